@@ -1,0 +1,55 @@
+import { mkdir } from "node:fs/promises";
+import { dirname } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { gunzipSync } from "node:zlib";
+import { failure, messageOf, sha256 } from "@quorate/sdk";
+import writeFileAtomic from "write-file-atomic";
+
+/** The last patch of the minor that the tests run. The layout below is from its .goreleaser.yml. */
+export const NATS_VERSION = "v2.10.29";
+const RELEASES = "https://github.com/nats-io/nats-server/releases/download";
+const ARCHITECTURES: Readonly<Record<string, string>> = { x64: "amd64", ia32: "386", ppc64: "ppc64le", arm: "arm7" };
+const WITHIN_MS = 5 * 60_000;
+const HINT = "Install nats-server 2.10 or later, or set `nats.server` or `nats.mirror` in QUORATE_HOME/config.yaml.";
+
+export const releaseName = (): string => `nats-server-${NATS_VERSION}-${process.platform}-${ARCHITECTURES[process.arch] ?? process.arch}`;
+
+async function get(url: string): Promise<Buffer> {
+  const options = { signal: AbortSignal.timeout(WITHIN_MS) };
+  try {
+    // Deno's own fetch honours the proxy variables, and Node's does not.
+    const undici = "Deno" in globalThis ? undefined : await import("undici");
+    const response = await (undici?.fetch(url, { ...options, dispatcher: new undici.EnvHttpProxyAgent() }) ?? fetch(url, options));
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return Buffer.from(await response.arrayBuffer());
+  } catch (error) {
+    const cause = messageOf((error as Error).cause ?? error);
+    throw failure("no-nats-server", `nats-server is not installed, and ${url} cannot be fetched: ${cause}`, HINT);
+  }
+}
+
+async function extract(archive: Buffer, path: string): Promise<Buffer> {
+  const entries = (await import("tar-stream")).default.extract();
+  entries.end(gunzipSync(archive));
+  for await (const entry of entries) {
+    if (entry.header.name === path) return buffer(entry);
+    entry.resume();
+  }
+  throw failure("no-nats-server", `The nats-server archive has no ${path}`, HINT);
+}
+
+export async function downloadNatsServer(target: string, mirror: string = RELEASES): Promise<void> {
+  const release = `${mirror.replace(/\/$/, "")}/${NATS_VERSION}`;
+  const file = `${releaseName()}.tar.gz`;
+  const sums = (await get(`${release}/SHA256SUMS`)).toString();
+  const published = sums.split("\n").map((line) => line.trim().split(/\s+\*?/)).find(([, name]) => name === file)?.[0];
+  if (!published) throw failure("no-nats-server", `${release}/SHA256SUMS does not list ${file}`, HINT);
+
+  const archive = await get(`${release}/${file}`);
+  if (sha256(archive) !== published) {
+    throw failure("bad-checksum", `${file} has the SHA-256 ${sha256(archive)}, but the release publishes ${published}`, `It was not used. ${HINT}`);
+  }
+  const binary = await extract(archive, `${releaseName()}/nats-server`);
+  await mkdir(dirname(target), { recursive: true });
+  await writeFileAtomic(target, binary, { mode: 0o755 });
+}

@@ -1,0 +1,129 @@
+import { type ClusterStatus, type ClusterSummary, countOf, isTestedVersion, type NodeStatus, type Operation, type Phase } from "@quorate/sdk";
+import { localEndpoint, urlOf } from "./addresses.ts";
+import { type Health, memberAt, type Observed, strangeMembers, strangeNodes } from "./observed.ts";
+import { describeMember, type Member, margin } from "./quorum.ts";
+import { type ClusterNode, type ClusterRecord, nodesIn, type StoredOperation } from "./record.ts";
+
+export const publicOperation = ({ wanted: _wanted, timeoutMs: _timeoutMs, ...operation }: StoredOperation): Operation => operation;
+
+export const untestedNote = (version: string | undefined): string[] =>
+  version && !isTestedVersion(version) ? [`Kubernetes ${version} is untested: Quorate has not been run with it`] : [];
+
+/** False while the user has yet to bring a pod network, without which no Node is Ready and DNS cannot run. */
+export const expectsNetwork = ({ spec }: ClusterRecord, { kubeNodes }: Observed): boolean =>
+  spec.network.cni !== "none" ||
+  (spec.manifests ?? []).length > 0 ||
+  [...(kubeNodes?.values() ?? [])].some(({ condition }) => condition === "ready");
+
+function operationPhase({ operation, stage }: ClusterRecord): Phase | undefined {
+  if (operation.state !== "running") return stage === "built" ? undefined : "Failed";
+  if (operation.kind === "delete") return "Deleting";
+  return stage === "built" ? "Updating" : "Creating";
+}
+
+export function summaryOf(record: ClusterRecord): ClusterSummary {
+  const endpoint = localEndpoint(record);
+  return {
+    name: record.name,
+    id: record.id,
+    driver: record.spec.driver.name,
+    kubernetesVersion: record.spec.kubernetes?.version ?? null,
+    servers: countOf(record.spec.servers),
+    agents: countOf(record.spec.agents),
+    createdAt: record.createdAt,
+    phase: operationPhase(record) ?? record.seen?.phase ?? "Unknown",
+    observedAt: record.seen?.at ?? null,
+    endpoint: endpoint ? urlOf(endpoint) : null,
+    operation: publicOperation(record.operation),
+  };
+}
+
+const fault = (part: string, health: Health | undefined): string | undefined =>
+  health?.ok ? undefined : `${part}: ${health?.why ?? "not started"}`;
+
+function memberOf(name: string, observed: Observed): Member | undefined {
+  const machine = observed.nodes.get(name)?.machine;
+  return machine ? memberAt(observed.members, machine) : observed.members?.find((member) => member.name === name);
+}
+
+/** The lowest layer that is wrong. */
+function problemOf({ name, role }: ClusterNode, observed: Observed): string | undefined {
+  const { machine, etcd, api } = observed.nodes.get(name) ?? {};
+  if (machine?.state !== "running") return machine ? `its machine is ${machine.state}` : "its machine does not exist";
+  if (role === "server") {
+    const member = memberOf(name, observed);
+    if (observed.members && !member?.votes) return member ? "etcd: still a learner" : "etcd: not a member";
+    const problem = fault("etcd", etcd) ?? fault("API server", api);
+    if (problem) return problem;
+  }
+  if (!observed.kubeNodes) return "unknown, since no API server answers";
+  const node = observed.kubeNodes.get(name);
+  if (!node) return "it has no Node";
+  return node.condition === "ready" ? undefined : `its Node is not Ready: ${node.reason}`;
+}
+
+function nodeStatus(node: ClusterNode, observed: Observed): NodeStatus {
+  const { machine, etcd } = observed.nodes.get(node.name) ?? {};
+  const member = memberOf(node.name, observed);
+  const problem = problemOf(node, observed);
+  return {
+    name: node.name,
+    role: node.role,
+    address: machine?.address ?? null,
+    ready: problem === undefined,
+    etcd: member ? (etcd?.leads ? "leader" : member.votes ? "voter" : "learner") : null,
+    machine: machine?.state ?? "absent",
+    problem: problem ?? null,
+  };
+}
+
+/** A voter that Quorate does not know cannot be asked, and so counts as down. */
+function faultTolerance({ members, nodes }: Observed): number | null {
+  if (!members) return null;
+  const healthy = [...nodes.values()].filter(({ machine, etcd }) => etcd?.ok && memberAt(members, machine)?.votes);
+  return Math.max(0, margin(members.filter(({ votes }) => votes).length, healthy.length));
+}
+
+export function observedPhase(record: ClusterRecord, observed: Observed): Phase {
+  const seen = [...observed.nodes.values()];
+  if (seen.every(({ machine }) => machine?.state === "stopped")) return "Stopped";
+  if (!seen.some(({ etcd, api }) => etcd?.ok && api?.ok) || observed.endpoint?.ok === false) return "Unavailable";
+  const problems = nodesIn(record).flatMap((node) => problemOf(node, observed) ?? []);
+  if (problems.length === 0) return observed.dns?.ok === false ? "Degraded" : "Ready";
+  const networkless = [...(observed.kubeNodes?.values() ?? [])].every(({ condition }) => condition === "no-network");
+  const onlyNetwork = networkless && problems.every((problem) => problem.startsWith("its Node is not Ready"));
+  return onlyNetwork && !expectsNetwork(record, observed) ? "AwaitingNetwork" : "Degraded";
+}
+
+export function statusOf(record: ClusterRecord, observed: Observed): ClusterStatus {
+  const nodes = nodesIn(record).map((node) => nodeStatus(node, observed));
+  return {
+    ...summaryOf(record),
+    phase: operationPhase(record) ?? observedPhase(record, observed),
+    faultTolerance: faultTolerance(observed),
+    nodes,
+    problems: [
+      ...nodes.flatMap(({ name, problem }) => (problem ? [`${name}: ${problem}`] : [])),
+      ...(observed.endpoint?.ok === false ? [`the endpoint: ${observed.endpoint.why}`] : []),
+      ...(observed.dns?.ok === false ? [`cluster DNS: ${observed.dns.why}`] : []),
+    ],
+    notes: [
+      ...untestedNote(record.spec.kubernetes?.version),
+      ...strangeMembers(observed).map((member) => `etcd has a member that Quorate did not add: ${describeMember(member)}`),
+      ...strangeNodes(observed).map(({ name }) => `the Node ${name} is not one of Quorate's`),
+    ],
+  };
+}
+
+/** For when not even the machines can be listed. */
+export function unknownStatus(record: ClusterRecord, why: string): ClusterStatus {
+  const blank = { address: null, ready: false, etcd: null, machine: "unreachable", problem: why } as const;
+  return {
+    ...summaryOf(record),
+    phase: operationPhase(record) ?? "Unknown",
+    faultTolerance: null,
+    nodes: nodesIn(record).map(({ name, role }) => ({ name, role, ...blank })),
+    problems: [why],
+    notes: [],
+  };
+}

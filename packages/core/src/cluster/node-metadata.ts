@@ -1,0 +1,54 @@
+// Labels and taints. Quorate notes on each Node which ones it set, so that it removes only those.
+import { countOf, type FullSpec, type NodeSpec, type Taint } from "@quorate/sdk";
+import type { KubeNode } from "./observed.ts";
+
+const CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
+const NO_SERVICE_TRAFFIC = "node.kubernetes.io/exclude-from-external-load-balancers";
+const OWN_LABELS = "quorate/labels";
+const OWN_TAINTS = "quorate/taints";
+
+export interface NodeMetadata {
+  readonly labels: Readonly<Record<string, string>>;
+  readonly taints: readonly Taint[];
+}
+
+export interface NodePatch {
+  /** `null` removes a label. */
+  readonly labels: Readonly<Record<string, string | null>>;
+  readonly annotations: Readonly<Record<string, string>>;
+  readonly taints: readonly Taint[];
+}
+
+export function wantedMetadata(spec: FullSpec, { role, labels = {}, taints }: NodeSpec): NodeMetadata {
+  if (role === "agent") return { labels, taints: taints ?? [] };
+  const reserved = countOf(spec.agents) > 0;
+  return {
+    labels: { [CONTROL_PLANE]: "", ...(reserved && { [NO_SERVICE_TRAFFIC]: "" }), ...labels },
+    taints: taints ?? (reserved ? [{ key: CONTROL_PLANE, effect: "NoSchedule" }] : []),
+  };
+}
+
+export const wasRegistered = ({ annotations }: KubeNode): boolean => OWN_LABELS in annotations;
+
+const identity = ({ key, effect }: Taint): string => `${key}:${effect}`;
+
+/** `undefined` when the Node is as wanted. */
+export function metadataPatch(wanted: NodeMetadata, node?: Pick<KubeNode, "labels" | "annotations" | "taints">): NodePatch | undefined {
+  const annotations = {
+    [OWN_LABELS]: Object.keys(wanted.labels).sort().join(","),
+    [OWN_TAINTS]: wanted.taints.map(identity).sort().join(","),
+  };
+  const owned = (annotation: string): string[] => node?.annotations[annotation]?.split(",").filter(Boolean) ?? [];
+  const inPlace =
+    Object.entries(annotations).every(([key, value]) => node?.annotations[key] === value) &&
+    Object.entries(wanted.labels).every(([key, value]) => node?.labels[key] === value) &&
+    wanted.taints.every((taint) => node?.taints.some((has) => identity(has) === identity(taint) && (has.value ?? "") === (taint.value ?? "")));
+  if (inPlace) return undefined;
+
+  const ours = new Set([...owned(OWN_TAINTS), ...wanted.taints.map(identity)]);
+  return {
+    labels: { ...Object.fromEntries(owned(OWN_LABELS).map((key) => [key, null])), ...wanted.labels },
+    annotations,
+    taints: [...(node?.taints ?? []).filter((taint) => !ours.has(identity(taint))), ...wanted.taints],
+  };
+}

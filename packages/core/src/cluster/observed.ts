@@ -1,0 +1,57 @@
+import type { Machine, Taint } from "@quorate/sdk";
+import { peerUrl } from "./addresses.ts";
+import type { Member } from "./quorum.ts";
+
+/** What a machine remembers having had done to it. Some marks hold a digest of what was written. */
+export type Mark = "certificates" | "files" | "network" | "prepared" | "kubelet" | "joined";
+
+export interface MachineFacts {
+  readonly marks: Readonly<Partial<Record<Mark, string>>>;
+  readonly etcdData: boolean;
+}
+
+export interface KubeNode {
+  readonly name: string;
+  readonly resourceVersion: string;
+  readonly labels: Readonly<Record<string, string>>;
+  readonly annotations: Readonly<Record<string, string>>;
+  readonly taints: readonly Taint[];
+  readonly podCIDR?: string;
+  /** `no-network` is a running kubelet whose only complaint is the missing pod network. */
+  readonly condition: "ready" | "no-network" | "not-ready";
+  readonly reason: string;
+}
+
+/** A check's outcome. */
+export type Health = { readonly ok: true } | { readonly ok: false; readonly why: string };
+
+export interface ObservedNode {
+  readonly machine?: Machine;
+  /** Read only for planning, from machines that are running. */
+  readonly facts?: MachineFacts;
+  readonly etcd?: Health & { readonly leads?: boolean };
+  readonly api?: Health;
+}
+
+/** A part is `undefined` where it could not be asked. */
+export interface Observed {
+  readonly nodes: ReadonlyMap<string, ObservedNode>;
+  readonly members?: readonly Member[];
+  readonly kubeNodes?: ReadonlyMap<string, KubeNode>;
+  readonly endpoint?: Health;
+  readonly dns?: Health;
+}
+
+export const memberAt = (members: readonly Member[] | undefined, machine: Machine | undefined): Member | undefined =>
+  machine && members?.find((member) => member.peerUrl === peerUrl(machine.address));
+
+export const isServing = (node: ObservedNode | undefined): boolean => node?.etcd?.ok === true && node.api?.ok === true;
+
+export function strangeMembers({ members = [], nodes }: Observed): Member[] {
+  const ours = new Set([...nodes.values()].map(({ machine }) => memberAt(members, machine)));
+  // A member whose machine is gone is still known by its name.
+  return members.filter((member) => !ours.has(member) && !(nodes.has(member.name) && !nodes.get(member.name)?.machine));
+}
+
+export const strangeNodes = ({ kubeNodes, nodes }: Observed): KubeNode[] =>
+  [...(kubeNodes?.values() ?? [])].filter(({ name }) => !nodes.has(name));

@@ -1,0 +1,44 @@
+// From the spec that a client sent to the one that a cluster should have.
+import { countOf, DEFAULT_DRIVER, DEFAULT_NETWORK, defaultNodeName, type FullSpec, meetsVersion, nodesOf, type Role, type Spec } from "@quorate/sdk";
+
+export const withDefaults = (spec: Spec): FullSpec => ({
+  apiVersion: "quorate/v1",
+  ...spec,
+  driver: { name: DEFAULT_DRIVER, ...spec.driver },
+  network: { ...DEFAULT_NETWORK, ...spec.network },
+  servers: spec.servers ?? 1,
+  agents: spec.agents ?? 0,
+});
+
+/** A list keeps its nodes' names and settings when a count resizes it. */
+export function resized(spec: FullSpec, role: Role, count: number): FullSpec["servers"] {
+  const nodes = role === "server" ? spec.servers : spec.agents;
+  if (!Array.isArray(nodes)) return count;
+  const taken = new Set(nodesOf(spec).map(({ name }) => name));
+  const list = nodes.slice(0, count);
+  for (let index = list.length; list.length < count; index++) {
+    const name = defaultNodeName(spec.name, role, index);
+    if (!taken.has(name)) list.push({ name });
+  }
+  return list;
+}
+
+/** What was settled at creation, each count, and `protect` keep their values where a later spec is silent. */
+export function overStored(spec: Spec, stored: FullSpec): FullSpec {
+  const asked = spec.kubernetes?.version;
+  const running = stored.kubernetes?.version;
+  const version = asked && !(running && meetsVersion(running, asked)) ? asked : running;
+  const servers = spec.servers ?? stored.servers;
+  const protect = spec.protect ?? stored.protect;
+  return {
+    apiVersion: "quorate/v1",
+    ...spec,
+    driver: { ...stored.driver, ...spec.driver },
+    ...(version && { kubernetes: { version } }),
+    network: { ...stored.network, ...spec.network },
+    servers,
+    agents: spec.agents ?? stored.agents,
+    ...(countOf(servers) % 2 === 0 && { allowEven: spec.allowEven ?? stored.allowEven }),
+    ...(protect !== undefined && { protect }),
+  };
+}

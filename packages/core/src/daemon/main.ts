@@ -1,0 +1,37 @@
+// The daemon's process. Its one argument is QUORATE_HOME, and it logs JSON lines to standard output.
+import { chmod, mkdir } from "node:fs/promises";
+import { resolve } from "node:path";
+import { DAEMON_EXISTS, problemOf } from "@quorate/sdk";
+import { pino } from "pino";
+import { compose } from "./container.ts";
+import { serve } from "./daemon.ts";
+import { claimHome } from "./lock.ts";
+
+const log = pino(
+  { base: { pid: process.pid }, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
+  pino.destination({ sync: true }).on("error", () => undefined),
+);
+
+function die(err: unknown): never {
+  const problem = problemOf(err);
+  log.fatal(problem.code === "unexpected" ? { problem, err } : { problem }, problem.message);
+  process.exit(1);
+}
+
+async function main(home: string): Promise<number> {
+  process.umask(0o077);
+  await mkdir(home, { recursive: true });
+  await chmod(home, 0o700);
+  process.chdir(home);
+  if (!(await claimHome())) return DAEMON_EXISTS;
+
+  const stopping = new AbortController();
+  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopping.abort(signal));
+  await serve(compose(home, new URL("drivers/", import.meta.url), log), home, stopping, log);
+  return 0;
+}
+
+// The records are always whole, so the safe answer to a fault of our own is a new process.
+process.on("uncaughtException", die);
+process.on("unhandledRejection", die);
+main(resolve(process.argv[2] ?? ".")).then((status) => process.exit(status), die);

@@ -1,0 +1,66 @@
+import { failure } from "@quorate/sdk";
+import type { Member } from "../cluster/quorum.ts";
+import { complaintOf, type Link } from "../link/link.ts";
+
+export interface MemberStatus {
+  readonly leads: boolean;
+  readonly isLearner: boolean;
+  /** "no leader", and any alarms. */
+  readonly errors: readonly string[];
+}
+
+/** The gateway leaves out every zero value. */
+interface WireMember {
+  readonly ID: string;
+  readonly name?: string;
+  readonly peerURLs?: readonly string[];
+  readonly isLearner?: boolean;
+}
+
+interface WireStatus {
+  readonly header: { readonly member_id: string };
+  readonly leader?: string;
+  readonly isLearner?: boolean;
+  readonly errors?: readonly string[];
+}
+
+const memberOf = ({ ID, name = "", peerURLs = [], isLearner }: WireMember): Member => ({
+  id: ID,
+  name,
+  peerUrl: peerURLs[0] ?? "",
+  votes: !isLearner,
+});
+
+/** One member, through etcd's JSON gateway. A learner answers only `status`. */
+export class EtcdClient {
+  constructor(private readonly link: Link) {}
+
+  async status(signal: AbortSignal): Promise<MemberStatus> {
+    const { header, leader, isLearner = false, errors = [] } = await this.call<WireStatus>("maintenance/status", {}, signal);
+    return { leads: leader === header.member_id, isLearner, errors };
+  }
+
+  /** The `local` view may be stale, but needs no quorum. */
+  async members(view: "agreed" | "local", signal: AbortSignal): Promise<Member[]> {
+    const { members } = await this.call<{ members: WireMember[] }>("cluster/member/list", { linearizable: view === "agreed" }, signal);
+    return members.map(memberOf);
+  }
+
+  async addLearner(peerUrl: string, signal: AbortSignal): Promise<void> {
+    await this.call("cluster/member/add", { peerURLs: [peerUrl], isLearner: true }, signal);
+  }
+
+  async promote({ id }: Member, signal: AbortSignal): Promise<void> {
+    await this.call("cluster/member/promote", { ID: id }, signal);
+  }
+
+  async remove({ id }: Member, signal: AbortSignal): Promise<void> {
+    await this.call("cluster/member/remove", { ID: id }, signal);
+  }
+
+  private async call<Reply>(path: string, body: object, signal: AbortSignal): Promise<Reply> {
+    const response = await this.link.send({ method: "POST", path: `/v3/${path}`, body: JSON.stringify(body) }, signal);
+    if (response.status !== 200) throw failure("etcd-error", complaintOf(response));
+    return JSON.parse(response.body);
+  }
+}

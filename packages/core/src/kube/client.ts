@@ -1,0 +1,39 @@
+import { failure, ProblemError, problem } from "@quorate/sdk";
+import { complaintOf, type Link, type Request } from "../link/link.ts";
+
+export class KubeError extends ProblemError {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super({ ...problem("kubernetes-error", message), retryable: status === 409 || status === 429 || status >= 500 });
+  }
+}
+
+/** For `.catch`: an object that is not there gives `undefined`. */
+export function ifNotFound(error: unknown): undefined {
+  if (!(error instanceof KubeError && error.status === 404)) throw error;
+}
+
+/** One API server. */
+export class KubeClient {
+  constructor(private readonly link: Link) {}
+
+  /** Throws with the names of the checks that fail. */
+  async assertReady(signal: AbortSignal): Promise<void> {
+    const response = await this.link.send({ method: "GET", path: "/readyz" }, signal);
+    if (response.status === 200) return;
+    const failing = [...response.body.matchAll(/\[-\](\S+) failed/g)].map(([, check]) => check);
+    throw failure("api-not-ready", `/readyz fails: ${failing.join(", ") || complaintOf(response)}`);
+  }
+
+  get<Reply>(path: string, signal: AbortSignal): Promise<Reply> {
+    return this.send({ method: "GET", path }, signal);
+  }
+
+  async send<Reply>(request: Request, signal: AbortSignal): Promise<Reply> {
+    const response = await this.link.send(request, signal);
+    if (response.status >= 300) throw new KubeError(response.status, complaintOf(response));
+    return JSON.parse(response.body);
+  }
+}

@@ -1,0 +1,62 @@
+import type { Taint } from "@quorate/sdk";
+import { metadataPatch, type NodeMetadata } from "../cluster/node-metadata.ts";
+import type { KubeNode } from "../cluster/observed.ts";
+import { ifNotFound, type KubeClient } from "./client.ts";
+
+interface WireNode {
+  readonly metadata: {
+    readonly name: string;
+    readonly resourceVersion: string;
+    readonly labels?: Record<string, string>;
+    readonly annotations?: Record<string, string>;
+  };
+  readonly spec: { readonly podCIDR?: string; readonly taints?: Taint[] };
+  readonly status: { readonly conditions?: { type: string; status: string; message?: string }[] };
+}
+
+const NODES = "/api/v1/nodes";
+
+function nodeOf({ metadata: { name, resourceVersion, labels = {}, annotations = {} }, spec, status }: WireNode): KubeNode {
+  const ready = status.conditions?.find(({ type }) => type === "Ready");
+  const reason = ready?.message ?? "its kubelet has not reported";
+  const unready = reason.startsWith("container runtime network not ready") ? "no-network" : "not-ready";
+  const condition = ready?.status === "True" ? "ready" : unready;
+  return { name, resourceVersion, labels, annotations, taints: spec.taints ?? [], podCIDR: spec.podCIDR, condition, reason };
+}
+
+export async function listNodes(kube: KubeClient, signal: AbortSignal): Promise<Map<string, KubeNode>> {
+  const { items } = await kube.get<{ items: WireNode[] }>(NODES, signal);
+  return new Map(items.map((item) => [item.metadata.name, nodeOf(item)]));
+}
+
+export async function findNode(kube: KubeClient, name: string, signal: AbortSignal): Promise<KubeNode | undefined> {
+  const node = await kube.get<WireNode>(`${NODES}/${name}`, signal).catch(ifNotFound);
+  return node && nodeOf(node);
+}
+
+export interface Registration extends NodeMetadata {
+  readonly name: string;
+  readonly podCIDR: string;
+  readonly annotations: Readonly<Record<string, string>>;
+}
+
+/**
+ * Makes the Node, or brings it in line. A kubelet takes over a Node that is there already, which so has its taints
+ * and its pod range from the first moment. A write that raced another fails, and can be tried again.
+ */
+export async function registerNode(kube: KubeClient, wanted: Registration, signal: AbortSignal): Promise<void> {
+  const node = await findNode(kube, wanted.name, signal);
+  const patch = metadataPatch(wanted, node);
+  if (!patch) return;
+  const metadata = { labels: patch.labels, annotations: { ...wanted.annotations, ...patch.annotations } };
+  const spec = { taints: patch.taints, ...(!node?.podCIDR && { podCIDR: wanted.podCIDR, podCIDRs: [wanted.podCIDR] }) };
+  const request = node
+    ? {
+        method: "PATCH",
+        path: `${NODES}/${wanted.name}`,
+        contentType: "application/merge-patch+json",
+        body: JSON.stringify({ metadata: { ...metadata, resourceVersion: node.resourceVersion }, spec }),
+      }
+    : { method: "POST", path: NODES, body: JSON.stringify({ metadata: { ...metadata, name: wanted.name }, spec }) };
+  await kube.send(request, signal);
+}

@@ -1,0 +1,47 @@
+// What kubeadm puts into the cluster itself. These change no machine, and so take no lock there.
+import { type Call, run, waitFor } from "@quorate/sdk";
+import type { Installation } from "../cluster/record.ts";
+import { ifNotFound } from "../kube/client.ts";
+import { assertDnsPodsReady, DnsNotReady } from "../kube/dns-pods.ts";
+import { lastError } from "../machine/components.ts";
+import type { Session } from "../machine/session.ts";
+import { TOKEN_DESCRIPTION } from "./config.ts";
+import { CONFIG } from "./paths.ts";
+
+const SECRETS = "/api/v1/namespaces/kube-system/secrets";
+
+const PHASES: Readonly<Record<Installation, readonly string[]>> = {
+  configuration: ["upload-config", "all"],
+  "join rules": ["bootstrap-token", "--skip-token-print"],
+  "kube-proxy": ["addon", "kube-proxy"],
+  dns: ["addon", "coredns"],
+};
+
+/** The phase that lets kubelets rotate their certificates, and `kubeadm join` work, cannot be kept from making a token. */
+async function removeToken(session: Session, signal: AbortSignal): Promise<void> {
+  const kube = await session.anyKube(signal);
+  type Secret = { metadata: { name: string }; data: { description?: string } };
+  const { items } = await kube.get<{ items: Secret[] }>(`${SECRETS}?fieldSelector=type%3Dbootstrap.kubernetes.io%2Ftoken`, signal);
+  for (const { metadata, data } of items) {
+    if (Buffer.from(data.description ?? "", "base64").toString() !== TOKEN_DESCRIPTION) continue;
+    await kube.send({ method: "DELETE", path: `${SECRETS}/${metadata.name}` }, signal).catch(ifNotFound);
+  }
+}
+
+export async function install(session: Session, part: Installation, call: Call): Promise<void> {
+  const argv = ["kubeadm", "init", "phase", ...PHASES[part]];
+  await run(session.fleet, await session.readyServer(call.signal), { purpose: argv.join(" "), argv: [...argv, "--config", CONFIG] }, call);
+  if (part === "join rules") await removeToken(session, call.signal);
+  await session.save((record) => ({ ...record, installed: [...record.installed, part] }));
+}
+
+export function awaitDnsPods(session: Session, call: Call): Promise<void> {
+  let lateNode: string | undefined;
+  const probe = async (): Promise<void> =>
+    assertDnsPodsReady(await session.anyKube(call.signal), call.signal).catch((error: unknown) => {
+      lateNode = error instanceof DnsNotReady ? error.node : undefined;
+      throw error;
+    });
+  const explain = async (signal: AbortSignal): Promise<string | undefined> => lateNode && lastError(session, lateNode, "coredns", signal);
+  return waitFor("CoreDNS", call, probe, { explain });
+}

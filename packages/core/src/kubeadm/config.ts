@@ -1,0 +1,114 @@
+import { LOOPBACK, type MachineFile } from "@quorate/sdk";
+import type { Member } from "../cluster/quorum.ts";
+import { type ClusterNode, type ClusterRecord, type Platform, stored } from "../cluster/record.ts";
+import { toYaml } from "../pki/kubeconfig.ts";
+import { CONFIG, CRI_SOCKET, PATCHES, PKI } from "./paths.ts";
+
+const API_VERSION = "kubeadm.k8s.io/v1beta4";
+export const TOKEN_DESCRIPTION = "Made by kubeadm along with the join rules. Quorate does not use it, and removes it.";
+
+type Mapping = Record<string, unknown>;
+
+const isMapping = (value: unknown): value is Mapping => typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Mappings merge, lists join, and otherwise the later value stands. */
+export function merge(base: Mapping, ...layers: (Mapping | undefined)[]): Mapping {
+  const merged = new Map(Object.entries(base));
+  for (const [key, value] of layers.flatMap((layer) => Object.entries(layer ?? {}))) {
+    const old = merged.get(key);
+    if (isMapping(old) && isMapping(value)) merged.set(key, merge(old, value));
+    else if (value !== undefined) merged.set(key, Array.isArray(old) && Array.isArray(value) ? [...old, ...value] : value);
+  }
+  return Object.fromEntries(merged);
+}
+
+export const certificateSans = ({ spec }: ClusterRecord): string[] => [...new Set(["localhost", LOOPBACK, ...(spec.api?.sans ?? [])])];
+
+function clusterConfiguration(record: ClusterRecord): Mapping {
+  const { network, kubeadm } = record.spec;
+  const { kubernetes, pinned } = stored(record, "platform");
+  const { host, port } = stored(record, "endpoint");
+  const own = {
+    apiVersion: API_VERSION,
+    kind: "ClusterConfiguration",
+    clusterName: record.name,
+    kubernetesVersion: kubernetes,
+    controlPlaneEndpoint: `${host}:${port}`,
+    networking: { podSubnet: network.podCIDR, serviceSubnet: network.serviceCIDR, dnsDomain: network.domain },
+    apiServer: { certSANs: certificateSans(record) },
+    // This reaches every manifest that kubeadm writes, now or in an upgrade, so none can start etcd afresh.
+    etcd: { local: { imageTag: pinned.etcd, extraArgs: [{ name: "initial-cluster-state", value: "existing" }] } },
+    dns: { imageTag: pinned.dns },
+  };
+  return merge(own, kubeadm?.clusterConfiguration);
+}
+
+/** A container shares its disk, its swap and its kernel's limits with the host, and must leave them to it. */
+function kubeletConfiguration({ isolation, cgroupVersion }: Platform, custom: Mapping | undefined): Mapping {
+  const inContainer = {
+    cgroupRoot: "/kubelet",
+    imageGCHighThresholdPercent: 100,
+    evictionHard: { "nodefs.available": "0%", "nodefs.inodesFree": "0%", "imagefs.available": "0%" },
+  };
+  return merge(
+    {
+      apiVersion: "kubelet.config.k8s.io/v1beta1",
+      kind: "KubeletConfiguration",
+      cgroupDriver: "systemd",
+      failSwapOn: false,
+      authentication: { x509: { clientCAFile: `${PKI}/ca.crt` } },
+    },
+    // From 1.35, the kubelet refuses cgroup v1 unless told otherwise.
+    cgroupVersion === 1 ? { failCgroupV1: false } : undefined,
+    isolation === "none" ? undefined : inContainer,
+    isolation === "rootless-container" ? { featureGates: { KubeletInUserNamespace: true } } : undefined,
+    custom,
+  );
+}
+
+const proxyConfiguration = ({ isolation }: Platform): Mapping =>
+  merge(
+    { apiVersion: "kubeproxy.config.k8s.io/v1alpha1", kind: "KubeProxyConfiguration" },
+    isolation === "none" ? undefined : { conntrack: { maxPerCore: 0 } },
+    isolation === "rootless-container" ? { conntrack: { tcpEstablishedTimeout: "0s", tcpCloseWaitTimeout: "0s" } } : undefined,
+  );
+
+const initConfiguration = ({ name }: ClusterNode, address: string): Mapping => ({
+  apiVersion: API_VERSION,
+  kind: "InitConfiguration",
+  bootstrapTokens: [{ description: TOKEN_DESCRIPTION, ttl: "1m" }],
+  localAPIEndpoint: { advertiseAddress: address },
+  nodeRegistration: { name, criSocket: CRI_SOCKET, imagePullPolicy: "IfNotPresent", kubeletExtraArgs: [{ name: "node-ip", value: address }] },
+  patches: { directory: PATCHES },
+});
+
+function documents(record: ClusterRecord, node: ClusterNode, address: string, forThisNode?: Mapping): string {
+  const platform = stored(record, "platform");
+  return [
+    initConfiguration(node, address),
+    merge(clusterConfiguration(record), forThisNode),
+    kubeletConfiguration(platform, record.spec.kubeadm?.kubeletConfiguration),
+    proxyConfiguration(platform),
+  ]
+    .map(toYaml)
+    .join("---\n");
+}
+
+/** Otherwise a CoreDNS pod that is ready in a second is not used for ten. */
+const DNS_PATCH = { spec: { template: { spec: { containers: [{ name: "coredns", readinessProbe: { periodSeconds: 1, failureThreshold: 10 } }] } } } };
+
+export function configFiles(record: ClusterRecord, node: ClusterNode, address: string): MachineFile[] {
+  // kubeadm takes a CA certificate without its key for an external CA, and then demands a server's certificates.
+  const forAgent = node.role === "agent" ? { certificatesDir: "/etc/quorate/no-authorities" } : undefined;
+  return [
+    { path: CONFIG, content: documents(record, node, address, forAgent), mode: 0o600 },
+    { path: `${PATCHES}/corednsdeployment+strategic.yaml`, content: toYaml(DNS_PATCH), mode: 0o644 },
+  ];
+}
+
+/** A joiner must name exactly the members that etcd has, itself and any unstarted ones included. */
+export function joinerConfig(record: ClusterRecord, node: ClusterNode, address: string, members: readonly Member[]): string {
+  const nameOf = (member: Member): string => (member.peerUrl === node.peerUrl ? node.name : member.name || member.id);
+  const value = members.map((member) => `${nameOf(member)}=${member.peerUrl}`).join(",");
+  return documents(record, node, address, { etcd: { local: { extraArgs: [{ name: "initial-cluster", value }] } } });
+}

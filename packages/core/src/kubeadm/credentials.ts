@@ -1,0 +1,80 @@
+// Every certificate and kubeconfig that kubeadm would leave on a node, issued before anything there starts.
+import { API_PORT, LOOPBACK, type MachineFile } from "@quorate/sdk";
+import { apiServiceAddress, urlOf } from "../cluster/addresses.ts";
+import { type ClusterNode, type ClusterRecord, type KeyPair, stored } from "../cluster/record.ts";
+import { ADMIN, leafTerms } from "../pki/authorities.ts";
+import { issue, type Profile } from "../pki/certificate.ts";
+import { kubeconfig } from "../pki/kubeconfig.ts";
+import { certificateSans } from "./config.ts";
+import { KUBELET_CERTIFICATE, KUBERNETES, PKI } from "./paths.ts";
+
+const secret = (path: string, content: string): MachineFile => ({ path, content, mode: 0o600 });
+const readable = (path: string, content: string): MachineFile => ({ path, content, mode: 0o644 });
+const pair = (name: string, { cert, key }: KeyPair): MachineFile[] => [readable(`${PKI}/${name}.crt`, cert), secret(`${PKI}/${name}.key`, key)];
+const client = (commonName: string, organization?: string): Profile => ({ commonName, organization, usages: ["client"] });
+
+export const ownApiUrl = (address: string): string => urlOf({ host: address, port: API_PORT });
+
+export function kubeletKubeconfig(record: ClusterRecord, node: string, server: string): MachineFile {
+  const authority = stored(record, "authorities").cluster.cert;
+  const credential = { path: KUBELET_CERTIFICATE.current };
+  return secret(`${KUBERNETES}/kubelet.conf`, kubeconfig({ cluster: record.name, user: `system:node:${node}`, server, authority, credential }));
+}
+
+function apiServerSans(record: ClusterRecord, name: string, address: string): string[] {
+  const service = ["kubernetes", "kubernetes.default", "kubernetes.default.svc", `kubernetes.default.svc.${record.spec.network.domain}`];
+  return [name, address, stored(record, "endpoint").host, ...service, apiServiceAddress(record.spec), ...certificateSans(record)];
+}
+
+async function serverFiles(record: ClusterRecord, name: string, address: string): Promise<MachineFile[]> {
+  const { cluster, etcd, frontProxy, serviceAccount } = stored(record, "authorities");
+  const terms = leafTerms(record.spec);
+  const endpoint = urlOf(stored(record, "endpoint"));
+  const { serverCertSANs = [], peerCertSANs = [] } = record.spec.kubeadm?.clusterConfiguration?.etcd?.local ?? {};
+  // etcd's gateway calls etcd itself with the server certificate, so that one is a client's too.
+  const member = (more: readonly string[]): Profile => ({
+    commonName: name,
+    usages: ["server", "client"],
+    sans: [name, address, "localhost", LOOPBACK, "::1", ...more],
+  });
+  const leaf = async (file: string, issuer: KeyPair, profile: Profile): Promise<MachineFile[]> => pair(file, await issue(profile, terms, issuer));
+  const conf = async (file: string, server: string, profile: Profile): Promise<MachineFile[]> => {
+    const credential = await issue(profile, terms, cluster);
+    return [secret(`${KUBERNETES}/${file}.conf`, kubeconfig({ cluster: record.name, user: profile.commonName, server, authority: cluster.cert, credential }))];
+  };
+
+  const issued = await Promise.all([
+    leaf("apiserver", cluster, { commonName: "kube-apiserver", usages: ["server"], sans: apiServerSans(record, name, address) }),
+    leaf("apiserver-kubelet-client", cluster, client("kube-apiserver-kubelet-client", ADMIN.organization)),
+    leaf("apiserver-etcd-client", etcd, client("kube-apiserver-etcd-client")),
+    leaf("front-proxy-client", frontProxy, client("front-proxy-client")),
+    leaf("etcd/server", etcd, member(serverCertSANs)),
+    leaf("etcd/peer", etcd, member(peerCertSANs)),
+    leaf("etcd/healthcheck-client", etcd, client("kube-etcd-healthcheck-client")),
+    conf("admin", endpoint, ADMIN),
+    conf("super-admin", endpoint, client("kubernetes-super-admin", "system:masters")),
+    conf("controller-manager", ownApiUrl(address), client("system:kube-controller-manager")),
+    conf("scheduler", ownApiUrl(address), client("system:kube-scheduler")),
+  ]);
+  return [
+    ...pair("ca", cluster),
+    ...pair("etcd/ca", etcd),
+    ...pair("front-proxy-ca", frontProxy),
+    secret(`${PKI}/sa.key`, serviceAccount.key),
+    secret(`${PKI}/sa.pub`, serviceAccount.pub),
+    ...issued.flat(),
+  ];
+}
+
+/** A node joins with its kubelet's own certificate, which the kubelet then rotates. No token is ever involved. */
+export async function credentialFiles(record: ClusterRecord, { name, role }: ClusterNode, address: string): Promise<MachineFile[]> {
+  const { cluster } = stored(record, "authorities");
+  const kubelet = await issue(client(`system:node:${name}`, "system:nodes"), leafTerms(record.spec), cluster);
+  // A joiner's kubelet registers long before its own API server can run.
+  const server = name === record.seed ? ownApiUrl(address) : urlOf(stored(record, "endpoint"));
+  return [
+    secret(KUBELET_CERTIFICATE.first, kubelet.cert + kubelet.key),
+    kubeletKubeconfig(record, name, server),
+    ...(role === "server" ? await serverFiles(record, name, address) : [readable(`${PKI}/ca.crt`, cluster.cert)]),
+  ];
+}

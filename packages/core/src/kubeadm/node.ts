@@ -1,0 +1,51 @@
+// The steps that every node takes.
+import { type Call, installFiles, minorOf, waitFor } from "@quorate/sdk";
+import { wantedMetadata } from "../cluster/node-metadata.ts";
+import type { KubeNode } from "../cluster/observed.ts";
+import { type ClusterNode, stored } from "../cluster/record.ts";
+import { findNode, registerNode } from "../kube/nodes.ts";
+import { lastError } from "../machine/components.ts";
+import type { Session } from "../machine/session.ts";
+import { change, script } from "../machine/shell.ts";
+import { configFiles } from "./config.ts";
+import { credentialFiles } from "./credentials.ts";
+import { CONFIG, CRI_SOCKET, KUBELET_CERTIFICATE } from "./paths.ts";
+import prepareScript from "./prepare.sh";
+import startKubeletScript from "./start-kubelet.sh";
+
+export async function issueCertificates(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  const files = await credentialFiles(session.record, node, session.machine(node.name).address);
+  await change(session, node.name, { ...(await installFiles(files)), mark: "certificates" }, call);
+}
+
+export async function prepare(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  const { record } = session;
+  await change(session, node.name, await installFiles(configFiles(record, node, session.machine(node.name).address)), call);
+  const command = script("Preparing kubeadm", prepareScript, CONFIG, stored(record, "platform").kubernetes, node.role);
+  await change(session, node.name, { ...command, mark: "prepared" }, call);
+}
+
+export function startKubelet(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  const command = script("Starting the kubelet", startKubeletScript, CONFIG, KUBELET_CERTIFICATE.first, KUBELET_CERTIFICATE.current);
+  return change(session, name, { ...command, mark: "kubelet" }, call);
+}
+
+export function register(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  const { record } = session;
+  // Before 1.34, kubeadm keeps a node's runtime here rather than on the machine.
+  const older = minorOf(stored(record, "platform").kubernetes) < 34;
+  const annotations: Record<string, string> = older ? { "kubeadm.alpha.kubernetes.io/cri-socket": CRI_SOCKET } : {};
+  const wanted = { name: node.name, podCIDR: node.podCIDR, annotations, ...wantedMetadata(record.spec, node) };
+  return waitFor(`the API to take the Node ${node.name}`, call, async () => registerNode(await session.anyKube(call.signal), wanted, call.signal));
+}
+
+export function awaitNode(session: Session, { name }: ClusterNode, enough: readonly KubeNode["condition"][], call: Call): Promise<void> {
+  const probe = async (): Promise<void> => {
+    const node = await findNode(await session.anyKube(call.signal), name, call.signal);
+    if (!node || !enough.includes(node.condition)) throw new Error(node?.reason ?? "it has no Node");
+  };
+  return waitFor(`the Node ${name} to be Ready`, call, probe, { everyMs: 300, explain: (signal) => lastError(session, name, "kubelet", signal) });
+}
+
+export const finish = (session: Session, { name }: ClusterNode, call: Call): Promise<void> =>
+  change(session, name, { argv: ["true"], mark: "joined" }, call);

@@ -1,0 +1,10 @@
+export const KUBERNETES = "/etc/kubernetes";
+export const PKI = `${KUBERNETES}/pki`;
+export const CONFIG = "/etc/quorate/kubeadm.yaml";
+export const PATCHES = "/etc/quorate/patches";
+/** The kubelet keeps `current` as a link, and moves it to each certificate that it rotates to. */
+export const KUBELET_CERTIFICATE = {
+  first: "/var/lib/kubelet/pki/kubelet-client-first.pem",
+  current: "/var/lib/kubelet/pki/kubelet-client-current.pem",
+} as const;
+export const CRI_SOCKET = "unix:///run/containerd/containerd.sock";

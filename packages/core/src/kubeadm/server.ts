@@ -1,0 +1,83 @@
+// The steps that only servers take.
+import { type Call, installFiles } from "@quorate/sdk";
+import { peerUrl } from "../cluster/addresses.ts";
+import type { Member } from "../cluster/quorum.ts";
+import { type ClusterNode, nodesIn, stored, withNode } from "../cluster/record.ts";
+import type { EtcdClient } from "../etcd/client.ts";
+import { joinEtcd } from "../etcd/join.ts";
+import { awaitComponent } from "../machine/components.ts";
+import type { Session } from "../machine/session.ts";
+import { change, etcdDataFolder, readFacts, script } from "../machine/shell.ts";
+import { joinerConfig } from "./config.ts";
+import { kubeletKubeconfig, ownApiUrl } from "./credentials.ts";
+import initialiseScript from "./initialise-etcd.sh";
+import { CONFIG } from "./paths.ts";
+import releaseScript from "./release-manifests.sh";
+
+const ETCD_MANIFEST = ["kubeadm", "init", "phase", "etcd", "local", "--config"];
+
+async function assertVotes(etcd: EtcdClient, signal: AbortSignal): Promise<void> {
+  const { isLearner, errors } = await etcd.status(signal);
+  if (isLearner || errors.length > 0) throw new Error(errors.join(", ") || "it is still a learner");
+}
+
+const awaitVoter = (session: Session, name: string, call: Call): Promise<void> =>
+  awaitComponent(session, name, "etcd", call, () => assertVotes(session.etcd(name), call.signal));
+
+const awaitApi = (session: Session, name: string, call: Call): Promise<void> =>
+  awaitComponent(session, name, "kube-apiserver", call, () => session.kube(name).assertReady(call.signal));
+
+/** Nothing serves this data until the record says that it exists, so it can never be made twice. */
+export async function initialiseEtcd(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  const { record } = session;
+  if (name !== record.seed || nodesIn(record).some(({ voted }) => voted)) throw new Error(`${record.name}'s etcd was initialised before`);
+  const url = peerUrl(session.machine(name).address);
+  const args = [stored(record, "platform").etcdImage, etcdDataFolder(record.spec), name, url, record.id];
+  await change(session, name, script("Initialising etcd", initialiseScript, ...args), call);
+  await session.save((latest) => withNode(latest, name, { peerUrl: url, voted: true }));
+}
+
+export async function startEtcd(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  await change(session, name, { purpose: "Writing etcd's manifest", argv: [...ETCD_MANIFEST, CONFIG] }, call);
+  await awaitVoter(session, name, call);
+}
+
+export async function joinServer(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  const { name } = node;
+  const { address } = session.machine(name);
+  const url = peerUrl(address);
+  const voter = async (): Promise<EtcdClient> => session.etcd(await session.anyServer((server) => assertVotes(session.etcd(server), call.signal)));
+  const start = async (members: readonly Member[]): Promise<void> => {
+    const input = joinerConfig(session.record, { ...node, peerUrl: url }, address, members);
+    await change(session, name, { purpose: "Writing etcd's manifest", argv: [...ETCD_MANIFEST, "/dev/stdin"], input }, call);
+    await awaitComponent(session, name, "etcd", call, async () => void (await session.etcd(name).status(call.signal)));
+  };
+
+  await session.save((record) => withNode(record, name, { peerUrl: url }));
+  await joinEtcd(voter, { name, peerUrl: url, start, hasData: async () => (await readFacts(session, name, call)).etcdData }, call);
+  await session.save((record) => withNode(record, name, { voted: true }));
+  await awaitVoter(session, name, call);
+}
+
+export async function startApiServer(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  await change(session, name, script("Starting the API server", releaseScript, "kube-apiserver"), call);
+  await awaitApi(session, name, call);
+  if (name === session.record.seed) return;
+  // As after `kubeadm join`, the kubelet uses its own server's API. It reads this at its next start.
+  await change(session, name, await installFiles([kubeletKubeconfig(session.record, name, ownApiUrl(session.machine(name).address))]), call);
+}
+
+export async function startControllers(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  const components = ["kube-controller-manager", "kube-scheduler"] as const;
+  await change(session, name, script("Starting the controllers", releaseScript, ...components), call);
+  for (const component of components) await awaitComponent(session, name, component, call);
+}
+
+/** A kubelet that started before its API server has backed off by now, for longer than a restart takes. */
+export const reconnectKubelet = (session: Session, { name }: ClusterNode, call: Call): Promise<void> =>
+  change(session, name, { argv: ["systemctl", "restart", "kubelet"] }, call);
+
+export async function awaitServer(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  await awaitVoter(session, name, call);
+  await awaitApi(session, name, call);
+}

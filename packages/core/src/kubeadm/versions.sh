@@ -1,0 +1,11 @@
+# shellcheck shell=bash
+# Prints what this machine would run, as lines of NAME VALUE.
+set -euo pipefail
+version=$(kubeadm version -o short)
+echo "version $version"
+if [[ -f /sys/fs/cgroup/cgroup.controllers ]]; then echo "cgroup 2"; else echo "cgroup 1"; fi
+# Without a version, kubeadm would ask the internet for one.
+wanted=$(kubeadm config images list --kubernetes-version "$version" ${1:+--image-repository "$1"})
+present=$(ctr -n k8s.io images list -q)
+for image in $wanted; do echo "wanted $image"; done
+for image in $present; do echo "present $image"; done

@@ -1,0 +1,49 @@
+import { API_PORT, type Call, capture, fatalLine, Hopeless, problem, problemOf, waitFor } from "@quorate/sdk";
+import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
+import awaitPortScript from "./await-port.sh";
+import logsScript from "./logs.sh";
+import { type Session, silent } from "./session.ts";
+import { look, script } from "./shell.ts";
+
+const PORTS = {
+  etcd: ETCD_CLIENT_PORT,
+  "kube-apiserver": API_PORT,
+  "kube-controller-manager": 10_257,
+  "kube-scheduler": 10_259,
+  "kube-proxy": 10_256,
+} as const;
+
+export type Component = keyof typeof PORTS;
+
+/** The kubelet's pauses between restarts soon outgrow any deadline. */
+const MOST_RESTARTS = 2;
+
+/** The component's own last error, or the kubelet's where the component has never run. */
+export async function lastError(session: Session, node: string, component: string, signal: AbortSignal): Promise<string | undefined> {
+  const [source, ...log] = (await look(session, node, script("Reading logs", logsScript, component), silent(signal))).split("\n");
+  const line = fatalLine(log.join("\n"));
+  return line && `${source} last said: ${line}`;
+}
+
+/** Waits until the component listens and passes `check`. One that keeps crashing ends the wait early. */
+export function awaitComponent(session: Session, node: string, component: Component, call: Call, check?: () => Promise<void>): Promise<void> {
+  const port = PORTS[component];
+  let listening = false;
+  let restartsAtFirst: number | undefined;
+
+  const probe = async (): Promise<void> => {
+    if (!listening) {
+      const { exitCode, stdout } = await capture(session.fleet, node, script("", awaitPortScript, String(port), component), call);
+      const restarts = Number(stdout.toString());
+      restartsAtFirst ??= restarts;
+      if (restarts - restartsAtFirst >= MOST_RESTARTS) throw new Hopeless(problem("component-failed", `it has crashed ${restarts} times`));
+      if (exitCode !== 0) throw new Error(`nothing listens on port ${port}`);
+      listening = true;
+    }
+    await check?.().catch((error: unknown) => {
+      listening = problemOf(error).code !== "connection-refused";
+      throw error;
+    });
+  };
+  return waitFor(`${component} on ${node}`, call, probe, { everyMs: 100, explain: (signal) => lastError(session, node, component, signal) });
+}

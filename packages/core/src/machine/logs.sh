@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# Prints the end of the component $1's newest container log, or else of the kubelet's own, after a line that says which.
+shopt -s nullglob
+for log in /var/log/pods/kube-system_"$1"-*/"$1"/*.log; do
+  if [[ -s $log && (-z ${newest:-} || $log -nt $newest) ]]; then newest=$log; fi
+done
+if [[ ${newest:-} ]]; then
+  echo "$1"
+  # Each line begins with a time, a stream and a tag.
+  tail -n 400 "$newest" | cut -d' ' -f4-
+else
+  unit=kubelet
+  systemctl --quiet is-active containerd || unit=containerd
+  echo "$unit"
+  journalctl --unit "$unit" --lines 200 --output cat --no-pager
+fi

@@ -1,0 +1,37 @@
+import { type Call, type FullSpec, type Invocation, run } from "@quorate/sdk";
+import type { MachineFacts, Mark } from "../cluster/observed.ts";
+import changeScript from "./change.sh";
+import factsScript from "./facts.sh";
+import type { Session } from "./session.ts";
+
+/** Values reach a script as arguments only, so they stay text. */
+export const script = (purpose: string, source: string, ...args: string[]): Invocation => ({
+  purpose,
+  argv: ["bash", "-c", source, "quorate", ...args],
+});
+
+export const look = async (session: Session, machine: string, invocation: Invocation, call: Call): Promise<string> =>
+  (await run(session.fleet, machine, invocation, call)).toString();
+
+export interface Change extends Invocation {
+  /** Left on the machine afterwards. While it holds `digest`, the command does not run again. */
+  readonly mark?: Mark;
+  readonly digest?: string;
+}
+
+export async function change(session: Session, machine: string, { mark, digest = "done", ...what }: Change, call: Call): Promise<void> {
+  const { argv } = script("", changeScript, mark ?? "", digest, ...what.argv);
+  await run(session.fleet, machine, { ...what, purpose: what.purpose ?? what.argv[0], argv }, call);
+}
+
+/** Lines of `NAME VALUE`. */
+export const fieldsOf = (output: string): [string, string][] =>
+  [...output.matchAll(/^(\S+) (.*)$/gm)].map(([, name = "", value = ""]) => [name, value]);
+
+export const etcdDataFolder = ({ kubeadm }: FullSpec): string => kubeadm?.clusterConfiguration?.etcd?.local?.dataDir ?? "/var/lib/etcd";
+
+export async function readFacts(session: Session, machine: string, call: Call): Promise<MachineFacts> {
+  const output = await look(session, machine, script("Reading marks", factsScript, etcdDataFolder(session.record.spec)), call);
+  const { "etcd-logs": logs, ...marks } = Object.fromEntries(fieldsOf(output));
+  return { marks, etcdData: Number(logs) > 0 };
+}

@@ -1,0 +1,43 @@
+// The files on the daemon's machine that a spec names. The record keeps their paths only, since they may hold secrets.
+import { readFile, stat } from "node:fs/promises";
+import { decodeText, errnoOf, type FullSpec, type MachineFile, messageOf, type Role, refusal, sha256 } from "@quorate/sdk";
+import { type Manifest, parseManifests } from "../kube/manifests.ts";
+import type { Digests } from "../plan/growth.ts";
+
+const LARGEST_BYTES = 16 * 2 ** 20;
+
+export interface Sources {
+  readonly manifests: readonly Manifest[];
+  readonly files: Readonly<Record<Role, readonly MachineFile[]>>;
+  readonly digests: Digests;
+}
+
+async function read(path: string, key: string): Promise<Buffer> {
+  try {
+    const file = await stat(path);
+    if (!file.isFile()) throw new Error("it is not a file");
+    if (file.size > LARGEST_BYTES) throw new Error(`it is over the limit of ${LARGEST_BYTES / 2 ** 20} MiB`);
+    return await readFile(path);
+  } catch (error) {
+    const cause = errnoOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);
+    throw refusal("unreadable-file", `Cannot read ${path}, which \`${key}\` names: ${cause}`);
+  }
+}
+
+const digestOf = (parts: readonly string[]): string | undefined => (parts.length > 0 ? sha256(JSON.stringify(parts)) : undefined);
+
+export async function readSources(spec: FullSpec): Promise<Sources> {
+  const manifests: Manifest[] = [];
+  for (const path of spec.manifests ?? []) manifests.push(...parseManifests(path, decodeText(await read(path, "manifests"), path)));
+
+  const files: Record<Role, MachineFile[]> = { server: [], agent: [] };
+  for (const { source, path, mode = "0600", on = "all" } of spec.files ?? []) {
+    const file = { path, content: await read(source, "files"), mode: Number.parseInt(mode, 8) };
+    if (on !== "agents") files.server.push(file);
+    if (on !== "servers") files.agent.push(file);
+  }
+
+  const filesDigest = (role: Role): string | undefined => digestOf(files[role].map(({ path, mode, content }) => `${path} ${mode} ${sha256(content)}`));
+  const digests = { manifests: digestOf(manifests.map(({ text }) => text)), files: { server: filesDigest("server"), agent: filesDigest("agent") } };
+  return { manifests, files, digests };
+}

@@ -1,0 +1,77 @@
+// What each step of a plan does.
+import { type Call, installFiles, waitFor } from "@quorate/sdk";
+import { type ClusterNode, nodesIn } from "../cluster/record.ts";
+import { spreadDnsPods } from "../kube/dns-pods.ts";
+import { applyManifests } from "../kube/manifests.ts";
+import { awaitDnsPods, install } from "../kubeadm/addons.ts";
+import { awaitNode, finish, issueCertificates, prepare, register, startKubelet } from "../kubeadm/node.ts";
+import { readVersions } from "../kubeadm/platform.ts";
+import { awaitServer, initialiseEtcd, joinServer, reconnectKubelet, startApiServer, startControllers, startEtcd } from "../kubeadm/server.ts";
+import { publishEndpoint, reachEndpoint } from "../machine/endpoint.ts";
+import type { Forwards } from "../machine/forwards.ts";
+import { routePods } from "../machine/pod-network.ts";
+import { assertDnsAnswers, awaitServices } from "../machine/services.ts";
+import type { Session } from "../machine/session.ts";
+import { change } from "../machine/shell.ts";
+import type { Sources } from "../machine/sources.ts";
+import { createAuthorities } from "../pki/authorities.ts";
+import type { ClusterAction, NodeAction, Step } from "../plan/graph.ts";
+
+export interface Workplace {
+  readonly sources: Sources;
+  readonly forwards: Forwards;
+}
+
+const CLUSTER_ACTIONS: Readonly<Record<ClusterAction, (session: Session, call: Call, workplace: Workplace) => Promise<void>>> = {
+  async "create authorities"(session) {
+    const authorities = await createAuthorities(session.record.spec);
+    await session.save((record) => ({ authorities, ...record }));
+  },
+  "publish the endpoint": publishEndpoint,
+  "collect addresses": (session, call) => session.listMachines(call),
+  "reach the endpoint": (session, call, { forwards }) => reachEndpoint(session, forwards, call),
+  "upload the configuration": (session, call) => install(session, "configuration", call),
+  "install join rules": (session, call) => install(session, "join rules", call),
+  "install kube-proxy": (session, call) => install(session, "kube-proxy", call),
+  async "apply manifests"(session, call, { sources }) {
+    await applyManifests(() => session.anyKube(call.signal), sources.manifests, call);
+    await session.save((record) => ({ ...record, manifestsDigest: sources.digests.manifests }));
+  },
+  "install DNS": (session, call) => install(session, "dns", call),
+  "spread DNS": async (session, { signal }) => spreadDnsPods(await session.anyKube(signal), signal),
+  "await DNS": awaitDnsPods,
+};
+
+const NODE_ACTIONS: Readonly<Record<NodeAction, (session: Session, node: ClusterNode, call: Call, workplace: Workplace) => Promise<void>>> = {
+  async boot(session, { name }, call) {
+    session.machines.set(name, await session.fleet.ensure(name, call));
+  },
+  "read versions": (session, { name }, call) => readVersions(session, name, call),
+  "issue certificates": issueCertificates,
+  async "copy files"(session, { name, role }, call, { sources }) {
+    await change(session, name, { ...(await installFiles(sources.files[role])), mark: "files", digest: sources.digests.files[role] }, call);
+  },
+  prepare,
+  "route pods": (session, { name }, call) => routePods(session, name, call),
+  "initialise etcd": initialiseEtcd,
+  "start etcd": startEtcd,
+  "join etcd": joinServer,
+  "start the kubelet": startKubelet,
+  "reconnect the kubelet": reconnectKubelet,
+  "start the API server": startApiServer,
+  "start the controllers": startControllers,
+  register,
+  "await the server": awaitServer,
+  "await the kubelet": (session, node, call) => awaitNode(session, node, ["no-network", "ready"], call),
+  "await Ready": (session, node, call) => awaitNode(session, node, ["ready"], call),
+  "await Services": (session, { name }, call) => awaitServices(session, name, call),
+  "check DNS": (session, { name }, call) => waitFor(`cluster DNS to answer on ${name}`, call, () => assertDnsAnswers(session, name, call)),
+  finish,
+};
+
+export function perform(step: Step, session: Session, call: Call, workplace: Workplace): Promise<void> {
+  if (step.node === undefined) return CLUSTER_ACTIONS[step.title](session, call, workplace);
+  const node = nodesIn(session.record).find(({ name }) => name === step.node);
+  if (!node) throw new Error(`${session.record.name} has no node ${step.node}`);
+  return NODE_ACTIONS[step.title](session, node, call, workplace);
+}

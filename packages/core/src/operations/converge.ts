@@ -1,0 +1,110 @@
+// Observe, plan, store the intent, run, and again until nothing is left.
+import { type Call, failure, messageOf, type Problem, ProblemError, problem, within } from "@quorate/sdk";
+import { observedPhase, untestedNote } from "../cluster/health.ts";
+import { type Observed, strangeNodes } from "../cluster/observed.ts";
+import { type ClusterRecord, withSpec } from "../cluster/record.ts";
+import { assertPortFree } from "../machine/endpoint.ts";
+import type { Forwards } from "../machine/forwards.ts";
+import type { Session } from "../machine/session.ts";
+import { readSources, type Sources } from "../machine/sources.ts";
+import type { Step } from "../plan/graph.ts";
+import { type Plan, plan } from "../plan/plan.ts";
+import { runGraph, type TaskEvent } from "../scheduler/scheduler.ts";
+import { perform } from "./actions.ts";
+import type { Report } from "./events.ts";
+import { observe } from "./observe.ts";
+
+const MINUTE = 60_000;
+const STEP_WITHIN_MS = 4 * MINUTE;
+const OBSERVE_WITHIN_MS = 2 * MINUTE;
+/** The check may download an image. */
+const CHECK_WITHIN_MS = 60 * MINUTE;
+const MOST_ROUNDS = 6;
+
+export interface Proposal {
+  readonly observed: Observed;
+  readonly sources: Sources;
+  readonly plan: Plan;
+}
+
+const look = (session: Session, call: Call): Promise<Observed> =>
+  within(OBSERVE_WITHIN_MS, call.signal, (signal) => observe(session, "planning", { ...call, signal }));
+
+/** The first plan for the session's spec, which `stored` does not have yet. It changes nothing. */
+export async function propose(session: Session, stored: ClusterRecord, call: Call): Promise<Proposal> {
+  const sources = await readSources(session.record.spec);
+  const observed = await look(session, call);
+  session.record = withSpec(stored, session.record.spec, strangeNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []));
+  return { observed, sources, plan: plan(session.record, observed, sources.digests) };
+}
+
+function together([first, ...others]: readonly Problem[]): Problem | undefined {
+  if (!first || others.length === 0) return first;
+  const findings = [first, ...others].map(({ code, message, hint }) => ({ code, message, hint }));
+  return { ...problem("preflight", `The machines cannot be made, for ${findings.length} reasons`), findings };
+}
+
+async function preflight(session: Session, { nodes }: Observed, call: Call): Promise<void> {
+  const { stage, spec } = session.record;
+  if (stage === "proposed" && spec.api?.port) await assertPortFree(spec.api.port);
+  if ([...nodes.values()].every(({ machine }) => machine)) return;
+  const found = together(await within(CHECK_WITHIN_MS, call.signal, (signal) => session.fleet.check({ ...call, signal })));
+  if (found) throw new ProblemError(found);
+}
+
+function reportStep(report: Report, { id, title, node }: Step, event: TaskEvent): void {
+  const step = { id, title, node };
+  if (event.type === "retrying") report({ type: "step.progress", step, message: `trying again after: ${messageOf(event.error)}` });
+  else if (event.type === "started") report({ type: "step.started", step, message: "started" });
+  else report({ type: `step.${event.type}`, step, durationMs: event.durationMs, message: event.type === "failed" ? messageOf(event.error) : event.type });
+}
+
+export interface Convergence {
+  readonly session: Session;
+  readonly stored: ClusterRecord;
+  readonly forwards: Forwards;
+  readonly signal: AbortSignal;
+  readonly report: Report;
+}
+
+function runPlan({ session, forwards, signal, report }: Convergence, steps: readonly Step[], sources: Sources): Promise<void> {
+  const planned = new Map<string, number>();
+  for (const { node = "" } of steps) planned.set(node, (planned.get(node) ?? 0) + 1);
+  report({ type: "operation.planned", message: `planned ${steps.length} steps`, planned: Object.fromEntries(planned) });
+  return runGraph(steps, {
+    signal,
+    concurrency: 64,
+    retryAfterMs: [250, 1000, 3000],
+    // A longer limit for the whole operation is how a user allows for slow machines.
+    deadlineMs: () => Math.max(STEP_WITHIN_MS, session.record.operation.timeoutMs ?? 0),
+    report: (step, event) => reportStep(report, step, event),
+    async run(step, stepSignal) {
+      const progress = (message: string): void => report({ type: "step.progress", step: { id: step.id, title: step.title, node: step.node }, message });
+      await perform(step, session, { signal: stepSignal, progress }, { sources, forwards }).catch((error: unknown) => {
+        throw error === stepSignal.reason && error instanceof ProblemError ? new ProblemError({ ...error.problem, message: `${step.id} ${error.message}` }) : error;
+      });
+    },
+  });
+}
+
+export async function converge(convergence: Convergence): Promise<void> {
+  const { session, stored, signal, report } = convergence;
+  const call: Call = { signal, progress: (message) => report({ type: "operation.progress", message }) };
+  if (stored.stage === "proposed") for (const message of untestedNote(session.record.spec.kubernetes?.version)) report({ type: "operation.warning", message });
+
+  const first = await propose(session, stored, call);
+  await preflight(session, first.observed, call);
+  const { spec, nodes } = session.record;
+  await session.save(({ operation: { wanted: _accepted, ...operation }, ...record }) => {
+    return { ...record, spec, nodes, operation, stage: record.stage === "proposed" ? "building" : record.stage };
+  });
+
+  let { observed, plan: next } = first;
+  for (let round = 1; next.steps.length > 0; round++) {
+    if (round > MOST_ROUNDS) throw failure("not-settling", `${spec.name} keeps changing. It still needs: ${next.steps.map(({ id }) => id).join(", ")}`);
+    await runPlan(convergence, next.steps, first.sources);
+    observed = await look(session, call);
+    next = plan(session.record, observed, first.sources.digests);
+  }
+  await session.save((record) => ({ ...record, stage: "built", seen: { phase: observedPhase(record, observed), at: new Date().toISOString() } }));
+}

@@ -1,0 +1,100 @@
+import { type Call, messageOf, sleep, within } from "@quorate/sdk";
+import pLimit from "p-limit";
+import { localEndpoint } from "../cluster/addresses.ts";
+import type { Health, Observed, ObservedNode } from "../cluster/observed.ts";
+import { type Member, quorum } from "../cluster/quorum.ts";
+import { nodesIn, serversIn } from "../cluster/record.ts";
+import type { MemberStatus } from "../etcd/client.ts";
+import { listNodes } from "../kube/nodes.ts";
+import { assertReachable } from "../machine/endpoint.ts";
+import { assertDnsAnswers } from "../machine/services.ts";
+import { type Session, silent } from "../machine/session.ts";
+import { readFacts } from "../machine/shell.ts";
+
+const ANSWER_WITHIN_MS = 5000;
+const ELECTION_WITHIN_MS = 5000;
+const MACHINES_AT_ONCE = 16;
+
+type Answer<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly why: string };
+
+/** No answer is a finding too. */
+async function ask<T>(parent: AbortSignal, question: (signal: AbortSignal) => Promise<T>): Promise<Answer<T>> {
+  try {
+    return { ok: true, value: await within(ANSWER_WITHIN_MS, parent, question) };
+  } catch (error) {
+    parent.throwIfAborted();
+    return { ok: false, why: messageOf(error) };
+  }
+}
+
+/** For checks that pass through a balancer or a Service, which may pick a server that has only just failed. */
+async function askAgain(parent: AbortSignal, question: (signal: AbortSignal) => Promise<void>): Promise<Health> {
+  let answer = await ask(parent, question);
+  for (let tries = 1; !answer.ok && tries < 3; tries++) {
+    await sleep(300, parent);
+    answer = await ask(parent, question);
+  }
+  return answer;
+}
+
+async function askEach<T>(names: readonly string[], question: (name: string) => Promise<T>): Promise<Map<string, T>> {
+  return new Map(await pLimit(MACHINES_AT_ONCE).map(names, async (name) => [name, await question(name)] as const));
+}
+
+const answerOf = <T>(answer: Answer<T> | undefined): T | undefined => (answer?.ok ? answer.value : undefined);
+
+/** Enough voters without a leader are holding an election, which is worth waiting out. */
+async function askEtcd(session: Session, running: readonly string[], parent: AbortSignal): Promise<Map<string, Answer<MemberStatus>>> {
+  const voters = serversIn(session.record).filter(({ voted }) => voted).length;
+  for (const started = Date.now(); ; await sleep(250, parent)) {
+    const answers = await askEach(running, (name) => ask(parent, (signal) => session.etcd(name).status(signal)));
+    const statuses = [...answers.values()].flatMap((answer) => answerOf(answer) ?? []);
+    const electing = statuses.length >= quorum(voters) && !statuses.some(({ leads }) => leads);
+    if (!electing || Date.now() - started > ELECTION_WITHIN_MS) return answers;
+  }
+}
+
+function etcdHealth(answer: Answer<MemberStatus> | undefined, led: boolean): ObservedNode["etcd"] {
+  if (!answer?.ok) return answer;
+  const { errors, leads } = answer.value;
+  // A member names its old leader until its own election timer runs out.
+  return errors.length > 0 || !led ? { ok: false, why: errors.join(", ") || "no leader", leads } : { ok: true, leads };
+}
+
+async function observeServers(session: Session, running: readonly string[], parent: AbortSignal): Promise<{ servers: Map<string, ObservedNode>; members?: Member[] }> {
+  const statuses = await askEtcd(session, running, parent);
+  const voters = running.filter((name) => answerOf(statuses.get(name))?.isLearner === false);
+  const leader = voters.find((name) => answerOf(statuses.get(name))?.leads);
+  const source = leader ?? voters[0];
+  const [members, apis] = await Promise.all([
+    source === undefined ? undefined : ask(parent, (signal) => session.etcd(source).members("local", signal)),
+    askEach(running, (name) => ask(parent, (signal) => session.kube(name).assertReady(signal))),
+  ]);
+  const servers = new Map(running.map((name) => [name, { etcd: etcdHealth(statuses.get(name), leader !== undefined), api: apis.get(name) }]));
+  return { servers, members: answerOf(members) };
+}
+
+/** Looks at the machines, etcd and Kubernetes, and changes nothing. It fails only when the driver does. */
+export async function observe(session: Session, depth: "health" | "planning", call: Call): Promise<Observed> {
+  const { record, machines } = session;
+  const { signal: parent } = call;
+  await session.listMachines(call);
+  const running = nodesIn(record).filter(({ name }) => machines.get(name)?.state === "running");
+  const started = record.authorities ? running.filter(({ role }) => role === "server").map(({ name }) => name) : [];
+
+  const [{ servers, members }, facts] = await Promise.all([
+    observeServers(session, started, parent),
+    askEach(depth === "planning" ? running.map(({ name }) => name) : [], (name) => readFacts(session, name, call)),
+  ]);
+
+  const serving = started.find((name) => servers.get(name)?.api?.ok);
+  const local = localEndpoint(record);
+  const [kubeNodes, endpoint, dns] = await Promise.all([
+    serving === undefined ? undefined : ask(parent, (signal) => listNodes(session.kube(serving), signal)),
+    serving === undefined || !local ? undefined : askAgain(parent, (signal) => assertReachable(record, local, signal)),
+    serving === undefined || !record.installed.includes("dns") ? undefined : askAgain(parent, (signal) => assertDnsAnswers(session, serving, silent(signal))),
+  ]);
+
+  const nodes = new Map(nodesIn(record).map(({ name }) => [name, { machine: machines.get(name), facts: facts.get(name), ...servers.get(name) }]));
+  return { nodes, members, kubeNodes: answerOf(kubeNodes), endpoint, dns };
+}

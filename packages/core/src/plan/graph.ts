@@ -1,0 +1,69 @@
+import type { PlannedStep } from "@quorate/sdk";
+
+export type ClusterAction =
+  | "create authorities"
+  | "publish the endpoint"
+  | "collect addresses"
+  | "reach the endpoint"
+  | "upload the configuration"
+  | "install join rules"
+  | "install kube-proxy"
+  | "apply manifests"
+  | "install DNS"
+  | "spread DNS"
+  | "await DNS";
+
+export type NodeAction =
+  | "boot"
+  | "read versions"
+  | "issue certificates"
+  | "copy files"
+  | "prepare"
+  | "route pods"
+  | "initialise etcd"
+  | "start etcd"
+  | "join etcd"
+  | "start the kubelet"
+  | "reconnect the kubelet"
+  | "start the API server"
+  | "start the controllers"
+  | "register"
+  | "await the server"
+  | "await the kubelet"
+  | "await Ready"
+  | "await Services"
+  | "check DNS"
+  | "finish";
+
+export type Step = PlannedStep & ({ readonly title: ClusterAction; readonly node?: undefined } | { readonly title: NodeAction; readonly node: string });
+
+/** The ids of the steps that must end before something holds. Empty when it holds already. */
+export type Gate = readonly string[];
+
+export interface StepOptions {
+  readonly after?: readonly Gate[];
+  /** A lock, of which each cluster has one by that name. */
+  readonly holds?: "membership";
+  /** The step is not needed. Whatever follows it then follows what it would have followed. */
+  readonly unless?: boolean;
+}
+
+/** Collects steps. A step can only follow earlier ones, so the graph has no cycle. */
+export class Graph {
+  readonly steps: Step[] = [];
+
+  cluster(title: ClusterAction, options: StepOptions = {}): Gate {
+    return this.add({ id: title, title, after: [] }, options);
+  }
+
+  node(title: NodeAction, { name }: { readonly name: string }, options: StepOptions = {}): Gate {
+    return this.add({ id: `${name}: ${title}`, title, node: name, after: [] }, options);
+  }
+
+  private add(step: Step, { after = [], holds, unless }: StepOptions): Gate {
+    const earlier = [...new Set(after.flat())];
+    if (unless) return earlier;
+    this.steps.push({ ...step, after: earlier, ...(holds && { holds }) });
+    return [step.id];
+  }
+}

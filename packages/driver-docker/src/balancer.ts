@@ -1,0 +1,73 @@
+import { archiveOf, type Call, type ExposeRequest, failure, fatalLine, LOOPBACK, ProblemError, portTaken, sleep } from "@quorate/sdk";
+import type Docker from "dockerode";
+import { attached, bringUp, findContainer } from "./container.ts";
+import { engineSaid, tolerate } from "./engine.ts";
+import { balancerName, type Cluster, labelsOf } from "./names.ts";
+
+const CONFIG_PATH = "/quorate-haproxy.cfg";
+
+export interface BalancerRequest extends Omit<ExposeRequest, "machines"> {
+  readonly cluster: Cluster;
+  readonly address: string;
+  readonly targets: readonly { readonly name: string; readonly address: string }[];
+  image(): Promise<string>;
+}
+
+/**
+ * A server that fails its checks has its connections cut, or a kubelet hangs on a dead one for most of a minute.
+ * After a reload the old worker checks nothing, so it is not left to hold connections for long.
+ */
+export const haproxyConfig = ({ port, healthPath, targets }: BalancerRequest): string => `global
+  maxconn 4000
+  hard-stop-after 10s
+defaults
+  mode tcp
+  timeout connect 500ms
+  timeout check 2s
+  timeout client 4h
+  timeout server 4h
+  retries 3
+  option redispatch 1
+listen api
+  bind :${port}
+  balance leastconn
+  option httpchk GET ${healthPath}
+  default-server check check-ssl verify none inter 500ms fastinter 250ms rise 2 fall 2 on-marked-down shutdown-sessions
+${targets.map(({ name, address }) => `  server ${name} ${address}:${port}\n`).join("")}`;
+
+async function create(docker: Docker, request: BalancerRequest): Promise<Docker.ContainerInspectInfo> {
+  const port = `${request.port}/tcp`;
+  const container = await docker.createContainer({
+    name: balancerName(request.cluster),
+    Image: await request.image(),
+    Entrypoint: ["haproxy", "-W", "-db", "-f", CONFIG_PATH],
+    Cmd: [],
+    Tty: true,
+    StopSignal: "SIGTERM",
+    Labels: labelsOf(request.cluster),
+    ExposedPorts: { [port]: {} },
+    // A port that the engine chose would change at each restart.
+    ...attached(request.cluster, request.address, { PortBindings: { [port]: [{ HostIp: LOOPBACK, HostPort: String(request.localPort) }] } }),
+  });
+  return container.inspect();
+}
+
+export async function ensureBalancer(docker: Docker, request: BalancerRequest, call: Call): Promise<void> {
+  const name = balancerName(request.cluster);
+  const found = (await findContainer(docker, request.cluster, name, call)) ?? (await create(docker, request));
+  const container = docker.getContainer(found.Id);
+  await container.putArchive(await archiveOf([{ path: CONFIG_PATH, content: haproxyConfig(request), mode: 0o644 }]), { path: "/" });
+  await bringUp(docker, found).catch((error: unknown) => {
+    const taken = /port is already allocated|address already in use|ports are not available/i.test(engineSaid(error));
+    throw taken ? new ProblemError(portTaken(request.localPort)) : error;
+  });
+  if (found.State.Running) await container.kill({ signal: "SIGUSR2" });
+
+  // HAProxy exits at once on a configuration that it cannot use.
+  await sleep(300, call.signal);
+  const { State, RestartCount } = await container.inspect();
+  if (State.Running && !State.Restarting && RestartCount <= found.RestartCount) return;
+  await container.stop({ t: 0 }).catch(tolerate(304));
+  const cause = fatalLine(String(await container.logs({ stdout: true, stderr: true, tail: 20 })));
+  throw failure("balancer-failed", `${name} stopped at once: ${cause}`, "Its image must hold HAProxy 2.2 or later, with TLS.");
+}

@@ -1,0 +1,35 @@
+import { type Call, failure, unknownOutcome } from "@quorate/sdk";
+import type Docker from "dockerode";
+import { tolerate } from "./engine.ts";
+import { type Cluster, networkName, owns } from "./names.ts";
+
+/** The cluster's own container of that name. One that merely has the name is never used. */
+export async function findContainer(docker: Docker, cluster: Cluster, name: string, { signal }: Call): Promise<Docker.ContainerInspectInfo | undefined> {
+  const found = await docker.getContainer(name).inspect({ abortSignal: signal }).catch(tolerate(404));
+  if (!found || owns(cluster, found.Config.Labels)) return found;
+  throw failure("name-taken", `The container ${name} is not this cluster's`, "Rename or remove it.");
+}
+
+/** What every container of a cluster has: its fixed address, and a log that the driver can read back. */
+export function attached(cluster: Cluster, address: string, host: Docker.HostConfig): Docker.ContainerCreateOptions {
+  return {
+    HostConfig: {
+      NetworkMode: networkName(cluster),
+      RestartPolicy: { Name: "unless-stopped" },
+      LogConfig: { Type: "json-file", Config: { "max-size": "10m" } },
+      ...host,
+    },
+    NetworkingConfig: { EndpointsConfig: { [networkName(cluster)]: { IPAMConfig: { IPv4Address: address } } } },
+  };
+}
+
+/** The address that the container was given, which Docker also remembers while it is stopped. */
+export const addressOf = (cluster: Cluster, container: Pick<Docker.ContainerInfo, "NetworkSettings">): string =>
+  container.NetworkSettings.Networks[networkName(cluster)]?.IPAMConfig?.IPv4Address ?? "";
+
+export async function bringUp(docker: Docker, { Id, State }: Docker.ContainerInspectInfo): Promise<void> {
+  if (State.Status === "removing") throw unknownOutcome("docker-error", "The container is being removed");
+  const container = docker.getContainer(Id);
+  if (State.Paused) await container.unpause();
+  else if (!State.Running) await container.start().catch(tolerate(304));
+}

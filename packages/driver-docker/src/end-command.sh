@@ -1,0 +1,8 @@
+# shellcheck shell=bash
+# Kills every process whose environment holds the entry $1. The engine has no call that ends a command.
+for process in /proc/[0-9]*; do
+  mapfile -d '' entries 2>/dev/null <"$process/environ" || continue
+  for entry in "${entries[@]}"; do
+    if [[ $entry == "$1" ]]; then kill -KILL "${process#/proc/}"; fi
+  done
+done

@@ -1,0 +1,65 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { errnoOf, failure, messageOf, ProblemError, unknownOutcome } from "@quorate/sdk";
+import Docker from "dockerode";
+import { DEFAULT_HOST } from "./environment.ts";
+import type { Settings } from "./settings.ts";
+
+/** The part of `docker info` that the driver reads. */
+export interface EngineInfo {
+  readonly ServerVersion: string;
+  readonly OSType: string;
+  readonly MemTotal: number;
+  readonly Driver: string;
+  readonly DriverStatus?: readonly (readonly [string, string])[] | null;
+  readonly CgroupVersion?: string;
+  readonly SecurityOptions?: readonly string[] | null;
+  readonly MemoryLimit: boolean;
+  readonly PidsLimit: boolean;
+  readonly CPUShares: boolean;
+}
+
+export const hasSecurityOption = (info: EngineInfo, name: "rootless" | "userns"): boolean =>
+  info.SecurityOptions?.some((option) => option.split(",").includes(`name=${name}`)) ?? false;
+
+export function openEngine({ host = DEFAULT_HOST, certPath }: Settings): Docker {
+  // Each key is given, even as undefined, because dockerode fills the others from this process's environment.
+  const blank = { host: undefined, port: undefined, ca: undefined, cert: undefined, key: undefined, protocol: "http" as const };
+  if (host.startsWith("unix://")) return new Docker({ ...blank, socketPath: host.slice("unix://".length) });
+  const { hostname, port } = new URL(host);
+  if (!certPath) return new Docker({ ...blank, host: hostname, port: port || 2375 });
+  const [ca, cert, key] = ["ca.pem", "cert.pem", "key.pem"]
+    .map((name) => join(certPath, name))
+    .map((path) => (existsSync(path) ? readFileSync(path) : undefined));
+  return new Docker({ protocol: "https", host: hostname, port: port || 2376, ca, cert, key });
+}
+
+export const statusOf = (error: unknown): number | undefined => (error as { statusCode?: number } | null)?.statusCode;
+
+/** For `.catch`: these statuses give `undefined`. 404 is "no such thing", and 304 "already so". */
+export const tolerate =
+  (...statuses: number[]) =>
+  (error: unknown): undefined => {
+    if (!statuses.includes(statusOf(error) ?? 0)) throw error;
+  };
+
+/** The engine's own words, without dockerode's guess at what the status means. */
+export const engineSaid = (error: unknown): string =>
+  messageOf(error)
+    .replace(/^\(HTTP code \d+\) [^-]*- /, "")
+    .trim();
+
+export function explainEngineError(error: unknown, host: string = DEFAULT_HOST): Error {
+  if (error instanceof ProblemError) return error;
+  const status = statusOf(error);
+  // A conflict passes: it is a name or a removal that an earlier call still holds.
+  if (status) return (status === 409 ? unknownOutcome : failure)("docker-error", `Docker said: ${engineSaid(error)}`);
+  const errno = errnoOf(error);
+  if (errno === undefined) return error as Error;
+  if (errno === "EACCES") {
+    const hint = "Add your user to the `docker` group, log in again, and run `quorate daemon stop` so that the daemon joins it too.";
+    return failure("docker-unreachable", `This user may not use the Docker engine at ${host}`, hint);
+  }
+  const hint = "Start Docker, or name another engine with DOCKER_HOST or `docker context use`. A cluster stays on the engine that made it.";
+  return unknownOutcome("docker-unreachable", `No Docker engine answers at ${host} (${errno})`, hint);
+}

@@ -1,0 +1,159 @@
+import {
+  abortable,
+  type Call,
+  type Command,
+  type Endpoint,
+  type ExecResult,
+  type ExposeRequest,
+  type Fleet,
+  type FleetRequest,
+  failure,
+  type Isolation,
+  type Machine,
+  type MachineRequest,
+  type Problem,
+  problemOf,
+} from "@quorate/sdk";
+import type Docker from "dockerode";
+import { ensureBalancer } from "./balancer.ts";
+import { addressOf, bringUp, findContainer } from "./container.ts";
+import { type EngineInfo, explainEngineError, hasSecurityOption, openEngine } from "./engine.ts";
+import { execIn } from "./exec.ts";
+import { BALANCER_IMAGE, nodeImageFor } from "./images.ts";
+import { type Kernel, readKernel } from "./kernel.ts";
+import { containerName, labelsOf, MACHINE_LABEL, ownedBy } from "./names.ts";
+import { balancerAddress, ensureNetwork, machineAddress } from "./network.ts";
+import { awaitBoot, nodeOptions } from "./node.ts";
+import { engineProblems, inotifyProblems } from "./preflight.ts";
+import { ensureImage } from "./pull.ts";
+import { release } from "./release.ts";
+import type { Settings } from "./settings.ts";
+
+/** Callers share one attempt, and a failed one is forgotten. */
+function shared<Args extends unknown[], T>(work: (...args: Args) => Promise<T>): (...args: Args) => Promise<T> {
+  let attempt: Promise<T> | undefined;
+  return (...args) => {
+    attempt ??= work(...args).catch((error: unknown) => {
+      attempt = undefined;
+      throw error;
+    });
+    return attempt;
+  };
+}
+
+export class DockerFleet implements Fleet {
+  private readonly docker: Docker;
+
+  private readonly info = shared((): Promise<EngineInfo> => this.docker.info());
+  private readonly nodeImage = shared((call: Call) => this.pulled(this.fleet.settings.image ?? nodeImageFor(), call));
+  private readonly balancerImage = shared((call: Call) => this.pulled(this.fleet.settings.balancerImage ?? BALANCER_IMAGE, call));
+  private readonly kernel = shared(
+    async (call: Call): Promise<Kernel> =>
+      readKernel(this.docker, await this.info(), await this.nodeImage(call), labelsOf(this.fleet.cluster)),
+  );
+  private readonly subnet = shared((call: Call) =>
+    ensureNetwork(this.docker, {
+      cluster: this.fleet.cluster,
+      subnet: this.fleet.settings.subnet,
+      rangesToAvoid: async () => [...this.fleet.reservedRanges, ...(await this.kernel(call)).routes],
+    }),
+  );
+
+  constructor(private readonly fleet: FleetRequest<Settings>) {
+    this.docker = openEngine(fleet.settings);
+  }
+
+  check(call: Call): Promise<Problem[]> {
+    return this.explaining(call, async () => {
+      const asked = Promise.all([this.info(), this.docker.listContainers({ all: true }), this.docker.listNetworks()]);
+      const [info, containers, networks] = await abortable(asked, call.signal);
+      const survey = { fleet: this.fleet, info, containers, networks };
+      const problems = engineProblems(survey);
+      // Nobody should wait for a download only to be refused.
+      if (problems.length > 0) return problems;
+      const kernel = await this.kernel(call);
+      await this.balancerImage(call);
+      return inotifyProblems(survey, kernel);
+    }).catch((error: unknown) => {
+      call.signal.throwIfAborted();
+      return [problemOf(error)];
+    });
+  }
+
+  ensure(name: string, call: Call): Promise<Machine> {
+    return this.explaining(call, async () => {
+      const { cluster } = this.fleet;
+      const found = (await findContainer(this.docker, cluster, containerName(cluster, name), call)) ?? (await this.create(name, call));
+      await bringUp(this.docker, found);
+      await awaitBoot(this.docker.getContainer(found.Id), call);
+      return { name, state: "running", address: addressOf(cluster, found), isolation: await this.isolation() };
+    });
+  }
+
+  list(call: Call): Promise<Machine[]> {
+    return this.explaining(call, async () => {
+      const { cluster } = this.fleet;
+      const asked = Promise.all([this.docker.listContainers({ all: true, filters: ownedBy(cluster) }), this.isolation()]);
+      const [containers, isolation] = await abortable(asked, call.signal);
+      return containers.flatMap((container): Machine[] => {
+        const name = container.Labels[MACHINE_LABEL];
+        const state = container.State === "running" ? "running" : "stopped";
+        return name ? [{ name, state, address: addressOf(cluster, container), isolation }] : [];
+      });
+    });
+  }
+
+  exec(machine: string, command: Command, call: Call): Promise<ExecResult> {
+    return this.explaining(call, async () => {
+      const { cluster } = this.fleet;
+      const found = await findContainer(this.docker, cluster, containerName(cluster, machine), call);
+      if (found?.State.Status !== "running") throw failure("machine-down", `${machine}'s container is ${found?.State.Status ?? "gone"}`);
+      return execIn(this.docker.getContainer(found.Id), command, call);
+    });
+  }
+
+  expose({ machines, ...request }: ExposeRequest, call: Call): Promise<Endpoint> {
+    return this.explaining(call, async () => {
+      const subnet = await this.subnet(call);
+      const address = balancerAddress(subnet);
+      const targets = machines.map((name) => ({ name, address: machineAddress(subnet, this.machine(name).slot) }));
+      const image = (): Promise<string> => this.balancerImage(call);
+      await ensureBalancer(this.docker, { ...request, cluster: this.fleet.cluster, address, targets, image }, call);
+      return { host: address, port: request.port };
+    });
+  }
+
+  release(machines: readonly string[] | "all", call: Call): Promise<void> {
+    return this.explaining(call, () => release(this.docker, this.fleet.cluster, machines, call));
+  }
+
+  /** Never abandoned midway: the engine would finish it anyway, after a `release` had found nothing. */
+  private async create(name: string, call: Call): Promise<Docker.ContainerInspectInfo> {
+    const machine = this.machine(name);
+    const [image, subnet, info] = await Promise.all([this.nodeImage(call), this.subnet(call), this.info()]);
+    call.signal.throwIfAborted();
+    const address = machineAddress(subnet, machine.slot);
+    return (await this.docker.createContainer(nodeOptions({ cluster: this.fleet.cluster, machine, image, address, info }))).inspect();
+  }
+
+  private machine(name: string): MachineRequest {
+    const machine = this.fleet.machines.find((candidate) => candidate.name === name);
+    if (!machine) throw failure("unknown-node", `${this.fleet.cluster.name} has no machine ${name}`);
+    return machine;
+  }
+
+  private async isolation(): Promise<Isolation> {
+    return hasSecurityOption(await this.info(), "rootless") ? "rootless-container" : "container";
+  }
+
+  private async pulled(image: string, call: Call): Promise<string> {
+    await ensureImage(this.docker, image, call);
+    return image;
+  }
+
+  private explaining<T>({ signal }: Call, work: () => Promise<T>): Promise<T> {
+    return work().catch((error: unknown) => {
+      throw signal.aborted && problemOf(error).code === "unexpected" ? signal.reason : explainEngineError(error, this.fleet.settings.host);
+    });
+  }
+}

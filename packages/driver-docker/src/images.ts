@@ -1,0 +1,40 @@
+import { DEFAULT_KUBERNETES_VERSION, meetsVersion, refusal } from "@quorate/sdk";
+
+/** From docker-library/repo-info, repos/haproxy/remote/3.0-alpine.md: HAProxy 3.0.31, for every architecture. */
+export const BALANCER_IMAGE = "haproxy:3.0-alpine@sha256:888a8fa957da809912c9ec4411fd8a85b7a960872a4407375d233fe9151916ba";
+
+/**
+ * The images of kind 0.30 to 0.32, newest first. From kubernetes-sigs/cluster-api, test/infrastructure/kind/mapper.go,
+ * and the history of kubernetes-sigs/kind, pkg/apis/config/defaults/image.go.
+ */
+const NODE_DIGESTS = new Map([
+  ["v1.36.1", "3489c7674813ba5d8b1a9977baea8a6e553784dab7b84759d1014dbd78f7ebd5"],
+  ["v1.35.5", "ce977ae6d65918d0b58a5f8b5e940429c2ce42fa3a5619ec2bbc60b949c0ac95"],
+  ["v1.35.1", "05d7bcdefbda08b4e038f644c4df690cdac3fba8b06f8289f30e10026720a1ab"],
+  ["v1.35.0", "452d707d4862f52530247495d180205e029056831160e22870e37e3f6c1ac31f"],
+  ["v1.34.8", "02722c2dedddcfc00febf5d27fbeb9b7b2c14294c82109ff4a85d89ac9ba3256"],
+  ["v1.34.3", "08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48"],
+  ["v1.34.0", "7416a61b42b1662ca6ca89f02028ac133a309a2a30ba309614e8ec94d976dc5a"],
+  ["v1.33.12", "3f5c8443c620245e4d355cfe09e96a91ead32ceaa569d3f1ca9edf0cb2fe2ff4"],
+  ["v1.33.7", "d26ef333bdb2cbe9862a0f7c3803ecc7b4303d8cea8e814b481b09949d353040"],
+  ["v1.33.4", "25a6018e48dfcaee478f4a59af81157a437f15e6e140bf103f85a2e7cd0cbbf2"],
+  ["v1.32.11", "5fc52d52a7b9574015299724bd68f183702956aa4a2116ae75a63cb574b35af8"],
+  ["v1.31.14", "6f86cf509dbb42767b6e79debc3f2c32e4ee01386f0489b3b2be24b0a55aac2b"],
+]);
+
+/** A minor alone gives the default version where that meets it, and otherwise its newest patch. */
+export function nodeImageFor(wanted: string = DEFAULT_KUBERNETES_VERSION): string {
+  const known = [...NODE_DIGESTS.keys()];
+  const version = [DEFAULT_KUBERNETES_VERSION, ...known].find((candidate) => meetsVersion(candidate, wanted));
+  if (version) return `kindest/node:${version}@sha256:${NODE_DIGESTS.get(version)}`;
+  const hint = `Choose from ${known.join(", ")}, or name an image in \`driver.image\` or QUORATE_NODE_IMAGE.`;
+  throw refusal("no-image", `Quorate knows no kindest/node image for Kubernetes ${wanted}`, hint);
+}
+
+/** An image's tag is the only sign of its version before it runs. */
+export function assertImageMeets(image: string, wanted: string | undefined): void {
+  const tagged = image.match(/:(v1\.\d+\.\d+)(@|$)/)?.[1];
+  if (!wanted || !tagged || meetsVersion(tagged, wanted)) return;
+  const hint = "Leave the version out, or change the image: `driver.image` or QUORATE_NODE_IMAGE.";
+  throw refusal("version-mismatch", `Kubernetes ${wanted} was asked for, but the node image is ${image}`, hint);
+}

@@ -1,0 +1,24 @@
+import type { FleetRequest } from "@quorate/sdk";
+
+export type Cluster = FleetRequest["cluster"];
+export type Labels = Readonly<Record<string, string>> | null | undefined;
+
+export const NAME_LABEL = "quorate.cluster";
+export const ID_LABEL = "quorate.cluster-id";
+export const MACHINE_LABEL = "quorate.machine";
+/** What a running machine was expected to use, so that the next cluster can count it. */
+export const INOTIFY_LABEL = "quorate.inotify-instances";
+
+export const labelsOf = (cluster: Cluster): Record<string, string> => ({ [NAME_LABEL]: cluster.name, [ID_LABEL]: cluster.id });
+
+export const owns = (cluster: Cluster, labels: Labels): boolean => labels?.[ID_LABEL] === cluster.id;
+
+export const ownedBy = (cluster: Cluster): { label: string[] } => ({ label: [`${ID_LABEL}=${cluster.id}`] });
+
+export const networkName = (cluster: Cluster): string => `quorate-${cluster.name}`;
+
+export const balancerName = (cluster: Cluster): string => `${cluster.name}-balancer`;
+
+/** Containers share one namespace, so a name of the user's choosing gets the cluster's in front. */
+export const containerName = (cluster: Cluster, machine: string): string =>
+  machine.startsWith(`${cluster.name}-`) ? machine : `${cluster.name}-${machine}`;

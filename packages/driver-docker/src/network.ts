@@ -1,0 +1,68 @@
+import { networkInterfaces } from "node:os";
+import { addressIn, blocksOf, failure, overlaps, sizeOf } from "@quorate/sdk";
+import type Docker from "dockerode";
+import { engineSaid, statusOf, tolerate } from "./engine.ts";
+import { type Cluster, labelsOf, networkName, owns } from "./names.ts";
+
+export const DEFAULT_PREFIX = 24;
+/** The far end of Docker's own pool comes first: it is the range that a user's networks most likely leave to Docker. */
+const POOLS = ["172.29.0.0/16", "172.28.0.0/16", "10.213.0.0/16", "192.168.128.0/18"];
+const FIRST_MACHINE = 10;
+/** The last addresses are for containers that someone else attaches, so that none takes a stopped machine's. */
+const GUEST_PREFIX = 28;
+const GUESTS = 2 ** (32 - GUEST_PREFIX);
+const MTU_OPTION = "com.docker.network.driver.mtu";
+
+export const balancerAddress = (subnet: string): string => addressIn(subnet, 2);
+export const machineAddress = (subnet: string, slot: number): string => addressIn(subnet, FIRST_MACHINE + slot);
+export const lastSlot = (prefix: number): number => 2 ** (32 - prefix) - GUESTS - FIRST_MACHINE - 1;
+
+export const subnetsOf = (network: Docker.NetworkInspectInfo): string[] =>
+  (network.IPAM?.Config ?? []).flatMap(({ Subnet }) => (Subnet && !Subnet.includes(":") ? [Subnet] : []));
+
+export function* freeSubnets(taken: readonly string[]): Generator<string> {
+  for (const pool of POOLS) {
+    for (const subnet of blocksOf(pool, DEFAULT_PREFIX)) if (!taken.some((range) => overlaps(range, subnet))) yield subnet;
+  }
+}
+
+const localRanges = (): string[] =>
+  Object.values(networkInterfaces()).flatMap((addresses = []) =>
+    addresses.flatMap(({ family, cidr }) => (family === "IPv4" && cidr ? [cidr] : [])),
+  );
+
+export interface NetworkRequest {
+  readonly cluster: Cluster;
+  readonly subnet: string | undefined;
+  /** Asked only when a subnet has to be chosen. */
+  rangesToAvoid(): Promise<readonly string[]>;
+}
+
+/** Gives the subnet of the cluster's network, which it makes if there is none. */
+export async function ensureNetwork(docker: Docker, { cluster, subnet, rangesToAvoid }: NetworkRequest): Promise<string> {
+  const networks = await docker.listNetworks();
+  const [existing] = networks.filter((network) => owns(cluster, network.Labels)).flatMap(subnetsOf);
+  if (existing) return existing;
+
+  const mtu = (await docker.getNetwork("bridge").inspect().catch(tolerate(404)))?.Options?.[MTU_OPTION];
+  const candidates = subnet ? [subnet] : freeSubnets([...networks.flatMap(subnetsOf), ...localRanges(), ...(await rangesToAvoid())]);
+  for (const candidate of candidates) {
+    const guests = `${addressIn(candidate, sizeOf(candidate) - GUESTS)}/${GUEST_PREFIX}`;
+    try {
+      await docker.createNetwork({
+        Name: networkName(cluster),
+        Driver: "bridge",
+        CheckDuplicate: true,
+        Labels: labelsOf(cluster),
+        Options: mtu ? { [MTU_OPTION]: mtu } : {},
+        IPAM: { Driver: "default", Config: [{ Subnet: candidate, IPRange: guests, Gateway: addressIn(candidate, 1) }] },
+      });
+      return candidate;
+    } catch (error) {
+      // Another cluster, made at the same moment, took it first.
+      if (!statusOf(error) || !/overlap/i.test(engineSaid(error))) throw error;
+    }
+  }
+  const where = subnet ? `${subnet} is` : `Every /${DEFAULT_PREFIX} of ${POOLS.join(", ")} is`;
+  throw failure("no-subnet", `${where} in use`, "Name a free range in `driver.subnet`.");
+}

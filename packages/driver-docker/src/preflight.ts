@@ -1,0 +1,96 @@
+// Why a cluster's missing machines cannot be made on an engine. No I/O.
+import { type FleetRequest, type MachineRequest, overlaps, type Problem, prefixOf, problem } from "@quorate/sdk";
+import type Docker from "dockerode";
+import { type EngineInfo, hasSecurityOption } from "./engine.ts";
+import type { Kernel } from "./kernel.ts";
+import { balancerName, containerName, ID_LABEL, INOTIFY_LABEL, MACHINE_LABEL, NAME_LABEL, networkName, owns } from "./names.ts";
+import { DEFAULT_PREFIX, lastSlot, subnetsOf } from "./network.ts";
+import type { Settings } from "./settings.ts";
+
+export interface Survey {
+  readonly fleet: FleetRequest<Settings>;
+  readonly info: EngineInfo;
+  readonly containers: readonly Docker.ContainerInfo[];
+  readonly networks: readonly Docker.NetworkInspectInfo[];
+}
+
+const total = (numbers: readonly number[]): number => numbers.reduce((sum, number) => sum + number, 0);
+const gibibytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GiB`;
+const nameOf = (container: Docker.ContainerInfo): string => container.Names[0]?.slice(1) ?? container.Id;
+
+function* engineKind({ info }: Survey): Generator<Problem> {
+  if (info.OSType !== "linux") {
+    yield problem("docker-unsuitable", `The engine runs ${info.OSType} containers`, "Switch it to Linux containers.");
+  } else if (info.CgroupVersion === undefined) {
+    yield problem("docker-unsuitable", `Docker ${info.ServerVersion} cannot give a container its own cgroups`, "Use 20.10 or later.");
+  } else if (hasSecurityOption(info, "rootless") && !(info.CgroupVersion === "2" && info.MemoryLimit && info.PidsLimit && info.CPUShares)) {
+    const hint = "Use cgroup v2, and set `Delegate=yes` for user@.service.";
+    yield problem("docker-unsuitable", "The rootless engine lacks the cpu, memory or pids cgroup controller", hint);
+  }
+}
+
+function* leftovers({ fleet: { cluster, machines }, containers, networks }: Survey): Generator<Problem> {
+  const wanted = [balancerName(cluster), ...machines.map(({ name }) => containerName(cluster, name))];
+  const twice = wanted.find((name, index) => wanted.indexOf(name) !== index);
+  if (twice) yield problem("name-taken", `Two containers would be named ${twice}`, "Rename the node.");
+
+  const foreign = containers.filter(({ Labels }) => !owns(cluster, Labels));
+  const earlier = foreign.filter(({ Labels }) => Labels[NAME_LABEL] === cluster.name && Labels[ID_LABEL]).map(nameOf).sort();
+  const strangers = foreign.map(nameOf).filter((name) => wanted.includes(name) && !earlier.includes(name));
+  const network = networks.find(({ Name, Labels }) => Name === networkName(cluster) && !owns(cluster, Labels))?.Name;
+  if (earlier.length > 0 || network) {
+    const things = [earlier.length > 0 && `the containers ${earlier.join(", ")}`, network && `the network ${network}`];
+    const commands = [earlier.length > 0 && `docker rm -fv ${earlier.join(" ")}`, network && `docker network rm ${network}`];
+    yield problem(
+      "leftovers",
+      `Another cluster named "${cluster.name}", which this daemon does not know, left ${things.filter(Boolean).join(" and ")}`,
+      `Choose another name. Or, if no other QUORATE_HOME still uses them, remove them: ${commands.filter(Boolean).join(" && ")}`,
+    );
+  }
+  if (strangers.length > 0) {
+    const hint = `Choose another name, or free those with \`docker rename\` or: docker rm -fv ${strangers.join(" ")}`;
+    yield problem("name-taken", `Containers that are not this cluster's have the names ${strangers.join(", ")}`, hint);
+  }
+}
+
+function* addresses({ fleet: { cluster, settings, machines, reservedRanges }, networks }: Survey): Generator<Problem> {
+  const { subnet } = settings;
+  const room = lastSlot(subnet ? prefixOf(subnet) : DEFAULT_PREFIX);
+  if (machines.some(({ slot }) => slot > room)) {
+    const hint = "Use fewer nodes, or give a new cluster a larger `driver.subnet`.";
+    yield problem("no-subnet", `The cluster's Docker network has room for ${room} nodes, not ${machines.length}`, hint);
+  }
+  const others = networks.filter(({ Labels }) => !owns(cluster, Labels)).flatMap(subnetsOf);
+  const clash = subnet && [...reservedRanges, ...others].find((range) => overlaps(range, subnet));
+  if (clash) {
+    const owner = reservedRanges.includes(clash) ? "the cluster's pods or Services use" : "another Docker network has";
+    yield problem("no-subnet", `driver.subnet ${subnet} overlaps ${clash}, which ${owner}`, "Choose another, or leave it out.");
+  }
+}
+
+function* memory({ fleet, info }: Survey): Generator<Problem> {
+  const needed = total(fleet.machines.map(({ needs }) => needs.memoryBytes));
+  if (needed <= info.MemTotal) return;
+  const message = `${fleet.machines.length} nodes need about ${gibibytes(needed)} of memory, and the engine has ${gibibytes(info.MemTotal)}`;
+  yield problem("low-memory", message, "Use fewer nodes, or give the engine more (Docker Desktop: Settings, Resources).");
+}
+
+export const engineProblems = (survey: Survey): Problem[] =>
+  [engineKind, leftovers, addresses, memory].flatMap((check) => [...check(survey)]);
+
+/** One limit serves every node on the engine, those of other clusters too. */
+export function inotifyProblems({ fleet, containers }: Survey, kernel: Kernel): Problem[] {
+  const others = containers.filter(({ State, Labels }) => State === "running" && Labels[MACHINE_LABEL] && !owns(fleet.cluster, Labels));
+  const inUse = total(others.map(({ Labels }) => Number(Labels[INOTIFY_LABEL] ?? 0)));
+  const needed = inUse + total(fleet.machines.map(({ needs }: MachineRequest) => needs.inotifyInstances));
+  if (needed <= kernel.inotifyInstances) return [];
+  const nodes = `${fleet.machines.length} nodes${others.length > 0 ? ` and the ${others.length} of other clusters` : ""}`;
+  const raised = Math.max(512, 2 ** Math.ceil(Math.log2(needed * 2)));
+  return [
+    problem(
+      "inotify-limit",
+      `${nodes} need about ${needed} inotify instances, and the engine's kernel allows ${kernel.inotifyInstances}`,
+      `On the engine's machine or VM, run: sudo sysctl fs.inotify.max_user_instances=${raised}`,
+    ),
+  ];
+}

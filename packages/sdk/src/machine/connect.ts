@@ -1,0 +1,65 @@
+import { Duplex, PassThrough, Writable } from "node:stream";
+import type { Call, Fleet } from "../driver.ts";
+import { failure } from "../problem.ts";
+import { abortable } from "../time.ts";
+import relayScript from "./relay.sh";
+
+const REFUSED = 111;
+const LINGER_MS = 5000;
+
+/** A stream to a loopback port of a machine. The call's signal bounds the connecting, not the stream's life. */
+export const connect = (fleet: Fleet, machine: string, port: number, call: Call): Promise<Duplex> =>
+  fleet.connect ? fleet.connect(machine, port, call) : relay(fleet, machine, port, call);
+
+async function relay(fleet: Fleet, machine: string, port: number, call: Call): Promise<Duplex> {
+  const life = new AbortController();
+  const stdin = new PassThrough();
+  let resume: (() => void) | undefined;
+  const stream = new Duplex({
+    allowHalfOpen: false,
+    read(): void {
+      const waiting = resume;
+      resume = undefined;
+      waiting?.();
+    },
+    write: (chunk: Buffer, _encoding, done) => void stdin.write(chunk, () => done()),
+    final: (done) => void stdin.end(() => done()),
+    destroy(error, done): void {
+      // The relay ends by itself with its input. Only one on a frozen machine needs more.
+      stdin.end();
+      resume?.();
+      setTimeout(() => life.abort(), LINGER_MS).unref();
+      done(error);
+    },
+  });
+  const stdout = new Writable({
+    write(chunk: Buffer, _encoding, done): void {
+      if (stream.destroyed || stream.push(chunk)) done();
+      else resume = done;
+    },
+  });
+
+  const connected = new Promise<void>((resolve, reject) => {
+    let said = "";
+    const stderr = new Writable({
+      write(chunk: Buffer, _encoding, done): void {
+        said += chunk.toString();
+        if (/^connected$/m.test(said)) resolve();
+        done();
+      },
+    });
+    const argv = ["bash", "-c", relayScript, "relay", String(port)];
+    fleet
+      .exec(machine, { argv, stdin, stdout, stderr }, { ...call, signal: life.signal })
+      .then(({ exitCode }) => {
+        const cause = exitCode === REFUSED ? `nothing listens on port ${port}` : `no relay to port ${port}: ${said.trim()}`;
+        reject(failure("connection-refused", cause));
+      }, reject)
+      .finally(() => stream.push(null));
+  });
+  await abortable(connected, call.signal).catch((error: unknown) => {
+    stream.destroy();
+    throw error;
+  });
+  return stream;
+}

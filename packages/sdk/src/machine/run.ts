@@ -1,0 +1,63 @@
+import { Readable, Writable } from "node:stream";
+import type { Call, Fleet } from "../driver.ts";
+import { failure } from "../problem.ts";
+
+export interface Output {
+  readonly exitCode: number;
+  readonly stdout: Buffer;
+  readonly stderr: string;
+}
+
+export interface Invocation {
+  readonly argv: readonly string[];
+  readonly input?: Uint8Array | string;
+  /** What the command is for, as an error should name it. The default is the program's name. */
+  readonly purpose?: string;
+}
+
+const collectInto = (chunks: Buffer[]): Writable =>
+  new Writable({
+    write(chunk: Buffer, _encoding, done): void {
+      chunks.push(chunk);
+      done();
+    },
+  });
+
+/** Runs a command whose output is small enough to hold. */
+export async function capture(fleet: Fleet, machine: string, { argv, input }: Invocation, call: Call): Promise<Output> {
+  const stdout: Buffer[] = [];
+  const stderr: Buffer[] = [];
+  const stdin = input === undefined ? undefined : Readable.from([Buffer.from(input)]);
+  const command = { argv, stdin, stdout: collectInto(stdout), stderr: collectInto(stderr) };
+  const { exitCode } = await fleet.exec(machine, command, call);
+  return { exitCode, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
+}
+
+/** As `capture`, for a command that has to succeed. */
+export async function run(fleet: Fleet, machine: string, invocation: Invocation, call: Call): Promise<Buffer> {
+  const { exitCode, stdout, stderr } = await capture(fleet, machine, invocation, call);
+  if (exitCode === 0) return stdout;
+  const cause = fatalLine(stderr) ?? fatalLine(stdout.toString()) ?? "no output";
+  const what = invocation.purpose ?? invocation.argv[0];
+  throw failure("command-failed", `${what} failed on ${machine} with exit status ${exitCode}: ${cause}`);
+}
+
+/** From the surest sign that a line is why a program ended, to the weakest. */
+const SEVERITIES = [
+  /^(F\d{4} |panic: |fatal\b)|"level":"(fatal|panic)"|"command failed"/i,
+  /^(error\b|flag provided but not defined|invalid value |unknown flag)/i,
+  /^E\d{4} |"level":"error"/,
+];
+const NOISE = /^(W\d{4} |\[?warn|To see the stack trace|\[preflight\] If you know)|"level":"warn"/i;
+const LONGEST_LINE = 600;
+
+/** The line of a program's output that says why it failed, rather than the warnings around it. */
+export function fatalLine(output: string): string | undefined {
+  const lines = output
+    .split("\n")
+    .map((line) => line.trim())
+    .filter((line) => line !== "");
+  const severe = SEVERITIES.map((pattern) => lines.findLast((line) => pattern.test(line))).find(Boolean);
+  const line = severe ?? lines.findLast((candidate) => !NOISE.test(candidate)) ?? lines.at(-1);
+  return line?.replace(/,"stacktrace":.*/, "}").slice(0, LONGEST_LINE);
+}

@@ -1,0 +1,67 @@
+import { z } from "zod";
+
+export const findingSchema = z.object({
+  /** Where in the spec, such as `servers[0].name`. */
+  path: z.string().optional(),
+  line: z.number().optional(),
+  column: z.number().optional(),
+  code: z.string().optional(),
+  message: z.string(),
+  hint: z.string().optional(),
+});
+
+export const problemSchema = z.object({
+  code: z.string(),
+  message: z.string(),
+  hint: z.string().optional(),
+  /** The outcome is unknown or the cause may pass, so the same call is worth another try. */
+  retryable: z.boolean(),
+  /** Nothing was changed. */
+  refused: z.boolean().optional(),
+  /** Each of several faults that were found together. */
+  findings: z.array(findingSchema).optional(),
+});
+
+export type Finding = z.infer<typeof findingSchema>;
+export type Problem = z.infer<typeof problemSchema>;
+
+export class ProblemError extends Error {
+  override readonly name = "ProblemError";
+
+  constructor(readonly problem: Problem) {
+    super(problem.message);
+  }
+}
+
+export const problem = (code: string, message: string, hint?: string): Problem => ({
+  code,
+  message,
+  ...(hint === undefined ? {} : { hint }),
+  retryable: false,
+});
+
+export const failure = (code: string, message: string, hint?: string): ProblemError =>
+  new ProblemError(problem(code, message, hint));
+
+export const refusal = (code: string, message: string, hint?: string): ProblemError =>
+  new ProblemError({ ...problem(code, message, hint), refused: true });
+
+/** A transport failure: the call may or may not have taken effect. */
+export const unknownOutcome = (code: string, message: string, hint?: string): ProblemError =>
+  new ProblemError({ ...problem(code, message, hint), retryable: true });
+
+/** Goes by shape, since a driver may bring its own copy of this package. */
+export function problemOf(error: unknown): Problem {
+  const carried = problemSchema.safeParse((error as { problem?: unknown } | null)?.problem);
+  return carried.success ? carried.data : problem("unexpected", messageOf(error));
+}
+
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message || (errnoOf(error) ?? error.name) : String(error);
+
+export const errnoOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | null)?.code;
+
+/** For `.catch`: a file that is not there gives `undefined`, and any other failure stays one. */
+export function ifAbsent(error: unknown): undefined {
+  if (errnoOf(error) !== "ENOENT") throw error;
+}

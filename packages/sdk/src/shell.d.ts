@@ -1,0 +1,4 @@
+declare module "*.sh" {
+  const script: string;
+  export default script;
+}

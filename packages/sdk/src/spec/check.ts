@@ -1,0 +1,120 @@
+import type { z } from "zod";
+import type { DriverSchemas } from "../driver.ts";
+import { type Finding, ProblemError, problem } from "../problem.ts";
+import { brokenRules, type Issue } from "./rules.ts";
+import { DEFAULT_DRIVER, type Spec, specJsonSchema, specSchema } from "./schema.ts";
+import { explainUnknownKey, type KnownKey, knownKeys, nearest } from "./unknown-key.ts";
+import { quote } from "./values.ts";
+
+const MOST_FINDINGS = 50;
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  object: "a mapping",
+  record: "a mapping",
+  array: "a list",
+  string: "text",
+  number: "a number",
+  boolean: "true or false",
+};
+
+const isMapping = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const formatPath = (path: readonly PropertyKey[]): string =>
+  path.map((part, index) => (typeof part === "number" ? `[${part}]` : `${index ? "." : ""}${String(part)}`)).join("");
+
+function wrongType(path: readonly PropertyKey[], expected: readonly string[], input: unknown): Issue {
+  if (input === undefined) return { path, message: "is required" };
+  const wanted = [...new Set(expected.map((type) => TYPE_NAMES[type] ?? type))].join(" or ");
+  if (input === null) return { path, message: `is empty, and must be ${wanted}`, hint: "Give it a value, or remove the key." };
+  const got = Array.isArray(input) ? "a list" : isMapping(input) ? "a mapping" : quote(input);
+  return { path, message: `must be ${wanted}, not ${got}` };
+}
+
+/** The types that a union's option wanted, where its only complaint is that the value has another. */
+function expectedTypes(issues: readonly z.core.$ZodIssue[]): string[] | undefined {
+  const [issue] = issues;
+  if (!issue || issue.path.length > 0) return undefined;
+  if (issue.code === "invalid_type") return [issue.expected];
+  if (issue.code === "invalid_value") return issue.values.map(quote);
+  if (issue.code !== "invalid_union") return undefined;
+  const options = issue.errors.map(expectedTypes);
+  return options.every((option) => option !== undefined) ? options.flat() : undefined;
+}
+
+function* explain(issue: z.core.$ZodIssue, above: readonly PropertyKey[], known: readonly KnownKey[]): Generator<Issue> {
+  const path = [...above, ...issue.path];
+  switch (issue.code) {
+    case "unrecognized_keys": {
+      const parent = formatPath(path).replace(/\[\d+\]/g, "[]");
+      for (const key of issue.keys.slice(0, MOST_FINDINGS + 1)) {
+        yield { path: [...path, key], atKey: true, ...explainUnknownKey(key, parent, known) };
+      }
+      return;
+    }
+    case "invalid_union": {
+      const meant = issue.errors.find((option) => expectedTypes(option) === undefined);
+      if (!meant) yield wrongType(path, issue.errors.flatMap((option) => expectedTypes(option) ?? []), issue.input);
+      for (const inner of meant ?? []) yield* explain(inner, path, known);
+      return;
+    }
+    case "invalid_key":
+      for (const inner of issue.issues) yield { path, message: inner.message, atKey: true };
+      return;
+    case "invalid_type":
+      yield issue.message.startsWith("must") ? { path, message: issue.message } : wrongType(path, [issue.expected], issue.input);
+      return;
+    case "invalid_value":
+      yield wrongType(path, issue.values.map(quote), issue.input);
+      return;
+    default:
+      yield { path, message: issue.message, hint: issue.code === "custom" ? issue.params?.hint : undefined };
+  }
+}
+
+export function driverNameIn(input: unknown): unknown {
+  const driver = isMapping(input) ? input.driver : undefined;
+  return (isMapping(driver) ? driver.name : driver) ?? undefined;
+}
+
+export type Checked = { readonly spec: Spec; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+
+/** Finds every fault at once. `existing` is the stored spec, whose values stand where this one is silent. */
+export function checkSpec(input: unknown, drivers: readonly DriverSchemas[], existing?: Spec): Checked {
+  const name = driverNameIn(input) ?? existing?.driver?.name ?? DEFAULT_DRIVER;
+  const driver = drivers.find((candidate) => candidate.name === name);
+  if (!driver) {
+    const names = drivers.map((candidate) => candidate.name);
+    const near = nearest(String(name), names);
+    const hint = near ? `Did you mean "${near}"?` : `The drivers are: ${names.join(", ")}.`;
+    return { issues: [{ path: ["driver"], message: `there is no driver ${quote(name)}`, hint }] };
+  }
+
+  const schema = specSchema(driver);
+  const rules = (spec: Spec): Issue[] => brokenRules({ allowEven: existing?.allowEven, ...spec }, existing?.network);
+  const parsed = schema.safeParse(input, { reportInput: true });
+  if (parsed.success) {
+    const { $schema: _forEditors, ...spec } = parsed.data;
+    const issues = rules(spec);
+    return issues.length === 0 ? { spec } : { issues };
+  }
+
+  const known = [...knownKeys(specJsonSchema(driver))];
+  const issues = parsed.error.issues.slice(0, MOST_FINDINGS + 1).flatMap((issue) => [...explain(issue, [], known)]);
+  // The keys that are sound still answer to the rules.
+  const faulty = new Set(issues.map(({ path }) => path[0]));
+  const sound = Object.entries(isMapping(input) ? input : {}).filter(([key]) => !faulty.has(key));
+  const rest = schema.safeParse({ name: "x", ...Object.fromEntries(sound) });
+  return { issues: [...issues, ...(rest.success ? rules(rest.data).filter(({ path }) => !faulty.has(path[0])) : [])] };
+}
+
+export const findingOf = ({ path, message, hint }: Issue): Finding => ({ path: formatPath(path) || undefined, message, hint });
+
+/** `source` names what was read, such as a file. */
+export function invalidSpec(source: string, findings: readonly Finding[]): ProblemError {
+  const count = findings.length > MOST_FINDINGS ? `over ${MOST_FINDINGS}` : String(findings.length);
+  return new ProblemError({
+    ...problem("invalid-spec", `${source} has ${count} ${findings.length === 1 ? "fault" : "faults"}`),
+    findings: findings.slice(0, MOST_FINDINGS),
+    refused: true,
+  });
+}

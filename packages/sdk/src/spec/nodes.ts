@@ -1,0 +1,40 @@
+import type { DriverSettings, Spec, Taint } from "./schema.ts";
+
+export type Role = "server" | "agent";
+
+export const DEFAULT_NETWORK = {
+  podCIDR: "10.244.0.0/16",
+  serviceCIDR: "10.96.0.0/12",
+  domain: "cluster.local",
+  cni: "ptp",
+} as const;
+
+/** A spec with the defaults that a cluster keeps for life. */
+export type FullSpec = Spec & {
+  readonly driver: DriverSettings & { readonly name: string };
+  readonly network: Required<NonNullable<Spec["network"]>>;
+  readonly servers: NonNullable<Spec["servers"]>;
+  readonly agents: NonNullable<Spec["agents"]>;
+};
+
+export interface NodeSpec {
+  readonly name: string;
+  readonly role: Role;
+  readonly machine?: DriverSettings;
+  readonly labels?: Readonly<Record<string, string>>;
+  readonly taints?: readonly Taint[];
+}
+
+export const countOf = (nodes: Spec["servers"]): number => (Array.isArray(nodes) ? nodes.length : (nodes ?? 0));
+
+export const defaultNodeName = (cluster: string, role: Role, index: number): string => `${cluster}-${role}-${index + 1}`;
+
+/** Servers first, each with its name, whether the spec counts them or lists them. */
+export function nodesOf(spec: Spec): NodeSpec[] {
+  const expand = (role: Role, nodes: Spec["servers"]): NodeSpec[] =>
+    Array.from({ length: countOf(nodes) }, (_, index) => {
+      const node = Array.isArray(nodes) ? nodes[index] : undefined;
+      return { ...node, role, name: node?.name ?? defaultNodeName(spec.name, role, index) };
+    });
+  return [...expand("server", spec.servers ?? 1), ...expand("agent", spec.agents)];
+}

@@ -1,0 +1,67 @@
+import { overlaps, prefixOf } from "../cidr.ts";
+import { countOf, DEFAULT_NETWORK, nodesOf } from "./nodes.ts";
+import { NODE_PREFIX, type Spec } from "./schema.ts";
+import { LONGEST_NODE_NAME } from "./values.ts";
+
+export interface Issue {
+  readonly path: readonly PropertyKey[];
+  readonly message: string;
+  readonly hint?: string;
+  /** The key is at fault, rather than its value. */
+  readonly atKey?: boolean;
+}
+
+function* evenServers(spec: Spec): Generator<Issue> {
+  const count = countOf(spec.servers ?? 1);
+  if (count % 2 === 1 || spec.allowEven) return;
+  yield {
+    path: ["servers"],
+    message: `${count} servers survive no more failures than ${count - 1}`,
+    hint: `Use ${count - 1} or ${count + 1}, or insist with --allow-even or \`allowEven: true\`.`,
+  };
+}
+
+/** `known` is the network as far as it can be told: an existing cluster may keep other ranges than the defaults. */
+function* ranges(spec: Spec, known: Spec["network"]): Generator<Issue> {
+  const { podCIDR, serviceCIDR } = { ...known, ...spec.network };
+  if (podCIDR && serviceCIDR && overlaps(podCIDR, serviceCIDR)) {
+    yield {
+      path: ["network", spec.network?.serviceCIDR ? "serviceCIDR" : "podCIDR"],
+      message: `the Service range ${serviceCIDR} overlaps the pod range ${podCIDR}`,
+      hint: "Choose ranges that share no address.",
+    };
+  }
+  const nodes = countOf(spec.servers ?? 1) + countOf(spec.agents);
+  const room = podCIDR ? 2 ** (NODE_PREFIX - prefixOf(podCIDR)) : nodes;
+  if (room < nodes) {
+    yield {
+      path: ["network", "podCIDR"],
+      message: `${podCIDR} has room for ${room} of the ${nodes} nodes, since each gets a /${NODE_PREFIX}`,
+      hint: `Use a /${NODE_PREFIX - Math.ceil(Math.log2(nodes))} or larger.`,
+    };
+  }
+}
+
+function* nodeNames(spec: Spec): Generator<Issue> {
+  const seen = new Set<string>();
+  const servers = countOf(spec.servers ?? 1);
+  for (const [index, { name, role, taints = [] }] of nodesOf(spec).entries()) {
+    const path = role === "server" ? ["servers", index] : ["agents", index - servers];
+    if (seen.has(name)) yield { path: [...path, "name"], message: `two nodes are named "${name}"`, hint: "Rename one." };
+    seen.add(name);
+    if (new Set(taints.map(({ key, effect }) => `${key}:${effect}`)).size < taints.length) {
+      yield { path: [...path, "taints"], message: "two taints have the same key and effect", hint: "Keep one." };
+    }
+    if (name.length > LONGEST_NODE_NAME) {
+      yield { path: ["name"], message: `the node "${name}" would pass the limit of ${LONGEST_NODE_NAME} characters`, hint: "Shorten it." };
+      return;
+    }
+  }
+}
+
+/** The rules that span several keys. */
+export const brokenRules = (spec: Spec, network: Spec["network"] = DEFAULT_NETWORK): Issue[] => [
+  ...evenServers(spec),
+  ...ranges(spec, network),
+  ...nodeNames(spec),
+];

@@ -1,0 +1,109 @@
+import { z } from "zod";
+import type { DriverSchemas } from "../driver.ts";
+import { clusterConfiguration, some } from "./kubeadm.ts";
+import { kubeletConfiguration } from "./kubelet.ts";
+import * as value from "./values.ts";
+import { kubernetesVersion } from "./versions.ts";
+
+export const DEFAULT_DRIVER = "docker";
+export const MOST_SERVERS = 9;
+export const MOST_AGENTS = 5000;
+
+/** Each node gets a block of this size from the pod range. */
+export const NODE_PREFIX = 24;
+
+const taintFields = z.strictObject({
+  key: value.labelKey,
+  value: value.labelValue.optional(),
+  effect: z.enum(["NoSchedule", "PreferNoSchedule", "NoExecute"]),
+});
+
+const taintText = z
+  .string()
+  .regex(/^[^=:]+(=[^=:]*)?:[^=:]+$/, 'must be "key=value:Effect" or "key:Effect"')
+  .transform((taint): unknown => ({ ...taint.match(/^(?<key>[^=:]+)(=(?<value>.*))?:(?<effect>.+)$/)?.groups }))
+  .pipe(taintFields);
+
+function nodes(machine: z.ZodObject, least: number, most: number) {
+  const node = some({
+    name: value.nodeName.describe("The Node's name. The default is `NAME-server-1`, `NAME-agent-1` and so on, by position."),
+    machine: machine.describe("The driver's settings for this node."),
+    labels: z.record(value.labelKey, value.labelValue).describe("Labels for the Node."),
+    taints: z
+      .array(z.union([taintText, taintFields]))
+      .describe("Taints, as `key=value:Effect` or as fields. On a server, they replace the control-plane taint."),
+  });
+  const range = `must list from ${least} to ${most} nodes`;
+  return z.union([value.whole(least, most), z.array(node).min(least, range).max(most, range)]);
+}
+
+const file = z.strictObject({
+  source: value.absolutePath.describe("A file on the daemon's machine. In a cluster file, it may be relative to that file."),
+  path: value.absolutePath.describe("Where it goes on each node."),
+  mode: z
+    .union([z.string(), z.number()])
+    .transform(String)
+    .pipe(z.string().regex(/^0?[0-7]{3}$/, 'must be an octal mode such as "0644"'))
+    .optional()
+    .describe("Its mode. The default is `0600`."),
+  on: z.enum(["servers", "agents", "all"]).optional().describe("Which nodes get it. The default is `all`."),
+});
+
+/** The one definition of a cluster file. It holds no defaults, so that an omitted key can keep its stored value. */
+export function specSchema(driver: DriverSchemas) {
+  const driverName = z.literal(driver.name);
+  return z.strictObject({
+    $schema: z.string().optional().describe("For editors. Ignored."),
+    apiVersion: z.literal("quorate/v1").optional().describe("The file's format."),
+    name: value.clusterName.describe("The cluster's name: up to 53 lower-case letters, digits and `-`."),
+    driver: z
+      .union([driverName.transform((name) => ({ name })), driver.settings.extend({ name: driverName.optional() })])
+      .optional()
+      .describe("What supplies the machines: a driver's name, or its name and settings. The default is `docker`."),
+    kubernetes: some({
+      version: kubernetesVersion.describe("Such as `v1.34.3`, or `1.34` for that minor."),
+    }).optional(),
+    api: some({
+      endpoint: value.hostPort.describe("Your own load balancer in front of the servers. The default is the driver's."),
+      sans: z.array(value.san).max(100).describe("More names and addresses for the API's certificates."),
+      port: value.whole(1, 65_535).describe("The API's port on this machine's loopback. The default is a free one."),
+    }).optional(),
+    network: some({
+      podCIDR: value.cidr(8, NODE_PREFIX).describe("The pods' range, of which each node gets a /24. The default is `10.244.0.0/16`."),
+      serviceCIDR: value.cidr(12, 28).describe("The Services' range. The default is `10.96.0.0/12`."),
+      domain: value.domain.describe("The cluster's DNS domain. The default is `cluster.local`."),
+      cni: z.enum(["ptp", "none"]).describe("The pod network. With `none`, bring your own in `manifests`. The default is `ptp`."),
+    }).optional(),
+    servers: nodes(driver.machineSettings, 1, MOST_SERVERS)
+      .optional()
+      .describe(`The nodes that run etcd and the control plane: a count or a list, from 1 to ${MOST_SERVERS}. The default is 1.`),
+    agents: nodes(driver.machineSettings, 0, MOST_AGENTS)
+      .optional()
+      .describe("The nodes that only run workloads, written as `servers` are. With none, the servers take workloads."),
+    allowEven: z.boolean().optional().describe("Accept an even number of servers."),
+    protect: z.boolean().optional().describe("Refuse `delete`."),
+    manifests: z
+      .array(value.absolutePath)
+      .optional()
+      .describe("YAML or JSON files to apply to the cluster, in order. In a cluster file, they may be relative to that file."),
+    files: z.array(file).optional().describe("Files to put on the nodes before Kubernetes starts."),
+    kubeadm: some({
+      clusterConfiguration: clusterConfiguration.describe("Merged into kubeadm's v1beta4 ClusterConfiguration."),
+      kubeletConfiguration: kubeletConfiguration.describe("Merged into every node's KubeletConfiguration."),
+    }).optional(),
+  });
+}
+
+export type DriverSettings = Readonly<Record<string, unknown>>;
+
+/** A valid spec, as it was written. */
+export type Spec = Omit<z.output<ReturnType<typeof specSchema>>, "driver" | "$schema"> & {
+  driver?: DriverSettings & { name?: string };
+};
+
+export type Taint = z.output<typeof taintFields>;
+
+export const specJsonSchema = (driver: DriverSchemas): z.core.JSONSchema.BaseSchema => ({
+  ...z.toJSONSchema(specSchema(driver), { io: "input", target: "draft-7" }),
+  title: "Quorate cluster file",
+});

@@ -1,0 +1,61 @@
+import { distance } from "fastest-levenshtein";
+import type { z } from "zod";
+import { OWNED_KUBEADM_KEYS, ownedHint } from "./owned.ts";
+
+type JsonSchema = z.core.JSONSchema.BaseSchema;
+
+/** A key of the schema: `parent` is dotted, with `[]` for a list's items. */
+export interface KnownKey {
+  readonly parent: string;
+  readonly key: string;
+  readonly schema: JsonSchema;
+}
+
+export const dotted = (parent: string, key: string): string => (parent === "" ? key : `${parent}.${key}`);
+
+export function* knownKeys(schema: JsonSchema, parent = ""): Generator<KnownKey> {
+  for (const option of schema.anyOf ?? []) yield* knownKeys(option, parent);
+  if (typeof schema.items === "object") yield* knownKeys(schema.items as JsonSchema, `${parent}[]`);
+  for (const [key, child] of Object.entries(schema.properties ?? {})) {
+    yield { parent, key, schema: child as JsonSchema };
+    yield* knownKeys(child as JsonSchema, dotted(parent, key));
+  }
+}
+
+/** What other tools call the same thing. */
+const SYNONYMS = new Map([
+  ["workers", "agents"],
+  ["masters", "servers"],
+  ["controlplanes", "servers"],
+  ["controlplane", "servers"],
+]);
+
+export function nearest(word: string, candidates: readonly string[]): string | undefined {
+  const plain = (text: string): string => text.slice(0, 100).toLowerCase().replace(/[-_\s]/g, "");
+  const wanted = SYNONYMS.get(plain(word)) ?? plain(word);
+  const [best] = candidates
+    .map((candidate) => ({ candidate, gap: distance(wanted, plain(candidate)) }))
+    .sort((a, b) => a.gap - b.gap);
+  return best && best.gap <= Math.max(wanted.length > 3 ? 2 : 1, wanted.length / 4) ? best.candidate : undefined;
+}
+
+/** Tells a key that Quorate owns from a misspelt one and from a misplaced one. */
+export function explainUnknownKey(key: string, parent: string, known: readonly KnownKey[]): { message: string; hint: string } {
+  const owned = ownedHint(OWNED_KUBEADM_KEYS, key);
+  if (owned && (parent.startsWith("kubeadm") || OWNED_KUBEADM_KEYS[key])) return { message: "cannot be set here", hint: owned };
+
+  const siblings = known.filter((other) => other.parent === parent).map((other) => other.key);
+  const near = nearest(key, siblings);
+  if (near) return { message: "unknown key", hint: `Did you mean \`${near}\`?` };
+
+  const [home] = known
+    .filter((other) => other.key.toLowerCase() === key.toLowerCase() || dotted(other.parent, other.key) === key)
+    .sort((a, b) => distance(a.parent, parent) - distance(b.parent, parent));
+  if (home) {
+    const place = home.parent === "" ? "at the top level" : `under \`${home.parent}\``;
+    return { message: "misplaced key", hint: `It belongs ${place}, as \`${dotted(home.parent, home.key)}\`.` };
+  }
+  const choices = siblings.filter((sibling) => !sibling.startsWith("$"));
+  const listed = choices.length === 0 ? "No key is allowed here." : `The keys here are ${choices.join(", ")}.`;
+  return { message: "unknown key", hint: choices.length > 20 ? "`quorate schema` lists the keys." : listed };
+}

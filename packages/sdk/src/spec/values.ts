@@ -1,0 +1,139 @@
+import { isIP } from "node:net";
+import { z } from "zod";
+import { addressIn, isCidr, prefixOf } from "../cidr.ts";
+
+/** What is wrong with a value, and how to put it right. */
+export type Fault = readonly [message: string, hint?: string];
+
+/** A zod check that carries a hint. */
+export const rule =
+  <T>(faultOf: (value: T) => Fault | undefined) =>
+  (context: z.core.ParsePayload<T>): void => {
+    const [message, hint] = faultOf(context.value) ?? [];
+    if (message) context.issues.push({ code: "custom", input: context.value, message, params: { hint } });
+  };
+
+export const quote = (value: unknown): string => {
+  const json = JSON.stringify(value) ?? String(value);
+  return json.length > 80 ? `${json.slice(0, 77)}...` : json;
+};
+
+/** YAML makes a number or a boolean of much that was meant as text. */
+export const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+
+const NUMERAL = /^[-+]?\d+(\.\d+)?$/;
+const toNumber = (value: string | number): number => (NUMERAL.test(String(value).trim()) ? Number(value) : Number.NaN);
+
+/** A whole number, also in quotes. */
+export const whole = (least: number, most: number): z.ZodType<number, string | number> =>
+  z
+    .union([z.number(), z.string()])
+    .check(
+      rule((value) => {
+        const number = toNumber(value);
+        if (Number.isInteger(number) && number >= least && number <= most) return undefined;
+        return [`must be a whole number from ${least} to ${most}, not ${quote(value)}`];
+      }),
+    )
+    .transform(toNumber);
+
+export const decimal = z.union([z.number(), z.string().regex(NUMERAL, "must be a number").transform(Number)]);
+
+export const duration = z
+  .string()
+  .regex(/^(0|(\d+(\.\d+)?(ns|us|ms|s|m|h))+)$/, "must be a duration such as 30s, 5m or 8760h");
+
+export const absolutePath = z.string().check(
+  rule((path) => (/^\/[^\0\n\\]*$/.test(path) ? undefined : [`must be an absolute path, not ${quote(path)}`])),
+);
+
+const LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
+const DNS_NAME = new RegExp(`^${LABEL}(\\.${LABEL})*$`);
+/** A last part of digits alone makes a mistyped address, not a name. */
+export const isDnsName = (name: string): boolean => name.length <= 253 && DNS_NAME.test(name) && !/(^|\.)\d+$/.test(name);
+
+export const LONGEST_NODE_NAME = 63;
+export const LONGEST_CLUSTER_NAME = LONGEST_NODE_NAME - "-server-99".length;
+
+function suggestName(name: string, longest: number): string {
+  const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const dashed = plain.replace(/[^a-z0-9]+/g, "-").replace(/^-/, "");
+  return dashed.slice(0, longest).replace(/-$/, "") || "demo";
+}
+
+const name = (longest: number, why: string): z.ZodType<string, string | number> =>
+  z
+    .union([z.string(), z.number()])
+    .transform(String)
+    .check(
+      rule((value) => {
+        const hint = `Try "${suggestName(value, longest)}".`;
+        if (value.length > longest) return [`has ${value.length} characters, and the limit is ${longest}, ${why}`, hint];
+        if (new RegExp(`^${LABEL}$`).test(value)) return undefined;
+        return [`${quote(value)} is not a valid name: use lower-case letters, digits and "-", with no "-" at either end`, hint];
+      }),
+    );
+
+export const clusterName = name(LONGEST_CLUSTER_NAME, `so that its nodes' names fit in ${LONGEST_NODE_NAME}`);
+export const nodeName = name(LONGEST_NODE_NAME, "as for any host name");
+
+export const domain = z.string().check(
+  rule((value) => (isDnsName(value) ? undefined : [`${quote(value)} is not a lower-case DNS name`])),
+);
+
+export const san = z
+  .string()
+  .toLowerCase()
+  .check(
+    rule((value) => {
+      if ((isIP(value) && !value.includes("%")) || isDnsName(value.replace(/^\*\./, ""))) return undefined;
+      return [`${quote(value)} is neither an IP address nor a DNS name`, "Give a bare name or address, with no scheme or port."];
+    }),
+  );
+
+export const API_PORT = 6443;
+
+export function splitHostPort(endpoint: string): { host: string; port: number } {
+  const [host = "", port = String(API_PORT)] = endpoint.split(":");
+  return { host, port: Number(port) };
+}
+
+export const hostPort = z
+  .string()
+  .toLowerCase()
+  .check(
+    rule((value) => {
+      const { host, port } = splitHostPort(value);
+      const valid = /^[^:]+(:\d+)?$/.test(value) && (isIP(host) || isDnsName(host)) && port >= 1 && port <= 65_535;
+      return valid ? undefined : [`${quote(value)} is not HOST:PORT`, 'Write it as "k8s.example.com:6443", with no scheme.'];
+    }),
+  )
+  .transform((value) => (value.includes(":") ? value : `${value}:${API_PORT}`));
+
+export const cidr = (shortest: number, longest: number): z.ZodString =>
+  z.string().check(
+    rule((value) => {
+      if (!isCidr(value)) return [`${quote(value)} is not an IPv4 range such as 10.244.0.0/16`];
+      const prefix = prefixOf(value);
+      if (prefix < shortest || prefix > longest) {
+        return [`${value} is too ${prefix > longest ? "small" : "large"}: it must be from /${shortest} to /${longest}`];
+      }
+      const start = `${addressIn(value, 0)}/${prefix}`;
+      return start === value ? undefined : [`${value} does not begin its range`, `Use ${start}.`];
+    }),
+  );
+
+const QUALIFIED = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
+const QUALIFIED_RULE = 'up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end';
+
+export const labelKey = z.string().check(
+  rule((key) => {
+    const [last = "", prefix, ...more] = key.split("/").reverse();
+    if (QUALIFIED.test(last) && more.length === 0 && (prefix === undefined || isDnsName(prefix))) return undefined;
+    return [`${quote(key)} is not a valid key: after an optional "dns.prefix/", use ${QUALIFIED_RULE}`];
+  }),
+);
+
+export const labelValue = text.check(
+  rule((value) => (value === "" || QUALIFIED.test(value) ? undefined : [`${quote(value)} is not a valid value: use ${QUALIFIED_RULE}`])),
+);

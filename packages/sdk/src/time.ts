@@ -1,0 +1,99 @@
+import { setMaxListeners } from "node:events";
+import { failure, messageOf, ProblemError, problemOf } from "./problem.ts";
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  return ms < 120_000 ? `${Number((ms / 1000).toFixed(1))} s` : `${Number((ms / 60_000).toFixed(1))} min`;
+}
+
+/** Settles as `work` does, or with the signal's reason as soon as there is one. */
+export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener("abort", abort, { once: true });
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+  });
+}
+
+export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const elapsed = new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, ms);
+  });
+  await (signal ? abortable(elapsed, signal) : elapsed).finally(() => clearTimeout(timer));
+}
+
+/** Runs `work` with a signal that also aborts after `ms`. Node 20's `AbortSignal.any` can lose a timeout to the collector. */
+export async function within<T>(
+  ms: number,
+  parent: AbortSignal | undefined,
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const controller = new AbortController();
+  setMaxListeners(0, controller.signal);
+  const follow = (): void => controller.abort(parent?.reason);
+  const expire = (): void => controller.abort(failure("timeout", `timed out after ${formatDuration(ms)}`));
+  const timer = setTimeout(expire, ms);
+  if (parent?.aborted) follow();
+  parent?.addEventListener("abort", follow, { once: true });
+  try {
+    return await work(controller.signal);
+  } finally {
+    clearTimeout(timer);
+    parent?.removeEventListener("abort", follow);
+  }
+}
+
+export interface Waiting {
+  readonly signal: AbortSignal;
+  progress(message: string): void;
+}
+
+export interface WaitOptions {
+  readonly everyMs?: number;
+  /** Digs for a cause below the probe's own error, such as a component's log. */
+  explain?(signal: AbortSignal): Promise<string | undefined>;
+}
+
+const REPORT_EVERY_MS = 15_000;
+const EXPLAIN_WITHIN_MS = 10_000;
+
+/** Thrown by a probe that knows that more waiting cannot help. */
+export class Hopeless extends ProblemError {}
+
+/**
+ * Calls `probe` until it stops throwing. A long wait reports its cause as it goes, and one that
+ * runs out of time fails with what it waited for and the lowest-level cause that it can find.
+ */
+export async function waitFor<T>(
+  what: string,
+  { signal, progress }: Waiting,
+  probe: () => Promise<T>,
+  { everyMs = 200, explain }: WaitOptions = {},
+): Promise<T> {
+  let last = "no answer yet";
+  let reported = Date.now();
+  const cause = async (parent?: AbortSignal): Promise<string> => {
+    const deeper = explain && (await within(EXPLAIN_WITHIN_MS, parent, explain).catch(() => undefined));
+    return deeper ? `${last}; ${deeper}` : last;
+  };
+  while (!signal.aborted) {
+    try {
+      return await probe();
+    } catch (error) {
+      if (signal.aborted) break;
+      last = messageOf(error);
+      if (error instanceof Hopeless) {
+        throw new ProblemError({ ...error.problem, message: `Gave up waiting for ${what}: ${await cause()}` });
+      }
+    }
+    if (Date.now() - reported >= REPORT_EVERY_MS) {
+      progress(`waiting for ${what}: ${await cause(signal)}`);
+      reported = Date.now();
+    }
+    await sleep(everyMs, signal).catch(() => undefined);
+  }
+  if (problemOf(signal.reason).code !== "timeout") throw signal.reason;
+  throw failure("timeout", `Waiting for ${what} ${messageOf(signal.reason)}: ${await cause()}`);
+}
