@@ -18,7 +18,7 @@ export * from "./spec/nodes.ts";
 export { brokenRules, type Issue } from "./spec/rules.ts";
 export * from "./spec/schema.ts";
 export { dotted, knownKeys, nearest } from "./spec/unknown-key.ts";
-export { API_PORT, absolutePath, cidr, clusterName, quote, rule, splitHostPort } from "./spec/values.ts";
+export { API_PORT, absolutePath, cidr, clusterName, isMapping, quote, rule, splitHostPort } from "./spec/values.ts";
 export * from "./spec/versions.ts";
 export { decodeText } from "./text.ts";
 export * from "./time.ts";

@@ -3,6 +3,7 @@ import { z } from "zod";
 export const findingSchema = z.object({
   /** Where in the spec, such as `servers[0].name`. */
   path: z.string().optional(),
+  file: z.string().optional(),
   line: z.number().optional(),
   column: z.number().optional(),
   code: z.string().optional(),

@@ -1,13 +1,10 @@
-import { type ClusterStatus, type ClusterSummary, countOf, isTestedVersion, type NodeStatus, type Operation, type Phase } from "@quorate/sdk";
+import { type ClusterStatus, type ClusterSummary, countOf, untestedNote, type NodeStatus, type Operation, type Phase } from "@quorate/sdk";
 import { localEndpoint, urlOf } from "./addresses.ts";
 import { type Health, memberAt, type Observed, strangeMembers, strangeNodes } from "./observed.ts";
 import { describeMember, type Member, margin } from "./quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, type StoredOperation } from "./record.ts";
 
 export const publicOperation = ({ wanted: _wanted, timeoutMs: _timeoutMs, ...operation }: StoredOperation): Operation => operation;
-
-export const untestedNote = (version: string | undefined): string[] =>
-  version && !isTestedVersion(version) ? [`Kubernetes ${version} is untested: Quorate has not been run with it`] : [];
 
 /** False while the user has yet to bring a pod network, without which no Node is Ready and DNS cannot run. */
 export const expectsNetwork = ({ spec }: ClusterRecord, { kubeNodes }: Observed): boolean =>

@@ -1,4 +1,4 @@
-import { LOOPBACK, type MachineFile } from "@quorate/sdk";
+import { isMapping, LOOPBACK, type MachineFile } from "@quorate/sdk";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, type Platform, stored } from "../cluster/record.ts";
 import { toYaml } from "../pki/kubeconfig.ts";
@@ -8,8 +8,6 @@ const API_VERSION = "kubeadm.k8s.io/v1beta4";
 export const TOKEN_DESCRIPTION = "Made by kubeadm along with the join rules. Quorate does not use it, and removes it.";
 
 type Mapping = Record<string, unknown>;
-
-const isMapping = (value: unknown): value is Mapping => typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Mappings merge, lists join, and otherwise the later value stands. */
 export function merge(base: Mapping, ...layers: (Mapping | undefined)[]): Mapping {

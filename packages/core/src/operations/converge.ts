@@ -1,6 +1,6 @@
 // Observe, plan, store the intent, run, and again until nothing is left.
-import { type Call, failure, messageOf, type Problem, ProblemError, problem, within } from "@quorate/sdk";
-import { observedPhase, untestedNote } from "../cluster/health.ts";
+import { type Call, failure, messageOf, type Problem, ProblemError, problem, untestedNote, within } from "@quorate/sdk";
+import { observedPhase } from "../cluster/health.ts";
 import { type Observed, strangeNodes } from "../cluster/observed.ts";
 import { type ClusterRecord, withSpec } from "../cluster/record.ts";
 import { assertPortFree } from "../machine/endpoint.ts";

@@ -47,7 +47,7 @@ export class Queries {
     if (!endpoint || !record.authorities) throw refusal("not-ready", `${name} has no API yet`, `See \`quorate status ${name}\`.`);
     const { cluster, admin } = record.authorities;
     const context = contextName(name);
-    return { context, kubeconfig: kubeconfig({ cluster: context, user: context, context, server: urlOf(endpoint), authority: cluster.cert, credential: admin }) };
+    return { context, kubeconfig: kubeconfig({ cluster: context, clusterId: record.id, user: context, context, server: urlOf(endpoint), authority: cluster.cert, credential: admin }) };
   }
 
   /** Checks the names at once, and gives the means to run a command. `server-1` is short for `NAME-server-1`. */

@@ -5,6 +5,8 @@ export interface KubeconfigParts {
   readonly cluster: string;
   readonly user: string;
   readonly context?: string;
+  /** Tells this cluster's entry from that of an earlier one with its name. */
+  readonly clusterId?: string;
   readonly server: string;
   readonly authority: string;
   /** A path names one file that holds both the certificate and the key. */
@@ -16,15 +18,16 @@ const base64 = (pem: string): string => Buffer.from(pem).toString("base64");
 /** Go reads YAML 1.1, in which a bare `no` or `010` is not text. */
 export const toYaml = (value: unknown): string => stringify(value, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false });
 
-export function kubeconfig({ cluster, user, context = `${user}@${cluster}`, server, authority, credential }: KubeconfigParts): string {
+export function kubeconfig({ cluster, clusterId, user, context = `${user}@${cluster}`, server, authority, credential }: KubeconfigParts): string {
   const proof =
     "path" in credential
       ? { "client-certificate": credential.path, "client-key": credential.path }
       : { "client-certificate-data": base64(credential.cert), "client-key-data": base64(credential.key) };
+  const extensions = clusterId && [{ name: "quorate", extension: { clusterId } }];
   return toYaml({
     apiVersion: "v1",
     kind: "Config",
-    clusters: [{ name: cluster, cluster: { server, "certificate-authority-data": base64(authority) } }],
+    clusters: [{ name: cluster, cluster: { server, "certificate-authority-data": base64(authority), extensions } }],
     users: [{ name: user, user: proof }],
     contexts: [{ name: context, context: { cluster, user } }],
     "current-context": context,

@@ -1,9 +1,6 @@
 // The changes of spec that a live cluster cannot take.
 import { isDeepStrictEqual } from "node:util";
-import { type Finding, type FullSpec, nodesOf, ProblemError, problem, quote } from "@quorate/sdk";
-
-const isMapping = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+import { type Finding, type FullSpec, isMapping, nodesOf, ProblemError, problem, quote } from "@quorate/sdk";
 
 const describe = (value: unknown): string => (value === undefined ? "unset" : quote(value));
 

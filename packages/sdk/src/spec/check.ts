@@ -4,7 +4,7 @@ import { type Finding, ProblemError, problem } from "../problem.ts";
 import { brokenRules, type Issue } from "./rules.ts";
 import { DEFAULT_DRIVER, type Spec, specJsonSchema, specSchema } from "./schema.ts";
 import { explainUnknownKey, type KnownKey, knownKeys, nearest } from "./unknown-key.ts";
-import { quote } from "./values.ts";
+import { isMapping, quote } from "./values.ts";
 
 const MOST_FINDINGS = 50;
 const TYPE_NAMES: Readonly<Record<string, string>> = {
@@ -15,9 +15,6 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   number: "a number",
   boolean: "true or false",
 };
-
-const isMapping = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const formatPath = (path: readonly PropertyKey[]): string =>
   path.map((part, index) => (typeof part === "number" ? `[${part}]` : `${index ? "." : ""}${String(part)}`)).join("");

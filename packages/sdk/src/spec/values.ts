@@ -13,6 +13,9 @@ export const rule =
     if (message) context.issues.push({ code: "custom", input: context.value, message, params: { hint } });
   };
 
+export const isMapping = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
 export const quote = (value: unknown): string => {
   const json = JSON.stringify(value) ?? String(value);
   return json.length > 80 ? `${json.slice(0, 77)}...` : json;

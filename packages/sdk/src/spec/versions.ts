@@ -8,7 +8,8 @@ export const DEFAULT_KUBERNETES_VERSION = "v1.34.3";
 
 export const minorOf = (version: string): number => Number(version.split(".")[1]);
 
-export const isTestedVersion = (version: string): boolean => TESTED_MINORS.includes(minorOf(version));
+export const untestedNote = (version: string | undefined): string[] =>
+  version && !TESTED_MINORS.includes(minorOf(version)) ? [`Kubernetes ${version} is untested: Quorate has not been run with it`] : [];
 
 /** `v1.34` is met by any of its patches. */
 export const meetsVersion = (exact: string, wanted: string): boolean => exact === wanted || exact.startsWith(`${wanted}.`);

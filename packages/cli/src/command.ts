@@ -1,0 +1,55 @@
+import { Command, Errors, Flags } from "@oclif/core";
+import { type Client, errnoOf, homeFolder, type Problem, problem, problemOf } from "@quorate/sdk";
+import { reachDaemon } from "./daemon/reach.ts";
+import { describeProblem } from "./render/problem.ts";
+import { tell } from "./render/terminal.ts";
+
+export const EXIT = { failed: 1, refused: 2, interrupted: 130 } as const;
+
+/** What every command shares: `--json`, the daemon, and how a failure is shown. */
+export abstract class QuorateCommand extends Command {
+  static override baseFlags = { json: Flags.boolean({ summary: "Print JSON.", helpGroup: "GLOBAL" }) };
+
+  protected readonly home = homeFolder(process.env);
+  private client: Client | undefined;
+
+  /** Read from the arguments themselves, since it also applies when they cannot be parsed. */
+  protected get json(): boolean {
+    const end = this.argv.indexOf("--");
+    return this.argv.slice(0, end === -1 ? undefined : end).includes("--json");
+  }
+
+  /** Starts the daemon if it has to. */
+  protected async daemon(): Promise<Client> {
+    this.client ??= await reachDaemon(this.home);
+    return this.client;
+  }
+
+  /** The command's one result. */
+  protected print(document: unknown, text: string): void {
+    const output = this.json ? JSON.stringify(document, null, 2) : text.trimEnd();
+    if (output !== "") process.stdout.write(`${output}\n`);
+  }
+
+  /** `more` goes into the JSON document, beside `error`. */
+  protected fail(error: Problem, more: object = {}): void {
+    tell(describeProblem(error));
+    this.print({ ...more, error }, "");
+    process.exitCode = error.refused ? EXIT.refused : EXIT.failed;
+  }
+
+  protected override async init(): Promise<void> {
+    // Whoever read the output has seen enough, as `head` does.
+    process.stdout.on("error", (error) => process.exit(errnoOf(error) === "EPIPE" ? 0 : EXIT.failed));
+  }
+
+  protected override async catch(error: unknown): Promise<void> {
+    if (!(error instanceof Errors.CLIError)) return this.fail(problemOf(error));
+    const message = error.message.replace(/\s*See more help with --help/, "").replace(/\s*\n\s*/g, " ");
+    this.fail({ ...problem("usage", message, `See \`quorate ${this.id?.replace(":", " ")} --help\`.`), refused: true });
+  }
+
+  protected override async finally(): Promise<void> {
+    await this.client?.close();
+  }
+}

@@ -1,0 +1,45 @@
+import { Apply } from "./commands/apply.ts";
+import { Cancel } from "./commands/cancel.ts";
+import { Create } from "./commands/create.ts";
+import { DaemonEnv } from "./commands/daemon/env.ts";
+import { DaemonLogs } from "./commands/daemon/logs.ts";
+import { DaemonRun } from "./commands/daemon/run.ts";
+import { DaemonStart } from "./commands/daemon/start.ts";
+import { DaemonStatus } from "./commands/daemon/status.ts";
+import { DaemonStop } from "./commands/daemon/stop.ts";
+import { Delete } from "./commands/delete.ts";
+import { Events } from "./commands/events.ts";
+import { Exec } from "./commands/exec.ts";
+import { Init } from "./commands/init.ts";
+import { Kubeconfig } from "./commands/kubeconfig.ts";
+import { List } from "./commands/list.ts";
+import { Scale } from "./commands/scale.ts";
+import { Schema } from "./commands/schema.ts";
+import { Spec } from "./commands/spec.ts";
+import { Status } from "./commands/status.ts";
+import { Validate } from "./commands/validate.ts";
+import { Wait } from "./commands/wait.ts";
+
+export const commands = {
+  apply: Apply,
+  cancel: Cancel,
+  create: Create,
+  "daemon:env": DaemonEnv,
+  "daemon:logs": DaemonLogs,
+  "daemon:run": DaemonRun,
+  "daemon:start": DaemonStart,
+  "daemon:status": DaemonStatus,
+  "daemon:stop": DaemonStop,
+  delete: Delete,
+  events: Events,
+  exec: Exec,
+  init: Init,
+  kubeconfig: Kubeconfig,
+  list: List,
+  scale: Scale,
+  schema: Schema,
+  spec: Spec,
+  status: Status,
+  validate: Validate,
+  wait: Wait,
+};

@@ -1,0 +1,12 @@
+import { QuorateCommand } from "../../command.ts";
+
+export class DaemonStart extends QuorateCommand {
+  static override summary = "Start the daemon in the background, unless it is running.";
+  static override examples = ["quorate daemon start"];
+
+  async run(): Promise<void> {
+    await this.parse(DaemonStart);
+    const status = await (await this.daemon()).request("daemon.status", {});
+    this.print({ running: true, ...status }, `The daemon is running, with pid ${status.pid}.`);
+  }
+}

@@ -1,0 +1,38 @@
+import { writeFile } from "node:fs/promises";
+import { Flags } from "@oclif/core";
+import { DEFAULT_NETWORK, errnoOf, messageOf, refusal } from "@quorate/sdk";
+import { QuorateCommand } from "../command.ts";
+import { Draft } from "../file/draft.ts";
+import { optionalNameArg, shapeFlags } from "../flags.ts";
+
+const HEAD = " Create it with `quorate apply -f FILE`. `quorate schema` describes every key.";
+const MORE = {
+  api: { sans: ["k8s.example.com"] },
+  network: { podCIDR: DEFAULT_NETWORK.podCIDR, serviceCIDR: DEFAULT_NETWORK.serviceCIDR },
+  manifests: ["addons.yaml"],
+  protect: true,
+};
+
+export class Init extends QuorateCommand {
+  static override summary = "Print a cluster file to start from, with three servers.";
+  static override examples = ["quorate init demo > cluster.yaml", "quorate init demo --servers 5 --agents 2 --output cluster.yaml"];
+  static override args = { name: optionalNameArg("The cluster's name. The default is `demo`.") };
+  static override flags = { output: Flags.string({ char: "o", summary: "Write to this new file.", helpValue: "FILE" }), ...shapeFlags };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Init);
+    const overrides = { ...flags, name: args.name ?? "demo", servers: flags.servers ?? "3", agents: flags.agents ?? "0" };
+    const spec = { apiVersion: "quorate/v1", ...new Draft(undefined, overrides).check("new") };
+    const { Document, stringify } = await import("yaml");
+    const document = new Document(spec);
+    document.commentBefore = HEAD;
+    document.comment = stringify(Object.fromEntries(Object.entries(MORE).filter(([key]) => !(key in spec)))).trimEnd().replace(/^/gm, " ");
+
+    const path = flags.output;
+    if (path === undefined) return this.print(spec, String(document));
+    await writeFile(path, String(document), { flag: "wx" }).catch((error: unknown) => {
+      throw refusal("unwritable-file", errnoOf(error) === "EEXIST" ? `${path} exists already` : `Cannot write ${path}: ${messageOf(error)}`, "Name another file.");
+    });
+    this.print({ path }, `Wrote ${path}.`);
+  }
+}

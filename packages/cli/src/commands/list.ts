@@ -1,0 +1,16 @@
+import { QuorateCommand } from "../command.ts";
+import { describeList } from "../render/status.ts";
+import { tell } from "../render/terminal.ts";
+
+export class List extends QuorateCommand {
+  static override summary = "List the clusters, each as it was last seen. `status` takes a fresh look.";
+  static override examples = ["quorate list", "quorate list --json"];
+
+  async run(): Promise<void> {
+    await this.parse(List);
+    const reply = await (await this.daemon()).request("cluster.list", {});
+    for (const { message, hint } of reply.unreadable) tell(`Warning: ${message}. ${hint}`);
+    if (reply.clusters.length === 0 && !this.json) tell("There are no clusters. Try: quorate create demo --servers 3");
+    this.print(reply, reply.clusters.length === 0 ? "" : describeList(reply.clusters));
+  }
+}

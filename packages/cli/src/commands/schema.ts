@@ -1,0 +1,14 @@
+import { specJsonSchema } from "@quorate/sdk";
+import { QuorateCommand } from "../command.ts";
+import { DRIVERS } from "../drivers.ts";
+
+export class Schema extends QuorateCommand {
+  static override summary = "Print the cluster file's JSON Schema.";
+  static override examples = ["quorate schema > quorate.schema.json"];
+
+  async run(): Promise<void> {
+    await this.parse(Schema);
+    const schema = specJsonSchema(DRIVERS[0]);
+    this.print(schema, JSON.stringify(schema, null, 2));
+  }
+}

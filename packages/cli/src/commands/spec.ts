@@ -1,0 +1,16 @@
+import { QuorateCommand } from "../command.ts";
+import { escapeVariables } from "../file/variables.ts";
+import { nameArg } from "../flags.ts";
+
+export class Spec extends QuorateCommand {
+  static override summary = "Print a cluster's stored spec, as a cluster file.";
+  static override examples = ["quorate spec demo > demo.yaml"];
+  static override args = { name: nameArg };
+
+  async run(): Promise<void> {
+    const { args } = await this.parse(Spec);
+    const { spec } = await (await this.daemon()).request("cluster.spec", args);
+    const file = JSON.parse(escapeVariables(JSON.stringify(spec)));
+    this.print(file, (await import("yaml")).stringify(file, { lineWidth: 0 }));
+  }
+}

@@ -1,0 +1,21 @@
+import { Flags } from "@oclif/core";
+import { countOf, untestedNote } from "@quorate/sdk";
+import { QuorateCommand } from "../command.ts";
+import { Draft } from "../file/draft.ts";
+import { allowEvenFlag, FILE_FLAG } from "../flags.ts";
+import { plural, tell } from "../render/terminal.ts";
+
+export class Validate extends QuorateCommand {
+  static override summary = "Check a cluster file, and report every fault with its line. It needs no daemon.";
+  static override examples = ["quorate validate -f cluster.yaml", "quorate init | quorate validate -f -"];
+  static override flags = { file: Flags.string({ ...FILE_FLAG, required: true }), ...allowEvenFlag };
+
+  async run(): Promise<void> {
+    const { flags } = await this.parse(Validate);
+    const file = await (await import("../file/read.ts")).readClusterFile(flags.file);
+    const spec = new Draft(file, flags).check("new");
+    for (const note of untestedNote(spec.kubernetes?.version)) tell(`Warning: ${note}`);
+    const nodes = `${plural(countOf(spec.servers ?? 1), "server")} and ${plural(countOf(spec.agents), "agent")}`;
+    this.print({ valid: true, spec }, `${file.name} is valid: ${spec.name}, with ${nodes}.`);
+  }
+}

@@ -1,0 +1,28 @@
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { link, mkdir, rm, writeFile } from "node:fs/promises";
+import { errnoOf, failure, homeFiles, messageOf } from "@quorate/sdk";
+import { stringify } from "yaml";
+import { driverDefaults } from "../drivers.ts";
+
+const HEADER = "# `defaults` are for bus clients that send none. The CLI sends its own, from its environment.\n";
+
+async function writeConfig(path: string): Promise<void> {
+  const defaults = await driverDefaults().catch(() => ({}));
+  const draft = `${path}.${randomUUID()}`;
+  await writeFile(draft, HEADER + stringify({ version: 1, defaults }), { mode: 0o600 });
+  // A link appears whole, and never replaces the file of a command that was quicker.
+  await link(draft, path)
+    .catch((error: unknown) => (errnoOf(error) === "EEXIST" ? undefined : Promise.reject(error)))
+    .finally(() => rm(draft));
+}
+
+/** Makes QUORATE_HOME, and a config file where there is none. */
+export async function prepareHome(home: string): Promise<void> {
+  try {
+    await mkdir(home, { recursive: true, mode: 0o700 });
+    if (!existsSync(homeFiles(home).config)) await writeConfig(homeFiles(home).config);
+  } catch (error) {
+    throw failure("bad-home", `Cannot keep state in ${home}: ${messageOf(error)}`, "Set QUORATE_HOME to a folder that you may write to.");
+  }
+}

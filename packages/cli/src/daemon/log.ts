@@ -1,0 +1,52 @@
+import { open } from "node:fs/promises";
+import { ifAbsent, type Problem } from "@quorate/sdk";
+
+export interface LogEntry {
+  readonly time?: string;
+  readonly level?: string;
+  readonly pid?: number;
+  readonly cluster?: string;
+  readonly step?: string;
+  readonly msg: string;
+  /** Worth telling whoever waits for the daemon to start. */
+  readonly announce?: boolean;
+  readonly problem?: Problem;
+}
+
+const MOST_BYTES = 4 * 2 ** 20;
+
+/** The runtime's own last words are not JSON. */
+function entryOf(line: string): LogEntry {
+  try {
+    const entry = JSON.parse(line);
+    return typeof entry.msg === "string" ? entry : { msg: line };
+  } catch {
+    return { msg: line };
+  }
+}
+
+/** Reads the whole lines that the daemon's log has gained since the last call. */
+export class LogReader {
+  constructor(
+    private readonly path: string,
+    private offset = 0,
+  ) {}
+
+  async next(): Promise<LogEntry[]> {
+    const file = await open(this.path).catch(ifAbsent);
+    if (!file) return [];
+    try {
+      const { size } = await file.stat();
+      // A log that has shrunk was moved aside, and begun again.
+      const wanted = size < this.offset ? 0 : this.offset;
+      const from = Math.max(wanted, size - MOST_BYTES);
+      if (from === size) return [];
+      const { buffer, bytesRead } = await file.read(Buffer.alloc(size - from), 0, size - from, from);
+      const whole = buffer.subarray(0, buffer.subarray(0, bytesRead).lastIndexOf("\n") + 1);
+      this.offset = from + whole.length;
+      return whole.toString().split("\n").slice(from > wanted ? 1 : 0, -1).map(entryOf);
+    } finally {
+      await file.close();
+    }
+  }
+}

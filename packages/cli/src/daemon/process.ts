@@ -1,0 +1,27 @@
+import { type ChildProcess, spawn } from "node:child_process";
+import { readFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+
+/** The bundler puts every chunk beside the daemon's entry. */
+export const DAEMON_ENTRY = new URL("daemon.js", import.meta.url);
+
+/** Only what it takes to find or download nats-server. The daemon outlives this shell, and must not depend on it. */
+const INHERITED = /^(PATH|HOME|TZ|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|DENO_(DIR|CERT|TLS_CA_STORE))$/i;
+
+export function spawnDaemon(home: string, log: number): ChildProcess {
+  const runtime = process.versions.deno ? ["run", "--allow-all", "--no-config", "--node-modules-dir=manual"] : [];
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
+  const child = spawn(process.execPath, [...runtime, fileURLToPath(DAEMON_ENTRY), home], { cwd: home, env, detached: true, stdio: ["ignore", log, log] });
+  child.unref();
+  return child;
+}
+
+export async function isRunning(pid: number): Promise<boolean> {
+  try {
+    process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+  // In a container with no init, nobody collects a daemon that has ended.
+  return !/\) Z /.test(await readFile(`/proc/${pid}/stat`, "utf8").catch(() => ""));
+}

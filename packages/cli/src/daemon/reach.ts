@@ -1,0 +1,46 @@
+import { BUILD, Client, type DaemonStatus, failure, formatDuration, readBusAddress, sleep } from "@quorate/sdk";
+import { tell } from "../render/terminal.ts";
+
+const STOP_WITHIN_MS = 30_000;
+
+export interface Daemon {
+  readonly client: Client;
+  readonly status: DaemonStatus;
+}
+
+export async function findDaemon(home: string): Promise<Daemon | undefined> {
+  const address = await readBusAddress(home);
+  const client = address && (await Client.connect(address).catch(() => undefined));
+  const status = await client?.request("daemon.status", {}, 5000).catch(() => undefined);
+  if (client && status) return { client, status };
+  await client?.close();
+}
+
+/** False if `ifIdle` kept it running. Either way, the client is spent once this gives true. */
+export async function stopDaemon({ client, status }: Daemon, home: string, ifIdle: boolean): Promise<boolean> {
+  // Another command may have asked a moment earlier.
+  const { stopping } = await client.request("daemon.stop", { ifIdle }, 5000).catch(() => ({ stopping: true }));
+  if (!stopping) return false;
+  await client.close();
+  const { isRunning } = await import("./process.ts");
+  for (const started = Date.now(); await isRunning(status.pid); await sleep(20)) {
+    if (Date.now() - started < STOP_WITHIN_MS) continue;
+    throw failure("daemon-stuck", `The daemon of ${home} has not stopped after ${formatDuration(STOP_WITHIN_MS)}`, `\`kill -9 ${status.pid}\` is safe.`);
+  }
+  return true;
+}
+
+async function isOlder({ version, build }: DaemonStatus): Promise<boolean> {
+  return version === BUILD.version ? build < BUILD.time : (await import("semver")).default.lt(version, BUILD.version);
+}
+
+/** A client of a daemon that is as new as this command, unless an older one is still busy. */
+export async function reachDaemon(home: string): Promise<Client> {
+  const found = await findDaemon(home);
+  if (found) {
+    if (!((await isOlder(found.status)) && (await stopDaemon(found, home, true)))) return found.client;
+    tell("Restarting the daemon, which was older than this command.");
+  }
+  const { startDaemon } = await import("./start.ts");
+  return (await startDaemon(home, () => findDaemon(home))).client;
+}

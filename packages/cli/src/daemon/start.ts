@@ -1,0 +1,65 @@
+import { closeSync, fstatSync, openSync, renameSync, statSync } from "node:fs";
+import { DAEMON_EXISTS, failure, fatalLine, formatDuration, homeFiles, messageOf, ProblemError, sleep } from "@quorate/sdk";
+import { tell } from "../render/terminal.ts";
+import { prepareHome } from "./home.ts";
+import { type LogEntry, LogReader } from "./log.ts";
+import { spawnDaemon } from "./process.ts";
+
+const START_WITHIN_MS = 60_000;
+const DOWNLOAD_WITHIN_MS = 11 * 60_000;
+/** The daemon that holds the home may be on its way out. */
+const TRY_AGAIN_AFTER_MS = 1000;
+const LARGEST_LOG_BYTES = 16 * 2 ** 20;
+
+function openLog(path: string): number {
+  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_LOG_BYTES) renameSync(path, `${path}.1`);
+  return openSync(path, "a", 0o600);
+}
+
+function startFailure(entries: readonly LogEntry[], how: string): ProblemError {
+  const problem = entries.findLast((entry) => entry.problem)?.problem;
+  if (problem) return new ProblemError(problem);
+  const cause = fatalLine(entries.map(({ msg }) => msg).join("\n")) ?? "it printed nothing";
+  return failure("daemon-failed", `The daemon ${how}: ${cause}`, "See `quorate daemon logs`.");
+}
+
+/** Starts a daemon, and waits until `find` finds one: this one, or that of a command that was quicker. */
+export async function startDaemon<Found>(home: string, find: () => Promise<Found | undefined>): Promise<Found> {
+  await prepareHome(home);
+  const log = openLog(homeFiles(home).log);
+  const reader = new LogReader(homeFiles(home).log, fstatSync(log).size);
+  const entries: LogEntry[] = [];
+  let ended: { status: number | string; at: number } | undefined;
+  let heldByAnother = false;
+  const launch = (): void => {
+    ended = undefined;
+    const end = (status: number | string): void => {
+      ended = { status, at: Date.now() };
+    };
+    spawnDaemon(home, log).once("error", (error) => end(messageOf(error))).once("exit", (code, signal) => end(code ?? String(signal)));
+  };
+
+  try {
+    launch();
+    for (let deadline = Date.now() + START_WITHIN_MS; Date.now() < deadline; await sleep(25)) {
+      const found = await find();
+      if (found) return found;
+      const last = ended;
+      for (const entry of await reader.next()) {
+        entries.push(entry);
+        if (!entry.announce) continue;
+        tell(entry.msg);
+        deadline = Date.now() + DOWNLOAD_WITHIN_MS;
+      }
+      if (!last) continue;
+      if (last.status !== DAEMON_EXISTS) throw startFailure(entries, `ended at its start (${last.status})`);
+      heldByAnother = true;
+      if (Date.now() - last.at > TRY_AGAIN_AFTER_MS) launch();
+    }
+  } finally {
+    closeSync(log);
+  }
+  if (!heldByAnother) throw startFailure(entries, `did not answer within ${formatDuration(START_WITHIN_MS)}`);
+  const hint = "It may be suspended, or in another network namespace. `quorate daemon logs --json` shows its pid, and `kill -9` is safe.";
+  throw failure("daemon-stuck", `A daemon holds ${home}, but does not answer`, hint);
+}

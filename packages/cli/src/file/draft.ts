@@ -1,0 +1,79 @@
+import { statSync } from "node:fs";
+import { checkSpec, type Finding, findingOf, formatPath, type Issue, invalidSpec, isMapping, type Problem, refusal, type Spec } from "@quorate/sdk";
+import { DRIVERS } from "../drivers.ts";
+import type { ClusterFile } from "./read.ts";
+
+/** Where each flag goes in a spec. */
+const PLACES = {
+  name: ["name"],
+  servers: ["servers"],
+  agents: ["agents"],
+  "allow-even": ["allowEven"],
+  driver: ["driver", "name"],
+  "kubernetes-version": ["kubernetes", "version"],
+  "api-port": ["api", "port"],
+} as const;
+
+export type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>>;
+
+/** What a stored cluster may have, and so excuse. */
+const LENIENT: Spec = { name: "", allowEven: true, network: {} };
+
+function* missingFiles({ manifests = [], files = [] }: Spec): Generator<Issue> {
+  const named = [
+    ...manifests.map((source, index) => ({ source, path: ["manifests", index] })),
+    ...files.map(({ source }, index) => ({ source, path: ["files", index, "source"] })),
+  ];
+  for (const { source, path } of named) if (!isFile(source)) yield { path, message: `there is no file ${source}` };
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** A spec on its way to the daemon: a file, flags, or flags over a file. It knows where each value came from. */
+export class Draft {
+  private readonly value: unknown;
+  private readonly flagged = new Map<string, string>();
+
+  constructor(
+    private readonly file: ClusterFile | undefined,
+    overrides: Overrides,
+  ) {
+    this.value = file ? file.value : {};
+    for (const [flag, [key, inner]] of Object.entries(PLACES)) {
+      const given = overrides[flag as keyof Overrides];
+      if (given === undefined || given === false || !isMapping(this.value)) continue;
+      const old = this.value[key];
+      if (Array.isArray(old)) throw refusal("usage", `--${flag} would replace the list of ${key} in ${file?.name}`, "Change the list instead.");
+      this.value = { ...this.value, [key]: inner ? { ...(isMapping(old) && old), [inner]: given } : given };
+      for (const path of [key, formatPath([key, inner ?? key])]) this.flagged.set(path, flag === "name" ? "name" : `--${flag}`);
+    }
+  }
+
+  /** The spec, or a refusal with every fault. For `any` cluster, the rules that a stored spec bears on are left to the daemon. */
+  check(cluster: "new" | "any"): Spec {
+    const strict = checkSpec(this.value, DRIVERS);
+    const lenient = strict.issues && cluster === "any" ? checkSpec(this.value, DRIVERS, LENIENT) : strict;
+    const issues = lenient.issues ? (strict.issues ?? []) : [...missingFiles(lenient.spec)];
+    const findings = [...(this.file?.findings ?? []), ...issues.map((issue) => this.locate(findingOf(issue), issue.path, issue.atKey))];
+    if (findings.length === 0 && !lenient.issues) return lenient.spec;
+    findings.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
+    throw invalidSpec(this.file?.name ?? "The command", findings);
+  }
+
+  /** Adds lines and columns to a refusal from the daemon. */
+  explain(problem: Problem): Problem {
+    const findings = problem.findings?.map((finding) => (finding.path ? this.locate(finding, finding.path.match(/[^.[\]]+/g) ?? []) : finding));
+    return { ...problem, ...(findings && { findings }) };
+  }
+
+  private locate(finding: Finding, path: readonly PropertyKey[], atKey?: boolean): Finding {
+    const flag = this.flagged.get(finding.path ?? "");
+    return flag ? { ...finding, path: flag } : { ...this.file?.placeOf(path, atKey), ...finding };
+  }
+}

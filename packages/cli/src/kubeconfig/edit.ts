@@ -1,0 +1,52 @@
+// Changes a kubeconfig file as kubectl would allow: under its lock, whole or not at all, and with all else kept.
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { decodeText, errnoOf, failure, formatDuration, ifAbsent, messageOf, ProblemError, sleep } from "@quorate/sdk";
+import writeFileAtomic from "write-file-atomic";
+import { type Document, isMap, parseDocument } from "yaml";
+
+const LOCK_WITHIN_MS = 15_000;
+
+/** kubectl's lock is a file that only one process can create. It is never taken from its holder. */
+async function lock(path: string): Promise<void> {
+  for (const started = Date.now(); Date.now() - started < LOCK_WITHIN_MS; await sleep(20 + Math.random() * 30)) {
+    try {
+      return await writeFile(path, "", { flag: "wx", mode: 0o600 });
+    } catch (error) {
+      if (errnoOf(error) !== "EEXIST") throw error;
+    }
+  }
+  throw failure("kubeconfig-locked", `${path} is still there after ${formatDuration(LOCK_WITHIN_MS)}`, "If no kubectl is running, remove that file.");
+}
+
+export async function readKubeconfig(path: string): Promise<Document> {
+  const bytes = await readFile(path).catch(ifAbsent);
+  // With this schema every value is text, and is written back as it was read. Plain errors do not quote the file's keys.
+  const source = bytes ? decodeText(bytes, path) : "";
+  const document: Document = parseDocument(source, { schema: "failsafe", prettyErrors: false });
+  const [error] = document.errors;
+  if (error || (document.contents && !isMap(document.contents))) {
+    const cause = error ? `line ${source.slice(0, error.pos[0]).split("\n").length}: ${error.message}` : "it is not a mapping";
+    throw failure("kubeconfig-invalid", `${path} is not a kubeconfig (${cause})`, "It was left as it is. Mend it, or name another in KUBECONFIG.");
+  }
+  return document;
+}
+
+export async function editKubeconfig(path: string, change: (document: Document) => void): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await lock(`${path}.lock`);
+    try {
+      const document = await readKubeconfig(path);
+      const mode = document.contents ? undefined : 0o600;
+      change(document);
+      // A JSON file with YAML added would be neither.
+      if (isMap(document.contents)) document.contents.flow = false;
+      await writeFileAtomic(path, document.toString({ lineWidth: 0, indentSeq: false }), { mode });
+    } finally {
+      await rm(`${path}.lock`, { force: true });
+    }
+  } catch (error) {
+    throw error instanceof ProblemError ? error : failure("kubeconfig-unwritable", `Cannot change ${path}: ${messageOf(error)}`, "Name another file in KUBECONFIG.");
+  }
+}

@@ -1,0 +1,45 @@
+import { type Document, isMap, isSeq, parse, type YAMLSeq } from "yaml";
+
+const LISTS = ["clusters", "users", "contexts"] as const;
+
+interface Entry {
+  readonly name: string;
+  readonly cluster?: { readonly extensions?: readonly { name: string; extension?: { clusterId?: string } }[] };
+}
+
+function listOf(document: Document, key: string): YAMLSeq {
+  if (!isSeq(document.get(key))) document.set(key, document.createNode([]));
+  const list = document.get(key) as YAMLSeq;
+  if (list.items.length === 0) list.flow = false;
+  return list;
+}
+
+const named = (name: string) => (item: unknown): boolean => isMap(item) && item.get("name") === name;
+
+/** The id of the cluster that the entries of this name were made for. */
+export function ownerOf(document: Document, name: string): string | undefined {
+  const list = document.get("clusters");
+  const item = isSeq(list) ? list.items.find(named(name)) : undefined;
+  const entry: Entry | undefined = isMap(item) ? item.toJSON() : undefined;
+  const extensions = entry?.cluster?.extensions;
+  return Array.isArray(extensions) ? extensions.find((extension) => extension.name === "quorate")?.extension?.clusterId : undefined;
+}
+
+/** A context that is there already is left alone, since the user may have given it a namespace. */
+export function addEntries(document: Document, kubeconfig: string, use: boolean): void {
+  const fresh = parse(kubeconfig);
+  const name: string = fresh["current-context"];
+  if (!document.contents) document.contents = document.createNode({ apiVersion: "v1", kind: "Config" });
+  for (const key of LISTS) {
+    const { items } = listOf(document, key);
+    const index = items.findIndex(named(name));
+    if (index === -1) items.push(document.createNode(fresh[key][0]));
+    else if (key !== "contexts") items[index] = document.createNode(fresh[key][0]);
+  }
+  if (use) document.set("current-context", name);
+}
+
+export function removeEntries(document: Document, name: string): void {
+  for (const list of LISTS.map((key) => listOf(document, key))) list.items = list.items.filter((item) => !named(name)(item));
+  if (document.get("current-context") === name) document.delete("current-context");
+}

@@ -1,0 +1,13 @@
+import type { Finding, Problem } from "@quorate/sdk";
+
+function describeFinding({ file, line, column, path, message, hint }: Finding): string[] {
+  const place = line === undefined ? undefined : [file, line, column].filter((part) => part !== undefined).join(":");
+  return [`  ${[place, path, message].filter(Boolean).join(": ")}`, ...(hint ? [`    ${hint}`] : [])];
+}
+
+/** What, where, why and what next. */
+export function describeProblem({ code, message, hint, refused, findings = [] }: Problem): string {
+  const advice = [hint, refused && code !== "usage" && code !== "not-found" && "Nothing was changed."].filter(Boolean).join(" ");
+  const lines = advice === "" ? [] : advice.split("\n").map((line) => `  ${line}`);
+  return [`Error: ${message}   [${code}]`, ...findings.flatMap(describeFinding), ...lines].join("\n");
+}
