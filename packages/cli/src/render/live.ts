@@ -70,8 +70,7 @@ export function liveProgress(): Progress {
     for (const row of rows.values()) row.emit("end");
     rows = next;
     if (next.size === 0) return;
-    const logger = new ListrLogger({ useIcons: false });
-    logger.process = new ProcessOutput(process.stderr, process.stderr);
+    const logger = new ListrLogger({ useIcons: false, processOutput: new ProcessOutput(process.stderr, process.stderr) });
     const options = { concurrent: true, exitOnError: false, registerSignalListeners: false, forceTTY: true } as const;
     const tasks = (): ListrTask[] => [...next.values()].map((row) => row.task());
     drawn = drawn.then(() => new Listr(tasks(), { ...options, rendererOptions: { logger: logger as never, formatOutput: "truncate" } }).run());

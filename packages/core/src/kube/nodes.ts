@@ -34,6 +34,12 @@ export async function findNode(kube: KubeClient, name: string, signal: AbortSign
   return node && nodeOf(node);
 }
 
+/**
+ * A kubelet admits its first pods against the Node as it finds it, and never retries a static pod that did not fit.
+ * Its first report replaces these figures, and nothing is scheduled on the Node before that.
+ */
+const UNTIL_REPORTED = { capacity: { cpu: "64", memory: "256Gi", "ephemeral-storage": "1Ti", pods: "110" } };
+
 export interface Registration extends NodeMetadata {
   readonly name: string;
   readonly podCIDR: string;
@@ -57,6 +63,6 @@ export async function registerNode(kube: KubeClient, wanted: Registration, signa
         contentType: "application/merge-patch+json",
         body: JSON.stringify({ metadata: { ...metadata, resourceVersion: node.resourceVersion }, spec }),
       }
-    : { method: "POST", path: NODES, body: JSON.stringify({ metadata: { ...metadata, name: wanted.name }, spec }) };
+    : { method: "POST", path: NODES, body: JSON.stringify({ metadata: { ...metadata, name: wanted.name }, spec, status: UNTIL_REPORTED }) };
   await kube.send(request, signal);
 }

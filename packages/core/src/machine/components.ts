@@ -21,7 +21,9 @@ const MOST_RESTARTS = 2;
 /** The component's own last error, or the kubelet's where the component has never run. */
 export async function lastError(session: Session, node: string, component: string, signal: AbortSignal): Promise<string | undefined> {
   const [source, ...log] = (await look(session, node, script("Reading logs", logsScript, component), silent(signal))).split("\n");
-  const line = fatalLine(log.join("\n"));
+  // The kubelet's log is about every pod, and gives some refusals at its lowest level.
+  const about = source === "kubelet" ? log.filter((line) => line.includes(`pod="kube-system/${component}-`) && line.includes(" err=")) : [];
+  const line = fatalLine((about.length > 0 ? about : log).join("\n"));
   return line && `${source} last said: ${line}`;
 }
 

@@ -12,5 +12,5 @@ else
   unit=kubelet
   systemctl --quiet is-active containerd || unit=containerd
   echo "$unit"
-  journalctl --unit "$unit" --lines 200 --output cat --no-pager
+  journalctl --unit "$unit" --lines 1000 --output cat --no-pager
 fi
