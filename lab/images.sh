@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2153 # scripts/lab sets ROOT
 # The node image stands in for kindest/node, and the balancer image for haproxy.
 
 NODE_IMAGE=quorate-lab/node:v$KUBERNETES

@@ -12,7 +12,10 @@ const stamp = join(dist, ".sources");
 // A global install from a git URL runs this without the development dependencies.
 if (!existsSync(join(root, "node_modules/esbuild"))) {
   const here = ["--global=false", "--location=project", "--prefix", "."];
-  execFileSync("npm", ["install", ...here, "--include=dev", "--ignore-scripts", "--no-save"], { cwd: root, stdio: ["ignore", 2, 2] });
+  execFileSync("npm", ["install", ...here, "--include=dev", "--ignore-scripts", "--no-save"], {
+    cwd: root,
+    stdio: ["ignore", 2, 2],
+  });
 }
 
 const { build } = await import("esbuild");
@@ -43,7 +46,9 @@ async function bundle(time) {
 }
 
 // A newer build makes the CLI restart the daemon, so a build that changes nothing keeps its time.
-const sources = (await bundle(0)).reduce((hash, file) => hash.update(file.contents), createHash("sha256")).digest("hex");
+const sources = (await bundle(0))
+  .reduce((hash, file) => hash.update(file.contents), createHash("sha256"))
+  .digest("hex");
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== sources) {
   const files = await bundle(Date.now());
   for (const name of existsSync(dist) ? readdirSync(dist) : []) rmSync(join(dist, name), { recursive: true });

@@ -45,7 +45,7 @@ export abstract class QuorateCommand extends Command {
 
   protected override async catch(error: unknown): Promise<void> {
     if (!(error instanceof Errors.CLIError)) return this.fail(problemOf(error));
-    const message = error.message.replace(/\s*See more help with --help/, "").replace(/\s*\n\s*/g, " ");
+    const message = error.message.replace(/\s*See more help with --help/, "").replace(/\s+/g, " ");
     this.fail({ ...problem("usage", message, `See \`quorate ${this.id?.replace(":", " ")} --help\`.`), refused: true });
   }
 

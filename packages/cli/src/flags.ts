@@ -31,10 +31,15 @@ export const shapeFlags = {
   ...countFlags,
   driver: Flags.string({ summary: "What supplies the machines. The default is docker.", helpValue: "DRIVER" }),
   "kubernetes-version": Flags.string({ summary: "Such as v1.34.3, or 1.34 for that minor.", helpValue: "VERSION" }),
-  "api-port": Flags.string({ summary: "The API's port on this machine's loopback. The default is a free one.", helpValue: "PORT" }),
+  "api-port": Flags.string({
+    summary: "The API's port on this machine's loopback. The default is a free one.",
+    helpValue: "PORT",
+  }),
 };
 
-export const contextFlag = { "no-switch-context": Flags.boolean({ summary: "Leave kubectl's current context as it is." }) };
+export const contextFlag = {
+  "no-switch-context": Flags.boolean({ summary: "Leave kubectl's current context as it is." }),
+};
 
 export const operationFlags = {
   detach: Flags.boolean({ char: "d", summary: "Return once the daemon has taken the operation." }),

@@ -1,4 +1,14 @@
-import { archiveOf, type Call, type ExposeRequest, failure, fatalLine, LOOPBACK, ProblemError, portTaken, sleep } from "@quorate/sdk";
+import {
+  archiveOf,
+  type Call,
+  type ExposeRequest,
+  failure,
+  fatalLine,
+  LOOPBACK,
+  ProblemError,
+  portTaken,
+  sleep,
+} from "@quorate/sdk";
 import type Docker from "dockerode";
 import { attached, bringUp, findContainer } from "./container.ts";
 import { engineSaid, tolerate } from "./engine.ts";
@@ -47,7 +57,9 @@ async function create(docker: Docker, request: BalancerRequest): Promise<Docker.
     Labels: labelsOf(request.cluster),
     ExposedPorts: { [port]: {} },
     // A port that the engine chose would change at each restart.
-    ...attached(request.cluster, request.address, { PortBindings: { [port]: [{ HostIp: LOOPBACK, HostPort: String(request.localPort) }] } }),
+    ...attached(request.cluster, request.address, {
+      PortBindings: { [port]: [{ HostIp: LOOPBACK, HostPort: String(request.localPort) }] },
+    }),
   });
   return container.inspect();
 }
@@ -56,7 +68,9 @@ export async function ensureBalancer(docker: Docker, request: BalancerRequest, c
   const name = balancerName(request.cluster);
   const found = (await findContainer(docker, request.cluster, name, call)) ?? (await create(docker, request));
   const container = docker.getContainer(found.Id);
-  await container.putArchive(await archiveOf([{ path: CONFIG_PATH, content: haproxyConfig(request), mode: 0o644 }]), { path: "/" });
+  await container.putArchive(await archiveOf([{ path: CONFIG_PATH, content: haproxyConfig(request), mode: 0o644 }]), {
+    path: "/",
+  });
   await bringUp(docker, found).catch((error: unknown) => {
     const taken = /port is already allocated|address already in use|ports are not available/i.test(engineSaid(error));
     throw taken ? new ProblemError(portTaken(request.localPort)) : error;
@@ -69,5 +83,9 @@ export async function ensureBalancer(docker: Docker, request: BalancerRequest, c
   if (State.Running && !State.Restarting && RestartCount <= found.RestartCount) return;
   await container.stop({ t: 0 }).catch(tolerate(304));
   const cause = fatalLine(String(await container.logs({ stdout: true, stderr: true, tail: 20 })));
-  throw failure("balancer-failed", `${name} stopped at once: ${cause}`, "Its image must hold HAProxy 2.2 or later, with TLS.");
+  throw failure(
+    "balancer-failed",
+    `${name} stopped at once: ${cause}`,
+    "Its image must hold HAProxy 2.2 or later, with TLS.",
+  );
 }

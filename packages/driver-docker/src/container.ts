@@ -4,7 +4,12 @@ import { tolerate } from "./engine.ts";
 import { type Cluster, networkName, owns } from "./names.ts";
 
 /** The cluster's own container of that name. One that merely has the name is never used. */
-export async function findContainer(docker: Docker, cluster: Cluster, name: string, { signal }: Call): Promise<Docker.ContainerInspectInfo | undefined> {
+export async function findContainer(
+  docker: Docker,
+  cluster: Cluster,
+  name: string,
+  { signal }: Call,
+): Promise<Docker.ContainerInspectInfo | undefined> {
   const found = await docker.getContainer(name).inspect({ abortSignal: signal }).catch(tolerate(404));
   if (!found || owns(cluster, found.Config.Labels)) return found;
   throw failure("name-taken", `The container ${name} is not this cluster's`, "Rename or remove it.");

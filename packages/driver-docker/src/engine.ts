@@ -24,7 +24,14 @@ export const hasSecurityOption = (info: EngineInfo, name: "rootless" | "userns")
 
 export function openEngine({ host = DEFAULT_HOST, certPath }: Settings): Docker {
   // Each key is given, even as undefined, because dockerode fills the others from this process's environment.
-  const blank = { host: undefined, port: undefined, ca: undefined, cert: undefined, key: undefined, protocol: "http" as const };
+  const blank = {
+    host: undefined,
+    port: undefined,
+    ca: undefined,
+    cert: undefined,
+    key: undefined,
+    protocol: "http" as const,
+  };
   if (host.startsWith("unix://")) return new Docker({ ...blank, socketPath: host.slice("unix://".length) });
   const { hostname, port } = new URL(host);
   if (!certPath) return new Docker({ ...blank, host: hostname, port: port || 2375 });
@@ -57,9 +64,11 @@ export function explainEngineError(error: unknown, host: string = DEFAULT_HOST):
   const errno = errnoOf(error);
   if (errno === undefined) return error as Error;
   if (errno === "EACCES") {
-    const hint = "Add your user to the `docker` group, log in again, and run `quorate daemon stop` so that the daemon joins it too.";
+    const hint =
+      "Add your user to the `docker` group, log in again, and run `quorate daemon stop` so that the daemon joins it too.";
     return failure("docker-unreachable", `This user may not use the Docker engine at ${host}`, hint);
   }
-  const hint = "Start Docker, or name another engine with DOCKER_HOST or `docker context use`. A cluster stays on the engine that made it.";
+  const hint =
+    "Start Docker, or name another engine with DOCKER_HOST or `docker context use`. A cluster stays on the engine that made it.";
   return unknownOutcome("docker-unreachable", `No Docker engine answers at ${host} (${errno})`, hint);
 }

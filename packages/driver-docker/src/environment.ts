@@ -20,7 +20,9 @@ async function readJson<T>(path: string): Promise<T | undefined> {
 
 async function engineOfContext(configFolder: string, context: string): Promise<EngineSettings> {
   const id = sha256(context);
-  const meta = await readJson<{ Endpoints?: { docker?: { Host?: string } } }>(join(configFolder, "contexts/meta", id, "meta.json"));
+  const meta = await readJson<{ Endpoints?: { docker?: { Host?: string } } }>(
+    join(configFolder, "contexts/meta", id, "meta.json"),
+  );
   const host = meta?.Endpoints?.docker?.Host;
   if (!host) {
     const hint = "Choose one from `docker context ls` with `docker context use`, or set DOCKER_HOST.";
@@ -38,7 +40,9 @@ async function engineOf(env: NodeJS.ProcessEnv): Promise<EngineSettings> {
     const tls = host.startsWith("tcp://") && (env.DOCKER_TLS_VERIFY || env.DOCKER_TLS);
     return tls ? { host, certPath: resolve(env.DOCKER_CERT_PATH || configFolder) } : { host };
   }
-  const context = env.DOCKER_CONTEXT || (await readJson<{ currentContext?: string }>(join(configFolder, "config.json")))?.currentContext;
+  const context =
+    env.DOCKER_CONTEXT ||
+    (await readJson<{ currentContext?: string }>(join(configFolder, "config.json")))?.currentContext;
   return context && context !== "default" ? engineOfContext(configFolder, context) : { host: DEFAULT_HOST };
 }
 

@@ -1,6 +1,15 @@
 import { randomUUID } from "node:crypto";
 import type { Duplex, Readable } from "node:stream";
-import { abortable, type Call, type Command, type ExecResult, errnoOf, sleep, unknownOutcome, within } from "@quorate/sdk";
+import {
+  abortable,
+  type Call,
+  type Command,
+  type ExecResult,
+  errnoOf,
+  sleep,
+  unknownOutcome,
+  within,
+} from "@quorate/sdk";
 import type Docker from "dockerode";
 import endCommandScript from "./end-command.sh";
 import { demultiplex } from "./frames.ts";
@@ -51,13 +60,16 @@ export async function execIn(container: Docker.Container, command: Command, { si
     await abortable(demultiplex(outputOf(socket), command.stdout, command.stderr), signal);
   } catch (error) {
     const kill = async (): Promise<unknown> =>
-      (await container.exec({ Cmd: ["bash", "-c", endCommandScript, "end-command", mark], User: "0" })).start({ Detach: true });
+      (await container.exec({ Cmd: ["bash", "-c", endCommandScript, "end-command", mark], User: "0" })).start({
+        Detach: true,
+      });
     await exitCodeOf(exec, kill).catch(() => undefined);
     throw error;
   } finally {
     started.then((socket) => socket.destroy()).catch(() => undefined);
   }
   const exitCode = await exitCodeOf(exec);
-  if (exitCode === undefined) throw unknownOutcome("docker-error", `The engine cut off ${command.argv[0]} while it ran`);
+  if (exitCode === undefined)
+    throw unknownOutcome("docker-error", `The engine cut off ${command.argv[0]} while it ran`);
   return { exitCode };
 }

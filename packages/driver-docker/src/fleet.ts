@@ -46,7 +46,9 @@ export class DockerFleet implements Fleet {
 
   private readonly info = shared((): Promise<EngineInfo> => this.docker.info());
   private readonly nodeImage = shared((call: Call) => this.pulled(this.fleet.settings.image ?? nodeImageFor(), call));
-  private readonly balancerImage = shared((call: Call) => this.pulled(this.fleet.settings.balancerImage ?? BALANCER_IMAGE, call));
+  private readonly balancerImage = shared((call: Call) =>
+    this.pulled(this.fleet.settings.balancerImage ?? BALANCER_IMAGE, call),
+  );
   private readonly kernel = shared(
     async (call: Call): Promise<Kernel> =>
       readKernel(this.docker, await this.info(), await this.nodeImage(call), labelsOf(this.fleet.cluster)),
@@ -83,7 +85,9 @@ export class DockerFleet implements Fleet {
   ensure(name: string, call: Call): Promise<Machine> {
     return this.explaining(call, async () => {
       const { cluster } = this.fleet;
-      const found = (await findContainer(this.docker, cluster, containerName(cluster, name), call)) ?? (await this.create(name, call));
+      const found =
+        (await findContainer(this.docker, cluster, containerName(cluster, name), call)) ??
+        (await this.create(name, call));
       await bringUp(this.docker, found);
       await awaitBoot(this.docker.getContainer(found.Id), call);
       return { name, state: "running", address: addressOf(cluster, found), isolation: await this.isolation() };
@@ -93,7 +97,10 @@ export class DockerFleet implements Fleet {
   list(call: Call): Promise<Machine[]> {
     return this.explaining(call, async () => {
       const { cluster } = this.fleet;
-      const asked = Promise.all([this.docker.listContainers({ all: true, filters: ownedBy(cluster) }), this.isolation()]);
+      const asked = Promise.all([
+        this.docker.listContainers({ all: true, filters: ownedBy(cluster) }),
+        this.isolation(),
+      ]);
       const [containers, isolation] = await abortable(asked, call.signal);
       return containers.flatMap((container): Machine[] => {
         const name = container.Labels[MACHINE_LABEL];
@@ -107,7 +114,8 @@ export class DockerFleet implements Fleet {
     return this.explaining(call, async () => {
       const { cluster } = this.fleet;
       const found = await findContainer(this.docker, cluster, containerName(cluster, machine), call);
-      if (found?.State.Status !== "running") throw failure("machine-down", `${machine}'s container is ${found?.State.Status ?? "gone"}`);
+      if (found?.State.Status !== "running")
+        throw failure("machine-down", `${machine}'s container is ${found?.State.Status ?? "gone"}`);
       return execIn(this.docker.getContainer(found.Id), command, call);
     });
   }
@@ -133,7 +141,9 @@ export class DockerFleet implements Fleet {
     const [image, subnet, info] = await Promise.all([this.nodeImage(call), this.subnet(call), this.info()]);
     call.signal.throwIfAborted();
     const address = machineAddress(subnet, machine.slot);
-    return (await this.docker.createContainer(nodeOptions({ cluster: this.fleet.cluster, machine, image, address, info }))).inspect();
+    return (
+      await this.docker.createContainer(nodeOptions({ cluster: this.fleet.cluster, machine, image, address, info }))
+    ).inspect();
   }
 
   private machine(name: string): MachineRequest {
@@ -153,7 +163,9 @@ export class DockerFleet implements Fleet {
 
   private explaining<T>({ signal }: Call, work: () => Promise<T>): Promise<T> {
     return work().catch((error: unknown) => {
-      throw signal.aborted && problemOf(error).code === "unexpected" ? signal.reason : explainEngineError(error, this.fleet.settings.host);
+      throw signal.aborted && problemOf(error).code === "unexpected"
+        ? signal.reason
+        : explainEngineError(error, this.fleet.settings.host);
     });
   }
 }

@@ -4,7 +4,9 @@ const HEADER_BYTES = 8;
 const STDOUT = 1;
 
 const write = (sink: Writable | undefined, data: Buffer): Promise<void> =>
-  new Promise((resolve, reject) => (sink ? sink.write(data, (error) => (error ? reject(error) : resolve())) : resolve()));
+  new Promise((resolve, reject) =>
+    sink ? sink.write(data, (error) => (error ? reject(error) : resolve())) : resolve(),
+  );
 
 /** Splits the engine's framed output. Unlike dockerode's `demuxStream`, it waits for a slow reader. */
 export async function demultiplex(source: AsyncIterable<Buffer>, stdout?: Writable, stderr?: Writable): Promise<void> {

@@ -14,13 +14,20 @@ const WIDEST_ROUTE = 8;
 
 /** Reads /proc/net/route, whose addresses are little-endian hex. */
 export function parseRoutes(table: string): string[] {
-  return [...table.matchAll(/^\S+\t([0-9A-F]{8})\t(?:\S+\t){5}([0-9A-F]{8})\t/gm)].flatMap(([, destination = "", mask = ""]) => {
-    const prefix = Number.parseInt(mask, 16).toString(2).replaceAll("0", "").length;
-    return prefix < WIDEST_ROUTE ? [] : [`${Buffer.from(destination, "hex").reverse().join(".")}/${prefix}`];
-  });
+  return [...table.matchAll(/^\S+\t([0-9A-F]{8})\t(?:\S+\t){5}([0-9A-F]{8})\t/gm)].flatMap(
+    ([, destination = "", mask = ""]) => {
+      const prefix = Number.parseInt(mask, 16).toString(2).replaceAll("0", "").length;
+      return prefix < WIDEST_ROUTE ? [] : [`${Buffer.from(destination, "hex").reverse().join(".")}/${prefix}`];
+    },
+  );
 }
 
-export async function readKernel(docker: Docker, info: EngineInfo, image: string, labels: Record<string, string>): Promise<Kernel> {
+export async function readKernel(
+  docker: Docker,
+  info: EngineInfo,
+  image: string,
+  labels: Record<string, string>,
+): Promise<Kernel> {
   const probe = await docker.createContainer({
     Image: image,
     Entrypoint: ["cat", "/proc/sys/fs/inotify/max_user_instances", "/proc/net/route"],
@@ -38,11 +45,16 @@ export async function readKernel(docker: Docker, info: EngineInfo, image: string
     await probe.wait();
     const output = String(await probe.logs({ stdout: true, stderr: true })).replaceAll("\r", "");
     const inotifyInstances = Number.parseInt(output, 10);
-    if (Number.isNaN(inotifyInstances)) throw failure("bad-image", `${image} cannot read the kernel's limits: ${output.trim()}`);
+    if (Number.isNaN(inotifyInstances))
+      throw failure("bad-image", `${image} cannot read the kernel's limits: ${output.trim()}`);
     return { inotifyInstances, routes: parseRoutes(output) };
   } catch (error) {
     if (!/executable file not found/.test(String(error))) throw error;
-    throw failure("bad-image", `${image} is not a node image: it has no \`cat\``, "Use kindest/node, or an image like it.");
+    throw failure(
+      "bad-image",
+      `${image} is not a node image: it has no \`cat\``,
+      "Use kindest/node, or an image like it.",
+    );
   } finally {
     await probe.remove({ force: true, v: true }).catch(tolerate(404));
   }

@@ -9,7 +9,10 @@ export const MACHINE_LABEL = "quorate.machine";
 /** What a running machine was expected to use, so that the next cluster can count it. */
 export const INOTIFY_LABEL = "quorate.inotify-instances";
 
-export const labelsOf = (cluster: Cluster): Record<string, string> => ({ [NAME_LABEL]: cluster.name, [ID_LABEL]: cluster.id });
+export const labelsOf = (cluster: Cluster): Record<string, string> => ({
+  [NAME_LABEL]: cluster.name,
+  [ID_LABEL]: cluster.id,
+});
 
 export const owns = (cluster: Cluster, labels: Labels): boolean => labels?.[ID_LABEL] === cluster.id;
 

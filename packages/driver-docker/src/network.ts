@@ -22,7 +22,8 @@ export const subnetsOf = (network: Docker.NetworkInspectInfo): string[] =>
 
 export function* freeSubnets(taken: readonly string[]): Generator<string> {
   for (const pool of POOLS) {
-    for (const subnet of blocksOf(pool, DEFAULT_PREFIX)) if (!taken.some((range) => overlaps(range, subnet))) yield subnet;
+    for (const subnet of blocksOf(pool, DEFAULT_PREFIX))
+      if (!taken.some((range) => overlaps(range, subnet))) yield subnet;
   }
 }
 
@@ -39,13 +40,18 @@ export interface NetworkRequest {
 }
 
 /** Gives the subnet of the cluster's network, which it makes if there is none. */
-export async function ensureNetwork(docker: Docker, { cluster, subnet, rangesToAvoid }: NetworkRequest): Promise<string> {
+export async function ensureNetwork(
+  docker: Docker,
+  { cluster, subnet, rangesToAvoid }: NetworkRequest,
+): Promise<string> {
   const networks = await docker.listNetworks();
   const [existing] = networks.filter((network) => owns(cluster, network.Labels)).flatMap(subnetsOf);
   if (existing) return existing;
 
   const mtu = (await docker.getNetwork("bridge").inspect().catch(tolerate(404)))?.Options?.[MTU_OPTION];
-  const candidates = subnet ? [subnet] : freeSubnets([...networks.flatMap(subnetsOf), ...localRanges(), ...(await rangesToAvoid())]);
+  const candidates = subnet
+    ? [subnet]
+    : freeSubnets([...networks.flatMap(subnetsOf), ...localRanges(), ...(await rangesToAvoid())]);
   for (const candidate of candidates) {
     const guests = `${addressIn(candidate, sizeOf(candidate) - GUESTS)}/${GUEST_PREFIX}`;
     try {

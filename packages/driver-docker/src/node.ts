@@ -74,7 +74,8 @@ export async function awaitBoot(container: Docker.Container, { signal }: Call): 
   }
   const last = fatalLine(stripVTControlCharacters(console).replaceAll("\r", "")) ?? "it printed nothing";
   const hint = `See \`docker logs ${Name.slice(1)}\`. A node image must start systemd, as kindest/node does.`;
-  if (signal.aborted) throw failure("timeout", `Waiting for ${Name.slice(1)} to boot ${messageOf(signal.reason)}: ${last}`, hint);
+  if (signal.aborted)
+    throw failure("timeout", `Waiting for ${Name.slice(1)} to boot ${messageOf(signal.reason)}: ${last}`, hint);
   // Otherwise its restart policy would boot it again and again.
   await container.stop({ t: 0 }).catch(tolerate(304));
   throw failure("boot-failed", `${Name.slice(1)} stopped while booting: ${last}`, hint);

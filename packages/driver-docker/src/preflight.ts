@@ -3,7 +3,16 @@ import { type FleetRequest, type MachineRequest, overlaps, type Problem, prefixO
 import type Docker from "dockerode";
 import { type EngineInfo, hasSecurityOption } from "./engine.ts";
 import type { Kernel } from "./kernel.ts";
-import { balancerName, containerName, ID_LABEL, INOTIFY_LABEL, MACHINE_LABEL, NAME_LABEL, networkName, owns } from "./names.ts";
+import {
+  balancerName,
+  containerName,
+  ID_LABEL,
+  INOTIFY_LABEL,
+  MACHINE_LABEL,
+  NAME_LABEL,
+  networkName,
+  owns,
+} from "./names.ts";
 import { DEFAULT_PREFIX, lastSlot, subnetsOf } from "./network.ts";
 import type { Settings } from "./settings.ts";
 
@@ -22,8 +31,15 @@ function* engineKind({ info }: Survey): Generator<Problem> {
   if (info.OSType !== "linux") {
     yield problem("docker-unsuitable", `The engine runs ${info.OSType} containers`, "Switch it to Linux containers.");
   } else if (info.CgroupVersion === undefined) {
-    yield problem("docker-unsuitable", `Docker ${info.ServerVersion} cannot give a container its own cgroups`, "Use 20.10 or later.");
-  } else if (hasSecurityOption(info, "rootless") && !(info.CgroupVersion === "2" && info.MemoryLimit && info.PidsLimit && info.CPUShares)) {
+    yield problem(
+      "docker-unsuitable",
+      `Docker ${info.ServerVersion} cannot give a container its own cgroups`,
+      "Use 20.10 or later.",
+    );
+  } else if (
+    hasSecurityOption(info, "rootless") &&
+    !(info.CgroupVersion === "2" && info.MemoryLimit && info.PidsLimit && info.CPUShares)
+  ) {
     const hint = "Use cgroup v2, and set `Delegate=yes` for user@.service.";
     yield problem("docker-unsuitable", "The rootless engine lacks the cpu, memory or pids cgroup controller", hint);
   }
@@ -35,12 +51,18 @@ function* leftovers({ fleet: { cluster, machines }, containers, networks }: Surv
   if (twice) yield problem("name-taken", `Two containers would be named ${twice}`, "Rename the node.");
 
   const foreign = containers.filter(({ Labels }) => !owns(cluster, Labels));
-  const earlier = foreign.filter(({ Labels }) => Labels[NAME_LABEL] === cluster.name && Labels[ID_LABEL]).map(nameOf).sort();
+  const earlier = foreign
+    .filter(({ Labels }) => Labels[NAME_LABEL] === cluster.name && Labels[ID_LABEL])
+    .map(nameOf)
+    .sort();
   const strangers = foreign.map(nameOf).filter((name) => wanted.includes(name) && !earlier.includes(name));
   const network = networks.find(({ Name, Labels }) => Name === networkName(cluster) && !owns(cluster, Labels))?.Name;
   if (earlier.length > 0 || network) {
     const things = [earlier.length > 0 && `the containers ${earlier.join(", ")}`, network && `the network ${network}`];
-    const commands = [earlier.length > 0 && `docker rm -fv ${earlier.join(" ")}`, network && `docker network rm ${network}`];
+    const commands = [
+      earlier.length > 0 && `docker rm -fv ${earlier.join(" ")}`,
+      network && `docker network rm ${network}`,
+    ];
     yield problem(
       "leftovers",
       `Another cluster named "${cluster.name}", which this daemon does not know, left ${things.filter(Boolean).join(" and ")}`,
@@ -64,7 +86,11 @@ function* addresses({ fleet: { cluster, settings, machines, reservedRanges }, ne
   const clash = subnet && [...reservedRanges, ...others].find((range) => overlaps(range, subnet));
   if (clash) {
     const owner = reservedRanges.includes(clash) ? "the cluster's pods or Services use" : "another Docker network has";
-    yield problem("no-subnet", `driver.subnet ${subnet} overlaps ${clash}, which ${owner}`, "Choose another, or leave it out.");
+    yield problem(
+      "no-subnet",
+      `driver.subnet ${subnet} overlaps ${clash}, which ${owner}`,
+      "Choose another, or leave it out.",
+    );
   }
 }
 
@@ -72,7 +98,11 @@ function* memory({ fleet, info }: Survey): Generator<Problem> {
   const needed = total(fleet.machines.map(({ needs }) => needs.memoryBytes));
   if (needed <= info.MemTotal) return;
   const message = `${fleet.machines.length} nodes need about ${gibibytes(needed)} of memory, and the engine has ${gibibytes(info.MemTotal)}`;
-  yield problem("low-memory", message, "Use fewer nodes, or give the engine more (Docker Desktop: Settings, Resources).");
+  yield problem(
+    "low-memory",
+    message,
+    "Use fewer nodes, or give the engine more (Docker Desktop: Settings, Resources).",
+  );
 }
 
 export const engineProblems = (survey: Survey): Problem[] =>
@@ -80,7 +110,9 @@ export const engineProblems = (survey: Survey): Problem[] =>
 
 /** One limit serves every node on the engine, those of other clusters too. */
 export function inotifyProblems({ fleet, containers }: Survey, kernel: Kernel): Problem[] {
-  const others = containers.filter(({ State, Labels }) => State === "running" && Labels[MACHINE_LABEL] && !owns(fleet.cluster, Labels));
+  const others = containers.filter(
+    ({ State, Labels }) => State === "running" && Labels[MACHINE_LABEL] && !owns(fleet.cluster, Labels),
+  );
   const inUse = total(others.map(({ Labels }) => Number(Labels[INOTIFY_LABEL] ?? 0)));
   const needed = inUse + total(fleet.machines.map(({ needs }: MachineRequest) => needs.inotifyInstances));
   if (needed <= kernel.inotifyInstances) return [];

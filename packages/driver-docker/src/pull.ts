@@ -1,5 +1,5 @@
-import type { Readable } from "node:stream";
 import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import { abortable, type Call, failure } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { engineSaid, statusOf, tolerate } from "./engine.ts";
@@ -42,7 +42,9 @@ export async function ensureImage(docker: Docker, image: string, { signal, progr
     reported = Date.now();
     const all = [...layers.values()];
     const doing = status === "Extracting" ? "unpacking" : "pulling";
-    progress(`${doing} ${short}: ${megabytes(all.map((layer) => layer.current))} of ${megabytes(all.map((layer) => layer.total))} MB`);
+    progress(
+      `${doing} ${short}: ${megabytes(all.map((layer) => layer.current))} of ${megabytes(all.map((layer) => layer.total))} MB`,
+    );
   }
   progress(`pulled ${short}`);
 }

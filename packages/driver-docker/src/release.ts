@@ -13,10 +13,13 @@ async function removeNetwork(network: Docker.Network): Promise<void> {
 /** Removes what carries the cluster's id, and says whether there was anything. */
 async function sweep(docker: Docker, cluster: Cluster, machines: readonly string[] | "all"): Promise<boolean> {
   const filters = ownedBy(cluster);
-  const leaving = ({ Labels }: { Labels?: Labels }): boolean => machines === "all" || machines.includes(Labels?.[MACHINE_LABEL] ?? "");
+  const leaving = ({ Labels }: { Labels?: Labels }): boolean =>
+    machines === "all" || machines.includes(Labels?.[MACHINE_LABEL] ?? "");
 
   const containers = (await docker.listContainers({ all: true, filters })).filter(leaving);
-  await Promise.all(containers.map(({ Id }) => docker.getContainer(Id).remove({ force: true, v: true }).catch(tolerate(404))));
+  await Promise.all(
+    containers.map(({ Id }) => docker.getContainer(Id).remove({ force: true, v: true }).catch(tolerate(404))),
+  );
   const volumes = ((await docker.listVolumes({ filters })).Volumes ?? []).filter(leaving);
   await Promise.all(volumes.map(({ Name }) => docker.getVolume(Name).remove().catch(tolerate(404))));
   const networks = machines === "all" ? await docker.listNetworks({ filters }) : [];
@@ -25,7 +28,12 @@ async function sweep(docker: Docker, cluster: Cluster, machines: readonly string
 }
 
 /** It sweeps until it finds nothing, since the engine finishes making a container even when its caller has died. */
-export async function release(docker: Docker, cluster: Cluster, machines: readonly string[] | "all", call: Call): Promise<void> {
+export async function release(
+  docker: Docker,
+  cluster: Cluster,
+  machines: readonly string[] | "all",
+  call: Call,
+): Promise<void> {
   await docker.ping();
   await waitFor("Docker to remove the machines", call, async () => {
     try {

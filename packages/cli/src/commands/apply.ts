@@ -8,7 +8,8 @@ import { describePlan } from "../render/status.ts";
 
 export class Apply extends OperationCommand {
   static override summary = "Create a cluster from a file, or bring an existing one in line with it.";
-  static override description = "With a name and no file, it applies the stored spec: that finishes a failed create, and starts stopped machines.";
+  static override description =
+    "With a name and no file, it applies the stored spec: that finishes a failed create, and starts stopped machines.";
   static override examples = [
     { description: "See the steps first:", command: "quorate apply -f cluster.yaml --dry-run" },
     { description: "Take them:", command: "quorate apply -f cluster.yaml" },
@@ -25,7 +26,8 @@ export class Apply extends OperationCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Apply);
-    const file = flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
+    const file =
+      flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
     const draft = new Draft(file, { ...flags, name: args.name });
     const wanted = file ? { spec: draft.check("any"), defaults: await driverDefaults() } : await this.stored(args.name);
     const client = await this.daemon();
@@ -33,13 +35,17 @@ export class Apply extends OperationCommand {
       const plan = await client.request("cluster.plan", wanted).catch(explainedBy(draft));
       return this.print(plan, describePlan(plan.cluster, plan.steps, plan.partial));
     }
-    const { operation } = await client.request("cluster.apply", { ...wanted, timeoutMs: flags.timeout }).catch(explainedBy(draft));
+    const { operation } = await client
+      .request("cluster.apply", { ...wanted, timeoutMs: flags.timeout })
+      .catch(explainedBy(draft));
     await this.follow(operation, flags);
   }
 
   private async stored(name: string | undefined): Promise<RequestOf<"cluster.apply">> {
-    if (name === undefined) throw refusal("usage", "Name a file or a cluster", "Use `quorate apply -f FILE` or `quorate apply NAME`.");
-    if (/\.(ya?ml|json)$/.test(name)) throw refusal("usage", `${name} is not a cluster's name`, `For a file, use \`quorate apply -f ${name}\`.`);
+    if (name === undefined)
+      throw refusal("usage", "Name a file or a cluster", "Use `quorate apply -f FILE` or `quorate apply NAME`.");
+    if (/\.(ya?ml|json)$/.test(name))
+      throw refusal("usage", `${name} is not a cluster's name`, `For a file, use \`quorate apply -f ${name}\`.`);
     return (await this.daemon()).request("cluster.spec", { name });
   }
 }

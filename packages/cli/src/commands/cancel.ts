@@ -12,8 +12,15 @@ export class Cancel extends OperationCommand {
     const { operation: found } = await client.request("operation.get", args);
     const { operation } = await client.request("operation.cancel", { id: found.id });
     const { name } = args;
-    if (found.state !== "running" || operation.state !== "cancelled") return this.print({ operation }, `${name} has no operation running.`);
-    const ways = operation.kind === "delete" ? `Finish it with \`quorate delete ${name}\`.` : `Carry on with \`quorate apply ${name}\`, or remove it with \`quorate delete ${name}\`.`;
-    this.print({ operation }, `The ${operation.kind} of ${name} is cancelled. ${(await this.summaryOf(name)) ? ways : "It had made nothing."}`);
+    if (found.state !== "running" || operation.state !== "cancelled")
+      return this.print({ operation }, `${name} has no operation running.`);
+    const ways =
+      operation.kind === "delete"
+        ? `Finish it with \`quorate delete ${name}\`.`
+        : `Carry on with \`quorate apply ${name}\`, or remove it with \`quorate delete ${name}\`.`;
+    this.print(
+      { operation },
+      `The ${operation.kind} of ${name} is cancelled. ${(await this.summaryOf(name)) ? ways : "It had made nothing."}`,
+    );
   }
 }

@@ -8,7 +8,10 @@ export class Create extends OperationCommand {
   static override summary = "Create a cluster, wait until it is Ready, and add it to your kubeconfig.";
   static override description = "Flags override the file. Ctrl-C detaches, and the daemon carries on.";
   static override examples = [
-    { description: "A cluster that survives the loss of any one server:", command: "quorate create demo --servers 3 --agents 1" },
+    {
+      description: "A cluster that survives the loss of any one server:",
+      command: "quorate create demo --servers 3 --agents 1",
+    },
     { description: "From a file:", command: "quorate create -f cluster.yaml" },
     { description: "In the background:", command: "quorate create demo --detach && quorate wait demo" },
   ];
@@ -17,7 +20,8 @@ export class Create extends OperationCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Create);
-    const file = flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
+    const file =
+      flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
     const draft = new Draft(file, { ...flags, name: args.name ?? (file ? undefined : "default") });
     const request = { spec: draft.check("new"), defaults: await driverDefaults(), timeoutMs: flags.timeout };
     const { operation } = await (await this.daemon()).request("cluster.create", request).catch(explainedBy(draft));

@@ -8,9 +8,14 @@ const lineOf = (event: ClusterEvent): string => `${event.time}  ${describeEvent(
 
 export class Events extends QuorateCommand {
   static override summary = "Print what has happened to a cluster, step by step.";
-  static override examples = ["quorate events demo", { description: "As JSON lines, as they happen:", command: "quorate events demo --follow --json" }];
+  static override examples = [
+    "quorate events demo",
+    { description: "As JSON lines, as they happen:", command: "quorate events demo --follow --json" },
+  ];
   static override args = { name: nameArg };
-  static override flags = { follow: Flags.boolean({ char: "f", summary: "Go on printing new events until interrupted." }) };
+  static override flags = {
+    follow: Flags.boolean({ char: "f", summary: "Go on printing new events until interrupted." }),
+  };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Events);

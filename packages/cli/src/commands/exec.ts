@@ -9,11 +9,18 @@ export class Exec extends QuorateCommand {
   static override summary = "Run a command as root on a node's machine, and exit as it does.";
   static override description = "Standard input is passed on. There is no terminal and no shell in between.";
   static override usage = "exec NAME NODE -- COMMAND...";
-  static override examples = ["quorate exec demo server-1 -- kubeadm certs check-expiration", "quorate exec demo agent-1 -- journalctl -u kubelet -n 20"];
+  static override examples = [
+    "quorate exec demo server-1 -- kubeadm certs check-expiration",
+    "quorate exec demo agent-1 -- journalctl -u kubelet -n 20",
+  ];
   static override strict = false;
   static override args = {
     name: nameArg,
-    node: Args.string({ description: "The node. `server-1` is short for `NAME-server-1`.", required: true, ignoreStdin: true }),
+    node: Args.string({
+      description: "The node. `server-1` is short for `NAME-server-1`.",
+      required: true,
+      ignoreStdin: true,
+    }),
   };
 
   async run(): Promise<void> {
@@ -23,7 +30,8 @@ export class Exec extends QuorateCommand {
     const { args, argv: before } = await this.parse(Exec, all.slice(0, end));
     this.argv = all;
     const argv = [...before.slice(2).map(String), ...afterDashes];
-    if (argv.length === 0) throw refusal("usage", "Name a command", `For example: quorate exec ${args.name} ${args.node} -- uptime`);
+    if (argv.length === 0)
+      throw refusal("usage", "Name a command", `For example: quorate exec ${args.name} ${args.node} -- uptime`);
 
     const client = await this.daemon();
     const [stdout, stderr] = this.json ? [new PassThrough(), new PassThrough()] : [];

@@ -15,23 +15,40 @@ const MORE = {
 
 export class Init extends QuorateCommand {
   static override summary = "Print a cluster file to start from, with three servers.";
-  static override examples = ["quorate init demo > cluster.yaml", "quorate init demo --servers 5 --agents 2 --output cluster.yaml"];
+  static override examples = [
+    "quorate init demo > cluster.yaml",
+    "quorate init demo --servers 5 --agents 2 --output cluster.yaml",
+  ];
   static override args = { name: optionalNameArg("The cluster's name. The default is `demo`.") };
-  static override flags = { output: Flags.string({ char: "o", summary: "Write to this new file.", helpValue: "FILE" }), ...shapeFlags };
+  static override flags = {
+    output: Flags.string({ char: "o", summary: "Write to this new file.", helpValue: "FILE" }),
+    ...shapeFlags,
+  };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Init);
-    const overrides = { ...flags, name: args.name ?? "demo", servers: flags.servers ?? "3", agents: flags.agents ?? "0" };
+    const overrides = {
+      ...flags,
+      name: args.name ?? "demo",
+      servers: flags.servers ?? "3",
+      agents: flags.agents ?? "0",
+    };
     const spec = { apiVersion: "quorate/v1", ...new Draft(undefined, overrides).check("new") };
     const { Document, stringify } = await import("yaml");
     const document = new Document(spec);
     document.commentBefore = HEAD;
-    document.comment = stringify(Object.fromEntries(Object.entries(MORE).filter(([key]) => !(key in spec)))).trimEnd().replace(/^/gm, " ");
+    document.comment = stringify(Object.fromEntries(Object.entries(MORE).filter(([key]) => !(key in spec))))
+      .trimEnd()
+      .replace(/^/gm, " ");
 
     const path = flags.output;
     if (path === undefined) return this.print(spec, String(document));
     await writeFile(path, String(document), { flag: "wx" }).catch((error: unknown) => {
-      throw refusal("unwritable-file", errnoOf(error) === "EEXIST" ? `${path} exists already` : `Cannot write ${path}: ${messageOf(error)}`, "Name another file.");
+      throw refusal(
+        "unwritable-file",
+        errnoOf(error) === "EEXIST" ? `${path} exists already` : `Cannot write ${path}: ${messageOf(error)}`,
+        "Name another file.",
+      );
     });
     this.print({ path }, `Wrote ${path}.`);
   }

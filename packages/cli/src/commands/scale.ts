@@ -14,8 +14,15 @@ export class Scale extends OperationCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Scale);
     const { servers, agents, "allow-even": allowEven, timeout: timeoutMs } = flags;
-    if (servers === undefined && agents === undefined) throw refusal("usage", "Give --servers, --agents or both", `For example: quorate scale ${args.name} --servers 3`);
-    const { operation } = await (await this.daemon()).request("cluster.scale", { name: args.name, servers, agents, allowEven, timeoutMs });
+    if (servers === undefined && agents === undefined)
+      throw refusal("usage", "Give --servers, --agents or both", `For example: quorate scale ${args.name} --servers 3`);
+    const { operation } = await (await this.daemon()).request("cluster.scale", {
+      name: args.name,
+      servers,
+      agents,
+      allowEven,
+      timeoutMs,
+    });
     await this.follow(operation, flags);
   }
 }

@@ -5,7 +5,10 @@ export class Wait extends OperationCommand {
   static override summary = "Attach to a cluster's running operation, and exit as it ends, or as the last one did.";
   static override examples = ["quorate wait demo", "quorate wait demo --timeout 5m --json"];
   static override args = { name: nameArg };
-  static override flags = { timeout: durationFlag({ summary: "Stop waiting after this long. The operation goes on." }), ...contextFlag };
+  static override flags = {
+    timeout: durationFlag({ summary: "Stop waiting after this long. The operation goes on." }),
+    ...contextFlag,
+  };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Wait);

@@ -23,6 +23,10 @@ export async function prepareHome(home: string): Promise<void> {
     await mkdir(home, { recursive: true, mode: 0o700 });
     if (!existsSync(homeFiles(home).config)) await writeConfig(homeFiles(home).config);
   } catch (error) {
-    throw failure("bad-home", `Cannot keep state in ${home}: ${messageOf(error)}`, "Set QUORATE_HOME to a folder that you may write to.");
+    throw failure(
+      "bad-home",
+      `Cannot keep state in ${home}: ${messageOf(error)}`,
+      "Set QUORATE_HOME to a folder that you may write to.",
+    );
   }
 }

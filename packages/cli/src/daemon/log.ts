@@ -44,7 +44,11 @@ export class LogReader {
       const { buffer, bytesRead } = await file.read(Buffer.alloc(size - from), 0, size - from, from);
       const whole = buffer.subarray(0, buffer.subarray(0, bytesRead).lastIndexOf("\n") + 1);
       this.offset = from + whole.length;
-      return whole.toString().split("\n").slice(from > wanted ? 1 : 0, -1).map(entryOf);
+      return whole
+        .toString()
+        .split("\n")
+        .slice(from > wanted ? 1 : 0, -1)
+        .map(entryOf);
     } finally {
       await file.close();
     }

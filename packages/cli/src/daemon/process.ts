@@ -6,12 +6,18 @@ import { fileURLToPath } from "node:url";
 export const DAEMON_ENTRY = new URL("daemon.js", import.meta.url);
 
 /** Only what it takes to find or download nats-server. The daemon outlives this shell, and must not depend on it. */
-const INHERITED = /^(PATH|HOME|TZ|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|DENO_(DIR|CERT|TLS_CA_STORE))$/i;
+const INHERITED =
+  /^(PATH|HOME|TZ|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|DENO_(DIR|CERT|TLS_CA_STORE))$/i;
 
 export function spawnDaemon(home: string, log: number): ChildProcess {
   const runtime = process.versions.deno ? ["run", "--allow-all", "--no-config", "--node-modules-dir=manual"] : [];
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
-  const child = spawn(process.execPath, [...runtime, fileURLToPath(DAEMON_ENTRY), home], { cwd: home, env, detached: true, stdio: ["ignore", log, log] });
+  const child = spawn(process.execPath, [...runtime, fileURLToPath(DAEMON_ENTRY), home], {
+    cwd: home,
+    env,
+    detached: true,
+    stdio: ["ignore", log, log],
+  });
   child.unref();
   return child;
 }

@@ -25,7 +25,11 @@ export async function stopDaemon({ client, status }: Daemon, home: string, ifIdl
   const { isRunning } = await import("./process.ts");
   for (const started = Date.now(); await isRunning(status.pid); await sleep(20)) {
     if (Date.now() - started < STOP_WITHIN_MS) continue;
-    throw failure("daemon-stuck", `The daemon of ${home} has not stopped after ${formatDuration(STOP_WITHIN_MS)}`, `\`kill -9 ${status.pid}\` is safe.`);
+    throw failure(
+      "daemon-stuck",
+      `The daemon of ${home} has not stopped after ${formatDuration(STOP_WITHIN_MS)}`,
+      `\`kill -9 ${status.pid}\` is safe.`,
+    );
   }
   return true;
 }

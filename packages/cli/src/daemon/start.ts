@@ -1,5 +1,14 @@
 import { closeSync, fstatSync, openSync, renameSync, statSync } from "node:fs";
-import { DAEMON_EXISTS, failure, fatalLine, formatDuration, homeFiles, messageOf, ProblemError, sleep } from "@quorate/sdk";
+import {
+  DAEMON_EXISTS,
+  failure,
+  fatalLine,
+  formatDuration,
+  homeFiles,
+  messageOf,
+  ProblemError,
+  sleep,
+} from "@quorate/sdk";
 import { tell } from "../render/terminal.ts";
 import { prepareHome } from "./home.ts";
 import { type LogEntry, LogReader } from "./log.ts";
@@ -36,7 +45,9 @@ export async function startDaemon<Found>(home: string, find: () => Promise<Found
     const end = (status: number | string): void => {
       ended = { status, at: Date.now() };
     };
-    spawnDaemon(home, log).once("error", (error) => end(messageOf(error))).once("exit", (code, signal) => end(code ?? String(signal)));
+    spawnDaemon(home, log)
+      .once("error", (error) => end(messageOf(error)))
+      .once("exit", (code, signal) => end(code ?? String(signal)));
   };
 
   try {
@@ -60,6 +71,7 @@ export async function startDaemon<Found>(home: string, find: () => Promise<Found
     closeSync(log);
   }
   if (!heldByAnother) throw startFailure(entries, `did not answer within ${formatDuration(START_WITHIN_MS)}`);
-  const hint = "It may be suspended, or in another network namespace. `quorate daemon logs --json` shows its pid, and `kill -9` is safe.";
+  const hint =
+    "It may be suspended, or in another network namespace. `quorate daemon logs --json` shows its pid, and `kill -9` is safe.";
   throw failure("daemon-stuck", `A daemon holds ${home}, but does not answer`, hint);
 }

@@ -1,5 +1,16 @@
 import { statSync } from "node:fs";
-import { checkSpec, type Finding, findingOf, formatPath, type Issue, invalidSpec, isMapping, type Problem, refusal, type Spec } from "@quorate/sdk";
+import {
+  checkSpec,
+  type Finding,
+  findingOf,
+  formatPath,
+  type Issue,
+  invalidSpec,
+  isMapping,
+  type Problem,
+  refusal,
+  type Spec,
+} from "@quorate/sdk";
 import { DRIVERS } from "../drivers.ts";
 import type { ClusterFile } from "./read.ts";
 
@@ -49,9 +60,15 @@ export class Draft {
       const given = overrides[flag as keyof Overrides];
       if (given === undefined || given === false || !isMapping(this.value)) continue;
       const old = this.value[key];
-      if (Array.isArray(old)) throw refusal("usage", `--${flag} would replace the list of ${key} in ${file?.name}`, "Change the list instead.");
+      if (Array.isArray(old))
+        throw refusal(
+          "usage",
+          `--${flag} would replace the list of ${key} in ${file?.name}`,
+          "Change the list instead.",
+        );
       this.value = { ...this.value, [key]: inner ? { ...(isMapping(old) && old), [inner]: given } : given };
-      for (const path of [key, formatPath([key, inner ?? key])]) this.flagged.set(path, flag === "name" ? "name" : `--${flag}`);
+      for (const path of [key, formatPath([key, inner ?? key])])
+        this.flagged.set(path, flag === "name" ? "name" : `--${flag}`);
     }
   }
 
@@ -60,7 +77,10 @@ export class Draft {
     const strict = checkSpec(this.value, DRIVERS);
     const lenient = strict.issues && cluster === "any" ? checkSpec(this.value, DRIVERS, LENIENT) : strict;
     const issues = lenient.issues ? (strict.issues ?? []) : [...missingFiles(lenient.spec)];
-    const findings = [...(this.file?.findings ?? []), ...issues.map((issue) => this.locate(findingOf(issue), issue.path, issue.atKey))];
+    const findings = [
+      ...(this.file?.findings ?? []),
+      ...issues.map((issue) => this.locate(findingOf(issue), issue.path, issue.atKey)),
+    ];
     if (findings.length === 0 && !lenient.issues) return lenient.spec;
     findings.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
     throw invalidSpec(this.file?.name ?? "The command", findings);
@@ -68,7 +88,9 @@ export class Draft {
 
   /** Adds lines and columns to a refusal from the daemon. */
   explain(problem: Problem): Problem {
-    const findings = problem.findings?.map((finding) => (finding.path ? this.locate(finding, finding.path.match(/[^.[\]]+/g) ?? []) : finding));
+    const findings = problem.findings?.map((finding) =>
+      finding.path ? this.locate(finding, finding.path.match(/[^.[\]]+/g) ?? []) : finding,
+    );
     return { ...problem, ...(findings && { findings }) };
   }
 

@@ -16,7 +16,14 @@ export interface ParsedFile {
 /** The parser reports a tab in many ways, and goes on to report all that follows from it. */
 function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
   const tab = source.match(/^( *)\t[ \t]*[^\s#]/m);
-  if (tab) return [{ offset: (tab.index ?? 0) + (tab[1]?.length ?? 0), message: "a tab is used for indentation, which YAML forbids", hint: "Indent with spaces." }];
+  if (tab)
+    return [
+      {
+        offset: (tab.index ?? 0) + (tab[1]?.length ?? 0),
+        message: "a tab is used for indentation, which YAML forbids",
+        hint: "Indent with spaces.",
+      },
+    ];
   return errors.slice(0, 5).map(({ pos, message }) => ({ offset: pos[0], message }));
 }
 
@@ -24,25 +31,55 @@ function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
 function strangeSpace(source: string): Fault[] {
   const found = source.match(/^([ -]*|[ -]*[\w./-]+:)[\u00A0\u2000-\u200B\u202F\u3000]/m);
   if (!found) return [];
-  const code = found[0].charCodeAt(found[0].length - 1).toString(16).toUpperCase().padStart(4, "0");
-  return [{ offset: (found.index ?? 0) + found[0].length - 1, message: `U+${code} looks like a space, but is none`, hint: "Use plain spaces." }];
+  const code = found[0]
+    .charCodeAt(found[0].length - 1)
+    .toString(16)
+    .toUpperCase()
+    .padStart(4, "0");
+  return [
+    {
+      offset: (found.index ?? 0) + found[0].length - 1,
+      message: `U+${code} looks like a space, but is none`,
+      hint: "Use plain spaces.",
+    },
+  ];
 }
 
 export function parseClusterFile(file: string, source: string, env: NodeJS.ProcessEnv): ParsedFile {
   const variables = new Variables(source, env);
   const lineCounter = new LineCounter();
-  const placeAt = (offset: number): Place => ({ file, line: lineCounter.linePos(offset).line, column: lineCounter.linePos(offset).col });
-  const located = (faults: readonly Fault[]): Finding[] => faults.slice(0, 100).map(({ offset, message, hint }) => ({ ...placeAt(offset), message, hint }));
+  const placeAt = (offset: number): Place => ({
+    file,
+    line: lineCounter.linePos(offset).line,
+    column: lineCounter.linePos(offset).col,
+  });
+  const located = (faults: readonly Fault[]): Finding[] =>
+    faults.slice(0, 100).map(({ offset, message, hint }) => ({ ...placeAt(offset), message, hint }));
 
   // The parser's own check for repeated keys takes quadratic time.
-  const documents = parseAllDocuments(variables.masked, { lineCounter, prettyErrors: false, uniqueKeys: false, schema: "core", merge: false });
+  const documents = parseAllDocuments(variables.masked, {
+    lineCounter,
+    prettyErrors: false,
+    uniqueKeys: false,
+    schema: "core",
+    merge: false,
+  });
   const errors = documents.flatMap((document) => document.errors);
   const spaces = strangeSpace(source);
-  if (spaces.length > 0 || errors.length > 0) throw invalidSpec(file, located(spaces.length > 0 ? spaces : syntaxFaults(source, errors)));
+  if (spaces.length > 0 || errors.length > 0)
+    throw invalidSpec(file, located(spaces.length > 0 ? spaces : syntaxFaults(source, errors)));
 
-  const [root, second] = documents.map(({ contents }) => contents).filter((node) => node && !(isScalar(node) && node.value === null));
+  const [root, second] = documents
+    .map(({ contents }) => contents)
+    .filter((node) => node && !(isScalar(node) && node.value === null));
   if (!root) throw refusal("invalid-spec", `${file} is empty`, "`quorate init` prints a file to start from.");
-  if (second) throw invalidSpec(file, located([{ offset: offsetOf(second), message: "a second document begins here", hint: "A file describes one cluster." }]));
+  if (second)
+    throw invalidSpec(
+      file,
+      located([
+        { offset: offsetOf(second), message: "a second document begins here", hint: "A file describes one cluster." },
+      ]),
+    );
 
   const reader = new ValueReader(variables, (offset) => lineCounter.linePos(offset).line);
   const value = reader.read(root);

@@ -5,7 +5,11 @@ import { decodeText, errnoOf, isMapping, messageOf, refusal } from "@quorate/sdk
 import { type ParsedFile, parseClusterFile } from "./parse.ts";
 
 const LARGEST_BYTES = 1_000_000;
-const CAUSES: Readonly<Record<string, string>> = { ENOENT: "there is no such file", EISDIR: "it is a folder", EACCES: "permission is denied" };
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
 
 export interface ClusterFile extends ParsedFile {
   readonly name: string;
@@ -24,15 +28,22 @@ async function readBounded(path: string, name: string): Promise<Buffer> {
   } catch (error) {
     throw refusal("unreadable-file", `Cannot read ${name}: ${CAUSES[errnoOf(error) ?? ""] ?? messageOf(error)}`);
   }
-  if (size > LARGEST_BYTES) throw refusal("file-too-large", `${name} is over the limit of 1 MB for a cluster file`, "Keep long content in `manifests` and `files`.");
+  if (size > LARGEST_BYTES)
+    throw refusal(
+      "file-too-large",
+      `${name} is over the limit of 1 MB for a cluster file`,
+      "Keep long content in `manifests` and `files`.",
+    );
   return Buffer.concat(chunks);
 }
 
 /** The daemon has another folder, so it takes absolute paths only. */
 function withAbsolutePaths(spec: unknown, folder: string): unknown {
   if (!isMapping(spec)) return spec;
-  const absolute = (path: unknown): unknown => (typeof path === "string" && path !== "" ? resolve(folder, path.replace(/^~(?=\/)/, homedir)) : path);
-  const within = (value: unknown, key: string): unknown => (isMapping(value) && key in value ? { ...value, [key]: absolute(value[key]) } : value);
+  const absolute = (path: unknown): unknown =>
+    typeof path === "string" && path !== "" ? resolve(folder, path.replace(/^~(?=\/)/, homedir)) : path;
+  const within = (value: unknown, key: string): unknown =>
+    isMapping(value) && key in value ? { ...value, [key]: absolute(value[key]) } : value;
   const { manifests, files, driver } = spec;
   return {
     ...spec,

@@ -33,13 +33,24 @@ export class ValueReader {
     const before = this.count;
     if (isAlias(node)) {
       const anchored = this.anchors.get(node.source);
-      if (!anchored) this.fault(node, `*${node.source} names no anchor that ends before it`, "Put quotes around text that begins with *.");
+      if (!anchored)
+        this.fault(
+          node,
+          `*${node.source} names no anchor that ends before it`,
+          "Put quotes around text that begins with *.",
+        );
       this.add(node, anchored?.count ?? 1);
       return anchored?.value;
     }
     this.add(node, 1);
     if (depth > DEEPEST) return this.fault(node, `nests deeper than the limit of ${DEEPEST} levels`);
-    const value = isMap(node) ? this.mapping(node, depth) : isSeq(node) ? node.items.map((item) => this.read(item, depth + 1)) : isScalar(node) ? this.scalar(node) : null;
+    const value = isMap(node)
+      ? this.mapping(node, depth)
+      : isSeq(node)
+        ? node.items.map((item) => this.read(item, depth + 1))
+        : isScalar(node)
+          ? this.scalar(node)
+          : null;
     const { anchor } = (node ?? {}) as { anchor?: string };
     if (anchor) this.anchors.set(anchor, { value, count: this.count - before });
     return value;
@@ -62,14 +73,21 @@ export class ValueReader {
       const written = this.read(key, depth + 1);
       const content = this.read(value, depth + 1);
       if (this.count > MOST_VALUES) break;
-      if (typeof written === "object" && written !== null) this.fault(key, "a key must be text", "Put quotes around text that begins with { or [.");
+      if (typeof written === "object" && written !== null)
+        this.fault(key, "a key must be text", "Put quotes around text that begins with { or [.");
       const name = typeof written === "object" ? "" : String(written);
       const first = offsets.get(name);
       this.keys.set(key, name);
       if (first !== undefined) {
-        this.faults.push({ offset: offsetOf(key), message: `the key "${name}" is given twice, first on line ${this.lineOf(first)}`, hint: "Keep one.", harmless: true });
+        this.faults.push({
+          offset: offsetOf(key),
+          message: `the key "${name}" is given twice, first on line ${this.lineOf(first)}`,
+          hint: "Keep one.",
+          harmless: true,
+        });
       } else if (name === "<<" && [content].flat().every((base) => typeof base === "object" && base !== null)) {
-        for (const [inherited, its] of [content].flat().flatMap((base) => Object.entries(base as object))) if (!entries.has(inherited)) entries.set(inherited, its);
+        for (const [inherited, its] of [content].flat().flatMap((base) => Object.entries(base as object)))
+          if (!entries.has(inherited)) entries.set(inherited, its);
       } else {
         entries.set(name, content);
         offsets.set(name, offsetOf(key));
@@ -81,7 +99,8 @@ export class ValueReader {
   private add(node: unknown, count: number): void {
     const over = this.count > MOST_VALUES;
     this.count += count;
-    if (!over && this.count > MOST_VALUES) this.fault(node, `with its aliases expanded, the file passes the limit of ${MOST_VALUES} values`);
+    if (!over && this.count > MOST_VALUES)
+      this.fault(node, `with its aliases expanded, the file passes the limit of ${MOST_VALUES} values`);
   }
 
   private fault(node: unknown, message: string, hint?: string): undefined {

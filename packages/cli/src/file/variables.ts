@@ -11,10 +11,16 @@ export type Replacement = { readonly text: string } | { readonly message: string
 function replacementOf(reference: string, inner: string, closed: boolean, env: NodeJS.ProcessEnv): Replacement {
   if (reference === "$${") return { text: "${" };
   const [, name, fallback] = (closed && inner.match(FORM)) || [];
-  if (!name) return { message: `${reference.slice(0, 60)} is not a variable`, hint: "Write ${NAME} or ${NAME:-default}, or $${ for a plain ${." };
+  if (!name)
+    return {
+      message: `${reference.slice(0, 60)} is not a variable`,
+      hint: "Write ${NAME} or ${NAME:-default}, or $${ for a plain ${.",
+    };
   const value = Object.hasOwn(env, name) ? env[name] : undefined;
   const text = fallback === undefined ? value : value || fallback;
-  return text === undefined ? { message: `the variable ${name} is not set`, hint: `Set it, or write \${${name}:-default}.` } : { text };
+  return text === undefined
+    ? { message: `the variable ${name} is not set`, hint: `Set it, or write \${${name}:-default}.` }
+    : { text };
 }
 
 export class Variables {

@@ -16,7 +16,11 @@ async function lock(path: string): Promise<void> {
       if (errnoOf(error) !== "EEXIST") throw error;
     }
   }
-  throw failure("kubeconfig-locked", `${path} is still there after ${formatDuration(LOCK_WITHIN_MS)}`, "If no kubectl is running, remove that file.");
+  throw failure(
+    "kubeconfig-locked",
+    `${path} is still there after ${formatDuration(LOCK_WITHIN_MS)}`,
+    "If no kubectl is running, remove that file.",
+  );
 }
 
 export async function readKubeconfig(path: string): Promise<Document> {
@@ -26,8 +30,14 @@ export async function readKubeconfig(path: string): Promise<Document> {
   const document: Document = parseDocument(source, { schema: "failsafe", prettyErrors: false });
   const [error] = document.errors;
   if (error || (document.contents && !isMap(document.contents))) {
-    const cause = error ? `line ${source.slice(0, error.pos[0]).split("\n").length}: ${error.message}` : "it is not a mapping";
-    throw failure("kubeconfig-invalid", `${path} is not a kubeconfig (${cause})`, "It was left as it is. Mend it, or name another in KUBECONFIG.");
+    const cause = error
+      ? `line ${source.slice(0, error.pos[0]).split("\n").length}: ${error.message}`
+      : "it is not a mapping";
+    throw failure(
+      "kubeconfig-invalid",
+      `${path} is not a kubeconfig (${cause})`,
+      "It was left as it is. Mend it, or name another in KUBECONFIG.",
+    );
   }
   return document;
 }
@@ -47,6 +57,12 @@ export async function editKubeconfig(path: string, change: (document: Document) 
       await rm(`${path}.lock`, { force: true });
     }
   } catch (error) {
-    throw error instanceof ProblemError ? error : failure("kubeconfig-unwritable", `Cannot change ${path}: ${messageOf(error)}`, "Name another file in KUBECONFIG.");
+    throw error instanceof ProblemError
+      ? error
+      : failure(
+          "kubeconfig-unwritable",
+          `Cannot change ${path}: ${messageOf(error)}`,
+          "Name another file in KUBECONFIG.",
+        );
   }
 }

@@ -14,7 +14,10 @@ function listOf(document: Document, key: string): YAMLSeq {
   return list;
 }
 
-const named = (name: string) => (item: unknown): boolean => isMap(item) && item.get("name") === name;
+const named =
+  (name: string) =>
+  (item: unknown): boolean =>
+    isMap(item) && item.get("name") === name;
 
 /** The id of the cluster that the entries of this name were made for. */
 export function ownerOf(document: Document, name: string): string | undefined {
@@ -22,7 +25,9 @@ export function ownerOf(document: Document, name: string): string | undefined {
   const item = isSeq(list) ? list.items.find(named(name)) : undefined;
   const entry: Entry | undefined = isMap(item) ? item.toJSON() : undefined;
   const extensions = entry?.cluster?.extensions;
-  return Array.isArray(extensions) ? extensions.find((extension) => extension.name === "quorate")?.extension?.clusterId : undefined;
+  return Array.isArray(extensions)
+    ? extensions.find((extension) => extension.name === "quorate")?.extension?.clusterId
+    : undefined;
 }
 
 /** A context that is there already is left alone, since the user may have given it a namespace. */
@@ -40,6 +45,7 @@ export function addEntries(document: Document, kubeconfig: string, use: boolean)
 }
 
 export function removeEntries(document: Document, name: string): void {
-  for (const list of LISTS.map((key) => listOf(document, key))) list.items = list.items.filter((item) => !named(name)(item));
+  for (const list of LISTS.map((key) => listOf(document, key)))
+    list.items = list.items.filter((item) => !named(name)(item));
   if (document.get("current-context") === name) document.delete("current-context");
 }

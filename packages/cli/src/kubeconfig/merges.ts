@@ -38,11 +38,19 @@ export class Merges {
 
   async list(): Promise<Merge[]> {
     const names = (await readdir(this.folder).catch(ifAbsent)) ?? [];
-    return Promise.all(names.filter((name) => name.endsWith(".json")).map(async (name) => JSON.parse(await readFile(join(this.folder, name), "utf8"))));
+    return Promise.all(
+      names
+        .filter((name) => name.endsWith(".json"))
+        .map(async (name) => JSON.parse(await readFile(join(this.folder, name), "utf8"))),
+    );
   }
 
   async add(kubeconfig: string, use: boolean): Promise<string> {
-    const merge: Merge = { version: 1, path: this.target, clusterId: ownerOf(parseDocument(kubeconfig), this.context) ?? "" };
+    const merge: Merge = {
+      version: 1,
+      path: this.target,
+      clusterId: ownerOf(parseDocument(kubeconfig), this.context) ?? "",
+    };
     await editKubeconfig(merge.path, (document) => addEntries(document, kubeconfig, use));
     await mkdir(this.folder, { recursive: true, mode: 0o700 });
     await writeFileAtomic(join(this.folder, `${sha256(merge.path)}.json`), JSON.stringify(merge));

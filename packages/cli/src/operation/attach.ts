@@ -10,7 +10,10 @@ const LAST_EVENTS_WITHIN_MS = 3000;
 async function awaitEnd(client: Client, { id, cluster, kind }: Operation, signal: AbortSignal): Promise<Operation> {
   for (let heard = Date.now(); !client.connection.isClosed() && Date.now() - heard < GONE_AFTER_MS; ) {
     try {
-      const { operation } = await abortable(client.request("operation.wait", { id, timeoutMs: ASK_EVERY_MS }, 2 * ASK_EVERY_MS), signal);
+      const { operation } = await abortable(
+        client.request("operation.wait", { id, timeoutMs: ASK_EVERY_MS }, 2 * ASK_EVERY_MS),
+        signal,
+      );
       if (operation.state !== "running") return operation;
       heard = Date.now();
     } catch (error) {
@@ -18,10 +21,19 @@ async function awaitEnd(client: Client, { id, cluster, kind }: Operation, signal
     }
     await sleep(20, signal);
   }
-  throw failure("daemon-unreachable", `The daemon has stopped in the middle of the ${kind}`, `\`quorate wait ${cluster}\` starts it again, and it carries on.`);
+  throw failure(
+    "daemon-unreachable",
+    `The daemon has stopped in the middle of the ${kind}`,
+    `\`quorate wait ${cluster}\` starts it again, and it carries on.`,
+  );
 }
 
-async function showEvents(client: Client, { cluster, id }: Operation, progress: Progress, signal: AbortSignal): Promise<void> {
+async function showEvents(
+  client: Client,
+  { cluster, id }: Operation,
+  progress: Progress,
+  signal: AbortSignal,
+): Promise<void> {
   for await (const event of followEvents(client, { name: cluster, operation: id }, signal)) {
     progress.show(event);
     if (event.type === "operation.ended") return;
@@ -31,7 +43,9 @@ async function showEvents(client: Client, { cluster, id }: Operation, progress: 
 /** Shows the operation until it ends. Aborting leaves it running. */
 export async function attach(client: Client, operation: Operation, signal: AbortSignal): Promise<Operation> {
   if (operation.state !== "running") return operation;
-  const progress = canRedraw() ? (await import("../render/live.ts")).liveProgress() : plainProgress(operation.startedAt);
+  const progress = canRedraw()
+    ? (await import("../render/live.ts")).liveProgress()
+    : plainProgress(operation.startedAt);
   const watching = new AbortController();
   // The outcome comes from the daemon's record, so lost events lose nothing but the display.
   const shown = showEvents(client, operation, progress, watching.signal).catch(() => undefined);

@@ -1,4 +1,13 @@
-import { type ClusterSummary, failure, formatDuration, LONGEST_TIMEOUT_MS, type Operation, ProblemError, problemOf, within } from "@quorate/sdk";
+import {
+  type ClusterSummary,
+  failure,
+  formatDuration,
+  LONGEST_TIMEOUT_MS,
+  type Operation,
+  ProblemError,
+  problemOf,
+  within,
+} from "@quorate/sdk";
 import { EXIT, QuorateCommand } from "../command.ts";
 import type { Draft } from "../file/draft.ts";
 import { tell } from "../render/terminal.ts";
@@ -27,7 +36,8 @@ export abstract class OperationCommand extends QuorateCommand {
     if (operation.state === "running") return;
 
     const cluster = await this.summaryOf(operation.cluster);
-    if (operation.state !== "succeeded") return this.fail(failureOf(operation, cluster?.id === operation.clusterId), { operation });
+    if (operation.state !== "succeeded")
+      return this.fail(failureOf(operation, cluster?.id === operation.clusterId), { operation });
     if (cluster?.id !== operation.clusterId) return this.print({ operation }, `${operation.cluster} is deleted.`);
     const kubeconfig = await this.mergeOnce(cluster, !how["no-switch-context"]);
     this.print({ operation, cluster, kubeconfig }, describeSuccess(operation, cluster, kubeconfig));
@@ -46,7 +56,8 @@ export abstract class OperationCommand extends QuorateCommand {
     return within(watchMs ?? LONGEST_TIMEOUT_MS, interrupted.signal, (signal) =>
       attach(client, operation, signal).catch((error: unknown) => {
         if (!signal.aborted) throw error;
-        if (!interrupted.signal.aborted) throw failure("timeout", `Still running after ${formatDuration(watchMs ?? 0)}`, stillRunning(operation));
+        if (!interrupted.signal.aborted)
+          throw failure("timeout", `Still running after ${formatDuration(watchMs ?? 0)}`, stillRunning(operation));
         tell(`\nDetached. ${stillRunning(operation)}`);
         this.print({ operation }, "");
         process.exitCode = EXIT.interrupted;
@@ -65,7 +76,11 @@ export abstract class OperationCommand extends QuorateCommand {
     const current = mayUse && earlier.length === 0;
     const path = await merges.add(kubeconfig, current).catch((error: unknown) => {
       const { code, message, hint } = problemOf(error);
-      throw failure(code, `${name} is running, but its context was not merged. ${message}`, `${hint} Then run \`quorate kubeconfig ${name} --merge\`.`);
+      throw failure(
+        code,
+        `${name} is running, but its context was not merged. ${message}`,
+        `${hint} Then run \`quorate kubeconfig ${name} --merge\`.`,
+      );
     });
     return { context, path, current };
   }

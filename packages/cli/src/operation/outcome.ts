@@ -18,7 +18,10 @@ export function failureOf({ cluster, kind, state, error }: Operation, kept: bool
     kind === "delete"
       ? `The record is kept until every machine is released. Try again with \`quorate delete ${cluster}\`.`
       : `The machines are kept.\n${ways([
-          ["Look:", `quorate status ${cluster}; quorate events ${cluster}; quorate exec ${cluster} NODE -- journalctl -u kubelet`],
+          [
+            "Look:",
+            `quorate status ${cluster}; quorate events ${cluster}; quorate exec ${cluster} NODE -- journalctl -u kubelet`,
+          ],
           ["Retry:", `quorate apply ${cluster}`],
           ["Delete:", `quorate delete ${cluster}`],
         ])}`;
@@ -31,13 +34,20 @@ export interface MergedContext {
   readonly current: boolean;
 }
 
-export function describeSuccess({ startedAt, endedAt = startedAt, steps }: Operation, cluster: ClusterSummary, merged: MergedContext | undefined): string {
+export function describeSuccess(
+  { startedAt, endedAt = startedAt, steps }: Operation,
+  cluster: ClusterSummary,
+  merged: MergedContext | undefined,
+): string {
   const { name, phase, servers, agents, kubernetesVersion, endpoint } = cluster;
   const took = formatDuration(Date.parse(endedAt) - Date.parse(startedAt));
   const lines = [
-    steps === 0 ? `${name} is ${phase}, and needed no change.` : `${name} is ${phase} after ${took}: ${plural(servers, "server")}, ${plural(agents, "agent")}, Kubernetes ${kubernetesVersion} at ${endpoint}`,
+    steps === 0
+      ? `${name} is ${phase}, and needed no change.`
+      : `${name} is ${phase} after ${took}: ${plural(servers, "server")}, ${plural(agents, "agent")}, Kubernetes ${kubernetesVersion} at ${endpoint}`,
     phase === "AwaitingNetwork" && "Its nodes become Ready once you install a pod network.",
-    merged && `The context ${merged.context} is in ${merged.path}. Try: kubectl ${merged.current ? "" : `--context ${merged.context} `}get nodes`,
+    merged &&
+      `The context ${merged.context} is in ${merged.path}. Try: kubectl ${merged.current ? "" : `--context ${merged.context} `}get nodes`,
   ];
   return lines.filter(Boolean).join("\n");
 }

@@ -50,7 +50,9 @@ class Row extends EventEmitter {
 
   private title(): string {
     const count = this.total === undefined ? "" : `${this.done}/${this.total}`.padStart(5);
-    return printable([this.label, count, this.failure ?? [...this.running.values()].join(", ")].filter(Boolean).join("  "));
+    return printable(
+      [this.label, count, this.failure ?? [...this.running.values()].join(", ")].filter(Boolean).join("  "),
+    );
   }
 }
 
@@ -70,10 +72,15 @@ export function liveProgress(): Progress {
     for (const row of rows.values()) row.emit("end");
     rows = next;
     if (next.size === 0) return;
-    const logger = new ListrLogger({ useIcons: false, processOutput: new ProcessOutput(process.stderr, process.stderr) });
+    const logger = new ListrLogger({
+      useIcons: false,
+      processOutput: new ProcessOutput(process.stderr, process.stderr),
+    });
     const options = { concurrent: true, exitOnError: false, registerSignalListeners: false, forceTTY: true } as const;
     const tasks = (): ListrTask[] => [...next.values()].map((row) => row.task());
-    drawn = drawn.then(() => new Listr(tasks(), { ...options, rendererOptions: { logger: logger as never, formatOutput: "truncate" } }).run());
+    drawn = drawn.then(() =>
+      new Listr(tasks(), { ...options, rendererOptions: { logger: logger as never, formatOutput: "truncate" } }).run(),
+    );
   };
 
   return {

@@ -7,7 +7,9 @@ function describeFinding({ file, line, column, path, message, hint }: Finding): 
 
 /** What, where, why and what next. */
 export function describeProblem({ code, message, hint, refused, findings = [] }: Problem): string {
-  const advice = [hint, refused && code !== "usage" && code !== "not-found" && "Nothing was changed."].filter(Boolean).join(" ");
+  const advice = [hint, refused && code !== "usage" && code !== "not-found" && "Nothing was changed."]
+    .filter(Boolean)
+    .join(" ");
   const lines = advice === "" ? [] : advice.split("\n").map((line) => `  ${line}`);
   return [`Error: ${message}   [${code}]`, ...findings.flatMap(describeFinding), ...lines].join("\n");
 }

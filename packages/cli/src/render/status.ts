@@ -3,15 +3,23 @@ import { plural, printable, table } from "./terminal.ts";
 
 function ago(time: string): string {
   const seconds = Math.max(0, (Date.now() - Date.parse(time)) / 1000);
-  const [size, unit] = ([[86_400, "d"], [3600, "h"], [60, "min"]] as const).find(([length]) => seconds >= length) ?? [1, "s"];
+  const [size, unit] = (
+    [
+      [86_400, "d"],
+      [3600, "h"],
+      [60, "min"],
+    ] as const
+  ).find(([length]) => seconds >= length) ?? [1, "s"];
   return `${Math.floor(seconds / size)} ${unit} ago`;
 }
 
 export function describeList(clusters: readonly ClusterSummary[]): string {
-  const rows = clusters.map(({ name, phase, observedAt, operation, servers, agents, kubernetesVersion, driver, endpoint }) => {
-    const seen = operation.state === "running" ? "now" : ago(observedAt ?? operation.endedAt ?? operation.startedAt);
-    return [name, phase, seen, String(servers), String(agents), kubernetesVersion ?? "-", driver, endpoint ?? "-"];
-  });
+  const rows = clusters.map(
+    ({ name, phase, observedAt, operation, servers, agents, kubernetesVersion, driver, endpoint }) => {
+      const seen = operation.state === "running" ? "now" : ago(observedAt ?? operation.endedAt ?? operation.startedAt);
+      return [name, phase, seen, String(servers), String(agents), kubernetesVersion ?? "-", driver, endpoint ?? "-"];
+    },
+  );
   return table([["NAME", "PHASE", "SEEN", "SERVERS", "AGENTS", "VERSION", "DRIVER", "ENDPOINT"], ...rows]);
 }
 
@@ -21,15 +29,28 @@ function operationNote({ cluster, kind, state, error }: Operation): string[] {
 }
 
 export function describeStatus(status: ClusterStatus): string {
-  const rows = status.nodes.map(({ name, role, address, ready, etcd, machine }) => [name, role, address ?? "-", ready ? "yes" : "no", etcd ?? "-", machine]);
+  const rows = status.nodes.map(({ name, role, address, ready, etcd, machine }) => [
+    name,
+    role,
+    address ?? "-",
+    ready ? "yes" : "no",
+    etcd ?? "-",
+    machine,
+  ]);
   const paragraphs = [
     `${status.name}: ${status.phase}, fault tolerance ${status.faultTolerance ?? "unknown"}\n${[
       status.kubernetesVersion && `Kubernetes ${status.kubernetesVersion}`,
       `on ${status.driver}`,
       status.endpoint && `at ${status.endpoint}`,
-    ].filter(Boolean).join(" ")}`,
+    ]
+      .filter(Boolean)
+      .join(" ")}`,
     table([["NODE", "ROLE", "ADDRESS", "READY", "ETCD", "MACHINE"], ...rows]),
-    [...status.problems.map((problem) => `Problem: ${problem}`), ...status.notes.map((note) => `Note: ${note}`), ...operationNote(status.operation)].join("\n"),
+    [
+      ...status.problems.map((problem) => `Problem: ${problem}`),
+      ...status.notes.map((note) => `Note: ${note}`),
+      ...operationNote(status.operation),
+    ].join("\n"),
   ];
   return printable(paragraphs.filter(Boolean).join("\n\n"));
 }
@@ -38,7 +59,16 @@ export function describePlan(cluster: string, steps: readonly PlannedStep[], par
   if (steps.length === 0) return `${cluster} is as wanted. Nothing to change.`;
   const numbers = new Map(steps.map(({ id }, index) => [id, index + 1]));
   const rows = steps.map(({ id, node, title, after, holds }) => {
-    return [String(numbers.get(id)), node ?? "-", title, holds ?? "-", after.map((earlier) => numbers.get(earlier)).sort((a = 0, b = 0) => a - b).join(", ") || "-"];
+    return [
+      String(numbers.get(id)),
+      node ?? "-",
+      title,
+      holds ?? "-",
+      after
+        .map((earlier) => numbers.get(earlier))
+        .sort((a = 0, b = 0) => a - b)
+        .join(", ") || "-",
+    ];
   });
   const rest = partial ? " They bring it back, and the rest is planned then." : "";
   return `${table([["#", "NODE", "STEP", "HOLDS", "AFTER"], ...rows])}\n\n${cluster} needs ${plural(steps.length, "step")}.${rest} Nothing was changed.`;

@@ -1,4 +1,13 @@
-import { abortable, type ClusterEvent, eventSubject, type ReplyOf, type RequestOf, SUBJECT_ROOT, sleep, within } from "@quorate/sdk";
+import {
+  abortable,
+  type ClusterEvent,
+  eventSubject,
+  type ReplyOf,
+  type RequestOf,
+  SUBJECT_ROOT,
+  sleep,
+  within,
+} from "@quorate/sdk";
 import { type JetStreamManager, type MsgRequest, type NatsConnection, type NatsError, nanos, StorageType } from "nats";
 import type { Logger } from "pino";
 import type { EventSink, NewEvent } from "../operations/events.ts";
@@ -29,14 +38,28 @@ export class EventLog implements EventSink {
 
   static async open(connection: NatsConnection, log: Logger): Promise<EventLog> {
     const manager = await connection.jetstreamManager({ checkAPI: false, timeout: 2000 });
-    await manager.streams.add({ name: STREAM, subjects: [`${SUBJECT_ROOT}.events.>`], storage: StorageType.File, ...KEEP });
+    await manager.streams.add({
+      name: STREAM,
+      subjects: [`${SUBJECT_ROOT}.events.>`],
+      storage: StorageType.File,
+      ...KEEP,
+    });
     return new EventLog(connection, manager, log);
   }
 
   publish(event: NewEvent): void {
     const { type, message, ...fields } = event;
     const level = type === "step.failed" || type === "operation.warning" ? "warn" : "info";
-    this.log[level]({ type, cluster: fields.cluster, operation: fields.operation, step: fields.step?.id, durationMs: fields.durationMs }, message);
+    this.log[level](
+      {
+        type,
+        cluster: fields.cluster,
+        operation: fields.operation,
+        step: fields.step?.id,
+        durationMs: fields.durationMs,
+      },
+      message,
+    );
     if (this.waiting >= MOST_WAITING) return;
     this.waiting++;
     this.queue = this.queue.then(async () => {
@@ -66,12 +89,15 @@ export class EventLog implements EventSink {
     try {
       const newest = this.newest.get(cluster) ?? (await this.read({ last_by_subj: eventSubject(cluster) }))?.event;
       // An earlier cluster's events must not pass for those of its namesake.
-      if (newest && newest.clusterId !== clusterId) await this.manager.streams.purge(STREAM, { filter: eventSubject(cluster) });
+      if (newest && newest.clusterId !== clusterId)
+        await this.manager.streams.purge(STREAM, { filter: eventSubject(cluster) });
       const seq = newest?.clusterId === clusterId ? newest.seq + 1 : 1;
       this.newest.set(cluster, { clusterId, seq: seq - 1 });
       // The id makes a second try harmless when the first was stored but not acknowledged.
       const options = { msgID: `${clusterId}.${seq}.${fresh.time}` };
-      await this.manager.jetstream().publish(eventSubject(cluster, fresh.operation), JSON.stringify({ ...fresh, seq }), options);
+      await this.manager
+        .jetstream()
+        .publish(eventSubject(cluster, fresh.operation), JSON.stringify({ ...fresh, seq }), options);
       this.newest.set(cluster, { clusterId, seq });
       return true;
     } catch (error) {
@@ -92,7 +118,9 @@ export class EventLog implements EventSink {
     return low;
   }
 
-  private async read(query: { seq: number; next_by_subj: string } | { last_by_subj: string }): Promise<Stored | undefined> {
+  private async read(
+    query: { seq: number; next_by_subj: string } | { last_by_subj: string },
+  ): Promise<Stored | undefined> {
     try {
       const message = await this.manager.streams.getMessage(STREAM, query as MsgRequest);
       return { position: message.seq, event: message.json() };

@@ -4,7 +4,11 @@ import type { NatsConnection } from "nats";
 import type { Queries } from "../operations/queries.ts";
 
 /** Starts the command, and returns. Its output and then its result follow on the client's stream. */
-export async function startExec(connection: NatsConnection, queries: Queries, { name, node, argv, stream: id }: RequestOf<"machine.exec">): Promise<void> {
+export async function startExec(
+  connection: NatsConnection,
+  queries: Queries,
+  { name, node, argv, stream: id }: RequestOf<"machine.exec">,
+): Promise<void> {
   const exec = await queries.machine(name, node);
   const stream = new StreamEnd(connection, id, "daemon", ["stdin"]);
   const [stdout, stderr, result] = [stream.writable("stdout"), stream.writable("stderr"), stream.writable("result")];

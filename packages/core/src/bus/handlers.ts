@@ -40,7 +40,9 @@ export function handlersFor({ connection, store, commands, queries, runner, even
     "cluster.kubeconfig": ({ name }) => queries.kubeconfig(name),
     "operation.get": (request) => ({ operation: operationOf(request) }),
     "operation.wait": async (request) => ({
-      operation: await within(request.timeoutMs ?? LONGEST_TIMEOUT_MS, undefined, (signal) => runner.wait(operationOf(request), signal)),
+      operation: await within(request.timeoutMs ?? LONGEST_TIMEOUT_MS, undefined, (signal) =>
+        runner.wait(operationOf(request), signal),
+      ),
     }),
     "operation.cancel": async (request) => ({ operation: await runner.cancel(operationOf(request)) }),
     async "event.list"(request) {

@@ -23,19 +23,33 @@ export const searchFolders = (path = ""): string[] => [...path.split(delimiter).
 async function assertUsable(binary: string): Promise<string> {
   const { stdout } = await promisify(execFile)(binary, ["--version"], { timeout: 10_000 });
   const version = semver.coerce(stdout);
-  if (!version || semver.lt(version, OLDEST)) throw new Error(`it is "${stdout.trim()}", and ${OLDEST} or later is needed`);
+  if (!version || semver.lt(version, OLDEST))
+    throw new Error(`it is "${stdout.trim()}", and ${OLDEST} or later is needed`);
   return binary;
 }
 
-export async function findNatsServer({ setting, folders, downloads, mirror }: NatsSearch, log: Logger): Promise<string> {
+export async function findNatsServer(
+  { setting, folders, downloads, mirror }: NatsSearch,
+  log: Logger,
+): Promise<string> {
   if (setting) {
     return assertUsable(setting).catch((error: unknown) => {
-      throw failure("no-nats-server", `Cannot use ${setting} as nats-server: ${messageOf(error)}`, "Correct or remove `nats.server` in config.yaml.");
+      throw failure(
+        "no-nats-server",
+        `Cannot use ${setting} as nats-server: ${messageOf(error)}`,
+        "Correct or remove `nats.server` in config.yaml.",
+      );
     });
   }
   const downloaded = join(downloads, `nats-server-${NATS_VERSION}`);
   for (const candidate of [...folders.map((folder) => join(folder, "nats-server")), downloaded]) {
-    if (await access(candidate, constants.X_OK).then(() => false, () => true)) continue;
+    if (
+      await access(candidate, constants.X_OK).then(
+        () => false,
+        () => true,
+      )
+    )
+      continue;
     try {
       return await assertUsable(candidate);
     } catch (error) {

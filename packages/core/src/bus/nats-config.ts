@@ -19,5 +19,9 @@ export function natsConfig(port: number, storeFolder: string, daemonPassword: st
     { user: client.user, password: client.password, permissions },
   ];
   const jetstream = { store_dir: storeFolder, max_memory_store: 0 };
-  return JSON.stringify({ listen: `${LOOPBACK}:${port}`, max_payload: 8 * 2 ** 20, logtime: false, jetstream, authorization: { users } }, null, 2);
+  return JSON.stringify(
+    { listen: `${LOOPBACK}:${port}`, max_payload: 8 * 2 ** 20, logtime: false, jetstream, authorization: { users } },
+    null,
+    2,
+  );
 }

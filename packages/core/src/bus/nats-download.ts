@@ -12,14 +12,16 @@ const ARCHITECTURES: Readonly<Record<string, string>> = { x64: "amd64", ia32: "3
 const WITHIN_MS = 5 * 60_000;
 const HINT = "Install nats-server 2.10 or later, or set `nats.server` or `nats.mirror` in QUORATE_HOME/config.yaml.";
 
-export const releaseName = (): string => `nats-server-${NATS_VERSION}-${process.platform}-${ARCHITECTURES[process.arch] ?? process.arch}`;
+export const releaseName = (): string =>
+  `nats-server-${NATS_VERSION}-${process.platform}-${ARCHITECTURES[process.arch] ?? process.arch}`;
 
 async function get(url: string): Promise<Buffer> {
   const options = { signal: AbortSignal.timeout(WITHIN_MS) };
   try {
     // Deno's own fetch honours the proxy variables, and Node's does not.
     const undici = "Deno" in globalThis ? undefined : await import("undici");
-    const response = await (undici?.fetch(url, { ...options, dispatcher: new undici.EnvHttpProxyAgent() }) ?? fetch(url, options));
+    const response = await (undici?.fetch(url, { ...options, dispatcher: new undici.EnvHttpProxyAgent() }) ??
+      fetch(url, options));
     if (!response.ok) throw new Error(`HTTP ${response.status}`);
     return Buffer.from(await response.arrayBuffer());
   } catch (error) {
@@ -42,12 +44,19 @@ export async function downloadNatsServer(target: string, mirror: string = RELEAS
   const release = `${mirror.replace(/\/$/, "")}/${NATS_VERSION}`;
   const file = `${releaseName()}.tar.gz`;
   const sums = (await get(`${release}/SHA256SUMS`)).toString();
-  const published = sums.split("\n").map((line) => line.trim().split(/\s+\*?/)).find(([, name]) => name === file)?.[0];
+  const published = sums
+    .split("\n")
+    .map((line) => line.trim().split(/\s+\*?/))
+    .find(([, name]) => name === file)?.[0];
   if (!published) throw failure("no-nats-server", `${release}/SHA256SUMS does not list ${file}`, HINT);
 
   const archive = await get(`${release}/${file}`);
   if (sha256(archive) !== published) {
-    throw failure("bad-checksum", `${file} has the SHA-256 ${sha256(archive)}, but the release publishes ${published}`, `It was not used. ${HINT}`);
+    throw failure(
+      "bad-checksum",
+      `${file} has the SHA-256 ${sha256(archive)}, but the release publishes ${published}`,
+      `It was not used. ${HINT}`,
+    );
   }
   const binary = await extract(archive, `${releaseName()}/nats-server`);
   await mkdir(dirname(target), { recursive: true });

@@ -3,7 +3,19 @@ import { once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { type BusAddress, freePort, Hopeless, homeFiles, isPortFree, LOOPBACK, problem, readBusAddress, sleep, waitFor, within } from "@quorate/sdk";
+import {
+  type BusAddress,
+  freePort,
+  Hopeless,
+  homeFiles,
+  isPortFree,
+  LOOPBACK,
+  problem,
+  readBusAddress,
+  sleep,
+  waitFor,
+  within,
+} from "@quorate/sdk";
 import { connect, type NatsConnection } from "nats";
 import type { Logger } from "pino";
 import writeFileAtomic from "write-file-atomic";
@@ -39,10 +51,18 @@ export class NatsServer {
   ) {}
 
   /** Gives the server and the daemon's own connection to it. */
-  static async start(binary: string, home: string, log: Logger): Promise<{ server: NatsServer; connection: NatsConnection }> {
+  static async start(
+    binary: string,
+    home: string,
+    log: Logger,
+  ): Promise<{ server: NatsServer; connection: NatsConnection }> {
     const previous = await readBusAddress(home);
     const port = await choosePort(previous);
-    const address = { url: `nats://${LOOPBACK}:${port}`, user: "client", password: previous?.password ?? newPassword() };
+    const address = {
+      url: `nats://${LOOPBACK}:${port}`,
+      user: "client",
+      password: previous?.password ?? newPassword(),
+    };
     const pass = newPassword();
     const folder = join(home, "nats");
     await mkdir(folder, { recursive: true });
@@ -51,7 +71,15 @@ export class NatsServer {
 
     const server = new NatsServer(binary, folder, address, log);
     const first = server.spawn(0);
-    const options = { servers: address.url, user: DAEMON_USER, pass, inboxPrefix: DAEMON_INBOX, maxReconnectAttempts: -1, reconnectTimeWait: 100, resolve: false };
+    const options = {
+      servers: address.url,
+      user: DAEMON_USER,
+      pass,
+      inboxPrefix: DAEMON_INBOX,
+      maxReconnectAttempts: -1,
+      reconnectTimeWait: 100,
+      resolve: false,
+    };
     const probe = async (): Promise<NatsConnection> => {
       if (server.child !== first) throw new Hopeless(problem("nats-failed", server.lastFault));
       return connect({ ...options, timeout: 2000 });

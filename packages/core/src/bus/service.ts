@@ -1,4 +1,16 @@
-import { formatPath, isAnswerable, type Method, nearest, problemOf, protocol, type ReplyOf, type RequestOf, refusal, SUBJECT_ROOT, unknownOutcome } from "@quorate/sdk";
+import {
+  formatPath,
+  isAnswerable,
+  type Method,
+  nearest,
+  problemOf,
+  protocol,
+  type ReplyOf,
+  type RequestOf,
+  refusal,
+  SUBJECT_ROOT,
+  unknownOutcome,
+} from "@quorate/sdk";
 import type { Msg, NatsConnection, Subscription } from "nats";
 import type { Logger } from "pino";
 import { redacted } from "../operations/events.ts";
@@ -14,8 +26,12 @@ function parseRequest(method: Method, message: Msg): unknown {
   }
   const parsed = protocol[method].request.safeParse(json);
   if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(({ path, message }) => `${path.length > 0 ? `${formatPath(path)}: ` : ""}${message}`);
-  const hint = parsed.error.issues.map((issue) => (issue.code === "custom" ? issue.params?.hint : undefined)).find(Boolean);
+  const faults = parsed.error.issues.map(
+    ({ path, message }) => `${path.length > 0 ? `${formatPath(path)}: ` : ""}${message}`,
+  );
+  const hint = parsed.error.issues
+    .map((issue) => (issue.code === "custom" ? issue.params?.hint : undefined))
+    .find(Boolean);
   throw refusal("bad-request", faults.slice(0, 10).join("; "), hint);
 }
 
@@ -23,7 +39,11 @@ function methodOf({ subject }: Msg): Method {
   const method = subject.slice(SUBJECT_ROOT.length + 1);
   if (Object.hasOwn(protocol, method)) return method as Method;
   const near = nearest(method, Object.keys(protocol));
-  throw refusal("unknown-method", `The daemon does not answer ${subject}`, near && `Did you mean ${SUBJECT_ROOT}.${near}?`);
+  throw refusal(
+    "unknown-method",
+    `The daemon does not answer ${subject}`,
+    near && `Did you mean ${SUBJECT_ROOT}.${near}?`,
+  );
 }
 
 /** Answers `quorate.v1.<noun>.<verb>`, with JSON and whatever happens. */

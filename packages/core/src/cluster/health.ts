@@ -1,10 +1,19 @@
-import { type ClusterStatus, type ClusterSummary, countOf, untestedNote, type NodeStatus, type Operation, type Phase } from "@quorate/sdk";
+import {
+  type ClusterStatus,
+  type ClusterSummary,
+  countOf,
+  type NodeStatus,
+  type Operation,
+  type Phase,
+  untestedNote,
+} from "@quorate/sdk";
 import { localEndpoint, urlOf } from "./addresses.ts";
 import { type Health, memberAt, type Observed, strangeMembers, strangeNodes } from "./observed.ts";
 import { describeMember, type Member, margin } from "./quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, type StoredOperation } from "./record.ts";
 
-export const publicOperation = ({ wanted: _wanted, timeoutMs: _timeoutMs, ...operation }: StoredOperation): Operation => operation;
+export const publicOperation = ({ wanted: _wanted, timeoutMs: _timeoutMs, ...operation }: StoredOperation): Operation =>
+  operation;
 
 /** False while the user has yet to bring a pod network, without which no Node is Ready and DNS cannot run. */
 export const expectsNetwork = ({ spec }: ClusterRecord, { kubeNodes }: Observed): boolean =>
@@ -106,7 +115,9 @@ export function statusOf(record: ClusterRecord, observed: Observed): ClusterStat
     ],
     notes: [
       ...untestedNote(record.spec.kubernetes?.version),
-      ...strangeMembers(observed).map((member) => `etcd has a member that Quorate did not add: ${describeMember(member)}`),
+      ...strangeMembers(observed).map(
+        (member) => `etcd has a member that Quorate did not add: ${describeMember(member)}`,
+      ),
       ...strangeNodes(observed).map(({ name }) => `the Node ${name} is not one of Quorate's`),
     ],
   };

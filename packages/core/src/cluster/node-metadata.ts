@@ -33,7 +33,10 @@ export const wasRegistered = ({ annotations }: KubeNode): boolean => OWN_LABELS 
 const identity = ({ key, effect }: Taint): string => `${key}:${effect}`;
 
 /** `undefined` when the Node is as wanted. */
-export function metadataPatch(wanted: NodeMetadata, node?: Pick<KubeNode, "labels" | "annotations" | "taints">): NodePatch | undefined {
+export function metadataPatch(
+  wanted: NodeMetadata,
+  node?: Pick<KubeNode, "labels" | "annotations" | "taints">,
+): NodePatch | undefined {
   const annotations = {
     [OWN_LABELS]: Object.keys(wanted.labels).sort().join(","),
     [OWN_TAINTS]: wanted.taints.map(identity).sort().join(","),
@@ -42,7 +45,9 @@ export function metadataPatch(wanted: NodeMetadata, node?: Pick<KubeNode, "label
   const inPlace =
     Object.entries(annotations).every(([key, value]) => node?.annotations[key] === value) &&
     Object.entries(wanted.labels).every(([key, value]) => node?.labels[key] === value) &&
-    wanted.taints.every((taint) => node?.taints.some((has) => identity(has) === identity(taint) && (has.value ?? "") === (taint.value ?? "")));
+    wanted.taints.every((taint) =>
+      node?.taints.some((has) => identity(has) === identity(taint) && (has.value ?? "") === (taint.value ?? "")),
+    );
   if (inPlace) return undefined;
 
   const ours = new Set([...owned(OWN_TAINTS), ...wanted.taints.map(identity)]);

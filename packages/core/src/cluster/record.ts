@@ -1,4 +1,16 @@
-import { blocksOf, type Endpoint, type FullSpec, type Isolation, NODE_PREFIX, type NodeSpec, nodesOf, type Operation, overlaps, type Phase, refusal } from "@quorate/sdk";
+import {
+  blocksOf,
+  type Endpoint,
+  type FullSpec,
+  type Isolation,
+  NODE_PREFIX,
+  type NodeSpec,
+  nodesOf,
+  type Operation,
+  overlaps,
+  type Phase,
+  refusal,
+} from "@quorate/sdk";
 
 export const RECORD_VERSION = 1;
 
@@ -79,7 +91,8 @@ export function nodesIn(record: Pick<ClusterRecord, "spec" | "nodes">): ClusterN
   });
 }
 
-export const serversIn = (record: ClusterRecord): ClusterNode[] => nodesIn(record).filter(({ role }) => role === "server");
+export const serversIn = (record: ClusterRecord): ClusterNode[] =>
+  nodesIn(record).filter(({ role }) => role === "server");
 
 export const withNode = (record: ClusterRecord, name: string, change: Partial<NodeRecord>): ClusterRecord => ({
   ...record,
@@ -96,7 +109,10 @@ export function withSpec(record: ClusterRecord, spec: FullSpec, strangers: reado
       const block = next.value;
       if (!taken.has(block) && !strangers.some((range) => overlaps(range, block))) return block;
     }
-    throw refusal("pod-range-full", `The pod range ${spec.network.podCIDR} has no /${NODE_PREFIX} left for another node`);
+    throw refusal(
+      "pod-range-full",
+      `The pod range ${spec.network.podCIDR} has no /${NODE_PREFIX} left for another node`,
+    );
   };
   const lastSlot = record.nodes.at(-1)?.slot ?? 0;
   const added = nodesOf(spec)
@@ -106,7 +122,10 @@ export function withSpec(record: ClusterRecord, spec: FullSpec, strangers: reado
 }
 
 /** For what an earlier step has stored. Its absence is a fault in the plan. */
-export function stored<Key extends keyof ClusterRecord>(record: ClusterRecord, key: Key): NonNullable<ClusterRecord[Key]> {
+export function stored<Key extends keyof ClusterRecord>(
+  record: ClusterRecord,
+  key: Key,
+): NonNullable<ClusterRecord[Key]> {
   const value = record[key];
   if (value === undefined) throw new Error(`The record of ${record.name} has no ${key} yet`);
   return value;

@@ -1,5 +1,15 @@
 // From the spec that a client sent to the one that a cluster should have.
-import { countOf, DEFAULT_DRIVER, DEFAULT_NETWORK, defaultNodeName, type FullSpec, meetsVersion, nodesOf, type Role, type Spec } from "@quorate/sdk";
+import {
+  countOf,
+  DEFAULT_DRIVER,
+  DEFAULT_NETWORK,
+  defaultNodeName,
+  type FullSpec,
+  meetsVersion,
+  nodesOf,
+  type Role,
+  type Spec,
+} from "@quorate/sdk";
 
 export const withDefaults = (spec: Spec): FullSpec => ({
   apiVersion: "quorate/v1",

@@ -17,7 +17,9 @@ export async function readConfig(home: string): Promise<Config> {
   const document = parseDocument(bytes ? decodeText(bytes, path) : "");
   const parsed = document.errors.length === 0 ? configSchema.safeParse(document.toJS() ?? {}) : undefined;
   if (parsed?.success) return parsed.data;
-  const faults = parsed?.error.issues.map((issue) => [formatPath(issue.path), issue.message].filter(Boolean).join(": "));
+  const faults = parsed?.error.issues.map((issue) =>
+    [formatPath(issue.path), issue.message].filter(Boolean).join(": "),
+  );
   const cause = faults?.join("; ") ?? document.errors[0]?.message.split(":\n")[0];
   throw failure("bad-config", `${path}: ${cause}`, "Correct the file, or remove it to get a new one.");
 }

@@ -27,7 +27,12 @@ export const EVENTS: ServiceIdentifier<EventLog> = Symbol("events");
 
 async function startBus(home: string, log: Logger): Promise<Bus> {
   const { nats } = await readConfig(home);
-  const search = { setting: nats?.server, mirror: nats?.mirror, folders: searchFolders(process.env.PATH), downloads: join(home, "bin") };
+  const search = {
+    setting: nats?.server,
+    mirror: nats?.mirror,
+    folders: searchFolders(process.env.PATH),
+    downloads: join(home, "bin"),
+  };
   return NatsServer.start(await findNatsServer(search, log), home, log);
 }
 
@@ -38,9 +43,18 @@ export function compose(home: string, driverFolder: URL, log: Logger): Container
   container.bind(STORE).toResolvedValue(() => Store.open(join(home, "clusters")));
   container.bind(DRIVERS).toResolvedValue(() => new LoadedDrivers(driverFolder, home));
   container.bind(EVENTS).toResolvedValue(({ connection }: Bus) => EventLog.open(connection, log), [BUS]);
-  container.bind(Forwards).toResolvedValue((drivers: Drivers) => new Forwards((record) => sessionFor(record, drivers)), [DRIVERS]);
+  container
+    .bind(Forwards)
+    .toResolvedValue((drivers: Drivers) => new Forwards((record) => sessionFor(record, drivers)), [DRIVERS]);
   container.bind(Queries).toResolvedValue((...parts: [Store, Drivers]) => new Queries(...parts), [STORE, DRIVERS]);
-  container.bind(Runner).toResolvedValue((...parts: [Store, Drivers, EventLog, Forwards]) => new Runner(...parts), [STORE, DRIVERS, EVENTS, Forwards]);
-  container.bind(Commands).toResolvedValue((...parts: [Store, Drivers, Runner]) => new Commands(...parts), [STORE, DRIVERS, Runner]);
+  container
+    .bind(Runner)
+    .toResolvedValue(
+      (...parts: [Store, Drivers, EventLog, Forwards]) => new Runner(...parts),
+      [STORE, DRIVERS, EVENTS, Forwards],
+    );
+  container
+    .bind(Commands)
+    .toResolvedValue((...parts: [Store, Drivers, Runner]) => new Commands(...parts), [STORE, DRIVERS, Runner]);
   return container;
 }

@@ -11,7 +11,8 @@ import { BUS, DRIVERS, EVENTS, STORE } from "./container.ts";
 
 const STOP_WITHIN_MS = 15_000;
 
-const runtime = (): string => (process.versions.deno ? `deno ${process.versions.deno}` : `node ${process.versions.node}`);
+const runtime = (): string =>
+  process.versions.deno ? `deno ${process.versions.deno}` : `node ${process.versions.node}`;
 
 /** Takes up the stored operations, answers requests until `stopping` aborts, and then shuts down in order. */
 export async function serve(container: Container, home: string, stopping: AbortController, log: Logger): Promise<void> {
@@ -27,7 +28,8 @@ export async function serve(container: Container, home: string, stopping: AbortC
 
   for (const { message } of store.unreadable()) log.error(message);
   for (const record of store.list()) {
-    if (record.access === "forwarded") await forwards.open(record).catch((err: unknown) => log.error({ err, cluster: record.name }, "cannot forward"));
+    if (record.access === "forwarded")
+      await forwards.open(record).catch((err: unknown) => log.error({ err, cluster: record.name }, "cannot forward"));
     if (record.operation.state === "running") runner.start(record, "resumed");
   }
 
@@ -43,15 +45,28 @@ export async function serve(container: Container, home: string, stopping: AbortC
     nats: { url: server.clientAddress.url, pid: server.pid, version: connection.info?.version ?? "" },
   });
   const stop = (): void => stopping.abort("a request");
-  const service = new Service(connection, handlersFor({ connection, store, commands, queries, runner, events, status, stop }), log);
+  const service = new Service(
+    connection,
+    handlersFor({ connection, store, commands, queries, runner, events, status, stop }),
+    log,
+  );
   await connection.flush();
   log.info(status(), "ready");
   // Now rather than on first use, by when an upgrade may have replaced the files.
-  container.get(DRIVERS).all().catch((err: unknown) => log.error({ err }, "cannot load the drivers"));
+  container
+    .get(DRIVERS)
+    .all()
+    .catch((err: unknown) => log.error({ err }, "cannot load the drivers"));
 
-  await abortable(new Promise(() => undefined), stopping.signal).catch((reason: unknown) => log.info(`stopping on ${reason}`));
-  const windDown = Promise.all([service.close(), runner.suspend()]).then(() => events.flush()).then(() => connection.drain());
-  await within(STOP_WITHIN_MS, undefined, (signal) => abortable(windDown, signal)).catch((err: unknown) => log.warn({ err }, "not all work ended"));
+  await abortable(new Promise(() => undefined), stopping.signal).catch((reason: unknown) =>
+    log.info(`stopping on ${reason}`),
+  );
+  const windDown = Promise.all([service.close(), runner.suspend()])
+    .then(() => events.flush())
+    .then(() => connection.drain());
+  await within(STOP_WITHIN_MS, undefined, (signal) => abortable(windDown, signal)).catch((err: unknown) =>
+    log.warn({ err }, "not all work ended"),
+  );
   await server.stop();
   log.info("stopped");
 }

@@ -14,7 +14,9 @@ export class LoadedDrivers implements Drivers {
   ) {}
 
   all(): Promise<Driver[]> {
-    this.loading ??= Promise.all(BUILT_IN.map(async (name) => (await import(new URL(`${name}.js`, this.folder).href)).default));
+    this.loading ??= Promise.all(
+      BUILT_IN.map(async (name) => (await import(new URL(`${name}.js`, this.folder).href)).default),
+    );
     return this.loading;
   }
 

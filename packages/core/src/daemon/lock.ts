@@ -11,7 +11,8 @@ async function isAnswered(): Promise<boolean> {
   return once(socket, "connect")
     .then(
       () => true,
-      (error: NodeJS.ErrnoException) => (error.code === "ENOENT" || error.code === "ECONNREFUSED" ? false : Promise.reject(error)),
+      (error: NodeJS.ErrnoException) =>
+        error.code === "ENOENT" || error.code === "ECONNREFUSED" ? false : Promise.reject(error),
     )
     .finally(() => socket.destroy());
 }
@@ -22,7 +23,11 @@ async function isAnswered(): Promise<boolean> {
  */
 export async function claimHome(): Promise<boolean> {
   // Two daemons must not both find a dead socket and replace it.
-  const release = await lockfile.lock(".", { lockfilePath: "claim.lock", stale: 5000, retries: { retries: 200, factor: 1, minTimeout: 50 } });
+  const release = await lockfile.lock(".", {
+    lockfilePath: "claim.lock",
+    stale: 5000,
+    retries: { retries: 200, factor: 1, minTimeout: 50 },
+  });
   try {
     if (await isAnswered()) return false;
     await rm(SOCKET, { force: true });

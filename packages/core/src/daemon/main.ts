@@ -8,7 +8,11 @@ import { serve } from "./daemon.ts";
 import { claimHome } from "./lock.ts";
 
 const log = pino(
-  { base: { pid: process.pid }, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
+  {
+    base: { pid: process.pid },
+    timestamp: pino.stdTimeFunctions.isoTime,
+    formatters: { level: (level) => ({ level }) },
+  },
   pino.destination({ sync: true }).on("error", () => undefined),
 );
 

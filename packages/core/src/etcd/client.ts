@@ -36,13 +36,22 @@ export class EtcdClient {
   constructor(private readonly link: Link) {}
 
   async status(signal: AbortSignal): Promise<MemberStatus> {
-    const { header, leader, isLearner = false, errors = [] } = await this.call<WireStatus>("maintenance/status", {}, signal);
+    const {
+      header,
+      leader,
+      isLearner = false,
+      errors = [],
+    } = await this.call<WireStatus>("maintenance/status", {}, signal);
     return { leads: leader === header.member_id, isLearner, errors };
   }
 
   /** The `local` view may be stale, but needs no quorum. */
   async members(view: "agreed" | "local", signal: AbortSignal): Promise<Member[]> {
-    const { members } = await this.call<{ members: WireMember[] }>("cluster/member/list", { linearizable: view === "agreed" }, signal);
+    const { members } = await this.call<{ members: WireMember[] }>(
+      "cluster/member/list",
+      { linearizable: view === "agreed" },
+      signal,
+    );
     return members.map(memberOf);
   }
 

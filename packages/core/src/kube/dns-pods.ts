@@ -16,7 +16,8 @@ async function dnsPods(kube: KubeClient, signal: AbortSignal): Promise<Pod[]> {
   return items.filter(({ metadata }) => !metadata.deletionTimestamp);
 }
 
-const isReady = ({ status }: Pod): boolean => status.conditions?.some(({ type, status }) => type === "Ready" && status === "True") ?? false;
+const isReady = ({ status }: Pod): boolean =>
+  status.conditions?.some(({ type, status }) => type === "Ready" && status === "True") ?? false;
 
 export class DnsNotReady extends Error {
   constructor(
@@ -28,19 +29,27 @@ export class DnsNotReady extends Error {
 }
 
 export async function assertDnsPodsReady(kube: KubeClient, signal: AbortSignal): Promise<void> {
-  const deployment = await kube.get<{ spec: { replicas: number } }>("/apis/apps/v1/namespaces/kube-system/deployments/coredns", signal);
+  const deployment = await kube.get<{ spec: { replicas: number } }>(
+    "/apis/apps/v1/namespaces/kube-system/deployments/coredns",
+    signal,
+  );
   const pods = await dnsPods(kube, signal);
   if (pods.filter(isReady).length >= Math.max(1, deployment.spec.replicas)) return;
   const late = pods.find((pod) => !isReady(pod));
   if (!late) throw new DnsNotReady(`it has ${pods.length} of ${deployment.spec.replicas} pods`);
   const waiting = late.status.containerStatuses?.[0]?.state.waiting;
-  const why = waiting?.message ?? waiting?.reason ?? late.status.conditions?.find(({ message }) => message)?.message ?? "it is pending";
+  const why =
+    waiting?.message ??
+    waiting?.reason ??
+    late.status.conditions?.find(({ message }) => message)?.message ??
+    "it is pending";
   throw new DnsNotReady(`${late.metadata.name} is not ready: ${why}`, late.spec.nodeName);
 }
 
 /** A cluster that began with one node has all its DNS pods there. One is removed, and its successor prefers another node. */
 export async function spreadDnsPods(kube: KubeClient, signal: AbortSignal): Promise<void> {
   const [first, ...others] = await dnsPods(kube, signal);
-  const crowded = first && others.length > 0 && others.every((pod) => isReady(pod) && pod.spec.nodeName === first.spec.nodeName);
+  const crowded =
+    first && others.length > 0 && others.every((pod) => isReady(pod) && pod.spec.nodeName === first.spec.nodeName);
   if (crowded) await kube.send({ method: "DELETE", path: `${PODS}/${first.metadata.name}` }, signal).catch(ifNotFound);
 }

@@ -22,8 +22,14 @@ const API_VERSION = /^([a-z0-9][a-z0-9.-]*\/)?[a-z0-9]+$/;
 
 function manifestsOf(object: WireObject, text: string, where: string): Manifest[] {
   const { apiVersion, kind, metadata, items } = object;
-  if (Array.isArray(items) && String(kind).endsWith("List")) return items.flatMap((item) => manifestsOf(item ?? {}, JSON.stringify(item), where));
-  if (typeof apiVersion === "string" && API_VERSION.test(apiVersion) && typeof kind === "string" && typeof metadata?.name === "string") {
+  if (Array.isArray(items) && String(kind).endsWith("List"))
+    return items.flatMap((item) => manifestsOf(item ?? {}, JSON.stringify(item), where));
+  if (
+    typeof apiVersion === "string" &&
+    API_VERSION.test(apiVersion) &&
+    typeof kind === "string" &&
+    typeof metadata?.name === "string"
+  ) {
     return [{ apiVersion, kind, name: metadata.name, namespace: metadata.namespace, text }];
   }
   throw refusal("invalid-manifest", `${where}: an object needs apiVersion, kind and metadata.name`);
@@ -33,17 +39,28 @@ export function parseManifests(path: string, source: string): Manifest[] {
   const lineCounter = new LineCounter();
   const at = (offset: number): string => `${path}:${lineCounter.linePos(offset).line}`;
   // Plain errors, since the pretty ones quote the file, which may hold a Secret.
-  return parseAllDocuments(source, { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false }).flatMap((document) => {
-    const [error] = document.errors;
-    if (error) throw refusal("invalid-manifest", `${at(error.pos[0])}: ${error.message}`);
-    const object = document.toJS();
-    return object === null ? [] : manifestsOf(object, source.slice(document.range[0], document.range[2]), at(document.range[0]));
-  });
+  return parseAllDocuments(source, { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false }).flatMap(
+    (document) => {
+      const [error] = document.errors;
+      if (error) throw refusal("invalid-manifest", `${at(error.pos[0])}: ${error.message}`);
+      const object = document.toJS();
+      return object === null
+        ? []
+        : manifestsOf(object, source.slice(document.range[0], document.range[2]), at(document.range[0]));
+    },
+  );
 }
 
-async function apply(kube: KubeClient, { apiVersion, kind, name, namespace, text }: Manifest, signal: AbortSignal): Promise<void> {
+async function apply(
+  kube: KubeClient,
+  { apiVersion, kind, name, namespace, text }: Manifest,
+  signal: AbortSignal,
+): Promise<void> {
   const group = apiVersion === "v1" ? "/api/v1" : `/apis/${apiVersion}`;
-  const { resources } = await kube.get<{ resources: { name: string; kind: string; namespaced: boolean }[] }>(group, signal);
+  const { resources } = await kube.get<{ resources: { name: string; kind: string; namespaced: boolean }[] }>(
+    group,
+    signal,
+  );
   const resource = resources.find((candidate) => candidate.kind === kind && !candidate.name.includes("/"));
   if (!resource) throw new Error(`the cluster has no kind ${kind} in ${apiVersion}`);
   const scope = resource.namespaced ? `/namespaces/${encodeURIComponent(namespace || "default")}` : "";
@@ -52,10 +69,15 @@ async function apply(kube: KubeClient, { apiVersion, kind, name, namespace, text
 }
 
 const isInvalid = (error: unknown): error is KubeError =>
-  error instanceof KubeError && (error.status === 400 || error.status === 422 || error.message.includes("typed patch object"));
+  error instanceof KubeError &&
+  (error.status === 400 || error.status === 422 || error.message.includes("typed patch object"));
 
 /** Each object is tried until it is taken, since an earlier one's CRD or webhook may need a moment. */
-export async function applyManifests(kube: () => Promise<KubeClient>, manifests: readonly Manifest[], call: Call): Promise<void> {
+export async function applyManifests(
+  kube: () => Promise<KubeClient>,
+  manifests: readonly Manifest[],
+  call: Call,
+): Promise<void> {
   for (const manifest of manifests) {
     await waitFor(`the API to take ${manifest.kind} ${manifest.name}`, call, async () => {
       await apply(await kube(), manifest, call.signal).catch((error: unknown) => {

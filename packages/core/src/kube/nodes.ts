@@ -16,12 +16,25 @@ interface WireNode {
 
 const NODES = "/api/v1/nodes";
 
-function nodeOf({ metadata: { name, resourceVersion, labels = {}, annotations = {} }, spec, status }: WireNode): KubeNode {
+function nodeOf({
+  metadata: { name, resourceVersion, labels = {}, annotations = {} },
+  spec,
+  status,
+}: WireNode): KubeNode {
   const ready = status.conditions?.find(({ type }) => type === "Ready");
   const reason = ready?.message ?? "its kubelet has not reported";
   const unready = reason.startsWith("container runtime network not ready") ? "no-network" : "not-ready";
   const condition = ready?.status === "True" ? "ready" : unready;
-  return { name, resourceVersion, labels, annotations, taints: spec.taints ?? [], podCIDR: spec.podCIDR, condition, reason };
+  return {
+    name,
+    resourceVersion,
+    labels,
+    annotations,
+    taints: spec.taints ?? [],
+    podCIDR: spec.podCIDR,
+    condition,
+    reason,
+  };
 }
 
 export async function listNodes(kube: KubeClient, signal: AbortSignal): Promise<Map<string, KubeNode>> {
@@ -63,6 +76,10 @@ export async function registerNode(kube: KubeClient, wanted: Registration, signa
         contentType: "application/merge-patch+json",
         body: JSON.stringify({ metadata: { ...metadata, resourceVersion: node.resourceVersion }, spec }),
       }
-    : { method: "POST", path: NODES, body: JSON.stringify({ metadata: { ...metadata, name: wanted.name }, spec, status: UNTIL_REPORTED }) };
+    : {
+        method: "POST",
+        path: NODES,
+        body: JSON.stringify({ metadata: { ...metadata, name: wanted.name }, spec, status: UNTIL_REPORTED }),
+      };
   await kube.send(request, signal);
 }

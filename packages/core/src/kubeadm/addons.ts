@@ -21,7 +21,10 @@ const PHASES: Readonly<Record<Installation, readonly string[]>> = {
 async function removeToken(session: Session, signal: AbortSignal): Promise<void> {
   const kube = await session.anyKube(signal);
   type Secret = { metadata: { name: string }; data: { description?: string } };
-  const { items } = await kube.get<{ items: Secret[] }>(`${SECRETS}?fieldSelector=type%3Dbootstrap.kubernetes.io%2Ftoken`, signal);
+  const { items } = await kube.get<{ items: Secret[] }>(
+    `${SECRETS}?fieldSelector=type%3Dbootstrap.kubernetes.io%2Ftoken`,
+    signal,
+  );
   for (const { metadata, data } of items) {
     if (Buffer.from(data.description ?? "", "base64").toString() !== TOKEN_DESCRIPTION) continue;
     await kube.send({ method: "DELETE", path: `${SECRETS}/${metadata.name}` }, signal).catch(ifNotFound);
@@ -30,7 +33,12 @@ async function removeToken(session: Session, signal: AbortSignal): Promise<void>
 
 export async function install(session: Session, part: Installation, call: Call): Promise<void> {
   const argv = ["kubeadm", "init", "phase", ...PHASES[part]];
-  await run(session.fleet, await session.readyServer(call.signal), { purpose: argv.join(" "), argv: [...argv, "--config", CONFIG] }, call);
+  await run(
+    session.fleet,
+    await session.readyServer(call.signal),
+    { purpose: argv.join(" "), argv: [...argv, "--config", CONFIG] },
+    call,
+  );
   if (part === "join rules") await removeToken(session, call.signal);
   await session.save((record) => ({ ...record, installed: [...record.installed, part] }));
 }
@@ -42,6 +50,7 @@ export function awaitDnsPods(session: Session, call: Call): Promise<void> {
       lateNode = error instanceof DnsNotReady ? error.node : undefined;
       throw error;
     });
-  const explain = async (signal: AbortSignal): Promise<string | undefined> => lateNode && lastError(session, lateNode, "coredns", signal);
+  const explain = async (signal: AbortSignal): Promise<string | undefined> =>
+    lateNode && lastError(session, lateNode, "coredns", signal);
   return waitFor("CoreDNS", call, probe, { explain });
 }

@@ -15,12 +15,15 @@ export function merge(base: Mapping, ...layers: (Mapping | undefined)[]): Mappin
   for (const [key, value] of layers.flatMap((layer) => Object.entries(layer ?? {}))) {
     const old = merged.get(key);
     if (isMapping(old) && isMapping(value)) merged.set(key, merge(old, value));
-    else if (value !== undefined) merged.set(key, Array.isArray(old) && Array.isArray(value) ? [...old, ...value] : value);
+    else if (value !== undefined)
+      merged.set(key, Array.isArray(old) && Array.isArray(value) ? [...old, ...value] : value);
   }
   return Object.fromEntries(merged);
 }
 
-export const certificateSans = ({ spec }: ClusterRecord): string[] => [...new Set(["localhost", LOOPBACK, ...(spec.api?.sans ?? [])])];
+export const certificateSans = ({ spec }: ClusterRecord): string[] => [
+  ...new Set(["localhost", LOOPBACK, ...(spec.api?.sans ?? [])]),
+];
 
 function clusterConfiguration(record: ClusterRecord): Mapping {
   const { network, kubeadm } = record.spec;
@@ -68,7 +71,9 @@ const proxyConfiguration = ({ isolation }: Platform): Mapping =>
   merge(
     { apiVersion: "kubeproxy.config.k8s.io/v1alpha1", kind: "KubeProxyConfiguration" },
     isolation === "none" ? undefined : { conntrack: { maxPerCore: 0 } },
-    isolation === "rootless-container" ? { conntrack: { tcpEstablishedTimeout: "0s", tcpCloseWaitTimeout: "0s" } } : undefined,
+    isolation === "rootless-container"
+      ? { conntrack: { tcpEstablishedTimeout: "0s", tcpCloseWaitTimeout: "0s" } }
+      : undefined,
   );
 
 const initConfiguration = ({ name }: ClusterNode, address: string): Mapping => ({
@@ -76,7 +81,12 @@ const initConfiguration = ({ name }: ClusterNode, address: string): Mapping => (
   kind: "InitConfiguration",
   bootstrapTokens: [{ description: TOKEN_DESCRIPTION, ttl: "1m" }],
   localAPIEndpoint: { advertiseAddress: address },
-  nodeRegistration: { name, criSocket: CRI_SOCKET, imagePullPolicy: "IfNotPresent", kubeletExtraArgs: [{ name: "node-ip", value: address }] },
+  nodeRegistration: {
+    name,
+    criSocket: CRI_SOCKET,
+    imagePullPolicy: "IfNotPresent",
+    kubeletExtraArgs: [{ name: "node-ip", value: address }],
+  },
   patches: { directory: PATCHES },
 });
 
@@ -93,7 +103,13 @@ function documents(record: ClusterRecord, node: ClusterNode, address: string, fo
 }
 
 /** Otherwise a CoreDNS pod that is ready in a second is not used for ten. */
-const DNS_PATCH = { spec: { template: { spec: { containers: [{ name: "coredns", readinessProbe: { periodSeconds: 1, failureThreshold: 10 } }] } } } };
+const DNS_PATCH = {
+  spec: {
+    template: {
+      spec: { containers: [{ name: "coredns", readinessProbe: { periodSeconds: 1, failureThreshold: 10 } }] },
+    },
+  },
+};
 
 export function configFiles(record: ClusterRecord, node: ClusterNode, address: string): MachineFile[] {
   // kubeadm takes a CA certificate without its key for an external CA, and then demands a server's certificates.
@@ -105,7 +121,12 @@ export function configFiles(record: ClusterRecord, node: ClusterNode, address: s
 }
 
 /** A joiner must name exactly the members that etcd has, itself and any unstarted ones included. */
-export function joinerConfig(record: ClusterRecord, node: ClusterNode, address: string, members: readonly Member[]): string {
+export function joinerConfig(
+  record: ClusterRecord,
+  node: ClusterNode,
+  address: string,
+  members: readonly Member[],
+): string {
   const nameOf = (member: Member): string => (member.peerUrl === node.peerUrl ? node.name : member.name || member.id);
   const value = members.map((member) => `${nameOf(member)}=${member.peerUrl}`).join(",");
   return documents(record, node, address, { etcd: { local: { extraArgs: [{ name: "initial-cluster", value }] } } });

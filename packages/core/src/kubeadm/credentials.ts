@@ -10,20 +10,42 @@ import { KUBELET_CERTIFICATE, KUBERNETES, PKI } from "./paths.ts";
 
 const secret = (path: string, content: string): MachineFile => ({ path, content, mode: 0o600 });
 const readable = (path: string, content: string): MachineFile => ({ path, content, mode: 0o644 });
-const pair = (name: string, { cert, key }: KeyPair): MachineFile[] => [readable(`${PKI}/${name}.crt`, cert), secret(`${PKI}/${name}.key`, key)];
-const client = (commonName: string, organization?: string): Profile => ({ commonName, organization, usages: ["client"] });
+const pair = (name: string, { cert, key }: KeyPair): MachineFile[] => [
+  readable(`${PKI}/${name}.crt`, cert),
+  secret(`${PKI}/${name}.key`, key),
+];
+const client = (commonName: string, organization?: string): Profile => ({
+  commonName,
+  organization,
+  usages: ["client"],
+});
 
 export const ownApiUrl = (address: string): string => urlOf({ host: address, port: API_PORT });
 
 export function kubeletKubeconfig(record: ClusterRecord, node: string, server: string): MachineFile {
   const authority = stored(record, "authorities").cluster.cert;
   const credential = { path: KUBELET_CERTIFICATE.current };
-  return secret(`${KUBERNETES}/kubelet.conf`, kubeconfig({ cluster: record.name, user: `system:node:${node}`, server, authority, credential }));
+  return secret(
+    `${KUBERNETES}/kubelet.conf`,
+    kubeconfig({ cluster: record.name, user: `system:node:${node}`, server, authority, credential }),
+  );
 }
 
 function apiServerSans(record: ClusterRecord, name: string, address: string): string[] {
-  const service = ["kubernetes", "kubernetes.default", "kubernetes.default.svc", `kubernetes.default.svc.${record.spec.network.domain}`];
-  return [name, address, stored(record, "endpoint").host, ...service, apiServiceAddress(record.spec), ...certificateSans(record)];
+  const service = [
+    "kubernetes",
+    "kubernetes.default",
+    "kubernetes.default.svc",
+    `kubernetes.default.svc.${record.spec.network.domain}`,
+  ];
+  return [
+    name,
+    address,
+    stored(record, "endpoint").host,
+    ...service,
+    apiServiceAddress(record.spec),
+    ...certificateSans(record),
+  ];
 }
 
 async function serverFiles(record: ClusterRecord, name: string, address: string): Promise<MachineFile[]> {
@@ -37,14 +59,24 @@ async function serverFiles(record: ClusterRecord, name: string, address: string)
     usages: ["server", "client"],
     sans: [name, address, "localhost", LOOPBACK, "::1", ...more],
   });
-  const leaf = async (file: string, issuer: KeyPair, profile: Profile): Promise<MachineFile[]> => pair(file, await issue(profile, terms, issuer));
+  const leaf = async (file: string, issuer: KeyPair, profile: Profile): Promise<MachineFile[]> =>
+    pair(file, await issue(profile, terms, issuer));
   const conf = async (file: string, server: string, profile: Profile): Promise<MachineFile[]> => {
     const credential = await issue(profile, terms, cluster);
-    return [secret(`${KUBERNETES}/${file}.conf`, kubeconfig({ cluster: record.name, user: profile.commonName, server, authority: cluster.cert, credential }))];
+    return [
+      secret(
+        `${KUBERNETES}/${file}.conf`,
+        kubeconfig({ cluster: record.name, user: profile.commonName, server, authority: cluster.cert, credential }),
+      ),
+    ];
   };
 
   const issued = await Promise.all([
-    leaf("apiserver", cluster, { commonName: "kube-apiserver", usages: ["server"], sans: apiServerSans(record, name, address) }),
+    leaf("apiserver", cluster, {
+      commonName: "kube-apiserver",
+      usages: ["server"],
+      sans: apiServerSans(record, name, address),
+    }),
     leaf("apiserver-kubelet-client", cluster, client("kube-apiserver-kubelet-client", ADMIN.organization)),
     leaf("apiserver-etcd-client", etcd, client("kube-apiserver-etcd-client")),
     leaf("front-proxy-client", frontProxy, client("front-proxy-client")),
@@ -67,7 +99,11 @@ async function serverFiles(record: ClusterRecord, name: string, address: string)
 }
 
 /** A node joins with its kubelet's own certificate, which the kubelet then rotates. No token is ever involved. */
-export async function credentialFiles(record: ClusterRecord, { name, role }: ClusterNode, address: string): Promise<MachineFile[]> {
+export async function credentialFiles(
+  record: ClusterRecord,
+  { name, role }: ClusterNode,
+  address: string,
+): Promise<MachineFile[]> {
   const { cluster } = stored(record, "authorities");
   const kubelet = await issue(client(`system:node:${name}`, "system:nodes"), leafTerms(record.spec), cluster);
   // A joiner's kubelet registers long before its own API server can run.

@@ -20,13 +20,24 @@ export async function issueCertificates(session: Session, node: ClusterNode, cal
 
 export async function prepare(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
-  await change(session, node.name, await installFiles(configFiles(record, node, session.machine(node.name).address)), call);
+  await change(
+    session,
+    node.name,
+    await installFiles(configFiles(record, node, session.machine(node.name).address)),
+    call,
+  );
   const command = script("Preparing kubeadm", prepareScript, CONFIG, stored(record, "platform").kubernetes, node.role);
   await change(session, node.name, { ...command, mark: "prepared" }, call);
 }
 
 export function startKubelet(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
-  const command = script("Starting the kubelet", startKubeletScript, CONFIG, KUBELET_CERTIFICATE.first, KUBELET_CERTIFICATE.current);
+  const command = script(
+    "Starting the kubelet",
+    startKubeletScript,
+    CONFIG,
+    KUBELET_CERTIFICATE.first,
+    KUBELET_CERTIFICATE.current,
+  );
   return change(session, name, { ...command, mark: "kubelet" }, call);
 }
 
@@ -36,15 +47,25 @@ export function register(session: Session, node: ClusterNode, call: Call): Promi
   const older = minorOf(stored(record, "platform").kubernetes) < 34;
   const annotations: Record<string, string> = older ? { "kubeadm.alpha.kubernetes.io/cri-socket": CRI_SOCKET } : {};
   const wanted = { name: node.name, podCIDR: node.podCIDR, annotations, ...wantedMetadata(record.spec, node) };
-  return waitFor(`the API to take the Node ${node.name}`, call, async () => registerNode(await session.anyKube(call.signal), wanted, call.signal));
+  return waitFor(`the API to take the Node ${node.name}`, call, async () =>
+    registerNode(await session.anyKube(call.signal), wanted, call.signal),
+  );
 }
 
-export function awaitNode(session: Session, { name }: ClusterNode, enough: readonly KubeNode["condition"][], call: Call): Promise<void> {
+export function awaitNode(
+  session: Session,
+  { name }: ClusterNode,
+  enough: readonly KubeNode["condition"][],
+  call: Call,
+): Promise<void> {
   const probe = async (): Promise<void> => {
     const node = await findNode(await session.anyKube(call.signal), name, call.signal);
     if (!node || !enough.includes(node.condition)) throw new Error(node?.reason ?? "it has no Node");
   };
-  return waitFor(`the Node ${name} to be Ready`, call, probe, { everyMs: 300, explain: (signal) => lastError(session, name, "kubelet", signal) });
+  return waitFor(`the Node ${name} to be Ready`, call, probe, {
+    everyMs: 300,
+    explain: (signal) => lastError(session, name, "kubelet", signal),
+  });
 }
 
 export const finish = (session: Session, { name }: ClusterNode, call: Call): Promise<void> =>

@@ -5,17 +5,29 @@ import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";
 import versionsScript from "./versions.sh";
 
-const split = (image: string): [repository: string, tag: string] => [image.slice(0, image.lastIndexOf(":")), image.slice(image.lastIndexOf(":") + 1)];
+const split = (image: string): [repository: string, tag: string] => [
+  image.slice(0, image.lastIndexOf(":")),
+  image.slice(image.lastIndexOf(":") + 1),
+];
 
 /** The newest tag that the machine has instead of kubeadm's own, if it lacks that one. */
 export function substituteTag(wanted: string, present: readonly string[]): string | undefined {
   if (present.includes(wanted)) return undefined;
-  const tags = present.map(split).flatMap(([repository, tag]) => (repository === split(wanted)[0] && semver.valid(tag) ? [tag] : []));
+  const tags = present
+    .map(split)
+    .flatMap(([repository, tag]) => (repository === split(wanted)[0] && semver.valid(tag) ? [tag] : []));
   return semver.rsort(tags)[0];
 }
 
-export function imagesOf(wanted: readonly string[], present: readonly string[], custom: ClusterConfiguration = {}): Pick<Platform, "etcdImage" | "pinned"> {
-  const choose = (name: string, own: { imageRepository?: string; imageTag?: string } = {}): { image: string; pinned?: string } => {
+export function imagesOf(
+  wanted: readonly string[],
+  present: readonly string[],
+  custom: ClusterConfiguration = {},
+): Pick<Platform, "etcdImage" | "pinned"> {
+  const choose = (
+    name: string,
+    own: { imageRepository?: string; imageTag?: string } = {},
+  ): { image: string; pinned?: string } => {
     const [repository, tag] = split(wanted.find((image) => image.includes(`/${name}:`)) ?? "");
     const chosen = own.imageRepository ? `${own.imageRepository}/${name}` : repository;
     const pinned = own.imageTag ?? substituteTag(`${chosen}:${tag}`, present);
@@ -33,7 +45,11 @@ export async function readVersions(session: Session, node: string, call: Call): 
   const all = (name: string): string[] => fields.flatMap(([key, value]) => (key === name ? [value] : []));
   const [version = ""] = all("version");
   if (asked?.version && !meetsVersion(version, asked.version)) {
-    throw failure("version-mismatch", `Kubernetes ${asked.version} was asked for, but ${node} has ${version}`, "Change the version or the image.");
+    throw failure(
+      "version-mismatch",
+      `Kubernetes ${asked.version} was asked for, but ${node} has ${version}`,
+      "Change the version or the image.",
+    );
   }
   const platform: Platform = {
     kubernetes: version,

@@ -30,7 +30,8 @@ const awaitApi = (session: Session, name: string, call: Call): Promise<void> =>
 /** Nothing serves this data until the record says that it exists, so it can never be made twice. */
 export async function initialiseEtcd(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
-  if (name !== record.seed || nodesIn(record).some(({ voted }) => voted)) throw new Error(`${record.name}'s etcd was initialised before`);
+  if (name !== record.seed || nodesIn(record).some(({ voted }) => voted))
+    throw new Error(`${record.name}'s etcd was initialised before`);
   const url = peerUrl(session.machine(name).address);
   const args = [stored(record, "platform").etcdImage, etcdDataFolder(record.spec), name, url, record.id];
   await change(session, name, script("Initialising etcd", initialiseScript, ...args), call);
@@ -46,15 +47,25 @@ export async function joinServer(session: Session, node: ClusterNode, call: Call
   const { name } = node;
   const { address } = session.machine(name);
   const url = peerUrl(address);
-  const voter = async (): Promise<EtcdClient> => session.etcd(await session.anyServer((server) => assertVotes(session.etcd(server), call.signal)));
+  const voter = async (): Promise<EtcdClient> =>
+    session.etcd(await session.anyServer((server) => assertVotes(session.etcd(server), call.signal)));
   const start = async (members: readonly Member[]): Promise<void> => {
     const input = joinerConfig(session.record, { ...node, peerUrl: url }, address, members);
-    await change(session, name, { purpose: "Writing etcd's manifest", argv: [...ETCD_MANIFEST, "/dev/stdin"], input }, call);
+    await change(
+      session,
+      name,
+      { purpose: "Writing etcd's manifest", argv: [...ETCD_MANIFEST, "/dev/stdin"], input },
+      call,
+    );
     await awaitComponent(session, name, "etcd", call, async () => void (await session.etcd(name).status(call.signal)));
   };
 
   await session.save((record) => withNode(record, name, { peerUrl: url }));
-  await joinEtcd(voter, { name, peerUrl: url, start, hasData: async () => (await readFacts(session, name, call)).etcdData }, call);
+  await joinEtcd(
+    voter,
+    { name, peerUrl: url, start, hasData: async () => (await readFacts(session, name, call)).etcdData },
+    call,
+  );
   await session.save((record) => withNode(record, name, { voted: true }));
   await awaitVoter(session, name, call);
 }
@@ -64,7 +75,12 @@ export async function startApiServer(session: Session, { name }: ClusterNode, ca
   await awaitApi(session, name, call);
   if (name === session.record.seed) return;
   // As after `kubeadm join`, the kubelet uses its own server's API. It reads this at its next start.
-  await change(session, name, await installFiles([kubeletKubeconfig(session.record, name, ownApiUrl(session.machine(name).address))]), call);
+  await change(
+    session,
+    name,
+    await installFiles([kubeletKubeconfig(session.record, name, ownApiUrl(session.machine(name).address))]),
+    call,
+  );
 }
 
 export async function startControllers(session: Session, { name }: ClusterNode, call: Call): Promise<void> {

@@ -40,7 +40,10 @@ export class Link {
       const socket = connect({ ...who, socket: stream, servername: isIP(who.host) ? undefined : who.host });
       socket.once("close", () => stream.destroy());
       try {
-        await abortable(new Promise((resolve, reject) => socket.once("secureConnect", resolve).on("error", reject)), signal);
+        await abortable(
+          new Promise((resolve, reject) => socket.once("secureConnect", resolve).on("error", reject)),
+          signal,
+        );
         if (this.closed) throw new Error("the link was closed");
         return socket;
       } catch (error) {
@@ -58,7 +61,10 @@ export class Link {
 
   send(what: Request, parent: AbortSignal): Promise<Response> {
     return within(what.withinMs ?? DEFAULT_WITHIN_MS, parent, async (signal) => {
-      const headers = { accept: "application/json", ...(what.body !== undefined && { "content-type": what.contentType ?? "application/json" }) };
+      const headers = {
+        accept: "application/json",
+        ...(what.body !== undefined && { "content-type": what.contentType ?? "application/json" }),
+      };
       const outgoing: ClientRequest = request({ agent: this.agent, method: what.method, path: what.path, headers });
       const answered = new Promise<Response>((resolve, reject) => {
         outgoing.on("error", reject).on("response", (incoming) => {
@@ -72,7 +78,10 @@ export class Link {
         outgoing.destroy();
         parent.throwIfAborted();
         if (error instanceof ProblemError && error !== signal.reason) throw error;
-        throw unknownOutcome("no-answer", errnoOf(error) === "ECONNRESET" ? "the connection was closed" : messageOf(error));
+        throw unknownOutcome(
+          "no-answer",
+          errnoOf(error) === "ECONNRESET" ? "the connection was closed" : messageOf(error),
+        );
       }
     });
   }

@@ -19,26 +19,48 @@ export type Component = keyof typeof PORTS;
 const MOST_RESTARTS = 2;
 
 /** The component's own last error, or the kubelet's where the component has never run. */
-export async function lastError(session: Session, node: string, component: string, signal: AbortSignal): Promise<string | undefined> {
-  const [source, ...log] = (await look(session, node, script("Reading logs", logsScript, component), silent(signal))).split("\n");
+export async function lastError(
+  session: Session,
+  node: string,
+  component: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const [source, ...log] = (
+    await look(session, node, script("Reading logs", logsScript, component), silent(signal))
+  ).split("\n");
   // The kubelet's log is about every pod, and gives some refusals at its lowest level.
-  const about = source === "kubelet" ? log.filter((line) => line.includes(`pod="kube-system/${component}-`) && line.includes(" err=")) : [];
+  const about =
+    source === "kubelet"
+      ? log.filter((line) => line.includes(`pod="kube-system/${component}-`) && line.includes(" err="))
+      : [];
   const line = fatalLine((about.length > 0 ? about : log).join("\n"));
   return line && `${source} last said: ${line}`;
 }
 
 /** Waits until the component listens and passes `check`. One that keeps crashing ends the wait early. */
-export function awaitComponent(session: Session, node: string, component: Component, call: Call, check?: () => Promise<void>): Promise<void> {
+export function awaitComponent(
+  session: Session,
+  node: string,
+  component: Component,
+  call: Call,
+  check?: () => Promise<void>,
+): Promise<void> {
   const port = PORTS[component];
   let listening = false;
   let restartsAtFirst: number | undefined;
 
   const probe = async (): Promise<void> => {
     if (!listening) {
-      const { exitCode, stdout } = await capture(session.fleet, node, script("", awaitPortScript, String(port), component), call);
+      const { exitCode, stdout } = await capture(
+        session.fleet,
+        node,
+        script("", awaitPortScript, String(port), component),
+        call,
+      );
       const restarts = Number(stdout.toString());
       restartsAtFirst ??= restarts;
-      if (restarts - restartsAtFirst >= MOST_RESTARTS) throw new Hopeless(problem("component-failed", `it has crashed ${restarts} times`));
+      if (restarts - restartsAtFirst >= MOST_RESTARTS)
+        throw new Hopeless(problem("component-failed", `it has crashed ${restarts} times`));
       if (exitCode !== 0) throw new Error(`nothing listens on port ${port}`);
       listening = true;
     }
@@ -47,5 +69,8 @@ export function awaitComponent(session: Session, node: string, component: Compon
       throw error;
     });
   };
-  return waitFor(`${component} on ${node}`, call, probe, { everyMs: 100, explain: (signal) => lastError(session, node, component, signal) });
+  return waitFor(`${component} on ${node}`, call, probe, {
+    everyMs: 100,
+    explain: (signal) => lastError(session, node, component, signal),
+  });
 }

@@ -1,6 +1,17 @@
 import { once } from "node:events";
 import { connect } from "node:net";
-import { API_PORT, type Call, type Endpoint, isPortFree, LOOPBACK, ProblemError, portTaken, refusal, splitHostPort, waitFor } from "@quorate/sdk";
+import {
+  API_PORT,
+  type Call,
+  type Endpoint,
+  isPortFree,
+  LOOPBACK,
+  ProblemError,
+  portTaken,
+  refusal,
+  splitHostPort,
+  waitFor,
+} from "@quorate/sdk";
 import { localEndpoint, urlOf } from "../cluster/addresses.ts";
 import { type ClusterRecord, serversIn, stored } from "../cluster/record.ts";
 import { KubeClient } from "../kube/client.ts";
@@ -13,9 +24,19 @@ const TRY_WITHOUT_FORWARD_MS = 5000;
 
 export async function publishEndpoint(session: Session, call: Call): Promise<void> {
   const { spec, localPort } = session.record;
-  const request = { machines: serversIn(session.record).map(({ name }) => name), port: API_PORT, healthPath: "/readyz", localPort };
+  const request = {
+    machines: serversIn(session.record).map(({ name }) => name),
+    port: API_PORT,
+    healthPath: "/readyz",
+    localPort,
+  };
   const endpoint = spec.api?.endpoint ? splitHostPort(spec.api.endpoint) : await session.fleet.expose?.(request, call);
-  if (!endpoint) throw refusal("no-endpoint", `The ${spec.driver.name} driver has no load balancer`, "Name yours in `api.endpoint`.");
+  if (!endpoint)
+    throw refusal(
+      "no-endpoint",
+      `The ${spec.driver.name} driver has no load balancer`,
+      "Name yours in `api.endpoint`.",
+    );
   await session.save((record) => ({ ...record, endpoint }));
 }
 
@@ -46,7 +67,11 @@ export async function reachEndpoint(session: Session, forwards: Forwards, call: 
   const probe = async (): Promise<void> => {
     // A published port that is still free was published on another machine: the engine is remote.
     const undecided = session.record.access === undefined && access !== "forwarded";
-    if (undecided && Date.now() - started > TRY_WITHOUT_FORWARD_MS && (access === "direct" || (await isPortFree(localPort)))) {
+    if (
+      undecided &&
+      Date.now() - started > TRY_WITHOUT_FORWARD_MS &&
+      (access === "direct" || (await isPortFree(localPort)))
+    ) {
       call.progress(`${urlOf(target())} does not answer from here, so the daemon forwards ${LOOPBACK}:${localPort}`);
       await forwards.open(session.record);
       access = "forwarded";

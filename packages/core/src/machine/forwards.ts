@@ -28,7 +28,11 @@ export class Forwards {
       existing.session = session;
       return;
     }
-    const forward: Forward = { session, sockets: new Set(), server: createServer((socket) => this.carry(forward, socket)) };
+    const forward: Forward = {
+      session,
+      sockets: new Set(),
+      server: createServer((socket) => this.carry(forward, socket)),
+    };
     await once(forward.server.listen(record.localPort, LOOPBACK), "listening").catch((error: unknown) => {
       throw errnoOf(error) === "EADDRINUSE" ? new ProblemError(portTaken(record.localPort)) : error;
     });
@@ -45,7 +49,9 @@ export class Forwards {
 
   private carry({ session, sockets }: Forward, socket: Socket): void {
     sockets.add(socket.on("error", () => undefined).once("close", () => sockets.delete(socket)));
-    within(CONNECT_WITHIN_MS, undefined, async (signal) => connect(session.fleet, await session.readyServer(signal), API_PORT, silent(signal)))
+    within(CONNECT_WITHIN_MS, undefined, async (signal) =>
+      connect(session.fleet, await session.readyServer(signal), API_PORT, silent(signal)),
+    )
       .then((upstream) => pipeline(socket, upstream, socket).finally(() => upstream.destroy()))
       .catch(() => socket.destroy());
   }

@@ -13,7 +13,12 @@ const CNI_TEMPLATE = {
     {
       type: "ptp",
       mtu: "DEVICE_MTU",
-      ipam: { type: "host-local", dataDir: "/run/quorate-ipam", ranges: [[{ subnet: "POD_BLOCK" }]], routes: [{ dst: "0.0.0.0/0" }] },
+      ipam: {
+        type: "host-local",
+        dataDir: "/run/quorate-ipam",
+        ranges: [[{ subnet: "POD_BLOCK" }]],
+        routes: [{ dst: "0.0.0.0/0" }],
+      },
     },
     { type: "portmap", capabilities: { portMappings: true } },
   ],
@@ -44,5 +49,10 @@ export async function routePods(session: Session, node: string, call: Call): Pro
     { path: "/etc/systemd/system/quorate-network.service", content: unit(args), mode: 0o644 },
   ];
   await change(session, node, await installFiles(files), call);
-  await change(session, node, { ...script("Routing pods", startScript, ...args), mark: "network", digest: sha256(routes) }, call);
+  await change(
+    session,
+    node,
+    { ...script("Routing pods", startScript, ...args), mark: "network", digest: sha256(routes) },
+    call,
+  );
 }

@@ -17,7 +17,9 @@ export async function awaitServices(session: Session, node: string, call: Call):
     const { exitCode, stdout } = await capture(session.fleet, node, script("", reachServiceScript, address), call);
     if (exitCode !== 0) throw new Error(`${address}:443: ${stdout.toString().trim()}`);
   };
-  await waitFor(`Services to work on ${node}`, call, probe, { explain: (signal) => lastError(session, node, "kube-proxy", signal) });
+  await waitFor(`Services to work on ${node}`, call, probe, {
+    explain: (signal) => lastError(session, node, "kube-proxy", signal),
+  });
 }
 
 /** Asks the DNS Service for the API's Service, and checks the address in the answer. */
@@ -25,9 +27,20 @@ export async function assertDnsAnswers(session: Session, node: string, call: Cal
   const { spec } = session.record;
   const [server, expected] = [dnsServiceAddress(spec), apiServiceAddress(spec)];
   const name = `kubernetes.default.svc.${spec.network.domain}`;
-  const input = dns.encode({ type: "query", id: randomInt(2 ** 16), flags: dns.RECURSION_DESIRED, questions: [{ type: "A", name }] });
-  const { exitCode, stdout, stderr } = await capture(session.fleet, node, { ...script("", askDnsScript, server), input }, call);
-  if (exitCode !== 0) throw new Error(`${server}:53 does not answer: ${fatalLine(stderr)?.split(": ").at(-1) ?? "timed out"}`);
+  const input = dns.encode({
+    type: "query",
+    id: randomInt(2 ** 16),
+    flags: dns.RECURSION_DESIRED,
+    questions: [{ type: "A", name }],
+  });
+  const { exitCode, stdout, stderr } = await capture(
+    session.fleet,
+    node,
+    { ...script("", askDnsScript, server), input },
+    call,
+  );
+  if (exitCode !== 0)
+    throw new Error(`${server}:53 does not answer: ${fatalLine(stderr)?.split(": ").at(-1) ?? "timed out"}`);
   const { answers = [] } = dns.decode(stdout);
   if (!answers.some((answer) => answer.type === "A" && answer.data === expected)) {
     throw new Error(`${server} does not resolve ${name} to ${expected}`);

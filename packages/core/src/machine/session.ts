@@ -1,4 +1,16 @@
-import { API_PORT, type Call, connect, type Driver, type Fleet, failure, LOOPBACK, type Machine, type MachineRequest, messageOf, unknownOutcome } from "@quorate/sdk";
+import {
+  API_PORT,
+  type Call,
+  connect,
+  type Driver,
+  type Fleet,
+  failure,
+  LOOPBACK,
+  type Machine,
+  type MachineRequest,
+  messageOf,
+  unknownOutcome,
+} from "@quorate/sdk";
 import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
 import { type ClusterRecord, nodesIn, serversIn, stored } from "../cluster/record.ts";
 import { EtcdClient } from "../etcd/client.ts";
@@ -31,9 +43,11 @@ export class Session {
     private readonly store: Save = () => Promise.reject(new Error("This session only looks")),
   ) {
     const { name: _driver, ...settings } = record.spec.driver;
-    const machines = nodesIn(record).map(({ name, slot, role, machine = {} }): MachineRequest<Record<string, unknown>> => {
-      return { name, slot, settings: machine, needs: NEEDS[role] };
-    });
+    const machines = nodesIn(record).map(
+      ({ name, slot, role, machine = {} }): MachineRequest<Record<string, unknown>> => {
+        return { name, slot, settings: machine, needs: NEEDS[role] };
+      },
+    );
     const reservedRanges = [record.spec.network.podCIDR, record.spec.network.serviceCIDR];
     this.fleet = driver.open({ cluster: { id: record.id, name: record.name }, settings, machines, reservedRanges });
   }
@@ -102,7 +116,9 @@ export class Session {
 
   private identity(name: "cluster" | "etcd"): Promise<Identity> {
     const authority = stored(this.record, "authorities")[name];
-    const identity = this.identities.get(name) ?? daemonCredential(authority).then((pair) => ({ ...pair, host: LOOPBACK, ca: authority.cert }));
+    const identity =
+      this.identities.get(name) ??
+      daemonCredential(authority).then((pair) => ({ ...pair, host: LOOPBACK, ca: authority.cert }));
     this.identities.set(name, identity);
     return identity;
   }

@@ -19,7 +19,12 @@ export interface Change extends Invocation {
   readonly digest?: string;
 }
 
-export async function change(session: Session, machine: string, { mark, digest = "done", ...what }: Change, call: Call): Promise<void> {
+export async function change(
+  session: Session,
+  machine: string,
+  { mark, digest = "done", ...what }: Change,
+  call: Call,
+): Promise<void> {
   const { argv } = script("", changeScript, mark ?? "", digest, ...what.argv);
   await run(session.fleet, machine, { ...what, purpose: what.purpose ?? what.argv[0], argv }, call);
 }
@@ -28,10 +33,16 @@ export async function change(session: Session, machine: string, { mark, digest =
 export const fieldsOf = (output: string): [string, string][] =>
   [...output.matchAll(/^(\S+) (.*)$/gm)].map(([, name = "", value = ""]) => [name, value]);
 
-export const etcdDataFolder = ({ kubeadm }: FullSpec): string => kubeadm?.clusterConfiguration?.etcd?.local?.dataDir ?? "/var/lib/etcd";
+export const etcdDataFolder = ({ kubeadm }: FullSpec): string =>
+  kubeadm?.clusterConfiguration?.etcd?.local?.dataDir ?? "/var/lib/etcd";
 
 export async function readFacts(session: Session, machine: string, call: Call): Promise<MachineFacts> {
-  const output = await look(session, machine, script("Reading marks", factsScript, etcdDataFolder(session.record.spec)), call);
+  const output = await look(
+    session,
+    machine,
+    script("Reading marks", factsScript, etcdDataFolder(session.record.spec)),
+    call,
+  );
   const { "etcd-logs": logs, ...marks } = Object.fromEntries(fieldsOf(output));
   return { marks, etcdData: Number(logs) > 0 };
 }

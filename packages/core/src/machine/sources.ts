@@ -1,6 +1,15 @@
 // The files on the daemon's machine that a spec names. The record keeps their paths only, since they may hold secrets.
 import { readFile, stat } from "node:fs/promises";
-import { decodeText, errnoOf, type FullSpec, type MachineFile, messageOf, type Role, refusal, sha256 } from "@quorate/sdk";
+import {
+  decodeText,
+  errnoOf,
+  type FullSpec,
+  type MachineFile,
+  messageOf,
+  type Role,
+  refusal,
+  sha256,
+} from "@quorate/sdk";
 import { type Manifest, parseManifests } from "../kube/manifests.ts";
 import type { Digests } from "../plan/growth.ts";
 
@@ -24,11 +33,13 @@ async function read(path: string, key: string): Promise<Buffer> {
   }
 }
 
-const digestOf = (parts: readonly string[]): string | undefined => (parts.length > 0 ? sha256(JSON.stringify(parts)) : undefined);
+const digestOf = (parts: readonly string[]): string | undefined =>
+  parts.length > 0 ? sha256(JSON.stringify(parts)) : undefined;
 
 export async function readSources(spec: FullSpec): Promise<Sources> {
   const manifests: Manifest[] = [];
-  for (const path of spec.manifests ?? []) manifests.push(...parseManifests(path, decodeText(await read(path, "manifests"), path)));
+  for (const path of spec.manifests ?? [])
+    manifests.push(...parseManifests(path, decodeText(await read(path, "manifests"), path)));
 
   const files: Record<Role, MachineFile[]> = { server: [], agent: [] };
   for (const { source, path, mode = "0600", on = "all" } of spec.files ?? []) {
@@ -37,7 +48,11 @@ export async function readSources(spec: FullSpec): Promise<Sources> {
     if (on !== "servers") files.agent.push(file);
   }
 
-  const filesDigest = (role: Role): string | undefined => digestOf(files[role].map(({ path, mode, content }) => `${path} ${mode} ${sha256(content)}`));
-  const digests = { manifests: digestOf(manifests.map(({ text }) => text)), files: { server: filesDigest("server"), agent: filesDigest("agent") } };
+  const filesDigest = (role: Role): string | undefined =>
+    digestOf(files[role].map(({ path, mode, content }) => `${path} ${mode} ${sha256(content)}`));
+  const digests = {
+    manifests: digestOf(manifests.map(({ text }) => text)),
+    files: { server: filesDigest("server"), agent: filesDigest("agent") },
+  };
   return { manifests, files, digests };
 }

@@ -6,7 +6,15 @@ import { applyManifests } from "../kube/manifests.ts";
 import { awaitDnsPods, install } from "../kubeadm/addons.ts";
 import { awaitNode, finish, issueCertificates, prepare, register, startKubelet } from "../kubeadm/node.ts";
 import { readVersions } from "../kubeadm/platform.ts";
-import { awaitServer, initialiseEtcd, joinServer, reconnectKubelet, startApiServer, startControllers, startEtcd } from "../kubeadm/server.ts";
+import {
+  awaitServer,
+  initialiseEtcd,
+  joinServer,
+  reconnectKubelet,
+  startApiServer,
+  startControllers,
+  startEtcd,
+} from "../kubeadm/server.ts";
 import { publishEndpoint, reachEndpoint } from "../machine/endpoint.ts";
 import type { Forwards } from "../machine/forwards.ts";
 import { routePods } from "../machine/pod-network.ts";
@@ -22,7 +30,9 @@ export interface Workplace {
   readonly forwards: Forwards;
 }
 
-const CLUSTER_ACTIONS: Readonly<Record<ClusterAction, (session: Session, call: Call, workplace: Workplace) => Promise<void>>> = {
+const CLUSTER_ACTIONS: Readonly<
+  Record<ClusterAction, (session: Session, call: Call, workplace: Workplace) => Promise<void>>
+> = {
   async "create authorities"(session) {
     const authorities = await createAuthorities(session.record.spec);
     await session.save((record) => ({ authorities, ...record }));
@@ -42,14 +52,21 @@ const CLUSTER_ACTIONS: Readonly<Record<ClusterAction, (session: Session, call: C
   "await DNS": awaitDnsPods,
 };
 
-const NODE_ACTIONS: Readonly<Record<NodeAction, (session: Session, node: ClusterNode, call: Call, workplace: Workplace) => Promise<void>>> = {
+const NODE_ACTIONS: Readonly<
+  Record<NodeAction, (session: Session, node: ClusterNode, call: Call, workplace: Workplace) => Promise<void>>
+> = {
   async boot(session, { name }, call) {
     session.machines.set(name, await session.fleet.ensure(name, call));
   },
   "read versions": (session, { name }, call) => readVersions(session, name, call),
   "issue certificates": issueCertificates,
   async "copy files"(session, { name, role }, call, { sources }) {
-    await change(session, name, { ...(await installFiles(sources.files[role])), mark: "files", digest: sources.digests.files[role] }, call);
+    await change(
+      session,
+      name,
+      { ...(await installFiles(sources.files[role])), mark: "files", digest: sources.digests.files[role] },
+      call,
+    );
   },
   prepare,
   "route pods": (session, { name }, call) => routePods(session, name, call),
@@ -65,7 +82,8 @@ const NODE_ACTIONS: Readonly<Record<NodeAction, (session: Session, node: Cluster
   "await the kubelet": (session, node, call) => awaitNode(session, node, ["no-network", "ready"], call),
   "await Ready": (session, node, call) => awaitNode(session, node, ["ready"], call),
   "await Services": (session, { name }, call) => awaitServices(session, name, call),
-  "check DNS": (session, { name }, call) => waitFor(`cluster DNS to answer on ${name}`, call, () => assertDnsAnswers(session, name, call)),
+  "check DNS": (session, { name }, call) =>
+    waitFor(`cluster DNS to answer on ${name}`, call, () => assertDnsAnswers(session, name, call)),
   finish,
 };
 

@@ -1,13 +1,28 @@
 // From a request to the record that an operation starts with, or a refusal. It touches no machine.
 import { randomUUID } from "node:crypto";
-import { brokenRules, checkSpec, clusterName, type DriverDefaults, driverNameIn, type FullSpec, findingOf, freePort, invalidSpec, nodesOf, type RequestOf, refusal, type Spec } from "@quorate/sdk";
+import {
+  brokenRules,
+  checkSpec,
+  clusterName,
+  type DriverDefaults,
+  driverNameIn,
+  type FullSpec,
+  findingOf,
+  freePort,
+  invalidSpec,
+  nodesOf,
+  type RequestOf,
+  refusal,
+  type Spec,
+} from "@quorate/sdk";
 import { type ClusterRecord, RECORD_VERSION, type StoredOperation } from "../cluster/record.ts";
 import { overStored, resized, withDefaults } from "../cluster/wanted.ts";
 import { cannotChange, driverChange, impossibleChanges } from "../plan/changes.ts";
 import type { Drivers } from "./drivers.ts";
 
 /** `undefined` for a spec that `checkSpec` will refuse. */
-export const nameIn = (input: unknown): string | undefined => clusterName.safeParse((input as { name?: unknown } | null)?.name).data;
+export const nameIn = (input: unknown): string | undefined =>
+  clusterName.safeParse((input as { name?: unknown } | null)?.name).data;
 
 async function checked(input: unknown, drivers: Drivers, existing?: FullSpec, source = "The spec"): Promise<Spec> {
   const result = checkSpec(input, await drivers.all(), existing);
@@ -15,17 +30,30 @@ async function checked(input: unknown, drivers: Drivers, existing?: FullSpec, so
   return result.spec;
 }
 
-export async function specForNew(input: unknown, defaults: DriverDefaults | undefined, drivers: Drivers): Promise<FullSpec> {
+export async function specForNew(
+  input: unknown,
+  defaults: DriverDefaults | undefined,
+  drivers: Drivers,
+): Promise<FullSpec> {
   const spec = withDefaults(await checked(input, drivers));
   const driver = await drivers.get(spec.driver.name);
   const base = (defaults ?? (await drivers.defaults()))[driver.name];
-  const { name: _name, ...settings } = (await checked({ ...spec, driver: { ...base, ...spec.driver } }, drivers, undefined, "The environment")).driver ?? {};
-  return { ...spec, driver: { name: driver.name, ...(driver.complete?.(settings, spec.kubernetes?.version) ?? settings) } };
+  const { name: _name, ...settings } =
+    (await checked({ ...spec, driver: { ...base, ...spec.driver } }, drivers, undefined, "The environment")).driver ??
+    {};
+  return {
+    ...spec,
+    driver: { name: driver.name, ...(driver.complete?.(settings, spec.kubernetes?.version) ?? settings) },
+  };
 }
 
 export async function specForExisting(input: unknown, record: ClusterRecord, drivers: Drivers): Promise<FullSpec> {
   if (record.stage === "deleting") {
-    throw refusal("half-deleted", `${record.name} is partly deleted`, `Finish that with \`quorate delete ${record.name}\`.`);
+    throw refusal(
+      "half-deleted",
+      `${record.name} is partly deleted`,
+      `Finish that with \`quorate delete ${record.name}\`.`,
+    );
   }
   const otherDriver = driverChange(record.spec, driverNameIn(input) ?? record.spec.driver.name);
   if (otherDriver.length > 0) throw cannotChange(record.name, otherDriver);
@@ -38,8 +66,17 @@ export async function specForExisting(input: unknown, record: ClusterRecord, dri
   return wanted;
 }
 
-export async function scaledSpec({ spec }: ClusterRecord, { servers, agents, allowEven }: RequestOf<"cluster.scale">, drivers: Drivers): Promise<FullSpec> {
-  const counts = await checked({ name: spec.name, servers, agents, allowEven: allowEven || spec.allowEven }, drivers, spec, "The request");
+export async function scaledSpec(
+  { spec }: ClusterRecord,
+  { servers, agents, allowEven }: RequestOf<"cluster.scale">,
+  drivers: Drivers,
+): Promise<FullSpec> {
+  const counts = await checked(
+    { name: spec.name, servers, agents, allowEven: allowEven || spec.allowEven },
+    drivers,
+    spec,
+    "The request",
+  );
   return {
     ...spec,
     ...(allowEven && { allowEven }),
@@ -48,14 +85,28 @@ export async function scaledSpec({ spec }: ClusterRecord, { servers, agents, all
   };
 }
 
-export function newOperation(cluster: { id: string; name: string }, kind: StoredOperation["kind"], more: Pick<StoredOperation, "wanted" | "timeoutMs">): StoredOperation {
-  return { id: randomUUID(), cluster: cluster.name, clusterId: cluster.id, kind, state: "running", startedAt: new Date().toISOString(), steps: 0, ...more };
+export function newOperation(
+  cluster: { id: string; name: string },
+  kind: StoredOperation["kind"],
+  more: Pick<StoredOperation, "wanted" | "timeoutMs">,
+): StoredOperation {
+  return {
+    id: randomUUID(),
+    cluster: cluster.name,
+    clusterId: cluster.id,
+    kind,
+    state: "running",
+    startedAt: new Date().toISOString(),
+    steps: 0,
+    ...more,
+  };
 }
 
 /** `taken` has the ports of other clusters, which may be stopped and so not hold them. */
 export async function newRecord(spec: FullSpec, taken: readonly number[], timeoutMs?: number): Promise<ClusterRecord> {
   let localPort = spec.api?.port;
-  while (localPort === undefined || (spec.api?.port === undefined && taken.includes(localPort))) localPort = await freePort();
+  while (localPort === undefined || (spec.api?.port === undefined && taken.includes(localPort)))
+    localPort = await freePort();
   const cluster = { id: randomUUID(), name: spec.name };
   return {
     version: RECORD_VERSION,

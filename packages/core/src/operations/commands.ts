@@ -23,7 +23,8 @@ export class Commands {
   create(request: Wanted): Promise<Operation> {
     return this.inTurn(nameIn(request.spec), async (record) => {
       if (!record) return this.createNew(request);
-      const unfinished = record.stage === "building" ? `Carry on with \`quorate apply ${record.name}\`, remove` : "Remove";
+      const unfinished =
+        record.stage === "building" ? `Carry on with \`quorate apply ${record.name}\`, remove` : "Remove";
       const hint = `${unfinished} it with \`quorate delete ${record.name}\`, or choose another name.`;
       this.assertIdle(record);
       throw refusal("name-in-use", `A cluster named ${record.name} exists already`, hint);
@@ -31,13 +32,18 @@ export class Commands {
   }
 
   apply(request: Wanted): Promise<Operation> {
-    return this.inTurn(nameIn(request.spec), (record) => (record ? this.change(record, "apply", request) : this.createNew(request)));
+    return this.inTurn(nameIn(request.spec), (record) =>
+      record ? this.change(record, "apply", request) : this.createNew(request),
+    );
   }
 
   scale(request: RequestOf<"cluster.scale">): Promise<Operation> {
     return this.inTurn(request.name, async () => {
       const record = this.store.get(request.name);
-      return this.change(record, "scale", { spec: await scaledSpec(record, request, this.drivers), timeoutMs: request.timeoutMs });
+      return this.change(record, "scale", {
+        spec: await scaledSpec(record, request, this.drivers),
+        timeoutMs: request.timeoutMs,
+      });
     });
   }
 
@@ -45,10 +51,18 @@ export class Commands {
     return this.inTurn(name, async (record) => {
       if (!record) return null;
       if (record.spec.protect && record.stage !== "proposed") {
-        throw refusal("protected", `${name} has \`protect: true\``, "Apply its file with `protect: false`, then delete it.");
+        throw refusal(
+          "protected",
+          `${name} has \`protect: true\``,
+          "Apply its file with `protect: false`, then delete it.",
+        );
       }
       if (confirm !== record.id) {
-        throw refusal("needs-confirmation", `Deleting ${name} destroys its machines and all their data`, `To go ahead, send "confirm": "${record.id}".`);
+        throw refusal(
+          "needs-confirmation",
+          `Deleting ${name} destroys its machines and all their data`,
+          `To go ahead, send "confirm": "${record.id}".`,
+        );
       }
       const running = this.runner.running(name);
       if (running?.kind === "delete") return running;
@@ -62,7 +76,9 @@ export class Commands {
   async plan({ spec, defaults }: Wanted, signal: AbortSignal): Promise<ReplyOf<"cluster.plan">> {
     const existing = this.store.find(nameIn(spec) ?? "");
     if (existing) this.assertIdle(existing);
-    const wanted = existing ? await specForExisting(spec, existing, this.drivers) : await specForNew(spec, defaults, this.drivers);
+    const wanted = existing
+      ? await specForExisting(spec, existing, this.drivers)
+      : await specForNew(spec, defaults, this.drivers);
     const record = existing ?? (await newRecord(wanted, []));
     const session = new Session(withSpec(record, wanted), await this.drivers.get(wanted.driver.name));
     const { plan } = await propose(session, record, silent(signal)).finally(() => session.close());
@@ -71,11 +87,19 @@ export class Commands {
 
   private async createNew({ spec, defaults, timeoutMs }: Wanted): Promise<Operation> {
     const wanted = await specForNew(spec, defaults, this.drivers);
-    const record = await newRecord(wanted, this.store.list().map(({ localPort }) => localPort), timeoutMs);
+    const record = await newRecord(
+      wanted,
+      this.store.list().map(({ localPort }) => localPort),
+      timeoutMs,
+    );
     return this.runner.start(await this.store.add(record), "started");
   }
 
-  private async change(record: ClusterRecord, kind: "apply" | "scale", { spec, timeoutMs }: Wanted): Promise<Operation> {
+  private async change(
+    record: ClusterRecord,
+    kind: "apply" | "scale",
+    { spec, timeoutMs }: Wanted,
+  ): Promise<Operation> {
     this.assertIdle(record);
     const wanted = await specForExisting(spec, record, this.drivers);
     return this.begin(record.name, newOperation(record, kind, { wanted, timeoutMs }), record.stage);
@@ -93,7 +117,10 @@ export class Commands {
   }
 
   /** Requests about one name are decided one at a time. */
-  private async inTurn<T>(name: string | undefined, decide: (record: ClusterRecord | undefined) => Promise<T>): Promise<T> {
+  private async inTurn<T>(
+    name: string | undefined,
+    decide: (record: ClusterRecord | undefined) => Promise<T>,
+  ): Promise<T> {
     const key = name ?? "";
     const turn = this.turns.get(key) ?? pLimit(1);
     this.turns.set(key, turn);

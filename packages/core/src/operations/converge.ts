@@ -34,7 +34,11 @@ const look = (session: Session, call: Call): Promise<Observed> =>
 export async function propose(session: Session, stored: ClusterRecord, call: Call): Promise<Proposal> {
   const sources = await readSources(session.record.spec);
   const observed = await look(session, call);
-  session.record = withSpec(stored, session.record.spec, strangeNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []));
+  session.record = withSpec(
+    stored,
+    session.record.spec,
+    strangeNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []),
+  );
   return { observed, sources, plan: plan(session.record, observed, sources.digests) };
 }
 
@@ -48,15 +52,24 @@ async function preflight(session: Session, { nodes }: Observed, call: Call): Pro
   const { stage, spec } = session.record;
   if (stage === "proposed" && spec.api?.port) await assertPortFree(spec.api.port);
   if ([...nodes.values()].every(({ machine }) => machine)) return;
-  const found = together(await within(CHECK_WITHIN_MS, call.signal, (signal) => session.fleet.check({ ...call, signal })));
+  const found = together(
+    await within(CHECK_WITHIN_MS, call.signal, (signal) => session.fleet.check({ ...call, signal })),
+  );
   if (found) throw new ProblemError(found);
 }
 
 function reportStep(report: Report, { id, title, node }: Step, event: TaskEvent): void {
   const step = { id, title, node };
-  if (event.type === "retrying") report({ type: "step.progress", step, message: `trying again after: ${messageOf(event.error)}` });
+  if (event.type === "retrying")
+    report({ type: "step.progress", step, message: `trying again after: ${messageOf(event.error)}` });
   else if (event.type === "started") report({ type: "step.started", step, message: "started" });
-  else report({ type: `step.${event.type}`, step, durationMs: event.durationMs, message: event.type === "failed" ? messageOf(event.error) : event.type });
+  else
+    report({
+      type: `step.${event.type}`,
+      step,
+      durationMs: event.durationMs,
+      message: event.type === "failed" ? messageOf(event.error) : event.type,
+    });
 }
 
 export interface Convergence {
@@ -67,7 +80,11 @@ export interface Convergence {
   readonly report: Report;
 }
 
-function runPlan({ session, forwards, signal, report }: Convergence, steps: readonly Step[], sources: Sources): Promise<void> {
+function runPlan(
+  { session, forwards, signal, report }: Convergence,
+  steps: readonly Step[],
+  sources: Sources,
+): Promise<void> {
   const planned = new Map<string, number>();
   for (const { node = "" } of steps) planned.set(node, (planned.get(node) ?? 0) + 1);
   report({ type: "operation.planned", message: `planned ${steps.length} steps`, planned: Object.fromEntries(planned) });
@@ -79,9 +96,12 @@ function runPlan({ session, forwards, signal, report }: Convergence, steps: read
     deadlineMs: () => Math.max(STEP_WITHIN_MS, session.record.operation.timeoutMs ?? 0),
     report: (step, event) => reportStep(report, step, event),
     async run(step, stepSignal) {
-      const progress = (message: string): void => report({ type: "step.progress", step: { id: step.id, title: step.title, node: step.node }, message });
+      const progress = (message: string): void =>
+        report({ type: "step.progress", step: { id: step.id, title: step.title, node: step.node }, message });
       await perform(step, session, { signal: stepSignal, progress }, { sources, forwards }).catch((error: unknown) => {
-        throw error === stepSignal.reason && error instanceof ProblemError ? new ProblemError({ ...error.problem, message: `${step.id} ${error.message}` }) : error;
+        throw error === stepSignal.reason && error instanceof ProblemError
+          ? new ProblemError({ ...error.problem, message: `${step.id} ${error.message}` })
+          : error;
       });
     },
   });
@@ -90,7 +110,9 @@ function runPlan({ session, forwards, signal, report }: Convergence, steps: read
 export async function converge(convergence: Convergence): Promise<void> {
   const { session, stored, signal, report } = convergence;
   const call: Call = { signal, progress: (message) => report({ type: "operation.progress", message }) };
-  if (stored.stage === "proposed") for (const message of untestedNote(session.record.spec.kubernetes?.version)) report({ type: "operation.warning", message });
+  if (stored.stage === "proposed")
+    for (const message of untestedNote(session.record.spec.kubernetes?.version))
+      report({ type: "operation.warning", message });
 
   const first = await propose(session, stored, call);
   await preflight(session, first.observed, call);
@@ -101,10 +123,18 @@ export async function converge(convergence: Convergence): Promise<void> {
 
   let { observed, plan: next } = first;
   for (let round = 1; next.steps.length > 0; round++) {
-    if (round > MOST_ROUNDS) throw failure("not-settling", `${spec.name} keeps changing. It still needs: ${next.steps.map(({ id }) => id).join(", ")}`);
+    if (round > MOST_ROUNDS)
+      throw failure(
+        "not-settling",
+        `${spec.name} keeps changing. It still needs: ${next.steps.map(({ id }) => id).join(", ")}`,
+      );
     await runPlan(convergence, next.steps, first.sources);
     observed = await look(session, call);
     next = plan(session.record, observed, first.sources.digests);
   }
-  await session.save((record) => ({ ...record, stage: "built", seen: { phase: observedPhase(record, observed), at: new Date().toISOString() } }));
+  await session.save((record) => ({
+    ...record,
+    stage: "built",
+    seen: { phase: observedPhase(record, observed), at: new Date().toISOString() },
+  }));
 }

@@ -10,14 +10,25 @@ export interface EventSink {
   flush(): Promise<void>;
 }
 
-const SECRETS = [/-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(-----END [A-Z ]*-----|$)/g, /\b[a-z0-9]{6}\.[a-z0-9]{16}\b(?![.-]\w)/g];
+const SECRETS = [
+  /-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(-----END [A-Z ]*-----|$)/g,
+  /\b[a-z0-9]{6}\.[a-z0-9]{16}\b(?![.-]\w)/g,
+];
 
 /** Messages quote the output of programs, which may show a key or a bootstrap token. */
-export const redact = (text: string): string => SECRETS.reduce((safe, secret) => safe.replace(secret, "[redacted]"), text);
+export const redact = (text: string): string =>
+  SECRETS.reduce((safe, secret) => safe.replace(secret, "[redacted]"), text);
 
 export const redacted = (problem: Problem): Problem => ({ ...problem, message: redact(problem.message) });
 
 export const reporter =
   (sink: EventSink, { id, cluster, clusterId }: Operation): Report =>
   (event) =>
-    sink.publish({ cluster, clusterId, operation: id, time: new Date().toISOString(), ...event, message: redact(event.message) });
+    sink.publish({
+      cluster,
+      clusterId,
+      operation: id,
+      time: new Date().toISOString(),
+      ...event,
+      message: redact(event.message),
+    });

@@ -44,7 +44,11 @@ async function askEach<T>(names: readonly string[], question: (name: string) => 
 const answerOf = <T>(answer: Answer<T> | undefined): T | undefined => (answer?.ok ? answer.value : undefined);
 
 /** Enough voters without a leader are holding an election, which is worth waiting out. */
-async function askEtcd(session: Session, running: readonly string[], parent: AbortSignal): Promise<Map<string, Answer<MemberStatus>>> {
+async function askEtcd(
+  session: Session,
+  running: readonly string[],
+  parent: AbortSignal,
+): Promise<Map<string, Answer<MemberStatus>>> {
   const voters = serversIn(session.record).filter(({ voted }) => voted).length;
   for (const started = Date.now(); ; await sleep(250, parent)) {
     const answers = await askEach(running, (name) => ask(parent, (signal) => session.etcd(name).status(signal)));
@@ -61,7 +65,11 @@ function etcdHealth(answer: Answer<MemberStatus> | undefined, led: boolean): Obs
   return errors.length > 0 || !led ? { ok: false, why: errors.join(", ") || "no leader", leads } : { ok: true, leads };
 }
 
-async function observeServers(session: Session, running: readonly string[], parent: AbortSignal): Promise<{ servers: Map<string, ObservedNode>; members?: Member[] }> {
+async function observeServers(
+  session: Session,
+  running: readonly string[],
+  parent: AbortSignal,
+): Promise<{ servers: Map<string, ObservedNode>; members?: Member[] }> {
   const statuses = await askEtcd(session, running, parent);
   const voters = running.filter((name) => answerOf(statuses.get(name))?.isLearner === false);
   const leader = voters.find((name) => answerOf(statuses.get(name))?.leads);
@@ -70,7 +78,9 @@ async function observeServers(session: Session, running: readonly string[], pare
     source === undefined ? undefined : ask(parent, (signal) => session.etcd(source).members("local", signal)),
     askEach(running, (name) => ask(parent, (signal) => session.kube(name).assertReady(signal))),
   ]);
-  const servers = new Map(running.map((name) => [name, { etcd: etcdHealth(statuses.get(name), leader !== undefined), api: apis.get(name) }]));
+  const servers = new Map(
+    running.map((name) => [name, { etcd: etcdHealth(statuses.get(name), leader !== undefined), api: apis.get(name) }]),
+  );
   return { servers, members: answerOf(members) };
 }
 
@@ -92,9 +102,16 @@ export async function observe(session: Session, depth: "health" | "planning", ca
   const [kubeNodes, endpoint, dns] = await Promise.all([
     serving === undefined ? undefined : ask(parent, (signal) => listNodes(session.kube(serving), signal)),
     serving === undefined || !local ? undefined : askAgain(parent, (signal) => assertReachable(record, local, signal)),
-    serving === undefined || !record.installed.includes("dns") ? undefined : askAgain(parent, (signal) => assertDnsAnswers(session, serving, silent(signal))),
+    serving === undefined || !record.installed.includes("dns")
+      ? undefined
+      : askAgain(parent, (signal) => assertDnsAnswers(session, serving, silent(signal))),
   ]);
 
-  const nodes = new Map(nodesIn(record).map(({ name }) => [name, { machine: machines.get(name), facts: facts.get(name), ...servers.get(name) }]));
+  const nodes = new Map(
+    nodesIn(record).map(({ name }) => [
+      name,
+      { machine: machines.get(name), facts: facts.get(name), ...servers.get(name) },
+    ]),
+  );
   return { nodes, members, kubeNodes: answerOf(kubeNodes), endpoint, dns };
 }

@@ -1,4 +1,14 @@
-import { type ClusterStatus, type ClusterSummary, type Command, contextName, type ExecResult, messageOf, type ReplyOf, refusal, within } from "@quorate/sdk";
+import {
+  type ClusterStatus,
+  type ClusterSummary,
+  type Command,
+  contextName,
+  type ExecResult,
+  messageOf,
+  type ReplyOf,
+  refusal,
+  within,
+} from "@quorate/sdk";
 import { localEndpoint, urlOf } from "../cluster/addresses.ts";
 import { statusOf, summaryOf, unknownStatus } from "../cluster/health.ts";
 import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
@@ -36,7 +46,9 @@ export class Queries {
     const seen = { phase: status.phase, at: new Date().toISOString() };
     if (record.operation.state !== "running") {
       // For `list`. It is no loss if the cluster has gone meanwhile, or the disk is full.
-      await this.store.update(name, (latest) => (latest.operation.id === record.operation.id ? { ...latest, seen } : latest)).catch(() => undefined);
+      await this.store
+        .update(name, (latest) => (latest.operation.id === record.operation.id ? { ...latest, seen } : latest))
+        .catch(() => undefined);
     }
     return { ...status, observedAt: seen.at };
   }
@@ -44,10 +56,22 @@ export class Queries {
   kubeconfig(name: string): ReplyOf<"cluster.kubeconfig"> {
     const record = this.store.get(name);
     const endpoint = localEndpoint(record);
-    if (!endpoint || !record.authorities) throw refusal("not-ready", `${name} has no API yet`, `See \`quorate status ${name}\`.`);
+    if (!endpoint || !record.authorities)
+      throw refusal("not-ready", `${name} has no API yet`, `See \`quorate status ${name}\`.`);
     const { cluster, admin } = record.authorities;
     const context = contextName(name);
-    return { context, kubeconfig: kubeconfig({ cluster: context, clusterId: record.id, user: context, context, server: urlOf(endpoint), authority: cluster.cert, credential: admin }) };
+    return {
+      context,
+      kubeconfig: kubeconfig({
+        cluster: context,
+        clusterId: record.id,
+        user: context,
+        context,
+        server: urlOf(endpoint),
+        authority: cluster.cert,
+        credential: admin,
+      }),
+    };
   }
 
   /** Checks the names at once, and gives the means to run a command. `server-1` is short for `NAME-server-1`. */
@@ -57,7 +81,11 @@ export class Queries {
     const machine = [node, `${name}-${node}`].find((candidate) => names.includes(candidate));
     if (!machine) {
       const listed = `${names.slice(0, 12).join(", ")}${names.length > 12 ? ", ..." : ""}`;
-      throw refusal("unknown-node", `${name} has no node ${node}`, names.length > 0 ? `Its nodes are ${listed}.` : undefined);
+      throw refusal(
+        "unknown-node",
+        `${name} has no node ${node}`,
+        names.length > 0 ? `Its nodes are ${listed}.` : undefined,
+      );
     }
     const { fleet } = await sessionFor(record, this.drivers);
     return (command, signal) => fleet.exec(machine, command, silent(signal));

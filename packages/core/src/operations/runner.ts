@@ -1,5 +1,14 @@
 import { setMaxListeners } from "node:events";
-import { abortable, failure, formatDuration, LONGEST_TIMEOUT_MS, type Operation, type Problem, problemOf, within } from "@quorate/sdk";
+import {
+  abortable,
+  failure,
+  formatDuration,
+  LONGEST_TIMEOUT_MS,
+  type Operation,
+  type Problem,
+  problemOf,
+  within,
+} from "@quorate/sdk";
 import { publicOperation } from "../cluster/health.ts";
 import { type ClusterRecord, withSpec } from "../cluster/record.ts";
 import type { Forwards } from "../machine/forwards.ts";
@@ -44,7 +53,9 @@ export class Runner {
     const current = this.store.list().map(({ name, operation }) => this.running(name) ?? publicOperation(operation));
     // A run that has just removed its record is still running.
     const active = [...this.runs.values()].map(({ operation }) => operation);
-    return [...active, ...this.recent, ...current].filter(matches).sort((a, b) => b.startedAt.localeCompare(a.startedAt))[0];
+    return [...active, ...this.recent, ...current]
+      .filter(matches)
+      .sort((a, b) => b.startedAt.localeCompare(a.startedAt))[0];
   }
 
   start(record: ClusterRecord, how: "started" | "resumed"): Operation {
@@ -86,12 +97,20 @@ export class Runner {
     report({ type: `operation.${how}`, message: `${operation.kind} ${how}` });
 
     const work = (signal: AbortSignal): Promise<void> => this.work(record, signal, report);
-    const thrown = await within(record.operation.timeoutMs ?? LONGEST_TIMEOUT_MS, stop, work).then(() => undefined, problemOf);
+    const thrown = await within(record.operation.timeoutMs ?? LONGEST_TIMEOUT_MS, stop, work).then(
+      () => undefined,
+      problemOf,
+    );
     if (thrown && stop.reason === SUSPENDED) return operation;
 
-    const ended = await this.conclude({ ...operation, steps }, thrown && stop.aborted ? problemOf(stop.reason) : thrown);
+    const ended = await this.conclude(
+      { ...operation, steps },
+      thrown && stop.aborted ? problemOf(stop.reason) : thrown,
+    );
     const durationMs = Date.now() - Date.parse(operation.startedAt);
-    const message = ended.error ? `${ended.kind} ${ended.state}: ${ended.error.message}` : `${ended.kind} succeeded in ${formatDuration(durationMs)}`;
+    const message = ended.error
+      ? `${ended.kind} ${ended.state}: ${ended.error.message}`
+      : `${ended.kind} succeeded in ${formatDuration(durationMs)}`;
     report({ type: "operation.ended", message, durationMs });
     await this.events.flush();
     this.recent.unshift(ended);
@@ -104,10 +123,13 @@ export class Runner {
     const wanted = withSpec(record, record.operation.wanted ?? record.spec);
     const session = new Session(wanted, driver, (change) => this.store.update(record.name, change));
     try {
-      if (record.operation.kind !== "delete") return await converge({ session, stored: record, forwards: this.forwards, signal, report });
+      if (record.operation.kind !== "delete")
+        return await converge({ session, stored: record, forwards: this.forwards, signal, report });
       const progress = (message: string): void => report({ type: "operation.progress", message });
       progress("releasing the machines");
-      await within(RELEASE_WITHIN_MS, signal, (releasing) => session.fleet.release("all", { signal: releasing, progress }));
+      await within(RELEASE_WITHIN_MS, signal, (releasing) =>
+        session.fleet.release("all", { signal: releasing, progress }),
+      );
     } finally {
       session.close();
     }

@@ -7,7 +7,11 @@ import { generateKeys, privatePem } from "./keys.ts";
 const YEAR = "8760h";
 const TEN_YEARS = "87600h";
 
-export const ADMIN: Profile = { commonName: "kubernetes-admin", organization: "kubeadm:cluster-admins", usages: ["client"] };
+export const ADMIN: Profile = {
+  commonName: "kubernetes-admin",
+  organization: "kubeadm:cluster-admins",
+  usages: ["client"],
+};
 
 /** Leaves are ECDSA: a server has eleven, and an RSA key takes a hundred times as long to make. */
 export function leafTerms({ kubeadm }: FullSpec): Terms {
@@ -17,16 +21,21 @@ export function leafTerms({ kubeadm }: FullSpec): Terms {
 
 /** What outside tools verify against is RSA, as kubeadm makes it. */
 export async function createAuthorities(spec: FullSpec): Promise<Authorities> {
-  const { encryptionAlgorithm: algorithm = "RSA-2048", caCertificateValidityPeriod = TEN_YEARS } = spec.kubeadm?.clusterConfiguration ?? {};
+  const { encryptionAlgorithm: algorithm = "RSA-2048", caCertificateValidityPeriod = TEN_YEARS } =
+    spec.kubeadm?.clusterConfiguration ?? {};
   const terms = { algorithm, validForMs: parseDuration(caCertificateValidityPeriod) ?? 0 };
-  const authority = (commonName: string): Promise<KeyPair> => issue({ commonName, usages: ["authority"], sans: [commonName] }, terms);
+  const authority = (commonName: string): Promise<KeyPair> =>
+    issue({ commonName, usages: ["authority"], sans: [commonName] }, terms);
   const [cluster, etcd, frontProxy, signing] = await Promise.all([
     authority("kubernetes"),
     authority("etcd-ca"),
     authority("front-proxy-ca"),
     generateKeys(algorithm),
   ]);
-  const serviceAccount = { key: privatePem(signing), pub: String(signing.publicKey.export({ format: "pem", type: "spki" })) };
+  const serviceAccount = {
+    key: privatePem(signing),
+    pub: String(signing.publicKey.export({ format: "pem", type: "spki" })),
+  };
   return { cluster, etcd, frontProxy, serviceAccount, admin: await issue(ADMIN, leafTerms(spec), cluster) };
 }
 

@@ -33,25 +33,38 @@ const partsOf = (value: Asn1 | undefined): Asn1[] => value?.value as Asn1[];
 const toDer = (value: Asn1): Buffer => Buffer.from(asn1.toDer(value).getBytes(), "binary");
 const fromDer = (der: Buffer): Asn1 => asn1.fromDer(der.toString("binary"));
 const spkiOf = (key: KeyObject): Buffer => key.export({ format: "der", type: "spki" });
-const keyId = (key: KeyObject): string => createHash("sha256").update(spkiOf(key)).digest().subarray(0, 20).toString("binary");
+const keyId = (key: KeyObject): string =>
+  createHash("sha256").update(spkiOf(key)).digest().subarray(0, 20).toString("binary");
 
 function signatureAlgorithm(key: KeyObject): Asn1 {
   const oid = (id: string): Asn1 => primitive(asn1.Type.OID, asn1.oidToDer(id).getBytes());
-  return sequence(key.asymmetricKeyType === "rsa" ? [oid(SHA256_WITH.rsa), primitive(asn1.Type.NULL, "")] : [oid(SHA256_WITH.ecdsa)]);
+  return sequence(
+    key.asymmetricKeyType === "rsa" ? [oid(SHA256_WITH.rsa), primitive(asn1.Type.NULL, "")] : [oid(SHA256_WITH.ecdsa)],
+  );
 }
 
 function extensions({ usages, sans = [] }: Profile, subject: KeyObject, issuer: KeyObject): object[] {
   const authority = usages.includes("authority");
   const altNames = [...new Set(sans)].map((name) =>
-    isIP(name) ? { type: 7, value: Buffer.from(ipaddr.parse(name).toByteArray()).toString("binary") } : { type: 2, value: name },
+    isIP(name)
+      ? { type: 7, value: Buffer.from(ipaddr.parse(name).toByteArray()).toString("binary") }
+      : { type: 2, value: name },
   );
   const issuerId = asn1.create(asn1.Class.CONTEXT_SPECIFIC, 0, false, keyId(issuer));
   return [
     { name: "basicConstraints", critical: true, cA: authority },
-    { name: "keyUsage", critical: true, digitalSignature: true, keyEncipherment: subject.asymmetricKeyType === "rsa", keyCertSign: authority },
+    {
+      name: "keyUsage",
+      critical: true,
+      digitalSignature: true,
+      keyEncipherment: subject.asymmetricKeyType === "rsa",
+      keyCertSign: authority,
+    },
     { name: "subjectKeyIdentifier", value: toDer(primitive(asn1.Type.OCTETSTRING, keyId(subject))).toString("binary") },
     { name: "authorityKeyIdentifier", value: toDer(sequence([issuerId])).toString("binary") },
-    ...(authority ? [] : [{ name: "extKeyUsage", serverAuth: usages.includes("server"), clientAuth: usages.includes("client") }]),
+    ...(authority
+      ? []
+      : [{ name: "extKeyUsage", serverAuth: usages.includes("server"), clientAuth: usages.includes("client") }]),
     ...(altNames.length > 0 ? [{ name: "subjectAltName", altNames }] : []),
   ];
 }
@@ -66,7 +79,9 @@ export async function issue(profile: Profile, { algorithm, validForMs }: Terms, 
   // A first byte of 0x01 to 0x7f keeps the serial positive and its encoding minimal.
   draft.serialNumber = `4${randomBytes(16).toString("hex").slice(1)}`;
   draft.validity.notBefore = new Date(Date.now() - BACKDATE_MS);
-  draft.validity.notAfter = new Date(Math.min(Date.now() + validForMs, parent ? Date.parse(parent.validTo) : Number.POSITIVE_INFINITY));
+  draft.validity.notAfter = new Date(
+    Math.min(Date.now() + validForMs, parent ? Date.parse(parent.validTo) : Number.POSITIVE_INFINITY),
+  );
   const name = [
     ...(profile.organization ? [{ shortName: "O", value: profile.organization }] : []),
     { shortName: "CN", value: profile.commonName },
@@ -78,12 +93,18 @@ export async function issue(profile: Profile, { algorithm, validForMs }: Terms, 
   draft.publicKey = pki.setRsaPublicKey(forge.jsbn.BigInteger.ONE, forge.jsbn.BigInteger.ONE);
   draft.siginfo.algorithmOid = SHA256_WITH.rsa;
 
-  const fields = partsOf((pki as unknown as { getTBSCertificate(certificate: unknown): Asn1 }).getTBSCertificate(draft));
+  const fields = partsOf(
+    (pki as unknown as { getTBSCertificate(certificate: unknown): Asn1 }).getTBSCertificate(draft),
+  );
   fields[FIELD.signature] = signatureAlgorithm(signer);
   fields[FIELD.publicKey] = fromDer(spkiOf(keys.publicKey));
   if (parent) fields[FIELD.issuer] = partsOf(partsOf(fromDer(parent.raw))[0])[FIELD.subject] as Asn1;
 
   const signature = sign("sha256", toDer(sequence(fields)), signer).toString("binary");
-  const certificate = sequence([sequence(fields), signatureAlgorithm(signer), primitive(asn1.Type.BITSTRING, `\0${signature}`)]);
+  const certificate = sequence([
+    sequence(fields),
+    signatureAlgorithm(signer),
+    primitive(asn1.Type.BITSTRING, `\0${signature}`),
+  ]);
   return { cert: new X509Certificate(toDer(certificate)).toString(), key: privatePem(keys) };
 }

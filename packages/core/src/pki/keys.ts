@@ -8,7 +8,9 @@ const generate = promisify(generateKeyPair);
 
 export function generateKeys(algorithm: Algorithm): Promise<KeyPairKeyObjectResult> {
   const size = algorithm.replace(/\D/g, "");
-  return algorithm.startsWith("RSA") ? generate("rsa", { modulusLength: Number(size) }) : generate("ec", { namedCurve: `P-${size}` });
+  return algorithm.startsWith("RSA")
+    ? generate("rsa", { modulusLength: Number(size) })
+    : generate("ec", { namedCurve: `P-${size}` });
 }
 
 /** In the forms that kubeadm writes. */

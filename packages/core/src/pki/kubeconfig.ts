@@ -16,9 +16,18 @@ export interface KubeconfigParts {
 const base64 = (pem: string): string => Buffer.from(pem).toString("base64");
 
 /** Go reads YAML 1.1, in which a bare `no` or `010` is not text. */
-export const toYaml = (value: unknown): string => stringify(value, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false });
+export const toYaml = (value: unknown): string =>
+  stringify(value, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false });
 
-export function kubeconfig({ cluster, clusterId, user, context = `${user}@${cluster}`, server, authority, credential }: KubeconfigParts): string {
+export function kubeconfig({
+  cluster,
+  clusterId,
+  user,
+  context = `${user}@${cluster}`,
+  server,
+  authority,
+  credential,
+}: KubeconfigParts): string {
   const proof =
     "path" in credential
       ? { "client-certificate": credential.path, "client-key": credential.path }

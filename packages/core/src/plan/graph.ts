@@ -35,7 +35,11 @@ export type NodeAction =
   | "check DNS"
   | "finish";
 
-export type Step = PlannedStep & ({ readonly title: ClusterAction; readonly node?: undefined } | { readonly title: NodeAction; readonly node: string });
+export type Step = PlannedStep &
+  (
+    | { readonly title: ClusterAction; readonly node?: undefined }
+    | { readonly title: NodeAction; readonly node: string }
+  );
 
 /** The ids of the steps that must end before something holds. Empty when it holds already. */
 export type Gate = readonly string[];

@@ -38,35 +38,65 @@ interface Started {
 }
 
 /** Everything that a machine needs before Kubernetes starts on it. None of it waits for another node's turn. */
-function supply({ graph, record, observed, digests, mark, joined }: Planning): { machines: Supplied[]; endpoint: Gate; surveyed: Gate } {
+function supply({ graph, record, observed, digests, mark, joined }: Planning): {
+  machines: Supplied[];
+  endpoint: Gate;
+  surveyed: Gate;
+} {
   const nodes = nodesIn(record);
   const machineOf = (name: string) => observed.nodes.get(name)?.machine;
   const settled = nodes.every((node) => node.role === "agent" || joined(node)) && observed.endpoint?.ok === true;
   const authorities = graph.cluster("create authorities", { unless: record.authorities !== undefined });
   const endpoint = graph.cluster("publish the endpoint", { unless: settled });
 
-  const boots = new Map(nodes.map((node) => [node.name, graph.node("boot", node, { unless: machineOf(node.name) !== undefined })]));
+  const boots = new Map(
+    nodes.map((node) => [node.name, graph.node("boot", node, { unless: machineOf(node.name) !== undefined })]),
+  );
   const allBooted = [...boots.values()].flat();
   const addresses = graph.cluster("collect addresses", { after: [allBooted], unless: allBooted.length === 0 });
-  const surveyed = graph.node("read versions", { name: record.seed }, { after: [boots.get(record.seed) ?? []], unless: record.platform !== undefined });
+  const surveyed = graph.node(
+    "read versions",
+    { name: record.seed },
+    { after: [boots.get(record.seed) ?? []], unless: record.platform !== undefined },
+  );
   const routes = sha256(routeTable(record, (name) => machineOf(name)?.address));
 
   const machines = nodes.map((node): Supplied => {
     const booted = boots.get(node.name) ?? [];
     const files = digests.files[node.role];
-    const issued = graph.node("issue certificates", node, { after: [booted, authorities, endpoint], unless: !!mark(node, "certificates") });
-    const copied = graph.node("copy files", node, { after: [booted], unless: files === undefined || mark(node, "files") === files });
-    const prepared = graph.node("prepare", node, { after: [issued, copied, surveyed], unless: !!mark(node, "prepared") });
-    const routed = graph.node("route pods", node, { after: [addresses], unless: record.spec.network.cni === "none" || mark(node, "network") === routes });
+    const issued = graph.node("issue certificates", node, {
+      after: [booted, authorities, endpoint],
+      unless: !!mark(node, "certificates"),
+    });
+    const copied = graph.node("copy files", node, {
+      after: [booted],
+      unless: files === undefined || mark(node, "files") === files,
+    });
+    const prepared = graph.node("prepare", node, {
+      after: [issued, copied, surveyed],
+      unless: !!mark(node, "prepared"),
+    });
+    const routed = graph.node("route pods", node, {
+      after: [addresses],
+      unless: record.spec.network.cni === "none" || mark(node, "network") === routes,
+    });
     return { node, booted, prepared, routed };
   });
   return { machines, endpoint, surveyed };
 }
 
 /** The first server alone starts etcd, and its kubelet has to run before there is an API for it to call. */
-function startSeed({ graph, mark, joined }: Planning, { node, prepared, routed }: Supplied, surveyed: Gate): Started & { serving: Gate } {
+function startSeed(
+  { graph, mark, joined }: Planning,
+  { node, prepared, routed }: Supplied,
+  surveyed: Gate,
+): Started & { serving: Gate } {
   const unless = joined(node);
-  const initialised = graph.node("initialise etcd", node, { after: [surveyed], holds: "membership", unless: node.voted });
+  const initialised = graph.node("initialise etcd", node, {
+    after: [surveyed],
+    holds: "membership",
+    unless: node.voted,
+  });
   const started = graph.node("start the kubelet", node, { after: [prepared], unless: !!mark(node, "kubelet") });
   const voting = graph.node("start etcd", node, { after: [initialised, started], unless });
   const serving = graph.node("start the API server", node, { after: [voting], unless });
@@ -77,30 +107,53 @@ function startSeed({ graph, mark, joined }: Planning, { node, prepared, routed }
 }
 
 /** Agents join side by side. Servers do too, but for etcd, where each follows the one before. */
-function startJoiners({ graph, mark, joined }: Planning, joiners: readonly Supplied[], serving: Gate, reachable: Gate): Started[] {
+function startJoiners(
+  { graph, mark, joined }: Planning,
+  joiners: readonly Supplied[],
+  serving: Gate,
+  reachable: Gate,
+): Started[] {
   // The order is fixed, so a learner left by an interrupted join is always the next to be taken up.
   let lastVote = serving;
   return joiners.map(({ node, prepared, routed }): Started => {
     const unless = joined(node);
     const registered = graph.node("register", node, { after: [serving], unless });
-    const kubelet = graph.node("start the kubelet", node, { after: [prepared, routed, registered, reachable], unless: !!mark(node, "kubelet") });
+    const kubelet = graph.node("start the kubelet", node, {
+      after: [prepared, routed, registered, reachable],
+      unless: !!mark(node, "kubelet"),
+    });
     if (node.role === "agent") return { node, kubelet, controlling: [] };
-    lastVote = graph.node("join etcd", node, { after: [kubelet, lastVote], holds: "membership", unless: unless && node.voted });
+    lastVote = graph.node("join etcd", node, {
+      after: [kubelet, lastVote],
+      holds: "membership",
+      unless: unless && node.voted,
+    });
     const served = graph.node("start the API server", node, { after: [lastVote], unless });
     return { node, kubelet, controlling: graph.node("start the controllers", node, { after: [served], unless }) };
   });
 }
 
 /** From running kubelets to a cluster that can be used. */
-function makeUsable({ graph, record, observed, digests, joined }: Planning, nodes: readonly Started[], seed: Started, reachable: Gate): void {
+function makeUsable(
+  { graph, record, observed, digests, joined }: Planning,
+  nodes: readonly Started[],
+  seed: Started,
+  reachable: Gate,
+): void {
   const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
   const has = (part: Installation): boolean => record.installed.includes(part);
   const networked = expectsNetwork(record, observed);
   const growing = nodes.some(({ node }) => !joined(node));
 
-  const proxying = graph.cluster("install kube-proxy", { after: [reachable], unless: has("kube-proxy") || proxy?.disabled });
+  const proxying = graph.cluster("install kube-proxy", {
+    after: [reachable],
+    unless: has("kube-proxy") || proxy?.disabled,
+  });
   const rules = graph.cluster("install join rules", { after: [reachable], unless: has("join rules") });
-  const uploaded = graph.cluster("upload the configuration", { after: [reachable, seed.kubelet], unless: has("configuration") });
+  const uploaded = graph.cluster("upload the configuration", {
+    after: [reachable, seed.kubelet],
+    unless: has("configuration"),
+  });
   const applied = graph.cluster("apply manifests", {
     after: [proxying, seed.controlling, reachable],
     unless: digests.manifests === undefined || digests.manifests === record.manifestsDigest,
@@ -108,17 +161,30 @@ function makeUsable({ graph, record, observed, digests, joined }: Planning, node
 
   const usable = nodes.map(({ node, kubelet }) => {
     const condition = observed.kubeNodes?.get(node.name)?.condition;
-    if (!networked) return graph.node("await the kubelet", node, { after: [kubelet], unless: condition === "no-network" && joined(node) });
+    if (!networked)
+      return graph.node("await the kubelet", node, {
+        after: [kubelet],
+        unless: condition === "no-network" && joined(node),
+      });
     const network = record.spec.network.cni === "none" ? applied : [];
-    const ready = graph.node("await Ready", node, { after: [kubelet, network], unless: condition === "ready" && joined(node) });
+    const ready = graph.node("await Ready", node, {
+      after: [kubelet, network],
+      unless: condition === "ready" && joined(node),
+    });
     return graph.node("await Services", node, { after: [ready, proxying, seed.controlling], unless: joined(node) });
   });
 
   // CoreDNS hangs for 30 s if it starts on a node before Services work there.
-  const installed = graph.cluster("install DNS", { after: [...usable, reachable], unless: has("dns") || dns?.disabled });
+  const installed = graph.cluster("install DNS", {
+    after: [...usable, reachable],
+    unless: has("dns") || dns?.disabled,
+  });
   const checksDns = networked && !dns?.disabled;
   const spread = graph.cluster("spread DNS", { after: [installed], unless: !(checksDns && has("dns") && growing) });
-  const answering = graph.cluster("await DNS", { after: [spread], unless: !checksDns || (!growing && observed.dns?.ok === true) });
+  const answering = graph.cluster("await DNS", {
+    after: [spread],
+    unless: !checksDns || (!growing && observed.dns?.ok === true),
+  });
 
   for (const [index, { node, controlling }] of nodes.entries()) {
     const doubted = !joined(node) || (index === 0 && observed.dns?.ok !== true);
@@ -135,15 +201,24 @@ function makeUsable({ graph, record, observed, digests, joined }: Planning, node
 
 export function planGrowth(record: ClusterRecord, observed: Observed, digests: Digests): Step[] {
   const graph = new Graph();
-  const mark = ({ name }: ClusterNode, which: Mark): string | undefined => observed.nodes.get(name)?.facts?.marks[which];
+  const mark = ({ name }: ClusterNode, which: Mark): string | undefined =>
+    observed.nodes.get(name)?.facts?.marks[which];
   const planning: Planning = { graph, record, observed, digests, mark, joined: (node) => !!mark(node, "joined") };
 
   const { machines, endpoint, surveyed } = supply(planning);
   const first = machines.find(({ node }) => node.name === record.seed);
   if (!first) throw new Error(`${record.name} has no server ${record.seed}`);
   const seed = startSeed(planning, first, surveyed);
-  const reachable = graph.cluster("reach the endpoint", { after: [endpoint, seed.serving], unless: endpoint.length === 0 });
-  const joiners = startJoiners(planning, machines.filter((machine) => machine !== first), seed.serving, reachable);
+  const reachable = graph.cluster("reach the endpoint", {
+    after: [endpoint, seed.serving],
+    unless: endpoint.length === 0,
+  });
+  const joiners = startJoiners(
+    planning,
+    machines.filter((machine) => machine !== first),
+    seed.serving,
+    reachable,
+  );
   makeUsable(planning, [seed, ...joiners], seed, reachable);
   return graph.steps;
 }

@@ -31,5 +31,7 @@ export function plan(record: ClusterRecord, observed: Observed, digests: Digests
   const refusal = refusalOf(record, observed);
   if (refusal) throw refusal;
   const revival = planRevival(record, observed);
-  return revival.length > 0 ? { steps: revival, partial: true } : { steps: planGrowth(record, observed, digests), partial: false };
+  return revival.length > 0
+    ? { steps: revival, partial: true }
+    : { steps: planGrowth(record, observed, digests), partial: false };
 }

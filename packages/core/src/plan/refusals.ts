@@ -18,7 +18,8 @@ function lostServer(record: ClusterRecord, observed: Observed): ProblemError | u
         ? "its etcd data is gone"
         : observed.members && !memberAt(observed.members, machine) && "etcd no longer lists it";
     if (!loss) continue;
-    const hint = "Quorate does not replace a lost server, and never starts etcd afresh. The other servers carry on while they have quorum.";
+    const hint =
+      "Quorate does not replace a lost server, and never starts etcd afresh. The others carry on while they have quorum. `quorate delete` removes the whole cluster.";
     return refusal("server-lost", `${server.name} has voted in etcd, but ${loss}`, hint);
   }
 }
@@ -35,7 +36,11 @@ function strangeLearner(record: ClusterRecord, observed: Observed): ProblemError
 function strangeNode(record: ClusterRecord, { kubeNodes, nodes }: Observed): ProblemError | undefined {
   const taken = nodesIn(record).find(({ name }) => !nodes.get(name)?.machine && isStranger(kubeNodes?.get(name)));
   if (!taken) return undefined;
-  return refusal("name-taken", `The cluster has a Node ${taken.name} that Quorate did not make`, "Give the new node another name.");
+  return refusal(
+    "name-taken",
+    `The cluster has a Node ${taken.name} that Quorate did not make`,
+    "Give the new node another name.",
+  );
 }
 
 const isStranger = (node: KubeNode | undefined): boolean => node !== undefined && !wasRegistered(node);

@@ -74,7 +74,9 @@ export async function runGraph<T extends Task>(tasks: readonly T[], schedule: Sc
 
   const ended = new Map<string, Promise<void>>();
   for (const task of tasks) {
-    const earlier = task.after.map((id) => ended.get(id) ?? Promise.reject(new Error(`${task.id} follows the unknown ${id}`)));
+    const earlier = task.after.map(
+      (id) => ended.get(id) ?? Promise.reject(new Error(`${task.id} follows the unknown ${id}`)),
+    );
     // The lock comes first, so that a task that waits for it takes up no room.
     const start = (): Promise<void> => locks.get(task.holds)?.(() => room(attempt, task)) ?? room(attempt, task);
     ended.set(task.id, Promise.all(earlier).then(start));

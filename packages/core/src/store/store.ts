@@ -16,14 +16,23 @@ async function read(path: string, name: string): Promise<ClusterRecord | Problem
   } catch (error) {
     // The parser's own message quotes the file, which holds keys.
     const cause = error instanceof SyntaxError ? "it is not JSON" : messageOf(error);
-    return refusal("state-unreadable", `Cannot read ${path}: ${cause}`, "Restore it from a backup, then run `quorate daemon stop`.");
+    return refusal(
+      "state-unreadable",
+      `Cannot read ${path}: ${cause}`,
+      "Restore it from a backup, then run `quorate daemon stop`.",
+    );
   }
   if (Number(record?.version) > RECORD_VERSION) {
     const message = `${path} has format ${record?.version}, and this Quorate reads up to ${RECORD_VERSION}`;
     return refusal("state-too-new", message, "Use the newer Quorate that wrote it.");
   }
-  if (record?.version === RECORD_VERSION && record.name === name && record.spec && record.operation) return record as ClusterRecord;
-  return refusal("state-unreadable", `${path} is not the record of a cluster named ${name}`, "Move it away, then run `quorate daemon stop`.");
+  if (record?.version === RECORD_VERSION && record.name === name && record.spec && record.operation)
+    return record as ClusterRecord;
+  return refusal(
+    "state-unreadable",
+    `${path} is not the record of a cluster named ${name}`,
+    "Move it away, then run `quorate daemon stop`.",
+  );
 }
 
 /** One file for each cluster. What a reader sees has reached the disk. */
@@ -66,7 +75,8 @@ export class Store {
     const record = this.find(name);
     if (record) return record;
     const names = this.list().map((other) => other.name);
-    const hint = names.length > 0 ? `The clusters are: ${names.join(", ")}.` : `Create it with \`quorate create ${name}\`.`;
+    const hint =
+      names.length > 0 ? `The clusters are: ${names.join(", ")}.` : `Create it with \`quorate create ${name}\`.`;
     throw refusal("not-found", `There is no cluster named ${name}`, hint);
   }
 

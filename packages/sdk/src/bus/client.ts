@@ -35,17 +35,29 @@ export class Client {
   /** Rides out a restart of nats-server or of the daemon, and gives up after about ten seconds. */
   static async connect({ url, user, password }: BusAddress): Promise<Client> {
     const reconnect = { maxReconnectAttempts: 40, reconnectTimeWait: 200, reconnectJitter: 50 };
-    return new Client(await connect({ servers: url, user, pass: password, timeout: 3000, resolve: false, ...reconnect }));
+    return new Client(
+      await connect({ servers: url, user, pass: password, timeout: 3000, resolve: false, ...reconnect }),
+    );
   }
 
   async request<M extends Method>(method: M, request: RequestOf<M>, timeout = REPLY_WITHIN_MS): Promise<ReplyOf<M>> {
-    const reply = await this.connection.request(subjectOf(method), JSON.stringify(request), { timeout }).catch((error: unknown) => {
-      if (errnoOf(error) === ErrorCode.MaxPayloadExceeded) {
-        throw refusal("request-too-large", `The request is over the bus's limit of ${this.connection.info?.max_payload} bytes`);
-      }
-      const cause = errnoOf(error) === ErrorCode.NoResponders ? "nothing is listening" : messageOf(error).toLowerCase();
-      throw unknownOutcome("daemon-unreachable", `The daemon did not answer ${method}: ${cause}`, "See `quorate daemon logs`.");
-    });
+    const reply = await this.connection
+      .request(subjectOf(method), JSON.stringify(request), { timeout })
+      .catch((error: unknown) => {
+        if (errnoOf(error) === ErrorCode.MaxPayloadExceeded) {
+          throw refusal(
+            "request-too-large",
+            `The request is over the bus's limit of ${this.connection.info?.max_payload} bytes`,
+          );
+        }
+        const cause =
+          errnoOf(error) === ErrorCode.NoResponders ? "nothing is listening" : messageOf(error).toLowerCase();
+        throw unknownOutcome(
+          "daemon-unreachable",
+          `The daemon did not answer ${method}: ${cause}`,
+          "See `quorate daemon logs`.",
+        );
+      });
     return unwrap(reply.string());
   }
 

@@ -23,7 +23,11 @@ export async function* replayEvents(client: Client, query: EventQuery): AsyncGen
 }
 
 /** The stored events and then each new one, once and in order, also across a restart of the bus. */
-export async function* followEvents(client: Client, query: EventQuery, signal: AbortSignal): AsyncGenerator<ClusterEvent> {
+export async function* followEvents(
+  client: Client,
+  query: EventQuery,
+  signal: AbortSignal,
+): AsyncGenerator<ClusterEvent> {
   let last: ClusterEvent | undefined;
   const arrived: ClusterEvent[] = [];
   let idle = new AbortController();

@@ -35,7 +35,10 @@ const operationRef = z
 
 /** Every request that the daemon answers, by its subject after `quorate.v1.`. */
 export const protocol = {
-  "cluster.list": { request: z.strictObject({}), reply: z.object({ clusters: z.array(clusterSummarySchema), unreadable: z.array(problemSchema) }) },
+  "cluster.list": {
+    request: z.strictObject({}),
+    reply: z.object({ clusters: z.array(clusterSummarySchema), unreadable: z.array(problemSchema) }),
+  },
   "cluster.create": { request: wanted, reply: operation },
   "cluster.apply": { request: wanted, reply: operation },
   "cluster.plan": {
@@ -65,7 +68,10 @@ export const protocol = {
     reply: z.object({}),
   },
   "daemon.status": { request: z.strictObject({}), reply: daemonStatusSchema },
-  "daemon.stop": { request: z.strictObject({ ifIdle: z.boolean().optional() }), reply: z.object({ stopping: z.boolean() }) },
+  "daemon.stop": {
+    request: z.strictObject({ ifIdle: z.boolean().optional() }),
+    reply: z.object({ stopping: z.boolean() }),
+  },
 } as const;
 
 export type Method = keyof typeof protocol;
@@ -74,6 +80,7 @@ export type ReplyOf<M extends Method> = z.output<(typeof protocol)[M]["reply"]>;
 
 export const subjectOf = (method: Method): string => `${SUBJECT_ROOT}.${method}`;
 
-export const eventSubject = (cluster: string, operation = "*"): string => `${SUBJECT_ROOT}.events.${cluster}.${operation}`;
+export const eventSubject = (cluster: string, operation = "*"): string =>
+  `${SUBJECT_ROOT}.events.${cluster}.${operation}`;
 
 export const contextName = (cluster: string): string => `quorate-${cluster}`;

@@ -38,7 +38,8 @@ export class StreamEnd {
     channels: readonly string[],
   ) {
     this.peer = side === "client" ? "daemon" : "client";
-    for (const channel of channels) this.inbound.set(channel, { stream: new PassThrough(), seq: 0, taken: Promise.resolve() });
+    for (const channel of channels)
+      this.inbound.set(channel, { stream: new PassThrough(), seq: 0, taken: Promise.resolve() });
     this.subscription = connection.subscribe(this.subject(side, "*"), {
       callback: (error, message) => void (error ? this.close(error) : this.receive(message).catch(() => undefined)),
     });
@@ -57,7 +58,8 @@ export class StreamEnd {
       // A peer that is subscribed but silent may only be suspended, or blocked on its terminal.
       misses = await abortable(answer, this.signal).then(
         () => 0,
-        (error: unknown) => (errnoOf(error) === ErrorCode.NoResponders || this.connection.isClosed() ? misses + 1 : misses),
+        (error: unknown) =>
+          errnoOf(error) === ErrorCode.NoResponders || this.connection.isClosed() ? misses + 1 : misses,
       );
     }
     this.close(unknownOutcome("stream-broken", `The ${this.peer} went away in the middle of the stream`));
@@ -72,7 +74,8 @@ export class StreamEnd {
   writable(channel: string): Writable {
     let seq = 0;
     const sendAll = async (data: Buffer): Promise<void> => {
-      for (let at = 0; at < data.length; at += CHUNK_BYTES) await this.send(channel, ++seq, data.subarray(at, at + CHUNK_BYTES));
+      for (let at = 0; at < data.length; at += CHUNK_BYTES)
+        await this.send(channel, ++seq, data.subarray(at, at + CHUNK_BYTES));
     };
     return new Writable({
       highWaterMark: CHUNK_BYTES,

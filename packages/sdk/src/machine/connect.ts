@@ -52,7 +52,8 @@ async function relay(fleet: Fleet, machine: string, port: number, call: Call): P
     fleet
       .exec(machine, { argv, stdin, stdout, stderr }, { ...call, signal: life.signal })
       .then(({ exitCode }) => {
-        const cause = exitCode === REFUSED ? `nothing listens on port ${port}` : `no relay to port ${port}: ${said.trim()}`;
+        const cause =
+          exitCode === REFUSED ? `nothing listens on port ${port}` : `no relay to port ${port}: ${said.trim()}`;
         reject(failure("connection-refused", cause));
       }, reject)
       .finally(() => stream.push(null));

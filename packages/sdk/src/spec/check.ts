@@ -22,7 +22,8 @@ export const formatPath = (path: readonly PropertyKey[]): string =>
 function wrongType(path: readonly PropertyKey[], expected: readonly string[], input: unknown): Issue {
   if (input === undefined) return { path, message: "is required" };
   const wanted = [...new Set(expected.map((type) => TYPE_NAMES[type] ?? type))].join(" or ");
-  if (input === null) return { path, message: `is empty, and must be ${wanted}`, hint: "Give it a value, or remove the key." };
+  if (input === null)
+    return { path, message: `is empty, and must be ${wanted}`, hint: "Give it a value, or remove the key." };
   const got = Array.isArray(input) ? "a list" : isMapping(input) ? "a mapping" : quote(input);
   return { path, message: `must be ${wanted}, not ${got}` };
 }
@@ -38,7 +39,11 @@ function expectedTypes(issues: readonly z.core.$ZodIssue[]): string[] | undefine
   return options.every((option) => option !== undefined) ? options.flat() : undefined;
 }
 
-function* explain(issue: z.core.$ZodIssue, above: readonly PropertyKey[], known: readonly KnownKey[]): Generator<Issue> {
+function* explain(
+  issue: z.core.$ZodIssue,
+  above: readonly PropertyKey[],
+  known: readonly KnownKey[],
+): Generator<Issue> {
   const path = [...above, ...issue.path];
   switch (issue.code) {
     case "unrecognized_keys": {
@@ -50,7 +55,12 @@ function* explain(issue: z.core.$ZodIssue, above: readonly PropertyKey[], known:
     }
     case "invalid_union": {
       const meant = issue.errors.find((option) => expectedTypes(option) === undefined);
-      if (!meant) yield wrongType(path, issue.errors.flatMap((option) => expectedTypes(option) ?? []), issue.input);
+      if (!meant)
+        yield wrongType(
+          path,
+          issue.errors.flatMap((option) => expectedTypes(option) ?? []),
+          issue.input,
+        );
       for (const inner of meant ?? []) yield* explain(inner, path, known);
       return;
     }
@@ -58,7 +68,9 @@ function* explain(issue: z.core.$ZodIssue, above: readonly PropertyKey[], known:
       for (const inner of issue.issues) yield { path, message: inner.message, atKey: true };
       return;
     case "invalid_type":
-      yield issue.message.startsWith("must") ? { path, message: issue.message } : wrongType(path, [issue.expected], issue.input);
+      yield issue.message.startsWith("must")
+        ? { path, message: issue.message }
+        : wrongType(path, [issue.expected], issue.input);
       return;
     case "invalid_value":
       yield wrongType(path, issue.values.map(quote), issue.input);
@@ -104,7 +116,11 @@ export function checkSpec(input: unknown, drivers: readonly DriverSchemas[], exi
   return { issues: [...issues, ...(rest.success ? rules(rest.data).filter(({ path }) => !faulty.has(path[0])) : [])] };
 }
 
-export const findingOf = ({ path, message, hint }: Issue): Finding => ({ path: formatPath(path) || undefined, message, hint });
+export const findingOf = ({ path, message, hint }: Issue): Finding => ({
+  path: formatPath(path) || undefined,
+  message,
+  hint,
+});
 
 /** `source` names what was read, such as a file. */
 export function invalidSpec(source: string, findings: readonly Finding[]): ProblemError {

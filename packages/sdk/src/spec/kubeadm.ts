@@ -15,7 +15,8 @@ export const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObjec
 function flags(owners: Owners) {
   const name = z.string().check(
     rule((flag) => {
-      if (!/^[a-z][-a-z0-9]*$/i.test(flag)) return [`${quote(flag)} is not a flag's name`, "Leave out the dashes in front and any `=`."];
+      if (!/^[a-z][-a-z0-9]*$/i.test(flag))
+        return [`${quote(flag)} is not a flag's name`, "Leave out the dashes in front and any `=`."];
       const hint = ownedHint(owners, flag);
       return hint === undefined ? undefined : [`the flag "${flag}" cannot be set here`, hint];
     }),
@@ -29,13 +30,18 @@ function variables(owners: Owners) {
   // etcd reads each of its flags from the environment too.
   const name = z.string().check(
     rule((variable) => {
-      const hint = variable.startsWith("ETCD_") && ownedHint(owners, variable.slice(5).toLowerCase().replaceAll("_", "-"));
+      const hint =
+        variable.startsWith("ETCD_") && ownedHint(owners, variable.slice(5).toLowerCase().replaceAll("_", "-"));
       return hint ? [`the variable "${variable}" cannot be set here`, hint] : undefined;
     }),
   );
   const valueFrom = some({
     fieldRef: z.strictObject({ apiVersion: z.string().optional(), fieldPath: z.string() }),
-    resourceFieldRef: z.strictObject({ containerName: z.string().optional(), resource: z.string(), divisor: text.optional() }),
+    resourceFieldRef: z.strictObject({
+      containerName: z.string().optional(),
+      resource: z.string(),
+      divisor: text.optional(),
+    }),
   });
   return z.array(z.strictObject({ name, value: text.optional(), valueFrom: valueFrom.optional() }));
 }
@@ -45,7 +51,9 @@ const volume = z.strictObject({
   hostPath: absolutePath,
   mountPath: absolutePath,
   readOnly: z.boolean().optional(),
-  pathType: z.enum(["", "DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"]).optional(),
+  pathType: z
+    .enum(["", "DirectoryOrCreate", "Directory", "FileOrCreate", "File", "Socket", "CharDevice", "BlockDevice"])
+    .optional(),
 });
 
 const component = (owners: Owners) =>

@@ -3,8 +3,10 @@ import { z } from "zod";
 import { some } from "./kubeadm.ts";
 import { decimal, duration, text, whole } from "./values.ts";
 
-const all = <const Key extends string, Type extends z.ZodType>(type: Type, keys: readonly Key[]): Record<NoInfer<Key>, Type> =>
-  Object.fromEntries(keys.map((key) => [key, type])) as Record<Key, Type>;
+const all = <const Key extends string, Type extends z.ZodType>(
+  type: Type,
+  keys: readonly Key[],
+): Record<NoInfer<Key>, Type> => Object.fromEntries(keys.map((key) => [key, type])) as Record<Key, Type>;
 
 const integer = whole(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
 const texts = z.record(z.string(), text);

@@ -27,7 +27,8 @@ export interface NodeSpec {
 
 export const countOf = (nodes: Spec["servers"]): number => (Array.isArray(nodes) ? nodes.length : (nodes ?? 0));
 
-export const defaultNodeName = (cluster: string, role: Role, index: number): string => `${cluster}-${role}-${index + 1}`;
+export const defaultNodeName = (cluster: string, role: Role, index: number): string =>
+  `${cluster}-${role}-${index + 1}`;
 
 /** Servers first, each with its name, whether the spec counts them or lists them. */
 export function nodesOf(spec: Spec): NodeSpec[] {

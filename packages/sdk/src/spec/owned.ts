@@ -63,5 +63,7 @@ export const OWNED_ETCD_FLAGS: Owners = {
 
 export function ownedHint(owners: Owners, key: string): string | undefined {
   if (!Object.hasOwn(owners, key)) return undefined;
-  return owners[key] ? `Quorate sets it from \`${owners[key]}\`: use that key instead.` : "Quorate sets it itself: remove it.";
+  return owners[key]
+    ? `Quorate sets it from \`${owners[key]}\`: use that key instead.`
+    : "Quorate sets it itself: remove it.";
 }

@@ -47,13 +47,18 @@ function* nodeNames(spec: Spec): Generator<Issue> {
   const servers = countOf(spec.servers ?? 1);
   for (const [index, { name, role, taints = [] }] of nodesOf(spec).entries()) {
     const path = role === "server" ? ["servers", index] : ["agents", index - servers];
-    if (seen.has(name)) yield { path: [...path, "name"], message: `two nodes are named "${name}"`, hint: "Rename one." };
+    if (seen.has(name))
+      yield { path: [...path, "name"], message: `two nodes are named "${name}"`, hint: "Rename one." };
     seen.add(name);
     if (new Set(taints.map(({ key, effect }) => `${key}:${effect}`)).size < taints.length) {
       yield { path: [...path, "taints"], message: "two taints have the same key and effect", hint: "Keep one." };
     }
     if (name.length > LONGEST_NODE_NAME) {
-      yield { path: ["name"], message: `the node "${name}" would pass the limit of ${LONGEST_NODE_NAME} characters`, hint: "Shorten it." };
+      yield {
+        path: ["name"],
+        message: `the node "${name}" would pass the limit of ${LONGEST_NODE_NAME} characters`,
+        hint: "Shorten it.",
+      };
       return;
     }
   }

@@ -26,7 +26,9 @@ const taintText = z
 
 function nodes(machine: z.ZodObject, least: number, most: number) {
   const node = some({
-    name: value.nodeName.describe("The Node's name. The default is `NAME-server-1`, `NAME-agent-1` and so on, by position."),
+    name: value.nodeName.describe(
+      "The Node's name. The default is `NAME-server-1`, `NAME-agent-1` and so on, by position.",
+    ),
     machine: machine.describe("The driver's settings for this node."),
     labels: z.record(value.labelKey, value.labelValue).describe("Labels for the Node."),
     taints: z
@@ -38,7 +40,9 @@ function nodes(machine: z.ZodObject, least: number, most: number) {
 }
 
 const file = z.strictObject({
-  source: value.absolutePath.describe("A file on the daemon's machine. In a cluster file, it may be relative to that file."),
+  source: value.absolutePath.describe(
+    "A file on the daemon's machine. In a cluster file, it may be relative to that file.",
+  ),
   path: value.absolutePath.describe("Where it goes on each node."),
   mode: z
     .union([z.string(), z.number()])
@@ -69,14 +73,20 @@ export function specSchema(driver: DriverSchemas) {
       port: value.whole(1, 65_535).describe("The API's port on this machine's loopback. The default is a free one."),
     }).optional(),
     network: some({
-      podCIDR: value.cidr(8, NODE_PREFIX).describe("The pods' range, of which each node gets a /24. The default is `10.244.0.0/16`."),
+      podCIDR: value
+        .cidr(8, NODE_PREFIX)
+        .describe("The pods' range, of which each node gets a /24. The default is `10.244.0.0/16`."),
       serviceCIDR: value.cidr(12, 28).describe("The Services' range. The default is `10.96.0.0/12`."),
       domain: value.domain.describe("The cluster's DNS domain. The default is `cluster.local`."),
-      cni: z.enum(["ptp", "none"]).describe("The pod network. With `none`, bring your own in `manifests`. The default is `ptp`."),
+      cni: z
+        .enum(["ptp", "none"])
+        .describe("The pod network. With `none`, bring your own in `manifests`. The default is `ptp`."),
     }).optional(),
     servers: nodes(driver.machineSettings, 1, MOST_SERVERS)
       .optional()
-      .describe(`The nodes that run etcd and the control plane: a count or a list, from 1 to ${MOST_SERVERS}. The default is 1.`),
+      .describe(
+        `The nodes that run etcd and the control plane: a count or a list, from 1 to ${MOST_SERVERS}. The default is 1.`,
+      ),
     agents: nodes(driver.machineSettings, 0, MOST_AGENTS)
       .optional()
       .describe("The nodes that only run workloads, written as `servers` are. With none, the servers take workloads."),
@@ -85,7 +95,9 @@ export function specSchema(driver: DriverSchemas) {
     manifests: z
       .array(value.absolutePath)
       .optional()
-      .describe("YAML or JSON files to apply to the cluster, in order. In a cluster file, they may be relative to that file."),
+      .describe(
+        "YAML or JSON files to apply to the cluster, in order. In a cluster file, they may be relative to that file.",
+      ),
     files: z.array(file).optional().describe("Files to put on the nodes before Kubernetes starts."),
     kubeadm: some({
       clusterConfiguration: clusterConfiguration.describe("Merged into kubeadm's v1beta4 ClusterConfiguration."),

@@ -31,7 +31,11 @@ const SYNONYMS = new Map([
 ]);
 
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
-  const plain = (text: string): string => text.slice(0, 100).toLowerCase().replace(/[-_\s]/g, "");
+  const plain = (text: string): string =>
+    text
+      .slice(0, 100)
+      .toLowerCase()
+      .replace(/[-_\s]/g, "");
   const wanted = SYNONYMS.get(plain(word)) ?? plain(word);
   const [best] = candidates
     .map((candidate) => ({ candidate, gap: distance(wanted, plain(candidate)) }))
@@ -40,9 +44,14 @@ export function nearest(word: string, candidates: readonly string[]): string | u
 }
 
 /** Tells a key that Quorate owns from a misspelt one and from a misplaced one. */
-export function explainUnknownKey(key: string, parent: string, known: readonly KnownKey[]): { message: string; hint: string } {
+export function explainUnknownKey(
+  key: string,
+  parent: string,
+  known: readonly KnownKey[],
+): { message: string; hint: string } {
   const owned = ownedHint(OWNED_KUBEADM_KEYS, key);
-  if (owned && (parent.startsWith("kubeadm") || OWNED_KUBEADM_KEYS[key])) return { message: "cannot be set here", hint: owned };
+  if (owned && (parent.startsWith("kubeadm") || OWNED_KUBEADM_KEYS[key]))
+    return { message: "cannot be set here", hint: owned };
 
   const siblings = known.filter((other) => other.parent === parent).map((other) => other.key);
   const near = nearest(key, siblings);

@@ -46,14 +46,15 @@ export const duration = z
   .string()
   .regex(/^(0|(\d+(\.\d+)?(ns|us|ms|s|m|h))+)$/, "must be a duration such as 30s, 5m or 8760h");
 
-export const absolutePath = z.string().check(
-  rule((path) => (/^\/[^\0\n\\]*$/.test(path) ? undefined : [`must be an absolute path, not ${quote(path)}`])),
-);
+export const absolutePath = z
+  .string()
+  .check(rule((path) => (/^\/[^\0\n\\]*$/.test(path) ? undefined : [`must be an absolute path, not ${quote(path)}`])));
 
 const LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
 const DNS_NAME = new RegExp(`^${LABEL}(\\.${LABEL})*$`);
 /** A last part of digits alone makes a mistyped address, not a name. */
-export const isDnsName = (name: string): boolean => name.length <= 253 && DNS_NAME.test(name) && !/(^|\.)\d+$/.test(name);
+export const isDnsName = (name: string): boolean =>
+  name.length <= 253 && DNS_NAME.test(name) && !/(^|\.)\d+$/.test(name);
 
 export const LONGEST_NODE_NAME = 63;
 export const LONGEST_CLUSTER_NAME = LONGEST_NODE_NAME - "-server-99".length;
@@ -71,18 +72,22 @@ const name = (longest: number, why: string): z.ZodType<string, string | number> 
     .check(
       rule((value) => {
         const hint = `Try "${suggestName(value, longest)}".`;
-        if (value.length > longest) return [`has ${value.length} characters, and the limit is ${longest}, ${why}`, hint];
+        if (value.length > longest)
+          return [`has ${value.length} characters, and the limit is ${longest}, ${why}`, hint];
         if (new RegExp(`^${LABEL}$`).test(value)) return undefined;
-        return [`${quote(value)} is not a valid name: use lower-case letters, digits and "-", with no "-" at either end`, hint];
+        return [
+          `${quote(value)} is not a valid name: use lower-case letters, digits and "-", with no "-" at either end`,
+          hint,
+        ];
       }),
     );
 
 export const clusterName = name(LONGEST_CLUSTER_NAME, `so that its nodes' names fit in ${LONGEST_NODE_NAME}`);
 export const nodeName = name(LONGEST_NODE_NAME, "as for any host name");
 
-export const domain = z.string().check(
-  rule((value) => (isDnsName(value) ? undefined : [`${quote(value)} is not a lower-case DNS name`])),
-);
+export const domain = z
+  .string()
+  .check(rule((value) => (isDnsName(value) ? undefined : [`${quote(value)} is not a lower-case DNS name`])));
 
 export const san = z
   .string()
@@ -90,7 +95,10 @@ export const san = z
   .check(
     rule((value) => {
       if ((isIP(value) && !value.includes("%")) || isDnsName(value.replace(/^\*\./, ""))) return undefined;
-      return [`${quote(value)} is neither an IP address nor a DNS name`, "Give a bare name or address, with no scheme or port."];
+      return [
+        `${quote(value)} is neither an IP address nor a DNS name`,
+        "Give a bare name or address, with no scheme or port.",
+      ];
     }),
   );
 
@@ -108,7 +116,9 @@ export const hostPort = z
     rule((value) => {
       const { host, port } = splitHostPort(value);
       const valid = /^[^:]+(:\d+)?$/.test(value) && (isIP(host) || isDnsName(host)) && port >= 1 && port <= 65_535;
-      return valid ? undefined : [`${quote(value)} is not HOST:PORT`, 'Write it as "k8s.example.com:6443", with no scheme.'];
+      return valid
+        ? undefined
+        : [`${quote(value)} is not HOST:PORT`, 'Write it as "k8s.example.com:6443", with no scheme.'];
     }),
   )
   .transform((value) => (value.includes(":") ? value : `${value}:${API_PORT}`));
@@ -138,5 +148,7 @@ export const labelKey = z.string().check(
 );
 
 export const labelValue = text.check(
-  rule((value) => (value === "" || QUALIFIED.test(value) ? undefined : [`${quote(value)} is not a valid value: use ${QUALIFIED_RULE}`])),
+  rule((value) =>
+    value === "" || QUALIFIED.test(value) ? undefined : [`${quote(value)} is not a valid value: use ${QUALIFIED_RULE}`],
+  ),
 );

@@ -9,10 +9,13 @@ export const DEFAULT_KUBERNETES_VERSION = "v1.34.3";
 export const minorOf = (version: string): number => Number(version.split(".")[1]);
 
 export const untestedNote = (version: string | undefined): string[] =>
-  version && !TESTED_MINORS.includes(minorOf(version)) ? [`Kubernetes ${version} is untested: Quorate has not been run with it`] : [];
+  version && !TESTED_MINORS.includes(minorOf(version))
+    ? [`Kubernetes ${version} is untested: Quorate has not been run with it`]
+    : [];
 
 /** `v1.34` is met by any of its patches. */
-export const meetsVersion = (exact: string, wanted: string): boolean => exact === wanted || exact.startsWith(`${wanted}.`);
+export const meetsVersion = (exact: string, wanted: string): boolean =>
+  exact === wanted || exact.startsWith(`${wanted}.`);
 
 export const kubernetesVersion = z
   .union([z.string(), z.number()])
@@ -20,7 +23,10 @@ export const kubernetesVersion = z
   .check(
     rule((version) => {
       const hint = `Use one such as ${DEFAULT_KUBERNETES_VERSION}.`;
-      if (!/^v1\.\d+(\.\d+(-[0-9a-z.]+)?)?$/.test(version)) return [`${quote(version.slice(1))} is not a Kubernetes version`, hint];
-      return minorOf(version) < OLDEST_MINOR ? [`${version} is too old: the oldest is v1.${OLDEST_MINOR}`, hint] : undefined;
+      if (!/^v1\.\d+(\.\d+(-[0-9a-z.]+)?)?$/.test(version))
+        return [`${quote(version.slice(1))} is not a Kubernetes version`, hint];
+      return minorOf(version) < OLDEST_MINOR
+        ? [`${version} is too old: the oldest is v1.${OLDEST_MINOR}`, hint]
+        : undefined;
     }),
   );

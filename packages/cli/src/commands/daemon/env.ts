@@ -12,6 +12,11 @@ export class DaemonEnv extends QuorateCommand {
     if (!address) throw failure("daemon-unreachable", `${this.home} has lost the bus's address`);
     const variables = { NATS_URL: address.url, NATS_USER: address.user, NATS_PASSWORD: address.password };
     // Each is a URL, a word or hex digits, and so needs no quotes.
-    this.print(variables, Object.entries(variables).map(([name, value]) => `export ${name}=${value}`).join("\n"));
+    this.print(
+      variables,
+      Object.entries(variables)
+        .map(([name, value]) => `export ${name}=${value}`)
+        .join("\n"),
+    );
   }
 }

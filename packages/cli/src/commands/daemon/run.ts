@@ -3,14 +3,20 @@ import { QuorateCommand } from "../../command.ts";
 import { findDaemon } from "../../daemon/reach.ts";
 
 export class DaemonRun extends QuorateCommand {
-  static override summary = "Run the daemon in the foreground, as for a service manager. It logs JSON lines to standard output.";
+  static override summary =
+    "Run the daemon in the foreground, as for a service manager. It logs JSON lines to standard output.";
   static override examples = ["quorate daemon run"];
 
   async run(): Promise<void> {
     await this.parse(DaemonRun);
     const other = await findDaemon(this.home);
     await other?.client.close();
-    if (other) throw refusal("daemon-running", `A daemon is running in ${this.home}, with pid ${other.status.pid}`, "Stop it with `quorate daemon stop`.");
+    if (other)
+      throw refusal(
+        "daemon-running",
+        `A daemon is running in ${this.home}, with pid ${other.status.pid}`,
+        "Stop it with `quorate daemon stop`.",
+      );
     await (await import("../../daemon/home.ts")).prepareHome(this.home);
     // This process becomes the daemon, so that signals and the pid are the daemon's own.
     process.argv.splice(2, process.argv.length, this.home);

@@ -12,6 +12,9 @@ export class DaemonStop extends QuorateCommand {
     if (!daemon) return this.print({ running: false, stopped: false }, "The daemon is not running.");
     await stopDaemon(daemon, this.home, false);
     const paused = daemon.status.runningOperations;
-    this.print({ running: false, stopped: true }, `The daemon has stopped.${paused > 0 ? ` ${plural(paused, "operation")} will carry on at its next start.` : ""}`);
+    this.print(
+      { running: false, stopped: true },
+      `The daemon has stopped.${paused > 0 ? ` ${plural(paused, "operation")} will carry on at its next start.` : ""}`,
+    );
   }
 }

@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Runs on each server of either side, and returns when the cluster is Ready as seen from there.
+set -euo pipefail
+pki=/etc/kubernetes/pki
+
+await() {
+  until "$@"; do
+    if ((SECONDS > 240)); then
+      echo "gave up on $1" >&2
+      exit 1
+    fi
+    sleep 0.2
+  done
+}
+
+three_voters() {
+  local members
+  members=$(curl -sf -m 2 --cacert $pki/etcd/ca.crt --cert $pki/etcd/healthcheck-client.crt \
+    --key $pki/etcd/healthcheck-client.key -d '{}' https://127.0.0.1:2379/v3/cluster/member/list) &&
+    [[ $members =~ (clientURLs.*){3} && $members != *isLearner* ]]
+}
+
+api_ready() { curl -skf -m 2 -o /dev/null https://127.0.0.1:6443/readyz; }
+
+node_ready() { kubectl --kubeconfig /etc/kubernetes/admin.conf wait --for=condition=Ready "node/$HOSTNAME" &>/dev/null; }
+
+# Asks for the A record of kubernetes.default.svc.cluster.local. The answer must end in 10.96.0.1.
+dns_answers() (
+  exec 3<>/dev/udp/10.96.0.10/53
+  printf '\0\1\1\0\0\1\0\0\0\0\0\0\12kubernetes\7default\3svc\7cluster\5local\0\0\1\0\1' | dd bs=512 iflag=fullblock status=none >&3
+  [[ $(timeout 0.3 dd bs=512 count=1 status=none <&3 | od -An -v -tx1 | tr -d ' \n') == *0a600001 ]]
+) 2>/dev/null
+
+for check in three_voters api_ready node_ready dns_answers; do await $check; done

@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Runs on a stock server: the same pod network as Quorate's, and kubeadm's configuration.
+# Arguments: NUMBER NETWORK TOKEN CERTIFICATE_KEY
+set -euo pipefail
+number=$1 net=$2 token=$3 key=$4
+
+mkdir -p /etc/cni/net.d
+cat >/etc/cni/net.d/10-pods.conflist <<JSON
+{"cniVersion": "1.0.0", "name": "pods", "plugins": [{"type": "ptp",
+  "ipam": {"type": "host-local", "ranges": [[{"subnet": "10.244.$number.0/24"}]], "routes": [{"dst": "0.0.0.0/0"}]}}]}
+JSON
+for peer in 1 2 3; do [[ $peer == "$number" ]] || ip route add "10.244.$peer.0/24" via "$net.1$peer"; done
+
+registration="nodeRegistration: {ignorePreflightErrors: [SystemVerification, Swap]}"
+if ((number > 1)); then
+  cat >/kubeadm.yaml <<YAML
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: JoinConfiguration
+discovery: {bootstrapToken: {token: "$token", apiServerEndpoint: "$net.2:6443", unsafeSkipCAVerification: true}}
+controlPlane: {certificateKey: "$key", localAPIEndpoint: {advertiseAddress: $net.1$number}}
+$registration
+YAML
+  exit
+fi
+
+images=$(ctr -n k8s.io images list -q)
+tag() { [[ $images =~ /$1:([^[:space:]]+) ]] && echo "${BASH_REMATCH[1]}"; }
+cat >/kubeadm.yaml <<YAML
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: InitConfiguration
+bootstrapTokens: [{token: "$token"}]
+certificateKey: "$key"
+localAPIEndpoint: {advertiseAddress: $net.11}
+$registration
+---
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+kubernetesVersion: $(kubeadm version -o short)
+controlPlaneEndpoint: $net.2:6443
+networking: {podSubnet: 10.244.0.0/16}
+etcd: {local: {imageTag: $(tag etcd)}}
+dns: {imageTag: $(tag coredns)}
+---
+apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+cgroupRoot: /kubelet
+failSwapOn: false
+imageGCHighThresholdPercent: 100
+evictionHard: {nodefs.available: 0%, nodefs.inodesFree: 0%, imagefs.available: 0%}
+---
+apiVersion: kubeproxy.config.k8s.io/v1alpha1
+kind: KubeProxyConfiguration
+conntrack: {maxPerCore: 0}
+YAML

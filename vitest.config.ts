@@ -1,0 +1,29 @@
+import { readFileSync } from "node:fs";
+import { defineConfig } from "vitest/config";
+
+const MINUTE = 60_000;
+
+const project = (name, include, timeout) => ({
+  extends: true,
+  test: { name, include, testTimeout: timeout, hookTimeout: timeout },
+});
+
+export default defineConfig({
+  plugins: [
+    {
+      name: "shell-as-text",
+      load: (id) => (id.endsWith(".sh") ? `export default ${JSON.stringify(readFileSync(id, "utf8"))}` : undefined),
+    },
+  ],
+  test: {
+    // Two clusters starting side by side starve each other's etcd on a small machine.
+    fileParallelism: false,
+    reporters: ["verbose"],
+    projects: [
+      project("unit", ["packages/*/src/**/*.test.ts"], MINUTE),
+      project("bus", ["tests/bus/*.test.ts"], 2 * MINUTE),
+      project("cluster", ["tests/cluster/*.test.ts"], 6 * MINUTE),
+      project("e2e", ["tests/e2e/*.test.ts"], 10 * MINUTE),
+    ],
+  },
+});
