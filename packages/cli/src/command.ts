@@ -44,6 +44,8 @@ export abstract class QuorateCommand extends Command {
   }
 
   protected override async catch(error: unknown): Promise<void> {
+    // Or oclif would warn that the command never tried to parse its arguments.
+    this.parsed = true;
     if (!(error instanceof Errors.CLIError)) return this.fail(problemOf(error));
     const message = error.message.replace(/\s*See more help with --help/, "").replace(/\s+/g, " ");
     this.fail({ ...problem("usage", message, `See \`quorate ${this.id?.replace(":", " ")} --help\`.`), refused: true });

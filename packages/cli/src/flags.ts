@@ -1,4 +1,4 @@
-import { Args, Flags } from "@oclif/core";
+import { Args, Errors, Flags } from "@oclif/core";
 import { LONGEST_TIMEOUT_MS, quote } from "@quorate/sdk";
 import parseDuration from "parse-duration";
 
@@ -14,7 +14,7 @@ export const durationFlag = Flags.custom<number>({
     const text = /^\d+$/.test(input) ? `${input}s` : input;
     const ms = /^(\d+(\.\d+)?(ms|s|m|h))+$/.test(text) ? parseDuration(text) : undefined;
     if (ms && ms <= LONGEST_TIMEOUT_MS) return ms;
-    throw new Error(`${quote(input)} is not a duration from 1ms to 596h, such as 90s or 10m.`);
+    throw new Errors.CLIError(`${quote(input)} is not a duration from 1ms to 596h, such as 90s or 10m.`);
   },
 });
 

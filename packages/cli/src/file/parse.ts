@@ -1,6 +1,6 @@
 import { type Finding, invalidSpec, refusal } from "@quorate/sdk";
 import { isMap, isScalar, isSeq, LineCounter, parseAllDocuments, type YAMLError } from "yaml";
-import { type Fault, offsetOf, ValueReader } from "./values.ts";
+import { type Fault, offsetOf, TOO_DEEP, ValueReader } from "./values.ts";
 import { Variables } from "./variables.ts";
 
 export type Place = Pick<Finding, "file" | "line" | "column">;
@@ -13,7 +13,7 @@ export interface ParsedFile {
   placeOf(path: readonly PropertyKey[], atKey?: boolean): Place;
 }
 
-/** The parser reports a tab in many ways, and goes on to report all that follows from it. */
+/** Only the first, since the others mostly follow from it. The parser reports a tab in many ways. */
 function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
   const tab = source.match(/^( *)\t[ \t]*[^\s#]/m);
   if (tab)
@@ -24,7 +24,12 @@ function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
         hint: "Indent with spaces.",
       },
     ];
-  return errors.slice(0, 5).map(({ pos, message }) => ({ offset: pos[0], message }));
+  return errors
+    .slice(0, 1)
+    .map(({ pos, code, message }) => ({
+      offset: pos[0],
+      message: code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : message,
+    }));
 }
 
 /** Text from a web page or a chat may be indented with these, which YAML takes for part of the key. */

@@ -4,6 +4,7 @@ import type { Variables } from "./variables.ts";
 
 const MOST_VALUES = 200_000;
 const DEEPEST = 50;
+export const TOO_DEEP = `nests deeper than the limit of ${DEEPEST} levels`;
 
 export interface Fault {
   readonly offset: number;
@@ -43,7 +44,7 @@ export class ValueReader {
       return anchored?.value;
     }
     this.add(node, 1);
-    if (depth > DEEPEST) return this.fault(node, `nests deeper than the limit of ${DEEPEST} levels`);
+    if (depth > DEEPEST) return this.fault(node, TOO_DEEP);
     const value = isMap(node)
       ? this.mapping(node, depth)
       : isSeq(node)

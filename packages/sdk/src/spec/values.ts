@@ -67,7 +67,7 @@ function suggestName(name: string, longest: number): string {
 
 const name = (longest: number, why: string): z.ZodType<string, string | number> =>
   z
-    .union([z.string(), z.number()])
+    .preprocess((value: string | number) => (value === null ? "" : value), z.union([z.string(), z.number()]))
     .transform(String)
     .check(
       rule((value) => {

@@ -1,0 +1,152 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import fc from "fast-check";
+import { afterAll, describe, expect, test } from "vitest";
+import { Draft } from "./draft.ts";
+import { readClusterFile } from "./read.ts";
+import { escapeVariables } from "./variables.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "quorate-test-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+async function read(content, env = {}) {
+  writeFileSync(join(folder, "cluster.yaml"), content);
+  return readClusterFile(join(folder, "cluster.yaml"), env);
+}
+
+const specOf = async (content, env, flags = {}) => new Draft(await read(content, env), flags).check("new");
+
+/** Each fault as `line:column path: message hint`. */
+async function faultsOf(content, env, flags) {
+  const { problem } = await specOf(content, env, flags).then(
+    () => expect.unreachable("it was accepted"),
+    (error) => error,
+  );
+  expect(problem.refused).toBe(true);
+  return (problem.findings ?? [problem]).map(({ line, column, path, message, hint }) =>
+    [line && `${line}:${column}`, path && `${path}:`, message, hint].filter(Boolean).join(" "),
+  );
+}
+
+const CLEAN = "name: demo\nservers: 3\nkubernetes:\n  version: v1.34.3\n";
+const SPEC = { name: "demo", servers: 3, kubernetes: { version: "v1.34.3" } };
+
+describe("gives the same as the clean file", () => {
+  test.each([
+    ["a BOM", `\uFEFF${CLEAN}`],
+    ["CRLF", CLEAN.replaceAll("\n", "\r\n")],
+    ["UTF-16", Buffer.from(`\uFEFF${CLEAN}`, "utf16le")],
+    ["document markers", `---\n${CLEAN}---\n`],
+    ["JSON", JSON.stringify(SPEC)],
+    ["JSON indented with tabs", JSON.stringify(SPEC, null, "\t")],
+    ["a version without its v", CLEAN.replace("v1", "1")],
+    ["a count in quotes", CLEAN.replace("3\n", '"3"\n')],
+    ["variables", "name: ${NAME}\nservers: ${COUNT:-3}\nkubernetes: {version: v1.${MINOR}.${EMPTY:-3}} # ${UNSET}\n"],
+    ["a merge key", "<<: {name: demo, servers: 5}\nservers: 3\nkubernetes: {version: v1.34.3}\n"],
+  ])("with %s", async (_what, content) => {
+    expect(await specOf(content, { NAME: "demo", MINOR: "34", EMPTY: "" })).toEqual(SPEC);
+  });
+});
+
+describe("refuses", () => {
+  test.each([
+    ["name: MyCluster", /^1:7 name: .*lower-case.*Try "mycluster"/],
+    ["name: my_cluster", /Try "my-cluster"/],
+    ["name: ../x", /Try "x"/],
+    ['name: ""', /not a valid name.*Try "demo"/],
+    ["name:", /^1:1 name: .*lower-case.*Try "demo"/],
+    [`name: ${"x".repeat(54)}`, /has 54 characters, and the limit is 53/],
+    ["name: a\nserver: 3", /^2:1 server: unknown key Did you mean `servers`/],
+    ["name: a\nnetwork: {podCidr: 10.1.0.0/16}", /^2:11 network.podCidr: .*`podCIDR`/],
+    ["name: a\npodCIDR: 10.1.0.0/16", /^2:1 podCIDR: misplaced key .*`network.podCIDR`/],
+    ["name: a\nagents: 1\nagents: 2", /^3:1 the key "agents" is given twice, first on line 2/],
+    ["name: a\nkubernetes: {version: 1.30}", /v1\.30 is too old/],
+    ["name: a\nservers: 2", /^2:10 servers: 2 servers survive no more failures than 1 .*--allow-even/],
+    ["name: a\nservers: 4", /no more failures than 3/],
+    ...["0", "-1", "1.5", "100000"].map((count) => [`name: a\nservers: ${count}`, /from 1 to 9/]),
+    [
+      "name: a\nnetwork: {podCIDR: 10.0.0.0/8, serviceCIDR: 10.1.0.0/16}",
+      /10.1.0.0\/16 overlaps the pod range 10.0.0.0\/8/,
+    ],
+    ["name: a\nservers: 3\nnetwork: {podCIDR: 10.1.0.0/23}", /10.1.0.0\/23 has room for 2 of the 3 nodes/],
+    ["name: a\napi: {sans: [10.0.0.300]}", /^2:14 api.sans\[0\]: "10.0.0.300" is neither/],
+    ["name: ${UNSET}", /^1:7 the variable UNSET is not set/],
+    ["name: ${constructor}", /constructor is not set/],
+    ["name: ${a b}", /is not a variable/],
+    ["name: a\nnetwork:\n\tpodCIDR: 10.1.0.0/16", /^3:1 a tab is used for indentation/],
+    ["name: a\nnetwork:\n\u00A0\u00A0podCIDR: 10.1.0.0/16", /^3:1 U\+00A0 looks like a space/],
+    ["name: a\n---\nname: b", /^3:1 a second document/],
+    ["# nothing\n", /is empty/],
+    ["name: a\nservers: &x [*x]", /names no anchor/],
+    ["name: a\nmanifests: [absent.yaml]", /^2:13 manifests\[0\]: there is no file .*quorate-test-.*absent.yaml/],
+    ["name: a\nkubeadm: {clusterConfiguration: {apiServer: {extraArg: []}}}", /Did you mean `extraArgs`/],
+    [
+      "name: a\nkubeadm: {clusterConfiguration: {etcd: {local: {extraArgs: [{name: force-new-cluster, value: true}]}}}}",
+      /cannot be set here/,
+    ],
+  ])("%j", async (content, fault) => {
+    expect(await faultsOf(content)).toEqual([expect.stringMatching(fault)]);
+  });
+
+  test("an endpoint one level too deep, with its line and Quorate's own key", async () => {
+    const content = `name: a
+kubeadm:
+  clusterConfiguration:
+    apiServer:
+      certSANs: ["192.0.2.10"]
+      controlPlaneEndpoint: "192.0.2.10:6443"
+`;
+    expect(await faultsOf(content)).toEqual([
+      expect.stringMatching(/^5:7 .*`api.sans`/),
+      expect.stringMatching(/^6:7 .*`api.endpoint`/),
+    ]);
+  });
+
+  test("every fault at once, in the file's order", async () => {
+    const faults = await faultsOf("name: A\nserver: 3\nagents: 1\nagents: 1\nservers: 2\nnetwork: {podCidr: x}\n");
+    expect(faults.map((fault) => fault.split(" ")[0])).toEqual(["1:7", "2:1", "4:1", "5:10", "6:11"]);
+  });
+
+  test("a file past its limits", async () => {
+    const bomb = Array.from(
+      { length: 30 },
+      (_, level) => `l${level + 1}: &l${level + 1} [${Array(9).fill(`*l${level}`)}]`,
+    );
+    expect(await faultsOf(`l0: &l0 x\n${bomb.join("\n")}`)).toEqual([expect.stringContaining("aliases expanded")]);
+    expect(await faultsOf(`${CLEAN}#${"x".repeat(1_000_000)}`)).toEqual([expect.stringContaining("limit of 1 MB")]);
+    expect(await faultsOf(`name: ${"[".repeat(100_000)}`)).toEqual([expect.stringContaining("nests deeper")]);
+  });
+
+  test("a count flag that would replace a list of nodes", async () => {
+    expect(await faultsOf("name: a\nservers: [{name: x}]", {}, { servers: "3" })).toEqual([
+      expect.stringContaining("would replace the list"),
+    ]);
+  });
+});
+
+test("keeps numbers as they were written", async () => {
+  const spec = await specOf(
+    "name: 007\nkubernetes: {version: 1.40}\nagents: [{labels: {v: 1.10}}]\nfiles: [{source: cluster.yaml, path: /x, mode: 0644}]",
+  );
+  expect(spec).toMatchObject({
+    name: "007",
+    kubernetes: { version: "v1.40" },
+    agents: [{ labels: { v: "1.10" } }],
+    files: [{ mode: "0644" }],
+  });
+});
+
+test("lets many nodes share one anchor", async () => {
+  const spec = await specOf(`name: a\nagents:\n- labels: &common {zone: a}\n${"- labels: *common\n".repeat(199)}`);
+  expect(spec.agents).toEqual(Array(200).fill({ labels: { zone: "a" } }));
+});
+
+test("keeps a variable's value and escaped text as text, whatever they hold", async () => {
+  const text = fc.string({ unit: fc.constantFrom(..."${}:- \n#'\"[*&a\\") });
+  const property = fc.asyncProperty(text, async (value) => {
+    const file = await read(`{fromVariable: \${V}, escaped: ${escapeVariables(JSON.stringify(value))}}`, { V: value });
+    expect(file.value).toEqual({ fromVariable: value, escaped: value });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
+});

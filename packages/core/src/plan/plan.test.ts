@@ -1,0 +1,100 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { builtCluster, grown, healthy, NO_FILES, newCluster, nothing, stop } from "../cluster/cluster.fixture.ts";
+import { overStored } from "../cluster/wanted.ts";
+import { impossibleChanges } from "./changes.ts";
+import { plan } from "./plan.ts";
+
+/** Whether one step must end before another starts. */
+function orderOf(steps) {
+  const earlier = new Map();
+  for (const { id, after } of steps) earlier.set(id, new Set(after.flatMap((other) => [other, ...earlier.get(other)])));
+  return (first, second) => earlier.get(second).has(first);
+}
+
+const idsOf = (record, observed) => plan(record, observed, NO_FILES).steps.map(({ id }) => id);
+
+test("from any size to any larger one, etcd is initialised at most once and joined strictly in series", () => {
+  const property = fc.property(fc.nat(5), fc.nat(4), fc.nat(3), fc.nat(3), (had, more, hadAgents, moreAgents) => {
+    const wanted = { servers: Math.max(1, had + more), agents: hadAgents + moreAgents };
+    const built = had > 0 && builtCluster({ servers: had, agents: hadAgents });
+    const { steps } = built
+      ? plan(grown(built, wanted), healthy(built), NO_FILES)
+      : plan(newCluster(wanted), nothing(), NO_FILES);
+    const precedes = orderOf(steps);
+
+    const changes = steps.filter(({ holds }) => holds === "membership");
+    expect(changes.map(({ title }) => title)).toEqual(
+      built ? Array(more).fill("join etcd") : ["initialise etcd", ...Array(wanted.servers - 1).fill("join etcd")],
+    );
+    for (const [index, change] of changes.slice(1).entries()) expect(precedes(changes[index].id, change.id)).toBe(true);
+    for (const { id, node } of steps.filter(({ title }) => title === "start the kubelet")) {
+      expect(precedes(`${node}: issue certificates`, id)).toBe(true);
+      expect(steps.some((other) => other.title === "join etcd" && precedes(other.id, id))).toBe(false);
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 150 });
+});
+
+test("issues no certificate before the endpoint is known", () => {
+  const precedes = orderOf(plan(newCluster({ servers: 3 }), nothing(), NO_FILES).steps);
+  expect(precedes("publish the endpoint", "demo-server-1: issue certificates")).toBe(true);
+});
+
+test("has nothing to do for a healthy cluster, whatever the order of its list", () => {
+  const record = builtCluster({ servers: [{ name: "a" }, { name: "b" }, { name: "c" }], agents: 2 });
+  expect(idsOf(record, healthy(record))).toEqual([]);
+  expect(idsOf(grown(record, { servers: record.spec.servers.toReversed() }), healthy(record))).toEqual([]);
+});
+
+test("starts every stopped machine before it waits for any", () => {
+  const record = builtCluster({ servers: 3 });
+  const { steps, partial } = plan(record, stop(healthy(record), "demo-server-1", "demo-server-3"), NO_FILES);
+  expect([partial, steps.map(({ id, after }) => [id, after])]).toEqual([
+    true,
+    [
+      ["demo-server-1: boot", []],
+      ["demo-server-3: boot", []],
+    ],
+  ]);
+});
+
+test.each([
+  ["its machine is gone", (observed) => observed.nodes.set("demo-server-1", {})],
+  [
+    "its etcd data is gone",
+    (observed) => Object.assign(observed.nodes.get("demo-server-1"), { facts: { marks: {}, etcdData: false } }),
+  ],
+  ["etcd no longer lists it", (observed) => observed.members.shift()],
+])("refuses to make the first server afresh when %s", (loss, damage) => {
+  const record = builtCluster({ servers: 3 });
+  const observed = healthy(record);
+  damage(observed);
+  expect(() => plan(record, observed, NO_FILES)).toThrow(`demo-server-1 has voted in etcd, but ${loss}`);
+});
+
+test("refuses to join past someone else's learner, and leaves it alone otherwise", () => {
+  const record = builtCluster({ servers: 1 });
+  const observed = healthy(record);
+  observed.members.push({ id: "255", name: "", peerUrl: "https://10.9.9.9:2380", votes: false });
+  expect(idsOf(record, observed)).toEqual([]);
+  expect(() => idsOf(grown(record, { servers: 3 }), observed)).toThrow(
+    "an unstarted member (ff, https://10.9.9.9:2380)",
+  );
+});
+
+test("keeps what a later file omits, and names each change that a live cluster cannot take", () => {
+  const { spec } = builtCluster({
+    servers: 3,
+    agents: 1,
+    kubernetes: { version: "v1.34.3" },
+    network: { podCIDR: "10.1.0.0/16" },
+  });
+  const changed = (later) =>
+    impossibleChanges(spec, overStored({ name: "demo", ...later }, spec), 20_000).map(({ path }) => path);
+  expect(changed({})).toEqual([]);
+  expect(changed({ kubernetes: { version: "v1.34" }, api: { port: 20_000, sans: [] }, servers: 5 })).toEqual([]);
+  expect(
+    changed({ network: { podCIDR: "10.2.0.0/16" }, kubernetes: { version: "v1.35" }, api: { sans: ["x"] }, agents: 0 }),
+  ).toEqual(["network.podCIDR", "kubernetes.version", "api.sans", "agents"]);
+});

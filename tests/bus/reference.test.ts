@@ -1,0 +1,40 @@
+// The reference tables come from the schemas. `npx vitest run reference --update` writes them.
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { z } from "zod";
+import { DRIVERS } from "../../packages/cli/src/drivers.ts";
+import { dotted, knownKeys, protocol, specJsonSchema } from "../../packages/sdk/src/index.ts";
+
+async function expectTable(page, head, rows) {
+  const path = fileURLToPath(new URL(`../../docs/${page}`, import.meta.url));
+  const table = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
+  const [before, , after] = readFileSync(path, "utf8").split(/(?<=<!-- generated -->\n)|(?=<!-- end -->)/);
+  await expect(before + table + after).toMatchFileSnapshot(path);
+}
+
+test("the cluster file's reference lists every described key", async () => {
+  const keys = [...knownKeys(specJsonSchema(DRIVERS[0]))].filter(
+    ({ parent, schema }) => schema.description && !parent.startsWith("agents"),
+  );
+  await expectTable(
+    "cluster-file.md",
+    ["Key", "Meaning"],
+    keys.map(({ parent, key, schema }) => [`\`${dotted(parent, key)}\``, schema.description]),
+  );
+});
+
+test("the bus's reference lists every request", async () => {
+  const fields = (schema) => {
+    const { properties, required = [] } = z.toJSONSchema(schema, { io: "input" });
+    return Object.keys(properties)
+      .map((key) => `\`${key}${required.includes(key) ? "" : "?"}\``)
+      .join(", ");
+  };
+  const rows = Object.entries(protocol).map(([method, { request, reply }]) => [
+    `\`${method}\``,
+    fields(request),
+    fields(reply),
+  ]);
+  await expectTable("bus.md", ["Subject", "Request", "Reply"], rows);
+});

@@ -1,0 +1,47 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { connect } from "nats";
+import { expect, onTestFinished, test } from "vitest";
+import { StreamEnd } from "../../packages/sdk/src/index.ts";
+import { describeWith } from "../support/needs.ts";
+import { userForTest } from "../support/user.ts";
+
+async function pair() {
+  const user = userForTest();
+  const { NATS_URL: servers, NATS_USER, NATS_PASSWORD: pass } = await user.json("daemon", "env");
+  const open = () => connect({ servers, user: NATS_USER, pass, reconnectTimeWait: 100, maxReconnectAttempts: -1 });
+  const connections = await Promise.all([open(), open()]);
+  const [sender, receiver] = [
+    new StreamEnd(connections[0], "test", "client", []),
+    new StreamEnd(connections[1], "test", "daemon", ["data"]),
+  ];
+  onTestFinished(async () => {
+    for (const end of [sender, receiver]) end.close();
+    await Promise.all(connections.map((connection) => connection.close()));
+  });
+  await connections[1].flush();
+  return { user, sender, receiver, connections };
+}
+
+describeWith(["nats-server"], "a stream", () => {
+  test("waits for a slow reader, and loses nothing when nats-server dies in the middle", async () => {
+    const { user, sender, receiver } = await pair();
+    const data = randomBytes(10_000_000);
+    sender.writable("data").end(data);
+    await once(receiver.readable("data"), "readable");
+    await sleep(300);
+    expect(receiver.readable("data").readableLength + receiver.readable("data").writableLength).toBeLessThan(1_000_000);
+
+    process.kill((await user.json("daemon", "status")).nats.pid, "SIGKILL");
+    expect((await buffer(receiver.readable("data"))).equals(data)).toBe(true);
+  });
+
+  test("tells one end that the other is gone", async () => {
+    const { sender, connections } = await pair();
+    await connections[1].close();
+    await sender.watchPeer();
+    expect(sender.signal.reason.problem.code).toBe("stream-broken");
+  });
+});

@@ -1,0 +1,146 @@
+import { beforeAll, expect, test } from "vitest";
+import { awaitEvent, etcdMembers, etcdVoters, eventually, serversOf } from "../support/cluster.ts";
+import { CLUSTERS, describeWith } from "../support/needs.ts";
+import { docker, isAlive } from "../support/run.ts";
+import { userForSuite } from "../support/user.ts";
+
+const NAME = "test-growth";
+const SERVERS = serversOf(NAME, 3);
+const TAINT = { key: "dedicated", value: "db", effect: "PreferNoSchedule" };
+
+describeWith(CLUSTERS, "one server that grows", () => {
+  const user = userForSuite();
+  const node = (name) => user.get("node", name);
+  const becomesLearner = (server) =>
+    awaitEvent(user, NAME, ({ step, message }) => step?.node === server && message === "is a learner");
+
+  beforeAll(async () => {
+    user.write("data.yaml", {
+      apiVersion: "v1",
+      kind: "ConfigMap",
+      metadata: { name: "from-manifest" },
+      data: { a: "1" },
+    });
+    user.write("motd", "hello\n");
+    const spec = {
+      name: NAME,
+      servers: [{ labels: { zone: "a" }, taints: ["dedicated=db:PreferNoSchedule"] }],
+      manifests: ["data.yaml"],
+      files: [{ source: "motd", path: "/etc/motd of $(quorate)", mode: "0640" }],
+      kubeadm: { clusterConfiguration: { apiServer: { extraArgs: [{ name: "audit-log-maxage", value: 7 }] } } },
+    };
+    await user.quorate("apply", "-f", user.write("cluster.yaml", spec));
+    await user.kubectl("create", "configmap", "precious", "--from-literal=data=kept");
+  });
+
+  test("has etcd and an endpoint from the start, and takes workloads", async () => {
+    expect(await user.json("status", NAME)).toMatchObject({
+      phase: "Ready",
+      faultTolerance: 0,
+      nodes: [{ etcd: "leader" }],
+    });
+    expect((await node(SERVERS[0])).spec.taints).toEqual([TAINT]);
+    expect((await user.get("configmap", "kubeadm-config", "-n", "kube-system")).data.ClusterConfiguration).toMatch(
+      /^controlPlaneEndpoint: \S+:6443$/m,
+    );
+    expect((await user.get("configmap", "from-manifest")).data).toEqual({ a: "1" });
+  });
+
+  test("shows the steps of growth without taking them", async () => {
+    const spec = await user.json("spec", NAME);
+    const file = user.write("three.json", JSON.stringify({ ...spec, servers: [...spec.servers, {}, {}] }));
+    const { steps } = await user.json("apply", "-f", file, "--dry-run");
+    expect(steps.filter(({ holds }) => holds === "membership").map(({ node }) => node)).toEqual(SERVERS.slice(1));
+    expect(await docker("ps", "-aq", "--filter", `name=${SERVERS[1]}`)).toBe("");
+    expect(await user.json("spec", NAME)).toEqual(spec);
+  });
+
+  test("goes on after Ctrl-C, refuses a second operation, and can be cancelled at two servers", async () => {
+    const scaling = user.start(["scale", NAME, "--servers", "3"]);
+    await awaitEvent(user, NAME, ({ step }) => step?.node === SERVERS[1]);
+    scaling.child.kill("SIGINT");
+    expect(await scaling.ended).toMatchObject({
+      status: 130,
+      stderr: expect.stringMatching(`quorate wait ${NAME}\\s.*quorate cancel ${NAME}`),
+    });
+    expect(await user.try(["scale", NAME, "--agents", "1"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("busy with a scale"),
+    });
+
+    // A third server with no kubelet holds the growth at two voters, however slow this test is.
+    await awaitEvent(
+      user,
+      NAME,
+      ({ type, step }) => type === "step.succeeded" && step?.id === `${SERVERS[2]}: start the kubelet`,
+    );
+    await docker("exec", SERVERS[2], "systemctl", "stop", "kubelet");
+    await awaitEvent(
+      user,
+      NAME,
+      ({ type, step }) => type === "step.succeeded" && step?.id === `${SERVERS[1]}: join etcd`,
+    );
+    expect((await user.json("cancel", NAME)).operation.state).toBe("cancelled");
+    expect(await user.json("status", NAME)).toMatchObject({ phase: "Degraded", faultTolerance: 0 });
+    expect((await user.try(["wait", NAME])).status).toBe(1);
+  });
+
+  test("finishes the same operation with three voters after kill -9 of the daemon during a join", async () => {
+    const { operation } = await user.json("apply", NAME, "--detach");
+    await becomesLearner(SERVERS[2]);
+    const { pid, nats } = await user.json("daemon", "status");
+    process.kill(pid, "SIGKILL");
+    await eventually(async () => expect(await isAlive(nats.pid)).toBe(false), 10_000);
+    expect((await etcdMembers(SERVERS[0])).filter(({ isLearner }) => isLearner)).toHaveLength(1);
+    await docker("exec", SERVERS[2], "systemctl", "start", "kubelet");
+
+    expect((await user.json("wait", NAME)).operation).toMatchObject({ id: operation.id, state: "succeeded" });
+    expect(await etcdVoters(SERVERS[0])).toEqual(SERVERS);
+    expect(await user.json("status", NAME)).toMatchObject({ phase: "Ready", faultTolerance: 1 });
+    const { events } = await user.json("events", NAME);
+    expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index + 1));
+    expect(events.filter(({ type }) => type === "operation.resumed")).toMatchObject([{ operation: operation.id }]);
+  });
+
+  test("has kept its data, labels and taints, and given the new servers its files and settings", async () => {
+    expect((await user.get("configmap", "precious")).data).toEqual({ data: "kept" });
+    expect(await node(SERVERS[0])).toMatchObject({ metadata: { labels: { zone: "a" } }, spec: { taints: [TAINT] } });
+    expect((await node(SERVERS[2])).spec.taints).toBeUndefined();
+    expect(await docker("exec", SERVERS[2], "stat", "-c", "%a %s", "/etc/motd of $(quorate)")).toBe("640 6");
+    expect(await docker("exec", SERVERS[2], "cat", "/etc/kubernetes/manifests/kube-apiserver.yaml")).toContain(
+      "--audit-log-maxage=7",
+    );
+    const { items } = await user.get("pods", "-n", "kube-system", "-l", "k8s-app=kube-dns");
+    expect(new Set(items.map(({ spec }) => spec.nodeName)).size).toBeGreaterThan(1);
+  });
+
+  test("closes its servers to workloads once it has an agent, and changes only its own labels", async () => {
+    await user.kubectl("label", "node", SERVERS[0], "by-hand=yes");
+    const spec = await user.json("spec", NAME);
+    const [first, ...others] = spec.servers;
+    await user.quorate(
+      "apply",
+      "-f",
+      user.write("agent.yaml", {
+        ...spec,
+        servers: [{ ...first, labels: { rack: "7" } }, ...others],
+        agents: [{ name: "worker" }],
+        protect: true,
+      }),
+    );
+
+    const { labels } = (await node(SERVERS[0])).metadata;
+    expect([labels.zone, labels.rack, labels["by-hand"]]).toEqual([undefined, "7", "yes"]);
+    expect((await node(SERVERS[1])).spec.taints).toMatchObject([{ effect: "NoSchedule" }]);
+    await user.kubectl("wait", "--for=condition=Ready", "--timeout=0", "node/worker");
+  });
+
+  test("cannot be deleted while it is protected", async () => {
+    expect(await user.try(["delete", NAME, "--yes"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("[protected]"),
+    });
+    await user.quorate("apply", "-f", user.write("open.yaml", { ...(await user.json("spec", NAME)), protect: false }));
+    await user.quorate("delete", NAME, "--yes");
+  });
+});

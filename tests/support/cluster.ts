@@ -1,0 +1,91 @@
+// Looks at a cluster without Quorate's help.
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, vi } from "vitest";
+import { docker, lines } from "./run.ts";
+
+const ETCD = "/etc/kubernetes/pki/etcd";
+export const ETCD_CURL = [
+  "curl",
+  "--http1.1",
+  "-sSf",
+  "-m",
+  "5",
+  "--cacert",
+  `${ETCD}/ca.crt`,
+  "--cert",
+  `${ETCD}/healthcheck-client.crt`,
+  "--key",
+  `${ETCD}/healthcheck-client.key`,
+];
+
+export const eventually = (check, timeout = 120_000) => vi.waitFor(check, { timeout, interval: 500 });
+
+export async function etcdMembers(server) {
+  const reply = await docker("exec", server, ...ETCD_CURL, "-d", "{}", "https://127.0.0.1:2379/v3/cluster/member/list");
+  return JSON.parse(reply).members;
+}
+
+export async function etcdVoters(server) {
+  return (await etcdMembers(server)).map(({ name, isLearner }) => (isLearner ? `${name} (learner)` : name)).sort();
+}
+
+export const serversOf = (name, count) => Array.from({ length: count }, (_, index) => `${name}-server-${index + 1}`);
+
+export const awaitPhase = (user, name, phase) =>
+  eventually(async () => {
+    const status = await user.json("status", name);
+    expect(status.phase, status.problems.join("; ")).toBe(phase);
+    return status;
+  });
+
+/** Tries a write again every 2 s, as a client would, and gives the time until one succeeded. */
+export async function timeToWrite(user, key) {
+  const started = Date.now();
+  const file = user.write(`${key}.yaml`, {
+    apiVersion: "v1",
+    kind: "ConfigMap",
+    metadata: { name: key },
+    data: { key },
+  });
+  for (;;) {
+    const { status, stderr } = await user.tryKubectl(
+      "apply",
+      "--server-side",
+      "--validate=false",
+      "--request-timeout=2s",
+      "-f",
+      file,
+    );
+    if (status === 0) return Date.now() - started;
+    if (Date.now() - started > 60_000) throw new Error(`No write succeeded in a minute: ${stderr}`);
+    await sleep(100);
+  }
+}
+
+/** Every container, volume and network on the engine. */
+export async function engineContents() {
+  const lists = await Promise.all([
+    docker("ps", "-a", "--format", "{{.Names}}"),
+    docker("volume", "ls", "-q"),
+    docker("network", "ls", "--format", "{{.Name}}"),
+  ]);
+  return lists.flatMap(lines).sort();
+}
+
+/** Resolves with the first event that matches, as it happens. */
+export function awaitEvent(user, name, matches) {
+  const { child, ended } = user.start(["events", name, "--follow", "--json"]);
+  let seen = "";
+  return new Promise((resolve, reject) => {
+    child.stdout.on("data", (chunk) => {
+      seen += chunk;
+      const events = seen
+        .split("\n")
+        .slice(0, -1)
+        .map((line) => JSON.parse(line));
+      const found = events.find(matches);
+      if (found) resolve(found);
+    });
+    ended.then(({ stderr }) => reject(new Error(`The events ended: ${stderr}`)));
+  }).finally(() => child.kill());
+}

@@ -1,0 +1,26 @@
+import { spawnSync } from "node:child_process";
+import { describe, test } from "vitest";
+
+const works = (program, ...args) => spawnSync(program, args, { stdio: "ignore" }).status === 0;
+
+const NEEDS = {
+  "nats-server": () => works("nats-server", "--version"),
+  "a Docker engine": () => works("docker", "version"),
+  kubectl: () => works("kubectl", "version", "--client"),
+  deno: () => works("deno", "--version"),
+  "docker-registry": () => works("docker-registry", "--version"),
+  "the packages that `npm run test:e2e` installs": () => process.env.QUORATE_INSTALLS !== undefined,
+};
+
+export const CLUSTERS = ["nats-server", "a Docker engine", "kubectl"];
+
+/** A suite that needs real programs. Without them it fails in CI, and elsewhere says why it was skipped. */
+export function describeWith(needs, title, suite) {
+  const missing = needs.filter((need) => !NEEDS[need]());
+  if (missing.length === 0) return describe(title, suite);
+  test(title, ({ skip }) => {
+    const reason = `it needs ${missing.join(" and ")}`;
+    if (process.env.CI) throw new Error(`This test cannot run: ${reason}`);
+    skip(reason);
+  });
+}

@@ -1,0 +1,85 @@
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll, onTestFinished } from "vitest";
+import { stringify } from "yaml";
+import { attempt, run, start } from "./run.ts";
+
+export const BIN = fileURLToPath(new URL("../../bin/quorate.js", import.meta.url));
+
+/** Someone with a home and a kubeconfig of their own, who runs the built CLI. */
+export class User {
+  folder = mkdtempSync(join(tmpdir(), "quorate-test-"));
+  home = join(this.folder, "home");
+  kubeconfig = join(this.folder, "kubeconfig");
+  env = { ...process.env, QUORATE_HOME: this.home, KUBECONFIG: this.kubeconfig };
+
+  constructor(private command = [process.execPath, BIN]) {}
+
+  start(args, { env, ...options } = {}) {
+    const [program, ...first] = this.command;
+    return start(program, [...first, ...args], { cwd: this.folder, env: { ...this.env, ...env }, ...options });
+  }
+
+  /** Runs a command that may fail. */
+  try(args, options) {
+    return this.start(args, options).ended;
+  }
+
+  quorate(...args) {
+    const [program, ...first] = this.command;
+    return run(program, [...first, ...args], { cwd: this.folder, env: this.env });
+  }
+
+  async json(...args) {
+    return JSON.parse(await this.quorate(...args, "--json"));
+  }
+
+  kubectl(...args) {
+    return run("kubectl", args, { env: this.env, cwd: this.folder });
+  }
+
+  tryKubectl(...args) {
+    return attempt("kubectl", args, { env: this.env, cwd: this.folder });
+  }
+
+  async get(...args) {
+    return JSON.parse(await this.kubectl("get", ...args, "--output=json"));
+  }
+
+  /** Writes text as it is, and anything else as YAML. */
+  write(name, content) {
+    const path = join(this.folder, name);
+    writeFileSync(path, typeof content === "string" || Buffer.isBuffer(content) ? content : stringify(content));
+    return path;
+  }
+
+  /** The text of every file in the home. */
+  homeFiles() {
+    const entries = readdirSync(this.home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+    return new Map(
+      entries.map(({ parentPath, name }) => [join(parentPath, name), readFileSync(join(parentPath, name), "latin1")]),
+    );
+  }
+
+  async leave() {
+    const records = join(this.home, "clusters");
+    for (const file of existsSync(records) ? readdirSync(records) : [])
+      await this.try(["delete", file.replace(".json", ""), "--yes"]);
+    await this.try(["daemon", "stop"]);
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+export function userForTest(command) {
+  const user = new User(command);
+  onTestFinished(() => user.leave());
+  return user;
+}
+
+export function userForSuite() {
+  const user = new User();
+  afterAll(() => user.leave());
+  return user;
+}
