@@ -6,11 +6,11 @@ import { z } from "zod";
 import { DRIVERS } from "../../packages/cli/src/drivers.ts";
 import { dotted, knownKeys, protocol, specJsonSchema } from "../../packages/sdk/src/index.ts";
 
-async function expectTable(page, head, rows) {
-  const path = fileURLToPath(new URL(`../../docs/${page}`, import.meta.url));
+async function expectTable(name, head, rows) {
+  const path = fileURLToPath(new URL(`../../docs/${name}`, import.meta.url));
   const table = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
-  const [before, , after] = readFileSync(path, "utf8").split(/(?<=<!-- generated -->\n)|(?=<!-- end -->)/);
-  await expect(before + table + after).toMatchFileSnapshot(path);
+  const page = readFileSync(path, "utf8").replace(/(?<=<!-- generated -->\n).*(?=<!-- end -->)/s, () => table);
+  await expect(page).toMatchFileSnapshot(path);
 }
 
 test("the cluster file's reference lists every described key", async () => {

@@ -24,12 +24,10 @@ function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
         hint: "Indent with spaces.",
       },
     ];
-  return errors
-    .slice(0, 1)
-    .map(({ pos, code, message }) => ({
-      offset: pos[0],
-      message: code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : message,
-    }));
+  return errors.slice(0, 1).map(({ pos, code, message }) => ({
+    offset: pos[0],
+    message: code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : message,
+  }));
 }
 
 /** Text from a web page or a chat may be indented with these, which YAML takes for part of the key. */

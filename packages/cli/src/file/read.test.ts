@@ -55,7 +55,7 @@ describe("refuses", () => {
     ["name: my_cluster", /Try "my-cluster"/],
     ["name: ../x", /Try "x"/],
     ['name: ""', /not a valid name.*Try "demo"/],
-    ["name:", /^1:1 name: .*lower-case.*Try "demo"/],
+    ["name:", /^1:1 name: .*lower-case.*such as "demo"/],
     [`name: ${"x".repeat(54)}`, /has 54 characters, and the limit is 53/],
     ["name: a\nserver: 3", /^2:1 server: unknown key Did you mean `servers`/],
     ["name: a\nnetwork: {podCidr: 10.1.0.0/16}", /^2:11 network.podCidr: .*`podCIDR`/],

@@ -45,6 +45,8 @@ function* explain(
   known: readonly KnownKey[],
 ): Generator<Issue> {
   const path = [...above, ...issue.path];
+  // The schema's own words for a wrong type. Zod's begin otherwise.
+  if (issue.code !== "custom" && issue.message.startsWith("must")) return yield { path, message: issue.message };
   switch (issue.code) {
     case "unrecognized_keys": {
       const parent = formatPath(path).replace(/\[\d+\]/g, "[]");
@@ -68,9 +70,7 @@ function* explain(
       for (const inner of issue.issues) yield { path, message: inner.message, atKey: true };
       return;
     case "invalid_type":
-      yield issue.message.startsWith("must")
-        ? { path, message: issue.message }
-        : wrongType(path, [issue.expected], issue.input);
+      yield wrongType(path, [issue.expected], issue.input);
       return;
     case "invalid_value":
       yield wrongType(path, issue.values.map(quote), issue.input);

@@ -65,9 +65,11 @@ function suggestName(name: string, longest: number): string {
   return dashed.slice(0, longest).replace(/-$/, "") || "demo";
 }
 
+const EMPTY_NAME = 'must not be empty: use lower-case letters, digits and "-", such as "demo"';
+
 const name = (longest: number, why: string): z.ZodType<string, string | number> =>
   z
-    .preprocess((value: string | number) => (value === null ? "" : value), z.union([z.string(), z.number()]))
+    .union([z.string(), z.number()], { error: ({ input }) => (input === null ? EMPTY_NAME : undefined) })
     .transform(String)
     .check(
       rule((value) => {
