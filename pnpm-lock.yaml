@@ -50,6 +50,9 @@ importers:
       semver:
         specifier: ^7.8.6
         version: 7.8.6
+      ssh2:
+        specifier: ~1.17.0
+        version: 1.17.0
       tar-stream:
         specifier: ^3.3.0
         version: 3.3.0(bare-buffer@3.7.4)
@@ -87,6 +90,9 @@ importers:
       '@types/semver':
         specifier: ^7.8.0
         version: 7.8.0
+      '@types/ssh2':
+        specifier: ^1.15.6
+        version: 1.15.6
       '@types/tar-stream':
         specifier: ^3.1.5
         version: 3.1.5
@@ -111,6 +117,9 @@ importers:
       '@quorate/driver-docker':
         specifier: workspace:*
         version: link:../driver-docker
+      '@quorate/driver-ssh':
+        specifier: workspace:*
+        version: link:../driver-ssh
       '@quorate/sdk':
         specifier: workspace:*
         version: link:../sdk
@@ -122,6 +131,12 @@ importers:
         version: link:../sdk
 
   packages/driver-docker:
+    dependencies:
+      '@quorate/sdk':
+        specifier: workspace:*
+        version: link:../sdk
+
+  packages/driver-ssh:
     dependencies:
       '@quorate/sdk':
         specifier: workspace:*

@@ -1,14 +1,16 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2153 # scripts/lab sets ROOT
-# The node image stands in for kindest/node, and the balancer image for haproxy.
+# The node image stands in for kindest/node, and the balancer image for haproxy. The bundle holds the same parts.
 
 NODE_IMAGE=quorate-lab/node:v$KUBERNETES
 BALANCER_IMAGE=quorate-lab/haproxy:latest
+HOST_IMAGE=quorate-lab/host:latest
+BUNDLE=$LAB/bundles/v$KUBERNETES.tar
 IMAGE_PATH='ENV PATH=/usr/local/bin:/usr/sbin:/usr/bin'
 
-# Debian's libraries and iptables, without their documentation.
+# Debian's libraries and programs, without their documentation.
 copy_userland() {
-  tar -C "$USERLAND" --exclude=./usr/share --exclude=./var -c . | tar -C "$work/root" -x
+  tar -C "${1:-$USERLAND}" --exclude=./usr/share --exclude="*perl*" --exclude=./var -c . | tar -C "$work/root" -x
 }
 
 # pod_image NAME ENTRYPOINT FILE...: the files in /usr/local/bin, over glibc and whatever $work/root holds already.
@@ -60,27 +62,40 @@ build_balancer_image() {
   tar -C "$work/root" -c . | docker import -c "$IMAGE_PATH" -c 'USER 99' -c 'STOPSIGNAL SIGUSR1' - "$BALANCER_IMAGE" >/dev/null
 }
 
-build_node_image() {
+# prepare_image NAME SOURCES SCRIPT OPTION...: what the script makes of Debian.
+prepare_image() {
   local builder
-  tar -C "$OS" -c . | docker import -c "$IMAGE_PATH" - quorate-lab/os >/dev/null
-  builder=$(docker run -d --privileged --network none -v "$work/images:/in/images:ro" -v "$K8S/bin:/in/bin:ro" \
-    -v "$ROOT/lab/node:/in/files:ro" quorate-lab/os bash /in/files/prepare)
-  [[ $(docker wait "$builder") == 0 ]] || die "the node image failed: $(docker logs "$builder" 2>&1 | tail)"
+  builder=$(docker run -d --privileged --network none "${@:4}" quorate-lab/os bash "$3")
+  [[ $(docker wait "$builder") == 0 ]] || die "$1 failed: $(docker logs "$builder" 2>&1 | tail)"
   docker commit -c 'ENV container=docker' -c 'ENTRYPOINT ["/usr/local/bin/entrypoint"]' -c 'CMD []' \
-    -c 'STOPSIGNAL SIGRTMIN+3' -c "LABEL lab.sources=$1" "$builder" "$NODE_IMAGE" >/dev/null
+    -c 'STOPSIGNAL SIGRTMIN+3' -c "LABEL lab.sources=$2" "$builder" "$1" >/dev/null
   docker rm "$builder" >/dev/null
+}
+
+build_bundle() {
+  docker save -o "$work/images/haproxy.tar" "$BALANCER_IMAGE"
+  rm -rf "$work/root" && mkdir "$work"/{root,bin,cni}
+  copy_userland "$KEEPALIVED"
+  pod_image quorate-lab/keepalived:latest '[]' "$PARTS/usr/bin/catatonit"
+  ln -s "$K8S"/bin/{kubeadm,kubelet,kubectl} "$OS"/usr/bin/{containerd,containerd-shim-runc-v2,ctr} "$OS/usr/sbin/runc" "$work/bin/"
+  ln -s "$OS"/usr/lib/cni/{ptp,host-local,portmap,loopback,bridge} "$work/cni/"
+  quorate bundle create --kubernetes-version "$KUBERNETES" --from "$work" --output "$BUNDLE" >/dev/null
 }
 
 build_images() {
   local sources
-  sources=$(cat "$ROOT"/lab/{tools.sh,images.sh} "$ROOT"/lab/node/* | fingerprint)
-  [[ $(docker image inspect -f '{{index .Config.Labels "lab.sources"}}' "$NODE_IMAGE" 2>/dev/null) == "$sources" ]] && return
-  say "building $NODE_IMAGE"
+  sources=$(cat "$ROOT"/lab/{tools.sh,images.sh} "$ROOT"/lab/{node,host}/* | fingerprint)
+  [[ -f $BUNDLE && $(docker image inspect -f '{{index .Config.Labels "lab.sources"}}' "$NODE_IMAGE" 2>/dev/null) == "$sources" ]] && return
+  say "building $NODE_IMAGE, $HOST_IMAGE and a bundle"
   work=$LAB/work
-  rm -rf "$work" && mkdir -p "$work"/{root,images}
+  rm -rf "$work" "$BUNDLE" && mkdir -p "$work"/{root,images}
   build_pod_images
   build_balancer_image
-  build_node_image "$sources"
+  tar -C "$OS" -c . | docker import -c "$IMAGE_PATH" - quorate-lab/os >/dev/null
+  prepare_image "$HOST_IMAGE" "$sources" /in/lab/host/prepare -v "$ROOT/lab:/in/lab:ro" -v "$PARTS:/in/parts:ro"
+  prepare_image "$NODE_IMAGE" "$sources" /in/files/prepare -v "$work/images:/in/images:ro" -v "$K8S/bin:/in/bin:ro" \
+    -v "$ROOT/lab/node:/in/files:ro"
+  build_bundle
   rm -rf "$work"
   docker image prune -f >/dev/null
 }

@@ -1,16 +1,18 @@
 # shellcheck shell=bash
 # What the lab installs. All but a few host packages stays under $LAB.
 
-HOST_PACKAGES=(mmdebstrap debian-archive-keyring iptables iproute2 runc tini)
+HOST_PACKAGES=(mmdebstrap debian-archive-keyring iptables iproute2 runc tini openssh-client procps)
 OS_PACKAGES=systemd,systemd-sysv,dbus,containerd,runc,containernetworking-plugins,iptables,iproute2,kmod,procps,mount
-OS_PACKAGES+=,conntrack,curl,ca-certificates
+OS_PACKAGES+=,conntrack,curl,ca-certificates,openssh-server,sudo
 PART_PACKAGES=docker.io,docker-cli,containerd,nats-server,docker-registry,etcd-server,etcd-client,busybox-static,catatonit
+PART_PACKAGES+=,fish,libfaketime
 IMAGE_PACKAGES=haproxy,iptables,nftables
 # A folder's name carries its contents' fingerprint, so a changed list makes a new one.
 fingerprint() { sha256sum | cut -c1-12; }
 OS=$LAB/os-$(fingerprint <<<"$OS_PACKAGES")
 PARTS=$LAB/parts-$(fingerprint <<<"$PART_PACKAGES")
 USERLAND=$LAB/userland-$(fingerprint <<<"$IMAGE_PACKAGES")
+KEEPALIVED=$LAB/keepalived
 K8S=$LAB/kubernetes-$KUBERNETES
 
 check_machine() {
@@ -36,7 +38,7 @@ announce_installs() {
   packages=$(missing_host_packages | xargs)
   [[ -z $packages ]] || say "will install with apt-get: $packages"
   [[ -d $OS && -d $PARTS && -f $K8S/complete ]] ||
-    say "will put a Docker engine, nats-server, Deno, Kubernetes $KUBERNETES and images (about 5 GB) in $LAB"
+    say "will put a Docker engine, nats-server, Deno, Kubernetes $KUBERNETES and images (about 6 GB) in $LAB"
 }
 
 install_host_packages() {
@@ -63,6 +65,7 @@ install_debian_os() { debian "$OS" minbase "$OS_PACKAGES"; }
 install_debian_parts() {
   debian "$PARTS" extract "$PART_PACKAGES"
   debian "$USERLAND" extract "$IMAGE_PACKAGES"
+  debian "$KEEPALIVED" extract keepalived
   # Debian 13's runc needs a newer glibc than Debian 12 has, so that one comes from the host.
   ln -sf "$PARTS"/usr/bin/{docker,containerd,containerd-shim-runc-v2,docker-registry} \
     "$PARTS"/usr/sbin/{dockerd,docker-proxy,nats-server} "$LAB/bin/"

@@ -28,6 +28,7 @@ async function bundle(time) {
     entryPoints: {
       commands: "packages/cli/src/commands.ts",
       daemon: "packages/core/src/daemon/main.ts",
+      "drivers/ssh": "packages/driver-ssh/src/index.ts",
       "drivers/docker": "packages/driver-docker/src/index.ts",
     },
     outdir: dist,

@@ -7,6 +7,7 @@ const NEEDS = {
   "nats-server": () => works("nats-server", "--version"),
   "a Docker engine": () => works("docker", "version"),
   kubectl: () => works("kubectl", "version", "--client"),
+  "the lab": () => process.env.LAB_BUNDLES !== undefined,
   deno: () => works("deno", "--version"),
   "docker-registry": () => works("docker-registry", "--version"),
   "the packages that `npm run test:e2e` installs": () => process.env.QUORATE_INSTALLS !== undefined,

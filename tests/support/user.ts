@@ -63,9 +63,9 @@ export class User {
     );
   }
 
-  async leave() {
+  async leave({ deletes = true } = {}) {
     const records = join(this.home, "clusters");
-    for (const file of existsSync(records) ? readdirSync(records) : [])
+    for (const file of deletes && existsSync(records) ? readdirSync(records) : [])
       await this.try(["delete", file.replace(".json", ""), "--yes"]);
     await this.try(["daemon", "stop"]);
     rmSync(this.folder, { recursive: true, force: true });
@@ -78,8 +78,8 @@ export function userForTest(command) {
   return user;
 }
 
-export function userForSuite() {
+export function userForSuite(options) {
   const user = new User();
-  afterAll(() => user.leave());
+  afterAll(() => user.leave(options));
   return user;
 }

@@ -1,5 +1,6 @@
 import { Command, Errors, Flags } from "@oclif/core";
 import { type Client, errnoOf, homeFolder, type Problem, problem, problemOf } from "@quorate/sdk";
+import { Credentials } from "./credentials.ts";
 import { reachDaemon } from "./daemon/reach.ts";
 import { describeProblem } from "./render/problem.ts";
 import { tell } from "./render/terminal.ts";
@@ -12,6 +13,7 @@ export abstract class QuorateCommand extends Command {
 
   protected readonly home = homeFolder(process.env);
   private client: Client | undefined;
+  private held: Credentials | undefined;
 
   /** Read from the arguments themselves, since it also applies when they cannot be parsed. */
   protected get json(): boolean {
@@ -23,6 +25,11 @@ export abstract class QuorateCommand extends Command {
   protected async daemon(): Promise<Client> {
     this.client ??= await reachDaemon(this.home);
     return this.client;
+  }
+
+  protected async credentials(cluster: string): Promise<Credentials> {
+    this.held ??= new Credentials(await this.daemon(), cluster);
+    return this.held;
   }
 
   /** The command's one result. */

@@ -1,4 +1,5 @@
 import { Apply } from "./commands/apply.ts";
+import { BundleCreate } from "./commands/bundle/create.ts";
 import { Cancel } from "./commands/cancel.ts";
 import { Create } from "./commands/create.ts";
 import { DaemonEnv } from "./commands/daemon/env.ts";
@@ -10,6 +11,7 @@ import { DaemonStop } from "./commands/daemon/stop.ts";
 import { Delete } from "./commands/delete.ts";
 import { Events } from "./commands/events.ts";
 import { Exec } from "./commands/exec.ts";
+import { Forget } from "./commands/forget.ts";
 import { Init } from "./commands/init.ts";
 import { Kubeconfig } from "./commands/kubeconfig.ts";
 import { List } from "./commands/list.ts";
@@ -22,6 +24,7 @@ import { Wait } from "./commands/wait.ts";
 
 export const commands = {
   apply: Apply,
+  "bundle:create": BundleCreate,
   cancel: Cancel,
   create: Create,
   "daemon:env": DaemonEnv,
@@ -33,6 +36,7 @@ export const commands = {
   delete: Delete,
   events: Events,
   exec: Exec,
+  forget: Forget,
   init: Init,
   kubeconfig: Kubeconfig,
   list: List,

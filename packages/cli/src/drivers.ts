@@ -1,9 +1,12 @@
 import { schemas as docker, settingsFromEnvironment } from "@quorate/driver-docker/settings";
-import type { DriverDefaults, DriverSchemas } from "@quorate/sdk";
+import { SECRETS, schemas as ssh } from "@quorate/driver-ssh/settings";
+import { DEFAULT_DRIVER, type DriverDefaults, type DriverSchemas } from "@quorate/sdk";
 
-export const DRIVERS: readonly [DriverSchemas, ...DriverSchemas[]] = [docker];
+export const DRIVERS: readonly DriverSchemas[] = [docker, ssh];
 
-/** What this shell says of each driver, which the daemon cannot know. */
-export const driverDefaults = async (): Promise<DriverDefaults> => ({
-  docker: await settingsFromEnvironment(process.env),
-});
+/** What this shell says of the driver, which the daemon cannot know. */
+export const driverDefaults = async (driver: string = DEFAULT_DRIVER): Promise<DriverDefaults> =>
+  driver === docker.name ? { docker: await settingsFromEnvironment(process.env) } : {};
+
+export const secretsFromEnvironment = (): Record<string, string> =>
+  Object.fromEntries(Object.values(SECRETS).flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));

@@ -37,6 +37,8 @@ export const shapeFlags = {
   }),
 };
 
+export const dryRunFlag = { "dry-run": Flags.boolean({ summary: "Print the steps, and take none." }) };
+
 export const contextFlag = {
   "no-switch-context": Flags.boolean({ summary: "Leave kubectl's current context as it is." }),
 };

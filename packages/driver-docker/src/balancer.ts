@@ -4,6 +4,7 @@ import {
   type ExposeRequest,
   failure,
   fatalLine,
+  haproxyConfig,
   LOOPBACK,
   ProblemError,
   portTaken,
@@ -22,28 +23,6 @@ export interface BalancerRequest extends Omit<ExposeRequest, "machines"> {
   readonly targets: readonly { readonly name: string; readonly address: string }[];
   image(): Promise<string>;
 }
-
-/**
- * A server that fails its checks has its connections cut, or a kubelet hangs on a dead one for most of a minute.
- * After a reload the old worker checks nothing, so it is not left to hold connections for long.
- */
-export const haproxyConfig = ({ port, healthPath, targets }: BalancerRequest): string => `global
-  maxconn 4000
-  hard-stop-after 10s
-defaults
-  mode tcp
-  timeout connect 500ms
-  timeout check 2s
-  timeout client 4h
-  timeout server 4h
-  retries 3
-  option redispatch 1
-listen api
-  bind :${port}
-  balance leastconn
-  option httpchk GET ${healthPath}
-  default-server check check-ssl verify none inter 500ms fastinter 250ms rise 2 fall 2 on-marked-down shutdown-sessions
-${targets.map(({ name, address }) => `  server ${name} ${address}:${port}\n`).join("")}`;
 
 async function create(docker: Docker, request: BalancerRequest): Promise<Docker.ContainerInspectInfo> {
   const port = `${request.port}/tcp`;
@@ -68,9 +47,18 @@ export async function ensureBalancer(docker: Docker, request: BalancerRequest, c
   const name = balancerName(request.cluster);
   const found = (await findContainer(docker, request.cluster, name, call)) ?? (await create(docker, request));
   const container = docker.getContainer(found.Id);
-  await container.putArchive(await archiveOf([{ path: CONFIG_PATH, content: haproxyConfig(request), mode: 0o644 }]), {
-    path: "/",
-  });
+  await container.putArchive(
+    await archiveOf([
+      {
+        path: CONFIG_PATH,
+        content: haproxyConfig({ ...request, bind: `:${request.port}`, mostConnections: 4000 }),
+        mode: 0o644,
+      },
+    ]),
+    {
+      path: "/",
+    },
+  );
   await bringUp(docker, found).catch((error: unknown) => {
     const taken = /port is already allocated|address already in use|ports are not available/i.test(engineSaid(error));
     throw taken ? new ProblemError(portTaken(request.localPort)) : error;

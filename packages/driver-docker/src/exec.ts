@@ -1,9 +1,9 @@
-import { randomUUID } from "node:crypto";
 import type { Duplex, Readable } from "node:stream";
 import {
   abortable,
   type Call,
   type Command,
+  commandMark,
   type ExecResult,
   errnoOf,
   sleep,
@@ -11,7 +11,6 @@ import {
   within,
 } from "@quorate/sdk";
 import type Docker from "dockerode";
-import endCommandScript from "./end-command.sh";
 import { demultiplex } from "./frames.ts";
 
 const SETTLE_WITHIN_MS = 5000;
@@ -50,9 +49,12 @@ function exitCodeOf(exec: Docker.Exec, nudge?: () => Promise<unknown>): Promise<
 }
 
 export async function execIn(container: Docker.Container, command: Command, { signal }: Call): Promise<ExecResult> {
-  const mark = `QUORATE_COMMAND=${randomUUID()}`;
+  const mark = commandMark();
   const attach = { AttachStdin: command.stdin !== undefined, AttachStdout: true, AttachStderr: true };
-  const exec = await abortable(container.exec({ Cmd: [...command.argv], Env: [mark], User: "0", ...attach }), signal);
+  const exec = await abortable(
+    container.exec({ Cmd: [...command.argv], Env: [mark.entry], User: "0", ...attach }),
+    signal,
+  );
   const started = exec.start({ hijack: true, stdin: true });
   try {
     const socket = await abortable(started, signal);
@@ -60,7 +62,7 @@ export async function execIn(container: Docker.Container, command: Command, { si
     await abortable(demultiplex(outputOf(socket), command.stdout, command.stderr), signal);
   } catch (error) {
     const kill = async (): Promise<unknown> =>
-      (await container.exec({ Cmd: ["bash", "-c", endCommandScript, "end-command", mark], User: "0" })).start({
+      (await container.exec({ Cmd: mark.kill, User: "0" })).start({
         Detach: true,
       });
     await exitCodeOf(exec, kill).catch(() => undefined);

@@ -8,6 +8,7 @@ import {
   type Fleet,
   type FleetRequest,
   failure,
+  HAPROXY_IMAGE,
   type Isolation,
   type Machine,
   type MachineRequest,
@@ -19,7 +20,7 @@ import { ensureBalancer } from "./balancer.ts";
 import { addressOf, bringUp, findContainer } from "./container.ts";
 import { type EngineInfo, explainEngineError, hasSecurityOption, openEngine } from "./engine.ts";
 import { execIn } from "./exec.ts";
-import { BALANCER_IMAGE, nodeImageFor } from "./images.ts";
+import { nodeImageFor } from "./images.ts";
 import { type Kernel, readKernel } from "./kernel.ts";
 import { containerName, labelsOf, MACHINE_LABEL, ownedBy } from "./names.ts";
 import { balancerAddress, ensureNetwork, machineAddress } from "./network.ts";
@@ -47,7 +48,7 @@ export class DockerFleet implements Fleet {
   private readonly info = shared((): Promise<EngineInfo> => this.docker.info());
   private readonly nodeImage = shared((call: Call) => this.pulled(this.fleet.settings.image ?? nodeImageFor(), call));
   private readonly balancerImage = shared((call: Call) =>
-    this.pulled(this.fleet.settings.balancerImage ?? BALANCER_IMAGE, call),
+    this.pulled(this.fleet.settings.balancerImage ?? HAPROXY_IMAGE, call),
   );
   private readonly kernel = shared(
     async (call: Call): Promise<Kernel> =>

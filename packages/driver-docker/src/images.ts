@@ -1,9 +1,5 @@
 import { DEFAULT_KUBERNETES_VERSION, meetsVersion, refusal } from "@quorate/sdk";
 
-/** From docker-library/repo-info, repos/haproxy/remote/3.0-alpine.md: HAProxy 3.0.31, for every architecture. */
-export const BALANCER_IMAGE =
-  "haproxy:3.0-alpine@sha256:888a8fa957da809912c9ec4411fd8a85b7a960872a4407375d233fe9151916ba";
-
 /**
  * The images of kind 0.30 to 0.32, newest first. From kubernetes-sigs/cluster-api, test/infrastructure/kind/mapper.go,
  * and the history of kubernetes-sigs/kind, pkg/apis/config/defaults/image.go.

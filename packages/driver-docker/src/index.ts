@@ -1,7 +1,7 @@
-import { defineDriver } from "@quorate/sdk";
+import { defineDriver, HAPROXY_IMAGE } from "@quorate/sdk";
 import { DEFAULT_HOST } from "./environment.ts";
 import { DockerFleet } from "./fleet.ts";
-import { assertImageMeets, BALANCER_IMAGE, nodeImageFor } from "./images.ts";
+import { assertImageMeets, nodeImageFor } from "./images.ts";
 import { schemas } from "./settings.ts";
 
 export default defineDriver({
@@ -10,7 +10,7 @@ export default defineDriver({
   complete(settings, kubernetesVersion) {
     const image = settings.image ?? nodeImageFor(kubernetesVersion);
     assertImageMeets(image, kubernetesVersion);
-    return { host: DEFAULT_HOST, balancerImage: BALANCER_IMAGE, ...settings, image };
+    return { host: DEFAULT_HOST, balancerImage: HAPROXY_IMAGE, ...settings, image };
   },
   open: (fleet) => new DockerFleet(fleet),
 });

@@ -7,6 +7,11 @@ export interface Call {
   progress(message: string): void;
 }
 
+/** What clients have sent for a cluster. They stay in the daemon's memory, and may arrive at any time. */
+export interface Secrets {
+  get(name: string): string | undefined;
+}
+
 export interface MachineRequest<MachineSettings = unknown> {
   /** The machine's host name. */
   readonly name: string;
@@ -23,6 +28,8 @@ export interface FleetRequest<Settings = unknown, MachineSettings = unknown> {
   readonly machines: readonly MachineRequest<MachineSettings>[];
   /** Ranges that the cluster uses inside, where no machine's address may lie. */
   readonly reservedRanges: readonly string[];
+  /** A driver that lacks one throws `needsCredentials`. */
+  readonly secrets: Secrets;
 }
 
 /** What a machine's root user does not own. */
@@ -30,8 +37,11 @@ export type Isolation = "none" | "container" | "rootless-container";
 
 export interface Machine {
   readonly name: string;
-  readonly state: "running" | "stopped" | "unreachable";
-  /** The IPv4 address that other machines use. It survives restarts. */
+  /** `unclaimed` is a borrowed host that answers, and is not this node's. It takes commands, for preflight. */
+  readonly state: "running" | "stopped" | "unreachable" | "unclaimed";
+  /** Why it is unreachable. */
+  readonly why?: string;
+  /** The IPv4 address that other machines use. It survives restarts, and may be empty while unreachable. */
   readonly address: string;
   readonly isolation: Isolation;
 }
@@ -67,7 +77,7 @@ export interface Endpoint {
 export interface Fleet {
   /** Every reason why the missing machines cannot be made. It may fill caches, and changes nothing else. */
   check(call: Call): Promise<Problem[]>;
-  /** Makes or starts the machine, and returns once it takes commands. Idempotent, and never deletes. */
+  /** Makes, claims or starts the machine, and returns once it takes commands. Idempotent, and never deletes. */
   ensure(machine: string, call: Call): Promise<Machine>;
   /** The machines that exist. Unreachable is not absent. */
   list(call: Call): Promise<Machine[]>;
@@ -75,8 +85,8 @@ export interface Fleet {
   exec(machine: string, command: Command, call: Call): Promise<ExecResult>;
   /** `"all"` also removes whatever else the driver made for this cluster id. */
   release(machines: readonly string[] | "all", call: Call): Promise<void>;
-  /** A stream to a port on the machine's loopback. Without it, one is relayed through `exec`. */
-  connect?(machine: string, port: number, call: Call): Promise<Duplex>;
+  /** A stream to a port, as the machine sees it. Without one, it is relayed through `exec`. */
+  connect?(machine: string, target: Endpoint, call: Call): Promise<Duplex | undefined>;
   /** Puts one stable address in front of the machines. Idempotent, and may come before they exist. */
   expose?(request: ExposeRequest, call: Call): Promise<Endpoint>;
 }
@@ -84,6 +94,11 @@ export interface Fleet {
 /** The light part of a driver, which is all that a client needs to check a cluster file. */
 export interface DriverSchemas {
   readonly name: string;
+  /**
+   * The machines are the user's own bare hosts, each named by `host` in its settings. The daemon then checks them,
+   * installs a bundle, and removes it again before `release`.
+   */
+  readonly borrows?: boolean;
   readonly settings: z.ZodObject;
   readonly machineSettings: z.ZodObject;
 }

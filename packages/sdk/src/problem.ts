@@ -11,6 +11,15 @@ export const findingSchema = z.object({
   hint: z.string().optional(),
 });
 
+/** A secret that the daemon lacks. */
+export const needSchema = z.object({
+  /** Its name in `secrets`. */
+  secret: z.string(),
+  prompt: z.string(),
+  /** For a question of yes or no: the value that means yes. */
+  consent: z.string().optional(),
+});
+
 export const problemSchema = z.object({
   code: z.string(),
   message: z.string(),
@@ -21,9 +30,12 @@ export const problemSchema = z.object({
   refused: z.boolean().optional(),
   /** Each of several faults that were found together. */
   findings: z.array(findingSchema).optional(),
+  /** With these, the same call can get further. */
+  needs: z.array(needSchema).optional(),
 });
 
 export type Finding = z.infer<typeof findingSchema>;
+export type Need = z.infer<typeof needSchema>;
 export type Problem = z.infer<typeof problemSchema>;
 
 export class ProblemError extends Error {
@@ -50,6 +62,9 @@ export const refusal = (code: string, message: string, hint?: string): ProblemEr
 /** A transport failure: the call may or may not have taken effect. */
 export const unknownOutcome = (code: string, message: string, hint?: string): ProblemError =>
   new ProblemError({ ...problem(code, message, hint), retryable: true });
+
+export const needsCredentials = (message: string, hint: string, needs: Need[]): ProblemError =>
+  new ProblemError({ ...problem("needs-credentials", message, hint), needs });
 
 /** Goes by shape, since a driver may bring its own copy of this package. */
 export function problemOf(error: unknown): Problem {

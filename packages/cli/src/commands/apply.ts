@@ -1,8 +1,8 @@
 import { Flags } from "@oclif/core";
-import { type RequestOf, refusal } from "@quorate/sdk";
+import { refusal, type Spec } from "@quorate/sdk";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { allowEvenFlag, contextFlag, FILE_FLAG, operationFlags, optionalNameArg } from "../flags.ts";
+import { allowEvenFlag, contextFlag, dryRunFlag, FILE_FLAG, operationFlags, optionalNameArg } from "../flags.ts";
 import { explainedBy, OperationCommand } from "../operation/command.ts";
 import { describePlan } from "../render/status.ts";
 
@@ -18,7 +18,7 @@ export class Apply extends OperationCommand {
   static override args = { name: optionalNameArg("The cluster's name. The default is the file's.") };
   static override flags = {
     file: Flags.string(FILE_FLAG),
-    "dry-run": Flags.boolean({ summary: "Print the steps, and take none." }),
+    ...dryRunFlag,
     ...allowEvenFlag,
     ...contextFlag,
     ...operationFlags,
@@ -29,23 +29,25 @@ export class Apply extends OperationCommand {
     const file =
       flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
     const draft = new Draft(file, { ...flags, name: args.name });
-    const wanted = file ? { spec: draft.check("any"), defaults: await driverDefaults() } : await this.stored(args.name);
+    const spec = file ? draft.check("any") : await this.stored(args.name);
+    const wanted = { spec, defaults: file && (await driverDefaults(spec.driver?.name)) };
     const client = await this.daemon();
-    if (flags["dry-run"]) {
-      const plan = await client.request("cluster.plan", wanted).catch(explainedBy(draft));
-      return this.print(plan, describePlan(plan.cluster, plan.steps, plan.partial));
-    }
-    const { operation } = await client
-      .request("cluster.apply", { ...wanted, timeoutMs: flags.timeout })
-      .catch(explainedBy(draft));
-    await this.follow(operation, flags);
+    const credentials = await this.credentials(spec.name);
+    const plan = () => credentials.using(() => client.request("cluster.plan", wanted).catch(explainedBy(draft)));
+    if (flags["dry-run"]) return plan().then((reply) => this.print(reply, describePlan(reply)));
+
+    const apply = (confirm?: string) =>
+      client.request("cluster.apply", { ...wanted, confirm, timeoutMs: flags.timeout }).catch(explainedBy(draft));
+    const confirmed = async (error: unknown) =>
+      apply(await this.confirmed(spec.name, error, flags.yes, async () => describePlan(await plan())));
+    await this.perform(spec.name, async () => (await apply().catch(confirmed)).operation, flags);
   }
 
-  private async stored(name: string | undefined): Promise<RequestOf<"cluster.apply">> {
+  private async stored(name: string | undefined): Promise<Spec> {
     if (name === undefined)
       throw refusal("usage", "Name a file or a cluster", "Use `quorate apply -f FILE` or `quorate apply NAME`.");
     if (/\.(ya?ml|json)$/.test(name))
       throw refusal("usage", `${name} is not a cluster's name`, `For a file, use \`quorate apply -f ${name}\`.`);
-    return (await this.daemon()).request("cluster.spec", { name });
+    return (await (await this.daemon()).request("cluster.spec", { name })).spec;
   }
 }

@@ -23,8 +23,13 @@ export class Create extends OperationCommand {
     const file =
       flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
     const draft = new Draft(file, { ...flags, name: args.name ?? (file ? undefined : "default") });
-    const request = { spec: draft.check("new"), defaults: await driverDefaults(), timeoutMs: flags.timeout };
-    const { operation } = await (await this.daemon()).request("cluster.create", request).catch(explainedBy(draft));
-    await this.follow(operation, flags);
+    const spec = draft.check("new");
+    const request = { spec, defaults: await driverDefaults(spec.driver?.name), timeoutMs: flags.timeout };
+    const client = await this.daemon();
+    await this.perform(
+      spec.name,
+      async () => (await client.request("cluster.create", request).catch(explainedBy(draft))).operation,
+      flags,
+    );
   }
 }

@@ -1,22 +1,12 @@
-import { type ClusterSummary, problemOf, refusal } from "@quorate/sdk";
+import { problemOf } from "@quorate/sdk";
 import { nameArg, operationFlags } from "../flags.ts";
 import { OperationCommand } from "../operation/command.ts";
-import { canAsk, confirm, plural, tell } from "../render/terminal.ts";
-
-async function askToDelete({ name, servers, agents }: ClusterSummary): Promise<void> {
-  const loss = `${plural(servers + agents, "machine")} and all their data`;
-  if (!canAsk())
-    throw refusal(
-      "needs-confirmation",
-      `Deleting ${name} destroys ${loss}`,
-      `To go ahead, run \`quorate delete ${name} --yes\`.`,
-    );
-  if (!(await confirm(`Delete ${name}, with ${loss}?`))) throw refusal("needs-confirmation", `${name} was not deleted`);
-}
+import { tell } from "../render/terminal.ts";
 
 export class Delete extends OperationCommand {
   static override summary = "Remove a cluster: its machines, their data, its keys and its kubeconfig entries.";
-  static override description = "It cancels a running operation, and succeeds if there is no such cluster.";
+  static override description =
+    "It cancels a running operation, and succeeds if there is no such cluster. Your own hosts lose only what Quorate put there.";
   static override examples = [
     "quorate delete demo",
     { description: "In a script:", command: "quorate delete demo --yes" },
@@ -29,12 +19,13 @@ export class Delete extends OperationCommand {
     const client = await this.daemon();
     const cluster = await this.summaryOf(args.name);
     const request = { name: args.name, timeoutMs: flags.timeout };
+    await (await this.credentials(args.name)).send();
     // Asked without confirmation first, so that nobody is prompted only to be refused.
-    const { operation } = await client.request("cluster.delete", request).catch(async (error: unknown) => {
-      if (!cluster || problemOf(error).code !== "needs-confirmation") throw error;
-      if (!flags.yes) await askToDelete(cluster);
-      return client.request("cluster.delete", { ...request, confirm: cluster.id });
-    });
+    const { operation } = await client
+      .request("cluster.delete", request)
+      .catch(async (error: unknown) =>
+        client.request("cluster.delete", { ...request, confirm: await this.confirmed(args.name, error, flags.yes) }),
+      );
 
     const { Merges } = await import("../kubeconfig/merges.ts");
     await new Merges(this.home, args.name).remove(cluster?.id).catch((error: unknown) => {
@@ -42,7 +33,7 @@ export class Delete extends OperationCommand {
         `Warning: the kubeconfig entries are still there. ${problemOf(error).message}\n  Mend that, and run \`quorate delete ${args.name}\` again.`,
       );
     });
-    if (operation) return this.follow(operation, flags);
+    if (operation) return this.perform(args.name, async () => operation, flags);
     this.print({ operation }, cluster ? `${args.name} is deleted.` : `There is no cluster named ${args.name}.`);
   }
 }

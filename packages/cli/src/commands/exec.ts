@@ -4,6 +4,7 @@ import { Args } from "@oclif/core";
 import { refusal } from "@quorate/sdk";
 import { QuorateCommand } from "../command.ts";
 import { nameArg } from "../flags.ts";
+import { canAsk } from "../render/terminal.ts";
 
 export class Exec extends QuorateCommand {
   static override summary = "Run a command as root on a node's machine, and exit as it does.";
@@ -34,6 +35,11 @@ export class Exec extends QuorateCommand {
       throw refusal("usage", "Name a command", `For example: quorate exec ${args.name} ${args.node} -- uptime`);
 
     const client = await this.daemon();
+    const credentials = await this.credentials(args.name);
+    // A prompt must come before the command takes the terminal's input.
+    await (canAsk()
+      ? credentials.using(() => client.exec(args.name, args.node, { argv: ["true"] }))
+      : credentials.send());
     const [stdout, stderr] = this.json ? [new PassThrough(), new PassThrough()] : [];
     const captured = stdout && stderr && Promise.all([text(stdout), text(stderr)]);
     const command = { argv, stdin: process.stdin, stdout: stdout ?? process.stdout, stderr: stderr ?? process.stderr };

@@ -1,7 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { Flags } from "@oclif/core";
-import { DEFAULT_NETWORK, errnoOf, messageOf, refusal } from "@quorate/sdk";
+import { countOf, DEFAULT_DRIVER, DEFAULT_NETWORK, errnoOf, messageOf, refusal } from "@quorate/sdk";
 import { QuorateCommand } from "../command.ts";
+import { DRIVERS } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
 import { optionalNameArg, shapeFlags } from "../flags.ts";
 
@@ -27,13 +28,25 @@ export class Init extends QuorateCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Init);
+    const { driver = DEFAULT_DRIVER } = flags;
+    const borrows = DRIVERS.some(({ name, borrows }) => borrows && name === driver);
     const overrides = {
       ...flags,
+      driver: borrows ? undefined : flags.driver,
       name: args.name ?? "demo",
       servers: flags.servers ?? "3",
       agents: flags.agents ?? "0",
     };
-    const spec = { apiVersion: "quorate/v1", ...new Draft(undefined, overrides).check("new") };
+    const counted = new Draft(undefined, overrides).check("new");
+    const hosts = (role: "servers" | "agents") =>
+      Array.from({ length: countOf(counted[role]) }, (_, index) => ({
+        machine: { host: `${role.slice(0, -1)}${index + 1}.example.com` },
+      }));
+    const spec = {
+      apiVersion: "quorate/v1",
+      ...counted,
+      ...(borrows && { driver, servers: hosts("servers"), agents: hosts("agents") }),
+    };
     const { Document, stringify } = await import("yaml");
     const document = new Document(spec);
     document.commentBefore = HEAD;

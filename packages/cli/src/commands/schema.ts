@@ -8,7 +8,7 @@ export class Schema extends QuorateCommand {
 
   async run(): Promise<void> {
     await this.parse(Schema);
-    const schema = specJsonSchema(DRIVERS[0]);
+    const schema = specJsonSchema(...DRIVERS);
     this.print(schema, JSON.stringify(schema, null, 2));
   }
 }

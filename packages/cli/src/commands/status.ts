@@ -9,7 +9,10 @@ export class Status extends QuorateCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Status);
-    const status = await (await this.daemon()).request("cluster.status", args);
+    const [client, credentials] = [await this.daemon(), await this.credentials(args.name)];
+    await credentials.send();
+    let status = await client.request("cluster.status", args);
+    while (await credentials.supply(status.paused)) status = await client.request("cluster.status", args);
     this.print(status, describeStatus(status));
   }
 }

@@ -12,7 +12,10 @@ export class Wait extends OperationCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Wait);
-    const { operation } = await (await this.daemon()).request("operation.get", args);
-    await this.follow(operation, { ...flags, watchMs: flags.timeout });
+    const client = await this.daemon();
+    await this.perform(args.name, async () => (await client.request("operation.get", args)).operation, {
+      ...flags,
+      watchMs: flags.timeout,
+    });
   }
 }

@@ -30,12 +30,17 @@ export type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>>;
 /** What a stored cluster may have, and so excuse. */
 const LENIENT: Spec = { name: "", allowEven: true, network: {} };
 
-function* missingFiles({ manifests = [], files = [] }: Spec): Generator<Issue> {
+function* missingFiles({ manifests = [], files = [], driver, etcd }: Spec): Generator<Issue> {
   const named = [
     ...manifests.map((source, index) => ({ source, path: ["manifests", index] })),
     ...files.map(({ source }, index) => ({ source, path: ["files", index, "source"] })),
+    ...(typeof driver?.configFile === "string" ? [{ source: driver.configFile, path: ["driver", "configFile"] }] : []),
+    ...Object.entries(etcd?.external ?? {}).flatMap(([key, source]) =>
+      typeof source === "string" ? [{ source, path: ["etcd", "external", key] }] : [],
+    ),
   ];
-  for (const { source, path } of named) if (!isFile(source)) yield { path, message: `there is no file ${source}` };
+  for (const { source, path } of named as { source: string; path: PropertyKey[] }[])
+    if (!isFile(source)) yield { path, message: `there is no file ${source}` };
 }
 
 function isFile(path: string): boolean {

@@ -11,6 +11,16 @@ const CAUSES: Readonly<Record<string, string>> = {
   EACCES: "permission is denied",
 };
 
+/** The keys that name a file on this machine. */
+const LOCAL_PATHS = [
+  "manifests.[]",
+  "files.[].source",
+  "kubernetes.bundle",
+  ...["certPath", "configFile", "identityFile"].map((key) => `driver.${key}`),
+  ...["servers", "agents"].map((role) => `${role}.[].machine.identityFile`),
+  ...["caFile", "certFile", "keyFile"].map((key) => `etcd.external.${key}`),
+];
+
 export interface ClusterFile extends ParsedFile {
   readonly name: string;
 }
@@ -39,18 +49,13 @@ async function readBounded(path: string, name: string): Promise<Buffer> {
 
 /** The daemon has another folder, so it takes absolute paths only. */
 function withAbsolutePaths(spec: unknown, folder: string): unknown {
-  if (!isMapping(spec)) return spec;
-  const absolute = (path: unknown): unknown =>
-    typeof path === "string" && path !== "" ? resolve(folder, path.replace(/^~(?=\/)/, homedir)) : path;
-  const within = (value: unknown, key: string): unknown =>
-    isMapping(value) && key in value ? { ...value, [key]: absolute(value[key]) } : value;
-  const { manifests, files, driver } = spec;
-  return {
-    ...spec,
-    ...(Array.isArray(manifests) && { manifests: manifests.map(absolute) }),
-    ...(Array.isArray(files) && { files: files.map((file) => within(file, "source")) }),
-    ...(isMapping(driver) && { driver: within(driver, "certPath") }),
+  const change = (value: unknown, [key, ...rest]: readonly string[]): unknown => {
+    if (key === undefined)
+      return typeof value === "string" && value !== "" ? resolve(folder, value.replace(/^~(?=\/)/, homedir)) : value;
+    if (key === "[]") return Array.isArray(value) ? value.map((item) => change(item, rest)) : value;
+    return isMapping(value) && key in value ? { ...value, [key]: change(value[key], rest) } : value;
   };
+  return LOCAL_PATHS.reduce((changed, path) => change(changed, path.split(".")), spec);
 }
 
 /** `-` is standard input. */

@@ -68,6 +68,10 @@ export class Merges {
         if (ours.has(ownerOf(document, this.context))) removeEntries(document, this.context);
       });
     }
-    await rm(this.folder, { recursive: true, force: true });
+    await this.forget();
+  }
+
+  forget(): Promise<void> {
+    return rm(this.folder, { recursive: true, force: true });
   }
 }

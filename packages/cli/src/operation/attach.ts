@@ -14,7 +14,7 @@ async function awaitEnd(client: Client, { id, cluster, kind }: Operation, signal
         client.request("operation.wait", { id, timeoutMs: ASK_EVERY_MS }, 2 * ASK_EVERY_MS),
         signal,
       );
-      if (operation.state !== "running") return operation;
+      if (operation.state !== "running" || operation.paused) return operation;
       heard = Date.now();
     } catch (error) {
       if (signal.aborted || !problemOf(error).retryable) throw error;
@@ -40,7 +40,7 @@ async function showEvents(
   }
 }
 
-/** Shows the operation until it ends. Aborting leaves it running. */
+/** Shows the operation until it ends or pauses. Aborting leaves it running. */
 export async function attach(client: Client, operation: Operation, signal: AbortSignal): Promise<Operation> {
   if (operation.state !== "running") return operation;
   const progress = canRedraw()
@@ -51,7 +51,8 @@ export async function attach(client: Client, operation: Operation, signal: Abort
   const shown = showEvents(client, operation, progress, watching.signal).catch(() => undefined);
   try {
     const ended = await awaitEnd(client, operation, signal);
-    await within(LAST_EVENTS_WITHIN_MS, undefined, (waiting) => abortable(shown, waiting)).catch(() => undefined);
+    if (!ended.paused)
+      await within(LAST_EVENTS_WITHIN_MS, undefined, (waiting) => abortable(shown, waiting)).catch(() => undefined);
     return ended;
   } finally {
     watching.abort();

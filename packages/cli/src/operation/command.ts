@@ -6,11 +6,12 @@ import {
   type Operation,
   ProblemError,
   problemOf,
+  refusal,
   within,
 } from "@quorate/sdk";
 import { EXIT, QuorateCommand } from "../command.ts";
 import type { Draft } from "../file/draft.ts";
-import { tell } from "../render/terminal.ts";
+import { canAsk, confirm, tell } from "../render/terminal.ts";
 import { attach } from "./attach.ts";
 import { describeSuccess, failureOf, type MergedContext, stillRunning } from "./outcome.ts";
 
@@ -30,11 +31,44 @@ export const explainedBy =
 
 /** A command that starts an operation, or attaches to one. */
 export abstract class OperationCommand extends QuorateCommand {
-  protected async follow(started: Operation, how: Following): Promise<void> {
-    if (how.detach) return this.print({ operation: started }, stillRunning(started));
-    const operation = await this.watch(started, how.watchMs);
-    if (operation.state === "running") return;
+  /** Starts the operation and sees it through, asking for any secret that it turns out to need. */
+  protected async perform(name: string, start: () => Promise<Operation>, how: Following): Promise<void> {
+    const credentials = await this.credentials(name);
+    let operation = await credentials.using(start);
+    if (how.detach) return this.print({ operation }, stillRunning(operation));
+    for (;;) {
+      const seen = await this.watch(operation, how.watchMs);
+      if (!seen) return;
+      if (!(await credentials.supply(seen.paused ?? (seen.state === "refused" ? seen.error : undefined))))
+        return this.conclude(seen, how);
+      operation = seen.paused ? seen : await credentials.using(start);
+    }
+  }
 
+  /** The id that confirms a loss, once the user has agreed to it. */
+  protected async confirmed(
+    name: string,
+    refused: unknown,
+    yes: boolean | undefined,
+    details?: () => Promise<string>,
+  ): Promise<string> {
+    const { code, message } = problemOf(refused);
+    const cluster = code === "needs-confirmation" ? await this.summaryOf(name) : undefined;
+    if (!cluster) throw refused;
+    if (yes) return cluster.id;
+    if (details) tell(await details());
+    if (!canAsk()) throw refusal(code, message, "To go ahead, add --yes.");
+    if (!(await confirm(`${message}. Go ahead?`))) throw refusal(code, "That was not confirmed");
+    return cluster.id;
+  }
+
+  private async conclude(operation: Operation, how: Following): Promise<void> {
+    const { paused, cluster: name } = operation;
+    if (paused)
+      return this.fail(
+        { ...paused, hint: `${paused.hint}\nThe ${operation.kind} is paused until \`quorate wait ${name}\` has that.` },
+        { operation },
+      );
     const cluster = await this.summaryOf(operation.cluster);
     if (operation.state !== "succeeded")
       return this.fail(failureOf(operation, cluster?.id === operation.clusterId), { operation });
@@ -48,7 +82,7 @@ export abstract class OperationCommand extends QuorateCommand {
     return clusters.find((cluster) => cluster.name === name);
   }
 
-  private async watch(operation: Operation, watchMs: number | undefined): Promise<Operation> {
+  private async watch(operation: Operation, watchMs: number | undefined): Promise<Operation | undefined> {
     const client = await this.daemon();
     const interrupted = new AbortController();
     const interrupt = (): void => interrupted.abort();
@@ -61,7 +95,7 @@ export abstract class OperationCommand extends QuorateCommand {
         tell(`\nDetached. ${stillRunning(operation)}`);
         this.print({ operation }, "");
         process.exitCode = EXIT.interrupted;
-        return operation;
+        return undefined;
       }),
     ).finally(() => process.off("SIGINT", interrupt));
   }

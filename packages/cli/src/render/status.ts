@@ -1,4 +1,4 @@
-import type { ClusterStatus, ClusterSummary, Operation, PlannedStep } from "@quorate/sdk";
+import type { ClusterStatus, ClusterSummary, Operation, ReplyOf } from "@quorate/sdk";
 import { plural, printable, table } from "./terminal.ts";
 
 function ago(time: string): string {
@@ -46,30 +46,44 @@ export function describeStatus(status: ClusterStatus): string {
       .filter(Boolean)
       .join(" ")}`,
     table([["NODE", "ROLE", "ADDRESS", "READY", "ETCD", "MACHINE"], ...rows]),
+    status.externalEtcd &&
+      table([
+        ["EXTERNAL ETCD", "HEALTHY", "LEADER"],
+        ...status.externalEtcd.map(({ endpoint, healthy, leader }) => [
+          endpoint,
+          healthy ? "yes" : "no",
+          leader ? "yes" : "no",
+        ]),
+      ]),
     [
       ...status.problems.map((problem) => `Problem: ${problem}`),
       ...status.notes.map((note) => `Note: ${note}`),
+      ...(status.paused?.hint ? [status.paused.hint] : []),
       ...operationNote(status.operation),
     ].join("\n"),
   ];
   return printable(paragraphs.filter(Boolean).join("\n\n"));
 }
 
-export function describePlan(cluster: string, steps: readonly PlannedStep[], partial: boolean): string {
+export function describePlan({ cluster, steps, partial, removes, lostVolumes }: ReplyOf<"cluster.plan">): string {
   if (steps.length === 0) return `${cluster} is as wanted. Nothing to change.`;
   const numbers = new Map(steps.map(({ id }, index) => [id, index + 1]));
-  const rows = steps.map(({ id, node, title, after, holds }) => {
+  const rows = steps.map(({ id, node, title, after, holds, survives }) => {
+    const earlier = after.map((other) => numbers.get(other) ?? 0).sort((a, b) => a - b);
     return [
       String(numbers.get(id)),
       node ?? "-",
       title,
+      String(survives ?? "-"),
       holds ?? "-",
-      after
-        .map((earlier) => numbers.get(earlier))
-        .sort((a = 0, b = 0) => a - b)
-        .join(", ") || "-",
+      earlier.join(", ") || "-",
     ];
   });
-  const rest = partial ? " They bring it back, and the rest is planned then." : "";
-  return `${table([["#", "NODE", "STEP", "HOLDS", "AFTER"], ...rows])}\n\n${cluster} needs ${plural(steps.length, "step")}.${rest} Nothing was changed.`;
+  const lines = [
+    `${cluster} needs ${plural(steps.length, "step")}.${partial ? " They bring it back, and the rest is planned then." : ""} None has been taken.`,
+    "SURVIVES is the number of server failures that etcd would survive after that step.",
+    removes.length > 0 && `It would lose the nodes ${removes.join(", ")}.`,
+    lostVolumes.length > 0 && `It would lose the local PersistentVolumes ${lostVolumes.join(", ")}.`,
+  ];
+  return `${table([["#", "NODE", "STEP", "SURVIVES", "HOLDS", "AFTER"], ...rows])}\n\n${lines.filter(Boolean).join("\n")}`;
 }

@@ -1,4 +1,5 @@
 import { createInterface } from "node:readline/promises";
+import { Writable } from "node:stream";
 
 /** Progress, advice and errors go to standard error, which leaves standard output to results. */
 export const tell = (text: string): void => void process.stderr.write(`${printable(text)}\n`);
@@ -10,12 +11,21 @@ export const canAsk = (): boolean => process.stdin.isTTY === true && process.std
 
 export const canRedraw = (): boolean => process.stderr.isTTY === true && process.env.TERM !== "dumb";
 
-export async function confirm(question: string): Promise<boolean> {
-  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+/** The end of input, or Ctrl-C, is an empty answer. */
+async function ask(question: string, output: Writable): Promise<string> {
+  const prompt = createInterface({ input: process.stdin, output, terminal: true });
   const closed = new Promise<string>((resolve) => prompt.once("close", () => resolve("")));
-  const answer = await Promise.race([prompt.question(`${question} [y/N] `).catch(() => ""), closed]);
-  prompt.close();
-  return /^y(es)?$/i.test(answer.trim());
+  return Promise.race([prompt.question(printable(question)).catch(() => ""), closed]).finally(() => prompt.close());
+}
+
+export const confirm = async (question: string): Promise<boolean> =>
+  /^y(es)?$/i.test((await ask(`${question} [y/N] `, process.stderr)).trim());
+
+export function askSecret(question: string): Promise<string> {
+  const answer = ask("", new Writable({ write: (_chunk, _encoding, done) => done() }));
+  // Only now, when the terminal no longer echoes.
+  process.stderr.write(`${printable(question)} `);
+  return answer.finally(() => tell(""));
 }
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,8 +1,10 @@
 import { type DaemonStatus, LONGEST_TIMEOUT_MS, type Operation, type RequestOf, refusal, within } from "@quorate/sdk";
 import type { NatsConnection } from "nats";
+import { nameIn } from "../operations/admission.ts";
 import type { Commands } from "../operations/commands.ts";
 import type { Queries } from "../operations/queries.ts";
 import type { Runner } from "../operations/runner.ts";
+import type { Vault } from "../operations/vault.ts";
 import type { Store } from "../store/store.ts";
 import type { EventLog } from "./event-log.ts";
 import { startExec } from "./exec.ts";
@@ -16,12 +18,27 @@ export interface Parts {
   readonly commands: Commands;
   readonly queries: Queries;
   readonly runner: Runner;
+  readonly vault: Vault;
   readonly events: EventLog;
   status(): DaemonStatus;
   stop(): void;
 }
 
-export function handlersFor({ connection, store, commands, queries, runner, events, status, stop }: Parts): Handlers {
+export function handlersFor({
+  connection,
+  store,
+  commands,
+  queries,
+  runner,
+  vault,
+  events,
+  status,
+  stop,
+}: Parts): Handlers {
+  const unlocked = ({ secrets, ...request }: RequestOf<"cluster.apply">): RequestOf<"cluster.apply"> => {
+    vault.add(nameIn(request.spec) ?? "", secrets);
+    return request;
+  };
   const operationOf = ({ id, name }: RequestOf<"operation.get">): Operation => {
     const operation = runner.find((candidate) => candidate.id === id || candidate.cluster === name);
     if (!operation && name !== undefined) store.get(name);
@@ -30,11 +47,18 @@ export function handlersFor({ connection, store, commands, queries, runner, even
   };
   return {
     "cluster.list": () => ({ clusters: queries.list(), unreadable: store.unreadable().map(({ problem }) => problem) }),
-    "cluster.create": async (request) => ({ operation: await commands.create(request) }),
-    "cluster.apply": async (request) => ({ operation: await commands.apply(request) }),
-    "cluster.plan": (request) => within(PLAN_WITHIN_MS, undefined, (signal) => commands.plan(request, signal)),
+    "cluster.create": async (request) => ({ operation: await commands.create(unlocked(request)) }),
+    "cluster.apply": async (request) => ({ operation: await commands.apply(unlocked(request)) }),
+    "cluster.plan": (request) =>
+      within(PLAN_WITHIN_MS, undefined, (signal) => commands.plan(unlocked(request), signal)),
+    "scale.plan": (request) => within(PLAN_WITHIN_MS, undefined, (signal) => commands.planScale(request, signal)),
     "cluster.scale": async (request) => ({ operation: await commands.scale(request) }),
     "cluster.delete": async (request) => ({ operation: await commands.delete(request) }),
+    "cluster.forget": (request) => commands.forget(request),
+    "cluster.unlock"({ name, secrets }) {
+      vault.add(name, secrets);
+      return {};
+    },
     "cluster.status": ({ name }) => queries.status(name),
     "cluster.spec": ({ name }) => ({ spec: store.get(name).spec }),
     "cluster.kubeconfig": ({ name }) => queries.kubeconfig(name),

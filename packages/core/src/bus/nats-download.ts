@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
-import { failure, messageOf, sha256 } from "@quorate/sdk";
+import { failure, httpGet, messageOf, sha256, sumIn } from "@quorate/sdk";
 import writeFileAtomic from "write-file-atomic";
 
 /** The last patch of the minor that the tests run. The layout below is from its .goreleaser.yml. */
@@ -16,17 +16,12 @@ export const releaseName = (): string =>
   `nats-server-${NATS_VERSION}-${process.platform}-${ARCHITECTURES[process.arch] ?? process.arch}`;
 
 async function get(url: string): Promise<Buffer> {
-  const options = { signal: AbortSignal.timeout(WITHIN_MS) };
   try {
-    // Deno's own fetch honours the proxy variables, and Node's does not.
-    const undici = "Deno" in globalThis ? undefined : await import("undici");
-    const response = await (undici?.fetch(url, { ...options, dispatcher: new undici.EnvHttpProxyAgent() }) ??
-      fetch(url, options));
-    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    const response = await httpGet(url, AbortSignal.timeout(WITHIN_MS));
+    if (!response.ok) throw new Error(`${url} gives HTTP ${response.status}`);
     return Buffer.from(await response.arrayBuffer());
   } catch (error) {
-    const cause = messageOf((error as Error).cause ?? error);
-    throw failure("no-nats-server", `nats-server is not installed, and ${url} cannot be fetched: ${cause}`, HINT);
+    throw failure("no-nats-server", `nats-server is not installed. ${messageOf(error)}`, HINT);
   }
 }
 
@@ -44,10 +39,7 @@ export async function downloadNatsServer(target: string, mirror: string = RELEAS
   const release = `${mirror.replace(/\/$/, "")}/${NATS_VERSION}`;
   const file = `${releaseName()}.tar.gz`;
   const sums = (await get(`${release}/SHA256SUMS`)).toString();
-  const published = sums
-    .split("\n")
-    .map((line) => line.trim().split(/\s+\*?/))
-    .find(([, name]) => name === file)?.[0];
+  const published = sumIn(sums, file);
   if (!published) throw failure("no-nats-server", `${release}/SHA256SUMS does not list ${file}`, HINT);
 
   const archive = await get(`${release}/${file}`);

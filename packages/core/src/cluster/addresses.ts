@@ -1,7 +1,10 @@
 import { addressIn, type Endpoint, type FullSpec, LOOPBACK } from "@quorate/sdk";
-import { type ClusterRecord, nodesIn } from "./record.ts";
+import { type ClusterNode, type ClusterRecord, nodesIn, targetsIn } from "./record.ts";
 
 export const ETCD_CLIENT_PORT = 2379;
+/** On a host's loopback: its own HAProxy, and that one's word on the API server beside it. */
+export const LOCAL_BALANCER_PORT = 7443;
+export const MONITOR_PORT = 7444;
 
 export const peerUrl = (address: string): string => `https://${address}:2380`;
 export const urlOf = ({ host, port }: Endpoint): string => `https://${host}:${port}`;
@@ -22,3 +25,18 @@ export const routeTable = (record: ClusterRecord, addressOf: (node: string) => s
   nodesIn(record)
     .map(({ name, podCIDR }) => `${podCIDR} ${addressOf(name)}\n`)
     .join("");
+
+export function endpointKind({ spec: { api }, borrowed }: ClusterRecord): "own" | "vip" | "driver" | "local" {
+  if (api?.endpoint) return "own";
+  return api?.vip ? "vip" : borrowed ? "local" : "driver";
+}
+
+export const hasOwnBalancer = (record: ClusterRecord, { role }: ClusterNode): boolean =>
+  endpointKind(record) === "local" || (endpointKind(record) === "vip" && role === "server");
+
+/** What a host's own balancer depends on, to tell when it is out of date. */
+export const balancerTargets = (record: ClusterRecord, addressOf: (node: string) => string | undefined): string =>
+  record.spec.api?.vip ??
+  targetsIn(record)
+    .map(({ name }) => `${name} ${addressOf(name)}`)
+    .join();

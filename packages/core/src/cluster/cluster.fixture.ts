@@ -1,8 +1,9 @@
 // Records and observations for tests of the pure code.
 import { sha256 } from "@quorate/sdk";
 import { peerUrl, routeTable } from "./addresses.ts";
+import { withSpec } from "./membership.ts";
 import { metadataPatch, wantedMetadata } from "./node-metadata.ts";
-import { nodesIn, withSpec } from "./record.ts";
+import { nodesIn } from "./record.ts";
 import { withDefaults } from "./wanted.ts";
 
 export const NO_FILES = { files: {} };
@@ -16,6 +17,7 @@ export function newCluster(spec = {}) {
     name: "demo",
     stage: "building",
     nodes: [],
+    lastSlot: 0,
     localPort: 20_000,
     installed: [],
     operation,

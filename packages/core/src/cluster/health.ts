@@ -1,3 +1,4 @@
+import type { Problem } from "@quorate/sdk";
 import {
   type ClusterStatus,
   type ClusterSummary,
@@ -8,7 +9,7 @@ import {
   untestedNote,
 } from "@quorate/sdk";
 import { localEndpoint, urlOf } from "./addresses.ts";
-import { type Health, memberAt, type Observed, strangeMembers, strangeNodes } from "./observed.ts";
+import { type Health, isServing, memberAt, type Observed, strangeMembers, strangeNodes } from "./observed.ts";
 import { describeMember, type Member, margin } from "./quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, type StoredOperation } from "./record.ts";
 
@@ -23,6 +24,7 @@ export const expectsNetwork = ({ spec }: ClusterRecord, { kubeNodes }: Observed)
 
 function operationPhase({ operation, stage }: ClusterRecord): Phase | undefined {
   if (operation.state !== "running") return stage === "built" ? undefined : "Failed";
+  if (operation.paused) return "NeedsCredentials";
   if (operation.kind === "delete") return "Deleting";
   return stage === "built" ? "Updating" : "Creating";
 }
@@ -55,11 +57,14 @@ function memberOf(name: string, observed: Observed): Member | undefined {
 /** The lowest layer that is wrong. */
 function problemOf({ name, role }: ClusterNode, observed: Observed): string | undefined {
   const { machine, etcd, api } = observed.nodes.get(name) ?? {};
-  if (machine?.state !== "running") return machine ? `its machine is ${machine.state}` : "its machine does not exist";
+  if (machine?.state !== "running")
+    return machine
+      ? `its machine is ${machine.state}${machine.why ? `: ${machine.why}` : ""}`
+      : "its machine does not exist";
   if (role === "server") {
     const member = memberOf(name, observed);
     if (observed.members && !member?.votes) return member ? "etcd: still a learner" : "etcd: not a member";
-    const problem = fault("etcd", etcd) ?? fault("API server", api);
+    const problem = (etcd?.ok === false ? fault("etcd", etcd) : undefined) ?? fault("API server", api);
     if (problem) return problem;
   }
   if (!observed.kubeNodes) return "unknown, since no API server answers";
@@ -84,17 +89,30 @@ function nodeStatus(node: ClusterNode, observed: Observed): NodeStatus {
 }
 
 /** A voter that Quorate does not know cannot be asked, and so counts as down. */
-function faultTolerance({ members, nodes }: Observed): number | null {
+function faultTolerance({ members, nodes, externalEtcd }: Observed): number | null {
+  if (externalEtcd) {
+    const spare = [...nodes.values()].filter(isServing).length - 1;
+    return Math.max(
+      0,
+      Math.min(spare, margin(externalEtcd.size, [...externalEtcd.values()].filter(({ ok }) => ok).length)),
+    );
+  }
   if (!members) return null;
   const healthy = [...nodes.values()].filter(({ machine, etcd }) => etcd?.ok && memberAt(members, machine)?.votes);
   return Math.max(0, margin(members.filter(({ votes }) => votes).length, healthy.length));
 }
 
+const externalProblems = ({ externalEtcd }: Observed): string[] =>
+  [...(externalEtcd ?? [])].flatMap(([endpoint, health]) => fault(`etcd at ${endpoint}`, health) ?? []);
+
 export function observedPhase(record: ClusterRecord, observed: Observed): Phase {
   const seen = [...observed.nodes.values()];
   if (seen.every(({ machine }) => machine?.state === "stopped")) return "Stopped";
-  if (!seen.some(({ etcd, api }) => etcd?.ok && api?.ok) || observed.endpoint?.ok === false) return "Unavailable";
-  const problems = nodesIn(record).flatMap((node) => problemOf(node, observed) ?? []);
+  if (!seen.some(isServing) || observed.endpoint?.ok === false) return "Unavailable";
+  const problems = [
+    ...nodesIn(record).flatMap((node) => problemOf(node, observed) ?? []),
+    ...externalProblems(observed),
+  ];
   if (problems.length === 0) return observed.dns?.ok === false ? "Degraded" : "Ready";
   const networkless = [...(observed.kubeNodes?.values() ?? [])].every(({ condition }) => condition === "no-network");
   const onlyNetwork = networkless && problems.every((problem) => problem.startsWith("its Node is not Ready"));
@@ -108,13 +126,18 @@ export function statusOf(record: ClusterRecord, observed: Observed): ClusterStat
     phase: operationPhase(record) ?? observedPhase(record, observed),
     faultTolerance: faultTolerance(observed),
     nodes,
+    externalEtcd:
+      observed.externalEtcd &&
+      [...observed.externalEtcd].map(([endpoint, { ok, leads = false }]) => ({ endpoint, healthy: ok, leader: leads })),
     problems: [
+      ...externalProblems(observed),
       ...nodes.flatMap(({ name, problem }) => (problem ? [`${name}: ${problem}`] : [])),
       ...(observed.endpoint?.ok === false ? [`the endpoint: ${observed.endpoint.why}`] : []),
       ...(observed.dns?.ok === false ? [`cluster DNS: ${observed.dns.why}`] : []),
     ],
     notes: [
       ...untestedNote(record.spec.kubernetes?.version),
+      ...record.nodes.filter(({ leaving }) => leaving).map(({ name }) => `${name} is leaving`),
       ...strangeMembers(observed).map(
         (member) => `etcd has a member that Quorate did not add: ${describeMember(member)}`,
       ),
@@ -124,11 +147,13 @@ export function statusOf(record: ClusterRecord, observed: Observed): ClusterStat
 }
 
 /** For when not even the machines can be listed. */
-export function unknownStatus(record: ClusterRecord, why: string): ClusterStatus {
+export function unknownStatus(record: ClusterRecord, cause: Problem): ClusterStatus {
+  const why = cause.message;
   const blank = { address: null, ready: false, etcd: null, machine: "unreachable", problem: why } as const;
   return {
     ...summaryOf(record),
-    phase: operationPhase(record) ?? "Unknown",
+    phase: cause.needs ? "NeedsCredentials" : (operationPhase(record) ?? "Unknown"),
+    paused: cause.needs && cause,
     faultTolerance: null,
     nodes: nodesIn(record).map(({ name, role }) => ({ name, role, ...blank })),
     problems: [why],

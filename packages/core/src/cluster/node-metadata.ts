@@ -19,13 +19,23 @@ export interface NodePatch {
   readonly taints: readonly Taint[];
 }
 
-export function wantedMetadata(spec: FullSpec, { role, labels = {}, taints }: NodeSpec): NodeMetadata {
+function roleMetadata(spec: FullSpec, { role, labels = {}, taints }: NodeSpec): NodeMetadata {
   if (role === "agent") return { labels, taints: taints ?? [] };
   const reserved = countOf(spec.agents) > 0;
   return {
     labels: { [CONTROL_PLANE]: "", ...(reserved && { [NO_SERVICE_TRAFFIC]: "" }), ...labels },
     taints: taints ?? (reserved ? [{ key: CONTROL_PLANE, effect: "NoSchedule" }] : []),
   };
+}
+
+/** Quorate's cordon, which goes again like any of its taints if the node stays after all. */
+const LEAVING: Taint = { key: "quorate/leaving", effect: "NoSchedule" };
+
+export const isCordoned = (taints: readonly Taint[] = []): boolean => taints.some(({ key }) => key === LEAVING.key);
+
+export function wantedMetadata(spec: FullSpec, node: NodeSpec & { readonly leaving?: unknown }): NodeMetadata {
+  const { labels, taints } = roleMetadata(spec, node);
+  return { labels, taints: node.leaving ? [...taints, LEAVING] : taints };
 }
 
 export const wasRegistered = ({ annotations }: KubeNode): boolean => OWN_LABELS in annotations;

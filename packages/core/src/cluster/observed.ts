@@ -3,7 +3,8 @@ import { peerUrl } from "./addresses.ts";
 import type { Member } from "./quorum.ts";
 
 /** What a machine remembers having had done to it. Some marks hold a digest of what was written. */
-export type Mark = "certificates" | "files" | "network" | "prepared" | "kubelet" | "joined";
+export type Mark =
+  "bundle" | "proxy" | "balancer" | "certificates" | "files" | "network" | "prepared" | "kubelet" | "joined";
 
 export interface MachineFacts {
   readonly marks: Readonly<Partial<Record<Mark, string>>>;
@@ -40,12 +41,22 @@ export interface Observed {
   readonly kubeNodes?: ReadonlyMap<string, KubeNode>;
   readonly endpoint?: Health;
   readonly dns?: Health;
+  /** By endpoint. */
+  readonly externalEtcd?: ReadonlyMap<string, NonNullable<ObservedNode["etcd"]>>;
 }
 
 export const memberAt = (members: readonly Member[] | undefined, machine: Machine | undefined): Member | undefined =>
   machine && members?.find((member) => member.peerUrl === peerUrl(machine.address));
 
-export const isServing = (node: ObservedNode | undefined): boolean => node?.etcd?.ok === true && node.api?.ok === true;
+/** Also for a node whose machine is gone. */
+export const memberOfNode = (
+  { members, nodes }: Observed,
+  node: { name: string; peerUrl?: string },
+): Member | undefined =>
+  memberAt(members, nodes.get(node.name)?.machine) ?? members?.find((member) => member.peerUrl === node.peerUrl);
+
+/** A server has no `etcd` of its own where that is external. */
+export const isServing = (node: ObservedNode | undefined): boolean => node?.api?.ok === true && node.etcd?.ok !== false;
 
 export function strangeMembers({ members = [], nodes }: Observed): Member[] {
   const ours = new Set([...nodes.values()].map(({ machine }) => memberAt(members, machine)));

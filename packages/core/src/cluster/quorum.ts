@@ -15,3 +15,15 @@ export const margin = (voters: number, healthy: number): number => healthy - quo
 /** As etcd's logs and etcdctl show it. */
 export const describeMember = ({ id, name, peerUrl }: Member): string =>
   `${name || "an unstarted member"} (${BigInt(id).toString(16)}, ${peerUrl})`;
+
+/** Why the removal of a voter is not safe, if it is not. `voters` says of each whether it is healthy. */
+export function whyNotRemove(voters: ReadonlyMap<string, boolean>, leaving: string): string | undefined {
+  const down = [...voters].filter(([, healthy]) => !healthy).map(([name]) => name);
+  if (margin(voters.size, voters.size - down.length) < 0) return `etcd has no quorum, with ${down.join(", ")} down`;
+  if (!voters.has(leaving)) return undefined;
+  const othersDown = down.filter((name) => name !== leaving);
+  if (margin(voters.size - 1, voters.size - 1 - othersDown.length) >= 0) return undefined;
+  return othersDown.length > 0
+    ? `etcd would lose quorum, with ${othersDown.join(", ")} down`
+    : "it is etcd's only voter";
+}

@@ -1,15 +1,11 @@
 import {
-  blocksOf,
   type Endpoint,
   type FullSpec,
   type Isolation,
-  NODE_PREFIX,
   type NodeSpec,
   nodesOf,
   type Operation,
-  overlaps,
   type Phase,
-  refusal,
 } from "@quorate/sdk";
 
 export const RECORD_VERSION = 1;
@@ -33,6 +29,10 @@ export interface Platform {
   readonly kubernetes: string;
   readonly isolation: Isolation;
   readonly cgroupVersion: 1 | 2;
+  /** The image keeps pods under this cgroup, as kind's does. */
+  readonly cgroupRoot?: string;
+  readonly balancerImage?: string;
+  readonly vipImage?: string;
   readonly etcdImage: string;
   /** Tags, given only where the machine's differs from kubeadm's own. */
   readonly pinned: { readonly etcd?: string; readonly dns?: string };
@@ -46,6 +46,10 @@ export interface NodeRecord {
   readonly peerUrl?: string;
   /** The server has held a vote in etcd, so its data cannot be made afresh by a join. */
   readonly voted: boolean;
+  /** A borrowed host's address, stored before anything is installed on it. */
+  readonly ip?: string;
+  /** The spec no longer has the node. Once `committed`, its removal has gone too far to be taken back. */
+  readonly leaving?: { readonly spec: NodeSpec; readonly committed?: boolean };
 }
 
 export type Installation = "configuration" | "join rules" | "kube-proxy" | "dns";
@@ -65,7 +69,10 @@ export interface ClusterRecord {
   /** `proposed` has touched nothing, `building` has never been Ready, and `deleting` may have lost machines. */
   readonly stage: "proposed" | "building" | "built" | "deleting";
   readonly spec: FullSpec;
+  /** The machines are the user's own hosts. */
+  readonly borrowed: boolean;
   readonly nodes: readonly NodeRecord[];
+  readonly lastSlot: number;
   /** The one server that may start etcd afresh, and only until it has voted. */
   readonly seed: string;
   readonly localPort: number;
@@ -74,6 +81,8 @@ export interface ClusterRecord {
   readonly endpoint?: Endpoint;
   /** How the daemon's machine reaches the API: at the endpoint itself, or at a local port that the driver or the daemon serves. */
   readonly access?: "direct" | "published" | "forwarded";
+  /** The servers cannot reach themselves through the endpoint, and bypass it. */
+  readonly shortcut?: boolean;
   readonly installed: readonly Installation[];
   readonly manifestsDigest?: string;
   readonly operation: StoredOperation;
@@ -86,7 +95,7 @@ export type ClusterNode = NodeSpec & NodeRecord;
 export function nodesIn(record: Pick<ClusterRecord, "spec" | "nodes">): ClusterNode[] {
   const specs = new Map(nodesOf(record.spec).map((node) => [node.name, node]));
   return record.nodes.flatMap((node) => {
-    const spec = specs.get(node.name);
+    const spec = node.leaving?.spec ?? specs.get(node.name);
     return spec ? [{ ...spec, ...node }] : [];
   });
 }
@@ -94,32 +103,14 @@ export function nodesIn(record: Pick<ClusterRecord, "spec" | "nodes">): ClusterN
 export const serversIn = (record: ClusterRecord): ClusterNode[] =>
   nodesIn(record).filter(({ role }) => role === "server");
 
+/** The servers that should get requests. */
+export const targetsIn = (record: ClusterRecord): ClusterNode[] =>
+  serversIn(record).filter(({ leaving }) => !leaving?.committed);
+
 export const withNode = (record: ClusterRecord, name: string, change: Partial<NodeRecord>): ClusterRecord => ({
   ...record,
   nodes: record.nodes.map((node) => (node.name === name ? { ...node, ...change } : node)),
 });
-
-/** Gives each new node the next slot, and the first block of pod addresses that no node has, `strangers`' included. */
-export function withSpec(record: ClusterRecord, spec: FullSpec, strangers: readonly string[] = []): ClusterRecord {
-  const known = new Set(record.nodes.map(({ name }) => name));
-  const taken = new Set(record.nodes.map(({ podCIDR }) => podCIDR));
-  const blocks = blocksOf(spec.network.podCIDR, NODE_PREFIX);
-  const nextBlock = (): string => {
-    for (let next = blocks.next(); !next.done; next = blocks.next()) {
-      const block = next.value;
-      if (!taken.has(block) && !strangers.some((range) => overlaps(range, block))) return block;
-    }
-    throw refusal(
-      "pod-range-full",
-      `The pod range ${spec.network.podCIDR} has no /${NODE_PREFIX} left for another node`,
-    );
-  };
-  const lastSlot = record.nodes.at(-1)?.slot ?? 0;
-  const added = nodesOf(spec)
-    .filter(({ name }) => !known.has(name))
-    .map(({ name }, index) => ({ name, slot: lastSlot + index + 1, podCIDR: nextBlock(), voted: false }));
-  return { ...record, spec, nodes: [...record.nodes, ...added] };
-}
 
 /** For what an earlier step has stored. Its absence is a fault in the plan. */
 export function stored<Key extends keyof ClusterRecord>(

@@ -39,12 +39,13 @@ export function overStored(spec: Spec, stored: FullSpec): FullSpec {
   const running = stored.kubernetes?.version;
   const version = asked && !(running && meetsVersion(running, asked)) ? asked : running;
   const servers = spec.servers ?? stored.servers;
+  const bundle = spec.kubernetes?.bundle ?? stored.kubernetes?.bundle;
   const protect = spec.protect ?? stored.protect;
   return {
     apiVersion: "quorate/v1",
     ...spec,
     driver: { ...stored.driver, ...spec.driver },
-    ...(version && { kubernetes: { version } }),
+    ...((version ?? bundle) && { kubernetes: { version, bundle } }),
     network: { ...stored.network, ...spec.network },
     servers,
     agents: spec.agents ?? stored.agents,

@@ -6,6 +6,7 @@ import { z } from "zod";
 const configSchema = z.strictObject({
   version: z.literal(1, "this Quorate reads version 1").optional(),
   nats: z.strictObject({ server: z.string(), mirror: z.url() }).partial().nullish(),
+  bundles: z.strictObject({ mirror: z.url(), registryMirror: z.url() }).partial().nullish(),
   defaults: driverDefaultsSchema.nullish(),
 });
 

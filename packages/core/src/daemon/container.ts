@@ -5,11 +5,13 @@ import type { Logger } from "pino";
 import { EventLog } from "../bus/event-log.ts";
 import { findNatsServer, searchFolders } from "../bus/nats-binary.ts";
 import { NatsServer } from "../bus/nats-server.ts";
+import { Bundles } from "../host/bundles.ts";
 import { Forwards } from "../machine/forwards.ts";
 import { Commands } from "../operations/commands.ts";
-import type { Drivers } from "../operations/drivers.ts";
-import { Queries, sessionFor } from "../operations/queries.ts";
+import { type Drivers, Sessions } from "../operations/drivers.ts";
+import { Queries } from "../operations/queries.ts";
 import { Runner } from "../operations/runner.ts";
+import { Vault } from "../operations/vault.ts";
 import { Store } from "../store/store.ts";
 import { readConfig } from "./config.ts";
 import { LoadedDrivers } from "./drivers.ts";
@@ -43,18 +45,26 @@ export function compose(home: string, driverFolder: URL, log: Logger): Container
   container.bind(STORE).toResolvedValue(() => Store.open(join(home, "clusters")));
   container.bind(DRIVERS).toResolvedValue(() => new LoadedDrivers(driverFolder, home));
   container.bind(EVENTS).toResolvedValue(({ connection }: Bus) => EventLog.open(connection, log), [BUS]);
+  container.bind(Vault).toResolvedValue(() => new Vault());
+  container
+    .bind(Bundles)
+    .toResolvedValue(() => new Bundles(join(home, "bundles"), async () => (await readConfig(home)).bundles ?? {}));
+  container.bind(Sessions).toResolvedValue((...parts: [Drivers, Vault]) => new Sessions(...parts), [DRIVERS, Vault]);
   container
     .bind(Forwards)
-    .toResolvedValue((drivers: Drivers) => new Forwards((record) => sessionFor(record, drivers)), [DRIVERS]);
-  container.bind(Queries).toResolvedValue((...parts: [Store, Drivers]) => new Queries(...parts), [STORE, DRIVERS]);
+    .toResolvedValue((sessions: Sessions) => new Forwards((record) => sessions.open(record)), [Sessions]);
+  container.bind(Queries).toResolvedValue((...parts: [Store, Sessions]) => new Queries(...parts), [STORE, Sessions]);
   container
     .bind(Runner)
     .toResolvedValue(
-      (...parts: [Store, Drivers, EventLog, Forwards]) => new Runner(...parts),
-      [STORE, DRIVERS, EVENTS, Forwards],
+      (...parts: [Store, Sessions, EventLog, Forwards, Bundles]) => new Runner(...parts),
+      [STORE, Sessions, EVENTS, Forwards, Bundles],
     );
   container
     .bind(Commands)
-    .toResolvedValue((...parts: [Store, Drivers, Runner]) => new Commands(...parts), [STORE, DRIVERS, Runner]);
+    .toResolvedValue(
+      (...parts: [Store, Drivers, Sessions, Runner]) => new Commands(...parts),
+      [STORE, DRIVERS, Sessions, Runner],
+    );
   return container;
 }

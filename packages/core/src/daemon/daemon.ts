@@ -7,6 +7,7 @@ import { Forwards } from "../machine/forwards.ts";
 import { Commands } from "../operations/commands.ts";
 import { Queries } from "../operations/queries.ts";
 import { Runner } from "../operations/runner.ts";
+import { Vault } from "../operations/vault.ts";
 import { BUS, DRIVERS, EVENTS, STORE } from "./container.ts";
 
 const STOP_WITHIN_MS = 15_000;
@@ -47,7 +48,7 @@ export async function serve(container: Container, home: string, stopping: AbortC
   const stop = (): void => stopping.abort("a request");
   const service = new Service(
     connection,
-    handlersFor({ connection, store, commands, queries, runner, events, status, stop }),
+    handlersFor({ connection, store, commands, queries, runner, vault: container.get(Vault), events, status, stop }),
     log,
   );
   await connection.flush();

@@ -2,7 +2,7 @@ import { type Driver, type DriverDefaults, failure } from "@quorate/sdk";
 import type { Drivers } from "../operations/drivers.ts";
 import { readConfig } from "./config.ts";
 
-const BUILT_IN = ["docker"];
+const BUILT_IN = ["docker", "ssh"];
 
 /** Loads each driver by name from `folder`, which is all that the daemon knows of it. */
 export class LoadedDrivers implements Drivers {

@@ -67,6 +67,19 @@ export class EtcdClient {
     await this.call("cluster/member/remove", { ID: id }, signal);
   }
 
+  /** Only the leader takes this. */
+  async moveLeader({ id }: Member, signal: AbortSignal): Promise<void> {
+    await this.call("maintenance/transfer-leadership", { targetID: id }, signal);
+  }
+
+  /** `prefix` ends in a slash. */
+  async countKeys(prefix: string, signal: AbortSignal): Promise<number> {
+    const [key, end] = [prefix, `${prefix.slice(0, -1)}0`].map((text) => Buffer.from(text).toString("base64"));
+    return Number(
+      (await this.call<{ count?: string }>("kv/range", { key, range_end: end, count_only: true }, signal)).count ?? 0,
+    );
+  }
+
   private async call<Reply>(path: string, body: object, signal: AbortSignal): Promise<Reply> {
     const response = await this.link.send({ method: "POST", path: `/v3/${path}`, body: JSON.stringify(body) }, signal);
     if (response.status !== 200) throw failure("etcd-error", complaintOf(response));

@@ -1,5 +1,5 @@
 import type { Taint } from "@quorate/sdk";
-import { metadataPatch, type NodeMetadata } from "../cluster/node-metadata.ts";
+import { isCordoned, metadataPatch, type NodeMetadata } from "../cluster/node-metadata.ts";
 import type { KubeNode } from "../cluster/observed.ts";
 import { ifNotFound, type KubeClient } from "./client.ts";
 
@@ -68,7 +68,12 @@ export async function registerNode(kube: KubeClient, wanted: Registration, signa
   const patch = metadataPatch(wanted, node);
   if (!patch) return;
   const metadata = { labels: patch.labels, annotations: { ...wanted.annotations, ...patch.annotations } };
-  const spec = { taints: patch.taints, ...(!node?.podCIDR && { podCIDR: wanted.podCIDR, podCIDRs: [wanted.podCIDR] }) };
+  const cordon = isCordoned(wanted.taints);
+  const spec = {
+    taints: patch.taints,
+    ...(cordon !== isCordoned(node?.taints) && { unschedulable: cordon }),
+    ...(!node?.podCIDR && { podCIDR: wanted.podCIDR, podCIDRs: [wanted.podCIDR] }),
+  };
   const request = node
     ? {
         method: "PATCH",

@@ -2,7 +2,7 @@ import { isMapping, LOOPBACK, type MachineFile } from "@quorate/sdk";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, type Platform, stored } from "../cluster/record.ts";
 import { toYaml } from "../pki/kubeconfig.ts";
-import { CONFIG, CRI_SOCKET, PATCHES, PKI } from "./paths.ts";
+import { CONFIG, CRI_SOCKET, EXTERNAL_ETCD, PATCHES, PKI } from "./paths.ts";
 
 const API_VERSION = "kubeadm.k8s.io/v1beta4";
 export const TOKEN_DESCRIPTION = "Made by kubeadm along with the join rules. Quorate does not use it, and removes it.";
@@ -29,6 +29,9 @@ function clusterConfiguration(record: ClusterRecord): Mapping {
   const { network, kubeadm } = record.spec;
   const { kubernetes, pinned } = stored(record, "platform");
   const { host, port } = stored(record, "endpoint");
+  const endpoints = record.spec.etcd?.external?.endpoints.map((endpoint) => endpoint.replace(/\/$/, ""));
+  // This reaches every manifest that kubeadm writes, now or in an upgrade, so none can start etcd afresh.
+  const local = { imageTag: pinned.etcd, extraArgs: [{ name: "initial-cluster-state", value: "existing" }] };
   const own = {
     apiVersion: API_VERSION,
     kind: "ClusterConfiguration",
@@ -37,17 +40,18 @@ function clusterConfiguration(record: ClusterRecord): Mapping {
     controlPlaneEndpoint: `${host}:${port}`,
     networking: { podSubnet: network.podCIDR, serviceSubnet: network.serviceCIDR, dnsDomain: network.domain },
     apiServer: { certSANs: certificateSans(record) },
-    // This reaches every manifest that kubeadm writes, now or in an upgrade, so none can start etcd afresh.
-    etcd: { local: { imageTag: pinned.etcd, extraArgs: [{ name: "initial-cluster-state", value: "existing" }] } },
+    etcd: endpoints ? { external: { endpoints, ...EXTERNAL_ETCD } } : { local },
     dns: { imageTag: pinned.dns },
   };
   return merge(own, kubeadm?.clusterConfiguration);
 }
 
 /** A container shares its disk, its swap and its kernel's limits with the host, and must leave them to it. */
-function kubeletConfiguration({ isolation, cgroupVersion }: Platform, custom: Mapping | undefined): Mapping {
+function kubeletConfiguration(
+  { isolation, cgroupVersion, cgroupRoot }: Platform,
+  custom: Mapping | undefined,
+): Mapping {
   const inContainer = {
-    cgroupRoot: "/kubelet",
     imageGCHighThresholdPercent: 100,
     evictionHard: { "nodefs.available": "0%", "nodefs.inodesFree": "0%", "imagefs.available": "0%" },
   };
@@ -56,6 +60,7 @@ function kubeletConfiguration({ isolation, cgroupVersion }: Platform, custom: Ma
       apiVersion: "kubelet.config.k8s.io/v1beta1",
       kind: "KubeletConfiguration",
       cgroupDriver: "systemd",
+      cgroupRoot,
       failSwapOn: false,
       authentication: { x509: { clientCAFile: `${PKI}/ca.crt` } },
     },

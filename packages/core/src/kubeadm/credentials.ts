@@ -1,12 +1,14 @@
 // Every certificate and kubeconfig that kubeadm would leave on a node, issued before anything there starts.
+
 import { API_PORT, LOOPBACK, type MachineFile } from "@quorate/sdk";
 import { apiServiceAddress, urlOf } from "../cluster/addresses.ts";
 import { type ClusterNode, type ClusterRecord, type KeyPair, stored } from "../cluster/record.ts";
+import { readEtcdCredential } from "../machine/sources.ts";
 import { ADMIN, leafTerms } from "../pki/authorities.ts";
 import { issue, type Profile } from "../pki/certificate.ts";
 import { kubeconfig } from "../pki/kubeconfig.ts";
 import { certificateSans } from "./config.ts";
-import { KUBELET_CERTIFICATE, KUBERNETES, PKI } from "./paths.ts";
+import { EXTERNAL_ETCD, KUBELET_CERTIFICATE, KUBERNETES, PKI } from "./paths.ts";
 
 const secret = (path: string, content: string): MachineFile => ({ path, content, mode: 0o600 });
 const readable = (path: string, content: string): MachineFile => ({ path, content, mode: 0o644 });
@@ -48,6 +50,15 @@ function apiServerSans(record: ClusterRecord, name: string, address: string): st
   ];
 }
 
+async function externalEtcdFiles({ spec }: ClusterRecord): Promise<MachineFile[]> {
+  const { ca, cert, key } = await readEtcdCredential(spec);
+  return [
+    readable(EXTERNAL_ETCD.caFile, ca),
+    readable(EXTERNAL_ETCD.certFile, cert),
+    secret(EXTERNAL_ETCD.keyFile, key),
+  ];
+}
+
 async function serverFiles(record: ClusterRecord, name: string, address: string): Promise<MachineFile[]> {
   const { cluster, etcd, frontProxy, serviceAccount } = stored(record, "authorities");
   const terms = leafTerms(record.spec);
@@ -71,18 +82,23 @@ async function serverFiles(record: ClusterRecord, name: string, address: string)
     ];
   };
 
+  const stacked = () => [
+    pair("etcd/ca", etcd),
+    leaf("apiserver-etcd-client", etcd, client("kube-apiserver-etcd-client")),
+    leaf("etcd/server", etcd, member(serverCertSANs)),
+    leaf("etcd/peer", etcd, member(peerCertSANs)),
+    leaf("etcd/healthcheck-client", etcd, client("kube-etcd-healthcheck-client")),
+  ];
+
   const issued = await Promise.all([
+    ...(record.spec.etcd?.external ? [externalEtcdFiles(record)] : stacked()),
     leaf("apiserver", cluster, {
       commonName: "kube-apiserver",
       usages: ["server"],
       sans: apiServerSans(record, name, address),
     }),
     leaf("apiserver-kubelet-client", cluster, client("kube-apiserver-kubelet-client", ADMIN.organization)),
-    leaf("apiserver-etcd-client", etcd, client("kube-apiserver-etcd-client")),
     leaf("front-proxy-client", frontProxy, client("front-proxy-client")),
-    leaf("etcd/server", etcd, member(serverCertSANs)),
-    leaf("etcd/peer", etcd, member(peerCertSANs)),
-    leaf("etcd/healthcheck-client", etcd, client("kube-etcd-healthcheck-client")),
     conf("admin", endpoint, ADMIN),
     conf("super-admin", endpoint, client("kubernetes-super-admin", "system:masters")),
     conf("controller-manager", ownApiUrl(address), client("system:kube-controller-manager")),
@@ -90,7 +106,6 @@ async function serverFiles(record: ClusterRecord, name: string, address: string)
   ]);
   return [
     ...pair("ca", cluster),
-    ...pair("etcd/ca", etcd),
     ...pair("front-proxy-ca", frontProxy),
     secret(`${PKI}/sa.key`, serviceAccount.key),
     secret(`${PKI}/sa.pub`, serviceAccount.pub),

@@ -8,3 +8,8 @@ export const KUBELET_CERTIFICATE = {
   current: "/var/lib/kubelet/pki/kubelet-client-current.pem",
 } as const;
 export const CRI_SOCKET = "unix:///run/containerd/containerd.sock";
+export const EXTERNAL_ETCD = {
+  caFile: `${PKI}/etcd/ca.crt`,
+  certFile: `${PKI}/apiserver-etcd-client.crt`,
+  keyFile: `${PKI}/apiserver-etcd-client.key`,
+};

@@ -55,7 +55,14 @@ export async function readVersions(session: Session, node: string, call: Call): 
     kubernetes: version,
     isolation: session.machine(node).isolation,
     cgroupVersion: all("cgroup")[0] === "1" ? 1 : 2,
+    cgroupRoot: all("cgroup-root")[0],
+    balancerImage: all("present").find((image) => /haproxy[^/]*:/.test(image)),
+    vipImage: all("present").find((image) => /keepalived[^/]*:/.test(image)),
     ...imagesOf(all("wanted"), all("present"), kubeadm?.clusterConfiguration),
   };
-  await session.save((record) => ({ ...record, platform, spec: { ...record.spec, kubernetes: { version } } }));
+  await session.save((record) => ({
+    ...record,
+    platform,
+    spec: { ...record.spec, kubernetes: { ...record.spec.kubernetes, version } },
+  }));
 }

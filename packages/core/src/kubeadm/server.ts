@@ -1,4 +1,5 @@
 // The steps that only servers take.
+
 import { type Call, installFiles } from "@quorate/sdk";
 import { peerUrl } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
@@ -6,6 +7,7 @@ import { type ClusterNode, nodesIn, stored, withNode } from "../cluster/record.t
 import type { EtcdClient } from "../etcd/client.ts";
 import { joinEtcd } from "../etcd/join.ts";
 import { awaitComponent } from "../machine/components.ts";
+import { takeShortcut } from "../machine/endpoint.ts";
 import type { Session } from "../machine/session.ts";
 import { change, etcdDataFolder, readFacts, script } from "../machine/shell.ts";
 import { joinerConfig } from "./config.ts";
@@ -16,7 +18,7 @@ import releaseScript from "./release-manifests.sh";
 
 const ETCD_MANIFEST = ["kubeadm", "init", "phase", "etcd", "local", "--config"];
 
-async function assertVotes(etcd: EtcdClient, signal: AbortSignal): Promise<void> {
+export async function assertVotes(etcd: EtcdClient, signal: AbortSignal): Promise<void> {
   const { isLearner, errors } = await etcd.status(signal);
   if (isLearner || errors.length > 0) throw new Error(errors.join(", ") || "it is still a learner");
 }
@@ -73,6 +75,7 @@ export async function joinServer(session: Session, node: ClusterNode, call: Call
 export async function startApiServer(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   await change(session, name, script("Starting the API server", releaseScript, "kube-apiserver"), call);
   await awaitApi(session, name, call);
+  if (session.record.shortcut) await takeShortcut(session, name, call);
   if (name === session.record.seed) return;
   // As after `kubeadm join`, the kubelet uses its own server's API. It reads this at its next start.
   await change(
@@ -94,6 +97,6 @@ export const reconnectKubelet = (session: Session, { name }: ClusterNode, call: 
   change(session, name, { argv: ["systemctl", "restart", "kubelet"] }, call);
 
 export async function awaitServer(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
-  await awaitVoter(session, name, call);
+  if (!session.record.spec.etcd?.external) await awaitVoter(session, name, call);
   await awaitApi(session, name, call);
 }

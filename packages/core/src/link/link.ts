@@ -95,7 +95,9 @@ export class Link {
 /** The `message` of a JSON error, as etcd and Kubernetes both send it, or else the body. */
 export function complaintOf({ status, body }: Response): string {
   try {
-    return JSON.parse(body).message ?? `HTTP ${status}`;
+    const { message = `HTTP ${status}`, details } = JSON.parse(body);
+    const cause = details?.causes?.[0]?.message;
+    return cause && !message.includes(cause) ? `${message} ${cause}` : message;
   } catch {
     return body.trim().slice(0, 300) || `HTTP ${status}`;
   }

@@ -1,72 +1,138 @@
 import { once } from "node:events";
-import { connect } from "node:net";
+import { connect as connectTcp } from "node:net";
+import type { Duplex } from "node:stream";
 import {
   API_PORT,
   type Call,
+  connect,
   type Endpoint,
   isPortFree,
   LOOPBACK,
+  messageOf,
   ProblemError,
   portTaken,
   refusal,
   splitHostPort,
   waitFor,
+  within,
 } from "@quorate/sdk";
-import { localEndpoint, urlOf } from "../cluster/addresses.ts";
-import { type ClusterRecord, serversIn, stored } from "../cluster/record.ts";
+import { endpointKind, LOCAL_BALANCER_PORT, localEndpoint, urlOf } from "../cluster/addresses.ts";
+import { type ClusterRecord, stored, targetsIn } from "../cluster/record.ts";
 import { KubeClient } from "../kube/client.ts";
 import { Link } from "../link/link.ts";
+import { runAtBoot } from "./boot-script.ts";
 import type { Forwards } from "./forwards.ts";
-import type { Session } from "./session.ts";
+import { type Session, silent } from "./session.ts";
+import shortcutScript from "./shortcut.sh";
 
 /** Long enough for a balancer to notice a ready server. */
 const TRY_WITHOUT_FORWARD_MS = 5000;
+const TRY_WITHOUT_SHORTCUT_MS = 15_000;
+const DIAL_WITHIN_MS = 3000;
+
+async function endpointOf({ record, fleet }: Session, call: Call): Promise<Endpoint | undefined> {
+  const { endpoint = "", vip = "" } = record.spec.api ?? {};
+  switch (endpointKind(record)) {
+    case "own":
+      return splitHostPort(endpoint);
+    case "vip":
+      return { host: vip, port: API_PORT };
+    case "local":
+      return { host: LOOPBACK, port: LOCAL_BALANCER_PORT };
+    case "driver":
+      return fleet.expose?.(
+        {
+          machines: targetsIn(record).map(({ name }) => name),
+          port: API_PORT,
+          healthPath: "/readyz",
+          localPort: record.localPort,
+        },
+        call,
+      );
+  }
+}
 
 export async function publishEndpoint(session: Session, call: Call): Promise<void> {
-  const { spec, localPort } = session.record;
-  const request = {
-    machines: serversIn(session.record).map(({ name }) => name),
-    port: API_PORT,
-    healthPath: "/readyz",
-    localPort,
-  };
-  const endpoint = spec.api?.endpoint ? splitHostPort(spec.api.endpoint) : await session.fleet.expose?.(request, call);
+  const endpoint = await endpointOf(session, call);
   if (!endpoint)
     throw refusal(
       "no-endpoint",
-      `The ${spec.driver.name} driver has no load balancer`,
+      `The ${session.record.spec.driver.name} driver has no load balancer`,
       "Name yours in `api.endpoint`.",
     );
   await session.save((record) => ({ ...record, endpoint }));
 }
 
-/** Dials as kubectl would from this machine, with TLS verified. */
-export async function assertReachable(record: ClusterRecord, endpoint: Endpoint, signal: AbortSignal): Promise<void> {
+async function dialFromHere(endpoint: Endpoint, signal: AbortSignal): Promise<Duplex> {
+  const socket = connectTcp(endpoint);
+  await once(socket, "connect", { signal }).catch((error: unknown) => {
+    socket.destroy();
+    throw error;
+  });
+  return socket;
+}
+
+/** Dials as kubectl would, with TLS verified. */
+export async function assertReachable(
+  record: ClusterRecord,
+  endpoint: Endpoint,
+  signal: AbortSignal,
+  dial = dialFromHere,
+): Promise<void> {
   const { cluster, admin } = stored(record, "authorities");
-  const dial = async (dialling: AbortSignal): Promise<ReturnType<typeof connect>> => {
-    const socket = connect(endpoint);
-    await once(socket, "connect", { signal: dialling }).catch((error: unknown) => {
-      socket.destroy();
-      throw error;
-    });
-    return socket;
-  };
-  const link = new Link(dial, async () => ({ ...admin, host: endpoint.host, ca: cluster.cert }));
+  const link = new Link(
+    (dialling) => within(DIAL_WITHIN_MS, dialling, (each) => dial(endpoint, each)),
+    async () => ({ ...admin, host: endpoint.host, ca: cluster.cert }),
+  );
   await new KubeClient(link).assertReady(signal).finally(() => link.close());
 }
 
+export function takeShortcut(session: Session, server: string, call: Call): Promise<void> {
+  const { host, port } = stored(session.record, "endpoint");
+  const args = [host, String(port), session.machine(server).address];
+  return runAtBoot(
+    session,
+    server,
+    { name: "shortcut", purpose: "Bypassing the load balancer", source: shortcutScript, args },
+    call,
+  );
+}
+
+/** kubeadm and kube-proxy use the endpoint on the servers too, and some balancers cannot send a server to itself. */
+async function reachFromServer(session: Session, call: Call, warn: (message: string) => void): Promise<void> {
+  const { record, fleet } = session;
+  const [server, endpoint] = [await session.readyServer(call.signal), stored(record, "endpoint")];
+  const wait = (signal: AbortSignal): Promise<void> =>
+    waitFor(`${server} to reach ${urlOf(endpoint)}`, { ...call, signal }, () =>
+      assertReachable(record, endpoint, signal, (target, dialling) => connect(fleet, server, target, silent(dialling))),
+    );
+  if (endpointKind(record) !== "own") return wait(call.signal);
+  await within(TRY_WITHOUT_SHORTCUT_MS, call.signal, wait).catch(async (error: unknown) => {
+    call.signal.throwIfAborted();
+    warn(`${messageOf(error)}. Each server will use its own API server instead. Other nodes still need the endpoint.`);
+    await takeShortcut(session, server, call);
+    await session.save((latest) => ({ ...latest, shortcut: true }));
+  });
+}
+
 /** Settles, once, how this machine reaches the API, and waits until that way works. */
-export async function reachEndpoint(session: Session, forwards: Forwards, call: Call): Promise<void> {
-  const { spec, localPort } = session.record;
-  const local = { host: LOOPBACK, port: localPort };
-  const started = Date.now();
-  let access = session.record.access ?? (spec.api?.endpoint ? "direct" : "published");
+export async function reachEndpoint(
+  session: Session,
+  forwards: Forwards,
+  call: Call,
+  warn: (message: string) => void,
+): Promise<void> {
+  const { localPort, access: settled } = session.record;
+  const kind = endpointKind(session.record);
+  if (kind !== "driver" && settled === undefined) await reachFromServer(session, call, warn);
+  let access = settled ?? ({ own: "direct", vip: "direct", local: "forwarded", driver: "published" } as const)[kind];
   if (access === "forwarded") await forwards.open(session.record);
 
-  const target = (): Endpoint => localEndpoint({ ...session.record, access }) ?? local;
+  const started = Date.now();
+  const target = (): Endpoint => localEndpoint({ ...session.record, access }) ?? { host: LOOPBACK, port: localPort };
   const probe = async (): Promise<void> => {
     // A published port that is still free was published on another machine: the engine is remote.
-    const undecided = session.record.access === undefined && access !== "forwarded";
+    const undecided = settled === undefined && access !== "forwarded";
     if (
       undecided &&
       Date.now() - started > TRY_WITHOUT_FORWARD_MS &&

@@ -1,19 +1,63 @@
 import { once } from "node:events";
 import { createServer, type Server, type Socket } from "node:net";
 import { pipeline } from "node:stream/promises";
-import { API_PORT, connect, errnoOf, LOOPBACK, ProblemError, portTaken, within } from "@quorate/sdk";
+import { API_PORT, connect, errnoOf, LOOPBACK, ProblemError, portTaken, sleep, within } from "@quorate/sdk";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type Session, silent } from "./session.ts";
 
 const CONNECT_WITHIN_MS = 30_000;
+const CHECK = { everyMs: 500, withinMs: 1500, failures: 2 } as const;
 
-interface Forward {
-  readonly server: Server;
-  readonly sockets: Set<Socket>;
-  session: Session;
+/** A local port that leads to a ready server. */
+class Forward {
+  readonly server: Server = createServer((socket) => this.carry(socket));
+  /** The open connections, by the server that they lead to. */
+  private readonly carried = new Map<string, Set<Socket>>();
+
+  constructor(public session: Session) {}
+
+  close(): void {
+    this.server.close();
+    this.session.close();
+    for (const sockets of this.carried.values()) for (const socket of sockets) socket.destroy();
+  }
+
+  private carry(socket: Socket): void {
+    socket.on("error", () => undefined);
+    const open = async (signal: AbortSignal) => {
+      const server = await this.session.readyServer(signal);
+      this.track(server, socket);
+      return connect(this.session.fleet, server, { host: LOOPBACK, port: API_PORT }, silent(signal));
+    };
+    within(CONNECT_WITHIN_MS, undefined, open)
+      .then((upstream) => pipeline(socket, upstream, socket).finally(() => upstream.destroy()))
+      .catch(() => socket.destroy());
+  }
+
+  private track(server: string, socket: Socket): void {
+    const watched = this.carried.get(server);
+    const sockets = watched ?? new Set();
+    if (!socket.destroyed) sockets.add(socket.once("close", () => sockets.delete(socket)));
+    if (watched) return;
+    this.carried.set(server, sockets);
+    void this.watch(server, sockets);
+  }
+
+  /** A client notices a silent connection only after half a minute, so one to a failed server is cut. */
+  private async watch(server: string, sockets: Set<Socket>): Promise<void> {
+    for (let failures = 0; sockets.size > 0 && failures < CHECK.failures; await sleep(CHECK.everyMs)) {
+      const ready = within(CHECK.withinMs, undefined, (signal) => this.session.kube(server).assertReady(signal));
+      failures = await ready.then(
+        () => 0,
+        () => failures + 1,
+      );
+    }
+    this.carried.delete(server);
+    for (const socket of sockets) socket.destroy();
+  }
 }
 
-/** For clusters whose endpoint this machine cannot reach: a local port that leads to a ready server. */
+/** For clusters whose endpoint this machine cannot reach. */
 export class Forwards {
   private readonly forwards = new Map<string, Forward>();
 
@@ -28,11 +72,7 @@ export class Forwards {
       existing.session = session;
       return;
     }
-    const forward: Forward = {
-      session,
-      sockets: new Set(),
-      server: createServer((socket) => this.carry(forward, socket)),
-    };
+    const forward = new Forward(session);
     await once(forward.server.listen(record.localPort, LOOPBACK), "listening").catch((error: unknown) => {
       throw errnoOf(error) === "EADDRINUSE" ? new ProblemError(portTaken(record.localPort)) : error;
     });
@@ -40,19 +80,7 @@ export class Forwards {
   }
 
   close(name: string): void {
-    const forward = this.forwards.get(name);
+    this.forwards.get(name)?.close();
     this.forwards.delete(name);
-    forward?.server.close();
-    forward?.session.close();
-    for (const socket of forward?.sockets ?? []) socket.destroy();
-  }
-
-  private carry({ session, sockets }: Forward, socket: Socket): void {
-    sockets.add(socket.on("error", () => undefined).once("close", () => sockets.delete(socket)));
-    within(CONNECT_WITHIN_MS, undefined, async (signal) =>
-      connect(session.fleet, await session.readyServer(signal), API_PORT, silent(signal)),
-    )
-      .then((upstream) => pipeline(socket, upstream, socket).finally(() => upstream.destroy()))
-      .catch(() => socket.destroy());
   }
 }

@@ -1,22 +1,55 @@
 #!/bin/bash
 # Quorate's pod network: the ptp plugin on this node, and a route to the pods of each other node.
-# Arguments: this node's address, and the range of all pods. It runs at each boot and whenever the nodes change.
+# Arguments: this node's address, the range of all pods, and when to tunnel (auto or always).
+# It runs at each boot and whenever the nodes change.
 set -euo pipefail
-address=$1 pods=$2
+address=$1 pods=$2 tunnel=$3
+protocol=177 # marks Quorate's routes
 
 echo 1 >/proc/sys/net/ipv4/ip_forward
 read -r _ device _ < <(ip -4 -o address show to "$address")
+mtu=$(<"/sys/class/net/$device/mtu") pod_mtu=$mtu
+declare -A nodes
 while read -r block node; do
-  if [[ $node == "$address" ]]; then own=$block; else ip route replace "$block" via "$node" dev "$device"; fi
+  if [[ $node == "$address" ]]; then own=$block; else nodes[$block]=$node; fi
 done </etc/quorate/routes
 
-# Nothing outside the cluster has a route back to a pod.
-masquerade=(POSTROUTING -s "$pods" ! -d "$pods" -m comment --comment quorate -j MASQUERADE)
-iptables -w -t nat -C "${masquerade[@]}" 2>/dev/null || iptables -w -t nat -A "${masquerade[@]}"
+# Each end of the tunnel has a hardware address made from its node's, so none needs to be learnt.
+# shellcheck disable=SC2086
+mac_of() { printf '0a:51:%02x:%02x:%02x:%02x' ${1//./ }; }
+
+open_tunnel() {
+  pod_mtu=$((mtu - 50))
+  [[ -e /sys/class/net/quorate ]] ||
+    ip link add quorate address "$(mac_of "$address")" mtu $pod_mtu type vxlan id $protocol dstport 8472 local "$address" nolearning
+  ip address replace "${own%/*}/32" dev quorate
+  ip link set quorate up
+}
+
+for block in "${!nodes[@]}"; do
+  node=${nodes[$block]}
+  if [[ $tunnel == auto && $(ip -4 route get "$node") != *" via "* ]]; then
+    ip route replace "$block" via "$node" dev "$device" proto $protocol
+  else
+    ((pod_mtu < mtu)) || open_tunnel
+    ip neighbour replace "${block%/*}" lladdr "$(mac_of "$node")" dev quorate nud permanent
+    bridge fdb replace "$(mac_of "$node")" dev quorate dst "$node"
+    ip route replace "$block" via "${block%/*}" dev quorate onlink proto $protocol
+  fi
+done
+while read -r block _; do
+  [[ ${nodes[$block]:-} ]] || ip route del "$block" proto $protocol
+done < <(ip -4 route show proto $protocol)
+
+rule() { iptables -w -t "$1" -C "${@:2}" -m comment --comment quorate 2>/dev/null || iptables -w -t "$1" -A "${@:2}" -m comment --comment quorate; }
+# Nothing outside the cluster has a route back to a pod. And a host's firewall may forward nothing by default.
+rule nat POSTROUTING -s "$pods" ! -d "$pods" -j MASQUERADE
+rule filter FORWARD -s "$pods" -j ACCEPT
+rule filter FORWARD -d "$pods" -j ACCEPT
 
 template=$(</etc/quorate/cni.json)
 config=${template/POD_BLOCK/$own}
-config=${config/\"DEVICE_MTU\"/$(<"/sys/class/net/$device/mtu")}
+config=${config/\"DEVICE_MTU\"/$pod_mtu}
 target=/etc/cni/net.d/10-quorate.conflist
 if [[ ! -f $target || $(<"$target") != "$config" ]]; then
   mkdir -p "${target%/*}"

@@ -1,9 +1,8 @@
-import { type Call, installFiles, type MachineFile, sha256 } from "@quorate/sdk";
+import { type Call, sha256 } from "@quorate/sdk";
 import { routeTable } from "../cluster/addresses.ts";
+import { runAtBoot } from "./boot-script.ts";
 import networkScript from "./pod-network.sh";
 import type { Session } from "./session.ts";
-import { change, script } from "./shell.ts";
-import startScript from "./start-pod-network.sh";
 
 /** The machine fills in the two capitalised values. */
 const CNI_TEMPLATE = {
@@ -24,35 +23,26 @@ const CNI_TEMPLATE = {
   ],
 };
 
-const unit = (args: readonly string[]): string => `[Unit]
-Description=Routes to the pods of the cluster's other nodes
-Wants=network-online.target
-After=network-online.target
-Before=kubelet.service
-
-[Service]
-Type=oneshot
-RemainAfterExit=yes
-ExecStart=/etc/quorate/pod-network ${args.join(" ")}
-
-[Install]
-WantedBy=multi-user.target
-`;
-
-export async function routePods(session: Session, node: string, call: Call): Promise<void> {
+export function routePods(session: Session, node: string, call: Call): Promise<void> {
+  const { podCIDR, tunnel } = session.record.spec.network;
   const routes = routeTable(session.record, (name) => session.machine(name).address);
-  const args = [session.machine(node).address, session.record.spec.network.podCIDR];
-  const files: MachineFile[] = [
+  const files = [
     { path: "/etc/quorate/routes", content: routes, mode: 0o644 },
     { path: "/etc/quorate/cni.json", content: JSON.stringify(CNI_TEMPLATE, null, 2), mode: 0o644 },
-    { path: "/etc/quorate/pod-network", content: networkScript, mode: 0o755 },
-    { path: "/etc/systemd/system/quorate-network.service", content: unit(args), mode: 0o644 },
   ];
-  await change(session, node, await installFiles(files), call);
-  await change(
+  const args = [session.machine(node).address, podCIDR, tunnel];
+  return runAtBoot(
     session,
     node,
-    { ...script("Routing pods", startScript, ...args), mark: "network", digest: sha256(routes) },
+    {
+      name: "network",
+      purpose: "Routing pods",
+      source: networkScript,
+      args,
+      files,
+      mark: "network",
+      digest: sha256(routes),
+    },
     call,
   );
 }

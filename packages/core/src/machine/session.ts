@@ -3,27 +3,32 @@ import {
   type Call,
   connect,
   type Driver,
+  type Endpoint,
   type Fleet,
   failure,
   LOOPBACK,
   type Machine,
-  type MachineRequest,
   messageOf,
+  type Secrets,
+  sleep,
   unknownOutcome,
 } from "@quorate/sdk";
 import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
-import { type ClusterRecord, nodesIn, serversIn, stored } from "../cluster/record.ts";
+import { type ClusterRecord, nodesIn, stored, targetsIn } from "../cluster/record.ts";
 import { EtcdClient } from "../etcd/client.ts";
 import { KubeClient } from "../kube/client.ts";
 import { type Identity, Link } from "../link/link.ts";
 import { daemonCredential } from "../pki/authorities.ts";
+import { readEtcdCredential } from "./sources.ts";
 
 const MIB = 2 ** 20;
 /** An idle node's use as measured in the lab, with a little room. */
-const NEEDS = {
+export const NEEDS = {
   server: { memoryBytes: 600 * MIB, inotifyInstances: 30 },
   agent: { memoryBytes: 200 * MIB, inotifyInstances: 16 },
 } as const;
+/** A server that is cut off does not say so, and must not hold up the others. */
+const ASK_NEXT_AFTER_MS = 700;
 
 export type Save = (change: (record: ClusterRecord) => ClusterRecord) => Promise<ClusterRecord>;
 
@@ -31,25 +36,48 @@ export const silent = (signal: AbortSignal): Call => ({ signal, progress: () => 
 
 /** One cluster's machines, and the clients that reach them, for the length of an operation or a request. */
 export class Session {
-  readonly fleet: Fleet;
-  /** As last listed or booted. */
+  /** The cluster's own, as last listed or booted. */
   readonly machines = new Map<string, Machine>();
+  /** Hosts that answer, and that the cluster has not claimed. */
+  readonly unclaimed = new Map<string, Machine>();
   private readonly links = new Map<string, Link>();
   private readonly identities = new Map<string, Promise<Identity>>();
+  private opened: { fleet: Fleet; count: number; lastSlot: number } | undefined;
+  private lastGood: string | undefined;
 
   constructor(
     public record: ClusterRecord,
-    driver: Driver,
+    private readonly driver: Driver,
+    private readonly secrets: Secrets,
     private readonly store: Save = () => Promise.reject(new Error("This session only looks")),
-  ) {
-    const { name: _driver, ...settings } = record.spec.driver;
-    const machines = nodesIn(record).map(
-      ({ name, slot, role, machine = {} }): MachineRequest<Record<string, unknown>> => {
-        return { name, slot, settings: machine, needs: NEEDS[role] };
-      },
-    );
-    const reservedRanges = [record.spec.network.podCIDR, record.spec.network.serviceCIDR];
-    this.fleet = driver.open({ cluster: { id: record.id, name: record.name }, settings, machines, reservedRanges });
+  ) {}
+
+  /** Opened again when nodes have come or gone. */
+  get fleet(): Fleet {
+    const { id, name, spec, nodes, lastSlot } = this.record;
+    if (this.opened?.count === nodes.length && this.opened.lastSlot === lastSlot) return this.opened.fleet;
+    const { name: _driver, ...settings } = spec.driver;
+    const machines = nodesIn(this.record).map(({ name, slot, role, machine = {} }) => ({
+      name,
+      slot,
+      settings: machine,
+      needs: NEEDS[role],
+    }));
+    const reservedRanges = [spec.network.podCIDR, spec.network.serviceCIDR];
+    const fleet = this.driver.open({
+      cluster: { id, name },
+      settings,
+      machines,
+      reservedRanges,
+      secrets: this.secrets,
+    });
+    this.opened = { fleet, count: nodes.length, lastSlot };
+    return fleet;
+  }
+
+  /** A session that looks at the cluster as it would be with another record. */
+  supposing(record: ClusterRecord): Session {
+    return new Session(record, this.driver, this.secrets);
   }
 
   async save(change: (record: ClusterRecord) => ClusterRecord): Promise<void> {
@@ -59,7 +87,27 @@ export class Session {
   async listMachines(call: Call): Promise<void> {
     const machines = await this.fleet.list(call);
     this.machines.clear();
-    for (const machine of machines) this.machines.set(machine.name, machine);
+    this.unclaimed.clear();
+    this.note(...machines);
+  }
+
+  note(...machines: readonly Machine[]): void {
+    const nodes = new Map(nodesIn(this.record).map((node) => [node.name, node]));
+    for (const machine of machines) {
+      const { ip, address = machine.address } = nodes.get(machine.name) ?? {};
+      // A host that never answered holds nothing of the cluster's.
+      if (machine.state === "unreachable" && this.record.borrowed && !ip) continue;
+      (machine.state === "unclaimed" ? this.unclaimed : this.machines).set(machine.name, {
+        ...machine,
+        address: ip ?? address,
+      });
+    }
+  }
+
+  /** Forgets a machine that has left, since another may take its name. */
+  drop(name: string): void {
+    this.machines.delete(name);
+    for (const [key, link] of this.links) if (key.startsWith(`${name} `) && this.links.delete(key)) link.close();
   }
 
   machine(name: string): Machine {
@@ -68,26 +116,46 @@ export class Session {
     return machine;
   }
 
+  isRunning(name: string): boolean {
+    return this.machines.get(name)?.state === "running";
+  }
+
   etcd(server: string): EtcdClient {
-    return new EtcdClient(this.link(server, ETCD_CLIENT_PORT, "etcd"));
+    return new EtcdClient(this.link(server, { host: LOOPBACK, port: ETCD_CLIENT_PORT }, () => this.identity("etcd")));
+  }
+
+  externalEtcd(via: string, endpoint: string): EtcdClient {
+    const { hostname: host, port } = new URL(endpoint);
+    return new EtcdClient(
+      this.link(via, { host, port: Number(port || 443) }, async () => ({
+        host,
+        ...(await readEtcdCredential(this.record.spec)),
+      })),
+    );
   }
 
   kube(server: string): KubeClient {
-    return new KubeClient(this.link(server, API_PORT, "cluster"));
+    return new KubeClient(this.link(server, { host: LOOPBACK, port: API_PORT }, () => this.identity("cluster")));
   }
 
-  /** The first of the servers that have voted on which `probe` succeeds. */
+  /** A server that has voted and is staying, on which `probe` succeeds. The last good one is asked first. */
   async anyServer(probe: (server: string) => Promise<unknown>): Promise<string> {
+    const names = targetsIn(this.record).flatMap(({ name, voted }) => (voted ? [name] : []));
+    const attempts: Promise<string>[] = [];
     const causes: string[] = [];
-    for (const { name } of serversIn(this.record).filter(({ voted }) => voted)) {
-      try {
-        await probe(name);
-        return name;
-      } catch (error) {
-        causes.push(`${name}: ${messageOf(error)}`);
+    try {
+      for (const name of names.sort((a, b) => Number(b === this.lastGood) - Number(a === this.lastGood))) {
+        const attempt = probe(name).then(() => name);
+        attempt.catch((error: unknown) => causes.push(`${name}: ${messageOf(error)}`));
+        attempts.push(attempt);
+        const found = await Promise.race([Promise.any(attempts).catch(() => undefined), sleep(ASK_NEXT_AFTER_MS)]);
+        if (found) break;
       }
+      this.lastGood = await Promise.any(attempts);
+      return this.lastGood;
+    } catch {
+      throw unknownOutcome("no-server", `no server answers (${causes.join("; ")})`);
     }
-    throw unknownOutcome("no-server", `no server answers (${causes.join("; ")})`);
   }
 
   readyServer(signal: AbortSignal): Promise<string> {
@@ -102,14 +170,10 @@ export class Session {
     for (const link of this.links.values()) link.close();
   }
 
-  private link(machine: string, port: number, authority: "cluster" | "etcd"): Link {
-    const key = `${machine}:${port}`;
+  private link(machine: string, target: Endpoint, identity: () => Promise<Identity>): Link {
+    const key = `${machine} ${target.host}:${target.port}`;
     const link =
-      this.links.get(key) ??
-      new Link(
-        (signal) => connect(this.fleet, machine, port, silent(signal)),
-        () => this.identity(authority),
-      );
+      this.links.get(key) ?? new Link((signal) => connect(this.fleet, machine, target, silent(signal)), identity);
     this.links.set(key, link);
     return link;
   }

@@ -36,7 +36,26 @@ async function read(path: string, key: string): Promise<Buffer> {
 const digestOf = (parts: readonly string[]): string | undefined =>
   parts.length > 0 ? sha256(JSON.stringify(parts)) : undefined;
 
+/** The external etcd's authority, and the client's credential for it. */
+export async function readEtcdCredential({ etcd }: FullSpec): Promise<{ ca: string; cert: string; key: string }> {
+  const pem = async (key: "caFile" | "certFile" | "keyFile", kind: string): Promise<string> => {
+    const path = etcd?.external?.[key] ?? "";
+    const text = decodeText(await read(path, `etcd.external.${key}`), path);
+    if (text.includes(`${kind}-----`) && !text.includes("ENCRYPTED")) return text;
+    throw refusal(
+      "unreadable-file",
+      `${path}, which \`etcd.external.${key}\` names, holds no unencrypted ${kind.toLowerCase()} in PEM`,
+    );
+  };
+  return {
+    ca: await pem("caFile", "CERTIFICATE"),
+    cert: await pem("certFile", "CERTIFICATE"),
+    key: await pem("keyFile", "PRIVATE KEY"),
+  };
+}
+
 export async function readSources(spec: FullSpec): Promise<Sources> {
+  if (spec.etcd?.external) await readEtcdCredential(spec);
   const manifests: Manifest[] = [];
   for (const path of spec.manifests ?? [])
     manifests.push(...parseManifests(path, decodeText(await read(path, "manifests"), path)));

@@ -1,9 +1,22 @@
 // What each step of a plan does.
+
 import { type Call, installFiles, waitFor } from "@quorate/sdk";
 import { type ClusterNode, nodesIn } from "../cluster/record.ts";
+import { balance } from "../host/balancer.ts";
+import type { Bundles } from "../host/bundles.ts";
+import { installBundle, remember } from "../host/install.ts";
 import { spreadDnsPods } from "../kube/dns-pods.ts";
 import { applyManifests } from "../kube/manifests.ts";
 import { awaitDnsPods, install } from "../kubeadm/addons.ts";
+import {
+  deleteNode,
+  drain,
+  leaveEndpoint,
+  leaveMembership,
+  releaseNode,
+  stopKubelet,
+  withdrawRoutes,
+} from "../kubeadm/departure.ts";
 import { awaitNode, finish, issueCertificates, prepare, register, startKubelet } from "../kubeadm/node.ts";
 import { readVersions } from "../kubeadm/platform.ts";
 import {
@@ -16,8 +29,10 @@ import {
   startEtcd,
 } from "../kubeadm/server.ts";
 import { publishEndpoint, reachEndpoint } from "../machine/endpoint.ts";
+import { adoptExternalEtcd } from "../machine/external-etcd.ts";
 import type { Forwards } from "../machine/forwards.ts";
 import { routePods } from "../machine/pod-network.ts";
+import { setProxy } from "../machine/proxy.ts";
 import { assertDnsAnswers, awaitServices } from "../machine/services.ts";
 import type { Session } from "../machine/session.ts";
 import { change } from "../machine/shell.ts";
@@ -28,6 +43,8 @@ import type { ClusterAction, NodeAction, Step } from "../plan/graph.ts";
 export interface Workplace {
   readonly sources: Sources;
   readonly forwards: Forwards;
+  readonly bundles: Bundles;
+  warn(message: string): void;
 }
 
 const CLUSTER_ACTIONS: Readonly<
@@ -39,7 +56,7 @@ const CLUSTER_ACTIONS: Readonly<
   },
   "publish the endpoint": publishEndpoint,
   "collect addresses": (session, call) => session.listMachines(call),
-  "reach the endpoint": (session, call, { forwards }) => reachEndpoint(session, forwards, call),
+  "reach the endpoint": (session, call, { forwards, warn }) => reachEndpoint(session, forwards, call, warn),
   "upload the configuration": (session, call) => install(session, "configuration", call),
   "install join rules": (session, call) => install(session, "join rules", call),
   "install kube-proxy": (session, call) => install(session, "kube-proxy", call),
@@ -50,17 +67,29 @@ const CLUSTER_ACTIONS: Readonly<
   "install DNS": (session, call) => install(session, "dns", call),
   "spread DNS": async (session, { signal }) => spreadDnsPods(await session.anyKube(signal), signal),
   "await DNS": awaitDnsPods,
+  "withdraw routes": withdrawRoutes,
 };
 
 const NODE_ACTIONS: Readonly<
   Record<NodeAction, (session: Session, node: ClusterNode, call: Call, workplace: Workplace) => Promise<void>>
 > = {
   async boot(session, { name }, call) {
-    session.machines.set(name, await session.fleet.ensure(name, call));
+    session.note(await session.fleet.ensure(name, call));
   },
+  install: (session, node, call, { bundles }) => installBundle(session, node, bundles, call),
+  "set the proxy": (session, { name }, call) => setProxy(session, name, call),
+  balance,
+  "check etcd": adoptExternalEtcd,
   "read versions": (session, { name }, call) => readVersions(session, name, call),
   "issue certificates": issueCertificates,
   async "copy files"(session, { name, role }, call, { sources }) {
+    if (session.record.borrowed)
+      await remember(
+        session,
+        name,
+        sources.files[role].map(({ path }) => path),
+        call,
+      );
     await change(
       session,
       name,
@@ -85,6 +114,12 @@ const NODE_ACTIONS: Readonly<
   "check DNS": (session, { name }, call) =>
     waitFor(`cluster DNS to answer on ${name}`, call, () => assertDnsAnswers(session, name, call)),
   finish,
+  drain,
+  "leave the endpoint": (session, node, call, { forwards }) => leaveEndpoint(session, node, call, forwards),
+  "leave etcd": leaveMembership,
+  "stop the kubelet": stopKubelet,
+  "delete the Node": deleteNode,
+  release: (session, node, call, { warn }) => releaseNode(session, node, call, warn),
 };
 
 export function perform(step: Step, session: Session, call: Call, workplace: Workplace): Promise<void> {

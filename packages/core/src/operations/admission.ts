@@ -59,7 +59,7 @@ export async function specForExisting(input: unknown, record: ClusterRecord, dri
   if (otherDriver.length > 0) throw cannotChange(record.name, otherDriver);
 
   const wanted = overStored(await checked(input, drivers, record.spec), record.spec);
-  const impossible = impossibleChanges(record.spec, wanted, record.localPort);
+  const impossible = impossibleChanges(record, wanted);
   if (impossible.length > 0) throw cannotChange(record.name, impossible);
   const broken = brokenRules(wanted);
   if (broken.length > 0) throw invalidSpec("The spec", broken.map(findingOf));
@@ -72,9 +72,16 @@ export async function scaledSpec(
   drivers: Drivers,
 ): Promise<FullSpec> {
   const counts = await checked(
-    { name: spec.name, servers, agents, allowEven: allowEven || spec.allowEven },
+    {
+      name: spec.name,
+      servers,
+      agents,
+      allowEven: allowEven || spec.allowEven,
+      network: spec.network,
+      etcd: spec.etcd,
+    },
     drivers,
-    spec,
+    undefined,
     "The request",
   );
   return {
@@ -103,7 +110,12 @@ export function newOperation(
 }
 
 /** `taken` has the ports of other clusters, which may be stopped and so not hold them. */
-export async function newRecord(spec: FullSpec, taken: readonly number[], timeoutMs?: number): Promise<ClusterRecord> {
+export async function newRecord(
+  spec: FullSpec,
+  drivers: Drivers,
+  taken: readonly number[],
+  timeoutMs?: number,
+): Promise<ClusterRecord> {
   let localPort = spec.api?.port;
   while (localPort === undefined || (spec.api?.port === undefined && taken.includes(localPort)))
     localPort = await freePort();
@@ -114,7 +126,9 @@ export async function newRecord(spec: FullSpec, taken: readonly number[], timeou
     createdAt: new Date().toISOString(),
     stage: "proposed",
     spec,
+    borrowed: (await drivers.get(spec.driver.name)).borrows === true,
     nodes: [],
+    lastSlot: 0,
     seed: nodesOf(spec)[0]?.name ?? "",
     localPort,
     installed: [],

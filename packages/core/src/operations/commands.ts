@@ -1,14 +1,32 @@
-import { type Operation, type ReplyOf, type RequestOf, refusal } from "@quorate/sdk";
+import { type Operation, ProblemError, problemOf, type ReplyOf, type RequestOf, refusal, within } from "@quorate/sdk";
 import pLimit, { type LimitFunction } from "p-limit";
-import { type ClusterRecord, type StoredOperation, withSpec } from "../cluster/record.ts";
-import { Session, silent } from "../machine/session.ts";
+import { leaversIn, withSpec } from "../cluster/membership.ts";
+import type { ClusterRecord, StoredOperation } from "../cluster/record.ts";
+import { volumesOnly } from "../kube/drain.ts";
+import { silent } from "../machine/session.ts";
 import type { Store } from "../store/store.ts";
 import { nameIn, newOperation, newRecord, scaledSpec, specForExisting, specForNew } from "./admission.ts";
 import { propose } from "./converge.ts";
-import type { Drivers } from "./drivers.ts";
+import type { Drivers, Sessions } from "./drivers.ts";
+import { preflight } from "./preflight.ts";
 import type { Runner } from "./runner.ts";
 
 type Wanted = RequestOf<"cluster.apply">;
+
+const FORGET_WITHIN_MS = 50_000;
+
+const asRefusal = (error: unknown): never => {
+  throw new ProblemError({ ...problemOf(error), refused: true });
+};
+
+function assertConfirmed({ id }: ClusterRecord, confirm: string | undefined, loss: string): void {
+  if (confirm !== id) throw refusal("needs-confirmation", loss, `To go ahead, send "confirm": "${id}".`);
+}
+
+function assertUnprotected({ name, spec, stage }: ClusterRecord): void {
+  if (spec.protect && stage !== "proposed")
+    throw refusal("protected", `${name} has \`protect: true\``, "Apply its file with `protect: false` first.");
+}
 
 /** The requests that change a cluster. Each is stored before it is answered, so it survives the daemon. */
 export class Commands {
@@ -17,6 +35,7 @@ export class Commands {
   constructor(
     private readonly store: Store,
     private readonly drivers: Drivers,
+    private readonly sessions: Sessions,
     private readonly runner: Runner,
   ) {}
 
@@ -43,6 +62,7 @@ export class Commands {
       return this.change(record, "scale", {
         spec: await scaledSpec(record, request, this.drivers),
         timeoutMs: request.timeoutMs,
+        confirm: request.confirm,
       });
     });
   }
@@ -50,20 +70,8 @@ export class Commands {
   delete({ name, confirm, timeoutMs }: RequestOf<"cluster.delete">): Promise<Operation | null> {
     return this.inTurn(name, async (record) => {
       if (!record) return null;
-      if (record.spec.protect && record.stage !== "proposed") {
-        throw refusal(
-          "protected",
-          `${name} has \`protect: true\``,
-          "Apply its file with `protect: false`, then delete it.",
-        );
-      }
-      if (confirm !== record.id) {
-        throw refusal(
-          "needs-confirmation",
-          `Deleting ${name} destroys its machines and all their data`,
-          `To go ahead, send "confirm": "${record.id}".`,
-        );
-      }
+      assertUnprotected(record);
+      assertConfirmed(record, confirm, `Deleting ${name} destroys all its data`);
       const running = this.runner.running(name);
       if (running?.kind === "delete") return running;
       if (running) await this.runner.cancel(running);
@@ -73,22 +81,69 @@ export class Commands {
     });
   }
 
+  /** Drops the record, and the markers on the hosts that answer. The cluster runs on. */
+  forget({ name, confirm }: RequestOf<"cluster.forget">): Promise<ReplyOf<"cluster.forget">> {
+    return this.inTurn(name, async (record) => {
+      if (!record) return { forgotten: false, stillClaimed: [] };
+      assertUnprotected(record);
+      assertConfirmed(
+        record,
+        confirm,
+        `Forgetting ${name} drops its record and Quorate's copy of its keys, and Quorate can never manage it again`,
+      );
+      this.assertIdle(record);
+      const { fleet } = await this.sessions.open(record);
+      const unmark = (node: string): Promise<string[]> =>
+        within(FORGET_WITHIN_MS, undefined, (signal) => fleet.release([node], silent(signal))).then(
+          () => [],
+          (error: unknown) => (problemOf(error).needs ? Promise.reject(error) : [node]),
+        );
+      const stillClaimed = record.borrowed
+        ? (await Promise.all(record.nodes.map((node) => unmark(node.name)))).flat()
+        : [];
+      await this.runner.drop(name);
+      return { forgotten: true, stillClaimed };
+    });
+  }
+
   async plan({ spec, defaults }: Wanted, signal: AbortSignal): Promise<ReplyOf<"cluster.plan">> {
     const existing = this.store.find(nameIn(spec) ?? "");
     if (existing) this.assertIdle(existing);
     const wanted = existing
       ? await specForExisting(spec, existing, this.drivers)
       : await specForNew(spec, defaults, this.drivers);
-    const record = existing ?? (await newRecord(wanted, []));
-    const session = new Session(withSpec(record, wanted), await this.drivers.get(wanted.driver.name));
-    const { plan } = await propose(session, record, silent(signal)).finally(() => session.close());
-    return { cluster: record.name, steps: plan.steps.map((step) => ({ ...step })), partial: plan.partial };
+    const record = existing ?? (await newRecord(wanted, this.drivers, []));
+    const session = await this.sessions.open(withSpec(record, wanted));
+    try {
+      const { plan, observed } = await propose(session, record, silent(signal));
+      if (record.borrowed)
+        await preflight(session, observed, undefined, silent(signal), () => undefined).catch(asRefusal);
+      const removes = leaversIn(session.record);
+      const lostVolumes =
+        removes.length > 0 && observed.kubeNodes
+          ? await volumesOnly(await session.anyKube(signal), removes, signal)
+          : [];
+      return {
+        cluster: record.name,
+        steps: [...plan.steps, ...plan.later],
+        partial: plan.partial,
+        removes,
+        lostVolumes,
+      };
+    } finally {
+      session.close();
+    }
+  }
+
+  async planScale(request: RequestOf<"scale.plan">, signal: AbortSignal): Promise<ReplyOf<"scale.plan">> {
+    return this.plan({ spec: await scaledSpec(this.store.get(request.name), request, this.drivers) }, signal);
   }
 
   private async createNew({ spec, defaults, timeoutMs }: Wanted): Promise<Operation> {
     const wanted = await specForNew(spec, defaults, this.drivers);
     const record = await newRecord(
       wanted,
+      this.drivers,
       this.store.list().map(({ localPort }) => localPort),
       timeoutMs,
     );
@@ -98,10 +153,17 @@ export class Commands {
   private async change(
     record: ClusterRecord,
     kind: "apply" | "scale",
-    { spec, timeoutMs }: Wanted,
+    { spec, confirm, timeoutMs }: Wanted,
   ): Promise<Operation> {
     this.assertIdle(record);
     const wanted = await specForExisting(spec, record, this.drivers);
+    const removed = leaversIn(withSpec(record, wanted)).filter((name) => !leaversIn(record).includes(name));
+    if (removed.length > 0)
+      assertConfirmed(
+        record,
+        confirm,
+        `This removes ${removed.join(", ")} from ${record.name}, with all the data there`,
+      );
     return this.begin(record.name, newOperation(record, kind, { wanted, timeoutMs }), record.stage);
   }
 

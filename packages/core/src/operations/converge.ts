@@ -1,9 +1,11 @@
 // Observe, plan, store the intent, run, and again until nothing is left.
-import { type Call, failure, messageOf, type Problem, ProblemError, problem, untestedNote, within } from "@quorate/sdk";
+
+import { type Call, failure, messageOf, ProblemError, problemOf, untestedNote, within } from "@quorate/sdk";
 import { observedPhase } from "../cluster/health.ts";
+import { withSpec } from "../cluster/membership.ts";
 import { type Observed, strangeNodes } from "../cluster/observed.ts";
-import { type ClusterRecord, withSpec } from "../cluster/record.ts";
-import { assertPortFree } from "../machine/endpoint.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { Bundles } from "../host/bundles.ts";
 import type { Forwards } from "../machine/forwards.ts";
 import type { Session } from "../machine/session.ts";
 import { readSources, type Sources } from "../machine/sources.ts";
@@ -13,13 +15,13 @@ import { runGraph, type TaskEvent } from "../scheduler/scheduler.ts";
 import { perform } from "./actions.ts";
 import type { Report } from "./events.ts";
 import { observe } from "./observe.ts";
+import { preflight } from "./preflight.ts";
 
 const MINUTE = 60_000;
 const STEP_WITHIN_MS = 4 * MINUTE;
+const UPLOAD_WITHIN_MS = 30 * MINUTE;
 const OBSERVE_WITHIN_MS = 2 * MINUTE;
-/** The check may download an image. */
-const CHECK_WITHIN_MS = 60 * MINUTE;
-const MOST_ROUNDS = 6;
+const MOST_ROUNDS = 8;
 
 export interface Proposal {
   readonly observed: Observed;
@@ -27,8 +29,17 @@ export interface Proposal {
   readonly plan: Plan;
 }
 
-const look = (session: Session, call: Call): Promise<Observed> =>
-  within(OBSERVE_WITHIN_MS, call.signal, (signal) => observe(session, "planning", { ...call, signal }));
+/** A connection may drop just then. */
+function look(session: Session, call: Call): Promise<Observed> {
+  const once = (): Promise<Observed> =>
+    within(OBSERVE_WITHIN_MS, call.signal, (signal) => observe(session, "planning", { ...call, signal }));
+  return once().catch((error: unknown) => (problemOf(error).retryable ? once() : Promise.reject(error)));
+}
+
+const warning =
+  (report: Report) =>
+  (message: string): void =>
+    report({ type: "operation.warning", message });
 
 /** The first plan for the session's spec, which `stored` does not have yet. It changes nothing. */
 export async function propose(session: Session, stored: ClusterRecord, call: Call): Promise<Proposal> {
@@ -40,22 +51,6 @@ export async function propose(session: Session, stored: ClusterRecord, call: Cal
     strangeNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []),
   );
   return { observed, sources, plan: plan(session.record, observed, sources.digests) };
-}
-
-function together([first, ...others]: readonly Problem[]): Problem | undefined {
-  if (!first || others.length === 0) return first;
-  const findings = [first, ...others].map(({ code, message, hint }) => ({ code, message, hint }));
-  return { ...problem("preflight", `The machines cannot be made, for ${findings.length} reasons`), findings };
-}
-
-async function preflight(session: Session, { nodes }: Observed, call: Call): Promise<void> {
-  const { stage, spec } = session.record;
-  if (stage === "proposed" && spec.api?.port) await assertPortFree(spec.api.port);
-  if ([...nodes.values()].every(({ machine }) => machine)) return;
-  const found = together(
-    await within(CHECK_WITHIN_MS, call.signal, (signal) => session.fleet.check({ ...call, signal })),
-  );
-  if (found) throw new ProblemError(found);
 }
 
 function reportStep(report: Report, { id, title, node }: Step, event: TaskEvent): void {
@@ -76,12 +71,13 @@ export interface Convergence {
   readonly session: Session;
   readonly stored: ClusterRecord;
   readonly forwards: Forwards;
+  readonly bundles: Bundles;
   readonly signal: AbortSignal;
   readonly report: Report;
 }
 
 function runPlan(
-  { session, forwards, signal, report }: Convergence,
+  { session, forwards, bundles, signal, report }: Convergence,
   steps: readonly Step[],
   sources: Sources,
 ): Promise<void> {
@@ -91,14 +87,20 @@ function runPlan(
   return runGraph(steps, {
     signal,
     concurrency: 64,
-    retryAfterMs: [250, 1000, 3000],
+    retryAfterMs: [250, 1000, 3000, 5000],
     // A longer limit for the whole operation is how a user allows for slow machines.
-    deadlineMs: () => Math.max(STEP_WITHIN_MS, session.record.operation.timeoutMs ?? 0),
+    deadlineMs: ({ title }) =>
+      Math.max(title === "install" ? UPLOAD_WITHIN_MS : STEP_WITHIN_MS, session.record.operation.timeoutMs ?? 0),
     report: (step, event) => reportStep(report, step, event),
     async run(step, stepSignal) {
       const progress = (message: string): void =>
         report({ type: "step.progress", step: { id: step.id, title: step.title, node: step.node }, message });
-      await perform(step, session, { signal: stepSignal, progress }, { sources, forwards }).catch((error: unknown) => {
+      await perform(
+        step,
+        session,
+        { signal: stepSignal, progress },
+        { sources, forwards, bundles, warn: warning(report) },
+      ).catch((error: unknown) => {
         throw error === stepSignal.reason && error instanceof ProblemError
           ? new ProblemError({ ...error.problem, message: `${step.id} ${error.message}` })
           : error;
@@ -115,10 +117,18 @@ export async function converge(convergence: Convergence): Promise<void> {
       report({ type: "operation.warning", message });
 
   const first = await propose(session, stored, call);
-  await preflight(session, first.observed, call);
-  const { spec, nodes } = session.record;
+  await preflight(session, first.observed, convergence.bundles, call, warning(report));
+  const { spec, nodes, seed, lastSlot } = session.record;
   await session.save(({ operation: { wanted: _accepted, ...operation }, ...record }) => {
-    return { ...record, spec, nodes, operation, stage: record.stage === "proposed" ? "building" : record.stage };
+    return {
+      ...record,
+      spec,
+      nodes,
+      seed,
+      lastSlot,
+      operation,
+      stage: record.stage === "proposed" ? "building" : record.stage,
+    };
   });
 
   let { observed, plan: next } = first;
@@ -129,6 +139,7 @@ export async function converge(convergence: Convergence): Promise<void> {
         `${spec.name} keeps changing. It still needs: ${next.steps.map(({ id }) => id).join(", ")}`,
       );
     await runPlan(convergence, next.steps, first.sources);
+    if (session.record.access === "forwarded") await convergence.forwards.open(session.record);
     observed = await look(session, call);
     next = plan(session.record, observed, first.sources.digests);
   }

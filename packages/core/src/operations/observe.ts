@@ -70,7 +70,7 @@ async function observeServers(
   running: readonly string[],
   parent: AbortSignal,
 ): Promise<{ servers: Map<string, ObservedNode>; members?: Member[] }> {
-  const statuses = await askEtcd(session, running, parent);
+  const statuses = await askEtcd(session, session.record.spec.etcd?.external ? [] : running, parent);
   const voters = running.filter((name) => answerOf(statuses.get(name))?.isLearner === false);
   const leader = voters.find((name) => answerOf(statuses.get(name))?.leads);
   const source = leader ?? voters[0];
@@ -84,6 +84,19 @@ async function observeServers(
   return { servers, members: answerOf(members) };
 }
 
+async function observeExternalEtcd(
+  session: Session,
+  via: string | undefined,
+  parent: AbortSignal,
+): Promise<Observed["externalEtcd"]> {
+  const endpoints = session.record.spec.etcd?.external?.endpoints;
+  if (!endpoints || via === undefined) return undefined;
+  return askEach(endpoints, async (endpoint) => {
+    const answer = await ask(parent, (signal) => session.externalEtcd(via, endpoint).status(signal));
+    return etcdHealth(answer, true) ?? { ok: false, why: "no answer" };
+  });
+}
+
 /** Looks at the machines, etcd and Kubernetes, and changes nothing. It fails only when the driver does. */
 export async function observe(session: Session, depth: "health" | "planning", call: Call): Promise<Observed> {
   const { record, machines } = session;
@@ -92,7 +105,8 @@ export async function observe(session: Session, depth: "health" | "planning", ca
   const running = nodesIn(record).filter(({ name }) => machines.get(name)?.state === "running");
   const started = record.authorities ? running.filter(({ role }) => role === "server").map(({ name }) => name) : [];
 
-  const [{ servers, members }, facts] = await Promise.all([
+  const [externalEtcd, { servers, members }, facts] = await Promise.all([
+    observeExternalEtcd(session, started[0], parent),
     observeServers(session, started, parent),
     askEach(depth === "planning" ? running.map(({ name }) => name) : [], (name) => readFacts(session, name, call)),
   ]);
@@ -113,5 +127,5 @@ export async function observe(session: Session, depth: "health" | "planning", ca
       { machine: machines.get(name), facts: facts.get(name), ...servers.get(name) },
     ]),
   );
-  return { nodes, members, kubeNodes: answerOf(kubeNodes), endpoint, dns };
+  return { nodes, members, kubeNodes: answerOf(kubeNodes), endpoint, dns, externalEtcd };
 }

@@ -4,30 +4,27 @@ import {
   type Command,
   contextName,
   type ExecResult,
-  messageOf,
+  problemOf,
   type ReplyOf,
   refusal,
   within,
 } from "@quorate/sdk";
 import { localEndpoint, urlOf } from "../cluster/addresses.ts";
 import { statusOf, summaryOf, unknownStatus } from "../cluster/health.ts";
-import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
-import { Session, silent } from "../machine/session.ts";
+import { nodesIn } from "../cluster/record.ts";
+import { silent } from "../machine/session.ts";
 import { kubeconfig } from "../pki/kubeconfig.ts";
 import type { Store } from "../store/store.ts";
-import type { Drivers } from "./drivers.ts";
+import type { Sessions } from "./drivers.ts";
 import { observe } from "./observe.ts";
 
 const STATUS_WITHIN_MS = 45_000;
-
-export const sessionFor = async (record: ClusterRecord, drivers: Drivers): Promise<Session> =>
-  new Session(record, await drivers.get(record.spec.driver.name));
 
 /** The requests that only look at a cluster, or reach into it. */
 export class Queries {
   constructor(
     private readonly store: Store,
-    private readonly drivers: Drivers,
+    private readonly sessions: Sessions,
   ) {}
 
   list(): ClusterSummary[] {
@@ -36,15 +33,15 @@ export class Queries {
 
   async status(name: string): Promise<ClusterStatus> {
     const record = this.store.get(name);
-    const session = await sessionFor(record, this.drivers);
+    const session = await this.sessions.open(record);
     const status = await within(STATUS_WITHIN_MS, undefined, (signal) => observe(session, "health", silent(signal)))
       .then(
         (observed) => statusOf(record, observed),
-        (error: unknown) => unknownStatus(record, messageOf(error)),
+        (error: unknown) => unknownStatus(record, problemOf(error)),
       )
       .finally(() => session.close());
     const seen = { phase: status.phase, at: new Date().toISOString() };
-    if (record.operation.state !== "running") {
+    if (record.operation.state !== "running" && !status.paused) {
       // For `list`. It is no loss if the cluster has gone meanwhile, or the disk is full.
       await this.store
         .update(name, (latest) => (latest.operation.id === record.operation.id ? { ...latest, seen } : latest))
@@ -87,7 +84,7 @@ export class Queries {
         names.length > 0 ? `Its nodes are ${listed}.` : undefined,
       );
     }
-    const { fleet } = await sessionFor(record, this.drivers);
+    const { fleet } = await this.sessions.open(record);
     return (command, signal) => fleet.exec(machine, command, silent(signal));
   }
 }

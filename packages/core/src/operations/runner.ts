@@ -10,12 +10,14 @@ import {
   within,
 } from "@quorate/sdk";
 import { publicOperation } from "../cluster/health.ts";
-import { type ClusterRecord, withSpec } from "../cluster/record.ts";
+import { withSpec } from "../cluster/membership.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { Bundles } from "../host/bundles.ts";
+import { giveAllBack } from "../host/install.ts";
 import type { Forwards } from "../machine/forwards.ts";
-import { Session } from "../machine/session.ts";
 import type { Store } from "../store/store.ts";
 import { converge } from "./converge.ts";
-import type { Drivers } from "./drivers.ts";
+import type { Sessions } from "./drivers.ts";
 import { type EventSink, type Report, redacted, reporter } from "./events.ts";
 
 const RELEASE_WITHIN_MS = 4 * 60_000;
@@ -23,7 +25,7 @@ const REMEMBERED = 500;
 const SUSPENDED = failure("suspended", "The daemon is stopping, and carries on at its next start");
 
 interface Run {
-  readonly operation: Operation;
+  operation: Operation;
   readonly stop: AbortController;
   readonly ended: Promise<Operation>;
 }
@@ -36,9 +38,10 @@ export class Runner {
 
   constructor(
     private readonly store: Store,
-    private readonly drivers: Drivers,
+    private readonly sessions: Sessions,
     private readonly events: EventSink,
     private readonly forwards: Forwards,
+    private readonly bundles: Bundles,
   ) {}
 
   get busy(): number {
@@ -59,7 +62,7 @@ export class Runner {
   }
 
   start(record: ClusterRecord, how: "started" | "resumed"): Operation {
-    const operation = publicOperation(record.operation);
+    const operation = { ...publicOperation(record.operation), paused: undefined };
     const stop = new AbortController();
     setMaxListeners(0, stop.signal);
     const ended = this.run(record, how, stop.signal).finally(() => this.runs.delete(record.name));
@@ -70,7 +73,7 @@ export class Runner {
   /** Gives the operation as it ended, or as it stands when the signal aborts. */
   async wait(operation: Operation, signal: AbortSignal): Promise<Operation> {
     const run = this.runs.get(operation.cluster);
-    return run?.operation.id === operation.id ? abortable(run.ended, signal).catch(() => operation) : operation;
+    return run?.operation.id === operation.id ? abortable(run.ended, signal).catch(() => run.operation) : operation;
   }
 
   async cancel(operation: Operation): Promise<Operation> {
@@ -86,8 +89,15 @@ export class Runner {
     await Promise.all([...this.runs.values()].map(({ ended }) => ended));
   }
 
+  /** Removes all that the daemon keeps of a cluster. */
+  async drop(name: string): Promise<void> {
+    this.forwards.close(name);
+    this.sessions.vault.drop(name);
+    await this.store.remove(name);
+  }
+
   private async run(record: ClusterRecord, how: "started" | "resumed", stop: AbortSignal): Promise<Operation> {
-    const operation = publicOperation(record.operation);
+    const operation = { ...publicOperation(record.operation), paused: undefined };
     const publish = reporter(this.events, operation);
     let steps = operation.steps;
     const report: Report = (event) => {
@@ -96,7 +106,7 @@ export class Runner {
     };
     report({ type: `operation.${how}`, message: `${operation.kind} ${how}` });
 
-    const work = (signal: AbortSignal): Promise<void> => this.work(record, signal, report);
+    const work = (signal: AbortSignal): Promise<void> => this.persevere(record.name, how, signal, report);
     const thrown = await within(record.operation.timeoutMs ?? LONGEST_TIMEOUT_MS, stop, work).then(
       () => undefined,
       problemOf,
@@ -118,18 +128,48 @@ export class Runner {
     return ended;
   }
 
+  /** An operation that lacks a secret waits for it, unless it can still be refused to the client that has just asked. */
+  private async persevere(
+    name: string,
+    how: "started" | "resumed",
+    signal: AbortSignal,
+    report: Report,
+  ): Promise<void> {
+    for (;;) {
+      const supplied = this.sessions.vault.changed(name, signal);
+      try {
+        if (this.store.get(name).operation.paused) await this.pause(name, undefined);
+        return await this.work(this.store.get(name), signal, report);
+      } catch (error) {
+        const paused = problemOf(error);
+        if (!paused.needs || (how === "started" && this.store.get(name).operation.wanted)) throw error;
+        await this.pause(name, paused);
+        report({ type: "operation.warning", message: `paused: ${paused.message}` });
+        await supplied;
+        signal.throwIfAborted();
+      }
+    }
+  }
+
+  private async pause(name: string, paused: Problem | undefined): Promise<void> {
+    const run = this.runs.get(name);
+    if (run) run.operation = { ...run.operation, paused };
+    await this.store.update(name, (record) => ({ ...record, operation: { ...record.operation, paused } }));
+  }
+
   private async work(record: ClusterRecord, signal: AbortSignal, report: Report): Promise<void> {
-    const driver = await this.drivers.get(record.spec.driver.name);
+    const { forwards, bundles } = this;
     const wanted = withSpec(record, record.operation.wanted ?? record.spec);
-    const session = new Session(wanted, driver, (change) => this.store.update(record.name, change));
+    const session = await this.sessions.open(wanted, (change) => this.store.update(record.name, change));
     try {
       if (record.operation.kind !== "delete")
-        return await converge({ session, stored: record, forwards: this.forwards, signal, report });
+        return await converge({ session, stored: record, forwards, bundles, signal, report });
       const progress = (message: string): void => report({ type: "operation.progress", message });
       progress("releasing the machines");
-      await within(RELEASE_WITHIN_MS, signal, (releasing) =>
-        session.fleet.release("all", { signal: releasing, progress }),
-      );
+      await within(RELEASE_WITHIN_MS, signal, (releasing) => {
+        const call = { signal: releasing, progress };
+        return record.borrowed ? giveAllBack(session, call) : session.fleet.release("all", call);
+      });
     } finally {
       session.close();
     }
@@ -144,8 +184,7 @@ export class Runner {
     const ended: Operation = { ...operation, state, endedAt: new Date().toISOString(), error };
     try {
       if (record.stage === "proposed" || (operation.kind === "delete" && !error)) {
-        this.forwards.close(record.name);
-        await this.store.remove(record.name);
+        await this.drop(record.name);
       } else {
         const seen = state === "succeeded" || untouched ? {} : { seen: undefined };
         const saved = await this.store.update(record.name, (latest) => ({ ...latest, ...seen, operation: ended }));

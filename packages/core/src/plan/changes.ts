@@ -1,6 +1,9 @@
 // The changes of spec that a live cluster cannot take.
+
 import { isDeepStrictEqual } from "node:util";
 import { type Finding, type FullSpec, isMapping, nodesOf, ProblemError, problem, quote } from "@quorate/sdk";
+import { isSameNode } from "../cluster/membership.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
 
 const describe = (value: unknown): string => (value === undefined ? "unset" : quote(value));
 
@@ -15,16 +18,13 @@ function* differences(path: string, from: unknown, to: unknown): Generator<Findi
   }
 }
 
-function* nodeChanges(from: FullSpec, to: FullSpec): Generator<Finding> {
+/** A host may be reached in a new way, but keeps its address. */
+function* nodeChanges(from: FullSpec, to: FullSpec, borrowed: boolean): Generator<Finding> {
   const wanted = new Map(nodesOf(to).map((node) => [node.name, node]));
-  for (const role of ["server", "agent"]) {
-    const nodes = nodesOf(from).filter((node) => node.role === role);
-    const leaving = nodes.filter(({ name }) => wanted.get(name)?.role !== role).map(({ name }) => name);
-    if (leaving.length > 0)
-      yield { path: `${role}s`, message: `would lose ${leaving.join(", ")}, and nodes cannot be removed` };
-    for (const { name, machine } of nodes) {
-      if (wanted.has(name)) yield* differences(`${role}s[${name}].machine`, machine, wanted.get(name)?.machine);
-    }
+  for (const node of nodesOf(from)) {
+    const key = borrowed ? "address" : "machine";
+    const later = wanted.get(node.name);
+    if (isSameNode(node, later)) yield* differences(`${node.role}s[${node.name}].${key}`, node[key], later?.[key]);
   }
 }
 
@@ -42,17 +42,20 @@ export const driverChange = (from: FullSpec, name: unknown): Finding[] => [
   ...differences("driver", from.driver.name, name),
 ];
 
-export function impossibleChanges(from: FullSpec, to: FullSpec, localPort: number): Finding[] {
-  const api = (spec: FullSpec): unknown => ({
-    ...spec.api,
-    port: spec.api?.port ?? localPort,
-    sans: spec.api?.sans?.toSorted(),
+export function impossibleChanges({ spec: from, localPort, borrowed }: ClusterRecord, to: FullSpec): Finding[] {
+  const fixed = ({ driver, network, kubernetes, kubeadm, etcd, proxy, api }: FullSpec): Record<string, unknown> => ({
+    driver: borrowed ? undefined : driver,
+    network,
+    kubernetes: { version: kubernetes?.version },
+    kubeadm,
+    // The client's files may move.
+    etcd: { external: { endpoints: etcd?.external?.endpoints } },
+    proxy,
+    api: { ...api, port: api?.port ?? localPort, sans: api?.sans?.toSorted() },
   });
+  const [before, after] = [fixed(from), fixed(to)];
   return [
-    ...(["driver", "network", "kubernetes", "kubeadm"] as const).flatMap((key) => [
-      ...differences(key, from[key], to[key]),
-    ]),
-    ...differences("api", api(from), api(to)),
-    ...nodeChanges(from, to),
+    ...Object.keys(before).flatMap((key) => [...differences(key, before[key], after[key])]),
+    ...nodeChanges(from, to, borrowed),
   ];
 }

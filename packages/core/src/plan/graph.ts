@@ -11,7 +11,8 @@ export type ClusterAction =
   | "apply manifests"
   | "install DNS"
   | "spread DNS"
-  | "await DNS";
+  | "await DNS"
+  | "withdraw routes";
 
 export type NodeAction =
   | "boot"
@@ -33,7 +34,17 @@ export type NodeAction =
   | "await Ready"
   | "await Services"
   | "check DNS"
-  | "finish";
+  | "finish"
+  | "install"
+  | "set the proxy"
+  | "balance"
+  | "check etcd"
+  | "drain"
+  | "leave the endpoint"
+  | "leave etcd"
+  | "stop the kubelet"
+  | "delete the Node"
+  | "release";
 
 export type Step = PlannedStep &
   (
@@ -43,6 +54,12 @@ export type Step = PlannedStep &
 
 /** The ids of the steps that must end before something holds. Empty when it holds already. */
 export type Gate = readonly string[];
+
+/** The steps that no other follows. */
+export function lastOf(steps: readonly Step[]): Gate {
+  const followed = new Set(steps.flatMap(({ after }) => after));
+  return steps.map(({ id }) => id).filter((id) => !followed.has(id));
+}
 
 export interface StepOptions {
   readonly after?: readonly Gate[];

@@ -1,6 +1,7 @@
 // Creating a cluster is growing it from nothing, so one plan serves both.
+
 import { type Role, sha256 } from "@quorate/sdk";
-import { routeTable } from "../cluster/addresses.ts";
+import { balancerTargets, hasOwnBalancer, routeTable } from "../cluster/addresses.ts";
 import { expectsNetwork } from "../cluster/health.ts";
 import { metadataPatch, wantedMetadata } from "../cluster/node-metadata.ts";
 import type { Mark, Observed } from "../cluster/observed.ts";
@@ -54,15 +55,28 @@ function supply({ graph, record, observed, digests, mark, joined }: Planning): {
   );
   const allBooted = [...boots.values()].flat();
   const addresses = graph.cluster("collect addresses", { after: [allBooted], unless: allBooted.length === 0 });
+  const equipped = new Map(
+    nodes.map((node) => {
+      const installed = graph.node("install", node, {
+        after: [boots.get(node.name) ?? []],
+        unless: !record.borrowed || !!mark(node, "bundle"),
+      });
+      return [
+        node.name,
+        graph.node("set the proxy", node, { after: [installed], unless: !record.spec.proxy || !!mark(node, "proxy") }),
+      ];
+    }),
+  );
   const surveyed = graph.node(
     "read versions",
     { name: record.seed },
-    { after: [boots.get(record.seed) ?? []], unless: record.platform !== undefined },
+    { after: [equipped.get(record.seed) ?? []], unless: record.platform !== undefined },
   );
+  const targets = sha256(balancerTargets(record, (name) => machineOf(name)?.address));
   const routes = sha256(routeTable(record, (name) => machineOf(name)?.address));
 
   const machines = nodes.map((node): Supplied => {
-    const booted = boots.get(node.name) ?? [];
+    const booted = equipped.get(node.name) ?? [];
     const files = digests.files[node.role];
     const issued = graph.node("issue certificates", node, {
       after: [booted, authorities, endpoint],
@@ -72,12 +86,16 @@ function supply({ graph, record, observed, digests, mark, joined }: Planning): {
       after: [booted],
       unless: files === undefined || mark(node, "files") === files,
     });
+    const balanced = graph.node("balance", node, {
+      after: [booted, addresses, surveyed],
+      unless: !hasOwnBalancer(record, node) || mark(node, "balancer") === targets,
+    });
     const prepared = graph.node("prepare", node, {
-      after: [issued, copied, surveyed],
+      after: [issued, copied, surveyed, balanced],
       unless: !!mark(node, "prepared"),
     });
     const routed = graph.node("route pods", node, {
-      after: [addresses],
+      after: [addresses, booted],
       unless: record.spec.network.cni === "none" || mark(node, "network") === routes,
     });
     return { node, booted, prepared, routed };
@@ -87,18 +105,19 @@ function supply({ graph, record, observed, digests, mark, joined }: Planning): {
 
 /** The first server alone starts etcd, and its kubelet has to run before there is an API for it to call. */
 function startSeed(
-  { graph, mark, joined }: Planning,
+  { graph, record, mark, joined }: Planning,
   { node, prepared, routed }: Supplied,
   surveyed: Gate,
 ): Started & { serving: Gate } {
   const unless = joined(node);
-  const initialised = graph.node("initialise etcd", node, {
+  const external = record.spec.etcd?.external !== undefined;
+  const initialised = graph.node(external ? "check etcd" : "initialise etcd", node, {
     after: [surveyed],
-    holds: "membership",
+    holds: external ? undefined : "membership",
     unless: node.voted,
   });
   const started = graph.node("start the kubelet", node, { after: [prepared], unless: !!mark(node, "kubelet") });
-  const voting = graph.node("start etcd", node, { after: [initialised, started], unless });
+  const voting = graph.node("start etcd", node, { after: [initialised, started], unless: unless || external });
   const serving = graph.node("start the API server", node, { after: [voting], unless });
   const registered = graph.node("register", node, { after: [serving], unless });
   const kubelet = graph.node("reconnect the kubelet", node, { after: [registered, routed], unless });
@@ -108,7 +127,7 @@ function startSeed(
 
 /** Agents join side by side. Servers do too, but for etcd, where each follows the one before. */
 function startJoiners(
-  { graph, mark, joined }: Planning,
+  { graph, record, mark, joined }: Planning,
   joiners: readonly Supplied[],
   serving: Gate,
   reachable: Gate,
@@ -123,11 +142,13 @@ function startJoiners(
       unless: !!mark(node, "kubelet"),
     });
     if (node.role === "agent") return { node, kubelet, controlling: [] };
-    lastVote = graph.node("join etcd", node, {
-      after: [kubelet, lastVote],
-      holds: "membership",
-      unless: unless && node.voted,
-    });
+    lastVote = record.spec.etcd?.external
+      ? graph.node("check etcd", node, { after: [kubelet], unless: node.voted })
+      : graph.node("join etcd", node, {
+          after: [kubelet, lastVote],
+          holds: "membership",
+          unless: unless && node.voted,
+        });
     const served = graph.node("start the API server", node, { after: [lastVote], unless });
     return { node, kubelet, controlling: graph.node("start the controllers", node, { after: [served], unless }) };
   });

@@ -1,11 +1,17 @@
-import { isServing, type Observed } from "../cluster/observed.ts";
-import { type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
-import { Graph, type Step } from "./graph.ts";
+import { nodesOf, refusal } from "@quorate/sdk";
+import { without } from "../cluster/membership.ts";
+import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
+import { margin } from "../cluster/quorum.ts";
+import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
+import { Graph, lastOf, type Step } from "./graph.ts";
 import { type Digests, planGrowth } from "./growth.ts";
 import { refusalOf } from "./refusals.ts";
+import { assertQuorumHolds, isWell, planRemoval, votersOf } from "./removal.ts";
 
 export interface Plan {
   readonly steps: readonly Step[];
+  /** What follows them, as far as can be told now. It is planned afresh when they are done. */
+  readonly later: readonly Step[];
   /** These steps only bring the cluster back, so that the next look at it can plan the rest. */
   readonly partial: boolean;
 }
@@ -13,25 +19,84 @@ export interface Plan {
 /** The opposite of a join: start every member, and only then wait for quorum. */
 function planRevival(record: ClusterRecord, { nodes }: Observed): Step[] {
   const graph = new Graph();
-  for (const node of nodesIn(record)) {
-    const state = nodes.get(node.name)?.machine?.state;
-    graph.node("boot", node, { unless: state === undefined || state === "running" });
-  }
+  const serving = [...nodes.values()].some(isServing);
+  // A node that is leaving is worth starting only if the others may need its vote.
+  const wanted = ({ leaving, voted }: ClusterNode): boolean => !leaving || (voted && !serving && !leaving.committed);
+  for (const node of nodesIn(record).filter(wanted))
+    graph.node("boot", node, { unless: nodes.get(node.name)?.machine?.state !== "stopped" });
   // What a machine holds is read once it runs, and may yet be a reason to refuse.
   if (graph.steps.length > 0) return graph.steps;
-  for (const server of serversIn(record)) {
+  for (const server of serversIn(record).filter(({ leaving }) => !leaving)) {
     const seen = nodes.get(server.name);
     graph.node("await the server", server, { unless: !seen?.facts?.marks.joined || isServing(seen) });
   }
   return graph.steps;
 }
 
+/** New nodes join before well ones leave, so that the cluster is never smaller than it has to be. */
+function growThenShrink(record: ClusterRecord, observed: Observed, digests: Digests): Step[] {
+  const leavers = nodesIn(record).filter(({ leaving }) => leaving);
+  assertQuorumHolds(
+    record,
+    observed,
+    leavers,
+    serversIn(record)
+      .filter(({ leaving, voted }) => !leaving && !voted)
+      .map(({ name }) => name),
+  );
+  const growth = planGrowth(record, observed, digests);
+  return [...growth, ...planRemoval(record, observed, leavers, lastOf(growth), true)];
+}
+
+function withSurvival(steps: readonly Step[], voters: Map<string, boolean>): Step[] {
+  return steps.map((step) => {
+    if (step.node && step.holds && step.title === "leave etcd") voters.delete(step.node);
+    else if (step.node && step.holds) voters.set(step.node, true);
+    return voters.size === 0
+      ? step
+      : { ...step, survives: Math.max(0, margin(voters.size, [...voters.values()].filter(Boolean).length)) };
+  });
+}
+
 /** From what is wanted and what is there, the steps between them. Throws a refusal where no steps are safe. */
 export function plan(record: ClusterRecord, observed: Observed, digests: Digests): Plan {
-  const refusal = refusalOf(record, observed);
-  if (refusal) throw refusal;
+  const refused = refusalOf(record, observed);
+  if (refused) throw refused;
+  const voters = votersOf(record, observed);
   const revival = planRevival(record, observed);
-  return revival.length > 0
-    ? { steps: revival, partial: true }
-    : { steps: planGrowth(record, observed, digests), partial: false };
+  if (revival.length > 0) return { steps: revival, later: [], partial: true };
+
+  // etcd admits nobody while a voter is down, and a name must be free before it is used again.
+  const wanted = new Set(nodesOf(record.spec).map(({ name }) => name));
+  const leavers = nodesIn(record).filter(({ leaving }) => leaving);
+  const first = [
+    ...leavers.filter((node) => !isWell(node, observed)),
+    ...leavers.filter((node) => isWell(node, observed) && wanted.has(node.name)),
+  ];
+  if (first.length === 0)
+    return { steps: withSurvival(growThenShrink(record, observed, digests), voters), later: [], partial: false };
+
+  const names = first.map(({ name }) => name);
+  if (
+    serversIn(record).some(({ voted }) => voted) &&
+    !serversIn(record).some(({ name, voted }) => voted && !names.includes(name))
+  ) {
+    throw refusal(
+      "would-lose-quorum",
+      `Removing ${names.join(", ")} would leave no server`,
+      "Add a server under another name first, or delete the cluster.",
+    );
+  }
+  assertQuorumHolds(record, observed, first, []);
+  const steps = withSurvival(planRemoval(record, observed, first, [], false), voters);
+  const gone = new Set(first.map((node) => memberOfNode(observed, node)));
+  const then = {
+    ...observed,
+    nodes: new Map([...observed.nodes].filter(([name]) => !names.includes(name))),
+    members: observed.members?.filter((member) => !gone.has(member)),
+  };
+  const later = growThenShrink(without(record, names), then, digests).map((step) =>
+    step.after.length > 0 ? step : { ...step, after: [...lastOf(steps)] },
+  );
+  return { steps, later: withSurvival(later, voters), partial: false };
 }

@@ -10,7 +10,9 @@ export const hasVoted = (server: ClusterNode, { members, nodes }: Observed): boo
   server.voted || memberAt(members, nodes.get(server.name)?.machine)?.votes === true;
 
 function lostServer(record: ClusterRecord, observed: Observed): ProblemError | undefined {
-  for (const server of serversIn(record).filter((candidate) => hasVoted(candidate, observed))) {
+  for (const server of serversIn(record).filter(
+    (candidate) => !record.spec.etcd?.external && !candidate.leaving && hasVoted(candidate, observed),
+  )) {
     const { machine, facts } = observed.nodes.get(server.name) ?? {};
     const loss = !machine
       ? "its machine is gone"
@@ -19,7 +21,7 @@ function lostServer(record: ClusterRecord, observed: Observed): ProblemError | u
         : observed.members && !memberAt(observed.members, machine) && "etcd no longer lists it";
     if (!loss) continue;
     const hint =
-      "Quorate does not replace a lost server, and never starts etcd afresh. The others carry on while they have quorum. `quorate delete` removes the whole cluster.";
+      "Quorate never starts etcd afresh. While the others have quorum, take this server out of the list in the cluster file, apply, and add it again. `quorate delete` removes the whole cluster.";
     return refusal("server-lost", `${server.name} has voted in etcd, but ${loss}`, hint);
   }
 }
@@ -43,7 +45,22 @@ function strangeNode(record: ClusterRecord, { kubeNodes, nodes }: Observed): Pro
   );
 }
 
+function unreachable(record: ClusterRecord, { nodes }: Observed): ProblemError | undefined {
+  const machines = nodesIn(record).flatMap(({ name, leaving }) => (leaving ? [] : (nodes.get(name)?.machine ?? [])));
+  const lost = machines.filter(({ state }) => state === "unreachable");
+  if (lost.length === 0) return undefined;
+  const hint = "Bring each back, or take it out of the cluster file. Until then, no other node joins or leaves.";
+  return refusal(
+    "machine-unreachable",
+    lost.map(({ name, why }) => `${name} is unreachable (${why})`).join("; "),
+    hint,
+  );
+}
+
 const isStranger = (node: KubeNode | undefined): boolean => node !== undefined && !wasRegistered(node);
 
 export const refusalOf = (record: ClusterRecord, observed: Observed): ProblemError | undefined =>
-  lostServer(record, observed) ?? strangeLearner(record, observed) ?? strangeNode(record, observed);
+  unreachable(record, observed) ??
+  lostServer(record, observed) ??
+  strangeLearner(record, observed) ??
+  strangeNode(record, observed);

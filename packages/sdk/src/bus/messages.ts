@@ -16,6 +16,7 @@ export const phaseSchema = open(
   "Unavailable",
   "Stopped",
   "Failed",
+  "NeedsCredentials",
   "Unknown",
 );
 
@@ -30,6 +31,8 @@ export const operationSchema = z.object({
   /** How many steps have run to their end. None means that there was nothing to do. */
   steps: z.number(),
   error: problemSchema.optional(),
+  /** Why a running operation is paused, and the secrets that it needs. */
+  paused: problemSchema.optional(),
 });
 
 export const stepSchema = z.object({
@@ -39,6 +42,8 @@ export const stepSchema = z.object({
   node: z.string().optional(),
   after: z.array(z.string()),
   holds: z.string().optional(),
+  /** How many server failures etcd survives once this step is done. */
+  survives: z.number().optional(),
 });
 
 export const clusterSummarySchema = z.object({
@@ -64,7 +69,7 @@ export const nodeStatusSchema = z.object({
   address: z.string().nullable(),
   ready: z.boolean(),
   etcd: open("leader", "voter", "learner").nullable(),
-  machine: open("running", "stopped", "unreachable", "absent"),
+  machine: open("running", "stopped", "unreachable", "unclaimed", "absent"),
   /** Why the node is not ready. */
   problem: z.string().nullable(),
 });
@@ -73,6 +78,10 @@ export const clusterStatusSchema = clusterSummarySchema.extend({
   /** How many more servers can fail before etcd loses quorum. Null when etcd cannot be asked. */
   faultTolerance: z.number().nullable(),
   nodes: z.array(nodeStatusSchema),
+  /** The members of an etcd that is not on the servers. */
+  externalEtcd: z.array(z.object({ endpoint: z.string(), healthy: z.boolean(), leader: z.boolean() })).optional(),
+  /** What kept the daemon from looking, where a secret would help. */
+  paused: problemSchema.optional(),
   /** Why the cluster is not Ready. */
   problems: z.array(z.string()),
   /** What is worth knowing and does not affect the phase, such as a Node that Quorate did not make. */

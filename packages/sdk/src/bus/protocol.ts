@@ -25,8 +25,26 @@ const count = z.union([z.number(), z.string()]).optional();
 export const driverDefaultsSchema = z.record(z.string(), z.record(z.string(), z.unknown()));
 export type DriverDefaults = z.infer<typeof driverDefaultsSchema>;
 
-const wanted = z.strictObject({ spec: z.unknown(), defaults: driverDefaultsSchema.optional(), timeoutMs });
+const secrets = z.record(z.string(), z.string().regex(/^[^\n\0]*$/, "must be one line"));
+/** The cluster's id, for a request that destroys something. */
+const confirm = z.string().optional();
+const wanted = z.strictObject({
+  spec: z.unknown(),
+  secrets: secrets.optional(),
+  defaults: driverDefaultsSchema.optional(),
+  confirm,
+  timeoutMs,
+});
 const operation = z.object({ operation: operationSchema });
+
+const scaled = named.extend({ servers: count, agents: count, allowEven: z.boolean().optional(), confirm, timeoutMs });
+const plan = z.object({
+  cluster: z.string(),
+  steps: z.array(stepSchema),
+  partial: z.boolean(),
+  removes: z.array(z.string()),
+  lostVolumes: z.array(z.string()),
+});
 
 /** An operation by its id, or a cluster's running or last one. */
 const operationRef = z
@@ -41,18 +59,21 @@ export const protocol = {
   },
   "cluster.create": { request: wanted, reply: operation },
   "cluster.apply": { request: wanted, reply: operation },
-  "cluster.plan": {
-    request: wanted,
-    reply: z.object({ cluster: z.string(), steps: z.array(stepSchema), partial: z.boolean() }),
-  },
+  "cluster.plan": { request: wanted, reply: plan },
+  "scale.plan": { request: scaled, reply: plan },
   "cluster.scale": {
-    request: named.extend({ servers: count, agents: count, allowEven: z.boolean().optional(), timeoutMs }),
+    request: scaled,
     reply: operation,
   },
   "cluster.delete": {
-    request: named.extend({ confirm: z.string().optional(), timeoutMs }),
+    request: named.extend({ confirm, timeoutMs }),
     reply: z.object({ operation: operationSchema.nullable() }),
   },
+  "cluster.forget": {
+    request: named.extend({ confirm }),
+    reply: z.object({ forgotten: z.boolean(), stillClaimed: z.array(z.string()) }),
+  },
+  "cluster.unlock": { request: named.extend({ secrets }), reply: z.object({}) },
   "cluster.status": { request: named, reply: clusterStatusSchema },
   "cluster.spec": { request: named, reply: z.object({ spec: z.looseObject({}) as unknown as z.ZodType<FullSpec> }) },
   "cluster.kubeconfig": { request: named, reply: z.object({ context: z.string(), kubeconfig: z.string() }) },

@@ -1,5 +1,5 @@
 import { Duplex, PassThrough, Writable } from "node:stream";
-import type { Call, Fleet } from "../driver.ts";
+import type { Call, Endpoint, Fleet } from "../driver.ts";
 import { failure } from "../problem.ts";
 import { abortable } from "../time.ts";
 import relayScript from "./relay.sh";
@@ -7,11 +7,11 @@ import relayScript from "./relay.sh";
 const REFUSED = 111;
 const LINGER_MS = 5000;
 
-/** A stream to a loopback port of a machine. The call's signal bounds the connecting, not the stream's life. */
-export const connect = (fleet: Fleet, machine: string, port: number, call: Call): Promise<Duplex> =>
-  fleet.connect ? fleet.connect(machine, port, call) : relay(fleet, machine, port, call);
+/** A stream to a port, as a machine sees it. The call's signal bounds the connecting, not the stream's life. */
+export const connect = async (fleet: Fleet, machine: string, target: Endpoint, call: Call): Promise<Duplex> =>
+  (await fleet.connect?.(machine, target, call)) ?? relay(fleet, machine, target, call);
 
-async function relay(fleet: Fleet, machine: string, port: number, call: Call): Promise<Duplex> {
+async function relay(fleet: Fleet, machine: string, { host, port }: Endpoint, call: Call): Promise<Duplex> {
   const life = new AbortController();
   const stdin = new PassThrough();
   let resume: (() => void) | undefined;
@@ -48,12 +48,12 @@ async function relay(fleet: Fleet, machine: string, port: number, call: Call): P
         done();
       },
     });
-    const argv = ["bash", "-c", relayScript, "relay", String(port)];
+    const argv = ["bash", "-c", relayScript, "relay", host, String(port)];
     fleet
       .exec(machine, { argv, stdin, stdout, stderr }, { ...call, signal: life.signal })
       .then(({ exitCode }) => {
         const cause =
-          exitCode === REFUSED ? `nothing listens on port ${port}` : `no relay to port ${port}: ${said.trim()}`;
+          exitCode === REFUSED ? `nothing answers at ${host}:${port}` : `no relay to port ${port}: ${said.trim()}`;
         reject(failure("connection-refused", cause));
       }, reject)
       .finally(() => stream.push(null));

@@ -10,7 +10,7 @@ export interface Output {
 
 export interface Invocation {
   readonly argv: readonly string[];
-  readonly input?: Uint8Array | string;
+  readonly input?: Uint8Array | string | Readable;
   /** What the command is for, as an error should name it. The default is the program's name. */
   readonly purpose?: string;
 }
@@ -27,7 +27,7 @@ const collectInto = (chunks: Buffer[]): Writable =>
 export async function capture(fleet: Fleet, machine: string, { argv, input }: Invocation, call: Call): Promise<Output> {
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
-  const stdin = input === undefined ? undefined : Readable.from([Buffer.from(input)]);
+  const stdin = input === undefined || input instanceof Readable ? input : Readable.from([Buffer.from(input)]);
   const command = { argv, stdin, stdout: collectInto(stdout), stderr: collectInto(stderr) };
   const { exitCode } = await fleet.exec(machine, command, call);
   return { exitCode, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };

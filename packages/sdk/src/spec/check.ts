@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { DriverSchemas } from "../driver.ts";
 import { type Finding, ProblemError, problem } from "../problem.ts";
+import { driverRules, withHostNames } from "./hosts.ts";
 import { brokenRules, type Issue } from "./rules.ts";
 import { DEFAULT_DRIVER, type Spec, specJsonSchema, specSchema } from "./schema.ts";
 import { explainUnknownKey, type KnownKey, knownKeys, nearest } from "./unknown-key.ts";
@@ -99,12 +100,16 @@ export function checkSpec(input: unknown, drivers: readonly DriverSchemas[], exi
   }
 
   const schema = specSchema(driver);
-  const rules = (spec: Spec): Issue[] => brokenRules({ allowEven: existing?.allowEven, ...spec }, existing?.network);
+  const named = (spec: Spec): Spec => (driver.borrows ? withHostNames(spec) : spec);
+  const rules = (spec: Spec): Issue[] => [
+    ...brokenRules({ allowEven: existing?.allowEven, ...named(spec) }, existing?.network),
+    ...driverRules(spec, driver, !existing),
+  ];
   const parsed = schema.safeParse(input, { reportInput: true });
   if (parsed.success) {
     const { $schema: _forEditors, ...spec } = parsed.data;
     const issues = rules(spec);
-    return issues.length === 0 ? { spec } : { issues };
+    return issues.length === 0 ? { spec: named(spec) } : { issues };
   }
 
   const known = [...knownKeys(specJsonSchema(driver))];

@@ -7,6 +7,7 @@ export const DEFAULT_NETWORK = {
   serviceCIDR: "10.96.0.0/12",
   domain: "cluster.local",
   cni: "ptp",
+  tunnel: "auto",
 } as const;
 
 /** A spec with the defaults that a cluster keeps for life. */
@@ -20,6 +21,7 @@ export type FullSpec = Spec & {
 export interface NodeSpec {
   readonly name: string;
   readonly role: Role;
+  readonly address?: string;
   readonly machine?: DriverSettings;
   readonly labels?: Readonly<Record<string, string>>;
   readonly taints?: readonly Taint[];

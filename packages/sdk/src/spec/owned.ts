@@ -12,7 +12,7 @@ export const OWNED_KUBEADM_KEYS: Owners = {
   dnsDomain: "network.domain",
   clusterDomain: "network.domain",
   registerWithTaints: "servers[].taints",
-  external: null,
+  external: "etcd.external",
   certificatesDir: null,
   staticPodPath: null,
   registerNode: null,

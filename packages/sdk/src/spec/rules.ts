@@ -13,7 +13,7 @@ export interface Issue {
 
 function* evenServers(spec: Spec): Generator<Issue> {
   const count = countOf(spec.servers ?? 1);
-  if (count % 2 === 1 || spec.allowEven) return;
+  if (count % 2 === 1 || spec.allowEven || spec.etcd?.external) return;
   yield {
     path: ["servers"],
     message: `${count} servers survive no more failures than ${count - 1}`,
@@ -64,9 +64,26 @@ function* nodeNames(spec: Spec): Generator<Issue> {
   }
 }
 
+function* rivals({ api, etcd, kubeadm }: Spec): Generator<Issue> {
+  if (api?.endpoint && api.vip)
+    yield {
+      path: ["api", "vip"],
+      message: "cannot be given with `api.endpoint`",
+      hint: "Keep one. A name for the address goes in `api.sans`.",
+    };
+  if (etcd?.external && kubeadm?.clusterConfiguration?.etcd) {
+    yield {
+      path: ["kubeadm", "clusterConfiguration", "etcd"],
+      message: "has no effect with `etcd.external`",
+      hint: "Keep one.",
+    };
+  }
+}
+
 /** The rules that span several keys. */
 export const brokenRules = (spec: Spec, network: Spec["network"] = DEFAULT_NETWORK): Issue[] => [
   ...evenServers(spec),
   ...ranges(spec, network),
   ...nodeNames(spec),
+  ...rivals(spec),
 ];

@@ -27,7 +27,10 @@ const taintText = z
 function nodes(machine: z.ZodObject, least: number, most: number) {
   const node = some({
     name: value.nodeName.describe(
-      "The Node's name. The default is `NAME-server-1`, `NAME-agent-1` and so on, by position.",
+      "The Node's name. The default is `NAME-server-1`, `NAME-agent-1` and so on, by position, or the host's name.",
+    ),
+    address: value.ipv4.describe(
+      "On your own host: the address that other nodes use. The default is that of its default route's interface.",
     ),
     machine: machine.describe("The driver's settings for this node."),
     labels: z.record(value.labelKey, value.labelValue).describe("Labels for the Node."),
@@ -54,8 +57,8 @@ const file = z.strictObject({
 });
 
 /** The one definition of a cluster file. It holds no defaults, so that an omitted key can keep its stored value. */
-export function specSchema(driver: DriverSchemas) {
-  const driverName = z.literal(driver.name);
+export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name: string | readonly string[] }) {
+  const driverName = z.literal([driver.name].flat());
   return z.strictObject({
     $schema: z.string().optional().describe("For editors. Ignored."),
     apiVersion: z.literal("quorate/v1").optional().describe("The file's format."),
@@ -66,9 +69,15 @@ export function specSchema(driver: DriverSchemas) {
       .describe("What supplies the machines: a driver's name, or its name and settings. The default is `docker`."),
     kubernetes: some({
       version: kubernetesVersion.describe("Such as `v1.34.3`, or `1.34` for that minor."),
+      bundle: value.absolutePath.describe(
+        "For your own hosts: the bundle to install. The default is to download the version's.",
+      ),
     }).optional(),
     api: some({
       endpoint: value.hostPort.describe("Your own load balancer in front of the servers. The default is the driver's."),
+      vip: value.ipv4.describe(
+        "For your own hosts: a free address on the servers' subnet, which keepalived moves between them.",
+      ),
       sans: z.array(value.san).max(100).describe("More names and addresses for the API's certificates."),
       port: value.whole(1, 65_535).describe("The API's port on this machine's loopback. The default is a free one."),
     }).optional(),
@@ -78,6 +87,9 @@ export function specSchema(driver: DriverSchemas) {
         .describe("The pods' range, of which each node gets a /24. The default is `10.244.0.0/16`."),
       serviceCIDR: value.cidr(12, 28).describe("The Services' range. The default is `10.96.0.0/12`."),
       domain: value.domain.describe("The cluster's DNS domain. The default is `cluster.local`."),
+      tunnel: z
+        .enum(["auto", "always"])
+        .describe("When pods' traffic goes by VXLAN. The default, `auto`, is between subnets."),
       cni: z
         .enum(["ptp", "none"])
         .describe("The pod network. With `none`, bring your own in `manifests`. The default is `ptp`."),
@@ -90,6 +102,27 @@ export function specSchema(driver: DriverSchemas) {
     agents: nodes(driver.machineSettings, 0, MOST_AGENTS)
       .optional()
       .describe("The nodes that only run workloads, written as `servers` are. With none, the servers take workloads."),
+    etcd: some({
+      external: z
+        .strictObject({
+          endpoints: z
+            .array(value.url("https"))
+            .min(1, "must list at least one")
+            .max(MOST_SERVERS)
+            .describe("Its members, as the servers reach them."),
+          caFile: value.absolutePath.describe("Its CA's certificate, on the daemon's machine."),
+          certFile: value.absolutePath.describe("A client certificate, on the daemon's machine."),
+          keyFile: value.absolutePath.describe("That certificate's key, on the daemon's machine."),
+        })
+        .describe("An etcd of your own, instead of one on the servers."),
+    }).optional(),
+    proxy: some({
+      http: value.url("http", "https").describe("The proxy through which the nodes pull images over HTTP."),
+      https: value.url("http", "https").describe("The same, over HTTPS."),
+      noProxy: z
+        .array(z.string().regex(/^[\w.*:/-]+$/, "must be a name, an address or a range"))
+        .describe("Registries to reach directly. The cluster's own ranges are added."),
+    }).optional(),
     allowEven: z.boolean().optional().describe("Accept an even number of servers."),
     protect: z.boolean().optional().describe("Refuse `delete`."),
     manifests: z
@@ -115,7 +148,14 @@ export type Spec = Omit<z.output<ReturnType<typeof specSchema>>, "driver" | "$sc
 
 export type Taint = z.output<typeof taintFields>;
 
-export const specJsonSchema = (driver: DriverSchemas): z.core.JSONSchema.BaseSchema => ({
-  ...z.toJSONSchema(specSchema(driver), { io: "input", target: "draft-7" }),
-  title: "Quorate cluster file",
-});
+/** For several drivers, it takes the settings of any of them. */
+export function specJsonSchema(...drivers: readonly DriverSchemas[]): z.core.JSONSchema.BaseSchema {
+  const all = (part: "settings" | "machineSettings"): z.ZodObject =>
+    z.strictObject(Object.assign({}, ...drivers.map((driver) => driver[part].shape)));
+  const schema = specSchema({
+    name: drivers.map(({ name }) => name),
+    settings: all("settings"),
+    machineSettings: all("machineSettings"),
+  });
+  return { ...z.toJSONSchema(schema, { io: "input", target: "draft-7" }), title: "Quorate cluster file" };
+}

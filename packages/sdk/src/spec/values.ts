@@ -59,7 +59,7 @@ export const isDnsName = (name: string): boolean =>
 export const LONGEST_NODE_NAME = 63;
 export const LONGEST_CLUSTER_NAME = LONGEST_NODE_NAME - "-server-99".length;
 
-function suggestName(name: string, longest: number): string {
+export function suggestName(name: string, longest: number): string {
   const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
   const dashed = plain.replace(/[^a-z0-9]+/g, "-").replace(/^-/, "");
   return dashed.slice(0, longest).replace(/-$/, "") || "demo";
@@ -154,3 +154,23 @@ export const labelValue = text.check(
     value === "" || QUALIFIED.test(value) ? undefined : [`${quote(value)} is not a valid value: use ${QUALIFIED_RULE}`],
   ),
 );
+
+export const ipv4 = z
+  .string()
+  .check(rule((value) => (isIP(value) === 4 ? undefined : [`${quote(value)} is not an IPv4 address`])));
+
+/** It does not quote the value, which may hold a password. */
+export const url = (...schemes: string[]): z.ZodString =>
+  z.string().check(
+    rule((value) => {
+      if (value.includes("@"))
+        return [
+          "must not hold a user or a password, since the spec is stored",
+          "Put those in a file, and list it under `files`.",
+        ];
+      const [, scheme = "", rest = ""] = value.match(/^(\w+):\/\/(.*?)\/?$/) ?? [];
+      return schemes.includes(scheme) && hostPort.safeParse(rest).success
+        ? undefined
+        : [`must be a URL such as ${schemes[0]}://HOST:PORT`];
+    }),
+  );

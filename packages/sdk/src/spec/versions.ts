@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { refusal } from "../problem.ts";
 import { quote, rule } from "./values.ts";
 
 /** kubeadm's v1beta4 configuration begins here. */
@@ -30,3 +31,10 @@ export const kubernetesVersion = z
         : undefined;
     }),
   );
+
+/** A download needs a patch, and only the default version's minor has one that goes without saying. */
+export function exactVersion(version: string): string {
+  if (meetsVersion(DEFAULT_KUBERNETES_VERSION, version)) return DEFAULT_KUBERNETES_VERSION;
+  if (version.split(".").length > 2) return version;
+  throw refusal("usage", `A bundle needs the patch of Kubernetes ${version} too`, `Give one, such as ${version}.0.`);
+}

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Kills every process whose environment holds the entry $1. The engine has no call that ends a command.
+# Kills every process whose environment holds the entry $1.
 for process in /proc/[0-9]*; do
   mapfile -d '' entries 2>/dev/null <"$process/environ" || continue
   for entry in "${entries[@]}"; do

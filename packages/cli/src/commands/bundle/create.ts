@@ -1,0 +1,64 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { Flags } from "@oclif/core";
+import { DEFAULT_KUBERNETES_VERSION, exactVersion } from "@quorate/sdk";
+import { QuorateCommand } from "../../command.ts";
+import { Draft } from "../../file/draft.ts";
+import { tell } from "../../render/terminal.ts";
+
+export class BundleCreate extends QuorateCommand {
+  static override summary = "Make one archive of Kubernetes, containerd and their images, for hosts with no internet.";
+  static override description =
+    "Each download is checked against its published sum, resumed if it breaks off, and cached. It needs no daemon.";
+  static override examples = [
+    "quorate bundle create --kubernetes-version v1.34.3 --arch arm64",
+    {
+      description: "From your own files:",
+      command: "quorate bundle create --kubernetes-version v1.34.3 --from ./parts -o bundle.tar",
+    },
+  ];
+  static override flags = {
+    "kubernetes-version": Flags.string({
+      summary: "With its patch.",
+      default: DEFAULT_KUBERNETES_VERSION,
+      helpValue: "VERSION",
+    }),
+    arch: Flags.option({
+      summary: "The hosts' architecture. The default is amd64, or that of --from.",
+      options: ["amd64", "arm64"] as const,
+    })(),
+    from: Flags.string({ summary: "A folder with bin/, cni/ and images/, instead of downloads.", helpValue: "DIR" }),
+    output: Flags.string({ char: "o", summary: "The default is quorate-VERSION-ARCH.tar.", helpValue: "FILE" }),
+    mirror: Flags.url({ summary: "Serves each file at MIRROR/HOST/PATH.", env: "QUORATE_MIRROR", helpValue: "URL" }),
+    "registry-mirror": Flags.url({
+      summary: "A registry that has every image.",
+      env: "QUORATE_REGISTRY_MIRROR",
+      helpValue: "URL",
+    }),
+  };
+
+  async run(): Promise<void> {
+    const { flags } = await this.parse(BundleCreate);
+    const spec = new Draft(undefined, { name: "bundle", "kubernetes-version": flags["kubernetes-version"] }).check(
+      "new",
+    );
+    const version = exactVersion(spec.kubernetes?.version ?? "");
+    const { contentsOf, downloadContents, packBundle } = await import("@quorate/sdk/bundle");
+
+    const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "quorate");
+    const sources = { cache, mirror: flags.mirror?.href, registryMirror: flags["registry-mirror"]?.href };
+    const call = { signal: new AbortController().signal, progress: tell };
+    const arch = flags.arch ?? (flags.from ? undefined : "amd64");
+    const contents = flags.from
+      ? await contentsOf(flags.from)
+      : await downloadContents(version, arch ?? "amd64", sources, call);
+
+    const path = resolve(flags.output ?? `${["quorate", version, arch].filter(Boolean).join("-")}.tar`);
+    const manifest = await packBundle(contents, version, arch, path);
+    const megabytes = manifest.files.reduce((sum, { size }) => sum + size, 0) / 1e6;
+    this.print(
+      { path, manifest },
+      `Wrote ${path}: Kubernetes ${version} for ${manifest.arch}, ${megabytes.toFixed(0)} MB.`,
+    );
+  }
+}

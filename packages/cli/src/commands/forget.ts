@@ -1,0 +1,28 @@
+import { nameArg, operationFlags } from "../flags.ts";
+import { OperationCommand } from "../operation/command.ts";
+
+export class Forget extends OperationCommand {
+  static override summary = "Drop a cluster's record and its hosts' markers, and leave it running.";
+  static override description =
+    "Your kubeconfig keeps its entries, but a port that the daemon forwarded closes. Each server has /etc/kubernetes/admin.conf.";
+  static override examples = ["quorate forget demo"];
+  static override args = { name: nameArg };
+  static override flags = { yes: operationFlags.yes };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Forget);
+    const { name } = args;
+    const client = await this.daemon();
+    const reply = await client.request("cluster.forget", args).catch(async (error: unknown) => {
+      const confirm = await this.confirmed(name, error, flags.yes);
+      return (await this.credentials(name)).using(() => client.request("cluster.forget", { name, confirm }));
+    });
+    if (!reply.forgotten) return this.print(reply, `There is no cluster named ${name}.`);
+    await new (await import("../kubeconfig/merges.ts")).Merges(this.home, name).forget();
+    const claimed =
+      reply.stillClaimed.length > 0
+        ? ` These did not answer, and keep their markers: ${reply.stillClaimed.join(", ")}.`
+        : "";
+    this.print(reply, `${name} is forgotten, and its machines are as they were.${claimed}`);
+  }
+}

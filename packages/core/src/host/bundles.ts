@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Call, DEFAULT_KUBERNETES_VERSION, exactVersion, type FullSpec } from "@quorate/sdk";
+import type { Architecture, BundleManifest, BundleSources } from "@quorate/sdk/bundle";
+import pLimit from "p-limit";
+
+export interface Bundle {
+  readonly path: string;
+  readonly manifest: BundleManifest;
+}
+
+/** The bundle that a spec names, or else the version's official one, downloaded once into `folder`. */
+export class Bundles {
+  private readonly oneAtATime = pLimit(1);
+
+  constructor(
+    private readonly folder: string,
+    private readonly mirrors: () => Promise<Omit<BundleSources, "cache">>,
+  ) {}
+
+  async for({ kubernetes }: FullSpec, arch: Architecture, call: Call): Promise<Bundle> {
+    const { downloadContents, packBundle, readBundleManifest } = await import("@quorate/sdk/bundle");
+    const download = async (): Promise<string> => {
+      const version = exactVersion(kubernetes?.version ?? DEFAULT_KUBERNETES_VERSION);
+      const path = join(this.folder, `${version}-${arch}.tar`);
+      if (existsSync(path)) return path;
+      const sources = { ...(await this.mirrors()), cache: join(this.folder, "cache") };
+      await packBundle(await downloadContents(version, arch, sources, call), version, arch, path);
+      return path;
+    };
+    const path = kubernetes?.bundle ?? (await this.oneAtATime(download));
+    return { path, manifest: await readBundleManifest(path) };
+  }
+}

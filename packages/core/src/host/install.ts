@@ -1,0 +1,93 @@
+// Kubernetes onto a borrowed host, and off it again.
+import { createReadStream } from "node:fs";
+import { type Call, capture, failure, installFiles, messageOf } from "@quorate/sdk";
+import { type ClusterNode, nodesIn, withNode } from "../cluster/record.ts";
+import type { Session } from "../machine/session.ts";
+import { change, look, script } from "../machine/shell.ts";
+import type { Bundle, Bundles } from "./bundles.ts";
+import installScript from "./install.sh";
+import { ownedPaths } from "./paths.ts";
+import rememberScript from "./remember.sh";
+import { architectureOf } from "./survey.ts";
+import uninstallScript from "./uninstall.sh";
+import { CONTAINERD_UNIT, KUBELET_UNIT } from "./units.ts";
+import unpackScript from "./unpack.sh";
+
+const REPORT_EVERY_MS = 5000;
+
+/** Comes before anything is written to these paths. */
+export const remember = (session: Session, node: string, paths: readonly string[], call: Call): Promise<void> =>
+  change(session, node, script("Noting what is there", rememberScript, ...paths), call);
+
+async function upload(session: Session, node: string, { path, manifest }: Bundle, call: Call): Promise<void> {
+  const sums = manifest.files.map((file) => `${file.sha256}  ${file.path}`).join("\n");
+  if ((await capture(session.fleet, node, script("", unpackScript, "check", sums), call)).exitCode === 0)
+    return call.progress("has the bundle already");
+  const input = createReadStream(path, { highWaterMark: 256 * 1024 });
+  const total = manifest.files.reduce((sum, { size }) => sum + size, 0);
+  const reporting = setInterval(
+    () => call.progress(`uploading: ${(input.bytesRead / 1e6).toFixed(0)} of ${(total / 1e6).toFixed(0)} MB`),
+    REPORT_EVERY_MS,
+  );
+  try {
+    await change(session, node, { ...script(`Unpacking ${path}`, unpackScript, "receive", sums), input }, call);
+  } finally {
+    clearInterval(reporting);
+    input.destroy();
+  }
+}
+
+export async function installBundle(
+  session: Session,
+  { name, role }: ClusterNode,
+  bundles: Bundles,
+  call: Call,
+): Promise<void> {
+  const { spec } = session.record;
+  const { address, isolation } = session.machine(name);
+  await session.save((record) => withNode(record, name, { ip: address }));
+  await change(
+    session,
+    name,
+    await installFiles([{ path: "/etc/quorate/uninstall", content: uninstallScript, mode: 0o700 }]),
+    call,
+  );
+  await remember(session, name, ownedPaths(spec, role), call);
+
+  const arch = architectureOf((await look(session, name, { argv: ["uname", "-m"] }, call)).trim());
+  if (!arch) throw failure("host-unfit", `${name} is neither amd64 nor arm64`);
+  await upload(session, name, await bundles.for(spec, arch, call), call);
+  await change(session, name, await installFiles([CONTAINERD_UNIT, KUBELET_UNIT]), call);
+  await change(
+    session,
+    name,
+    { ...script("Installing the bundle", installScript, String(isolation !== "none")), mark: "bundle" },
+    call,
+  );
+}
+
+export async function giveBack(session: Session, node: string, call: Call): Promise<void> {
+  await change(session, node, script("Uninstalling", uninstallScript), call);
+  await session.fleet.release([node], call);
+}
+
+/** Gives back every host that answers, and then fails for those that do not. */
+export async function giveAllBack(session: Session, call: Call): Promise<void> {
+  await session.listMachines(call);
+  const outcomes = nodesIn(session.record).map(async ({ name }) => {
+    if (!session.machines.has(name)) return [];
+    if (!session.isRunning(name)) return [`${name} (${session.machine(name).why})`];
+    return giveBack(session, name, call).then(
+      () => [],
+      (error: unknown) => [`${name} (${messageOf(error)})`],
+    );
+  });
+  const left = (await Promise.all(outcomes)).flat();
+  call.signal.throwIfAborted();
+  if (left.length === 0) return;
+  throw failure(
+    "not-released",
+    `These hosts were not released: ${left.join(", ")}`,
+    `If they are gone for good, run \`quorate forget ${session.record.name}\`.`,
+  );
+}

@@ -1,0 +1,62 @@
+import { type Call, type Problem, problemOf } from "@quorate/sdk";
+import { nodesIn } from "../cluster/record.ts";
+import { checkExternalEtcd } from "../machine/external-etcd.ts";
+import type { Session } from "../machine/session.ts";
+import type { Bundles } from "./bundles.ts";
+import { bundleProblems, hostProblems, subnetOf } from "./fitness.ts";
+import { reachProblems } from "./reach.ts";
+import { architectureOf, type Host, surveyHost } from "./survey.ts";
+
+export interface HostCheck {
+  /** Without them, as in a dry run, the bundle is not looked at. */
+  readonly bundles: Bundles | undefined;
+  /** The nodes that have joined. */
+  readonly joined: ReadonlySet<string>;
+  /** What the driver has found already. */
+  readonly found: readonly Problem[];
+  warn(message: string): void;
+}
+
+const caught = (work: Promise<unknown>): Promise<Problem[]> =>
+  work.then(
+    () => [],
+    (error: unknown) => [problemOf(error)],
+  );
+
+/** Looks at every host that answers, changes none, and gives all that is wrong at once. */
+export async function checkHosts(
+  session: Session,
+  { bundles, joined, found, warn }: HostCheck,
+  call: Call,
+): Promise<Problem[]> {
+  const { record } = session;
+  await session.listMachines(call);
+  const answering = nodesIn(record).filter(({ name }) => session.unclaimed.has(name) || session.isRunning(name));
+  const hosts = await Promise.all(answering.map((node) => surveyHost(session, node, call)));
+  const fresh = hosts.filter(({ isNew }) => isNew);
+  for (const { node, facts } of fresh)
+    if (facts("swap").length > 0) warn(`${node.name} has swap on. It stays on, and pods do not use it.`);
+
+  const fit = (host: Host): boolean => host.facts("lacks").length === 0 && subnetOf(host) !== undefined;
+  const distinct = hosts.filter(
+    (host, index) => fit(host) && hosts.findIndex(({ address }) => address === host.address) === index,
+  );
+  const servers = record.spec.etcd?.external ? fresh.filter(({ node }) => node.role === "server") : [];
+  const problems = [
+    ...found,
+    ...hostProblems(hosts, record),
+    ...(await reachProblems(session, distinct, joined, call)),
+    ...(await Promise.all(servers.map(({ node }) => caught(checkExternalEtcd(session, node.name, call))))).flat(),
+  ];
+
+  // Nobody should wait for a download only to be refused.
+  for (const host of problems.length === 0 || record.spec.kubernetes?.bundle ? fresh : []) {
+    const arch = architectureOf(host.facts("machine")[0]);
+    const checked =
+      arch &&
+      bundles?.for(record.spec, arch, call).then((bundle) => problems.push(...bundleProblems(bundle, host, record)));
+    const failed = checked ? await caught(checked) : [];
+    if (failed.length > 0) return [...problems, ...failed];
+  }
+  return problems;
+}

@@ -1,0 +1,77 @@
+import { type Call, waitFor } from "@quorate/sdk";
+import { ifNotFound, type KubeClient, KubeError } from "./client.ts";
+
+interface Pod {
+  readonly metadata: {
+    readonly name: string;
+    readonly namespace: string;
+    readonly deletionTimestamp?: string;
+    readonly ownerReferences?: readonly { readonly kind: string }[];
+  };
+}
+
+interface Volume {
+  readonly metadata: { readonly name: string };
+  readonly spec: {
+    readonly claimRef?: { readonly namespace: string; readonly name: string };
+    readonly nodeAffinity?: { readonly required?: { readonly nodeSelectorTerms: readonly Term[] } };
+  };
+}
+
+type Term = Readonly<
+  Partial<Record<"matchExpressions" | "matchFields", readonly { operator: string; values?: string[] }[]>>
+>;
+
+/** A static pod's mirror is owned by its Node. */
+const staysWithNode = ({ metadata }: Pod): boolean =>
+  metadata.ownerReferences?.some(({ kind }) => kind === "DaemonSet" || kind === "Node") ?? false;
+
+/** Gives what the pod still waits for. */
+async function evict(
+  kube: KubeClient,
+  { metadata: { name, namespace, deletionTimestamp } }: Pod,
+  signal: AbortSignal,
+): Promise<string> {
+  const body = JSON.stringify({ apiVersion: "policy/v1", kind: "Eviction", metadata: { name, namespace } });
+  try {
+    if (!deletionTimestamp)
+      await kube
+        .send({ method: "POST", path: `/api/v1/namespaces/${namespace}/pods/${name}/eviction`, body }, signal)
+        .catch(ifNotFound);
+    return `${namespace}/${name} is ending`;
+  } catch (error) {
+    if (!(error instanceof KubeError)) throw error;
+    return `${namespace}/${name} stays: ${error.message}`;
+  }
+}
+
+/** Evicts, and so honours disruption budgets, until the node has no pods of its own or the step's time is up. */
+export function drainNode(anyKube: () => Promise<KubeClient>, node: string, call: Call): Promise<void> {
+  const probe = async (): Promise<void> => {
+    const kube = await anyKube();
+    const { items } = await kube.get<{ items: Pod[] }>(
+      `/api/v1/pods?fieldSelector=spec.nodeName%3D${node}`,
+      call.signal,
+    );
+    const waits = await Promise.all(
+      items.filter((pod) => !staysWithNode(pod)).map((pod) => evict(kube, pod, call.signal)),
+    );
+    const held = waits.filter((wait) => wait.includes(" stays: "));
+    if (waits.length > 0) throw new Error((held.length > 0 ? held : waits).slice(0, 3).join("; "));
+  };
+  return waitFor(`the pods to leave ${node}`, call, probe, { everyMs: 1000 });
+}
+
+/** The PersistentVolumes that only these nodes can reach. */
+export async function volumesOnly(kube: KubeClient, nodes: readonly string[], signal: AbortSignal): Promise<string[]> {
+  const confines = (term: Term): boolean =>
+    [...(term.matchExpressions ?? []), ...(term.matchFields ?? [])].some(
+      ({ operator, values }) => operator === "In" && values?.every((value) => nodes.includes(value)),
+    );
+  const { items } = await kube.get<{ items: Volume[] }>("/api/v1/persistentvolumes", signal);
+  return items
+    .filter(({ spec }) => spec.nodeAffinity?.required?.nodeSelectorTerms.every(confines))
+    .map(({ metadata, spec: { claimRef } }) =>
+      claimRef ? `${metadata.name} (${claimRef.namespace}/${claimRef.name})` : metadata.name,
+    );
+}

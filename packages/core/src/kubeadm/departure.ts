@@ -1,0 +1,118 @@
+// The steps of a node that leaves.
+import { type Call, messageOf, waitFor, within } from "@quorate/sdk";
+import { peerUrl } from "../cluster/addresses.ts";
+import { without } from "../cluster/membership.ts";
+import { type ClusterNode, nodesIn, serversIn, withNode } from "../cluster/record.ts";
+import { leaveEtcd } from "../etcd/leave.ts";
+import { balance } from "../host/balancer.ts";
+import { giveBack } from "../host/install.ts";
+import { ifNotFound } from "../kube/client.ts";
+import { drainNode } from "../kube/drain.ts";
+import { publishEndpoint } from "../machine/endpoint.ts";
+import type { Forwards } from "../machine/forwards.ts";
+import { routePods } from "../machine/pod-network.ts";
+import type { Session } from "../machine/session.ts";
+import { change, script } from "../machine/shell.ts";
+import { register } from "./node.ts";
+import retireScript from "./retire.sh";
+import { assertVotes } from "./server.ts";
+
+const API_ENDS_WITHIN_MS = 10_000;
+
+/** From here on the node cannot stay, even if a later spec lists it again. */
+const commit = (session: Session, { name, leaving }: ClusterNode): Promise<void> =>
+  session.save((record) => withNode(record, name, { leaving: leaving && { ...leaving, committed: true } }));
+
+export async function drain(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  await register(session, node, call);
+  await drainNode(() => session.anyKube(call.signal), node.name, call);
+}
+
+export async function leaveEndpoint(
+  session: Session,
+  node: ClusterNode,
+  call: Call,
+  forwards: Forwards,
+): Promise<void> {
+  await commit(session, node);
+  await publishEndpoint(session, call);
+  const others = nodesIn(session.record).filter(
+    (other) => other.name !== node.name && other.ip && session.isRunning(other.name),
+  );
+  await Promise.all(others.map((other) => balance(session, other, call)));
+  if (session.record.access === "forwarded") await forwards.open(session.record);
+  if (!session.isRunning(node.name)) return;
+
+  // An API server that ends in good order takes itself out of the `kubernetes` Service, and out of any balancer.
+  await change(session, node.name, script("Stopping the control plane", retireScript), call);
+  const ended = async (): Promise<void> => {
+    if (
+      await session
+        .kube(node.name)
+        .assertReady(call.signal)
+        .then(
+          () => true,
+          () => false,
+        )
+    )
+      throw new Error("it is still ready");
+  };
+  await within(API_ENDS_WITHIN_MS, call.signal, (signal) =>
+    waitFor("its API server to end", { ...call, signal }, ended),
+  ).catch(() => call.signal.throwIfAborted());
+}
+
+export async function leaveMembership(
+  session: Session,
+  { name, peerUrl: url }: ClusterNode,
+  call: Call,
+): Promise<void> {
+  const other = async () =>
+    session.etcd(await session.anyServer((server) => assertVotes(session.etcd(server), call.signal)));
+  const clientOf = (member: { peerUrl: string }) => {
+    const server = serversIn(session.record).find(
+      ({ name }) => session.isRunning(name) && peerUrl(session.machine(name).address) === member.peerUrl,
+    );
+    return server && session.etcd(server.name);
+  };
+  // Its peer URL is stored before it is added, so without one it never was.
+  if (url) await leaveEtcd({ name, peerUrl: url, other, clientOf }, call);
+}
+
+export async function stopKubelet(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  await commit(session, node);
+  await change(session, node.name, { argv: ["systemctl", "--quiet", "disable", "--now", "kubelet"] }, call);
+}
+
+export async function deleteNode(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  await commit(session, node);
+  await waitFor(`the API to delete the Node ${node.name}`, call, async () => {
+    await (await session.anyKube(call.signal))
+      .send({ method: "DELETE", path: `/api/v1/nodes/${node.name}` }, call.signal)
+      .catch(ifNotFound);
+  });
+}
+
+export async function releaseNode(
+  session: Session,
+  node: ClusterNode,
+  call: Call,
+  warn: (message: string) => void,
+): Promise<void> {
+  const { name } = node;
+  await commit(session, node);
+  if (!session.record.borrowed) await session.fleet.release([name], call);
+  else if (session.isRunning(name)) await giveBack(session, name, call);
+  else if (session.machines.has(name)) {
+    const keys = node.role === "server" ? ", the cluster's CA keys included" : "";
+    warn(
+      `${name} has left, but keeps all its files${keys}. When it is back, run /etc/quorate/uninstall on it. ${messageOf(session.machine(name).why)}`,
+    );
+  }
+  await session.save((record) => without(record, [name]));
+  session.drop(name);
+}
+
+export async function withdrawRoutes(session: Session, call: Call): Promise<void> {
+  await Promise.all(nodesIn(session.record).map(({ name }) => routePods(session, name, call)));
+}

@@ -1,0 +1,45 @@
+import { type Call, type Problem, ProblemError, problem, within } from "@quorate/sdk";
+import { leaversIn, without } from "../cluster/membership.ts";
+import type { Observed } from "../cluster/observed.ts";
+import type { Bundles } from "../host/bundles.ts";
+import { checkHosts } from "../host/preflight.ts";
+import { assertPortFree } from "../machine/endpoint.ts";
+import type { Session } from "../machine/session.ts";
+
+/** The check may download an image or a bundle. */
+const CHECK_WITHIN_MS = 60 * 60_000;
+
+function together(problems: readonly Problem[]): Problem | undefined {
+  const distinct = [...new Map(problems.map((each) => [each.message, each])).values()];
+  if (distinct.length < 2) return distinct[0];
+  const findings = distinct.map(({ code, message, hint }) => ({ code, message, hint }));
+  return { ...problem("preflight", `Preflight found ${findings.length} problems`), findings };
+}
+
+/** Throws every reason why the machines that the cluster lacks cannot be had. It changes nothing. */
+export async function preflight(
+  session: Session,
+  { nodes }: Observed,
+  bundles: Bundles | undefined,
+  call: Call,
+  warn: (message: string) => void,
+): Promise<void> {
+  const { record } = session;
+  if (record.stage === "proposed" && record.spec.api?.port) await assertPortFree(record.spec.api.port);
+  const leavers = leaversIn(record);
+  const final = without(record, leavers);
+  if (final.nodes.every(({ name }) => nodes.get(name)?.machine && !leavers.includes(name))) return;
+
+  const future = leavers.length > 0 ? session.supposing(final) : session;
+  const joined = new Set(
+    [...nodes].filter(([name, { facts }]) => facts?.marks.joined && !leavers.includes(name)).map(([name]) => name),
+  );
+  const check = async (signal: AbortSignal): Promise<Problem[]> => {
+    const found = await future.fleet.check({ ...call, signal });
+    return record.borrowed ? checkHosts(future, { bundles, joined, found, warn }, { ...call, signal }) : found;
+  };
+  const found = together(
+    await within(CHECK_WITHIN_MS, call.signal, check).finally(() => future === session || future.close()),
+  );
+  if (found) throw new ProblemError(found);
+}

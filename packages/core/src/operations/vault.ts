@@ -1,0 +1,29 @@
+import { EventEmitter, once } from "node:events";
+import type { Secrets } from "@quorate/sdk";
+
+/** Passwords and the like, by cluster. They are in this process's memory, and nowhere else. */
+export class Vault {
+  private readonly secrets = new Map<string, Map<string, string>>();
+  private readonly changes = new EventEmitter().setMaxListeners(0);
+
+  of(cluster: string): Secrets {
+    return { get: (name) => this.secrets.get(cluster)?.get(name) };
+  }
+
+  add(cluster: string, secrets: Readonly<Record<string, string>> = {}): void {
+    const held = this.secrets.get(cluster) ?? new Map<string, string>();
+    const news = Object.entries(secrets).filter(([name, value]) => held.get(name) !== value);
+    if (news.length === 0) return;
+    this.secrets.set(cluster, new Map([...held, ...news]));
+    this.changes.emit(`of ${cluster}`);
+  }
+
+  /** Settles at the next secret that is new. */
+  async changed(cluster: string, signal: AbortSignal): Promise<void> {
+    await once(this.changes, `of ${cluster}`, { signal }).catch(() => undefined);
+  }
+
+  drop(cluster: string): void {
+    this.secrets.delete(cluster);
+  }
+}

@@ -1,0 +1,76 @@
+import { refusal } from "@quorate/sdk";
+import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
+import { whyNotRemove } from "../cluster/quorum.ts";
+import { type ClusterNode, type ClusterRecord, serversIn } from "../cluster/record.ts";
+import { type Gate, Graph, type Step } from "./graph.ts";
+
+/** Whether each voter is healthy, by the name of its node, or by its id where it has none. */
+export function votersOf(record: ClusterRecord, observed: Observed): Map<string, boolean> {
+  const names = new Map(serversIn(record).map((server) => [memberOfNode(observed, server), server.name]));
+  const voters = (observed.members ?? []).filter(({ votes }) => votes).map((member) => names.get(member) ?? member.id);
+  return new Map(voters.map((name) => [name, observed.nodes.get(name)?.etcd?.ok === true]));
+}
+
+/** A node that can hand over its pods and its vote in good order. */
+export function isWell({ name, role }: ClusterNode, { nodes, kubeNodes }: Observed): boolean {
+  const seen = nodes.get(name);
+  const running =
+    seen?.facts?.marks.joined !== undefined && (kubeNodes?.get(name)?.condition ?? "not-ready") !== "not-ready";
+  return running && (role === "agent" || isServing(seen));
+}
+
+/** `joining` are the servers that will vote by then. */
+export function assertQuorumHolds(
+  record: ClusterRecord,
+  observed: Observed,
+  leavers: readonly ClusterNode[],
+  joining: readonly string[],
+): void {
+  const leaving = leavers.filter(({ role, voted }) => role === "server" && voted).map(({ name }) => name);
+  if (leaving.length === 0 || record.spec.etcd?.external) return;
+  const hint =
+    "Bring the other servers back first, or remove the dead ones instead. To replace an only server, give the new one another name.";
+  if (!observed.members)
+    throw refusal("would-lose-quorum", `Cannot remove ${leaving.join(", ")}: etcd does not answer`, hint);
+  const voters = new Map([...votersOf(record, observed), ...joining.map((name) => [name, true] as const)]);
+  for (const name of leaving) {
+    const why = whyNotRemove(voters, name);
+    if (why) throw refusal("would-lose-quorum", `Cannot remove ${name}: ${why}`, hint);
+    voters.delete(name);
+  }
+}
+
+/** One node after another, each in the order that keeps its pods, the API and etcd's quorum alive. */
+export function planRemoval(
+  record: ClusterRecord,
+  observed: Observed,
+  leavers: readonly ClusterNode[],
+  first: Gate,
+  last: boolean,
+): Step[] {
+  const graph = new Graph();
+  // Without a server that has voted there is no cluster yet, and only machines to give back.
+  const live = serversIn(record).some(({ voted }) => voted);
+  let before = first;
+  for (const node of leavers) {
+    const server = live && node.role === "server";
+    const drained = graph.node("drain", node, { after: [before], unless: !isWell(node, observed) });
+    const unlisted = graph.node("leave the endpoint", node, { after: [drained], unless: !server });
+    const removed = graph.node("leave etcd", node, {
+      after: [unlisted],
+      holds: "membership",
+      unless: !server || !!record.spec.etcd?.external,
+    });
+    const stopped = graph.node("stop the kubelet", node, {
+      after: [removed],
+      unless: !observed.nodes.get(node.name)?.facts?.marks.kubelet,
+    });
+    const deleted = graph.node("delete the Node", node, { after: [stopped], unless: !live });
+    before = graph.node("release", node, { after: [deleted] });
+  }
+  graph.cluster("withdraw routes", {
+    after: [before],
+    unless: !last || leavers.length === 0 || record.spec.network.cni === "none",
+  });
+  return graph.steps;
+}

@@ -1,0 +1,161 @@
+import { Duplex } from "node:stream";
+import {
+  type Call,
+  type Command,
+  type Endpoint,
+  type ExecResult,
+  type Fleet,
+  type FleetRequest,
+  failure,
+  type Machine,
+  type MachineRequest,
+  messageOf,
+  needsCredentials,
+  type Problem,
+  ProblemError,
+  problem,
+  problemOf,
+  run,
+} from "@quorate/sdk";
+import type { ClientChannel } from "ssh2";
+import { execOn, type Remote } from "./exec.ts";
+import { HOST_KEY_CHANGED } from "./host-keys.ts";
+import markerScript from "./marker.sh";
+import { Pool, REASON, reasonOf } from "./pool.ts";
+import type { MachineSettings, Settings } from "./settings.ts";
+
+interface Sighting {
+  readonly machine: Machine;
+  /** Why the host cannot be used. */
+  readonly problem?: Problem;
+}
+
+/** TLS needs a stream whose `destroy` ends in `close` at once, and a channel's waits for the other side. */
+function streamOf(channel: ClientChannel): Duplex {
+  const stream = new Duplex({
+    allowHalfOpen: false,
+    read: () => void channel.resume(),
+    write: (chunk: Buffer, _encoding, done) => void channel.write(chunk, () => done()),
+    final: (done) => void channel.end(() => done()),
+    destroy(error, done): void {
+      channel.resume().close();
+      done(error);
+    },
+  });
+  channel
+    .on("data", (chunk: Buffer) => stream.destroyed || stream.push(chunk) || channel.pause())
+    .once("end", () => stream.push(null));
+  return stream;
+}
+
+export class SshFleet implements Fleet {
+  constructor(private readonly fleet: FleetRequest<Settings, MachineSettings>) {}
+
+  async check(call: Call): Promise<Problem[]> {
+    const problems = (await this.lookAtAll(call)).flatMap((sighting) => sighting.problem ?? []);
+    // Every host behind a jump host shares its faults.
+    return [...new Map(problems.map((each) => [each.message, each])).values()];
+  }
+
+  async ensure(name: string, call: Call): Promise<Machine> {
+    const sighting = await this.marker("claim", name, call);
+    if (sighting.problem) throw new ProblemError(sighting.problem);
+    return sighting.machine;
+  }
+
+  async list(call: Call): Promise<Machine[]> {
+    return (await this.lookAtAll(call)).map(({ machine }) => machine);
+  }
+
+  exec(machine: string, command: Command, { signal }: Call): Promise<ExecResult> {
+    return execOn(this.remote(machine), command, signal);
+  }
+
+  async connect(machine: string, { host, port }: Endpoint, { signal }: Call): Promise<Duplex | undefined> {
+    try {
+      return streamOf(await this.remote(machine).pool.forward(host, port, signal));
+    } catch (error) {
+      if (reasonOf(error) === REASON.prohibited) return undefined;
+      if (reasonOf(error) !== REASON.connectFailed) throw error;
+      throw failure("connection-refused", `${host}:${port}: ${messageOf(error).split(": ").at(-1)}`);
+    }
+  }
+
+  async release(machines: readonly string[] | "all", call: Call): Promise<void> {
+    const names = machines === "all" ? this.fleet.machines.map(({ name }) => name) : machines;
+    await Promise.all(names.map((name) => this.marker("release", name, call)));
+  }
+
+  /** A host that cannot be used is a finding. A changed host key or a missing secret stops everything. */
+  private async lookAtAll(call: Call): Promise<Sighting[]> {
+    const unreachable = (name: string, cause: Problem): Sighting => ({
+      machine: { name, state: "unreachable", address: "", isolation: "none", why: cause.message },
+      problem: cause,
+    });
+    const sightings = await Promise.all(
+      this.fleet.machines.map(({ name }) =>
+        this.marker("look", name, call).catch((error: unknown) => unreachable(name, problemOf(error))),
+      ),
+    );
+    call.signal.throwIfAborted();
+    const problems = sightings.flatMap((sighting) => sighting.problem ?? []);
+    const changed = problems.find(({ code }) => code === HOST_KEY_CHANGED);
+    if (changed) throw new ProblemError(changed);
+    const lacking = problems.filter(({ needs }) => needs);
+    if (lacking.length === 0) return sightings;
+    const needs = new Map(lacking.flatMap((each) => each.needs ?? []).map((need) => [need.secret, need]));
+    const distinct = (texts: (string | undefined)[], separator: string): string => [...new Set(texts)].join(separator);
+    throw needsCredentials(
+      distinct(
+        lacking.map(({ message }) => message),
+        "; ",
+      ),
+      distinct(
+        lacking.map(({ hint }) => hint),
+        " ",
+      ),
+      [...needs.values()],
+    );
+  }
+
+  /** The marker has the slot too, so a host that left while it was unreachable is not taken for its successor. */
+  private async marker(action: "look" | "claim" | "release", name: string, call: Call): Promise<Sighting> {
+    const { cluster } = this.fleet;
+    const { slot, settings } = this.request(name);
+    const ours = `${cluster.id} ${cluster.name} ${name} ${slot}`;
+    const output = await run(
+      this,
+      name,
+      { purpose: "Reading the marker", argv: ["bash", "-c", markerScript, "marker", action, ours] },
+      call,
+    );
+    const [address = "", kind, owner = ""] = output.toString().split("\n");
+    const machine: Machine = {
+      name,
+      address,
+      isolation: kind === "container" ? "container" : "none",
+      state: owner === ours ? "running" : "unclaimed",
+    };
+    if (owner === ours || owner === "") return { machine };
+    const [id, otherCluster, node] = owner.split(" ");
+    const whose = id === cluster.id ? "this cluster" : `another cluster, ${otherCluster} (${id})`;
+    const hint =
+      "Remove it from there first. If that cannot be done, run /etc/quorate/uninstall on the host, which wipes it.";
+    return {
+      machine,
+      problem: problem("host-taken", `${settings.host} is claimed as the node ${node} of ${whose}`, hint),
+    };
+  }
+
+  private request(name: string): MachineRequest<MachineSettings> {
+    const machine = this.fleet.machines.find((candidate) => candidate.name === name);
+    if (!machine) throw failure("unknown-node", `${this.fleet.cluster.name} has no machine ${name}`);
+    return machine;
+  }
+
+  private remote(name: string): Remote {
+    const { cluster, settings, secrets } = this.fleet;
+    const destination = { host: name, ...settings, ...this.request(name).settings };
+    return { host: destination.host, pool: Pool.for(cluster.id, destination, secrets), secrets };
+  }
+}

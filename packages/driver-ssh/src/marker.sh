@@ -1,0 +1,24 @@
+# shellcheck shell=bash
+# Arguments: look|claim|release OWNER. Prints the host's address, whether it is a container, and its marker.
+set -euo pipefail
+marker=/etc/quorate/owner
+
+if [[ $1 == claim && ! -e $marker ]]; then
+  mkdir -p /etc/quorate
+  echo "$2" >$marker.$$
+  # Of two clusters that claim at once, only one link succeeds.
+  ln $marker.$$ $marker || true
+  rm $marker.$$
+  sync $marker
+elif [[ $1 == release && -f $marker && $(<$marker) == "$2" ]]; then
+  rm $marker
+  rmdir --ignore-fail-on-non-empty /etc/quorate
+fi
+
+# As kubeadm would choose: on the default route's interface, or else on the first.
+device=()
+if [[ $(ip -4 route show default 2>/dev/null) =~ dev\ ([^[:space:]]+) ]]; then device=(dev "${BASH_REMATCH[1]}"); fi
+[[ $(ip -4 -o address show "${device[@]}" scope global 2>/dev/null) =~ inet\ ([0-9.]+) ]] || true
+echo "${BASH_REMATCH[1]:-}"
+if systemd-detect-virt --quiet --container 2>/dev/null; then echo container; else echo none; fi
+cat $marker 2>/dev/null || true

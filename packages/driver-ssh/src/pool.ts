@@ -1,0 +1,137 @@
+import { abortable, failure, messageOf, type Secrets, sleep, unknownOutcome } from "@quorate/sdk";
+import type { Client, ClientChannel } from "ssh2";
+import { type Destination, resolveConfig } from "./config.ts";
+import { dial, direct, type Transport, throughCommand } from "./dial.ts";
+
+const IDLE_AFTER_MS = 60_000;
+const MOST_HOPS = 8;
+/** RFC 4254, 5.1. */
+export const REASON = { prohibited: 1, connectFailed: 2 } as const;
+export const reasonOf = (error: unknown): number | undefined => (error as { reason?: number } | null)?.reason;
+
+type Opener = (client: Client, done: (error: Error | undefined, channel: ClientChannel) => void) => void;
+
+interface Connection {
+  readonly client: Client;
+  sessions: number;
+  channels: number;
+  idle?: NodeJS.Timeout;
+}
+
+/** Pools outlive the operations and requests that use them, and a cluster's hosts share their jump host's. */
+const pools = new Map<string, Pool>();
+
+/** The connections to one host: opened when needed, kept alive, and closed when idle. */
+export class Pool {
+  private readonly connections = new Set<Connection>();
+  private dialling: Promise<void> | undefined;
+  /** sshd's MaxSessions, as far as its refusals have shown it. */
+  private mostSessions = 10;
+
+  private constructor(
+    private readonly scope: string,
+    private readonly destination: Destination,
+    private secrets: Secrets,
+    private readonly hops: number,
+  ) {}
+
+  /** `scope` keeps one cluster from using another's logins. */
+  static for(scope: string, destination: Destination, secrets: Secrets, hops = 0): Pool {
+    const key = JSON.stringify([scope, destination, hops]);
+    const pool = pools.get(key) ?? new Pool(scope, destination, secrets, hops);
+    pools.set(key, pool);
+    pool.secrets = secrets;
+    return pool;
+  }
+
+  async session(command: string, signal: AbortSignal): Promise<ClientChannel> {
+    for (let refusals = 0; ; await sleep(20 * ++refusals, signal)) {
+      const connection = await this.connection(({ sessions }) => sessions < this.mostSessions, signal);
+      try {
+        return await this.open(connection, 1, (client, done) => client.exec(command, done), signal);
+      } catch (error) {
+        if (reasonOf(error) === undefined) throw error;
+        if (refusals === 10)
+          throw failure("ssh-login", `${this.destination.host} opens no session: ${messageOf(error)}`);
+        this.mostSessions = Math.max(1, Math.min(this.mostSessions, connection.sessions));
+      }
+    }
+  }
+
+  /** A stream to a port, as the host sees it. */
+  async forward(host: string, port: number, signal: AbortSignal): Promise<ClientChannel> {
+    return this.open(
+      await this.connection(() => true, signal),
+      0,
+      (client, done) => client.forwardOut("127.0.0.1", 0, host, port, done),
+      signal,
+    );
+  }
+
+  private async connection(fits: (connection: Connection) => boolean, signal: AbortSignal): Promise<Connection> {
+    for (;;) {
+      const found = [...this.connections].find(fits);
+      if (found) return found;
+      this.dialling ??= this.add().finally(() => {
+        this.dialling = undefined;
+      });
+      await abortable(this.dialling, signal);
+    }
+  }
+
+  private async add(): Promise<void> {
+    const { scope, destination, secrets, hops } = this;
+    const config = await resolveConfig(destination);
+    if (hops > MOST_HOPS)
+      throw failure(
+        "ssh-config",
+        `The ProxyJump of ${destination.host} leads back to itself`,
+        "Give the jump host `ProxyJump none`.",
+      );
+    const jump = config.jump && Pool.for(scope, config.jump, secrets, hops + 1);
+    // The jump host's own login is not on this host's clock.
+    await jump?.connection(() => true, new AbortController().signal);
+    const jumping: Transport | undefined = jump && ((signal) => jump.forward(config.hostname, config.port, signal));
+    const client = await dial(
+      jumping ?? (config.proxyCommand ? throughCommand(config.proxyCommand, secrets) : direct(config)),
+      destination,
+      config,
+      secrets,
+    );
+    const connection: Connection = { client, sessions: 0, channels: 0 };
+    client.setMaxListeners(0);
+    for (const event of ["error", "end", "close"] as const)
+      client.on(event as "close", () => this.connections.delete(connection));
+    this.connections.add(connection);
+    this.count(connection, 0, 0);
+  }
+
+  private count(connection: Connection, channels: number, sessions: number): void {
+    connection.channels += channels;
+    connection.sessions += sessions;
+    clearTimeout(connection.idle);
+    if (connection.channels > 0) return;
+    connection.idle = setTimeout(() => {
+      this.connections.delete(connection);
+      connection.client.end();
+    }, IDLE_AFTER_MS).unref();
+  }
+
+  private open(connection: Connection, sessions: number, opener: Opener, signal: AbortSignal): Promise<ClientChannel> {
+    this.count(connection, 1, sessions);
+    const opening = new Promise<ClientChannel>((resolve, reject) => {
+      opener(connection.client, (error, channel) => {
+        if (error) return reject(error);
+        channel.on("error", () => undefined).once("close", () => this.count(connection, -1, -sessions));
+        if (signal.aborted) channel.resume().close();
+        resolve(channel);
+      });
+    }).catch((error: unknown) => {
+      this.count(connection, -1, -sessions);
+      throw reasonOf(error)
+        ? error
+        : unknownOutcome("ssh-unreachable", `The connection to ${this.destination.host} was lost: ${messageOf(error)}`);
+    });
+    return abortable(opening, signal);
+  }
+}

@@ -1,0 +1,72 @@
+import { createWriteStream, existsSync } from "node:fs";
+import { mkdir, rename, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import lockfile from "proper-lockfile";
+import type { Call } from "../driver.ts";
+import { cannotFetch, httpGet } from "../http.ts";
+import { failure, ifAbsent, messageOf } from "../problem.ts";
+import { fileSha256 } from "./archive.ts";
+
+const TRIES = 4;
+
+/** Adds to what has arrived. Gives the cause if the transfer broke off. */
+async function resume(
+  url: string,
+  partial: string,
+  headers: Record<string, string>,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const have = (await stat(partial).catch(ifAbsent))?.size ?? 0;
+  const response = await httpGet(url, signal, {
+    ...headers,
+    "accept-encoding": "identity",
+    ...(have > 0 && { range: `bytes=${have}-` }),
+  });
+  if (response.status === 416) return undefined;
+  if (!response.ok || !response.body) throw cannotFetch(url, `HTTP ${response.status}`);
+  const file = createWriteStream(partial, { flags: response.status === 206 ? "a" : "w" });
+  return pipeline(response.body, file).then(() => undefined, messageOf);
+}
+
+/** Downloads, kept under their SHA-256. Nothing is there under that name until it has matched it. */
+export class Cache {
+  constructor(
+    readonly folder: string,
+    private readonly call: Call,
+  ) {}
+
+  async fetch(url: string, sha256: string, headers: Record<string, string> = {}): Promise<string> {
+    const path = join(this.folder, sha256);
+    await mkdir(this.folder, { recursive: true });
+    const release = await lockfile.lock(path, {
+      realpath: false,
+      retries: { retries: 3600, factor: 1, minTimeout: 1000 },
+      onCompromised: () => undefined,
+    });
+    try {
+      if (!existsSync(path) || (await fileSha256(path)) !== sha256) await this.download(url, path, sha256, headers);
+      return path;
+    } finally {
+      await release().catch(() => undefined);
+    }
+  }
+
+  private async download(url: string, path: string, sha256: string, headers: Record<string, string>): Promise<void> {
+    const partial = `${path}.partial`;
+    for (let tries = 1; ; tries++) {
+      const broken = await resume(url, partial, headers, this.call.signal);
+      this.call.signal.throwIfAborted();
+      if (broken === undefined) break;
+      if (tries === TRIES) throw cannotFetch(url, broken);
+    }
+    const actual = await fileSha256(partial);
+    if (actual === sha256) return rename(partial, path);
+    await rm(partial);
+    throw failure(
+      "bad-checksum",
+      `${url} has the SHA-256 ${actual}, but ${sha256} is published`,
+      "It was not used. Try again, and check any mirror.",
+    );
+  }
+}

@@ -1,0 +1,3 @@
+export { type BundleSources, downloadContents } from "./download.ts";
+export { ARCHITECTURES, type Architecture, BINARIES, type BundleManifest, readBundleManifest } from "./manifest.ts";
+export { contentsOf, packBundle } from "./pack.ts";

@@ -1,0 +1,95 @@
+import { open, readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { ifAbsent, refusal } from "../problem.ts";
+import { fileSha256, writeArchive } from "./archive.ts";
+import {
+  type Architecture,
+  BINARIES,
+  BUNDLE_PATH,
+  BUNDLE_VERSION,
+  type BundleManifest,
+  CNI_PLUGINS,
+  MANIFEST,
+} from "./manifest.ts";
+
+/** Each path in the bundle, and the file that it comes from. */
+export type Contents = ReadonlyMap<string, string>;
+
+const ELF_MACHINES: Readonly<Record<number, Architecture>> = { 62: "amd64", 183: "arm64" };
+const IMAGES = [
+  "kube-apiserver",
+  "kube-controller-manager",
+  "kube-scheduler",
+  "kube-proxy",
+  "etcd",
+  "coredns",
+  "pause",
+  "haproxy",
+];
+
+export async function contentsOf(folder: string): Promise<Contents> {
+  const contents = new Map<string, string>();
+  for (const part of ["bin", "cni", "images"]) {
+    for (const name of (await readdir(join(folder, part)).catch(ifAbsent)) ?? []) {
+      if (name.startsWith(".")) continue;
+      const source = join(folder, part, name);
+      if (!BUNDLE_PATH.test(`${part}/${name}`) || !(await stat(source)).isFile()) {
+        throw refusal(
+          "bad-bundle",
+          `${source} cannot go into a bundle`,
+          'It takes files whose names have letters, digits, ".", "+", "-" and "_".',
+        );
+      }
+      contents.set(`${part}/${name}`, source);
+    }
+  }
+  return contents;
+}
+
+async function architectureOf(binary: string): Promise<Architecture | undefined> {
+  const file = await open(binary);
+  const { buffer } = await file.read(Buffer.alloc(20), 0, 20, 0).finally(() => file.close());
+  return buffer.toString("latin1", 0, 4) === "\x7fELF" ? ELF_MACHINES[buffer.readUInt16LE(18)] : undefined;
+}
+
+export async function packBundle(
+  contents: Contents,
+  kubernetes: string,
+  wanted: Architecture | undefined,
+  target: string,
+): Promise<BundleManifest> {
+  const paths = [...contents.keys()].sort();
+  const missing = [
+    ...[...BINARIES.map((name) => `bin/${name}`), ...CNI_PLUGINS.map((name) => `cni/${name}`)].filter(
+      (path) => !contents.has(path),
+    ),
+    ...IMAGES.filter((name) => !paths.some((path) => path.startsWith("images/") && path.includes(name))).map(
+      (name) => `images/*${name}*`,
+    ),
+  ];
+  if (missing.length > 0)
+    throw refusal(
+      "bad-bundle",
+      `The bundle would lack ${missing.join(", ")}`,
+      "docs/air-gap.md has the folder's layout.",
+    );
+  const arch = await architectureOf(contents.get("bin/kubelet") ?? "");
+  if (!arch || arch !== (wanted ?? arch))
+    throw refusal("bad-bundle", `bin/kubelet is not a Linux program for ${wanted ?? "amd64 or arm64"}`);
+
+  const entries = paths.map((name) => ({
+    name,
+    source: contents.get(name) ?? "",
+    mode: name.startsWith("images/") ? 0o644 : 0o755,
+  }));
+  const files = await Promise.all(
+    entries.map(async ({ name, source }) => ({
+      path: name,
+      size: (await stat(source)).size,
+      sha256: await fileSha256(source),
+    })),
+  );
+  const manifest: BundleManifest = { version: BUNDLE_VERSION, kubernetes, arch, files };
+  await writeArchive(target, [{ name: MANIFEST, content: JSON.stringify(manifest, null, 2) }, ...entries]);
+  return manifest;
+}

@@ -1,0 +1,33 @@
+/** From docker-library/repo-info, repos/haproxy/remote/3.0-alpine.md: HAProxy 3.0.31, for every architecture. */
+export const HAPROXY_IMAGE =
+  "haproxy:3.0-alpine@sha256:888a8fa957da809912c9ec4411fd8a85b7a960872a4407375d233fe9151916ba";
+
+export interface Balancing {
+  readonly bind: string;
+  readonly mostConnections: number;
+  readonly targets: readonly { readonly name: string; readonly address: string }[];
+  readonly port: number;
+  readonly healthPath: string;
+}
+
+/**
+ * A server that fails its checks has its connections cut, or a kubelet hangs on a dead one for most of a minute.
+ * After a reload the old worker checks nothing, so it is not left to hold connections for long.
+ */
+export const haproxyConfig = ({ bind, mostConnections, port, healthPath, targets }: Balancing): string => `global
+  maxconn ${mostConnections}
+  hard-stop-after 10s
+defaults
+  mode tcp
+  timeout connect 500ms
+  timeout check 2s
+  timeout client 4h
+  timeout server 4h
+  retries 3
+  option redispatch 1
+listen api
+  bind ${bind}
+  balance leastconn
+  option httpchk GET ${healthPath}
+  default-server check check-ssl verify none inter 500ms fastinter 250ms rise 2 fall 2 on-marked-down shutdown-sessions
+${targets.map(({ name, address }) => `  server ${name} ${address}:${port}\n`).join("")}`;
