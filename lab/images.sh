@@ -10,7 +10,7 @@ IMAGE_PATH='ENV PATH=/usr/local/bin:/usr/sbin:/usr/bin'
 
 # Debian's libraries and programs, without their documentation.
 copy_userland() {
-  tar -C "${1:-$USERLAND}" --exclude=./usr/share --exclude="*perl*" --exclude=./var -c . | tar -C "$work/root" -x
+  tar -C "${1:-$USERLAND}" --exclude=./usr/share --exclude="*/perl" --exclude="*/perl-base" --exclude=./var -c . | tar -C "$work/root" -x
 }
 
 # pod_image NAME ENTRYPOINT FILE...: the files in /usr/local/bin, over glibc and whatever $work/root holds already.

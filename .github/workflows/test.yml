@@ -1,4 +1,5 @@
 # The same tests as .ci/run, on the runner's own Docker engine and so on kindest/node.
+# The SSH tests need the lab's hosts, and are left out.
 name: test
 
 on:
@@ -30,4 +31,5 @@ jobs:
           sudo curl -fsSLo /usr/local/bin/kubectl "https://dl.k8s.io/release/v1.34.3/bin/linux/$(dpkg --print-architecture)/kubectl"
           sudo chmod +x /usr/local/bin/kubectl
           sudo sysctl fs.inotify.max_user_instances=1024
-      - run: .ci/run
+      - run: npm test
+      - run: npm run test:e2e -- --exclude 'tests/e2e/ssh-*'

@@ -14,7 +14,7 @@ async function expectTable(name, head, rows) {
 }
 
 test("the cluster file's reference lists every described key", async () => {
-  const keys = [...knownKeys(specJsonSchema(DRIVERS[0]))].filter(
+  const keys = [...knownKeys(specJsonSchema(...DRIVERS))].filter(
     ({ parent, schema }) => schema.description && !parent.startsWith("agents"),
   );
   await expectTable(

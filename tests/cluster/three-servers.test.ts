@@ -182,7 +182,6 @@ describeWith(CLUSTERS, "three servers and an agent, from one command", () => {
     ["network.serviceCIDR", { network: { serviceCIDR: "10.112.0.0/16" } }],
     ["driver", { driver: "ssh" }],
     ["driver.image", { driver: { image: "another/node" } }],
-    ["servers", { servers: 1 }],
   ])("refuse a change to %s by name", async (key, change) => {
     const { status, stderr } = await user.try(["apply", "-f", user.write("changed.yaml", { name: NAME, ...change })]);
     expect(status).toBe(2);

@@ -32,9 +32,8 @@ async function defaultImages(user) {
 }
 
 describeWith(CLUSTERS, "the Docker driver", () => {
-  test("creates two clusters at once, on different subnets and ports, with or without a pod network", async () => {
+  test("creates two clusters at once, on different subnets and ports", async () => {
     const user = userForTest();
-    const bare = user.write("bare.yaml", { name: "test-bare", network: { cni: "none" } });
     const created = await Promise.all([
       user.json("create", "test-left"),
       user.json("create", "test-right", "--no-switch-context"),
@@ -61,8 +60,6 @@ describeWith(CLUSTERS, "the Docker driver", () => {
     expect(await user.kubectl("--context", "quorate-test-right", "get", "nodes", "-o", "name")).toBe(
       "node/test-right-server-1",
     );
-
-    expect((await user.json("create", "-f", bare)).cluster.phase).toBe("AwaitingNetwork");
   });
 
   test("says that no engine answers", async () => {

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { awaitEvent, etcdMembers, etcdVoters, eventually, serversOf } from "../support/cluster.ts";
+import { awaitEvent, ETCD_CURL, etcdMembers, etcdVoters, eventually, serversOf } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, isAlive } from "../support/run.ts";
 import { userForSuite } from "../support/user.ts";
@@ -133,6 +133,38 @@ describeWith(CLUSTERS, "one server that grows", () => {
     expect([labels.zone, labels.rack, labels["by-hand"]]).toEqual([undefined, "7", "yes"]);
     expect((await node(SERVERS[1])).spec.taints).toMatchObject([{ effect: "NoSchedule" }]);
     await user.kubectl("wait", "--for=condition=Ready", "--timeout=0", "node/worker");
+  });
+
+  test("shrinks, on a terminal, past a stopped server and with the leader leaving", async () => {
+    const leader = async () => (await user.json("status", NAME)).nodes.find(({ etcd }) => etcd === "leader").name;
+    const [first, second, third] = SERVERS;
+    const { ID: targetID } = (await etcdMembers(first)).find(({ name }) => name === second);
+    await docker(
+      "exec",
+      await leader(),
+      ...ETCD_CURL,
+      "-d",
+      JSON.stringify({ targetID }),
+      "https://127.0.0.1:2379/v3/maintenance/transfer-leadership",
+    );
+    await docker("stop", "--time", "0", third);
+
+    const shown = await user.onTerminal(["scale", NAME, "--servers", "1", "--agents", "0"], [["Go ahead", "y"]]);
+    expect(shown).toMatch(new RegExp(`SURVIVES[^]*✔ ${second}\\s+\\d+/\\d+[^]*${NAME} is Ready`));
+    const { events } = await user.json("events", NAME);
+    expect(
+      events
+        .filter(({ step, type }) => step?.title === "leave etcd" && type !== "step.started")
+        .map(({ step, message }) => [step.node, message]),
+    ).toEqual([
+      [third, "succeeded"],
+      [second, `${first} leads now`],
+      [second, "succeeded"],
+    ]);
+    expect(await etcdVoters(first)).toEqual([first]);
+    expect(await user.kubectl("get", "nodes", "-o", "name")).toBe(`node/${first}`);
+    expect((await user.get("configmap", "precious")).data).toEqual({ data: "kept" });
+    expect(await docker("volume", "ls", "-q", "--filter", `label=quorate.cluster=${NAME}`)).toMatch(/^\w+$/);
   });
 
   test("cannot be deleted while it is protected", async () => {

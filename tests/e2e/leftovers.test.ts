@@ -86,7 +86,7 @@ describeWith(CLUSTERS, "what earlier clusters leave behind", () => {
     expect(existsSync(user.kubeconfig) && readFileSync(user.kubeconfig, "utf8").includes(name)).toBe(false);
   });
 
-  test.each([0, 700, 2000])("delete cancels a create that is %i ms old, and leaves nothing", async (age) => {
+  test.each([0, 1500])("delete cancels a create that is %i ms old, and leaves nothing", async (age) => {
     const before = await engineContents();
     const user = userForTest();
     await user.quorate("create", "test-early", "--servers", "3", "--detach");

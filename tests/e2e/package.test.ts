@@ -16,13 +16,12 @@ async function expectCluster(command, runtime) {
   expect((await user.json("delete", "test-installed", "--yes")).operation.state).toBe("succeeded");
 }
 
-describeWith(INSTALLED, "the package, installed outside the checkout", () => {
-  test.each(["tarball", "git"])("creates a cluster when it came from a %s", (source) =>
-    expectCluster([`${installs}/${source}/bin/quorate`], /^node /),
-  );
+describeWith(INSTALLED, "the package, installed from a tarball outside the checkout", () => {
+  test("creates a cluster", () => expectCluster([`${installs}/tarball/bin/quorate`], /^node /));
 });
 
-describeWith([...INSTALLED, "deno"], "the installed package, on Deno", () => {
-  const bin = `${installs}/tarball/lib/node_modules/quorate/bin/quorate.js`;
-  test("creates a cluster", () => expectCluster(["deno", "run", "-A", "--node-modules-dir=manual", bin], /^deno 2/));
+describeWith([...INSTALLED, "deno"], "the package, installed from a git URL outside the checkout", () => {
+  const bin = `${installs}/git/lib/node_modules/quorate/bin/quorate.js`;
+  test("creates a cluster, on Deno", () =>
+    expectCluster(["deno", "run", "-A", "--node-modules-dir=manual", bin], /^deno 2/));
 });

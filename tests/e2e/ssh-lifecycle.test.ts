@@ -68,6 +68,15 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
       await user.quorate("exec", "prod", host, "--", "kubeadm", "upgrade", "node", "--dry-run");
   });
 
+  test("show no key in a process list, a journal, the daemon's log or an event", async () => {
+    const seen = await Promise.all(ALL.map((host) => on(host, "ps -eww -o args; journalctl")));
+    const files = [...user.homeFiles()]
+      .filter(([path]) => !path.endsWith("clusters/prod.json"))
+      .map(([, content]) => content);
+    // The second is the start of any PEM file in base64, as a kubeconfig has it.
+    expect([...seen, ...files].filter((text) => /PRIVATE KEY|LS0tLS1CRUdJTi/.test(text))).toEqual([]);
+  });
+
   test.each(SERVERS)("stay writable through the forwarded port, and miss no lease, with %s cut off", async (server) => {
     await expectToSurviveLossOf(user, server, "host4");
     await awaitPhase(user, "prod", "Ready");
@@ -151,7 +160,7 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
     expect(await user.json("status", "prod")).toMatchObject({ phase: "Ready" });
 
     await user.quorate("delete", "prod", "--yes");
-    expect(await Promise.all(ALL.map(stateOf))).toEqual(bare);
+    for (const [index, host] of ALL.entries()) expect(await stateOf(host), host).toBe(bare[index]);
   });
 
   test("then take a new cluster, with a floating address", async () => {

@@ -114,8 +114,8 @@ export const stateOf = (host) =>
   on(
     host,
     `find /etc /opt /usr/local /usr/libexec /var/lib /var/log /srv -not -path '/var/log/journal/*' -not -path '/var/lib/s[uy]*' -not -name '*.db*' | sort
-    cat /etc/motd /proc/sys/net/ipv4/ip_forward; ip route; ip -brief address; findmnt -rno TARGET | sort
-    for table in filter nat mangle; do iptables -t $table -S; done
+    cat /etc/motd /proc/sys/net/ipv4/ip_forward; ip route; ip -brief address | sed 's/@if[0-9]* *//'; findmnt -rno TARGET | sort
+    for table in filter nat mangle; do iptables -t $table -S | grep -v DOCKER; done
     ps -eo comm= | sort -u | grep -E 'kube|container|etcd|haproxy|keepalived|ctr|pause|catatonit|busybox|httpd|coredns' || true`,
   );
 

@@ -1,7 +1,10 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { stripVTControlCharacters } from "node:util";
 import { afterAll, onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { attempt, run, start } from "./run.ts";
@@ -25,6 +28,24 @@ export class User {
   /** Runs a command that may fail. */
   try(args, options) {
     return this.start(args, options).ended;
+  }
+
+  /** Runs a command on a terminal, types each answer when its prompt has appeared, and gives all that was shown. */
+  async onTerminal(args, answers = []) {
+    const line = [...this.command, ...args].map((word) => `'${word}'`).join(" ");
+    const child = spawn("script", ["-qec", `stty cols 120 rows 40; ${line}`, "/dev/null"], {
+      cwd: this.folder,
+      env: { ...this.env, TERM: "xterm" },
+    });
+    const left = [...answers];
+    let shown = "";
+    child.stdout.on("data", (chunk) => {
+      shown += chunk;
+      if (left.length > 0 && new RegExp(left[0][0]).test(shown)) child.stdin.write(`${left.shift()[1]}\r`);
+    });
+    const [status] = await once(child, "close");
+    if (status !== 0) throw new Error(`${line} exited with ${status}:\n${shown}`);
+    return stripVTControlCharacters(shown);
   }
 
   quorate(...args) {

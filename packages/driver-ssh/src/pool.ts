@@ -38,6 +38,8 @@ export class Pool {
   /** `scope` keeps one cluster from using another's logins. */
   static for(scope: string, destination: Destination, secrets: Secrets, hops = 0): Pool {
     const key = JSON.stringify([scope, destination, hops]);
+    for (const [other, { connections, dialling }] of pools)
+      if (other !== key && connections.size === 0 && !dialling) pools.delete(other);
     const pool = pools.get(key) ?? new Pool(scope, destination, secrets, hops);
     pools.set(key, pool);
     pool.secrets = secrets;

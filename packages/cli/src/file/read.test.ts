@@ -78,6 +78,16 @@ describe("refuses", () => {
     ["name: a\nnetwork:\n\u00A0\u00A0podCIDR: 10.1.0.0/16", /^3:1 U\+00A0 looks like a space/],
     ["name: a\n---\nname: b", /^3:1 a second document/],
     ["# nothing\n", /is empty/],
+    ["name: a\ndriver: ssh\nservers: 3", /^3:10 servers: must list the hosts/],
+    ["name: a\ndriver: ssh\nservers: [{name: x}]", /needs `machine.host`/],
+    ...["-oProxyCommand=id", "a b", "$(id)", "a\nb", "a'"].map((host) => [
+      `name: a\ndriver: ssh\nservers: [{machine: {host: ${JSON.stringify(host)}}}]`,
+      /must be a host's name/,
+    ]),
+    ['name: a\nagents: [{labels: {zone: "$(id)\\n"}}]', /is not a valid value/],
+    ['name: a\nfiles: [{source: cluster.yaml, path: "/a\\nb"}]', /must be an absolute path/],
+    ["name: a\napi: {vip: 10.0.0.9}", /api.vip: is for drivers that use your own hosts/],
+    ["name: a\nproxy: {https: 'http://me:hunter2@proxy:3128'}", /^(?!.*hunter2).*must not hold a user or a password/],
     ["name: a\nservers: &x [*x]", /names no anchor/],
     ["name: a\nmanifests: [absent.yaml]", /^2:13 manifests\[0\]: there is no file .*quorate-test-.*absent.yaml/],
     ["name: a\nkubeadm: {clusterConfiguration: {apiServer: {extraArg: []}}}", /Did you mean `extraArgs`/],
@@ -135,6 +145,13 @@ test("keeps numbers as they were written", async () => {
     agents: [{ labels: { v: "1.10" } }],
     files: [{ mode: "0644" }],
   });
+});
+
+test("names a node after its host", async () => {
+  const spec = await specOf(
+    "name: a\ndriver: ssh\nservers: [{machine: {host: me@CP1.example.com}}]\nagents: [{machine: {host: 10.0.0.7}}]",
+  );
+  expect([...spec.servers, ...spec.agents].map(({ name }) => name)).toEqual(["cp1", "10-0-0-7"]);
 });
 
 test("lets many nodes share one anchor", async () => {

@@ -22,8 +22,7 @@ export function newCluster(spec = {}) {
     installed: [],
     operation,
   };
-  const record = withSpec(blank, full);
-  return { ...record, seed: record.nodes[0].name };
+  return withSpec({ ...blank, spec: full }, full);
 }
 
 export function builtCluster(spec) {
@@ -32,7 +31,13 @@ export function builtCluster(spec) {
     ...record,
     stage: "built",
     operation: { ...record.operation, state: "succeeded" },
-    nodes: nodesIn(record).map(({ name, slot, podCIDR, role }) => ({ name, slot, podCIDR, voted: role === "server" })),
+    nodes: nodesIn(record).map(({ name, slot, podCIDR, role }) => ({
+      name,
+      slot,
+      podCIDR,
+      voted: role === "server",
+      ...(role === "server" && { peerUrl: peerUrl(`10.0.0.${10 + slot}`) }),
+    })),
     authorities: {},
     platform: { kubernetes: "v1.34.3", isolation: "container", cgroupVersion: 2, etcdImage: "etcd:3", pinned: {} },
     endpoint: { host: "10.0.0.2", port: 6443 },

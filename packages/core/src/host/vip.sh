@@ -42,5 +42,5 @@ while ((failures < 10)) && kill -0 $! 2>/dev/null; do
   if ready; then failures=0; else failures=$((failures + 1)); fi
   sleep 0.5
 done
-echo "The API here is not ready, or keepalived has ended." >&2
+((failures < 10)) || echo "The API server here is not ready." >&2
 exit 1

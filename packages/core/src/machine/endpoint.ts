@@ -21,6 +21,7 @@ import { type ClusterRecord, stored, targetsIn } from "../cluster/record.ts";
 import { KubeClient } from "../kube/client.ts";
 import { Link } from "../link/link.ts";
 import { runAtBoot } from "./boot-script.ts";
+import { lastError } from "./components.ts";
 import type { Forwards } from "./forwards.ts";
 import { type Session, silent } from "./session.ts";
 import shortcutScript from "./shortcut.sh";
@@ -102,9 +103,18 @@ export function takeShortcut(session: Session, server: string, call: Call): Prom
 async function reachFromServer(session: Session, call: Call, warn: (message: string) => void): Promise<void> {
   const { record, fleet } = session;
   const [server, endpoint] = [await session.readyServer(call.signal), stored(record, "endpoint")];
+  const service = record.spec.api?.vip ? "quorate-vip" : "quorate-balancer";
+  const explain =
+    endpointKind(record) === "own" ? undefined : (signal: AbortSignal) => lastError(session, server, service, signal);
   const wait = (signal: AbortSignal): Promise<void> =>
-    waitFor(`${server} to reach ${urlOf(endpoint)}`, { ...call, signal }, () =>
-      assertReachable(record, endpoint, signal, (target, dialling) => connect(fleet, server, target, silent(dialling))),
+    waitFor(
+      `${server} to reach ${urlOf(endpoint)}`,
+      { ...call, signal },
+      () =>
+        assertReachable(record, endpoint, signal, (target, dialling) =>
+          connect(fleet, server, target, silent(dialling)),
+        ),
+      { explain },
     );
   if (endpointKind(record) !== "own") return wait(call.signal);
   await within(TRY_WITHOUT_SHORTCUT_MS, call.signal, wait).catch(async (error: unknown) => {

@@ -84,17 +84,17 @@ test("refuses to join past someone else's learner, and leaves it alone otherwise
 });
 
 test("keeps what a later file omits, and names each change that a live cluster cannot take", () => {
-  const { spec } = builtCluster({
+  const record = builtCluster({
     servers: 3,
     agents: 1,
     kubernetes: { version: "v1.34.3" },
     network: { podCIDR: "10.1.0.0/16" },
   });
   const changed = (later) =>
-    impossibleChanges(spec, overStored({ name: "demo", ...later }, spec), 20_000).map(({ path }) => path);
+    impossibleChanges(record, overStored({ name: "demo", ...later }, record.spec)).map(({ path }) => path);
   expect(changed({})).toEqual([]);
   expect(changed({ kubernetes: { version: "v1.34" }, api: { port: 20_000, sans: [] }, servers: 5 })).toEqual([]);
   expect(
     changed({ network: { podCIDR: "10.2.0.0/16" }, kubernetes: { version: "v1.35" }, api: { sans: ["x"] }, agents: 0 }),
-  ).toEqual(["network.podCIDR", "kubernetes.version", "api.sans", "agents"]);
+  ).toEqual(["network.podCIDR", "kubernetes.version", "api.sans"]);
 });

@@ -81,7 +81,8 @@ export async function pullImage(
   const registry = mirror?.replace(/\/$/, "") ?? `https://${host === "docker.io" ? "registry-1.docker.io" : host}`;
   const repository = new Repository(`${registry}/v2/${path}`, signal);
 
-  let { bytes, mediaType, document } = await repository.manifest(digest ?? tag);
+  // A mirror that was filled by pull and push has other digests, so there the tag stands.
+  let { bytes, mediaType, document } = await repository.manifest(mirror ? tag : (digest ?? tag));
   if ("manifests" in document) {
     const chosen = document.manifests.find(
       ({ platform }) => platform?.os === "linux" && platform.architecture === arch,

@@ -1,0 +1,86 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { builtCluster, grown, healthy, NO_FILES, stop } from "../cluster/cluster.fixture.ts";
+import { leaversIn, without } from "../cluster/membership.ts";
+import { withNode } from "../cluster/record.ts";
+import { plan } from "./plan.ts";
+
+const hosts = (...names) => names.map((name) => ({ name, machine: { host: name } }));
+const membership = ({ steps, later }) =>
+  [...steps, ...later].filter(({ holds }) => holds).map(({ id, survives }) => [id, survives]);
+
+function unreachable(observed, ...names) {
+  for (const name of names) stop(observed, name).nodes.get(name).machine.state = "unreachable";
+  return observed;
+}
+
+test("whichever servers are dead, leave or join, each change keeps quorum, or the plan is refused", () => {
+  const names = ["a", "b", "c", "d", "e"];
+  const property = fc.property(
+    fc.subarray(names, { minLength: 1 }),
+    fc.subarray(names),
+    fc.subarray(names, { maxLength: 2 }),
+    fc.subarray(["x", "y"]),
+    (had, kept, dead, added) => {
+      const wanted = [...had.filter((name) => kept.includes(name)), ...added];
+      fc.pre(wanted.length > 0);
+      const down = dead.filter((name) => had.includes(name));
+      const record = builtCluster({ servers: hosts(...had) });
+      const planning = () =>
+        plan(grown(record, { servers: hosts(...wanted) }), unreachable(healthy(record), ...down), NO_FILES);
+      if (down.some((name) => wanted.includes(name)) || down.length * 2 >= had.length)
+        return void expect(planning).toThrow(/unreachable|quorum|no server/);
+
+      const voters = new Set(had);
+      for (const [id] of membership(planning())) {
+        const [name, title] = id.split(": ");
+        // etcd admits nobody while a voter is down.
+        if (title === "join etcd") expect(down.filter((other) => voters.has(other))).toEqual([]);
+        voters[title === "join etcd" ? "add" : "delete"](name);
+        expect([...voters].filter((voter) => !down.includes(voter)).length * 2).toBeGreaterThan(voters.size);
+      }
+      expect([...voters].sort()).toEqual(wanted);
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 400 });
+});
+
+test("takes a server out in the order that keeps its pods, the API and quorum", () => {
+  const record = builtCluster({ servers: hosts("a", "b", "c") });
+  const { steps } = plan(grown(record, { servers: hosts("b", "c") }), healthy(record), NO_FILES);
+  expect(steps.filter(({ node }) => node === "a").map(({ title }) => title)).toEqual([
+    "register",
+    "drain",
+    "leave the endpoint",
+    "leave etcd",
+    "stop the kubelet",
+    "delete the Node",
+    "release",
+  ]);
+});
+
+test("swaps a live host by adding first, and one that hands over its name by removing first", () => {
+  const record = builtCluster({ servers: hosts("a", "b", "c") });
+  const swapped = (third) =>
+    membership(plan(grown(record, { servers: [...hosts("a", "b"), third] }), healthy(record), NO_FILES));
+  expect(swapped(hosts("d")[0])).toEqual([
+    ["d: join etcd", 1],
+    ["c: leave etcd", 1],
+  ]);
+  expect(swapped({ name: "c", machine: { host: "d" } })).toEqual([
+    ["c: leave etcd", 0],
+    ["c: join etcd", 1],
+  ]);
+});
+
+test("lets a node stay after all, until its removal has gone too far", () => {
+  const record = { ...builtCluster({ servers: hosts("a"), agents: hosts("b") }), borrowed: true };
+  const leaving = grown(record, { agents: [] });
+  expect([leaversIn(leaving), leaversIn(grown(leaving, { agents: hosts("b") }))]).toEqual([["b"], []]);
+
+  const committed = grown(withNode(leaving, "b", { leaving: { ...leaving.nodes[1].leaving, committed: true } }), {
+    agents: hosts("b"),
+  });
+  expect(leaversIn(committed)).toEqual(["b"]);
+  expect(without(committed, ["b"]).nodes[1]).toMatchObject({ name: "b", slot: 3 });
+});

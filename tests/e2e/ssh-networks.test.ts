@@ -1,0 +1,197 @@
+import { once } from "node:events";
+import { statSync } from "node:fs";
+import { connect, createServer } from "node:net";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { issue } from "../../packages/core/src/pki/certificate.ts";
+import { awaitPhase, eventually } from "../support/cluster.ts";
+import {
+  BUNDLE,
+  expectPodsToMeet,
+  HOSTS,
+  listOf,
+  NET,
+  on,
+  operatorOf,
+  peakMemoryOf,
+  startWebServers,
+} from "../support/hosts.ts";
+import { describeWith } from "../support/needs.ts";
+import { docker, start } from "../support/run.ts";
+
+/** The lab's own address on the hosts' network. The etcd, the balancer and the proxy listen there. */
+const HERE = `${NET}.1`;
+const FAR = "192.168.78";
+const SERVERS = [11, 12, 13].map((last) => `${NET}.${last}`);
+const ENDPOINTS = [1, 2, 3].map((number) => `https://${HERE}:${23_790 + number}`);
+
+async function listen(port, serve) {
+  const server = createServer((socket) => serve(socket.on("error", () => undefined))).listen(port, HERE);
+  await once(server, "listening");
+  return server.unref();
+}
+
+/** Like some clouds' balancers, it cannot send a server's traffic back to that server. */
+function balance(client, [backend, ...others] = SERVERS.filter((address) => address !== client.remoteAddress)) {
+  if (!backend) return client.destroy();
+  const upstream = connect(6443, backend).on("error", () =>
+    upstream.bytesWritten > 0 ? client.destroy() : balance(client, others),
+  );
+  upstream.once("connect", () =>
+    client
+      .once("close", () => upstream.destroy())
+      .pipe(upstream)
+      .pipe(client),
+  );
+}
+
+async function startEtcd(user) {
+  const terms = { algorithm: "ECDSA-P256", validForMs: 86_400_000 };
+  const ca = await issue({ commonName: "own-etcd", usages: ["authority"] }, terms);
+  const leaf = await issue({ commonName: "etcd", usages: ["server", "client"], sans: [HERE] }, terms, ca);
+  const [caFile, certFile, keyFile] = [
+    user.write("ca.crt", ca.cert),
+    user.write("etcd.crt", leaf.cert),
+    user.write("etcd.key", leaf.key),
+  ];
+  const peers = ENDPOINTS.map((_, index) => `http://127.0.0.1:${23_801 + index}`);
+  const members = ENDPOINTS.map((url, index) => {
+    const flags = {
+      name: `e${index}`,
+      "data-dir": `${user.folder}/e${index}`,
+      "listen-client-urls": url,
+      "advertise-client-urls": url,
+      "listen-peer-urls": peers[index],
+      "initial-advertise-peer-urls": peers[index],
+      "initial-cluster": peers.map((peer, other) => `e${other}=${peer}`),
+      "client-cert-auth": true,
+      "trusted-ca-file": caFile,
+      "cert-file": certFile,
+      "key-file": keyFile,
+      "log-level": "error",
+    };
+    return start(
+      process.env.LAB_ETCD,
+      Object.entries(flags).map(([name, value]) => `--${name}=${value}`),
+    );
+  });
+  return { members, external: { endpoints: ENDPOINTS, caFile, certFile, keyFile } };
+}
+
+describeWith(HOSTS, "five hosts on two subnets, with an etcd, a balancer and a proxy of the user's own", () => {
+  const { user, file } = operatorOf(5);
+  const proxied = [];
+  let etcd: Awaited<ReturnType<typeof startEtcd>>;
+  let servers: ReturnType<typeof createServer>[] = [];
+  let created: { status: number; stderr: string };
+
+  beforeAll(async () => {
+    // host5's default route is on the first subnet, and the cluster is to use its address on the second.
+    await docker("network", "create", "--label", "lab.host", "--subnet", `${FAR}.0/24`, "lab-far");
+    for (const [host, last] of [
+      ["bastion", 2],
+      ["host5", 15],
+    ])
+      await docker("network", "connect", "--ip", `${FAR}.${last}`, "lab-far", host);
+    await on("bastion", "echo 1 >/proc/sys/net/ipv4/ip_forward");
+    for (const number of [1, 2, 3, 4]) {
+      await on(`host${number}`, `ip route add ${FAR}.0/24 via ${NET}.2`);
+      await on("host5", `ip route add ${NET}.${10 + number} via ${FAR}.2`);
+    }
+    await on("host5", `ip route replace default via ${HERE} dev eth0`);
+
+    const swap = `printf 'Filename Type Size Used Priority\\\\n/swap file 1024 0 -2\\\\n' >/run/swaps; mount --bind /run/swaps /proc/swaps`;
+    await on(
+      "host4",
+      `echo "${swap}" >/etc/fake-swap; sh /etc/fake-swap
+      printf '[Service]\\nExecStartPre=/bin/sh /etc/fake-swap\\n' | install -D /dev/stdin /etc/systemd/system/kubelet.service.d/swap.conf`,
+    );
+    const proxy = `http://${HERE}:3128`;
+    await on(
+      "host1",
+      `printf '%s=${proxy}\\n' HTTPS_PROXY https_proxy >>/etc/environment; systemctl set-environment HTTPS_PROXY=${proxy}
+      echo 'Defaults env_keep += "HTTPS_PROXY https_proxy"' >/etc/sudoers.d/proxy`,
+    );
+
+    etcd = await startEtcd(user);
+    servers = await Promise.all([
+      listen(16_443, balance),
+      listen(3128, (socket) =>
+        socket.once("data", (head) => proxied.push(String(head).split("\r")[0]) && socket.destroy()),
+      ),
+    ]);
+    const spec = {
+      api: { endpoint: `${HERE}:16443` },
+      etcd: { external: etcd.external },
+      proxy: { https: proxy },
+      servers: listOf("host1", "host2", "host3"),
+      agents: [...listOf("host4"), { machine: { host: "host5" }, address: `${FAR}.15` }],
+    };
+    await eventually(() => user.quorate("apply", "--dry-run", "-f", file(spec)), 20_000);
+    created = await user.try(["apply", "-f", file(spec)]);
+    expect(created.status, created.stderr).toBe(0);
+  });
+
+  afterAll(() => {
+    for (const { child } of etcd.members) child.kill("SIGKILL");
+    for (const server of servers) server.close();
+  });
+
+  test("get a bundle of over 500 MB each, while the daemon stays under 300 MB", async () => {
+    expect(statSync(BUNDLE).size).toBeGreaterThan(500e6);
+    expect(peakMemoryOf((await user.json("daemon", "status")).pid)).toBeLessThan(300e6);
+  });
+
+  test("are created although the balancer cannot send a server to itself", async () => {
+    expect(created.stderr).toContain("Each server will use its own API server instead");
+    expect(await user.kubectl("config", "view", "-o", "jsonpath={..server}")).toBe(`https://${HERE}:16443`);
+  });
+
+  test("let pods meet across the subnets, at the address that was given", async () => {
+    await startWebServers(user);
+    await expectPodsToMeet((...args) => user.kubectl(...args), 5);
+    expect((await user.get("node", "host5")).status.addresses).toContainEqual({
+      type: "InternalIP",
+      address: `${FAR}.15`,
+    });
+    expect(await on("host1", "bridge fdb show dev quorate")).toContain(`dst ${FAR}.15`);
+    expect((await on("host1", "ip route show proto 177")).match(/dev quorate/g)).toHaveLength(1);
+  });
+
+  test("send the proxy their pulls, and no cluster traffic", async () => {
+    await user.kubectl("run", "puller", "--image=registry.invalid/absent:1");
+    await eventually(() => expect(proxied).not.toEqual([]));
+    expect(new Set(proxied)).toEqual(new Set(["CONNECT registry.invalid:443 HTTP/1.1"]));
+    expect(await user.kubectl("get", "pods", "-n", "kube-system", "-o", "yaml")).not.toContain(":3128");
+  });
+
+  test("work with swap on, also after a reboot", async () => {
+    expect(created.stderr).toContain("host4 has swap on");
+    await docker("restart", "--time", "0", "host4");
+    await eventually(() => on("host4", "grep -q /swap /proc/swaps; curl -sf http://127.0.0.1:10248/healthz"));
+    await awaitPhase(user, "prod", "Ready");
+  });
+
+  test("run on the external etcd alone, and show its members", async () => {
+    await on("host1", "test ! -e /etc/kubernetes/manifests/etcd.yaml -a ! -e /etc/kubernetes/pki/etcd/ca.key");
+    expect(await user.json("status", "prod")).toMatchObject({
+      faultTolerance: 1,
+      externalEtcd: ENDPOINTS.map((endpoint) => ({ endpoint, healthy: true })),
+    });
+    etcd.members[2].child.kill("SIGSTOP");
+    expect(await awaitPhase(user, "prod", "Degraded")).toMatchObject({
+      faultTolerance: 0,
+      externalEtcd: [{}, {}, { healthy: false }],
+    });
+    etcd.members[2].child.kill("SIGCONT");
+  });
+
+  test("leave that etcd's data when deleted, and are then refused it", async () => {
+    await user.quorate("delete", "prod", "--yes");
+    const { status, stderr } = await user.try([
+      "apply",
+      "-f",
+      file({ etcd: { external: etcd.external }, servers: listOf("host1") }),
+    ]);
+    expect([status, stderr]).toEqual([2, expect.stringMatching(/holds a cluster's data already: \d{3,} keys/)]);
+  });
+});
