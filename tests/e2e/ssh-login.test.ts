@@ -1,5 +1,7 @@
 // The driver against real sshd, sudo and shells. No cluster is made.
+
 import { randomBytes, randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
 import { mkdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
@@ -9,9 +11,11 @@ import { eventually } from "../support/cluster.ts";
 import { HOSTS, listOf, NET, on, operatorOf } from "../support/hosts.ts";
 import { describeWith } from "../support/needs.ts";
 import { run, start } from "../support/run.ts";
+import { BIN, userForTest } from "../support/user.ts";
 
 const PASSWORD = "s3cret $(id) 'sudo'";
 const call = { signal: new AbortController().signal, progress() {} };
+setMaxListeners(0, call.signal);
 
 describeWith(HOSTS, "logging in", () => {
   const { user, file } = operatorOf(3);
@@ -33,7 +37,7 @@ describeWith(HOSTS, "logging in", () => {
       .toString()
       .trim();
   const configure = (host, settings) =>
-    on(host, `echo '${settings}' >/etc/ssh/sshd_config.d/test.conf; systemctl restart ssh`);
+    on(host, `echo '${settings}' >/etc/ssh/sshd_config.d/test.conf; systemctl reset-failed ssh; systemctl restart ssh`);
 
   beforeAll(async () => {
     const add = (name, shell) =>
@@ -201,6 +205,13 @@ describeWith(HOSTS, "logging in", () => {
     },
   );
 
+  test("works on Deno too", async () => {
+    const other = userForTest(["deno", "run", "-A", "--node-modules-dir=manual", BIN]);
+    expect(
+      await other.quorate("apply", "--dry-run", "-f", file({ servers: listOf("host1"), agents: listOf("host3") })),
+    ).toMatch(/prod needs \d+ steps/);
+  });
+
   test("ends a command that is aborted", async () => {
     const stop = new AbortController();
     const running = open(["host1"]).exec("host1", { argv: ["sleep", "4321"] }, { ...call, signal: stop.signal });
@@ -238,7 +249,7 @@ describeWith(HOSTS, "logging in", () => {
   test("stops at a changed host key, with both fingerprints", async () => {
     const fingerprint = async () => (await on("host3", "ssh-keygen -lf /etc/ssh/ssh_host_ed25519_key")).split(" ")[1];
     const old = await fingerprint();
-    await on("host3", "rm /etc/ssh/ssh_host_*; ssh-keygen -A; systemctl restart ssh");
+    await on("host3", "rm /etc/ssh/ssh_host_*; ssh-keygen -A; systemctl reset-failed ssh; systemctl restart ssh");
     const { status, stderr } = await user.try([
       "apply",
       "-f",

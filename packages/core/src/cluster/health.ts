@@ -108,6 +108,7 @@ const externalProblems = ({ externalEtcd }: Observed): string[] =>
 export function observedPhase(record: ClusterRecord, observed: Observed): Phase {
   const seen = [...observed.nodes.values()];
   if (seen.every(({ machine }) => machine?.state === "stopped")) return "Stopped";
+  if (seen.every(({ machine }) => machine?.state === "unreachable")) return "Unknown";
   if (!seen.some(isServing) || observed.endpoint?.ok === false) return "Unavailable";
   const problems = [
     ...nodesIn(record).flatMap((node) => problemOf(node, observed) ?? []),

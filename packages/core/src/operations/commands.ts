@@ -15,10 +15,6 @@ type Wanted = RequestOf<"cluster.apply">;
 
 const FORGET_WITHIN_MS = 50_000;
 
-const asRefusal = (error: unknown): never => {
-  throw new ProblemError({ ...problemOf(error), refused: true });
-};
-
 function assertConfirmed({ id }: ClusterRecord, confirm: string | undefined, loss: string): void {
   if (confirm !== id) throw refusal("needs-confirmation", loss, `To go ahead, send "confirm": "${id}".`);
 }
@@ -116,8 +112,7 @@ export class Commands {
     const session = await this.sessions.open(withSpec(record, wanted));
     try {
       const { plan, observed } = await propose(session, record, silent(signal));
-      if (record.borrowed)
-        await preflight(session, observed, undefined, silent(signal), () => undefined).catch(asRefusal);
+      if (record.borrowed) await preflight(session, observed, undefined, silent(signal), () => undefined);
       const removes = leaversIn(session.record);
       const lostVolumes =
         removes.length > 0 && observed.kubeNodes
@@ -130,6 +125,8 @@ export class Commands {
         removes,
         lostVolumes,
       };
+    } catch (error) {
+      throw new ProblemError({ ...problemOf(error), refused: true });
     } finally {
       session.close();
     }
