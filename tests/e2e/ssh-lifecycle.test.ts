@@ -17,6 +17,7 @@ import { describeWith } from "../support/needs.ts";
 
 const SERVERS = ["host1", "host2", "host3"];
 const ALL = [...SERVERS, "host4"];
+const OWN_RULE = "iptables -A INPUT -p tcp --dport 9 -j DROP";
 
 describeWith(HOSTS, "bare hosts behind a bastion", () => {
   const { user, file } = operatorOf(4);
@@ -32,7 +33,7 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
 
   beforeAll(async () => {
     user.write("motd", "ours\n");
-    await on("host2", "mkdir -p /etc/cni/net.d; iptables -A INPUT -p tcp --dport 9 -j DROP");
+    await on("host2", `mkdir -p /etc/cni/net.d; ${OWN_RULE}`);
     bare = await Promise.all(ALL.map(stateOf));
   });
 
@@ -159,6 +160,8 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
     expect(await on("host2", "ip route show proto 177")).toBe("");
     expect(await user.json("status", "prod")).toMatchObject({ phase: "Ready" });
 
+    // The restart lost it.
+    await on("host2", OWN_RULE);
     await user.quorate("delete", "prod", "--yes");
     for (const [index, host] of ALL.entries()) expect(await stateOf(host), host).toBe(bare[index]);
   });

@@ -124,7 +124,7 @@ describeWith(HOSTS, "five hosts on two subnets, with an etcd, a balancer and a p
       etcd: { external: etcd.external },
       proxy: { https: proxy },
       servers: listOf("host1", "host2", "host3"),
-      agents: [...listOf("host4"), { machine: { host: "host5" }, address: `${FAR}.15` }],
+      agents: [...listOf("host4"), { name: "far", machine: { host: "host5" }, address: `${FAR}.15` }],
     };
     await eventually(() => user.quorate("apply", "--dry-run", "-f", file(spec)), 20_000);
     created = await user.try(["apply", "-f", file(spec)]);
@@ -149,7 +149,7 @@ describeWith(HOSTS, "five hosts on two subnets, with an etcd, a balancer and a p
   test("let pods meet across the subnets, at the address that was given", async () => {
     await startWebServers(user);
     await expectPodsToMeet((...args) => user.kubectl(...args), 5);
-    expect((await user.get("node", "host5")).status.addresses).toContainEqual({
+    expect((await user.get("node", "far")).status.addresses).toContainEqual({
       type: "InternalIP",
       address: `${FAR}.15`,
     });

@@ -15,6 +15,9 @@ export interface ParsedFile {
 
 /** Only the first, since the others mostly follow from it. The parser reports a tab in many ways. */
 function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
+  const fence = source.search(/^```/m);
+  if (fence !== -1)
+    return [{ offset: fence, message: "a Markdown code fence is not YAML", hint: "Remove the ``` lines." }];
   const tab = source.match(/^( *)\t[ \t]*[^\s#]/m);
   if (tab)
     return [

@@ -78,6 +78,7 @@ describe("refuses", () => {
     ["name: a\nnetwork:\n\u00A0\u00A0podCIDR: 10.1.0.0/16", /^3:1 U\+00A0 looks like a space/],
     ["name: a\n---\nname: b", /^3:1 a second document/],
     ["# nothing\n", /is empty/],
+    ["```yaml\nname: a\n```\n", /^1:1 a Markdown code fence/],
     ["name: a\ndriver: ssh\nservers: 3", /^3:10 servers: must list the hosts/],
     ["name: a\ndriver: ssh\nservers: [{name: x}]", /needs `machine.host`/],
     ...["-oProxyCommand=id", "a b", "$(id)", "a\nb", "a'"].map((host) => [

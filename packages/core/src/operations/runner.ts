@@ -136,7 +136,7 @@ export class Runner {
     report: Report,
   ): Promise<void> {
     for (;;) {
-      const supplied = this.sessions.vault.changed(name, signal);
+      const supplied = this.sessions.vault.watch(name);
       try {
         if (this.store.get(name).operation.paused) await this.pause(name, undefined);
         return await this.work(this.store.get(name), signal, report);
@@ -145,7 +145,7 @@ export class Runner {
         if (!paused.needs || (how === "started" && this.store.get(name).operation.wanted)) throw error;
         await this.pause(name, paused);
         report({ type: "operation.warning", message: `paused: ${paused.message}` });
-        await supplied;
+        await supplied(signal);
         signal.throwIfAborted();
       }
     }

@@ -18,9 +18,13 @@ export class Vault {
     this.changes.emit(`of ${cluster}`);
   }
 
-  /** Settles at the next secret that is new. */
-  async changed(cluster: string, signal: AbortSignal): Promise<void> {
-    await once(this.changes, `of ${cluster}`, { signal }).catch(() => undefined);
+  /** Gives the means to wait for a secret that is newer than this call. */
+  watch(cluster: string): (signal: AbortSignal) => Promise<void> {
+    const held = this.secrets.get(cluster);
+    return async (signal) => {
+      if (this.secrets.get(cluster) === held)
+        await once(this.changes, `of ${cluster}`, { signal }).catch(() => undefined);
+    };
   }
 
   drop(cluster: string): void {
