@@ -82,7 +82,14 @@ export function parseConfig(output: string, destination: Destination): HostConfi
 /** `ssh -G` resolves aliases, Include and Match, and connects to nothing. */
 export async function resolveConfig(destination: Destination): Promise<HostConfig> {
   const { host, configFile, user, port, identityFile, via } = destination;
-  const options = Object.entries({ F: configFile, l: user, p: port, i: identityFile, J: via });
+  // A user in the host itself is the more particular, but ssh would prefer the flag.
+  const options = Object.entries({
+    F: configFile,
+    l: host.includes("@") ? undefined : user,
+    p: port,
+    i: identityFile,
+    J: via,
+  });
   const args = options.flatMap(([flag, value]) => (value === undefined ? [] : [`-${flag}`, String(value)]));
   return parseConfig(await askOpenSsh("ssh", ["-G", "-T", ...args, "--", host]), destination);
 }

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Prints what preflight needs to know of a host, as lines of NAME VALUE. Arguments: the paths that Quorate would own.
-shopt -s nullglob
+shopt -s nullglob dotglob
 printf 'time %(%s)T\n' -1
 echo "machine $(uname -m)"
 echo "id $(cat /etc/machine-id 2>/dev/null)"
