@@ -16,6 +16,29 @@ const VERSION = "v1.34.3";
 const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
 const program = () => Buffer.concat([readFileSync("/usr/bin/true"), randomBytes(200_000)]);
 
+/** Official tags name an index of several architectures. Here the other one comes first, and cannot be pulled. */
+async function wrapInIndex(image) {
+  const url = `http://${image.replace("/", "/v2/").replace(/:([^:]+)$/, "/manifests/$1")}`;
+  const mediaType = "application/vnd.docker.distribution.manifest.v2+json";
+  const put = async (target, type, body) =>
+    expect((await fetch(target, { method: "PUT", headers: { "content-type": type }, body })).status).toBe(201);
+  const real = await (await fetch(url, { headers: { accept: mediaType } })).text();
+  const unusable = JSON.stringify({ ...JSON.parse(real), layers: undefined });
+  await put(`${url}-other`, mediaType, unusable);
+  const entry = (body, architecture) => ({
+    mediaType,
+    digest: `sha256:${sha256(body)}`,
+    size: body.length,
+    platform: { os: "linux", architecture },
+  });
+  const list = "application/vnd.docker.distribution.manifest.list.v2+json";
+  await put(
+    url,
+    list,
+    JSON.stringify({ schemaVersion: 2, mediaType: list, manifests: [entry(unusable, "arm64"), entry(real, "amd64")] }),
+  );
+}
+
 describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
   const { user, file } = operatorOf(1);
   const files = new Map();
@@ -85,6 +108,7 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
       await docker("import", `${user.folder}/archive.tgz`, name);
       await docker("push", name);
       await docker("rmi", name);
+      if (name.includes("/pause:")) await wrapInIndex(name);
     }
     server = createServer(serve(port)).listen(0, "127.0.0.1");
     await once(server, "listening");

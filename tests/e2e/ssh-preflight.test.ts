@@ -27,7 +27,13 @@ describeWith(HOSTS, "preflight, on hosts with many faults", () => {
     );
     await docker("exec", "-d", "host4", "systemd-socket-activate", "-l", "10250", "sleep", "600");
     await on("host4", `echo ${await on("host2", "cat /etc/machine-id")} >/etc/machine-id`);
-    await on("host5", "mv /usr/bin/flock /usr/bin/gone");
+    await on(
+      "host5",
+      `mv /usr/bin/flock /usr/bin/gone; mv /run/systemd/system /run/systemd/gone
+      printf '#!/bin/sh\\necho riscv64\\n' | install /dev/stdin /usr/local/bin/uname
+      echo 'MemTotal: 102400 kB' >/run/meminfo; mount --bind /run/meminfo /proc/meminfo
+      mount -t tmpfs -o size=1m tmpfs /var/lib; mount -t tmpfs tmpfs /sys/fs/cgroup`,
+    );
     before = await Promise.all(ALL.map(stateOf));
 
     const spec = {
@@ -49,6 +55,11 @@ describeWith(HOSTS, "preflight, on hosts with many faults", () => {
     "host2 and host4 have one machine id",
     "host1 and hostagain have one address",
     "host5 lacks flock",
+    "host5 does not run systemd",
+    "host5 is riscv64",
+    "host5 has 0.1 GiB of memory",
+    "host5 has 0.0 GiB free",
+    "host5 lacks the cgroup controllers cpu, cpuset, memory, pids",
     `host5 does not have the address ${NET}.55`,
     `host1's network ${NET}.11/24 overlaps network.podCIDR`,
     `api.vip ${NET}.2 is in use`,
