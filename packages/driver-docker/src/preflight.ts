@@ -1,5 +1,13 @@
 // Why a cluster's missing machines cannot be made on an engine. No I/O.
-import { type FleetRequest, type MachineRequest, overlaps, type Problem, prefixOf, problem } from "@quorate/sdk";
+import {
+  type FleetRequest,
+  gibibytes,
+  type MachineRequest,
+  overlaps,
+  type Problem,
+  prefixOf,
+  problem,
+} from "@quorate/sdk";
 import type Docker from "dockerode";
 import { type EngineInfo, hasSecurityOption } from "./engine.ts";
 import type { Kernel } from "./kernel.ts";
@@ -24,7 +32,6 @@ export interface Survey {
 }
 
 const total = (numbers: readonly number[]): number => numbers.reduce((sum, number) => sum + number, 0);
-const gibibytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GiB`;
 const nameOf = (container: Docker.ContainerInfo): string => container.Names[0]?.slice(1) ?? container.Id;
 
 function* engineKind({ info }: Survey): Generator<Problem> {

@@ -52,9 +52,7 @@ export class SshFleet implements Fleet {
   constructor(private readonly fleet: FleetRequest<Settings, MachineSettings>) {}
 
   async check(call: Call): Promise<Problem[]> {
-    const problems = (await this.lookAtAll(call)).flatMap((sighting) => sighting.problem ?? []);
-    // Every host behind a jump host shares its faults.
-    return [...new Map(problems.map((each) => [each.message, each])).values()];
+    return (await this.lookAtAll(call)).flatMap((sighting) => sighting.problem ?? []);
   }
 
   async ensure(name: string, call: Call): Promise<Machine> {

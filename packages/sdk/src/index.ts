@@ -33,5 +33,5 @@ export {
   whole,
 } from "./spec/values.ts";
 export * from "./spec/versions.ts";
-export { decodeText } from "./text.ts";
+export { decodeText, gibibytes } from "./text.ts";
 export * from "./time.ts";

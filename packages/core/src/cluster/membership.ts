@@ -1,6 +1,6 @@
 // Which nodes a record has, as its spec changes.
 import { blocksOf, type FullSpec, NODE_PREFIX, type NodeSpec, nodesOf, overlaps, refusal } from "@quorate/sdk";
-import { type ClusterRecord, type NodeRecord, nodesIn } from "./record.ts";
+import { type ClusterRecord, type NodeRecord, serversIn } from "./record.ts";
 
 /** A node with another role or on another host is another node, whatever its name. */
 export const isSameNode = (a: NodeSpec, b: NodeSpec | undefined): boolean =>
@@ -17,7 +17,7 @@ function keptOrLeaving(record: ClusterRecord, spec: FullSpec): NodeRecord[] {
 
 /** While no server has voted, any may be the first. Afterwards it only names one that stays. */
 function seedOf(record: ClusterRecord): string {
-  const servers = nodesIn(record).filter(({ role }) => role === "server");
+  const servers = serversIn(record);
   const voters = servers.filter(({ voted }) => voted);
   const candidates = voters.length > 0 ? voters : servers.filter(({ leaving }) => !leaving);
   return (candidates.find(({ name }) => name === record.seed) ?? candidates[0])?.name ?? record.seed;

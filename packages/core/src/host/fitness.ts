@@ -1,18 +1,24 @@
 // Why hosts cannot become nodes. No I/O.
-import { API_PORT, formatDuration, meetsVersion, overlaps, type Problem, problem } from "@quorate/sdk";
+import {
+  API_PORT,
+  formatDuration,
+  gibibytes,
+  meetsVersion,
+  overlaps,
+  type Problem,
+  prefixOf,
+  problem,
+} from "@quorate/sdk";
 import { ETCD_CLIENT_PORT, hasOwnBalancer, LOCAL_BALANCER_PORT, MONITOR_PORT } from "../cluster/addresses.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import { NEEDS } from "../machine/session.ts";
 import type { Bundle } from "./bundles.ts";
 import { architectureOf, type Host } from "./survey.ts";
 
-const GIB = 2 ** 30;
 /** The bundle lies there as uploaded, as imported, and as unpacked. */
-const LEAST_DISK_BYTES = 4 * GIB;
+const LEAST_DISK_BYTES = 4 * 2 ** 30;
 const MOST_CLOCK_OFFSET_S = 30;
 const CONTROLLERS = ["cpu", "cpuset", "memory", "pids"];
-
-const gibibytes = (bytes: number): string => `${(bytes / GIB).toFixed(1)} GiB`;
 
 /** The ports on which other nodes call this one. */
 export function publicPorts({ spec }: ClusterRecord, { role }: ClusterNode): number[] {
@@ -102,9 +108,7 @@ function* network(host: Host, { spec }: ClusterRecord): Generator<Problem> {
     );
   for (const key of ["podCIDR", "serviceCIDR"] as const) {
     // A route that is wider than the range, such as a VPN's 10.0.0.0/8, gives way to the cluster's own.
-    const narrow = facts("route").filter(
-      (route) => Number(route.split("/")[1]) >= Number(spec.network[key].split("/")[1]),
-    );
+    const narrow = facts("route").filter((route) => prefixOf(route) >= prefixOf(spec.network[key]));
     const clash = [...facts("address"), ...narrow].find((range) => overlaps(range, spec.network[key]));
     if (clash)
       yield problem(

@@ -10,6 +10,7 @@ import type { Session } from "../machine/session.ts";
 const CHECK_WITHIN_MS = 60 * 60_000;
 
 function together(problems: readonly Problem[]): Problem | undefined {
+  // Every host behind a jump host shares its faults.
   const distinct = [...new Map(problems.map((each) => [each.message, each])).values()];
   if (distinct.length < 2) return distinct[0];
   const findings = distinct.map(({ code, message, hint }) => ({ code, message, hint }));
