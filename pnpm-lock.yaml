@@ -120,6 +120,9 @@ importers:
       '@quorate/driver-ssh':
         specifier: workspace:*
         version: link:../driver-ssh
+      '@quorate/driver-vm':
+        specifier: workspace:*
+        version: link:../driver-vm
       '@quorate/sdk':
         specifier: workspace:*
         version: link:../sdk
@@ -138,6 +141,15 @@ importers:
 
   packages/driver-ssh:
     dependencies:
+      '@quorate/sdk':
+        specifier: workspace:*
+        version: link:../sdk
+
+  packages/driver-vm:
+    dependencies:
+      '@quorate/driver-ssh':
+        specifier: workspace:*
+        version: link:../driver-ssh
       '@quorate/sdk':
         specifier: workspace:*
         version: link:../sdk

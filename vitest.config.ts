@@ -24,6 +24,7 @@ export default defineConfig({
       project("bus", ["tests/bus/*.test.ts"], 2 * MINUTE),
       project("cluster", ["tests/cluster/*.test.ts"], 6 * MINUTE),
       project("e2e", ["tests/e2e/*.test.ts"], 10 * MINUTE),
+      project("slow", ["tests/slow/*.test.ts"], 60 * MINUTE),
     ],
   },
 });

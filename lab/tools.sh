@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # What the lab installs. All but a few host packages stays under $LAB.
 
-HOST_PACKAGES=(mmdebstrap debian-archive-keyring iptables iproute2 runc tini openssh-client procps)
+HOST_PACKAGES=(mmdebstrap debian-archive-keyring iptables iproute2 runc tini openssh-client procps qemu-system-x86 qemu-utils)
 OS_PACKAGES=systemd,systemd-sysv,dbus,containerd,runc,containernetworking-plugins,iptables,iproute2,kmod,procps,mount
 OS_PACKAGES+=,conntrack,curl,ca-certificates,openssh-server,sudo
 PART_PACKAGES=docker.io,docker-cli,containerd,nats-server,docker-registry,etcd-server,etcd-client,busybox-static,catatonit

@@ -29,6 +29,7 @@ async function bundle(time) {
       commands: "packages/cli/src/commands.ts",
       daemon: "packages/core/src/daemon/main.ts",
       "drivers/ssh": "packages/driver-ssh/src/index.ts",
+      "drivers/vm": "packages/driver-vm/src/index.ts",
       "drivers/docker": "packages/driver-docker/src/index.ts",
     },
     outdir: dist,

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { z } from "zod";
 import { DRIVERS } from "../../packages/cli/src/drivers.ts";
-import { dotted, knownKeys, protocol, specJsonSchema } from "../../packages/sdk/src/index.ts";
+import { dotted, knownKeys, protocol, specJsonSchema } from "../../packages/sdk/src/internal.ts";
 
 async function expectTable(name, head, rows) {
   const path = fileURLToPath(new URL(`../../docs/${name}`, import.meta.url));

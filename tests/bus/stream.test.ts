@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect } from "nats";
 import { expect, onTestFinished, test } from "vitest";
-import { StreamEnd } from "../../packages/sdk/src/index.ts";
+import { StreamEnd } from "../../packages/sdk/src/internal.ts";
 import { describeWith } from "../support/needs.ts";
 import { userForTest } from "../support/user.ts";
 

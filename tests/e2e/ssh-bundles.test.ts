@@ -6,7 +6,7 @@ import { createServer, request } from "node:http";
 import { basename } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { officialDownloads, officialImages } from "../../packages/sdk/src/bundle/official.ts";
-import { freePort } from "../../packages/sdk/src/index.ts";
+import { freePort } from "../../packages/sdk/src/internal.ts";
 import { eventually } from "../support/cluster.ts";
 import { HOSTS, listOf, on, operatorOf } from "../support/hosts.ts";
 import { describeWith } from "../support/needs.ts";

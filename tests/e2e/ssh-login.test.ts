@@ -30,6 +30,7 @@ describeWith(HOSTS, "logging in", () => {
       settings: { configFile: path("ssh_config"), ...settings },
       machines,
       secrets: new Map(Object.entries(secrets)),
+      patience: 1,
     });
   }
   const whoami = async (host, settings) =>

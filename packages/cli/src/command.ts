@@ -1,5 +1,5 @@
 import { Command, Errors, Flags } from "@oclif/core";
-import { type Client, errnoOf, homeFolder, type Problem, problem, problemOf } from "@quorate/sdk";
+import { type Client, errnoOf, homeFolder, type Problem, problem, problemOf } from "@quorate/sdk/internal";
 import { Credentials } from "./credentials.ts";
 import { reachDaemon } from "./daemon/reach.ts";
 import { describeProblem } from "./render/problem.ts";

@@ -1,4 +1,4 @@
-import { type Client, type Problem, problemOf } from "@quorate/sdk";
+import { type Client, type Problem, problemOf } from "@quorate/sdk/internal";
 import { secretsFromEnvironment } from "./drivers.ts";
 import { askSecret, canAsk, confirm, tell } from "./render/terminal.ts";
 

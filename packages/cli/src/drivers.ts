@@ -1,8 +1,9 @@
 import { schemas as docker, settingsFromEnvironment } from "@quorate/driver-docker/settings";
 import { SECRETS, schemas as ssh } from "@quorate/driver-ssh/settings";
-import { DEFAULT_DRIVER, type DriverDefaults, type DriverSchemas } from "@quorate/sdk";
+import { schemas as vm } from "@quorate/driver-vm/settings";
+import { DEFAULT_DRIVER, type DriverDefaults, type DriverSchemas } from "@quorate/sdk/internal";
 
-export const DRIVERS: readonly DriverSchemas[] = [docker, ssh];
+export const DRIVERS: readonly DriverSchemas[] = [docker, ssh, vm];
 
 /** What this shell says of the driver, which the daemon cannot know. */
 export const driverDefaults = async (driver: string = DEFAULT_DRIVER): Promise<DriverDefaults> =>

@@ -1,4 +1,4 @@
-import { absolutePath, cidr, type DriverSchemas, quote, rule } from "@quorate/sdk";
+import { cidr, type DriverSchemas, localPath, quote, rule } from "@quorate/sdk";
 import { z } from "zod";
 
 export { settingsFromEnvironment } from "./environment.ts";
@@ -22,7 +22,7 @@ const image = z
 export const settings = z
   .strictObject({
     host: host.describe("The engine. The default is `DOCKER_HOST`, or else the current Docker context."),
-    certPath: absolutePath.describe("A folder with `ca.pem`, `cert.pem` and `key.pem`, for an engine that uses TLS."),
+    certPath: localPath.describe("A folder with `ca.pem`, `cert.pem` and `key.pem`, for an engine that uses TLS."),
     image: image.describe("The node image. The default is `QUORATE_NODE_IMAGE`, or else the version's `kindest/node`."),
     balancerImage: image.describe(
       "An image with `haproxy`. The default is `QUORATE_BALANCER_IMAGE`, or else HAProxy 3.0.",
@@ -33,6 +33,12 @@ export const settings = z
 
 export const machineSettings = z.strictObject({});
 
-export const schemas = { name: "docker", settings, machineSettings } satisfies DriverSchemas;
+export const schemas = {
+  name: "docker",
+  supplies: "equipped",
+  exposes: true,
+  settings,
+  machineSettings,
+} satisfies DriverSchemas;
 
 export type Settings = z.output<typeof settings>;

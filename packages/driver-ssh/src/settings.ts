@@ -1,4 +1,4 @@
-import { absolutePath, type DriverSchemas, whole } from "@quorate/sdk";
+import { type DriverSchemas, localPath, whole } from "@quorate/sdk";
 import { z } from "zod";
 
 /** `ssh` puts these into a ProxyCommand's shell, so they hold nothing that a shell would act on. */
@@ -8,13 +8,13 @@ const host = z.string().regex(/^\w[\w.@-]*$/, "must be a host's name, address or
 const login = {
   user: user.describe("The user to log in as. The default is ssh's."),
   port: whole(1, 65_535).describe("sshd's port. The default is ssh's."),
-  identityFile: absolutePath.describe("A private key, tried before those of ssh's config."),
+  identityFile: localPath.describe("A private key, tried before those of ssh's config."),
 };
 
 export const settings = z
   .strictObject({
     ...login,
-    configFile: absolutePath.describe("Read instead of `~/.ssh/config`."),
+    configFile: localPath.describe("Read instead of `~/.ssh/config`."),
     hostKeys: z
       .enum(["ask", "accept-new"])
       .describe("What to do with a host that is not in `known_hosts`. The default is `ask`."),
@@ -35,7 +35,7 @@ export const machineSettings = z
   })
   .partial();
 
-export const schemas = { name: "ssh", borrows: true, settings, machineSettings } satisfies DriverSchemas;
+export const schemas = { name: "ssh", supplies: "borrowed", settings, machineSettings } satisfies DriverSchemas;
 
 export type Settings = z.output<typeof settings>;
 export type MachineSettings = z.output<typeof machineSettings>;

@@ -2,6 +2,8 @@ import type { Duplex, Readable, Writable } from "node:stream";
 import type { z } from "zod";
 import type { Problem } from "./problem.ts";
 
+export const DRIVER_API_VERSION = 1;
+
 export interface Call {
   readonly signal: AbortSignal;
   progress(message: string): void;
@@ -10,6 +12,7 @@ export interface Call {
 /** What clients have sent for a cluster. They stay in the daemon's memory, and may arrive at any time. */
 export interface Secrets {
   get(name: string): string | undefined;
+  keys(): Iterable<string>;
 }
 
 export interface MachineRequest<MachineSettings = unknown> {
@@ -30,6 +33,10 @@ export interface FleetRequest<Settings = unknown, MachineSettings = unknown> {
   readonly reservedRanges: readonly string[];
   /** A driver that lacks one throws `needsCredentials`. */
   readonly secrets: Secrets;
+  /** What to multiply every deadline by, for slow machines. At least 1. */
+  readonly patience: number;
+  /** For the driver's own files, of all its clusters. It may not exist yet. */
+  readonly folder: string;
 }
 
 /** What a machine's root user does not own. */
@@ -73,6 +80,9 @@ export interface Endpoint {
   readonly port: number;
 }
 
+/** `off` asks the machine to shut down, and `cut` pulls its plug. */
+export type Power = "on" | "off" | "cut";
+
 /** A command's non-zero exit is a result. A transport failure throws, and means that the outcome is unknown. */
 export interface Fleet {
   /** Every reason why the missing machines cannot be made. It may fill caches, and changes nothing else. */
@@ -87,29 +97,43 @@ export interface Fleet {
   release(machines: readonly string[] | "all", call: Call): Promise<void>;
   /** A stream to a port, as the machine sees it. Without one, it is relayed through `exec`. */
   connect?(machine: string, target: Endpoint, call: Call): Promise<Duplex | undefined>;
-  /** Puts one stable address in front of the machines. Idempotent, and may come before they exist. */
+  /** For a driver that `exposes`: one stable address in front of the machines. Idempotent, and may come before they exist. */
   expose?(request: ExposeRequest, call: Call): Promise<Endpoint>;
+  /** Returns once the machine is stopped, or takes commands again. Idempotent. Its disk and its address stay. */
+  power?(machine: string, state: Power, call: Call): Promise<void>;
 }
+
+export type Supply = "equipped" | "bare" | "borrowed";
 
 /** The light part of a driver, which is all that a client needs to check a cluster file. */
 export interface DriverSchemas {
   readonly name: string;
   /**
-   * The machines are the user's own bare hosts, each named by `host` in its settings. The daemon then checks them,
-   * installs a bundle, and removes it again before `release`.
+   * - `equipped` machines come with containerd, kubeadm and the images, as a node image does.
+   * - On `bare` ones, the daemon installs a bundle. This is the default.
+   * - `borrowed` ones are the user's own bare hosts, each named by `host` in its settings. The daemon also checks
+   *   them first, and removes the bundle again before `release`.
    */
-  readonly borrows?: boolean;
+  readonly supplies?: Supply;
+  /** Its fleets have `expose`. Without that, each node gets an HAProxy of its own, from the bundle. */
+  readonly exposes?: boolean;
   readonly settings: z.ZodObject;
   readonly machineSettings: z.ZodObject;
 }
 
 export interface Driver<Settings extends z.ZodObject = z.ZodObject, MachineSettings extends z.ZodObject = z.ZodObject>
   extends DriverSchemas {
-  readonly apiVersion: 1;
+  readonly apiVersion: typeof DRIVER_API_VERSION;
   readonly settings: Settings;
   readonly machineSettings: MachineSettings;
   /** Fills in, once, the defaults that a new cluster keeps, such as the image for a Kubernetes version. */
-  complete?(settings: z.output<Settings>, kubernetesVersion: string | undefined): z.output<Settings>;
+  complete?(
+    settings: z.output<Settings>,
+    kubernetesVersion: string | undefined,
+  ): z.output<Settings> | Promise<z.output<Settings>>;
+  /** The `patience` of a new cluster whose file gives none, from its completed settings. */
+  patience?(settings: z.output<Settings>): number | Promise<number>;
+  /** Does no I/O. */
   open(fleet: FleetRequest<z.output<Settings>, z.output<MachineSettings>>): Fleet;
 }
 

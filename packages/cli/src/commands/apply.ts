@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { refusal, type Spec } from "@quorate/sdk";
+import { refusal, type Spec } from "@quorate/sdk/internal";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
 import { allowEvenFlag, contextFlag, dryRunFlag, FILE_FLAG, operationFlags, optionalNameArg } from "../flags.ts";

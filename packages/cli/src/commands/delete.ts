@@ -1,4 +1,4 @@
-import { problemOf } from "@quorate/sdk";
+import { problemOf } from "@quorate/sdk/internal";
 import { nameArg, operationFlags } from "../flags.ts";
 import { OperationCommand } from "../operation/command.ts";
 import { tell } from "../render/terminal.ts";

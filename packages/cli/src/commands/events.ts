@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { type ClusterEvent, followEvents, replayEvents } from "@quorate/sdk";
+import { type ClusterEvent, followEvents, replayEvents } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { nameArg } from "../flags.ts";
 import { describeEvent } from "../render/lines.ts";

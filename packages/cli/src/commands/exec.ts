@@ -1,7 +1,7 @@
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { Args } from "@oclif/core";
-import { refusal } from "@quorate/sdk";
+import { refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { nameArg } from "../flags.ts";
 import { canAsk } from "../render/terminal.ts";

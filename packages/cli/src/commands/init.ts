@@ -1,6 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { Flags } from "@oclif/core";
-import { countOf, DEFAULT_DRIVER, DEFAULT_NETWORK, errnoOf, messageOf, refusal } from "@quorate/sdk";
+import { countOf, DEFAULT_DRIVER, DEFAULT_NETWORK, errnoOf, messageOf, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { DRIVERS } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
@@ -29,7 +29,7 @@ export class Init extends QuorateCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Init);
     const { driver = DEFAULT_DRIVER } = flags;
-    const borrows = DRIVERS.some(({ name, borrows }) => borrows && name === driver);
+    const borrows = DRIVERS.some(({ name, supplies }) => supplies === "borrowed" && name === driver);
     const overrides = {
       ...flags,
       driver: borrows ? undefined : flags.driver,

@@ -1,4 +1,4 @@
-import { refusal } from "@quorate/sdk";
+import { refusal } from "@quorate/sdk/internal";
 import { countFlags, dryRunFlag, nameArg, operationFlags } from "../flags.ts";
 import { OperationCommand } from "../operation/command.ts";
 import { describePlan } from "../render/status.ts";

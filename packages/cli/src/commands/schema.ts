@@ -1,4 +1,4 @@
-import { specJsonSchema } from "@quorate/sdk";
+import { specJsonSchema } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { DRIVERS } from "../drivers.ts";
 

@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { countOf, untestedNote } from "@quorate/sdk";
+import { countOf, untestedNote } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { Draft } from "../file/draft.ts";
 import { allowEvenFlag, FILE_FLAG } from "../flags.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { link, mkdir, rm, writeFile } from "node:fs/promises";
-import { errnoOf, failure, homeFiles, messageOf } from "@quorate/sdk";
+import { errnoOf, failure, homeFiles, messageOf } from "@quorate/sdk/internal";
 import { stringify } from "yaml";
 import { driverDefaults } from "../drivers.ts";
 

@@ -1,5 +1,5 @@
 import { open } from "node:fs/promises";
-import { ifAbsent, type Problem } from "@quorate/sdk";
+import { ifAbsent, type Problem } from "@quorate/sdk/internal";
 
 export interface LogEntry {
   readonly time?: string;

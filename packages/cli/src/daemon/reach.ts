@@ -1,4 +1,12 @@
-import { BUILD, Client, type DaemonStatus, failure, formatDuration, readBusAddress, sleep } from "@quorate/sdk";
+import {
+  BUILD,
+  Client,
+  type DaemonStatus,
+  failure,
+  formatDuration,
+  readBusAddress,
+  sleep,
+} from "@quorate/sdk/internal";
 import { tell } from "../render/terminal.ts";
 
 const STOP_WITHIN_MS = 30_000;

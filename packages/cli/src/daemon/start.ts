@@ -8,7 +8,7 @@ import {
   messageOf,
   ProblemError,
   sleep,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { tell } from "../render/terminal.ts";
 import { prepareHome } from "./home.ts";
 import { type LogEntry, LogReader } from "./log.ts";

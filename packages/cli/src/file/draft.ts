@@ -10,7 +10,7 @@ import {
   type Problem,
   refusal,
   type Spec,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { DRIVERS } from "../drivers.ts";
 import type { ClusterFile } from "./read.ts";
 

@@ -1,4 +1,4 @@
-import { type Finding, invalidSpec, refusal } from "@quorate/sdk";
+import { type Finding, invalidSpec, refusal } from "@quorate/sdk/internal";
 import { isMap, isScalar, isSeq, LineCounter, parseAllDocuments, type YAMLError } from "yaml";
 import { type Fault, offsetOf, TOO_DEEP, ValueReader } from "./values.ts";
 import { Variables } from "./variables.ts";

@@ -1,7 +1,21 @@
 import { createReadStream } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
-import { decodeText, errnoOf, isMapping, messageOf, refusal } from "@quorate/sdk";
+import {
+  DEFAULT_DRIVER,
+  type DriverSchemas,
+  decodeText,
+  dotted,
+  driverNameIn,
+  errnoOf,
+  isMapping,
+  type KnownKey,
+  knownKeys,
+  messageOf,
+  refusal,
+  specJsonSchema,
+} from "@quorate/sdk/internal";
+import { DRIVERS } from "../drivers.ts";
 import { type ParsedFile, parseClusterFile } from "./parse.ts";
 
 const LARGEST_BYTES = 1_000_000;
@@ -10,16 +24,6 @@ const CAUSES: Readonly<Record<string, string>> = {
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
 };
-
-/** The keys that name a file on this machine. */
-const LOCAL_PATHS = [
-  "manifests.[]",
-  "files.[].source",
-  "kubernetes.bundle",
-  ...["certPath", "configFile", "identityFile"].map((key) => `driver.${key}`),
-  ...["servers", "agents"].map((role) => `${role}.[].machine.identityFile`),
-  ...["caFile", "certFile", "keyFile"].map((key) => `etcd.external.${key}`),
-];
 
 export interface ClusterFile extends ParsedFile {
   readonly name: string;
@@ -47,6 +51,18 @@ async function readBounded(path: string, name: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
+const isLocalPath = (schema: KnownKey["schema"]): boolean => schema.localPath === true;
+
+/** The keys that name a file on this machine, with `[]` for a list's items. */
+const localPaths = (drivers: readonly DriverSchemas[]): string[][] =>
+  [...knownKeys(specJsonSchema(...drivers))].flatMap(({ parent, key, schema }) => {
+    const path = dotted(parent, key).replaceAll("[]", ".[]").split(".");
+    return [
+      ...(isLocalPath(schema) ? [path] : []),
+      ...(isMapping(schema.items) && isLocalPath(schema.items) ? [[...path, "[]"]] : []),
+    ];
+  });
+
 /** The daemon has another folder, so it takes absolute paths only. */
 function withAbsolutePaths(spec: unknown, folder: string): unknown {
   const change = (value: unknown, [key, ...rest]: readonly string[]): unknown => {
@@ -55,7 +71,8 @@ function withAbsolutePaths(spec: unknown, folder: string): unknown {
     if (key === "[]") return Array.isArray(value) ? value.map((item) => change(item, rest)) : value;
     return isMapping(value) && key in value ? { ...value, [key]: change(value[key], rest) } : value;
   };
-  return LOCAL_PATHS.reduce((changed, path) => change(changed, path.split(".")), spec);
+  const driver = DRIVERS.filter(({ name }) => name === (driverNameIn(spec) ?? DEFAULT_DRIVER));
+  return localPaths(driver.length > 0 ? driver : DRIVERS).reduce(change, spec);
 }
 
 /** `-` is standard input. */

@@ -1,7 +1,16 @@
 // Changes a kubeconfig file as kubectl would allow: under its lock, whole or not at all, and with all else kept.
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { decodeText, errnoOf, failure, formatDuration, ifAbsent, messageOf, ProblemError, sleep } from "@quorate/sdk";
+import {
+  decodeText,
+  errnoOf,
+  failure,
+  formatDuration,
+  ifAbsent,
+  messageOf,
+  ProblemError,
+  sleep,
+} from "@quorate/sdk/internal";
 import writeFileAtomic from "write-file-atomic";
 import { type Document, isMap, parseDocument } from "yaml";
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { contextName, ifAbsent, sha256 } from "@quorate/sdk";
+import { contextName, ifAbsent, sha256 } from "@quorate/sdk/internal";
 import writeFileAtomic from "write-file-atomic";
 import { parseDocument } from "yaml";
 import { editKubeconfig, readKubeconfig } from "./edit.ts";

@@ -1,4 +1,13 @@
-import { abortable, type Client, failure, followEvents, type Operation, problemOf, sleep, within } from "@quorate/sdk";
+import {
+  abortable,
+  type Client,
+  failure,
+  followEvents,
+  type Operation,
+  problemOf,
+  sleep,
+  within,
+} from "@quorate/sdk/internal";
 import { type Progress, plainProgress } from "../render/lines.ts";
 import { canRedraw } from "../render/terminal.ts";
 

@@ -8,7 +8,7 @@ import {
   problemOf,
   refusal,
   within,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { EXIT, QuorateCommand } from "../command.ts";
 import type { Draft } from "../file/draft.ts";
 import { canAsk, confirm, tell } from "../render/terminal.ts";

@@ -1,5 +1,5 @@
 // What to say of an operation, by how it stands.
-import { type ClusterSummary, formatDuration, type Operation, type Problem, problem } from "@quorate/sdk";
+import { type ClusterSummary, formatDuration, type Operation, type Problem, problem } from "@quorate/sdk/internal";
 import { plural, table } from "../render/terminal.ts";
 
 const ways = (rows: readonly (readonly [string, string])[]): string => table(rows).replace(/^/gm, "  ");

@@ -1,6 +1,6 @@
 // For a terminal: a row for each node, redrawn as its steps come and go.
 import { EventEmitter, once } from "node:events";
-import type { ClusterEvent } from "@quorate/sdk";
+import type { ClusterEvent } from "@quorate/sdk/internal";
 import { Listr, ListrLogger, type ListrTask, ProcessOutput } from "listr2";
 import { describeEvent, type Progress } from "./lines.ts";
 import { printable, tell } from "./terminal.ts";

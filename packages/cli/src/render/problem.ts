@@ -1,4 +1,4 @@
-import type { Finding, Problem } from "@quorate/sdk";
+import type { Finding, Problem } from "@quorate/sdk/internal";
 
 function describeFinding({ file, line, column, path, message, hint }: Finding): string[] {
   const place = line === undefined ? undefined : [file, line, column].filter((part) => part !== undefined).join(":");

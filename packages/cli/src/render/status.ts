@@ -1,4 +1,4 @@
-import type { ClusterStatus, ClusterSummary, Operation, ReplyOf } from "@quorate/sdk";
+import type { ClusterStatus, ClusterSummary, Operation, ReplyOf } from "@quorate/sdk/internal";
 import { plural, printable, table } from "./terminal.ts";
 
 function ago(time: string): string {

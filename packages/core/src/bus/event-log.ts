@@ -7,7 +7,7 @@ import {
   SUBJECT_ROOT,
   sleep,
   within,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { type JetStreamManager, type MsgRequest, type NatsConnection, type NatsError, nanos, StorageType } from "nats";
 import type { Logger } from "pino";
 import type { EventSink, NewEvent } from "../operations/events.ts";

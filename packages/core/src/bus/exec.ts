@@ -1,5 +1,5 @@
 import { finished } from "node:stream/promises";
-import { abortable, problemOf, type RequestOf, StreamEnd } from "@quorate/sdk";
+import { abortable, problemOf, type RequestOf, StreamEnd } from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
 import type { Queries } from "../operations/queries.ts";
 

@@ -1,4 +1,11 @@
-import { type DaemonStatus, LONGEST_TIMEOUT_MS, type Operation, type RequestOf, refusal, within } from "@quorate/sdk";
+import {
+  type DaemonStatus,
+  LONGEST_TIMEOUT_MS,
+  type Operation,
+  type RequestOf,
+  refusal,
+  within,
+} from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
 import { nameIn } from "../operations/admission.ts";
 import type { Commands } from "../operations/commands.ts";

@@ -3,7 +3,7 @@ import { constants } from "node:fs";
 import { access } from "node:fs/promises";
 import { delimiter, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
-import { failure, messageOf } from "@quorate/sdk";
+import { failure, messageOf } from "@quorate/sdk/internal";
 import type { Logger } from "pino";
 import semver from "semver";
 import { downloadNatsServer, NATS_VERSION } from "./nats-download.ts";

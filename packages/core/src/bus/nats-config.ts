@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type BusAddress, LOOPBACK, SUBJECT_ROOT } from "@quorate/sdk";
+import { type BusAddress, LOOPBACK, SUBJECT_ROOT } from "@quorate/sdk/internal";
 
 export const newPassword = (): string => randomBytes(24).toString("hex");
 

@@ -2,7 +2,7 @@ import { mkdir } from "node:fs/promises";
 import { dirname } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
-import { failure, httpGet, messageOf, sha256, sumIn } from "@quorate/sdk";
+import { failure, httpGet, messageOf, sha256, sumIn } from "@quorate/sdk/internal";
 import writeFileAtomic from "write-file-atomic";
 
 /** The last patch of the minor that the tests run. The layout below is from its .goreleaser.yml. */

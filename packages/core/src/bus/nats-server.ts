@@ -15,7 +15,7 @@ import {
   sleep,
   waitFor,
   within,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { connect, type NatsConnection } from "nats";
 import type { Logger } from "pino";
 import writeFileAtomic from "write-file-atomic";

@@ -10,7 +10,7 @@ import {
   refusal,
   SUBJECT_ROOT,
   unknownOutcome,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import type { Msg, NatsConnection, Subscription } from "nats";
 import type { Logger } from "pino";
 import { redacted } from "../operations/events.ts";

@@ -1,4 +1,4 @@
-import { addressIn, type Endpoint, type FullSpec, LOOPBACK } from "@quorate/sdk";
+import { addressIn, type Endpoint, type FullSpec, LOOPBACK } from "@quorate/sdk/internal";
 import { type ClusterNode, type ClusterRecord, nodesIn, targetsIn } from "./record.ts";
 
 export const ETCD_CLIENT_PORT = 2379;
@@ -26,9 +26,9 @@ export const routeTable = (record: ClusterRecord, addressOf: (node: string) => s
     .map(({ name, podCIDR }) => `${podCIDR} ${addressOf(name)}\n`)
     .join("");
 
-export function endpointKind({ spec: { api }, borrowed }: ClusterRecord): "own" | "vip" | "driver" | "local" {
+export function endpointKind({ spec: { api }, exposed }: ClusterRecord): "own" | "vip" | "driver" | "local" {
   if (api?.endpoint) return "own";
-  return api?.vip ? "vip" : borrowed ? "local" : "driver";
+  return api?.vip ? "vip" : exposed ? "driver" : "local";
 }
 
 export const hasOwnBalancer = (record: ClusterRecord, { role }: ClusterNode): boolean =>

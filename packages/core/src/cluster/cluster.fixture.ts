@@ -1,5 +1,5 @@
 // Records and observations for tests of the pure code.
-import { sha256 } from "@quorate/sdk";
+import { sha256 } from "@quorate/sdk/internal";
 import { peerUrl, routeTable } from "./addresses.ts";
 import { withSpec } from "./membership.ts";
 import { metadataPatch, wantedMetadata } from "./node-metadata.ts";
@@ -16,6 +16,7 @@ export function newCluster(spec = {}) {
     id: "id",
     name: "demo",
     stage: "building",
+    exposed: true,
     nodes: [],
     lastSlot: 0,
     localPort: 20_000,

@@ -1,4 +1,4 @@
-import type { Problem } from "@quorate/sdk";
+import type { Problem } from "@quorate/sdk/internal";
 import {
   type ClusterStatus,
   type ClusterSummary,
@@ -7,7 +7,7 @@ import {
   type Operation,
   type Phase,
   untestedNote,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { localEndpoint, urlOf } from "./addresses.ts";
 import { type Health, isServing, memberAt, type Observed, strangeMembers, strangeNodes } from "./observed.ts";
 import { describeMember, type Member, margin } from "./quorum.ts";

@@ -1,5 +1,5 @@
 // Which nodes a record has, as its spec changes.
-import { blocksOf, type FullSpec, NODE_PREFIX, type NodeSpec, nodesOf, overlaps, refusal } from "@quorate/sdk";
+import { blocksOf, type FullSpec, NODE_PREFIX, type NodeSpec, nodesOf, overlaps, refusal } from "@quorate/sdk/internal";
 import { type ClusterRecord, type NodeRecord, serversIn } from "./record.ts";
 
 /** A node with another role or on another host is another node, whatever its name. */

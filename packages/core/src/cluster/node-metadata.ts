@@ -1,5 +1,5 @@
 // Labels and taints. Quorate notes on each Node which ones it set, so that it removes only those.
-import { countOf, type FullSpec, type NodeSpec, type Taint } from "@quorate/sdk";
+import { countOf, type FullSpec, type NodeSpec, type Taint } from "@quorate/sdk/internal";
 import type { KubeNode } from "./observed.ts";
 
 const CONTROL_PLANE = "node-role.kubernetes.io/control-plane";

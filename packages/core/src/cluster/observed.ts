@@ -1,4 +1,4 @@
-import type { Machine, Taint } from "@quorate/sdk";
+import type { Machine, Taint } from "@quorate/sdk/internal";
 import { peerUrl } from "./addresses.ts";
 import type { Member } from "./quorum.ts";
 

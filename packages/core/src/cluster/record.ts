@@ -6,7 +6,7 @@ import {
   nodesOf,
   type Operation,
   type Phase,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 
 export const RECORD_VERSION = 1;
 
@@ -71,6 +71,10 @@ export interface ClusterRecord {
   readonly spec: FullSpec;
   /** The machines are the user's own hosts. */
   readonly borrowed: boolean;
+  /** The machines get Kubernetes from a bundle. */
+  readonly bare: boolean;
+  /** The driver has a load balancer. */
+  readonly exposed: boolean;
   readonly nodes: readonly NodeRecord[];
   readonly lastSlot: number;
   /** The one server that may start etcd afresh, and only until it has voted. */

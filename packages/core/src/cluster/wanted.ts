@@ -9,7 +9,7 @@ import {
   nodesOf,
   type Role,
   type Spec,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 
 export const withDefaults = (spec: Spec): FullSpec => ({
   apiVersion: "quorate/v1",
@@ -33,7 +33,7 @@ export function resized(spec: FullSpec, role: Role, count: number): FullSpec["se
   return list;
 }
 
-/** What was settled at creation, each count, and `protect` keep their values where a later spec is silent. */
+/** What was settled at creation, each count, `patience` and `protect` keep their values where a later spec is silent. */
 export function overStored(spec: Spec, stored: FullSpec): FullSpec {
   const asked = spec.kubernetes?.version;
   const running = stored.kubernetes?.version;
@@ -41,6 +41,7 @@ export function overStored(spec: Spec, stored: FullSpec): FullSpec {
   const servers = spec.servers ?? stored.servers;
   const bundle = spec.kubernetes?.bundle ?? stored.kubernetes?.bundle;
   const protect = spec.protect ?? stored.protect;
+  const patience = spec.patience ?? stored.patience;
   return {
     apiVersion: "quorate/v1",
     ...spec,
@@ -51,5 +52,6 @@ export function overStored(spec: Spec, stored: FullSpec): FullSpec {
     agents: spec.agents ?? stored.agents,
     ...(countOf(servers) % 2 === 0 && { allowEven: spec.allowEven ?? stored.allowEven }),
     ...(protect !== undefined && { protect }),
+    ...(patience !== undefined && { patience }),
   };
 }

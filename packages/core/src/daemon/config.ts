@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { decodeText, driverDefaultsSchema, failure, formatPath, homeFiles, ifAbsent } from "@quorate/sdk";
+import { decodeText, driverDefaultsSchema, failure, formatPath, homeFiles, ifAbsent } from "@quorate/sdk/internal";
 import { parseDocument } from "yaml";
 import { z } from "zod";
 

@@ -1,4 +1,4 @@
-import { abortable, BUILD, type DaemonStatus, within } from "@quorate/sdk";
+import { abortable, BUILD, type DaemonStatus, within } from "@quorate/sdk/internal";
 import type { Container } from "inversify";
 import type { Logger } from "pino";
 import { handlersFor } from "../bus/handlers.ts";

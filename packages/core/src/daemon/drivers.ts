@@ -1,8 +1,9 @@
-import { type Driver, type DriverDefaults, failure } from "@quorate/sdk";
+import { join } from "node:path";
+import { type Driver, type DriverDefaults, failure } from "@quorate/sdk/internal";
 import type { Drivers } from "../operations/drivers.ts";
 import { readConfig } from "./config.ts";
 
-const BUILT_IN = ["docker", "ssh"];
+const BUILT_IN = ["docker", "ssh", "vm"];
 
 /** Loads each driver by name from `folder`, which is all that the daemon knows of it. */
 export class LoadedDrivers implements Drivers {
@@ -24,6 +25,10 @@ export class LoadedDrivers implements Drivers {
     const driver = (await this.all()).find((candidate) => candidate.name === name);
     if (!driver) throw failure("no-driver", `This daemon has no driver named ${name}`);
     return driver;
+  }
+
+  folderOf(name: string): string {
+    return join(this.home, "drivers", name);
   }
 
   async defaults(): Promise<DriverDefaults> {

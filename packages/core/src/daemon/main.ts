@@ -1,7 +1,7 @@
 // The daemon's process. Its one argument is QUORATE_HOME, and it logs JSON lines to standard output.
 import { chmod, mkdir } from "node:fs/promises";
 import { resolve } from "node:path";
-import { DAEMON_EXISTS, problemOf } from "@quorate/sdk";
+import { DAEMON_EXISTS, problemOf } from "@quorate/sdk/internal";
 import { pino } from "pino";
 import { compose } from "./container.ts";
 import { serve } from "./daemon.ts";

@@ -1,4 +1,4 @@
-import { failure } from "@quorate/sdk";
+import { failure } from "@quorate/sdk/internal";
 import type { Member } from "../cluster/quorum.ts";
 import { complaintOf, type Link } from "../link/link.ts";
 

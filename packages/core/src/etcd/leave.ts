@@ -1,4 +1,4 @@
-import { type Call, waitFor } from "@quorate/sdk";
+import { type Call, waitFor } from "@quorate/sdk/internal";
 import { type Member, whyNotRemove } from "../cluster/quorum.ts";
 import type { EtcdClient } from "./client.ts";
 

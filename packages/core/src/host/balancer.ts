@@ -8,7 +8,7 @@ import {
   LOOPBACK,
   type MachineFile,
   sha256,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, LOCAL_BALANCER_PORT, MONITOR_PORT } from "../cluster/addresses.ts";
 import { type ClusterNode, stored, targetsIn } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Call, DEFAULT_KUBERNETES_VERSION, exactVersion, type FullSpec } from "@quorate/sdk";
 import type { Architecture, BundleManifest, BundleSources } from "@quorate/sdk/bundle";
+import { type Call, DEFAULT_KUBERNETES_VERSION, exactVersion, type FullSpec } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 
 export interface Bundle {

@@ -8,7 +8,7 @@ import {
   type Problem,
   prefixOf,
   problem,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { ETCD_CLIENT_PORT, hasOwnBalancer, LOCAL_BALANCER_PORT, MONITOR_PORT } from "../cluster/addresses.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import { NEEDS } from "../machine/session.ts";

@@ -1,6 +1,6 @@
 // Kubernetes onto a borrowed host, and off it again.
 import { createReadStream } from "node:fs";
-import { type Call, capture, failure, installFiles, messageOf } from "@quorate/sdk";
+import { type Call, capture, failure, installFiles, messageOf } from "@quorate/sdk/internal";
 import { type ClusterNode, nodesIn, withNode } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
 import { change, look, script } from "../machine/shell.ts";

@@ -1,4 +1,4 @@
-import type { FullSpec, Role } from "@quorate/sdk";
+import type { FullSpec, Role } from "@quorate/sdk/internal";
 import { PROXY_DROP_IN } from "../machine/proxy.ts";
 import { etcdDataFolder } from "../machine/shell.ts";
 

@@ -1,4 +1,4 @@
-import { type Call, type Problem, problemOf } from "@quorate/sdk";
+import { type Call, type Problem, problemOf } from "@quorate/sdk/internal";
 import { nodesIn } from "../cluster/record.ts";
 import { checkExternalEtcd } from "../machine/external-etcd.ts";
 import type { Session } from "../machine/session.ts";

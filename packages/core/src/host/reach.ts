@@ -1,7 +1,7 @@
 // Whether the hosts reach each other on the ports that they will need. A new host listens for the length of the check.
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
-import { API_PORT, type Call, overlaps, type Problem, problem } from "@quorate/sdk";
+import { API_PORT, type Call, overlaps, type Problem, problem } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";

@@ -1,5 +1,5 @@
-import type { Call } from "@quorate/sdk";
 import type { Architecture } from "@quorate/sdk/bundle";
+import type { Call } from "@quorate/sdk/internal";
 import type { ClusterNode } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";

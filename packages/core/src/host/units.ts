@@ -1,4 +1,4 @@
-import type { MachineFile } from "@quorate/sdk";
+import type { MachineFile } from "@quorate/sdk/internal";
 
 type Section = Readonly<Record<string, string>>;
 

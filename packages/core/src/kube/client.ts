@@ -1,4 +1,4 @@
-import { failure, ProblemError, problem } from "@quorate/sdk";
+import { failure, ProblemError, problem } from "@quorate/sdk/internal";
 import { complaintOf, type Link, type Request } from "../link/link.ts";
 
 export class KubeError extends ProblemError {

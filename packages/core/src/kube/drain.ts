@@ -1,4 +1,4 @@
-import { type Call, waitFor } from "@quorate/sdk";
+import { type Call, waitFor } from "@quorate/sdk/internal";
 import { ifNotFound, type KubeClient, KubeError } from "./client.ts";
 
 interface Pod {

@@ -1,4 +1,4 @@
-import { type Call, Hopeless, problem, refusal, waitFor } from "@quorate/sdk";
+import { type Call, Hopeless, problem, refusal, waitFor } from "@quorate/sdk/internal";
 import { LineCounter, parseAllDocuments } from "yaml";
 import { type KubeClient, KubeError } from "./client.ts";
 

@@ -1,4 +1,4 @@
-import type { Taint } from "@quorate/sdk";
+import type { Taint } from "@quorate/sdk/internal";
 import { isCordoned, metadataPatch, type NodeMetadata } from "../cluster/node-metadata.ts";
 import type { KubeNode } from "../cluster/observed.ts";
 import { ifNotFound, type KubeClient } from "./client.ts";

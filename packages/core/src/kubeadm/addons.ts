@@ -1,5 +1,5 @@
 // What kubeadm puts into the cluster itself. These change no machine, and so take no lock there.
-import { type Call, run, waitFor } from "@quorate/sdk";
+import { type Call, run, waitFor } from "@quorate/sdk/internal";
 import type { Installation } from "../cluster/record.ts";
 import { ifNotFound } from "../kube/client.ts";
 import { assertDnsPodsReady, DnsNotReady } from "../kube/dns-pods.ts";

@@ -1,4 +1,4 @@
-import { isMapping, LOOPBACK, type MachineFile } from "@quorate/sdk";
+import { isMapping, LOOPBACK, type MachineFile } from "@quorate/sdk/internal";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, type Platform, stored } from "../cluster/record.ts";
 import { toYaml } from "../pki/kubeconfig.ts";

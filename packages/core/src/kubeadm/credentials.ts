@@ -1,6 +1,6 @@
 // Every certificate and kubeconfig that kubeadm would leave on a node, issued before anything there starts.
 
-import { API_PORT, LOOPBACK, type MachineFile } from "@quorate/sdk";
+import { API_PORT, LOOPBACK, type MachineFile } from "@quorate/sdk/internal";
 import { apiServiceAddress, urlOf } from "../cluster/addresses.ts";
 import { type ClusterNode, type ClusterRecord, type KeyPair, stored } from "../cluster/record.ts";
 import { readEtcdCredential } from "../machine/sources.ts";

@@ -1,5 +1,5 @@
 // The steps of a node that leaves.
-import { type Call, messageOf, waitFor, within } from "@quorate/sdk";
+import { type Call, messageOf, waitFor, within } from "@quorate/sdk/internal";
 import { peerUrl } from "../cluster/addresses.ts";
 import { without } from "../cluster/membership.ts";
 import { type ClusterNode, nodesIn, serversIn, withNode } from "../cluster/record.ts";

@@ -1,5 +1,5 @@
 // The steps that every node takes.
-import { type Call, installFiles, minorOf, waitFor } from "@quorate/sdk";
+import { type Call, installFiles, minorOf, waitFor } from "@quorate/sdk/internal";
 import { wantedMetadata } from "../cluster/node-metadata.ts";
 import type { KubeNode } from "../cluster/observed.ts";
 import { type ClusterNode, stored } from "../cluster/record.ts";

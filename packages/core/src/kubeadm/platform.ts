@@ -1,4 +1,4 @@
-import { type Call, type ClusterConfiguration, failure, meetsVersion } from "@quorate/sdk";
+import { type Call, type ClusterConfiguration, failure, meetsVersion } from "@quorate/sdk/internal";
 import semver from "semver";
 import type { Platform } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";

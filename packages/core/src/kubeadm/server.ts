@@ -1,6 +1,6 @@
 // The steps that only servers take.
 
-import { type Call, installFiles } from "@quorate/sdk";
+import { type Call, installFiles } from "@quorate/sdk/internal";
 import { peerUrl } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, nodesIn, stored, withNode } from "../cluster/record.ts";

@@ -3,7 +3,7 @@ import { isIP } from "node:net";
 import type { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
 import { connect } from "node:tls";
-import { abortable, errnoOf, messageOf, ProblemError, unknownOutcome, within } from "@quorate/sdk";
+import { abortable, errnoOf, messageOf, ProblemError, unknownOutcome, within } from "@quorate/sdk/internal";
 
 export interface Identity {
   /** The name that the server's certificate must carry. */

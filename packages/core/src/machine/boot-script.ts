@@ -1,4 +1,4 @@
-import { type Call, installFiles, type MachineFile } from "@quorate/sdk";
+import { type Call, installFiles, type MachineFile } from "@quorate/sdk/internal";
 import runScript from "./run-at-boot.sh";
 import type { Session } from "./session.ts";
 import { type Change, change, script } from "./shell.ts";

@@ -1,4 +1,4 @@
-import { API_PORT, type Call, capture, fatalLine, Hopeless, problem, problemOf, waitFor } from "@quorate/sdk";
+import { API_PORT, type Call, capture, fatalLine, Hopeless, problem, problemOf, waitFor } from "@quorate/sdk/internal";
 import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
 import awaitPortScript from "./await-port.sh";
 import logsScript from "./logs.sh";

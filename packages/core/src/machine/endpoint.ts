@@ -15,7 +15,7 @@ import {
   splitHostPort,
   waitFor,
   within,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { endpointKind, LOCAL_BALANCER_PORT, localEndpoint, urlOf } from "../cluster/addresses.ts";
 import { type ClusterRecord, stored, targetsIn } from "../cluster/record.ts";
 import { KubeClient } from "../kube/client.ts";

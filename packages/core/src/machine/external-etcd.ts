@@ -1,4 +1,4 @@
-import { type Call, failure, messageOf } from "@quorate/sdk";
+import { type Call, failure, messageOf } from "@quorate/sdk/internal";
 import { type ClusterNode, serversIn, withNode } from "../cluster/record.ts";
 import type { Session } from "./session.ts";
 

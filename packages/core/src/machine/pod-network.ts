@@ -1,4 +1,4 @@
-import { type Call, sha256 } from "@quorate/sdk";
+import { type Call, sha256 } from "@quorate/sdk/internal";
 import { routeTable } from "../cluster/addresses.ts";
 import { runAtBoot } from "./boot-script.ts";
 import networkScript from "./pod-network.sh";

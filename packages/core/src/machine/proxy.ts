@@ -1,4 +1,4 @@
-import { type Call, installFiles } from "@quorate/sdk";
+import { type Call, installFiles } from "@quorate/sdk/internal";
 import type { Session } from "./session.ts";
 import { change, script } from "./shell.ts";
 

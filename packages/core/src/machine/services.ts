@@ -1,6 +1,6 @@
 // Whether Services and cluster DNS work, as seen from a node.
 import { randomInt } from "node:crypto";
-import { type Call, capture, fatalLine, waitFor } from "@quorate/sdk";
+import { type Call, capture, fatalLine, waitFor } from "@quorate/sdk/internal";
 import dns from "dns-packet";
 import { apiServiceAddress, dnsServiceAddress } from "../cluster/addresses.ts";
 import askDnsScript from "./ask-dns.sh";

@@ -5,14 +5,15 @@ import {
   type Driver,
   type Endpoint,
   type Fleet,
+  type FleetRequest,
   failure,
   LOOPBACK,
   type Machine,
   messageOf,
-  type Secrets,
+  patienceOf,
   sleep,
   unknownOutcome,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
 import { type ClusterRecord, nodesIn, stored, targetsIn } from "../cluster/record.ts";
 import { EtcdClient } from "../etcd/client.ts";
@@ -48,7 +49,7 @@ export class Session {
   constructor(
     public record: ClusterRecord,
     private readonly driver: Driver,
-    private readonly secrets: Secrets,
+    private readonly lent: Pick<FleetRequest, "secrets" | "folder">,
     private readonly store: Save = () => Promise.reject(new Error("This session only looks")),
   ) {}
 
@@ -69,7 +70,8 @@ export class Session {
       settings,
       machines,
       reservedRanges,
-      secrets: this.secrets,
+      patience: patienceOf(spec),
+      ...this.lent,
     });
     this.opened = { fleet, count: nodes.length, lastSlot };
     return fleet;
@@ -77,7 +79,7 @@ export class Session {
 
   /** A session that looks at the cluster as it would be with another record. */
   supposing(record: ClusterRecord): Session {
-    return new Session(record, this.driver, this.secrets);
+    return new Session(record, this.driver, this.lent);
   }
 
   async save(change: (record: ClusterRecord) => ClusterRecord): Promise<void> {

@@ -1,4 +1,4 @@
-import { type Call, type FullSpec, type Invocation, run } from "@quorate/sdk";
+import { type Call, type FullSpec, type Invocation, run } from "@quorate/sdk/internal";
 import type { MachineFacts, Mark } from "../cluster/observed.ts";
 import changeScript from "./change.sh";
 import factsScript from "./facts.sh";

@@ -9,7 +9,7 @@ import {
   type Role,
   refusal,
   sha256,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { type Manifest, parseManifests } from "../kube/manifests.ts";
 import type { Digests } from "../plan/growth.ts";
 

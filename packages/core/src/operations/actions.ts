@@ -1,6 +1,6 @@
 // What each step of a plan does.
 
-import { type Call, installFiles, waitFor } from "@quorate/sdk";
+import { type Call, installFiles, waitFor } from "@quorate/sdk/internal";
 import { type ClusterNode, nodesIn } from "../cluster/record.ts";
 import { balance } from "../host/balancer.ts";
 import type { Bundles } from "../host/bundles.ts";

@@ -14,7 +14,7 @@ import {
   type RequestOf,
   refusal,
   type Spec,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { type ClusterRecord, RECORD_VERSION, type StoredOperation } from "../cluster/record.ts";
 import { overStored, resized, withDefaults } from "../cluster/wanted.ts";
 import { cannotChange, driverChange, impossibleChanges } from "../plan/changes.ts";
@@ -41,10 +41,9 @@ export async function specForNew(
   const { name: _name, ...settings } =
     (await checked({ ...spec, driver: { ...base, ...spec.driver } }, drivers, undefined, "The environment")).driver ??
     {};
-  return {
-    ...spec,
-    driver: { name: driver.name, ...(driver.complete?.(settings, spec.kubernetes?.version) ?? settings) },
-  };
+  const completed = (await driver.complete?.(settings, spec.kubernetes?.version)) ?? settings;
+  const patience = spec.patience ?? (await driver.patience?.(completed)) ?? 1;
+  return { ...spec, driver: { name: driver.name, ...completed }, ...(patience > 1 && { patience }) };
 }
 
 export async function specForExisting(input: unknown, record: ClusterRecord, drivers: Drivers): Promise<FullSpec> {
@@ -119,6 +118,7 @@ export async function newRecord(
   let localPort = spec.api?.port;
   while (localPort === undefined || (spec.api?.port === undefined && taken.includes(localPort)))
     localPort = await freePort();
+  const { supplies, exposes } = await drivers.get(spec.driver.name);
   const cluster = { id: randomUUID(), name: spec.name };
   return {
     version: RECORD_VERSION,
@@ -126,7 +126,9 @@ export async function newRecord(
     createdAt: new Date().toISOString(),
     stage: "proposed",
     spec,
-    borrowed: (await drivers.get(spec.driver.name)).borrows === true,
+    borrowed: supplies === "borrowed",
+    bare: supplies !== "equipped",
+    exposed: exposes === true,
     nodes: [],
     lastSlot: 0,
     seed: nodesOf(spec)[0]?.name ?? "",

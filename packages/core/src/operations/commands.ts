@@ -1,4 +1,12 @@
-import { type Operation, ProblemError, problemOf, type ReplyOf, type RequestOf, refusal, within } from "@quorate/sdk";
+import {
+  type Operation,
+  ProblemError,
+  problemOf,
+  type ReplyOf,
+  type RequestOf,
+  refusal,
+  within,
+} from "@quorate/sdk/internal";
 import pLimit, { type LimitFunction } from "p-limit";
 import { leaversIn, withSpec } from "../cluster/membership.ts";
 import type { ClusterRecord, StoredOperation } from "../cluster/record.ts";

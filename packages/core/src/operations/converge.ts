@@ -1,6 +1,15 @@
 // Observe, plan, store the intent, run, and again until nothing is left.
 
-import { type Call, failure, messageOf, ProblemError, problemOf, untestedNote, within } from "@quorate/sdk";
+import {
+  type Call,
+  failure,
+  messageOf,
+  ProblemError,
+  patienceOf,
+  problemOf,
+  untestedNote,
+  within,
+} from "@quorate/sdk/internal";
 import { observedPhase } from "../cluster/health.ts";
 import { withSpec } from "../cluster/membership.ts";
 import { type Observed, strangeNodes } from "../cluster/observed.ts";
@@ -32,7 +41,9 @@ export interface Proposal {
 /** A connection may drop just then. */
 function look(session: Session, call: Call): Promise<Observed> {
   const once = (): Promise<Observed> =>
-    within(OBSERVE_WITHIN_MS, call.signal, (signal) => observe(session, "planning", { ...call, signal }));
+    within(OBSERVE_WITHIN_MS * patienceOf(session.record.spec), call.signal, (signal) =>
+      observe(session, "planning", { ...call, signal }),
+    );
   return once().catch((error: unknown) => (problemOf(error).retryable ? once() : Promise.reject(error)));
 }
 
@@ -88,9 +99,11 @@ function runPlan(
     signal,
     concurrency: 64,
     retryAfterMs: [250, 1000, 3000, 5000],
-    // A longer limit for the whole operation is how a user allows for slow machines.
     deadlineMs: ({ title }) =>
-      Math.max(title === "install" ? UPLOAD_WITHIN_MS : STEP_WITHIN_MS, session.record.operation.timeoutMs ?? 0),
+      Math.max(
+        (title === "install" ? UPLOAD_WITHIN_MS : STEP_WITHIN_MS) * patienceOf(session.record.spec),
+        session.record.operation.timeoutMs ?? 0,
+      ),
     report: (step, event) => reportStep(report, step, event),
     async run(step, stepSignal) {
       const progress = (message: string): void =>

@@ -1,4 +1,4 @@
-import type { Driver, DriverDefaults } from "@quorate/sdk";
+import type { Driver, DriverDefaults } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type Save, Session } from "../machine/session.ts";
 import type { Vault } from "./vault.ts";
@@ -6,6 +6,7 @@ import type { Vault } from "./vault.ts";
 export interface Drivers {
   all(): Promise<readonly Driver[]>;
   get(name: string): Promise<Driver>;
+  folderOf(name: string): string;
   /** From the daemon's config file, for clients that resolve nothing. */
   defaults(): Promise<DriverDefaults>;
 }
@@ -18,6 +19,8 @@ export class Sessions {
   ) {}
 
   async open(record: ClusterRecord, save?: Save): Promise<Session> {
-    return new Session(record, await this.drivers.get(record.spec.driver.name), this.vault.of(record.name), save);
+    const { name } = record.spec.driver;
+    const lent = { secrets: this.vault.of(record.name), folder: this.drivers.folderOf(name) };
+    return new Session(record, await this.drivers.get(name), lent, save);
   }
 }

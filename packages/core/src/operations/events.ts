@@ -1,4 +1,4 @@
-import type { ClusterEvent, Operation, Problem } from "@quorate/sdk";
+import type { ClusterEvent, Operation, Problem } from "@quorate/sdk/internal";
 
 export type NewEvent = Omit<ClusterEvent, "seq">;
 export type Report = (event: Omit<NewEvent, "cluster" | "clusterId" | "operation" | "time">) => void;

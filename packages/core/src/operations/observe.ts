@@ -1,4 +1,4 @@
-import { type Call, messageOf, sleep, within } from "@quorate/sdk";
+import { type Call, messageOf, sleep, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { localEndpoint } from "../cluster/addresses.ts";
 import type { Health, Observed, ObservedNode } from "../cluster/observed.ts";

@@ -1,4 +1,4 @@
-import { type Call, type Problem, ProblemError, problem, within } from "@quorate/sdk";
+import { type Call, type Problem, ProblemError, problem, within } from "@quorate/sdk/internal";
 import { leaversIn, without } from "../cluster/membership.ts";
 import type { Observed } from "../cluster/observed.ts";
 import type { Bundles } from "../host/bundles.ts";

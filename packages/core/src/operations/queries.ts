@@ -4,11 +4,12 @@ import {
   type Command,
   contextName,
   type ExecResult,
+  patienceOf,
   problemOf,
   type ReplyOf,
   refusal,
   within,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { localEndpoint, urlOf } from "../cluster/addresses.ts";
 import { statusOf, summaryOf, unknownStatus } from "../cluster/health.ts";
 import { nodesIn } from "../cluster/record.ts";
@@ -34,7 +35,9 @@ export class Queries {
   async status(name: string): Promise<ClusterStatus> {
     const record = this.store.get(name);
     const session = await this.sessions.open(record);
-    const status = await within(STATUS_WITHIN_MS, undefined, (signal) => observe(session, "health", silent(signal)))
+    const status = await within(STATUS_WITHIN_MS * patienceOf(record.spec), undefined, (signal) =>
+      observe(session, "health", silent(signal)),
+    )
       .then(
         (observed) => statusOf(record, observed),
         (error: unknown) => unknownStatus(record, problemOf(error)),

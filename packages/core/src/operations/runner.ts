@@ -6,9 +6,10 @@ import {
   LONGEST_TIMEOUT_MS,
   type Operation,
   type Problem,
+  patienceOf,
   problemOf,
   within,
-} from "@quorate/sdk";
+} from "@quorate/sdk/internal";
 import { publicOperation } from "../cluster/health.ts";
 import { withSpec } from "../cluster/membership.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -166,7 +167,7 @@ export class Runner {
         return await converge({ session, stored: record, forwards, bundles, signal, report });
       const progress = (message: string): void => report({ type: "operation.progress", message });
       progress("releasing the machines");
-      await within(RELEASE_WITHIN_MS, signal, (releasing) => {
+      await within(RELEASE_WITHIN_MS * patienceOf(record.spec), signal, (releasing) => {
         const call = { signal: releasing, progress };
         return record.borrowed ? giveAllBack(session, call) : session.fleet.release("all", call);
       });

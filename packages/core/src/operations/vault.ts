@@ -1,5 +1,5 @@
 import { EventEmitter, once } from "node:events";
-import type { Secrets } from "@quorate/sdk";
+import type { Secrets } from "@quorate/sdk/internal";
 
 /** Passwords and the like, by cluster. They are in this process's memory, and nowhere else. */
 export class Vault {
@@ -7,7 +7,7 @@ export class Vault {
   private readonly changes = new EventEmitter().setMaxListeners(0);
 
   of(cluster: string): Secrets {
-    return { get: (name) => this.secrets.get(cluster)?.get(name) };
+    return { get: (name) => this.secrets.get(cluster)?.get(name), keys: () => this.secrets.get(cluster)?.keys() ?? [] };
   }
 
   add(cluster: string, secrets: Readonly<Record<string, string>> = {}): void {

@@ -1,4 +1,4 @@
-import type { FullSpec } from "@quorate/sdk";
+import type { FullSpec } from "@quorate/sdk/internal";
 import parseDuration from "parse-duration";
 import type { Authorities, KeyPair } from "../cluster/record.ts";
 import { issue, type Profile, type Terms } from "./certificate.ts";

@@ -1,6 +1,6 @@
 import { generateKeyPair, type KeyPairKeyObjectResult } from "node:crypto";
 import { promisify } from "node:util";
-import type { ClusterConfiguration } from "@quorate/sdk";
+import type { ClusterConfiguration } from "@quorate/sdk/internal";
 
 export type Algorithm = NonNullable<ClusterConfiguration["encryptionAlgorithm"]>;
 

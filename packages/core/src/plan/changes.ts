@@ -1,7 +1,7 @@
 // The changes of spec that a live cluster cannot take.
 
 import { isDeepStrictEqual } from "node:util";
-import { type Finding, type FullSpec, isMapping, nodesOf, ProblemError, problem, quote } from "@quorate/sdk";
+import { type Finding, type FullSpec, isMapping, nodesOf, ProblemError, problem, quote } from "@quorate/sdk/internal";
 import { isSameNode } from "../cluster/membership.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 

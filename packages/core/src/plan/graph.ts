@@ -1,4 +1,4 @@
-import type { PlannedStep } from "@quorate/sdk";
+import type { PlannedStep } from "@quorate/sdk/internal";
 
 export type ClusterAction =
   | "create authorities"

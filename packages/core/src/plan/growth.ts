@@ -1,6 +1,6 @@
 // Creating a cluster is growing it from nothing, so one plan serves both.
 
-import { type Role, sha256 } from "@quorate/sdk";
+import { type Role, sha256 } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, routeTable } from "../cluster/addresses.ts";
 import { expectsNetwork } from "../cluster/health.ts";
 import { metadataPatch, wantedMetadata } from "../cluster/node-metadata.ts";
@@ -59,7 +59,7 @@ function supply({ graph, record, observed, digests, mark, joined }: Planning): {
     nodes.map((node) => {
       const installed = graph.node("install", node, {
         after: [boots.get(node.name) ?? []],
-        unless: !record.borrowed || !!mark(node, "bundle"),
+        unless: !record.bare || !!mark(node, "bundle"),
       });
       return [
         node.name,

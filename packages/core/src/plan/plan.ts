@@ -1,4 +1,4 @@
-import { nodesOf, refusal } from "@quorate/sdk";
+import { nodesOf, refusal } from "@quorate/sdk/internal";
 import { without } from "../cluster/membership.ts";
 import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
 import { margin } from "../cluster/quorum.ts";

@@ -1,5 +1,5 @@
 // States of a cluster from which no plan is safe.
-import { type ProblemError, refusal } from "@quorate/sdk";
+import { type ProblemError, refusal } from "@quorate/sdk/internal";
 import { wasRegistered } from "../cluster/node-metadata.ts";
 import { type KubeNode, memberAt, type Observed, strangeMembers } from "../cluster/observed.ts";
 import { describeMember } from "../cluster/quorum.ts";

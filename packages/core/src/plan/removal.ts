@@ -1,4 +1,4 @@
-import { refusal } from "@quorate/sdk";
+import { refusal } from "@quorate/sdk/internal";
 import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
 import { whyNotRemove } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, serversIn } from "../cluster/record.ts";

@@ -1,4 +1,4 @@
-import { abortable, failure, sleep, unknownOutcome, within } from "@quorate/sdk";
+import { abortable, failure, sleep, unknownOutcome, within } from "@quorate/sdk/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { runGraph } from "./scheduler.ts";

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { failure, problemOf, sleep, within } from "@quorate/sdk";
+import { failure, problemOf, sleep, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 
 export interface Task {

@@ -1,6 +1,6 @@
 import { mkdir, open, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { messageOf, type ProblemError, refusal } from "@quorate/sdk";
+import { messageOf, type ProblemError, refusal } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import writeFileAtomic from "write-file-atomic";
 import { type ClusterRecord, RECORD_VERSION } from "../cluster/record.ts";

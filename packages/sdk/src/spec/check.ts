@@ -100,7 +100,7 @@ export function checkSpec(input: unknown, drivers: readonly DriverSchemas[], exi
   }
 
   const schema = specSchema(driver);
-  const named = (spec: Spec): Spec => (driver.borrows ? withHostNames(spec) : spec);
+  const named = (spec: Spec): Spec => (driver.supplies === "borrowed" ? withHostNames(spec) : spec);
   const rules = (spec: Spec): Issue[] => [
     ...brokenRules({ allowEven: existing?.allowEven, ...named(spec) }, existing?.network),
     ...driverRules(spec, driver, !existing),

@@ -43,10 +43,14 @@ function* borrowed(spec: Spec, isNew: boolean): Generator<Issue> {
   }
 }
 
-function* made(spec: Spec, driver: string): Generator<Issue> {
-  const message = `is for drivers that use your own hosts, and ${driver} makes its machines`;
+function* made(spec: Spec, { name, supplies }: DriverSchemas): Generator<Issue> {
+  const message = `is for drivers that use your own hosts, and ${name} makes its machines`;
   if (spec.api?.vip) yield { path: ["api", "vip"], message };
-  if (spec.kubernetes?.bundle) yield { path: ["kubernetes", "bundle"], message };
+  if (spec.kubernetes?.bundle && supplies === "equipped")
+    yield {
+      path: ["kubernetes", "bundle"],
+      message: `is for bare machines, and those of ${name} come with Kubernetes`,
+    };
   for (const role of ROLES) {
     for (const [index, { address }] of listOf(spec[role]).entries())
       if (address) yield { path: [role, index, "address"], message };
@@ -54,5 +58,5 @@ function* made(spec: Spec, driver: string): Generator<Issue> {
 }
 
 export const driverRules = (spec: Spec, driver: DriverSchemas, isNew: boolean): Issue[] => [
-  ...(driver.borrows ? borrowed(spec, isNew) : made(spec, driver.name)),
+  ...(driver.supplies === "borrowed" ? borrowed(spec, isNew) : made(spec, driver)),
 ];

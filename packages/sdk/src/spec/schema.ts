@@ -8,6 +8,7 @@ import { kubernetesVersion } from "./versions.ts";
 export const DEFAULT_DRIVER = "docker";
 export const MOST_SERVERS = 9;
 export const MOST_AGENTS = 5000;
+export const MOST_PATIENCE = 100;
 
 /** Each node gets a block of this size from the pod range. */
 export const NODE_PREFIX = 24;
@@ -43,7 +44,7 @@ function nodes(machine: z.ZodObject, least: number, most: number) {
 }
 
 const file = z.strictObject({
-  source: value.absolutePath.describe(
+  source: value.localPath.describe(
     "A file on the daemon's machine. In a cluster file, it may be relative to that file.",
   ),
   path: value.absolutePath.describe("Where it goes on each node."),
@@ -69,8 +70,8 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
       .describe("What supplies the machines: a driver's name, or its name and settings. The default is `docker`."),
     kubernetes: some({
       version: kubernetesVersion.describe("Such as `v1.34.3`, or `1.34` for that minor."),
-      bundle: value.absolutePath.describe(
-        "For your own hosts: the bundle to install. The default is to download the version's.",
+      bundle: value.localPath.describe(
+        "For hosts and virtual machines: the bundle to install. The default is to download the version's.",
       ),
     }).optional(),
     api: some({
@@ -110,9 +111,9 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
             .min(1, "must list at least one")
             .max(MOST_SERVERS)
             .describe("Its members, as the servers reach them."),
-          caFile: value.absolutePath.describe("Its CA's certificate, on the daemon's machine."),
-          certFile: value.absolutePath.describe("A client certificate, on the daemon's machine."),
-          keyFile: value.absolutePath.describe("That certificate's key, on the daemon's machine."),
+          caFile: value.localPath.describe("Its CA's certificate, on the daemon's machine."),
+          certFile: value.localPath.describe("A client certificate, on the daemon's machine."),
+          keyFile: value.localPath.describe("That certificate's key, on the daemon's machine."),
         })
         .describe("An etcd of your own, instead of one on the servers."),
     }).optional(),
@@ -123,10 +124,14 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
         .array(z.string().regex(/^[\w.*:/-]+$/, "must be a name, an address or a range"))
         .describe("Registries to reach directly. The cluster's own ranges are added."),
     }).optional(),
+    patience: value
+      .whole(1, MOST_PATIENCE)
+      .optional()
+      .describe("For slow machines: what to multiply every deadline by. The default is 1, or the driver's."),
     allowEven: z.boolean().optional().describe("Accept an even number of servers."),
     protect: z.boolean().optional().describe("Refuse `delete`."),
     manifests: z
-      .array(value.absolutePath)
+      .array(value.localPath)
       .optional()
       .describe(
         "YAML or JSON files to apply to the cluster, in order. In a cluster file, they may be relative to that file.",

@@ -50,6 +50,17 @@ export const absolutePath = z
   .string()
   .check(rule((path) => (/^\/[^\0\n\\]*$/.test(path) ? undefined : [`must be an absolute path, not ${quote(path)}`])));
 
+/** A path on the machine that runs the driver. In a cluster file, it may be relative to that file. */
+export const localPath = absolutePath.meta({ localPath: true });
+
+/** It is part of subjects, folders and variables' names. */
+export const driverName = z
+  .string("must be text")
+  .regex(
+    /^[a-z]([-a-z0-9]{0,30}[a-z0-9])?$/,
+    'must be up to 32 lower-case letters, digits and "-", and begin with a letter',
+  );
+
 const LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
 const DNS_NAME = new RegExp(`^${LABEL}(\\.${LABEL})*$`);
 /** A last part of digits alone makes a mistyped address, not a name. */

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { Flags } from "@oclif/core";
-import { DEFAULT_KUBERNETES_VERSION, exactVersion } from "@quorate/sdk";
+import { DEFAULT_KUBERNETES_VERSION, exactVersion } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { Draft } from "../../file/draft.ts";
 import { tell } from "../../render/terminal.ts";

@@ -1,4 +1,4 @@
-import { failure, readBusAddress } from "@quorate/sdk";
+import { failure, readBusAddress } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 
 export class DaemonEnv extends QuorateCommand {

@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { homeFiles, sleep } from "@quorate/sdk";
+import { homeFiles, sleep } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { type LogEntry, LogReader } from "../../daemon/log.ts";
 import { printable } from "../../render/terminal.ts";

@@ -1,4 +1,4 @@
-import { refusal } from "@quorate/sdk";
+import { refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { findDaemon } from "../../daemon/reach.ts";
 
