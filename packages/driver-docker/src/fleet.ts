@@ -14,11 +14,12 @@ import {
   type MachineRequest,
   type Problem,
   problemOf,
+  sleep,
 } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { ensureBalancer } from "./balancer.ts";
 import { addressOf, bringUp, findContainer } from "./container.ts";
-import { type EngineInfo, explainEngineError, hasSecurityOption, openEngine } from "./engine.ts";
+import { type EngineInfo, engineSaid, explainEngineError, hasSecurityOption, openEngine, statusOf } from "./engine.ts";
 import { execIn } from "./exec.ts";
 import { nodeImageFor } from "./images.ts";
 import { type Kernel, readKernel } from "./kernel.ts";
@@ -29,6 +30,13 @@ import { engineProblems, inotifyProblems } from "./preflight.ts";
 import { ensureImage } from "./pull.ts";
 import { release } from "./release.ts";
 import type { Settings } from "./settings.ts";
+
+const NAME_HELD_MS = 200;
+
+/** For `.catch`. A network's name can conflict too, and no wait frees that. */
+function unlessNameHeld(error: unknown): undefined {
+  if (statusOf(error) !== 409 || !/container name/i.test(engineSaid(error))) throw error;
+}
 
 /** Callers share one attempt, and a failed one is forgotten. */
 function shared<Args extends unknown[], T>(work: (...args: Args) => Promise<T>): (...args: Args) => Promise<T> {
@@ -86,9 +94,7 @@ export class DockerFleet implements Fleet {
   ensure(name: string, call: Call): Promise<Machine> {
     return this.explaining(call, async () => {
       const { cluster } = this.fleet;
-      const found =
-        (await findContainer(this.docker, cluster, containerName(cluster, name), call)) ??
-        (await this.create(name, call));
+      const found = await this.findOrCreate(name, call);
       await bringUp(this.docker, found);
       await awaitBoot(this.docker.getContainer(found.Id), call);
       return { name, state: "running", address: addressOf(cluster, found), isolation: await this.isolation() };
@@ -134,6 +140,17 @@ export class DockerFleet implements Fleet {
 
   release(machines: readonly string[] | "all", call: Call): Promise<void> {
     return this.explaining(call, () => release(this.docker, this.fleet.cluster, machines, call));
+  }
+
+  /** The engine holds a name for a while before it shows the container, which another call may be making. */
+  private async findOrCreate(name: string, call: Call): Promise<Docker.ContainerInspectInfo> {
+    const { cluster } = this.fleet;
+    for (; ; await sleep(NAME_HELD_MS, call.signal)) {
+      const found =
+        (await findContainer(this.docker, cluster, containerName(cluster, name), call)) ??
+        (await this.create(name, call).catch(unlessNameHeld));
+      if (found) return found;
+    }
   }
 
   /** Never abandoned midway: the engine would finish it anyway, after a `release` had found nothing. */
