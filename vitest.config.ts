@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
 const MINUTE = 60_000;
@@ -8,7 +9,11 @@ const project = (name, include, timeout) => ({
   test: { name, include, testTimeout: timeout, hookTimeout: timeout },
 });
 
+const built = (name) => fileURLToPath(new URL(`dist/sdk/${name}.js`, import.meta.url));
+
 export default defineConfig({
+  // The conformance kit starts a process of its own, which only the build has.
+  resolve: { alias: { "@quorate/sdk/vitest": built("vitest"), "@quorate/sdk/conformance": built("conformance") } },
   plugins: [
     {
       name: "shell-as-text",

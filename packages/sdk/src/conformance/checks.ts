@@ -1,0 +1,25 @@
+import { backPressure } from "./checks/back-pressure.ts";
+import { abort, argv, exitCodes, root } from "./checks/commands.ts";
+import { freshProcess } from "./checks/fresh-process.ts";
+import { check, concurrency, ensure, idempotence, system } from "./checks/making.ts";
+import { connect, expose, network } from "./checks/network.ts";
+import { ownership } from "./checks/ownership.ts";
+import { power } from "./checks/power.ts";
+import { releaseAll, releaseOne } from "./checks/release.ts";
+import { binary, looseEnds, outputsOpen, streaming } from "./checks/streams.ts";
+
+/** These leave both machines running. */
+export const KEEPING = [
+  ...[check, ensure, concurrency, idempotence, system],
+  ...[root, argv, exitCodes, abort],
+  ...[binary, streaming, backPressure, looseEnds, outputsOpen],
+  ...[network, connect, expose],
+  ...[freshProcess, ownership, power],
+];
+
+export const RELEASING = [releaseOne, releaseAll];
+
+/** The driver contract, in the order in which it is checked. */
+export const CHECKS = [...KEEPING, ...RELEASING];
+
+export type CheckId = (typeof CHECKS)[number]["id"];

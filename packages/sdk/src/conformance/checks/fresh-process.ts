@@ -1,0 +1,38 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import type { Call } from "../../driver.ts";
+import { fatalLine } from "../../machine/run.ts";
+import { defineCheck, demand } from "../check.ts";
+import { addressesOf, demandStates, statesOf, withMark } from "../observe.ts";
+import type { Answer, Question } from "../probe.ts";
+
+/** The build puts it beside the file that this code ends up in. */
+const PROBE = "conformance-probe.js";
+const RUNTIME_ARGS = process.versions.deno ? ["run", "--allow-all", "--no-config", "--node-modules-dir=manual"] : [];
+
+async function ask(question: Question, { signal }: Call): Promise<Answer> {
+  const child = spawn(process.execPath, [...RUNTIME_ARGS, fileURLToPath(new URL(PROBE, import.meta.url))], { signal });
+  child.stdin.on("error", () => undefined).end(JSON.stringify(question));
+  const [[status], stdout, stderr] = await Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
+  demand(status === 0, `In a fresh process: ${fatalLine(stderr) ?? `it ended with ${status}`}`);
+  // The driver may have printed too.
+  return JSON.parse(stdout.slice(stdout.lastIndexOf("\n")));
+}
+
+export const freshProcess = defineCheck({
+  id: "fresh-process",
+  title: "A fresh process finds the machines, and runs commands on them",
+  run: (trial, call) =>
+    withMark(trial, call, async (mark) => {
+      const { secrets, ...request } = trial.request;
+      const held = [...secrets.keys()].map((name): [string, string] => [name, secrets.get(name) ?? ""]);
+      const { listed, outputs } = await ask({ source: trial.source, request, secrets: held, argv: mark.argv }, call);
+      demandStates("In a fresh process", listed, statesOf(trial, "running", "running"));
+      const here = addressesOf(await trial.fleet.list(call));
+      demand(addressesOf(listed) === here, `A fresh process finds ${addressesOf(listed)}, and this one ${here}`);
+      for (const name of trial.machines)
+        demand(outputs[name] === `${name}\n`, `In a fresh process, a command for ${name} ran somewhere else`);
+    }),
+});

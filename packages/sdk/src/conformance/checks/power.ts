@@ -1,0 +1,44 @@
+import type { Power } from "../../driver.ts";
+import { defineCheck, demand, isUnsupported, NotOffered, rejects, STEP_MS } from "../check.ts";
+import { addressesOf, demandStates, scratchName, statesOf, withMark } from "../observe.ts";
+
+export const power = defineCheck({
+  id: "power",
+  title: "`power` stops machines, and they return with their disks and addresses",
+  withinMs: 2 * STEP_MS,
+  async run(trial, call) {
+    const { fleet, machines } = trial;
+    const [first, second] = machines;
+    const turn = async (machine: string, state: Power): Promise<void> => fleet.power?.(machine, state, call);
+    const offered = await fleet.power?.(first, "on", call).then(
+      () => true,
+      (error: unknown) => (isUnsupported(error) ? false : Promise.reject(error)),
+    );
+    if (!offered) throw new NotOffered("the driver has no `power`");
+
+    await withMark(trial, call, async (mark) => {
+      const before = addressesOf(await fleet.list(call));
+      const volatile = `/run/${scratchName()}`;
+      await Promise.all(machines.map((machine) => trial.bash(machine, [': >"$1"', volatile], call)));
+      try {
+        for (const when of ["After `off` and `cut`", "After a second `off` and `cut`"]) {
+          await Promise.all([turn(first, "off"), turn(second, "cut")]);
+          demandStates(when, await fleet.list(call), statesOf(trial, "stopped", "stopped"));
+        }
+        const refused = await rejects(() => fleet.exec(first, { argv: ["true"] }, call), call);
+        demand(refused, "`exec` gave a result from a stopped machine");
+      } finally {
+        // Both ways of starting a machine, in one cycle.
+        await Promise.all([turn(first, "on"), fleet.ensure(second, call)]);
+      }
+      await mark.demandKept("a stop and a start");
+      const listed = await fleet.list(call);
+      demandStates("After `on` and `ensure`", listed, statesOf(trial, "running", "running"));
+      demand(addressesOf(listed) === before, `The machines were ${before}, and came back as ${addressesOf(listed)}`);
+      for (const machine of machines) {
+        const kept = await trial.bash(machine, ["[[ ! -e $1 ]] || echo kept", volatile], call);
+        demand(kept === "", `${machine} did not boot again: it still has a file in /run`);
+      }
+    });
+  },
+});

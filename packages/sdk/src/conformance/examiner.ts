@@ -1,0 +1,37 @@
+import type { Call } from "../driver.ts";
+import { type Check, NotOffered, STEP_MS } from "./check.ts";
+import type { Trial } from "./trial.ts";
+
+const CHECK_MS = 60_000;
+
+export type Verdict =
+  | { readonly state: "passed" }
+  | { readonly state: "skipped"; readonly reason: string }
+  | { readonly state: "failed"; readonly error: unknown };
+
+/** Runs one trial's checks, one at a time. The first that needs the machines boots them, and answers for that. */
+export class Examiner {
+  private machines: "none" | "running" | "failed" = "none";
+
+  constructor(private readonly trial: Trial) {}
+
+  /** Rejects only when the call is aborted. */
+  async examine(check: Check, call: Call): Promise<Verdict> {
+    const { trial } = this;
+    const boots = check.boots ?? true;
+    if (boots && this.machines === "failed") return { state: "skipped", reason: "the machines did not start" };
+    try {
+      call.signal.throwIfAborted();
+      if (boots && this.machines === "none") {
+        this.machines = "failed";
+        await trial.within(STEP_MS, call, (booting) => trial.boot(booting));
+        this.machines = "running";
+      }
+      await trial.within(check.withinMs ?? CHECK_MS, call, (checking) => check.run(trial, checking));
+      return { state: "passed" };
+    } catch (error) {
+      call.signal.throwIfAborted();
+      return error instanceof NotOffered ? { state: "skipped", reason: error.message } : { state: "failed", error };
+    }
+  }
+}

@@ -1,0 +1,66 @@
+// How the checks see a machine: by what is listed, and by what its disk holds.
+import { randomUUID } from "node:crypto";
+import type { Call, Fleet, Machine } from "../driver.ts";
+import { capture } from "../machine/run.ts";
+import { demand } from "./check.ts";
+import type { Trial } from "./trial.ts";
+
+type States = Readonly<Record<string, Machine["state"] | undefined>>;
+
+const describe = (entries: readonly (readonly [string, string | undefined])[]): string =>
+  entries
+    .flatMap(([name, state]) => (state ? [`${name} ${state}`] : []))
+    .sort()
+    .join(", ") || "nothing";
+
+/** The states of the two machines, where `none` is what the driver must say of one that the cluster does not have. */
+export function statesOf(trial: Trial, ...states: readonly (Machine["state"] | "none")[]): States {
+  const none = trial.borrows ? "unclaimed" : undefined;
+  return Object.fromEntries(
+    trial.machines.map((name, index) => [name, states[index] === "none" ? none : states[index]]),
+  );
+}
+
+export function demandStates(when: string, machines: readonly Machine[], states: States): void {
+  const [found, wanted] = [
+    describe(machines.map(({ name, state }) => [name, state])),
+    describe(Object.entries(states)),
+  ];
+  const why = machines.flatMap((machine) => (machine.why ? [` (${machine.why})`] : [])).join("");
+  demand(found === wanted, `${when}, \`list\` gives ${found}${why}, and should give ${wanted}`);
+}
+
+/** Each machine's address, by its name, in an order that can be compared. */
+export const addressesOf = (machines: readonly Machine[]): string =>
+  describe(machines.map(({ name, address }) => [name, `at ${address}`]));
+
+/** In root's home, which every machine keeps on its disk. */
+export const scratchName = (): string => `.quorate-conformance-${randomUUID()}`;
+
+export interface Mark {
+  /** Prints the name of the marked machine that it runs on. */
+  readonly argv: readonly string[];
+  /** Whether the machine that this fleet has by that name is the one that was marked. */
+  isOn(machine: string, fleet?: Fleet): Promise<boolean>;
+  demandKept(after: string, machines?: readonly string[]): Promise<void>;
+}
+
+/** Puts a file on both machines for the length of the work. */
+export function withMark(trial: Trial, call: Call, work: (mark: Mark) => Promise<void>): Promise<void> {
+  const file = scratchName();
+  const argv = ["bash", "-c", 'cat ~/"$0"', file];
+  const isOn = async (machine: string, fleet = trial.fleet): Promise<boolean> => {
+    const { stdout } = await capture(fleet, machine, { argv }, call);
+    return stdout.toString() === `${machine}\n`;
+  };
+  const demandKept = async (after: string, machines: readonly string[] = trial.machines): Promise<void> => {
+    for (const machine of machines) demand(await isOn(machine), `${machine} lost a file after ${after}`);
+  };
+  const remove = (tidying: Call): Promise<unknown> =>
+    Promise.allSettled(trial.machines.map((machine) => trial.bash(machine, ['rm -f ~/"$1"', file], tidying)));
+  return trial.tidying(call, remove, async () => {
+    const write = 'echo "$2" >~/"$1"; sync ~/"$1"';
+    await Promise.all(trial.machines.map((machine) => trial.bash(machine, [write, file, machine], call)));
+    await work({ argv, isOn, demandKept });
+  });
+}

@@ -1,0 +1,48 @@
+// `@quorate/sdk/vitest`: one test for each check of the driver contract.
+import { afterAll, beforeAll, describe, test } from "vitest";
+import type { Call } from "../driver.ts";
+import { type Check, STEP_MS } from "./check.ts";
+import { KEEPING, RELEASING } from "./checks.ts";
+import { Examiner } from "./examiner.ts";
+import type { Skips } from "./index.ts";
+import type { Subject } from "./subject.ts";
+import { Trial } from "./trial.ts";
+
+export type { Subject, Trial };
+
+export interface ConformanceOptions {
+  readonly skip?: Skips;
+  /** Your own tests, by title. They run before the release, on the same two machines, and must leave them running. */
+  readonly more?: Readonly<Record<string, (trial: Trial, call: Call) => Promise<void>>>;
+}
+
+/** Every check has a deadline of its own, which depends on a patience that is not known yet. */
+const NO_TIMEOUT = 0;
+
+/** A function for `subject` is called when the suite starts, after the `beforeAll` hooks around it. */
+export function describeConformance(
+  title: string,
+  subject: Subject | (() => Subject | Promise<Subject>),
+  { skip = {}, more = {} }: ConformanceOptions = {},
+): void {
+  const own = Object.entries(more).map(([title, run]): Check => ({ id: "more", title, withinMs: STEP_MS, run }));
+  describe(title, { concurrent: false, shuffle: false }, () => {
+    let trial: Trial | undefined;
+    let examiner: Examiner;
+    beforeAll(async () => {
+      trial = await Trial.open(typeof subject === "function" ? await subject() : subject);
+      examiner = new Examiner(trial);
+    }, NO_TIMEOUT);
+    afterAll(() => trial?.close(), NO_TIMEOUT);
+
+    for (const check of [...KEEPING, ...own, ...RELEASING]) {
+      test(`${check.id}: ${check.title}`, { timeout: NO_TIMEOUT }, async (context) => {
+        const reason = skip[check.id as keyof Skips];
+        if (reason) context.skip(reason);
+        const verdict = await examiner.examine(check, { signal: context.signal, progress: () => undefined });
+        if (verdict.state === "skipped") context.skip(verdict.reason);
+        if (verdict.state === "failed") throw verdict.error;
+      });
+    }
+  });
+}
