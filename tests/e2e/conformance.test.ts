@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { describeConformance } from "@quorate/sdk/vitest";
 import { settingsFromEnvironment } from "../../packages/driver-docker/src/environment.ts";
+import { exampleForSuite } from "../support/example.ts";
 import { describeWith } from "../support/needs.ts";
 
 const built = (name) => ({ module: fileURLToPath(new URL(`../../dist/drivers/${name}.js`, import.meta.url)) });
@@ -10,4 +11,10 @@ describeWith(["a Docker engine"], "the Docker driver", () => {
     source: built("docker"),
     settings: await settingsFromEnvironment(process.env),
   }));
+});
+
+describeWith(["the lab"], "the example driver", () => {
+  const example = exampleForSuite();
+  const settings = { rootfs: example.rootfs };
+  describeConformance("keeps the contract", { source: { module: `${example.package}/dist/index.js` }, settings });
 });

@@ -11,6 +11,7 @@ export { connect } from "./machine/connect.ts";
 export { commandMark } from "./machine/end-command.ts";
 export { archiveOf, installFiles, type MachineFile, sha256 } from "./machine/files.ts";
 export { capture, fatalLine, type Invocation, type Output, run } from "./machine/run.ts";
+export { spawnCommand } from "./machine/spawn.ts";
 export { freePort, LOOPBACK, portTaken } from "./ports.ts";
 export {
   errnoOf,

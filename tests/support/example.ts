@@ -1,0 +1,36 @@
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { afterAll, beforeAll } from "vitest";
+import { docker, run } from "./run.ts";
+
+const inCheckout = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+
+/** Compiles a driver's package with the built SDK and nothing else, as `npm install` would with a route out. */
+export async function buildDriver(folder) {
+  mkdirSync(join(folder, "node_modules/@quorate"), { recursive: true });
+  symlinkSync(inCheckout("dist/sdk"), join(folder, "node_modules/@quorate/sdk"));
+  symlinkSync(inCheckout("node_modules/@types"), join(folder, "node_modules/@types"));
+  await run(inCheckout("node_modules/.bin/tsc"), [], { cwd: folder });
+}
+
+async function unpackBareHost(rootfs) {
+  mkdirSync(rootfs);
+  const container = await docker("create", "quorate-lab/host");
+  const unpack = ["-o", "pipefail", "-c", 'docker export "$0" | tar -x -C "$1"', container, rootfs];
+  await run("bash", unpack).finally(() => docker("rm", "-v", container));
+}
+
+/** The example driver's built package, and the system of the lab's bare hosts for its `rootfs`. */
+export function exampleForSuite() {
+  const folder = mkdtempSync(join(tmpdir(), "quorate-example-"));
+  const example = { package: join(folder, "driver"), rootfs: join(folder, "rootfs") };
+  beforeAll(async () => {
+    const filter = (path) => !/driver-namespaces\/(node_modules|dist)$/.test(path);
+    cpSync(inCheckout("examples/driver-namespaces"), example.package, { recursive: true, filter });
+    await Promise.all([buildDriver(example.package), unpackBareHost(example.rootfs)]);
+  });
+  afterAll(() => rmSync(folder, { recursive: true, force: true }));
+  return example;
+}
