@@ -24,6 +24,8 @@ export interface HostConfig {
   readonly acceptsNew: boolean;
   readonly jump?: Destination;
   readonly proxyCommand?: string;
+  /** For a host that the user never set up, and that `ssh` does not know. */
+  readonly hints?: { readonly unreachable: string; readonly keySource: string; readonly keyChanged: string };
 }
 
 /** The last hop of a ProxyJump list, which is reached through the others. */

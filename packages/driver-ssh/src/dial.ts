@@ -24,6 +24,15 @@ const LOGIN_WITHIN_MS = 30_000;
 /** A busy sshd drops connections before their login (MaxStartups), and is worth asking again. */
 const TRIES = 8;
 
+/** Whose connections these are. */
+export interface Caller {
+  /** Keeps one cluster from using another's logins. */
+  readonly scope: string;
+  readonly secrets: Secrets;
+  readonly patience: number;
+  resolve(destination: Destination): Promise<HostConfig>;
+}
+
 export type Transport = (signal: AbortSignal) => Promise<Duplex>;
 
 export const direct =
@@ -60,7 +69,12 @@ export const throughCommand =
     return stream.once("close", () => child.kill());
   };
 
-async function logIn(sock: Duplex, destination: Destination, config: HostConfig, secrets: Secrets): Promise<Client> {
+async function logIn(
+  sock: Duplex,
+  destination: Destination,
+  config: HostConfig,
+  { secrets, patience }: Caller,
+): Promise<Client> {
   const client = new ssh2.Client();
   const lost = new Promise<never>((_resolve, reject) => {
     sock.on("error", reject).once("close", () => reject(new Error("the connection was closed")));
@@ -75,7 +89,7 @@ async function logIn(sock: Duplex, destination: Destination, config: HostConfig,
         sock,
         username: config.user,
         readyTimeout: 0,
-        keepaliveInterval: 3000,
+        keepaliveInterval: 3000 * patience,
         keepaliveCountMax: 3,
         algorithms: { serverHostKey: algorithmsFor(known) as ServerHostKeyAlgorithm[] },
         hostVerifier: (key: Buffer, accept: (valid: boolean) => void) =>
@@ -89,7 +103,7 @@ async function logIn(sock: Duplex, destination: Destination, config: HostConfig,
     });
   };
   try {
-    await within(LOGIN_WITHIN_MS, undefined, (signal) => abortable(Promise.race([ready(), lost]), signal));
+    await within(LOGIN_WITHIN_MS * patience, undefined, (signal) => abortable(Promise.race([ready(), lost]), signal));
     return client.on("error", () => sock.destroy());
   } catch (error) {
     sock.destroy();
@@ -101,11 +115,16 @@ export async function dial(
   transport: Transport,
   destination: Destination,
   config: HostConfig,
-  secrets: Secrets,
+  caller: Caller,
 ): Promise<Client> {
   for (let tries = 1; ; tries++) {
     try {
-      return await logIn(await within(CONNECT_WITHIN_MS, undefined, transport), destination, config, secrets);
+      return await logIn(
+        await within(CONNECT_WITHIN_MS * caller.patience, undefined, transport),
+        destination,
+        config,
+        caller,
+      );
     } catch (error) {
       if (error instanceof ProblemError && error.problem.code !== "timeout") throw error;
       if (tries === TRIES || !/closed|reset|lost before handshake/i.test(messageOf(error))) {
@@ -113,7 +132,7 @@ export async function dial(
         throw unknownOutcome(
           "ssh-unreachable",
           message,
-          `Check that \`ssh ${destination.host}\` works from the daemon's machine.`,
+          config.hints?.unreachable ?? `Check that \`ssh ${destination.host}\` works from the daemon's machine.`,
         );
       }
     }

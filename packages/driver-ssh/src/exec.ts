@@ -20,6 +20,7 @@ export interface Remote {
   readonly host: string;
   readonly pool: Pool;
   readonly secrets: Secrets;
+  readonly patience: number;
 }
 
 function copy(from: Readable, to: Writable | undefined): Promise<void> {
@@ -82,7 +83,7 @@ export async function execOn(remote: Remote, command: Command, signal: AbortSign
   } catch (error) {
     // sshd lets a command outlive its connection. One that waits for more input would hold its locks for ever.
     if (started && (signal.aborted || command.stdin)) {
-      await within(KILL_WITHIN_MS, undefined, (killing) =>
+      await within(KILL_WITHIN_MS * remote.patience, undefined, (killing) =>
         run(remote, { argv: kill }, commandMark().entry, killing, () => undefined),
       ).catch(() => undefined);
     }

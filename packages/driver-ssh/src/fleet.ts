@@ -1,4 +1,4 @@
-import { Duplex } from "node:stream";
+import type { Duplex } from "node:stream";
 import {
   type Call,
   type Command,
@@ -9,7 +9,6 @@ import {
   failure,
   type Machine,
   type MachineRequest,
-  messageOf,
   needsCredentials,
   type Problem,
   ProblemError,
@@ -17,35 +16,18 @@ import {
   problemOf,
   run,
 } from "@quorate/sdk";
-import type { ClientChannel } from "ssh2";
+import { resolveConfig } from "./config.ts";
+import { connectOn } from "./connect.ts";
 import { execOn, type Remote } from "./exec.ts";
 import { HOST_KEY_CHANGED } from "./host-keys.ts";
 import markerScript from "./marker.sh";
-import { Pool, REASON, reasonOf } from "./pool.ts";
+import { Pool } from "./pool.ts";
 import type { MachineSettings, Settings } from "./settings.ts";
 
 interface Sighting {
   readonly machine: Machine;
   /** Why the host cannot be used. */
   readonly problem?: Problem;
-}
-
-/** TLS needs a stream whose `destroy` ends in `close` at once, and a channel's waits for the other side. */
-function streamOf(channel: ClientChannel): Duplex {
-  const stream = new Duplex({
-    allowHalfOpen: false,
-    read: () => void channel.resume(),
-    write: (chunk: Buffer, _encoding, done) => void channel.write(chunk, () => done()),
-    final: (done) => void channel.end(() => done()),
-    destroy(error, done): void {
-      channel.resume().close();
-      done(error);
-    },
-  });
-  channel
-    .on("data", (chunk: Buffer) => stream.destroyed || stream.push(chunk) || channel.pause())
-    .once("end", () => stream.push(null));
-  return stream;
 }
 
 export class SshFleet implements Fleet {
@@ -69,14 +51,8 @@ export class SshFleet implements Fleet {
     return execOn(this.remote(machine), command, signal);
   }
 
-  async connect(machine: string, { host, port }: Endpoint, { signal }: Call): Promise<Duplex | undefined> {
-    try {
-      return streamOf(await this.remote(machine).pool.forward(host, port, signal));
-    } catch (error) {
-      if (reasonOf(error) === REASON.prohibited) return undefined;
-      if (reasonOf(error) !== REASON.connectFailed) throw error;
-      throw failure("connection-refused", `${host}:${port}: ${messageOf(error).split(": ").at(-1)}`);
-    }
+  connect(machine: string, target: Endpoint, { signal }: Call): Promise<Duplex | undefined> {
+    return connectOn(this.remote(machine), target, signal);
   }
 
   async release(machines: readonly string[] | "all", call: Call): Promise<void> {
@@ -152,8 +128,9 @@ export class SshFleet implements Fleet {
   }
 
   private remote(name: string): Remote {
-    const { cluster, settings, secrets } = this.fleet;
+    const { cluster, settings, secrets, patience } = this.fleet;
     const destination = { host: name, ...settings, ...this.request(name).settings };
-    return { host: destination.host, pool: Pool.for(cluster.id, destination, secrets), secrets };
+    const pool = Pool.for(destination, { scope: cluster.id, secrets, patience, resolve: resolveConfig });
+    return { host: destination.host, pool, secrets, patience };
   }
 }

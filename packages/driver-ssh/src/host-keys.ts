@@ -26,9 +26,9 @@ function knownKey(text: string, source: string, revoked = false): KnownKey {
 
 export async function knownKeysOf(
   { hostKey }: Destination,
-  { knownAs, knownHostsFiles }: HostConfig,
+  { knownAs, knownHostsFiles, hints }: HostConfig,
 ): Promise<KnownKey[]> {
-  if (hostKey) return [knownKey(hostKey, "`machine.hostKey`")];
+  if (hostKey) return [knownKey(hostKey, hints?.keySource ?? "`machine.hostKey`")];
   const found = knownHostsFiles.filter(existsSync).map(async (file) => {
     const entries = (await askOpenSsh("ssh-keygen", ["-F", knownAs, "-f", file])).matchAll(
       /^(@revoked\s+)?[^#@\s]\S*\s+(\S+\s+\S+)/gm,
@@ -87,7 +87,7 @@ export async function verifyHostKey(
     throw failure(
       HOST_KEY_CHANGED,
       `The host key of ${host} has changed: it offers ${fingerprint}, and ${expected.source} has ${expected.fingerprint}`,
-      hint,
+      config.hints?.keyChanged ?? hint,
     );
   }
   const consent = `host-key ${config.knownAs}`;

@@ -1,7 +1,7 @@
-import { abortable, failure, messageOf, type Secrets, sleep, unknownOutcome } from "@quorate/sdk";
+import { abortable, failure, messageOf, sleep, unknownOutcome } from "@quorate/sdk";
 import type { Client, ClientChannel } from "ssh2";
-import { type Destination, resolveConfig } from "./config.ts";
-import { dial, direct, type Transport, throughCommand } from "./dial.ts";
+import type { Destination } from "./config.ts";
+import { type Caller, dial, direct, type Transport, throughCommand } from "./dial.ts";
 
 const IDLE_AFTER_MS = 60_000;
 const MOST_HOPS = 8;
@@ -29,20 +29,18 @@ export class Pool {
   private mostSessions = 10;
 
   private constructor(
-    private readonly scope: string,
     private readonly destination: Destination,
-    private secrets: Secrets,
+    private caller: Caller,
     private readonly hops: number,
   ) {}
 
-  /** `scope` keeps one cluster from using another's logins. */
-  static for(scope: string, destination: Destination, secrets: Secrets, hops = 0): Pool {
-    const key = JSON.stringify([scope, destination, hops]);
+  static for(destination: Destination, caller: Caller, hops = 0): Pool {
+    const key = JSON.stringify([caller.scope, destination, hops]);
     for (const [other, { connections, dialling }] of pools)
       if (other !== key && connections.size === 0 && !dialling) pools.delete(other);
-    const pool = pools.get(key) ?? new Pool(scope, destination, secrets, hops);
+    const pool = pools.get(key) ?? new Pool(destination, caller, hops);
     pools.set(key, pool);
-    pool.secrets = secrets;
+    pool.caller = caller;
     return pool;
   }
 
@@ -70,6 +68,12 @@ export class Pool {
     );
   }
 
+  /** For a host that is known to have gone, so that no later command is sent down a dead connection. */
+  drop(): void {
+    for (const { client } of this.connections) client.destroy();
+    this.connections.clear();
+  }
+
   private async connection(fits: (connection: Connection) => boolean, signal: AbortSignal): Promise<Connection> {
     for (;;) {
       const found = [...this.connections].find(fits);
@@ -82,23 +86,23 @@ export class Pool {
   }
 
   private async add(): Promise<void> {
-    const { scope, destination, secrets, hops } = this;
-    const config = await resolveConfig(destination);
+    const { destination, caller, hops } = this;
+    const config = await caller.resolve(destination);
     if (hops > MOST_HOPS)
       throw failure(
         "ssh-config",
         `The ProxyJump of ${destination.host} leads back to itself`,
         "Give the jump host `ProxyJump none`.",
       );
-    const jump = config.jump && Pool.for(scope, config.jump, secrets, hops + 1);
+    const jump = config.jump && Pool.for(config.jump, caller, hops + 1);
     // The jump host's own login is not on this host's clock.
     await jump?.connection(() => true, new AbortController().signal);
     const jumping: Transport | undefined = jump && ((signal) => jump.forward(config.hostname, config.port, signal));
     const client = await dial(
-      jumping ?? (config.proxyCommand ? throughCommand(config.proxyCommand, secrets) : direct(config)),
+      jumping ?? (config.proxyCommand ? throughCommand(config.proxyCommand, caller.secrets) : direct(config)),
       destination,
       config,
-      secrets,
+      caller,
     );
     const connection: Connection = { client, sessions: 0, channels: 0 };
     client.setMaxListeners(0);

@@ -1,0 +1,53 @@
+// SSH for drivers that make their own machines. It reads no configuration, no known_hosts and no agent of the user's.
+import { LOOPBACK } from "@quorate/sdk";
+import ssh2 from "ssh2";
+import type { HostConfig } from "./config.ts";
+import type { Remote } from "./exec.ts";
+import { Pool } from "./pool.ts";
+
+export { connectOn } from "./connect.ts";
+export { execOn, type Remote } from "./exec.ts";
+export { HOST_KEY_CHANGED } from "./host-keys.ts";
+
+export interface KeyPair {
+  readonly private: string;
+  readonly public: string;
+}
+
+/** About one in 250 of ssh2's ed25519 keys is one that it cannot read. */
+export function newKeyPair(): KeyPair {
+  for (;;) {
+    const pair = ssh2.utils.generateKeyPairSync("ed25519");
+    if (!(ssh2.utils.parseKey(pair.private) instanceof Error)) return pair;
+  }
+}
+
+/** A machine whose sshd is forwarded to a loopback port, and lets root in. */
+export interface PinnedHost {
+  readonly name: string;
+  readonly identityFile: string;
+  readonly hostKey: string;
+  readonly patience: number;
+  readonly hints: NonNullable<HostConfig["hints"]>;
+  /** Asked for each new connection, since it may change when the machine starts. */
+  port(): Promise<number>;
+}
+
+export function pinnedRemote({ name, identityFile, hostKey, patience, hints, port }: PinnedHost): Remote {
+  const secrets = new Map<string, string>();
+  const resolve = async (): Promise<HostConfig> => ({
+    hostname: LOOPBACK,
+    port: await port(),
+    user: "root",
+    identityFiles: [identityFile],
+    identitiesOnly: true,
+    agent: "none",
+    knownAs: name,
+    knownHostsFiles: [],
+    hashKnownHosts: false,
+    acceptsNew: false,
+    hints,
+  });
+  const pool = Pool.for({ host: name, hostKey }, { scope: identityFile, secrets, patience, resolve });
+  return { host: name, pool, secrets, patience };
+}
