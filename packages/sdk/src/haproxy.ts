@@ -8,19 +8,28 @@ export interface Balancing {
   readonly targets: readonly { readonly name: string; readonly address: string }[];
   readonly port: number;
   readonly healthPath: string;
+  /** What to multiply the checks' times by. */
+  readonly patience?: number;
 }
 
 /**
  * A server that fails its checks has its connections cut, or a kubelet hangs on a dead one for most of a minute.
  * After a reload the old worker checks nothing, so it is not left to hold connections for long.
  */
-export const haproxyConfig = ({ bind, mostConnections, port, healthPath, targets }: Balancing): string => `global
+export const haproxyConfig = ({
+  bind,
+  mostConnections,
+  port,
+  healthPath,
+  targets,
+  patience = 1,
+}: Balancing): string => `global
   maxconn ${mostConnections}
   hard-stop-after 10s
 defaults
   mode tcp
-  timeout connect 500ms
-  timeout check 2s
+  timeout connect ${500 * patience}ms
+  timeout check ${2 * patience}s
   timeout client 4h
   timeout server 4h
   retries 3
@@ -29,5 +38,5 @@ listen api
   bind ${bind}
   balance leastconn
   option httpchk GET ${healthPath}
-  default-server check check-ssl verify none inter 500ms fastinter 250ms rise 2 fall 2 on-marked-down shutdown-sessions
+  default-server check check-ssl verify none inter ${500 * patience}ms fastinter ${250 * patience}ms rise 2 fall 2 on-marked-down shutdown-sessions
 ${targets.map(({ name, address }) => `  server ${name} ${address}:${port}\n`).join("")}`;

@@ -71,6 +71,7 @@ export async function balance(session: Session, node: ClusterNode, call: Call): 
     targets,
     port: API_PORT,
     healthPath: "/readyz",
+    patience: session.patience,
   });
   const files = [
     { path: "/etc/quorate/container", content: containerScript, mode: 0o755 },

@@ -9,6 +9,11 @@ export interface Bundle {
   readonly manifest: BundleManifest;
 }
 
+export async function readBundle(path: string): Promise<Bundle> {
+  const { readBundleManifest } = await import("@quorate/sdk/bundle");
+  return { path, manifest: await readBundleManifest(path) };
+}
+
 /** The bundle that a spec names, or else the version's official one, downloaded once into `folder`. */
 export class Bundles {
   private readonly oneAtATime = pLimit(1);
@@ -19,7 +24,7 @@ export class Bundles {
   ) {}
 
   async for({ kubernetes }: FullSpec, arch: Architecture, call: Call): Promise<Bundle> {
-    const { downloadContents, packBundle, readBundleManifest } = await import("@quorate/sdk/bundle");
+    const { downloadContents, packBundle } = await import("@quorate/sdk/bundle");
     const download = async (): Promise<string> => {
       const version = exactVersion(kubernetes?.version ?? DEFAULT_KUBERNETES_VERSION);
       const path = join(this.folder, `${version}-${arch}.tar`);
@@ -28,7 +33,6 @@ export class Bundles {
       await packBundle(await downloadContents(version, arch, sources, call), version, arch, path);
       return path;
     };
-    const path = kubernetes?.bundle ?? (await this.oneAtATime(download));
-    return { path, manifest: await readBundleManifest(path) };
+    return readBundle(kubernetes?.bundle ?? (await this.oneAtATime(download)));
   }
 }

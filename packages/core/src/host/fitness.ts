@@ -25,10 +25,7 @@ export function publicPorts({ spec }: ClusterRecord, { role }: ClusterNode): num
   return [10_250, ...(role === "server" ? [API_PORT, ...(spec.etcd?.external ? [] : [ETCD_CLIENT_PORT, 2380])] : [])];
 }
 
-function* system({ node: { name, role }, facts, aheadSeconds }: Host): Generator<Problem> {
-  const [memory, disk] = [Number(facts("memory")[0]), Number(facts("disk")[0])];
-  const controllers = facts("controllers")[0]?.split(/[ ,]/) ?? [];
-  const absent = CONTROLLERS.filter((controller) => !controllers.includes(controller));
+export function* softwareProblems({ node: { name }, facts }: Host): Generator<Problem> {
   if (facts("systemd").length === 0)
     yield problem("no-systemd", `${name} does not run systemd`, "Use a distribution that does.");
   if (facts("lacks").length > 0) {
@@ -38,6 +35,18 @@ function* system({ node: { name, role }, facts, aheadSeconds }: Host): Generator
       "Install them. They come with coreutils, tar, util-linux, iproute2, iptables and systemd.",
     );
   }
+}
+
+function* system(host: Host): Generator<Problem> {
+  const {
+    node: { name, role },
+    facts,
+    aheadSeconds,
+  } = host;
+  const [memory, disk] = [Number(facts("memory")[0]), Number(facts("disk")[0])];
+  const controllers = facts("controllers")[0]?.split(/[ ,]/) ?? [];
+  const absent = CONTROLLERS.filter((controller) => !controllers.includes(controller));
+  yield* softwareProblems(host);
   if (!architectureOf(facts("machine")[0]))
     yield problem("architecture", `${name} is ${facts("machine")[0]}`, "Use amd64 or arm64 hosts.");
   if (memory < NEEDS[role].memoryBytes)
@@ -156,18 +165,18 @@ export const hostProblems = (hosts: readonly Host[], record: ClusterRecord): Pro
   ...twins(hosts),
 ];
 
-export function* bundleProblems(
-  { path, manifest }: Bundle,
-  { node, facts }: Host,
-  { spec }: ClusterRecord,
-): Generator<Problem> {
-  const [arch, version] = [architectureOf(facts("machine")[0]), spec.kubernetes?.version];
+export function* architectureProblems({ manifest }: Bundle, { node, facts }: Host): Generator<Problem> {
+  const arch = architectureOf(facts("machine")[0]);
   if (manifest.arch !== arch)
     yield problem(
       "architecture",
       `${node.name} is ${arch}, and the bundle is for ${manifest.arch}`,
       `Make one with \`quorate bundle create --arch ${arch}\`.`,
     );
+}
+
+export function* bundleProblems({ path, manifest }: Bundle, { spec }: ClusterRecord): Generator<Problem> {
+  const version = spec.kubernetes?.version;
   if (version && !meetsVersion(manifest.kubernetes, version))
     yield problem(
       "version-mismatch",

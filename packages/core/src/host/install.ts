@@ -1,14 +1,15 @@
-// Kubernetes onto a borrowed host, and off it again.
+// Kubernetes onto a bare machine, and off a borrowed one again.
 import { createReadStream } from "node:fs";
-import { type Call, capture, failure, installFiles, messageOf } from "@quorate/sdk/internal";
+import { type Call, capture, failure, installFiles, messageOf, ProblemError } from "@quorate/sdk/internal";
 import { type ClusterNode, nodesIn, withNode } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
-import { change, look, script } from "../machine/shell.ts";
+import { change, script } from "../machine/shell.ts";
 import type { Bundle, Bundles } from "./bundles.ts";
+import { architectureProblems, softwareProblems } from "./fitness.ts";
 import installScript from "./install.sh";
 import { ownedPaths } from "./paths.ts";
 import rememberScript from "./remember.sh";
-import { architectureOf } from "./survey.ts";
+import { architectureOf, surveyHost } from "./survey.ts";
 import uninstallScript from "./uninstall.sh";
 import { CONTAINERD_UNIT, KUBELET_UNIT } from "./units.ts";
 import unpackScript from "./unpack.sh";
@@ -37,13 +38,23 @@ async function upload(session: Session, node: string, { path, manifest }: Bundle
   }
 }
 
-export async function installBundle(
-  session: Session,
-  { name, role }: ClusterNode,
-  bundles: Bundles,
-  call: Call,
-): Promise<void> {
+/** Preflight cannot look at a machine that a driver has yet to make. */
+async function bundleFor(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<Bundle> {
+  const host = await surveyHost(session, node, call);
+  const arch = architectureOf(host.facts("machine")[0]);
+  if (!arch) throw failure("host-unfit", `${node.name} is neither amd64 nor arm64`);
+  const [lacking] = softwareProblems(host);
+  if (lacking) throw new ProblemError(lacking);
+  const bundle = await bundles.for(session.record.spec, arch, call);
+  const [foreign] = architectureProblems(bundle, host);
+  if (foreign) throw new ProblemError(foreign);
+  return bundle;
+}
+
+export async function installBundle(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
+  const { name, role } = node;
   const { spec } = session.record;
+  const bundle = await bundleFor(session, node, bundles, call);
   const { address, isolation } = session.machine(name);
   await session.save((record) => withNode(record, name, { ip: address }));
   await change(
@@ -54,9 +65,7 @@ export async function installBundle(
   );
   await remember(session, name, ownedPaths(spec, role), call);
 
-  const arch = architectureOf((await look(session, name, { argv: ["uname", "-m"] }, call)).trim());
-  if (!arch) throw failure("host-unfit", `${name} is neither amd64 nor arm64`);
-  await upload(session, name, await bundles.for(spec, arch, call), call);
+  await upload(session, name, bundle, call);
   await change(session, name, await installFiles([CONTAINERD_UNIT, KUBELET_UNIT]), call);
   await change(
     session,

@@ -1,9 +1,9 @@
 import { type Call, type Problem, problemOf } from "@quorate/sdk/internal";
-import { nodesIn } from "../cluster/record.ts";
+import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
 import { checkExternalEtcd } from "../machine/external-etcd.ts";
 import type { Session } from "../machine/session.ts";
-import type { Bundles } from "./bundles.ts";
-import { bundleProblems, hostProblems, subnetOf } from "./fitness.ts";
+import { type Bundles, readBundle } from "./bundles.ts";
+import { architectureProblems, bundleProblems, hostProblems, subnetOf } from "./fitness.ts";
 import { reachProblems } from "./reach.ts";
 import { architectureOf, type Host, surveyHost } from "./survey.ts";
 
@@ -22,6 +22,16 @@ const caught = (work: Promise<unknown>): Promise<Problem[]> =>
     () => [],
     (error: unknown) => [problemOf(error)],
   );
+
+/** For machines that are yet to be made. The official bundle can be chosen only once their architecture is known. */
+export async function checkBundle(record: ClusterRecord): Promise<Problem[]> {
+  const path = record.spec.kubernetes?.bundle;
+  if (!path) return [];
+  return readBundle(path).then(
+    (bundle) => [...bundleProblems(bundle, record)],
+    (error: unknown) => [problemOf(error)],
+  );
+}
 
 /** Looks at every host that answers, changes none, and gives all that is wrong at once. */
 export async function checkHosts(
@@ -54,7 +64,9 @@ export async function checkHosts(
     const arch = architectureOf(host.facts("machine")[0]);
     const checked =
       arch &&
-      bundles?.for(record.spec, arch, call).then((bundle) => problems.push(...bundleProblems(bundle, host, record)));
+      bundles
+        ?.for(record.spec, arch, call)
+        .then((bundle) => problems.push(...architectureProblems(bundle, host), ...bundleProblems(bundle, record)));
     const failed = checked ? await caught(checked) : [];
     if (failed.length > 0) return [...problems, ...failed];
   }

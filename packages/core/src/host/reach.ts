@@ -74,7 +74,12 @@ export async function reachProblems(
       ];
       return new Map(
         fieldsOf(
-          await look(session, host.node.name, script("Probing ports", probeScript, host.node.name, ...targets), call),
+          await look(
+            session,
+            host.node.name,
+            script("Probing ports", probeScript, host.node.name, String(3 * session.patience), ...targets),
+            call,
+          ),
         ),
       );
     }),

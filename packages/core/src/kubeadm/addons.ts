@@ -52,5 +52,5 @@ export function awaitDnsPods(session: Session, call: Call): Promise<void> {
     });
   const explain = async (signal: AbortSignal): Promise<string | undefined> =>
     lateNode && lastError(session, lateNode, "coredns", signal);
-  return waitFor("CoreDNS", call, probe, { explain });
+  return waitFor("CoreDNS", call, probe, { everyMs: 200 * session.patience, explain });
 }

@@ -3,6 +3,7 @@ import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, type Platform, stored } from "../cluster/record.ts";
 import { toYaml } from "../pki/kubeconfig.ts";
 import { CONFIG, CRI_SOCKET, EXTERNAL_ETCD, PATCHES, PKI } from "./paths.ts";
+import { patientCluster, patientInit, patientKubelet, probePatches } from "./patience.ts";
 
 const API_VERSION = "kubeadm.k8s.io/v1beta4";
 export const TOKEN_DESCRIPTION = "Made by kubeadm along with the join rules. Quorate does not use it, and removes it.";
@@ -43,7 +44,7 @@ function clusterConfiguration(record: ClusterRecord): Mapping {
     etcd: endpoints ? { external: { endpoints, ...EXTERNAL_ETCD } } : { local },
     dns: { imageTag: pinned.dns },
   };
-  return merge(own, kubeadm?.clusterConfiguration);
+  return merge(own, patientCluster(record.spec), kubeadm?.clusterConfiguration);
 }
 
 /** A container shares its disk, its swap and its kernel's limits with the host, and must leave them to it. */
@@ -98,30 +99,25 @@ const initConfiguration = ({ name }: ClusterNode, address: string): Mapping => (
 function documents(record: ClusterRecord, node: ClusterNode, address: string, forThisNode?: Mapping): string {
   const platform = stored(record, "platform");
   return [
-    initConfiguration(node, address),
+    merge(initConfiguration(node, address), patientInit(record.spec)),
     merge(clusterConfiguration(record), forThisNode),
-    kubeletConfiguration(platform, record.spec.kubeadm?.kubeletConfiguration),
+    kubeletConfiguration(platform, merge(patientKubelet(record.spec), record.spec.kubeadm?.kubeletConfiguration)),
     proxyConfiguration(platform),
   ]
     .map(toYaml)
     .join("---\n");
 }
 
-/** Otherwise a CoreDNS pod that is ready in a second is not used for ten. */
-const DNS_PATCH = {
-  spec: {
-    template: {
-      spec: { containers: [{ name: "coredns", readinessProbe: { periodSeconds: 1, failureThreshold: 10 } }] },
-    },
-  },
-};
-
 export function configFiles(record: ClusterRecord, node: ClusterNode, address: string): MachineFile[] {
   // kubeadm takes a CA certificate without its key for an external CA, and then demands a server's certificates.
   const forAgent = node.role === "agent" ? { certificatesDir: "/etc/quorate/no-authorities" } : undefined;
   return [
     { path: CONFIG, content: documents(record, node, address, forAgent), mode: 0o600 },
-    { path: `${PATCHES}/corednsdeployment+strategic.yaml`, content: toYaml(DNS_PATCH), mode: 0o644 },
+    ...Object.entries(probePatches(record.spec)).map(([target, patch]) => ({
+      path: `${PATCHES}/${target}+strategic.yaml`,
+      content: toYaml(patch),
+      mode: 0o644,
+    })),
   ];
 }
 

@@ -57,7 +57,7 @@ export async function leaveEndpoint(
     )
       throw new Error("it is still ready");
   };
-  await within(API_ENDS_WITHIN_MS, call.signal, (signal) =>
+  await within(API_ENDS_WITHIN_MS * session.patience, call.signal, (signal) =>
     waitFor("its API server to end", { ...call, signal }, ended),
   ).catch(() => call.signal.throwIfAborted());
 }

@@ -1,8 +1,8 @@
 # shellcheck shell=bash
-# Arguments: IMAGE DATA_FOLDER NAME PEER_URL CLUSTER_ID
+# Arguments: IMAGE DATA_FOLDER NAME PEER_URL CLUSTER_ID ANSWER_WITHIN
 # Makes the first member's data by running etcd once, with no network. No manifest then needs the right to do so.
 set -euo pipefail
-image=$1 data=$2 task=quorate-initialise-etcd
+image=$1 data=$2 within=$6 task=quorate-initialise-etcd
 [[ -d $data/member ]] && exit 0
 
 ctr() { command ctr -n k8s.io "$@"; }
@@ -26,7 +26,7 @@ ctr run --detach --log-uri "file://$data/first/log" --mount "type=bind,src=$data
   --advertise-client-urls http://127.0.0.1:2379 --heartbeat-interval 10 --election-timeout 50
 
 # Healthy means that it has written its membership through its own log.
-healthy() { ctr tasks exec --exec-id "health-$1" $task etcdctl endpoint health --command-timeout 500ms &>/dev/null; }
+healthy() { ctr tasks exec --exec-id "health-$1" $task etcdctl endpoint health --command-timeout "$within" &>/dev/null; }
 for try in {1..120}; do
   if healthy "$try"; then
     discard

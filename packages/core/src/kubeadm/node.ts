@@ -47,8 +47,11 @@ export function register(session: Session, node: ClusterNode, call: Call): Promi
   const older = minorOf(stored(record, "platform").kubernetes) < 34;
   const annotations: Record<string, string> = older ? { "kubeadm.alpha.kubernetes.io/cri-socket": CRI_SOCKET } : {};
   const wanted = { name: node.name, podCIDR: node.podCIDR, annotations, ...wantedMetadata(record.spec, node) };
-  return waitFor(`the API to take the Node ${node.name}`, call, async () =>
-    registerNode(await session.anyKube(call.signal), wanted, call.signal),
+  return waitFor(
+    `the API to take the Node ${node.name}`,
+    call,
+    async () => registerNode(await session.anyKube(call.signal), wanted, call.signal),
+    { everyMs: 200 * session.patience },
   );
 }
 
@@ -63,7 +66,7 @@ export function awaitNode(
     if (!node || !enough.includes(node.condition)) throw new Error(node?.reason ?? "it has no Node");
   };
   return waitFor(`the Node ${name} to be Ready`, call, probe, {
-    everyMs: 300,
+    everyMs: 300 * session.patience,
     explain: (signal) => lastError(session, name, "kubelet", signal),
   });
 }

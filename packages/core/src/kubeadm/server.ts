@@ -9,7 +9,7 @@ import { joinEtcd } from "../etcd/join.ts";
 import { awaitComponent } from "../machine/components.ts";
 import { takeShortcut } from "../machine/endpoint.ts";
 import type { Session } from "../machine/session.ts";
-import { change, etcdDataFolder, readFacts, script } from "../machine/shell.ts";
+import { change, etcdDataFolder, readFacts, script, seconds } from "../machine/shell.ts";
 import { joinerConfig } from "./config.ts";
 import { kubeletKubeconfig, ownApiUrl } from "./credentials.ts";
 import initialiseScript from "./initialise-etcd.sh";
@@ -35,7 +35,14 @@ export async function initialiseEtcd(session: Session, { name }: ClusterNode, ca
   if (name !== record.seed || nodesIn(record).some(({ voted }) => voted))
     throw new Error(`${record.name}'s etcd was initialised before`);
   const url = peerUrl(session.machine(name).address);
-  const args = [stored(record, "platform").etcdImage, etcdDataFolder(record.spec), name, url, record.id];
+  const args = [
+    stored(record, "platform").etcdImage,
+    etcdDataFolder(record.spec),
+    name,
+    url,
+    record.id,
+    `${seconds(session, 0.5)}s`,
+  ];
   await change(session, name, script("Initialising etcd", initialiseScript, ...args), call);
   await session.save((latest) => withNode(latest, name, { peerUrl: url, voted: true }));
 }

@@ -33,7 +33,11 @@ export class Link {
   private readonly agent = new Agent({ keepAlive: true, maxSockets: 4 });
   private closed = false;
 
-  constructor(dial: (signal: AbortSignal) => Promise<Duplex>, identity: () => Promise<Identity>) {
+  constructor(
+    dial: (signal: AbortSignal) => Promise<Duplex>,
+    identity: () => Promise<Identity>,
+    private readonly patience = 1,
+  ) {
     const open = async (signal: AbortSignal): Promise<Duplex> => {
       const who = await identity();
       const stream = await dial(signal);
@@ -52,7 +56,7 @@ export class Link {
       }
     };
     this.agent.createConnection = (_options, done): undefined => {
-      within(DEFAULT_WITHIN_MS, undefined, open).then(
+      within(DEFAULT_WITHIN_MS * patience, undefined, open).then(
         (socket) => done?.(null, socket),
         (error: Error) => done?.(error, undefined as never),
       );
@@ -60,7 +64,7 @@ export class Link {
   }
 
   send(what: Request, parent: AbortSignal): Promise<Response> {
-    return within(what.withinMs ?? DEFAULT_WITHIN_MS, parent, async (signal) => {
+    return within((what.withinMs ?? DEFAULT_WITHIN_MS) * this.patience, parent, async (signal) => {
       const headers = {
         accept: "application/json",
         ...(what.body !== undefined && { "content-type": what.contentType ?? "application/json" }),

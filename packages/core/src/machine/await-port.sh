@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Arguments: PORT COMPONENT. Waits up to 3 s for the port, which costs far less here than from outside.
+# Arguments: PORT COMPONENT PAUSE. Tries the port 30 times, which costs far less here than from outside.
 # If it stays closed, prints how often the component's container has been restarted.
 for _ in {1..30}; do
   if { : 3<>"/dev/tcp/127.0.0.1/$1"; } 2>/dev/null; then exit 0; fi
-  sleep 0.1
+  sleep "$3"
 done
 shopt -s nullglob
 restarts=0

@@ -3,7 +3,7 @@ import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
 import awaitPortScript from "./await-port.sh";
 import logsScript from "./logs.sh";
 import { type Session, silent } from "./session.ts";
-import { look, script } from "./shell.ts";
+import { look, script, seconds } from "./shell.ts";
 
 const PORTS = {
   etcd: ETCD_CLIENT_PORT,
@@ -54,7 +54,7 @@ export function awaitComponent(
       const { exitCode, stdout } = await capture(
         session.fleet,
         node,
-        script("", awaitPortScript, String(port), component),
+        script("", awaitPortScript, String(port), component, seconds(session, 0.1)),
         call,
       );
       const restarts = Number(stdout.toString());
@@ -70,7 +70,7 @@ export function awaitComponent(
     });
   };
   return waitFor(`${component} on ${node}`, call, probe, {
-    everyMs: 100,
+    everyMs: 100 * session.patience,
     explain: (signal) => lastError(session, node, component, signal),
   });
 }

@@ -10,6 +10,7 @@ import {
   LOOPBACK,
   messageOf,
   ProblemError,
+  patienceOf,
   portTaken,
   refusal,
   splitHostPort,
@@ -81,9 +82,11 @@ export async function assertReachable(
   dial = dialFromHere,
 ): Promise<void> {
   const { cluster, admin } = stored(record, "authorities");
+  const patience = patienceOf(record.spec);
   const link = new Link(
-    (dialling) => within(DIAL_WITHIN_MS, dialling, (each) => dial(endpoint, each)),
+    (dialling) => within(DIAL_WITHIN_MS * patience, dialling, (each) => dial(endpoint, each)),
     async () => ({ ...admin, host: endpoint.host, ca: cluster.cert }),
+    patience,
   );
   await new KubeClient(link).assertReady(signal).finally(() => link.close());
 }
@@ -114,10 +117,10 @@ async function reachFromServer(session: Session, call: Call, warn: (message: str
         assertReachable(record, endpoint, signal, (target, dialling) =>
           connect(fleet, server, target, silent(dialling)),
         ),
-      { explain },
+      { everyMs: 200 * session.patience, explain },
     );
   if (endpointKind(record) !== "own") return wait(call.signal);
-  await within(TRY_WITHOUT_SHORTCUT_MS, call.signal, wait).catch(async (error: unknown) => {
+  await within(TRY_WITHOUT_SHORTCUT_MS * session.patience, call.signal, wait).catch(async (error: unknown) => {
     call.signal.throwIfAborted();
     warn(`${messageOf(error)}. Each server will use its own API server instead. Other nodes still need the endpoint.`);
     await takeShortcut(session, server, call);
@@ -145,7 +148,7 @@ export async function reachEndpoint(
     const undecided = settled === undefined && access !== "forwarded";
     if (
       undecided &&
-      Date.now() - started > TRY_WITHOUT_FORWARD_MS &&
+      Date.now() - started > TRY_WITHOUT_FORWARD_MS * session.patience &&
       (access === "direct" || (await isPortFree(localPort)))
     ) {
       call.progress(`${urlOf(target())} does not answer from here, so the daemon forwards ${LOOPBACK}:${localPort}`);
@@ -154,7 +157,7 @@ export async function reachEndpoint(
     }
     await assertReachable(session.record, target(), call.signal);
   };
-  await waitFor("the API to answer through its endpoint", call, probe, { everyMs: 100 });
+  await waitFor("the API to answer through its endpoint", call, probe, { everyMs: 100 * session.patience });
   await session.save((record) => ({ ...record, access }));
 }
 

@@ -7,17 +7,23 @@ import askDnsScript from "./ask-dns.sh";
 import { awaitComponent, lastError } from "./components.ts";
 import reachServiceScript from "./reach-service.sh";
 import type { Session } from "./session.ts";
-import { script } from "./shell.ts";
+import { script, seconds } from "./shell.ts";
 
 export async function awaitServices(session: Session, node: string, call: Call): Promise<void> {
   const { spec, installed } = session.record;
   if (installed.includes("kube-proxy")) await awaitComponent(session, node, "kube-proxy", call);
   const address = apiServiceAddress(spec);
   const probe = async (): Promise<void> => {
-    const { exitCode, stdout } = await capture(session.fleet, node, script("", reachServiceScript, address), call);
+    const { exitCode, stdout } = await capture(
+      session.fleet,
+      node,
+      script("", reachServiceScript, address, seconds(session, 0.5), seconds(session, 0.1)),
+      call,
+    );
     if (exitCode !== 0) throw new Error(`${address}:443: ${stdout.toString().trim()}`);
   };
   await waitFor(`Services to work on ${node}`, call, probe, {
+    everyMs: 200 * session.patience,
     explain: (signal) => lastError(session, node, "kube-proxy", signal),
   });
 }
@@ -36,7 +42,7 @@ export async function assertDnsAnswers(session: Session, node: string, call: Cal
   const { exitCode, stdout, stderr } = await capture(
     session.fleet,
     node,
-    { ...script("", askDnsScript, server), input },
+    { ...script("", askDnsScript, server, seconds(session, 1)), input },
     call,
   );
   if (exitCode !== 0)

@@ -53,6 +53,11 @@ export class Session {
     private readonly store: Save = () => Promise.reject(new Error("This session only looks")),
   ) {}
 
+  /** What every deadline, and every pause between polls, is multiplied by. */
+  get patience(): number {
+    return patienceOf(this.record.spec);
+  }
+
   /** Opened again when nodes have come or gone. */
   get fleet(): Fleet {
     const { id, name, spec, nodes, lastSlot } = this.record;
@@ -70,7 +75,7 @@ export class Session {
       settings,
       machines,
       reservedRanges,
-      patience: patienceOf(spec),
+      patience: this.patience,
       ...this.lent,
     });
     this.opened = { fleet, count: nodes.length, lastSlot };
@@ -150,7 +155,10 @@ export class Session {
         const attempt = probe(name).then(() => name);
         attempt.catch((error: unknown) => causes.push(`${name}: ${messageOf(error)}`));
         attempts.push(attempt);
-        const found = await Promise.race([Promise.any(attempts).catch(() => undefined), sleep(ASK_NEXT_AFTER_MS)]);
+        const found = await Promise.race([
+          Promise.any(attempts).catch(() => undefined),
+          sleep(ASK_NEXT_AFTER_MS * this.patience),
+        ]);
         if (found) break;
       }
       this.lastGood = await Promise.any(attempts);
@@ -175,7 +183,8 @@ export class Session {
   private link(machine: string, target: Endpoint, identity: () => Promise<Identity>): Link {
     const key = `${machine} ${target.host}:${target.port}`;
     const link =
-      this.links.get(key) ?? new Link((signal) => connect(this.fleet, machine, target, silent(signal)), identity);
+      this.links.get(key) ??
+      new Link((signal) => connect(this.fleet, machine, target, silent(signal)), identity, this.patience);
     this.links.set(key, link);
     return link;
   }

@@ -112,7 +112,9 @@ const NODE_ACTIONS: Readonly<
   "await Ready": (session, node, call) => awaitNode(session, node, ["ready"], call),
   "await Services": (session, { name }, call) => awaitServices(session, name, call),
   "check DNS": (session, { name }, call) =>
-    waitFor(`cluster DNS to answer on ${name}`, call, () => assertDnsAnswers(session, name, call)),
+    waitFor(`cluster DNS to answer on ${name}`, call, () => assertDnsAnswers(session, name, call), {
+      everyMs: 200 * session.patience,
+    }),
   finish,
   drain,
   "leave the endpoint": (session, node, call, { forwards }) => leaveEndpoint(session, node, call, forwards),

@@ -18,9 +18,13 @@ const MACHINES_AT_ONCE = 16;
 type Answer<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly why: string };
 
 /** No answer is a finding too. */
-async function ask<T>(parent: AbortSignal, question: (signal: AbortSignal) => Promise<T>): Promise<Answer<T>> {
+async function ask<T>(
+  { patience }: Session,
+  parent: AbortSignal,
+  question: (signal: AbortSignal) => Promise<T>,
+): Promise<Answer<T>> {
   try {
-    return { ok: true, value: await within(ANSWER_WITHIN_MS, parent, question) };
+    return { ok: true, value: await within(ANSWER_WITHIN_MS * patience, parent, question) };
   } catch (error) {
     parent.throwIfAborted();
     return { ok: false, why: messageOf(error) };
@@ -28,11 +32,15 @@ async function ask<T>(parent: AbortSignal, question: (signal: AbortSignal) => Pr
 }
 
 /** For checks that pass through a balancer or a Service, which may pick a server that has only just failed. */
-async function askAgain(parent: AbortSignal, question: (signal: AbortSignal) => Promise<void>): Promise<Health> {
-  let answer = await ask(parent, question);
+async function askAgain(
+  session: Session,
+  parent: AbortSignal,
+  question: (signal: AbortSignal) => Promise<void>,
+): Promise<Health> {
+  let answer = await ask(session, parent, question);
   for (let tries = 1; !answer.ok && tries < 3; tries++) {
-    await sleep(300, parent);
-    answer = await ask(parent, question);
+    await sleep(300 * session.patience, parent);
+    answer = await ask(session, parent, question);
   }
   return answer;
 }
@@ -50,11 +58,13 @@ async function askEtcd(
   parent: AbortSignal,
 ): Promise<Map<string, Answer<MemberStatus>>> {
   const voters = serversIn(session.record).filter(({ voted }) => voted).length;
-  for (const started = Date.now(); ; await sleep(250, parent)) {
-    const answers = await askEach(running, (name) => ask(parent, (signal) => session.etcd(name).status(signal)));
+  for (const started = Date.now(); ; await sleep(250 * session.patience, parent)) {
+    const answers = await askEach(running, (name) =>
+      ask(session, parent, (signal) => session.etcd(name).status(signal)),
+    );
     const statuses = [...answers.values()].flatMap((answer) => answerOf(answer) ?? []);
     const electing = statuses.length >= quorum(voters) && !statuses.some(({ leads }) => leads);
-    if (!electing || Date.now() - started > ELECTION_WITHIN_MS) return answers;
+    if (!electing || Date.now() - started > ELECTION_WITHIN_MS * session.patience) return answers;
   }
 }
 
@@ -75,8 +85,8 @@ async function observeServers(
   const leader = voters.find((name) => answerOf(statuses.get(name))?.leads);
   const source = leader ?? voters[0];
   const [members, apis] = await Promise.all([
-    source === undefined ? undefined : ask(parent, (signal) => session.etcd(source).members("local", signal)),
-    askEach(running, (name) => ask(parent, (signal) => session.kube(name).assertReady(signal))),
+    source === undefined ? undefined : ask(session, parent, (signal) => session.etcd(source).members("local", signal)),
+    askEach(running, (name) => ask(session, parent, (signal) => session.kube(name).assertReady(signal))),
   ]);
   const servers = new Map(
     running.map((name) => [name, { etcd: etcdHealth(statuses.get(name), leader !== undefined), api: apis.get(name) }]),
@@ -92,7 +102,7 @@ async function observeExternalEtcd(
   const endpoints = session.record.spec.etcd?.external?.endpoints;
   if (!endpoints || via === undefined) return undefined;
   return askEach(endpoints, async (endpoint) => {
-    const answer = await ask(parent, (signal) => session.externalEtcd(via, endpoint).status(signal));
+    const answer = await ask(session, parent, (signal) => session.externalEtcd(via, endpoint).status(signal));
     return etcdHealth(answer, true) ?? { ok: false, why: "no answer" };
   });
 }
@@ -114,11 +124,13 @@ export async function observe(session: Session, depth: "health" | "planning", ca
   const serving = started.find((name) => servers.get(name)?.api?.ok);
   const local = localEndpoint(record);
   const [kubeNodes, endpoint, dns] = await Promise.all([
-    serving === undefined ? undefined : ask(parent, (signal) => listNodes(session.kube(serving), signal)),
-    serving === undefined || !local ? undefined : askAgain(parent, (signal) => assertReachable(record, local, signal)),
+    serving === undefined ? undefined : ask(session, parent, (signal) => listNodes(session.kube(serving), signal)),
+    serving === undefined || !local
+      ? undefined
+      : askAgain(session, parent, (signal) => assertReachable(record, local, signal)),
     serving === undefined || !record.installed.includes("dns")
       ? undefined
-      : askAgain(parent, (signal) => assertDnsAnswers(session, serving, silent(signal))),
+      : askAgain(session, parent, (signal) => assertDnsAnswers(session, serving, silent(signal))),
   ]);
 
   const nodes = new Map(

@@ -2,7 +2,7 @@ import { type Call, type Problem, ProblemError, problem, within } from "@quorate
 import { leaversIn, without } from "../cluster/membership.ts";
 import type { Observed } from "../cluster/observed.ts";
 import type { Bundles } from "../host/bundles.ts";
-import { checkHosts } from "../host/preflight.ts";
+import { checkBundle, checkHosts } from "../host/preflight.ts";
 import { assertPortFree } from "../machine/endpoint.ts";
 import type { Session } from "../machine/session.ts";
 
@@ -37,7 +37,8 @@ export async function preflight(
   );
   const check = async (signal: AbortSignal): Promise<Problem[]> => {
     const found = await future.fleet.check({ ...call, signal });
-    return record.borrowed ? checkHosts(future, { bundles, joined, found, warn }, { ...call, signal }) : found;
+    if (record.borrowed) return checkHosts(future, { bundles, joined, found, warn }, { ...call, signal });
+    return record.bare ? [...found, ...(await checkBundle(record))] : found;
   };
   const found = together(
     await within(CHECK_WITHIN_MS, call.signal, check).finally(() => future === session || future.close()),
