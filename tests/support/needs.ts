@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { describe, test } from "vitest";
 
 const works = (program, ...args) => spawnSync(program, args, { stdio: "ignore" }).status === 0;
@@ -8,6 +9,7 @@ const NEEDS = {
   "a Docker engine": () => works("docker", "version"),
   kubectl: () => works("kubectl", "version", "--client"),
   "the lab": () => process.env.LAB_BUNDLES !== undefined,
+  "the lab's guest image": () => existsSync(process.env.LAB_GUEST_IMAGE ?? ""),
   deno: () => works("deno", "--version"),
   "docker-registry": () => works("docker-registry", "--version"),
   "the packages that `npm run test:e2e` installs": () => process.env.QUORATE_INSTALLS !== undefined,

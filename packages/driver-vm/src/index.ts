@@ -1,10 +1,22 @@
-import { defineDriver, refusal } from "@quorate/sdk";
-import { schemas } from "./settings.ts";
+import { defineDriver } from "@quorate/sdk";
+import { acceleratorFor } from "./accelerator.ts";
+import { VmFleet } from "./fleet.ts";
+import { sourceOf } from "./image.ts";
+import { DEFAULT_SIZES, schemas } from "./settings.ts";
+
+const PATIENCE_UNDER_EMULATION = 5;
 
 export default defineDriver({
   ...schemas,
   apiVersion: 1,
-  open() {
-    throw refusal("not-supported", "The vm driver cannot make machines yet");
+  complete(settings) {
+    sourceOf(settings);
+    return { ...DEFAULT_SIZES, ...settings };
   },
+  async patience({ accel }) {
+    // A choice that does not work is for `check` to report.
+    const accelerator = await acceleratorFor(accel).catch(() => undefined);
+    return accelerator === "tcg" ? PATIENCE_UNDER_EMULATION : 1;
+  },
+  open: (fleet) => new VmFleet(fleet),
 });

@@ -6,9 +6,11 @@ import lockfile from "proper-lockfile";
 import type { Call } from "../driver.ts";
 import { cannotFetch, httpGet } from "../http.ts";
 import { failure, ifAbsent, messageOf } from "../problem.ts";
-import { fileSha256 } from "./archive.ts";
+import { fileSum } from "./archive.ts";
 
 const TRIES = 4;
+
+const bitsOf = (sum: string): 256 | 512 => (sum.length === 128 ? 512 : 256);
 
 /** Adds to what has arrived. Gives the cause if the transfer broke off. */
 async function resume(
@@ -29,15 +31,15 @@ async function resume(
   return pipeline(response.body, file).then(() => undefined, messageOf);
 }
 
-/** Downloads, kept under their SHA-256. Nothing is there under that name until it has matched it. */
+/** Downloads, kept under their SHA-256 or SHA-512. Nothing is there under that name until it has matched it. */
 export class Cache {
   constructor(
     readonly folder: string,
     private readonly call: Call,
   ) {}
 
-  async fetch(url: string, sha256: string, headers: Record<string, string> = {}): Promise<string> {
-    const path = join(this.folder, sha256);
+  async fetch(url: string, sum: string, headers: Record<string, string> = {}): Promise<string> {
+    const path = join(this.folder, sum);
     await mkdir(this.folder, { recursive: true });
     const release = await lockfile.lock(path, {
       realpath: false,
@@ -45,14 +47,14 @@ export class Cache {
       onCompromised: () => undefined,
     });
     try {
-      if (!existsSync(path) || (await fileSha256(path)) !== sha256) await this.download(url, path, sha256, headers);
+      if (!existsSync(path) || (await fileSum(path, bitsOf(sum))) !== sum) await this.download(url, path, sum, headers);
       return path;
     } finally {
       await release().catch(() => undefined);
     }
   }
 
-  private async download(url: string, path: string, sha256: string, headers: Record<string, string>): Promise<void> {
+  private async download(url: string, path: string, sum: string, headers: Record<string, string>): Promise<void> {
     const partial = `${path}.partial`;
     for (let tries = 1; ; tries++) {
       const broken = await resume(url, partial, headers, this.call.signal);
@@ -60,12 +62,12 @@ export class Cache {
       if (broken === undefined) break;
       if (tries === TRIES) throw cannotFetch(url, broken);
     }
-    const actual = await fileSha256(partial);
-    if (actual === sha256) return rename(partial, path);
+    const actual = await fileSum(partial, bitsOf(sum));
+    if (actual === sum) return rename(partial, path);
     await rm(partial);
     throw failure(
       "bad-checksum",
-      `${url} has the SHA-256 ${actual}, but ${sha256} is published`,
+      `${url} has the SHA-${bitsOf(sum)} ${actual}, but ${sum} is published`,
       "It was not used. Try again, and check any mirror.",
     );
   }

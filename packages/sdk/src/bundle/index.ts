@@ -1,3 +1,4 @@
+export { Cache } from "./cache.ts";
 export { type BundleSources, downloadContents } from "./download.ts";
 export { ARCHITECTURES, type Architecture, BINARIES, type BundleManifest, readBundleManifest } from "./manifest.ts";
 export { contentsOf, packBundle } from "./pack.ts";

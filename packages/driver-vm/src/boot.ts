@@ -1,0 +1,97 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { HOST_KEY_CHANGED } from "@quorate/driver-ssh/transport";
+import {
+  type Call,
+  capture,
+  type Fleet,
+  failure,
+  fatalLine,
+  Hopeless,
+  LOOPBACK,
+  messageOf,
+  problem,
+  problemOf,
+  waitFor,
+  within,
+} from "@quorate/sdk";
+import { deadEndIn, endOf } from "./console.ts";
+import finishBootScript from "./finish-boot.sh";
+import type { Guest } from "./guest.ts";
+
+const BOOT_WITHIN_MS = 180_000;
+const GREET_WITHIN_MS = 2000;
+const NOT_YET = 75;
+export const BOOT_FAILED = "boot-failed";
+
+/** QEMU takes a connection at once, and then tries a guest that has no network yet ever more rarely. A new one is quicker. */
+async function assertGreets(port: number, signal: AbortSignal): Promise<void> {
+  const socket = connect({ host: LOOPBACK, port }).on("error", () => undefined);
+  socket.once("end", () => socket.destroy(new Error("closed")));
+  try {
+    await once(socket, "data", { signal });
+  } catch {
+    throw new Error("its sshd does not answer");
+  } finally {
+    socket.destroy();
+  }
+}
+
+async function assertAlive(guest: Guest, signal: AbortSignal): Promise<void> {
+  const status = await guest.qemu.status(signal);
+  if (status === "running") {
+    // What a guest printed before it last answered is behind it.
+    const deadEnd = guest.hasBooted() ? undefined : deadEndIn(await guest.console());
+    if (deadEnd) throw new Hopeless(problem(BOOT_FAILED, deadEnd));
+    return;
+  }
+  const [said] = (await guest.qemu.log()).split("\n");
+  const what = status ? `QEMU halted it with the status ${status}` : "its QEMU ended";
+  const hint = status === "internal-error" ? "Try `driver.accel: tcg`." : undefined;
+  throw new Hopeless(problem(BOOT_FAILED, said ? `${what}: ${said}` : what, hint));
+}
+
+/** Returns once the guest takes commands and cloud-init has finished. A failure ends with what its console shows. */
+export async function awaitBoot(guest: Guest, fleet: Fleet, patience: number, call: Call): Promise<void> {
+  let greeted = guest.hasBooted();
+  const probe = async (signal: AbortSignal): Promise<void> => {
+    await assertAlive(guest, signal);
+    if (!greeted) {
+      const port = await guest.sshPort(signal);
+      await within(GREET_WITHIN_MS * patience, signal, (greeting) => assertGreets(port, greeting));
+      greeted = true;
+    }
+    const argv = ["bash", "-c", finishBootScript];
+    const { exitCode, stderr } = await capture(fleet, guest.name, { argv }, { ...call, signal }).catch(
+      (error: unknown) => {
+        throw problemOf(error).code === HOST_KEY_CHANGED ? new Hopeless(problemOf(error)) : error;
+      },
+    );
+    if (exitCode === NOT_YET) throw new Error("cloud-init has not finished");
+    if (exitCode === 0) return;
+    const message = `its image lacks iptables or tar, and installing them failed: ${fatalLine(stderr)}`;
+    throw new Hopeless(
+      problem("missing-tools", message, "Let the guest reach its package mirror, or use an image that has both."),
+    );
+  };
+  const explain = async (): Promise<string> => `its console last said: ${(await guest.console()).at(-1) ?? "nothing"}`;
+  try {
+    await within(BOOT_WITHIN_MS * patience, call.signal, (signal) =>
+      waitFor(`${guest.name} to boot`, { ...call, signal }, () => probe(signal), { everyMs: 500, explain }),
+    );
+  } catch (error) {
+    const { code, hint } = problemOf(error);
+    if (call.signal.aborted && code !== "timeout") throw error;
+    const advice =
+      code === "timeout"
+        ? "If it is only slow, raise `patience`."
+        : "Check that the image is a cloud image for this machine's architecture.";
+    const cause = messageOf(error).replace(/; its console last said: .*/, "");
+    throw failure(
+      code,
+      `${cause}. ${endOf(await guest.console())}`,
+      `${hint ?? advice} All of the console is in ${guest.consolePath}.`,
+    );
+  }
+  await guest.noteBooted();
+}

@@ -1,0 +1,47 @@
+// The shared network: a QEMU with no machine, whose hub has a cable to each guest's Unix socket.
+// It needs no privilege and no port, and runs whether or not the daemon or any one guest does.
+import { join, relative } from "node:path";
+import { messageOf } from "@quorate/sdk";
+import { FILES } from "./arguments.ts";
+import { Qemu } from "./process.ts";
+import { inTurn } from "./turns.ts";
+
+export class Hub {
+  private readonly qemu: Qemu;
+
+  constructor(folder: string) {
+    this.qemu = new Qemu(folder, "the shared network");
+  }
+
+  async isUp(signal: AbortSignal): Promise<boolean> {
+    return (await this.qemu.status(signal)) !== undefined;
+  }
+
+  /** Starts the hub if need be, and plugs in each guest that runs and is not yet plugged in. */
+  connect(guests: () => Promise<readonly Qemu[]>, signal: AbortSignal): Promise<void> {
+    return inTurn(this.qemu.folder, signal, async () => {
+      if (!(await this.isUp(signal))) await this.qemu.start(["-name", "quorate-network", "-machine", "none"]);
+      for (const guest of await guests()) await this.plug(guest, signal);
+    });
+  }
+
+  stopIfIdle(guests: () => Promise<readonly Qemu[]>, signal: AbortSignal): Promise<void> {
+    return inTurn(this.qemu.folder, signal, async () => {
+      if ((await guests()).length === 0) await this.qemu.end(signal);
+    });
+  }
+
+  /** A cable never connects a second time, so each start of a guest gets its own. */
+  private async plug(guest: Qemu, signal: AbortSignal): Promise<void> {
+    const id = `guest-${await guest.pid()}`;
+    const addr = { type: "unix", path: relative(this.qemu.folder, join(guest.folder, FILES.cable)) };
+    for (const device of [
+      { type: "stream", id, server: false, addr },
+      { type: "hubport", id: `${id}-port`, hubid: 0, netdev: id },
+    ]) {
+      await this.qemu.ask("netdev_add", device, signal).catch((error: unknown) => {
+        if (!/duplicate id/i.test(messageOf(error))) throw error;
+      });
+    }
+  }
+}
