@@ -47,6 +47,7 @@ async function bundle(time) {
       ...PROBE,
       commands: "packages/cli/src/commands.ts",
       daemon: "packages/core/src/daemon/main.ts",
+      "driver-host": "packages/core/src/daemon/driver-host.ts",
       "drivers/ssh": "packages/driver-ssh/src/index.ts",
       "drivers/vm": "packages/driver-vm/src/index.ts",
       "drivers/docker": "packages/driver-docker/src/index.ts",

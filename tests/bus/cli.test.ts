@@ -45,7 +45,7 @@ describe("without a daemon", () => {
 
   test("every command's help has examples", async () => {
     for (const [id, command] of Object.entries(commands))
-      expect(JSON.stringify(command.examples), id).toContain(`quorate ${id.replace(":", " ")}`);
+      expect(JSON.stringify(command.examples), id).toContain(`quorate ${id.replaceAll(":", " ")}`);
     expect(await userForTest().quorate("daemon", "logs", "--help")).toMatch(/--json[\s\S]*EXAMPLES/);
   });
 

@@ -2,20 +2,22 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect } from "nats";
 import { expect, onTestFinished, test } from "vitest";
-import { StreamEnd } from "../../packages/sdk/src/internal.ts";
+import { driverRoute, StreamEnd } from "../../packages/sdk/src/internal.ts";
+import { connectWith } from "../support/bus.ts";
 import { describeWith } from "../support/needs.ts";
 import { userForTest } from "../support/user.ts";
 
 async function pair() {
   const user = userForTest();
-  const { NATS_URL: servers, NATS_USER, NATS_PASSWORD: pass } = await user.json("daemon", "env");
-  const open = () => connect({ servers, user: NATS_USER, pass, reconnectTimeWait: 100, maxReconnectAttempts: -1 });
-  const connections = await Promise.all([open(), open()]);
+  const logins = [
+    await user.json("daemon", "env"),
+    (await user.json("daemon", "user", "add", "far", "--role", "driver")).env,
+  ];
+  const connections = await Promise.all(logins.map((env) => connectWith(env)));
   const [sender, receiver] = [
-    new StreamEnd(connections[0], "test", "client", []),
-    new StreamEnd(connections[1], "test", "daemon", ["data"]),
+    new StreamEnd(connections[0], driverRoute("far", "test", "caller"), []),
+    new StreamEnd(connections[1], driverRoute("far", "test", "driver"), ["data"]),
   ];
   onTestFinished(async () => {
     for (const end of [sender, receiver]) end.close();

@@ -4,6 +4,7 @@ import { Credentials } from "./credentials.ts";
 import { reachDaemon } from "./daemon/reach.ts";
 import { describeProblem } from "./render/problem.ts";
 import { tell } from "./render/terminal.ts";
+import { ranForeignCode } from "./third-party.ts";
 
 export const EXIT = { failed: 1, refused: 2, interrupted: 130 } as const;
 
@@ -55,10 +56,14 @@ export abstract class QuorateCommand extends Command {
     this.parsed = true;
     if (!(error instanceof Errors.CLIError)) return this.fail(problemOf(error));
     const message = error.message.replace(/\s*See more help with --help/, "").replace(/\s+/g, " ");
-    this.fail({ ...problem("usage", message, `See \`quorate ${this.id?.replace(":", " ")} --help\`.`), refused: true });
+    this.fail({
+      ...problem("usage", message, `See \`quorate ${this.id?.replaceAll(":", " ")} --help\`.`),
+      refused: true,
+    });
   }
 
   protected override async finally(): Promise<void> {
     await this.client?.close();
+    if (ranForeignCode) process.stdout.write("", () => setTimeout(() => process.exit(), 500).unref());
   }
 }

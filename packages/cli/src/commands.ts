@@ -8,7 +8,13 @@ import { DaemonRun } from "./commands/daemon/run.ts";
 import { DaemonStart } from "./commands/daemon/start.ts";
 import { DaemonStatus } from "./commands/daemon/status.ts";
 import { DaemonStop } from "./commands/daemon/stop.ts";
+import { UserAdd } from "./commands/daemon/user/add.ts";
+import { UserList } from "./commands/daemon/user/list.ts";
+import { UserRemove } from "./commands/daemon/user/remove.ts";
 import { Delete } from "./commands/delete.ts";
+import { DriverAdd } from "./commands/driver/add.ts";
+import { DriverList } from "./commands/driver/list.ts";
+import { DriverRemove } from "./commands/driver/remove.ts";
 import { Events } from "./commands/events.ts";
 import { Exec } from "./commands/exec.ts";
 import { Forget } from "./commands/forget.ts";
@@ -33,7 +39,13 @@ export const commands = {
   "daemon:start": DaemonStart,
   "daemon:status": DaemonStatus,
   "daemon:stop": DaemonStop,
+  "daemon:user:add": UserAdd,
+  "daemon:user:list": UserList,
+  "daemon:user:remove": UserRemove,
   delete: Delete,
+  "driver:add": DriverAdd,
+  "driver:list": DriverList,
+  "driver:remove": DriverRemove,
   events: Events,
   exec: Exec,
   forget: Forget,

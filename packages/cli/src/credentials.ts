@@ -1,3 +1,4 @@
+import type { Need } from "@quorate/sdk/internal";
 import { type Client, type Problem, problemOf } from "@quorate/sdk/internal";
 import { secretsFromEnvironment } from "./drivers.ts";
 import { askSecret, canAsk, confirm, tell } from "./render/terminal.ts";
@@ -16,22 +17,36 @@ export class Credentials {
   ) {}
 
   async send(): Promise<void> {
-    if (Object.keys(this.secrets).length > 0)
-      await this.client.request("cluster.unlock", { name: this.name, secrets: this.secrets });
+    if (Object.keys(this.secrets).length === 0) return;
+    await this.client.request("cluster.unlock", { name: this.name, secrets: this.secrets }).catch((error: unknown) => {
+      // A viewer can still look with the secrets that the daemon holds.
+      if (problemOf(error).code !== "forbidden") throw error;
+    });
   }
 
   /** Asks for what the problem needs, and says whether it got all of it. */
   async supply(problem: Problem | undefined): Promise<boolean> {
-    if (!problem?.needs || !canAsk()) return false;
-    tell(problem.message);
-    for (const { secret, prompt, consent } of problem.needs) {
+    const needs = problem?.needs ?? [];
+    // A third-party driver's variables are known only once it names them.
+    const inEnvironment = needs.flatMap(({ secret }) => {
+      const value = secret.startsWith("QUORATE_") && !(secret in this.secrets) && process.env[secret];
+      return value ? [[secret, value]] : [];
+    });
+    if (inEnvironment.length > 0) Object.assign(this.secrets, Object.fromEntries(inEnvironment));
+    else if (!(problem?.needs && canAsk() && (await this.ask(problem.message, needs)))) return false;
+    await this.send();
+    return true;
+  }
+
+  private async ask(why: string, needs: readonly Need[]): Promise<boolean> {
+    tell(why);
+    for (const { secret, prompt, consent } of needs) {
       const tries = (this.tries.get(secret) ?? 0) + 1;
       this.tries.set(secret, tries);
       const answer = tries <= MOST_TRIES && (consent ? (await confirm(prompt)) && consent : await askSecret(prompt));
       if (!answer) return false;
       this.secrets[secret] = answer;
     }
-    await this.send();
     return true;
   }
 

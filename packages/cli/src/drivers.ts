@@ -1,13 +1,29 @@
 import { schemas as docker, settingsFromEnvironment } from "@quorate/driver-docker/settings";
 import { SECRETS, schemas as ssh } from "@quorate/driver-ssh/settings";
 import { schemas as vm } from "@quorate/driver-vm/settings";
-import { DEFAULT_DRIVER, type DriverDefaults, type DriverSchemas } from "@quorate/sdk/internal";
+import {
+  BUILT_IN_DRIVERS,
+  DEFAULT_DRIVER,
+  type DriverChoice,
+  type DriverDefaults,
+  type DriverSchemas,
+} from "@quorate/sdk/internal";
+import { remoteBus } from "./daemon/remote.ts";
 
 export const DRIVERS: readonly DriverSchemas[] = [docker, ssh, vm];
 
-/** What this shell says of the driver, which the daemon cannot know. */
+export const builtIn = (name: unknown): DriverChoice => ({
+  driver: DRIVERS.find((driver) => driver.name === name),
+  names: BUILT_IN_DRIVERS,
+});
+
+/** What this shell says of the driver, which the daemon cannot know. It says nothing of another machine. */
 export const driverDefaults = async (driver: string = DEFAULT_DRIVER): Promise<DriverDefaults> =>
-  driver === docker.name ? { docker: await settingsFromEnvironment(process.env) } : {};
+  driver === docker.name && !remoteBus() ? { docker: await settingsFromEnvironment(process.env) } : {};
 
 export const secretsFromEnvironment = (): Record<string, string> =>
-  Object.fromEntries(Object.values(SECRETS).flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])));
+  Object.fromEntries(
+    Object.values(SECRETS).flatMap((name) =>
+      process.env[name] && !(name === SECRETS.agent && remoteBus()) ? [[name, process.env[name]]] : [],
+    ),
+  );

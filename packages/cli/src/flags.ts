@@ -45,6 +45,8 @@ export const contextFlag = {
 
 export const operationFlags = {
   detach: Flags.boolean({ char: "d", summary: "Return once the daemon has taken the operation." }),
-  timeout: durationFlag({ summary: "Fail the operation after this long. Without it, each step has 4 minutes." }),
+  timeout: durationFlag({
+    summary: "Fail the operation after this long. Without it, each step has 4 minutes, times `patience`.",
+  }),
   yes: Flags.boolean({ char: "y", summary: "Do not ask before anything is destroyed." }),
 };

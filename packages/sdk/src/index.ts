@@ -1,6 +1,7 @@
 // The public SDK. The built-in drivers use nothing else.
 export { z } from "zod";
-export { type BusAddress, Client } from "./bus/client.ts";
+export { type BusAddress, busFromEnvironment } from "./bus/address.ts";
+export { Client } from "./bus/client.ts";
 export { type EventQuery, followEvents, replayEvents } from "./bus/follow.ts";
 export type * from "./bus/messages.ts";
 export type { Method, ReplyOf, RequestOf } from "./bus/protocol.ts";
@@ -8,6 +9,7 @@ export { addressIn, blocksOf, overlaps, prefixOf, sizeOf } from "./cidr.ts";
 export * from "./driver.ts";
 export { type Balancing, HAPROXY_IMAGE, haproxyConfig } from "./haproxy.ts";
 export { connect } from "./machine/connect.ts";
+export { copy } from "./machine/copy.ts";
 export { commandMark } from "./machine/end-command.ts";
 export { archiveOf, installFiles, type MachineFile, sha256 } from "./machine/files.ts";
 export { capture, fatalLine, type Invocation, type Output, run } from "./machine/run.ts";
@@ -28,6 +30,7 @@ export {
   refusal,
   unknownOutcome,
 } from "./problem.ts";
+export { type ServedDriver, type ServeOptions, serveDriver } from "./remote/serve.ts";
 export type { Spec } from "./spec/schema.ts";
 export { absolutePath, cidr, localPath, quote, rule, whole } from "./spec/values.ts";
 export { DEFAULT_KUBERNETES_VERSION, meetsVersion } from "./spec/versions.ts";

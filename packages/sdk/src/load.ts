@@ -1,6 +1,10 @@
+import { readFile, stat } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { type BusAddress, connectBus } from "./bus/address.ts";
 import { DRIVER_API_VERSION, type Driver } from "./driver.ts";
-import { failure, messageOf } from "./problem.ts";
+import { failure, ifAbsent, messageOf } from "./problem.ts";
 import { driverName, isMapping, quote } from "./spec/values.ts";
 
 /** Goes by shape, since a driver brings its own copy of zod. */
@@ -31,11 +35,42 @@ export function asDriver(source: string, value: unknown): Driver {
   return value as unknown as Driver;
 }
 
-/** Runs the module at this absolute path, and checks what it exports. */
+/** A file stands for itself, and a package's folder for its main module. */
+async function entryOf(path: string): Promise<string> {
+  if (!(await stat(path)).isDirectory()) return path;
+  const manifest = JSON.parse((await readFile(join(path, "package.json"), "utf8").catch(ifAbsent)) ?? "{}");
+  const [exported] = (await import("resolve.exports")).exports(manifest, ".") ?? [];
+  return exported ? join(path, exported) : createRequire(join(path, "package.json")).resolve(`${path}/`);
+}
+
+/** Runs the module or package at this absolute path, and checks what it exports. */
 export async function loadDriver(path: string): Promise<Driver> {
-  const module = await import(/* @vite-ignore */ pathToFileURL(path).href).catch((error: unknown) => {
-    throw failure("bad-driver", `Cannot load ${path}: ${messageOf(error)}`, "Install its dependencies, and build it.");
-  });
+  const module = await entryOf(path)
+    .then((entry) => import(/* @vite-ignore */ pathToFileURL(entry).href))
+    .catch((error: unknown) => {
+      const [cause] = messageOf(error).split("\n");
+      throw failure(
+        "bad-driver",
+        `Cannot load ${path}: ${cause}`,
+        "Check that it is there, with its dependencies, and built.",
+      );
+    });
   // CommonJS that was compiled from a module has its default export one level down.
   return asDriver(path, module.default?.default ?? module.default);
+}
+
+/** Enough for any process to get the driver: the absolute path of its module or package, or its name on a bus. */
+export type DriverSource = { readonly module: string } | { readonly remote: string; readonly bus: BusAddress };
+
+export async function openDriver(source: DriverSource): Promise<{ driver: Driver; close(): Promise<void> }> {
+  if ("module" in source) return { driver: await loadDriver(source.module), close: async () => undefined };
+  const { askDescription, remoteDriver } = await import("./remote/driver.ts");
+  const connection = await connectBus(source.bus, {});
+  const close = (): Promise<void> => connection.close();
+  try {
+    return { driver: remoteDriver(connection, await askDescription(connection, source.remote)), close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
 }

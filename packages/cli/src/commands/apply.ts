@@ -29,7 +29,7 @@ export class Apply extends OperationCommand {
     const file =
       flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
     const draft = new Draft(file, { ...flags, name: args.name });
-    const spec = file ? draft.check("any") : await this.stored(args.name);
+    const spec = await (file ? draft.check("any") : this.stored(args.name));
     const wanted = { spec, defaults: file && (await driverDefaults(spec.driver?.name)) };
     const client = await this.daemon();
     const credentials = await this.credentials(spec.name);

@@ -23,7 +23,7 @@ export class Create extends OperationCommand {
     const file =
       flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
     const draft = new Draft(file, { ...flags, name: args.name ?? (file ? undefined : "default") });
-    const spec = draft.check("new");
+    const spec = await draft.check("new");
     const request = { spec, defaults: await driverDefaults(spec.driver?.name), timeoutMs: flags.timeout };
     const client = await this.daemon();
     await this.perform(

@@ -1,7 +1,7 @@
 import { Flags } from "@oclif/core";
 import { type ClusterEvent, followEvents, replayEvents } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
-import { nameArg } from "../flags.ts";
+import { durationFlag, nameArg } from "../flags.ts";
 import { describeEvent } from "../render/lines.ts";
 
 const lineOf = (event: ClusterEvent): string => `${event.time}  ${describeEvent(event)}`;
@@ -15,19 +15,26 @@ export class Events extends QuorateCommand {
   static override args = { name: nameArg };
   static override flags = {
     follow: Flags.boolean({ char: "f", summary: "Go on printing new events until interrupted." }),
+    after: Flags.integer({ summary: "Start after the event with this `seq`.", min: 0, helpValue: "SEQ" }),
+    since: durationFlag({ summary: "Start this long ago, such as 10m." }),
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Events);
     const client = await this.daemon();
+    const query = {
+      ...args,
+      after: flags.after,
+      since: flags.since === undefined ? undefined : new Date(Date.now() - flags.since).toISOString(),
+    };
     if (!flags.follow) {
       const events: ClusterEvent[] = [];
-      for await (const event of replayEvents(client, args)) events.push(event);
+      for await (const event of replayEvents(client, query)) events.push(event);
       return this.print({ events }, events.map(lineOf).join("\n"));
     }
     // Refuses a bad name before it can become part of a subject.
     await client.request("event.list", args);
-    for await (const event of followEvents(client, args, new AbortController().signal)) {
+    for await (const event of followEvents(client, query, new AbortController().signal)) {
       process.stdout.write(`${this.json ? JSON.stringify(event) : lineOf(event)}\n`);
     }
   }

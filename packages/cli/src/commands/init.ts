@@ -2,9 +2,9 @@ import { writeFile } from "node:fs/promises";
 import { Flags } from "@oclif/core";
 import { countOf, DEFAULT_DRIVER, DEFAULT_NETWORK, errnoOf, messageOf, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
-import { DRIVERS } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
 import { optionalNameArg, shapeFlags } from "../flags.ts";
+import { chooseDriver } from "../third-party.ts";
 
 const HEAD = " Create it with `quorate apply -f FILE`. `quorate schema` describes every key.";
 const MORE = {
@@ -29,7 +29,7 @@ export class Init extends QuorateCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Init);
     const { driver = DEFAULT_DRIVER } = flags;
-    const borrows = DRIVERS.some(({ name, supplies }) => supplies === "borrowed" && name === driver);
+    const borrows = (await chooseDriver(driver)).driver?.supplies === "borrowed";
     const overrides = {
       ...flags,
       driver: borrows ? undefined : flags.driver,
@@ -37,7 +37,7 @@ export class Init extends QuorateCommand {
       servers: flags.servers ?? "3",
       agents: flags.agents ?? "0",
     };
-    const counted = new Draft(undefined, overrides).check("new");
+    const counted = await new Draft(undefined, overrides).check("new");
     const hosts = (role: "servers" | "agents") =>
       Array.from({ length: countOf(counted[role]) }, (_, index) => ({
         machine: { host: `${role.slice(0, -1)}${index + 1}.example.com` },

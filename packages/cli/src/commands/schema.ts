@@ -1,6 +1,6 @@
 import { specJsonSchema } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
-import { DRIVERS } from "../drivers.ts";
+import { allDrivers } from "../third-party.ts";
 
 export class Schema extends QuorateCommand {
   static override summary = "Print the cluster file's JSON Schema.";
@@ -8,7 +8,7 @@ export class Schema extends QuorateCommand {
 
   async run(): Promise<void> {
     await this.parse(Schema);
-    const schema = specJsonSchema(...DRIVERS);
+    const schema = specJsonSchema(...(await allDrivers()));
     this.print(schema, JSON.stringify(schema, null, 2));
   }
 }

@@ -1,3 +1,4 @@
+import { MOST_PATIENCE } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { nameArg } from "../flags.ts";
 import { describeStatus } from "../render/status.ts";
@@ -11,8 +12,10 @@ export class Status extends QuorateCommand {
     const { args } = await this.parse(Status);
     const [client, credentials] = [await this.daemon(), await this.credentials(args.name)];
     await credentials.send();
-    let status = await client.request("cluster.status", args);
-    while (await credentials.supply(status.paused)) status = await client.request("cluster.status", args);
+    // The daemon has its own deadline, which grows with the cluster's patience.
+    const look = () => client.request("cluster.status", args, MOST_PATIENCE * 60_000);
+    let status = await look();
+    while (await credentials.supply(status.paused)) status = await look();
     this.print(status, describeStatus(status));
   }
 }

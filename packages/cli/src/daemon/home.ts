@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { link, mkdir, rm, writeFile } from "node:fs/promises";
-import { errnoOf, failure, homeFiles, messageOf } from "@quorate/sdk/internal";
+import { errnoOf, failure, homeFiles, messageOf, readConfigDocument } from "@quorate/sdk/internal";
+import lockfile from "proper-lockfile";
+import writeFileAtomic from "write-file-atomic";
 import { stringify } from "yaml";
 import { driverDefaults } from "../drivers.ts";
 
@@ -28,5 +30,25 @@ export async function prepareHome(home: string): Promise<void> {
       `Cannot keep state in ${home}: ${messageOf(error)}`,
       "Set QUORATE_HOME to a folder that you may write to.",
     );
+  }
+}
+
+/** Sets or removes entries of `drivers` in the config file, and keeps the rest as the user wrote it. */
+export async function editDrivers(
+  home: string,
+  changes: (drivers: Readonly<Record<string, string>>) => Record<string, string | undefined>,
+): Promise<void> {
+  await prepareHome(home);
+  const path = homeFiles(home).config;
+  const release = await lockfile.lock(path, { retries: { retries: 100, factor: 1, minTimeout: 100 } });
+  try {
+    const { config, document } = await readConfigDocument(home);
+    if (!config.drivers) document.set("drivers", document.createNode({}));
+    for (const [name, source] of Object.entries(changes(config.drivers ?? {})))
+      if (source === undefined) document.deleteIn(["drivers", name]);
+      else document.setIn(["drivers", name], source);
+    await writeFileAtomic(path, String(document));
+  } finally {
+    await release();
   }
 }

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
+import { runtimeArguments } from "@quorate/sdk/internal";
 
 /** The bundler puts every chunk beside the daemon's entry. */
 export const DAEMON_ENTRY = new URL("daemon.js", import.meta.url);
@@ -10,9 +11,8 @@ const INHERITED =
   /^(PATH|HOME|TZ|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|DENO_(DIR|CERT|TLS_CA_STORE))$/i;
 
 export function spawnDaemon(home: string, log: number): ChildProcess {
-  const runtime = process.versions.deno ? ["run", "--allow-all", "--no-config", "--node-modules-dir=manual"] : [];
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
-  const child = spawn(process.execPath, [...runtime, fileURLToPath(DAEMON_ENTRY), home], {
+  const child = spawn(process.execPath, [...runtimeArguments(), fileURLToPath(DAEMON_ENTRY), home], {
     cwd: home,
     env,
     detached: true,

@@ -4,10 +4,12 @@ import {
   type DaemonStatus,
   failure,
   formatDuration,
+  problemOf,
   readBusAddress,
   sleep,
 } from "@quorate/sdk/internal";
 import { tell } from "../render/terminal.ts";
+import { remoteBus } from "./remote.ts";
 
 const STOP_WITHIN_MS = 30_000;
 
@@ -17,9 +19,15 @@ export interface Daemon {
 }
 
 export async function findDaemon(home: string): Promise<Daemon | undefined> {
-  const address = await readBusAddress(home);
-  const client = address && (await Client.connect(address).catch(() => undefined));
-  const status = await client?.request("daemon.status", {}, 5000).catch(() => undefined);
+  const remote = remoteBus();
+  const address = remote ?? (await readBusAddress(home));
+  const client =
+    address && (await Client.connect(address).catch((error: unknown) => (remote ? Promise.reject(error) : undefined)));
+  const status = await client?.probe("daemon.status", {}, 5000).catch(async (error: unknown) => {
+    if (!remote || problemOf(error).retryable) return undefined;
+    await client.close();
+    throw error;
+  });
   if (client && status) return { client, status };
   await client?.close();
 }
@@ -27,9 +35,14 @@ export async function findDaemon(home: string): Promise<Daemon | undefined> {
 /** False if `ifIdle` kept it running. Either way, the client is spent once this gives true. */
 export async function stopDaemon({ client, status }: Daemon, home: string, ifIdle: boolean): Promise<boolean> {
   // Another command may have asked a moment earlier.
-  const { stopping } = await client.request("daemon.stop", { ifIdle }, 5000).catch(() => ({ stopping: true }));
+  const { stopping } = await client.probe("daemon.stop", { ifIdle }, 5000).catch(async (error: unknown) => {
+    if (problemOf(error).retryable) return { stopping: true };
+    await client.close();
+    throw error;
+  });
   if (!stopping) return false;
   await client.close();
+  if (remoteBus()) return true;
   const { isRunning } = await import("./process.ts");
   for (const started = Date.now(); await isRunning(status.pid); await sleep(20)) {
     if (Date.now() - started < STOP_WITHIN_MS) continue;
@@ -48,6 +61,8 @@ async function isOlder({ version, build }: DaemonStatus): Promise<boolean> {
 
 /** A client of a daemon that is as new as this command, unless an older one is still busy. */
 export async function reachDaemon(home: string): Promise<Client> {
+  const remote = remoteBus();
+  if (remote) return Client.connect(remote);
   const found = await findDaemon(home);
   if (found) {
     if (!((await isOlder(found.status)) && (await stopDaemon(found, home, true)))) return found.client;

@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import {
   checkSpec,
+  type DriverSchemas,
+  driverFor,
   type Finding,
   findingOf,
   formatPath,
@@ -11,7 +13,9 @@ import {
   refusal,
   type Spec,
 } from "@quorate/sdk/internal";
-import { DRIVERS } from "../drivers.ts";
+import { remoteBus } from "../daemon/remote.ts";
+import { chooseDriver } from "../third-party.ts";
+import { withAbsolutePaths } from "./paths.ts";
 import type { ClusterFile } from "./read.ts";
 
 /** Where each flag goes in a spec. */
@@ -77,11 +81,19 @@ export class Draft {
     }
   }
 
-  /** The spec, or a refusal with every fault. For `any` cluster, the rules that a stored spec bears on are left to the daemon. */
-  check(cluster: "new" | "any"): Spec {
-    const strict = checkSpec(this.value, DRIVERS);
-    const lenient = strict.issues && cluster === "any" ? checkSpec(this.value, DRIVERS, LENIENT) : strict;
-    const issues = lenient.issues ? (strict.issues ?? []) : [...missingFiles(lenient.spec)];
+  /**
+   * The spec, or a refusal with every fault. For `any` cluster, the rules that a stored spec bears on are left to the daemon.
+   * `given` is a driver that the daemon need not know.
+   */
+  async check(cluster: "new" | "any", given?: DriverSchemas): Promise<Spec> {
+    const choice = given ? { driver: given, names: [] } : await chooseDriver(driverFor(this.value));
+    // A remote daemon's paths are on its own machine, where this file's folder means nothing.
+    const local = !remoteBus();
+    const value =
+      this.file && choice.driver && local ? withAbsolutePaths(this.value, choice.driver, this.file.folder) : this.value;
+    const strict = checkSpec(value, choice);
+    const lenient = strict.issues && cluster === "any" ? checkSpec(value, choice, LENIENT) : strict;
+    const issues = lenient.issues ? (strict.issues ?? []) : local ? [...missingFiles(lenient.spec)] : [];
     const findings = [
       ...(this.file?.findings ?? []),
       ...issues.map((issue) => this.locate(findingOf(issue), issue.path, issue.atKey)),

@@ -1,21 +1,6 @@
 import { createReadStream } from "node:fs";
-import { homedir } from "node:os";
-import { dirname, resolve } from "node:path";
-import {
-  DEFAULT_DRIVER,
-  type DriverSchemas,
-  decodeText,
-  dotted,
-  driverNameIn,
-  errnoOf,
-  isMapping,
-  type KnownKey,
-  knownKeys,
-  messageOf,
-  refusal,
-  specJsonSchema,
-} from "@quorate/sdk/internal";
-import { DRIVERS } from "../drivers.ts";
+import { dirname } from "node:path";
+import { decodeText, errnoOf, messageOf, refusal } from "@quorate/sdk/internal";
 import { type ParsedFile, parseClusterFile } from "./parse.ts";
 
 const LARGEST_BYTES = 1_000_000;
@@ -27,6 +12,8 @@ const CAUSES: Readonly<Record<string, string>> = {
 
 export interface ClusterFile extends ParsedFile {
   readonly name: string;
+  /** What its relative paths start from. */
+  readonly folder: string;
 }
 
 /** Stops at the limit, so that a pipe with no end is refused as quickly as a large file. */
@@ -51,34 +38,10 @@ async function readBounded(path: string, name: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-const isLocalPath = (schema: KnownKey["schema"]): boolean => schema.localPath === true;
-
-/** The keys that name a file on this machine, with `[]` for a list's items. */
-const localPaths = (drivers: readonly DriverSchemas[]): string[][] =>
-  [...knownKeys(specJsonSchema(...drivers))].flatMap(({ parent, key, schema }) => {
-    const path = dotted(parent, key).replaceAll("[]", ".[]").split(".");
-    return [
-      ...(isLocalPath(schema) ? [path] : []),
-      ...(isMapping(schema.items) && isLocalPath(schema.items) ? [[...path, "[]"]] : []),
-    ];
-  });
-
-/** The daemon has another folder, so it takes absolute paths only. */
-function withAbsolutePaths(spec: unknown, folder: string): unknown {
-  const change = (value: unknown, [key, ...rest]: readonly string[]): unknown => {
-    if (key === undefined)
-      return typeof value === "string" && value !== "" ? resolve(folder, value.replace(/^~(?=\/)/, homedir)) : value;
-    if (key === "[]") return Array.isArray(value) ? value.map((item) => change(item, rest)) : value;
-    return isMapping(value) && key in value ? { ...value, [key]: change(value[key], rest) } : value;
-  };
-  const driver = DRIVERS.filter(({ name }) => name === (driverNameIn(spec) ?? DEFAULT_DRIVER));
-  return localPaths(driver.length > 0 ? driver : DRIVERS).reduce(change, spec);
-}
-
 /** `-` is standard input. */
 export async function readClusterFile(path: string, env: NodeJS.ProcessEnv = process.env): Promise<ClusterFile> {
   const name = path === "-" ? "<stdin>" : path;
   const parsed = parseClusterFile(name, decodeText(await readBounded(path, name), name), env);
   const piped = path === "-" || /^\/(dev|proc)\//.test(path);
-  return { ...parsed, name, value: withAbsolutePaths(parsed.value, piped ? "." : dirname(path)) };
+  return { ...parsed, name, folder: piped ? "." : dirname(path) };
 }

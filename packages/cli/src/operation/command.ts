@@ -106,7 +106,11 @@ export abstract class OperationCommand extends QuorateCommand {
     const merges = new Merges(this.home, name);
     const earlier = (await merges.list()).filter(({ clusterId }) => clusterId === id);
     if (earlier.some(({ path }) => path === merges.target)) return undefined;
-    const { context, kubeconfig } = await (await this.daemon()).request("cluster.kubeconfig", { name });
+    const reply = await (await this.daemon())
+      .request("cluster.kubeconfig", { name })
+      .catch((error: unknown) => (problemOf(error).code === "forbidden" ? undefined : Promise.reject(error)));
+    if (!reply) return undefined;
+    const { context, kubeconfig } = reply;
     const current = mayUse && earlier.length === 0;
     const path = await merges.add(kubeconfig, current).catch((error: unknown) => {
       const { code, message, hint } = problemOf(error);

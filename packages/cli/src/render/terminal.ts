@@ -44,3 +44,10 @@ export function table(rows: readonly (readonly string[])[]): string {
     )
     .join("\n");
 }
+
+const shellWord = (text: string): string => (/^[\w:/.,@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+export const shellExports = (variables: Readonly<Record<string, string>>): string =>
+  Object.entries(variables)
+    .map(([name, value]) => `export ${name}=${shellWord(value)}`)
+    .join("\n");

@@ -2,103 +2,102 @@ import {
   abortable,
   type ClusterEvent,
   eventSubject,
+  messageOf,
   type ReplyOf,
   type RequestOf,
-  SUBJECT_ROOT,
+  readDocument,
   sleep,
+  unknownOutcome,
+  waitFor,
   within,
+  writeDocument,
 } from "@quorate/sdk/internal";
-import { type JetStreamManager, type MsgRequest, type NatsConnection, type NatsError, nanos, StorageType } from "nats";
 import type { Logger } from "pino";
+import { z } from "zod";
 import type { EventSink, NewEvent } from "../operations/events.ts";
+import type { EventStream } from "./event-stream.ts";
 
-const STREAM = "QUORATE_EVENTS_V1";
-const KEEP = { max_age: nanos(30 * 24 * 3_600_000), max_bytes: 128 * 2 ** 20 };
-const NO_MESSAGE = 10_037;
-const PAGE = 500;
+const PAGE = { events: 500, bytes: 256 * 1024 };
 const FLUSH_WITHIN_MS = 3000;
+/** Long enough for a NATS cluster to elect a leader. */
+const READ_WITHIN_MS = 25_000;
 const MOST_WAITING = 100_000;
+const MOST_NUMBERED = 1000;
+/** An event that the server would refuse for its size would hold up all that follow. */
+const LONGEST_MESSAGE = 4000;
 
-interface Stored {
-  readonly position: number;
-  readonly event: ClusterEvent;
-}
+const numbersSchema = z.object({
+  newest: z.array(z.object({ cluster: z.string(), clusterId: z.string(), seq: z.number() })),
+});
+type Newest = z.infer<typeof numbersSchema>["newest"][number];
 
-/** Events, in order and numbered for each cluster, kept in JetStream. They wait in memory while nats-server is down. */
+/** Events, in order and numbered for each cluster. They wait in memory while JetStream is away. */
 export class EventLog implements EventSink {
-  private readonly newest = new Map<string, Pick<ClusterEvent, "clusterId" | "seq">>();
+  private readonly newest = new Map<string, Newest>();
   private queue: Promise<void> = Promise.resolve();
   private waiting = 0;
 
+  /** `remembered` lets the numbers go on after all of a cluster's events have expired. */
   private constructor(
-    private readonly connection: NatsConnection,
-    private readonly manager: JetStreamManager,
+    private readonly stream: EventStream,
+    private readonly path: string,
+    private readonly remembered: ReadonlyMap<string, Newest>,
     private readonly log: Logger,
   ) {}
 
-  static async open(connection: NatsConnection, log: Logger): Promise<EventLog> {
-    const manager = await connection.jetstreamManager({ checkAPI: false, timeout: 2000 });
-    await manager.streams.add({
-      name: STREAM,
-      subjects: [`${SUBJECT_ROOT}.events.>`],
-      storage: StorageType.File,
-      ...KEEP,
-    });
-    return new EventLog(connection, manager, log);
+  static async open(stream: EventStream, path: string, log: Logger): Promise<EventLog> {
+    const { newest = [] } =
+      (await readDocument(path, numbersSchema, "A cluster with no stored event then counts from 1 again.")) ?? {};
+    return new EventLog(stream, path, new Map(newest.map((each) => [each.cluster, each])), log);
   }
 
   publish(event: NewEvent): void {
-    const { type, message, ...fields } = event;
+    const { type, message, cluster, operation, step, durationMs } = event;
     const level = type === "step.failed" || type === "operation.warning" ? "warn" : "info";
-    this.log[level](
-      {
-        type,
-        cluster: fields.cluster,
-        operation: fields.operation,
-        step: fields.step?.id,
-        durationMs: fields.durationMs,
-      },
-      message,
-    );
+    this.log[level]({ type, cluster, operation, step: step?.id, durationMs }, message);
     if (this.waiting >= MOST_WAITING) return;
     this.waiting++;
     this.queue = this.queue.then(async () => {
-      while (!this.connection.isClosed() && !(await this.append(event))) await sleep(250);
+      while (!(await this.append({ ...event, message: message.slice(0, LONGEST_MESSAGE) }))) await sleep(250);
+      if (type === "operation.ended") await this.remember();
       this.waiting--;
     });
   }
 
-  flush(): Promise<void> {
-    return within(FLUSH_WITHIN_MS, undefined, (signal) => abortable(this.queue, signal)).catch(() => undefined);
+  flush(withinMs = FLUSH_WITHIN_MS): Promise<void> {
+    return within(withinMs, undefined, (signal) => abortable(this.queue, signal)).catch(() => undefined);
   }
 
-  async list({ name, operation, after = 0 }: RequestOf<"event.list">): Promise<ReplyOf<"event.list">> {
+  list(request: RequestOf<"event.list">): Promise<ReplyOf<"event.list">> {
+    return within(READ_WITHIN_MS, undefined, (signal) =>
+      waitFor("JetStream", { signal, progress: () => undefined }, () => this.page(request)),
+    ).catch((error: unknown) => {
+      throw unknownOutcome("events-unavailable", messageOf(error));
+    });
+  }
+
+  private async page({ name, operation, after = 0, since }: RequestOf<"event.list">): Promise<ReplyOf<"event.list">> {
     const subject = eventSubject(name, operation);
+    const past = ({ seq, time }: ClusterEvent): boolean => seq <= after || Date.parse(time) < Date.parse(since ?? "");
     const events: ClusterEvent[] = [];
-    for (let position = await this.positionAfter(subject, after); events.length < PAGE; ) {
-      const next = await this.read({ seq: position, next_by_subj: subject });
+    let position = after > 0 || since ? await this.stream.positionAfter(subject, past) : 1;
+    for (let bytes = 0; events.length < PAGE.events && bytes < PAGE.bytes; ) {
+      const next = await this.stream.next(subject, position);
       if (!next) return { events, more: false };
       events.push(next.event);
+      bytes += next.bytes;
       position = next.position + 1;
     }
     return { events, more: true };
   }
 
-  private async append(fresh: NewEvent): Promise<boolean> {
-    const { cluster, clusterId } = fresh;
+  private async append(event: NewEvent): Promise<boolean> {
+    const { cluster, clusterId } = event;
     try {
-      const newest = this.newest.get(cluster) ?? (await this.read({ last_by_subj: eventSubject(cluster) }))?.event;
-      // An earlier cluster's events must not pass for those of its namesake.
-      if (newest && newest.clusterId !== clusterId)
-        await this.manager.streams.purge(STREAM, { filter: eventSubject(cluster) });
-      const seq = newest?.clusterId === clusterId ? newest.seq + 1 : 1;
-      this.newest.set(cluster, { clusterId, seq: seq - 1 });
-      // The id makes a second try harmless when the first was stored but not acknowledged.
-      const options = { msgID: `${clusterId}.${seq}.${fresh.time}` };
-      await this.manager
-        .jetstream()
-        .publish(eventSubject(cluster, fresh.operation), JSON.stringify({ ...fresh, seq }), options);
-      this.newest.set(cluster, { clusterId, seq });
+      const seq = await this.lastNumber(event);
+      this.newest.set(cluster, { cluster, clusterId, seq });
+      await this.stream.append({ ...event, seq: seq + 1 });
+      this.newest.set(cluster, { cluster, clusterId, seq: seq + 1 });
       return true;
     } catch (error) {
       this.log.debug({ err: error }, "cannot store an event yet");
@@ -106,26 +105,19 @@ export class EventLog implements EventSink {
     }
   }
 
-  /** Bisects the stream, in which a cluster's numbers rise with position. */
-  private async positionAfter(subject: string, seq: number): Promise<number> {
-    let low = 1;
-    for (let high = seq === 0 ? 1 : (await this.manager.streams.info(STREAM)).state.last_seq + 1; low < high; ) {
-      const middle = Math.floor((low + high) / 2);
-      const next = await this.read({ seq: middle, next_by_subj: subject });
-      if (next && next.event.seq <= seq) low = next.position + 1;
-      else high = middle;
-    }
-    return low;
+  private async lastNumber({ cluster, clusterId }: NewEvent): Promise<number> {
+    const newest = this.newest.get(cluster) ?? (await this.stream.newest(cluster))?.event;
+    // An earlier cluster's events must not pass for those of its namesake.
+    if (newest && newest.clusterId !== clusterId) await this.stream.purge(cluster);
+    return Math.max(
+      ...[newest, this.remembered.get(cluster)].map((each) => (each?.clusterId === clusterId ? each.seq : 0)),
+    );
   }
 
-  private async read(
-    query: { seq: number; next_by_subj: string } | { last_by_subj: string },
-  ): Promise<Stored | undefined> {
-    try {
-      const message = await this.manager.streams.getMessage(STREAM, query as MsgRequest);
-      return { position: message.seq, event: message.json() };
-    } catch (error) {
-      if ((error as NatsError).api_error?.err_code !== NO_MESSAGE) throw error;
-    }
+  private async remember(): Promise<void> {
+    const older = [...this.remembered.values()].filter(({ cluster }) => !this.newest.has(cluster));
+    await writeDocument(this.path, { newest: [...older, ...this.newest.values()].slice(-MOST_NUMBERED) }).catch(
+      (err: unknown) => this.log.warn({ err }, "cannot store the events' numbers"),
+    );
   }
 }

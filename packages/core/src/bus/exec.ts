@@ -1,5 +1,4 @@
-import { finished } from "node:stream/promises";
-import { abortable, problemOf, type RequestOf, StreamEnd } from "@quorate/sdk/internal";
+import { clientRoute, type RequestOf, runRelayed, StreamEnd } from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
 import type { Queries } from "../operations/queries.ts";
 
@@ -10,15 +9,8 @@ export async function startExec(
   { name, node, argv, stream: id }: RequestOf<"machine.exec">,
 ): Promise<void> {
   const exec = await queries.machine(name, node);
-  const stream = new StreamEnd(connection, id, "daemon", ["stdin"]);
-  const [stdout, stderr, result] = [stream.writable("stdout"), stream.writable("stderr"), stream.writable("result")];
+  const stream = new StreamEnd(connection, clientRoute(id, "daemon"), ["stdin"]);
   void stream.watchPeer();
-  exec({ argv, stdin: stream.readable("stdin"), stdout, stderr }, stream.signal)
-    .catch((error: unknown) => ({ error: problemOf(error) }))
-    .then((outcome) => {
-      const channels = [stdout.end(), stderr.end(), result.end(JSON.stringify(outcome))];
-      return abortable(Promise.all(channels.map((channel) => finished(channel))), stream.signal);
-    })
-    .catch(() => undefined)
-    .finally(() => stream.close());
+  const ran = runRelayed(stream, (streams) => exec({ argv, ...streams }, stream.signal));
+  void stream.sendResult(ran).finally(() => stream.close());
 }

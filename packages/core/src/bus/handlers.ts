@@ -1,3 +1,4 @@
+import type { DriverStatus } from "@quorate/sdk/internal";
 import {
   type DaemonStatus,
   LONGEST_TIMEOUT_MS,
@@ -7,6 +8,7 @@ import {
   within,
 } from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
+import type { Origin } from "../cluster/record.ts";
 import { nameIn } from "../operations/admission.ts";
 import type { Commands } from "../operations/commands.ts";
 import type { Queries } from "../operations/queries.ts";
@@ -16,6 +18,7 @@ import type { Store } from "../store/store.ts";
 import type { EventLog } from "./event-log.ts";
 import { startExec } from "./exec.ts";
 import type { Handlers } from "./service.ts";
+import type { Users } from "./users.ts";
 
 const PLAN_WITHIN_MS = 50_000;
 
@@ -27,6 +30,12 @@ export interface Parts {
   readonly runner: Runner;
   readonly vault: Vault;
   readonly events: EventLog;
+  readonly users: Users;
+  readonly drivers: {
+    statuses(): Promise<DriverStatus[]>;
+    plugIns(): Promise<string[]>;
+    reload(name: string): Promise<void>;
+  };
   status(): DaemonStatus;
   stop(): void;
 }
@@ -39,6 +48,8 @@ export function handlersFor({
   runner,
   vault,
   events,
+  users,
+  drivers,
   status,
   stop,
 }: Parts): Handlers {
@@ -52,15 +63,21 @@ export function handlersFor({
     if (!operation) throw refusal("not-found", `There is no operation ${id}`);
     return operation;
   };
+  /** A request that has started an operation gets that one again. */
+  const starting =
+    <Request, Started>(start: (request: Request & { origin?: Origin }) => Promise<Started>) =>
+    async (request: Request, origin: Origin | undefined): Promise<{ operation: Operation | Started }> => ({
+      operation: (origin && runner.startedBy(origin)) ?? (await start({ ...request, origin })),
+    });
   return {
     "cluster.list": () => ({ clusters: queries.list(), unreadable: store.unreadable().map(({ problem }) => problem) }),
-    "cluster.create": async (request) => ({ operation: await commands.create(unlocked(request)) }),
-    "cluster.apply": async (request) => ({ operation: await commands.apply(unlocked(request)) }),
+    "cluster.create": starting((request) => commands.create(unlocked(request))),
+    "cluster.apply": starting((request) => commands.apply(unlocked(request))),
     "cluster.plan": (request) =>
       within(PLAN_WITHIN_MS, undefined, (signal) => commands.plan(unlocked(request), signal)),
     "scale.plan": (request) => within(PLAN_WITHIN_MS, undefined, (signal) => commands.planScale(request, signal)),
-    "cluster.scale": async (request) => ({ operation: await commands.scale(request) }),
-    "cluster.delete": async (request) => ({ operation: await commands.delete(request) }),
+    "cluster.scale": starting((request) => commands.scale(request)),
+    "cluster.delete": starting((request) => commands.delete(request)),
     "cluster.forget": (request) => commands.forget(request),
     "cluster.unlock"({ name, secrets }) {
       vault.add(name, secrets);
@@ -79,13 +96,21 @@ export function handlersFor({
     async "event.list"(request) {
       const page = await events.list(request);
       // A deleted cluster's events stay, but a name that never had any is a mistake.
-      if (page.events.length === 0 && !request.after && !request.operation) store.get(request.name);
+      if (page.events.length === 0 && !request.after && !request.since && !request.operation) store.get(request.name);
       return page;
     },
     async "machine.exec"(request) {
       await startExec(connection, queries, request);
       return {};
     },
+    "driver.list": async () => ({ drivers: await drivers.statuses() }),
+    async "driver.reload"({ name }) {
+      await drivers.reload(name);
+      return {};
+    },
+    "user.list": () => ({ users: users.list() }),
+    "user.add": async (request) => users.add(request, await drivers.plugIns()),
+    "user.remove": ({ name }) => users.remove(name),
     "daemon.status": status,
     "daemon.stop"({ ifIdle }) {
       const stopping = !(ifIdle && runner.busy > 0);

@@ -1,26 +1,33 @@
 import { randomBytes } from "node:crypto";
-import { type BusAddress, LOOPBACK, SUBJECT_ROOT } from "@quorate/sdk/internal";
+import { type Account, serverEntry } from "./bus.ts";
+import type { Listener } from "./listener.ts";
 
 export const newPassword = (): string => randomBytes(24).toString("hex");
 
 export const DAEMON_USER = "daemon";
-/** Apart from the clients' inboxes, so that they cannot read JetStream's answers. */
-export const DAEMON_INBOX = "_DAEMON";
+/** The administrator whose password is in QUORATE_HOME. */
+export const LOCAL_USER = "client";
 
-/** nats-server's configuration, of which JSON is a subset. Only the daemon may use JetStream or publish events. */
-export function natsConfig(port: number, storeFolder: string, daemonPassword: string, client: BusAddress): string {
-  const permissions = {
-    publish: { allow: [`${SUBJECT_ROOT}.>`], deny: [`${SUBJECT_ROOT}.events.>`] },
-    subscribe: { allow: ["_INBOX.>", `${SUBJECT_ROOT}.events.>`, `${SUBJECT_ROOT}.stream.>`] },
-    allow_responses: { max: 1, expires: "1h" },
-  };
+export interface ServerSettings extends Listener {
+  readonly passwords: { readonly daemon: string; readonly local: string };
+}
+
+/** nats-server's configuration, of which JSON is a subset. */
+export function natsConfig({ listen, tls, passwords }: ServerSettings, accounts: readonly Account[]): string {
   const users = [
-    { user: DAEMON_USER, password: daemonPassword },
-    { user: client.user, password: client.password, permissions },
+    { user: DAEMON_USER, password: passwords.daemon },
+    serverEntry({ name: LOCAL_USER, role: "admin", password: passwords.local }),
+    ...accounts.map(serverEntry),
   ];
-  const jetstream = { store_dir: storeFolder, max_memory_store: 0 };
   return JSON.stringify(
-    { listen: `${LOOPBACK}:${port}`, max_payload: 8 * 2 ** 20, logtime: false, jetstream, authorization: { users } },
+    {
+      listen,
+      tls: tls && { cert_file: tls.certFile, key_file: tls.keyFile, timeout: 5 },
+      max_payload: 8 * 2 ** 20,
+      logtime: false,
+      jetstream: { store_dir: "." },
+      authorization: { users },
+    },
     null,
     2,
   );

@@ -1,25 +1,28 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import {
   type BusAddress,
-  freePort,
+  type Config,
+  connectBus,
+  failure,
   Hopeless,
   homeFiles,
-  isPortFree,
-  LOOPBACK,
+  messageOf,
   problem,
   readBusAddress,
-  sleep,
   waitFor,
   within,
+  writeDocument,
 } from "@quorate/sdk/internal";
-import { connect, type NatsConnection } from "nats";
+import type { NatsConnection } from "nats";
 import type { Logger } from "pino";
 import writeFileAtomic from "write-file-atomic";
-import { DAEMON_INBOX, DAEMON_USER, natsConfig, newPassword } from "./nats-config.ts";
+import { type Account, type Bus, DAEMON_CONNECTION } from "./bus.ts";
+import { listenerFor } from "./listener.ts";
+import { DAEMON_USER, LOCAL_USER, natsConfig, newPassword, type ServerSettings } from "./nats-config.ts";
 import tetherScript from "./tether.sh";
 
 const START_WITHIN_MS = 30_000;
@@ -27,72 +30,84 @@ const STOP_WITHIN_MS = 5000;
 const RESTART_AFTER_MS = [100, 1000, 5000];
 const STABLE_AFTER_MS = 10_000;
 
-/** Keeps the last daemon's port, so that scripts need not ask again. Its nats-server may take a moment to let go. */
-async function choosePort(previous: BusAddress | undefined): Promise<number> {
-  const port = previous && Number(new URL(previous.url).port);
-  for (let tries = 0; port && tries < 60; tries++) {
-    if (await isPortFree(port)) return port;
-    await sleep(50);
-  }
-  return freePort();
-}
-
-/** A nats-server on loopback that lives exactly as long as this process, and is restarted if it dies. */
-export class NatsServer {
+/** A nats-server that lives exactly as long as this process, and is restarted if it dies. */
+export class NatsServer implements Bus {
+  connection!: NatsConnection;
+  readonly address: BusAddress;
   private child: ChildProcess | undefined;
   private stopping = false;
   private lastFault = "it printed no error";
+  private readonly reloads = new EventEmitter();
 
   private constructor(
     private readonly binary: string,
     private readonly folder: string,
-    readonly clientAddress: BusAddress,
+    private readonly settings: ServerSettings,
     private readonly log: Logger,
-  ) {}
+  ) {
+    this.address = {
+      url: settings.url,
+      caFile: settings.caFile,
+      user: DAEMON_USER,
+      password: settings.passwords.daemon,
+    };
+  }
 
-  /** Gives the server and the daemon's own connection to it. */
   static async start(
     binary: string,
     home: string,
+    config: Config["nats"],
+    accounts: readonly Account[],
     log: Logger,
-  ): Promise<{ server: NatsServer; connection: NatsConnection }> {
-    const previous = await readBusAddress(home);
-    const port = await choosePort(previous);
-    const address = {
-      url: `nats://${LOOPBACK}:${port}`,
-      user: "client",
-      password: previous?.password ?? newPassword(),
-    };
-    const pass = newPassword();
-    const folder = join(home, "nats");
-    await mkdir(folder, { recursive: true });
-    await writeFileAtomic(join(folder, "server.conf"), natsConfig(port, ".", pass, address), { mode: 0o600 });
-    await writeFileAtomic(homeFiles(home).address, JSON.stringify({ version: 1, ...address }), { mode: 0o600 });
+  ): Promise<NatsServer> {
+    const last = await readBusAddress(home).then((address) => (address?.joined ? undefined : address));
+    const listener = await listenerFor(config ?? {}, Number(last?.url.split(":").at(-1)) || undefined);
+    const passwords = { daemon: newPassword(), local: last?.password ?? newPassword() };
+    const server = new NatsServer(binary, join(home, "nats"), { ...listener, passwords }, log);
+    await server.configure(accounts);
+    await writeDocument(homeFiles(home).address, { ...server.address, user: LOCAL_USER, password: passwords.local });
 
-    const server = new NatsServer(binary, folder, address, log);
     const first = server.spawn(0);
-    const options = {
-      servers: address.url,
-      user: DAEMON_USER,
-      pass,
-      inboxPrefix: DAEMON_INBOX,
-      maxReconnectAttempts: -1,
-      reconnectTimeWait: 100,
-      resolve: false,
-    };
     const probe = async (): Promise<NatsConnection> => {
       if (server.child !== first) throw new Hopeless(problem("nats-failed", server.lastFault));
-      return connect({ ...options, timeout: 2000 });
+      return connectBus(server.address, DAEMON_CONNECTION).catch((error: unknown) => {
+        throw /certificate/i.test(messageOf(error))
+          ? new Hopeless(
+              problem(
+                "bad-config",
+                messageOf(error),
+                "Correct `nats.tls` in config.yaml. A private CA goes in its `caFile`.",
+              ),
+            )
+          : error;
+      });
     };
     try {
-      const connection = await within(START_WITHIN_MS, undefined, (signal) =>
+      server.connection = await within(START_WITHIN_MS, undefined, (signal) =>
         waitFor("nats-server", { signal, progress: (message) => log.warn(message) }, probe, { everyMs: 20 }),
       );
-      return { server, connection };
+      return server;
     } catch (error) {
       await server.stop();
       throw error;
     }
+  }
+
+  /** A reload also ends the connections of users who are gone. */
+  async admit(accounts: readonly Account[]): Promise<void> {
+    await this.configure(accounts);
+    await within(START_WITHIN_MS, undefined, async (signal) => {
+      const reloaded = once(this.reloads, "done", { signal });
+      // One that is down reads the file when it starts. On Deno, a second `child.kill` does nothing.
+      if (this.child?.pid) process.kill(this.child.pid, "SIGHUP");
+      await reloaded.catch((error: unknown) => {
+        throw failure(
+          "nats-failed",
+          `nats-server did not take the new users: ${messageOf(signal.reason ?? error)}`,
+          "See `quorate daemon logs`.",
+        );
+      });
+    });
   }
 
   get pid(): number | null {
@@ -111,6 +126,11 @@ export class NatsServer {
     await closed.finally(() => clearTimeout(timer));
   }
 
+  private async configure(accounts: readonly Account[]): Promise<void> {
+    await mkdir(this.folder, { recursive: true });
+    await writeFileAtomic(join(this.folder, "server.conf"), natsConfig(this.settings, accounts), { mode: 0o600 });
+  }
+
   private spawn(failures: number): ChildProcess {
     const started = Date.now();
     const argv = ["-c", tetherScript, "tether", this.binary, "--config", "server.conf"];
@@ -119,6 +139,9 @@ export class NatsServer {
     this.child = child;
     child.stdin.on("error", () => undefined);
     createInterface({ input: child.stderr }).on("line", (line) => {
+      if (/\[INF\] (Reloaded server configuration|Server is ready)/.test(line)) this.reloads.emit("done");
+      if (/\[ERR\] Failed to reload/.test(line) && this.reloads.listenerCount("error") > 0)
+        this.reloads.emit("error", new Error(line));
       if (/\[(INF|DBG)\]|Plaintext passwords/.test(line)) return;
       this.lastFault = line.replace(/^\[\d+\] /, "");
       this.log.warn({ source: "nats-server" }, this.lastFault);

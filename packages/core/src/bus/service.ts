@@ -1,92 +1,122 @@
 import {
-  formatPath,
+  clientRoute,
+  endpointOf,
+  failure,
   isAnswerable,
   type Method,
-  nearest,
+  type Problem,
+  parseRequest,
   problemOf,
-  protocol,
   type ReplyOf,
   type RequestOf,
-  refusal,
+  STREAM_HEADER,
+  StreamEnd,
   SUBJECT_ROOT,
+  token,
   unknownOutcome,
 } from "@quorate/sdk/internal";
 import type { Msg, NatsConnection, Subscription } from "nats";
 import type { Logger } from "pino";
+import type { Origin } from "../cluster/record.ts";
 import { redacted } from "../operations/events.ts";
+import { Discovery, QUEUE_GROUP } from "./discovery.ts";
+import { methodOf, requestOf } from "./request.ts";
 
-export type Handlers = { readonly [M in Method]: (request: RequestOf<M>) => ReplyOf<M> | Promise<ReplyOf<M>> };
+export type Handlers = {
+  readonly [M in Method]: (request: RequestOf<M>, origin: Origin | undefined) => ReplyOf<M> | Promise<ReplyOf<M>>;
+};
 
-function parseRequest(method: Method, message: Msg): unknown {
-  let json: unknown;
-  try {
-    json = message.data.length === 0 ? {} : message.json();
-  } catch {
-    throw refusal("bad-request", `The request to ${method} is not JSON`);
-  }
-  const parsed = protocol[method].request.safeParse(json);
-  if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.map(
-    ({ path, message }) => `${path.length > 0 ? `${formatPath(path)}: ` : ""}${message}`,
-  );
-  const hint = parsed.error.issues
-    .map((issue) => (issue.code === "custom" ? issue.params?.hint : undefined))
-    .find(Boolean);
-  throw refusal("bad-request", faults.slice(0, 10).join("; "), hint);
-}
-
-function methodOf({ subject }: Msg): Method {
-  const method = subject.slice(SUBJECT_ROOT.length + 1);
-  if (Object.hasOwn(protocol, method)) return method as Method;
-  const near = nearest(method, Object.keys(protocol));
-  throw refusal(
-    "unknown-method",
-    `The daemon does not answer ${subject}`,
-    near && `Did you mean ${SUBJECT_ROOT}.${near}?`,
-  );
-}
+const REMEMBER_FOR_MS = 5 * 60_000;
 
 /** Answers `quorate.v1.<noun>.<verb>`, with JSON and whatever happens. */
 export class Service {
-  private readonly subscription: Subscription;
+  private readonly discovery: Discovery;
+  private readonly subscriptions: readonly Subscription[];
   private readonly inFlight = new Set<Promise<void>>();
+  /** By request, for its repeats. */
+  private readonly replies = new Map<string, Promise<unknown>>();
   private closing = false;
 
   constructor(
-    connection: NatsConnection,
+    private readonly connection: NatsConnection,
     private readonly handlers: Handlers,
     private readonly log: Logger,
   ) {
-    this.subscription = connection.subscribe(`${SUBJECT_ROOT}.*.*`, {
-      callback: (error, message) => {
-        if (error || !isAnswerable(message)) return;
-        const answering: Promise<void> = this.answer(message).finally(() => this.inFlight.delete(answering));
-        this.inFlight.add(answering);
-      },
-    });
+    const callback = (error: unknown, message: Msg): void => {
+      if (error || !isAnswerable(message)) return;
+      const answering: Promise<void> = this.answer(message)
+        .catch((err: unknown) => log.warn({ err, subject: message.subject }, "cannot answer"))
+        .finally(() => this.inFlight.delete(answering));
+      this.inFlight.add(answering);
+    };
+    this.discovery = new Discovery(connection);
+    this.subscriptions = [
+      ...["*", "*.*"].map((rest) => connection.subscribe(`${SUBJECT_ROOT}.${rest}`, { queue: QUEUE_GROUP, callback })),
+      ...this.discovery.subscriptions,
+    ];
   }
 
   /** Takes no more requests, and settles when those under way are answered. */
   async close(): Promise<void> {
     this.closing = true;
-    this.subscription.unsubscribe();
+    for (const subscription of this.subscriptions) subscription.unsubscribe();
     await Promise.all(this.inFlight);
   }
 
   private async answer(message: Msg): Promise<void> {
-    const respond = (reply: unknown): void => void message.respond(JSON.stringify(reply));
+    const started = performance.now();
+    let method: Method | undefined;
+    let error: Problem | undefined;
     try {
       if (this.closing) throw unknownOutcome("daemon-unreachable", "The daemon is stopping");
-      const method = methodOf(message);
-      respond(await this.handlers[method](parseRequest(method, message) as never));
+      method = methodOf(message);
+      const stream = parseRequest(token.optional(), message.headers?.get(STREAM_HEADER) || undefined);
+      const reply = await this.replyTo(method, message);
+      this.respond(message, stream ? this.sendOn(stream, reply) : reply);
     } catch (thrown) {
-      const error = redacted(problemOf(thrown));
+      error = redacted(problemOf(thrown));
       if (error.code === "unexpected") this.log.error({ err: thrown, subject: message.subject }, "a request failed");
-      try {
-        respond({ error });
-      } catch (unsent) {
-        this.log.warn({ err: unsent, subject: message.subject }, "cannot answer");
-      }
+      const fits = Buffer.byteLength(JSON.stringify(error)) < this.largestReply - 100;
+      this.respond(message, {
+        error: fits ? error : { ...error, message: error.message.slice(0, 1000), findings: undefined, hint: undefined },
+      });
+    } finally {
+      if (method) this.discovery.count(method, performance.now() - started, error);
     }
+  }
+
+  /** A repeat joins the request that is under way. A failure is not remembered, so the next repeat tries again. */
+  private replyTo(method: Method, message: Msg): Promise<unknown> {
+    const { request, origin } = requestOf(method, message);
+    const handle = async (): Promise<unknown> => this.handlers[method](request as never, origin);
+    if (!origin) return handle();
+    const key = `${origin.requestId} ${origin.requestDigest}`;
+    const known = this.replies.get(key);
+    if (known) return known;
+    const reply = handle();
+    const forget = (): boolean => this.replies.delete(key);
+    this.replies.set(key, reply);
+    reply.then(() => (endpointOf(method).once ? setTimeout(forget, REMEMBER_FOR_MS) : forget()), forget);
+    return reply;
+  }
+
+  private get largestReply(): number {
+    return this.connection.info?.max_payload ?? Number.POSITIVE_INFINITY;
+  }
+
+  private respond(message: Msg, reply: unknown): void {
+    const bytes = Buffer.from(JSON.stringify(reply));
+    if (bytes.length > this.largestReply) {
+      const cause = `The reply has ${bytes.length} bytes, and the bus's limit is ${this.largestReply}`;
+      throw failure("reply-too-large", cause, `Ask again with the header ${STREAM_HEADER}.`);
+    }
+    message.respond(bytes);
+  }
+
+  private sendOn(id: string, reply: unknown): object {
+    const stream = new StreamEnd(this.connection, clientRoute(id, "daemon"), []);
+    void stream.watchPeer();
+    void stream.sendResult(Promise.resolve(reply)).finally(() => stream.close());
+    return {};
   }
 }

@@ -13,8 +13,12 @@ import { type Health, isServing, memberAt, type Observed, strangeMembers, strang
 import { describeMember, type Member, margin } from "./quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, type StoredOperation } from "./record.ts";
 
-export const publicOperation = ({ wanted: _wanted, timeoutMs: _timeoutMs, ...operation }: StoredOperation): Operation =>
-  operation;
+export const publicOperation = ({
+  wanted: _wanted,
+  timeoutMs: _timeoutMs,
+  requestDigest: _digest,
+  ...operation
+}: StoredOperation): Operation => operation;
 
 /** False while the user has yet to bring a pod network, without which no Node is Ready and DNS cannot run. */
 export const expectsNetwork = ({ spec }: ClusterRecord, { kubeNodes }: Observed): boolean =>

@@ -54,7 +54,14 @@ export interface NodeRecord {
 
 export type Installation = "configuration" | "join rules" | "kube-proxy" | "dns";
 
+/** The request that started an operation, by which a repeat is known. */
+export interface Origin {
+  readonly requestId: string;
+  readonly requestDigest: string;
+}
+
 export interface StoredOperation extends Operation {
+  readonly requestDigest?: string;
   readonly timeoutMs?: number;
   /** The spec that was asked for, until a plan for it has been accepted. */
   readonly wanted?: FullSpec;

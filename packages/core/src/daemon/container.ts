@@ -1,10 +1,14 @@
 import { join } from "node:path";
+import { type Config, readConfig } from "@quorate/sdk/internal";
 import { Container, type ServiceIdentifier } from "inversify";
-import type { NatsConnection } from "nats";
 import type { Logger } from "pino";
+import type { Account, Bus } from "../bus/bus.ts";
 import { EventLog } from "../bus/event-log.ts";
+import { EventStream } from "../bus/event-stream.ts";
+import { joinCluster } from "../bus/joined.ts";
 import { findNatsServer, searchFolders } from "../bus/nats-binary.ts";
 import { NatsServer } from "../bus/nats-server.ts";
+import { readAccounts, Users } from "../bus/users.ts";
 import { Bundles } from "../host/bundles.ts";
 import { Forwards } from "../machine/forwards.ts";
 import { Commands } from "../operations/commands.ts";
@@ -12,44 +16,65 @@ import { type Drivers, Sessions } from "../operations/drivers.ts";
 import { Queries } from "../operations/queries.ts";
 import { Runner } from "../operations/runner.ts";
 import { Vault } from "../operations/vault.ts";
+import { History } from "../store/history.ts";
 import { Store } from "../store/store.ts";
-import { readConfig } from "./config.ts";
-import { LoadedDrivers } from "./drivers.ts";
-
-export interface Bus {
-  readonly server: NatsServer;
-  readonly connection: NatsConnection;
-}
+import { KnownDrivers } from "./drivers.ts";
+import { PlugIns } from "./plug-ins.ts";
 
 export const BUS: ServiceIdentifier<Bus> = Symbol("bus");
-export const DRIVERS: ServiceIdentifier<Drivers> = Symbol("drivers");
-/** These two have no public constructor, which inversify wants of a class that names a service. */
+const CONFIG: ServiceIdentifier<Config> = Symbol("config");
+const ACCOUNTS: ServiceIdentifier<Account[]> = Symbol("accounts");
+/** These have no public constructor, which inversify wants of a class that names a service. */
 export const STORE: ServiceIdentifier<Store> = Symbol("store");
 export const EVENTS: ServiceIdentifier<EventLog> = Symbol("events");
+const HISTORY: ServiceIdentifier<History> = Symbol("history");
 
-async function startBus(home: string, log: Logger): Promise<Bus> {
-  const { nats } = await readConfig(home);
+async function startBus(home: string, { nats }: Config, accounts: readonly Account[], log: Logger): Promise<Bus> {
+  if (nats?.join) return joinCluster(nats.join, home);
   const search = {
     setting: nats?.server,
     mirror: nats?.mirror,
     folders: searchFolders(process.env.PATH),
     downloads: join(home, "bin"),
   };
-  return NatsServer.start(await findNatsServer(search, log), home, log);
+  return NatsServer.start(await findNatsServer(search, log), home, nats, accounts, log);
 }
 
-/** The one place that says which part gets which. */
-export function compose(home: string, driverFolder: URL, log: Logger): Container {
+/** The one place that says which part gets which. `entry` is the daemon's own file, beside which the others lie. */
+export function compose(home: string, entry: URL, log: Logger): Container {
   const container = new Container({ defaultScope: "Singleton" });
-  container.bind(BUS).toResolvedValue(() => startBus(home, log));
+  container.bind(CONFIG).toResolvedValue(() => readConfig(home));
+  container.bind(ACCOUNTS).toResolvedValue(() => readAccounts(home));
+  container
+    .bind(BUS)
+    .toResolvedValue((...parts: [Config, Account[]]) => startBus(home, ...parts, log), [CONFIG, ACCOUNTS]);
+  container.bind(Users).toResolvedValue((...parts: [Bus, Account[]]) => new Users(home, ...parts), [BUS, ACCOUNTS]);
   container.bind(STORE).toResolvedValue(() => Store.open(join(home, "clusters")));
-  container.bind(DRIVERS).toResolvedValue(() => new LoadedDrivers(driverFolder, home));
-  container.bind(EVENTS).toResolvedValue(({ connection }: Bus) => EventLog.open(connection, log), [BUS]);
+  container.bind(HISTORY).toResolvedValue(() => History.open(join(home, "operations.json")));
+  container
+    .bind(PlugIns)
+    .toResolvedValue((bus: Bus) => new PlugIns(new URL("driver-host.js", entry), home, bus, log), [BUS]);
+  container
+    .bind(KnownDrivers)
+    .toResolvedValue(
+      ({ connection }: Bus, ...parts: [Users, PlugIns]) =>
+        new KnownDrivers(new URL("drivers/", entry), home, connection, ...parts),
+      [BUS, Users, PlugIns],
+    );
+  container
+    .bind(EVENTS)
+    .toResolvedValue(
+      async ({ connection }: Bus, config: Config) =>
+        EventLog.open(await EventStream.open(connection, config, log), join(home, "events.json"), log),
+      [BUS, CONFIG],
+    );
   container.bind(Vault).toResolvedValue(() => new Vault());
   container
     .bind(Bundles)
     .toResolvedValue(() => new Bundles(join(home, "bundles"), async () => (await readConfig(home)).bundles ?? {}));
-  container.bind(Sessions).toResolvedValue((...parts: [Drivers, Vault]) => new Sessions(...parts), [DRIVERS, Vault]);
+  container
+    .bind(Sessions)
+    .toResolvedValue((...parts: [Drivers, Vault]) => new Sessions(...parts), [KnownDrivers, Vault]);
   container
     .bind(Forwards)
     .toResolvedValue((sessions: Sessions) => new Forwards((record) => sessions.open(record)), [Sessions]);
@@ -57,14 +82,14 @@ export function compose(home: string, driverFolder: URL, log: Logger): Container
   container
     .bind(Runner)
     .toResolvedValue(
-      (...parts: [Store, Sessions, EventLog, Forwards, Bundles]) => new Runner(...parts),
-      [STORE, Sessions, EVENTS, Forwards, Bundles],
+      (...parts: [Store, History, Sessions, EventLog, Forwards, Bundles]) => new Runner(...parts),
+      [STORE, HISTORY, Sessions, EVENTS, Forwards, Bundles],
     );
   container
     .bind(Commands)
     .toResolvedValue(
       (...parts: [Store, Drivers, Sessions, Runner]) => new Commands(...parts),
-      [STORE, DRIVERS, Sessions, Runner],
+      [STORE, KnownDrivers, Sessions, Runner],
     );
   return container;
 }

@@ -1,14 +1,17 @@
-import { abortable, BUILD, type DaemonStatus, within } from "@quorate/sdk/internal";
+import { abortable, BUILD, type DaemonStatus, sleep, within } from "@quorate/sdk/internal";
 import type { Container } from "inversify";
 import type { Logger } from "pino";
 import { handlersFor } from "../bus/handlers.ts";
 import { Service } from "../bus/service.ts";
+import { Users } from "../bus/users.ts";
 import { Forwards } from "../machine/forwards.ts";
 import { Commands } from "../operations/commands.ts";
 import { Queries } from "../operations/queries.ts";
 import { Runner } from "../operations/runner.ts";
 import { Vault } from "../operations/vault.ts";
-import { BUS, DRIVERS, EVENTS, STORE } from "./container.ts";
+import { BUS, EVENTS, STORE } from "./container.ts";
+import { KnownDrivers } from "./drivers.ts";
+import { PlugIns } from "./plug-ins.ts";
 
 const STOP_WITHIN_MS = 15_000;
 
@@ -17,20 +20,29 @@ const runtime = (): string =>
 
 /** Takes up the stored operations, answers requests until `stopping` aborts, and then shuts down in order. */
 export async function serve(container: Container, home: string, stopping: AbortController, log: Logger): Promise<void> {
-  const { server, connection } = await container.getAsync(BUS);
+  const bus = await container.getAsync(BUS);
+  const { connection } = bus;
   const commands = await container.getAsync(Commands);
-  const [store, events, runner, queries, forwards] = await Promise.all([
+  const [store, events, runner, queries, forwards, users, drivers, plugIns] = await Promise.all([
     container.getAsync(STORE),
     container.getAsync(EVENTS),
     container.getAsync(Runner),
     container.getAsync(Queries),
     container.getAsync(Forwards),
+    container.getAsync(Users),
+    container.getAsync(KnownDrivers),
+    container.getAsync(PlugIns),
   ]);
 
   for (const { message } of store.unreadable()) log.error(message);
   for (const record of store.list()) {
-    if (record.access === "forwarded")
-      await forwards.open(record).catch((err: unknown) => log.error({ err, cluster: record.name }, "cannot forward"));
+    if (record.access === "forwarded") {
+      const opening = forwards
+        .open(record)
+        .catch((err: unknown) => log.error({ err, cluster: record.name }, "cannot forward"));
+      // A plug-in that is slow to load must not hold up the daemon.
+      await Promise.race([opening, sleep(1000)]);
+    }
     if (record.operation.state === "running") runner.start(record, "resumed");
   }
 
@@ -43,31 +55,46 @@ export async function serve(container: Container, home: string, stopping: AbortC
     home,
     startedAt,
     runningOperations: runner.busy,
-    nats: { url: server.clientAddress.url, pid: server.pid, version: connection.info?.version ?? "" },
+    nats: { url: bus.address.url, pid: bus.pid, version: connection.info?.version ?? "" },
   });
   const stop = (): void => stopping.abort("a request");
   const service = new Service(
     connection,
-    handlersFor({ connection, store, commands, queries, runner, vault: container.get(Vault), events, status, stop }),
+    handlersFor({
+      connection,
+      store,
+      commands,
+      queries,
+      runner,
+      vault: container.get(Vault),
+      events,
+      users,
+      drivers,
+      status,
+      stop,
+    }),
     log,
   );
   await connection.flush();
   log.info(status(), "ready");
   // Now rather than on first use, by when an upgrade may have replaced the files.
-  container
-    .get(DRIVERS)
-    .all()
-    .catch((err: unknown) => log.error({ err }, "cannot load the drivers"));
+  drivers.statuses().then(
+    (all) => {
+      for (const { name, kind, problem } of all)
+        if (problem && kind === "built-in") log.error({ driver: name }, problem.message);
+    },
+    (err: unknown) => log.error({ err }, "cannot load the drivers"),
+  );
 
   await abortable(new Promise(() => undefined), stopping.signal).catch((reason: unknown) =>
     log.info(`stopping on ${reason}`),
   );
   const windDown = Promise.all([service.close(), runner.suspend()])
-    .then(() => events.flush())
+    .then(() => Promise.all([events.flush(STOP_WITHIN_MS), plugIns.stopAll()]))
     .then(() => connection.drain());
   await within(STOP_WITHIN_MS, undefined, (signal) => abortable(windDown, signal)).catch((err: unknown) =>
     log.warn({ err }, "not all work ended"),
   );
-  await server.stop();
+  await bus.stop();
   log.info("stopped");
 }

@@ -31,7 +31,7 @@ async function main(home: string): Promise<number> {
 
   const stopping = new AbortController();
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopping.abort(signal));
-  await serve(compose(home, new URL("drivers/", import.meta.url), log), home, stopping, log);
+  await serve(compose(home, new URL(import.meta.url), log), home, stopping, log);
   return 0;
 }
 

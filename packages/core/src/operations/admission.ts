@@ -1,20 +1,27 @@
 // From a request to the record that an operation starts with, or a refusal. It touches no machine.
+
 import { randomUUID } from "node:crypto";
 import {
   brokenRules,
   checkSpec,
   clusterName,
   type DriverDefaults,
+  driverFor,
   driverNameIn,
   type FullSpec,
   findingOf,
   freePort,
   invalidSpec,
   nodesOf,
+  ProblemError,
+  placedIn,
+  problemOf,
   type RequestOf,
   refusal,
   type Spec,
+  settingsIssues,
 } from "@quorate/sdk/internal";
+import type { Origin } from "../cluster/record.ts";
 import { type ClusterRecord, RECORD_VERSION, type StoredOperation } from "../cluster/record.ts";
 import { overStored, resized, withDefaults } from "../cluster/wanted.ts";
 import { cannotChange, driverChange, impossibleChanges } from "../plan/changes.ts";
@@ -25,9 +32,30 @@ export const nameIn = (input: unknown): string | undefined =>
   clusterName.safeParse((input as { name?: unknown } | null)?.name).data;
 
 async function checked(input: unknown, drivers: Drivers, existing?: FullSpec, source = "The spec"): Promise<Spec> {
-  const result = checkSpec(input, await drivers.all(), existing);
+  const names = await drivers.names();
+  const name = names.find((candidate) => candidate === driverFor(input, existing));
+  const driver = name === undefined ? undefined : await drivers.get(name).catch(asRefusal);
+  const result = checkSpec(input, { driver, names }, existing);
   if (result.issues) throw invalidSpec(source, result.issues.map(findingOf));
   return result.spec;
+}
+
+/** For `.catch`, where nothing has been changed yet. */
+function asRefusal(error: unknown): never {
+  throw new ProblemError({ ...problemOf(error), refused: true });
+}
+
+/** The driver's last word on the settings: the rules that a JSON Schema cannot hold, and the keys that nobody gave. */
+async function assertAccepted(spec: FullSpec, drivers: Drivers): Promise<void> {
+  const { name, ...settings } = spec.driver;
+  const driver = await drivers.get(name);
+  const request = { settings, machines: nodesOf(spec).map(({ machine = {} }) => machine) };
+  const issues = driver.validate ? await driver.validate(request).catch(asRefusal) : settingsIssues(driver, request);
+  if (issues.length > 0)
+    throw invalidSpec(
+      "The spec",
+      issues.map((issue) => findingOf(placedIn(spec, issue))),
+    );
 }
 
 export async function specForNew(
@@ -37,13 +65,18 @@ export async function specForNew(
 ): Promise<FullSpec> {
   const spec = withDefaults(await checked(input, drivers));
   const driver = await drivers.get(spec.driver.name);
-  const base = (defaults ?? (await drivers.defaults()))[driver.name];
-  const { name: _name, ...settings } =
-    (await checked({ ...spec, driver: { ...base, ...spec.driver } }, drivers, undefined, "The environment")).driver ??
-    {};
+  const base = defaults?.[driver.name] ?? (await drivers.defaults())[driver.name];
+  const given = { ...spec, driver: { ...base, ...spec.driver } };
+  const source = base ? "The spec, with its defaults from the environment," : undefined;
+  const { name: _name, ...settings } = (await checked(given, drivers, undefined, source)).driver ?? {};
+  await assertAccepted(given, drivers);
   const completed = (await driver.complete?.(settings, spec.kubernetes?.version)) ?? settings;
   const patience = spec.patience ?? (await driver.patience?.(completed)) ?? 1;
-  return { ...spec, driver: { name: driver.name, ...completed }, ...(patience > 1 && { patience }) };
+  return {
+    ...spec,
+    driver: Object.assign({ name: "" }, completed, { name: driver.name }),
+    ...(patience > 1 && { patience }),
+  };
 }
 
 export async function specForExisting(input: unknown, record: ClusterRecord, drivers: Drivers): Promise<FullSpec> {
@@ -62,6 +95,7 @@ export async function specForExisting(input: unknown, record: ClusterRecord, dri
   if (impossible.length > 0) throw cannotChange(record.name, impossible);
   const broken = brokenRules(wanted);
   if (broken.length > 0) throw invalidSpec("The spec", broken.map(findingOf));
+  await assertAccepted(wanted, drivers);
   return wanted;
 }
 
@@ -91,10 +125,13 @@ export async function scaledSpec(
   };
 }
 
+/** What a request adds to its operation. */
+export type Terms = Partial<Origin> & Pick<StoredOperation, "timeoutMs">;
+
 export function newOperation(
   cluster: { id: string; name: string },
   kind: StoredOperation["kind"],
-  more: Pick<StoredOperation, "wanted" | "timeoutMs">,
+  more: Terms & Pick<StoredOperation, "wanted">,
 ): StoredOperation {
   return {
     id: randomUUID(),
@@ -113,7 +150,7 @@ export async function newRecord(
   spec: FullSpec,
   drivers: Drivers,
   taken: readonly number[],
-  timeoutMs?: number,
+  terms: Terms = {},
 ): Promise<ClusterRecord> {
   let localPort = spec.api?.port;
   while (localPort === undefined || (spec.api?.port === undefined && taken.includes(localPort)))
@@ -134,6 +171,6 @@ export async function newRecord(
     seed: nodesOf(spec)[0]?.name ?? "",
     localPort,
     installed: [],
-    operation: newOperation(cluster, "create", { wanted: spec, timeoutMs }),
+    operation: newOperation(cluster, "create", { wanted: spec, ...terms }),
   };
 }

@@ -1,3 +1,4 @@
+import type { Method } from "@quorate/sdk/internal";
 import {
   type Operation,
   ProblemError,
@@ -9,7 +10,7 @@ import {
 } from "@quorate/sdk/internal";
 import pLimit, { type LimitFunction } from "p-limit";
 import { leaversIn, withSpec } from "../cluster/membership.ts";
-import type { ClusterRecord, StoredOperation } from "../cluster/record.ts";
+import type { ClusterRecord, Origin, StoredOperation } from "../cluster/record.ts";
 import { volumesOnly } from "../kube/drain.ts";
 import { silent } from "../machine/session.ts";
 import type { Store } from "../store/store.ts";
@@ -19,7 +20,8 @@ import type { Drivers, Sessions } from "./drivers.ts";
 import { preflight } from "./preflight.ts";
 import type { Runner } from "./runner.ts";
 
-type Wanted = RequestOf<"cluster.apply">;
+type From<M extends Method> = RequestOf<M> & { readonly origin?: Origin };
+type Wanted = From<"cluster.apply">;
 
 const FORGET_WITHIN_MS = 50_000;
 
@@ -60,18 +62,14 @@ export class Commands {
     );
   }
 
-  scale(request: RequestOf<"cluster.scale">): Promise<Operation> {
+  scale(request: From<"cluster.scale">): Promise<Operation> {
     return this.inTurn(request.name, async () => {
       const record = this.store.get(request.name);
-      return this.change(record, "scale", {
-        spec: await scaledSpec(record, request, this.drivers),
-        timeoutMs: request.timeoutMs,
-        confirm: request.confirm,
-      });
+      return this.change(record, "scale", { ...request, spec: await scaledSpec(record, request, this.drivers) });
     });
   }
 
-  delete({ name, confirm, timeoutMs }: RequestOf<"cluster.delete">): Promise<Operation | null> {
+  delete({ name, confirm, timeoutMs, origin }: From<"cluster.delete">): Promise<Operation | null> {
     return this.inTurn(name, async (record) => {
       if (!record) return null;
       assertUnprotected(record);
@@ -81,7 +79,7 @@ export class Commands {
       if (running) await this.runner.cancel(running);
       // A create that was cancelled before it touched anything has removed itself.
       if (!this.store.find(name)) return null;
-      return this.begin(name, newOperation(record, "delete", { timeoutMs }), "deleting");
+      return this.begin(name, newOperation(record, "delete", { timeoutMs, ...origin }), "deleting");
     });
   }
 
@@ -144,13 +142,13 @@ export class Commands {
     return this.plan({ spec: await scaledSpec(this.store.get(request.name), request, this.drivers) }, signal);
   }
 
-  private async createNew({ spec, defaults, timeoutMs }: Wanted): Promise<Operation> {
+  private async createNew({ spec, defaults, timeoutMs, origin }: Wanted): Promise<Operation> {
     const wanted = await specForNew(spec, defaults, this.drivers);
     const record = await newRecord(
       wanted,
       this.drivers,
       this.store.list().map(({ localPort }) => localPort),
-      timeoutMs,
+      { timeoutMs, ...origin },
     );
     return this.runner.start(await this.store.add(record), "started");
   }
@@ -158,7 +156,7 @@ export class Commands {
   private async change(
     record: ClusterRecord,
     kind: "apply" | "scale",
-    { spec, confirm, timeoutMs }: Wanted,
+    { spec, confirm, timeoutMs, origin }: Wanted,
   ): Promise<Operation> {
     this.assertIdle(record);
     const wanted = await specForExisting(spec, record, this.drivers);
@@ -169,7 +167,7 @@ export class Commands {
         confirm,
         `This removes ${removed.join(", ")} from ${record.name}, with all the data there`,
       );
-    return this.begin(record.name, newOperation(record, kind, { wanted, timeoutMs }), record.stage);
+    return this.begin(record.name, newOperation(record, kind, { wanted, timeoutMs, ...origin }), record.stage);
   }
 
   private async begin(name: string, operation: StoredOperation, stage: ClusterRecord["stage"]): Promise<Operation> {

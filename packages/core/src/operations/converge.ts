@@ -2,6 +2,7 @@
 
 import {
   type Call,
+  DRIVER_AWAY,
   failure,
   messageOf,
   ProblemError,
@@ -85,10 +86,11 @@ export interface Convergence {
   readonly bundles: Bundles;
   readonly signal: AbortSignal;
   readonly report: Report;
+  awaitDriver(call: Call): Promise<void>;
 }
 
 function runPlan(
-  { session, forwards, bundles, signal, report }: Convergence,
+  { session, forwards, bundles, signal, report, awaitDriver }: Convergence,
   steps: readonly Step[],
   sources: Sources,
 ): Promise<void> {
@@ -113,7 +115,10 @@ function runPlan(
         session,
         { signal: stepSignal, progress },
         { sources, forwards, bundles, warn: warning(report) },
-      ).catch((error: unknown) => {
+      ).catch(async (error: unknown) => {
+        // The next try is worth making only once the driver is back.
+        if (problemOf(error).code === DRIVER_AWAY)
+          await awaitDriver({ signal: stepSignal, progress }).catch(() => undefined);
         throw error === stepSignal.reason && error instanceof ProblemError
           ? new ProblemError({ ...error.problem, message: `${step.id} ${error.message}` })
           : error;

@@ -1,11 +1,27 @@
-import type { Driver, DriverDefaults } from "@quorate/sdk/internal";
+import {
+  type Call,
+  DRIVER_AWAY,
+  type Driver,
+  type DriverDefaults,
+  Hopeless,
+  messageOf,
+  problemOf,
+  type RemoteDriver,
+  waitFor,
+  within,
+} from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type Save, Session } from "../machine/session.ts";
 import type { Vault } from "./vault.ts";
 
+const RETURN_WITHIN_MS = 30 * 60_000;
+
 export interface Drivers {
-  all(): Promise<readonly Driver[]>;
-  get(name: string): Promise<Driver>;
+  names(): Promise<string[]>;
+  /** One that is away is as it last described itself. */
+  get(name: string): Promise<Driver & Partial<RemoteDriver>>;
+  /** Throws why the driver cannot be called just now. */
+  assertPresent(name: string): Promise<void>;
   folderOf(name: string): string;
   /** From the daemon's config file, for clients that resolve nothing. */
   defaults(): Promise<DriverDefaults>;
@@ -22,5 +38,20 @@ export class Sessions {
     const { name } = record.spec.driver;
     const lent = { secrets: this.vault.of(record.name), folder: this.drivers.folderOf(name) };
     return new Session(record, await this.drivers.get(name), lent, save);
+  }
+
+  async awaitDriver({ spec }: ClusterRecord, call: Call): Promise<void> {
+    const { name } = spec.driver;
+    let told = false;
+    const probe = (): Promise<void> =>
+      this.drivers.assertPresent(name).catch((error: unknown) => {
+        if (problemOf(error).code !== DRIVER_AWAY) throw new Hopeless(problemOf(error));
+        if (!told) call.progress(`waiting for the ${name} driver: ${messageOf(error)}`);
+        told = true;
+        throw error;
+      });
+    await within(RETURN_WITHIN_MS, call.signal, (signal) =>
+      waitFor(`the ${name} driver`, { ...call, signal }, probe, { everyMs: 500 }),
+    );
   }
 }

@@ -1,6 +1,8 @@
 import { setMaxListeners } from "node:events";
 import {
   abortable,
+  type Call,
+  DRIVER_AWAY,
   failure,
   formatDuration,
   LONGEST_TIMEOUT_MS,
@@ -8,21 +10,24 @@ import {
   type Problem,
   patienceOf,
   problemOf,
+  refusal,
   within,
 } from "@quorate/sdk/internal";
 import { publicOperation } from "../cluster/health.ts";
 import { withSpec } from "../cluster/membership.ts";
-import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterRecord, Origin } from "../cluster/record.ts";
 import type { Bundles } from "../host/bundles.ts";
 import { giveAllBack } from "../host/install.ts";
 import type { Forwards } from "../machine/forwards.ts";
+import type { History } from "../store/history.ts";
 import type { Store } from "../store/store.ts";
 import { converge } from "./converge.ts";
 import type { Sessions } from "./drivers.ts";
 import { type EventSink, type Report, redacted, reporter } from "./events.ts";
 
 const RELEASE_WITHIN_MS = 4 * 60_000;
-const REMEMBERED = 500;
+/** A driver that dies at the same step each time is not waited for for ever. */
+const MOST_DRIVER_LOSSES = 3;
 const SUSPENDED = failure("suspended", "The daemon is stopping, and carries on at its next start");
 
 interface Run {
@@ -34,11 +39,10 @@ interface Run {
 /** Runs each cluster's stored operation, and remembers how the recent ones ended. */
 export class Runner {
   private readonly runs = new Map<string, Run>();
-  /** A deleted or refused cluster has no record to hold its last operation. */
-  private readonly recent: Operation[] = [];
 
   constructor(
     private readonly store: Store,
+    private readonly history: History,
     private readonly sessions: Sessions,
     private readonly events: EventSink,
     private readonly forwards: Forwards,
@@ -57,9 +61,21 @@ export class Runner {
     const current = this.store.list().map(({ name, operation }) => this.running(name) ?? publicOperation(operation));
     // A run that has just removed its record is still running.
     const active = [...this.runs.values()].map(({ operation }) => operation);
-    return [...active, ...this.recent, ...current]
+    return [...active, ...this.history.operations.map(publicOperation), ...current]
       .filter(matches)
       .sort((a, b) => b.startedAt.localeCompare(a.startedAt))[0];
+  }
+
+  /** The operation that this same request has started already. */
+  startedBy({ requestId, requestDigest }: Origin): Operation | undefined {
+    const stored = [...this.store.list().map(({ operation }) => operation), ...this.history.operations];
+    const earlier = stored.find((operation) => operation.requestId === requestId);
+    if (!earlier || earlier.requestDigest === requestDigest) return earlier && this.find(({ id }) => id === earlier.id);
+    throw refusal(
+      "request-id-reused",
+      `The request id ${requestId} has started another request's operation, the ${earlier.kind} of ${earlier.cluster}`,
+      "Give each request an id of its own.",
+    );
   }
 
   start(record: ClusterRecord, how: "started" | "resumed"): Operation {
@@ -124,25 +140,29 @@ export class Runner {
       : `${ended.kind} succeeded in ${formatDuration(durationMs)}`;
     report({ type: "operation.ended", message, durationMs });
     await this.events.flush();
-    this.recent.unshift(ended);
-    this.recent.splice(REMEMBERED);
     return ended;
   }
 
-  /** An operation that lacks a secret waits for it, unless it can still be refused to the client that has just asked. */
+  /**
+   * An operation waits for a driver that is away. It also waits for a secret, unless it can still be refused to the
+   * client that has just asked.
+   */
   private async persevere(
     name: string,
     how: "started" | "resumed",
     signal: AbortSignal,
     report: Report,
   ): Promise<void> {
-    for (;;) {
+    const call = { signal, progress: (message: string) => report({ type: "operation.warning", message }) };
+    for (let losses = 0; ; ) {
       const supplied = this.sessions.vault.watch(name);
       try {
+        await this.sessions.awaitDriver(this.store.get(name), call);
         if (this.store.get(name).operation.paused) await this.pause(name, undefined);
         return await this.work(this.store.get(name), signal, report);
       } catch (error) {
         const paused = problemOf(error);
+        if (paused.code === DRIVER_AWAY && !signal.aborted && ++losses < MOST_DRIVER_LOSSES) continue;
         if (!paused.needs || (how === "started" && this.store.get(name).operation.wanted)) throw error;
         await this.pause(name, paused);
         report({ type: "operation.warning", message: `paused: ${paused.message}` });
@@ -160,11 +180,12 @@ export class Runner {
 
   private async work(record: ClusterRecord, signal: AbortSignal, report: Report): Promise<void> {
     const { forwards, bundles } = this;
+    const awaitDriver = (call: Call): Promise<void> => this.sessions.awaitDriver(record, call);
     const wanted = withSpec(record, record.operation.wanted ?? record.spec);
     const session = await this.sessions.open(wanted, (change) => this.store.update(record.name, change));
     try {
       if (record.operation.kind !== "delete")
-        return await converge({ session, stored: record, forwards, bundles, signal, report });
+        return await converge({ session, stored: record, forwards, bundles, signal, report, awaitDriver });
       const progress = (message: string): void => report({ type: "operation.progress", message });
       progress("releasing the machines");
       await within(RELEASE_WITHIN_MS * patienceOf(record.spec), signal, (releasing) => {
@@ -183,17 +204,26 @@ export class Runner {
     const error = thrown && { ...redacted(thrown), refused: untouched && thrown.code !== "cancelled" };
     const state = !error ? "succeeded" : error.code === "cancelled" ? "cancelled" : untouched ? "refused" : "failed";
     const ended: Operation = { ...operation, state, endedAt: new Date().toISOString(), error };
+    const { requestDigest } = record.operation;
+    // A full disk must not keep a cluster from being deleted.
+    await this.history.add({ ...ended, requestDigest }).catch(() => undefined);
     try {
       if (record.stage === "proposed" || (operation.kind === "delete" && !error)) {
         await this.drop(record.name);
       } else {
         const seen = state === "succeeded" || untouched ? {} : { seen: undefined };
-        const saved = await this.store.update(record.name, (latest) => ({ ...latest, ...seen, operation: ended }));
+        const saved = await this.store.update(record.name, (latest) => ({
+          ...latest,
+          ...seen,
+          operation: { ...ended, requestDigest },
+        }));
         if (saved.access === "forwarded") await this.forwards.open(saved);
       }
       return ended;
     } catch (unsaved) {
-      return { ...ended, state: "failed", error: error ?? problemOf(unsaved) };
+      const failed: Operation = { ...ended, state: "failed", error: error ?? problemOf(unsaved) };
+      await this.history.add({ ...failed, requestDigest }).catch(() => undefined);
+      return failed;
     }
   }
 }

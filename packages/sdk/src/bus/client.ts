@@ -1,86 +1,128 @@
 import { randomUUID } from "node:crypto";
-import type { Readable, Writable } from "node:stream";
-import { text } from "node:stream/consumers";
-import { finished } from "node:stream/promises";
-import { connect, ErrorCode, type NatsConnection } from "nats";
+import { ErrorCode, headers, type NatsConnection, type NatsError } from "nats";
 import type { Command, ExecResult } from "../driver.ts";
-import { errnoOf, messageOf, type Problem, ProblemError, refusal, unknownOutcome } from "../problem.ts";
-import { abortable } from "../time.ts";
-import { type Method, type ReplyOf, type RequestOf, subjectOf } from "./protocol.ts";
-import { StreamEnd } from "./stream.ts";
-
-export interface BusAddress {
-  readonly url: string;
-  readonly user: string;
-  readonly password: string;
-}
+import { errnoOf, messageOf, problemOf, refusal, unknownOutcome } from "../problem.ts";
+import { sleep } from "../time.ts";
+import { type BusAddress, busFromEnvironment, connectBus } from "./address.ts";
+import { relayCommand } from "./command.ts";
+import type { Operation } from "./messages.ts";
+import { type Method, type ReplyOf, type RequestOf, STREAM_HEADER, subjectOf } from "./protocol.ts";
+import { clientRoute, StreamEnd } from "./stream.ts";
+import { unwrap } from "./wire.ts";
 
 const REPLY_WITHIN_MS = 60_000;
-
-function unwrap<Reply>(json: string): Reply {
-  const reply = JSON.parse(json) as Reply & { error?: Problem };
-  if (reply.error) throw new ProblemError(reply.error);
-  return reply;
-}
-
-function copy(from: Readable, to: Writable | undefined): Promise<void> {
-  if (to) from.pipe(to, { end: false });
-  else from.resume();
-  return finished(from);
-}
+/** A request or its reply is lost with the server that held it. The daemon knows a repeat by its id. */
+const REPEAT_AFTER_MS = 4000;
+const ABSENT_AFTER_MS = 8000;
 
 export class Client {
   private constructor(readonly connection: NatsConnection) {}
 
-  /** Rides out a restart of nats-server or of the daemon, and gives up after about ten seconds. */
-  static async connect({ url, user, password }: BusAddress): Promise<Client> {
-    const reconnect = { maxReconnectAttempts: 40, reconnectTimeWait: 200, reconnectJitter: 50 };
-    return new Client(
-      await connect({ servers: url, user, pass: password, timeout: 3000, resolve: false, ...reconnect }),
-    );
+  /** Rides out a restart of the daemon and the loss of a server. It gives up when no server answers for ten seconds. */
+  static async connect(address: BusAddress = busFromEnvironment()): Promise<Client> {
+    return new Client(await connectBus(address, { maxReconnectAttempts: 40 }));
   }
 
-  async request<M extends Method>(method: M, request: RequestOf<M>, timeout = REPLY_WITHIN_MS): Promise<ReplyOf<M>> {
-    const reply = await this.connection
-      .request(subjectOf(method), JSON.stringify(request), { timeout })
-      .catch((error: unknown) => {
-        if (errnoOf(error) === ErrorCode.MaxPayloadExceeded) {
-          throw refusal(
-            "request-too-large",
-            `The request is over the bus's limit of ${this.connection.info?.max_payload} bytes`,
-          );
-        }
-        const cause =
-          errnoOf(error) === ErrorCode.NoResponders ? "nothing is listening" : messageOf(error).toLowerCase();
-        throw unknownOutcome(
-          "daemon-unreachable",
-          `The daemon did not answer ${method}: ${cause}`,
-          "See `quorate daemon logs`.",
+  /** Repeats the request until it is answered, under one `requestId`: yours, or else a new one. */
+  async request<M extends Method>(
+    method: M,
+    request: RequestOf<M> & { requestId?: string },
+    timeoutMs = REPLY_WITHIN_MS,
+  ): Promise<ReplyOf<M>> {
+    const body = { ...request, requestId: request.requestId ?? randomUUID() };
+    const deadline = Date.now() + timeoutMs;
+    for (let tries = 1, heard = Date.now(); ; tries++) {
+      try {
+        return await this.send(
+          method,
+          body,
+          Math.max(1, Math.min(deadline - Date.now(), REPEAT_AFTER_MS * Math.min(tries, 2))),
         );
-      });
-    return unwrap(reply.string());
+      } catch (error) {
+        if (errnoOf(error) === ErrorCode.Timeout) heard = Date.now();
+        const lost = errnoOf(error) === ErrorCode.Timeout || errnoOf(error) === ErrorCode.NoResponders;
+        if (!lost || this.connection.isClosed() || Date.now() >= Math.min(deadline, heard + ABSENT_AFTER_MS))
+          throw this.explain(method, error);
+      }
+      await sleep(100);
+    }
   }
 
-  /** Runs a command as root on a node's machine. Aborting, or this process's death, ends the command. */
-  async exec(name: string, node: string, { argv, stdin, stdout, stderr }: Command): Promise<ExecResult> {
+  /** Asks only once, as to learn whether a daemon is there at all. */
+  probe<M extends Method>(method: M, request: RequestOf<M>, timeoutMs: number): Promise<ReplyOf<M>> {
+    return this.send(method, request, timeoutMs).catch((error: unknown) => Promise.reject(this.explain(method, error)));
+  }
+
+  /** Gives the operation once it has ended, or has paused for a secret. */
+  async wait({ id }: Pick<Operation, "id">): Promise<Operation> {
+    for (;;) {
+      const { operation } = await this.request("operation.wait", { id, timeoutMs: REPEAT_AFTER_MS - 1000 });
+      if (operation.state !== "running" || operation.paused) return operation;
+    }
+  }
+
+  /** Runs a command as root on a node's machine. The death of this process ends the command. */
+  async exec(name: string, node: string, command: Command): Promise<ExecResult> {
     const id = randomUUID();
-    const stream = new StreamEnd(this.connection, id, "client", ["stdout", "stderr", "result"]);
+    const stream = new StreamEnd(this.connection, clientRoute(id, "client"), ["stdout", "stderr", "result"]);
     try {
-      await this.request("machine.exec", { name, node, argv: [...argv], stream: id });
+      await this.request("machine.exec", { name, node, argv: [...command.argv], stream: id });
       void stream.watchPeer();
-      const input = stream.writable("stdin");
-      if (stdin) stdin.pipe(input);
-      else input.end();
-      const outputs = [copy(stream.readable("stdout"), stdout), copy(stream.readable("stderr"), stderr)];
-      const [result] = await abortable(Promise.all([text(stream.readable("result")), ...outputs]), stream.signal);
-      return unwrap(result);
+      await relayCommand(stream, command);
+      return await stream.result();
     } finally {
-      stdin?.unpipe();
       stream.close();
     }
   }
 
   close(): Promise<void> {
     return this.connection.close();
+  }
+
+  private async send<M extends Method>(method: M, body: object, timeout: number): Promise<ReplyOf<M>> {
+    try {
+      return unwrap((await this.connection.request(subjectOf(method), JSON.stringify(body), { timeout })).string());
+    } catch (error) {
+      if (problemOf(error).code !== "reply-too-large") throw error;
+      return this.sendForStream(method, body, timeout);
+    }
+  }
+
+  private async sendForStream<M extends Method>(method: M, body: object, timeout: number): Promise<ReplyOf<M>> {
+    const id = randomUUID();
+    const stream = new StreamEnd(this.connection, clientRoute(id, "client"), ["result"]);
+    const options = { timeout, headers: headers() };
+    options.headers.set(STREAM_HEADER, id);
+    try {
+      unwrap((await this.connection.request(subjectOf(method), JSON.stringify(body), options)).string());
+      void stream.watchPeer();
+      return await stream.result();
+    } finally {
+      stream.close();
+    }
+  }
+
+  private explain(method: Method, error: unknown): unknown {
+    if (problemOf(error).code !== "unexpected") return error;
+    const { code, permissionContext: denied } = error as NatsError;
+    if (code === ErrorCode.MaxPayloadExceeded)
+      return refusal(
+        "request-too-large",
+        `The request is over the bus's limit of ${this.connection.info?.max_payload} bytes`,
+      );
+    if (denied?.operation === "publish")
+      return refusal("forbidden", `This user may not send ${method}`, "It takes the role admin.");
+    if (denied)
+      return refusal(
+        "forbidden",
+        `This user may not listen on ${denied.subject}`,
+        "Set NATS_INBOX_PREFIX as `quorate daemon user add` printed it.",
+      );
+    const cause = code === ErrorCode.NoResponders ? "nothing is listening" : messageOf(error).toLowerCase();
+    return unknownOutcome(
+      "daemon-unreachable",
+      `The daemon did not answer ${method}: ${cause}`,
+      "See `quorate daemon logs`.",
+    );
   }
 }

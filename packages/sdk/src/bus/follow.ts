@@ -8,6 +8,8 @@ export interface EventQuery {
   readonly name: string;
   readonly operation?: string;
   readonly after?: number;
+  /** An ISO time. */
+  readonly since?: string;
 }
 
 const CATCH_UP_EVERY_MS = 2000;

@@ -1,6 +1,8 @@
 // What the daemon tells its clients. A client ignores the fields, phases, states and event types that it does not know.
+
 import { z } from "zod";
 import { problemSchema } from "../problem.ts";
+import { descriptionSchema } from "../remote/description.ts";
 
 /** One of these today, and perhaps another in a later release. */
 const open = <const Value extends string>(...values: Value[]): z.ZodType<Value> =>
@@ -26,6 +28,8 @@ export const operationSchema = z.object({
   clusterId: z.string(),
   kind: open("create", "apply", "scale", "delete"),
   state: open("running", "succeeded", "failed", "refused", "cancelled"),
+  /** Of the request that started it. */
+  requestId: z.string().optional(),
   startedAt: z.string(),
   endedAt: z.string().optional(),
   /** How many steps have run to their end. None means that there was nothing to do. */
@@ -127,6 +131,29 @@ export const daemonStatusSchema = z.object({
   nats: z.object({ url: z.string(), pid: z.number().nullable(), version: z.string() }),
 });
 
+export const ROLES = ["admin", "viewer", "driver"] as const;
+
+export const userSchema = z.object({
+  name: z.string(),
+  role: open(...ROLES),
+  /** The one driver that a user with that role may serve. */
+  driver: z.string().optional(),
+  createdAt: z.string(),
+});
+
+export const driverStatusSchema = z.object({
+  name: z.string(),
+  kind: open("built-in", "plug-in", "remote"),
+  /** A plug-in's package or path, or the user who serves a remote driver. */
+  source: z.string().nullable(),
+  state: open("ready", "away", "failed"),
+  problem: problemSchema.optional(),
+  /** For all but the built-in drivers, once they have answered. */
+  description: descriptionSchema.optional(),
+});
+
+export type BusUser = z.infer<typeof userSchema>;
+export type DriverStatus = z.infer<typeof driverStatusSchema>;
 export type Phase = z.infer<typeof phaseSchema>;
 export type Operation = z.infer<typeof operationSchema>;
 export type PlannedStep = z.infer<typeof stepSchema>;

@@ -1,24 +1,30 @@
 import { z } from "zod";
 import { problemSchema } from "../problem.ts";
 import type { FullSpec } from "../spec/nodes.ts";
-import { clusterName } from "../spec/values.ts";
+import { clusterName, driverName } from "../spec/values.ts";
 import {
   clusterStatusSchema,
   clusterSummarySchema,
   daemonStatusSchema,
+  driverStatusSchema,
   eventSchema,
   operationSchema,
+  ROLES,
   stepSchema,
+  userSchema,
 } from "./messages.ts";
 
 export const SUBJECT_ROOT = "quorate.v1";
+
+/** Names the stream on which a client wants its reply, for one that is too large for a message. */
+export const STREAM_HEADER = "Quorate-Stream";
 
 /** The longest that a timer can run: 24 days. */
 export const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 
 const named = z.strictObject({ name: clusterName });
 const timeoutMs = z.number().positive().max(LONGEST_TIMEOUT_MS).optional();
-const token = z.string().regex(/^[\w-]{1,64}$/, 'must be up to 64 letters, digits, "-" and "_"');
+export const token = z.string().regex(/^[\w-]{1,64}$/, 'must be up to 64 letters, digits, "-" and "_"');
 const count = z.union([z.number(), z.string()]).optional();
 
 /** Settings for each driver by name, used where a new cluster's spec is silent. */
@@ -26,10 +32,9 @@ export const driverDefaultsSchema = z.record(z.string(), z.record(z.string(), z.
 export type DriverDefaults = z.infer<typeof driverDefaultsSchema>;
 
 const secrets = z.record(z.string(), z.string().regex(/^[^\n\0]*$/, "must be one line"));
-/** The cluster's id, for a request that destroys something. */
-const confirm = z.string().optional();
+const confirm = z.string().optional().describe("The cluster's id, for a request that destroys something.");
 const wanted = z.strictObject({
-  spec: z.unknown(),
+  spec: z.unknown().describe("A cluster file as JSON, with absolute paths and no variables."),
   secrets: secrets.optional(),
   defaults: driverDefaultsSchema.optional(),
   confirm,
@@ -51,53 +56,173 @@ const operationRef = z
   .strictObject({ id: token.optional(), name: clusterName.optional(), timeoutMs })
   .refine(({ id, name }) => (id === undefined) !== (name === undefined), "give either `id` or `name`");
 
+interface Endpoint {
+  readonly summary: string;
+  /** It changes nothing and reveals no secret. */
+  readonly forViewers?: true;
+  /** It must not be done twice, so a repeat gets the first answer. */
+  readonly once?: true;
+  readonly request: z.ZodObject;
+  readonly reply: z.ZodObject;
+}
+
+/** What any request may have beside its own fields. */
+export const envelopeSchema = z.looseObject({
+  requestId: token.optional().describe("Of your choice. A repeat under the same id starts nothing new."),
+});
+
+export const LARGEST_REQUEST_BYTES = 2 * 2 ** 20;
+
 /** Every request that the daemon answers, by its subject after `quorate.v1.`. */
 export const protocol = {
   "cluster.list": {
+    summary: "Lists the clusters, each as it was last seen.",
+    forViewers: true,
     request: z.strictObject({}),
     reply: z.object({ clusters: z.array(clusterSummarySchema), unreadable: z.array(problemSchema) }),
   },
-  "cluster.create": { request: wanted, reply: operation },
-  "cluster.apply": { request: wanted, reply: operation },
-  "cluster.plan": { request: wanted, reply: plan },
-  "scale.plan": { request: scaled, reply: plan },
+  "cluster.create": {
+    summary: "Starts to create a cluster. It refuses a name in use.",
+    request: wanted,
+    reply: operation,
+  },
+  "cluster.apply": {
+    summary: "Starts to create a cluster, or to bring it in line with the spec.",
+    request: wanted,
+    reply: operation,
+  },
+  "cluster.plan": {
+    summary: "Gives the steps that `cluster.apply` would take.",
+    request: wanted,
+    reply: plan,
+  },
+  "scale.plan": {
+    summary: "Gives the steps that `cluster.scale` would take.",
+    request: scaled,
+    reply: plan,
+  },
   "cluster.scale": {
+    summary: "Starts to change the number of servers or agents.",
     request: scaled,
     reply: operation,
   },
   "cluster.delete": {
+    summary: "Starts to remove a cluster. With no such cluster, `operation` is null.",
     request: named.extend({ confirm, timeoutMs }),
     reply: z.object({ operation: operationSchema.nullable() }),
   },
   "cluster.forget": {
+    summary: "Drops a cluster's record, and leaves it running.",
+    once: true,
     request: named.extend({ confirm }),
     reply: z.object({ forgotten: z.boolean(), stillClaimed: z.array(z.string()) }),
   },
-  "cluster.unlock": { request: named.extend({ secrets }), reply: z.object({}) },
-  "cluster.status": { request: named, reply: clusterStatusSchema },
-  "cluster.spec": { request: named, reply: z.object({ spec: z.looseObject({}) as unknown as z.ZodType<FullSpec> }) },
-  "cluster.kubeconfig": { request: named, reply: z.object({ context: z.string(), kubeconfig: z.string() }) },
-  "operation.get": { request: operationRef, reply: operation },
-  "operation.wait": { request: operationRef, reply: operation },
-  "operation.cancel": { request: operationRef, reply: operation },
+  "cluster.unlock": {
+    summary: "Gives the daemon secrets for a cluster, to hold in memory.",
+    request: named.extend({ secrets }),
+    reply: z.object({}),
+  },
+  "cluster.status": {
+    summary: "Takes a fresh look at a cluster.",
+    forViewers: true,
+    request: named,
+    reply: clusterStatusSchema,
+  },
+  "cluster.spec": {
+    summary: "Gives a cluster's stored spec.",
+    forViewers: true,
+    request: named,
+    reply: z.object({ spec: z.looseObject({}) as unknown as z.ZodType<FullSpec> }),
+  },
+  "cluster.kubeconfig": {
+    summary: "Gives an administrator's kubeconfig.",
+    request: named,
+    reply: z.object({ context: z.string(), kubeconfig: z.string() }),
+  },
+  "operation.get": {
+    summary: "Gives an operation by its `id`, or a cluster's running or last one by `name`.",
+    forViewers: true,
+    request: operationRef,
+    reply: operation,
+  },
+  "operation.wait": {
+    summary: "Answers when the operation ends, or after `timeoutMs`.",
+    forViewers: true,
+    request: operationRef,
+    reply: operation,
+  },
+  "operation.cancel": {
+    summary: "Stops an operation at a safe point.",
+    request: operationRef,
+    reply: operation,
+  },
   "event.list": {
-    request: named.extend({ after: z.number().int().min(0).optional(), operation: token.optional() }),
+    summary: "Gives a page of a cluster's stored events.",
+    forViewers: true,
+    request: named.extend({
+      after: z.number().int().min(0).optional().describe("Only events with a higher `seq`."),
+      since: z.iso.datetime({ offset: true }).optional().describe("Only events from this time on."),
+      operation: token.optional().describe("Only this operation's events."),
+    }),
     reply: z.object({ events: z.array(eventSchema), more: z.boolean() }),
   },
   "machine.exec": {
+    summary: "Runs a command as root on a node's machine, over a stream.",
+    once: true,
     request: named.extend({ node: z.string(), argv: z.array(z.string()).min(1), stream: token }),
     reply: z.object({}),
   },
-  "daemon.status": { request: z.strictObject({}), reply: daemonStatusSchema },
+  "driver.list": {
+    summary: "Lists the drivers, and says which of them answer.",
+    forViewers: true,
+    request: z.strictObject({}),
+    reply: z.object({ drivers: z.array(driverStatusSchema) }),
+  },
+  "driver.reload": {
+    summary: "Restarts or ends a plug-in, as the daemon's config file has it now.",
+    request: z.strictObject({ name: driverName }),
+    reply: z.object({}),
+  },
+  "user.list": {
+    summary: "Lists the users of the bus, without their passwords.",
+    request: z.strictObject({}),
+    reply: z.object({ users: z.array(userSchema) }),
+  },
+  "user.add": {
+    summary: "Adds a user, and gives the password this once.",
+    once: true,
+    request: z.strictObject({ name: driverName, role: z.enum(ROLES), driver: driverName.optional() }),
+    reply: z.object({
+      user: userSchema,
+      env: z.record(z.string(), z.string()).describe("`NATS_URL`, `NATS_USER`, `NATS_PASSWORD` and the like."),
+      serverEntry: z.looseObject({}).optional().describe("On a joined NATS cluster: what to add to its `users`."),
+    }),
+  },
+  "user.remove": {
+    summary: "Removes a user, and ends its connections.",
+    once: true,
+    request: z.strictObject({ name: driverName }),
+    reply: z.object({ removed: z.boolean(), enforced: z.boolean().describe("False on a joined NATS cluster.") }),
+  },
+  "daemon.status": {
+    summary: "Says which daemon this is.",
+    forViewers: true,
+    request: z.strictObject({}),
+    reply: daemonStatusSchema,
+  },
   "daemon.stop": {
+    summary: "Stops the daemon. Operations carry on at its next start.",
     request: z.strictObject({ ifIdle: z.boolean().optional() }),
     reply: z.object({ stopping: z.boolean() }),
   },
-} as const;
+} as const satisfies Record<string, Endpoint>;
 
 export type Method = keyof typeof protocol;
 export type RequestOf<M extends Method> = z.output<(typeof protocol)[M]["request"]>;
 export type ReplyOf<M extends Method> = z.output<(typeof protocol)[M]["reply"]>;
+
+export const METHODS = Object.keys(protocol) as Method[];
+export const endpointOf = (method: Method): Endpoint => protocol[method];
 
 export const subjectOf = (method: Method): string => `${SUBJECT_ROOT}.${method}`;
 

@@ -1,10 +1,30 @@
+import { setMaxListeners } from "node:events";
 import { PassThrough, type Readable, Writable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { ErrorCode, headers, type Msg, type NatsConnection, type Subscription } from "nats";
-import { errnoOf, unknownOutcome } from "../problem.ts";
+import { errnoOf, failure, problemOf, unknownOutcome } from "../problem.ts";
 import { abortable, sleep } from "../time.ts";
 import { SUBJECT_ROOT } from "./protocol.ts";
+import { isAnswerable, unwrap } from "./wire.ts";
 
-export type Side = "client" | "daemon";
+/** One end's view of a stream. */
+export interface Route {
+  readonly root: string;
+  readonly own: string;
+  readonly peer: string;
+  /** The peer has fewer rights than this end, and is answered only on an inbox. */
+  readonly wary: boolean;
+  /** How long a peer that is subscribed may stay silent. Without it, for ever. */
+  readonly silentForMs?: number;
+}
+
+/** A client may only be suspended, or blocked on its terminal, so its silence means nothing. */
+export const clientRoute = (id: string, own: "client" | "daemon"): Route => ({
+  root: `${SUBJECT_ROOT}.stream.${id}`,
+  own,
+  peer: own === "client" ? "daemon" : "client",
+  wary: own === "daemon",
+});
 
 const CHUNK_BYTES = 256 * 1024;
 const SEQUENCE_HEADER = "Quorate-Seq";
@@ -12,6 +32,7 @@ const ACK_WITHIN_MS = 5000;
 const PING = "ping";
 const PING_EVERY_MS = 1000;
 const GONE_AFTER_MISSES = 4;
+const LARGEST_RESULT_BYTES = 64 * 2 ** 20;
 
 interface Inbound {
   readonly stream: PassThrough;
@@ -21,26 +42,24 @@ interface Inbound {
 }
 
 /**
- * One end of a set of byte channels between a client and the daemon. Each chunk is a request on
- * `quorate.v1.stream.<id>.<receiving side>.<channel>`, answered once the reader has room. An unanswered chunk is
- * sent again under the same number, and an empty one ends the channel. Each end pings the other to learn of its death.
+ * One end of a set of byte channels. Each chunk is a request on `<root>.<receiving side>.<channel>`, answered once the
+ * reader has room. An unanswered chunk is sent again under the same number, and an empty one ends the channel. Each end
+ * pings the other to learn of its death.
  */
 export class StreamEnd {
   private readonly life = new AbortController();
   private readonly inbound = new Map<string, Inbound>();
   private readonly subscription: Subscription;
-  private readonly peer: Side;
 
   constructor(
     private readonly connection: NatsConnection,
-    private readonly id: string,
-    side: Side,
+    private readonly route: Route,
     channels: readonly string[],
   ) {
-    this.peer = side === "client" ? "daemon" : "client";
+    setMaxListeners(0, this.signal);
     for (const channel of channels)
       this.inbound.set(channel, { stream: new PassThrough(), seq: 0, taken: Promise.resolve() });
-    this.subscription = connection.subscribe(this.subject(side, "*"), {
+    this.subscription = connection.subscribe(`${route.root}.${route.own}.*`, {
       callback: (error, message) => void (error ? this.close(error) : this.receive(message).catch(() => undefined)),
     });
   }
@@ -52,17 +71,19 @@ export class StreamEnd {
 
   /** Call once the other end exists. */
   async watchPeer(): Promise<void> {
-    for (let misses = 0; misses < GONE_AFTER_MISSES && !this.signal.aborted; ) {
-      await sleep(PING_EVERY_MS, this.signal).catch(() => undefined);
-      const answer = this.connection.request(this.subject(this.peer, PING), undefined, { timeout: ACK_WITHIN_MS });
-      // A peer that is subscribed but silent may only be suspended, or blocked on its terminal.
-      misses = await abortable(answer, this.signal).then(
-        () => 0,
-        (error: unknown) =>
-          errnoOf(error) === ErrorCode.NoResponders || this.connection.isClosed() ? misses + 1 : misses,
-      );
+    const { silentForMs = Number.POSITIVE_INFINITY, peer } = this.route;
+    for (let misses = 0, silences = 0; misses < GONE_AFTER_MISSES && silences * ACK_WITHIN_MS < silentForMs; ) {
+      try {
+        await sleep(PING_EVERY_MS, this.signal);
+        await this.ask(PING);
+        misses = silences = 0;
+      } catch (error) {
+        if (this.signal.aborted) return;
+        if (errnoOf(error) === ErrorCode.NoResponders || this.connection.isClosed()) misses++;
+        else silences++;
+      }
     }
-    this.close(unknownOutcome("stream-broken", `The ${this.peer} went away in the middle of the stream`));
+    this.close(unknownOutcome("stream-broken", `The ${peer} went away in the middle of the stream`));
   }
 
   readable(channel: string): Readable {
@@ -73,9 +94,10 @@ export class StreamEnd {
 
   writable(channel: string): Writable {
     let seq = 0;
+    // A server may have a lower limit than the usual megabyte.
+    const size = Math.min(CHUNK_BYTES, Math.floor((this.connection.info?.max_payload ?? 2 * CHUNK_BYTES) / 2));
     const sendAll = async (data: Buffer): Promise<void> => {
-      for (let at = 0; at < data.length; at += CHUNK_BYTES)
-        await this.send(channel, ++seq, data.subarray(at, at + CHUNK_BYTES));
+      for (let at = 0; at < data.length; at += size) await this.send(channel, ++seq, data.subarray(at, at + size));
     };
     return new Writable({
       highWaterMark: CHUNK_BYTES,
@@ -84,37 +106,69 @@ export class StreamEnd {
     }).on("error", (error) => this.close(error));
   }
 
+  /** Ends the channels, and waits until the other end has taken them, or is gone. */
+  async end(...channels: readonly Writable[]): Promise<void> {
+    const taken = Promise.all(channels.map((channel) => finished(channel.end())));
+    await abortable(taken, this.signal).catch(() => undefined);
+  }
+
+  /** Sends the outcome of some work, or its error, as the JSON on the channel `result`. */
+  async sendResult(work: Promise<unknown>): Promise<void> {
+    const json = await work
+      .then((result) => JSON.stringify(result ?? {}))
+      .catch((error: unknown) => JSON.stringify({ error: problemOf(error) }));
+    const result = this.writable("result");
+    result.write(json);
+    await this.end(result);
+  }
+
+  /** The other end's `sendResult`, with its error thrown. */
+  async result<T>(): Promise<T> {
+    const read = async (): Promise<string> => {
+      const chunks: Buffer[] = [];
+      let size = 0;
+      for await (const chunk of this.readable("result")) {
+        size += chunk.length;
+        if (size > LARGEST_RESULT_BYTES)
+          throw failure("bad-reply", `The ${this.route.peer} sent a result of over 64 MiB`);
+        chunks.push(chunk);
+      }
+      return Buffer.concat(chunks).toString();
+    };
+    return unwrap(await abortable(read(), this.signal));
+  }
+
   close(reason?: unknown): void {
     this.life.abort(reason);
     if (!this.connection.isClosed()) this.subscription.unsubscribe();
   }
 
-  private subject(to: Side, channel: string): string {
-    return `${SUBJECT_ROOT}.stream.${this.id}.${to}.${channel}`;
+  private ask(channel: string, chunk?: Buffer, seq?: number): Promise<unknown> {
+    const options = { timeout: ACK_WITHIN_MS, headers: seq === undefined ? undefined : headers() };
+    options.headers?.set(SEQUENCE_HEADER, String(seq));
+    const subject = `${this.route.root}.${this.route.peer}.${channel}`;
+    return abortable(this.connection.request(subject, chunk, options), this.signal);
   }
 
   private async send(channel: string, seq: number, chunk: Buffer): Promise<void> {
-    const options = { timeout: ACK_WITHIN_MS, headers: headers() };
-    options.headers.set(SEQUENCE_HEADER, String(seq));
     for (;;) {
       this.signal.throwIfAborted();
-      const acknowledged = this.connection.request(this.subject(this.peer, channel), chunk, options);
-      if (await abortable(acknowledged, this.signal).catch(() => undefined)) return;
+      if (await this.ask(channel, chunk, seq).catch(() => undefined)) return;
       await sleep(100, this.signal);
     }
   }
 
   private async receive(message: Msg): Promise<void> {
     const inbound = this.inbound.get(message.subject.split(".").at(-1) ?? "");
-    if (inbound && Number(message.headers?.get(SEQUENCE_HEADER)) === inbound.seq + 1) {
+    const seq = Number(message.headers?.get(SEQUENCE_HEADER));
+    if (inbound && seq === inbound.seq + 1 && !inbound.stream.writableEnded) {
+      // A sender that does not wait for its answer would fill this process's memory.
+      if (inbound.stream.writableLength > 0) return;
       inbound.seq++;
       if (message.data.length === 0) inbound.stream.end();
       else inbound.taken = new Promise((resolve) => inbound.stream.write(message.data, resolve));
     }
     await inbound?.taken;
-    if (this.peer === "daemon" || isAnswerable(message)) message.respond();
+    if (!this.route.wary || isAnswerable(message)) message.respond();
   }
 }
-
-/** Answering on any other subject would lend a client the daemon's rights. */
-export const isAnswerable = ({ reply }: Pick<Msg, "reply">): boolean => reply?.startsWith("_INBOX") ?? false;

@@ -86,15 +86,22 @@ export function driverNameIn(input: unknown): unknown {
   return (isMapping(driver) ? driver.name : driver) ?? undefined;
 }
 
+export const driverFor = (input: unknown, existing?: Spec): unknown =>
+  driverNameIn(input) ?? existing?.driver?.name ?? DEFAULT_DRIVER;
+
+export interface DriverChoice {
+  /** The one that `driverFor` names, if there is such a driver. */
+  readonly driver: DriverSchemas | undefined;
+  readonly names: readonly string[];
+}
+
 export type Checked = { readonly spec: Spec; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 
 /** Finds every fault at once. `existing` is the stored spec, whose values stand where this one is silent. */
-export function checkSpec(input: unknown, drivers: readonly DriverSchemas[], existing?: Spec): Checked {
-  const name = driverNameIn(input) ?? existing?.driver?.name ?? DEFAULT_DRIVER;
-  const driver = drivers.find((candidate) => candidate.name === name);
+export function checkSpec(input: unknown, { driver, names }: DriverChoice, existing?: Spec): Checked {
   if (!driver) {
-    const names = drivers.map((candidate) => candidate.name);
-    const near = nearest(String(name), names);
+    const name = driverFor(input, existing);
+    const near = nearest(typeof name === "string" ? name : "", names);
     const hint = near ? `Did you mean "${near}"?` : `The drivers are: ${names.join(", ")}.`;
     return { issues: [{ path: ["driver"], message: `there is no driver ${quote(name)}`, hint }] };
   }

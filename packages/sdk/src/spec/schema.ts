@@ -33,7 +33,7 @@ function nodes(machine: z.ZodObject, least: number, most: number) {
     address: value.ipv4.describe(
       "On your own host: the address that other nodes use. The default is that of its default route's interface.",
     ),
-    machine: machine.describe("The driver's settings for this node."),
+    machine: machine.strict().describe("The driver's settings for this node."),
     labels: z.record(value.labelKey, value.labelValue).describe("Labels for the Node."),
     taints: z
       .array(z.union([taintText, taintFields]))
@@ -65,7 +65,10 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
     apiVersion: z.literal("quorate/v1").optional().describe("The file's format."),
     name: value.clusterName.describe("The cluster's name: up to 53 lower-case letters, digits and `-`."),
     driver: z
-      .union([driverName.transform((name) => ({ name })), driver.settings.extend({ name: driverName.optional() })])
+      .union([
+        driverName.transform((name) => ({ name })),
+        driver.settings.safeExtend({ name: driverName.optional() }).strict(),
+      ])
       .optional()
       .describe("What supplies the machines: a driver's name, or its name and settings. The default is `docker`."),
     kubernetes: some({
@@ -153,14 +156,27 @@ export type Spec = Omit<z.output<ReturnType<typeof specSchema>>, "driver" | "$sc
 
 export type Taint = z.output<typeof taintFields>;
 
+/** A key that several drivers have takes any of their values. */
+function merged(drivers: readonly DriverSchemas[], part: "settings" | "machineSettings"): z.ZodObject {
+  const options = new Map<string, z.ZodType[]>();
+  for (const [key, schema] of drivers.flatMap((driver) => Object.entries(driver[part].shape)))
+    options.set(key, [...(options.get(key) ?? []), schema]);
+  return z.strictObject(
+    Object.fromEntries(
+      [...options].map(([key, all]) => [key, (all.length === 1 && all[0] ? all[0] : z.union(all)).optional()]),
+    ),
+  );
+}
+
 /** For several drivers, it takes the settings of any of them. */
 export function specJsonSchema(...drivers: readonly DriverSchemas[]): z.core.JSONSchema.BaseSchema {
-  const all = (part: "settings" | "machineSettings"): z.ZodObject =>
-    z.strictObject(Object.assign({}, ...drivers.map((driver) => driver[part].shape)));
   const schema = specSchema({
     name: drivers.map(({ name }) => name),
-    settings: all("settings"),
-    machineSettings: all("machineSettings"),
+    settings: merged(drivers, "settings"),
+    machineSettings: merged(drivers, "machineSettings"),
   });
-  return { ...z.toJSONSchema(schema, { io: "input", target: "draft-7" }), title: "Quorate cluster file" };
+  return {
+    ...z.toJSONSchema(schema, { io: "input", target: "draft-7", unrepresentable: "any" }),
+    title: "Quorate cluster file",
+  };
 }

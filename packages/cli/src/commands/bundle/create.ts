@@ -39,9 +39,10 @@ export class BundleCreate extends QuorateCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(BundleCreate);
-    const spec = new Draft(undefined, { name: "bundle", "kubernetes-version": flags["kubernetes-version"] }).check(
-      "new",
-    );
+    const spec = await new Draft(undefined, {
+      name: "bundle",
+      "kubernetes-version": flags["kubernetes-version"],
+    }).check("new");
     const version = exactVersion(spec.kubernetes?.version ?? "");
     const { contentsOf, downloadContents, packBundle } = await import("@quorate/sdk/bundle");
 

@@ -1,5 +1,7 @@
-import { failure, readBusAddress } from "@quorate/sdk/internal";
+import { failure, readBusAddress, variablesOf } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
+import { remoteBus } from "../../daemon/remote.ts";
+import { shellExports } from "../../render/terminal.ts";
 
 export class DaemonEnv extends QuorateCommand {
   static override summary = "Print the bus's address and credentials as shell exports, for NATS clients.";
@@ -8,15 +10,9 @@ export class DaemonEnv extends QuorateCommand {
   async run(): Promise<void> {
     await this.parse(DaemonEnv);
     await this.daemon();
-    const address = await readBusAddress(this.home);
+    const address = remoteBus() ?? (await readBusAddress(this.home));
     if (!address) throw failure("daemon-unreachable", `${this.home} has lost the bus's address`);
-    const variables = { NATS_URL: address.url, NATS_USER: address.user, NATS_PASSWORD: address.password };
-    // Each is a URL, a word or hex digits, and so needs no quotes.
-    this.print(
-      variables,
-      Object.entries(variables)
-        .map(([name, value]) => `export ${name}=${value}`)
-        .join("\n"),
-    );
+    const variables = variablesOf(address);
+    this.print(variables, shellExports(variables));
   }
 }

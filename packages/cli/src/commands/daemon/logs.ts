@@ -2,6 +2,7 @@ import { Flags } from "@oclif/core";
 import { homeFiles, sleep } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { type LogEntry, LogReader } from "../../daemon/log.ts";
+import { assertLocal } from "../../daemon/remote.ts";
 import { printable } from "../../render/terminal.ts";
 
 const lineOf = ({ time, level, cluster, step, msg }: LogEntry): string =>
@@ -17,6 +18,7 @@ export class DaemonLogs extends QuorateCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(DaemonLogs);
+    assertLocal("`quorate daemon logs`");
     const reader = new LogReader(homeFiles(this.home).log);
     let entries = (await reader.next()).slice(-flags.lines);
     if (!flags.follow) return this.print({ entries }, entries.map(lineOf).join("\n"));

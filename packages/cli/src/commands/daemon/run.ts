@@ -1,6 +1,7 @@
 import { refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { findDaemon } from "../../daemon/reach.ts";
+import { assertLocal } from "../../daemon/remote.ts";
 
 export class DaemonRun extends QuorateCommand {
   static override summary =
@@ -9,6 +10,7 @@ export class DaemonRun extends QuorateCommand {
 
   async run(): Promise<void> {
     await this.parse(DaemonRun);
+    assertLocal("`quorate daemon run`");
     const other = await findDaemon(this.home);
     await other?.client.close();
     if (other)

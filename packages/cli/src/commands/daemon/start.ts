@@ -1,4 +1,5 @@
 import { QuorateCommand } from "../../command.ts";
+import { assertLocal } from "../../daemon/remote.ts";
 
 export class DaemonStart extends QuorateCommand {
   static override summary = "Start the daemon in the background, unless it is running.";
@@ -6,6 +7,7 @@ export class DaemonStart extends QuorateCommand {
 
   async run(): Promise<void> {
     await this.parse(DaemonStart);
+    assertLocal("`quorate daemon start`");
     const status = await (await this.daemon()).request("daemon.status", {});
     this.print({ running: true, ...status }, `The daemon is running, with pid ${status.pid}.`);
   }

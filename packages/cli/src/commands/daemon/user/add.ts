@@ -1,0 +1,34 @@
+import { Args, Flags } from "@oclif/core";
+import { ROLES } from "@quorate/sdk/internal";
+import { QuorateCommand } from "../../../command.ts";
+import { shellExports, tell } from "../../../render/terminal.ts";
+
+export class UserAdd extends QuorateCommand {
+  static override summary = "Add a user of the bus, and print its credentials as shell exports, this once.";
+  static override description =
+    "An admin can do all that the daemon's user can. A viewer can only look. A driver can only serve one remote driver.";
+  static override examples = [
+    "(umask 077; quorate daemon user add dashboard --role viewer > dashboard.env)",
+    { description: "For the remote driver `metal`:", command: "quorate daemon user add metal --role driver" },
+  ];
+  static override args = { name: Args.string({ description: "The user's name.", required: true, ignoreStdin: true }) };
+  static override flags = {
+    role: Flags.option({ options: ROLES, summary: "What the user may do.", required: true })(),
+    driver: Flags.string({
+      summary: "The driver that the user serves. The default is the user's name.",
+      helpValue: "NAME",
+    }),
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(UserAdd);
+    const reply = await (await this.daemon()).request("user.add", { ...args, role: flags.role, driver: flags.driver });
+    const env = { ...reply.env, ...(flags.role !== "driver" && { QUORATE_URL: reply.env.NATS_URL ?? "" }) };
+    const entry = reply.serverEntry && [
+      "# The daemon has joined a NATS cluster, which knows this user only once its servers have this among their `users`:",
+      `# ${JSON.stringify(reply.serverEntry)}`,
+    ];
+    this.print({ ...reply, env }, [shellExports(env), ...(entry ?? [])].join("\n"));
+    if (entry) tell(`${args.name} cannot connect until you add it to the NATS cluster's own configuration.`);
+  }
+}

@@ -1,0 +1,17 @@
+import { Args } from "@oclif/core";
+import { QuorateCommand } from "../../../command.ts";
+
+export class UserRemove extends QuorateCommand {
+  static override summary = "Remove a user of the bus, and end its connections.";
+  static override examples = ["quorate daemon user remove dashboard"];
+  static override args = { name: Args.string({ description: "The user's name.", required: true, ignoreStdin: true }) };
+
+  async run(): Promise<void> {
+    const { args } = await this.parse(UserRemove);
+    const reply = await (await this.daemon()).request("user.remove", args);
+    const rest = reply.enforced
+      ? ""
+      : " It can connect until you also remove it from the NATS cluster's own configuration.";
+    this.print(reply, reply.removed ? `${args.name} is removed.${rest}` : `There is no user named ${args.name}.`);
+  }
+}

@@ -1,0 +1,52 @@
+import { Args } from "@oclif/core";
+import { BUILT_IN_DRIVERS, describeDriver, keepDescription, refusal } from "@quorate/sdk/internal";
+import { QuorateCommand } from "../../command.ts";
+import { findDaemon } from "../../daemon/reach.ts";
+import { assertLocal } from "../../daemon/remote.ts";
+import { importDriver, pathOf } from "../../third-party.ts";
+
+export class DriverAdd extends QuorateCommand {
+  static override summary = "Name a third-party driver in the daemon's config file.";
+  static override description =
+    "Its code runs with the power of the daemon's user. Add it again after an upgrade, and the daemon restarts it.";
+  static override examples = [
+    {
+      description: "A package that npm has installed, here or globally:",
+      command: "quorate driver add quorate-driver-metal",
+    },
+    { description: "A package's folder, or a module:", command: "quorate driver add ./my-driver" },
+  ];
+  static override args = {
+    source: Args.string({ description: "An npm package's name, or a path.", required: true, ignoreStdin: true }),
+  };
+
+  async run(): Promise<void> {
+    const { args } = await this.parse(DriverAdd);
+    assertLocal("`quorate driver add`");
+    const source = pathOf(args.source);
+    const driver = await importDriver(source);
+    const { name } = driver;
+    if (BUILT_IN_DRIVERS.includes(name))
+      throw refusal(
+        "name-in-use",
+        `${args.source} calls itself ${name}, as a built-in driver does`,
+        "Give it another name.",
+      );
+    const description = describeDriver(driver);
+
+    const { editDrivers } = await import("../../daemon/home.ts");
+    await editDrivers(this.home, (drivers) => {
+      const other = drivers[name];
+      if (other === undefined || other === source) return { [name]: source };
+      throw refusal(
+        "name-in-use",
+        `There is a driver named ${name} already, from ${other}`,
+        `Run \`quorate driver remove ${name}\` first.`,
+      );
+    });
+    await keepDescription(this.home, description);
+    const daemon = await findDaemon(this.home);
+    await daemon?.client.request("driver.reload", { name }).finally(() => daemon.client.close());
+    this.print({ name, source }, `Added the ${name} driver, from ${source}. Try: quorate init --driver ${name}`);
+  }
+}

@@ -1,0 +1,42 @@
+import { Args, Flags } from "@oclif/core";
+import { dropDescription, refusal } from "@quorate/sdk/internal";
+import { QuorateCommand } from "../../command.ts";
+import { assertLocal } from "../../daemon/remote.ts";
+
+export class DriverRemove extends QuorateCommand {
+  static override summary = "Take a third-party driver out of the daemon's config file. Its package stays.";
+  static override examples = ["quorate driver remove metal"];
+  static override args = {
+    name: Args.string({ description: "The driver's name.", required: true, ignoreStdin: true }),
+  };
+  static override flags = {
+    force: Flags.boolean({ summary: "Also while clusters use it. They cannot be managed until it is added again." }),
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(DriverRemove);
+    const { name } = args;
+    assertLocal("`quorate driver remove`");
+    const client = await this.daemon();
+    const driver = (await client.request("driver.list", {})).drivers.find((candidate) => candidate.name === name);
+    if (!driver) return this.print({ removed: false }, `There is no driver named ${name}.`);
+    if (driver.kind !== "plug-in")
+      throw refusal(
+        "usage",
+        `${name} is a ${driver.kind} driver`,
+        driver.source ? `Use \`quorate daemon user remove ${driver.source}\`.` : undefined,
+      );
+    const users = (await client.request("cluster.list", {})).clusters.filter((cluster) => cluster.driver === name);
+    if (users.length > 0 && !flags.force)
+      throw refusal(
+        "driver-in-use",
+        `These clusters use ${name}: ${users.map((cluster) => cluster.name).join(", ")}`,
+        "Delete them first, or add --force.",
+      );
+
+    await (await import("../../daemon/home.ts")).editDrivers(this.home, () => ({ [name]: undefined }));
+    await client.request("driver.reload", { name });
+    await dropDescription(this.home, name);
+    this.print({ removed: true }, `Removed the ${name} driver.`);
+  }
+}

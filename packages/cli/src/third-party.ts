@@ -1,0 +1,109 @@
+// The drivers that are not built in, as far as the CLI can know them without starting a daemon.
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import {
+  abortable,
+  BUILT_IN_DRIVERS,
+  type Driver,
+  type DriverChoice,
+  type DriverDescription,
+  type DriverSchemas,
+  type DriverSource,
+  describedDrivers,
+  homeFolder,
+  loadDriver,
+  locateDriver,
+  ProblemError,
+  problemOf,
+  readBusAddress,
+  readConfig,
+  readDescription,
+  refusal,
+  schemasOf,
+  within,
+} from "@quorate/sdk/internal";
+import { findDaemon } from "./daemon/reach.ts";
+import { remoteBus } from "./daemon/remote.ts";
+import { builtIn, DRIVERS } from "./drivers.ts";
+import { tell } from "./render/terminal.ts";
+
+const LOAD_WITHIN_MS = 30_000;
+const home = homeFolder(process.env);
+
+/** A driver's code may leave timers or sockets, which must not keep a command from ending. */
+export let ranForeignCode = false;
+
+export async function importDriver(path: string): Promise<Driver> {
+  ranForeignCode = true;
+  return within(LOAD_WITHIN_MS, undefined, (signal) => abortable(loadDriver(path), signal)).catch((error: unknown) => {
+    const cause = problemOf(error);
+    throw new ProblemError({
+      ...cause,
+      ...(cause.code === "timeout" && { message: `Loading ${path} ${cause.message}` }),
+      refused: true,
+    });
+  });
+}
+
+/** What the user typed: a path, or else the name of an installed package. */
+export const pathOf = (source: string): string =>
+  existsSync(source) ? resolve(source) : locateDriver(source, process.cwd());
+
+async function plugIns(): Promise<Map<string, string>> {
+  return new Map(remoteBus() ? [] : Object.entries((await readConfig(home)).drivers ?? {}));
+}
+
+/** From the daemon if it runs, and otherwise as they last described themselves. */
+async function descriptions(): Promise<Map<string, DriverDescription | undefined>> {
+  const daemon = await findDaemon(home);
+  if (daemon) {
+    const { drivers } = await daemon.client.request("driver.list", {}).finally(() => daemon.client.close());
+    return new Map(
+      drivers.flatMap(({ name, kind, description }) => (kind === "built-in" ? [] : [[name, description]])),
+    );
+  }
+  const names = remoteBus() ? [] : [...(await plugIns()).keys(), ...(await describedDrivers(home))];
+  return new Map(await Promise.all(names.map(async (name) => [name, await readDescription(home, name)] as const)));
+}
+
+/** A plug-in's own code checks more than its description can. */
+export async function chooseDriver(name: unknown): Promise<DriverChoice> {
+  if (builtIn(name).driver) return builtIn(name);
+  const source = (await plugIns()).get(name as string);
+  if (source) return { driver: await importDriver(locateDriver(source, home)), names: [] };
+  const known = await descriptions();
+  const description = known.get(name as string);
+  if (!description && known.has(name as string))
+    throw refusal(
+      "driver-away",
+      `The ${name} driver has never connected, so its settings are not known`,
+      "Start it first.",
+    );
+  return { driver: description && schemasOf(description), names: [...BUILT_IN_DRIVERS, ...known.keys()] };
+}
+
+/** One that cannot be had is left out, with a warning. */
+export async function allDrivers(): Promise<DriverSchemas[]> {
+  const others = [...(await descriptions())].map(async ([name, description]) => {
+    try {
+      return description ? schemasOf(description) : ((await chooseDriver(name)).driver ?? []);
+    } catch (error) {
+      tell(`Warning: the ${name} driver is left out. ${problemOf(error).message}`);
+      return [];
+    }
+  });
+  return [...DRIVERS, ...(await Promise.all(others)).flat()];
+}
+
+/** For a driver's name, a package's name or a path: where any process can get that driver. */
+export async function sourceOf(nameOrPath: string): Promise<DriverSource> {
+  // The bundler puts every chunk beside the folder of drivers.
+  if (BUILT_IN_DRIVERS.includes(nameOrPath))
+    return { module: fileURLToPath(new URL(`drivers/${nameOrPath}.js`, import.meta.url)) };
+  ranForeignCode = true;
+  const source = (await plugIns()).get(nameOrPath);
+  if (source) return { module: locateDriver(source, home) };
+  const bus = (await descriptions()).has(nameOrPath) && (remoteBus() ?? (await readBusAddress(home)));
+  return bus ? { remote: nameOrPath, bus } : { module: pathOf(nameOrPath) };
+}

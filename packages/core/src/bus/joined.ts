@@ -1,0 +1,26 @@
+import {
+  type BusAddress,
+  connectBus,
+  type DaemonStatus,
+  homeFiles,
+  refusal,
+  subjectOf,
+  writeDocument,
+} from "@quorate/sdk/internal";
+import { type Bus, DAEMON_CONNECTION } from "./bus.ts";
+
+/** A NATS cluster that someone else runs. The local CLI uses the daemon's own credentials. */
+export async function joinCluster(address: BusAddress, home: string): Promise<Bus> {
+  const connection = await connectBus(address, DAEMON_CONNECTION);
+  const rival = await connection.request(subjectOf("daemon.status"), "{}", { timeout: 2000 }).catch(() => undefined);
+  if (rival) {
+    const { pid, home: other } = rival.json<DaemonStatus>();
+    throw refusal(
+      "daemon-running",
+      `Another daemon answers on ${address.url}, with pid ${pid} and the home ${other}`,
+      "Give each daemon a NATS account of its own. To use that one, set QUORATE_URL.",
+    );
+  }
+  await writeDocument(homeFiles(home).address, { ...address, joined: true });
+  return { connection, address, pid: null, stop: () => connection.close() };
+}

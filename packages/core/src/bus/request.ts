@@ -1,0 +1,63 @@
+// From a message to a request that is sound, or a refusal.
+import {
+  envelopeSchema,
+  isMapping,
+  jsonOf,
+  LARGEST_REQUEST_BYTES,
+  METHODS,
+  type Method,
+  nearest,
+  parseRequest,
+  protocol,
+  quote,
+  refusal,
+  SUBJECT_ROOT,
+  sha256,
+} from "@quorate/sdk/internal";
+import type { Msg } from "nats";
+import type { Origin } from "../cluster/record.ts";
+
+const DEEPEST = 64;
+
+export function methodOf({ subject }: Msg): Method {
+  const method = subject.slice(SUBJECT_ROOT.length + 1);
+  if (Object.hasOwn(protocol, method)) return method as Method;
+  const near = nearest(method, METHODS);
+  throw refusal(
+    "unknown-method",
+    `The daemon does not answer ${quote(subject)}`,
+    near && `Did you mean ${SUBJECT_ROOT}.${near}?`,
+  );
+}
+
+function assertShallow(json: unknown): void {
+  const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
+  let level = [json].filter(isNested);
+  for (let depth = 0; level.length > 0; depth++) {
+    if (depth === DEEPEST) throw refusal("bad-request", `The request is nested over the limit of ${DEEPEST} levels`);
+    level = level.flatMap(Object.values).filter(isNested);
+  }
+}
+
+/** It is stored, so it leaves the secrets out. The order of keys makes no difference. */
+function digestOf(method: Method, { secrets: _secrets, ...request }: Record<string, unknown>): string {
+  const sorted = (_key: string, value: unknown): unknown =>
+    isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return sha256(JSON.stringify([method, request], sorted));
+}
+
+export function requestOf(method: Method, message: Msg): { request: unknown; origin: Origin | undefined } {
+  if (message.data.length > LARGEST_REQUEST_BYTES)
+    throw refusal(
+      "request-too-large",
+      `The request has ${message.data.length} bytes, and the limit is ${LARGEST_REQUEST_BYTES}`,
+    );
+  const json = jsonOf(message);
+  assertShallow(json);
+  const { requestId, ...fields } = parseRequest(envelopeSchema, json);
+  const request = parseRequest(protocol[method].request, fields);
+  return {
+    request,
+    origin: requestId === undefined ? undefined : { requestId, requestDigest: digestOf(method, request) },
+  };
+}

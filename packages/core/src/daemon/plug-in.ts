@@ -1,0 +1,76 @@
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import {
+  formatDuration,
+  messageOf,
+  type Problem,
+  ProblemError,
+  problem,
+  runtimeArguments,
+  within,
+} from "@quorate/sdk/internal";
+import type { Logger } from "pino";
+import { redact } from "../operations/events.ts";
+import { type HostOrders, type HostReport, REPORT_MARK } from "./host-orders.ts";
+
+const LOAD_WITHIN_MS = 30_000;
+const STOP_WITHIN_MS = 12_000;
+
+/** One run of a third-party driver, in a process of its own, so that whatever it does takes nothing else down. */
+export class PlugIn {
+  /** Fails with why the driver could not be loaded. */
+  readonly loaded: Promise<void>;
+  /** Gives why the process ended. */
+  readonly ended: Promise<Problem>;
+  private readonly child;
+
+  constructor(
+    host: URL,
+    readonly orders: HostOrders,
+    log: Logger,
+  ) {
+    const { name } = orders;
+    // In a process group of its own, it hears of a Ctrl-C from the daemon and not before.
+    this.child = spawn(process.execPath, [...runtimeArguments(), fileURLToPath(host), name], { detached: true });
+    this.child.stdin.on("error", () => undefined).write(`${JSON.stringify(orders)}\n`);
+
+    let lastWord: Problem | undefined;
+    const served = new Promise<void>((resolve) => {
+      for (const input of [this.child.stdout, this.child.stderr])
+        createInterface({ input }).on("line", (line) => {
+          if (!line.startsWith(REPORT_MARK)) return line === "" || log.info({ driver: name }, redact(line));
+          const { error }: HostReport = JSON.parse(line.slice(REPORT_MARK.length));
+          lastWord ??= error;
+          if (!error) resolve();
+        });
+    });
+    this.ended = new Promise((resolve) => {
+      const end = (how: string): void => resolve(lastWord ?? problem("driver-failed", `it ended (${how})`));
+      this.child.once("error", (error) => end(messageOf(error)));
+      this.child.once("close", (code, signal) => end(signal ?? `exit status ${code}`));
+      // A program that the plug-in has started may hold its output open.
+      this.child.once("exit", (code, signal) => setTimeout(() => end(signal ?? `exit status ${code}`), 500));
+    });
+    const failed = this.ended.then((why) =>
+      Promise.reject(new ProblemError({ ...why, message: `The ${name} driver did not load: ${why.message}` })),
+    );
+    this.loaded = within(LOAD_WITHIN_MS, undefined, (signal) => {
+      signal.addEventListener("abort", () => {
+        lastWord ??= problem("driver-failed", `it was still loading after ${formatDuration(LOAD_WITHIN_MS)}`);
+        this.kill();
+      });
+      return Promise.race([served, failed]);
+    });
+  }
+
+  async stop(): Promise<void> {
+    this.child.stdin.end();
+    const timer = setTimeout(() => this.kill(), STOP_WITHIN_MS);
+    await this.ended.finally(() => clearTimeout(timer));
+  }
+
+  private kill(): void {
+    this.child.kill("SIGKILL");
+  }
+}

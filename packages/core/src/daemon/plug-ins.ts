@@ -1,0 +1,62 @@
+import { driverFolder, problemOf, sleep } from "@quorate/sdk/internal";
+import type { Logger } from "pino";
+import type { Bus } from "../bus/bus.ts";
+import { PlugIn } from "./plug-in.ts";
+
+const RESTART_AFTER_MS = 1000;
+
+/** Keeps each plug-in running. One that fails to load is tried again when it is next asked for. */
+export class PlugIns {
+  private readonly running = new Map<string, PlugIn>();
+
+  constructor(
+    private readonly host: URL,
+    private readonly home: string,
+    private readonly bus: Bus,
+    private readonly log: Logger,
+  ) {}
+
+  async ensure(name: string, source: string): Promise<void> {
+    const current = this.running.get(name);
+    if (current && current.orders.source !== source) await this.stop(name);
+    await (this.running.get(name) ?? this.start(name, source)).loaded;
+  }
+
+  async stop(name: string): Promise<void> {
+    const plugIn = this.running.get(name);
+    this.running.delete(name);
+    await plugIn?.stop();
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all([...this.running.keys()].map((name) => this.stop(name)));
+  }
+
+  private start(name: string, source: string): PlugIn {
+    const { home } = this;
+    const plugIn = new PlugIn(
+      this.host,
+      { name, source, home, folder: driverFolder(home, name), bus: this.bus.address },
+      this.log,
+    );
+    this.running.set(name, plugIn);
+    void this.supervise(plugIn);
+    return plugIn;
+  }
+
+  private async supervise(plugIn: PlugIn): Promise<void> {
+    const { name, source } = plugIn.orders;
+    const isCurrent = (): boolean => this.running.get(name) === plugIn;
+    try {
+      await plugIn.loaded;
+    } catch (error) {
+      this.log.error({ driver: name }, problemOf(error).message);
+      if (isCurrent()) this.running.delete(name);
+      return;
+    }
+    const { message } = await plugIn.ended;
+    if (isCurrent()) this.log.error({ driver: name }, `restarting the ${name} driver, since ${message}`);
+    await sleep(RESTART_AFTER_MS);
+    if (isCurrent()) this.start(name, source);
+  }
+}

@@ -1,0 +1,27 @@
+import { operationSchema, readDocument, writeDocument } from "@quorate/sdk/internal";
+import pLimit from "p-limit";
+import { z } from "zod";
+import type { StoredOperation } from "../cluster/record.ts";
+
+const REMEMBERED = 500;
+const fileSchema = z.object({ operations: z.array(operationSchema.extend({ requestDigest: z.string().optional() })) });
+
+/** The operations that ended last, newest first. A record holds only its cluster's last, and a deleted cluster has none. */
+export class History {
+  private readonly oneAtATime = pLimit(1);
+
+  private constructor(
+    private readonly path: string,
+    public operations: readonly StoredOperation[],
+  ) {}
+
+  static async open(path: string): Promise<History> {
+    const stored = await readDocument(path, fileSchema, "Earlier operations and their request ids are then forgotten.");
+    return new History(path, stored?.operations ?? []);
+  }
+
+  add(operation: StoredOperation): Promise<void> {
+    this.operations = [operation, ...this.operations.filter(({ id }) => id !== operation.id)].slice(0, REMEMBERED);
+    return this.oneAtATime(() => writeDocument(this.path, { operations: this.operations }));
+  }
+}

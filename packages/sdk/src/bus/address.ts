@@ -1,0 +1,124 @@
+// Where a bus is, and the one way in which every part of Quorate connects to it.
+import { readFile } from "node:fs/promises";
+import { checkServerIdentity, type PeerCertificate } from "node:tls";
+import { type ConnectionOptions, connect, credsAuthenticator, ErrorCode, type NatsConnection } from "nats";
+import { errnoOf, failure, messageOf, refusal } from "../problem.ts";
+
+export interface BusAddress {
+  /** One server, or several with commas between them. `tls://`, or a host beyond loopback, insists on TLS. */
+  readonly url: string;
+  readonly user?: string;
+  readonly password?: string;
+  /** A NATS credentials file, instead of a password. */
+  readonly credsFile?: string;
+  /** The CA of the server's certificate. The default is the system's. */
+  readonly caFile?: string;
+  /** A client certificate, for a server that wants one. */
+  readonly certFile?: string;
+  readonly keyFile?: string;
+  readonly inboxPrefix?: string;
+}
+
+/** All but the last are the names that the `nats` CLI reads. */
+const VARIABLES = {
+  url: "NATS_URL",
+  user: "NATS_USER",
+  password: "NATS_PASSWORD",
+  credsFile: "NATS_CREDS",
+  caFile: "NATS_CA",
+  certFile: "NATS_CERT",
+  keyFile: "NATS_KEY",
+  inboxPrefix: "NATS_INBOX_PREFIX",
+} as const satisfies Record<keyof BusAddress, string>;
+
+/** Users' names hold no dot, so one user's prefix is never within another's. */
+export const inboxOf = (user: string): string => `_INBOX_${user}`;
+
+export const variablesOf = (address: BusAddress): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(VARIABLES).flatMap(([key, name]) => {
+      const value = address[key as keyof BusAddress];
+      return value ? [[name, value]] : [];
+    }),
+  );
+
+/** From the variables that `quorate daemon env` and `quorate daemon user add` print. */
+export function busFromEnvironment(env: NodeJS.ProcessEnv = process.env): BusAddress {
+  const given = Object.entries(VARIABLES).flatMap(([key, name]) => (env[name] ? [[key, env[name]]] : []));
+  const { url, ...rest }: Partial<BusAddress> = Object.fromEntries(given);
+  if (!url) throw refusal("no-bus", "NATS_URL is not set", "Use the variables that `quorate daemon user add` printed.");
+  return { url, ...rest };
+}
+
+export const isLoopback = (host: string): boolean => /^(localhost|127(\.\d+){3}|::1)$/.test(host);
+
+function serversIn(url: string): URL[] {
+  return url.split(",").map((each) => {
+    const text = each.includes("://") ? each.trim() : `nats://${each.trim()}`;
+    const server = URL.canParse(text) ? new URL(text) : undefined;
+    if (server?.hostname && /^(nats|tls):$/.test(server.protocol) && !server.username && !server.password)
+      return server;
+    // The URL is not quoted, since it may hold a password.
+    throw refusal(
+      "bad-bus",
+      "The bus's URL is not nats://HOST:PORT or tls://HOST:PORT",
+      "Give a user and password apart from it.",
+    );
+  });
+}
+
+const hostOf = ({ hostname }: URL): string => hostname.replace(/^\[|\]$/g, "");
+
+/** nats.js ignores the scheme, and checks a server that was named by its address against `localhost`. */
+function tlsFor(servers: readonly URL[], { caFile, certFile, keyFile }: BusAddress): ConnectionOptions["tls"] {
+  const hosts = servers.map(hostOf);
+  if (servers.every(({ protocol }) => protocol === "nats:") && hosts.every(isLoopback) && !caFile) return undefined;
+  const isOneOfOurs = (_host: string, certificate: PeerCertificate): Error | undefined => {
+    const faults = hosts.map((host) => checkServerIdentity(host, certificate));
+    return faults.includes(undefined) ? undefined : faults[0];
+  };
+  return Object.assign({ caFile, certFile, keyFile }, { host: hosts[0], checkServerIdentity: isOneOfOurs });
+}
+
+function explain(error: unknown, { url, user }: BusAddress): Error {
+  const code = errnoOf(error);
+  if (code === ErrorCode.AuthorizationViolation)
+    return refusal(
+      "unauthorized",
+      `The bus at ${url} did not let ${user ?? "this client"} in`,
+      "Check the user and the password.",
+    );
+  if (code === ErrorCode.ServerOptionNotAvailable)
+    return refusal("tls-required", `The bus at ${url} offers no TLS`, "Only nats:// on loopback may go without it.");
+  const cause = messageOf((error as { chainedError?: unknown }).chainedError ?? error);
+  const hint = /certificate/i.test(cause)
+    ? "Use a name that is in its certificate, and give its CA in NATS_CA."
+    : undefined;
+  return failure("bus-unreachable", `Cannot connect to the bus at ${url}: ${cause}`, hint);
+}
+
+export async function connectBus(address: BusAddress, more: ConnectionOptions): Promise<NatsConnection> {
+  const servers = serversIn(address.url);
+  try {
+    return await connect({
+      servers: servers.map(({ host }) => host),
+      noRandomize: true,
+      resolve: false,
+      tls: tlsFor(servers, address),
+      user: address.user,
+      pass: address.password,
+      authenticator: address.credsFile ? credsAuthenticator(await readFile(address.credsFile)) : undefined,
+      inboxPrefix: address.inboxPrefix,
+      timeout: 3000,
+      // A server that is cut off does not say so.
+      pingInterval: 3000,
+      maxPingOut: 3,
+      reconnectTimeWait: 200,
+      reconnectJitter: 50,
+      reconnectJitterTLS: 50,
+      ...more,
+    });
+  } catch (error) {
+    throw explain(error, address);
+  }
+}

@@ -1,0 +1,117 @@
+// QUORATE_HOME/config.yaml, which the daemon and the CLI both read.
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { isAbsolute, join } from "node:path";
+import type { Document } from "yaml";
+import { z } from "zod";
+import { isLoopback } from "./bus/address.ts";
+import { driverDefaultsSchema } from "./bus/protocol.ts";
+import { describeIssues } from "./bus/wire.ts";
+import { homeFiles } from "./home.ts";
+import { failure, ifAbsent } from "./problem.ts";
+import { absolutePath, driverName, whole } from "./spec/values.ts";
+import { decodeText } from "./text.ts";
+
+export const BUILT_IN_DRIVERS: readonly string[] = ["docker", "ssh", "vm"];
+
+const listen = z
+  .string()
+  .regex(/^[\w.-]+:\d{1,5}$/, "must be HOST:PORT, such as 0.0.0.0:4222")
+  .transform((text) => ({ host: text.split(":")[0] ?? "", port: text.split(":")[1] ?? "" }))
+  .pipe(z.object({ host: z.string(), port: z.string().transform(Number).pipe(z.number().min(1).max(65_535)) }));
+
+const existingCluster = z.strictObject({
+  url: z.union([
+    z.string(),
+    z
+      .array(z.string())
+      .min(1)
+      .transform((urls) => urls.join()),
+  ]),
+  user: z.string().optional(),
+  password: z.string("must be text, so put it in quotes").optional(),
+  credsFile: absolutePath.optional(),
+  caFile: absolutePath.optional(),
+  certFile: absolutePath.optional(),
+  keyFile: absolutePath.optional(),
+  replicas: whole(1, 5).optional(),
+});
+
+const nats = z
+  .strictObject({
+    server: z.string(),
+    mirror: z.url(),
+    listen,
+    tls: z.strictObject({
+      certFile: absolutePath,
+      keyFile: absolutePath,
+      caFile: absolutePath.optional(),
+      host: z.string().optional(),
+    }),
+    join: existingCluster,
+  })
+  .partial()
+  .refine(({ listen, tls }) => !listen || isLoopback(listen.host) || tls, {
+    path: ["listen"],
+    message: "listening beyond loopback needs `nats.tls`, with `certFile` and `keyFile`",
+  })
+  .refine(({ join, listen, tls }) => !(join && (listen || tls)), {
+    path: ["join"],
+    message: "cannot be given with `listen` or `tls`, which are for the daemon's own server",
+  });
+
+const configSchema = z.strictObject({
+  version: z.literal(1, "this Quorate reads version 1").optional(),
+  nats: nats.nullish(),
+  events: z
+    .strictObject({
+      days: z.number().positive().max(36_500),
+      megabytes: z
+        .number()
+        .min(0.01)
+        .max(2 ** 20),
+    })
+    .partial()
+    .nullish(),
+  bundles: z.strictObject({ mirror: z.url(), registryMirror: z.url() }).partial().nullish(),
+  drivers: z
+    .record(driverName, z.string().min(1))
+    .refine(
+      (drivers) => BUILT_IN_DRIVERS.every((name) => !Object.hasOwn(drivers, name)),
+      "cannot replace a built-in driver",
+    )
+    .nullish(),
+  defaults: driverDefaultsSchema.nullish(),
+});
+
+export type Config = z.output<typeof configSchema>;
+
+/** The document keeps the user's comments, for a command that edits it. */
+export async function readConfigDocument(home: string): Promise<{ config: Config; document: Document }> {
+  const path = homeFiles(home).config;
+  const bytes = await readFile(path).catch(ifAbsent);
+  const document = (await import("yaml")).parseDocument(bytes ? decodeText(bytes, path) : "");
+  const parsed = document.errors.length === 0 ? configSchema.safeParse(document.toJS() ?? {}) : undefined;
+  if (parsed?.success) return { config: parsed.data, document };
+  const cause = parsed ? describeIssues(parsed.error.issues) : document.errors[0]?.message.split(":\n")[0];
+  throw failure("bad-config", `${path}: ${cause}`, "Correct the file, or remove it to get a new one.");
+}
+
+export const readConfig = async (home: string): Promise<Config> => (await readConfigDocument(home)).config;
+
+/** An absolute path as it is, or the folder of a package that is installed above `folder` or beside Quorate. */
+export function locateDriver(source: string, folder: string): string {
+  if (isAbsolute(source)) return source;
+  if (source.startsWith(".")) return join(folder, source);
+  const places = [join(folder, "package.json"), import.meta.url].flatMap(
+    (from) => createRequire(from).resolve.paths(source) ?? [],
+  );
+  const found = places.map((place) => join(place, source)).find((path) => existsSync(join(path, "package.json")));
+  if (found) return found;
+  throw failure(
+    "bad-driver",
+    `No package named ${source} is installed`,
+    `Install it with \`npm install --global ${source}\`, or give a path.`,
+  );
+}

@@ -1,0 +1,9 @@
+import type { Readable, Writable } from "node:stream";
+import { finished } from "node:stream/promises";
+
+/** Passes a command's output on, or drops it where nobody wants it. It leaves `to` open, as `exec` must. */
+export function copy(from: Readable, to: Writable | undefined): Promise<void> {
+  if (to) from.pipe(to, { end: false });
+  else from.resume();
+  return finished(from, { writable: false });
+}

@@ -1,0 +1,41 @@
+import type { NatsConnection } from "nats";
+import { DRIVER_API_VERSION, type Driver } from "../driver.ts";
+import { assertApiVersion } from "../load.ts";
+import { problemOf } from "../problem.ts";
+import { Caller } from "./caller.ts";
+import { type DriverDescription, schemasOf } from "./description.ts";
+import { RemoteFleet } from "./fleet.ts";
+import { type Answered, type Asked, NOT_SUPPORTED, type Question } from "./protocol.ts";
+
+const DESCRIBE_WITHIN_MS = 5000;
+
+export interface RemoteDriver extends Driver {
+  /** The faults that only the driver's own schemas can find. */
+  validate(request: Asked<"validate">): Promise<Answered<"validate">["issues"]>;
+}
+
+export async function askDescription(connection: NatsConnection, name: string): Promise<DriverDescription> {
+  const caller = new Caller(connection, name);
+  const reply = await caller.send("describe", {}, DESCRIBE_WITHIN_MS);
+  assertApiVersion(`The ${name} driver`, (reply as { apiVersion?: unknown }).apiVersion);
+  // It is the driver of the subjects that it may use, whatever it calls itself.
+  return { ...caller.checked("describe", reply), name };
+}
+
+export function remoteDriver(connection: NatsConnection, description: DriverDescription): RemoteDriver {
+  const caller = new Caller(connection, description.name);
+  const ask = <M extends Question>(method: M, request: Asked<M>): Promise<Answered<M> | undefined> =>
+    caller.send(method, request).then(
+      (reply) => caller.checked(method, reply),
+      (error: unknown) => (problemOf(error).code === NOT_SUPPORTED ? undefined : Promise.reject(error)),
+    );
+  return {
+    ...schemasOf(description),
+    apiVersion: DRIVER_API_VERSION,
+    validate: async (request) => (await ask("validate", request))?.issues ?? [],
+    complete: async (settings, kubernetesVersion) =>
+      (await ask("complete", { settings, kubernetesVersion }))?.settings ?? settings,
+    patience: async (settings) => (await ask("patience", { settings }))?.patience ?? 1,
+    open: (request) => new RemoteFleet(caller, request),
+  };
+}

@@ -1,0 +1,162 @@
+// The caller's side of the wire protocol: a fleet whose machines are another process's.
+import { randomUUID } from "node:crypto";
+import { createInterface } from "node:readline";
+import { Duplex } from "node:stream";
+import { relayCommand } from "../bus/command.ts";
+import { StreamEnd } from "../bus/stream.ts";
+import type {
+  Call,
+  Command,
+  Endpoint,
+  ExecResult,
+  ExposeRequest,
+  Fleet,
+  FleetRequest,
+  Machine,
+  Power,
+} from "../driver.ts";
+import { type Problem, problemOf } from "../problem.ts";
+import { abortable, within } from "../time.ts";
+import type { Caller } from "./caller.ts";
+import {
+  type Answered,
+  type Asked,
+  type DriverCall,
+  driverRoute,
+  NOT_SUPPORTED,
+  secretPrefix,
+  UNKNOWN_FLEET,
+} from "./protocol.ts";
+
+/** A cancelled call is waited for, or it could make a machine after a `release` has found none. */
+const CANCEL_WITHIN_MS = 15_000;
+
+function socketOf(stream: StreamEnd): Duplex {
+  const [input, output] = [stream.writable("stdin"), stream.readable("stdout")];
+  const socket = new Duplex({
+    allowHalfOpen: false,
+    read: () => void output.resume(),
+    write: (chunk: Buffer, _encoding, done) => void input.write(chunk, () => done()),
+    // Once the other side has closed, nobody is there to take the end.
+    final: (done) => void (output.readableEnded ? done() : stream.end(input).then(() => done())),
+    destroy(error, done): void {
+      output.resume();
+      if (output.readableEnded) stream.close();
+      else void stream.end(stream.writable("cancel")).finally(() => stream.close());
+      done(error);
+    },
+  });
+  output
+    .on("data", (chunk: Buffer) => socket.destroyed || socket.push(chunk) || output.pause())
+    .once("end", () => socket.push(null));
+  stream.signal.addEventListener("abort", () => (output as Duplex).writableEnded || socket.destroy());
+  return socket;
+}
+
+export class RemoteFleet implements Fleet {
+  private readonly id = randomUUID();
+
+  constructor(
+    private readonly caller: Caller,
+    private readonly request: FleetRequest,
+  ) {}
+
+  async check(call: Call): Promise<Problem[]> {
+    return (await this.call("check", {}, call)).problems;
+  }
+
+  async ensure(machine: string, call: Call): Promise<Machine> {
+    return (await this.call("ensure", { machine }, call)).machine;
+  }
+
+  async list(call: Call): Promise<Machine[]> {
+    return (await this.call("list", {}, call)).machines;
+  }
+
+  exec(machine: string, command: Command, call: Call): Promise<ExecResult> {
+    return this.call("exec", { machine, argv: [...command.argv] }, call, (stream) =>
+      relayCommand(stream, command, call.signal),
+    );
+  }
+
+  async release(machines: readonly string[] | "all", call: Call): Promise<void> {
+    await this.call("release", { machines: machines === "all" ? machines : [...machines] }, call);
+  }
+
+  async expose(request: ExposeRequest, call: Call): Promise<Endpoint> {
+    return (await this.call("expose", { ...request, machines: [...request.machines] }, call)).endpoint;
+  }
+
+  async power(machine: string, state: Power, call: Call): Promise<void> {
+    await this.call("power", { machine, state }, call);
+  }
+
+  async connect(machine: string, target: Endpoint, call: Call): Promise<Duplex | undefined> {
+    const { stream, answer } = this.start("connect", { machine, target }, call);
+    try {
+      await answer;
+      return socketOf(stream);
+    } catch (error) {
+      stream.close();
+      if (problemOf(error).code !== NOT_SUPPORTED) throw error;
+    }
+  }
+
+  private call<M extends DriverCall>(
+    method: M,
+    request: Asked<M>,
+    call: Call,
+    beside?: (stream: StreamEnd) => Promise<void>,
+  ): Promise<Answered<M>> {
+    const { stream, answer } = this.start(method, request, call, beside);
+    return answer.finally(() => stream.close());
+  }
+
+  private start<M extends DriverCall>(
+    method: M,
+    request: Asked<M>,
+    { signal, progress }: Call,
+    beside?: (stream: StreamEnd) => Promise<void>,
+  ): { stream: StreamEnd; answer: Promise<Answered<M>> } {
+    const { caller } = this;
+    const id = randomUUID();
+    const stream = new StreamEnd(caller.connection, driverRoute(caller.name, id, "caller"), [
+      "progress",
+      "stdout",
+      "stderr",
+      "result",
+    ]);
+    createInterface({ input: stream.readable("progress") }).on("line", progress);
+    const run = async (): Promise<Answered<M>> => {
+      signal.throwIfAborted();
+      const accepted = this.send(method, { ...request, stream: id }).then(() => void stream.watchPeer());
+      const result = accepted.then(() => stream.result());
+      const relayed = accepted.then(() => beside?.(stream));
+      try {
+        return caller.checked(method, (await abortable(Promise.all([result, relayed]), signal))[0]);
+      } catch (error) {
+        if (!signal.aborted) throw caller.explain(method, error);
+        accepted.then(() => stream.writable("cancel").end()).catch(() => undefined);
+        await within(CANCEL_WITHIN_MS, undefined, (waiting) => abortable(result, waiting)).catch(() => undefined);
+        throw signal.reason;
+      }
+    };
+    return { stream, answer: run() };
+  }
+
+  /** The driver knows the fleet only from `open`, and forgets it when it restarts. */
+  private async send(method: DriverCall, request: object): Promise<void> {
+    const { secrets, folder: _ours, ...fleet } = this.request;
+    const names = [...secrets.keys()].filter((name) => name.startsWith(secretPrefix(this.caller.name)));
+    const body = {
+      ...request,
+      fleet: this.id,
+      secrets: Object.fromEntries(names.map((name) => [name, secrets.get(name)])),
+    };
+    await this.caller.send(method, body).catch(async (error: unknown) => {
+      if (problemOf(error).code !== UNKNOWN_FLEET) throw error;
+      await this.caller.send("open", { ...fleet, fleet: this.id });
+      await this.caller.send(method, body);
+    });
+  }
+}

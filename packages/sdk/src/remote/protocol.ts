@@ -1,0 +1,130 @@
+// The wire protocol between a driver in another process and whoever calls it. docs/remote-drivers.md is its manual.
+import { isIPv4 } from "node:net";
+import { z } from "zod";
+import { SUBJECT_ROOT, token } from "../bus/protocol.ts";
+import type { Route } from "../bus/stream.ts";
+import { problemSchema } from "../problem.ts";
+import { descriptionSchema } from "./description.ts";
+
+const settings = z.record(z.string(), z.unknown());
+const nothing = z.object({});
+const port = z.number().int().min(1).max(65_535);
+const endpoint = z.object({ host: z.string().regex(/^[\w.-]+$/), port });
+const machine = z.object({
+  name: z.string(),
+  state: z.enum(["running", "stopped", "unreachable", "unclaimed"]),
+  why: z.string().optional(),
+  address: z.string().refine((address) => address === "" || isIPv4(address), "must be an IPv4 address"),
+  isolation: z.enum(["none", "container", "rootless-container"]),
+});
+const issues = z.array(
+  z.object({ path: z.array(z.union([z.string(), z.number()])), message: z.string(), hint: z.string().optional() }),
+);
+
+/** Answered in the reply itself. */
+export const questions = {
+  describe: { summary: "Says what the driver is.", request: nothing, reply: descriptionSchema },
+  validate: {
+    summary:
+      "Optional. Finds the faults that a JSON Schema cannot. A path begins with `settings`, or with `machines` and an index.",
+    request: z.object({ settings, machines: z.array(settings) }),
+    reply: z.object({ issues }),
+  },
+  complete: {
+    summary: "Optional. Fills in the defaults that a new cluster keeps.",
+    request: z.object({ settings, kubernetesVersion: z.string().optional() }),
+    reply: z.object({ settings }),
+  },
+  patience: {
+    summary: "Optional. Gives a new cluster's default `patience`.",
+    request: z.object({ settings }),
+    reply: z.object({ patience: z.number().int().min(1).max(100) }),
+  },
+  open: {
+    summary: "Remembers a cluster's machines under the id `fleet`. It touches none.",
+    request: z.object({
+      fleet: token,
+      cluster: z.object({ id: z.string(), name: z.string() }),
+      settings,
+      machines: z.array(
+        z.object({
+          name: z.string(),
+          slot: z.number(),
+          settings,
+          needs: z.object({ memoryBytes: z.number(), inotifyInstances: z.number() }),
+        }),
+      ),
+      reservedRanges: z.array(z.string()),
+      patience: z.number(),
+    }),
+    reply: nothing,
+  },
+} as const;
+
+export const callSchema = z.object({ fleet: token, stream: token, secrets: z.record(z.string(), z.string()) });
+const onMachine = z.object({ machine: z.string() });
+
+/** Acknowledged in the reply, and answered on a stream. Each request also has the fields of `callSchema`. */
+export const calls = {
+  check: {
+    summary: "Finds why the missing machines cannot be made.",
+    request: nothing,
+    reply: z.object({ problems: z.array(problemSchema) }),
+  },
+  ensure: { summary: "Makes, claims or starts a machine.", request: onMachine, reply: z.object({ machine }) },
+  list: {
+    summary: "Lists the machines that exist.",
+    request: nothing,
+    reply: z.object({ machines: z.array(machine) }),
+  },
+  exec: {
+    summary: "Runs a command as root.",
+    request: onMachine.extend({ argv: z.array(z.string()).min(1) }),
+    reply: z.object({ exitCode: z.number().int() }),
+  },
+  release: {
+    summary: 'Removes the named machines, or `"all"`.',
+    request: z.object({ machines: z.union([z.literal("all"), z.array(z.string())]) }),
+    reply: nothing,
+  },
+  connect: {
+    summary: "Optional. Connects to a port, as the machine sees it.",
+    request: onMachine.extend({ target: endpoint }),
+    reply: nothing,
+  },
+  expose: {
+    summary: "For a driver that `exposes`. Puts one address in front of the machines.",
+    request: z.object({ machines: z.array(z.string()), port, healthPath: z.string(), localPort: port }),
+    reply: z.object({ endpoint }),
+  },
+  power: {
+    summary: "Optional. Turns a machine `on` or `off`, or `cut`s its power.",
+    request: onMachine.extend({ state: z.enum(["on", "off", "cut"]) }),
+    reply: nothing,
+  },
+} as const;
+
+export const driverProtocol = { ...questions, ...calls };
+
+export type Question = keyof typeof questions;
+export type DriverCall = keyof typeof calls;
+export type DriverMethod = Question | DriverCall;
+export type Asked<M extends DriverMethod> = z.output<(typeof driverProtocol)[M]["request"]>;
+export type Answered<M extends DriverMethod> = z.output<(typeof driverProtocol)[M]["reply"]>;
+
+export const NOT_SUPPORTED = "not-supported";
+export const UNKNOWN_FLEET = "unknown-fleet";
+export const DRIVER_AWAY = "driver-away";
+
+export const driverSubject = (driver: string, rest: string): string => `${SUBJECT_ROOT}.drivers.${driver}.${rest}`;
+
+export const driverRoute = (driver: string, id: string, own: "caller" | "driver"): Route => ({
+  root: driverSubject(driver, `stream.${id}`),
+  own,
+  peer: own === "caller" ? "driver" : "caller",
+  wary: own === "caller",
+  silentForMs: 25_000,
+});
+
+/** Only the secrets that begin with this leave the daemon for the driver. */
+export const secretPrefix = (driver: string): string => `QUORATE_${driver.toUpperCase().replaceAll("-", "_")}_`;

@@ -1,0 +1,40 @@
+import type { z } from "zod";
+import type { DriverSchemas } from "../driver.ts";
+import { countOf } from "../spec/nodes.ts";
+import type { Issue } from "../spec/rules.ts";
+import type { Spec } from "../spec/schema.ts";
+import type { Answered, Asked } from "./protocol.ts";
+
+const MOST_ISSUES = 50;
+
+/** What the driver's own schemas say of a cluster's settings. */
+export function settingsIssues(
+  driver: DriverSchemas,
+  { settings, machines }: Asked<"validate">,
+): Answered<"validate">["issues"] {
+  const issuesOf = (schema: z.ZodObject, value: unknown, ...above: (string | number)[]) =>
+    (
+      schema.safeParse(value, { error: ({ input }) => (input === undefined ? "is required" : undefined) }).error
+        ?.issues ?? []
+    ).map((issue) => ({
+      path: [...above, ...(issue.path as (string | number)[])],
+      message: issue.message,
+      hint: issue.code === "custom" ? issue.params?.hint : undefined,
+    }));
+  return [
+    ...issuesOf(driver.settings, settings, "settings"),
+    ...machines.flatMap((machine, index) => issuesOf(driver.machineSettings, machine, "machines", index)),
+  ].slice(0, MOST_ISSUES);
+}
+
+/** The same issue, at its place in the spec. */
+export function placedIn(
+  spec: Spec,
+  { path: [part, ...rest], ...issue }: Answered<"validate">["issues"][number],
+): Issue {
+  if (part !== "machines") return { ...issue, path: ["driver", ...rest] };
+  const [index, ...inner] = rest;
+  const servers = countOf(spec.servers ?? 1);
+  const node = Number(index) < servers ? ["servers", Number(index)] : ["agents", Number(index) - servers];
+  return { ...issue, path: [...node, "machine", ...inner] };
+}
