@@ -1,13 +1,14 @@
 // Bundles the workspace's packages into dist/. Third-party packages stay outside, as dependencies of the root.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
 const stamp = join(dist, ".sources");
+const STARTER = "packages/cli/starter";
 
 // A global install from a git URL runs this without the development dependencies.
 if (!existsSync(join(root, "node_modules/esbuild"))) {
@@ -58,18 +59,23 @@ async function bundle(time) {
   return outputFiles;
 }
 
-/** What the SDK's package is made from. Types and documents leave no trace in a bundle. */
-const sdkSources = [
-  ...["package.json", "LICENSE", "tsconfig.sdk.json", "scripts/build-sdk.js"],
-  ...["package.json", "README.md"].map((name) => `packages/sdk/${name}`),
-  ...readdirSync(join(root, "packages/sdk/src"), { recursive: true, encoding: "utf8" })
-    .filter((name) => /(?<!\.test)\.(ts|sh)$/.test(name))
-    .sort()
-    .map((name) => `packages/sdk/src/${name}`),
-].map((path) => readFileSync(join(root, path)));
+/** @param {string} folder */
+const filesIn = (folder) =>
+  readdirSync(join(root, folder), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => join(parentPath, name))
+    .sort();
+
+/** What the SDK's package and the starter driver are made from, which leaves no trace in the bundle. */
+const otherSources = [
+  ...["package.json", "LICENSE", "tsconfig.sdk.json", "scripts/build-sdk.js"].map((path) => join(root, path)),
+  ...["package.json", "README.md"].map((name) => join(root, "packages/sdk", name)),
+  ...filesIn("packages/sdk/src").filter((path) => !path.endsWith(".test.ts")),
+  ...filesIn(STARTER),
+].map((path) => readFileSync(path));
 
 // A newer build makes the CLI restart the daemon, so a build that changes nothing keeps its time.
-const sources = [...(await bundle(0)).map(({ contents }) => contents), ...sdkSources]
+const sources = [...(await bundle(0)).map(({ contents }) => contents), ...otherSources]
   .reduce((hash, contents) => hash.update(contents), createHash("sha256"))
   .digest("hex");
 if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== sources) {
@@ -81,5 +87,6 @@ if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== sources) {
     writeFileSync(path, contents);
   }
   await buildSdk(root, join(dist, "sdk"), optionsAt(time));
+  cpSync(join(root, STARTER), join(dist, "starter"), { recursive: true });
   writeFileSync(stamp, sources);
 }

@@ -34,3 +34,6 @@ export function exampleForSuite() {
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
   return example;
 }
+
+/** Puts `faulty.js` in a built package: its driver, with faults planted. */
+export const addFaults = (folder) => cpSync(inCheckout("tests/support/faulty-driver.js"), join(folder, "faulty.js"));

@@ -14,6 +14,7 @@ import { UserRemove } from "./commands/daemon/user/remove.ts";
 import { Delete } from "./commands/delete.ts";
 import { DriverAdd } from "./commands/driver/add.ts";
 import { DriverList } from "./commands/driver/list.ts";
+import { DriverNew } from "./commands/driver/new.ts";
 import { DriverRemove } from "./commands/driver/remove.ts";
 import { Events } from "./commands/events.ts";
 import { Exec } from "./commands/exec.ts";
@@ -45,6 +46,7 @@ export const commands = {
   delete: Delete,
   "driver:add": DriverAdd,
   "driver:list": DriverList,
+  "driver:new": DriverNew,
   "driver:remove": DriverRemove,
   events: Events,
   exec: Exec,

@@ -18,6 +18,8 @@ export interface Outcome {
   readonly error?: Problem;
 }
 
+export const CHECK_IDS: readonly CheckId[] = CHECKS.map(({ id }) => id);
+
 /** The checks to leave out, each with the reason. */
 export type Skips = Readonly<Partial<Record<CheckId, string>>>;
 

@@ -10,15 +10,17 @@ import produceScript from "./produce.sh";
 const MIB = 2 ** 20;
 /** Far more than the windows and socket buffers of any transport hold. */
 const MOST_MIB = 64;
-const QUIET_MS = 300;
+const QUIET_LOOKS = 3;
+const LOOK_EVERY_MS = 150;
 
 /** Whether the count of mebibytes comes to rest below the limit. */
 async function stalls(count: () => number | Promise<number>, { signal }: Call): Promise<boolean> {
-  for (let before = -1; ; await sleep(QUIET_MS, signal)) {
+  for (let before = -1, quiet = 0; quiet < QUIET_LOOKS; await sleep(LOOK_EVERY_MS, signal)) {
     const now = await count();
-    if (now >= MOST_MIB || now === before) return now < MOST_MIB;
-    before = now;
+    if (now >= MOST_MIB) return false;
+    [before, quiet] = [now, now === before ? quiet + 1 : 0];
   }
+  return true;
 }
 
 async function holdsOutput(trial: Trial, file: string, call: Call): Promise<void> {

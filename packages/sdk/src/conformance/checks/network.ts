@@ -6,6 +6,7 @@ import { capture } from "../../machine/run.ts";
 import { freePort, isPortFree, LOOPBACK } from "../../ports.ts";
 import { API_PORT } from "../../spec/values.ts";
 import { defineCheck, demand, isUnsupported, NotOffered, rejects, STEP_MS } from "../check.ts";
+import { addressesOf } from "../observe.ts";
 import type { Trial } from "../trial.ts";
 import listenScript from "./listen.sh";
 
@@ -43,16 +44,19 @@ async function dial(
 export const network = defineCheck({
   id: "network",
   title: "Machines reach each other at their listed addresses",
-  run: (trial, call) =>
-    listening(trial, call, async () => {
-      const listed = await trial.fleet.list(call);
+  async run(trial, call) {
+    const listed = await trial.fleet.list(call);
+    const distinct = new Set(listed.map(({ address }) => address)).size === trial.machines.length;
+    demand(distinct, `Each machine needs an address of its own, and \`list\` gives ${addressesOf(listed)}`);
+    await listening(trial, call, async () => {
       for (const from of trial.machines) {
         const to = listed.find(({ name }) => name !== from);
         demand(to, `\`list\` gives no machine beside ${from}`);
         const answer = await dial(trial, from, { host: to.address, port: PORT }, "head -n 1 <&3", call);
         demand(answer === to.name, `${from} dialled ${to.name} at ${to.address}, and "${answer}" answered`);
       }
-    }),
+    });
+  },
 });
 
 export const connect = defineCheck({

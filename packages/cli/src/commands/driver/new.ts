@@ -1,0 +1,32 @@
+import { resolve } from "node:path";
+import { Args, Flags } from "@oclif/core";
+import { driverName, quote, refusal } from "@quorate/sdk/internal";
+import { QuorateCommand } from "../../command.ts";
+import { DRIVERS } from "../../drivers.ts";
+import { driverNameFor } from "../../scaffold/name.ts";
+
+export class DriverNew extends QuorateCommand {
+  static override summary = "Start a driver: a TypeScript package with the SDK and its tests. It needs no daemon.";
+  static override examples = ["quorate driver new quorate-driver-lxd", "quorate driver new . --name lxd"];
+  static override args = {
+    dir: Args.string({ description: "A new or empty folder.", required: true, ignoreStdin: true }),
+  };
+  static override flags = {
+    name: Flags.string({ summary: "The driver's name. The default comes from the folder's.", helpValue: "NAME" }),
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(DriverNew);
+    const path = resolve(args.dir);
+    const name = flags.name ?? driverNameFor(path);
+    const fault = DRIVERS.some((driver) => driver.name === name)
+      ? "is that of a built-in driver"
+      : driverName.safeParse(name).error?.issues[0]?.message;
+    if (fault) throw refusal("usage", `The name ${quote(name || args.dir)} ${fault}`, "Choose another with --name.");
+    const files = await (await import("../../scaffold/write.ts")).scaffold(path, name);
+    this.print(
+      { name, path, files },
+      `Wrote the driver ${name} to ${path}.\nRun \`npm install && npm test\` there. Its README.md says what to replace.`,
+    );
+  }
+}
