@@ -1,19 +1,13 @@
 // The starter driver's machines are folders, so a whole run of the kit takes moments.
 import { CHECK_IDS, runChecks, Trial } from "@quorate/sdk/conformance";
-import { beforeAll, expect, test } from "vitest";
-import { addFaults, buildDriver } from "../support/example.ts";
+import { expect, test } from "vitest";
+import { failuresIn, starterForSuite } from "../support/example.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NOT_A_MACHINE = { root: "a folder", system: "a folder", network: "a folder" };
 const call = { signal: new AbortController().signal, progress() {} };
 
-const user = userForSuite();
-const module = `${user.folder}/starter/faulty.js`;
-beforeAll(async () => {
-  const { path } = await user.json("driver", "new", "starter");
-  await buildDriver(path);
-  addFaults(path);
-});
+const module = starterForSuite(userForSuite());
 
 async function outcomesWith(faults, skip = NOT_A_MACHINE, patience = 1) {
   const trial = await Trial.open({ source: { module }, settings: { faults }, patience });
@@ -25,9 +19,6 @@ async function outcomesWith(faults, skip = NOT_A_MACHINE, patience = 1) {
   }
   return outcomes;
 }
-
-const failuresIn = (outcomes) =>
-  Object.fromEntries(outcomes.flatMap(({ id, error }) => (error ? [[id, error.message]] : [])));
 
 test.concurrent.for([
   ["abandons aborted commands", { abort: /processes still run: \d+ \d+/ }],

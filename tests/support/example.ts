@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { CHECK_IDS } from "@quorate/sdk/conformance";
 import { afterAll, beforeAll } from "vitest";
 import { docker, run } from "./run.ts";
 
@@ -37,3 +38,20 @@ export function exampleForSuite() {
 
 /** Puts `faulty.js` in a built package: its driver, with faults planted. */
 export const addFaults = (folder) => cpSync(inCheckout("tests/support/faulty-driver.js"), join(folder, "faulty.js"));
+
+/** The package of `quorate driver new starter`, built in the user's folder, and the path of its `faulty.js`. */
+export function starterForSuite(user) {
+  beforeAll(async () => {
+    const { path } = await user.json("driver", "new", "starter");
+    await buildDriver(path);
+    addFaults(path);
+  });
+  return join(user.folder, "starter/faulty.js");
+}
+
+/** Each failed check's message, by its id. */
+export const failuresIn = (outcomes) =>
+  Object.fromEntries(outcomes.flatMap(({ id, error }) => (error ? [[id, error.message]] : [])));
+
+/** The `--skip` that leaves only these checks. */
+export const only = (...ids) => ["--skip", CHECK_IDS.filter((id) => !ids.includes(id)).join()];

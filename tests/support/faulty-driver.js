@@ -1,4 +1,5 @@
 // A sound driver, which lies beside this file, with the faults that `settings.faults` names planted in it.
+import assert from "node:assert";
 import { randomUUID } from "node:crypto";
 import { readdir } from "node:fs/promises";
 import { PassThrough, Readable, Transform } from "node:stream";
@@ -86,8 +87,15 @@ const FAULTS = {
   "never releases": () => ({ release: () => Promise.reject(failure("stuck", "It is stuck")) }),
   "wants a token": (fleet, { secrets }) => ({
     async list(call) {
+      console.log("Looking for the token");
       if (secrets.get(TOKEN) === "sesame") return fleet.list(call);
       throw needsCredentials("It takes a token", `Set ${TOKEN}.`, [{ secret: TOKEN, prompt: "Token:" }]);
+    },
+  }),
+  "throws from a timer": (fleet) => ({
+    async exec(name, command, call) {
+      setImmediate(() => assert.fail("Nobody catches this"));
+      return fleet.exec(name, command, call);
     },
   }),
   "exposes in secret": () => ({ expose: async ({ port }) => ({ host: "127.0.0.1", port }) }),

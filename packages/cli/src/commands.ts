@@ -16,6 +16,7 @@ import { DriverAdd } from "./commands/driver/add.ts";
 import { DriverList } from "./commands/driver/list.ts";
 import { DriverNew } from "./commands/driver/new.ts";
 import { DriverRemove } from "./commands/driver/remove.ts";
+import { DriverTest } from "./commands/driver/test.ts";
 import { Events } from "./commands/events.ts";
 import { Exec } from "./commands/exec.ts";
 import { Forget } from "./commands/forget.ts";
@@ -48,6 +49,7 @@ export const commands = {
   "driver:list": DriverList,
   "driver:new": DriverNew,
   "driver:remove": DriverRemove,
+  "driver:test": DriverTest,
   events: Events,
   exec: Exec,
   forget: Forget,

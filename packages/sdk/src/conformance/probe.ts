@@ -1,9 +1,9 @@
 // The fresh process. Like a restarted daemon, it has only the driver's source and what a record keeps.
 import { json } from "node:stream/consumers";
 import type { Driver, FleetRequest, Machine } from "../driver.ts";
+import { type DriverSource, openDriver } from "../load.ts";
 import { capture } from "../machine/run.ts";
 import { messageOf } from "../problem.ts";
-import { type DriverSource, openDriver } from "./source.ts";
 
 export interface Question {
   readonly source: DriverSource;

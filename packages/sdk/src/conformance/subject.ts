@@ -1,9 +1,9 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { Driver, FleetRequest, Secrets } from "../driver.ts";
+import type { DriverSource } from "../load.ts";
 import { refusal } from "../problem.ts";
 import { DEFAULT_NETWORK } from "../spec/nodes.ts";
-import type { DriverSource } from "./source.ts";
 
 type Settings = Readonly<Record<string, unknown>>;
 
@@ -42,6 +42,9 @@ export async function requestFor(driver: Driver, subject: Subject): Promise<Omit
     settings: parsed(`the settings of machine ${slot}`, driver.machineSettings, subject.machines?.[slot - 1]),
     needs: NEEDS,
   }));
+  // Or the driver might look for a host with the machine's made-up name.
+  if (driver.supplies === "borrowed" && machines.some(({ settings }) => settings.host === undefined))
+    throw refusal("invalid-spec", "The checks take two hosts", "Give two nodes, each with `machine: {host: ...}`.");
   const settings = (await driver.complete?.(given, subject.kubernetesVersion)) ?? given;
   return {
     cluster: { id: randomUUID(), name },

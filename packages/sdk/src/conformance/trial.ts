@@ -3,11 +3,11 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Call, Driver, Fleet, FleetRequest, Machine } from "../driver.ts";
+import { type DriverSource, openDriver } from "../load.ts";
 import { run } from "../machine/run.ts";
 import { failure, messageOf } from "../problem.ts";
 import { abortable, within } from "../time.ts";
 import { STEP_MS } from "./check.ts";
-import { type DriverSource, openDriver } from "./source.ts";
 import { requestFor, type Subject } from "./subject.ts";
 
 type Attempt = PromiseSettledResult<Machine>;

@@ -4,16 +4,18 @@ import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import type { Call } from "../../driver.ts";
 import { fatalLine } from "../../machine/run.ts";
+import { runtimeArguments } from "../../runtime.ts";
 import { defineCheck, demand } from "../check.ts";
 import { addressesOf, demandStates, statesOf, withMark } from "../observe.ts";
 import type { Answer, Question } from "../probe.ts";
 
 /** The build puts it beside the file that this code ends up in. */
 const PROBE = "conformance-probe.js";
-const RUNTIME_ARGS = process.versions.deno ? ["run", "--allow-all", "--no-config", "--node-modules-dir=manual"] : [];
 
 async function ask(question: Question, { signal }: Call): Promise<Answer> {
-  const child = spawn(process.execPath, [...RUNTIME_ARGS, fileURLToPath(new URL(PROBE, import.meta.url))], { signal });
+  const child = spawn(process.execPath, [...runtimeArguments(), fileURLToPath(new URL(PROBE, import.meta.url))], {
+    signal,
+  });
   child.stdin.on("error", () => undefined).end(JSON.stringify(question));
   const [[status], stdout, stderr] = await Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
   demand(status === 0, `In a fresh process: ${fatalLine(stderr) ?? `it ended with ${status}`}`);

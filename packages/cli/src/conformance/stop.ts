@@ -1,0 +1,22 @@
+import { failure, messageOf } from "@quorate/sdk/internal";
+import { EXIT } from "../command.ts";
+import { tell } from "../render/terminal.ts";
+
+export const INTERRUPTED = failure("interrupted", "The checks were interrupted", "The machines were released.");
+
+/** Aborts for all that would otherwise end this process, and leave the driver's machines behind. */
+export function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  const interrupt = (): void => stop.abort(INTERRUPTED);
+  process.stderr.on("error", interrupt);
+  process.on("SIGTERM", interrupt).on("SIGHUP", interrupt);
+  process.once("SIGINT", () => {
+    process.once("SIGINT", () => process.exit(EXIT.interrupted));
+    tell("Releasing the machines. Another Ctrl-C leaves them.");
+    interrupt();
+  });
+  process.on("uncaughtException", (error) =>
+    stop.abort(failure("driver-crashed", `The driver threw outside any call: ${messageOf(error)}`)),
+  );
+  return stop.signal;
+}
