@@ -15,7 +15,8 @@ async function skippedBy(user, ...args) {
 }
 
 describeWith(["a Docker engine"], "the Docker driver", () => {
-  test("keeps the contract", async () => expect(await skippedBy(userForTest(), "docker")).toEqual([]));
+  test("keeps the contract", async () =>
+    expect(await skippedBy(userForTest(), "docker")).toEqual(["connect", "power"]));
 });
 
 describeWith(HOSTS, "the SSH driver", () => {

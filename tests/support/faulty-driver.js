@@ -2,7 +2,7 @@
 import assert from "node:assert";
 import { randomUUID } from "node:crypto";
 import { readdir } from "node:fs/promises";
-import { PassThrough, Readable, Transform } from "node:stream";
+import { Duplex, PassThrough, Readable, Transform } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { finished } from "node:stream/promises";
 import { abortable, failure, needsCredentials, z } from "@quorate/sdk";
@@ -99,7 +99,15 @@ const FAULTS = {
     },
   }),
   "exposes in secret": () => ({ expose: async ({ port }) => ({ host: "127.0.0.1", port }) }),
-  "connects to nothing": () => ({ connect: async () => new PassThrough().end() }),
+  "connects to nothing": () => ({
+    connect: async () =>
+      new Duplex({
+        read() {
+          this.push(null);
+        },
+        write: (_chunk, _encoding, done) => done(),
+      }),
+  }),
   "never powers off": () => ({ power: async () => undefined }),
   "swaps the addresses": (fleet) => ({
     async list(call) {
