@@ -156,16 +156,19 @@ export type Spec = Omit<z.output<ReturnType<typeof specSchema>>, "driver" | "$sc
 
 export type Taint = z.output<typeof taintFields>;
 
-/** A key that several drivers have takes any of their values. */
+/** A key that several drivers have takes any of their values, and says what it means to each. */
 function merged(drivers: readonly DriverSchemas[], part: "settings" | "machineSettings"): z.ZodObject {
   const options = new Map<string, z.ZodType[]>();
   for (const [key, schema] of drivers.flatMap((driver) => Object.entries(driver[part].shape)))
     options.set(key, [...(options.get(key) ?? []), schema]);
-  return z.strictObject(
-    Object.fromEntries(
-      [...options].map(([key, all]) => [key, (all.length === 1 && all[0] ? all[0] : z.union(all)).optional()]),
-    ),
-  );
+  const meanings = (key: string): string[] =>
+    drivers.flatMap(({ name, [part]: { shape } }) => {
+      const meaning = shape[key]?.description ?? shape[key]?.unwrap?.().description;
+      return meaning ? [`With \`${name}\`: ${meaning}`] : [];
+    });
+  const either = (key: string, all: z.ZodType[]): z.ZodType =>
+    all.length === 1 && all[0] ? all[0] : z.union(all).describe(meanings(key).join(" "));
+  return z.strictObject(Object.fromEntries([...options].map(([key, all]) => [key, either(key, all).optional()])));
 }
 
 /** For several drivers, it takes the settings of any of them. */
