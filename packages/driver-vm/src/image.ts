@@ -35,13 +35,19 @@ export async function inspect(path: string): Promise<Image> {
     if (problemOf(error).code === "no-qemu") throw error;
     throw failure("bad-image", `Cannot read the image ${path}: ${messageOf(error).split(": ").at(-1)}`, hint);
   });
-  const { format, "virtual-size": bytes, "backing-filename": backing } = JSON.parse(output);
+  const {
+    format,
+    "virtual-size": bytes,
+    "backing-filename": backing,
+    "format-specific": specific,
+  } = JSON.parse(output);
   if (format !== "qcow2" && format !== "raw")
     throw failure("bad-image", `The image ${path} has the format ${format}`, hint);
-  if (backing)
+  const other = backing ?? specific?.data["data-file"];
+  if (other)
     throw failure(
       "bad-image",
-      `The image ${path} depends on another, ${backing}`,
+      `The image ${path} depends on another, ${other}`,
       "Make one file of them with `qemu-img convert -O qcow2`.",
     );
   return { path, format, sizeMiB: Math.ceil(bytes / 2 ** 20) };
