@@ -7,12 +7,15 @@ import {
   subjectOf,
   writeDocument,
 } from "@quorate/sdk/internal";
+import { createInbox } from "nats";
 import { type Bus, DAEMON_CONNECTION } from "./bus.ts";
 
 /** A NATS cluster that someone else runs. The local CLI uses the daemon's own credentials. */
 export async function joinCluster(address: BusAddress, home: string): Promise<Bus> {
   const connection = await connectBus(address, DAEMON_CONNECTION);
-  const rival = await connection.request(subjectOf("daemon.status"), "{}", { timeout: 2000 }).catch(() => undefined);
+  // A daemon answers only on a client's inbox.
+  const asClient = { timeout: 5000, noMux: true, reply: createInbox() };
+  const rival = await connection.request(subjectOf("daemon.status"), "{}", asClient).catch(() => undefined);
   if (rival) {
     const { pid, home: other } = rival.json<DaemonStatus>();
     throw refusal(

@@ -1,5 +1,5 @@
 // Where the daemon's own nats-server listens, and how a client finds and trusts it.
-import { createPrivateKey, X509Certificate } from "node:crypto";
+import { createPrivateKey, createPublicKey, type KeyObject, X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
@@ -37,7 +37,10 @@ async function readPem<T>(path: string, what: string, parse: (pem: string) => T)
 /** The daemon and the local CLI verify the certificate as any client does, so the name has to be in it. */
 async function identityOf(tls: Tls, listening: string): Promise<{ host: string; caFile?: string }> {
   const certificate = await readPem(tls.certFile, "a certificate", (pem) => new X509Certificate(pem));
-  await readPem(tls.keyFile, "an unencrypted key", createPrivateKey);
+  const key = await readPem(tls.keyFile, "an unencrypted key", createPrivateKey);
+  const bytesOf = (publicKey: KeyObject): Buffer => publicKey.export({ type: "spki", format: "der" });
+  if (!bytesOf(createPublicKey(key)).equals(bytesOf(certificate.publicKey)))
+    throw badTls(`${tls.keyFile} is not the key of the first certificate in ${tls.certFile}`);
   const names = [...(certificate.subjectAltName ?? "").matchAll(/(?:DNS|IP Address):([\w.*-]+)(?=,|$)/g)].map(
     ([, name = ""]) => name,
   );

@@ -142,7 +142,7 @@ export class NatsServer implements Bus {
       if (/\[INF\] (Reloaded server configuration|Server is ready)/.test(line)) this.reloads.emit("done");
       if (/\[ERR\] Failed to reload/.test(line) && this.reloads.listenerCount("error") > 0)
         this.reloads.emit("error", new Error(line));
-      if (/\[(INF|DBG)\]|Plaintext passwords/.test(line)) return;
+      if (/^\s*$|\[(INF|DBG)\]|Plaintext passwords/.test(line)) return;
       this.lastFault = line.replace(/^\[\d+\] /, "");
       this.log.warn({ source: "nats-server" }, this.lastFault);
     });

@@ -1,4 +1,4 @@
-// What each role may do, as the allow-lists that nats-server enforces. Only the daemon may use JetStream or publish events.
+// What each role may do, as the allow-lists that nats-server enforces. None of them has JetStream or may publish events.
 import {
   type BusUser,
   driverSubject,
@@ -20,6 +20,8 @@ const EVENTS = `${SUBJECT_ROOT}.events.>`;
 /** A chunk is answered once its reader has room, which can take long. */
 const ANSWERS = { max: 1, expires: "1h" };
 
+const ofDriver = (driver: string, ...rests: string[]): string[] => rests.map((rest) => driverSubject(driver, rest));
+
 export function permissionsOf({ name, role, driver = name }: Omit<BusUser, "createdAt">): Permissions {
   const inbox = `${inboxOf(name)}.>`;
   switch (role) {
@@ -31,16 +33,15 @@ export function permissionsOf({ name, role, driver = name }: Omit<BusUser, "crea
       };
     case "driver":
       return {
-        publish: { allow: ["describe", "stream.*.caller.*"].map((rest) => driverSubject(driver, rest)) },
-        subscribe: { allow: [inbox, ...["*", "stream.*.driver.*"].map((rest) => driverSubject(driver, rest))] },
-        allow_responses: ANSWERS,
+        publish: { allow: ofDriver(driver, "describe", "reply.*", "stream.*.caller.*") },
+        subscribe: { allow: [inbox, ...ofDriver(driver, "*", "reply.*", "stream.*.driver.*")] },
       };
     case "admin":
       return {
         publish: {
           allow: [
             ...["*", "*.*", "stream.*.daemon.*"].map((rest) => `${SUBJECT_ROOT}.${rest}`),
-            ...["*", "stream.*.driver.*"].map((rest) => driverSubject("*", rest)),
+            ...ofDriver("*", "*", "stream.*.driver.*"),
             ...DISCOVERY,
           ],
         },
@@ -50,7 +51,7 @@ export function permissionsOf({ name, role, driver = name }: Omit<BusUser, "crea
             inbox,
             EVENTS,
             `${SUBJECT_ROOT}.stream.*.client.*`,
-            driverSubject("*", "stream.*.caller.*"),
+            ...ofDriver("*", "reply.*", "stream.*.caller.*"),
           ],
         },
         allow_responses: ANSWERS,

@@ -30,11 +30,14 @@ export function methodOf({ subject }: Msg): Method {
   );
 }
 
-function assertShallow(json: unknown): void {
+function assertPlain(json: unknown): void {
   const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
   let level = [json].filter(isNested);
   for (let depth = 0; level.length > 0; depth++) {
     if (depth === DEEPEST) throw refusal("bad-request", `The request is nested over the limit of ${DEEPEST} levels`);
+    // A schema would drop it without a word.
+    if (level.some((value) => Object.hasOwn(value, "__proto__")))
+      throw refusal("bad-request", 'The request has a key "__proto__", which none may have');
     level = level.flatMap(Object.values).filter(isNested);
   }
 }
@@ -53,7 +56,7 @@ export function requestOf(method: Method, message: Msg): { request: unknown; ori
       `The request has ${message.data.length} bytes, and the limit is ${LARGEST_REQUEST_BYTES}`,
     );
   const json = jsonOf(message);
-  assertShallow(json);
+  assertPlain(json);
   const { requestId, ...fields } = parseRequest(envelopeSchema, json);
   const request = parseRequest(protocol[method].request, fields);
   return {

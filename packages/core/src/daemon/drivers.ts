@@ -114,7 +114,17 @@ export class KnownDrivers implements Drivers {
   }
 
   private async describe({ name, kind, source }: Entry): Promise<DriverDescription> {
-    if (kind === "plug-in" && source) await this.processes.ensure(name, source);
+    if (kind === "plug-in" && source) {
+      // That user would hear all that is meant for the plug-in.
+      const rival = this.users.list().find(({ driver }) => driver === name);
+      if (rival)
+        throw failure(
+          "name-in-use",
+          `${name} is both a plug-in and the remote driver of the user ${rival.name}`,
+          `Run \`quorate driver remove ${name}\` or \`quorate daemon user remove ${rival.name}\`.`,
+        );
+      await this.processes.ensure(name, source);
+    }
     const description = await askDescription(this.connection, name);
     if (!isDeepStrictEqual(description, await readDescription(this.home, name))) {
       // Throws for a schema that cannot be used, which must not replace one that can.

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { PassThrough, type Readable, Writable } from "node:stream";
 import { finished } from "node:stream/promises";
-import { ErrorCode, headers, type Msg, type NatsConnection, type Subscription } from "nats";
+import { ErrorCode, headers, type Msg, type NatsConnection, type RequestOptions, type Subscription } from "nats";
 import { errnoOf, failure, problemOf, unknownOutcome } from "../problem.ts";
 import { abortable, sleep } from "../time.ts";
 import { SUBJECT_ROOT } from "./protocol.ts";
@@ -16,6 +16,8 @@ export interface Route {
   readonly wary: boolean;
   /** How long a peer that is subscribed may stay silent. Without it, for ever. */
   readonly silentForMs?: number;
+  /** For a peer that may not answer on this end's inbox. */
+  readonly replyTo?: () => Pick<RequestOptions, "noMux" | "reply">;
 }
 
 /** A client may only be suspended, or blocked on its terminal, so its silence means nothing. */
@@ -144,7 +146,11 @@ export class StreamEnd {
   }
 
   private ask(channel: string, chunk?: Buffer, seq?: number): Promise<unknown> {
-    const options = { timeout: ACK_WITHIN_MS, headers: seq === undefined ? undefined : headers() };
+    const options = {
+      timeout: ACK_WITHIN_MS,
+      headers: seq === undefined ? undefined : headers(),
+      ...this.route.replyTo?.(),
+    };
     options.headers?.set(SEQUENCE_HEADER, String(seq));
     const subject = `${this.route.root}.${this.route.peer}.${channel}`;
     return abortable(this.connection.request(subject, chunk, options), this.signal);

@@ -2,7 +2,7 @@
 import { ErrorCode, type NatsConnection } from "nats";
 import { describeIssues, unwrap } from "../bus/wire.ts";
 import { errnoOf, failure, messageOf, ProblemError, problemOf, unknownOutcome } from "../problem.ts";
-import { type Answered, DRIVER_AWAY, type DriverMethod, driverProtocol, driverSubject } from "./protocol.ts";
+import { type Answered, DRIVER_AWAY, type DriverMethod, driverProtocol, driverSubject, replyTo } from "./protocol.ts";
 
 const REPLY_WITHIN_MS = 20_000;
 
@@ -14,9 +14,9 @@ export class Caller {
 
   async send(method: DriverMethod, body: object, timeout = REPLY_WITHIN_MS): Promise<unknown> {
     try {
-      return unwrap(
-        (await this.connection.request(driverSubject(this.name, method), JSON.stringify(body), { timeout })).string(),
-      );
+      const options = { timeout, ...replyTo(this.name) };
+      const reply = await this.connection.request(driverSubject(this.name, method), JSON.stringify(body), options);
+      return unwrap(reply.string());
     } catch (error) {
       throw this.explain(method, error);
     }

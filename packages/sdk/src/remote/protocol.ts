@@ -1,4 +1,5 @@
 // The wire protocol between a driver in another process and whoever calls it. docs/remote-drivers.md is its manual.
+import { randomUUID } from "node:crypto";
 import { isIPv4 } from "node:net";
 import { z } from "zod";
 import { SUBJECT_ROOT, token } from "../bus/protocol.ts";
@@ -118,12 +119,22 @@ export const DRIVER_AWAY = "driver-away";
 
 export const driverSubject = (driver: string, rest: string): string => `${SUBJECT_ROOT}.drivers.${driver}.${rest}`;
 
+/**
+ * A driver answers among its own subjects. With NATS's leave to answer anywhere, it could send itself a request and so
+ * gain any subject that it named for the reply.
+ */
+export const replyTo = (driver: string): { noMux: true; reply: string } => ({
+  noMux: true,
+  reply: driverSubject(driver, `reply.${randomUUID()}`),
+});
+
 export const driverRoute = (driver: string, id: string, own: "caller" | "driver"): Route => ({
   root: driverSubject(driver, `stream.${id}`),
   own,
   peer: own === "caller" ? "driver" : "caller",
   wary: own === "caller",
   silentForMs: 25_000,
+  replyTo: own === "caller" ? () => replyTo(driver) : undefined,
 });
 
 /** Only the secrets that begin with this leave the daemon for the driver. */

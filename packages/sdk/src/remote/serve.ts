@@ -5,6 +5,7 @@ import type { Driver } from "../driver.ts";
 import { driverFolder, homeFolder } from "../home.ts";
 import { asDriver } from "../load.ts";
 import { errnoOf, problemOf, refusal } from "../problem.ts";
+import { Caller } from "./caller.ts";
 import { driverSubject } from "./protocol.ts";
 import { DriverServer } from "./server.ts";
 
@@ -22,19 +23,21 @@ export interface ServedDriver {
   close(): Promise<void>;
 }
 
+/** Nobody answers this ping, but it needs the rights that every stream does. */
+async function assertAllowed(connection: NatsConnection, name: string): Promise<void> {
+  await connection.request(driverSubject(name, "stream.none.caller.ping")).catch((error: unknown) => {
+    if (errnoOf(error) !== ErrorCode.PermissionsViolation) return;
+    throw refusal(
+      "forbidden",
+      `This user may not serve the ${name} driver: it is denied ${(error as NatsError).permissionContext?.subject}`,
+      `Use all the variables that \`quorate daemon user add ${name} --role driver\` prints.`,
+    );
+  });
+}
+
 /** Two processes under one name would both act on every call. */
 async function assertAlone(connection: NatsConnection, name: string): Promise<void> {
-  const rival = await connection
-    .request(driverSubject(name, "describe"), "{}", { timeout: 3000 })
-    .catch((error: unknown) => {
-      if (errnoOf(error) !== ErrorCode.PermissionsViolation) return undefined;
-      throw refusal(
-        "forbidden",
-        `This user may not serve the ${name} driver: it is denied ${(error as NatsError).permissionContext?.subject}`,
-        `Use all the variables that \`quorate daemon user add ${name} --role driver\` prints.`,
-      );
-    });
-  if (rival)
+  if (await new Caller(connection, name).send("describe", {}, 3000).catch(() => undefined))
     throw refusal("driver-running", `Another process serves the ${name} driver already`, "Stop that one first.");
 }
 
@@ -46,9 +49,13 @@ export async function serveDriver<D extends Pick<Driver, "name" | "apiVersion">>
   const driver = asDriver("The definition", definition);
   const { bus = busFromEnvironment(), folder = driverFolder(homeFolder(process.env), driver.name) } = options;
   const connection = await connectBus(bus, { name: `quorate driver ${driver.name}`, maxReconnectAttempts: -1 });
-  await assertAlone(connection, driver.name).catch((error: unknown) =>
-    connection.close().then(() => Promise.reject(error)),
-  );
+  try {
+    await assertAllowed(connection, driver.name);
+    await assertAlone(connection, driver.name);
+  } catch (error) {
+    await connection.close();
+    throw error;
+  }
 
   const server = new DriverServer(connection, driver, folder);
   const answer = async (message: Msg): Promise<void> => {

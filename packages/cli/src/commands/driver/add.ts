@@ -1,7 +1,6 @@
 import { Args } from "@oclif/core";
 import { BUILT_IN_DRIVERS, describeDriver, keepDescription, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { findDaemon } from "../../daemon/reach.ts";
 import { assertLocal } from "../../daemon/remote.ts";
 import { importDriver, pathOf } from "../../third-party.ts";
 
@@ -33,6 +32,14 @@ export class DriverAdd extends QuorateCommand {
         "Give it another name.",
       );
     const description = describeDriver(driver);
+    const client = await this.daemon();
+    const rival = (await client.request("user.list", {})).users.find((user) => user.driver === name);
+    if (rival)
+      throw refusal(
+        "name-in-use",
+        `There is a remote driver named ${name} already`,
+        `Run \`quorate daemon user remove ${rival.name}\` first.`,
+      );
 
     const { editDrivers } = await import("../../daemon/home.ts");
     await editDrivers(this.home, (drivers) => {
@@ -45,8 +52,7 @@ export class DriverAdd extends QuorateCommand {
       );
     });
     await keepDescription(this.home, description);
-    const daemon = await findDaemon(this.home);
-    await daemon?.client.request("driver.reload", { name }).finally(() => daemon.client.close());
+    await client.request("driver.reload", { name });
     this.print({ name, source }, `Added the ${name} driver, from ${source}. Try: quorate init --driver ${name}`);
   }
 }

@@ -1,0 +1,55 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync } from "node:fs";
+import { afterAll, beforeAll } from "vitest";
+import { freePort } from "../../packages/sdk/src/index.ts";
+import { eventually } from "./cluster.ts";
+
+/**
+ * Three servers that Quorate does not run, with NATS's own limits, and the user's daemon set to join them. Ask for it
+ * before the user, so that it outlives the daemon.
+ */
+export function natsClusterForSuite(userOf) {
+  const cluster = {
+    nodes: [],
+    users: [{ user: "quorate", password: "joined" }],
+    async configure() {
+      for (const [index, { port, route, child }] of cluster.nodes.entries()) {
+        const routes = cluster.nodes.map((node) => `nats://127.0.0.1:${node.route}`);
+        const config = {
+          server_name: `n${index}`,
+          listen: `127.0.0.1:${port}`,
+          http: `127.0.0.1:${cluster.nodes[index].monitor}`,
+          jetstream: { store_dir: `n${index}` },
+          cluster: { name: "theirs", listen: `127.0.0.1:${route}`, routes },
+          authorization: { users: cluster.users },
+        };
+        userOf().write(`n${index}.conf`, JSON.stringify(config));
+        child?.kill("SIGHUP");
+      }
+    },
+    /** The clients' names, on the node. */
+    async clientsOf({ monitor }) {
+      const { connections } = await (await fetch(`http://127.0.0.1:${monitor}/connz`)).json();
+      return connections.map(({ name }) => name);
+    },
+  };
+  beforeAll(async () => {
+    const user = userOf();
+    const ports = new Set();
+    while (ports.size < 9) ports.add(await freePort());
+    const free = [...ports];
+    cluster.nodes = [0, 1, 2].map(() => ({ port: free.pop(), route: free.pop(), monitor: free.pop() }));
+    await cluster.configure();
+    for (const [index, node] of cluster.nodes.entries()) {
+      node.child = spawn("nats-server", ["--config", `n${index}.conf`], { cwd: user.folder, stdio: "ignore" });
+      node.ended = once(node.child, "close");
+    }
+    await eventually(() => Promise.all(cluster.nodes.map(cluster.clientsOf)), 30_000);
+    const url = cluster.nodes.map(({ port }) => `nats://127.0.0.1:${port}`);
+    mkdirSync(user.home);
+    user.write("home/config.yaml", { nats: { join: { url, ...cluster.users[0] } } });
+  });
+  afterAll(() => Promise.all(cluster.nodes.map(({ child, ended }) => child.kill("SIGKILL") && ended)));
+  return cluster;
+}
