@@ -23,7 +23,7 @@ function startWith(faults, args, env = {}) {
 
 describe.concurrent("driver test", () => {
   test("passes a sound driver in a package's folder, and then by the name that it was added under", async () => {
-    const { driver, checks } = await user.json("driver", "test", "starter", "--skip", "root,system", "--skip=network");
+    const { driver, checks } = await user.json("driver", "test", "starter", ...only("argv"));
     expect([driver, checks.map(({ id }) => id), failuresIn(checks)]).toEqual(["starter", CHECK_IDS, {}]);
     await user.quorate("driver", "add", "starter");
     const { stdout } = await user.try(["driver", "test", "starter", ...only("argv")], { cwd: user.home });

@@ -1,7 +1,7 @@
 import { Console } from "node:console";
 import { Args, Flags } from "@oclif/core";
 import type { Outcome } from "@quorate/sdk/conformance";
-import { ProblemError, problem, problemOf } from "@quorate/sdk/internal";
+import { problem, problemOf } from "@quorate/sdk/internal";
 import { EXIT, QuorateCommand } from "../../command.ts";
 import { describeOutcome, summaryOf } from "../../conformance/report.ts";
 import { INTERRUPTED, stopSignal } from "../../conformance/stop.ts";
@@ -39,12 +39,10 @@ export class DriverTest extends QuorateCommand {
     const { args, flags } = await this.parse(DriverTest);
     // What the driver logs is no part of the result.
     globalThis.console = new Console(process.stderr);
-    const { runChecks, Trial } = await import("@quorate/sdk/conformance");
-    const { skipsOf, subjectOf } = await import("../../conformance/subject.ts");
+    const { runChecks } = await import("@quorate/sdk/conformance");
+    const { openTrial, skipsOf } = await import("../../conformance/trial.ts");
     const skips = skipsOf(flags.skip ?? []);
-    const trial = await subjectOf(args.driver, flags.file)
-      .then(Trial.open)
-      .catch((error: unknown) => Promise.reject(new ProblemError({ ...problemOf(error), refused: true })));
+    const trial = await openTrial(args.driver, flags.file);
 
     const call = { signal: stopSignal(), progress: (message: string): void => tell(`         ${message}`) };
     const checks: Outcome[] = [];

@@ -1,6 +1,6 @@
 // From the command's arguments to what the conformance kit takes.
-import { CHECK_IDS, type Skips, type Subject } from "@quorate/sdk/conformance";
-import { nodesOf, quote, refusal, secretPrefix } from "@quorate/sdk/internal";
+import { CHECK_IDS, type Skips, type Subject, Trial } from "@quorate/sdk/conformance";
+import { nodesOf, ProblemError, problemOf, quote, refusal, secretPrefix } from "@quorate/sdk/internal";
 import { driverDefaults, secretsFromEnvironment } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
 import { readClusterFile } from "../file/read.ts";
@@ -20,7 +20,7 @@ function secretsFor(driver: string): Map<string, string> {
 }
 
 /** The file is checked as `create` would, but needs no name, and may list just two servers. */
-export async function subjectOf(nameOrPath: string, path: string | undefined): Promise<Subject> {
+async function subjectOf(nameOrPath: string, path: string | undefined): Promise<Subject> {
   const source = await sourceOf(nameOrPath);
   const loaded = "module" in source ? await importDriver(source.module) : undefined;
   const driver = loaded?.name ?? nameOrPath;
@@ -36,4 +36,15 @@ export async function subjectOf(nameOrPath: string, path: string | undefined): P
     patience: spec.patience,
     secrets: secretsFor(driver),
   };
+}
+
+/** No machine is made yet, so every failure is a refusal. */
+export async function openTrial(nameOrPath: string, path: string | undefined): Promise<Trial> {
+  try {
+    return await Trial.open(await subjectOf(nameOrPath, path));
+  } catch (error) {
+    const cause = problemOf(error);
+    const hint = cause.code === "bus-unreachable" ? "A remote driver needs `quorate daemon start`." : undefined;
+    throw new ProblemError({ ...cause, hint: cause.hint ?? hint, refused: true });
+  }
 }
