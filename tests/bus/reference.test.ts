@@ -1,40 +1,88 @@
-// The reference tables come from the schemas. `npx vitest run reference --update` writes them.
+// The references come from the schemas. `npx vitest run reference --update` writes them.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import specs from "@asyncapi/specs";
+import { Ajv } from "ajv";
 import { expect, test } from "vitest";
-import { z } from "zod";
+import { stringify } from "yaml";
 import { DRIVERS } from "../../packages/cli/src/drivers.ts";
-import { dotted, knownKeys, protocol, specJsonSchema } from "../../packages/sdk/src/internal.ts";
+import { calls, dotted, knownKeys, protocol, questions, specJsonSchema } from "../../packages/sdk/src/internal.ts";
+import { asyncApi, jsonSchemaOf, types } from "../support/asyncapi.ts";
 
-async function expectTable(name, head, rows) {
-  const path = fileURLToPath(new URL(`../../docs/${name}`, import.meta.url));
-  const table = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
-  const page = readFileSync(path, "utf8").replace(/(?<=<!-- generated -->\n).*(?=<!-- end -->)/s, () => table);
-  await expect(page).toMatchFileSnapshot(path);
+const inDocs = (name) => fileURLToPath(new URL(`../../docs/${name}`, import.meta.url));
+
+const table = (head, rows) =>
+  [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
+
+async function expectGenerated(name, text) {
+  const page = readFileSync(inDocs(name), "utf8").replace(/(?<=<!-- generated -->\n).*(?=<!-- end -->)/s, () => text);
+  await expect(page).toMatchFileSnapshot(inDocs(name));
 }
+
+const fieldsOf = ({ properties = {}, required = [] }) =>
+  Object.entries(properties).map(([key, field]) => [`\`${key}${required.includes(key) ? "" : "?"}\``, field]);
+
+function typeOf(schema) {
+  const { $ref, allOf, anyOf = allOf, items, properties, additionalProperties: values, type = "any" } = schema;
+  const choices = schema.enum ?? schema.examples ?? (schema.const && [schema.const]);
+  const name = $ref?.split("/").at(-1);
+  if (name) return `[${name}](bus-reference.md#${name.toLowerCase()})`;
+  if (choices) return choices.map((choice) => `\`${choice}\``).join(", ");
+  if (anyOf) return anyOf.map(typeOf).join(" or ");
+  if (items) return `list of ${typeOf(items)}`;
+  if (properties && Object.keys(properties).length > 0) return `{ ${inline(schema)} }`;
+  return values?.type ? `map of ${typeOf(values)}` : [type].flat().join(" or ");
+}
+
+const inline = (schema) =>
+  fieldsOf(schema)
+    .map(([key, field]) => `${key} ${typeOf(field)}`)
+    .join("; ");
+
+const rowsOf = (schema, ...first) =>
+  fieldsOf(schema).map(([key, field]) => [...first, key, typeOf(field), field.description ?? ""]);
 
 test("the cluster file's reference lists every described key", async () => {
   const keys = [...knownKeys(specJsonSchema(...DRIVERS))].filter(
     ({ parent, schema }) => schema.description && !parent.startsWith("agents"),
   );
-  await expectTable(
-    "cluster-file.md",
-    ["Key", "Meaning"],
-    keys.map(({ parent, key, schema }) => [`\`${dotted(parent, key)}\``, schema.description]),
+  const rows = keys.map(({ parent, key, schema }) => [`\`${dotted(parent, key)}\``, schema.description]);
+  await expectGenerated("cluster-file.md", table(["Key", "Meaning"], rows));
+});
+
+test("the bus's reference lists every request and type", async () => {
+  const requests = Object.entries(protocol).map(([method, { summary, forViewers, request, reply }]) => {
+    const rows = [...rowsOf(jsonSchemaOf(request), "request"), ...rowsOf(jsonSchemaOf(reply), "reply")];
+    const fields = table(["In", "Field", "Type", "Meaning"], rows);
+    return `### ${method}\n\n${summary}${forViewers ? " Viewers may send it." : ""}\n\n${fields}`;
+  });
+  const named = Object.entries(types).map(
+    ([name, schema]) => `### ${name}\n\n${table(["Field", "Type", "Meaning"], rowsOf(schema))}`,
+  );
+  await expectGenerated("bus-reference.md", ["## Requests\n", ...requests, "## Types\n", ...named].join("\n"));
+});
+
+test("the remote drivers' reference lists every question and call", async () => {
+  const tableOf = (kind, answer, methods) =>
+    table(
+      [kind, "Does", "Request", answer],
+      Object.entries(methods).map(([method, { summary, request, reply }]) => [
+        `\`${method}\``,
+        summary,
+        ...[request, reply].map((schema) => inline(jsonSchemaOf(schema))),
+      ]),
+    );
+  await expectGenerated(
+    "remote-drivers.md",
+    [tableOf("Question", "Reply", questions), tableOf("Call", "Result", calls)].join("\n"),
   );
 });
 
-test("the bus's reference lists every request", async () => {
-  const fields = (schema) => {
-    const { properties, required = [] } = z.toJSONSchema(schema, { io: "input" });
-    return Object.keys(properties)
-      .map((key) => `\`${key}${required.includes(key) ? "" : "?"}\``)
-      .join(", ");
-  };
-  const rows = Object.entries(protocol).map(([method, { request, reply }]) => [
-    `\`${method}\``,
-    fields(request),
-    fields(reply),
-  ]);
-  await expectTable("bus.md", ["Subject", "Request", "Reply"], rows);
+test("the AsyncAPI document is valid, and has every request", async () => {
+  const ajv = new Ajv({ strict: false, validateFormats: false, meta: false, validateSchema: false });
+  ajv.validate(specs.schemas["3.0.0"], asyncApi);
+  expect(ajv.errors).toBeNull();
+  await expect(stringify(asyncApi, { aliasDuplicateObjects: false, lineWidth: 120 })).toMatchFileSnapshot(
+    inDocs("asyncapi.yaml"),
+  );
 });

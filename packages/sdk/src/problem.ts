@@ -1,8 +1,7 @@
 import { z } from "zod";
 
 export const findingSchema = z.object({
-  /** Where in the spec, such as `servers[0].name`. */
-  path: z.string().optional(),
+  path: z.string().optional().describe("Where in the spec, such as `servers[0].name`."),
   file: z.string().optional(),
   line: z.number().optional(),
   column: z.number().optional(),
@@ -13,25 +12,21 @@ export const findingSchema = z.object({
 
 /** A secret that the daemon lacks. */
 export const needSchema = z.object({
-  /** Its name in `secrets`. */
-  secret: z.string(),
+  secret: z.string().describe("Its name in `secrets`."),
   prompt: z.string(),
-  /** For a question of yes or no: the value that means yes. */
-  consent: z.string().optional(),
+  consent: z.string().optional().describe("For a question of yes or no: the value that means yes."),
 });
 
 export const problemSchema = z.object({
   code: z.string(),
   message: z.string(),
   hint: z.string().optional(),
-  /** The outcome is unknown or the cause may pass, so the same call is worth another try. */
-  retryable: z.boolean(),
-  /** Nothing was changed. */
-  refused: z.boolean().optional(),
-  /** Each of several faults that were found together. */
-  findings: z.array(findingSchema).optional(),
-  /** With these, the same call can get further. */
-  needs: z.array(needSchema).optional(),
+  retryable: z
+    .boolean()
+    .describe("The outcome is unknown or the cause may pass, so the same call is worth another try."),
+  refused: z.boolean().optional().describe("Nothing was changed."),
+  findings: z.array(findingSchema).optional().describe("Each of several faults that were found together."),
+  needs: z.array(needSchema).optional().describe("With these, the same call can get further."),
 });
 
 export type Finding = z.infer<typeof findingSchema>;

@@ -59,13 +59,15 @@ async function isOlder({ version, build }: DaemonStatus): Promise<boolean> {
   return version === BUILD.version ? build < BUILD.time : (await import("semver")).default.lt(version, BUILD.version);
 }
 
-/** A client of a daemon that is as new as this command, unless an older one is still busy. */
+/** A client of a daemon that is as new as this command, unless an older one is busy or a service manager's. */
 export async function reachDaemon(home: string): Promise<Client> {
   const remote = remoteBus();
   if (remote) return Client.connect(remote);
   const found = await findDaemon(home);
   if (found) {
-    if (!((await isOlder(found.status)) && (await stopDaemon(found, home, true)))) return found.client;
+    if (!(await isOlder(found.status))) return found.client;
+    if (found.status.foreground) tell("Warning: the daemon is older than this command. Restart its service.");
+    if (found.status.foreground || !(await stopDaemon(found, home, true))) return found.client;
     tell("Restarting the daemon, which was older than this command.");
   }
   const { startDaemon } = await import("./start.ts");

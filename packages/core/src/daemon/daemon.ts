@@ -19,7 +19,12 @@ const runtime = (): string =>
   process.versions.deno ? `deno ${process.versions.deno}` : `node ${process.versions.node}`;
 
 /** Takes up the stored operations, answers requests until `stopping` aborts, and then shuts down in order. */
-export async function serve(container: Container, home: string, stopping: AbortController, log: Logger): Promise<void> {
+export async function serve(
+  container: Container,
+  launch: Pick<DaemonStatus, "home" | "foreground">,
+  stopping: AbortController,
+  log: Logger,
+): Promise<void> {
   const bus = await container.getAsync(BUS);
   const { connection } = bus;
   const commands = await container.getAsync(Commands);
@@ -52,7 +57,7 @@ export async function serve(container: Container, home: string, stopping: AbortC
     version: BUILD.version,
     build: BUILD.time,
     runtime: runtime(),
-    home,
+    ...launch,
     startedAt,
     runningOperations: runner.busy,
     nats: { url: bus.address.url, pid: bus.pid, version: connection.info?.version ?? "" },

@@ -1,4 +1,4 @@
-// The daemon's process. Its one argument is QUORATE_HOME, and it logs JSON lines to standard output.
+// The daemon's process. Its arguments are QUORATE_HOME and perhaps `foreground`. It logs JSON lines to standard output.
 import { chmod, mkdir } from "node:fs/promises";
 import { resolve } from "node:path";
 import { DAEMON_EXISTS, problemOf } from "@quorate/sdk/internal";
@@ -22,7 +22,7 @@ function die(err: unknown): never {
   process.exit(1);
 }
 
-async function main(home: string): Promise<number> {
+async function main(home: string, foreground: boolean): Promise<number> {
   process.umask(0o077);
   await mkdir(home, { recursive: true });
   await chmod(home, 0o700);
@@ -31,11 +31,11 @@ async function main(home: string): Promise<number> {
 
   const stopping = new AbortController();
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopping.abort(signal));
-  await serve(compose(home, new URL(import.meta.url), log), home, stopping, log);
+  await serve(compose(home, new URL(import.meta.url), log), { home, foreground }, stopping, log);
   return 0;
 }
 
 // The records are always whole, so the safe answer to a fault of our own is a new process.
 process.on("uncaughtException", die);
 process.on("unhandledRejection", die);
-main(resolve(process.argv[2] ?? ".")).then((status) => process.exit(status), die);
+main(resolve(process.argv[2] ?? "."), process.argv[3] === "foreground").then((status) => process.exit(status), die);

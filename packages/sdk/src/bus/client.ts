@@ -20,7 +20,7 @@ export class Client {
 
   /** Rides out a restart of the daemon and the loss of a server. It gives up when no server answers for ten seconds. */
   static async connect(address: BusAddress = busFromEnvironment()): Promise<Client> {
-    return new Client(await connectBus(address, { maxReconnectAttempts: 40 }));
+    return new Client(await connectBus(address, { name: "quorate client", maxReconnectAttempts: 40 }));
   }
 
   /** Repeats the request until it is answered, under one `requestId`: yours, or else a new one. */

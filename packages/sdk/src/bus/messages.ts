@@ -28,26 +28,21 @@ export const operationSchema = z.object({
   clusterId: z.string(),
   kind: open("create", "apply", "scale", "delete"),
   state: open("running", "succeeded", "failed", "refused", "cancelled"),
-  /** Of the request that started it. */
-  requestId: z.string().optional(),
+  requestId: z.string().optional().describe("Of the request that started it."),
   startedAt: z.string(),
   endedAt: z.string().optional(),
-  /** How many steps have run to their end. None means that there was nothing to do. */
-  steps: z.number(),
+  steps: z.number().describe("How many steps have run to their end. None means that there was nothing to do."),
   error: problemSchema.optional(),
-  /** Why a running operation is paused, and the secrets that it needs. */
-  paused: problemSchema.optional(),
+  paused: problemSchema.optional().describe("Why a running operation is paused, and the secrets that it needs."),
 });
 
 export const stepSchema = z.object({
-  /** Not public: ids and titles change between releases. */
-  id: z.string(),
+  id: z.string().describe("Not public: ids and titles change between releases."),
   title: z.string(),
   node: z.string().optional(),
   after: z.array(z.string()),
   holds: z.string().optional(),
-  /** How many server failures etcd survives once this step is done. */
-  survives: z.number().optional(),
+  survives: z.number().optional().describe("How many server failures etcd survives once this step is done."),
 });
 
 export const clusterSummarySchema = z.object({
@@ -58,13 +53,10 @@ export const clusterSummarySchema = z.object({
   servers: z.number(),
   agents: z.number(),
   createdAt: z.string(),
-  /** As of `observedAt`, unless an operation is running. */
-  phase: phaseSchema,
+  phase: phaseSchema.describe("As of `observedAt`, unless an operation is running."),
   observedAt: z.string().nullable(),
-  /** The API's URL from the daemon's machine. */
-  endpoint: z.string().nullable(),
-  /** The running operation, or else the last. */
-  operation: operationSchema,
+  endpoint: z.string().nullable().describe("The API's URL from the daemon's machine."),
+  operation: operationSchema.describe("The running operation, or else the last."),
 });
 
 export const nodeStatusSchema = z.object({
@@ -74,30 +66,31 @@ export const nodeStatusSchema = z.object({
   ready: z.boolean(),
   etcd: open("leader", "voter", "learner").nullable(),
   machine: open("running", "stopped", "unreachable", "unclaimed", "absent"),
-  /** Why the node is not ready. */
-  problem: z.string().nullable(),
+  problem: z.string().nullable().describe("Why the node is not ready."),
 });
 
 export const clusterStatusSchema = clusterSummarySchema.extend({
-  /** How many more servers can fail before etcd loses quorum. Null when etcd cannot be asked. */
-  faultTolerance: z.number().nullable(),
+  faultTolerance: z
+    .number()
+    .nullable()
+    .describe("How many more servers can fail before etcd loses quorum. Null when etcd cannot be asked."),
   nodes: z.array(nodeStatusSchema),
-  /** The members of an etcd that is not on the servers. */
-  externalEtcd: z.array(z.object({ endpoint: z.string(), healthy: z.boolean(), leader: z.boolean() })).optional(),
-  /** What kept the daemon from looking, where a secret would help. */
-  paused: problemSchema.optional(),
-  /** Why the cluster is not Ready. */
-  problems: z.array(z.string()),
-  /** What is worth knowing and does not affect the phase, such as a Node that Quorate did not make. */
-  notes: z.array(z.string()),
+  externalEtcd: z
+    .array(z.object({ endpoint: z.string(), healthy: z.boolean(), leader: z.boolean() }))
+    .optional()
+    .describe("The members of an etcd that is not on the servers."),
+  paused: problemSchema.optional().describe("What kept the daemon from looking, where a secret would help."),
+  problems: z.array(z.string()).describe("Why the cluster is not Ready."),
+  notes: z
+    .array(z.string())
+    .describe("What is worth knowing and does not affect the phase, such as a Node that Quorate did not make."),
 });
 
 export const eventSchema = z.object({
   cluster: z.string(),
   clusterId: z.string(),
   operation: z.string(),
-  /** Counts a cluster's events from 1, without gaps. */
-  seq: z.number(),
+  seq: z.number().describe("Counts a cluster's events from 1, without gaps."),
   time: z.string(),
   type: open(
     "operation.started",
@@ -114,19 +107,21 @@ export const eventSchema = z.object({
   ),
   message: z.string(),
   step: stepSchema.pick({ id: true, title: true, node: true }).optional(),
-  /** With `operation.planned`: how many steps each node has, and under `""` the cluster itself. */
-  planned: z.record(z.string(), z.number()).optional(),
+  planned: z
+    .record(z.string(), z.number())
+    .optional()
+    .describe('With `operation.planned`: how many steps each node has, and under `""` the cluster itself.'),
   durationMs: z.number().optional(),
 });
 
 export const daemonStatusSchema = z.object({
   pid: z.number(),
   version: z.string(),
-  /** When this copy was built, which orders builds of one version. */
-  build: z.number(),
+  build: z.number().describe("When this copy was built, which orders builds of one version."),
   runtime: z.string(),
   home: z.string(),
   startedAt: z.string(),
+  foreground: z.boolean().describe("It was started by `quorate daemon run`, so the CLI never replaces it."),
   runningOperations: z.number(),
   nats: z.object({ url: z.string(), pid: z.number().nullable(), version: z.string() }),
 });
@@ -136,20 +131,17 @@ export const ROLES = ["admin", "viewer", "driver"] as const;
 export const userSchema = z.object({
   name: z.string(),
   role: open(...ROLES),
-  /** The one driver that a user with that role may serve. */
-  driver: z.string().optional(),
+  driver: z.string().optional().describe("The one driver that a user with that role may serve."),
   createdAt: z.string(),
 });
 
 export const driverStatusSchema = z.object({
   name: z.string(),
   kind: open("built-in", "plug-in", "remote"),
-  /** A plug-in's package or path, or the user who serves a remote driver. */
-  source: z.string().nullable(),
+  source: z.string().nullable().describe("A plug-in's package or path, or the user who serves a remote driver."),
   state: open("ready", "away", "failed"),
   problem: problemSchema.optional(),
-  /** For all but the built-in drivers, once they have answered. */
-  description: descriptionSchema.optional(),
+  description: descriptionSchema.optional().describe("For all but the built-in drivers, once they have answered."),
 });
 
 export type BusUser = z.infer<typeof userSchema>;

@@ -21,7 +21,7 @@ export class DaemonRun extends QuorateCommand {
       );
     await (await import("../../daemon/home.ts")).prepareHome(this.home);
     // This process becomes the daemon, so that signals and the pid are the daemon's own.
-    process.argv.splice(2, process.argv.length, this.home);
+    process.argv.splice(2, process.argv.length, this.home, "foreground");
     await import((await import("../../daemon/process.ts")).DAEMON_ENTRY.href);
   }
 }

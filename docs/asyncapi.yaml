@@ -1,0 +1,2538 @@
+asyncapi: 3.0.0
+info:
+  title: Quorate
+  version: "1"
+  description: The daemon's side of its NATS bus. Generated from the schemas.
+defaultContentType: application/json
+servers:
+  daemon:
+    host: 127.0.0.1:{port}
+    protocol: nats
+    variables:
+      port:
+        description: As in the NATS_URL of `quorate daemon env`.
+    security:
+      - type: userPassword
+channels:
+  cluster.list:
+    address: quorate.v1.cluster.list
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          additionalProperties: false
+  cluster.list.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            clusters:
+              type: array
+              items:
+                $ref: "#/components/schemas/Cluster"
+            unreadable:
+              type: array
+              items:
+                $ref: "#/components/schemas/Problem"
+          required:
+            - clusters
+            - unreadable
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.create:
+    address: quorate.v1.cluster.create
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            spec:
+              description: A cluster file as JSON, with absolute paths and no variables.
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+                pattern: ^[^\n\0]*$
+            defaults:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties: {}
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - spec
+          additionalProperties: false
+  cluster.create.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            operation:
+              $ref: "#/components/schemas/Operation"
+          required:
+            - operation
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.apply:
+    address: quorate.v1.cluster.apply
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            spec:
+              description: A cluster file as JSON, with absolute paths and no variables.
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+                pattern: ^[^\n\0]*$
+            defaults:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties: {}
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - spec
+          additionalProperties: false
+  cluster.apply.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            operation:
+              $ref: "#/components/schemas/Operation"
+          required:
+            - operation
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.plan:
+    address: quorate.v1.cluster.plan
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            spec:
+              description: A cluster file as JSON, with absolute paths and no variables.
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+                pattern: ^[^\n\0]*$
+            defaults:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties: {}
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - spec
+          additionalProperties: false
+  cluster.plan.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            cluster:
+              type: string
+            steps:
+              type: array
+              items:
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            removes:
+              type: array
+              items:
+                type: string
+            lostVolumes:
+              type: array
+              items:
+                type: string
+          required:
+            - cluster
+            - steps
+            - partial
+            - removes
+            - lostVolumes
+      error:
+        $ref: "#/components/messages/Failure"
+  scale.plan:
+    address: quorate.v1.scale.plan
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            servers:
+              type:
+                - number
+                - string
+            agents:
+              type:
+                - number
+                - string
+            allowEven:
+              type: boolean
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  scale.plan.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            cluster:
+              type: string
+            steps:
+              type: array
+              items:
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            removes:
+              type: array
+              items:
+                type: string
+            lostVolumes:
+              type: array
+              items:
+                type: string
+          required:
+            - cluster
+            - steps
+            - partial
+            - removes
+            - lostVolumes
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.scale:
+    address: quorate.v1.cluster.scale
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            servers:
+              type:
+                - number
+                - string
+            agents:
+              type:
+                - number
+                - string
+            allowEven:
+              type: boolean
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  cluster.scale.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            operation:
+              $ref: "#/components/schemas/Operation"
+          required:
+            - operation
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.delete:
+    address: quorate.v1.cluster.delete
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  cluster.delete.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            operation:
+              anyOf:
+                - $ref: "#/components/schemas/Operation"
+                - type: "null"
+          required:
+            - operation
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.forget:
+    address: quorate.v1.cluster.forget
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  cluster.forget.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            forgotten:
+              type: boolean
+            stillClaimed:
+              type: array
+              items:
+                type: string
+          required:
+            - forgotten
+            - stillClaimed
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.unlock:
+    address: quorate.v1.cluster.unlock
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+                pattern: ^[^\n\0]*$
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+            - secrets
+          additionalProperties: false
+  cluster.unlock.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties: {}
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.status:
+    address: quorate.v1.cluster.status
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  cluster.status.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            name:
+              type: string
+            id:
+              type: string
+            driver:
+              type: string
+            kubernetesVersion:
+              type:
+                - string
+                - "null"
+            servers:
+              type: number
+            agents:
+              type: number
+            createdAt:
+              type: string
+            phase:
+              type: string
+              examples:
+                - Creating
+                - Updating
+                - Deleting
+                - Ready
+                - AwaitingNetwork
+                - Degraded
+                - Unavailable
+                - Stopped
+                - Failed
+                - NeedsCredentials
+                - Unknown
+              description: As of `observedAt`, unless an operation is running.
+            observedAt:
+              type:
+                - string
+                - "null"
+            endpoint:
+              description: The API's URL from the daemon's machine.
+              type:
+                - string
+                - "null"
+            operation:
+              description: The running operation, or else the last.
+              allOf:
+                - $ref: "#/components/schemas/Operation"
+            faultTolerance:
+              description: How many more servers can fail before etcd loses quorum. Null when etcd cannot be asked.
+              type:
+                - number
+                - "null"
+            nodes:
+              type: array
+              items:
+                $ref: "#/components/schemas/Node"
+            externalEtcd:
+              description: The members of an etcd that is not on the servers.
+              type: array
+              items:
+                type: object
+                properties:
+                  endpoint:
+                    type: string
+                  healthy:
+                    type: boolean
+                  leader:
+                    type: boolean
+                required:
+                  - endpoint
+                  - healthy
+                  - leader
+            paused:
+              description: What kept the daemon from looking, where a secret would help.
+              allOf:
+                - $ref: "#/components/schemas/Problem"
+            problems:
+              type: array
+              items:
+                type: string
+              description: Why the cluster is not Ready.
+            notes:
+              type: array
+              items:
+                type: string
+              description: What is worth knowing and does not affect the phase, such as a Node that Quorate did not make.
+          required:
+            - name
+            - id
+            - driver
+            - kubernetesVersion
+            - servers
+            - agents
+            - createdAt
+            - phase
+            - observedAt
+            - endpoint
+            - operation
+            - faultTolerance
+            - nodes
+            - problems
+            - notes
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.spec:
+    address: quorate.v1.cluster.spec
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  cluster.spec.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            spec:
+              type: object
+              properties: {}
+              additionalProperties: {}
+          required:
+            - spec
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.kubeconfig:
+    address: quorate.v1.cluster.kubeconfig
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  cluster.kubeconfig.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            context:
+              type: string
+            kubeconfig:
+              type: string
+          required:
+            - context
+            - kubeconfig
+      error:
+        $ref: "#/components/messages/Failure"
+  operation.get:
+    address: quorate.v1.operation.get
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            id:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            name:
+              type:
+                - string
+                - number
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          additionalProperties: false
+  operation.get.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            operation:
+              $ref: "#/components/schemas/Operation"
+          required:
+            - operation
+      error:
+        $ref: "#/components/messages/Failure"
+  operation.wait:
+    address: quorate.v1.operation.wait
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            id:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            name:
+              type:
+                - string
+                - number
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          additionalProperties: false
+  operation.wait.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            operation:
+              $ref: "#/components/schemas/Operation"
+          required:
+            - operation
+      error:
+        $ref: "#/components/messages/Failure"
+  operation.cancel:
+    address: quorate.v1.operation.cancel
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            id:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            name:
+              type:
+                - string
+                - number
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          additionalProperties: false
+  operation.cancel.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            operation:
+              $ref: "#/components/schemas/Operation"
+          required:
+            - operation
+      error:
+        $ref: "#/components/messages/Failure"
+  event.list:
+    address: quorate.v1.event.list
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            after:
+              description: Only events with a higher `seq`.
+              type: integer
+              minimum: 0
+              maximum: 9007199254740991
+            since:
+              description: Only events from this time on.
+              type: string
+              format: date-time
+              pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|([+-](?:[01]\d|2[0-3]):[0-5]\d)))$
+            operation:
+              description: Only this operation's events.
+              type: string
+              pattern: ^[\w-]{1,64}$
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  event.list.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            events:
+              type: array
+              items:
+                $ref: "#/components/schemas/Event"
+            more:
+              type: boolean
+          required:
+            - events
+            - more
+      error:
+        $ref: "#/components/messages/Failure"
+  machine.exec:
+    address: quorate.v1.machine.exec
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            node:
+              type: string
+            argv:
+              minItems: 1
+              type: array
+              items:
+                type: string
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+            - node
+            - argv
+            - stream
+          additionalProperties: false
+  machine.exec.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties: {}
+      error:
+        $ref: "#/components/messages/Failure"
+  driver.list:
+    address: quorate.v1.driver.list
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          additionalProperties: false
+  driver.list.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            drivers:
+              type: array
+              items:
+                $ref: "#/components/schemas/Driver"
+          required:
+            - drivers
+      error:
+        $ref: "#/components/messages/Failure"
+  driver.reload:
+    address: quorate.v1.driver.reload
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type: string
+              pattern: ^[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  driver.reload.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties: {}
+      error:
+        $ref: "#/components/messages/Failure"
+  user.list:
+    address: quorate.v1.user.list
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          additionalProperties: false
+  user.list.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            users:
+              type: array
+              items:
+                $ref: "#/components/schemas/User"
+          required:
+            - users
+      error:
+        $ref: "#/components/messages/Failure"
+  user.add:
+    address: quorate.v1.user.add
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type: string
+              pattern: ^[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
+            role:
+              type: string
+              enum:
+                - admin
+                - viewer
+                - driver
+            driver:
+              type: string
+              pattern: ^[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+            - role
+          additionalProperties: false
+  user.add.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            user:
+              $ref: "#/components/schemas/User"
+            env:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+              description: "`NATS_URL`, `NATS_USER`, `NATS_PASSWORD` and the like."
+            serverEntry:
+              description: "On a joined NATS cluster: what to add to its `users`."
+              type: object
+              properties: {}
+              additionalProperties: {}
+          required:
+            - user
+            - env
+      error:
+        $ref: "#/components/messages/Failure"
+  user.remove:
+    address: quorate.v1.user.remove
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type: string
+              pattern: ^[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  user.remove.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            removed:
+              type: boolean
+            enforced:
+              type: boolean
+              description: False on a joined NATS cluster.
+          required:
+            - removed
+            - enforced
+      error:
+        $ref: "#/components/messages/Failure"
+  daemon.status:
+    address: quorate.v1.daemon.status
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          additionalProperties: false
+  daemon.status.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            pid:
+              type: number
+            version:
+              type: string
+            build:
+              type: number
+              description: When this copy was built, which orders builds of one version.
+            runtime:
+              type: string
+            home:
+              type: string
+            startedAt:
+              type: string
+            foreground:
+              type: boolean
+              description: It was started by `quorate daemon run`, so the CLI never replaces it.
+            runningOperations:
+              type: number
+            nats:
+              type: object
+              properties:
+                url:
+                  type: string
+                pid:
+                  type:
+                    - number
+                    - "null"
+                version:
+                  type: string
+              required:
+                - url
+                - pid
+                - version
+          required:
+            - pid
+            - version
+            - build
+            - runtime
+            - home
+            - startedAt
+            - foreground
+            - runningOperations
+            - nats
+      error:
+        $ref: "#/components/messages/Failure"
+  daemon.stop:
+    address: quorate.v1.daemon.stop
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            ifIdle:
+              type: boolean
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          additionalProperties: false
+  daemon.stop.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            stopping:
+              type: boolean
+          required:
+            - stopping
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.describe:
+    address: quorate.v1.drivers.{driver}.describe
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties: {}
+  drivers.describe.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            apiVersion:
+              type: number
+            name:
+              type: string
+            supplies:
+              type: string
+              enum:
+                - equipped
+                - bare
+                - borrowed
+            exposes:
+              type: boolean
+            settings:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+            machineSettings:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+          required:
+            - apiVersion
+            - name
+            - settings
+            - machineSettings
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.validate:
+    address: quorate.v1.drivers.{driver}.validate
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            settings:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+            machines:
+              type: array
+              items:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties: {}
+          required:
+            - settings
+            - machines
+  drivers.validate.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            issues:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: array
+                    items:
+                      type:
+                        - string
+                        - number
+                  message:
+                    type: string
+                  hint:
+                    type: string
+                required:
+                  - path
+                  - message
+          required:
+            - issues
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.complete:
+    address: quorate.v1.drivers.{driver}.complete
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            settings:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+            kubernetesVersion:
+              type: string
+          required:
+            - settings
+  drivers.complete.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            settings:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+          required:
+            - settings
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.patience:
+    address: quorate.v1.drivers.{driver}.patience
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            settings:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+          required:
+            - settings
+  drivers.patience.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            patience:
+              type: integer
+              minimum: 1
+              maximum: 100
+          required:
+            - patience
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.open:
+    address: quorate.v1.drivers.{driver}.open
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            cluster:
+              type: object
+              properties:
+                id:
+                  type: string
+                name:
+                  type: string
+              required:
+                - id
+                - name
+            settings:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties: {}
+            machines:
+              type: array
+              items:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  slot:
+                    type: number
+                  settings:
+                    type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties: {}
+                  needs:
+                    type: object
+                    properties:
+                      memoryBytes:
+                        type: number
+                      inotifyInstances:
+                        type: number
+                    required:
+                      - memoryBytes
+                      - inotifyInstances
+                required:
+                  - name
+                  - slot
+                  - settings
+                  - needs
+            reservedRanges:
+              type: array
+              items:
+                type: string
+            patience:
+              type: number
+          required:
+            - fleet
+            - cluster
+            - settings
+            - machines
+            - reservedRanges
+            - patience
+  drivers.open.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties: {}
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.check:
+    address: quorate.v1.drivers.{driver}.check
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+          required:
+            - fleet
+            - stream
+            - secrets
+  drivers.check.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.ensure:
+    address: quorate.v1.drivers.{driver}.ensure
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            machine:
+              type: string
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+          required:
+            - machine
+            - fleet
+            - stream
+            - secrets
+  drivers.ensure.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.list:
+    address: quorate.v1.drivers.{driver}.list
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+          required:
+            - fleet
+            - stream
+            - secrets
+  drivers.list.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.exec:
+    address: quorate.v1.drivers.{driver}.exec
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            machine:
+              type: string
+            argv:
+              minItems: 1
+              type: array
+              items:
+                type: string
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+          required:
+            - machine
+            - argv
+            - fleet
+            - stream
+            - secrets
+  drivers.exec.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.release:
+    address: quorate.v1.drivers.{driver}.release
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            machines:
+              anyOf:
+                - type: string
+                  const: all
+                - type: array
+                  items:
+                    type: string
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+          required:
+            - machines
+            - fleet
+            - stream
+            - secrets
+  drivers.release.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.connect:
+    address: quorate.v1.drivers.{driver}.connect
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            machine:
+              type: string
+            target:
+              type: object
+              properties:
+                host:
+                  type: string
+                  pattern: ^[\w.-]+$
+                port:
+                  type: integer
+                  minimum: 1
+                  maximum: 65535
+              required:
+                - host
+                - port
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+          required:
+            - machine
+            - target
+            - fleet
+            - stream
+            - secrets
+  drivers.connect.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.expose:
+    address: quorate.v1.drivers.{driver}.expose
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            machines:
+              type: array
+              items:
+                type: string
+            port:
+              type: integer
+              minimum: 1
+              maximum: 65535
+            healthPath:
+              type: string
+            localPort:
+              type: integer
+              minimum: 1
+              maximum: 65535
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+          required:
+            - machines
+            - port
+            - healthPath
+            - localPort
+            - fleet
+            - stream
+            - secrets
+  drivers.expose.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.power:
+    address: quorate.v1.drivers.{driver}.power
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            machine:
+              type: string
+            state:
+              type: string
+              enum:
+                - on
+                - off
+                - cut
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+          required:
+            - machine
+            - state
+            - fleet
+            - stream
+            - secrets
+  drivers.power.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+      error:
+        $ref: "#/components/messages/Failure"
+  events:
+    address: quorate.v1.events.{cluster}.{operation}
+    parameters:
+      cluster: {}
+      operation: {}
+    messages:
+      event:
+        payload:
+          $ref: "#/components/schemas/Event"
+  stream:
+    address: quorate.v1.stream.{stream}.{receiver}.{channel}
+    description: See Streams in bus.md.
+    parameters:
+      stream: {}
+      receiver: {}
+      channel: {}
+    messages:
+      chunk:
+        $ref: "#/components/messages/Chunk"
+  drivers.stream:
+    address: quorate.v1.drivers.{driver}.stream.{stream}.{receiver}.{channel}
+    description: See Streams in bus.md.
+    parameters:
+      driver: {}
+      stream: {}
+      receiver: {}
+      channel: {}
+    messages:
+      chunk:
+        $ref: "#/components/messages/Chunk"
+operations:
+  cluster.list:
+    action: receive
+    summary: Lists the clusters, each as it was last seen.
+    channel:
+      $ref: "#/channels/cluster.list"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.list.reply"
+    x-role: viewer
+  cluster.create:
+    action: receive
+    summary: Starts to create a cluster. It refuses a name in use.
+    channel:
+      $ref: "#/channels/cluster.create"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.create.reply"
+    x-role: admin
+  cluster.apply:
+    action: receive
+    summary: Starts to create a cluster, or to bring it in line with the spec.
+    channel:
+      $ref: "#/channels/cluster.apply"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.apply.reply"
+    x-role: admin
+  cluster.plan:
+    action: receive
+    summary: Gives the steps that `cluster.apply` would take.
+    channel:
+      $ref: "#/channels/cluster.plan"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.plan.reply"
+    x-role: admin
+  scale.plan:
+    action: receive
+    summary: Gives the steps that `cluster.scale` would take.
+    channel:
+      $ref: "#/channels/scale.plan"
+    reply:
+      channel:
+        $ref: "#/channels/scale.plan.reply"
+    x-role: admin
+  cluster.scale:
+    action: receive
+    summary: Starts to change the number of servers or agents.
+    channel:
+      $ref: "#/channels/cluster.scale"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.scale.reply"
+    x-role: admin
+  cluster.delete:
+    action: receive
+    summary: Starts to remove a cluster. With no such cluster, `operation` is null.
+    channel:
+      $ref: "#/channels/cluster.delete"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.delete.reply"
+    x-role: admin
+  cluster.forget:
+    action: receive
+    summary: Drops a cluster's record, and leaves it running.
+    channel:
+      $ref: "#/channels/cluster.forget"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.forget.reply"
+    x-role: admin
+  cluster.unlock:
+    action: receive
+    summary: Gives the daemon secrets for a cluster, to hold in memory.
+    channel:
+      $ref: "#/channels/cluster.unlock"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.unlock.reply"
+    x-role: admin
+  cluster.status:
+    action: receive
+    summary: Takes a fresh look at a cluster.
+    channel:
+      $ref: "#/channels/cluster.status"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.status.reply"
+    x-role: viewer
+  cluster.spec:
+    action: receive
+    summary: Gives a cluster's stored spec.
+    channel:
+      $ref: "#/channels/cluster.spec"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.spec.reply"
+    x-role: viewer
+  cluster.kubeconfig:
+    action: receive
+    summary: Gives an administrator's kubeconfig.
+    channel:
+      $ref: "#/channels/cluster.kubeconfig"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.kubeconfig.reply"
+    x-role: admin
+  operation.get:
+    action: receive
+    summary: Gives an operation by its `id`, or a cluster's running or last one by `name`.
+    channel:
+      $ref: "#/channels/operation.get"
+    reply:
+      channel:
+        $ref: "#/channels/operation.get.reply"
+    x-role: viewer
+  operation.wait:
+    action: receive
+    summary: Answers when the operation ends, or after `timeoutMs`.
+    channel:
+      $ref: "#/channels/operation.wait"
+    reply:
+      channel:
+        $ref: "#/channels/operation.wait.reply"
+    x-role: viewer
+  operation.cancel:
+    action: receive
+    summary: Stops an operation at a safe point.
+    channel:
+      $ref: "#/channels/operation.cancel"
+    reply:
+      channel:
+        $ref: "#/channels/operation.cancel.reply"
+    x-role: admin
+  event.list:
+    action: receive
+    summary: Gives a page of a cluster's stored events.
+    channel:
+      $ref: "#/channels/event.list"
+    reply:
+      channel:
+        $ref: "#/channels/event.list.reply"
+    x-role: viewer
+  machine.exec:
+    action: receive
+    summary: Runs a command as root on a node's machine, over a stream.
+    channel:
+      $ref: "#/channels/machine.exec"
+    reply:
+      channel:
+        $ref: "#/channels/machine.exec.reply"
+    x-role: admin
+  driver.list:
+    action: receive
+    summary: Lists the drivers, and says which of them answer.
+    channel:
+      $ref: "#/channels/driver.list"
+    reply:
+      channel:
+        $ref: "#/channels/driver.list.reply"
+    x-role: viewer
+  driver.reload:
+    action: receive
+    summary: Restarts or ends a plug-in, as the daemon's config file has it now.
+    channel:
+      $ref: "#/channels/driver.reload"
+    reply:
+      channel:
+        $ref: "#/channels/driver.reload.reply"
+    x-role: admin
+  user.list:
+    action: receive
+    summary: Lists the users of the bus, without their passwords.
+    channel:
+      $ref: "#/channels/user.list"
+    reply:
+      channel:
+        $ref: "#/channels/user.list.reply"
+    x-role: admin
+  user.add:
+    action: receive
+    summary: Adds a user, and gives the password this once.
+    channel:
+      $ref: "#/channels/user.add"
+    reply:
+      channel:
+        $ref: "#/channels/user.add.reply"
+    x-role: admin
+  user.remove:
+    action: receive
+    summary: Removes a user, and ends its connections.
+    channel:
+      $ref: "#/channels/user.remove"
+    reply:
+      channel:
+        $ref: "#/channels/user.remove.reply"
+    x-role: admin
+  daemon.status:
+    action: receive
+    summary: Says which daemon this is.
+    channel:
+      $ref: "#/channels/daemon.status"
+    reply:
+      channel:
+        $ref: "#/channels/daemon.status.reply"
+    x-role: viewer
+  daemon.stop:
+    action: receive
+    summary: Stops the daemon. Operations carry on at its next start.
+    channel:
+      $ref: "#/channels/daemon.stop"
+    reply:
+      channel:
+        $ref: "#/channels/daemon.stop.reply"
+    x-role: admin
+  drivers.describe:
+    action: send
+    summary: Says what the driver is.
+    channel:
+      $ref: "#/channels/drivers.describe"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.describe.reply"
+  drivers.validate:
+    action: send
+    summary: Optional. Finds the faults that a JSON Schema cannot. A path begins with `settings`, or with `machines` and an
+      index.
+    channel:
+      $ref: "#/channels/drivers.validate"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.validate.reply"
+  drivers.complete:
+    action: send
+    summary: Optional. Fills in the defaults that a new cluster keeps.
+    channel:
+      $ref: "#/channels/drivers.complete"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.complete.reply"
+  drivers.patience:
+    action: send
+    summary: Optional. Gives a new cluster's default `patience`.
+    channel:
+      $ref: "#/channels/drivers.patience"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.patience.reply"
+  drivers.open:
+    action: send
+    summary: Remembers a cluster's machines under the id `fleet`. It touches none.
+    channel:
+      $ref: "#/channels/drivers.open"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.open.reply"
+  drivers.check:
+    action: send
+    summary: Finds why the missing machines cannot be made.
+    channel:
+      $ref: "#/channels/drivers.check"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.check.reply"
+    x-result:
+      type: object
+      properties:
+        problems:
+          type: array
+          items:
+            $ref: "#/components/schemas/Problem"
+      required:
+        - problems
+  drivers.ensure:
+    action: send
+    summary: Makes, claims or starts a machine.
+    channel:
+      $ref: "#/channels/drivers.ensure"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.ensure.reply"
+    x-result:
+      type: object
+      properties:
+        machine:
+          type: object
+          properties:
+            name:
+              type: string
+            state:
+              type: string
+              enum:
+                - running
+                - stopped
+                - unreachable
+                - unclaimed
+            why:
+              type: string
+            address:
+              type: string
+            isolation:
+              type: string
+              enum:
+                - none
+                - container
+                - rootless-container
+          required:
+            - name
+            - state
+            - address
+            - isolation
+      required:
+        - machine
+  drivers.list:
+    action: send
+    summary: Lists the machines that exist.
+    channel:
+      $ref: "#/channels/drivers.list"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.list.reply"
+    x-result:
+      type: object
+      properties:
+        machines:
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+              state:
+                type: string
+                enum:
+                  - running
+                  - stopped
+                  - unreachable
+                  - unclaimed
+              why:
+                type: string
+              address:
+                type: string
+              isolation:
+                type: string
+                enum:
+                  - none
+                  - container
+                  - rootless-container
+            required:
+              - name
+              - state
+              - address
+              - isolation
+      required:
+        - machines
+  drivers.exec:
+    action: send
+    summary: Runs a command as root.
+    channel:
+      $ref: "#/channels/drivers.exec"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.exec.reply"
+    x-result:
+      type: object
+      properties:
+        exitCode:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+      required:
+        - exitCode
+  drivers.release:
+    action: send
+    summary: Removes the named machines, or `"all"`.
+    channel:
+      $ref: "#/channels/drivers.release"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.release.reply"
+    x-result:
+      type: object
+      properties: {}
+  drivers.connect:
+    action: send
+    summary: Optional. Connects to a port, as the machine sees it.
+    channel:
+      $ref: "#/channels/drivers.connect"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.connect.reply"
+    x-result:
+      type: object
+      properties: {}
+  drivers.expose:
+    action: send
+    summary: For a driver that `exposes`. Puts one address in front of the machines.
+    channel:
+      $ref: "#/channels/drivers.expose"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.expose.reply"
+    x-result:
+      type: object
+      properties:
+        endpoint:
+          type: object
+          properties:
+            host:
+              type: string
+              pattern: ^[\w.-]+$
+            port:
+              type: integer
+              minimum: 1
+              maximum: 65535
+          required:
+            - host
+            - port
+      required:
+        - endpoint
+  drivers.power:
+    action: send
+    summary: Optional. Turns a machine `on` or `off`, or `cut`s its power.
+    channel:
+      $ref: "#/channels/drivers.power"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.power.reply"
+    x-result:
+      type: object
+      properties: {}
+  events:
+    action: send
+    channel:
+      $ref: "#/channels/events"
+components:
+  schemas:
+    Problem:
+      type: object
+      properties:
+        code:
+          type: string
+        message:
+          type: string
+        hint:
+          type: string
+        retryable:
+          type: boolean
+          description: The outcome is unknown or the cause may pass, so the same call is worth another try.
+        refused:
+          description: Nothing was changed.
+          type: boolean
+        findings:
+          description: Each of several faults that were found together.
+          type: array
+          items:
+            $ref: "#/components/schemas/Finding"
+        needs:
+          description: With these, the same call can get further.
+          type: array
+          items:
+            $ref: "#/components/schemas/Need"
+      required:
+        - code
+        - message
+        - retryable
+    Finding:
+      type: object
+      properties:
+        path:
+          description: Where in the spec, such as `servers[0].name`.
+          type: string
+        file:
+          type: string
+        line:
+          type: number
+        column:
+          type: number
+        code:
+          type: string
+        message:
+          type: string
+        hint:
+          type: string
+      required:
+        - message
+    Need:
+      type: object
+      properties:
+        secret:
+          type: string
+          description: Its name in `secrets`.
+        prompt:
+          type: string
+        consent:
+          description: "For a question of yes or no: the value that means yes."
+          type: string
+      required:
+        - secret
+        - prompt
+    Operation:
+      type: object
+      properties:
+        id:
+          type: string
+        cluster:
+          type: string
+        clusterId:
+          type: string
+        kind:
+          type: string
+          examples:
+            - create
+            - apply
+            - scale
+            - delete
+        state:
+          type: string
+          examples:
+            - running
+            - succeeded
+            - failed
+            - refused
+            - cancelled
+        requestId:
+          description: Of the request that started it.
+          type: string
+        startedAt:
+          type: string
+        endedAt:
+          type: string
+        steps:
+          type: number
+          description: How many steps have run to their end. None means that there was nothing to do.
+        error:
+          allOf:
+            - $ref: "#/components/schemas/Problem"
+        paused:
+          description: Why a running operation is paused, and the secrets that it needs.
+          allOf:
+            - $ref: "#/components/schemas/Problem"
+      required:
+        - id
+        - cluster
+        - clusterId
+        - kind
+        - state
+        - startedAt
+        - steps
+    Step:
+      type: object
+      properties:
+        id:
+          type: string
+          description: "Not public: ids and titles change between releases."
+        title:
+          type: string
+        node:
+          type: string
+        after:
+          type: array
+          items:
+            type: string
+        holds:
+          type: string
+        survives:
+          description: How many server failures etcd survives once this step is done.
+          type: number
+      required:
+        - id
+        - title
+        - after
+    Cluster:
+      type: object
+      properties:
+        name:
+          type: string
+        id:
+          type: string
+        driver:
+          type: string
+        kubernetesVersion:
+          type:
+            - string
+            - "null"
+        servers:
+          type: number
+        agents:
+          type: number
+        createdAt:
+          type: string
+        phase:
+          type: string
+          examples:
+            - Creating
+            - Updating
+            - Deleting
+            - Ready
+            - AwaitingNetwork
+            - Degraded
+            - Unavailable
+            - Stopped
+            - Failed
+            - NeedsCredentials
+            - Unknown
+          description: As of `observedAt`, unless an operation is running.
+        observedAt:
+          type:
+            - string
+            - "null"
+        endpoint:
+          description: The API's URL from the daemon's machine.
+          type:
+            - string
+            - "null"
+        operation:
+          description: The running operation, or else the last.
+          allOf:
+            - $ref: "#/components/schemas/Operation"
+      required:
+        - name
+        - id
+        - driver
+        - kubernetesVersion
+        - servers
+        - agents
+        - createdAt
+        - phase
+        - observedAt
+        - endpoint
+        - operation
+    Node:
+      type: object
+      properties:
+        name:
+          type: string
+        role:
+          type: string
+          examples:
+            - server
+            - agent
+        address:
+          type:
+            - string
+            - "null"
+        ready:
+          type: boolean
+        etcd:
+          anyOf:
+            - type: string
+              examples:
+                - leader
+                - voter
+                - learner
+            - type: "null"
+        machine:
+          type: string
+          examples:
+            - running
+            - stopped
+            - unreachable
+            - unclaimed
+            - absent
+        problem:
+          description: Why the node is not ready.
+          type:
+            - string
+            - "null"
+      required:
+        - name
+        - role
+        - address
+        - ready
+        - etcd
+        - machine
+        - problem
+    Event:
+      type: object
+      properties:
+        cluster:
+          type: string
+        clusterId:
+          type: string
+        operation:
+          type: string
+        seq:
+          type: number
+          description: Counts a cluster's events from 1, without gaps.
+        time:
+          type: string
+        type:
+          type: string
+          examples:
+            - operation.started
+            - operation.resumed
+            - operation.planned
+            - operation.progress
+            - operation.warning
+            - operation.ended
+            - step.started
+            - step.progress
+            - step.succeeded
+            - step.failed
+            - step.cancelled
+        message:
+          type: string
+        step:
+          type: object
+          properties:
+            id:
+              type: string
+              description: "Not public: ids and titles change between releases."
+            title:
+              type: string
+            node:
+              type: string
+          required:
+            - id
+            - title
+        planned:
+          description: 'With `operation.planned`: how many steps each node has, and under `""` the cluster itself.'
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties:
+            type: number
+        durationMs:
+          type: number
+      required:
+        - cluster
+        - clusterId
+        - operation
+        - seq
+        - time
+        - type
+        - message
+    User:
+      type: object
+      properties:
+        name:
+          type: string
+        role:
+          type: string
+          examples:
+            - admin
+            - viewer
+            - driver
+        driver:
+          description: The one driver that a user with that role may serve.
+          type: string
+        createdAt:
+          type: string
+      required:
+        - name
+        - role
+        - createdAt
+    Driver:
+      type: object
+      properties:
+        name:
+          type: string
+        kind:
+          type: string
+          examples:
+            - built-in
+            - plug-in
+            - remote
+        source:
+          description: A plug-in's package or path, or the user who serves a remote driver.
+          type:
+            - string
+            - "null"
+        state:
+          type: string
+          examples:
+            - ready
+            - away
+            - failed
+        problem:
+          allOf:
+            - $ref: "#/components/schemas/Problem"
+        description:
+          description: For all but the built-in drivers, once they have answered.
+          allOf:
+            - $ref: "#/components/schemas/Description"
+      required:
+        - name
+        - kind
+        - source
+        - state
+    Description:
+      type: object
+      properties:
+        apiVersion:
+          type: number
+        name:
+          type: string
+        supplies:
+          type: string
+          enum:
+            - equipped
+            - bare
+            - borrowed
+        exposes:
+          type: boolean
+        settings:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+        machineSettings:
+          type: object
+          propertyNames:
+            type: string
+          additionalProperties: {}
+      required:
+        - apiVersion
+        - name
+        - settings
+        - machineSettings
+  messages:
+    Failure:
+      payload:
+        type: object
+        properties:
+          error:
+            $ref: "#/components/schemas/Problem"
+        required:
+          - error
+    Chunk:
+      contentType: application/octet-stream
+      headers:
+        type: object
+        properties:
+          Quorate-Seq:
+            type: string
+            pattern: ^[0-9]+$
