@@ -1924,7 +1924,8 @@ operations:
         $ref: "#/channels/drivers.describe.reply"
   drivers.validate:
     action: send
-    summary: Optional. Finds the faults that a JSON Schema cannot. A path begins with `settings`, or with `machines` and an
+    summary:
+      Optional. Finds the faults that a JSON Schema cannot. A path begins with `settings`, or with `machines` and an
       index.
     channel:
       $ref: "#/channels/drivers.validate"

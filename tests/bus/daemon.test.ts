@@ -1,9 +1,9 @@
-import { chmodSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { eventually } from "../support/cluster.ts";
 import { describeWith } from "../support/needs.ts";
-import { isAlive, lines } from "../support/run.ts";
+import { isAlive, lines, start } from "../support/run.ts";
 import { BIN, userForTest } from "../support/user.ts";
 
 const RUNTIMES = { node: [process.execPath, BIN], deno: ["deno", "run", "-A", "--node-modules-dir=manual", BIN] };
@@ -60,6 +60,35 @@ for (const [runtime, command] of Object.entries(RUNTIMES)) {
     });
   });
 }
+
+describeWith(["nats-server"], "a daemon that is older than the CLI", () => {
+  /** Runs a copy of the package that says that it was built long ago. */
+  async function olderDaemon(user, how) {
+    const [checkout, copy] = [join(BIN, "../.."), join(user.folder, "older")];
+    const { build } = await user.json("daemon", "start");
+    await user.quorate("daemon", "stop");
+    for (const part of ["bin", "dist", "package.json"])
+      cpSync(join(checkout, part), join(copy, part), { recursive: true });
+    symlinkSync(join(checkout, "node_modules"), join(copy, "node_modules"));
+    for (const name of readdirSync(join(copy, "dist")).filter((each) => each.endsWith(".js"))) {
+      const path = join(copy, "dist", name);
+      writeFileSync(path, readFileSync(path, "utf8").replaceAll(String(build), "1"));
+    }
+    const { ended } = start(process.execPath, [join(copy, "bin/quorate.js"), "daemon", how], { env: user.env });
+    if (how === "start") await ended;
+    await eventually(async () => expect((await user.json("daemon", "status")).build).toBe(1), 30_000);
+  }
+
+  test.each([
+    ["start", "Restarting the daemon", false],
+    ["run", "Restart its service", true],
+  ])("after `daemon %s` gets: %s", async (how, message, kept) => {
+    const user = userForTest();
+    await olderDaemon(user, how);
+    expect(await user.try(["list"])).toMatchObject({ status: 0, stderr: expect.stringContaining(message) });
+    expect((await user.json("daemon", "status")).build === 1).toBe(kept);
+  });
+});
 
 describeWith(["nats-server"], "the daemon's home", () => {
   const withFile = (path, content) => {

@@ -19,9 +19,10 @@ describeWith(["nats-server"], "a daemon that joins a NATS cluster", () => {
     return client;
   }
 
-  test("runs no server, and keeps its events on all three", async () => {
+  test("runs no server, and keeps its events on all three, also across a restart", async () => {
     expect((await user.try(["create", "kept"])).stderr).toContain("docker-unreachable");
-    expect((await user.json("daemon", "status")).nats.pid).toBeNull();
+    await user.quorate("daemon", "stop");
+    expect((await user.json("daemon", "start")).nats.pid).toBeNull();
     const manager = await (await connectForTest(await user.json("daemon", "env"))).jetstreamManager();
     expect(await manager.streams.info("QUORATE_EVENTS_V1")).toMatchObject({
       config: { num_replicas: 3, max_bytes: 128 * 2 ** 20, max_age: 30 * 86_400e9 },

@@ -78,7 +78,7 @@ test("the remote drivers' reference lists every question and call", async () => 
   );
 });
 
-test("the AsyncAPI document is valid, and has every request", async () => {
+test("the AsyncAPI document is valid and current", async () => {
   const ajv = new Ajv({ strict: false, validateFormats: false, meta: false, validateSchema: false });
   ajv.validate(specs.schemas["3.0.0"], asyncApi);
   expect(ajv.errors).toBeNull();

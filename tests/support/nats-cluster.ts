@@ -1,9 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync } from "node:fs";
-import { afterAll, beforeAll } from "vitest";
+import { afterAll, beforeAll, expect } from "vitest";
 import { freePort } from "../../packages/sdk/src/index.ts";
 import { eventually } from "./cluster.ts";
+
+const monitored = async ({ monitor }, page) => (await fetch(`http://127.0.0.1:${monitor}/${page}`)).json();
 
 /**
  * Three servers that Quorate does not run, with NATS's own limits, and the user's daemon set to join them. Ask for it
@@ -29,10 +31,7 @@ export function natsClusterForSuite(userOf) {
       }
     },
     /** The clients' names, on the node. */
-    async clientsOf({ monitor }) {
-      const { connections } = await (await fetch(`http://127.0.0.1:${monitor}/connz`)).json();
-      return connections.map(({ name }) => name);
-    },
+    clientsOf: async (node) => (await monitored(node, "connz")).connections.map(({ name }) => name),
   };
   beforeAll(async () => {
     const user = userOf();
@@ -45,7 +44,12 @@ export function natsClusterForSuite(userOf) {
       node.child = spawn("nats-server", ["--config", `n${index}.conf`], { cwd: user.folder, stdio: "ignore" });
       node.ended = once(node.child, "close");
     }
-    await eventually(() => Promise.all(cluster.nodes.map(cluster.clientsOf)), 30_000);
+    // Their first election can take several rounds of up to 9 s, and the daemon waits for only 30 s.
+    await eventually(async () => {
+      const views = await Promise.all(cluster.nodes.map((node) => monitored(node, "jsz")));
+      const followers = views.flatMap(({ meta_cluster }) => meta_cluster?.replicas ?? []);
+      expect(followers).toMatchObject([{ current: true }, { current: true }]);
+    }, 90_000);
     const url = cluster.nodes.map(({ port }) => `nats://127.0.0.1:${port}`);
     mkdirSync(user.home);
     user.write("home/config.yaml", { nats: { join: { url, ...cluster.users[0] } } });
