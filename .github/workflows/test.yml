@@ -1,5 +1,5 @@
 # The same tests as .ci/run, on the runner's own Docker engine and so on kindest/node.
-# The SSH tests need the lab's hosts, and are left out.
+# The tests that need the lab's hosts or images are left out.
 name: test
 
 on:
@@ -17,7 +17,7 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-node@v7
@@ -32,4 +32,4 @@ jobs:
           sudo chmod +x /usr/local/bin/kubectl
           sudo sysctl fs.inotify.max_user_instances=1024
       - run: npm test
-      - run: npm run test:e2e -- --exclude 'tests/e2e/ssh-*'
+      - run: npm run test:e2e -- --exclude 'tests/e2e/{ssh-*,conformance.*,systemd.*,vm.*}'

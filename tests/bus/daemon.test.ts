@@ -4,9 +4,9 @@ import { describe, expect, test } from "vitest";
 import { eventually } from "../support/cluster.ts";
 import { describeWith } from "../support/needs.ts";
 import { isAlive, lines, start } from "../support/run.ts";
-import { BIN, userForTest } from "../support/user.ts";
+import { BIN, ON_DENO, userForTest } from "../support/user.ts";
 
-const RUNTIMES = { node: [process.execPath, BIN], deno: ["deno", "run", "-A", "--node-modules-dir=manual", BIN] };
+const RUNTIMES = { node: [process.execPath, BIN], deno: ON_DENO };
 const logOf = (user) => lines(readFileSync(join(user.home, "daemon.log"), "utf8")).map((line) => JSON.parse(line));
 const ends = (pid) => eventually(async () => expect(await isAlive(pid)).toBe(false), 10_000);
 

@@ -6,7 +6,7 @@ import { eventually } from "../support/cluster.ts";
 import { awaitReady, faultyDriver, stateOf, writePackage } from "../support/drivers.ts";
 import { describeWith } from "../support/needs.ts";
 import { isAlive, lines, run } from "../support/run.ts";
-import { userForSuite } from "../support/user.ts";
+import { ON_DENO, userForSuite, userForTest } from "../support/user.ts";
 
 describeWith(["nats-server"], "a plug-in driver", () => {
   const user = userForSuite();
@@ -139,5 +139,14 @@ describeWith(["nats-server"], "a plug-in driver", () => {
     const [host] = (await children()).find(([, parent, ...argv]) => Number(parent) === pid && argv.at(-1) === "rack");
     process.kill(pid, "SIGKILL");
     await eventually(async () => expect(await isAlive(host)).toBe(false), 30_000);
+  });
+});
+
+describeWith(["nats-server", "deno"], "a daemon on Deno", () => {
+  test("runs a plug-in", async () => {
+    const user = userForTest(ON_DENO);
+    await user.quorate("driver", "add", user.write("rack.mjs", faultyDriver("rack")));
+    const file = user.write("cluster.yaml", { name: "lent", driver: { name: "rack", fault: "refuse" } });
+    expect((await user.try(["apply", "-f", file])).stderr).toContain("The rack is full");
   });
 });

@@ -49,7 +49,8 @@ describeWith(["nats-server"], "a remote driver", () => {
     child.stdout.on("data", (chunk) => said.push(String(chunk)));
     const secrets = { QUORATE_METAL_TOKEN: "open", QUORATE_SUDO_PASSWORD: "not-for-drivers" };
     const applied = user.try(["apply", "-f", file("secret", { fault: "hang", locked: true })], { env: secrets });
-    const { message } = await eventually(() => awaitEvent(user, "secret", isMaking));
+    await eventually(() => user.quorate("events", "secret"));
+    const { message } = await awaitEvent(user, "secret", isMaking);
     expect(message).toBe("making secret-server-1 with the secrets [QUORATE_METAL_TOKEN]");
     expect(said).toEqual([]);
     await user.quorate("cancel", "secret");
@@ -68,6 +69,15 @@ describeWith(["nats-server"], "a remote driver", () => {
     expect((await user.try(["wait", "again"])).stderr).toContain("The rack is full");
     const { events } = await user.json("events", "again");
     expect(events.filter(isMaking)).toMatchObject([1, 2].map(() => ({ operation: operation.id, step })));
+  });
+
+  test("that is found gone after a step has timed out is waited for too", async () => {
+    const first = await served();
+    await user.quorate("apply", "-f", file("late", { fault: "fade" }), "--detach");
+    await awaitEvent(user, "late", ({ message }) => /^waiting for the metal driver|^create failed/.test(message));
+    await first.kill();
+    await served({ FAULT: "refuse" });
+    expect((await user.try(["wait", "late"])).stderr).toContain("The rack is full");
   });
 
   test("ends its call when the daemon dies, and serves the next daemon", async () => {

@@ -5,9 +5,7 @@ import { freePort } from "../../packages/sdk/src/index.ts";
 import { withoutEngine } from "../support/bus.ts";
 import { describeWith } from "../support/needs.ts";
 import { run } from "../support/run.ts";
-import { BIN, userForSuite, userForTest } from "../support/user.ts";
-
-const ON_DENO = ["deno", "run", "-A", "--node-modules-dir=manual", BIN];
+import { ON_DENO, userForSuite, userForTest } from "../support/user.ts";
 
 describeWith(["nats-server", "deno"], "a bus that listens beyond loopback", () => {
   const host = withoutEngine(userForSuite());

@@ -11,8 +11,10 @@ export const built = (path) => JSON.stringify(new URL(`../../dist/${path}`, impo
 export const faultyDriver = (name, more = "") => `
 import { defineDriver, failure, needsCredentials, z } from ${built("sdk/index.js")};
 
+let faded = false;
 const faults = {
   refuse: () => Promise.reject(failure("no-rack", "The rack is full", "Buy another.")),
+  fade: () => (faded = true) && Promise.reject(failure("timeout", "timed out")),
   throw: () => undefined.machine,
   crash: () => new Promise(() => setTimeout(() => undefined.timer)),
   exit: () => new Promise(() => setTimeout(process.exit, 100, 7)),
@@ -22,7 +24,10 @@ const faults = {
 export default defineDriver({
   name: ${JSON.stringify(name)},
   apiVersion: 1,
-  supplies: "equipped",
+  get supplies() {
+    if (faded) throw failure("driver-away", "It is cut off");
+    return "equipped";
+  },
   exposes: true,
   settings: z.object({
     fault: z.enum(Object.keys(faults)).describe("How to fail."),

@@ -10,6 +10,7 @@ import { stringify } from "yaml";
 import { attempt, run, start } from "./run.ts";
 
 export const BIN = fileURLToPath(new URL("../../bin/quorate.js", import.meta.url));
+export const ON_DENO = ["deno", "run", "-A", "--node-modules-dir=manual", BIN];
 
 /** Someone with a home and a kubeconfig of their own, who runs the built CLI. */
 export class User {

@@ -1,10 +1,9 @@
 import { constants } from "node:os";
-import type { Readable, Writable } from "node:stream";
-import { finished } from "node:stream/promises";
 import {
   abortable,
   type Command,
   commandMark,
+  copy,
   type ExecResult,
   type Secrets,
   unknownOutcome,
@@ -21,12 +20,6 @@ export interface Remote {
   readonly pool: Pool;
   readonly secrets: Secrets;
   readonly patience: number;
-}
-
-function copy(from: Readable, to: Writable | undefined): Promise<void> {
-  if (to) from.pipe(to, { end: false });
-  else from.resume();
-  return finished(from, { writable: false });
 }
 
 /** `undefined` where the channel closed with no word of the command's end. */

@@ -40,6 +40,13 @@ export class Sessions {
     return new Session(record, await this.drivers.get(name), lent, save);
   }
 
+  isAway({ spec }: ClusterRecord): Promise<boolean> {
+    return this.drivers.assertPresent(spec.driver.name).then(
+      () => false,
+      (error: unknown) => problemOf(error).code === DRIVER_AWAY,
+    );
+  }
+
   async awaitDriver({ spec }: ClusterRecord, call: Call): Promise<void> {
     const { name } = spec.driver;
     let told = false;

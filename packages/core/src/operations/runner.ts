@@ -156,13 +156,16 @@ export class Runner {
     const call = { signal, progress: (message: string) => report({ type: "operation.warning", message }) };
     for (let losses = 0; ; ) {
       const supplied = this.sessions.vault.watch(name);
+      await this.sessions.awaitDriver(this.store.get(name), call);
       try {
-        await this.sessions.awaitDriver(this.store.get(name), call);
         if (this.store.get(name).operation.paused) await this.pause(name, undefined);
         return await this.work(this.store.get(name), signal, report);
       } catch (error) {
         const paused = problemOf(error);
-        if (paused.code === DRIVER_AWAY && !signal.aborted && ++losses < MOST_DRIVER_LOSSES) continue;
+        // A step that was polling a machine knows only that it ran out of time.
+        const lost =
+          !signal.aborted && (paused.code === DRIVER_AWAY || (await this.sessions.isAway(this.store.get(name))));
+        if (lost && ++losses < MOST_DRIVER_LOSSES) continue;
         if (!paused.needs || (how === "started" && this.store.get(name).operation.wanted)) throw error;
         await this.pause(name, paused);
         report({ type: "operation.warning", message: `paused: ${paused.message}` });
