@@ -30,20 +30,29 @@ import { tell } from "./render/terminal.ts";
 
 const LOAD_WITHIN_MS = 30_000;
 const home = homeFolder(process.env);
+const { exit } = process;
 
 /** A driver's code may leave timers or sockets, which must not keep a command from ending. */
 export let ranForeignCode = false;
 
 export async function importDriver(path: string): Promise<Driver> {
   ranForeignCode = true;
-  return within(LOAD_WITHIN_MS, undefined, (signal) => abortable(loadDriver(path), signal)).catch((error: unknown) => {
+  // A module that gives up this way would end the command without a word.
+  process.exit = (status): never => {
+    throw new Error(`it asked to end with exit status ${status}`);
+  };
+  try {
+    return await within(LOAD_WITHIN_MS, undefined, (signal) => abortable(loadDriver(path), signal));
+  } catch (error) {
     const cause = problemOf(error);
     throw new ProblemError({
       ...cause,
       ...(cause.code === "timeout" && { message: `Loading ${path} ${cause.message}` }),
       refused: true,
     });
-  });
+  } finally {
+    process.exit = exit;
+  }
 }
 
 /** What the user typed: a path, or else the name of an installed package. */

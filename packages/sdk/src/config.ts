@@ -10,14 +10,14 @@ import { driverDefaultsSchema } from "./bus/protocol.ts";
 import { describeIssues } from "./bus/wire.ts";
 import { homeFiles } from "./home.ts";
 import { failure, ifAbsent } from "./problem.ts";
-import { absolutePath, driverName, whole } from "./spec/values.ts";
+import { absolutePath, decimal, driverName, whole } from "./spec/values.ts";
 import { decodeText } from "./text.ts";
 
 export const BUILT_IN_DRIVERS: readonly string[] = ["docker", "ssh", "vm"];
 
 const listen = z
-  .string()
-  .regex(/^[\w.-]+:\d{1,5}$/, "must be HOST:PORT, such as 0.0.0.0:4222")
+  .string("must be HOST:PORT, such as 0.0.0.0:4222")
+  .regex(/^[\w.-]+:\d{1,5}$/)
   .transform((text) => ({ host: text.split(":")[0] ?? "", port: text.split(":")[1] ?? "" }))
   .pipe(z.object({ host: z.string(), port: z.string().transform(Number).pipe(z.number().min(1).max(65_535)) }));
 
@@ -62,15 +62,17 @@ const nats = z
   });
 
 const configSchema = z.strictObject({
-  version: z.literal(1, "this Quorate reads version 1").optional(),
+  version: z.literal([1, "1"], "this Quorate reads version 1").optional(),
   nats: nats.nullish(),
   events: z
     .strictObject({
-      days: z.number().positive().max(36_500),
-      megabytes: z
-        .number()
-        .min(0.01)
-        .max(2 ** 20),
+      days: decimal.pipe(z.number().positive().max(36_500)),
+      megabytes: decimal.pipe(
+        z
+          .number()
+          .min(0.01)
+          .max(2 ** 20),
+      ),
     })
     .partial()
     .nullish(),

@@ -1,0 +1,33 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { readConfig } from "./config.ts";
+
+function read(content) {
+  const home = mkdtempSync(join(tmpdir(), "quorate-config-"));
+  onTestFinished(() => rmSync(home, { recursive: true }));
+  writeFileSync(join(home, "config.yaml"), content);
+  return readConfig(home);
+}
+
+const CLEAN = "version: 1\nevents:\n  days: 7\n  megabytes: 0.5\n";
+
+test.each([
+  ["a BOM and CRLF", `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`],
+  ["UTF-16", Buffer.from(`\ufeff${CLEAN}`, "utf16le")],
+  ["quoted numbers", CLEAN.replace(/[\d.]+/g, '"$&"')],
+  ["empty sections", `${CLEAN}nats:\ndrivers:\n`],
+])("a config file with %s reads as a clean one", async (_how, content) => {
+  expect((await read(content)).events).toEqual({ days: 7, megabytes: 0.5 });
+});
+
+test.each([
+  ["nats: {listen: 4222}", "nats.listen: must be HOST:PORT"],
+  ["nats: {listen: ':4222'}", "nats.listen: must be HOST:PORT"],
+  ["nats: {listen: '127.0.0.1:4222', join: {url: n1}}", "nats.join: cannot be given with `listen`"],
+  ["drivers: {ssh: /opt/mine}", "cannot replace a built-in driver"],
+  ["version: 2", "this Quorate reads version 1"],
+])("%s is refused with the cause", async (content, cause) => {
+  await expect(read(content)).rejects.toThrow(cause);
+});
