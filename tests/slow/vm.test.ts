@@ -1,11 +1,12 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { awaitPhase } from "../support/cluster.ts";
 import { describeWith } from "../support/needs.ts";
 import { userForTest } from "../support/user.ts";
 
 describeWith(["nats-server", "kubectl", "the lab's guest image"], "a cluster in a virtual machine", () => {
-  test("becomes Ready, runs a pod, and is deleted", async ({ annotate }) => {
+  test("becomes Ready, runs a pod, returns after its host has gone down, and is deleted", async ({ annotate }) => {
     const user = userForTest();
     const file = user.write("vm.yaml", {
       apiVersion: "quorate/v1",
@@ -32,7 +33,19 @@ describeWith(["nats-server", "kubectl", "the lab's guest image"], "a cluster in 
 
     const { id } = await user.json("status", "slow");
     const folder = join(user.home, "drivers", "vm", id);
-    expect(existsSync(folder)).toBe(true);
+    await user.quorate("exec", "slow", "server-1", "--", "sync");
+    await user.quorate("daemon", "stop");
+    for (const qemu of [folder, join(folder, "guests", "slow-server-1")])
+      process.kill(Number(readFileSync(join(qemu, "qemu.pid"), "utf8")), "SIGKILL");
+
+    const stopped = Date.now();
+    await user.quorate("apply", "slow");
+    await awaitPhase(user, "slow", "Ready");
+    await annotate(`returned in ${Math.round((Date.now() - stopped) / 1000)} s`);
+    const [after] = (await user.get("nodes")).items;
+    expect(after.metadata.uid).toBe(node.metadata.uid);
+    expect(after.status.nodeInfo.bootID).not.toBe(node.status.nodeInfo.bootID);
+
     await user.quorate("delete", "slow", "--yes");
     expect(existsSync(folder)).toBe(false);
   });
