@@ -875,7 +875,7 @@ channels:
           properties:
             name:
               type: string
-              pattern: ^[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
+              pattern: ^(?!.*--)[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
             requestId:
               description: Of your choice. A repeat under the same id starts nothing new.
               type: string
@@ -928,7 +928,7 @@ channels:
           properties:
             name:
               type: string
-              pattern: ^[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
+              pattern: ^(?!.*--)[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
             role:
               type: string
               enum:
@@ -937,7 +937,7 @@ channels:
                 - driver
             driver:
               type: string
-              pattern: ^[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
+              pattern: ^(?!.*--)[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
             requestId:
               description: Of your choice. A repeat under the same id starts nothing new.
               type: string
@@ -981,7 +981,7 @@ channels:
           properties:
             name:
               type: string
-              pattern: ^[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
+              pattern: ^(?!.*--)[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
             requestId:
               description: Of your choice. A repeat under the same id starts nothing new.
               type: string
@@ -1817,7 +1817,7 @@ operations:
     x-role: viewer
   operation.wait:
     action: receive
-    summary: Answers when the operation ends, or after `timeoutMs`.
+    summary: Answers when the operation ends, or after `timeoutMs` or 50 s. Ask again while it is `running`.
     channel:
       $ref: "#/channels/operation.wait"
     reply:
@@ -1924,8 +1924,7 @@ operations:
         $ref: "#/channels/drivers.describe.reply"
   drivers.validate:
     action: send
-    summary:
-      Optional. Finds the faults that a JSON Schema cannot. A path begins with `settings`, or with `machines` and an
+    summary: Optional. Finds the faults that a JSON Schema cannot. A path begins with `settings`, or with `machines` and an
       index.
     channel:
       $ref: "#/channels/drivers.validate"

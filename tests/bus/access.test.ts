@@ -97,9 +97,12 @@ describeWith(["nats-server"], "access to the bus", () => {
     );
   });
 
-  test.each([FORGED, DROP_EVENTS])("keeps an admin from publishing on %s", async (subject) => {
-    await expect(admin.request(subject, "{}")).rejects.toThrow(DENIED);
-  });
+  test.each([FORGED, DROP_EVENTS, "quorate.v1.events.self"])(
+    "keeps an admin from publishing on %s",
+    async (subject) => {
+      await expect(admin.request(subject, "{}")).rejects.toThrow(DENIED);
+    },
+  );
 
   test("has the daemon answer only on inboxes, so that a viewer cannot borrow its rights", async () => {
     const [eyes, heard] = [await as("eyes"), await listen(await as("boss"), FORGED)];

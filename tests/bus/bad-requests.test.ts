@@ -1,5 +1,6 @@
+import { connect } from "node:net";
+import { createInterface } from "node:readline";
 import fc from "fast-check";
-import { headers } from "nats";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { LARGEST_REQUEST_BYTES, METHODS, protocol } from "../../packages/sdk/src/internal.ts";
 import { askOn, connectWith, withoutEngine } from "../support/bus.ts";
@@ -79,10 +80,22 @@ describeWith(["nats-server"], "the daemon, sent bad requests", () => {
       expectRefusal(subject, `{"spec":${"[".repeat(depth)}${"]".repeat(depth)}}`, "bad-request"),
     ));
 
-  test("refuses a stream that is not one word", async () => {
-    const options = { timeout: 30_000, headers: headers() };
-    options.headers.set("Quorate-Stream", "a.>");
-    const reply = await bus.request("quorate.v1.cluster.list", "{}", options);
-    expect(reply.json()).toMatchObject({ error: { code: "bad-request" } });
+  test("does not answer on a subject that would cost it the connection", async () => {
+    const { NATS_URL, NATS_USER: name, NATS_PASSWORD: pass } = await user.json("daemon", "env");
+    const { hostname, port } = new URL(NATS_URL);
+    // No client library sends bytes that are not UTF-8, and each grows to three in the reply.
+    const reply = `_INBOX.${"\xff".repeat(1500)}`;
+    const socket = connect(port, hostname);
+    const lines = [
+      `CONNECT ${JSON.stringify({ user: name, pass })}`,
+      `PUB quorate.v1.cluster.list ${reply} 0`,
+      "",
+      "PING",
+    ];
+    socket.write(`${lines.join("\r\n")}\r\n`, "latin1");
+    for await (const line of createInterface({ input: socket })) if (line === "PONG") break;
+    socket.destroy();
+    await askOn(bus, "cluster.list");
+    expect(await user.quorate("daemon", "logs")).not.toMatch(/control line/i);
   });
 });

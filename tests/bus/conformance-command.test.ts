@@ -40,7 +40,7 @@ describe.concurrent("driver test", () => {
 
   test("gives the driver its own variables as secrets, in a fresh process too, and prints none", async () => {
     const attempt = (env) => startWith(["wants a token"], only("fresh-process"), env).ended;
-    const [without, given] = await Promise.all([attempt(), attempt({ QUORATE_STARTER_TOKEN: "sesame" })]);
+    const [without, given] = await Promise.all([attempt(), attempt({ QUORATE_STARTER__TOKEN: "sesame" })]);
     expect([without.status, given.status]).toEqual([1, 0]);
     expect(without.stderr).toContain("It takes a token");
     expect(given.stdout + given.stderr).not.toContain("sesame");

@@ -126,6 +126,17 @@ describeWith(["nats-server"], "the daemon's home", () => {
       expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
     });
 
+    test("the daemon starts with all its drivers once that is corrected", async () => {
+      const user = withFile("config.yaml", "nats: 3");
+      expect((await user.try(["daemon", "start"])).status).toBe(1);
+      user.write("home/config.yaml", "");
+      expect((await user.json("driver", "list")).drivers.map(({ state }) => state)).toEqual([
+        "ready",
+        "ready",
+        "ready",
+      ]);
+    });
+
     test("a nats-server that cannot start is reported in its own words", async () => {
       const user = withFile("config.yaml", "");
       const server = user.write(

@@ -49,7 +49,7 @@ describeWith(["nats-server"], "a daemon that joins a NATS cluster", () => {
     expect(await user.json("daemon", "user", "remove", "eyes")).toEqual({ removed: true, enforced: false });
   });
 
-  test("streams a reply that is past the megabyte, and says so to a client that offers no stream", async () => {
+  test("sends a reply that is past the megabyte in parts, to a client that takes parts", async () => {
     const long = `settings: z.object({ note: z.string().describe("n".repeat(600_000)) })`;
     for (const name of ["one", "two"])
       await user.quorate("driver", "add", user.write(`${name}.mjs`, faultyDriver(name, long)));
@@ -73,6 +73,9 @@ describeWith(["nats-server"], "a daemon that joins a NATS cluster", () => {
       for await (const { type } of replayEvents(client, { name: "after" })) types.push(type);
       expect(types).toEqual(["operation.started", "operation.ended"]);
     }, 60_000);
+    // The other servers still hold the subscriptions that the daemon had there.
+    for (let count = 0; count < 20; count++) await client.probe("cluster.list", {}, 10_000);
+    expect((await user.json("list")).clusters).toEqual([]);
     cluster.nodes[0].child.kill("SIGKILL");
   });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { askOn, connectForTest } from "../support/bus.ts";
+import { askOn, connectForTest, listen } from "../support/bus.ts";
 import { eventually } from "../support/cluster.ts";
 import { awaitReady, faultyDriver, stateOf, writePackage } from "../support/drivers.ts";
 import { describeWith } from "../support/needs.ts";
@@ -47,7 +47,18 @@ describeWith(["nats-server"], "a plug-in driver", () => {
     expect(await create({ name: "rack", fault: "throw", rack: "13" })).toMatchObject({
       findings: [{ path: "driver.rack", message: "is unlucky" }],
     });
+    expect(await create({ name: "rack", fault: "throw", row: "A" })).toMatchObject({
+      findings: [{ path: "driver.row" }],
+    });
     expect(await create({ name: "rack" })).toMatchObject({ findings: [{ path: "driver.fault" }] });
+  });
+
+  test("does not lend the daemon's rights to whoever names a reply subject", async () => {
+    const bus = await connectForTest(await user.json("daemon", "env"));
+    const heard = await listen(bus, "quorate.v1.events.>");
+    bus.publish("quorate.v1.drivers.rack.describe", "{}", { reply: "quorate.v1.events.lent.forged" });
+    await askOn(bus, "driver.list");
+    expect(heard).toEqual([]);
   });
 
   test("is never loaded from a cluster file or a request", async () => {

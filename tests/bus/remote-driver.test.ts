@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
+import { askOn, connectForTest } from "../support/bus.ts";
 import { awaitEvent, eventually } from "../support/cluster.ts";
 import { awaitReady, faultyDriver, serve, stateOf } from "../support/drivers.ts";
 import { describeWith } from "../support/needs.ts";
@@ -34,6 +36,19 @@ describeWith(["nats-server"], "a remote driver", () => {
       expect((await serve(user, module, wrong).ended).stderr).toContain("may not serve the metal driver");
   });
 
+  test.each([
+    ["null", "its answer is not a JSON object"],
+    ["", "its answer is not a JSON object"],
+    ['{"error": "boom"}', "its `error` is not an object with `code` and `message`"],
+    ['{"error": {"code": "no-licence", "message": "It has run out"}}', "It has run out"],
+    ['{"apiVersion": 1}', "answer to describe is wrong: name"],
+  ])("in another language, that answers %j, is told: %s", async (answer, cause) => {
+    const bus = await connectForTest(env);
+    bus.subscribe("quorate.v1.drivers.metal.*", { callback: (_error, message) => message.respond(answer) });
+    await bus.flush();
+    expect((await stateOf(user, "metal")).problem.message).toContain(cause);
+  });
+
   test("is served by one process at a time, and its settings stay known when that has gone", async () => {
     const first = await served();
     expect((await serve(user, module, env).ended).stderr).toContain("Another process serves the metal driver");
@@ -47,13 +62,18 @@ describeWith(["nats-server"], "a remote driver", () => {
     const { child } = await served();
     const said = [];
     child.stdout.on("data", (chunk) => said.push(String(chunk)));
-    const secrets = { QUORATE_METAL_TOKEN: "open", QUORATE_SUDO_PASSWORD: "not-for-drivers" };
+    const secrets = { QUORATE_METAL__TOKEN: "open", QUORATE_SUDO_PASSWORD: "not-for-drivers" };
     const applied = user.try(["apply", "-f", file("secret", { fault: "hang", locked: true })], { env: secrets });
     await eventually(() => user.quorate("events", "secret"));
     const { message } = await awaitEvent(user, "secret", isMaking);
-    expect(message).toBe("making secret-server-1 with the secrets [QUORATE_METAL_TOKEN]");
+    expect(message).toBe("making secret-server-1 with the secrets [QUORATE_METAL__TOKEN]");
     expect(said).toEqual([]);
+    const eyes = await connectForTest((await user.json("daemon", "user", "add", "eyes", "--role", "viewer")).env);
+    const waits = Array.from({ length: 1001 }, () => askOn(eyes, "operation.wait", { name: "secret" }));
+    expect(await waits[1000], "the daemon holds only 1,000 waits").toMatchObject({ operation: { state: "running" } });
     await user.quorate("cancel", "secret");
+    expect(await waits[0]).toMatchObject({ operation: { state: "cancelled" } });
+    await Promise.all(waits);
     expect((await applied).stderr).toContain("cancelled");
     expect(said).toEqual(["aborted\n"]);
   });
@@ -97,5 +117,6 @@ describeWith(["nats-server"], "a remote driver", () => {
     const { ended } = await served();
     await user.quorate("daemon", "user", "remove", "metal");
     expect((await ended).stderr).toContain("The bus has turned the metal driver away");
+    expect(existsSync(`${user.home}/drivers/metal.json`)).toBe(false);
   });
 });

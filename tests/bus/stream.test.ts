@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { headers } from "nats";
 import { expect, onTestFinished, test } from "vitest";
 import { driverRoute, StreamEnd } from "../../packages/sdk/src/internal.ts";
 import { connectWith } from "../support/bus.ts";
@@ -38,6 +39,15 @@ describeWith(["nats-server"], "a stream", () => {
 
     process.kill((await user.json("daemon", "status")).nats.pid, "SIGKILL");
     expect((await buffer(receiver.readable("data"))).equals(data)).toBe(true);
+  });
+
+  test("ends with the cause when its chunks are numbered wrongly", async () => {
+    const { receiver, connections } = await pair();
+    const options = { headers: headers() };
+    options.headers.set("Quorate-Seq", "0");
+    connections[0].publish("quorate.v1.drivers.far.stream.test.driver.data", "a", options);
+    await once(receiver.signal, "abort");
+    expect(receiver.signal.reason.message).toBe("The caller sent Quorate-Seq 0 on data, where 1 was due");
   });
 
   test("tells one end that the other is gone", async () => {

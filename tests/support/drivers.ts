@@ -32,12 +32,13 @@ export default defineDriver({
   settings: z.object({
     fault: z.enum(Object.keys(faults)).describe("How to fail."),
     rack: z.string().refine((rack) => rack !== "13", "is unlucky").optional(),
+    row: z.string().regex(/^[a-z]+$/).optional(),
     locked: z.boolean().optional(),
   }),
   machineSettings: z.object({ shelf: z.number().optional() }),
   open: ({ settings, secrets }) => ({
     async check() {
-      const need = { secret: "QUORATE_${name.toUpperCase()}_TOKEN", prompt: "Token:" };
+      const need = { secret: "QUORATE_${name.toUpperCase()}__TOKEN", prompt: "Token:" };
       if (settings.locked && !secrets.get(need.secret)) throw needsCredentials("It is locked", "Set the token.", [need]);
       return [];
     },

@@ -9,7 +9,7 @@ import { abortable, failure, needsCredentials, z } from "@quorate/sdk";
 import sound from "./dist/index.js";
 
 const THIS_PROCESS = randomUUID();
-const TOKEN = "QUORATE_STARTER_TOKEN";
+const TOKEN = "QUORATE_STARTER__TOKEN";
 const making = new Set();
 
 const withId = (request, id) => ({ ...request, cluster: { ...request.cluster, id } });

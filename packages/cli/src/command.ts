@@ -4,7 +4,6 @@ import { Credentials } from "./credentials.ts";
 import { reachDaemon } from "./daemon/reach.ts";
 import { describeProblem } from "./render/problem.ts";
 import { tell } from "./render/terminal.ts";
-import { ranForeignCode } from "./third-party.ts";
 
 export const EXIT = { failed: 1, refused: 2, interrupted: 130 } as const;
 
@@ -64,6 +63,7 @@ export abstract class QuorateCommand extends Command {
 
   protected override async finally(): Promise<void> {
     await this.client?.close();
-    if (ranForeignCode) process.stdout.write("", () => setTimeout(() => process.exit(), 500).unref());
+    // A driver's timers, or a dial to a server that hangs, must not keep the command from ending.
+    process.stdout.write("", () => process.stderr.write("", () => setTimeout(() => process.exit(), 500).unref()));
   }
 }

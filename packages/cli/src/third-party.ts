@@ -32,11 +32,7 @@ const LOAD_WITHIN_MS = 30_000;
 const home = homeFolder(process.env);
 const { exit } = process;
 
-/** A driver's code may leave timers or sockets, which must not keep a command from ending. */
-export let ranForeignCode = false;
-
 export async function importDriver(path: string): Promise<Driver> {
-  ranForeignCode = true;
   // A module that gives up this way would end the command without a word.
   process.exit = (status): never => {
     throw new Error(`it asked to end with exit status ${status}`);
@@ -110,7 +106,6 @@ export async function sourceOf(nameOrPath: string): Promise<DriverSource> {
   // The bundler puts every chunk beside the folder of drivers.
   if (BUILT_IN_DRIVERS.includes(nameOrPath))
     return { module: fileURLToPath(new URL(`drivers/${nameOrPath}.js`, import.meta.url)) };
-  ranForeignCode = true;
   const source = (await plugIns()).get(nameOrPath);
   if (source) return { module: locateDriver(source, home) };
   const bus = (await descriptions()).has(nameOrPath) && (remoteBus() ?? (await readBusAddress(home)));

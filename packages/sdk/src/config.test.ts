@@ -27,6 +27,8 @@ test.each([
   ["nats: {listen: ':4222'}", "nats.listen: must be HOST:PORT"],
   ["nats: {listen: '127.0.0.1:4222', join: {url: n1}}", "nats.join: cannot be given with `listen`"],
   ["drivers: {ssh: /opt/mine}", "cannot replace a built-in driver"],
+  ["nats: {listen: '[::1]:4222'}", /IPv4 address, such as 0.0.0.0:4222$/],
+  ["nats: {join: {url: n1, password: *secret}}", /^(?!.*secret).*must be in quotes/],
   ["version: 2", "this Quorate reads version 1"],
 ])("%s is refused with the cause", async (content, cause) => {
   await expect(read(content)).rejects.toThrow(cause);

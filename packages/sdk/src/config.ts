@@ -16,8 +16,8 @@ import { decodeText } from "./text.ts";
 export const BUILT_IN_DRIVERS: readonly string[] = ["docker", "ssh", "vm"];
 
 const listen = z
-  .string("must be HOST:PORT, such as 0.0.0.0:4222")
-  .regex(/^[\w.-]+:\d{1,5}$/)
+  .string("must be HOST:PORT, with a name or an IPv4 address, such as 0.0.0.0:4222")
+  .regex(/^[\w.-]+:\d{1,5}$/, { abort: true })
   .transform((text) => ({ host: text.split(":")[0] ?? "", port: text.split(":")[1] ?? "" }))
   .pipe(z.object({ host: z.string(), port: z.string().transform(Number).pipe(z.number().min(1).max(65_535)) }));
 
@@ -94,10 +94,18 @@ export async function readConfigDocument(home: string): Promise<{ config: Config
   const path = homeFiles(home).config;
   const bytes = await readFile(path).catch(ifAbsent);
   const document = (await import("yaml")).parseDocument(bytes ? decodeText(bytes, path) : "");
-  const parsed = document.errors.length === 0 ? configSchema.safeParse(document.toJS() ?? {}) : undefined;
-  if (parsed?.success) return { config: parsed.data, document };
-  const cause = parsed ? describeIssues(parsed.error.issues) : document.errors[0]?.message.split(":\n")[0];
-  throw failure("bad-config", `${path}: ${cause}`, "Correct the file, or remove it to get a new one.");
+  const invalid = (cause: string | undefined): Error => failure("bad-config", `${path}: ${cause}`, "Correct the file.");
+  if (document.errors.length > 0) throw invalid(document.errors[0]?.message.split(":\n")[0]);
+  let value: unknown;
+  try {
+    value = document.toJS();
+  } catch {
+    // The error quotes the text, which may be a password.
+    throw invalid('a value that begins with "*" must be in quotes, unless it names an anchor');
+  }
+  const { data: config, error } = configSchema.safeParse(value ?? {});
+  if (!config) throw invalid(describeIssues(error.issues));
+  return { config, document };
 }
 
 export const readConfig = async (home: string): Promise<Config> => (await readConfigDocument(home)).config;

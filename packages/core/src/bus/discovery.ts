@@ -5,12 +5,10 @@ import { BUILD, endpointOf, isAnswerable, METHODS, type Method, type Problem, su
 import type { NatsConnection, Subscription } from "nats";
 
 const NAME = "quorate";
-export const QUEUE_GROUP = "q";
 
 const namesOf = (method: Method): object => ({
   name: method.replace(".", "-"),
   subject: subjectOf(method),
-  queue_group: QUEUE_GROUP,
 });
 
 export class Discovery {

@@ -52,13 +52,14 @@ export class EventLog implements EventSink {
   }
 
   publish(event: NewEvent): void {
-    const { type, message, cluster, operation, step, durationMs } = event;
+    const { type, cluster, operation, step, durationMs } = event;
+    const message = event.message.slice(0, LONGEST_MESSAGE);
     const level = type === "step.failed" || type === "operation.warning" ? "warn" : "info";
     this.log[level]({ type, cluster, operation, step: step?.id, durationMs }, message);
     if (this.waiting >= MOST_WAITING) return;
     this.waiting++;
     this.queue = this.queue.then(async () => {
-      while (!(await this.append({ ...event, message: message.slice(0, LONGEST_MESSAGE) }))) await sleep(250);
+      while (!(await this.append({ ...event, message }))) await sleep(250);
       if (type === "operation.ended") await this.remember();
       this.waiting--;
     });

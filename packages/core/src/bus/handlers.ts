@@ -1,12 +1,5 @@
 import type { DriverStatus } from "@quorate/sdk/internal";
-import {
-  type DaemonStatus,
-  LONGEST_TIMEOUT_MS,
-  type Operation,
-  type RequestOf,
-  refusal,
-  within,
-} from "@quorate/sdk/internal";
+import { type DaemonStatus, type Operation, type RequestOf, refusal, within } from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
 import type { Origin } from "../cluster/record.ts";
 import { nameIn } from "../operations/admission.ts";
@@ -21,6 +14,9 @@ import type { Handlers } from "./service.ts";
 import type { Users } from "./users.ts";
 
 const PLAN_WITHIN_MS = 50_000;
+/** Nothing tells the daemon that a client has stopped waiting. */
+const LONGEST_WAIT_MS = 50_000;
+const MOST_WAITING = 1000;
 
 export interface Parts {
   readonly connection: NatsConnection;
@@ -53,6 +49,7 @@ export function handlersFor({
   status,
   stop,
 }: Parts): Handlers {
+  let waiting = 0;
   const unlocked = ({ secrets, ...request }: RequestOf<"cluster.apply">): RequestOf<"cluster.apply"> => {
     vault.add(nameIn(request.spec) ?? "", secrets);
     return request;
@@ -87,11 +84,14 @@ export function handlersFor({
     "cluster.spec": ({ name }) => ({ spec: store.get(name).spec }),
     "cluster.kubeconfig": ({ name }) => queries.kubeconfig(name),
     "operation.get": (request) => ({ operation: operationOf(request) }),
-    "operation.wait": async (request) => ({
-      operation: await within(request.timeoutMs ?? LONGEST_TIMEOUT_MS, undefined, (signal) =>
-        runner.wait(operationOf(request), signal),
-      ),
-    }),
+    async "operation.wait"(request) {
+      const operation = operationOf(request);
+      if (waiting >= MOST_WAITING) return { operation };
+      waiting++;
+      const withinMs = Math.min(request.timeoutMs ?? LONGEST_WAIT_MS, LONGEST_WAIT_MS);
+      const waited = within(withinMs, undefined, (signal) => runner.wait(operation, signal));
+      return { operation: await waited.finally(() => waiting--) };
+    },
     "operation.cancel": async (request) => ({ operation: await runner.cancel(operationOf(request)) }),
     async "event.list"(request) {
       const page = await events.list(request);

@@ -10,7 +10,7 @@ import {
 } from "@quorate/sdk/internal";
 
 export interface Permissions {
-  readonly publish: { readonly allow: readonly string[] };
+  readonly publish: { readonly allow: readonly string[]; readonly deny?: readonly string[] };
   readonly subscribe: { readonly allow: readonly string[] };
   readonly allow_responses?: { readonly max: number; readonly expires: string };
 }
@@ -44,6 +44,8 @@ export function permissionsOf({ name, role, driver = name }: Omit<BusUser, "crea
             ...ofDriver("*", "*", "stream.*.driver.*"),
             ...DISCOVERY,
           ],
+          // It would receive this itself, and could then answer on any subject.
+          deny: [`${SUBJECT_ROOT}.events.*`],
         },
         subscribe: {
           allow: [

@@ -1,25 +1,21 @@
 import {
-  clientRoute,
   endpointOf,
   failure,
   isAnswerable,
   type Method,
+  PARTS_HEADER,
   type Problem,
-  parseRequest,
   problemOf,
   type ReplyOf,
   type RequestOf,
-  STREAM_HEADER,
-  StreamEnd,
   SUBJECT_ROOT,
-  token,
   unknownOutcome,
 } from "@quorate/sdk/internal";
-import type { Msg, NatsConnection, Subscription } from "nats";
+import { headers, type Msg, type NatsConnection, type Subscription } from "nats";
 import type { Logger } from "pino";
 import type { Origin } from "../cluster/record.ts";
 import { redacted } from "../operations/events.ts";
-import { Discovery, QUEUE_GROUP } from "./discovery.ts";
+import { Discovery } from "./discovery.ts";
 import { methodOf, requestOf } from "./request.ts";
 
 export type Handlers = {
@@ -50,8 +46,9 @@ export class Service {
       this.inFlight.add(answering);
     };
     this.discovery = new Discovery(connection);
+    // In a queue group, the subscription left on a server that hangs would swallow half of the requests.
     this.subscriptions = [
-      ...["*", "*.*"].map((rest) => connection.subscribe(`${SUBJECT_ROOT}.${rest}`, { queue: QUEUE_GROUP, callback })),
+      ...["*", "*.*"].map((rest) => connection.subscribe(`${SUBJECT_ROOT}.${rest}`, { callback })),
       ...this.discovery.subscriptions,
     ];
   }
@@ -70,9 +67,7 @@ export class Service {
     try {
       if (this.closing) throw unknownOutcome("daemon-unreachable", "The daemon is stopping");
       method = methodOf(message);
-      const stream = parseRequest(token.optional(), message.headers?.get(STREAM_HEADER) || undefined);
-      const reply = await this.replyTo(method, message);
-      this.respond(message, stream ? this.sendOn(stream, reply) : reply);
+      this.respond(message, await this.replyTo(method, message));
     } catch (thrown) {
       error = redacted(problemOf(thrown));
       if (error.code === "unexpected") this.log.error({ err: thrown, subject: message.subject }, "a request failed");
@@ -106,17 +101,14 @@ export class Service {
 
   private respond(message: Msg, reply: unknown): void {
     const bytes = Buffer.from(JSON.stringify(reply));
-    if (bytes.length > this.largestReply) {
+    if (bytes.length <= this.largestReply) return void message.respond(bytes);
+    if (!message.headers?.has(PARTS_HEADER)) {
       const cause = `The reply has ${bytes.length} bytes, and the bus's limit is ${this.largestReply}`;
-      throw failure("reply-too-large", cause, `Ask again with the header ${STREAM_HEADER}.`);
+      throw failure("reply-too-large", cause, `Ask again with the header ${PARTS_HEADER}.`);
     }
-    message.respond(bytes);
-  }
-
-  private sendOn(id: string, reply: unknown): object {
-    const stream = new StreamEnd(this.connection, clientRoute(id, "daemon"), []);
-    void stream.watchPeer();
-    void stream.sendResult(Promise.resolve(reply)).finally(() => stream.close());
-    return {};
+    const size = Math.floor(this.largestReply / 2);
+    const options = { headers: headers() };
+    options.headers.set(PARTS_HEADER, String(Math.ceil(bytes.length / size)));
+    for (let at = 0; at < bytes.length; at += size) message.respond(bytes.subarray(at, at + size), options);
   }
 }

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import {
   BUILT_IN_DRIVERS,
   type BusUser,
+  dropDescription,
   inboxOf,
   type ReplyOf,
   type RequestOf,
@@ -73,10 +74,12 @@ export class Users {
   remove(name: string): Promise<ReplyOf<"user.remove">> {
     return this.oneAtATime(async () => {
       const others = this.accounts.filter((account) => account.name !== name);
-      const removed = others.length < this.accounts.length;
+      const leaver = this.accounts.find((account) => account.name === name);
       // Also when nobody is removed, in case an earlier try failed halfway.
       await this.change(others);
-      return { removed, enforced: this.bus.admit !== undefined };
+      if (leaver?.driver && !others.some(({ driver }) => driver === leaver.driver))
+        await dropDescription(this.home, leaver.driver);
+      return { removed: leaver !== undefined, enforced: this.bus.admit !== undefined };
     });
   }
 

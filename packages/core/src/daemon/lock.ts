@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { rm } from "node:fs/promises";
+import { unlink } from "node:fs/promises";
 import { connect, createServer } from "node:net";
+import { ifAbsent } from "@quorate/sdk/internal";
 import lockfile from "proper-lockfile";
 
 /** Relative, because a socket's path is limited to about 100 bytes and a home's is not. */
@@ -30,7 +31,8 @@ export async function claimHome(): Promise<boolean> {
   });
   try {
     if (await isAnswered()) return false;
-    await rm(SOCKET, { force: true });
+    // After `rm` has looked at a socket, Node 20's next `require` does not follow symbolic links.
+    await unlink(SOCKET).catch(ifAbsent);
     await once(createServer((socket) => socket.destroy()).listen(SOCKET), "listening");
     return true;
   } finally {

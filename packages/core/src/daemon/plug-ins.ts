@@ -3,7 +3,9 @@ import type { Logger } from "pino";
 import type { Bus } from "../bus/bus.ts";
 import { PlugIn } from "./plug-in.ts";
 
-const RESTART_AFTER_MS = 1000;
+const RESTART_AFTER_MS = [1000, 1000, 1000, 5000];
+const AT_MOST_EVERY_MS = 30_000;
+const STABLE_AFTER_MS = 60_000;
 
 /** Keeps each plug-in running. One that fails to load is tried again when it is next asked for. */
 export class PlugIns {
@@ -32,7 +34,7 @@ export class PlugIns {
     await Promise.all([...this.running.keys()].map((name) => this.stop(name)));
   }
 
-  private start(name: string, source: string): PlugIn {
+  private start(name: string, source: string, crashes = 0): PlugIn {
     const { home } = this;
     const plugIn = new PlugIn(
       this.host,
@@ -40,11 +42,12 @@ export class PlugIns {
       this.log,
     );
     this.running.set(name, plugIn);
-    void this.supervise(plugIn);
+    void this.supervise(plugIn, crashes);
     return plugIn;
   }
 
-  private async supervise(plugIn: PlugIn): Promise<void> {
+  private async supervise(plugIn: PlugIn, earlierCrashes: number): Promise<void> {
+    const started = Date.now();
     const { name, source } = plugIn.orders;
     const isCurrent = (): boolean => this.running.get(name) === plugIn;
     try {
@@ -56,7 +59,8 @@ export class PlugIns {
     }
     const { message } = await plugIn.ended;
     if (isCurrent()) this.log.error({ driver: name }, `restarting the ${name} driver, since ${message}`);
-    await sleep(RESTART_AFTER_MS);
-    if (isCurrent()) this.start(name, source);
+    const crashes = Date.now() - started > STABLE_AFTER_MS ? 0 : earlierCrashes;
+    await sleep(RESTART_AFTER_MS[crashes] ?? AT_MOST_EVERY_MS);
+    if (isCurrent()) this.start(name, source, crashes + 1);
   }
 }

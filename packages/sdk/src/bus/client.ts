@@ -1,12 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { ErrorCode, headers, type NatsConnection, type NatsError } from "nats";
+import { ErrorCode, headers, type NatsConnection, NatsError } from "nats";
 import type { Command, ExecResult } from "../driver.ts";
 import { errnoOf, messageOf, problemOf, refusal, unknownOutcome } from "../problem.ts";
 import { sleep } from "../time.ts";
 import { type BusAddress, busFromEnvironment, connectBus } from "./address.ts";
 import { relayCommand } from "./command.ts";
 import type { Operation } from "./messages.ts";
-import { type Method, type ReplyOf, type RequestOf, STREAM_HEADER, subjectOf } from "./protocol.ts";
+import { type Method, PARTS_HEADER, type ReplyOf, type RequestOf, subjectOf } from "./protocol.ts";
 import { clientRoute, StreamEnd } from "./stream.ts";
 import { unwrap } from "./wire.ts";
 
@@ -58,6 +58,7 @@ export class Client {
     for (;;) {
       const { operation } = await this.request("operation.wait", { id, timeoutMs: REPEAT_AFTER_MS - 1000 });
       if (operation.state !== "running" || operation.paused) return operation;
+      await sleep(20);
     }
   }
 
@@ -84,22 +85,18 @@ export class Client {
       return unwrap((await this.connection.request(subjectOf(method), JSON.stringify(body), { timeout })).string());
     } catch (error) {
       if (problemOf(error).code !== "reply-too-large") throw error;
-      return this.sendForStream(method, body, timeout);
+      return this.sendForParts(method, body, timeout);
     }
   }
 
-  private async sendForStream<M extends Method>(method: M, body: object, timeout: number): Promise<ReplyOf<M>> {
-    const id = randomUUID();
-    const stream = new StreamEnd(this.connection, clientRoute(id, "client"), ["result"]);
-    const options = { timeout, headers: headers() };
-    options.headers.set(STREAM_HEADER, id);
-    try {
-      unwrap((await this.connection.request(subjectOf(method), JSON.stringify(body), options)).string());
-      void stream.watchPeer();
-      return await stream.result();
-    } finally {
-      stream.close();
-    }
+  private async sendForParts<M extends Method>(method: M, body: object, maxWait: number): Promise<ReplyOf<M>> {
+    const options = { maxWait, headers: headers() };
+    options.headers.set(PARTS_HEADER, "any");
+    const parts: Uint8Array[] = [];
+    for await (const part of await this.connection.requestMany(subjectOf(method), JSON.stringify(body), options))
+      if (parts.push(part.data) === Number(part.headers?.get(PARTS_HEADER) || 1))
+        return unwrap(Buffer.concat(parts).toString());
+    throw NatsError.errorForCode(ErrorCode.Timeout);
   }
 
   private explain(method: Method, error: unknown): unknown {

@@ -16,8 +16,8 @@ import {
 
 export const SUBJECT_ROOT = "quorate.v1";
 
-/** Names the stream on which a client wants its reply, for one that is too large for a message. */
-export const STREAM_HEADER = "Quorate-Stream";
+/** On a request, it accepts a reply in several messages. On each of those, it says how many there are. */
+export const PARTS_HEADER = "Quorate-Parts";
 
 /** The longest that a timer can run: 24 days. */
 export const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
@@ -146,7 +146,7 @@ export const protocol = {
     reply: operation,
   },
   "operation.wait": {
-    summary: "Answers when the operation ends, or after `timeoutMs`.",
+    summary: "Answers when the operation ends, or after `timeoutMs` or 50 s. Ask again while it is `running`.",
     forViewers: true,
     request: operationRef,
     reply: operation,

@@ -12,8 +12,8 @@ export interface Route {
   readonly root: string;
   readonly own: string;
   readonly peer: string;
-  /** The peer has fewer rights than this end, and is answered only on an inbox. */
-  readonly wary: boolean;
+  /** Keeps the peer from using this end's rights through a reply subject. */
+  mayAnswer(message: Msg): boolean;
   /** How long a peer that is subscribed may stay silent. Without it, for ever. */
   readonly silentForMs?: number;
   /** For a peer that may not answer on this end's inbox. */
@@ -25,7 +25,7 @@ export const clientRoute = (id: string, own: "client" | "daemon"): Route => ({
   root: `${SUBJECT_ROOT}.stream.${id}`,
   own,
   peer: own === "client" ? "daemon" : "client",
-  wary: own === "daemon",
+  mayAnswer: own === "daemon" ? isAnswerable : () => true,
 });
 
 const CHUNK_BYTES = 256 * 1024;
@@ -165,8 +165,13 @@ export class StreamEnd {
   }
 
   private async receive(message: Msg): Promise<void> {
-    const inbound = this.inbound.get(message.subject.split(".").at(-1) ?? "");
+    const channel = message.subject.split(".").at(-1) ?? "";
+    const inbound = this.inbound.get(channel);
     const seq = Number(message.headers?.get(SEQUENCE_HEADER));
+    if (inbound && !(seq >= 1 && seq <= inbound.seq + 1)) {
+      const cause = `The ${this.route.peer} sent ${SEQUENCE_HEADER} ${seq} on ${channel}, where ${inbound.seq + 1} was due`;
+      return this.close(failure("bad-stream", cause));
+    }
     if (inbound && seq === inbound.seq + 1 && !inbound.stream.writableEnded) {
       // A sender that does not wait for its answer would fill this process's memory.
       if (inbound.stream.writableLength > 0) return;
@@ -175,6 +180,6 @@ export class StreamEnd {
       else inbound.taken = new Promise((resolve) => inbound.stream.write(message.data, resolve));
     }
     await inbound?.taken;
-    if (!this.route.wary || isAnswerable(message)) message.respond();
+    if (this.route.mayAnswer(message)) message.respond();
   }
 }

@@ -1,17 +1,31 @@
 // What every request and reply on the bus has in common.
 import type { Msg } from "nats";
-import type { z } from "zod";
-import { type Problem, ProblemError, refusal } from "../problem.ts";
+import { z } from "zod";
+import { ProblemError, problemSchema, refusal } from "../problem.ts";
 import { formatPath } from "../spec/check.ts";
+import { isMapping } from "../spec/values.ts";
 
-/** Answering on any other subject would lend the sender the answerer's rights. */
-export const isAnswerable = ({ reply = "" }: Pick<Msg, "reply">): boolean => /^_INBOX[\w-]*(\.[^\s.*>]+)+$/.test(reply);
+/** Answering elsewhere would lend the sender the answerer's rights. An overlong subject would cost it the connection. */
+export const isAnswerable = ({ reply = "" }: Pick<Msg, "reply">): boolean =>
+  reply.length <= 256 && /^_INBOX[\w-]*(\.[\w=+/:@-]+)+$/.test(reply);
+
+const failedSchema = problemSchema.extend({ retryable: z.boolean().default(false) });
+
+function parsedOrNothing(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}
 
 /** The reply, or its error thrown. */
 export function unwrap<Reply>(json: string): Reply {
-  const reply = JSON.parse(json) as Reply & { error?: Problem };
-  if (reply.error) throw new ProblemError(reply.error);
-  return reply;
+  const reply = parsedOrNothing(json);
+  if (!isMapping(reply)) throw new Error("its answer is not a JSON object");
+  if (!reply.error) return reply as Reply;
+  const { data } = failedSchema.safeParse(reply.error);
+  throw data ? new ProblemError(data) : new Error("its `error` is not an object with `code` and `message`");
 }
 
 export function jsonOf(message: Msg): unknown {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { fatalLine } from "./run.ts";
+import { capture, fatalLine } from "./run.ts";
 
 test.each([
   [
@@ -15,4 +15,15 @@ test.each([
   ["\n", undefined],
 ])("finds the fatal line of output %#, not a warning", (output, line) => {
   expect(fatalLine(output)).toBe(line);
+});
+
+test("a machine that prints without end cannot fill the memory", async () => {
+  const mebibyte = Buffer.alloc(2 ** 20);
+  const fleet = {
+    async exec(_machine, { stdout }) {
+      for (let count = 0; count < 33; count++) stdout.write(mebibyte);
+      return { exitCode: 0 };
+    },
+  };
+  await expect(capture(fleet, "cp1", { argv: ["yes"] }, {})).rejects.toThrow("yes printed over 32 MiB on cp1");
 });

@@ -15,21 +15,25 @@ export interface Invocation {
   readonly purpose?: string;
 }
 
-const collectInto = (chunks: Buffer[]): Writable =>
-  new Writable({
-    write(chunk: Buffer, _encoding, done): void {
-      chunks.push(chunk);
-      done();
-    },
-  });
+const MOST_MIB = 32;
 
 /** Runs a command whose output is small enough to hold. */
 export async function capture(fleet: Fleet, machine: string, { argv, input }: Invocation, call: Call): Promise<Output> {
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
+  let room = MOST_MIB * 2 ** 20;
+  const collectInto = (chunks: Buffer[]): Writable =>
+    new Writable({
+      write(chunk: Buffer, _encoding, done): void {
+        room -= chunk.length;
+        if (room >= 0) chunks.push(chunk);
+        done();
+      },
+    });
   const stdin = input === undefined || input instanceof Readable ? input : Readable.from([Buffer.from(input)]);
   const command = { argv, stdin, stdout: collectInto(stdout), stderr: collectInto(stderr) };
   const { exitCode } = await fleet.exec(machine, command, call);
+  if (room < 0) throw failure("command-failed", `${argv[0]} printed over ${MOST_MIB} MiB on ${machine}`);
   return { exitCode, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
 }
 

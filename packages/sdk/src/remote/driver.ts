@@ -22,6 +22,12 @@ export async function askDescription(connection: NatsConnection, name: string): 
   return { ...caller.checked("describe", reply), name };
 }
 
+/** One that backtracks would stall the whole daemon, so they are left to the driver's `validate`. */
+const withoutPatterns = (description: DriverDescription): DriverDescription =>
+  JSON.parse(JSON.stringify(description), function (this: { type?: unknown }, key, value) {
+    return key === "pattern" && [this.type].flat().includes("string") ? undefined : value;
+  });
+
 export function remoteDriver(connection: NatsConnection, description: DriverDescription): RemoteDriver {
   const caller = new Caller(connection, description.name);
   const ask = <M extends Question>(method: M, request: Asked<M>): Promise<Answered<M> | undefined> =>
@@ -30,7 +36,7 @@ export function remoteDriver(connection: NatsConnection, description: DriverDesc
       (error: unknown) => (problemOf(error).code === NOT_SUPPORTED ? undefined : Promise.reject(error)),
     );
   return {
-    ...schemasOf(description),
+    ...schemasOf(withoutPatterns(description)),
     apiVersion: DRIVER_API_VERSION,
     validate: async (request) => (await ask("validate", request))?.issues ?? [],
     complete: async (settings, kubernetesVersion) =>

@@ -1,6 +1,5 @@
 // The caller's side of the wire protocol: a fleet whose machines are another process's.
 import { randomUUID } from "node:crypto";
-import { createInterface } from "node:readline";
 import { Duplex } from "node:stream";
 import { relayCommand } from "../bus/command.ts";
 import { StreamEnd } from "../bus/stream.ts";
@@ -18,6 +17,7 @@ import type {
 import { type Problem, problemOf } from "../problem.ts";
 import { abortable, within } from "../time.ts";
 import type { Caller } from "./caller.ts";
+import { readProgress } from "./progress.ts";
 import {
   type Answered,
   type Asked,
@@ -126,7 +126,7 @@ export class RemoteFleet implements Fleet {
       "stderr",
       "result",
     ]);
-    createInterface({ input: stream.readable("progress") }).on("line", progress);
+    readProgress(stream.readable("progress"), progress);
     const run = async (): Promise<Answered<M>> => {
       signal.throwIfAborted();
       const accepted = this.send(method, { ...request, stream: id }).then(() => void stream.watchPeer());

@@ -1,9 +1,11 @@
 // The wire protocol between a driver in another process and whoever calls it. docs/remote-drivers.md is its manual.
 import { randomUUID } from "node:crypto";
 import { isIPv4 } from "node:net";
+import type { Msg } from "nats";
 import { z } from "zod";
 import { SUBJECT_ROOT, token } from "../bus/protocol.ts";
 import type { Route } from "../bus/stream.ts";
+import { isAnswerable } from "../bus/wire.ts";
 import { problemSchema } from "../problem.ts";
 import { descriptionSchema } from "./description.ts";
 
@@ -128,14 +130,20 @@ export const replyTo = (driver: string): { noMux: true; reply: string } => ({
   reply: driverSubject(driver, `reply.${randomUUID()}`),
 });
 
+/** A plug-in has the daemon's rights, and must not lend them to whoever calls it. */
+export function isFromCaller(driver: string, { reply = "" }: Pick<Msg, "reply">): boolean {
+  const root = driverSubject(driver, "reply.");
+  return reply.startsWith(root) && token.safeParse(reply.slice(root.length)).success;
+}
+
 export const driverRoute = (driver: string, id: string, own: "caller" | "driver"): Route => ({
   root: driverSubject(driver, `stream.${id}`),
   own,
   peer: own === "caller" ? "driver" : "caller",
-  wary: own === "caller",
+  mayAnswer: own === "caller" ? isAnswerable : (message) => isFromCaller(driver, message),
   silentForMs: 25_000,
   replyTo: own === "caller" ? () => replyTo(driver) : undefined,
 });
 
-/** Only the secrets that begin with this leave the daemon for the driver. */
-export const secretPrefix = (driver: string): string => `QUORATE_${driver.toUpperCase().replaceAll("-", "_")}_`;
+/** Only the secrets that begin with this leave the daemon for the driver. No name has "--", so no prefix begins another. */
+export const secretPrefix = (driver: string): string => `QUORATE_${driver.toUpperCase().replaceAll("-", "_")}__`;

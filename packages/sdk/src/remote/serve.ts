@@ -6,7 +6,7 @@ import { driverFolder, homeFolder } from "../home.ts";
 import { asDriver } from "../load.ts";
 import { errnoOf, problemOf, refusal } from "../problem.ts";
 import { Caller } from "./caller.ts";
-import { driverSubject } from "./protocol.ts";
+import { driverSubject, isFromCaller } from "./protocol.ts";
 import { DriverServer } from "./server.ts";
 
 export interface ServeOptions {
@@ -66,7 +66,8 @@ export async function serveDriver<D extends Pick<Driver, "name" | "apiVersion">>
     message.respond(reply);
   };
   const subscription = connection.subscribe(driverSubject(driver.name, "*"), {
-    callback: (error, message) => void (error || answer(message).catch(() => undefined)),
+    callback: (error, message) =>
+      void (error || !isFromCaller(driver.name, message) || answer(message).catch(() => undefined)),
   });
   await connection.flush();
   return {

@@ -57,8 +57,8 @@ export const localPath = absolutePath.meta({ localPath: true });
 export const driverName = z
   .string("must be text")
   .regex(
-    /^[a-z]([-a-z0-9]{0,30}[a-z0-9])?$/,
-    'must be up to 32 lower-case letters, digits and "-", and begin with a letter',
+    /^(?!.*--)[a-z]([-a-z0-9]{0,30}[a-z0-9])?$/,
+    'must be up to 32 lower-case letters, digits and single "-", and begin with a letter',
   );
 
 const LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";

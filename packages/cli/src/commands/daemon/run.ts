@@ -24,4 +24,7 @@ export class DaemonRun extends QuorateCommand {
     process.argv.splice(2, process.argv.length, this.home, "foreground");
     await import((await import("../../daemon/process.ts")).DAEMON_ENTRY.href);
   }
+
+  /** The daemon ends the process when it is done. */
+  protected override async finally(): Promise<void> {}
 }

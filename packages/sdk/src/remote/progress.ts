@@ -1,0 +1,19 @@
+import type { Readable } from "node:stream";
+
+const LONGEST_LINE = 1000;
+const FREE_LINES = 200;
+const THEN_EVERY_MS = 1000;
+
+/** Passes on a driver's lines of progress, within limits, since each becomes an event and all clusters share their store. */
+export function readProgress(input: Readable, progress: (message: string) => void): void {
+  let [rest, count, last] = ["", 0, 0];
+  input.setEncoding("utf8").on("data", (text: string) => {
+    const lines = (rest + text).split("\n").map((line) => line.slice(0, LONGEST_LINE));
+    rest = lines.pop() ?? "";
+    for (const line of lines) {
+      if (++count > FREE_LINES && Date.now() - last < THEN_EVERY_MS) return;
+      last = Date.now();
+      progress(line);
+    }
+  });
+}
