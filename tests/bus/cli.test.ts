@@ -17,6 +17,10 @@ describe("without a daemon", () => {
     expect(existsSync(user.home)).toBe(false);
   });
 
+  test("init names the settings of the driver that it is given", async () => {
+    expect(await userForTest().quorate("init", "--driver", "vm")).toContain("  name: vm\n  # image: A cloud image");
+  });
+
   test.each(["validate", "create", "apply"])("%s refuses a bad file, and touches nothing", async (command) => {
     const user = userForTest();
     user.write("bad.yaml", "name: demo\nserver: 3\n");

@@ -1,6 +1,15 @@
 import { writeFile } from "node:fs/promises";
 import { Flags } from "@oclif/core";
-import { countOf, DEFAULT_DRIVER, DEFAULT_NETWORK, errnoOf, messageOf, refusal } from "@quorate/sdk/internal";
+import {
+  countOf,
+  DEFAULT_DRIVER,
+  DEFAULT_NETWORK,
+  type DriverSchemas,
+  describeDriver,
+  errnoOf,
+  messageOf,
+  refusal,
+} from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { Draft } from "../file/draft.ts";
 import { optionalNameArg, shapeFlags } from "../flags.ts";
@@ -13,6 +22,11 @@ const MORE = {
   manifests: ["addons.yaml"],
   protect: true,
 };
+
+const keysOf = (driver: DriverSchemas): string =>
+  Object.entries((describeDriver(driver).settings.properties ?? {}) as Record<string, { description?: string }>)
+    .map(([key, { description = "" }]) => ` ${key}: ${description}`.trimEnd())
+    .join("\n");
 
 export class Init extends QuorateCommand {
   static override summary = "Print a cluster file to start from, with three servers.";
@@ -29,7 +43,8 @@ export class Init extends QuorateCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Init);
     const { driver = DEFAULT_DRIVER } = flags;
-    const borrows = (await chooseDriver(driver)).driver?.supplies === "borrowed";
+    const chosen = (await chooseDriver(driver)).driver;
+    const borrows = chosen?.supplies === "borrowed";
     const overrides = {
       ...flags,
       driver: borrows ? undefined : flags.driver,
@@ -47,9 +62,11 @@ export class Init extends QuorateCommand {
       ...counted,
       ...(borrows && { driver, servers: hosts("servers"), agents: hosts("agents") }),
     };
-    const { Document, stringify } = await import("yaml");
+    const { Document, isMap, stringify } = await import("yaml");
     const document = new Document(spec);
     document.commentBefore = HEAD;
+    const settings = document.get("driver");
+    if (chosen && isMap(settings)) settings.comment = keysOf(chosen);
     document.comment = stringify(Object.fromEntries(Object.entries(MORE).filter(([key]) => !(key in spec))))
       .trimEnd()
       .replace(/^/gm, " ");
