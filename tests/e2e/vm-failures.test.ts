@@ -6,6 +6,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import driver from "../../packages/driver-vm/src/index.ts";
+import { tryOut } from "../../packages/driver-vm/src/trial.ts";
 import { eventually } from "../support/cluster.ts";
 import { describeWith } from "../support/needs.ts";
 import { run } from "../support/run.ts";
@@ -123,6 +124,10 @@ describeWith(["the lab's guest image"], "preflight for guests", () => {
     expect(await open(user, { image }).check(call)).toMatchObject([
       { code: "bad-image", message: expect.stringMatching(message) },
     ]);
+  });
+
+  test("has a trial guest that ends by itself, wherever guests can run", async () => {
+    expect(await tryOut("tcg", 120_000)).toBeUndefined();
   });
 
   test("names every fault of the settings at once", async () => {

@@ -18,7 +18,7 @@ async function withQemu(script) {
 }
 
 describe.runIf(process.platform === "linux" && process.arch === "x64")("the accelerator of a Linux PC", () => {
-  test("is KVM where a guest's firmware runs to its end, unless emulation is chosen", async () => {
+  test("is KVM where a trial guest runs to its end, unless emulation is chosen", async () => {
     const { acceleratorFor, driver } = await withQemu("exit 0");
     expect([await acceleratorFor("auto"), await driver.patience({})]).toEqual(["kvm", 1]);
     expect([await acceleratorFor("tcg"), await driver.patience({ accel: "tcg" })]).toEqual(["tcg", 5]);
@@ -26,7 +26,7 @@ describe.runIf(process.platform === "linux" && process.arch === "x64")("the acce
 
   test.each([
     ["does not open", "echo 'failed to initialize kvm: Permission denied' >&2; exit 1", "Permission denied"],
-    ["opens, and a guest then stands still", "exec sleep 60", "a guest hangs in its firmware"],
+    ["opens, and a guest then stands still", "exec sleep 60", "a trial guest hangs"],
   ])("is emulation, with more patience, where /dev/kvm %s", async (_what, script, cause) => {
     const { acceleratorFor, driver } = await withQemu(script);
     expect([await acceleratorFor("auto"), await driver.patience({})]).toEqual(["tcg", 5]);

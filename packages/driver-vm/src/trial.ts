@@ -1,0 +1,40 @@
+// Inside some virtual machines, /dev/kvm opens and then only interprets a guest: its firmware runs, and its kernel halts.
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { messageOf, problemOf } from "@quorate/sdk";
+import { type Accelerator, BARE, boardArguments } from "./arguments.ts";
+import { ask, IS_ARM, QEMU } from "./programs.ts";
+
+/** A processor does this in a blink, and an interpreter takes many times the trial's limit. */
+const COUNT_DOWN = [
+  [0x66, 0xb9, 0x00, 0xe1, 0xf5, 0x05], // mov ecx, 100000000
+  [0x66, 0x49], // dec ecx
+  [0x75, 0xfc], // jnz, back to the dec
+  [0xb0, 0xfe, 0xe6, 0x64], // mov al, 0xfe; out 0x64, al, which resets the machine
+  [0xf4], // hlt
+].flat();
+
+/** The firmware does not boot a disk of one sector. */
+function bootDisk(): Buffer {
+  const disk = Buffer.alloc(2 ** 20);
+  disk.set(COUNT_DOWN);
+  disk.set([0x55, 0xaa], 510);
+  return disk;
+}
+
+/** Gives why guests cannot run this way, if they cannot. On Arm, QEMU only has to be running when its time is up. */
+export async function tryOut(accelerator: Accelerator, withinMs = 3000): Promise<string | undefined> {
+  const cwd = await mkdtemp(join(tmpdir(), "quorate-trial-"));
+  try {
+    await writeFile(join(cwd, "disk"), bootDisk());
+    const args = [...BARE, ...boardArguments(accelerator), "-no-reboot", "-drive", "if=virtio,format=raw,file=disk"];
+    await ask(QEMU, args, { cwd, timeout: withinMs });
+  } catch (error) {
+    if (problemOf(error).code === "no-qemu") throw error;
+    if (messageOf(error) !== `${QEMU} did not finish`) return messageOf(error);
+    if (!IS_ARM) return "a trial guest hangs, or is far too slow";
+  } finally {
+    await rm(cwd, { recursive: true });
+  }
+}
