@@ -42,7 +42,9 @@ async function renewed(session: Session, observed: Observed, call: Call): Promis
   if (lapsed.length === 0 && stoppedIn(record, observed).length === 0) assertRollable(record, observed);
   // The user's files need not be kept, and matter only if they hold a CA with new dates.
   const own = await readOwnAuthorities(record.spec, () => undefined);
-  const authorities = await withLastingAdmin(record.spec, await renewAuthorities(record.spec, present, own));
+  const fresh = await renewAuthorities(record.spec, present, own);
+  // While a roll is unfinished, some node may not trust the coming CA yet.
+  const authorities = record.roll ? fresh : await withLastingAdmin(record.spec, fresh);
   const next = reissuing(record, authorities, authorities.cluster.cert !== present.cluster.cert);
   return withRoll(next, { renews: true, lapsed: lapsedNodes(record, observed, lapsed) });
 }

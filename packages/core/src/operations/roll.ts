@@ -12,10 +12,10 @@ import { accept, callOf, type Job, runSteps } from "./job.ts";
 /** One for the names of a new endpoint, one for the endpoint, and one to spare. */
 const MOST_ROUNDS = 3;
 
-/** `record` is the cluster before any change. A roll that has begun may have left a node down, and goes on all the same. */
+/** `record` is the cluster before any change. A roll that is midway may have left a node down, and goes on all the same. */
 export function assertRollable(record: ClusterRecord, found: Observed): void {
   assertStarted(record);
-  if (record.roll) return;
+  if (record.roll?.midway) return;
   const names = new Set(record.nodes.map(({ name }) => name));
   const observed = { ...found, nodes: new Map([...found.nodes].filter(([name]) => names.has(name))) };
   const pending = unfinished(record, observed);
