@@ -25,6 +25,7 @@ test.concurrent.for([
   ["check makes machines", { check: /After `check`, `list` gives \S+ running/ }],
   ["ensure races", { concurrency: /It is being made/ }],
   ["ensure starts afresh", { idempotence: /lost a file after a second `ensure`/ }],
+  ["finds no cluster", { find: /`find` gives nothing/ }],
   ["owns by name", { ownership: /For another cluster id, `list` gives \S+ running/ }],
   ["releases by name", { ownership: /After another cluster's `ensure` and `release`, `list` gives nothing/ }],
   ["remembers in memory", { "fresh-process": /In a fresh process, `list` gives nothing/ }],

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import byHand from "../support/by-hand.sh";
-import { etcdVoters, eventually, timeToWrite } from "../support/cluster.ts";
+import { awaitPhase, etcdVoters, eventually, timeToWrite } from "../support/cluster.ts";
 import { BUNDLE, cutOff, HOSTS, LATEST, listOf, NET, on, operatorOf } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker } from "../support/run.ts";
@@ -50,6 +50,15 @@ describeWith([...CLUSTERS, ...HOSTS], "one server that plain kubeadm init has ma
       api: { sans: ["old.example.test"] },
     });
     await user.kubectl("get", "configmap", "precious");
+  });
+
+  test("is refused a roll while it is not healthy", async () => {
+    await on("host1", "systemctl stop kubelet");
+    await awaitPhase(user, "prod", "Degraded");
+    const refused = await user.try(["certs", "renew", "prod", "--yes"]);
+    await on("host1", "systemctl start kubelet");
+    expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining("is not healthy") });
+    await awaitPhase(user, "prod", "Ready");
   });
 
   test("gets an endpoint, grows to three, and keeps its own settings", async () => {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, expect, test } from "vitest";
-import { awaitEvent, eventually, killDaemonAt } from "../support/cluster.ts";
+import { awaitEvent, certificatesOf, eventually, killDaemonAt } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { opensslCa, RSA } from "../support/openssl.ts";
 import { docker } from "../support/run.ts";
@@ -8,9 +8,6 @@ import { underWrites } from "../support/traffic.ts";
 import { userForSuite, userForTest } from "../support/user.ts";
 
 const SECRETS = "/var/run/secrets/kubernetes.io/serviceaccount";
-
-const certificatesOf = async (user, name) =>
-  JSON.parse((await user.try(["certs", "check", name, "--json"])).stdout).certificates;
 
 describeWith(CLUSTERS, "short-lived certificates", () => {
   test.each([

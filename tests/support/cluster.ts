@@ -67,6 +67,9 @@ export async function timeToWrite(user, key) {
   }
 }
 
+export const certificatesOf = async (user, name) =>
+  JSON.parse((await user.try(["certs", "check", name, "--json"])).stdout).certificates;
+
 /** Every container, volume and network on the engine. */
 export async function engineContents() {
   const lists = await Promise.all([

@@ -108,6 +108,7 @@ const FAULTS = {
         write: (_chunk, _encoding, done) => done(),
       }),
   }),
+  "finds no cluster": () => ({ find: async () => [] }),
   "never powers off": () => ({ power: async () => undefined }),
   "swaps the addresses": (fleet) => ({
     async list(call) {

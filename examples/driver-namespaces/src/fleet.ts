@@ -93,6 +93,11 @@ export class NamespaceFleet implements Fleet {
     });
   }
 
+  /** A folder does not say what its cluster is called, so any of them may be this one. */
+  async find(): Promise<string[]> {
+    return (await readdir(this.request.folder).catch(ifAbsent)) ?? [];
+  }
+
   async release(machines: readonly string[] | "all", call: Call): Promise<void> {
     const made = (await readdir(this.folder).catch(ifAbsent)) ?? [];
     const leaving = made.filter((name) => machines === "all" || machines.includes(name));

@@ -1,5 +1,6 @@
 import { backPressure } from "./checks/back-pressure.ts";
 import { abort, argv, exitCodes, root } from "./checks/commands.ts";
+import { find } from "./checks/find.ts";
 import { freshProcess } from "./checks/fresh-process.ts";
 import { check, concurrency, ensure, idempotence, system } from "./checks/making.ts";
 import { connect, expose, network } from "./checks/network.ts";
@@ -14,7 +15,7 @@ export const KEEPING = [
   ...[root, argv, exitCodes, abort],
   ...[binary, streaming, backPressure, looseEnds, outputsOpen],
   ...[network, connect, expose],
-  ...[freshProcess, ownership, power],
+  ...[freshProcess, find, ownership, power],
 ];
 
 export const RELEASING = [releaseOne, releaseAll];

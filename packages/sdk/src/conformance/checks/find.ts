@@ -1,0 +1,15 @@
+import { defineCheck, demand, isUnsupported, NotOffered } from "../check.ts";
+
+export const find = defineCheck({
+  id: "find",
+  title: "`find` gives the cluster's id to a fleet that has only its name",
+  async run(trial, call) {
+    const ids = await trial
+      .namesake()
+      .find?.(call)
+      .catch((error: unknown) => (isUnsupported(error) ? undefined : Promise.reject(error)));
+    if (!ids) throw new NotOffered("the driver has no `find`");
+    const { id } = trial.request.cluster;
+    demand(ids.includes(id), `\`find\` gives ${ids.join(", ") || "nothing"}, and the cluster's id is ${id}`);
+  },
+});
