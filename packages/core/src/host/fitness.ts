@@ -4,6 +4,7 @@ import {
   formatDuration,
   gibibytes,
   meetsVersion,
+  NEEDS,
   overlaps,
   type Problem,
   prefixOf,
@@ -11,7 +12,6 @@ import {
 } from "@quorate/sdk/internal";
 import { ETCD_CLIENT_PORT, hasOwnBalancer, LOCAL_BALANCER_PORT, MONITOR_PORT } from "../cluster/addresses.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
-import { NEEDS } from "../machine/session.ts";
 import type { Bundle } from "./bundles.ts";
 import { architectureOf, type Host } from "./survey.ts";
 

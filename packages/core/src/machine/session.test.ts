@@ -28,3 +28,11 @@ test("asks the endpoint over one connection, and notices when it has gone", asyn
   await expect(ask()).rejects.toThrow(/closed|ECONNREFUSED|EPIPE/);
   await expect(ask()).rejects.toThrow("ECONNREFUSED");
 });
+
+test("asks the driver about the cluster that an adoption has found, though its nodes have the same names", () => {
+  const record = builtCluster({});
+  const session = new Session(record, { open: ({ cluster }) => cluster });
+  expect(session.fleet.id).toBe(record.id);
+  session.record = { ...record, id: "found", nodes: [...record.nodes] };
+  expect(session.fleet.id).toBe("found");
+});

@@ -11,6 +11,7 @@ import {
   LOOPBACK,
   type Machine,
   messageOf,
+  NEEDS,
   patienceOf,
   sleep,
   unknownOutcome,
@@ -23,12 +24,6 @@ import { type Identity, Link } from "../link/link.ts";
 import { daemonIdentity } from "./identity.ts";
 import { readEtcdCredential } from "./sources.ts";
 
-const MIB = 2 ** 20;
-/** An idle node's use as measured in the lab, with a little room. */
-export const NEEDS = {
-  server: { memoryBytes: 600 * MIB, inotifyInstances: 30 },
-  agent: { memoryBytes: 200 * MIB, inotifyInstances: 16 },
-} as const;
 /** How many machines are asked a question side by side. */
 export const MACHINES_AT_ONCE = 16;
 /** A server that is cut off does not say so, and must not hold up the others. */
@@ -60,7 +55,7 @@ export class Session {
     return patienceOf(this.record.spec);
   }
 
-  /** Opened again when nodes have come or gone. */
+  /** Opened again when nodes have come or gone, or when an adoption has found the cluster's own id and settings. */
   get fleet(): Fleet {
     const { id, name, spec, nodes } = this.record;
     if (this.opened?.nodes === nodes) return this.opened.fleet;
@@ -73,7 +68,7 @@ export class Session {
     }));
     const reservedRanges = [spec.network.podCIDR, spec.network.serviceCIDR];
     const request = { cluster: { id, name }, settings, machines, reservedRanges, patience: this.patience };
-    const key = JSON.stringify(machines);
+    const key = JSON.stringify(request);
     const fleet = this.opened?.key === key ? this.opened.fleet : this.driver.open({ ...request, ...this.lent });
     this.opened = { fleet, nodes, key };
     return fleet;

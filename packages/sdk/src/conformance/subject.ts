@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { Driver, FleetRequest, Secrets } from "../driver.ts";
 import type { DriverSource } from "../load.ts";
 import { refusal } from "../problem.ts";
-import { DEFAULT_NETWORK } from "../spec/nodes.ts";
+import { DEFAULT_NETWORK, NEEDS } from "../spec/nodes.ts";
 
 type Settings = Readonly<Record<string, unknown>>;
 
@@ -23,9 +23,6 @@ export interface Subject {
   readonly folder?: string;
 }
 
-/** No Kubernetes is started, so the smallest node's needs are enough. */
-const NEEDS = { memoryBytes: 200 * 2 ** 20, inotifyInstances: 16 };
-
 function parsed(what: string, schema: z.ZodObject, value: Settings = {}): Settings {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
@@ -40,7 +37,8 @@ export async function requestFor(driver: Driver, subject: Subject): Promise<Omit
     name: `${name}-${slot}`,
     slot,
     settings: parsed(`the settings of machine ${slot}`, driver.machineSettings, subject.machines?.[slot - 1]),
-    needs: NEEDS,
+    // No Kubernetes is started, so the smallest node's needs are enough.
+    needs: NEEDS.agent,
   }));
   // Or the driver might look for a host with the machine's made-up name.
   if (driver.supplies === "borrowed" && machines.some(({ settings }) => settings.host === undefined))

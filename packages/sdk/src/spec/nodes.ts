@@ -10,6 +10,13 @@ export const DEFAULT_NETWORK = {
   tunnel: "auto",
 } as const;
 
+const MIB = 2 ** 20;
+/** An idle node's use as measured in the lab, with a little room. */
+export const NEEDS = {
+  server: { memoryBytes: 600 * MIB, inotifyInstances: 30 },
+  agent: { memoryBytes: 200 * MIB, inotifyInstances: 16 },
+} as const;
+
 /** A spec with the defaults that a cluster keeps for life. */
 export type FullSpec = Spec & {
   readonly driver: DriverSettings & { readonly name: string };
