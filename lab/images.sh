@@ -1,9 +1,10 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2153 # scripts/lab sets ROOT
-# The node image stands in for kindest/node, and the balancer image for haproxy. The bundle holds the same parts.
+# The node image stands in for kindest/node, and two others for haproxy and registry. The bundle holds the same parts.
 
 NODE_IMAGE=quorate-lab/node:v$KUBERNETES
 BALANCER_IMAGE=quorate-lab/haproxy:latest
+REGISTRY_IMAGE=quorate-lab/registry:latest
 HOST_IMAGE=quorate-lab/host:latest
 BUNDLE=$LAB/bundles/v$KUBERNETES.tar
 IMAGE_PATH='ENV PATH=/usr/local/bin:/usr/sbin:/usr/bin'
@@ -62,6 +63,15 @@ build_balancer_image() {
   tar -C "$work/root" -c . | docker import -c "$IMAGE_PATH" -c 'USER 99' -c 'STOPSIGNAL SIGUSR1' - "$BALANCER_IMAGE" >/dev/null
 }
 
+build_registry_image() {
+  rm -rf "$work/root" && mkdir "$work/root"
+  echo '{version: 0.1, storage: {filesystem: {rootdirectory: /var/lib/registry}}, http: {addr: ":5000"}}' >"$work/root/registry.yml"
+  pod_image "$REGISTRY_IMAGE" '["docker-registry", "serve", "/registry.yml"]' "$PARTS/usr/bin/docker-registry"
+  # It runs on the engine, and no node needs it.
+  docker load -qi "$work"/images/quorate-lab_registry_*.tar >/dev/null
+  rm "$work"/images/quorate-lab_registry_*.tar
+}
+
 # prepare_image NAME SOURCES SCRIPT OPTION...: what the script makes of Debian.
 prepare_image() {
   local builder
@@ -91,6 +101,7 @@ build_images() {
   rm -rf "$work" "$BUNDLE" && mkdir -p "$work"/{root,images}
   build_pod_images
   build_balancer_image
+  build_registry_image
   tar -C "$OS" -c . | docker import -c "$IMAGE_PATH" - quorate-lab/os >/dev/null
   prepare_image "$HOST_IMAGE" "$sources" /in/lab/host/prepare -v "$ROOT/lab:/in/lab:ro" -v "$PARTS:/in/parts:ro"
   prepare_image "$NODE_IMAGE" "$sources" /in/files/prepare -v "$work/images:/in/images:ro" -v "$K8S/bin:/in/bin:ro" \

@@ -33,7 +33,7 @@ describeWith(["the lab"], "the example driver", () => {
 
   test("keeps the contract", async () => {
     const user = userForTest();
-    expect(await skippedBy(user, example.package, "-f", fileOf(user))).toEqual(["connect", "expose"]);
+    expect(await skippedBy(user, example.package, "-f", fileOf(user))).toEqual(["connect", "expose", "publish"]);
   });
 
   test("keeps it as a remote driver, on a daemon's bus", async () => {
@@ -45,7 +45,7 @@ describeWith(["the lab"], "the example driver", () => {
     onTestFinished(() => void server.child.kill("SIGKILL"));
     await Promise.race([once(server.child.stdout, "readable"), server.ended]);
 
-    expect(await skippedBy(user, "namespaces", "-f", fileOf(user))).toEqual(["expose"]);
+    expect(await skippedBy(user, "namespaces", "-f", fileOf(user))).toEqual(["expose", "publish"]);
     server.child.kill();
     expect(await server.ended).toMatchObject({ status: 0, stderr: "" });
   });

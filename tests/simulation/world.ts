@@ -75,6 +75,7 @@ const MODELLED = {
   "install join rules": install("join rules"),
   "install kube-proxy": install("kube-proxy"),
   "install DNS": install("dns"),
+  "install storage": install("storage"),
   "await DNS": awaitApi,
   "unpack images": nothing,
   "spread DNS": nothing,

@@ -9,7 +9,11 @@ import type { Settings } from "./settings.ts";
 export interface EngineInfo {
   readonly ServerVersion: string;
   readonly OSType: string;
+  readonly OperatingSystem: string;
+  readonly KernelVersion: string;
+  readonly DockerRootDir: string;
   readonly MemTotal: number;
+  readonly NCPU: number;
   readonly Driver: string;
   readonly DriverStatus?: readonly (readonly [string, string])[] | null;
   readonly CgroupVersion?: string;

@@ -52,5 +52,6 @@ export async function settingsFromEnvironment(env: NodeJS.ProcessEnv): Promise<S
     ...(await engineOf(env)),
     ...(env.QUORATE_NODE_IMAGE && { image: env.QUORATE_NODE_IMAGE }),
     ...(env.QUORATE_BALANCER_IMAGE && { balancerImage: env.QUORATE_BALANCER_IMAGE }),
+    ...(env.QUORATE_REGISTRY_IMAGE && { registryImage: env.QUORATE_REGISTRY_IMAGE }),
   };
 }

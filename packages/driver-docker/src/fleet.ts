@@ -14,6 +14,8 @@ import {
   type MachineRequest,
   type Power,
   type Problem,
+  type Published,
+  type PublishRequest,
   problemOf,
   sleep,
 } from "@quorate/sdk";
@@ -29,9 +31,10 @@ import { balancerAddress, ensureNetwork, machineAddress } from "./network.ts";
 import { awaitBoot, nodeOptions } from "./node.ts";
 import { turn } from "./power.ts";
 import { engineProblems, inotifyProblems } from "./preflight.ts";
+import { publish, REGISTRY_IMAGE } from "./publish.ts";
 import { ensureImage } from "./pull.ts";
 import { release } from "./release.ts";
-import type { Settings } from "./settings.ts";
+import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
 
 const NAME_HELD_MS = 200;
 
@@ -67,12 +70,13 @@ export class DockerFleet implements Fleet {
   private readonly subnet = shared((call: Call) =>
     ensureNetwork(this.docker, {
       cluster: this.fleet.cluster,
+      folder: this.fleet.folder,
       subnet: this.fleet.settings.subnet,
       rangesToAvoid: async () => [...this.fleet.reservedRanges, ...(await this.kernel(call)).routes],
     }),
   );
 
-  constructor(private readonly fleet: FleetRequest<Settings>) {
+  constructor(private readonly fleet: FleetRequest<Settings, MachineSettings>) {
     this.docker = openEngine(fleet.settings);
   }
 
@@ -140,6 +144,17 @@ export class DockerFleet implements Fleet {
     });
   }
 
+  publish(request: PublishRequest, call: Call): Promise<Published> {
+    return this.explaining(call, async () => {
+      const { cluster, settings } = this.fleet;
+      const subnet = await this.subnet(call);
+      const addressOf = (name: string): string => machineAddress(subnet, this.machine(name).slot);
+      const image = (kind: "balancer" | "registry"): Promise<string> =>
+        kind === "balancer" ? this.balancerImage(call) : this.pulled(settings.registryImage ?? REGISTRY_IMAGE, call);
+      return publish({ docker: this.docker, cluster, subnet, addressOf, image }, request, call);
+    });
+  }
+
   power(machine: string, state: Power, call: Call): Promise<void> {
     return this.explaining(call, () => turn(this.docker, this.fleet, machine, state, call));
   }
@@ -173,12 +188,12 @@ export class DockerFleet implements Fleet {
     const [image, subnet, info] = await Promise.all([this.nodeImage(call), this.subnet(call), this.info()]);
     call.signal.throwIfAborted();
     const address = machineAddress(subnet, machine.slot);
-    return (
-      await this.docker.createContainer(nodeOptions({ cluster: this.fleet.cluster, machine, image, address, info }))
-    ).inspect();
+    const settings = settingsOf(this.fleet.settings, machine.settings);
+    const options = nodeOptions({ cluster: this.fleet.cluster, machine, settings, image, address, info });
+    return (await this.docker.createContainer(options)).inspect();
   }
 
-  private machine(name: string): MachineRequest {
+  private machine(name: string): MachineRequest<MachineSettings> {
     const machine = this.fleet.machines.find((candidate) => candidate.name === name);
     if (!machine) throw failure("unknown-node", `${this.fleet.cluster.name} has no machine ${name}`);
     return machine;

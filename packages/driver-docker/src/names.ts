@@ -6,6 +6,10 @@ export type Labels = Readonly<Record<string, string>> | null | undefined;
 export const NAME_LABEL = "quorate.cluster";
 export const ID_LABEL = "quorate.cluster-id";
 export const MACHINE_LABEL = "quorate.machine";
+/** Of what a container beside the nodes was made from. */
+export const DIGEST_LABEL = "quorate.digest";
+/** On the network: the driver's folder, which says whose daemon made the cluster. */
+export const FOLDER_LABEL = "quorate.folder";
 /** What a running machine was expected to use, so that the next cluster can count it. */
 export const INOTIFY_LABEL = "quorate.inotify-instances";
 
@@ -21,6 +25,8 @@ export const ownedBy = (cluster: Cluster): { label: string[] } => ({ label: [`${
 export const networkName = (cluster: Cluster): string => `quorate-${cluster.name}`;
 
 export const balancerName = (cluster: Cluster): string => `${cluster.name}-balancer`;
+export const portsName = (cluster: Cluster): string => `${cluster.name}-ports`;
+export const registryName = (cluster: Cluster): string => `${cluster.name}-registry`;
 
 /** Containers share one namespace, so a name of the user's choosing gets the cluster's in front. */
 export const containerName = (cluster: Cluster, machine: string): string =>

@@ -2,7 +2,7 @@ import { networkInterfaces } from "node:os";
 import { addressIn, blocksOf, failure, overlaps, sizeOf } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { engineSaid, statusOf, tolerate } from "./engine.ts";
-import { type Cluster, labelsOf, networkName, owns } from "./names.ts";
+import { type Cluster, FOLDER_LABEL, labelsOf, networkName, owns } from "./names.ts";
 
 export const DEFAULT_PREFIX = 24;
 /** The far end of Docker's own pool comes first: it is the range that a user's networks most likely leave to Docker. */
@@ -14,6 +14,8 @@ const GUESTS = 2 ** (32 - GUEST_PREFIX);
 const MTU_OPTION = "com.docker.network.driver.mtu";
 
 export const balancerAddress = (subnet: string): string => addressIn(subnet, 2);
+export const portsAddress = (subnet: string): string => addressIn(subnet, 3);
+export const registryAddress = (subnet: string): string => addressIn(subnet, 4);
 export const machineAddress = (subnet: string, slot: number): string => addressIn(subnet, FIRST_MACHINE + slot);
 export const lastSlot = (prefix: number): number => 2 ** (32 - prefix) - GUESTS - FIRST_MACHINE - 1;
 
@@ -34,6 +36,7 @@ const localRanges = (): string[] =>
 
 export interface NetworkRequest {
   readonly cluster: Cluster;
+  readonly folder: string;
   readonly subnet: string | undefined;
   /** Asked only when a subnet has to be chosen. */
   rangesToAvoid(): Promise<readonly string[]>;
@@ -42,7 +45,7 @@ export interface NetworkRequest {
 /** Gives the subnet of the cluster's network, which it makes if there is none. */
 export async function ensureNetwork(
   docker: Docker,
-  { cluster, subnet, rangesToAvoid }: NetworkRequest,
+  { cluster, folder, subnet, rangesToAvoid }: NetworkRequest,
 ): Promise<string> {
   const networks = await docker.listNetworks();
   const [existing] = networks.filter((network) => owns(cluster, network.Labels)).flatMap(subnetsOf);
@@ -59,7 +62,7 @@ export async function ensureNetwork(
         Name: networkName(cluster),
         Driver: "bridge",
         CheckDuplicate: true,
-        Labels: labelsOf(cluster),
+        Labels: { ...labelsOf(cluster), [FOLDER_LABEL]: folder },
         Options: mtu ? { [MTU_OPTION]: mtu } : {},
         IPAM: { Driver: "default", Config: [{ Subnet: candidate, IPRange: guests, Gateway: addressIn(candidate, 1) }] },
       });

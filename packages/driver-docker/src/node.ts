@@ -1,11 +1,21 @@
 // A node's container: what kindest/node needs from `docker run`, and when it may first be used.
 import { addAbortSignal, type Readable } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
-import { type Call, failure, fatalLine, type MachineRequest, messageOf, problemOf } from "@quorate/sdk";
+import {
+  type Call,
+  failure,
+  fatalLine,
+  HOST_NAME,
+  type MachineRequest,
+  mebibytesIn,
+  messageOf,
+  problemOf,
+} from "@quorate/sdk";
 import type Docker from "dockerode";
 import { attached } from "./container.ts";
 import { type EngineInfo, hasSecurityOption, tolerate } from "./engine.ts";
 import { type Cluster, containerName, INOTIFY_LABEL, labelsOf, MACHINE_LABEL } from "./names.ts";
+import type { MachineSettings, Mount } from "./settings.ts";
 
 /** On these, the kubelet finds its root file system's device only through /dev/mapper. */
 function needsDeviceMapper({ Driver, DriverStatus }: EngineInfo): boolean {
@@ -16,12 +26,20 @@ function needsDeviceMapper({ Driver, DriverStatus }: EngineInfo): boolean {
 export interface NodeRequest {
   readonly cluster: Cluster;
   readonly machine: MachineRequest;
+  readonly settings: MachineSettings;
   readonly image: string;
   readonly address: string;
   readonly info: EngineInfo;
 }
 
-export function nodeOptions({ cluster, machine, image, address, info }: NodeRequest): Docker.ContainerCreateOptions {
+function bindOf({ source, volume, path, readOnly, propagation, relabel }: Mount): string {
+  const options = [readOnly ? "ro" : "rw", propagation, relabel].filter(Boolean);
+  return `${source ?? volume}:${path}:${options.join(",")}`;
+}
+
+export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions {
+  const { cluster, machine, image, address, info } = request;
+  const { mounts = [], cpus, memory } = request.settings;
   const labels = { ...labelsOf(cluster), [MACHINE_LABEL]: machine.name };
   const fuse = { PathOnHost: "/dev/fuse", PathInContainer: "/dev/fuse", CgroupPermissions: "rwm" };
   // With no name, the volume is always a new one, so nothing of an earlier node can be mounted.
@@ -41,7 +59,14 @@ export function nodeOptions({ cluster, machine, image, address, info }: NodeRequ
       Init: false,
       Tmpfs: { "/tmp": "", "/run": "" },
       Mounts: [data],
-      Binds: ["/lib/modules:/lib/modules:ro", ...(needsDeviceMapper(info) ? ["/dev/mapper:/dev/mapper"] : [])],
+      Binds: [
+        "/lib/modules:/lib/modules:ro",
+        ...(needsDeviceMapper(info) ? ["/dev/mapper:/dev/mapper"] : []),
+        ...mounts.map(bindOf),
+      ],
+      NanoCpus: cpus && Math.round(cpus * 1e9),
+      Memory: memory && mebibytesIn(memory) * 2 ** 20,
+      ExtraHosts: [`${HOST_NAME}:host-gateway`],
       Devices: hasSecurityOption(info, "rootless") ? [fuse] : [],
       UsernsMode: hasSecurityOption(info, "userns") ? "host" : "",
       Sysctls: { "net.ipv4.ip_forward": "1" },

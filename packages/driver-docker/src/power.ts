@@ -1,10 +1,19 @@
 // Turning containers off and on. No call is abandoned midway, since the engine would finish it after the next one.
 import { type Call, failure, type Power } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { startBalancer } from "./balancer.ts";
+import { startAide } from "./aide.ts";
 import { bringUp, findContainer } from "./container.ts";
 import { tolerate } from "./engine.ts";
-import { balancerName, type Cluster, containerName, MACHINE_LABEL, ownedBy } from "./names.ts";
+import {
+  balancerName,
+  type Cluster,
+  containerName,
+  MACHINE_LABEL,
+  ownedBy,
+  owns,
+  portsName,
+  registryName,
+} from "./names.ts";
 import { awaitBoot } from "./node.ts";
 
 /** systemd would wait 90 s for a pod that ignores SIGTERM, and CoreDNS alone lingers for 5 s. */
@@ -25,7 +34,14 @@ async function anyMachineRuns(docker: Docker, cluster: Cluster): Promise<boolean
   return found.some((machine) => machine?.State.Running);
 }
 
-/** The balancer goes `off` with the last machine, and `on` with any. */
+async function aidesOf(docker: Docker, cluster: Cluster, call: Call): Promise<Docker.ContainerInspectInfo[]> {
+  const named = [balancerName, portsName, registryName].map((nameOf) =>
+    docker.getContainer(nameOf(cluster)).inspect({ abortSignal: call.signal }).catch(tolerate(404)),
+  );
+  return (await Promise.all(named)).flatMap((found) => (found && owns(cluster, found.Config.Labels) ? [found] : []));
+}
+
+/** The containers beside the nodes go `off` with the last machine, and `on` with any. */
 export async function turn(
   docker: Docker,
   { cluster, patience }: { readonly cluster: Cluster; readonly patience: number },
@@ -37,13 +53,13 @@ export async function turn(
   if (!found) throw failure("machine-down", `${machine}'s container is gone`);
   if (state === "cut") return stop(docker, found.Id, "SIGKILL", 0);
 
-  const balancer = await findContainer(docker, cluster, balancerName(cluster), call);
+  const aides = await aidesOf(docker, cluster, call);
   if (state === "off") {
     await stop(docker, found.Id, SHUT_DOWN, Math.ceil(SHUT_DOWN_SECONDS * patience));
-    if (balancer && !(await anyMachineRuns(docker, cluster))) await stop(docker, balancer.Id, "SIGKILL", 0);
+    if (!(await anyMachineRuns(docker, cluster))) for (const { Id } of aides) await stop(docker, Id, "SIGKILL", 0);
     return;
   }
   await bringUp(docker, found);
-  if (balancer?.State.Status === "exited") await startBalancer(docker, balancer);
+  for (const aide of aides) if (aide.State.Status === "exited") await startAide(docker, aide);
   await awaitBoot(docker.getContainer(found.Id), call);
 }

@@ -3,6 +3,7 @@ import {
   type FleetRequest,
   gibibytes,
   type MachineRequest,
+  mebibytesIn,
   overlaps,
   type Problem,
   prefixOf,
@@ -22,19 +23,19 @@ import {
   owns,
 } from "./names.ts";
 import { DEFAULT_PREFIX, lastSlot, subnetsOf } from "./network.ts";
-import type { Settings } from "./settings.ts";
+import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
 
 export interface Survey {
-  readonly fleet: FleetRequest<Settings>;
+  readonly fleet: FleetRequest<Settings, MachineSettings>;
   readonly info: EngineInfo;
   readonly containers: readonly Docker.ContainerInfo[];
   readonly networks: readonly Docker.NetworkInspectInfo[];
 }
 
 const total = (numbers: readonly number[]): number => numbers.reduce((sum, number) => sum + number, 0);
-const nameOf = (container: Docker.ContainerInfo): string => container.Names[0]?.slice(1) ?? container.Id;
+export const nameOf = (container: Docker.ContainerInfo): string => container.Names[0]?.slice(1) ?? container.Id;
 
-function* engineKind({ info }: Survey): Generator<Problem> {
+export function* engineKind({ info }: Pick<Survey, "info">): Generator<Problem> {
   if (info.OSType !== "linux") {
     yield problem("docker-unsuitable", `The engine runs ${info.OSType} containers`, "Switch it to Linux containers.");
   } else if (info.CgroupVersion === undefined) {
@@ -73,7 +74,7 @@ function* leftovers({ fleet: { cluster, machines }, containers, networks }: Surv
     yield problem(
       "leftovers",
       `Another cluster named "${cluster.name}", which this daemon does not know, left ${things.filter(Boolean).join(" and ")}`,
-      `Choose another name. Or, if no other QUORATE_HOME still uses them, remove them: ${commands.filter(Boolean).join(" && ")}`,
+      `Choose another name, or take it over with \`quorate adopt\`. Or, if no other QUORATE_HOME still uses them, remove them: ${commands.filter(Boolean).join(" && ")}`,
     );
   }
   if (strangers.length > 0) {
@@ -112,24 +113,43 @@ function* memory({ fleet, info }: Survey): Generator<Problem> {
   );
 }
 
+function* limits({ fleet, info }: Survey): Generator<Problem> {
+  for (const { name, needs, settings } of fleet.machines) {
+    const { memory, cpus = 0 } = settingsOf(fleet.settings, settings);
+    if (memory && mebibytesIn(memory) * 2 ** 20 < needs.memoryBytes)
+      yield problem(
+        "low-memory",
+        `${name} needs about ${gibibytes(needs.memoryBytes)}, and its limit is ${memory}`,
+        "Raise its `memory`.",
+      );
+    if (cpus > info.NCPU)
+      yield problem("docker-unsuitable", `The engine has ${info.NCPU} processors, not ${cpus}`, "Lower `cpus`.");
+  }
+}
+
 export const engineProblems = (survey: Survey): Problem[] =>
-  [engineKind, leftovers, addresses, memory].flatMap((check) => [...check(survey)]);
+  [engineKind, leftovers, addresses, memory, limits].flatMap((check) => [...check(survey)]);
+
+export const inotifyInUse = (running: readonly Docker.ContainerInfo[]): number =>
+  total(running.map(({ Labels }) => Number(Labels[INOTIFY_LABEL] ?? 0)));
+
+export const raiseInotify = (needed: number): string =>
+  `On the engine's machine or VM, run: sudo sysctl fs.inotify.max_user_instances=${Math.max(512, 2 ** Math.ceil(Math.log2(needed * 2)))}`;
 
 /** One limit serves every node on the engine, those of other clusters too. */
 export function inotifyProblems({ fleet, containers }: Survey, kernel: Kernel): Problem[] {
   const others = containers.filter(
     ({ State, Labels }) => State === "running" && Labels[MACHINE_LABEL] && !owns(fleet.cluster, Labels),
   );
-  const inUse = total(others.map(({ Labels }) => Number(Labels[INOTIFY_LABEL] ?? 0)));
-  const needed = inUse + total(fleet.machines.map(({ needs }: MachineRequest) => needs.inotifyInstances));
+  const needed =
+    inotifyInUse(others) + total(fleet.machines.map(({ needs }: MachineRequest) => needs.inotifyInstances));
   if (needed <= kernel.inotifyInstances) return [];
   const nodes = `${fleet.machines.length} nodes${others.length > 0 ? ` and the ${others.length} of other clusters` : ""}`;
-  const raised = Math.max(512, 2 ** Math.ceil(Math.log2(needed * 2)));
   return [
     problem(
       "inotify-limit",
       `${nodes} need about ${needed} inotify instances, and the engine's kernel allows ${kernel.inotifyInstances}`,
-      `On the engine's machine or VM, run: sudo sysctl fs.inotify.max_user_instances=${raised}`,
+      raiseInotify(needed),
     ),
   ];
 }

@@ -15,7 +15,7 @@ const REPORT_EVERY_MS = 2000;
 const megabytes = (sizes: number[]): string => (sizes.reduce((sum, size) => sum + size, 0) / 1e6).toFixed(0);
 
 function cannotPull(image: string, cause: string): Error {
-  const hint = `Check the name and the network, or get it yourself with \`docker pull\` or \`docker load\`. To use another, set QUORATE_NODE_IMAGE or QUORATE_BALANCER_IMAGE.`;
+  const hint = `Check the name and the network, or get it yourself with \`docker pull\` or \`docker load\`. To use another, set QUORATE_NODE_IMAGE, QUORATE_BALANCER_IMAGE or QUORATE_REGISTRY_IMAGE.`;
   return failure("image-missing", `The engine lacks the image ${image}, and cannot pull it: ${cause}`, hint);
 }
 

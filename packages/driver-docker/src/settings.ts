@@ -1,4 +1,4 @@
-import { cidr, type DriverSchemas, localPath, quote, rule } from "@quorate/sdk";
+import { absolutePath, cidr, type DriverSchemas, localPath, quote, rule, size } from "@quorate/sdk";
 import { z } from "zod";
 
 export { settingsFromEnvironment } from "./environment.ts";
@@ -19,26 +19,93 @@ const image = z
   .string()
   .regex(/^[a-z0-9][\w.:/-]*(@sha256:[0-9a-f]{64})?$/i, "must be an image such as kindest/node:v1.34.3");
 
+const nodeImage = image.check(
+  rule((value) => {
+    if (!/(^|\/)k3s(:|@|$)/.test(value)) return undefined;
+    const minor = value.match(/:v?(1\.\d+)/)?.[1] ?? "VERSION";
+    return [
+      `${quote(value)} is a k3s image, and Quorate's nodes run kubeadm`,
+      `Leave it out, and ask for \`kubernetes: {version: ${minor}}\` or --kubernetes-version ${minor}.`,
+    ];
+  }),
+);
+
+/** The engine takes a mount as SOURCE:PATH:OPTIONS. */
+const withoutColon = rule((path: string) =>
+  path.includes(":") ? ['must have no ":", which Docker cannot mount'] : undefined,
+);
+
+const NODES_OWN = /^\/(var|tmp|run|lib\/modules)?\/?$/;
+
+const mount = z
+  .strictObject({
+    source: localPath.check(withoutColon).optional().describe("A folder or a file on the engine's machine."),
+    volume: z
+      .string()
+      .regex(/^[a-z0-9][\w.-]+$/i, "must be the name of a Docker volume")
+      .optional()
+      .describe("A Docker volume, instead of `source`. It outlives the cluster."),
+    path: absolutePath
+      .check(withoutColon)
+      .check(rule((path) => (NODES_OWN.test(path) ? ["is the node's own", "Mount a folder below it."] : undefined)))
+      .describe("Where it appears in the node."),
+    readOnly: z.boolean().optional().describe("The node cannot write to it."),
+    propagation: z.enum(["rprivate", "rslave", "rshared"]).optional().describe("As in Docker."),
+    relabel: z.enum(["z", "Z"]).optional().describe("For SELinux, as in Docker."),
+  })
+  .check(rule(({ source, volume }) => (!source === !volume ? ["needs either `source` or `volume`"] : undefined)));
+
+const mounts = z.array(mount).max(100, "must list at most 100");
+
+const cpus = z
+  .union([z.number(), z.string()])
+  .transform(Number)
+  .check(rule((count) => (count >= 0.1 && count <= 1024 ? undefined : ["must be a number from 0.1 to 1024"])));
+
 export const settings = z
   .strictObject({
     host: host.describe("The engine. The default is `DOCKER_HOST`, or else the current Docker context."),
     certPath: localPath.describe("A folder with `ca.pem`, `cert.pem` and `key.pem`, for an engine that uses TLS."),
-    image: image.describe("The node image. The default is `QUORATE_NODE_IMAGE`, or else the version's `kindest/node`."),
+    image: nodeImage.describe(
+      "The node image. The default is `QUORATE_NODE_IMAGE`, or else the version's `kindest/node`.",
+    ),
     balancerImage: image.describe(
       "An image with `haproxy`. The default is `QUORATE_BALANCER_IMAGE`, or else HAProxy 3.0.",
     ),
+    registryImage: image.describe(
+      "For `localRegistry`. The default is `QUORATE_REGISTRY_IMAGE`, or else `registry:3`.",
+    ),
     subnet: cidr(16, 26).describe("The containers' range. The default is a free /24."),
+    mounts: mounts.describe("What every node has mounted."),
+    cpus: cpus.describe("The most processors that each node may use."),
+    memory: size.describe("The most memory that each node may use."),
   })
   .partial();
 
-export const machineSettings = z.strictObject({});
+export const machineSettings = z
+  .strictObject({
+    mounts: mounts.describe("What this node has mounted, beside `driver.mounts`."),
+    cpus: cpus.describe("Instead of `driver.cpus`."),
+    memory: size.describe("Instead of `driver.memory`."),
+  })
+  .partial();
 
 export const schemas = {
   name: "docker",
   supplies: "equipped",
   exposes: true,
+  publishes: true,
   settings,
   machineSettings,
 } satisfies DriverSchemas;
 
 export type Settings = z.output<typeof settings>;
+export type MachineSettings = z.output<typeof machineSettings>;
+export type Mount = z.output<typeof mount>;
+
+/** A node's own mount takes the place of the cluster's at the same path. */
+export const settingsOf = (cluster: Settings, own: MachineSettings): MachineSettings => ({
+  mounts: [...new Map([...(cluster.mounts ?? []), ...(own.mounts ?? [])].map((each) => [each.path, each])).values()],
+  cpus: own.cpus ?? cluster.cpus,
+  memory: own.memory ?? cluster.memory,
+});

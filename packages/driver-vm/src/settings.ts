@@ -1,21 +1,4 @@
-import { cidr, type DriverSchemas, localPath, quote, rule, whole, z } from "@quorate/sdk";
-
-const SIZE = /^(\d+(?:\.\d+)?) ?([MGT])(?:i?B|i)?$/;
-
-/** Every unit counts in powers of two, as QEMU's do. */
-export function mebibytesIn(size: string): number {
-  const [, number, unit = ""] = size.match(SIZE) ?? [];
-  return Math.ceil(Number(number) * 1024 ** "MGT".indexOf(unit));
-}
-
-const size = z
-  .union([z.string(), z.number()])
-  .transform(String)
-  .check(
-    rule((value) =>
-      mebibytesIn(value) > 0 ? undefined : [`must be a size such as 512MiB or 4GiB, not ${quote(value)}`],
-    ),
-  );
+import { cidr, type DriverSchemas, localPath, mebibytesIn, rule, size, whole, z } from "@quorate/sdk";
 
 const imageUrl = z.string().check(
   rule((value) => {

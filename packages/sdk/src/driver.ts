@@ -4,6 +4,9 @@ import type { Problem } from "./problem.ts";
 
 export const DRIVER_API_VERSION = 1;
 
+/** Where a machine's /etc/hosts gives this name to the driver's own machine, pods get it too. */
+export const HOST_NAME = "host.quorate.internal";
+
 export interface Call {
   readonly signal: AbortSignal;
   progress(message: string): void;
@@ -82,6 +85,26 @@ export interface Endpoint {
   readonly port: number;
 }
 
+export interface PublishedPort {
+  /** Where to listen, on the driver's own machine. */
+  readonly address: string;
+  readonly port: number;
+  /** Each TCP connection goes to the port `target` of one of these that answers. They may not exist yet. */
+  readonly machines: readonly string[];
+  readonly target: number;
+}
+
+export interface PublishRequest {
+  readonly ports: readonly PublishedPort[];
+  /** A loopback port for an image registry. Its images last until the cluster is released. */
+  readonly registryPort?: number;
+}
+
+export interface Published {
+  /** Where the machines reach that registry, over HTTP. */
+  readonly registry?: Endpoint;
+}
+
 /** `off` asks the machine to shut down, and `cut` pulls its plug. */
 export type Power = "on" | "off" | "cut";
 
@@ -101,6 +124,8 @@ export interface Fleet {
   connect?(machine: string, target: Endpoint, call: Call): Promise<Duplex | undefined>;
   /** For a driver that `exposes`: one stable address in front of the machines. Idempotent, and may come before they exist. */
   expose?(request: ExposeRequest, call: Call): Promise<Endpoint>;
+  /** For a driver that `publishes`: these ports, and no earlier ones. Idempotent. */
+  publish?(request: PublishRequest, call: Call): Promise<Published>;
   /** Returns once the machine is stopped, or takes commands again. Idempotent. Its disk and its address stay. */
   power?(machine: string, state: Power, call: Call): Promise<void>;
   /** For `adopt`, when the id is lost: the ids of all clusters that may have this one's name. It changes nothing. */
@@ -121,6 +146,8 @@ export interface DriverSchemas {
   readonly supplies?: Supply;
   /** Its fleets have `expose`. Without that, each node gets an HAProxy of its own, from the bundle. */
   readonly exposes?: boolean;
+  /** Its fleets have `publish`. Without that, a cluster file cannot have `ports` or `localRegistry`. */
+  readonly publishes?: boolean;
   readonly settings: z.ZodObject;
   readonly machineSettings: z.ZodObject;
 }

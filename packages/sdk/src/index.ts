@@ -35,7 +35,7 @@ export {
 } from "./problem.ts";
 export { type ServedDriver, type ServeOptions, serveDriver } from "./remote/serve.ts";
 export type { Spec } from "./spec/schema.ts";
-export { absolutePath, cidr, localPath, rule, whole } from "./spec/values.ts";
+export { absolutePath, cidr, localPath, mebibytesIn, rule, size, whole } from "./spec/values.ts";
 export { DEFAULT_KUBERNETES_VERSION, meetsVersion } from "./spec/versions.ts";
 export { gibibytes } from "./text.ts";
 export { abortable, formatDuration, Hopeless, sleep, waitFor, within } from "./time.ts";

@@ -22,7 +22,9 @@ export { importFile } from "./import-file.ts";
 export * from "./index.ts";
 export * from "./json.ts";
 export { type DriverSource, loadDriver, openDriver } from "./load.ts";
-export { isPortFree } from "./ports.ts";
+export { default as CTR } from "./machine/ctr.sh";
+export { bash } from "./machine/run.ts";
+export { isPortFree, isPortInUse } from "./ports.ts";
 export * from "./remote/description.ts";
 export * from "./remote/driver.ts";
 export * from "./remote/kept.ts";
@@ -30,14 +32,24 @@ export * from "./remote/protocol.ts";
 export * from "./remote/validate.ts";
 export { runtimeArguments } from "./runtime.ts";
 export { DEFAULT_VALIDITY, renewalMarginOf } from "./spec/certificates.ts";
-export { checkSpec, type DriverChoice, driverFor, driverNameIn, findingOf, invalidSpec } from "./spec/check.ts";
-export { type ClusterConfiguration, clusterConfiguration } from "./spec/kubeadm.ts";
+export {
+  checkSpec,
+  type DriverChoice,
+  driverFor,
+  driverNameIn,
+  findingOf,
+  invalidSpec,
+  issuesIn,
+} from "./spec/check.ts";
+export { type ClusterConfiguration, clusterConfiguration, some } from "./spec/kubeadm.ts";
 export * from "./spec/nodes.ts";
 export * from "./spec/policies.ts";
+export { MOST_PORTS, nodesBehind, type Port, portRules } from "./spec/ports.ts";
+export { ANY_REGISTRY, type Registry } from "./spec/registries.ts";
 export { brokenRules, type Issue } from "./spec/rules.ts";
 export * from "./spec/schema.ts";
 export { dotted, type KnownKey, knownKeys, nearest } from "./spec/unknown-key.ts";
-export { API_PORT, clusterName, driverName, millisecondsIn, splitHostPort } from "./spec/values.ts";
+export { API_PORT, clusterName, driverName, millisecondsIn, splitHostPort, text } from "./spec/values.ts";
 export * from "./spec/versions.ts";
 export { decodeText } from "./text.ts";
 export { LONGEST_TIMEOUT_MS } from "./time.ts";

@@ -1,16 +1,21 @@
 import { randomInt } from "node:crypto";
 import { createServer } from "node:net";
-import { failure, type Problem, problem } from "./problem.ts";
+import { errnoOf, failure, type Problem, problem } from "./problem.ts";
 
 export const LOOPBACK = "127.0.0.1";
 
-export function isPortFree(port: number): Promise<boolean> {
+function whyNotListen(port: number): Promise<string | undefined> {
   return new Promise((resolve) => {
     const server = createServer();
-    server.once("error", () => resolve(false));
-    server.listen(port, LOOPBACK, () => server.close(() => resolve(true)));
+    server.once("error", (error) => resolve(errnoOf(error) ?? error.message));
+    server.listen(port, LOOPBACK, () => server.close(() => resolve(undefined)));
   });
 }
+
+export const isPortFree = async (port: number): Promise<boolean> => (await whyNotListen(port)) === undefined;
+
+/** A port that only root may take is not free, and yet an engine can publish it. */
+export const isPortInUse = async (port: number): Promise<boolean> => (await whyNotListen(port)) === "EADDRINUSE";
 
 /** They are tried in turn, so that callers who have not yet taken theirs do not get the same one. */
 let tried = randomInt(10_000);
@@ -27,6 +32,6 @@ export async function freePort(): Promise<number> {
 export const portTaken = (port: number): Problem =>
   problem(
     "port-taken",
-    `The API's port, ${LOOPBACK}:${port}, is in use by another program`,
-    `Stop that program (\`lsof -i :${port}\` names it). For a new cluster, choose another \`api.port\`, or leave it out to get a free one.`,
+    `The port ${port} is in use by another program`,
+    `Stop that program (\`lsof -i :${port}\` names it), or choose another port. A new cluster with no \`api.port\` gets a free one for its API.`,
   );

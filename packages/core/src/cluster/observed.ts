@@ -9,6 +9,7 @@ export type Mark =
   | "balancer"
   | "certificates"
   | "files"
+  | "registries"
   | "network"
   | "prepared"
   | "kubelet"

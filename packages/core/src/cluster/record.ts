@@ -116,7 +116,7 @@ export interface Roll {
   readonly restartsPods?: boolean;
 }
 
-export type Installation = "configuration" | "join rules" | "kube-proxy" | "dns";
+export type Installation = "configuration" | "join rules" | "kube-proxy" | "dns" | "storage";
 
 /** The request that started an operation, by which a repeat is known. */
 export interface Origin {
@@ -185,6 +185,8 @@ export interface ClusterRecord {
   readonly shortcut?: boolean;
   readonly installed: readonly Installation[];
   readonly manifestsDigest?: string;
+  /** The `ports` that the driver may hold. `digest` is of all that it was asked for, once it has done that. */
+  readonly published?: { readonly ports: readonly number[]; readonly digest?: string; readonly registry?: Endpoint };
   readonly rebuild?: Rebuild;
   readonly roll?: Roll;
   /** The user has stopped it, so no policy may start it. */

@@ -1,16 +1,21 @@
 // What kubeadm puts into the cluster itself. These change no machine, and so take no lock there.
-import { type Call, run, waitFor } from "@quorate/sdk/internal";
+import { type Call, type Invocation, run, waitFor } from "@quorate/sdk/internal";
 import type { Installation } from "../cluster/record.ts";
 import { ifNotFound } from "../kube/client.ts";
 import { assertDnsPodsReady, DnsNotReady } from "../kube/dns-pods.ts";
+import { applyManifests, parseManifests } from "../kube/manifests.ts";
 import { lastError } from "../machine/components.ts";
 import type { Session } from "../machine/session.ts";
+import { look } from "../machine/shell.ts";
 import { TOKEN_DESCRIPTION } from "./config.ts";
+import { hostAddressOn, installStorage, withHostZone } from "./image-extras.ts";
 import { CONFIG } from "./paths.ts";
 
 const SECRETS = "/api/v1/namespaces/kube-system/secrets";
 
-const PHASES: Readonly<Record<Installation, readonly string[]>> = {
+type Phase = Exclude<Installation, "storage">;
+
+const PHASES: Readonly<Record<Phase, readonly string[]>> = {
   configuration: ["upload-config", "all"],
   "join rules": ["bootstrap-token", "--skip-token-print"],
   "kube-proxy": ["addon", "kube-proxy"],
@@ -31,20 +36,35 @@ async function removeToken(session: Session, signal: AbortSignal): Promise<void>
   }
 }
 
-/** It can run again. */
-export async function runPhase(session: Session, part: Installation, call: Call): Promise<void> {
+function phase(part: Phase, ...flags: string[]): Invocation {
   const argv = ["kubeadm", "init", "phase", ...PHASES[part]];
-  await run(
-    session.fleet,
-    await session.readyServer(call.signal),
-    { purpose: argv.join(" "), argv: [...argv, "--config", CONFIG] },
-    call,
-  );
+  return { purpose: argv.join(" "), argv: [...argv, "--config", CONFIG, ...flags] };
+}
+
+/** It can run again. */
+export async function runPhase(session: Session, part: Phase, call: Call): Promise<void> {
+  await run(session.fleet, await session.readyServer(call.signal), phase(part), call);
   if (part === "join rules") await removeToken(session, call.signal);
 }
 
+/** CoreDNS must have the host's name when it starts, since it would take a minute or two to notice a change. */
+async function installDns(session: Session, call: Call): Promise<void> {
+  const server = await session.readyServer(call.signal);
+  const host = await hostAddressOn(session, server, call);
+  if (!host) return runPhase(session, "dns", call);
+  const manifests = parseManifests("CoreDNS", await look(session, server, phase("dns", "--print-manifest"), call));
+  // Its pods come last, when all that they need is there.
+  const ordered = manifests.toSorted((a, b) => Number(a.kind === "Deployment") - Number(b.kind === "Deployment"));
+  await applyManifests(
+    () => session.anyKube(call.signal),
+    ordered.map((each) => withHostZone(each, host)),
+    call,
+  );
+}
+
 export async function install(session: Session, part: Installation, call: Call): Promise<void> {
-  await runPhase(session, part, call);
+  if (part === "storage") await installStorage(session, call);
+  else await (part === "dns" ? installDns(session, call) : runPhase(session, part, call));
   await session.save((record) => ({ ...record, installed: [...record.installed, part] }));
 }
 

@@ -79,13 +79,14 @@ function kubeletConfiguration(
   );
 }
 
-const proxyConfiguration = ({ isolation }: Platform): Mapping =>
+const proxyConfiguration = ({ isolation }: Platform, custom: Mapping | undefined): Mapping =>
   merge(
     { apiVersion: "kubeproxy.config.k8s.io/v1alpha1", kind: "KubeProxyConfiguration" },
     isolation === "none" ? undefined : { conntrack: { maxPerCore: 0 } },
     isolation === "rootless-container"
       ? { conntrack: { tcpEstablishedTimeout: "0s", tcpCloseWaitTimeout: "0s" } }
       : undefined,
+    custom,
   );
 
 const initConfiguration = ({ name }: ClusterNode, address: string): Mapping => ({
@@ -109,7 +110,7 @@ function documents(record: ClusterRecord, node: ClusterNode, address: string, fo
     merge(initConfiguration(node, address), patientInit(record.spec)),
     merge(clusterConfiguration(record), forThisNode),
     kubeletConfiguration(platform, merge(patientKubelet(record.spec), custom)),
-    proxyConfiguration(platform),
+    proxyConfiguration(platform, record.spec.kubeadm?.kubeProxyConfiguration),
   ]
     .map(toYaml)
     .join("---\n");

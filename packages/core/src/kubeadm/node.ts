@@ -1,5 +1,5 @@
 // The steps that every node takes.
-import { type Call, capture, installFiles, minorOf, type Taint, waitFor } from "@quorate/sdk/internal";
+import { type Call, CTR, capture, installFiles, minorOf, type Taint, waitFor } from "@quorate/sdk/internal";
 import { wantedMetadata } from "../cluster/node-metadata.ts";
 import type { KubeNode } from "../cluster/observed.ts";
 import { type ClusterNode, stored } from "../cluster/record.ts";
@@ -10,7 +10,6 @@ import type { Session } from "../machine/session.ts";
 import { change, script } from "../machine/shell.ts";
 import { configFiles } from "./config.ts";
 import { credentialFiles } from "./credentials.ts";
-import ctrScript from "./ctr.sh";
 import { CONFIG, CRI_SOCKET, KUBELET_CERTIFICATE } from "./paths.ts";
 import prepareScript from "./prepare.sh";
 import startKubeletScript from "./start-kubelet.sh";
@@ -38,7 +37,7 @@ const IMAGES = {
 
 /** A node image holds its images packed, and containerd would unpack each only when its pod is due. */
 export async function unpackImages(session: Session, { name, role }: ClusterNode, call: Call): Promise<void> {
-  await capture(session.fleet, name, script("", ctrScript + unpackScript, ...IMAGES[role]), call);
+  await capture(session.fleet, name, script("", CTR + unpackScript, ...IMAGES[role]), call);
 }
 
 export function startKubelet(session: Session, { name }: ClusterNode, call: Call): Promise<void> {

@@ -1,6 +1,6 @@
 // The steps that only servers take.
 
-import { type Call, type Invocation, installFiles } from "@quorate/sdk/internal";
+import { type Call, CTR, type Invocation, installFiles } from "@quorate/sdk/internal";
 import { peerUrl } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, nodesIn, stored, withNode } from "../cluster/record.ts";
@@ -12,7 +12,6 @@ import type { Session } from "../machine/session.ts";
 import { change, etcdDataFolder, readFacts, script, seconds } from "../machine/shell.ts";
 import { joinerConfig } from "./config.ts";
 import { kubeletKubeconfig, ownApiUrl } from "./credentials.ts";
-import ctrScript from "./ctr.sh";
 import initialiseScript from "./initialise-etcd.sh";
 import offlineScript from "./offline-etcd.sh";
 import { CONFIG } from "./paths.ts";
@@ -42,7 +41,7 @@ const awaitApi = (session: Session, name: string, call: Call): Promise<void> =>
 export function offline(session: Session, purpose: string, source: string, ...args: string[]): Invocation {
   const { record } = session;
   const first = [stored(record, "platform").etcdImage, etcdDataFolder(record.spec), `${seconds(session, 0.5)}s`];
-  return script(purpose, ctrScript + offlineScript + source, ...first, ...args);
+  return script(purpose, CTR + offlineScript + source, ...first, ...args);
 }
 
 /** Nothing serves this data until the record says that it exists, so it can never be made twice. */

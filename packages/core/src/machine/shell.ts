@@ -1,13 +1,12 @@
-import { type Call, type FullSpec, type Invocation, run } from "@quorate/sdk/internal";
+import { bash, type Call, type FullSpec, type Invocation, run } from "@quorate/sdk/internal";
 import type { MachineFacts, Mark } from "../cluster/observed.ts";
 import changeScript from "./change.sh";
 import factsScript from "./facts.sh";
 import type { Session } from "./session.ts";
 
-/** Values reach a script as arguments only, so they stay text. */
 export const script = (purpose: string, source: string, ...args: string[]): Invocation => ({
   purpose,
-  argv: ["bash", "-c", source, "quorate", ...args],
+  argv: bash(source, ...args),
 });
 
 /** A time for `sleep` or `timeout` in a script. */

@@ -6,6 +6,7 @@ import {
   type FullSpec,
   type MachineFile,
   messageOf,
+  type Registry,
   type Role,
   refusal,
   sha256,
@@ -13,14 +14,17 @@ import {
 import { AUTHORITIES, type Authority, type KeyPair, type Signers } from "../cluster/record.ts";
 import { type Manifest, parseManifests } from "../kube/manifests.ts";
 import { haveOneKey, NAMES } from "../pki/authorities.ts";
+import { toYaml } from "../pki/kubeconfig.ts";
 import { authorityIn, isDer, type Text } from "../pki/pem.ts";
 import type { Digests } from "../plan/planning.ts";
+import type { ReadRegistry } from "./registries.ts";
 
 const LARGEST_BYTES = 16 * 2 ** 20;
 
 export interface Sources {
   readonly manifests: readonly Manifest[];
   readonly files: Readonly<Record<Role, readonly MachineFile[]>>;
+  readonly registries: readonly ReadRegistry[];
   readonly digests: Digests;
 }
 
@@ -87,9 +91,27 @@ export async function readOwnAuthorities(
   return own;
 }
 
+async function readRegistry(registry: Registry): Promise<ReadRegistry> {
+  const { caFile, passwordFile } = registry;
+  const text = async (path: string): Promise<string> => decodeText(await read(path, "registries"), path);
+  const [ca, password] = [caFile && (await text(caFile)), passwordFile && (await text(passwordFile)).trim()];
+  if (caFile && !ca?.includes("CERTIFICATE-----"))
+    throw refusal("unreadable-file", `${caFile}, which \`registries\` names, holds no certificate in PEM`);
+  if (passwordFile && !password)
+    throw refusal("unreadable-file", `${passwordFile}, which \`registries\` names, is empty`);
+  return { ...registry, ca, password };
+}
+
+/** What tells Tilt, Skaffold and the like of the local registry (KEP-1755). */
+function registryNotice(port: number): Manifest[] {
+  const metadata = { name: "local-registry-hosting", namespace: "kube-public" };
+  const data = { "localRegistryHosting.v1": toYaml({ host: `localhost:${port}` }) };
+  return parseManifests("localRegistry", toYaml({ apiVersion: "v1", kind: "ConfigMap", metadata, data }));
+}
+
 export async function readSources(spec: FullSpec): Promise<Sources> {
   if (spec.etcd?.external) await readEtcdCredential(spec);
-  const manifests: Manifest[] = [];
+  const manifests = spec.localRegistry ? registryNotice(spec.localRegistry) : [];
   for (const path of spec.manifests ?? [])
     manifests.push(...parseManifests(path, decodeText(await read(path, "manifests"), path)));
 
@@ -102,9 +124,13 @@ export async function readSources(spec: FullSpec): Promise<Sources> {
 
   const filesDigest = (role: Role): string | undefined =>
     digestOf(files[role].map(({ path, mode, content }) => `${path} ${mode} ${sha256(content)}`));
+  const registries = await Promise.all((spec.registries ?? []).map(readRegistry));
   const digests = {
     manifests: digestOf(manifests.map(({ text }) => text)),
     files: { server: filesDigest("server"), agent: filesDigest("agent") },
+    registries: digestOf(
+      [...registries, ...(spec.localRegistry ? [spec.localRegistry] : [])].map((each) => JSON.stringify(each)),
+    ),
   };
-  return { manifests, files, digests };
+  return { manifests, files, registries, digests };
 }

@@ -58,7 +58,9 @@ import { switchEndpoint, tryNextEndpoint } from "../machine/endpoint-move.ts";
 import { adoptExternalEtcd } from "../machine/external-etcd.ts";
 import type { Forwards } from "../machine/forwards.ts";
 import { routePods } from "../machine/pod-network.ts";
+import { publishPorts } from "../machine/ports.ts";
 import { setProxy } from "../machine/proxy.ts";
+import { setRegistries } from "../machine/registries.ts";
 import { assertDnsAnswers, awaitServices } from "../machine/services.ts";
 import type { Session } from "../machine/session.ts";
 import { readOwnAuthorities, type Sources } from "../machine/sources.ts";
@@ -84,6 +86,7 @@ const CLUSTER_ACTIONS: Readonly<
     await session.save((record) => ({ authorities, ...record }));
   },
   "publish the endpoint": publishEndpoint,
+  "publish ports": publishPorts,
   "collect addresses": (session, call) => session.listMachines(call),
   "reach the endpoint": (session, call, { forwards, warn }) => reachEndpoint(session, forwards, call, warn),
   "upload the configuration": (session, call) => install(session, "configuration", call),
@@ -94,6 +97,7 @@ const CLUSTER_ACTIONS: Readonly<
     await session.save((record) => ({ ...record, manifestsDigest: sources.digests.manifests }));
   },
   "install DNS": (session, call) => install(session, "dns", call),
+  "install storage": (session, call) => install(session, "storage", call),
   "spread DNS": async (session, { signal }) => spreadDnsPods(await session.anyKube(signal), signal),
   "await DNS": awaitDnsPods,
   "withdraw routes": withdrawRoutes,
@@ -136,6 +140,8 @@ const NODE_ACTIONS: Readonly<
   "read versions": (session, { name }, call) => readVersions(session, name, call),
   "issue certificates": issueCertificates,
   "copy files": (session, node, call, { sources }) => copyFiles(session, node, sources, call),
+  "set up registries": (session, { name }, call, { sources: { registries, digests } }) =>
+    setRegistries(session, name, { registries, digest: digests.registries }, call),
   prepare,
   "unpack images": unpackImages,
   "route pods": (session, { name }, call) => routePods(session, name, call),

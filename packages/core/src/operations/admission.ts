@@ -11,10 +11,12 @@ import {
   type FullSpec,
   findingOf,
   freePort,
+  type Issue,
   invalidSpec,
   nodesOf,
   ProblemError,
   placedIn,
+  portRules,
   problemOf,
   type RequestOf,
   refusal,
@@ -48,17 +50,17 @@ export function asRefusal(error: unknown): never {
   throw new ProblemError({ ...problemOf(error), refused: true });
 }
 
+function assertNone(issues: readonly Issue[]): void {
+  if (issues.length > 0) throw invalidSpec("The spec", issues.map(findingOf));
+}
+
 /** The driver's last word on the settings: the rules that a JSON Schema cannot hold, and the keys that nobody gave. */
 async function assertAccepted(spec: FullSpec, drivers: Drivers): Promise<void> {
   const { name, ...settings } = spec.driver;
   const driver = await drivers.get(name);
   const request = { settings, machines: nodesOf(spec).map(({ machine = {} }) => machine) };
   const issues = driver.validate ? await driver.validate(request).catch(asRefusal) : settingsIssues(driver, request);
-  if (issues.length > 0)
-    throw invalidSpec(
-      "The spec",
-      issues.map((issue) => findingOf(placedIn(spec, issue))),
-    );
+  assertNone(issues.map((issue) => placedIn(spec, issue)));
 }
 
 export async function specForNew(
@@ -115,8 +117,7 @@ export async function specForExisting(input: unknown, record: ClusterRecord, dri
   const wanted = overStored(await checked(input, drivers, record.spec), record.spec, !!record.handBuilt);
   const impossible = impossibleChanges(record, wanted);
   if (impossible.length > 0) throw cannotChange(record.name, impossible);
-  const broken = brokenRules(wanted);
-  if (broken.length > 0) throw invalidSpec("The spec", broken.map(findingOf));
+  assertNone([...brokenRules(wanted), ...portRules(wanted, true)]);
   await assertAccepted(wanted, drivers);
   return withUpgrade(record, wanted);
 }
@@ -147,12 +148,14 @@ export async function scaledSpec(
     undefined,
     "The request",
   );
-  return {
+  const scaled = {
     ...spec,
     ...(allowEven && { allowEven }),
     ...(typeof counts.servers === "number" && { servers: resized(spec, "server", counts.servers) }),
     ...(typeof counts.agents === "number" && { agents: resized(spec, "agent", counts.agents) }),
   };
+  assertNone([...portRules(scaled, true)]);
+  return scaled;
 }
 
 /** What a request adds to its operation. */

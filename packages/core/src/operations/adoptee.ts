@@ -15,6 +15,7 @@ import {
 import { peerUrl } from "../cluster/addresses.ts";
 import { withSpec } from "../cluster/membership.ts";
 import type { KubeNode } from "../cluster/observed.ts";
+import { portsOf } from "../cluster/publishing.ts";
 import type { ClusterRecord, Installation, NodeRecord, Roll } from "../cluster/record.ts";
 import { isBehind, isByHand } from "../cluster/settings.ts";
 import { listNodes } from "../kube/nodes.ts";
@@ -179,7 +180,9 @@ export async function recordOf(
     lastSlot: nodes.at(-1)?.slot ?? 0,
     seed: first.machine.name,
     localPort: ports.includes(record.localPort) && !record.exposed ? await freePort() : record.localPort,
-    installed: ["configuration", "join rules", ...addons],
+    installed: ["configuration", "join rules", "storage", ...addons],
+    // Whether the driver still has them is for the next apply to find out.
+    published: note && !record.bare && portsOf(record.spec).length > 0 ? { ports: portsOf(record.spec) } : undefined,
     roll: rollOf(record, members, kubeNodes),
   };
 }

@@ -5,6 +5,7 @@ import { nodesIn } from "../cluster/record.ts";
 import type { Bundles } from "../host/bundles.ts";
 import { checkBundle, checkHosts } from "../host/preflight.ts";
 import { assertPortFree } from "../machine/endpoint.ts";
+import { assertPortsAvailable } from "../machine/ports.ts";
 import type { Session } from "../machine/session.ts";
 import { readOwnAuthorities } from "../machine/sources.ts";
 import { assertEtcdUpgradable } from "./upgrade.ts";
@@ -32,6 +33,7 @@ export async function preflight(
   const { nodes } = observed;
   if (!record.authorities && record.stage === "proposed" && record.spec.api?.port)
     await assertPortFree(record.spec.api.port);
+  if (["create", "apply"].includes(record.operation.kind)) await assertPortsAvailable(record);
   if (!record.authorities) await readOwnAuthorities(record.spec);
   await assertEtcdUpgradable(record, observed);
   const leavers = leaversIn(record);

@@ -80,7 +80,7 @@ function fixedIn(record: ClusterRecord, spec: FullSpec, to: FullSpec): Record<st
   };
   return {
     ...always,
-    kubeadm: { clusterConfiguration },
+    kubeadm: { clusterConfiguration, kubeProxyConfiguration: kubeadm?.kubeProxyConfiguration },
     api: { port, ...(!moves && { endpoint: api?.endpoint, vip: api?.vip }) },
   };
 }

@@ -3,6 +3,7 @@ import type { PlannedStep } from "@quorate/sdk/internal";
 export type ClusterAction =
   | "create authorities"
   | "publish the endpoint"
+  | "publish ports"
   | "collect addresses"
   | "reach the endpoint"
   | "upload the configuration"
@@ -10,6 +11,7 @@ export type ClusterAction =
   | "install kube-proxy"
   | "apply manifests"
   | "install DNS"
+  | "install storage"
   | "spread DNS"
   | "await DNS"
   | "withdraw routes"
@@ -30,6 +32,7 @@ export type NodeAction =
   | "read versions"
   | "issue certificates"
   | "copy files"
+  | "set up registries"
   | "prepare"
   | "unpack images"
   | "route pods"

@@ -8,7 +8,11 @@ import type { Gate, Graph } from "./graph.ts";
 export interface Digests {
   readonly manifests?: string;
   readonly files: Readonly<Partial<Record<Role, string>>>;
+  readonly registries?: string;
 }
+
+/** The mark of a node whose registries have all been taken away again. */
+export const NO_REGISTRIES = "none";
 
 export interface Planning {
   readonly graph: Graph;

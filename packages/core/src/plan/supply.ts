@@ -1,9 +1,10 @@
 import { sha256 } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "../cluster/addresses.ts";
 import type { Observed } from "../cluster/observed.ts";
+import { isPublished } from "../cluster/publishing.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import type { Gate, Graph } from "./graph.ts";
-import type { Planning, Supplied } from "./planning.ts";
+import { NO_REGISTRIES, type Planning, type Supplied } from "./planning.ts";
 
 /** From a booted machine to one that can run Kubernetes' images. */
 export function equip(graph: Graph, record: ClusterRecord, { nodes }: Observed, node: ClusterNode, booted: Gate): Gate {
@@ -31,6 +32,8 @@ export function supply(
   const settled = nodes.every((node) => node.role === "agent" || joined(node)) && observed.endpoint?.ok === true;
   const authorities = graph.cluster("create authorities", { unless: record.authorities !== undefined });
   const endpoint = graph.cluster("publish the endpoint", { unless: settled });
+  // Whatever has stopped the endpoint may have stopped these too.
+  const published = graph.cluster("publish ports", { unless: isPublished(record) && (settled || !record.published) });
 
   const boots = new Map(
     nodes.map((node) => [node.name, graph.node("boot", node, { unless: machineOf(node.name) !== undefined })]),
@@ -59,12 +62,16 @@ export function supply(
       after: [booted],
       unless: files === undefined || mark(node, "files") === files,
     });
+    const pulling = graph.node("set up registries", node, {
+      after: [booted, record.spec.localRegistry ? published : []],
+      unless: (mark(node, "registries") ?? NO_REGISTRIES) === (digests.registries ?? NO_REGISTRIES),
+    });
     const balanced = graph.node("balance", node, {
       after: [booted, addresses, surveyed],
       unless: !hasOwnBalancer(record, node) || !!nextEndpoint(record) || mark(node, "balancer") === targets,
     });
     const prepared = graph.node("prepare", node, {
-      after: [issued, copied, surveyed, balanced],
+      after: [issued, copied, pulling, surveyed, balanced],
       unless: !!mark(node, "prepared"),
     });
     const routed = graph.node("route pods", node, {

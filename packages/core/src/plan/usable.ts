@@ -25,8 +25,10 @@ export function makeUsable(
     after: [reachable, seed.kubelet],
     unless: has("configuration"),
   });
+  // Only a node image can carry it. It comes before the manifests, which may change it.
+  const storage = graph.cluster("install storage", { after: [reachable], unless: record.bare || has("storage") });
   const applied = graph.cluster("apply manifests", {
-    after: [proxying, seed.controlling, reachable],
+    after: [storage, proxying, seed.controlling, reachable],
     unless: digests.manifests === undefined || digests.manifests === record.manifestsDigest,
   });
 

@@ -3,7 +3,7 @@ import { abort, argv, exitCodes, root } from "./checks/commands.ts";
 import { find } from "./checks/find.ts";
 import { freshProcess } from "./checks/fresh-process.ts";
 import { check, concurrency, ensure, idempotence, system } from "./checks/making.ts";
-import { connect, expose, network } from "./checks/network.ts";
+import { connect, expose, network, publish } from "./checks/network.ts";
 import { ownership } from "./checks/ownership.ts";
 import { power } from "./checks/power.ts";
 import { releaseAll, releaseOne } from "./checks/release.ts";
@@ -14,7 +14,7 @@ export const KEEPING = [
   ...[check, ensure, concurrency, idempotence, system],
   ...[root, argv, exitCodes, abort],
   ...[binary, streaming, backPressure, looseEnds, outputsOpen],
-  ...[network, connect, expose],
+  ...[network, connect, expose, publish],
   ...[freshProcess, find, ownership, power],
 ];
 

@@ -18,7 +18,12 @@ export interface Invocation {
 const MOST_MIB = 32;
 
 /** Runs a command whose output is small enough to hold. */
-export async function capture(fleet: Fleet, machine: string, { argv, input }: Invocation, call: Call): Promise<Output> {
+export async function capture(
+  fleet: Pick<Fleet, "exec">,
+  machine: string,
+  { argv, input }: Invocation,
+  call: Call,
+): Promise<Output> {
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
   let room = MOST_MIB * 2 ** 20;
@@ -38,7 +43,12 @@ export async function capture(fleet: Fleet, machine: string, { argv, input }: In
 }
 
 /** As `capture`, for a command that has to succeed. */
-export async function run(fleet: Fleet, machine: string, invocation: Invocation, call: Call): Promise<Buffer> {
+export async function run(
+  fleet: Pick<Fleet, "exec">,
+  machine: string,
+  invocation: Invocation,
+  call: Call,
+): Promise<Buffer> {
   const { exitCode, stdout, stderr } = await capture(fleet, machine, invocation, call);
   if (exitCode === 0) return stdout;
   const cause = fatalLine(stderr) ?? fatalLine(stdout.toString()) ?? "no output";
@@ -65,3 +75,6 @@ export function fatalLine(output: string): string | undefined {
   const line = severe ?? lines.findLast((candidate) => !NOISE.test(candidate)) ?? lines.at(-1);
   return line?.replace(/,"stacktrace":.*/, "}").slice(0, LONGEST_LINE);
 }
+
+/** Values reach a script as arguments only, so they stay text. */
+export const bash = (source: string, ...args: string[]): string[] => ["bash", "-c", source, "quorate", ...args];

@@ -10,6 +10,7 @@ export const descriptionSchema = z.object({
   name: z.string(),
   supplies: z.enum(["equipped", "bare", "borrowed"]).optional(),
   exposes: z.boolean().optional(),
+  publishes: z.boolean().optional(),
   settings: jsonSchema,
   machineSettings: jsonSchema,
 });
@@ -23,6 +24,7 @@ export const describeDriver = ({
   name,
   supplies,
   exposes,
+  publishes,
   settings,
   machineSettings,
 }: DriverSchemas): DriverDescription => ({
@@ -30,12 +32,13 @@ export const describeDriver = ({
   name,
   supplies,
   exposes,
+  publishes,
   settings: toJson(settings),
   machineSettings: toJson(machineSettings),
 });
 
 export function schemasOf(description: DriverDescription): DriverSchemas {
-  const { name, supplies, exposes } = description;
+  const { name, supplies, exposes, publishes } = description;
   const read = (key: "settings" | "machineSettings"): z.ZodObject => {
     try {
       const schema = z.fromJSONSchema({ type: "object", ...description[key], additionalProperties: false });
@@ -45,5 +48,5 @@ export function schemasOf(description: DriverDescription): DriverSchemas {
       throw failure("bad-driver", `The ${name} driver's schema for ${key} cannot be used: ${messageOf(error)}`);
     }
   };
-  return { name, supplies, exposes, settings: read("settings"), machineSettings: read("machineSettings") };
+  return { name, supplies, exposes, publishes, settings: read("settings"), machineSettings: read("machineSettings") };
 }

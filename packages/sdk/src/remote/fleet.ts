@@ -13,6 +13,8 @@ import type {
   FleetRequest,
   Machine,
   Power,
+  Published,
+  PublishRequest,
 } from "../driver.ts";
 import { type Problem, problemOf } from "../problem.ts";
 import { abortable, within } from "../time.ts";
@@ -85,6 +87,11 @@ export class RemoteFleet implements Fleet {
 
   async expose(request: ExposeRequest, call: Call): Promise<Endpoint> {
     return (await this.call("expose", { ...request, machines: [...request.machines] }, call)).endpoint;
+  }
+
+  publish({ ports, registryPort }: PublishRequest, call: Call): Promise<Published> {
+    const plain = ports.map((port) => ({ ...port, machines: [...port.machines] }));
+    return this.call("publish", { ports: plain, registryPort }, call);
   }
 
   async power(machine: string, state: Power, call: Call): Promise<void> {

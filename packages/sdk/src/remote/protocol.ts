@@ -102,6 +102,14 @@ export const calls = {
     request: z.object({ machines: z.array(z.string()), port, healthPath: z.string(), localPort: port }),
     reply: z.object({ endpoint }),
   },
+  publish: {
+    summary: "For a driver that `publishes`. Publishes these ports and no others, and perhaps runs a registry.",
+    request: z.object({
+      ports: z.array(z.object({ address: z.string(), port, machines: z.array(z.string()), target: port })),
+      registryPort: port.optional(),
+    }),
+    reply: z.object({ registry: endpoint.optional() }),
+  },
   power: {
     summary: "Optional. Turns a machine `on` or `off`, or `cut`s its power.",
     request: onMachine.extend({ state: z.enum(["on", "off", "cut"]) }),

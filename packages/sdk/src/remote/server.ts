@@ -67,6 +67,7 @@ const CALLS: { [M in DriverCall]: (request: Asked<M>, context: Context) => Promi
   expose: async (request, { fleet, call }) => ({
     endpoint: (await fleet.expose?.(request, call)) ?? unsupported("expose"),
   }),
+  publish: (request, { fleet, call }) => fleet.publish?.(request, call) ?? unsupported("publish"),
   power: ({ machine, state }, { fleet, call }) => fleet.power?.(machine, state, call) ?? unsupported("power"),
   find: async (_request, { fleet, call }) => ({ ids: (await fleet.find?.(call)) ?? unsupported("find") }),
 };

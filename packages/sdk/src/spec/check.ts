@@ -3,6 +3,7 @@ import type { DriverSchemas } from "../driver.ts";
 import { formatPath, isMapping, quote } from "../json.ts";
 import { type Finding, ProblemError, problem } from "../problem.ts";
 import { driverRules, withHostNames } from "./hosts.ts";
+import { portRules, publishingRules } from "./ports.ts";
 import { brokenRules, type Issue } from "./rules.ts";
 import { DEFAULT_DRIVER, type Spec, specJsonSchema, specSchema } from "./schema.ts";
 import { explainUnknownKey, type KnownKey, knownKeys, nearest } from "./unknown-key.ts";
@@ -78,6 +79,12 @@ function* explain(
   }
 }
 
+/** What zod found with `reportInput`, in words for the file's author. */
+export function issuesIn(error: z.ZodError, schema: z.core.JSONSchema.BaseSchema): Issue[] {
+  const known = [...knownKeys(schema)];
+  return error.issues.slice(0, MOST_FINDINGS + 1).flatMap((issue) => [...explain(issue, [], known)]);
+}
+
 export function driverNameIn(input: unknown): unknown {
   const driver = isMapping(input) ? input.driver : undefined;
   return (isMapping(driver) ? driver.name : driver) ?? undefined;
@@ -108,6 +115,8 @@ export function checkSpec(input: unknown, { driver, names }: DriverChoice, exist
   const rules = (spec: Spec): Issue[] => [
     ...brokenRules({ allowEven: existing?.allowEven, ...named(spec) }, existing?.network),
     ...driverRules(spec, driver, !existing),
+    ...publishingRules(spec, driver),
+    ...portRules(named(spec), !existing),
   ];
   const parsed = schema.safeParse(input, { reportInput: true });
   if (parsed.success) {
@@ -116,8 +125,7 @@ export function checkSpec(input: unknown, { driver, names }: DriverChoice, exist
     return issues.length === 0 ? { spec: named(spec) } : { issues };
   }
 
-  const known = [...knownKeys(specJsonSchema(driver))];
-  const issues = parsed.error.issues.slice(0, MOST_FINDINGS + 1).flatMap((issue) => [...explain(issue, [], known)]);
+  const issues = issuesIn(parsed.error, specJsonSchema(driver));
   // The keys that are sound still answer to the rules.
   const faulty = new Set(issues.map(({ path }) => path[0]));
   const sound = Object.entries(isMapping(input) ? input : {}).filter(([key]) => !faulty.has(key));

@@ -9,7 +9,7 @@ import {
   type Owners,
   ownedHint,
 } from "./owned.ts";
-import { absolutePath, duration, rule, san, text } from "./values.ts";
+import { absolutePath, duration, rule, san, text, whole } from "./values.ts";
 
 export const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
 
@@ -85,6 +85,20 @@ export const clusterConfiguration = some({
   encryptionAlgorithm: z.enum(["RSA-2048", "RSA-3072", "RSA-4096", "ECDSA-P256", "ECDSA-P384"]),
   certificateValidityPeriod: duration,
   caCertificateValidityPeriod: duration,
+});
+
+/** The fields of kubeproxy.config.k8s.io/v1alpha1 that people set. Its ConfigMap takes any other afterwards. */
+export const kubeProxyConfiguration = some({
+  apiVersion: z.literal("kubeproxy.config.k8s.io/v1alpha1"),
+  kind: z.literal("KubeProxyConfiguration"),
+  mode: z.enum(["iptables", "ipvs", "nftables"]),
+  featureGates: z.record(z.string(), z.boolean()),
+  metricsBindAddress: z.string(),
+  healthzBindAddress: z.string(),
+  nodePortAddresses: z.array(z.string()),
+  conntrack: some({ maxPerCore: whole(0, 2 ** 31 - 1) }),
+  iptables: some({ masqueradeAll: z.boolean(), minSyncPeriod: duration, syncPeriod: duration }),
+  ipvs: some({ strictARP: z.boolean(), scheduler: z.string() }),
 });
 
 export type ClusterConfiguration = z.output<typeof clusterConfiguration>;

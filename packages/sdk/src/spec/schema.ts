@@ -1,9 +1,11 @@
 import { z } from "zod";
 import type { DriverSchemas } from "../driver.ts";
 import { certificates } from "./certificates.ts";
-import { clusterConfiguration, some } from "./kubeadm.ts";
+import { clusterConfiguration, kubeProxyConfiguration, some } from "./kubeadm.ts";
 import { kubeletConfiguration } from "./kubelet.ts";
 import { policies } from "./policies.ts";
+import { ports } from "./ports.ts";
+import { registries } from "./registries.ts";
 import * as value from "./values.ts";
 import { kubernetesVersion } from "./versions.ts";
 
@@ -85,7 +87,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
         "For your own hosts: a free address on the servers' subnet, which keepalived moves between them.",
       ),
       sans: z.array(value.san).max(100).describe("More names and addresses for the API's certificates."),
-      port: value.whole(1, 65_535).describe("The API's port on this machine's loopback. The default is a free one."),
+      port: value.portNumber.describe("The API's port on this machine's loopback. The default is a free one."),
     }).optional(),
     network: some({
       podCIDR: value
@@ -108,6 +110,13 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
     agents: nodes(driver.machineSettings, 0, MOST_AGENTS)
       .optional()
       .describe("The nodes that only run workloads, written as `servers` are. With none, the servers take workloads."),
+    ports: ports
+      .optional()
+      .describe("On Docker: TCP ports of the nodes to publish, each as `[ADDRESS:]PORT:TARGET` or as fields."),
+    localRegistry: value.portNumber
+      .optional()
+      .describe("On Docker: runs a registry at this port of `localhost`, under which name the nodes pull from it too."),
+    registries: registries.optional().describe("Mirrors and credentials for the registries that nodes pull from."),
     etcd: some({
       external: z
         .strictObject({
@@ -151,6 +160,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
     kubeadm: some({
       clusterConfiguration: clusterConfiguration.describe("Merged into kubeadm's v1beta4 ClusterConfiguration."),
       kubeletConfiguration: kubeletConfiguration.describe("Merged into every node's KubeletConfiguration."),
+      kubeProxyConfiguration: kubeProxyConfiguration.describe("Merged into kube-proxy's, once, at creation."),
     }).optional(),
   });
 }

@@ -33,6 +33,26 @@ export const whole = (least: number, most: number): z.ZodType<number, string | n
     )
     .transform(toNumber);
 
+export const portNumber = whole(1, 65_535);
+
+const SIZE = /^(\d+(?:\.\d+)?) ?([MGT])(?:i?B|i)?$/i;
+
+/** Every unit counts in powers of two, as in QEMU and Docker. */
+export function mebibytesIn(size: string): number {
+  const [, number, unit = ""] = size.match(SIZE) ?? [];
+  return Math.ceil(Number(number) * 1024 ** "MGT".indexOf(unit.toUpperCase()));
+}
+
+/** Of memory or a disk. It stays as it was written. */
+export const size = z
+  .union([z.string(), z.number()])
+  .transform(String)
+  .check(
+    rule((value) =>
+      mebibytesIn(value) > 0 ? undefined : [`must be a size such as 512MiB or 4GiB, not ${quote(value)}`],
+    ),
+  );
+
 export const decimal = z.union([z.number(), z.string().regex(NUMERAL, "must be a number").transform(Number)]);
 
 export const duration = z

@@ -1,10 +1,12 @@
 import { randomBytes } from "node:crypto";
+import { connect as connectTcp } from "node:net";
 import { addAbortSignal } from "node:stream";
 import type { Call, Endpoint } from "../../driver.ts";
 import { connect as connectTo } from "../../machine/connect.ts";
 import { capture } from "../../machine/run.ts";
 import { freePort, isPortFree, LOOPBACK } from "../../ports.ts";
 import { API_PORT } from "../../spec/values.ts";
+import { waitFor } from "../../time.ts";
 import { defineCheck, demand, isUnsupported, NotOffered, rejects, STEP_MS } from "../check.ts";
 import { addressesOf } from "../observe.ts";
 import type { Trial } from "../trial.ts";
@@ -106,5 +108,34 @@ export const expose = defineCheck({
     if ("remote" in source) return;
     demand(!(await isPortFree(localPort)), `Nothing listens on \`localPort\`, ${LOOPBACK}:${localPort}`);
     trial.localPort = localPort;
+  },
+});
+
+async function greetingAt(port: number, signal: AbortSignal): Promise<string> {
+  for await (const chunk of addAbortSignal(signal, connectTcp(port, LOOPBACK))) return String(chunk).trim();
+  throw new Error("the connection ended with no answer");
+}
+
+export const publish = defineCheck({
+  id: "publish",
+  title: "A driver that `publishes` sends a port to the machines that are named, and withdraws it",
+  withinMs: STEP_MS,
+  async run(trial, call) {
+    const { driver, fleet, machines, source } = trial;
+    if (!driver.publishes) throw new NotOffered("the driver has no `publish`");
+    demand(fleet.publish, "The driver says that it `publishes`, and its fleet has no `publish`");
+    const port = await freePort();
+    // A remote driver's loopback may be another machine's.
+    const here = !("remote" in source);
+    await listening(trial, call, async () => {
+      for (const machine of machines) {
+        const ports = [{ address: LOOPBACK, port, machines: [machine], target: PORT }];
+        await trial.reopen().publish?.({ ports }, call);
+        const answer = here ? await waitFor(`the port ${port}`, call, () => greetingAt(port, call.signal)) : machine;
+        demand(answer === machine, `The port was published for ${machine}, and "${answer}" answered`);
+      }
+    });
+    await fleet.publish({ ports: [] }, call);
+    demand(await isPortFree(port), `The port ${port} is still taken after its withdrawal`);
   },
 });

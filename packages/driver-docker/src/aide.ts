@@ -1,0 +1,54 @@
+// The containers beside the nodes: the API's balancer, the published ports and the registry.
+import { archiveOf, type Call, failure, fatalLine, ProblemError, portTaken, sleep } from "@quorate/sdk";
+import type Docker from "dockerode";
+import { bringUp } from "./container.ts";
+import { engineSaid, tolerate } from "./engine.ts";
+
+const CONFIG_PATH = "/quorate-haproxy.cfg";
+
+export const HAPROXY: Docker.ContainerCreateOptions = {
+  Entrypoint: ["haproxy", "-W", "-db", "-f", CONFIG_PATH],
+  Cmd: [],
+  Tty: true,
+  StopSignal: "SIGTERM",
+};
+
+export async function startAide(docker: Docker, found: Docker.ContainerInspectInfo): Promise<void> {
+  await bringUp(docker, found).catch((error: unknown) => {
+    const said = engineSaid(error);
+    if (!/port is already allocated|address already in use|ports are not available/i.test(said)) throw error;
+    const published = Object.values<Docker.PortBinding[]>(found.HostConfig.PortBindings).flat();
+    const { HostPort: port } = published.find(({ HostPort }) => said.match(`:${HostPort}\\b`)) ?? published[0] ?? {};
+    throw new ProblemError(portTaken(Number(port)));
+  });
+}
+
+/** One that cannot work exits at once. Gives its last words then, and keeps its restart policy from trying for ever. */
+export async function whyStopped(
+  docker: Docker,
+  before: Docker.ContainerInspectInfo,
+  call: Call,
+): Promise<string | undefined> {
+  const container = docker.getContainer(before.Id);
+  await sleep(300, call.signal);
+  const { State, RestartCount } = await container.inspect();
+  if (State.Running && !State.Restarting && RestartCount <= before.RestartCount) return undefined;
+  await container.stop({ t: 0 }).catch(tolerate(304));
+  const log = String(await container.logs({ stdout: true, stderr: true, tail: 20 }));
+  return `${before.Name.slice(1)} stopped at once: ${fatalLine(log) ?? "it printed nothing"}`;
+}
+
+/** Starts an HAProxy container with this configuration, or has it reload. */
+export async function runHaproxy(
+  docker: Docker,
+  found: Docker.ContainerInspectInfo,
+  content: string,
+  call: Call,
+): Promise<void> {
+  const container = docker.getContainer(found.Id);
+  await container.putArchive(await archiveOf([{ path: CONFIG_PATH, content, mode: 0o644 }]), { path: "/" });
+  await startAide(docker, found);
+  if (found.State.Running) await container.kill({ signal: "SIGUSR2" });
+  const why = await whyStopped(docker, found, call);
+  if (why) throw failure("balancer-failed", why, "Its image must hold HAProxy 2.2 or later, with TLS.");
+}

@@ -1,0 +1,113 @@
+// Docker fixes a container's ports when it is made. So they are on containers of their own, which can be made again.
+import {
+  type Call,
+  failure,
+  LOOPBACK,
+  type Published,
+  type PublishedPort,
+  type PublishRequest,
+  sha256,
+} from "@quorate/sdk";
+import type Docker from "dockerode";
+import { HAPROXY, runHaproxy, startAide, whyStopped } from "./aide.ts";
+import { attached, findContainer } from "./container.ts";
+import { tolerate } from "./engine.ts";
+import { type Cluster, DIGEST_LABEL, labelsOf, portsName, registryName } from "./names.ts";
+import { portsAddress, registryAddress } from "./network.ts";
+
+/** As kind's own example names it, in site/static/examples/kind-with-registry.sh. */
+export const REGISTRY_IMAGE = "registry:3";
+const REGISTRY_PORT = 5000;
+/** HAProxy runs as a user who may not take a low port, so the nth port is this one plus n inside. */
+const FIRST_INNER_PORT = 10_000;
+
+export interface Site {
+  readonly docker: Docker;
+  readonly cluster: Cluster;
+  readonly subnet: string;
+  addressOf(machine: string): string;
+  image(kind: "balancer" | "registry"): Promise<string>;
+}
+
+/** Among several machines, only those that answer get connections. An only one is spared the checks. */
+const listener = (site: Site, { port, machines, target }: PublishedPort, index: number): string => `listen port-${port}
+  bind :${FIRST_INNER_PORT + index}
+  default-server ${machines.length > 1 ? "check inter 1s rise 1 fall 1" : "no-check"}
+${machines.map((name) => `  server ${name} ${site.addressOf(name)}:${target}\n`).join("")}`;
+
+const configOf = (site: Site, ports: readonly PublishedPort[]): string => `global
+  maxconn 4000
+  hard-stop-after 1m
+defaults
+  mode tcp
+  timeout connect 2s
+  timeout client 4h
+  timeout server 4h
+  retries 2
+  option redispatch 1
+${ports.map((port, index) => listener(site, port, index)).join("")}`;
+
+async function portsOptions(site: Site, ports: readonly PublishedPort[]): Promise<Docker.ContainerCreateOptions> {
+  const bindings = ports.map(({ address, port }, index) => [
+    `${FIRST_INNER_PORT + index}/tcp`,
+    [{ HostIp: address, HostPort: String(port) }],
+  ]);
+  return {
+    ...HAPROXY,
+    Image: await site.image("balancer"),
+    ExposedPorts: Object.fromEntries(bindings.map(([inner]) => [inner, {}])),
+    ...attached(site.cluster, portsAddress(site.subnet), { PortBindings: Object.fromEntries(bindings) }),
+  };
+}
+
+async function registryOptions(site: Site, port: number): Promise<Docker.ContainerCreateOptions> {
+  const { cluster } = site;
+  const inner = `${REGISTRY_PORT}/tcp`;
+  // With the id in its name, the volume outlives this container, and no later cluster gets it.
+  const volume = { Source: `${registryName(cluster)}-${cluster.id}`, VolumeOptions: { Labels: labelsOf(cluster) } };
+  return {
+    Image: await site.image("registry"),
+    Tty: true,
+    ExposedPorts: { [inner]: {} },
+    ...attached(cluster, registryAddress(site.subnet), {
+      PortBindings: { [inner]: [{ HostIp: LOOPBACK, HostPort: String(port) }] },
+      Mounts: [{ Type: "volume", Target: "/var/lib/registry", ...volume } as Docker.MountSettings],
+    }),
+  };
+}
+
+/** The container that these options describe, which replaces one that was made from others. No options, no container. */
+async function converge(
+  { docker, cluster }: Site,
+  name: string,
+  options: Docker.ContainerCreateOptions | undefined,
+  call: Call,
+): Promise<Docker.ContainerInspectInfo | undefined> {
+  const digest = sha256(JSON.stringify(options ?? null));
+  const found = await findContainer(docker, cluster, name, call);
+  if (found?.Config.Labels[DIGEST_LABEL] === digest) return found;
+  if (found) await docker.getContainer(found.Id).remove({ force: true, v: true }).catch(tolerate(404));
+  if (!options) return undefined;
+  const Labels = { ...labelsOf(cluster), [DIGEST_LABEL]: digest };
+  return (await docker.createContainer({ ...options, name, Labels })).inspect();
+}
+
+export async function publish(site: Site, { ports, registryPort }: PublishRequest, call: Call): Promise<Published> {
+  const { docker, cluster } = site;
+  const forPorts = ports.length > 0 ? await portsOptions(site, ports) : undefined;
+  const forRegistry = registryPort ? await registryOptions(site, registryPort) : undefined;
+  // Both are made before either starts, since one may take over a port of the other's.
+  const proxy = await converge(site, portsName(cluster), forPorts, call);
+  const registry = await converge(site, registryName(cluster), forRegistry, call);
+  if (proxy) await runHaproxy(docker, proxy, configOf(site, ports), call);
+  if (!registry) return {};
+  await startAide(docker, registry);
+  const why = await whyStopped(docker, registry, call);
+  if (why)
+    throw failure(
+      "bad-image",
+      why,
+      `Its image must serve a registry on port ${REGISTRY_PORT}, as ${REGISTRY_IMAGE} does.`,
+    );
+  return { registry: { host: registryAddress(site.subnet), port: REGISTRY_PORT } };
+}
