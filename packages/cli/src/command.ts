@@ -7,6 +7,19 @@ import { tell } from "./render/terminal.ts";
 
 export const EXIT = { failed: 1, refused: 2, interrupted: 130 } as const;
 
+/** oclif would reorder and reinterpret what follows `--`. */
+export function splitAtDashes(argv: readonly string[]): [own: string[], rest?: string[]] {
+  const end = argv.indexOf("--");
+  return end === -1 ? [[...argv]] : [argv.slice(0, end), argv.slice(end + 1)];
+}
+
+/** `more` goes into the JSON document, beside `error`. */
+export function reportFailure(error: Problem, json: boolean, more: object = {}): void {
+  tell(describeProblem(error));
+  if (json) process.stdout.write(`${JSON.stringify({ ...more, error }, null, 2)}\n`);
+  process.exitCode = error.refused ? EXIT.refused : EXIT.failed;
+}
+
 /** What every command shares: `--json`, the daemon, and how a failure is shown. */
 export abstract class QuorateCommand extends Command {
   static override baseFlags = { json: Flags.boolean({ summary: "Print JSON.", helpGroup: "GLOBAL" }) };
@@ -17,8 +30,7 @@ export abstract class QuorateCommand extends Command {
 
   /** Read from the arguments themselves, since it also applies when they cannot be parsed. */
   protected get json(): boolean {
-    const end = this.argv.indexOf("--");
-    return this.argv.slice(0, end === -1 ? undefined : end).includes("--json");
+    return splitAtDashes(this.argv)[0].includes("--json");
   }
 
   /** Starts the daemon if it has to. */
@@ -39,11 +51,8 @@ export abstract class QuorateCommand extends Command {
     if (output !== "") process.stdout.write(`${output}\n`);
   }
 
-  /** `more` goes into the JSON document, beside `error`. */
-  protected fail(error: Problem, more: object = {}): void {
-    tell(describeProblem(error));
-    this.print({ ...more, error }, "");
-    process.exitCode = error.refused ? EXIT.refused : EXIT.failed;
+  protected fail(error: Problem, more?: object): void {
+    reportFailure(error, this.json, more);
   }
 
   protected override async init(): Promise<void> {
@@ -56,10 +65,11 @@ export abstract class QuorateCommand extends Command {
     this.parsed = true;
     if (!(error instanceof Errors.CLIError)) return this.fail(problemOf(error));
     const message = error.message.replace(/\s*See more help with --help/, "").replace(/\s+/g, " ");
-    this.fail({
-      ...problem("usage", message, `See \`quorate ${this.id?.replaceAll(":", " ")} --help\`.`),
-      refused: true,
-    });
+    const [flag] = (error as { flags?: string[] }).flags ?? [];
+    const known = Object.keys({ ...this.ctor.flags, ...this.ctor.baseFlags });
+    const advice = flag && (await import("./unknown.ts")).adviceOnFlag(flag, known);
+    const hint = advice || `See \`quorate ${this.id?.replaceAll(":", " ")} --help\`.`;
+    this.fail({ ...problem("usage", message, hint), refused: true });
   }
 
   protected override async finally(): Promise<void> {

@@ -8,6 +8,8 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command.Class>>> = {
   "certs:check": async () => (await import("./commands/certs/check.ts")).CertsCheck,
   "certs:renew": async () => (await import("./commands/certs/renew.ts")).CertsRenew,
   "certs:rotate-ca": async () => (await import("./commands/certs/rotate-ca.ts")).CertsRotateCa,
+  completion: async () => (await import("./commands/completion.ts")).Completion,
+  convert: async () => (await import("./commands/convert.ts")).Convert,
   create: async () => (await import("./commands/create.ts")).Create,
   "daemon:env": async () => (await import("./commands/daemon/env.ts")).DaemonEnv,
   "daemon:logs": async () => (await import("./commands/daemon/logs.ts")).DaemonLogs,
@@ -19,6 +21,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command.Class>>> = {
   "daemon:user:list": async () => (await import("./commands/daemon/user/list.ts")).UserList,
   "daemon:user:remove": async () => (await import("./commands/daemon/user/remove.ts")).UserRemove,
   delete: async () => (await import("./commands/delete.ts")).Delete,
+  doctor: async () => (await import("./commands/doctor.ts")).Doctor,
   drill: async () => (await import("./commands/drill.ts")).Drill,
   "driver:add": async () => (await import("./commands/driver/add.ts")).DriverAdd,
   "driver:list": async () => (await import("./commands/driver/list.ts")).DriverList,
@@ -28,14 +31,18 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command.Class>>> = {
   events: async () => (await import("./commands/events.ts")).Events,
   exec: async () => (await import("./commands/exec.ts")).Exec,
   forget: async () => (await import("./commands/forget.ts")).Forget,
+  "image:load": async () => (await import("./commands/image/load.ts")).ImageLoad,
   init: async () => (await import("./commands/init.ts")).Init,
   kubeconfig: async () => (await import("./commands/kubeconfig.ts")).Kubeconfig,
   list: async () => (await import("./commands/list.ts")).List,
+  logs: async () => (await import("./commands/logs.ts")).Logs,
+  ports: async () => (await import("./commands/ports.ts")).Ports,
   recover: async () => (await import("./commands/recover.ts")).Recover,
   repair: async () => (await import("./commands/repair.ts")).Repair,
   restart: async () => (await import("./commands/restart.ts")).Restart,
   scale: async () => (await import("./commands/scale.ts")).Scale,
   schema: async () => (await import("./commands/schema.ts")).Schema,
+  shell: async () => (await import("./commands/shell.ts")).Shell,
   "snapshot:download": async () => (await import("./commands/snapshot/download.ts")).SnapshotDownload,
   "snapshot:list": async () => (await import("./commands/snapshot/list.ts")).SnapshotList,
   "snapshot:remove": async () => (await import("./commands/snapshot/remove.ts")).SnapshotRemove,
@@ -45,11 +52,18 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command.Class>>> = {
   start: async () => (await import("./commands/start.ts")).Start,
   status: async () => (await import("./commands/status.ts")).Status,
   stop: async () => (await import("./commands/stop.ts")).Stop,
+  "support-bundle": async () => (await import("./commands/support-bundle.ts")).SupportBundle,
   timeline: async () => (await import("./commands/timeline.ts")).Timeline,
   upgrade: async () => (await import("./commands/upgrade.ts")).Upgrade,
   validate: async () => (await import("./commands/validate.ts")).Validate,
   wait: async () => (await import("./commands/wait.ts")).Wait,
 };
+
+export const COMMAND_IDS = Object.keys(COMMANDS);
+
+/** The words begin with a command, or are the beginning of one. */
+export const isKnown = (words: readonly string[]): boolean =>
+  COMMAND_IDS.some((id) => id.split(":").every((word, index) => word === (words[index] ?? word)));
 
 /** Loads the command that the arguments begin with. Where they name none, oclif needs them all, for its help. */
 export async function commandsFor(argv: readonly string[]): Promise<Record<string, Command.Class>> {

@@ -6,7 +6,54 @@ import parseDuration from "parse-duration";
 export const nameArg = Args.string({ description: "The cluster's name.", required: true, ignoreStdin: true });
 export const optionalNameArg = (description: string) => Args.string({ description, ignoreStdin: true });
 
-export const FILE_FLAG = { char: "f", summary: "A cluster file, or - for standard input.", helpValue: "FILE" } as const;
+export const nodeArg = Args.string({
+  description: "The node. `agent-1` is short for `NAME-agent-1`. The default is the first server.",
+  ignoreStdin: true,
+});
+
+export const DEFAULT_NAME = "default";
+
+export const nameFlag = Flags.string({
+  char: "n",
+  summary: "The cluster's name, as kind takes it.",
+  helpValue: "NAME",
+});
+
+export function oneName(argument: string | undefined, flag: string | undefined): string | undefined {
+  if (argument === undefined || flag === undefined || argument === flag) return argument ?? flag;
+  throw new Errors.CLIError(`The cluster is named twice, as ${quote(argument)} and as ${quote(flag)}.`);
+}
+
+export const FILE_FLAG = {
+  char: "f" as const,
+  aliases: ["config"],
+  charAliases: ["c" as const],
+  summary: "A cluster file, or - for standard input. It may be kind's or k3d's. Also --config.",
+  helpValue: "FILE",
+};
+
+const REPEATED = { multiple: true, multipleNonGreedy: true } as const;
+
+export const portFlag = (summary: string, char?: "p") =>
+  Flags.string({ ...REPEATED, char, summary, helpValue: "[ADDRESS:]PORT:TARGET[@NODES]" });
+
+export const dockerFlags = {
+  image: Flags.string({ char: "i", summary: "The node image.", helpValue: "IMAGE" }),
+  port: portFlag("Publish a port of the nodes, such as 8080:80@loadbalancer or 8080:30080@agent:0.", "p"),
+  volume: Flags.string({
+    ...REPEATED,
+    char: "v",
+    summary: "Mount a folder, such as /src:/dst@agent:0, which is the first agent.",
+    helpValue: "SOURCE:PATH[@NODES]",
+  }),
+  cpus: Flags.string({ summary: "Each node's processors.", helpValue: "N" }),
+  memory: Flags.string({ summary: "Each node's memory, such as 2GiB.", helpValue: "SIZE" }),
+  "local-registry": Flags.string({
+    summary: "Run a registry at localhost:PORT, for you and the nodes.",
+    helpValue: "PORT",
+  }),
+  "k3s-arg": Flags.string({ ...REPEATED, hidden: true }),
+};
 
 export const durationFlag = Flags.custom<number>({
   helpValue: "DURATION",
@@ -32,8 +79,8 @@ export const allowEvenFlag = { "allow-even": Flags.boolean({ summary: "Accept an
 
 /** Counts stay text here, so that the schema refuses them in the same words as in a file. */
 export const countFlags = {
-  servers: Flags.string({ summary: "How many nodes run etcd and the control plane.", helpValue: "N" }),
-  agents: Flags.string({ summary: "How many nodes only run workloads.", helpValue: "N" }),
+  servers: Flags.string({ char: "s", summary: "How many nodes run etcd and the control plane.", helpValue: "N" }),
+  agents: Flags.string({ char: "a", summary: "How many nodes only run workloads.", helpValue: "N" }),
   ...allowEvenFlag,
 };
 
@@ -54,8 +101,7 @@ export const lossFlags = {
   lost: Flags.string({
     summary: "A node that you know to be off, and that stays off. Repeat it for each.",
     helpValue: "NODE",
-    multiple: true,
-    multipleNonGreedy: true,
+    ...REPEATED,
     delimiter: ",",
   }),
 };

@@ -1,12 +1,19 @@
 import { type Command, execute, settings } from "@oclif/core";
-import { commandsFor } from "./commands.ts";
+import { reportFailure } from "./command.ts";
+import { COMMAND_IDS, commandsFor, isKnown } from "./commands.ts";
+import { inOurWords } from "./habits.ts";
 
 /** Where `package.json` tells oclif to look. */
 export let commands: Record<string, Command.Class> = {};
 
 export async function main(): Promise<void> {
+  const args = inOurWords(process.argv.slice(2));
+  const flag = args.findIndex((word) => word.startsWith("-"));
+  const words = flag === -1 ? args : args.slice(0, flag);
+  if (!isKnown(words))
+    return reportFailure((await import("./unknown.ts")).unknownCommand(words, COMMAND_IDS), args.includes("--json"));
   // In a checkout, oclif would look for the TypeScript sources.
   settings.enableAutoTranspile = false;
-  commands = await commandsFor(process.argv.slice(2));
-  await execute({ dir: import.meta.url });
+  commands = await commandsFor(args);
+  await execute({ dir: import.meta.url, args });
 }

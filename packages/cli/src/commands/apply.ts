@@ -40,7 +40,10 @@ export class Apply extends OperationCommand {
       client.request("cluster.apply", { ...wanted, confirm, timeoutMs: flags.timeout }).catch(explainedBy(draft));
     const confirmed = async (error: unknown) =>
       apply(await this.confirmed(spec.name, error, flags.yes, async () => describePlan(await plan())));
-    await this.perform(spec.name, async () => (await apply().catch(confirmed)).operation, flags);
+    await this.perform(spec.name, async () => (await apply().catch(confirmed)).operation, {
+      ...flags,
+      "no-switch-context": flags["no-switch-context"] || file?.keepsContext,
+    });
   }
 
   private async stored(name: string | undefined): Promise<Spec> {

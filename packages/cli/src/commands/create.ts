@@ -1,7 +1,17 @@
 import { Flags } from "@oclif/core";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { contextFlag, FILE_FLAG, operationFlags, optionalNameArg, shapeFlags } from "../flags.ts";
+import {
+  contextFlag,
+  DEFAULT_NAME,
+  dockerFlags,
+  FILE_FLAG,
+  nameFlag,
+  oneName,
+  operationFlags,
+  optionalNameArg,
+  shapeFlags,
+} from "../flags.ts";
 import { explainedBy, OperationCommand } from "../operation/command.ts";
 
 export class Create extends OperationCommand {
@@ -13,23 +23,45 @@ export class Create extends OperationCommand {
       command: "quorate create demo --servers 3 --agents 1",
     },
     { description: "From a file:", command: "quorate create -f cluster.yaml" },
+    {
+      description: "With a port and a folder, as in k3d:",
+      command: "quorate cluster create demo -a 1 -p 8080:80@loadbalancer -v ./src:/src@agent:0",
+    },
+    { description: "As in kind:", command: "quorate create cluster --name demo --config kind.yaml" },
     { description: "In the background:", command: "quorate create demo --detach && quorate wait demo" },
   ];
   static override args = { name: optionalNameArg("The cluster's name. The default is the file's, or else `default`.") };
-  static override flags = { file: Flags.string(FILE_FLAG), ...shapeFlags, ...contextFlag, ...operationFlags };
+  static override flags = {
+    file: Flags.string(FILE_FLAG),
+    name: nameFlag,
+    ...shapeFlags,
+    ...dockerFlags,
+    ...contextFlag,
+    ...operationFlags,
+    wait: Flags.boolean({ summary: "Wait until it is Ready, as is done anyway. A time after it is ignored." }),
+    retain: Flags.boolean({
+      aliases: ["no-rollback"],
+      summary: "Keep the machines after a failure, as is done anyway. Also --no-rollback.",
+    }),
+  };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Create);
     const file =
-      flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
-    const draft = new Draft(file, { ...flags, name: args.name ?? (file ? undefined : "default") });
+      flags.file === undefined
+        ? undefined
+        : await (await import("../file/read.ts")).readClusterFile(flags.file, process.env, flags);
+    const draft = new Draft(file, {
+      ...flags,
+      name: oneName(args.name, flags.name) ?? (file ? undefined : DEFAULT_NAME),
+    });
     const spec = await draft.check("new");
     const request = { spec, defaults: await driverDefaults(spec.driver?.name), timeoutMs: flags.timeout };
     const client = await this.daemon();
     await this.perform(
       spec.name,
       async () => (await client.request("cluster.create", request).catch(explainedBy(draft))).operation,
-      flags,
+      { ...flags, "no-switch-context": flags["no-switch-context"] || file?.keepsContext },
     );
   }
 }

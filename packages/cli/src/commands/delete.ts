@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
-import { Flags } from "@oclif/core";
-import { problemOf } from "@quorate/sdk/internal";
-import { nameArg, operationFlags } from "../flags.ts";
+import { Args, Flags } from "@oclif/core";
+import { clusterName, isMapping, problemOf, refusal } from "@quorate/sdk/internal";
+import { DEFAULT_NAME, FILE_FLAG, nameFlag, oneName, operationFlags, optionalNameArg } from "../flags.ts";
 import { OperationCommand } from "../operation/command.ts";
 import { plural, tell } from "../render/terminal.ts";
 
@@ -12,35 +12,67 @@ export class Delete extends OperationCommand {
   static override examples = [
     "quorate delete demo",
     { description: "In a script:", command: "quorate delete demo --yes" },
+    { description: "As in kind:", command: "quorate delete cluster --name demo" },
   ];
-  static override args = { name: nameArg };
+  static override args = {
+    name: optionalNameArg("The cluster's name."),
+    afterCluster: Args.string({ hidden: true, ignoreStdin: true }),
+  };
   static override flags = {
+    name: nameFlag,
+    file: Flags.string({ ...FILE_FLAG, summary: "A cluster file, for its name alone. Also --config." }),
     wipe: Flags.boolean({ summary: "For an adopted cluster: reset the hosts that somebody else set up, too." }),
     ...operationFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Delete);
+    const name = await this.nameIn(args, flags);
     const client = await this.daemon();
-    const cluster = await this.summaryOf(args.name);
-    const request = { name: args.name, wipe: flags.wipe, timeoutMs: flags.timeout };
-    await (await this.credentials(args.name)).send();
+    const cluster = await this.summaryOf(name);
+    const request = { name, wipe: flags.wipe, timeoutMs: flags.timeout };
+    await (await this.credentials(name)).send();
     // Asked without confirmation first, so that nobody is prompted only to be refused.
     const { operation } = await client
       .request("cluster.delete", request)
       .catch(async (error: unknown) =>
-        client.request("cluster.delete", { ...request, confirm: await this.confirmed(args.name, error, flags.yes) }),
+        client.request("cluster.delete", { ...request, confirm: await this.confirmed(name, error, flags.yes) }),
       );
 
     const { Merges } = await import("../kubeconfig/merges.ts");
-    await new Merges(this.home, args.name).remove(cluster?.id).catch((error: unknown) => {
+    await new Merges(this.home, name).remove(cluster?.id).catch((error: unknown) => {
       tell(
-        `Warning: the kubeconfig entries are still there. ${problemOf(error).message}\n  Mend that, and run \`quorate delete ${args.name}\` again.`,
+        `Warning: the kubeconfig entries are still there. ${problemOf(error).message}\n  Mend that, and run \`quorate delete ${name}\` again.`,
       );
     });
-    if (operation) await this.perform(args.name, async () => operation, flags);
-    else this.print({ operation }, cluster ? `${args.name} is deleted.` : `There is no cluster named ${args.name}.`);
-    if (!process.exitCode) await this.pointToSnapshots(args.name);
+    if (operation) await this.perform(name, async () => operation, flags);
+    else this.print({ operation }, cluster ? `${name} is deleted.` : `There is no cluster named ${name}.`);
+    if (!process.exitCode) await this.pointToSnapshots(name);
+  }
+
+  /** After the word `cluster`, as kind and k3d have it, the name may be left out. */
+  private async nameIn(
+    args: { name?: string; afterCluster?: string },
+    flags: { name?: string; file?: string },
+  ): Promise<string> {
+    const theirs = args.name === "cluster";
+    if (!theirs && args.afterCluster !== undefined) throw refusal("usage", "Delete one cluster at a time");
+    const given = oneName(theirs ? args.afterCluster : args.name, flags.name);
+    if (given !== undefined) return given;
+    if (flags.file !== undefined) {
+      const { name, value } = await (await import("../file/read.ts")).readClusterFile(flags.file);
+      const named = clusterName.safeParse(isMapping(value) && value.name).data;
+      if (named) return named;
+      throw refusal("usage", `${name} names no cluster`, "Give the name instead.");
+    }
+    if (!theirs) throw refusal("usage", "Name a cluster", "`quorate list` shows them.");
+    if (await this.summaryOf("cluster"))
+      throw refusal(
+        "usage",
+        'That could be the cluster named "cluster", or the default one',
+        `Add --name cluster or --name ${DEFAULT_NAME}.`,
+      );
+    return DEFAULT_NAME;
   }
 
   private async pointToSnapshots(name: string): Promise<void> {

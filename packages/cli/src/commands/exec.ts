@@ -2,11 +2,11 @@ import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
 import { Args } from "@oclif/core";
 import { refusal } from "@quorate/sdk/internal";
-import { QuorateCommand } from "../command.ts";
+import { splitAtDashes } from "../command.ts";
 import { nameArg } from "../flags.ts";
-import { canAsk } from "../render/terminal.ts";
+import { NodeCommand } from "../node/command.ts";
 
-export class Exec extends QuorateCommand {
+export class Exec extends NodeCommand {
   static override summary = "Run a command as root on a node's machine, and exit as it does.";
   static override description = "Standard input is passed on. There is no terminal and no shell in between.";
   static override usage = "exec NAME NODE -- COMMAND...";
@@ -25,25 +25,17 @@ export class Exec extends QuorateCommand {
   };
 
   async run(): Promise<void> {
-    // oclif would reorder and reinterpret the command's own arguments.
-    const end = this.argv.includes("--") ? this.argv.indexOf("--") : this.argv.length;
-    const [all, afterDashes] = [this.argv, this.argv.slice(end + 1)];
-    const { args, argv: before } = await this.parse(Exec, all.slice(0, end));
-    this.argv = all;
+    const [own, afterDashes = []] = splitAtDashes(this.argv);
+    const { args, argv: before } = await this.parse(Exec, own);
     const argv = [...before.slice(2).map(String), ...afterDashes];
     if (argv.length === 0)
       throw refusal("usage", "Name a command", `For example: quorate exec ${args.name} ${args.node} -- uptime`);
 
-    const client = await this.daemon();
-    const credentials = await this.credentials(args.name);
-    // A prompt must come before the command takes the terminal's input.
-    await (canAsk()
-      ? credentials.using(() => client.exec(args.name, args.node, { argv: ["true"] }))
-      : credentials.send());
+    const exec = await this.reach(args.name, args.node);
     const [stdout, stderr] = this.json ? [new PassThrough(), new PassThrough()] : [];
     const captured = stdout && stderr && Promise.all([text(stdout), text(stderr)]);
     const command = { argv, stdin: process.stdin, stdout: stdout ?? process.stdout, stderr: stderr ?? process.stderr };
-    const { exitCode } = await client.exec(args.name, args.node, command).finally(() => process.stdin.destroy());
+    const { exitCode } = await exec(command).finally(() => process.stdin.destroy());
     for (const stream of [stdout, stderr]) stream?.end();
     const [out, err] = (await captured) ?? [];
     this.print({ exitCode, stdout: out, stderr: err }, "");

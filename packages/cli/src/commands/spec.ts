@@ -1,5 +1,5 @@
 import { QuorateCommand } from "../command.ts";
-import { escapeVariables } from "../file/variables.ts";
+import { escaped, specAsFile } from "../file/write.ts";
 import { nameArg } from "../flags.ts";
 
 export class Spec extends QuorateCommand {
@@ -10,7 +10,6 @@ export class Spec extends QuorateCommand {
   async run(): Promise<void> {
     const { args } = await this.parse(Spec);
     const { spec } = await (await this.daemon()).request("cluster.spec", args);
-    const file = JSON.parse(escapeVariables(JSON.stringify(spec)));
-    this.print(file, (await import("yaml")).stringify(file, { lineWidth: 0 }));
+    this.print(escaped(spec), specAsFile(spec));
   }
 }

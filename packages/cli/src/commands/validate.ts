@@ -13,9 +13,10 @@ export class Validate extends QuorateCommand {
   async run(): Promise<void> {
     const { flags } = await this.parse(Validate);
     const file = await (await import("../file/read.ts")).readClusterFile(flags.file);
-    const spec = await new Draft(file, flags).check("new");
+    const draft = new Draft(file, flags);
+    const spec = await draft.check("new");
     for (const note of untestedNote(spec.kubernetes?.version)) tell(`Warning: ${note}`);
     const nodes = `${plural(countOf(spec.servers ?? 1), "server")} and ${plural(countOf(spec.agents), "agent")}`;
-    this.print({ valid: true, spec }, `${file.name} is valid: ${spec.name}, with ${nodes}.`);
+    this.print({ valid: true, spec, notes: draft.notes }, `${file.name} is valid: ${spec.name}, with ${nodes}.`);
   }
 }

@@ -14,6 +14,10 @@ import {
   type Spec,
 } from "@quorate/sdk/internal";
 import { remoteBus } from "../daemon/remote.ts";
+import { type ForeignFlags, withForeignFlags } from "../foreign/flags.ts";
+import type { Translation } from "../foreign/translation.ts";
+import { describeNote } from "../render/problem.ts";
+import { tell } from "../render/terminal.ts";
 import { chooseDriver } from "../third-party.ts";
 import { withAbsolutePaths } from "./paths.ts";
 import type { ClusterFile } from "./read.ts";
@@ -26,19 +30,27 @@ const PLACES = {
   "allow-even": ["allowEven"],
   driver: ["driver", "name"],
   "kubernetes-version": ["kubernetes", "version"],
-  "api-port": ["api", "port"],
+  image: ["driver", "image"],
+  cpus: ["driver", "cpus"],
+  memory: ["driver", "memory"],
+  "local-registry": ["localRegistry"],
 } as const;
 
-export type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>>;
+export type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & ForeignFlags;
 
 /** What a stored cluster may have, and so excuse. */
 const LENIENT: Spec = { name: "", allowEven: true, network: {} };
 
-function* missingFiles({ manifests = [], files = [], driver, etcd }: Spec): Generator<Issue> {
+function* missingFiles({ manifests = [], files = [], driver, etcd, registries = [] }: Spec): Generator<Issue> {
   const named = [
     ...manifests.map((source, index) => ({ source, path: ["manifests", index] })),
     ...files.map(({ source }, index) => ({ source, path: ["files", index, "source"] })),
     ...(typeof driver?.configFile === "string" ? [{ source: driver.configFile, path: ["driver", "configFile"] }] : []),
+    ...registries.flatMap((registry, index) =>
+      (["caFile", "passwordFile"] as const).flatMap((key) =>
+        registry[key] ? [{ source: registry[key], path: ["registries", index, key] }] : [],
+      ),
+    ),
     ...Object.entries(etcd?.external ?? {}).flatMap(([key, source]) =>
       typeof source === "string" ? [{ source, path: ["etcd", "external", key] }] : [],
     ),
@@ -55,10 +67,18 @@ function isFile(path: string): boolean {
   }
 }
 
+const pathIn = (text: string): PropertyKey[] =>
+  (text.match(/[^.[\]]+/g) ?? []).map((part) => (/^\d+$/.test(part) ? Number(part) : part));
+
+/** `driver: docker` is short for a mapping. */
+const driverIn = ({ driver }: Record<string, unknown>): unknown =>
+  typeof driver === "string" ? { name: driver } : driver;
+
 /** A spec on its way to the daemon: a file, flags, or flags over a file. It knows where each value came from. */
 export class Draft {
-  private readonly value: unknown;
+  readonly value: unknown;
   private readonly flagged = new Map<string, string>();
+  private readonly foreign: Translation | undefined;
 
   constructor(
     private readonly file: ClusterFile | undefined,
@@ -66,9 +86,10 @@ export class Draft {
   ) {
     this.value = file ? file.value : {};
     for (const [flag, [key, inner]] of Object.entries(PLACES)) {
-      const given = overrides[flag as keyof Overrides];
+      const given = overrides[flag as keyof typeof PLACES];
       if (given === undefined || given === false || !isMapping(this.value)) continue;
-      const old = this.value[key];
+      const old = key === "driver" ? driverIn(this.value) : this.value[key];
+      if (Array.isArray(old) && String(old.length) === given) continue;
       if (Array.isArray(old))
         throw refusal(
           "usage",
@@ -79,6 +100,15 @@ export class Draft {
       for (const path of [key, formatPath([key, inner ?? key])])
         this.flagged.set(path, flag === "name" ? "name" : `--${flag}`);
     }
+    if (!isMapping(this.value)) return;
+    const driver = overrides.volume && driverIn(this.value);
+    this.foreign = withForeignFlags({ ...this.value, ...(driver !== undefined && { driver }) }, overrides);
+    this.value = this.foreign.spec;
+  }
+
+  /** What is done otherwise than another tool's file or flag asks. */
+  get notes(): Finding[] {
+    return [...(this.file?.notes ?? []), ...(this.foreign?.notes.map(findingOf) ?? [])];
   }
 
   /**
@@ -94,8 +124,10 @@ export class Draft {
     const strict = checkSpec(value, choice);
     const lenient = strict.issues && cluster === "any" ? checkSpec(value, choice, LENIENT) : strict;
     const issues = lenient.issues ? (strict.issues ?? []) : local ? [...missingFiles(lenient.spec)] : [];
+    for (const note of this.notes) tell(describeNote(note));
     const findings = [
       ...(this.file?.findings ?? []),
+      ...(this.foreign?.faults.map(findingOf) ?? []),
       ...issues.map((issue) => this.locate(findingOf(issue), issue.path, issue.atKey)),
     ];
     if (findings.length === 0 && !lenient.issues) return lenient.spec;
@@ -106,13 +138,13 @@ export class Draft {
   /** Adds lines and columns to a refusal from the daemon. */
   explain(problem: Problem): Problem {
     const findings = problem.findings?.map((finding) =>
-      finding.path ? this.locate(finding, finding.path.match(/[^.[\]]+/g) ?? []) : finding,
+      finding.path ? this.locate(finding, pathIn(finding.path)) : finding,
     );
     return { ...problem, ...(findings && { findings }) };
   }
 
   private locate(finding: Finding, path: readonly PropertyKey[], atKey?: boolean): Finding {
-    const flag = this.flagged.get(finding.path ?? "");
-    return flag ? { ...finding, path: flag } : { ...this.file?.placeOf(path, atKey), ...finding };
+    const flag = this.foreign?.originOf(path)?.join() ?? this.flagged.get(finding.path ?? "");
+    return flag ? { ...finding, path: flag } : { ...finding, ...this.file?.placeOf(path, atKey) };
   }
 }

@@ -3,15 +3,21 @@ import { isMap, isScalar, isSeq, LineCounter, parseAllDocuments, type YAMLError 
 import { type Fault, offsetOf, TOO_DEEP, ValueReader } from "./values.ts";
 import { Variables } from "./variables.ts";
 
-export type Place = Pick<Finding, "file" | "line" | "column">;
+export type Place = Pick<Finding, "file" | "line" | "column" | "path">;
 
 export interface ParsedFile {
   readonly value: unknown;
   /** Faults that leave the value fit to be checked, so that all can be reported at once. */
   readonly findings: readonly Finding[];
+  /** Of another tool's file: what is done otherwise here. */
+  readonly notes?: readonly Finding[];
+  /** Of another tool's file: it asks that kubectl's current context stay as it is. */
+  readonly keepsContext?: boolean;
   /** Of the deepest part of the path that the file has. */
   placeOf(path: readonly PropertyKey[], atKey?: boolean): Place;
 }
+
+const IS_K3DS = /^[^#\n]{0,200}apiVersion"?: *["']?k3d\.io\//m;
 
 /** Only the first, since the others mostly follow from it. The parser reports a tab in many ways. */
 function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
@@ -52,7 +58,7 @@ function strangeSpace(source: string): Fault[] {
 }
 
 export function parseClusterFile(file: string, source: string, env: NodeJS.ProcessEnv): ParsedFile {
-  const variables = new Variables(source, env);
+  const variables = new Variables(source, env, IS_K3DS.test(source));
   const lineCounter = new LineCounter();
   const placeAt = (offset: number): Place => ({
     file,

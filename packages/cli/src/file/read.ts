@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { dirname } from "node:path";
-import { decodeText, errnoOf, messageOf, refusal } from "@quorate/sdk/internal";
+import { decodeText, errnoOf, isMapping, messageOf, refusal } from "@quorate/sdk/internal";
+import type { Counts } from "../foreign/k3d.ts";
 import { type ParsedFile, parseClusterFile } from "./parse.ts";
 
 const LARGEST_BYTES = 1_000_000;
@@ -38,10 +39,22 @@ async function readBounded(path: string, name: string): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** `-` is standard input. */
-export async function readClusterFile(path: string, env: NodeJS.ProcessEnv = process.env): Promise<ClusterFile> {
+function toolOf(value: unknown): "kind" | "k3d" | undefined {
+  const { apiVersion, kind } = isMapping(value) ? value : {};
+  if (String(apiVersion).startsWith("k3d.io/") || kind === "Simple") return "k3d";
+  return String(apiVersion).startsWith("kind.") || (kind === "Cluster" && !apiVersion) ? "kind" : undefined;
+}
+
+/** Quorate's, kind's or k3d's. `-` is standard input. */
+export async function readClusterFile(
+  path: string,
+  env: NodeJS.ProcessEnv = process.env,
+  counts: Counts = {},
+): Promise<ClusterFile> {
   const name = path === "-" ? "<stdin>" : path;
   const parsed = parseClusterFile(name, decodeText(await readBounded(path, name), name), env);
   const piped = path === "-" || /^\/(dev|proc)\//.test(path);
-  return { ...parsed, name, folder: piped ? "." : dirname(path) };
+  const tool = toolOf(parsed.value);
+  const ours = tool ? (await import("../foreign/translate.ts")).translate(tool, name, parsed, counts) : parsed;
+  return { ...ours, name, folder: piped ? "." : dirname(path) };
 }

@@ -1,5 +1,7 @@
 // `${NAME}` and `${NAME:-default}`. Values go in after parsing, so that they stay text and cannot add keys.
 const REFERENCE = /\$\$\{|\$\{([^}\n]{0,1000})(\}?)/g;
+/** k3d also fills in `$NAME`. */
+const WITH_BARE = new RegExp(`${REFERENCE.source}|\\$([A-Za-z_]\\w{0,1000})`, "g");
 const FORM = /^([A-Za-z_]\w*)(?::-(.*))?$/;
 
 /** A noncharacter, which no text should hold, and two private-use characters that number the reference. */
@@ -28,10 +30,11 @@ export class Variables {
   readonly masked: string;
   private readonly replacements = new Map<string, Replacement>();
 
-  constructor(source: string, env: NodeJS.ProcessEnv) {
-    this.masked = source.replace(REFERENCE, (reference: string, inner = "", brace = "") => {
+  constructor(source: string, env: NodeJS.ProcessEnv, bare: boolean) {
+    this.masked = source.replace(bare ? WITH_BARE : REFERENCE, (reference: string, inner = "", brace = "", name) => {
+      const [text, closed] = bare && name ? [name, true] : [inner, brace !== ""];
       const id = digit(this.replacements.size >> 12) + digit(this.replacements.size);
-      this.replacements.set(id, replacementOf(reference, inner, brace !== "", env));
+      this.replacements.set(id, replacementOf(reference, text, closed, env));
       return `\uFDD0${id}`.padEnd(reference.length, "\uFDD1");
     });
   }

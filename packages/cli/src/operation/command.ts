@@ -7,14 +7,13 @@ import {
   type Operation,
   ProblemError,
   problemOf,
-  refusal,
   sha256,
   within,
 } from "@quorate/sdk/internal";
 import { EXIT, QuorateCommand } from "../command.ts";
 import type { Draft } from "../file/draft.ts";
 import { describeDrill } from "../render/drill.ts";
-import { canAsk, confirm, tell } from "../render/terminal.ts";
+import { agreeTo, tell } from "../render/terminal.ts";
 import { attach } from "./attach.ts";
 import { describeSuccess, failureOf, type MergedContext, stillRunning } from "./outcome.ts";
 
@@ -76,13 +75,8 @@ export abstract class OperationCommand extends QuorateCommand {
     if (!cluster) throw refused;
     if (yes) return cluster.id;
     if (details) tell(await details());
-    await this.agreeTo(message);
+    await agreeTo(message);
     return cluster.id;
-  }
-
-  protected async agreeTo(loss: string): Promise<void> {
-    if (!canAsk()) throw refusal("needs-confirmation", loss, "To go ahead, add --yes.");
-    if (!(await confirm(`${loss}. Go ahead?`))) throw refusal("needs-confirmation", "That was not confirmed");
   }
 
   private async conclude(operation: Operation, how: Following): Promise<void> {
@@ -155,7 +149,7 @@ export abstract class OperationCommand extends QuorateCommand {
       throw failure(
         code,
         `${name} is running, but its context was not merged. ${message}`,
-        `${hint} Then run \`quorate kubeconfig ${name} --merge\`.`,
+        `${hint ?? "Mend that."} Then run \`quorate kubeconfig ${name} --merge\`.`,
       );
     });
     return { context, path, current };

@@ -1,7 +1,7 @@
 import { MOST_PATIENCE, type RequestOf, type Spec } from "@quorate/sdk/internal";
 import { Draft } from "../file/draft.ts";
 import { describePlan } from "../render/status.ts";
-import { printable, tell } from "../render/terminal.ts";
+import { agreeTo, printable, tell } from "../render/terminal.ts";
 import { type Following, OperationCommand } from "./command.ts";
 
 /** The daemon has its own deadline, which grows with the cluster's patience. */
@@ -37,7 +37,7 @@ export abstract class MendingCommand extends OperationCommand {
 
     if (plan.loss && !terms.yes) {
       tell(shown(findings, describePlan(plan)));
-      await this.agreeTo(plan.loss);
+      await agreeTo(plan.loss);
     } else if (findings || loss) tell(shown(findings, loss));
     // What breaks after the user has agreed is not covered by that.
     const agreed = plan.loss ? { confirm: plan.clusterId, ...(kind === "repair" && { only: plan.removes }) } : {};

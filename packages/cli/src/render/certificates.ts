@@ -1,5 +1,6 @@
 import type { Certificate } from "@quorate/sdk/internal";
-import { printable, table } from "./terminal.ts";
+import { fittedTable } from "./table.ts";
+import { printable } from "./terminal.ts";
 
 const UNITS = [
   ["d", 86_400_000],
@@ -16,7 +17,7 @@ function left(expiresAt: string): string {
 
 export const describeCertificates = (certificates: readonly (Certificate & { readonly near: boolean })[]): string =>
   printable(
-    table([
+    fittedTable([
       ["NODE", "CERTIFICATE", "ISSUER", "EXPIRES", "LEFT"],
       ...certificates
         .toSorted((a, b) => (a.node ?? "").localeCompare(b.node ?? "") || a.name.localeCompare(b.name))

@@ -1,5 +1,5 @@
 import { type DrillReport, formatDuration } from "@quorate/sdk/internal";
-import { table } from "./terminal.ts";
+import { fittedTable } from "./table.ts";
 
 export function describeDrill({ rounds }: DrillReport): string {
   const rows = rounds.map(({ server, leader, longestGapMs, resumed, acknowledged, lost }) => [
@@ -8,5 +8,5 @@ export function describeDrill({ rounds }: DrillReport): string {
     String(acknowledged),
     String(lost),
   ]);
-  return rows.length === 0 ? "" : table([["SERVER DOWN", "WITHOUT WRITES", "ACKNOWLEDGED", "LOST"], ...rows]);
+  return rows.length === 0 ? "" : fittedTable([["SERVER DOWN", "WITHOUT WRITES", "ACKNOWLEDGED", "LOST"], ...rows]);
 }

@@ -5,6 +5,8 @@ function describeFinding({ file, line, column, path, message, hint }: Finding): 
   return [`  ${[place, path, message].filter(Boolean).join(": ")}`, ...(hint ? [`    ${hint}`] : [])];
 }
 
+export const describeNote = (note: Finding): string => `Warning: ${describeFinding(note).join("\n").trimStart()}`;
+
 /** What, where, why and what next. */
 export function describeProblem({ code, message, hint, refused, findings = [] }: Problem): string {
   const advice = [hint, refused && code !== "usage" && code !== "not-found" && "Nothing was changed."]

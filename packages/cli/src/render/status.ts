@@ -1,5 +1,6 @@
 import { type ClusterStatus, type ClusterSummary, formatBytes, type Operation, type ReplyOf } from "@quorate/sdk/light";
-import { plural, printable, table } from "./terminal.ts";
+import { fittedTable } from "./table.ts";
+import { plural, printable } from "./terminal.ts";
 
 function ago(time: string): string {
   const seconds = Math.max(0, (Date.now() - Date.parse(time)) / 1000);
@@ -20,7 +21,7 @@ export function describeList(clusters: readonly ClusterSummary[]): string {
       return [name, phase, seen, String(servers), String(agents), kubernetesVersion ?? "-", driver, endpoint ?? "-"];
     },
   );
-  return table([["NAME", "PHASE", "SEEN", "SERVERS", "AGENTS", "VERSION", "DRIVER", "ENDPOINT"], ...rows]);
+  return fittedTable([["NAME", "PHASE", "SEEN", "SERVERS", "AGENTS", "VERSION", "DRIVER", "ENDPOINT"], ...rows]);
 }
 
 function operationNote({ cluster, kind, state, error }: Operation): string[] {
@@ -64,9 +65,9 @@ export function describeStatus(status: ClusterStatus): string {
     ]
       .filter(Boolean)
       .join(" ")}`,
-    table([["NODE", "ROLE", "ADDRESS", "READY", "ETCD", "MACHINE"], ...rows]),
+    fittedTable([["NODE", "ROLE", "ADDRESS", "READY", "ETCD", "MACHINE"], ...rows]),
     status.externalEtcd &&
-      table([
+      fittedTable([
         ["EXTERNAL ETCD", "HEALTHY", "LEADER"],
         ...status.externalEtcd.map(({ endpoint, healthy, leader }) => [
           endpoint,
@@ -106,5 +107,5 @@ export function describePlan({ cluster, steps, partial, removes, lostVolumes }: 
     removes.length > 0 && `It would lose the nodes ${removes.join(", ")}.`,
     lostVolumes.length > 0 && `It would lose the local PersistentVolumes ${lostVolumes.join(", ")}.`,
   ];
-  return `${table([["#", "NODE", "STEP", "SURVIVES", "HOLDS", "AFTER"], ...rows])}\n\n${lines.filter(Boolean).join("\n")}`;
+  return `${fittedTable([["#", "NODE", "STEP", "SURVIVES", "HOLDS", "AFTER"], ...rows])}\n\n${lines.filter(Boolean).join("\n")}`;
 }

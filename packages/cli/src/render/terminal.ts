@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
+import { refusal } from "@quorate/sdk/light";
 
 /** Progress, advice and errors go to standard error, which leaves standard output to results. */
 export const tell = (text: string): void => void process.stderr.write(`${printable(text)}\n`);
@@ -20,6 +21,11 @@ async function ask(question: string, output: Writable): Promise<string> {
 
 export const confirm = async (question: string): Promise<boolean> =>
   /^y(es)?$/i.test((await ask(`${question} [y/N] `, process.stderr)).trim());
+
+export async function agreeTo(loss: string): Promise<void> {
+  if (!canAsk()) throw refusal("needs-confirmation", loss, "To go ahead, add --yes.");
+  if (!(await confirm(`${loss}. Go ahead?`))) throw refusal("needs-confirmation", "That was not confirmed");
+}
 
 export function askSecret(question: string): Promise<string> {
   const answer = ask("", new Writable({ write: (_chunk, _encoding, done) => done() }));

@@ -4,11 +4,15 @@ import { plural, printable } from "./terminal.ts";
 
 const MOST_ROWS = 36;
 const NARROWEST_BAR = 10;
+const ROOM_BESIDE_LABEL = NARROWEST_BAR + "  100.0 s  ".length;
 
 export interface Chart {
   readonly columns: number;
   readonly all: boolean;
 }
+
+const cut = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, Math.max(1, most - 1))}…` : text;
 
 const matters = ({ critical, state }: Span): boolean => critical || state === "failed";
 
@@ -39,7 +43,7 @@ export function describeTimeline(operation: Operation, { steps, durationMs }: Ti
 
   const rows = (chart.all ? steps : choose(steps)).map((step) => ({
     step,
-    label: labelOf(step, cluster),
+    label: cut(labelOf(step, cluster), chart.columns - ROOM_BESIDE_LABEL),
     time: `${(step.durationMs / 1000).toFixed(1)} s`,
   }));
   const labels = rows.reduce((widest, { label }) => Math.max(widest, label.length), 0);

@@ -1,6 +1,7 @@
 import { QuorateCommand } from "../../command.ts";
 import { optionalNameArg } from "../../flags.ts";
-import { table, tell } from "../../render/terminal.ts";
+import { fittedTable } from "../../render/table.ts";
+import { tell } from "../../render/terminal.ts";
 import { mebibytes } from "../../snapshots.ts";
 
 export class SnapshotList extends QuorateCommand {
@@ -24,6 +25,6 @@ export class SnapshotList extends QuorateCommand {
     if (rows.length === 0 && !this.json)
       tell(`There are no snapshots${name ? ` of ${name}` : ""}. Try: quorate snapshot save ${name ?? "NAME"}`);
     const heading = ["CLUSTER", "ID", "TAKEN", "REASON", "REVISION", "SIZE", "ENCRYPTION"];
-    this.print(reply, rows.length === 0 ? "" : table([heading, ...rows]));
+    this.print(reply, rows.length === 0 ? "" : fittedTable([heading, ...rows]));
   }
 }

@@ -1,5 +1,6 @@
 import { QuorateCommand } from "../../../command.ts";
-import { table, tell } from "../../../render/terminal.ts";
+import { fittedTable } from "../../../render/table.ts";
+import { tell } from "../../../render/terminal.ts";
 
 export class UserList extends QuorateCommand {
   static override summary = "List the users that were added to the bus.";
@@ -10,6 +11,6 @@ export class UserList extends QuorateCommand {
     const reply = await (await this.daemon()).request("user.list", {});
     const rows = reply.users.map(({ name, role, driver, createdAt }) => [name, role, driver ?? "-", createdAt]);
     if (rows.length === 0 && !this.json) tell("There are no users. Try: quorate daemon user add NAME --role viewer");
-    this.print(reply, rows.length === 0 ? "" : table([["USER", "ROLE", "DRIVER", "ADDED"], ...rows]));
+    this.print(reply, rows.length === 0 ? "" : fittedTable([["USER", "ROLE", "DRIVER", "ADDED"], ...rows]));
   }
 }

@@ -1,0 +1,86 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Args, Flags } from "@oclif/core";
+import { problem, within } from "@quorate/sdk/internal";
+import pLimit from "p-limit";
+import { EXIT } from "../../command.ts";
+import { durationFlag, nameArg } from "../../flags.ts";
+import { type Loading, loadOnto } from "../../image/load.ts";
+import { sourceOf } from "../../image/sources.ts";
+import { NODES_AT_ONCE, NodeCommand } from "../../node/command.ts";
+import { plural, tell } from "../../render/terminal.ts";
+
+const WITHIN_MS = 60 * 60_000;
+
+function describeLoadings(nodes: readonly Loading[]): string {
+  const images = new Set(nodes.flatMap(({ loaded, skipped }) => [...loaded, ...skipped]));
+  const count = (how: "loaded" | "skipped", image: string): number =>
+    nodes.filter((node) => node[how].includes(image)).length;
+  return [...images]
+    .map(
+      (image) =>
+        `${image}: loaded onto ${plural(count("loaded", image), "node")}, and already on ${count("skipped", image)}`,
+    )
+    .join("\n");
+}
+
+export class ImageLoad extends NodeCommand {
+  static override summary = "Put images from Docker, or from archives, on all nodes at once.";
+  static override description =
+    "A node that has an image already is skipped, and one that joins later does not get it. Kubernetes pulls the tag `latest` anyway, unless the pod says `imagePullPolicy: IfNotPresent`.";
+  static override usage = "image load NAME IMAGE_OR_ARCHIVE...";
+  static override examples = [
+    "quorate image load demo app:dev",
+    "quorate image load demo images.tar.gz --node agent-1",
+  ];
+  static override strict = false;
+  static override args = {
+    name: nameArg,
+    image: Args.string({
+      description: "An image in Docker, or a file from `docker save` or an OCI builder.",
+      required: true,
+      ignoreStdin: true,
+    }),
+  };
+  static override flags = {
+    node: Flags.string({
+      summary: "Only this node. Repeat it for each.",
+      helpValue: "NODE",
+      multiple: true,
+      multipleNonGreedy: true,
+      delimiter: ",",
+    }),
+    timeout: durationFlag({ summary: "Fail after this long. The default is an hour." }),
+  };
+
+  async run(): Promise<void> {
+    const { args, argv, flags } = await this.parse(ImageLoad);
+    const names = flags.node ?? (await this.nodeNames(args.name));
+    const scratch = mkdtempSync(join(tmpdir(), "quorate-images-"));
+    process
+      .once("exit", () => rmSync(scratch, { recursive: true, force: true }))
+      .once("SIGINT", () => process.exit(EXIT.interrupted));
+    const given = [...new Set(argv.slice(1).map(String))];
+    const sources = await Promise.all(given.map((each, index) => sourceOf(each, scratch, index)));
+    const machines = await this.machines(args.name);
+    const nodes = await within(flags.timeout ?? WITHIN_MS, undefined, (signal) =>
+      pLimit(NODES_AT_ONCE).map(names, (node) => loadOnto(machines, node, sources, { signal, progress: tell })),
+    );
+    const findings = nodes.flatMap(({ node, error }) => (error ? { path: node, message: error } : []));
+    if (findings.length === 0) return this.print({ nodes }, describeLoadings(nodes));
+    if (!this.json) this.print(undefined, describeLoadings(nodes));
+    const hint = "Mend that, and run this again. The other nodes are skipped then.";
+    this.fail(
+      {
+        ...problem(
+          "image-not-loaded",
+          `${findings.length} of ${plural(nodes.length, "node")} did not get every image`,
+          hint,
+        ),
+        findings,
+      },
+      { nodes },
+    );
+  }
+}

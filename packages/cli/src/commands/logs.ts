@@ -1,0 +1,66 @@
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { PassThrough } from "node:stream";
+import { text } from "node:stream/consumers";
+import { Args, Flags } from "@oclif/core";
+import { bash, failure, quote, refusal } from "@quorate/sdk/internal";
+import { nameArg, nodeArg } from "../flags.ts";
+import { NodeCommand } from "../node/command.ts";
+import logsScript from "../node/logs.sh";
+import { printable } from "../render/terminal.ts";
+
+const NO_SUCH_COMPONENT = 111;
+
+export class Logs extends NodeCommand {
+  static override summary = "Print the log of a node's kubelet, or of another of its components. It needs no API.";
+  static override examples = ["quorate logs demo agent-1 --follow", "quorate logs demo server-2 etcd --lines 20"];
+  static override args = {
+    name: nameArg,
+    node: nodeArg,
+    component: Args.string({
+      description: "A service such as containerd, or a container of kube-system such as etcd or kube-apiserver.",
+      default: "kubelet",
+      ignoreStdin: true,
+    }),
+  };
+  static override flags = {
+    follow: Flags.boolean({
+      char: "f",
+      summary: "Go on printing until interrupted. A container that restarts gets a new log.",
+    }),
+    lines: Flags.integer({
+      char: "n",
+      summary: "Start this many lines from the end.",
+      default: 100,
+      min: 0,
+      max: 1_000_000,
+      helpValue: "N",
+    }),
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Logs);
+    const exec = await this.reach(args.name, args.node);
+    const [stdout, stderr] = [new PassThrough(), new PassThrough()];
+    const complaint = text(stderr);
+    const lines: string[] = [];
+    const reader = createInterface({ input: stdout, crlfDelay: Number.POSITIVE_INFINITY }).on("line", (line) => {
+      if (!this.json) process.stdout.write(`${printable(line)}\n`);
+      else if (flags.follow) process.stdout.write(`${JSON.stringify({ line })}\n`);
+      else lines.push(line);
+    });
+    const read = once(reader, "close");
+    const argv = bash(logsScript, args.component, String(flags.lines), flags.follow ? "follow" : "");
+    const { exitCode } = await exec({ argv, stdout, stderr }).finally(() => [stdout.end(), stderr.end()]);
+    await read;
+    const said = (await complaint).trim();
+    if (exitCode === NO_SUCH_COMPONENT)
+      throw refusal(
+        "not-found",
+        `That node has no component ${quote(args.component)}`,
+        `It has ${said.split("\n").join(", ")}.`,
+      );
+    if (exitCode !== 0) throw failure("command-failed", `Reading the log failed: ${said}`);
+    if (!flags.follow) this.print({ lines }, "");
+  }
+}

@@ -1,0 +1,68 @@
+import { Flags } from "@oclif/core";
+import { type Port, refusal, type Spec } from "@quorate/sdk/internal";
+import { Draft } from "../file/draft.ts";
+import { nameArg, operationFlags, portFlag } from "../flags.ts";
+import { explainedBy, OperationCommand } from "../operation/command.ts";
+import { fittedTable } from "../render/table.ts";
+
+function describePorts({ name, ports = [], localRegistry }: Spec): string {
+  const rowOf = ({ address = "0.0.0.0", port, target, on = "all" }: Port): string[] => [
+    `${address}:${port}`,
+    String(target),
+    [on].flat().join(", "),
+  ];
+  return [
+    ports.length > 0
+      ? fittedTable([["PUBLISHED", "TARGET", "NODES"], ...ports.map(rowOf)])
+      : `${name} publishes no port of its nodes.`,
+    localRegistry && `Its registry is localhost:${localRegistry}.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export class Ports extends OperationCommand {
+  static override summary = "List a cluster's published ports, or change them while it runs.";
+  static override description =
+    "No node is restarted. Connections to the published ports are cut, and those to the API are not. A later `apply -f` sets them as its file has them.";
+  static override examples = [
+    "quorate ports demo",
+    "quorate ports demo --add 8443:443 --add 9090:30090@agent:0 --remove 8080",
+  ];
+  static override args = { name: nameArg };
+  static override flags = {
+    add: portFlag("Publish this port too."),
+    remove: Flags.integer({
+      summary: "Withdraw this port.",
+      helpValue: "PORT",
+      multiple: true,
+      multipleNonGreedy: true,
+    }),
+    detach: operationFlags.detach,
+    timeout: operationFlags.timeout,
+  };
+
+  async run(): Promise<void> {
+    const { args, flags } = await this.parse(Ports);
+    const { add, remove = [] } = flags;
+    const client = await this.daemon();
+    const { spec: stored } = await client.request("cluster.spec", args);
+    const { ports = [], localRegistry } = stored;
+    if (!add && remove.length === 0) return this.print({ ports, localRegistry }, describePorts(stored));
+
+    const absent = remove.find((number) => !ports.some(({ port }) => port === number));
+    if (absent !== undefined)
+      throw refusal("not-found", `${args.name} does not publish ${absent}`, `See \`quorate ports ${args.name}\`.`);
+    const value = { ...stored, ports: ports.filter(({ port }) => !remove.includes(port)) };
+    const draft = new Draft(
+      { name: "The command", folder: ".", value, findings: [], placeOf: () => ({}) },
+      { port: add },
+    );
+    const request = { spec: await draft.check("any"), timeoutMs: flags.timeout };
+    await this.perform(
+      args.name,
+      async () => (await client.request("cluster.apply", request).catch(explainedBy(draft))).operation,
+      flags,
+    );
+  }
+}

@@ -1,0 +1,38 @@
+import { randomUUID } from "node:crypto";
+import { bash, refusal } from "@quorate/sdk/internal";
+import { nameArg, nodeArg } from "../flags.ts";
+import { NodeCommand } from "../node/command.ts";
+import shellScript from "../node/shell.sh";
+
+export class Shell extends NodeCommand {
+  static override summary = "Open a root shell on a node's machine, and exit as it does.";
+  static override description = "On a server, kubectl works there. For scripts, there is `exec`.";
+  static override examples = ["quorate shell demo", "quorate shell demo agent-1"];
+  static override args = { name: nameArg, node: nodeArg };
+
+  async run(): Promise<void> {
+    const { args } = await this.parse(Shell);
+    const { stdin, stdout, stderr, env } = process;
+    if (!stdin.isTTY || !stdout.isTTY || this.json)
+      throw refusal(
+        "usage",
+        "A shell needs a terminal",
+        `Use \`quorate exec ${args.name} ${args.node ?? "NODE"} -- bash\`.`,
+      );
+    const exec = await this.reach(args.name, args.node);
+    const note = `/run/quorate-shell-${randomUUID()}`;
+    const size = (): string[] => [String(stdout.rows), String(stdout.columns)];
+    // A size that is missed is made up for by the next.
+    const resize = (): void =>
+      void exec({ argv: bash('stty -F "$(<"$1")" rows "$2" cols "$3"', note, ...size()) }).catch(() => undefined);
+    stdout.on("resize", resize);
+    stdin.setRawMode(true);
+    try {
+      const argv = bash(shellScript, env.TERM ?? "xterm", ...size(), note);
+      process.exitCode = (await exec({ argv, stdin, stdout, stderr })).exitCode;
+    } finally {
+      stdout.off("resize", resize);
+      stdin.setRawMode(false).destroy();
+    }
+  }
+}

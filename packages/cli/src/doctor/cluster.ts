@@ -1,0 +1,61 @@
+import { type Call, type ClusterStatus, run } from "@quorate/sdk/internal";
+import pLimit from "p-limit";
+import { type Machines, NODES_AT_ONCE } from "../node/command.ts";
+import { type Check, failed, failedBy, graded } from "./check.ts";
+import { diskCheck } from "./machine.ts";
+
+const EXPIRY_MARGIN_MS = 30 * 86_400_000;
+
+export function statusChecks(status: ClusterStatus): Check[] {
+  const {
+    name,
+    phase,
+    problems,
+    notes,
+    advice,
+    operation,
+    faultTolerance,
+    certificates: [first],
+  } = status;
+  const look = `See \`quorate logs ${name} NODE\` and \`quorate events ${name}\`.`;
+  const left = first ? Date.parse(first.expiresAt) - Date.now() : 0;
+  const busy = operation.state === "running";
+  const state =
+    phase === "Ready" ? "ok" : busy || phase === "Stopped" || phase === "AwaitingNetwork" ? "warning" : "failed";
+  const hint = busy
+    ? `Follow its ${operation.kind} with \`quorate wait ${name}\`.`
+    : (advice ?? status.paused?.hint ?? look);
+  return [
+    graded(name, state, [`${phase}, fault tolerance ${faultTolerance ?? "unknown"}`, ...problems].join("; "), hint),
+    ...notes.map((note) => graded(name, "warning", note)),
+    ...(operation.state === "failed" && operation.error
+      ? [{ ...failed(`last ${operation.kind}`, operation.error), state: "warning" as const }]
+      : []),
+    ...(first
+      ? [
+          graded(
+            "certificates",
+            left < 0 ? "failed" : left < EXPIRY_MARGIN_MS ? "warning" : "ok",
+            `the first to expire is ${first.name}, on ${first.expiresAt.slice(0, 10)}`,
+            `Run \`quorate certs renew ${name}\`.`,
+          ),
+        ]
+      : []),
+  ];
+}
+
+/** The nodes whose disks are not fine, or one line for all. */
+export async function nodeDiskChecks({ nodes }: ClusterStatus, machines: Machines, call: Call): Promise<Check[]> {
+  const running = nodes.filter(({ machine }) => machine === "running");
+  const checks = await pLimit(NODES_AT_ONCE).map(running, async ({ name }) => {
+    const argv = ["stat", "--file-system", "--format", "%a %S", "/var/lib"];
+    return run(machines, name, { argv }, call).then((output) => {
+      const [blocks = 0, size = 0] = String(output).split(" ").map(Number);
+      return [
+        diskCheck(name, blocks * size, "in /var/lib", "Free some space there, or the kubelet evicts pods.", 2 ** 31),
+      ];
+    }, failedBy(name));
+  });
+  const bad = checks.flat().filter(({ state }) => state !== "ok");
+  return bad.length > 0 || running.length === 0 ? bad : [graded("nodes' disks", "ok", "each has 2 GiB or more free")];
+}

@@ -1,0 +1,80 @@
+import { type EngineCluster, lookAtEngine } from "@quorate/driver-docker/doctor";
+import type { Settings } from "@quorate/driver-docker/settings";
+import { abortable, DEFAULT_DRIVER, freeBytes, problemOf, within } from "@quorate/sdk/internal";
+import { remoteBus } from "../daemon/remote.ts";
+import { driverDefaults } from "../drivers.ts";
+import { NodeCommand } from "../node/command.ts";
+import { tell } from "../render/terminal.ts";
+import { type Check, failed, failedBy, graded } from "./check.ts";
+import { nodeDiskChecks, statusChecks } from "./cluster.ts";
+import { engineChecks, homeCheck, programChecks } from "./machine.ts";
+import { orphanCheck, orphansAmong } from "./orphans.ts";
+
+const ANSWER_WITHIN_MS = 30_000;
+
+export interface Report {
+  readonly checks: readonly Check[];
+  readonly orphans?: readonly EngineCluster[];
+  /** Of the engine that has them. */
+  readonly settings?: Settings;
+}
+
+/** A command that looks at this machine, and perhaps at a cluster. */
+export abstract class ExaminingCommand extends NodeCommand {
+  protected async examine(name: string | undefined, asked?: string): Promise<Report> {
+    const bus = await this.busChecks().catch(failedBy("daemon"));
+    const answers = bus.every(({ state }) => state !== "failed");
+    const spec =
+      name !== undefined && answers ? (await (await this.daemon()).request("cluster.spec", { name })).spec : undefined;
+    const driver = spec?.driver?.name ?? asked ?? DEFAULT_DRIVER;
+    const here = remoteBus()
+      ? { checks: [graded("machine", "skipped", "the daemon runs on another", "Run `quorate doctor` there.")] }
+      : await this.machineReport(driver, spec?.driver as Settings | undefined, answers);
+    const cluster = spec ? await this.clusterChecks(spec.name).catch(failedBy(spec.name)) : [];
+    return { ...here, checks: [...bus, ...here.checks, ...cluster] };
+  }
+
+  private async busChecks(): Promise<Check[]> {
+    const { version, runtime, pid, nats } = await (await this.daemon()).request("daemon.status", {});
+    return [
+      graded("daemon", "ok", `${version} on ${runtime}, with pid ${pid}`),
+      graded("nats-server", "ok", `${nats.version}, at ${nats.url}`),
+    ];
+  }
+
+  private async machineReport(driver: string, stored: Settings | undefined, hasDaemon: boolean): Promise<Report> {
+    const own = [await homeCheck(this.home), ...programChecks(driver)];
+    if (driver !== "docker") return { checks: own };
+    try {
+      const settings = stored ?? ((await driverDefaults()).docker as Settings);
+      const engine = await within(ANSWER_WITHIN_MS, undefined, (signal) => abortable(lookAtEngine(settings), signal));
+      const free = engine.local ? await freeBytes(engine.info.DockerRootDir).catch(() => undefined) : undefined;
+      // After the engine, so that a cluster that is made in between is no orphan.
+      const known = hasDaemon ? await (await this.daemon()).request("cluster.list", {}) : undefined;
+      const orphans =
+        known?.unreadable.length === 0
+          ? orphansAmong(
+              engine.clusters,
+              known.clusters.map(({ id }) => id),
+              this.home,
+            )
+          : undefined;
+      const leftovers = orphans
+        ? orphanCheck(orphans)
+        : graded("leftovers", "skipped", "they can be told only when the daemon can read every record");
+      const unreadable = known?.unreadable.map((problem) => failed("state", problem)) ?? [];
+      return { checks: [...own, ...unreadable, ...engineChecks(engine, free), leftovers], orphans, settings };
+    } catch (error) {
+      return { checks: [...own, failed("engine", problemOf(error))] };
+    }
+  }
+
+  private async clusterChecks(name: string): Promise<Check[]> {
+    const machines = await this.machines(name);
+    const status = await (await this.daemon()).request("cluster.status", { name });
+    const disks = await within(ANSWER_WITHIN_MS, undefined, (signal) =>
+      nodeDiskChecks(status, machines, { signal, progress: tell }),
+    );
+    return [...statusChecks(status), ...disks];
+  }
+}

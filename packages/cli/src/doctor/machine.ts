@@ -1,0 +1,97 @@
+// Whether this machine, and its engine, could run a cluster of three servers.
+import { existsSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { type Engine, raiseInotify } from "@quorate/driver-docker/doctor";
+import { freeBytes, gibibytes, NEEDS } from "@quorate/sdk/internal";
+import { type Check, failed, graded } from "./check.ts";
+
+const GIB = 2 ** 30;
+/** Below the first, etcd is about to fail. The second holds the node image and three servers. */
+const DISK = { least: GIB, enough: 8 * GIB };
+
+const PROGRAMS: Readonly<Record<string, readonly [program: string, hint: string]>> = {
+  ssh: ["ssh", "Install the OpenSSH client."],
+  vm: ["qemu-img", "Install QEMU."],
+};
+
+const gradeOf = (has: number, least: number, enough: number): Check["state"] =>
+  has < least ? "failed" : has < enough ? "warning" : "ok";
+
+export const diskCheck = (name: string, free: number, where: string, hint: string, enough = DISK.enough): Check =>
+  graded(name, gradeOf(free, DISK.least, enough), `${gibibytes(free)} free ${where}`, hint);
+
+const nearestFolder = (path: string): string => (existsSync(path) ? path : nearestFolder(dirname(path)));
+
+export const homeCheck = async (home: string): Promise<Check> =>
+  diskCheck(
+    "state",
+    await freeBytes(nearestFolder(home)),
+    `in ${home}`,
+    "Free some space there, for records and snapshots.",
+    2 * GIB,
+  );
+
+function programCheck(program: string, without: Check["state"], hint: string): Check {
+  const path = (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
+  return graded(program, path ? "ok" : without, path ?? "not on PATH", hint);
+}
+
+export function programChecks(driver: string): Check[] {
+  const needed = Object.hasOwn(PROGRAMS, driver) ? PROGRAMS[driver] : undefined;
+  return [
+    ...(needed ? [programCheck(needed[0], "failed", needed[1])] : []),
+    programCheck(
+      "kubectl",
+      "warning",
+      "Quorate does not need it, but you will: https://kubernetes.io/docs/tasks/tools/",
+    ),
+  ];
+}
+
+function inotifyCheck({ inotify: { inUse, limit } }: Engine): Check {
+  if (limit === undefined)
+    return graded("inotify", "skipped", "the engine's limit can be read once it has the node image");
+  const each = NEEDS.server.inotifyInstances;
+  const state = gradeOf(limit - inUse, 0, 3 * each);
+  const message = `${limit} instances, of which clusters use about ${inUse}, and three more servers would use ${3 * each}`;
+  return graded("inotify", state, message, raiseInotify(inUse + 3 * each));
+}
+
+/** `free` is the room in the engine's folder, where this machine can see that. */
+export function engineChecks(engine: Engine, free: number | undefined): Check[] {
+  const { host, info, rootless, problems, image } = engine;
+  const { memoryBytes } = NEEDS.server;
+  return [
+    graded(
+      "engine",
+      "ok",
+      `${info.ServerVersion}${rootless ? ", rootless," : ""} on ${info.OperatingSystem}, at ${host}`,
+    ),
+    ...(problems.length > 0
+      ? problems.map((problem) => failed("cgroups", problem))
+      : [graded("cgroups", "ok", `v${info.CgroupVersion}`)]),
+    graded(
+      "memory",
+      gradeOf(info.MemTotal, memoryBytes, 6 * memoryBytes),
+      `${gibibytes(info.MemTotal)}, and three idle servers use ${gibibytes(3 * memoryBytes)}`,
+      "Give the engine more (Docker Desktop: Settings, Resources), or use fewer nodes.",
+    ),
+    free === undefined
+      ? graded("disk", "skipped", "the engine's disk cannot be seen from here", "See `docker system df`.")
+      : diskCheck(
+          "disk",
+          free,
+          `in ${info.DockerRootDir}`,
+          "Free some space there. `docker system df` shows what Docker holds.",
+        ),
+    inotifyCheck(engine),
+    graded(
+      "node image",
+      "ok",
+      `${image.name.split("@")[0]} ${image.present ? "is there" : "will be pulled by the first create"}`,
+    ),
+  ];
+}

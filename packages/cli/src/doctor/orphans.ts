@@ -1,0 +1,42 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import type { EngineCluster } from "@quorate/driver-docker/doctor";
+import { driverFolder } from "@quorate/sdk/internal";
+import { plural } from "../render/terminal.ts";
+import { type Check, graded } from "./check.ts";
+
+/** Another user's folder cannot be looked into, and so may well be there. */
+function mayExist(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return true;
+  }
+}
+
+/** Those that this daemon has no record of, and that no other `QUORATE_HOME` on this machine made. */
+export function orphansAmong(
+  clusters: readonly EngineCluster[],
+  ids: readonly string[],
+  home: string,
+): EngineCluster[] {
+  const isAnothers = (folder?: string): boolean =>
+    folder !== undefined && folder !== driverFolder(home, "docker") && mayExist(resolve(folder, "../.."));
+  return clusters.filter(({ id, folder }) => !ids.includes(id) && !isAnothers(folder));
+}
+
+export function describeOrphan({ name, running, objects }: EngineCluster): string {
+  const counts = ["container", "network", "volume"].flatMap((kind) => {
+    const count = objects.filter((object) => object.startsWith(kind)).length;
+    return count > 0 ? plural(count, kind) : [];
+  });
+  return `${name} (${counts.join(", ")}${running ? ", and it is running" : ""})`;
+}
+
+export const orphanCheck = (orphans: readonly EngineCluster[]): Check =>
+  graded(
+    "leftovers",
+    orphans.length > 0 ? "warning" : "ok",
+    orphans.length > 0 ? `the daemon has no record of ${orphans.map(describeOrphan).join(", ")}` : "none",
+    "`quorate doctor --prune` removes them. `quorate adopt` takes one back that runs.",
+  );

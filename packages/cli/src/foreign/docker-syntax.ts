@@ -1,0 +1,70 @@
+// Ports and volumes as `docker run` takes them, with k3d's node filters.
+import { resolve } from "node:path";
+import { MOST_PORTS, quote } from "@quorate/sdk/internal";
+import { select } from "./node-filters.ts";
+import { type Mapping, type Path, type Translation, unfit } from "./translation.ts";
+
+const PORTS = /^(((?<address>[^:]*):)?(?<ports>\d+(-\d+)?)?:)?(?<targets>\d+(-\d+)?)(\/(?<protocol>\w+))?$/;
+
+export const onlyTcp = (protocol: string): Error =>
+  unfit(
+    `Quorate publishes only TCP, not ${protocol.toUpperCase()}`,
+    "Send it to a node's address, which `quorate status` shows.",
+  );
+
+export const noRandomPort = (): Error =>
+  unfit("needs a port on this machine, since a random one would change at each restart", "Choose one, such as 8080.");
+
+function rangeIn(text: string): number[] {
+  const [first = 0, last = first] = text.split("-").map(Number);
+  if (last < first || last - first >= MOST_PORTS) throw unfit(`${text} is not a range of 1 to ${MOST_PORTS} ports`);
+  return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+}
+
+export function addPort(to: Translation, text: string, filters: readonly string[] | undefined, from: Path): void {
+  to.attempt(from, () => {
+    const { address, ports, targets, protocol = "tcp" } = text.match(PORTS)?.groups ?? {};
+    if (!targets)
+      throw unfit(`${quote(text)} is not [ADDRESS:]PORT:TARGET`, "For example, 8080:80. Addresses are IPv4.");
+    if (protocol.toLowerCase() !== "tcp") throw onlyTcp(protocol);
+    if (!ports) throw noRandomPort();
+    const [outer, inner] = [rangeIn(ports), rangeIn(targets)];
+    if (outer.length !== inner.length) throw unfit(`the ranges ${ports} and ${targets} differ in length`);
+    const { nodes, group } = select(to, filters, true);
+    const on = group ?? nodes.map((node) => to.nameOf(node));
+    for (const [index, port] of outer.entries())
+      to.add(["ports"], { port, target: inner[index], ...(address && { address }), ...(on !== "all" && { on }) }, from);
+  });
+}
+
+function optionOf(option: string): Mapping {
+  if (option === "ro") return { readOnly: true };
+  if (/^z$/i.test(option)) return { relabel: option };
+  if (/^r?(private|slave|shared)$/.test(option)) return { propagation: option.replace(/^r?/, "r") };
+  // The last three have long had no effect.
+  if (/^(rw|cached|delegated|consistent)$/.test(option)) return {};
+  throw unfit(`${quote(option)} is not an option of a mount`, "They are ro, rw, z, Z, rshared, rslave and rprivate.");
+}
+
+function mountIn(text: string): Mapping {
+  const [source = "", path = source, options = "rw", ...more] = text.split(":");
+  if (source === "" || more.length > 0) throw unfit(`${quote(text)} is not SOURCE:PATH[:OPTIONS]`);
+  if (/^(k3s-|\/(var\/lib|etc)\/rancher\/)/.test(path))
+    throw unfit(`${path} is k3s's own, and nothing here reads it`, K3S_PATHS);
+  const from = /^[./~]|\//.test(source)
+    ? { source: source.startsWith("~") ? source : resolve(source) }
+    : { volume: source };
+  return Object.assign({ ...from, path }, ...options.split(",").map(optionOf));
+}
+
+export const K3S_PATHS =
+  "List manifests under `manifests`, and mirrors under `registries`. On kindest/node, volumes are in /var/local-path-provisioner.";
+
+export function addVolume(to: Translation, text: string, filters: readonly string[] | undefined, from: Path): void {
+  to.attempt(from, () => {
+    const { nodes, group } = select(to, filters);
+    const places = group === "all" ? [["driver"]] : nodes.map((node) => [...node, "machine"]);
+    const mount = mountIn(text);
+    for (const place of places) to.add([...place, "mounts"], { ...mount }, from);
+  });
+}

@@ -1,0 +1,26 @@
+// The flags that kind and k3d users know, where they are more than another name for a key.
+import { isMapping } from "@quorate/sdk/internal";
+import { noteApiAddress } from "./api-address.ts";
+import { addPort, addVolume } from "./docker-syntax.ts";
+import { refuseK3sArgument } from "./k3s.ts";
+import { splitFilters } from "./node-filters.ts";
+import { type Mapping, Translation } from "./translation.ts";
+
+export interface ForeignFlags {
+  readonly "api-port"?: string;
+  readonly port?: readonly string[];
+  readonly volume?: readonly string[];
+  readonly "k3s-arg"?: readonly string[];
+}
+
+export function withForeignFlags(spec: Mapping, flags: ForeignFlags): Translation {
+  // A copy in which no two nodes share a value, as they do through a YAML alias.
+  const to = new Translation(JSON.parse(JSON.stringify(spec)));
+  const [port, address] = flags["api-port"]?.split(":").reverse() ?? [];
+  if (isMapping(spec.api ?? {})) to.set(["api", "port"], port === "random" ? undefined : port, ["--api-port"]);
+  noteApiAddress(to, address, ["--api-port"]);
+  for (const flag of flags.port ?? []) addPort(to, ...splitFilters(flag), ["--port"]);
+  for (const flag of flags.volume ?? []) addVolume(to, ...splitFilters(flag), ["--volume"]);
+  for (const flag of flags["k3s-arg"] ?? []) refuseK3sArgument(to, splitFilters(flag)[0], ["--k3s-arg"]);
+  return to;
+}

@@ -1,0 +1,60 @@
+import { readFileSync, statSync } from "node:fs";
+import { decodeText, LOOPBACK } from "@quorate/sdk/internal";
+import { leavesOf, mappingIn } from "./fields.ts";
+import type { K3dFile } from "./k3d-schema.ts";
+import { addRegistrySetting } from "./mirrors.ts";
+import { type Translation, unfit } from "./translation.ts";
+
+/** macOS has a service of its own on 5000. */
+const USUAL_PORT = 5001;
+const LARGEST_BYTES = 1_000_000;
+
+type Registries = NonNullable<K3dFile["registries"]>;
+
+function addLocal(
+  { name, host, hostPort, image, proxy, volumes, enforcePortMatch }: NonNullable<Registries["create"]>,
+  to: Translation,
+): void {
+  const from = (key: string): string[] => ["registries", "create", key];
+  const given = hostPort && hostPort !== "random";
+  const port = given ? hostPort : USUAL_PORT;
+  const named = `its images are localhost:${port}/IMAGE, on this machine and in pods alike`;
+  to.set(["localRegistry"], port, from("hostPort"));
+  to.set(["driver", "registryImage"], image || undefined, from("image"));
+  if (!given)
+    to.note(from("hostPort"), `the registry gets the port ${port}, since a random one would change at each restart`);
+  if (name) to.note(from("name"), `the registry has no name of its own: ${named}`);
+  if (enforcePortMatch) to.note(from("enforcePortMatch"), `there is no need: ${named}`);
+  if (host && host !== LOOPBACK)
+    to.note(from("host"), `the registry takes anyone's images, so it listens on ${LOOPBACK} only`);
+  if (volumes?.length) to.note(from("volumes"), "the registry has a volume of its own, which goes with the cluster");
+  if (Object.values(proxy ?? {}).some(Boolean))
+    to.refuse(
+      from("proxy"),
+      "the local registry is no pull-through cache",
+      "Run one yourself, and list it under `registries`, in `mirrors`.",
+    );
+}
+
+/** One line is a path, from the current folder. */
+function configIn(config: string): string {
+  if (config.includes("\n")) return config;
+  const file = statSync(config, { throwIfNoEntry: false });
+  if (!file?.isFile() || file.size > LARGEST_BYTES) throw unfit(`there is no file ${config} of up to 1 MB`);
+  return decodeText(readFileSync(config), config);
+}
+
+export function addRegistries({ registries: { create, use, config } = {} }: K3dFile, to: Translation): void {
+  if (create) addLocal(create, to);
+  if (use?.length)
+    to.refuse(
+      ["registries", "use"],
+      "Quorate attaches no registry of k3d's",
+      "List it under `registries`, with the mirror http://host.quorate.internal:PORT.",
+    );
+  const from = ["registries", "config"];
+  if (config)
+    to.attempt(from, () => {
+      for (const [keys, value] of leavesOf(mappingIn(configIn(config)))) addRegistrySetting(to, keys, value, from);
+    });
+}

@@ -1,0 +1,146 @@
+import { noteApiAddress } from "./api-address.ts";
+import { addPort, addVolume, K3S_PATHS } from "./docker-syntax.ts";
+import { addRegistries } from "./k3d-registries.ts";
+import type { K3dFile } from "./k3d-schema.ts";
+import { refuseK3sArgument } from "./k3s.ts";
+import { select } from "./node-filters.ts";
+import { pairIn, ROLES, type Translation, unfit } from "./translation.ts";
+
+type Unhonoured = readonly [path: string, how: "note" | "refuse", why: string, hint?: string];
+
+/** These say something when they are true or not empty. What a workload could depend on is refused. */
+const WHEN_SET: readonly Unhonoured[] = [
+  [
+    "network",
+    "refuse",
+    "each cluster has a network of its own",
+    "Join it with `docker network connect quorate-NAME CONTAINER`.",
+  ],
+  ["token", "note", "there is no join token: each node gets a certificate"],
+  [
+    "env",
+    "refuse",
+    "the nodes run systemd, which hands a container's variables to no service",
+    "For a proxy, use `proxy`.",
+  ],
+  [
+    "hostAliases",
+    "refuse",
+    "Quorate adds no name but host.quorate.internal, which is this machine",
+    "Use a pod's `hostAliases`.",
+  ],
+  ["options.k3d.timeout", "note", "each step has a deadline of its own", "For one over all, add --timeout."],
+  ["options.k3d.disableLoadbalancer", "note", "there is always a load balancer, so that one server can grow to three"],
+  [
+    "options.k3d.loadbalancer.configOverrides",
+    "note",
+    "these are for k3d's nginx, and Quorate's HAProxy takes no settings",
+  ],
+  ["options.runtime.gpuRequest", "refuse", "the node image has no GPU runtime"],
+  ["options.runtime.hostPidMode", "refuse", "a node's systemd must be PID 1"],
+  ["options.runtime.labels", "note", "containers have only Quorate's labels", "Filter them by `quorate.cluster`."],
+  ["options.runtime.ulimits", "note", "nodes have the engine's limits", "Set `default-ulimits` there."],
+];
+
+/** These say something when they are false. */
+const WHEN_OFF: readonly Unhonoured[] = [
+  ["options.k3d.wait", "note", "create waits until the cluster is Ready", "Add --detach not to."],
+  ["options.k3d.disableRollback", "note", "a create that fails keeps its machines, for you to look at or go on with"],
+  ["options.k3d.disableImageVolume", "note", "there is no image volume: `quorate image load` streams to each node"],
+  [
+    "options.kubeconfig.switchCurrentContext",
+    "note",
+    "this holds for k3d's file alone",
+    "With a converted one, add --no-switch-context.",
+  ],
+  [
+    "options.kubeconfig.updateDefaultKubeconfig",
+    "note",
+    "the context is merged all the same, though not switched to",
+    "Point KUBECONFIG at another file.",
+  ],
+];
+
+function nameUnhonoured(file: K3dFile, to: Translation): void {
+  const valueAt = (path: string): unknown =>
+    path.split(".").reduce<unknown>((value, key) => Reflect.get(Object(value), key), file);
+  const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+  const found = [
+    ...WHEN_SET.filter(([path]) => isSet(valueAt(path))),
+    ...WHEN_OFF.filter(([path]) => valueAt(path) === false),
+  ];
+  for (const [path, how, why, hint] of found) to[how](path.split("."), why, hint);
+}
+
+function setNodes({ options: { k3s, runtime } = {} }: K3dFile, to: Translation): void {
+  // k3s runs workloads on its servers too.
+  if (to.count("agents") > 0) for (const server of to.nodes("servers")) to.set([...server, "taints"], [], ["servers"]);
+  for (const role of ROLES) {
+    const key = `${role}Memory` as const;
+    for (const node of to.nodes(role))
+      to.set([...node, "machine", "memory"], runtime?.[key] || undefined, ["options", "runtime", key]);
+  }
+  for (const [index, { label, nodeFilters }] of (k3s?.nodeLabels ?? []).entries()) {
+    const [from, [key, value]] = [["options", "k3s", "nodeLabels", index], pairIn(label)];
+    to.attempt(from, () => {
+      for (const node of select(to, nodeFilters).nodes) to.set([...node, "labels", key], value, from);
+    });
+  }
+}
+
+function addFile(
+  to: Translation,
+  { source, destination, nodeFilters }: NonNullable<K3dFile["files"]>[number],
+  index: number,
+): void {
+  const from = ["files", index];
+  to.attempt(from, () => {
+    if (source.includes("\n"))
+      throw unfit("Quorate stores no file's content", "Save it beside this file, and name it in `source`.");
+    if (/^(k3s-manifests(-custom)?|\/var\/lib\/rancher\/k3s\/server\/manifests)\//.test(destination))
+      return to.add(["manifests"], source, from);
+    if (!/^\/(?!(var\/lib|etc)\/rancher\/)/.test(destination))
+      throw unfit(`${destination} is k3s's own, and nothing here reads it`, K3S_PATHS);
+    const { group } = select(to, nodeFilters);
+    if (!group)
+      to.note([...from, "nodeFilters"], "every node gets it: a file goes to the servers, to the agents or to all");
+    to.add(["files"], { source, path: destination, mode: "0644", on: group ?? "all" }, from);
+  });
+}
+
+/** k3d lets these flags change the counts before it reads a node filter. */
+export type Counts = { readonly servers?: string; readonly agents?: string };
+
+export function fromK3d(file: K3dFile, to: Translation, counts: Counts): void {
+  const { metadata, kubeAPI, options } = file;
+  to.set(["name"], metadata?.name || undefined, ["metadata", "name"]);
+  to.set(["driver", "image"], file.image || undefined, ["image"]);
+  to.set(["driver", "subnet"], file.subnet === "auto" ? undefined : file.subnet || undefined, ["subnet"]);
+  to.set(["api", "port"], kubeAPI?.hostPort === "random" ? undefined : kubeAPI?.hostPort || undefined, [
+    "kubeAPI",
+    "hostPort",
+  ]);
+  if (kubeAPI?.host) {
+    to.add(["api", "sans"], kubeAPI.host, ["kubeAPI", "host"]);
+    to.note(["kubeAPI", "host"], "the API's certificate has this name, and the kubeconfig dials the loopback address");
+  }
+  noteApiAddress(to, kubeAPI?.hostIP, ["kubeAPI", "hostIP"]);
+  for (const role of ROLES) {
+    const count = counts[role] ?? file[role] ?? to.count(role);
+    to.set([role], count, [role]);
+    // A list would hide a count that is none.
+    if (String(to.count(role)) !== String(count).trim()) return;
+  }
+  to.allowEven(["servers"]);
+  setNodes(file, to);
+  for (const [index, { port, nodeFilters }] of (file.ports ?? []).entries())
+    addPort(to, port, nodeFilters, ["ports", index]);
+  for (const [index, { volume, nodeFilters }] of (file.volumes ?? []).entries())
+    addVolume(to, volume, nodeFilters, ["volumes", index]);
+  for (const [index, each] of (file.files ?? []).entries()) addFile(to, each, index);
+  for (const [index, { arg }] of (options?.k3s?.extraArgs ?? []).entries())
+    refuseK3sArgument(to, arg, ["options", "k3s", "extraArgs", index]);
+  addRegistries(file, to);
+  to.keepsContext = Object.values(options?.kubeconfig ?? {}).includes(false);
+  nameUnhonoured(file, to);
+}

@@ -1,0 +1,52 @@
+// What stands here for each of k3s's arguments.
+import { quote } from "@quorate/sdk/internal";
+import { type Path, pairIn, type Translation } from "./translation.ts";
+
+const flagOf = (component: string, value: string): string => {
+  const [name, its] = pairIn(value.replace(/^-+/, ""));
+  return `Add {name: ${name}, value: ${its ? "..." : '"true"'}} to \`kubeadm.clusterConfiguration.${component}.extraArgs\`.`;
+};
+const use = (key: string) => (): string => `Use \`${key}\`.`;
+
+const EQUIVALENTS: Readonly<Record<string, (value: string) => string>> = {
+  disable: (part) =>
+    part.includes("coredns")
+      ? "Use `kubeadm.clusterConfiguration.dns.disabled`."
+      : "Remove it: Quorate installs no Traefik, ServiceLB or metrics server.",
+  "disable-kube-proxy": use("kubeadm.clusterConfiguration.proxy.disabled"),
+  "disable-network-policy": () => "Remove it: Quorate's pod network enforces no policies.",
+  "flannel-backend": (backend) =>
+    backend === "none" ? "Use `network.cni: none`." : "Remove it, or see `network.tunnel`.",
+  "cluster-init": () => "Remove it: every cluster has etcd.",
+  "tls-san": use("api.sans"),
+  "cluster-cidr": use("network.podCIDR"),
+  "service-cidr": use("network.serviceCIDR"),
+  "cluster-domain": use("network.domain"),
+  "node-label": () => "Use a node's `labels`, or `options.k3s.nodeLabels` in k3d's file.",
+  "node-taint": () => "Use a node's `taints`.",
+  "node-name": () => "Use a node's `name`.",
+  "datastore-endpoint": use("etcd.external"),
+  "private-registry": use("registries"),
+  "etcd-snapshot-schedule-cron": use("snapshots.every"),
+  "service-node-port-range": (range) => flagOf("apiServer", `service-node-port-range=${range}`),
+  "kube-apiserver-arg": (flag) => flagOf("apiServer", flag),
+  "kube-controller-manager-arg": (flag) => flagOf("controllerManager", flag),
+  "kube-scheduler-arg": (flag) => flagOf("scheduler", flag),
+  "etcd-arg": (flag) => flagOf("etcd.local", flag),
+  "kubelet-arg": use("kubeadm.kubeletConfiguration"),
+  "kube-proxy-arg": use("kubeadm.kubeProxyConfiguration"),
+};
+
+/** Its value is not quoted, since it may be a token. */
+export function refuseK3sArgument(to: Translation, argument: string, from: Path): void {
+  const [name, value] = pairIn(
+    argument
+      .trim()
+      .replace(/^-+/, "")
+      .replace(/^([\w-]+)\s+/, "$1="),
+  );
+  const hint = Object.hasOwn(EQUIVALENTS, name)
+    ? EQUIVALENTS[name]?.(value)
+    : "Nothing here stands for it. `quorate schema` lists what can be set.";
+  to.refuse(from, `${quote(`--${name}`)} is for k3s, and Quorate's nodes run kubeadm`, hint);
+}

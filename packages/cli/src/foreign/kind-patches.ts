@@ -1,0 +1,130 @@
+// kind's patches, as Quorate's keys.
+import { isMapping, quote } from "@quorate/sdk/internal";
+import { parse as parseToml } from "smol-toml";
+import { leavesOf, mappingIn } from "./fields.ts";
+import { addRegistrySetting } from "./mirrors.ts";
+import { type Mapping, type NodePath, type Path, pairIn, type Translation, unfit } from "./translation.ts";
+
+export const CLUSTER = ["kubeadm", "clusterConfiguration"];
+export const KUBELET = ["kubeadm", "kubeletConfiguration"];
+export const KUBE_PROXY = ["kubeadm", "kubeProxyConfiguration"];
+
+type Flag = { readonly name: string; readonly value: unknown };
+
+/** kubeadm's v1beta3 has a mapping, and v1beta4 a list. */
+function flagsIn(flags: unknown): Flag[] {
+  if (isMapping(flags)) return Object.entries(flags).map(([name, value]) => ({ name, value }));
+  if (Array.isArray(flags) && flags.every(isMapping)) return flags as Flag[];
+  throw unfit("its flags must be a mapping, or a list of {name: ..., value: ...}");
+}
+
+/** A later flag takes the place of an earlier one, and `null` removes it. */
+export function setFlags(to: Translation, component: Path, flags: readonly Flag[], from: Path): void {
+  const path = [...CLUSTER, ...component, "extraArgs"];
+  const kept = ((to.get(path) ?? []) as Flag[]).filter(({ name }) => !flags.some((flag) => flag.name === name));
+  to.set(path, [...kept, ...flags.filter(({ value }) => value !== null)], from);
+}
+
+/** What Quorate has keys of its own for. */
+const MOVED = new Map([
+  ["apiServer.certSANs", ["api", "sans"]],
+  ["networking.podSubnet", ["network", "podCIDR"]],
+  ["networking.serviceSubnet", ["network", "serviceCIDR"]],
+  ["networking.dnsDomain", ["network", "domain"]],
+  ["kubernetesVersion", ["kubernetes", "version"]],
+]);
+
+function patchCluster(to: Translation, patch: Mapping, from: Path, above: readonly string[] = []): void {
+  for (const [key, value] of Object.entries(patch)) {
+    const moved = MOVED.get([...above, key].join("."));
+    if (moved) to.set(moved, value ?? undefined, from);
+    else if (key === "extraArgs") setFlags(to, above, flagsIn(value ?? []), from);
+    else if (isMapping(value)) patchCluster(to, value, from, [...above, key]);
+    else to.merge([...CLUSTER, ...above], { [key]: value }, from);
+  }
+}
+
+function setKubeletFlag(to: Translation, node: NodePath, { name, value }: Flag, from: Path): void {
+  const items = String(value ?? "")
+    .split(",")
+    .filter(Boolean);
+  if (name === "node-labels") for (const [key, its] of items.map(pairIn)) to.set([...node, "labels", key], its, from);
+  else if (name === "register-with-taints") for (const taint of items) to.add([...node, "taints"], taint, from);
+  else
+    throw unfit(
+      `the kubelet's flag ${quote(name)} cannot be set`,
+      "Patch KubeletConfiguration instead, which is every node's.",
+    );
+}
+
+function patchNode(
+  to: Translation,
+  node: NodePath,
+  { nodeRegistration, skipPhases, ...others }: Mapping,
+  from: Path,
+): void {
+  const { kubeletExtraArgs, name, taints, ...more } = isMapping(nodeRegistration) ? nodeRegistration : {};
+  const [other] = Object.keys({ ...others, ...more });
+  if (other)
+    throw unfit(
+      `${quote(other)} cannot be set, since Quorate runs kubeadm's phases itself`,
+      "A node takes a name, labels and taints.",
+    );
+  to.set([...node, "name"], name ?? undefined, from);
+  to.set([...node, "taints"], structuredClone(taints) ?? undefined, from);
+  for (const flag of flagsIn(kubeletExtraArgs ?? [])) setKubeletFlag(to, node, flag, from);
+  for (const phase of [skipPhases ?? []].flat()) {
+    const addon = phase === "addon/kube-proxy" ? "proxy" : phase === "addon/coredns" ? "dns" : undefined;
+    if (addon) to.set([...CLUSTER, addon, "disabled"], true, from);
+    else if (phase !== "preflight") throw unfit(`the phase ${quote(phase)} cannot be skipped`);
+  }
+}
+
+const isFirst = ([role, index]: NodePath): boolean => role === "servers" && index === 0;
+
+/** `nodes` are those that kind would give it to. Only the first server's kubeadm reads the cluster's settings. */
+export function addKubeadmPatch(to: Translation, source: string, nodes: readonly NodePath[], from: Path): void {
+  to.attempt(from, () => {
+    const { apiVersion, kind, metadata: _forKustomize, ...patch } = mappingIn(source);
+    const readers = nodes.filter((node) => isFirst(node) !== (kind === "JoinConfiguration"));
+    if (/^kubeadm\.k8s\.io\/(?!v1beta[34]$)/.test(String(apiVersion)))
+      to.note(from, `is left out, as kind leaves it out of a cluster whose kubeadm has no ${apiVersion}`);
+    else if (!/^(Cluster|Init|Join|Kubelet|KubeProxy)Configuration$/.test(String(kind)))
+      throw unfit(
+        `patches ${quote(kind ?? "nothing")}, which kubeadm's configuration does not have`,
+        "Give it a `kind`, such as ClusterConfiguration.",
+      );
+    else if (readers.length === 0) to.note(from, `is left out, since kubeadm reads no ${kind} there, in kind as here`);
+    else if (kind === "ClusterConfiguration") patchCluster(to, patch, from);
+    else if (kind === "KubeletConfiguration") to.merge(KUBELET, patch, from);
+    else if (kind === "KubeProxyConfiguration") to.merge(KUBE_PROXY, patch, from);
+    else for (const node of readers) patchNode(to, node, patch, from);
+  });
+}
+
+function tomlIn(source: string): unknown {
+  try {
+    return structuredClone(parseToml(source));
+  } catch (error) {
+    // The lines after the first quote it, and it may hold a password.
+    throw unfit(`is not TOML: ${(error as Error).message.split("\n")[0]}`);
+  }
+}
+
+export function addContainerdPatch(to: Translation, source: string, from: Path): void {
+  to.attempt(from, () => {
+    for (const [keys, value] of leavesOf(tomlIn(source))) {
+      const [top, , section, ...rest] = keys;
+      if (top === "version") continue;
+      if (section !== "registry")
+        to.refuse(
+          from,
+          `${keys.join(".")} cannot be set: of containerd's settings, Quorate takes only registries`,
+          "Build a node image that has it.",
+        );
+      else if (rest[0] === "config_path" && value === "/etc/containerd/certs.d")
+        to.note(from, "is not needed, since nodes read /etc/containerd/certs.d anyway");
+      else addRegistrySetting(to, rest, value, from);
+    }
+  });
+}

@@ -1,0 +1,114 @@
+import { resolve } from "node:path";
+import { noteApiAddress } from "./api-address.ts";
+import { noRandomPort, onlyTcp } from "./docker-syntax.ts";
+import { addContainerdPatch, addKubeadmPatch, CLUSTER, KUBE_PROXY, KUBELET, setFlags } from "./kind-patches.ts";
+import type { KindFile, KindNode } from "./kind-schema.ts";
+import { type NodePath, type Path, ROLES, type Translation } from "./translation.ts";
+
+const PROPAGATION = { None: undefined, HostToContainer: "rslave", Bidirectional: "rshared" };
+const NO_JSON_PATCH = "a JSON patch points into kind's own configuration, which Quorate does not have";
+
+function setNetworking({ networking = {} }: KindFile, to: Translation): void {
+  const { ipFamily = "ipv4", apiServerPort = 0, disableDefaultCNI, kubeProxyMode, dnsSearch } = networking;
+  const from = (key: keyof typeof networking): Path => ["networking", key];
+  if (ipFamily !== "ipv4") to.refuse(from("ipFamily"), "Quorate's clusters are IPv4 only");
+  if (apiServerPort > 0) to.set(["api", "port"], apiServerPort, from("apiServerPort"));
+  noteApiAddress(to, networking.apiServerAddress, from("apiServerAddress"));
+  to.set(["network", "podCIDR"], networking.podSubnet || undefined, from("podSubnet"));
+  to.set(["network", "serviceCIDR"], networking.serviceSubnet || undefined, from("serviceSubnet"));
+  if (disableDefaultCNI) to.set(["network", "cni"], "none", from("disableDefaultCNI"));
+  if (kubeProxyMode === "none") to.set([...CLUSTER, "proxy", "disabled"], true, from("kubeProxyMode"));
+  else to.set([...KUBE_PROXY, "mode"], kubeProxyMode, from("kubeProxyMode"));
+  if (dnsSearch)
+    to.note(from("dnsSearch"), "nodes search the engine's domains", "Set `dns-search` there, or a pod's `dnsConfig`.");
+}
+
+const joined = (settings: object): string =>
+  Object.entries(settings)
+    .map((pair) => pair.join("="))
+    .join(",");
+
+function setGates({ featureGates = {}, runtimeConfig = {} }: KindFile, to: Translation): void {
+  const [gates, apis] = [joined(featureGates), joined(runtimeConfig)];
+  for (const component of gates ? ["apiServer", "controllerManager", "scheduler"] : [])
+    setFlags(to, [component], [{ name: "feature-gates", value: gates }], ["featureGates"]);
+  for (const component of [KUBELET, KUBE_PROXY]) to.merge(component, { featureGates }, ["featureGates"]);
+  if (apis) setFlags(to, ["apiServer"], [{ name: "runtime-config", value: apis }], ["runtimeConfig"]);
+}
+
+function addPatches(owner: KindFile | KindNode, to: Translation, nodes: readonly NodePath[], from: Path): void {
+  for (const [index, patch] of (owner.kubeadmConfigPatches ?? []).entries())
+    addKubeadmPatch(to, patch, nodes, [...from, "kubeadmConfigPatches", index]);
+  if (owner.kubeadmConfigPatchesJSON6902?.length)
+    to.refuse(
+      [...from, "kubeadmConfigPatchesJSON6902"],
+      NO_JSON_PATCH,
+      "Write it as a merge patch, under `kubeadmConfigPatches`.",
+    );
+}
+
+function setNode(node: KindNode, to: Translation, path: NodePath, from: Path): void {
+  to.merge([...path, "labels"], node.labels ?? {}, [...from, "labels"]);
+  addPatches(node, to, [path], from);
+  for (const [index, { hostPath, containerPath, readOnly, selinuxRelabel, propagation }] of (
+    node.extraMounts ?? []
+  ).entries()) {
+    const options = { readOnly, relabel: selinuxRelabel && "Z", propagation: PROPAGATION[propagation ?? "None"] };
+    const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value));
+    // kind starts a relative path at the current folder.
+    to.add([...path, "machine", "mounts"], { source: resolve(hostPath), path: containerPath, ...given }, [
+      ...from,
+      "extraMounts",
+      index,
+    ]);
+  }
+  for (const [index, mapping] of (node.extraPortMappings ?? []).entries()) {
+    const { hostPort: port = 0, containerPort: target, listenAddress: address, protocol } = mapping;
+    const at = [...from, "extraPortMappings", index];
+    to.attempt(at, () => {
+      if (protocol && protocol.toUpperCase() !== "TCP") throw onlyTcp(protocol);
+      if (port <= 0) throw noRandomPort();
+      to.add(["ports"], { port, target, ...(address && { address }), on: [to.nameOf(path)] }, at);
+    });
+  }
+}
+
+function setImage(nodes: readonly KindNode[], to: Translation): void {
+  const image = nodes[0]?.image;
+  const other = nodes.findIndex((node) => node.image !== image);
+  if (other === -1) to.set(["driver", "image"], image || undefined, ["nodes", 0, "image"]);
+  else
+    to.refuse(
+      ["nodes", other, "image"],
+      "differs from the first node's, and a cluster has one node image",
+      "Give every node the same.",
+    );
+}
+
+export function fromKind(file: KindFile, to: Translation): void {
+  const nodes: KindNode[] = file.nodes?.length ? file.nodes : [{}];
+  const roleOf = ({ role }: KindNode): NodePath[0] => (role === "worker" ? "agents" : "servers");
+  to.set(["name"], file.name || undefined, ["name"]);
+  setImage(nodes, to);
+  for (const role of ROLES) to.set([role], nodes.filter((node) => roleOf(node) === role).length, ["nodes"]);
+  to.allowEven(["nodes"]);
+  setNetworking(file, to);
+  setGates(file, to);
+  addPatches(
+    file,
+    to,
+    ROLES.flatMap((role) => to.nodes(role)),
+    [],
+  );
+  const seen = { servers: 0, agents: 0 };
+  for (const [index, node] of nodes.entries())
+    setNode(node, to, [roleOf(node), seen[roleOf(node)]++], ["nodes", index]);
+  for (const [index, patch] of (file.containerdConfigPatches ?? []).entries())
+    addContainerdPatch(to, patch, ["containerdConfigPatches", index]);
+  if (file.containerdConfigPatchesJSON6902?.length)
+    to.refuse(
+      ["containerdConfigPatchesJSON6902"],
+      NO_JSON_PATCH,
+      "Mirrors can be given under `containerdConfigPatches`.",
+    );
+}

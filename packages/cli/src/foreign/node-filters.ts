@@ -1,0 +1,51 @@
+// k3d's way to name nodes: `agent:0`, `server:*`, `agents:0,2`, `agent:1-`, `all` and `loadbalancer`. It counts from 0.
+import { quote } from "@quorate/sdk/internal";
+import { type NodePath, ROLES, type Translation, unfit } from "./translation.ts";
+
+const FILTER = /^(?<group>servers?|agents?|loadbalancer|all)(:(?<subset>\d+(,\d+)*,?|\d*-\d*|\*))?(:(proxy|direct))?$/;
+
+/** A whole group also has the nodes that it gains later. */
+export type Selection = { readonly nodes: readonly NodePath[]; readonly group?: "all" | NodePath[0] };
+
+function indexesIn(subset: string, count: number): number[] {
+  if (!subset.includes("-")) return subset.split(",").filter(Boolean).map(Number);
+  const [first, last] = subset.split("-");
+  const [from, to] = [Number(first || 0), last ? Number(last) : count - 1];
+  return from > to || to >= count
+    ? [Math.max(from, to, count)]
+    : Array.from({ length: to - from + 1 }, (_, at) => from + at);
+}
+
+function one(to: Translation, filter: string): Selection {
+  const { group, subset = "*" } = filter.trim().match(FILTER)?.groups ?? {};
+  if (!group)
+    throw unfit(`${quote(filter)} is not a node filter`, "Write one such as server:0, agent:*, all or loadbalancer.");
+  const role = ROLES.find((each) => each.startsWith(group));
+  if (!role) return { nodes: ROLES.flatMap((each) => to.nodes(each)), group: "all" };
+  if (subset === "*") return { nodes: to.nodes(role), group: role };
+  const count = to.count(role);
+  const indexes = indexesIn(subset, count);
+  if (indexes.some((index) => index >= count))
+    throw unfit(
+      `${quote(filter)} names a node that is not there`,
+      `The count of ${role} is ${count}, and the first is 0.`,
+    );
+  return { nodes: indexes.map((index) => [role, index]) };
+}
+
+/** No filter is every node. For a port, the load balancer is too. */
+export function select(to: Translation, filters: readonly string[] = [], forPort = false): Selection {
+  if (!forPort && filters.some((filter) => filter.startsWith("loadbalancer")))
+    throw unfit("only a port can go to the load balancer");
+  const all = (filters.length > 0 ? filters : ["all"]).map((filter) => one(to, filter));
+  const nodes = [...new Map(all.flatMap((each) => each.nodes).map((node) => [node.join(), node])).values()];
+  const groups = new Set(all.map(({ group }) => group));
+  if (groups.has("all") || ROLES.every((role) => groups.has(role))) return { nodes, group: "all" };
+  return { nodes, group: groups.size === 1 ? all[0]?.group : undefined };
+}
+
+/** Of a flag: `VALUE@FILTER;FILTER`. An `\@` is part of the value. */
+export function splitFilters(flag: string): [value: string, filters: string[]] {
+  const [value = "", ...filters] = flag.split(/(?<!\\)@/);
+  return [value.replaceAll("\\@", "@"), filters.flatMap((each) => each.split(";"))];
+}

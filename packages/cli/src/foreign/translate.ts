@@ -1,0 +1,43 @@
+// kind's and k3d's files, as Quorate's. A fault is reported at the line, and under the key, that the user wrote.
+import { type Finding, formatPath, type Issue, invalidSpec, issuesIn, z } from "@quorate/sdk/internal";
+import type { ParsedFile } from "../file/parse.ts";
+import { DEFAULT_NAME } from "../flags.ts";
+import { withoutNulls } from "./fields.ts";
+import { type Counts, fromK3d } from "./k3d.ts";
+import { k3dSchema } from "./k3d-schema.ts";
+import { fromKind } from "./kind.ts";
+import { kindSchema } from "./kind-schema.ts";
+import { Translation } from "./translation.ts";
+
+export function translate(tool: "kind" | "k3d", name: string, file: ParsedFile, counts: Counts): ParsedFile {
+  const located = (issues: readonly Issue[]): Finding[] => {
+    const all = issues.map(({ path, atKey, message, hint }) => ({
+      ...file.placeOf(path, atKey),
+      path: formatPath(path),
+      message,
+      hint,
+    }));
+    // A patch for the whole cluster is tried on each node.
+    return [...new Map(all.map((finding) => [JSON.stringify(finding), finding])).values()];
+  };
+  const read = <Schema extends z.ZodType>(schema: Schema): z.output<Schema> => {
+    const { data, error } = schema.safeParse(withoutNulls(file.value), { reportInput: true });
+    if (!error) return data;
+    const issues = issuesIn(error, z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }));
+    throw invalidSpec(name, [...file.findings, ...located(issues)]);
+  };
+  const to = new Translation({ apiVersion: "quorate/v1", name: DEFAULT_NAME });
+  if (tool === "kind") fromKind(read(kindSchema), to);
+  else fromK3d(read(k3dSchema), to, counts);
+  return {
+    value: to.spec,
+    findings: [...file.findings, ...located(to.faults)],
+    notes: located(to.notes),
+    keepsContext: to.keepsContext,
+    placeOf(path) {
+      const origin = to.originOf(path);
+      const [theirs, ours] = [formatPath(origin ?? path), formatPath(path)];
+      return { ...file.placeOf(origin ?? []), path: theirs === ours ? ours : `${theirs} (here ${ours})` };
+    },
+  };
+}

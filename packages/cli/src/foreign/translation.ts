@@ -1,0 +1,108 @@
+// A spec that is put together from another tool's words. It knows where each value came from, and what was left out.
+import { formatPath, type Issue, isMapping, MOST_AGENTS, ProblemError, refusal } from "@quorate/sdk/internal";
+
+export type Path = readonly PropertyKey[];
+export type Mapping = Record<string, unknown>;
+
+export const ROLES = ["servers", "agents"] as const;
+export type NodePath = readonly [role: (typeof ROLES)[number], index: number];
+
+/** For `attempt`. */
+export const unfit = (message: string, hint?: string): ProblemError => refusal("invalid-spec", message, hint);
+
+/** `KEY=VALUE`, or a key alone. */
+export function pairIn(text: string): [key: string, value: string] {
+  const [key = "", ...value] = text.trim().split("=");
+  return [key, value.join("=")];
+}
+
+export class Translation {
+  /** What is done otherwise here, and stops nothing. */
+  readonly notes: Issue[] = [];
+  readonly faults: Issue[] = [];
+  /** The file asks that kubectl's current context stay as it is. */
+  keepsContext = false;
+  private readonly origins = new Map<string, Path>();
+
+  constructor(readonly spec: Mapping) {}
+
+  get(path: Path): unknown {
+    const step = (value: unknown, key: PropertyKey): unknown =>
+      typeof value === "object" && value && Object.hasOwn(value, key) ? Reflect.get(value, key) : undefined;
+    return path.reduce(step, this.spec);
+  }
+
+  /** `undefined` sets nothing. A count becomes a list once one of its nodes gets a setting. */
+  set(path: Path, value: unknown, from: Path): void {
+    if (value === undefined) return;
+    const [above, key = ""] = [path.slice(0, -1), path.at(-1)];
+    const role = ROLES.find((each) => each === path[0]);
+    if (role && path.length > 1 && !Array.isArray(this.spec[role]))
+      this.spec[role] = Array.from({ length: this.count(role) }, () => ({}));
+    const parent = this.get(above);
+    if (typeof parent !== "object" || parent === null) this.set(above, {}, []);
+    // Unlike an assignment, this takes `__proto__` for a key like any other.
+    Object.defineProperty(this.get(above), key, { value, enumerable: true, writable: true, configurable: true });
+    if (from.length > 0) this.origins.set(formatPath(path), from);
+  }
+
+  add(path: Path, item: unknown, from: Path): void {
+    if (!Array.isArray(this.get(path))) this.set(path, [], []);
+    this.set([...path, (this.get(path) as unknown[]).length], item, from);
+  }
+
+  /** As a JSON merge patch does. */
+  merge(path: Path, patch: Mapping, from: Path): void {
+    for (const [key, value] of Object.entries(patch)) {
+      if (value === null) Reflect.deleteProperty((this.get(path) ?? {}) as object, key);
+      else if (isMapping(value)) this.merge([...path, key], value, from);
+      else this.set([...path, key], value, from);
+    }
+  }
+
+  count(role: NodePath[0]): number {
+    const nodes = this.spec[role] ?? (role === "servers" ? 1 : 0);
+    // A count that is none is reported by the schema.
+    return Array.isArray(nodes) ? nodes.length : Math.min(MOST_AGENTS, Math.max(0, Math.trunc(Number(nodes)) || 0));
+  }
+
+  nodes(role: NodePath[0]): NodePath[] {
+    return Array.from({ length: this.count(role) }, (_, index) => [role, index]);
+  }
+
+  /** As `ports[].on` takes it. */
+  nameOf(node: NodePath): string {
+    return String(this.get([...node, "name"]) ?? `${node[0].slice(0, -1)}-${node[1] + 1}`);
+  }
+
+  note(path: Path, message: string, hint?: string): void {
+    this.notes.push({ path, message, hint });
+  }
+
+  refuse(path: Path, message: string, hint?: string): void {
+    this.faults.push({ path, message, hint });
+  }
+
+  /** Goes on after what is `unfit`, so that every fault is reported at once. */
+  attempt(from: Path, work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      if (!(error instanceof ProblemError)) throw error;
+      this.refuse(from, error.problem.message, error.problem.hint);
+    }
+  }
+
+  /** Of the value, or of the nearest one that holds it. */
+  originOf(path: Path): Path | undefined {
+    return this.origins.get(formatPath(path)) ?? (path.length > 1 ? this.originOf(path.slice(0, -1)) : undefined);
+  }
+
+  /** An even number of servers is the other tool's right. */
+  allowEven(from: Path): void {
+    const servers = this.count("servers");
+    if (servers === 0 || servers % 2 === 1) return;
+    this.set(["allowEven"], true, from);
+    this.note(from, `${servers} servers survive no more failures than ${servers - 1}`);
+  }
+}

@@ -1,0 +1,26 @@
+/** An image as containerd names it, and what tells its content. */
+export interface Image {
+  readonly name: string;
+  /** The digest of its configuration, or of its manifest. */
+  readonly id: string;
+}
+
+/** `app` is `docker.io/library/app:latest`. */
+export function fullName(name: string): string {
+  const [first = "", ...rest] = name.split("/");
+  const hasHost = rest.length > 0 && (/[.:]/.test(first) || first === "localhost");
+  const [host, path] = hasHost ? [first, rest.join("/")] : ["docker.io", name];
+  const library = host === "docker.io" && !path.includes("/") ? "library/" : "";
+  return `${host}/${library}${path}${/[:@]/.test(path) ? "" : ":latest"}`;
+}
+
+/** `listing` is what `ctr images list` prints. The kubelet's plugin lists each image again under its configuration's digest. */
+export function lackedBy(listing: string, images: readonly Image[]): Image[] {
+  const targets = new Map(
+    listing
+      .split("\n")
+      .map((line) => line.split(/\s+/))
+      .map(([name, , target]) => [name, target]),
+  );
+  return images.filter(({ name, id }) => !targets.has(name) || ![id, targets.get(id)].includes(targets.get(name)));
+}

@@ -1,0 +1,32 @@
+import { abortable, type Command, type ExecResult, type Fleet, nodesOf } from "@quorate/sdk/internal";
+import { QuorateCommand } from "../command.ts";
+import { canAsk } from "../render/terminal.ts";
+
+/** A cluster's machines, as the SDK's `run` and `capture` take them. */
+export type Machines = Pick<Fleet, "exec">;
+
+export const NODES_AT_ONCE = 16;
+
+/** A command that runs something on a cluster's machines. */
+export abstract class NodeCommand extends QuorateCommand {
+  protected async nodeNames(name: string): Promise<string[]> {
+    const { spec } = await (await this.daemon()).request("cluster.spec", { name });
+    return nodesOf(spec).map((node) => node.name);
+  }
+
+  /** Asks now for any password that the node needs, since a prompt must come before a command takes the terminal. */
+  protected async reach(name: string, given?: string): Promise<(command: Command) => Promise<ExecResult>> {
+    const client = await this.daemon();
+    const node = given ?? (await this.nodeNames(name))[0] ?? "";
+    const credentials = await this.credentials(name);
+    await (canAsk() ? credentials.using(() => client.exec(name, node, { argv: ["true"] })) : credentials.send());
+    return (command) => client.exec(name, node, command);
+  }
+
+  protected async machines(name: string): Promise<Machines> {
+    const client = await this.daemon();
+    // A first node that is down is no reason to leave out the others.
+    await this.reach(name).catch(() => undefined);
+    return { exec: (node, command, { signal }) => abortable(client.exec(name, node, command), signal) };
+  }
+}

@@ -1,0 +1,35 @@
+import { table } from "./terminal.ts";
+
+const widthOf = (text: string): number => text.split("\n").reduce((widest, line) => Math.max(widest, line.length), 0);
+
+/** The first row is the heading. The columns for which a terminal has no room go below each row, with their names. */
+export function fittedTable(
+  rows: readonly (readonly string[])[],
+  columns = (process.stdout.isTTY && process.stdout.columns) || Number.POSITIVE_INFINITY,
+): string {
+  const [heading = []] = rows;
+  const first = (count: number): string => table(rows.map((row) => row.slice(0, count)));
+  let count = heading.length;
+  while (count > 1 && widthOf(first(count)) > columns) count--;
+  const below = (row: readonly string[]): string[] =>
+    row.flatMap((cell, column) =>
+      column < count || cell === "-" || cell === "" ? [] : `  ${heading[column]?.toLowerCase()}: ${cell}`,
+    );
+  const lines = first(count).split("\n");
+  return count === heading.length
+    ? lines.join("\n")
+    : lines
+        .flatMap((line, index) => [line, ...(index > 0 ? packed(below(rows[index] ?? []), columns) : [])])
+        .join("\n");
+}
+
+/** As many on each line as fit. */
+function packed(parts: readonly string[], columns: number): string[] {
+  const lines: string[] = [];
+  for (const part of parts) {
+    const last = lines.at(-1);
+    if (last && last.length + part.length <= columns) lines[lines.length - 1] = last + part;
+    else lines.push(part);
+  }
+  return lines;
+}

@@ -1,0 +1,32 @@
+import { randomUUID } from "node:crypto";
+import { PassThrough } from "node:stream";
+import { text } from "node:stream/consumers";
+import { bash, messageOf, within } from "@quorate/sdk/internal";
+import type { Machines } from "../node/command.ts";
+import collectScript from "./collect.sh";
+
+const WITHIN_MS = 3 * 60_000;
+
+export type Part = readonly [path: string, text: string];
+
+/** What has come is kept if the node stops answering. */
+export async function collectFrom(machines: Machines, node: string): Promise<{ parts: Part[]; error?: string }> {
+  const boundary = randomUUID();
+  const stdout = new PassThrough().on("error", () => undefined);
+  const output = text(stdout);
+  const command = { argv: bash(collectScript, boundary), stdout };
+  const error = await within(WITHIN_MS, undefined, (signal) =>
+    machines.exec(node, command, { signal, progress: () => undefined }),
+  ).then(() => undefined, messageOf);
+  stdout.end();
+  const parts = (await output)
+    .split(`\n${boundary} `)
+    .slice(1)
+    .map((part): Part => {
+      const end = part.indexOf("\n");
+      // The name is the machine's word, and must stay inside the archive's folder.
+      const name = part.slice(0, end).replace(/[^\w./-]|\.\./g, "_");
+      return [`nodes/${node}/${name}`, part.slice(end + 1)];
+    });
+  return { parts, error };
+}
