@@ -16,10 +16,8 @@ echo "disk $(($(stat -f -c '%a * %S' /var/lib)))"
 { read -r _ && read -r swap _ && echo "swap $swap"; } </proc/swaps 2>/dev/null
 
 if [[ -f /sys/fs/cgroup/cgroup.controllers ]]; then
-  echo "cgroup 2"
   echo "controllers $(</sys/fs/cgroup/cgroup.controllers)"
 else
-  echo "cgroup 1"
   controllers=(/sys/fs/cgroup/*/cgroup.procs) controllers=("${controllers[@]%/*}")
   echo "controllers ${controllers[*]##*/}"
 fi

@@ -1,6 +1,5 @@
 // The settings of a cluster that was built by hand, in the words of a cluster file.
 import {
-  API_PORT,
   type Call,
   type ClusterConfiguration,
   clusterConfiguration,
@@ -30,8 +29,6 @@ type Mapping = Record<string, unknown>;
 interface Uploaded extends ClusterConfiguration {
   readonly kubernetesVersion: string;
   readonly controlPlaneEndpoint?: string;
-  readonly clusterName?: string;
-  readonly certificatesDir?: string;
   readonly networking?: { podSubnet?: string; serviceSubnet?: string; dnsDomain?: string };
   readonly apiServer?: ClusterConfiguration["apiServer"] & { certSANs?: string[] };
   readonly etcd?: ClusterConfiguration["etcd"] & { external?: { endpoints: string[] } };
@@ -143,7 +140,7 @@ export async function findSettings(
       `The manifests of ${servers[0]?.machine.name} and ${servers[odd + 1]?.machine.name} were edited in different ways`,
       "Give both the same flags and mounts, since Quorate gives every server the same.",
     );
-  const { host, port = API_PORT } = splitHostPort(config.controlPlaneEndpoint ?? "");
+  const { host, port } = splitHostPort(config.controlPlaneEndpoint ?? "");
   const endpoint = host ? `${host}:${port}` : undefined;
   const api = essence({ endpoint, sans: sansOf(config, network, servers) }) as FullSpec["api"];
   return {

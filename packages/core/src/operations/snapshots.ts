@@ -24,7 +24,6 @@ export interface OpenSnapshot {
   /** The record as it was then. */
   readonly cluster: SavedCluster;
   readonly takenAt: string;
-  readonly revision: number;
   /** etcd's own snapshot, with its checksum. */
   database(): Promise<Readable>;
 }
@@ -82,8 +81,11 @@ export class Snapshots {
   /** Verifies the whole of it. Throws `needsCredentials` for an encrypted one whose key the vault lacks. */
   async open(name: string, id: string): Promise<OpenSnapshot> {
     const { cluster, manifest, database } = await this.files.open(name, id, this.sessions.vault.of(name));
-    const { takenAt, revision } = manifest;
-    return { cluster, takenAt, revision, database: async () => Readable.from(database(), { objectMode: false }) };
+    return {
+      cluster,
+      takenAt: manifest.takenAt,
+      database: async () => Readable.from(database(), { objectMode: false }),
+    };
   }
 
   /** The one just taken counts as the newest, even if the clock has been set back. */
