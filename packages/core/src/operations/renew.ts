@@ -80,7 +80,8 @@ export async function renew(job: Job): Promise<void> {
   if (!isResumed(job)) await acceptReissue(job, await renewed(session, observed, call));
   const stopped = stoppedIn(session.record, observed);
   if (stopped.length > 0) await runPower(job, planBoot(stopped));
-  if (session.record.roll) {
+  // A stopped machine's certificates can be read only now, and more may have expired while the operation was paused.
+  if (session.record.roll && (stopped.length > 0 || isResumed(job))) {
     const booted = await world.observe(call);
     const lapsed = lapsedNodes(session.record, booted, await findLapsed(session, call));
     await session.save((record) => withRoll(record, { lapsed }));
