@@ -2,6 +2,8 @@
 import { blocksOf, type FullSpec, NODE_PREFIX, type NodeSpec, nodesOf, overlaps, refusal } from "@quorate/sdk/internal";
 import { type ClusterNode, type ClusterRecord, type NodeRecord, serversIn } from "./record.ts";
 
+export const isServer = ({ role }: Pick<NodeSpec, "role">): boolean => role === "server";
+
 /** A node with another role or on another host is another node, whatever its name. */
 export const isSameNode = (a: NodeSpec, b: NodeSpec | undefined): boolean =>
   a.role === b?.role && a.machine?.host === b.machine?.host;

@@ -1,5 +1,6 @@
 // The steps of stopping, starting and restarting nodes, and of a drill.
 import type { PlannedStep } from "@quorate/sdk/internal";
+import { isServer } from "../cluster/membership.ts";
 import type { ClusterNode } from "../cluster/record.ts";
 
 export type PowerAction = "hand over" | "halt" | "power off" | "boot" | "await the server" | "await Ready";
@@ -14,7 +15,6 @@ export type NodeStep<Title extends string = PowerAction> = PlannedStep & {
 type Node = Pick<ClusterNode, "name" | "role">;
 type Turn<Title> = readonly [node: string, title: Title];
 
-const isServer = ({ role }: Node): boolean => role === "server";
 const idOf = ([node, title]: Turn<string>): string => `${node}: ${title}`;
 const turns = <const Title>({ name }: Node, ...titles: Title[]): Turn<Title>[] => titles.map((title) => [name, title]);
 

@@ -1,5 +1,6 @@
 // Bringing the nodes in line with the record: after an upgrade, a change of settings, a renewal or a rotation.
 import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
+import { isServer } from "../cluster/membership.ts";
 import type { MachineFacts, Observed } from "../cluster/observed.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, stored } from "../cluster/record.ts";
 import { isBehind, isByHand } from "../cluster/settings.ts";
@@ -18,7 +19,6 @@ interface Rolling {
 
 export const marksOf = ({ nodes }: Observed, { name }: ClusterNode): MachineFacts["marks"] =>
   nodes.get(name)?.facts?.marks ?? {};
-export const isServer = ({ role }: ClusterNode): boolean => role === "server";
 
 export const joinedNodes = (record: ClusterRecord, observed: Observed): ClusterNode[] =>
   nodesIn(record).filter((node) => marksOf(observed, node).joined && !node.leaving?.committed);

@@ -1,11 +1,12 @@
 // Taking back a change on the nodes where a roll has failed.
 import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
+import { isServer } from "../cluster/membership.ts";
 import { UPGRADING } from "../cluster/node-metadata.ts";
 import type { Observed } from "../cluster/observed.ts";
 import { type ClusterNode, type ClusterRecord, stored } from "../cluster/record.ts";
 import { etcdMinorOf } from "../cluster/roll.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
-import { awaitServer, isServer, joinedNodes, marksOf } from "./roll.ts";
+import { awaitServer, joinedNodes, marksOf } from "./roll.ts";
 
 /** Why the earlier files would not help the node, if they would not. */
 function whyNotUndo(record: ClusterRecord, { nodes }: Observed, node: ClusterNode): string | undefined {
