@@ -11,6 +11,12 @@ export const urlOf = ({ host, port }: Endpoint): string => `https://${host}:${po
 
 export const apiServiceAddress = ({ network }: Pick<FullSpec, "network">): string => addressIn(network.serviceCIDR, 1);
 
+/** The names and the address by which pods reach the API. */
+export const apiServiceSans = (spec: Pick<FullSpec, "network">): string[] => [
+  ...["", ".default", ".default.svc", `.default.svc.${spec.network.domain}`].map((rest) => `kubernetes${rest}`),
+  apiServiceAddress(spec),
+];
+
 export const dnsServiceAddress = ({ network, kubeadm }: FullSpec): string =>
   kubeadm?.kubeletConfiguration?.clusterDNS?.[0] ?? addressIn(network.serviceCIDR, 10);
 

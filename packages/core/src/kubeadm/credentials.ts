@@ -1,7 +1,7 @@
 // Every certificate and kubeconfig that kubeadm would leave on a node, issued before anything there starts.
 
 import { API_PORT, LOOPBACK, type MachineFile } from "@quorate/sdk/internal";
-import { apiServiceAddress, extraSans, urlOf } from "../cluster/addresses.ts";
+import { apiServiceSans, extraSans, urlOf } from "../cluster/addresses.ts";
 import { type Authority, type ClusterNode, type ClusterRecord, type KeyPair, stored } from "../cluster/record.ts";
 import { readEtcdCredential } from "../machine/sources.ts";
 import { ADMIN, leafTerms, NAMES, trustIn } from "../pki/authorities.ts";
@@ -32,22 +32,13 @@ export function kubeletKubeconfig(record: ClusterRecord, node: string, server: s
   );
 }
 
-export function apiServerSans(record: ClusterRecord, name: string, address: string): string[] {
-  const service = [
-    "kubernetes",
-    "kubernetes.default",
-    "kubernetes.default.svc",
-    `kubernetes.default.svc.${record.spec.network.domain}`,
-  ];
-  return [
-    name,
-    address,
-    stored(record, "endpoint").host,
-    ...service,
-    apiServiceAddress(record.spec),
-    ...extraSans(record),
-  ];
-}
+export const apiServerSans = (record: ClusterRecord, name: string, address: string): string[] => [
+  name,
+  address,
+  stored(record, "endpoint").host,
+  ...apiServiceSans(record.spec),
+  ...extraSans(record),
+];
 
 async function externalEtcdFiles({ spec }: ClusterRecord): Promise<MachineFile[]> {
   const { ca, cert, key } = await readEtcdCredential(spec);

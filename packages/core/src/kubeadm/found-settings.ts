@@ -15,7 +15,7 @@ import {
   splitHostPort,
 } from "@quorate/sdk/internal";
 import { parse } from "yaml";
-import { apiServiceAddress } from "../cluster/addresses.ts";
+import { apiServiceSans } from "../cluster/addresses.ts";
 import { digestOf, essence } from "../cluster/settings.ts";
 import { ifNotFound, type KubeClient } from "../kube/client.ts";
 import { COREDNS, imageOf, KUBE_PROXY, listAll } from "../kube/workloads.ts";
@@ -86,9 +86,8 @@ export function customIn(config: Uploaded): ClusterConfiguration | undefined {
 
 /** Those of the servers' certificates that kubeadm would not give them unasked. */
 function sansOf(config: Uploaded, network: FullSpec["network"], servers: readonly Exhibit[]): string[] {
-  const service = ["", ".default", ".default.svc", `.default.svc.${network.domain}`].map((rest) => `kubernetes${rest}`);
   const usual = new Set([
-    ...["localhost", LOOPBACK, apiServiceAddress({ network }), ...service],
+    ...["localhost", LOOPBACK, ...apiServiceSans({ network })],
     splitHostPort(config.controlPlaneEndpoint ?? "").host,
     ...servers.flatMap(({ nodeName, serves }) => [nodeName, serves?.address]),
   ]);
