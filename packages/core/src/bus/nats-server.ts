@@ -21,6 +21,7 @@ import {
 } from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
 import type { Logger } from "pino";
+import { afterCrash, type BackOff } from "./back-off.ts";
 import { type Account, type Bus, DAEMON_CONNECTION } from "./bus.ts";
 import { listenerFor } from "./listener.ts";
 import { DAEMON_USER, LOCAL_USER, natsConfig, newPassword, type ServerSettings } from "./nats-config.ts";
@@ -28,8 +29,7 @@ import tetherScript from "./tether.sh";
 
 const START_WITHIN_MS = 30_000;
 const STOP_WITHIN_MS = 5000;
-const RESTART_AFTER_MS = [100, 1000, 5000];
-const STABLE_AFTER_MS = 10_000;
+const BACK_OFF: BackOff = { pausesMs: [100, 1000], longestPauseMs: 5000, stableAfterMs: 10_000 };
 
 /** A nats-server that lives exactly as long as this process, and is restarted if it dies. */
 export class NatsServer implements Bus {
@@ -132,7 +132,7 @@ export class NatsServer implements Bus {
     await writeDurably(join(this.folder, "server.conf"), natsConfig(this.settings, accounts));
   }
 
-  private spawn(failures: number): ChildProcess {
+  private spawn(earlierCrashes: number): ChildProcess {
     const started = Date.now();
     const argv = ["-c", tetherScript, "tether", this.binary, "--config", "server.conf"];
     // In a process group of its own, it hears of a Ctrl-C from the daemon and not before.
@@ -152,9 +152,9 @@ export class NatsServer implements Bus {
     child.once("close", (code, signal) => {
       this.child = undefined;
       if (this.stopping) return;
-      const count = Date.now() - started > STABLE_AFTER_MS ? 0 : failures;
+      const { crashes, pauseMs } = afterCrash(BACK_OFF, earlierCrashes, Date.now() - started);
       this.log.error({ code, signal }, "nats-server ended; restarting it");
-      setTimeout(() => this.stopping || this.spawn(count + 1), RESTART_AFTER_MS[count] ?? RESTART_AFTER_MS.at(-1));
+      setTimeout(() => this.stopping || this.spawn(crashes), pauseMs);
     });
     return child;
   }

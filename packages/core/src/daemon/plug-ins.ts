@@ -1,11 +1,10 @@
 import { driverFolder, problemOf, sleep } from "@quorate/sdk/internal";
 import type { Logger } from "pino";
+import { afterCrash, type BackOff } from "../bus/back-off.ts";
 import type { Bus } from "../bus/bus.ts";
 import { PlugIn } from "./plug-in.ts";
 
-const RESTART_AFTER_MS = [1000, 1000, 1000, 5000];
-const AT_MOST_EVERY_MS = 30_000;
-const STABLE_AFTER_MS = 60_000;
+const BACK_OFF: BackOff = { pausesMs: [1000, 1000, 1000, 5000], longestPauseMs: 30_000, stableAfterMs: 60_000 };
 
 /** Keeps each plug-in running. One that fails to load is tried again when it is next asked for. */
 export class PlugIns {
@@ -59,8 +58,8 @@ export class PlugIns {
     }
     const { message } = await plugIn.ended;
     if (isCurrent()) this.log.error({ driver: name }, `restarting the ${name} driver, since ${message}`);
-    const crashes = Date.now() - started > STABLE_AFTER_MS ? 0 : earlierCrashes;
-    await sleep(RESTART_AFTER_MS[crashes] ?? AT_MOST_EVERY_MS);
-    if (isCurrent()) this.start(name, source, crashes + 1);
+    const { crashes, pauseMs } = afterCrash(BACK_OFF, earlierCrashes, Date.now() - started);
+    await sleep(pauseMs);
+    if (isCurrent()) this.start(name, source, crashes);
   }
 }
