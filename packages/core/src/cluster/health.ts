@@ -46,6 +46,12 @@ export const expectsNetwork = ({ spec }: ClusterRecord, { kubeNodes }: Observed)
   (spec.manifests ?? []).length > 0 ||
   [...(kubeNodes?.values() ?? [])].some(({ condition }) => condition === "ready");
 
+export const isWellPhase = (phase: Phase): boolean => phase === "Ready" || phase === "AwaitingNetwork";
+
+/** The daemon may watch it, and act on its policies. */
+export const isIdle = ({ stage, operation, stopped }: ClusterRecord): boolean =>
+  stage === "built" && operation.state !== "running" && !stopped;
+
 function operationPhase({ operation, stage }: ClusterRecord): Phase | undefined {
   if (operation.state !== "running") return stage === "built" ? undefined : "Failed";
   if (operation.paused) return "NeedsCredentials";

@@ -1,7 +1,7 @@
 // What is worth an event, between one look at a cluster and the next.
 import type { ClusterEvent, ClusterStatus } from "@quorate/sdk/internal";
 import { describeAlarm, describeDatabase, isNearQuota } from "./etcd-health.ts";
-import { UNASKED } from "./health.ts";
+import { isWellPhase, UNASKED } from "./health.ts";
 import type { Observed } from "./observed.ts";
 import type { ClusterRecord } from "./record.ts";
 
@@ -31,7 +31,7 @@ const WARN_AT_DAYS = [1, 7, 30];
 function* wholeFacts({ name, phase, problems, quorum, advice }: ClusterStatus): Generator<Fact> {
   const more = problems.length > 1 ? ` (and ${problems.length - 1} more)` : "";
   const message = `${name} is ${phase}${problems.length > 0 ? `: ${problems[0]}${more}` : ""}`;
-  yield { type: "phase.changed", value: phase, message, usual: phase === "Ready" || phase === "AwaitingNetwork" };
+  yield { type: "phase.changed", value: phase, message, usual: isWellPhase(phase) };
   if (quorum === true) yield { type: "quorum.changed", value: "held", message: "etcd has quorum", usual: true };
   if (quorum === false && phase !== "Stopped")
     yield { type: "quorum.changed", value: "lost", message: advice ?? "etcd has no quorum", usual: false };

@@ -1,6 +1,6 @@
 // What `stop`, `start`, `restart` and `drill` share: their steps, and putting back the node that one of them has down.
 import { type Call, messageOf, type ProblemError, problemOf, refusal, waitFor, within } from "@quorate/sdk/internal";
-import { observedPhase, statusOf } from "../cluster/health.ts";
+import { isWellPhase, observedPhase, statusOf } from "../cluster/health.ts";
 import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
 import {
   type ClusterNode,
@@ -58,7 +58,7 @@ export function unfinished(record: ClusterRecord, observed: Observed): ProblemEr
 /** Why the cluster is not Ready, if it is not. */
 export function faultsOf(record: ClusterRecord, observed: Observed): string | undefined {
   const phase = observedPhase(record, observed);
-  if (phase === "Ready" || phase === "AwaitingNetwork") return undefined;
+  if (isWellPhase(phase)) return undefined;
   return statusOf(record, observed).problems.join("; ") || `it is ${phase}`;
 }
 

@@ -1,5 +1,5 @@
 import { type Call, type Machine, type Problem, patienceOf, problemOf, within } from "@quorate/sdk/internal";
-import { statusOf, unknownStatus } from "../cluster/health.ts";
+import { isWellPhase, statusOf, unknownStatus } from "../cluster/health.ts";
 import type { Sight } from "../cluster/news.ts";
 import type { Observed } from "../cluster/observed.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -75,8 +75,7 @@ export class Lookout {
     const { session } = this.open;
     await this.list(session, call);
     const sight = this.sightOf(await observeListed(session, "health", call));
-    const well = sight.status.phase === "Ready" || sight.status.phase === "AwaitingNetwork";
-    return this.keep(sight, well ? THOROUGH_AFTER_MS.well : THOROUGH_AFTER_MS.unwell);
+    return this.keep(sight, isWellPhase(sight.status.phase) ? THOROUGH_AFTER_MS.well : THOROUGH_AFTER_MS.unwell);
   }
 
   private async list(session: Session, call: Call): Promise<void> {

@@ -1,3 +1,4 @@
+import { isIdle } from "../cluster/health.ts";
 import { knownFrom, type Sight } from "../cluster/news.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { Watch, type WatchParts } from "./watch.ts";
@@ -5,9 +6,6 @@ import { Watch, type WatchParts } from "./watch.ts";
 const TICK_MS = 1000;
 /** A tick that comes this late means that the daemon was suspended, or that the clock has jumped. */
 const LONGEST_TICK_MS = 5000;
-
-const isIdle = ({ stage, operation, stopped }: ClusterRecord): boolean =>
-  stage === "built" && operation.state !== "running" && !stopped;
 
 /** Keeps a watch on each cluster that is built, idle and not stopped. */
 export class Watcher {

@@ -1,6 +1,7 @@
 // When the daemon may repair a cluster unasked.
 import { nodesOf, type Operation, type RepairPolicy } from "@quorate/sdk/internal";
 import { alarmsIn, FULL, leaderOf, withoutAlarms } from "../cluster/etcd-health.ts";
+import { isIdle } from "../cluster/health.ts";
 import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
 import { quorum } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
@@ -78,7 +79,7 @@ export function decide(
   history: readonly Operation[],
   now: number,
 ): Decision {
-  const idle = record.stage === "built" && record.operation.state !== "running" && !record.stopped && !record.rebuild;
+  const idle = isIdle(record) && !record.rebuild;
   const only = idle ? nextRepair(record, damage, now - afterMs) : undefined;
   if (!only) return { act: "wait" };
   const limiting = history
