@@ -1,7 +1,6 @@
 // Taking over a running cluster: one that was built by hand, or one whose record is lost.
 import { type Call, installFiles, nodesOf, refusal, type Spec } from "@quorate/sdk/internal";
 import { nextEndpoint, urlOf } from "../cluster/addresses.ts";
-import { observedPhase } from "../cluster/health.ts";
 import { memberOfNode, type Observed, strangeMembers, strangeNodes } from "../cluster/observed.ts";
 import { describeMember } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn, stored } from "../cluster/record.ts";
@@ -19,6 +18,7 @@ import { type Assessment, assessed } from "./assessment.ts";
 import { discover } from "./discovery.ts";
 import { accept, callOf, type Job, runSteps } from "./job.ts";
 import { observeListed } from "./observe.ts";
+import { seenNow } from "./seen.ts";
 
 function planAdoption(record: ClusterRecord): Step[] {
   const graph = new Graph();
@@ -97,6 +97,6 @@ export async function adopt(job: Job): Promise<void> {
   await runSteps(job, planAdoption(session.record), world.perform);
   const observed = await world.observe(callOf(job));
   await world.preflight(observed, callOf(job));
-  const seen = { phase: observedPhase(session.record, observed), at: new Date().toISOString() };
+  const seen = seenNow(session.record, observed);
   await accept(job, (record) => ({ ...record, stage: "built", seen }));
 }

@@ -1,6 +1,5 @@
 // Observe, plan, store the intent, run, and again until nothing is left.
 import { failure, MOST_SERVERS, untestedNote } from "@quorate/sdk/internal";
-import { observedPhase } from "../cluster/health.ts";
 import { leaversIn, withSpec } from "../cluster/membership.ts";
 import { type Observed, strangeNodes } from "../cluster/observed.ts";
 import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
@@ -12,6 +11,7 @@ import { isWell, withReprieve, withVotes } from "../plan/removal.ts";
 import { planRoll } from "../plan/roll.ts";
 import { accept, callOf, type Job, runSteps } from "./job.ts";
 import { assertRollable, rollOut } from "./roll.ts";
+import { seenNow } from "./seen.ts";
 
 /** Each server that hands over its name takes two. */
 const MOST_ROUNDS = 8 + 2 * MOST_SERVERS;
@@ -86,7 +86,7 @@ export async function converge(job: Job): Promise<void> {
     ...record,
     stage: "built",
     stopped: undefined,
-    seen: { phase: observedPhase(record, observed), at: new Date().toISOString() },
+    seen: seenNow(record, observed),
   }));
   const parked = leaversIn(session.record);
   if (parked.length > 0)

@@ -18,6 +18,7 @@ import { whyNotTakeDown } from "../plan/outage.ts";
 import { type NodeStep, type PowerAction, planBoot, planReturn } from "../plan/power.ts";
 import { type Job, runSteps } from "./job.ts";
 import { observe } from "./observe.ts";
+import { seenNow } from "./seen.ts";
 
 /** Whoever has cancelled an operation is waiting for its end. */
 const RETURN_WITHIN_MS = 45_000;
@@ -77,7 +78,7 @@ export function awaitReady(job: Job): Promise<void> {
   const { session } = job;
   return runSteps(job, [{ id: "await the cluster", title: "await the cluster", after: [] }], async (_step, call) => {
     const observed = await awaitHealth(session, call);
-    const seen = { phase: observedPhase(session.record, observed), at: new Date().toISOString() };
+    const seen = seenNow(session.record, observed);
     await session.save((record) => ({ ...record, seen }));
   });
 }

@@ -17,6 +17,7 @@ import { exportKubeconfig } from "../pki/export.ts";
 import type { Store } from "../store/store.ts";
 import type { Sessions } from "./drivers.ts";
 import { observe } from "./observe.ts";
+import { keepSeen } from "./seen.ts";
 import type { Watcher } from "./watcher.ts";
 
 const STATUS_WITHIN_MS = 45_000;
@@ -85,13 +86,8 @@ export class Queries {
       .finally(() => session.close());
     this.watcher.hear(record, sight);
     const { status } = sight;
-    const seen = { phase: status.phase, at };
-    if (record.operation.state !== "running" && !status.paused) {
-      // For `list`. It is no loss if the cluster has gone meanwhile, or the disk is full.
-      await this.store
-        .update(record.name, (latest) => (latest.operation.id === record.operation.id ? { ...latest, seen } : latest))
-        .catch(() => undefined);
-    }
+    if (record.operation.state !== "running" && !status.paused)
+      await keepSeen(this.store, record, { phase: status.phase, at });
     return { ...status, observedAt: at };
   }
 }

@@ -19,6 +19,7 @@ import { AutoRepair, type Repairs } from "./auto-repair.ts";
 import type { Sessions } from "./drivers.ts";
 import { type EventSink, type Report, reporter } from "./events.ts";
 import { Lookout } from "./lookout.ts";
+import { keepSeen } from "./seen.ts";
 import { SnapshotSchedule } from "./snapshot-schedule.ts";
 import type { Snapshots } from "./snapshots.ts";
 
@@ -170,16 +171,11 @@ export class Watch {
     await abortable(started, this.stop.signal);
   }
 
-  /** For `list`, and for the next daemon. It is no loss if the disk is full. */
   private async notePhase({ status: { phase, paused } }: Sight): Promise<void> {
     const { store } = this.parts;
-    const { name, operation } = this.record;
     if (paused || !this.current) return;
     const seen = { phase, at: new Date().toISOString() };
-    if (store.get(name).seen?.phase === phase) this.confirmedAt = seen.at;
-    else
-      await store
-        .update(name, (latest) => (latest.operation.id === operation.id ? { ...latest, seen } : latest))
-        .catch(() => undefined);
+    if (store.get(this.record.name).seen?.phase === phase) this.confirmedAt = seen.at;
+    else await keepSeen(store, this.record, seen);
   }
 }
