@@ -1,87 +1,21 @@
-// What `stop`, `start`, `restart` and `drill` share: their steps, and putting back the node that one of them has down.
-import { type Call, messageOf, type ProblemError, problemOf, refusal, waitFor, within } from "@quorate/sdk/internal";
-import { isWellPhase, observedPhase, statusOf } from "../cluster/health.ts";
+// Taking nodes down for a while: the steps, and putting back the node that an operation has down.
+import { type Call, messageOf, problemOf, waitFor, within } from "@quorate/sdk/internal";
 import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
-import {
-  type ClusterNode,
-  type ClusterRecord,
-  type Intent,
-  nodesIn,
-  serversIn,
-  withoutJoiners,
-} from "../cluster/record.ts";
+import { type ClusterNode, nodesIn, serversIn, withoutJoiners } from "../cluster/record.ts";
 import { awaitComeback, awaitControlPlane } from "../kubeadm/comeback.ts";
 import { API_ENDS_WITHIN_SECONDS, haltControlPlane } from "../kubeadm/halt.ts";
 import { giveUpVip, turnOff, turnOn } from "../kubeadm/power.ts";
 import type { Session } from "../machine/session.ts";
 import { whyNotTakeDown } from "../plan/outage.ts";
 import { type NodeStep, type PowerAction, planBoot, planReturn } from "../plan/power.ts";
-import { type Job, runSteps } from "./job.ts";
+import { intend, type Job, runSteps } from "./job.ts";
 import { observe } from "./observe.ts";
-import { seenNow } from "./seen.ts";
 
 /** Whoever has cancelled an operation is waiting for its end. */
 const RETURN_WITHIN_MS = 45_000;
 
 export const leaderIn = ({ nodes }: Observed): string | undefined =>
   [...nodes].find(([, { etcd }]) => etcd?.ok && etcd.leads)?.[0];
-
-export const intend = (session: Session, change: Intent): Promise<void> =>
-  session.save(({ operation, ...record }) => ({
-    ...record,
-    operation: { ...operation, intent: { ...operation.intent, ...change } },
-  }));
-
-/** It was accepted before, and may have a node down. */
-export const isResumed = ({ stored }: Job): boolean => stored.operation.wanted === undefined;
-
-export function assertBuilt({ name, stage }: ClusterRecord): void {
-  const hint = `Carry on with \`quorate apply ${name}\`, or remove it with \`quorate delete ${name}\`.`;
-  if (stage !== "built") throw refusal("not-ready", `${name} has never been Ready`, hint);
-}
-
-export function assertStarted({ name, stopped }: ClusterRecord): void {
-  if (stopped) throw refusal("stopped", `${name} is stopped`, `Start it with \`quorate start ${name}\`.`);
-}
-
-/** A node that is half joined or half gone would be waited for in vain. */
-export const isSettled = ({ name, leaving }: ClusterNode, { nodes }: Observed): boolean =>
-  !leaving && nodes.get(name)?.facts?.marks.joined !== undefined;
-
-export function unfinished(record: ClusterRecord, observed: Observed): ProblemError | undefined {
-  const node = nodesIn(record).find((each) => !isSettled(each, observed));
-  if (!node) return undefined;
-  const leaves = node.leaving && !node.leaving.parked;
-  const hint = `Finish that with \`quorate ${node.leaving?.parked ? "repair" : "apply"} ${record.name}\`.`;
-  return refusal("unfinished", `${node.name} has yet to ${leaves ? "leave" : "join"}`, hint);
-}
-
-/** Why the cluster is not Ready, if it is not. */
-export function faultsOf(record: ClusterRecord, observed: Observed): string | undefined {
-  const phase = observedPhase(record, observed);
-  if (isWellPhase(phase)) return undefined;
-  return statusOf(record, observed).problems.join("; ") || `it is ${phase}`;
-}
-
-export function awaitHealth(session: Session, call: Call): Promise<Observed> {
-  const probe = async (): Promise<Observed> => {
-    const observed = await observe(session, "health", call);
-    const why = faultsOf(session.record, observed);
-    if (why) throw new Error(why);
-    return observed;
-  };
-  return waitFor(`${session.record.name} to be Ready`, call, probe, { everyMs: 500 * session.patience });
-}
-
-/** The last step. It notes the phase for `list`, and for the client's last line. */
-export function awaitReady(job: Job): Promise<void> {
-  const { session } = job;
-  return runSteps(job, [{ id: "await the cluster", title: "await the cluster", after: [] }], async (_step, call) => {
-    const observed = await awaitHealth(session, call);
-    const seen = seenNow(session.record, observed);
-    await session.save((record) => ({ ...record, seen }));
-  });
-}
 
 /** The gate before a server goes down. A leader then hands over, which spares the others an election. */
 export function handOver(session: Session, { name }: ClusterNode, call: Call): Promise<void> {

@@ -20,21 +20,9 @@ import type { Session } from "../machine/session.ts";
 import { whyNoSpare, whyNotTakeDown } from "../plan/outage.ts";
 import { type DrillAction, type NodeStep, type PowerAction, planDrill } from "../plan/power.ts";
 import { verdictOn } from "../plan/verdict.ts";
-import {
-  assertBuilt,
-  assertStarted,
-  awaitHealth,
-  awaitReady,
-  bringBack,
-  faultsOf,
-  intend,
-  isResumed,
-  leaderIn,
-  performPower,
-  putBack,
-  unfinished,
-} from "./downtime.ts";
-import { accept, callOf, type Job, runSteps } from "./job.ts";
+import { bringBack, leaderIn, performPower, putBack } from "./downtime.ts";
+import { accept, callOf, intend, isResumed, type Job, runSteps } from "./job.ts";
+import { assertBuilt, assertStarted, awaitHealth, awaitReady, faultsOf, unfinished } from "./readiness.ts";
 
 /** Several times what an election and a balancer's checks take together. */
 const LONGEST_GAP_MS = 15_000;

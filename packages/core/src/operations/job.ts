@@ -1,7 +1,7 @@
 // What the work of every operation is made of.
 import { type Call, messageOf, type PlannedStep, ProblemError, patienceOf } from "@quorate/sdk/internal";
 import type { Observed } from "../cluster/observed.ts";
-import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterRecord, Intent } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
 import type { Step } from "../plan/graph.ts";
 import type { Digests } from "../plan/planning.ts";
@@ -63,6 +63,15 @@ export function accept({ session }: Job, also = (record: ClusterRecord): Cluster
     }),
   );
 }
+
+export const intend = (session: Session, change: Intent): Promise<void> =>
+  session.save(({ operation, ...record }) => ({
+    ...record,
+    operation: { ...operation, intent: { ...operation.intent, ...change } },
+  }));
+
+/** It was accepted before, and so may be half done. */
+export const isResumed = ({ stored }: Job): boolean => stored.operation.wanted === undefined;
 
 function reportStep(report: Report, { id, title, node }: PlannedStep, event: TaskEvent): void {
   const step = { id, title, node };

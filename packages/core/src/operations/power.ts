@@ -8,21 +8,9 @@ import type { Session } from "../machine/session.ts";
 import { whyNotTakeDown } from "../plan/outage.ts";
 import { planBoot, planRestart, planReturn, planStop } from "../plan/power.ts";
 import { refusalOf } from "../plan/refusals.ts";
-import {
-  assertBuilt,
-  assertStarted,
-  awaitReady,
-  bringBack,
-  intend,
-  isResumed,
-  isSettled,
-  leaderIn,
-  performPower,
-  putBack,
-  runPower,
-  unfinished,
-} from "./downtime.ts";
-import { accept, callOf, type Job, runSteps } from "./job.ts";
+import { bringBack, leaderIn, performPower, putBack, runPower } from "./downtime.ts";
+import { accept, callOf, intend, isResumed, type Job, runSteps } from "./job.ts";
+import { assertBuilt, assertStarted, awaitReady, isSettled, unfinished } from "./readiness.ts";
 
 const LEADER_WITHIN_MS = 1500;
 const LIST_WITHIN_MS = 2 * 60_000;

@@ -14,8 +14,9 @@ import { planBoot } from "../plan/power.ts";
 import { isWell } from "../plan/removal.ts";
 import { planRoll } from "../plan/roll.ts";
 import { type Assessment, assessed } from "./assessment.ts";
-import { assertBuilt, awaitReady, isResumed, runPower } from "./downtime.ts";
-import { callOf, type Job } from "./job.ts";
+import { runPower } from "./downtime.ts";
+import { callOf, isResumed, type Job } from "./job.ts";
+import { assertBuilt, awaitReady } from "./readiness.ts";
 import { acceptReissue, assertRollable, rollOut } from "./roll.ts";
 import { look } from "./world.ts";
 

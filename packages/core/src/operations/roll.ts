@@ -6,8 +6,8 @@ import { withoutFailedChange, withRoll } from "../cluster/roll.ts";
 import { whyNotTakeDown } from "../plan/outage.ts";
 import { outOfReach, planRoll } from "../plan/roll.ts";
 import { planUndo } from "../plan/undo.ts";
-import { assertStarted, faultsOf, unfinished } from "./downtime.ts";
 import { accept, callOf, type Job, runSteps } from "./job.ts";
+import { assertStarted, faultsOf, unfinished } from "./readiness.ts";
 
 /** One for the names of a new endpoint, one for the endpoint, and one to spare. */
 const MOST_ROUNDS = 3;

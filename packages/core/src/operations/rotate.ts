@@ -10,8 +10,8 @@ import { beginRotation, nextStage, withLastingAdmin } from "../pki/rotation.ts";
 import { outageOfRoll, PODS_RESTART } from "../plan/outage.ts";
 import { planRoll } from "../plan/roll.ts";
 import { type Assessment, assessed } from "./assessment.ts";
-import { assertBuilt, awaitReady, isResumed } from "./downtime.ts";
-import { callOf, type Job } from "./job.ts";
+import { callOf, isResumed, type Job } from "./job.ts";
+import { assertBuilt, awaitReady } from "./readiness.ts";
 import { acceptReissue, assertRollable, rollOut } from "./roll.ts";
 import { look } from "./world.ts";
 
