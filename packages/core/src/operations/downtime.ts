@@ -8,7 +8,7 @@ import { giveUpVip, turnOff, turnOn } from "../kubeadm/power.ts";
 import type { Session } from "../machine/session.ts";
 import { whyNotTakeDown } from "../plan/outage.ts";
 import { type NodeStep, type PowerAction, planBoot, planReturn } from "../plan/power.ts";
-import { intend, type Job, runSteps } from "./job.ts";
+import { intend, isSuspended, type Job, runSteps } from "./job.ts";
 import { observe } from "./observe.ts";
 
 /** Whoever has cancelled an operation is waiting for its end. */
@@ -96,7 +96,7 @@ export async function putBack(job: Job): Promise<void> {
   try {
     await runPower({ ...job, signal: new AbortController().signal }, planBoot(down));
     // A daemon that is stopping cannot wait.
-    if (problemOf(job.signal.reason).code === "suspended") return;
+    if (isSuspended(job)) return;
     await within(RETURN_WITHIN_MS * session.patience, undefined, (signal) =>
       runPower({ ...job, signal }, planReturn(down)),
     );

@@ -6,7 +6,6 @@ import {
   failure,
   formatDuration,
   messageOf,
-  problemOf,
   refusal,
   sleep,
   waitFor,
@@ -21,7 +20,7 @@ import { whyNoSpare, whyNotTakeDown } from "../plan/outage.ts";
 import { type DrillAction, type NodeStep, type PowerAction, planDrill } from "../plan/power.ts";
 import { verdictOn } from "../plan/verdict.ts";
 import { bringBack, leaderIn, performPower, putBack } from "./downtime.ts";
-import { accept, callOf, intend, isResumed, type Job, runSteps } from "./job.ts";
+import { accept, callOf, intend, isResumed, isSuspended, type Job, runSteps } from "./job.ts";
 import { assertBuilt, assertStarted, awaitHealth, awaitReady, faultsOf, unfinished } from "./readiness.ts";
 
 /** Several times what an election and a balancer's checks take together. */
@@ -118,10 +117,10 @@ class Rounds {
 }
 
 /** It never throws, and goes on when the job's own signal has aborted. */
-async function cleanUp({ session, signal: ending, report }: Job): Promise<void> {
-  const ms =
-    problemOf(ending.reason).code === "suspended" ? CLEAN_UP_HURRIEDLY_MS : CLEAN_UP_WITHIN_MS * session.patience;
-  const progress = (message: string): void => report({ type: "operation.progress", message });
+async function cleanUp(job: Job): Promise<void> {
+  const { session, report } = job;
+  const ms = isSuspended(job) ? CLEAN_UP_HURRIEDLY_MS : CLEAN_UP_WITHIN_MS * session.patience;
+  const { progress } = callOf(job);
   await within(ms, undefined, (signal) =>
     waitFor("the API to remove the drill's ConfigMaps", { signal, progress }, async () =>
       removeWrites(await session.anyKube(signal), signal),

@@ -1,5 +1,13 @@
 // What the work of every operation is made of.
-import { type Call, messageOf, type PlannedStep, ProblemError, patienceOf } from "@quorate/sdk/internal";
+import {
+  type Call,
+  failure,
+  messageOf,
+  type PlannedStep,
+  ProblemError,
+  patienceOf,
+  problemOf,
+} from "@quorate/sdk/internal";
 import type { Observed } from "../cluster/observed.ts";
 import type { ClusterRecord, Intent } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
@@ -72,6 +80,11 @@ export const intend = (session: Session, change: Intent): Promise<void> =>
 
 /** It was accepted before, and so may be half done. */
 export const isResumed = ({ stored }: Job): boolean => stored.operation.wanted === undefined;
+
+/** What a stopping daemon aborts its jobs with. */
+export const SUSPENDED = failure("suspended", "The daemon is stopping, and carries on at its next start");
+
+export const isSuspended = ({ signal }: Job): boolean => problemOf(signal.reason).code === SUSPENDED.problem.code;
 
 function reportStep(report: Report, { id, title, node }: PlannedStep, event: TaskEvent): void {
   const step = { id, title, node };

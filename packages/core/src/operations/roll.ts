@@ -6,7 +6,7 @@ import { withoutFailedChange, withRoll } from "../cluster/roll.ts";
 import { whyNotTakeDown } from "../plan/outage.ts";
 import { outOfReach, planRoll } from "../plan/roll.ts";
 import { planUndo } from "../plan/undo.ts";
-import { accept, callOf, type Job, runSteps } from "./job.ts";
+import { accept, callOf, isSuspended, type Job, runSteps } from "./job.ts";
 import { assertStarted, faultsOf, unfinished } from "./readiness.ts";
 
 /** One for the names of a new endpoint, one for the endpoint, and one to spare. */
@@ -58,7 +58,7 @@ async function undo(failed: Job): Promise<string | undefined> {
 async function fail(job: Job, error: unknown): Promise<never> {
   const problem = problemOf(error);
   // These only pause the operation.
-  const paused = problem.needs || problem.code === DRIVER_AWAY || problemOf(job.signal.reason).code === "suspended";
+  const paused = problem.needs || problem.code === DRIVER_AWAY || isSuspended(job);
   const outcome = paused || !job.session.record.roll ? undefined : await undo(job);
   if (!outcome) throw error;
   job.report({ type: "operation.warning", message: outcome });

@@ -21,6 +21,7 @@ import type { History } from "../store/history.ts";
 import type { Store } from "../store/store.ts";
 import type { Sessions } from "./drivers.ts";
 import { type EventSink, type Report, redacted, reporter } from "./events.ts";
+import { SUSPENDED } from "./job.ts";
 import type { Pace } from "./pace.ts";
 import type { Snapshots } from "./snapshots.ts";
 import { WORK } from "./work.ts";
@@ -28,7 +29,6 @@ import { realWorld } from "./world.ts";
 
 /** A driver that dies at the same step each time is not waited for for ever. */
 const MOST_DRIVER_LOSSES = 3;
-const SUSPENDED = failure("suspended", "The daemon is stopping, and carries on at its next start");
 
 interface Run {
   operation: Operation;
