@@ -1,9 +1,9 @@
-// Kubernetes onto a bare machine, and off a borrowed one again.
+// Kubernetes onto a bare machine.
 import { createReadStream } from "node:fs";
-import { type Call, capture, failure, installFiles, messageOf, ProblemError } from "@quorate/sdk/internal";
-import { type ClusterNode, nodesIn, withNode } from "../cluster/record.ts";
+import { type Call, capture, failure, installFiles, ProblemError } from "@quorate/sdk/internal";
+import { type ClusterNode, withNode } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
-import { change, etcdDataFolder, script } from "../machine/shell.ts";
+import { change, script } from "../machine/shell.ts";
 import type { Sources } from "../machine/sources.ts";
 import type { Bundle, Bundles } from "./bundles.ts";
 import { architectureProblems, bundleProblems, softwareProblems } from "./fitness.ts";
@@ -11,7 +11,6 @@ import importScript from "./import-images.sh";
 import installScript from "./install.sh";
 import { ownedPaths } from "./paths.ts";
 import rememberScript from "./remember.sh";
-import resetScript from "./reset.sh";
 import { architectureOf, surveyHost } from "./survey.ts";
 import uninstallScript from "./uninstall.sh";
 import { CONTAINERD_UNIT, KUBELET_UNIT } from "./units.ts";
@@ -90,35 +89,5 @@ export async function installBundle(session: Session, node: ClusterNode, bundles
     name,
     { ...script("Installing the bundle", installScript + importScript, String(isolation !== "none")), mark: "bundle" },
     call,
-  );
-}
-
-export async function giveBack(session: Session, node: string, call: Call): Promise<void> {
-  const { nodes, spec } = session.record;
-  const command = nodes.some(({ name, handBuilt }) => name === node && handBuilt)
-    ? script("Resetting", resetScript, etcdDataFolder(spec))
-    : script("Uninstalling", uninstallScript);
-  await change(session, node, command, call);
-  await session.fleet.release([node], call);
-}
-
-/** Gives back every host that answers, and then fails for those that do not. */
-export async function giveAllBack(session: Session, call: Call): Promise<void> {
-  await session.listMachines(call);
-  const outcomes = nodesIn(session.record).map(async ({ name }) => {
-    if (!session.machines.has(name)) return [];
-    if (!session.isRunning(name)) return [`${name} (${session.machine(name).why})`];
-    return giveBack(session, name, call).then(
-      () => [],
-      (error: unknown) => [`${name} (${messageOf(error)})`],
-    );
-  });
-  const left = (await Promise.all(outcomes)).flat();
-  call.signal.throwIfAborted();
-  if (left.length === 0) return;
-  throw failure(
-    "not-released",
-    `These hosts were not released: ${left.join(", ")}`,
-    `If they are gone for good, run \`quorate forget ${session.record.name}\`.`,
   );
 }

@@ -6,7 +6,7 @@ import { UPGRADING } from "../cluster/node-metadata.ts";
 import { type ClusterNode, nodesIn, serversIn } from "../cluster/record.ts";
 import { leaveEtcd } from "../etcd/leave.ts";
 import { balance } from "../host/balancer.ts";
-import { giveBack } from "../host/install.ts";
+import { giveBack } from "../host/release.ts";
 import { drainNode } from "../kube/drain.ts";
 import { removeNode } from "../kube/nodes.ts";
 import { publishEndpoint } from "../machine/endpoint.ts";

@@ -1,6 +1,6 @@
 // What each kind of operation does.
 import { type Operation, within } from "@quorate/sdk/internal";
-import { giveAllBack } from "../host/install.ts";
+import { giveAllBack } from "../host/release.ts";
 import { adopt } from "./adopt.ts";
 import { converge } from "./converge.ts";
 import { drill } from "./drill.ts";
