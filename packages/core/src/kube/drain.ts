@@ -10,18 +10,6 @@ interface Pod {
   };
 }
 
-interface Volume {
-  readonly metadata: { readonly name: string };
-  readonly spec: {
-    readonly claimRef?: { readonly namespace: string; readonly name: string };
-    readonly nodeAffinity?: { readonly required?: { readonly nodeSelectorTerms: readonly Term[] } };
-  };
-}
-
-type Term = Readonly<
-  Partial<Record<"matchExpressions" | "matchFields", readonly { operator: string; values?: string[] }[]>>
->;
-
 /** A static pod's mirror is owned by its Node. */
 const staysWithNode = ({ metadata }: Pod): boolean =>
   metadata.ownerReferences?.some(({ kind }) => kind === "DaemonSet" || kind === "Node") ?? false;
@@ -62,18 +50,4 @@ export function drainNode(anyKube: () => Promise<KubeClient>, node: string, stay
     if (waits.length > 0) throw new Error((held.length > 0 ? held : waits).slice(0, 3).join("; "));
   };
   return waitFor(`the pods to leave ${node}`, call, probe, { everyMs: 1000 });
-}
-
-/** The PersistentVolumes that only these nodes can reach. */
-export async function volumesOnly(kube: KubeClient, nodes: readonly string[], signal: AbortSignal): Promise<string[]> {
-  const confines = (term: Term): boolean =>
-    [...(term.matchExpressions ?? []), ...(term.matchFields ?? [])].some(
-      ({ operator, values }) => operator === "In" && values?.every((value) => nodes.includes(value)),
-    );
-  const { items } = await kube.get<{ items: Volume[] }>("/api/v1/persistentvolumes", signal);
-  return items
-    .filter(({ spec }) => spec.nodeAffinity?.required?.nodeSelectorTerms.every(confines))
-    .map(({ metadata, spec: { claimRef } }) =>
-      claimRef ? `${metadata.name} (${claimRef.namespace}/${claimRef.name})` : metadata.name,
-    );
 }

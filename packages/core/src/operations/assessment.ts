@@ -3,7 +3,7 @@ import { type Call, type ReplyOf, sleep } from "@quorate/sdk/internal";
 import type { Observed } from "../cluster/observed.ts";
 import { quorum } from "../cluster/quorum.ts";
 import type { ClusterRecord, Intent } from "../cluster/record.ts";
-import { volumesOnly } from "../kube/drain.ts";
+import { volumesOnly } from "../kube/volumes.ts";
 import type { Session } from "../machine/session.ts";
 import { isLed } from "../plan/diagnosis.ts";
 import { votingServers } from "../plan/refusals.ts";

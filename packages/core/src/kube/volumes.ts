@@ -1,0 +1,27 @@
+import type { KubeClient } from "./client.ts";
+
+interface Volume {
+  readonly metadata: { readonly name: string };
+  readonly spec: {
+    readonly claimRef?: { readonly namespace: string; readonly name: string };
+    readonly nodeAffinity?: { readonly required?: { readonly nodeSelectorTerms: readonly Term[] } };
+  };
+}
+
+type Term = Readonly<
+  Partial<Record<"matchExpressions" | "matchFields", readonly { operator: string; values?: string[] }[]>>
+>;
+
+/** The PersistentVolumes that only these nodes can reach. */
+export async function volumesOnly(kube: KubeClient, nodes: readonly string[], signal: AbortSignal): Promise<string[]> {
+  const confines = (term: Term): boolean =>
+    [...(term.matchExpressions ?? []), ...(term.matchFields ?? [])].some(
+      ({ operator, values }) => operator === "In" && values?.every((value) => nodes.includes(value)),
+    );
+  const { items } = await kube.get<{ items: Volume[] }>("/api/v1/persistentvolumes", signal);
+  return items
+    .filter(({ spec }) => spec.nodeAffinity?.required?.nodeSelectorTerms.every(confines))
+    .map(({ metadata, spec: { claimRef } }) =>
+      claimRef ? `${metadata.name} (${claimRef.namespace}/${claimRef.name})` : metadata.name,
+    );
+}
