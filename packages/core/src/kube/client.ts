@@ -1,6 +1,13 @@
 import { failure, ProblemError, problem } from "@quorate/sdk/internal";
 import { complaintOf, type Link, type Request } from "../link/link.ts";
 
+const PAGE = 200;
+
+export const CONFIG_MAPS = "/api/v1/namespaces/kube-system/configmaps";
+export const MERGE_PATCH = "application/merge-patch+json";
+
+export const podsOn = (node: string): string => `/api/v1/pods?fieldSelector=spec.nodeName%3D${node}`;
+
 export class KubeError extends ProblemError {
   constructor(
     readonly status: number,
@@ -35,5 +42,15 @@ export class KubeClient {
     const response = await this.link.send(request, signal);
     if (response.status >= 300) throw new KubeError(response.status, complaintOf(response));
     return JSON.parse(response.body);
+  }
+}
+
+/** A page at a time, since a large cluster's list would take longer than a request may. */
+export async function* listAll<Item>(kube: KubeClient, path: string, signal: AbortSignal): AsyncGenerator<Item> {
+  for (let next: string | undefined = ""; next !== undefined; ) {
+    const query = `${path.includes("?") ? "&" : "?"}limit=${PAGE}&continue=${encodeURIComponent(next)}`;
+    const page: { items: Item[]; metadata: { continue?: string } } = await kube.get(path + query, signal);
+    yield* page.items;
+    next = page.metadata.continue || undefined;
   }
 }

@@ -1,5 +1,5 @@
 import { type Call, waitFor } from "@quorate/sdk/internal";
-import { ifNotFound, type KubeClient, KubeError } from "./client.ts";
+import { ifNotFound, type KubeClient, KubeError, podsOn } from "./client.ts";
 
 interface Pod {
   readonly metadata: {
@@ -41,10 +41,7 @@ export function drainNode(anyKube: () => Promise<KubeClient>, node: string, stay
   const goes = (pod: Pod): boolean => !staysWithNode(pod) && !(stays && !pod.metadata.ownerReferences?.length);
   const probe = async (): Promise<void> => {
     const kube = await anyKube();
-    const { items } = await kube.get<{ items: Pod[] }>(
-      `/api/v1/pods?fieldSelector=spec.nodeName%3D${node}`,
-      call.signal,
-    );
+    const { items } = await kube.get<{ items: Pod[] }>(podsOn(node), call.signal);
     const waits = await Promise.all(items.filter(goes).map((pod) => evict(kube, pod, call.signal)));
     const held = waits.filter((wait) => wait.includes(" stays: "));
     if (waits.length > 0) throw new Error((held.length > 0 ? held : waits).slice(0, 3).join("; "));

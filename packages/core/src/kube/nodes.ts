@@ -1,7 +1,7 @@
 import type { Taint } from "@quorate/sdk/internal";
 import { isCordoned, metadataPatch, type NodeMetadata } from "../cluster/node-metadata.ts";
 import type { KubeNode } from "../cluster/observed.ts";
-import { ifNotFound, type KubeClient } from "./client.ts";
+import { ifNotFound, type KubeClient, MERGE_PATCH, podsOn } from "./client.ts";
 
 interface WireNode {
   readonly metadata: {
@@ -84,7 +84,7 @@ export async function registerNode(kube: KubeClient, wanted: Registration, signa
     ? {
         method: "PATCH",
         path: `${NODES}/${wanted.name}`,
-        contentType: "application/merge-patch+json",
+        contentType: MERGE_PATCH,
         body: JSON.stringify({ metadata: { ...metadata, resourceVersion: node.resourceVersion }, spec }),
       }
     : {
@@ -100,7 +100,7 @@ export async function removeNode(kube: KubeClient, name: string, signal: AbortSi
   const remove = (path: string) => kube.send({ method: "DELETE", path }, signal).catch(ifNotFound);
   await remove(`${NODES}/${name}`);
   const { items } = await kube.get<{ items: { metadata: { name: string; namespace: string } }[] }>(
-    `/api/v1/pods?fieldSelector=spec.nodeName%3D${name}`,
+    podsOn(name),
     signal,
   );
   for (const { metadata } of items)

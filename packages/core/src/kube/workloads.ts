@@ -1,5 +1,5 @@
 // Deployments, DaemonSets and StatefulSets: changing their pods, and waiting until that is done.
-import { ifNotFound, type KubeClient } from "./client.ts";
+import { ifNotFound, type KubeClient, listAll } from "./client.ts";
 
 interface Workload {
   readonly metadata: { readonly name: string; readonly namespace: string; readonly generation: number };
@@ -16,23 +16,12 @@ interface Workload {
 }
 
 const APPS = "/apis/apps/v1";
-const PAGE = 200;
 
 export const KUBE_PROXY = `${APPS}/namespaces/kube-system/daemonsets/kube-proxy`;
 export const COREDNS = `${APPS}/namespaces/kube-system/deployments/coredns`;
 
 const find = (kube: KubeClient, path: string, signal: AbortSignal): Promise<Workload | undefined> =>
   kube.get<Workload>(path, signal).catch(ifNotFound);
-
-/** A page at a time, since a large cluster's list would take longer than a request may. */
-export async function* listAll<Item>(kube: KubeClient, path: string, signal: AbortSignal): AsyncGenerator<Item> {
-  for (let next: string | undefined = ""; next !== undefined; ) {
-    const query = `${path.includes("?") ? "&" : "?"}limit=${PAGE}&continue=${encodeURIComponent(next)}`;
-    const page: { items: Item[]; metadata: { continue?: string } } = await kube.get(path + query, signal);
-    yield* page.items;
-    next = page.metadata.continue || undefined;
-  }
-}
 
 /** The same change again restarts nothing. */
 export async function changePods(kube: KubeClient, path: string, template: object, signal: AbortSignal): Promise<void> {

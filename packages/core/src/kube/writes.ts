@@ -1,9 +1,8 @@
 // A drill's writes: small ConfigMaps, made as by a client that gives up on a request and tries again.
 import { randomUUID } from "node:crypto";
 import { messageOf, sleep, within } from "@quorate/sdk/internal";
-import type { KubeClient } from "./client.ts";
+import { CONFIG_MAPS, type KubeClient } from "./client.ts";
 
-const CONFIG_MAPS = "/api/v1/namespaces/kube-system/configmaps";
 const LABEL = "quorate.drill";
 const LABELLED = `${CONFIG_MAPS}?labelSelector=${LABEL}`;
 

@@ -17,8 +17,8 @@ import {
 import { parse } from "yaml";
 import { apiServiceSans } from "../cluster/addresses.ts";
 import { digestOf, essence } from "../cluster/settings.ts";
-import { ifNotFound, type KubeClient } from "../kube/client.ts";
-import { COREDNS, imageOf, KUBE_PROXY, listAll } from "../kube/workloads.ts";
+import { CONFIG_MAPS, ifNotFound, type KubeClient, listAll } from "../kube/client.ts";
+import { COREDNS, imageOf, KUBE_PROXY } from "../kube/workloads.ts";
 import type { Session } from "../machine/session.ts";
 import { configurationOn } from "./edits.ts";
 import { cannotAdopt, type Exhibit } from "./exhibit.ts";
@@ -41,7 +41,7 @@ export interface Found {
 }
 
 async function uploaded(kube: KubeClient, name: string, key: string, signal: AbortSignal): Promise<Mapping> {
-  const path = `/api/v1/namespaces/kube-system/configmaps/${name}`;
+  const path = `${CONFIG_MAPS}/${name}`;
   const text = (await kube.get<{ data?: Record<string, string> }>(path, signal).catch(ifNotFound))?.data?.[key];
   const document: unknown = text && parse(text, { version: "1.1" });
   if (isMapping(document)) return document;

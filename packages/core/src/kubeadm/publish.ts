@@ -3,9 +3,9 @@ import { type Call, type Endpoint, sha256, waitFor } from "@quorate/sdk/internal
 import { urlOf } from "../cluster/addresses.ts";
 import { stored } from "../cluster/record.ts";
 import { withRoll } from "../cluster/roll.ts";
-import { ifNotFound, type KubeClient } from "../kube/client.ts";
+import { CONFIG_MAPS, ifNotFound, type KubeClient, listAll, MERGE_PATCH } from "../kube/client.ts";
 import { listNodes } from "../kube/nodes.ts";
-import { apiClients, assertRolledOut, COREDNS, changePods, imageOf, KUBE_PROXY, listAll } from "../kube/workloads.ts";
+import { apiClients, assertRolledOut, COREDNS, changePods, imageOf, KUBE_PROXY } from "../kube/workloads.ts";
 import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";
 import { trustIn } from "../pki/authorities.ts";
@@ -13,9 +13,7 @@ import { runPhase } from "./addons.ts";
 import imagesScript from "./images.sh";
 import { CONFIG } from "./paths.ts";
 
-const CONFIG_MAPS = "/api/v1/namespaces/kube-system/configmaps";
 const ROOT_CA = "kube-root-ca.crt";
-const MERGE = "application/merge-patch+json";
 
 const annotated = (key: string, value: string): object => ({
   metadata: { annotations: { [`quorate/${key}`]: value } },
@@ -43,7 +41,7 @@ async function pointKubeProxy(kube: KubeClient, endpoint: Endpoint, signal: Abor
   if (wanted === present) return;
   // Its pods must not restart before the map has changed. A try that ends between the two is told by this annotation.
   const body = JSON.stringify({ ...annotated("endpoint", url), data: { [key]: wanted } });
-  await kube.send({ method: "PATCH", path, contentType: MERGE, body }, signal);
+  await kube.send({ method: "PATCH", path, contentType: MERGE_PATCH, body }, signal);
 }
 
 async function updateKubeProxy(kube: KubeClient, endpoint: Endpoint, image: string | undefined, signal: AbortSignal) {
@@ -87,7 +85,7 @@ export async function spreadTrust({ record }: Session, kube: KubeClient, signal:
   for await (const { metadata, data } of maps) {
     const path = `/api/v1/namespaces/${metadata.namespace}/configmaps/${ROOT_CA}`;
     if (data?.["ca.crt"] !== trust)
-      await kube.send({ method: "PATCH", path, contentType: MERGE, body }, signal).catch(ifNotFound);
+      await kube.send({ method: "PATCH", path, contentType: MERGE_PATCH, body }, signal).catch(ifNotFound);
   }
   for await (const path of apiClients(kube, signal))
     await changePods(kube, path, annotated("trust", sha256(trust).slice(0, 16)), signal);

@@ -4,7 +4,7 @@ import { type Call, type Endpoint, failure, messageOf, problemOf, waitFor } from
 import { peerUrl } from "../cluster/addresses.ts";
 import { wasRegistered } from "../cluster/node-metadata.ts";
 import { type ClusterNode, type ClusterRecord, serversIn, stored, withNode } from "../cluster/record.ts";
-import { ifNotFound, type KubeClient } from "../kube/client.ts";
+import { ifNotFound, type KubeClient, MERGE_PATCH } from "../kube/client.ts";
 import { listNodes, removeNode } from "../kube/nodes.ts";
 import type { Session } from "../machine/session.ts";
 import { change, etcdDataFolder, locked, look, script } from "../machine/shell.ts";
@@ -150,7 +150,7 @@ async function moveEndpoint(kube: KubeClient, from: Endpoint, to: Endpoint, sign
     const body = JSON.stringify({ data: found?.data }).replace(/[\w.-]+:\d+/g, (text) =>
       text === old ? present : text,
     );
-    if (found) await kube.send({ method: "PATCH", path, contentType: "application/merge-patch+json", body }, signal);
+    if (found) await kube.send({ method: "PATCH", path, contentType: MERGE_PATCH, body }, signal);
   }
 }
 
