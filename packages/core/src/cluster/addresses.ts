@@ -2,11 +2,20 @@ import { API_PORT, addressIn, type Endpoint, type FullSpec, LOOPBACK, splitHostP
 import { type ClusterNode, type ClusterRecord, nodesIn, targetsIn } from "./record.ts";
 
 export const ETCD_CLIENT_PORT = 2379;
+export const ETCD_PEER_PORT = 2380;
+export const COMPONENT_PORTS = {
+  etcd: ETCD_CLIENT_PORT,
+  "kube-apiserver": API_PORT,
+  "kube-controller-manager": 10_257,
+  "kube-scheduler": 10_259,
+  "kube-proxy": 10_256,
+  kubelet: 10_250,
+} as const;
 /** On a host's loopback: its own HAProxy, and that one's word on the API server beside it. */
 export const LOCAL_BALANCER_PORT = 7443;
 export const MONITOR_PORT = 7444;
 
-export const peerUrl = (address: string): string => `https://${address}:2380`;
+export const peerUrl = (address: string): string => `https://${address}:${ETCD_PEER_PORT}`;
 export const urlOf = ({ host, port }: Endpoint): string => `https://${host}:${port}`;
 
 export const apiServiceAddress = ({ network }: Pick<FullSpec, "network">): string => addressIn(network.serviceCIDR, 1);

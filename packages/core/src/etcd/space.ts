@@ -1,4 +1,5 @@
 import { type Call, failure, messageOf, sleep } from "@quorate/sdk/internal";
+import { FULL } from "../cluster/etcd-health.ts";
 import type { EtcdClient } from "./client.ts";
 
 /** Kubernetes renews a lease about every 2 s, and that write raises the alarm again if the database is still full. */
@@ -26,10 +27,10 @@ export async function freeSpace(clients: ReadonlyMap<string, EtcdClient>, { sign
     const { databaseBytes } = await etcd.status(signal);
     progress(`${name}'s database went from ${megabytes(status.databaseBytes)} to ${megabytes(databaseBytes)}`);
   }
-  await leader.etcd.disarm("NOSPACE", signal);
+  await leader.etcd.disarm(FULL, signal);
   await sleep(NEXT_WRITE_MS, signal);
   const { alarms, databaseBytes } = await leader.etcd.status(signal);
-  if (alarms.includes("NOSPACE"))
+  if (alarms.includes(FULL))
     throw failure(
       "etcd-full",
       `etcd is full again, with ${megabytes(databaseBytes)} of live data`,

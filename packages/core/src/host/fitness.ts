@@ -10,7 +10,14 @@ import {
   prefixOf,
   problem,
 } from "@quorate/sdk/internal";
-import { ETCD_CLIENT_PORT, hasOwnBalancer, LOCAL_BALANCER_PORT, MONITOR_PORT } from "../cluster/addresses.ts";
+import {
+  COMPONENT_PORTS,
+  ETCD_CLIENT_PORT,
+  ETCD_PEER_PORT,
+  hasOwnBalancer,
+  LOCAL_BALANCER_PORT,
+  MONITOR_PORT,
+} from "../cluster/addresses.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import type { Bundle } from "./bundles.ts";
 import { architectureOf, type Host } from "./survey.ts";
@@ -22,7 +29,8 @@ const CONTROLLERS = ["cpu", "cpuset", "memory", "pids"];
 
 /** The ports on which other nodes call this one. */
 export function publicPorts({ spec }: ClusterRecord, { role }: ClusterNode): number[] {
-  return [10_250, ...(role === "server" ? [API_PORT, ...(spec.etcd?.external ? [] : [ETCD_CLIENT_PORT, 2380])] : [])];
+  const etcd = spec.etcd?.external ? [] : [ETCD_CLIENT_PORT, ETCD_PEER_PORT];
+  return [COMPONENT_PORTS.kubelet, ...(role === "server" ? [API_PORT, ...etcd] : [])];
 }
 
 export function* softwareProblems({ node: { name }, facts }: Host): Generator<Problem> {
@@ -90,8 +98,8 @@ function* occupancy({ node, facts }: Host, record: ClusterRecord): Generator<Pro
   const local = [
     10_248,
     10_249,
-    10_256,
-    ...(node.role === "server" ? [10_257, 10_259] : []),
+    COMPONENT_PORTS["kube-proxy"],
+    ...(node.role === "server" ? [COMPONENT_PORTS["kube-controller-manager"], COMPONENT_PORTS["kube-scheduler"]] : []),
     ...(hasOwnBalancer(record, node) ? [LOCAL_BALANCER_PORT, MONITOR_PORT] : []),
   ];
   const used = [...publicPorts(record, node), ...local].filter((port) => facts("port").includes(String(port)));

@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { API_PORT, type Call, overlaps, type Problem, problem } from "@quorate/sdk/internal";
+import { COMPONENT_PORTS, ETCD_CLIENT_PORT, ETCD_PEER_PORT } from "../cluster/addresses.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";
@@ -12,11 +13,11 @@ import type { Host } from "./survey.ts";
 
 const VXLAN_PORT = 8472;
 const USES: Readonly<Record<number, string>> = {
-  2379: "etcd clients",
-  2380: "etcd peers",
-  6443: "the API",
-  8472: "VXLAN",
-  10250: "the kubelet",
+  [ETCD_CLIENT_PORT]: "etcd clients",
+  [ETCD_PEER_PORT]: "etcd peers",
+  [API_PORT]: "the API",
+  [VXLAN_PORT]: "VXLAN",
+  [COMPONENT_PORTS.kubelet]: "the kubelet",
 };
 
 interface Path {

@@ -1,20 +1,11 @@
-import { API_PORT, type Call, capture, fatalLine, Hopeless, problem, problemOf, waitFor } from "@quorate/sdk/internal";
-import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
+import { type Call, capture, fatalLine, Hopeless, problem, problemOf, waitFor } from "@quorate/sdk/internal";
+import { COMPONENT_PORTS } from "../cluster/addresses.ts";
 import awaitPortScript from "./await-port.sh";
 import logsScript from "./logs.sh";
 import { type Session, silent } from "./session.ts";
 import { look, script, seconds } from "./shell.ts";
 
-const PORTS = {
-  etcd: ETCD_CLIENT_PORT,
-  "kube-apiserver": API_PORT,
-  "kube-controller-manager": 10_257,
-  "kube-scheduler": 10_259,
-  "kube-proxy": 10_256,
-  kubelet: 10_250,
-} as const;
-
-export type Component = keyof typeof PORTS;
+export type Component = keyof typeof COMPONENT_PORTS;
 
 /** The kubelet's pauses between restarts soon outgrow any deadline. */
 const MOST_RESTARTS = 2;
@@ -52,7 +43,7 @@ export function awaitComponent(
   call: Call,
   { check, heard = false }: Expectation = {},
 ): Promise<void> {
-  const port = PORTS[component];
+  const port = COMPONENT_PORTS[component];
   let listening = heard;
   let restartsAtFirst = Number.POSITIVE_INFINITY;
 

@@ -1,4 +1,4 @@
-import { type Call, installFiles } from "@quorate/sdk/internal";
+import { type Call, installFiles, LOOPBACK } from "@quorate/sdk/internal";
 import type { Session } from "./session.ts";
 import { change, script } from "./shell.ts";
 
@@ -9,7 +9,7 @@ export async function setProxy(session: Session, node: string, call: Call): Prom
   const { proxy: { http, https, noProxy = [] } = {}, network } = session.record.spec;
   const direct = [
     "localhost",
-    "127.0.0.1",
+    LOOPBACK,
     network.podCIDR,
     network.serviceCIDR,
     ".svc",

@@ -1,5 +1,6 @@
 // What a repair does about a diagnosis, or why it cannot.
 import { refusal } from "@quorate/sdk/internal";
+import { FULL } from "../cluster/etcd-health.ts";
 import { memberOfNode, type Observed } from "../cluster/observed.ts";
 import { describeMember, hexId, type Member, quorum, whyNotRemove } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
@@ -167,7 +168,7 @@ export function planFirstAid({ stopped, failing }: Repair): Step[] {
 /** What keeps etcd from taking a membership change. */
 export function planClearing({ alarms, staleMembers }: Repair): Step[] {
   const graph = new Graph();
-  const freed = graph.cluster("free the database", { unless: !alarms.includes("NOSPACE") });
+  const freed = graph.cluster("free the database", { unless: !alarms.includes(FULL) });
   graph.cluster("remove stale members", { after: [freed], holds: "membership", unless: staleMembers.length === 0 });
   return graph.steps;
 }
