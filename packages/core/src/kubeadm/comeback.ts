@@ -3,12 +3,12 @@ import { type Call, waitFor } from "@quorate/sdk/internal";
 import type { ClusterNode } from "../cluster/record.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { findNode } from "../kube/nodes.ts";
-import { awaitComponent, lastError } from "../machine/components.ts";
+import { lastError } from "../machine/components.ts";
 import { assertDnsAnswers, awaitServices } from "../machine/services.ts";
 import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";
 import runningScript from "./running.sh";
-import { awaitServer } from "./server.ts";
+import { awaitControllers, awaitServer } from "./server.ts";
 
 interface Pod {
   readonly metadata: { readonly name: string; readonly deletionTimestamp?: string };
@@ -54,8 +54,7 @@ async function assertReported(session: Session, name: string, call: Call): Promi
 
 export async function awaitControlPlane(session: Session, server: ClusterNode, call: Call): Promise<void> {
   await awaitServer(session, server, call);
-  for (const component of ["kube-controller-manager", "kube-scheduler"] as const)
-    await awaitComponent(session, server.name, component, call);
+  await awaitControllers(session, server.name, call);
 }
 
 /** Until this run of the kubelet has reported, and Services and DNS work on the node. */

@@ -18,6 +18,7 @@ import { CONFIG } from "./paths.ts";
 import releaseScript from "./release-manifests.sh";
 import startEtcdScript from "./start-etcd.sh";
 
+const CONTROLLERS = ["kube-controller-manager", "kube-scheduler"] as const;
 const ETCD_MANIFEST = ["kubeadm", "init", "phase", "etcd", "local", "--config"];
 
 async function assertVotes(etcd: EtcdClient, signal: AbortSignal): Promise<void> {
@@ -101,10 +102,13 @@ export async function startApiServer(session: Session, node: ClusterNode, call: 
   );
 }
 
+export async function awaitControllers(session: Session, name: string, call: Call): Promise<void> {
+  for (const component of CONTROLLERS) await awaitComponent(session, name, component, call);
+}
+
 export async function startControllers(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
-  const components = ["kube-controller-manager", "kube-scheduler"] as const;
-  await change(session, name, script("Starting the controllers", releaseScript, ...components), call);
-  for (const component of components) await awaitComponent(session, name, component, call);
+  await change(session, name, script("Starting the controllers", releaseScript, ...CONTROLLERS), call);
+  await awaitControllers(session, name, call);
 }
 
 /** A kubelet that started before its API server has backed off by now, for longer than a restart takes. */
