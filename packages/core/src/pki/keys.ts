@@ -18,5 +18,5 @@ export function generateKeys(algorithm: Algorithm): Promise<KeyPairKeyObjectResu
 }
 
 /** In the forms that kubeadm writes. */
-export const privatePem = ({ privateKey }: KeyPairKeyObjectResult): string =>
+export const privatePem = ({ privateKey }: Pick<KeyPairKeyObjectResult, "privateKey">): string =>
   String(privateKey.export({ format: "pem", type: privateKey.asymmetricKeyType === "rsa" ? "pkcs1" : "sec1" }));

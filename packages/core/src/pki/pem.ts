@@ -2,6 +2,7 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from "node:crypto";
 import { refusal } from "@quorate/sdk/internal";
 import type { KeyPair } from "../cluster/record.ts";
+import { privatePem } from "./keys.ts";
 
 export interface Text {
   readonly path: string;
@@ -65,6 +66,5 @@ export function authorityIn(certificates: Text, keyFile: Text): KeyPair {
     );
   if (Date.parse(found.validFrom) > Date.now() || Date.parse(found.validTo) < Date.now())
     throw refusal("bad-authority", `${path} is valid only from ${found.validFrom} to ${found.validTo}`);
-  const type = key.asymmetricKeyType === "rsa" ? "pkcs1" : "sec1";
-  return { cert: found.toString(), key: String(key.export({ format: "pem", type })) };
+  return { cert: found.toString(), key: privatePem({ privateKey: key }) };
 }
