@@ -1,6 +1,7 @@
-import { clientRoute, type RequestOf, runRelayed, StreamEnd } from "@quorate/sdk/internal";
+import { type RequestOf, runRelayed } from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
 import type { Queries } from "../operations/queries.ts";
+import { serveStream } from "./client-stream.ts";
 
 /** Starts the command, and returns. Its output and then its result follow on the client's stream. */
 export async function startExec(
@@ -9,8 +10,7 @@ export async function startExec(
   { name, node, argv, stream: id }: RequestOf<"machine.exec">,
 ): Promise<void> {
   const exec = await queries.machine(name, node);
-  const stream = new StreamEnd(connection, clientRoute(id, "daemon"), ["stdin"]);
-  void stream.watchPeer();
-  const ran = runRelayed(stream, (streams) => exec({ argv, ...streams }, stream.signal));
-  void stream.sendResult(ran).finally(() => stream.close());
+  serveStream(connection, id, ["stdin"], (stream) =>
+    runRelayed(stream, (streams) => exec({ argv, ...streams }, stream.signal)),
+  );
 }

@@ -2,17 +2,16 @@ import { createReadStream } from "node:fs";
 import { addAbortSignal } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import {
-  clientRoute,
   PASSPHRASE_SECRET,
   refusal,
   SNAPSHOT_WITHIN_MS,
-  StreamEnd,
   sha256Of,
   type snapshotProtocol,
   within,
 } from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
 import type { Snapshots } from "../operations/snapshots.ts";
+import { serveStream } from "./client-stream.ts";
 import type { Handlers } from "./service.ts";
 
 export function snapshotHandlers(
@@ -20,12 +19,6 @@ export function snapshotHandlers(
   snapshots: Snapshots,
 ): Pick<Handlers, keyof typeof snapshotProtocol> {
   const { files } = snapshots;
-  /** Starts the work, and returns. Its result follows on the client's stream. */
-  const transfer = (id: string, inbound: string[], work: (stream: StreamEnd) => Promise<unknown>): void => {
-    const stream = new StreamEnd(connection, clientRoute(id, "daemon"), inbound);
-    void stream.watchPeer();
-    void stream.sendResult(work(stream)).finally(() => stream.close());
-  };
   return {
     async "snapshot.save"({ name, recipients, secrets }) {
       const locks = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
@@ -40,7 +33,7 @@ export function snapshotHandlers(
     async "snapshot.download"({ name, id, stream: streamId }) {
       await files.verify(name, id);
       const snapshot = await files.get(name, id);
-      transfer(streamId, [], async (stream) => {
+      serveStream(connection, streamId, [], async (stream) => {
         await pipeline(createReadStream(snapshot.path), stream.writable("file"));
         return { sha256: await sha256Of(createReadStream(snapshot.path)) };
       });
@@ -50,7 +43,7 @@ export function snapshotHandlers(
       const upload = { source, ...announced };
       const known = await files.find(name, upload);
       if (known) return { snapshot: known };
-      transfer(streamId, ["file"], async (stream) => {
+      serveStream(connection, streamId, ["file"], async (stream) => {
         const content = addAbortSignal(
           stream.signal,
           stream.readable("file").on("error", () => undefined),

@@ -8,7 +8,7 @@ import { relayCommand } from "./command.ts";
 import type { Operation } from "./messages.ts";
 import type { Method, ReplyOf, RequestOf } from "./protocol.ts";
 import type { Snapshot } from "./snapshots.ts";
-import { clientRoute, StreamEnd } from "./stream.ts";
+import { streaming } from "./stream.ts";
 import { PARTS_HEADER, subjectOf } from "./subjects.ts";
 import { unwrap } from "./wire.ts";
 
@@ -65,17 +65,13 @@ export class Client {
   }
 
   /** Runs a command as root on a node's machine. The death of this process ends the command. */
-  async exec(name: string, node: string, command: Command): Promise<ExecResult> {
-    const id = randomUUID();
-    const stream = new StreamEnd(this.connection, clientRoute(id, "client"), ["stdout", "stderr", "result"]);
-    try {
+  exec(name: string, node: string, command: Command): Promise<ExecResult> {
+    return streaming(this.connection, ["stdout", "stderr", "result"], async (stream, id) => {
       await this.request("machine.exec", { name, node, argv: [...command.argv], stream: id });
       void stream.watchPeer();
       await relayCommand(stream, command);
-      return await stream.result();
-    } finally {
-      stream.close();
-    }
+      return stream.result<ExecResult>();
+    });
   }
 
   /** Copies a snapshot to a file on this machine, which appears whole and for its owner alone. */

@@ -1,5 +1,4 @@
 // A snapshot's file, between the client's disk and the daemon's.
-import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
@@ -7,20 +6,10 @@ import { sha256Of, writeDurably } from "../disk.ts";
 import { unknownOutcome } from "../problem.ts";
 import type { Client } from "./client.ts";
 import { SNAPSHOT_WITHIN_MS, type Snapshot } from "./snapshots.ts";
-import { clientRoute, StreamEnd } from "./stream.ts";
-
-async function streaming<T>(
-  { connection }: Client,
-  inbound: readonly string[],
-  work: (stream: StreamEnd, id: string) => Promise<T>,
-): Promise<T> {
-  const id = randomUUID();
-  const stream = new StreamEnd(connection, clientRoute(id, "client"), inbound);
-  return work(stream, id).finally(() => stream.close());
-}
+import { streaming } from "./stream.ts";
 
 export function download(client: Client, name: string, id: string, path: string): Promise<Snapshot> {
-  return streaming(client, ["file", "result"], async (stream, streamId) => {
+  return streaming(client.connection, ["file", "result"], async (stream, streamId) => {
     const { snapshot } = await client.request("snapshot.download", { name, id, stream: streamId }, SNAPSHOT_WITHIN_MS);
     void stream.watchPeer();
     const result = stream.result<{ sha256: string }>();
@@ -38,7 +27,7 @@ export function download(client: Client, name: string, id: string, path: string)
 
 export async function upload(client: Client, name: string, path: string): Promise<Snapshot> {
   const announced = { source: path, bytes: (await stat(path)).size, sha256: await sha256Of(createReadStream(path)) };
-  return streaming(client, ["result"], async (stream, id) => {
+  return streaming(client.connection, ["result"], async (stream, id) => {
     const known = await client.request("snapshot.upload", { name, ...announced, stream: id }, SNAPSHOT_WITHIN_MS);
     if (known.snapshot) return known.snapshot;
     void stream.watchPeer();

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import { PassThrough, type Readable, Writable } from "node:stream";
 import { finished } from "node:stream/promises";
@@ -182,4 +183,15 @@ export class StreamEnd {
     await inbound?.taken;
     if (this.route.mayAnswer(message)) message.respond();
   }
+}
+
+/** A client's end of a new stream, for the length of the work. */
+export async function streaming<T>(
+  connection: NatsConnection,
+  inbound: readonly string[],
+  work: (stream: StreamEnd, id: string) => Promise<T>,
+): Promise<T> {
+  const id = randomUUID();
+  const stream = new StreamEnd(connection, clientRoute(id, "client"), inbound);
+  return work(stream, id).finally(() => stream.close());
 }
