@@ -159,12 +159,7 @@ export class Commands {
 
   private async createNew({ spec, defaults, timeoutMs, origin }: Wanted): Promise<Operation> {
     const wanted = await specForNew(spec, defaults, this.drivers);
-    const record = await newRecord(
-      wanted,
-      this.drivers,
-      this.store.list().map(({ localPort }) => localPort),
-      { timeoutMs, ...origin },
-    );
+    const record = await newRecord(wanted, this.drivers, this.store.localPorts(), { timeoutMs, ...origin });
     return this.runner.start(await this.store.add(record), "started");
   }
 

@@ -124,7 +124,7 @@ export class Previews {
     const { name, id } = request;
     if (this.store.find(name))
       throw refusal("name-in-use", `The daemon has a cluster named ${name} already`, `See \`quorate status ${name}\`.`);
-    const [ids, ports] = [this.store.list().map((each) => each.id), this.store.list().map((each) => each.localPort)];
+    const [ids, ports] = [this.store.list().map((each) => each.id), this.store.localPorts()];
     const { record, file, driver } = await adopting(request, this.drivers, ports);
     return this.looking({ record, wanted: record.spec }, ASSESS_WITHIN_MS * patienceOf(record.spec), (session, call) =>
       assessAdoption(session, { file, driver, id, ids, ports }, call),
@@ -151,7 +151,7 @@ export class Previews {
 
   private async restored(request: RequestOf<"cluster.restore">): Promise<Start> {
     const { cluster } = await this.snapshots.open(request.name, request.snapshot);
-    const taken = this.store.list().map(({ localPort }) => localPort);
+    const taken = this.store.localPorts();
     const record = await restoredRecord(cluster, request, this.drivers, taken);
     return { record, wanted: record.operation.wanted ?? record.spec };
   }

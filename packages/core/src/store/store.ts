@@ -50,6 +50,11 @@ export class Store {
     return readable.sort((a, b) => a.name.localeCompare(b.name));
   }
 
+  /** A stopped cluster does not hold its own, so a port that is free may still be taken. */
+  localPorts(): number[] {
+    return this.list().map(({ localPort }) => localPort);
+  }
+
   unreadable(): ProblemError[] {
     return [...this.records.values()].filter((record) => record instanceof Error);
   }
