@@ -1,5 +1,4 @@
-import { type DriverSchemas, localPath, whole } from "@quorate/sdk";
-import { z } from "zod";
+import { type DriverSchemas, localPath, whole, z } from "@quorate/sdk";
 
 /** `ssh` puts these into a ProxyCommand's shell, so they hold nothing that a shell would act on. */
 const user = z.string().regex(/^\w[\w.@-]*$/, "must be a user's name");

@@ -1,7 +1,6 @@
 // QEMU's command lines. It runs in the guest's folder, so that no path needs quoting or outgrows a socket's name.
 import { LOOPBACK } from "@quorate/sdk";
-import type { Networks } from "./network.ts";
-import { macsOf } from "./network.ts";
+import { macsOf, type Networks } from "./network.ts";
 import { armFirmware, IS_ARM } from "./programs.ts";
 import type { Sizes } from "./settings.ts";
 

@@ -1,5 +1,11 @@
-import type { DriverStatus } from "@quorate/sdk/internal";
-import { type DaemonStatus, type Operation, type RequestOf, refusal, within } from "@quorate/sdk/internal";
+import {
+  type DaemonStatus,
+  type DriverStatus,
+  type Operation,
+  type RequestOf,
+  refusal,
+  within,
+} from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
 import type { Origin } from "../cluster/record.ts";
 import { nameIn } from "../operations/admission.ts";

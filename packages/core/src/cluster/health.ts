@@ -1,4 +1,3 @@
-import type { Problem } from "@quorate/sdk/internal";
 import {
   type ClusterStatus,
   type ClusterSummary,
@@ -6,6 +5,7 @@ import {
   type NodeStatus,
   type Operation,
   type Phase,
+  type Problem,
   untestedNote,
 } from "@quorate/sdk/internal";
 import { localEndpoint, urlOf } from "./addresses.ts";

@@ -10,8 +10,6 @@ export type ArchiveEntry = { readonly name: string; readonly mode?: number } & (
   | { readonly source: string }
 );
 
-export const fileSha256 = (path: string): Promise<string> => fileSum(path, 256);
-
 export async function fileSum(path: string, bits: 256 | 512): Promise<string> {
   const hash = createHash(`sha${bits}`);
   for await (const chunk of createReadStream(path)) hash.update(chunk);

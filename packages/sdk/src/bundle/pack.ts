@@ -1,7 +1,7 @@
 import { open, readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { ifAbsent, refusal } from "../problem.ts";
-import { fileSha256, writeArchive } from "./archive.ts";
+import { fileSum, writeArchive } from "./archive.ts";
 import {
   type Architecture,
   BINARIES,
@@ -86,7 +86,7 @@ export async function packBundle(
     entries.map(async ({ name, source }) => ({
       path: name,
       size: (await stat(source)).size,
-      sha256: await fileSha256(source),
+      sha256: await fileSum(source, 256),
     })),
   );
   const manifest: BundleManifest = { version: BUNDLE_VERSION, kubernetes, arch, files };
