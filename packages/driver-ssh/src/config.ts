@@ -40,7 +40,7 @@ function lastHop(list: string, { configFile, hostKeys }: Destination): Destinati
   };
 }
 
-export function parseConfig(output: string, destination: Destination): HostConfig {
+function parseConfig(output: string, destination: Destination): HostConfig {
   const fields = [...output.matchAll(/^(\S+) (.*)$/gm)];
   const all = (key: string): string[] =>
     fields.flatMap(([, name, value = ""]) => (name === key && value !== "none" ? [value] : []));

@@ -10,7 +10,7 @@ const login = {
   identityFile: localPath.describe("A private key, tried before those of ssh's config."),
 };
 
-export const settings = z
+const settings = z
   .strictObject({
     ...login,
     configFile: localPath.describe("Read instead of `~/.ssh/config`."),
@@ -20,7 +20,7 @@ export const settings = z
   })
   .partial();
 
-export const machineSettings = z
+const machineSettings = z
   .strictObject({
     host: host.describe("What you would give `ssh`: a name, an address or an alias."),
     ...login,

@@ -8,7 +8,7 @@ import { SECRETS } from "./settings.ts";
 const PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
 /** One word for bash, in printable ASCII whatever the text holds. */
-export function word(text: string): string {
+function word(text: string): string {
   if (text.includes("\0")) throw refusal("bad-argument", "An argument cannot hold a NUL character");
   const bytes = Buffer.from(text).toString("latin1");
   return `$'${bytes.replace(/[^ -&(-[\]-~]/g, (byte) => `\\x${byte.charCodeAt(0).toString(16).padStart(2, "0")}`)}'`;

@@ -23,7 +23,7 @@ export function newKeyPair(): KeyPair {
 }
 
 /** A machine whose sshd is forwarded to a loopback port, and lets root in. */
-export interface PinnedHost {
+interface PinnedHost {
   readonly name: string;
   readonly identityFile: string;
   readonly hostKey: string;

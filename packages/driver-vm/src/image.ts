@@ -29,7 +29,7 @@ export function sourceOf({ image, imageUrl, imageSum }: Settings): Source {
   );
 }
 
-export async function inspect(path: string): Promise<Image> {
+async function inspect(path: string): Promise<Image> {
   const hint = "Name an unpacked cloud image, in the qcow2 or raw format.";
   const output = await ask("qemu-img", ["info", "--output=json", "--", path]).catch((error: unknown) => {
     if (problemOf(error).code === "no-qemu") throw error;

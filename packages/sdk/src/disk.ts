@@ -48,7 +48,7 @@ export async function sha256Of(content: AsyncIterable<Uint8Array>): Promise<stri
 /** What `writeDurably` leaves when its process is killed. */
 export const isDraft = (name: string): boolean => /\.(json|tar)\.\d+$/.test(name);
 
-export interface WriteOptions {
+interface WriteOptions {
   /** The default is 0600. */
   readonly mode?: number;
   /** For a file of the user's: if it exists, it keeps its mode and, where that is allowed, its owner. */

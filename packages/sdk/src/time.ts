@@ -48,12 +48,12 @@ export async function within<T>(
   }
 }
 
-export interface Waiting {
+interface Waiting {
   readonly signal: AbortSignal;
   progress(message: string): void;
 }
 
-export interface WaitOptions {
+interface WaitOptions {
   readonly everyMs?: number;
   /** Digs for a cause below the probe's own error, such as a component's log. */
   explain?(signal: AbortSignal): Promise<string | undefined>;

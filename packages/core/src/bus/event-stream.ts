@@ -16,7 +16,7 @@ const NO_MESSAGE = 10_037;
 const NO_STREAM = 10_059;
 const OPEN_WITHIN_MS = 30_000;
 
-export interface Stored {
+interface Stored {
   readonly position: number;
   readonly bytes: number;
   readonly event: ClusterEvent;

@@ -26,7 +26,7 @@ import type { Users } from "./users.ts";
 const LONGEST_WAIT_MS = 50_000;
 const MOST_WAITING = 1000;
 
-export interface Parts {
+interface Parts {
   readonly connection: NatsConnection;
   readonly store: Store;
   readonly commands: Commands;

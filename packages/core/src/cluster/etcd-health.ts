@@ -5,7 +5,7 @@ import { quorum } from "./quorum.ts";
 import { type ClusterRecord, serversIn } from "./record.ts";
 
 type Etcd = NonNullable<ObservedNode["etcd"]>;
-export type Database = NonNullable<ClusterStatus["database"]>;
+type Database = NonNullable<ClusterStatus["database"]>;
 
 /** The alarm of a database that has reached its quota. */
 export const FULL = "NOSPACE";

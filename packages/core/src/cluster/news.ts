@@ -23,7 +23,7 @@ interface Fact {
 
 /** The last value of each fact. One that cannot be seen for a while keeps it. */
 export type Known = ReadonlyMap<string, string>;
-export type News = Pick<ClusterEvent, "type" | "message" | "change">;
+type News = Pick<ClusterEvent, "type" | "message" | "change">;
 
 const DAY_MS = 86_400_000;
 const WARN_AT_DAYS = [1, 7, 30];

@@ -12,7 +12,7 @@ export interface NodeMetadata {
   readonly taints: readonly Taint[];
 }
 
-export interface NodePatch {
+interface NodePatch {
   /** `null` removes a label. */
   readonly labels: Readonly<Record<string, string | null>>;
   readonly annotations: Readonly<Record<string, string>>;

@@ -2,9 +2,9 @@ import { type Call, waitFor } from "@quorate/sdk/internal";
 import type { Member } from "../cluster/quorum.ts";
 import type { EtcdClient } from "./client.ts";
 
-export type Membership = Pick<EtcdClient, "members" | "addLearner" | "promote" | "remove">;
+type Membership = Pick<EtcdClient, "members" | "addLearner" | "promote" | "remove">;
 
-export interface Joiner {
+interface Joiner {
   readonly name: string;
   readonly peerUrl: string;
   hasData(): Promise<boolean>;

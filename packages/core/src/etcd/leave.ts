@@ -2,7 +2,7 @@ import { type Call, waitFor } from "@quorate/sdk/internal";
 import { type Member, whyNotRemove } from "../cluster/quorum.ts";
 import type { EtcdClient } from "./client.ts";
 
-export interface Departure {
+interface Departure {
   readonly name: string;
   readonly peerUrl: string;
   /** A voter other than the one that leaves. */

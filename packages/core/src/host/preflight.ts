@@ -7,7 +7,7 @@ import { architectureProblems, bundleProblems, hostProblems, subnetOf } from "./
 import { reachProblems } from "./reach.ts";
 import { architectureOf, type Host, surveyHost } from "./survey.ts";
 
-export interface HostCheck {
+interface HostCheck {
   /** Without them, as in a dry run, the bundle is not looked at. */
   readonly bundles: Bundles | undefined;
   /** The nodes that have joined. */

@@ -59,7 +59,7 @@ export async function findNode(kube: KubeClient, name: string, signal: AbortSign
  */
 const UNTIL_REPORTED = { capacity: { cpu: "64", memory: "256Gi", "ephemeral-storage": "1Ti", pods: "110" } };
 
-export interface Registration extends NodeMetadata {
+interface Registration extends NodeMetadata {
   readonly name: string;
   readonly podCIDR: string;
   readonly annotations: Readonly<Record<string, string>>;

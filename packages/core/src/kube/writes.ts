@@ -11,7 +11,7 @@ const PAUSE_MS = 200;
 const REMOVE_WITHIN_MS = 60_000;
 
 /** Gives the name of the object that it made. */
-export type Write = (signal: AbortSignal) => Promise<string>;
+type Write = (signal: AbortSignal) => Promise<string>;
 
 /** Writes from the moment it is made until `stop`. */
 export class WriteStream {

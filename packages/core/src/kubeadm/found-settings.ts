@@ -34,7 +34,7 @@ interface Uploaded extends ClusterConfiguration {
   readonly etcd?: ClusterConfiguration["etcd"] & { external?: { endpoints: string[] } };
 }
 
-export interface Found {
+interface Found {
   readonly spec: Pick<FullSpec, "network" | "kubernetes" | "kubeadm" | "api" | "etcd">;
   readonly endpoint: string | undefined;
   readonly kubelet: Mapping;

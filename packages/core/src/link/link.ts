@@ -22,7 +22,7 @@ export interface Request {
   readonly withinMs?: number;
 }
 
-export interface Response {
+interface Response {
   readonly status: number;
   readonly body: string;
 }

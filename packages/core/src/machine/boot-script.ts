@@ -3,7 +3,7 @@ import runScript from "./run-at-boot.sh";
 import type { Session } from "./session.ts";
 import { type Change, change, script } from "./shell.ts";
 
-export interface BootScript extends Pick<Change, "mark" | "digest"> {
+interface BootScript extends Pick<Change, "mark" | "digest"> {
   readonly name: string;
   readonly purpose: string;
   readonly source: string;

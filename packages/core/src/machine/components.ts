@@ -5,7 +5,7 @@ import logsScript from "./logs.sh";
 import { type Session, silent } from "./session.ts";
 import { look, script, seconds } from "./shell.ts";
 
-export type Component = keyof typeof COMPONENT_PORTS;
+type Component = keyof typeof COMPONENT_PORTS;
 
 /** The kubelet's pauses between restarts soon outgrow any deadline. */
 const MOST_RESTARTS = 2;
@@ -29,7 +29,7 @@ export async function lastError(
   return line && `${source} last said: ${line}`;
 }
 
-export interface Expectation {
+interface Expectation {
   check?(): Promise<void>;
   /** It is likely to listen already, so `check` comes first. */
   readonly heard?: boolean;

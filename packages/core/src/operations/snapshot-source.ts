@@ -6,7 +6,7 @@ import type { Session } from "../machine/session.ts";
 
 const ANSWER_WITHIN_MS = 5000;
 
-export interface Source {
+interface Source {
   readonly name: string;
   readonly client: EtcdClient;
   readonly status: MemberStatus;

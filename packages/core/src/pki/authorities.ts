@@ -37,7 +37,7 @@ function authorityTerms({ kubeadm }: FullSpec): Terms {
   return { algorithm: encryptionAlgorithm, validForMs: parseDuration(caCertificateValidityPeriod) ?? 0 };
 }
 
-export async function eachAuthority(make: (name: Authority) => KeyPair | Promise<KeyPair>): Promise<Signers> {
+async function eachAuthority(make: (name: Authority) => KeyPair | Promise<KeyPair>): Promise<Signers> {
   return Object.fromEntries(await Promise.all(AUTHORITIES.map(async (name) => [name, await make(name)])));
 }
 

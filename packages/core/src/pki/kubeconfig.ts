@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
 import type { KeyPair } from "../cluster/record.ts";
 
-export interface KubeconfigParts {
+interface KubeconfigParts {
   readonly cluster: string;
   readonly user: string;
   readonly context?: string;

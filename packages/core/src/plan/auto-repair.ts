@@ -8,7 +8,7 @@ import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../clu
 
 export const AUTO_REPAIR = "auto-repair-";
 
-export interface Damage {
+interface Damage {
   /** The nodes that are down, each with the first of an unbroken run of looks that found it so. */
   readonly down: ReadonlyMap<string, number>;
   /** The nodes that the daemon cannot reach. No node joins or leaves while one of them stays. */
@@ -19,7 +19,7 @@ export interface Damage {
 
 export const NO_DAMAGE: Damage = { down: new Map(), unreachable: [], full: false };
 
-export type Decision =
+type Decision =
   | { readonly act: "wait" }
   | { readonly act: "hold"; readonly only: readonly string[]; readonly until: number }
   | { readonly act: "repair"; readonly only: readonly string[] };

@@ -9,7 +9,7 @@ import { Graph, type Step } from "./graph.ts";
 import { votingServers } from "./refusals.ts";
 import { inLeavingOrder, isWell } from "./removal.ts";
 
-export interface RepairTerms {
+interface RepairTerms {
   /** Replace no other node, however broken. */
   readonly only?: readonly string[];
   /** Replace these, however well. */

@@ -19,7 +19,7 @@ function whyNotUndo(record: ClusterRecord, { nodes }: Observed, node: ClusterNod
   return isLast ? `etcd cannot go back from ${minor} once its last member has that` : undefined;
 }
 
-export interface Undo {
+interface Undo {
   readonly steps: readonly Step[];
   readonly undone: readonly string[];
   readonly left: readonly { readonly name: string; readonly why: string }[];

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { failure, problemOf, sleep, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 
-export interface Task {
+interface Task {
   readonly id: string;
   /** Ids of tasks that come earlier in the list. */
   readonly after: readonly string[];
@@ -15,7 +15,7 @@ export type TaskEvent =
   | { readonly type: "succeeded" | "cancelled"; readonly durationMs: number }
   | { readonly type: "failed"; readonly durationMs: number; readonly error: unknown };
 
-export interface Schedule<T extends Task> {
+interface Schedule<T extends Task> {
   readonly signal: AbortSignal;
   readonly concurrency: number;
   /** The pause before each further try of a task whose error is retryable. */

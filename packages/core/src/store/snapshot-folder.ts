@@ -32,7 +32,7 @@ const MIB = 2 ** 20;
 const SPARED_BYTES = 8 * MIB;
 const UPLOADED = "uploaded-";
 
-export interface Upload {
+interface Upload {
   /** What to call it in an error. */
   readonly source: string;
   readonly bytes: number;

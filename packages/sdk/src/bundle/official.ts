@@ -15,7 +15,7 @@ const TAGS: Readonly<Record<number, readonly string[]>> = {
   34: ["etcd:3.6.5-0", "coredns/coredns:v1.12.1", "pause:3.10.1"],
 };
 
-export interface Download {
+interface Download {
   readonly url: string;
   readonly sums: string;
   /** A path in the bundle, or the folder there for each file of a .tar.gz. */

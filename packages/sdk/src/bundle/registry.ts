@@ -64,7 +64,7 @@ class Repository {
   }
 }
 
-export interface ImageRequest {
+interface ImageRequest {
   /** In full, as `HOST/REPOSITORY:TAG`, perhaps with `@DIGEST`. */
   readonly image: string;
   readonly arch: string;

@@ -10,7 +10,7 @@ export const credentialSchema = z.strictObject({
   ttlMs: z.number().int().min(1000).describe("How long it is valid. Kubernetes cannot revoke it."),
 });
 
-export const certificateSchema = z.object({
+const certificateSchema = z.object({
   node: z.string().nullable().describe("Null for one that the daemon holds."),
   name: z.string().describe("Its path on the node."),
   subject: z.string(),

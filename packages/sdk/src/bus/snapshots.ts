@@ -13,7 +13,7 @@ export const PASSPHRASE_SECRET = "QUORATE_SNAPSHOT_PASSPHRASE";
 /** age private keys, with spaces between them. */
 export const IDENTITY_SECRET = "QUORATE_SNAPSHOT_IDENTITY";
 
-export const snapshotSchema = z.object({
+const snapshotSchema = z.object({
   id: z.string(),
   cluster: z.string(),
   clusterId: z.string(),
