@@ -52,7 +52,9 @@ async function installDns(session: Session, call: Call): Promise<void> {
   const server = await session.readyServer(call.signal);
   const host = await hostAddressOn(session, server, call);
   if (!host) return runPhase(session, "dns", call);
-  const manifests = parseManifests("CoreDNS", await look(session, server, phase("dns", "--print-manifest"), call));
+  const printed = await look(session, server, phase("dns", "--print-manifest"), call);
+  // Before the first, kubeadm says what it has patched, and prints a `---` with no end of line.
+  const manifests = parseManifests("CoreDNS", printed.slice(printed.indexOf("apiVersion:")));
   // Its pods come last, when all that they need is there.
   const ordered = manifests.toSorted((a, b) => Number(a.kind === "Deployment") - Number(b.kind === "Deployment"));
   await applyManifests(
