@@ -4,7 +4,8 @@ import { freeSubnets } from "./network.ts";
 import { engineProblems, inotifyProblems } from "./preflight.ts";
 
 const GIB = 2 ** 30;
-const machine = (slot) => ({ name: `demo-server-${slot}`, slot, needs: { memoryBytes: GIB, inotifyInstances: 30 } });
+const needs = { memoryBytes: GIB, inotifyInstances: 30 };
+const machine = (slot) => ({ name: `demo-server-${slot}`, slot, needs, settings: {} });
 
 const survey = ({ info, settings = {}, count = 3, ...more } = {}) => ({
   fleet: {
@@ -13,7 +14,7 @@ const survey = ({ info, settings = {}, count = 3, ...more } = {}) => ({
     machines: Array.from({ length: count }, (_, index) => machine(index + 1)),
     reservedRanges: ["10.244.0.0/16"],
   },
-  info: { OSType: "linux", CgroupVersion: "2", MemTotal: 8 * GIB, ...info },
+  info: { OSType: "linux", CgroupVersion: "2", MemTotal: 8 * GIB, NCPU: 2, ...info },
   containers: [],
   networks: [],
   ...more,
@@ -35,6 +36,8 @@ test.each([
     ["leftovers"],
   ],
   ["a subnet inside the pod range", { settings: { subnet: "10.244.7.0/24" } }, ["no-subnet"]],
+  ["limits that a node can live with", { settings: { memory: "1g", cpus: 2 }, count: 1 }, []],
+  ["limits that it cannot", { settings: { memory: "512m", cpus: 3 }, count: 1 }, ["low-memory", "docker-unsuitable"]],
   [
     "a small VM of Windows containers",
     { info: { MemTotal: 2 * GIB, OSType: "windows" } },

@@ -40,14 +40,14 @@ export class Translation {
     if (role && path.length > 1 && !Array.isArray(this.spec[role]))
       this.spec[role] = Array.from({ length: this.count(role) }, () => ({}));
     const parent = this.get(above);
-    if (typeof parent !== "object" || parent === null) this.set(above, {}, []);
+    if (typeof parent !== "object" || parent === null) this.set(above, {}, from);
     // Unlike an assignment, this takes `__proto__` for a key like any other.
     Object.defineProperty(this.get(above), key, { value, enumerable: true, writable: true, configurable: true });
-    if (from.length > 0) this.origins.set(formatPath(path), from);
+    this.origins.set(formatPath(path), from);
   }
 
   add(path: Path, item: unknown, from: Path): void {
-    if (!Array.isArray(this.get(path))) this.set(path, [], []);
+    if (!Array.isArray(this.get(path))) this.set(path, [], from);
     this.set([...path, (this.get(path) as unknown[]).length], item, from);
   }
 

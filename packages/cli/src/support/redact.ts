@@ -28,7 +28,7 @@ const WHOLE: readonly RegExp[] = [
 const NAMED: readonly RegExp[] = [
   // A flag or a variable of kubeadm's or a pod's, in YAML or JSON.
   new RegExp(
-    String.raw`(\bname"?: *"?${SECRET}"?,?\s+"?value"?: *)([|>][-+]?(?:\n {8,}.*)+|"(?:[^"\\\n]|\\.)*"|.+)`,
+    String.raw`(\bname"?: *"?${SECRET}"?,?\s*"?value"?: *)([|>][-+]?(?:\n {8,}.*)+|"(?:[^"\\\n]|\\.)*"|.+)`,
     "gi",
   ),
   new RegExp(String.raw`((?<![\w.-])${SECRET}(?:\\?": *|=))(${VALUE})`, "gi"),
