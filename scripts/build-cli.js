@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { bundleWith } from "./inline.js";
 
-const INLINED = ["@oclif/core", "nats", "parse-duration", "semver", "zod"];
+const INLINED = ["@oclif/core", "nats", "p-limit", "parse-duration", "semver", "zod"];
 
 /** @type {import("esbuild").Plugin} */
 const importApart = {

@@ -86,6 +86,7 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
 
   test("runs an image that was built and loaded, which answers on the load balancer's port", async () => {
     await build("test-app:dev", "first build");
+    user.write("test-app:dev", "a program with its image's name");
     const loads = async (...args) =>
       (await user.json("image", "load", NAME, ...args)).nodes.map(({ loaded }) => loaded.length);
     expect(await loads("test-app:dev", "--node", "agent-1")).toEqual([1]);
@@ -168,6 +169,7 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
   test("has its port and its registry again after a stop, and leaves nothing when it is deleted", async () => {
     await user.quorate("cluster", "stop", NAME, "--yes");
     expect(await docker("ps", "--quiet", "--filter", `label=quorate.cluster=${NAME}`)).toBe("");
+    expect(await user.try(["ports", NAME, "--remove", "8081"])).toMatchObject({ status: 2 });
     await user.quorate("cluster", "start", NAME);
     await awaitPage(8081, "from the registry");
     expect(await (await fetch("http://127.0.0.1:5001/v2/_catalog")).text()).toContain("pushed");

@@ -151,11 +151,12 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from kind's file", () => {
     expect(await user.quorate("doctor")).toMatch(
       /warning +leftovers: .*from-kind \(6 containers, 1 network, 4 volumes, and it is running\)/,
     );
-    expect(await user.try(["doctor", "--prune"])).toMatchObject({
+    expect(await user.json("doctor", "--prune", "--yes")).toMatchObject({ pruned: [], orphans: [{ name: NAME }] });
+    expect(await user.try(["doctor", "--prune", "--running"])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("--yes"),
     });
-    await user.onTerminal(["doctor", "--prune"], [["Go ahead", "y"]]);
+    await user.onTerminal(["doctor", "--prune", "--running"], [["Go ahead", "y"]]);
     expect(await engineContents()).toEqual(before);
   });
 });

@@ -11,7 +11,7 @@ export const nodeArg = Args.string({
   ignoreStdin: true,
 });
 
-export const DEFAULT_NAME = "default";
+export const DEFAULT_NAME = process.env.KIND_CLUSTER_NAME || "default";
 
 export const nameFlag = Flags.string({
   char: "n",
@@ -32,7 +32,7 @@ export const FILE_FLAG = {
   helpValue: "FILE",
 };
 
-const REPEATED = { multiple: true, multipleNonGreedy: true } as const;
+export const REPEATED = { multiple: true, multipleNonGreedy: true } as const;
 
 export const portFlag = (summary: string, char?: "p") =>
   Flags.string({ ...REPEATED, char, summary, helpValue: "[ADDRESS:]PORT:TARGET[@NODES]" });

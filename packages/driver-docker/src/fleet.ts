@@ -187,9 +187,8 @@ export class DockerFleet implements Fleet {
     const machine = this.machine(name);
     const [image, subnet, info] = await Promise.all([this.nodeImage(call), this.subnet(call), this.info()]);
     call.signal.throwIfAborted();
-    const address = machineAddress(subnet, machine.slot);
     const settings = settingsOf(this.fleet.settings, machine.settings);
-    const options = nodeOptions({ cluster: this.fleet.cluster, machine, settings, image, address, info });
+    const options = nodeOptions({ cluster: this.fleet.cluster, machine, settings, image, subnet, info });
     return (await this.docker.createContainer(options)).inspect();
   }
 

@@ -24,6 +24,9 @@ export const ownedBy = (cluster: Cluster): { label: string[] } => ({ label: [`${
 
 export const networkName = (cluster: Cluster): string => `quorate-${cluster.name}`;
 
+/** What the nodes call their local registry. */
+export const REGISTRY_HOST = "registry.quorate.internal";
+
 export const balancerName = (cluster: Cluster): string => `${cluster.name}-balancer`;
 export const portsName = (cluster: Cluster): string => `${cluster.name}-ports`;
 export const registryName = (cluster: Cluster): string => `${cluster.name}-registry`;

@@ -14,7 +14,8 @@ import {
 import type Docker from "dockerode";
 import { attached } from "./container.ts";
 import { type EngineInfo, hasSecurityOption, tolerate } from "./engine.ts";
-import { type Cluster, containerName, INOTIFY_LABEL, labelsOf, MACHINE_LABEL } from "./names.ts";
+import { type Cluster, containerName, INOTIFY_LABEL, labelsOf, MACHINE_LABEL, REGISTRY_HOST } from "./names.ts";
+import { machineAddress, registryAddress } from "./network.ts";
 import type { MachineSettings, Mount } from "./settings.ts";
 
 /** On these, the kubelet finds its root file system's device only through /dev/mapper. */
@@ -28,7 +29,7 @@ export interface NodeRequest {
   readonly machine: MachineRequest;
   readonly settings: MachineSettings;
   readonly image: string;
-  readonly address: string;
+  readonly subnet: string;
   readonly info: EngineInfo;
 }
 
@@ -38,7 +39,7 @@ function bindOf({ source, volume, path, readOnly, propagation, relabel }: Mount)
 }
 
 export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions {
-  const { cluster, machine, image, address, info } = request;
+  const { cluster, machine, image, subnet, info } = request;
   const { mounts = [], cpus, memory } = request.settings;
   const labels = { ...labelsOf(cluster), [MACHINE_LABEL]: machine.name };
   const fuse = { PathOnHost: "/dev/fuse", PathInContainer: "/dev/fuse", CgroupPermissions: "rwm" };
@@ -52,7 +53,7 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
     Tty: true,
     Env: ["KUBECONFIG=/etc/kubernetes/admin.conf"],
     Labels: { ...labels, [INOTIFY_LABEL]: String(machine.needs.inotifyInstances) },
-    ...attached(cluster, address, {
+    ...attached(cluster, machineAddress(subnet, machine.slot), {
       Privileged: true,
       SecurityOpt: ["seccomp=unconfined", "apparmor=unconfined"],
       CgroupnsMode: "private",
@@ -66,7 +67,7 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
       ],
       NanoCpus: cpus && Math.round(cpus * 1e9),
       Memory: memory && mebibytesIn(memory) * 2 ** 20,
-      ExtraHosts: [`${HOST_NAME}:host-gateway`],
+      ExtraHosts: [`${HOST_NAME}:host-gateway`, `${REGISTRY_HOST}:${registryAddress(subnet)}`],
       Devices: hasSecurityOption(info, "rootless") ? [fuse] : [],
       UsernsMode: hasSecurityOption(info, "userns") ? "host" : "",
       Sysctls: { "net.ipv4.ip_forward": "1" },

@@ -12,7 +12,7 @@ import type Docker from "dockerode";
 import { HAPROXY, runHaproxy, startAide, whyStopped } from "./aide.ts";
 import { attached, findContainer } from "./container.ts";
 import { tolerate } from "./engine.ts";
-import { type Cluster, DIGEST_LABEL, labelsOf, portsName, registryName } from "./names.ts";
+import { type Cluster, DIGEST_LABEL, labelsOf, portsName, REGISTRY_HOST, registryName } from "./names.ts";
 import { portsAddress, registryAddress } from "./network.ts";
 
 /** As kind's own example names it, in site/static/examples/kind-with-registry.sh. */
@@ -109,5 +109,5 @@ export async function publish(site: Site, { ports, registryPort }: PublishReques
       why,
       `Its image must serve a registry on port ${REGISTRY_PORT}, as ${REGISTRY_IMAGE} does.`,
     );
-  return { registry: { host: registryAddress(site.subnet), port: REGISTRY_PORT } };
+  return { registry: { host: REGISTRY_HOST, port: REGISTRY_PORT } };
 }

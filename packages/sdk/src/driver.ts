@@ -101,7 +101,7 @@ export interface PublishRequest {
 }
 
 export interface Published {
-  /** Where the machines reach that registry, over HTTP. */
+  /** Where the machines reach that registry, over HTTP. A name that ends in `.quorate.internal` bypasses their proxy. */
   readonly registry?: Endpoint;
 }
 

@@ -44,7 +44,7 @@ export {
 export { type ClusterConfiguration, clusterConfiguration, some } from "./spec/kubeadm.ts";
 export * from "./spec/nodes.ts";
 export * from "./spec/policies.ts";
-export { MOST_PORTS, nodesBehind, type Port, portRules } from "./spec/ports.ts";
+export { EVERY_ADDRESS, MOST_PORTS, nodesBehind, type Port, portRules } from "./spec/ports.ts";
 export { ANY_REGISTRY, type Registry } from "./spec/registries.ts";
 export { brokenRules, type Issue } from "./spec/rules.ts";
 export * from "./spec/schema.ts";

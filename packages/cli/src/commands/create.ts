@@ -30,7 +30,9 @@ export class Create extends OperationCommand {
     { description: "As in kind:", command: "quorate create cluster --name demo --config kind.yaml" },
     { description: "In the background:", command: "quorate create demo --detach && quorate wait demo" },
   ];
-  static override args = { name: optionalNameArg("The cluster's name. The default is the file's, or else `default`.") };
+  static override args = {
+    name: optionalNameArg("The cluster's name. The default is the file's, `KIND_CLUSTER_NAME`, or `default`."),
+  };
   static override flags = {
     file: Flags.string(FILE_FLAG),
     name: nameFlag,

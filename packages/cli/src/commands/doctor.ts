@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { removeFromEngine } from "@quorate/driver-docker/doctor";
+import { type EngineCluster, removeFromEngine } from "@quorate/driver-docker/doctor";
 import { within } from "@quorate/sdk/internal";
 import { EXIT } from "../command.ts";
 import { describeChecks } from "../doctor/check.ts";
@@ -10,8 +10,11 @@ import { agreeTo, tell } from "../render/terminal.ts";
 
 const REMOVE_WITHIN_MS = 4 * 60_000;
 
-async function prune({ orphans = [], settings = {} }: Report, yes: boolean): Promise<void> {
-  if (!yes) await agreeTo(`Pruning destroys ${orphans.map(describeOrphan).join(", ")}, with all data`);
+/** One that runs may well be in use, by a daemon that this one cannot see. */
+const prunable = ({ orphans = [] }: Report, running: boolean): EngineCluster[] =>
+  orphans.filter((orphan) => running || !orphan.running);
+
+async function prune({ settings = {} }: Report, orphans: readonly EngineCluster[]): Promise<void> {
   for (const orphan of orphans) {
     await within(REMOVE_WITHIN_MS, undefined, (signal) =>
       removeFromEngine(settings, orphan, { signal, progress: tell }),
@@ -31,15 +34,24 @@ export class Doctor extends ExaminingCommand {
       options: ["docker", "ssh", "vm"],
     }),
     prune: Flags.boolean({ summary: "Remove what clusters with no record have left in Docker, after asking." }),
+    running: Flags.boolean({ summary: "Prune those that still run, too.", dependsOn: ["prune"] }),
     yes: operationFlags.yes,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Doctor);
-    const before = await this.examine(args.name, flags.driver);
-    const pruned = (flags.prune && before.orphans) || [];
-    if (pruned.length > 0) await prune(before, flags.yes);
-    const { checks, orphans = [] } = pruned.length > 0 ? await this.examine(args.name, flags.driver) : before;
+    const examine = (): Promise<Report> => this.examine(args.name, flags.driver);
+    let report = await examine();
+    let pruned = flags.prune ? prunable(report, flags.running) : [];
+    if (pruned.length > 0 && !flags.yes) {
+      await agreeTo(`Pruning destroys ${pruned.map(describeOrphan).join(", ")}, with all data`);
+      // One may have been started or adopted while the question stood.
+      const agreed = pruned.map(({ id }) => id);
+      report = await examine();
+      pruned = prunable(report, flags.running).filter(({ id }) => agreed.includes(id));
+    }
+    await prune(report, pruned);
+    const { checks, orphans = [] } = pruned.length > 0 ? await examine() : report;
     const healthy = checks.every(({ state }) => state !== "failed");
     this.print({ healthy, checks, orphans, pruned }, describeChecks(checks));
     if (!healthy) process.exitCode = EXIT.failed;

@@ -1,12 +1,12 @@
 import { Flags } from "@oclif/core";
-import { type Port, refusal, type Spec } from "@quorate/sdk/internal";
+import { EVERY_ADDRESS, type Port, refusal, type Spec } from "@quorate/sdk/internal";
 import { Draft } from "../file/draft.ts";
-import { nameArg, operationFlags, portFlag } from "../flags.ts";
+import { nameArg, operationFlags, portFlag, REPEATED } from "../flags.ts";
 import { explainedBy, OperationCommand } from "../operation/command.ts";
 import { fittedTable } from "../render/table.ts";
 
 function describePorts({ name, ports = [], localRegistry }: Spec): string {
-  const rowOf = ({ address = "0.0.0.0", port, target, on = "all" }: Port): string[] => [
+  const rowOf = ({ address = EVERY_ADDRESS, port, target, on = "all" }: Port): string[] => [
     `${address}:${port}`,
     String(target),
     [on].flat().join(", "),
@@ -35,8 +35,7 @@ export class Ports extends OperationCommand {
     remove: Flags.integer({
       summary: "Withdraw this port.",
       helpValue: "PORT",
-      multiple: true,
-      multipleNonGreedy: true,
+      ...REPEATED,
     }),
     detach: operationFlags.detach,
     timeout: operationFlags.timeout,
@@ -58,7 +57,15 @@ export class Ports extends OperationCommand {
       { name: "The command", folder: ".", value, findings: [], placeOf: () => ({}) },
       { port: add },
     );
-    const request = { spec: await draft.check("any"), timeoutMs: flags.timeout };
+    const spec = await draft.check("any");
+    const { steps } = await client.request("cluster.plan", { spec }).catch(explainedBy(draft));
+    if (steps.some(({ title }) => title !== "publish ports"))
+      throw refusal(
+        "not-healthy",
+        `${args.name} has other steps to take first`,
+        `See them with \`quorate apply ${args.name} --dry-run\`, and take them, or start the cluster.`,
+      );
+    const request = { spec, timeoutMs: flags.timeout };
     await this.perform(
       args.name,
       async () => (await client.request("cluster.apply", request).catch(explainedBy(draft))).operation,

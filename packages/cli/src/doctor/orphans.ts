@@ -38,5 +38,7 @@ export const orphanCheck = (orphans: readonly EngineCluster[]): Check =>
     "leftovers",
     orphans.length > 0 ? "warning" : "ok",
     orphans.length > 0 ? `the daemon has no record of ${orphans.map(describeOrphan).join(", ")}` : "none",
-    "`quorate doctor --prune` removes them. `quorate adopt` takes one back that runs.",
+    orphans.some(({ running }) => running)
+      ? "`quorate adopt` takes one back that runs. `quorate doctor --prune --running` removes them all."
+      : "`quorate doctor --prune` removes them.",
   );

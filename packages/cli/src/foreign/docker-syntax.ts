@@ -1,7 +1,8 @@
 // Ports and volumes as `docker run` takes them, with k3d's node filters.
 import { resolve } from "node:path";
 import { MOST_PORTS, quote } from "@quorate/sdk/internal";
-import { select } from "./node-filters.ts";
+import { refuseK3sPath } from "./k3s.ts";
+import { nodesFor, select } from "./node-filters.ts";
 import { type Mapping, type Path, type Translation, unfit } from "./translation.ts";
 
 const PORTS = /^(((?<address>[^:]*):)?(?<ports>\d+(-\d+)?)?:)?(?<targets>\d+(-\d+)?)(\/(?<protocol>\w+))?$/;
@@ -49,20 +50,16 @@ function optionOf(option: string): Mapping {
 function mountIn(text: string): Mapping {
   const [source = "", path = source, options = "rw", ...more] = text.split(":");
   if (source === "" || more.length > 0) throw unfit(`${quote(text)} is not SOURCE:PATH[:OPTIONS]`);
-  if (/^(k3s-|\/(var\/lib|etc)\/rancher\/)/.test(path))
-    throw unfit(`${path} is k3s's own, and nothing here reads it`, K3S_PATHS);
+  refuseK3sPath(path);
   const from = /^[./~]|\//.test(source)
     ? { source: source.startsWith("~") ? source : resolve(source) }
     : { volume: source };
   return Object.assign({ ...from, path }, ...options.split(",").map(optionOf));
 }
 
-export const K3S_PATHS =
-  "List manifests under `manifests`, and mirrors under `registries`. On kindest/node, volumes are in /var/local-path-provisioner.";
-
 export function addVolume(to: Translation, text: string, filters: readonly string[] | undefined, from: Path): void {
   to.attempt(from, () => {
-    const { nodes, group } = select(to, filters);
+    const { nodes, group } = nodesFor(to, filters, from);
     const places = group === "all" ? [["driver"]] : nodes.map((node) => [...node, "machine"]);
     const mount = mountIn(text);
     for (const place of places) to.add([...place, "mounts"], { ...mount }, from);

@@ -1,9 +1,9 @@
 import { noteApiAddress } from "./api-address.ts";
-import { addPort, addVolume, K3S_PATHS } from "./docker-syntax.ts";
+import { addPort, addVolume } from "./docker-syntax.ts";
 import { addRegistries } from "./k3d-registries.ts";
 import type { K3dFile } from "./k3d-schema.ts";
-import { refuseK3sArgument } from "./k3s.ts";
-import { select } from "./node-filters.ts";
+import { refuseK3sArgument, refuseK3sPath } from "./k3s.ts";
+import { nodesFor, select } from "./node-filters.ts";
 import { pairIn, ROLES, type Translation, unfit } from "./translation.ts";
 
 type Unhonoured = readonly [path: string, how: "note" | "refuse", why: string, hint?: string];
@@ -83,7 +83,7 @@ function setNodes({ options: { k3s, runtime } = {} }: K3dFile, to: Translation):
   for (const [index, { label, nodeFilters }] of (k3s?.nodeLabels ?? []).entries()) {
     const [from, [key, value]] = [["options", "k3s", "nodeLabels", index], pairIn(label)];
     to.attempt(from, () => {
-      for (const node of select(to, nodeFilters).nodes) to.set([...node, "labels", key], value, from);
+      for (const node of nodesFor(to, nodeFilters, from).nodes) to.set([...node, "labels", key], value, from);
     });
   }
 }
@@ -99,8 +99,7 @@ function addFile(
       throw unfit("Quorate stores no file's content", "Save it beside this file, and name it in `source`.");
     if (/^(k3s-manifests(-custom)?|\/var\/lib\/rancher\/k3s\/server\/manifests)\//.test(destination))
       return to.add(["manifests"], source, from);
-    if (!/^\/(?!(var\/lib|etc)\/rancher\/)/.test(destination))
-      throw unfit(`${destination} is k3s's own, and nothing here reads it`, K3S_PATHS);
+    refuseK3sPath(destination);
     const { group } = select(to, nodeFilters);
     if (!group)
       to.note([...from, "nodeFilters"], "every node gets it: a file goes to the servers, to the agents or to all");
@@ -129,7 +128,7 @@ export function fromK3d(file: K3dFile, to: Translation, counts: Counts): void {
     const count = counts[role] ?? file[role] ?? to.count(role);
     to.set([role], count, [role]);
     // A list would hide a count that is none.
-    if (String(to.count(role)) !== String(count).trim()) return;
+    if (to.count(role) !== Number(count)) return;
   }
   to.allowEven(["servers"]);
   setNodes(file, to);

@@ -1,6 +1,6 @@
-// What stands here for each of k3s's arguments.
+// What stands here for k3s's arguments and paths.
 import { quote } from "@quorate/sdk/internal";
-import { type Path, pairIn, type Translation } from "./translation.ts";
+import { type Path, pairIn, type Translation, unfit } from "./translation.ts";
 
 const flagOf = (component: string, value: string): string => {
   const [name, its] = pairIn(value.replace(/^-+/, ""));
@@ -12,7 +12,9 @@ const EQUIVALENTS: Readonly<Record<string, (value: string) => string>> = {
   disable: (part) =>
     part.includes("coredns")
       ? "Use `kubeadm.clusterConfiguration.dns.disabled`."
-      : "Remove it: Quorate installs no Traefik, ServiceLB or metrics server.",
+      : part.includes("local-storage")
+        ? "Remove it, and delete the StorageClass `standard` once the cluster is made."
+        : "Remove it: Quorate installs no Traefik, ServiceLB or metrics server.",
   "disable-kube-proxy": use("kubeadm.clusterConfiguration.proxy.disabled"),
   "disable-network-policy": () => "Remove it: Quorate's pod network enforces no policies.",
   "flannel-backend": (backend) =>
@@ -36,6 +38,14 @@ const EQUIVALENTS: Readonly<Record<string, (value: string) => string>> = {
   "kubelet-arg": use("kubeadm.kubeletConfiguration"),
   "kube-proxy-arg": use("kubeadm.kubeProxyConfiguration"),
 };
+
+export function refuseK3sPath(path: string): void {
+  if (/^(k3s-|\/(var\/lib|etc)\/rancher\/)/.test(path))
+    throw unfit(
+      `${path} is k3s's own, and nothing here reads it`,
+      "List manifests under `manifests`, and mirrors under `registries`. On kindest/node, volumes are in /var/local-path-provisioner.",
+    );
+}
 
 /** Its value is not quoted, since it may be a token. */
 export function refuseK3sArgument(to: Translation, argument: string, from: Path): void {

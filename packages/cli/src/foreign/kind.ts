@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { noteApiAddress } from "./api-address.ts";
 import { noRandomPort, onlyTcp } from "./docker-syntax.ts";
-import { addContainerdPatch, addKubeadmPatch, CLUSTER, KUBE_PROXY, KUBELET, setFlags } from "./kind-patches.ts";
+import { addContainerdPatch } from "./kind-containerd.ts";
+import { addKubeadmPatch, CLUSTER, KUBE_PROXY, KUBELET, setFlags } from "./kind-kubeadm.ts";
 import type { KindFile, KindNode } from "./kind-schema.ts";
 import { type NodePath, type Path, ROLES, type Translation } from "./translation.ts";
 

@@ -2,8 +2,10 @@
 import type { Registry } from "@quorate/sdk/internal";
 import type { Path, Translation } from "./translation.ts";
 
+const registriesIn = (to: Translation): Registry[] => (to.get(["registries"]) ?? []) as Registry[];
+
 function setFor(to: Translation, host: string, key: keyof Registry, value: unknown, from: Path): void {
-  const indexOf = (): number => ((to.get(["registries"]) ?? []) as Registry[]).findIndex((each) => each.host === host);
+  const indexOf = (): number => registriesIn(to).findIndex((each) => each.host === host);
   if (indexOf() === -1) to.add(["registries"], { host }, from);
   to.set(["registries", indexOf(), key], value, from);
 }
@@ -22,4 +24,30 @@ export function addRegistrySetting(to: Translation, keys: readonly string[], val
       "Use `username` and `passwordFile` under `registries`.",
     );
   else to.refuse(from, `${keys.join(".")} has no equivalent`, "`registries` takes mirrors, a CA and credentials.");
+}
+
+/** Once all are known: those that would not work as they do for the other tool. */
+export function checkMirrors(to: Translation): void {
+  const all = registriesIn(to);
+  for (const [index, { host, mirrors }] of all.entries()) {
+    const from = to.originOf(["registries", index, "mirrors"]) ?? [];
+    const urls = [mirrors ?? []].flat().flatMap((url) => (URL.canParse(url) ? new URL(url) : []));
+    for (const url of urls) {
+      if (/^(kind-|k3d-|host\.k3d\.internal$)/.test(url.hostname))
+        to.note(
+          from,
+          `the nodes do not know the name ${url.hostname}`,
+          "Use --local-registry PORT, or host.quorate.internal, or `docker network connect quorate-NAME CONTAINER`.",
+        );
+      if (
+        url.protocol === "https:" &&
+        all.some((other) => other.insecure && other.host === url.host && other.host !== host)
+      )
+        to.refuse(
+          from,
+          `the mirror ${url.host} has no TLS settings of its own here`,
+          `Give ${host} a \`caFile\` or \`insecure\` under \`registries\`, which holds for its mirrors too.`,
+        );
+    }
+  }
 }

@@ -1,10 +1,10 @@
 // k3d's way to name nodes: `agent:0`, `server:*`, `agents:0,2`, `agent:1-`, `all` and `loadbalancer`. It counts from 0.
 import { quote } from "@quorate/sdk/internal";
-import { type NodePath, ROLES, type Translation, unfit } from "./translation.ts";
+import { type NodePath, type Path, ROLES, type Translation, unfit } from "./translation.ts";
 
 const FILTER = /^(?<group>servers?|agents?|loadbalancer|all)(:(?<subset>\d+(,\d+)*,?|\d*-\d*|\*))?(:(proxy|direct))?$/;
 
-/** A whole group also has the nodes that it gains later. */
+/** `group` is there when the filters name a whole one. */
 export type Selection = { readonly nodes: readonly NodePath[]; readonly group?: "all" | NodePath[0] };
 
 function indexesIn(subset: string, count: number): number[] {
@@ -42,6 +42,13 @@ export function select(to: Translation, filters: readonly string[] = [], forPort
   const groups = new Set(all.map(({ group }) => group));
   if (groups.has("all") || ROLES.every((role) => groups.has(role))) return { nodes, group: "all" };
   return { nodes, group: groups.size === 1 ? all[0]?.group : undefined };
+}
+
+/** For a setting that is kept with each node, and so is lost where there is none. */
+export function nodesFor(to: Translation, filters: readonly string[] | undefined, from: Path): Selection {
+  const selection = select(to, filters);
+  if (selection.nodes.length === 0) to.note(from, "is left out, since its filter matches no node");
+  return selection;
 }
 
 /** Of a flag: `VALUE@FILTER;FILTER`. An `\@` is part of the value. */

@@ -159,6 +159,7 @@ options:
     ["between document markers", `---\n${FILE}---\n`],
     ["as JSON", JSON.stringify(parse(FILE))],
     ["with quoted numbers", FILE.replace(/: (\d)$/gm, ': "$1"')],
+    ["with padded numbers", FILE.replace(/: (\d)$/gm, ': "0$1"')],
     ["with an anchor", FILE.replace("metadata:\n  name: demo", "metadata: {<<: &base {name: demo}}")],
     ["with empty keys", `${FILE}registries:\nenv:\n`],
   ])("is read %s", async (_how, content) => {
@@ -174,11 +175,22 @@ options:
     ["options: {k3s: {extraArgs: [{arg: --tls-san=a}]}}", /extraArgs\[0\]: "--tls-san" is for k3s.*`api.sans`/],
     ["options: {k3s: {extraArgs: [{arg: --token hunter2}]}}", /^(?!.*hunter2).*"--token"/],
     ["ports: [{port: '1:2', nodeFilters: ['agent:0']}]", /names a node that is not there/],
+    [
+      `registries: {config: "mirrors: {docker.io: {endpoint: ['https://m.test']}}\\nconfigs: {m.test: {tls: {insecure_skip_verify: true}}}"}`,
+      /^3 registries.config: the mirror m.test .*Give docker.io/,
+    ],
     ["servers: many\nagents: 1", /^3 servers: must be a whole number/],
     ["agents: 1e9", /^3 agents: must be a whole number/],
     ["volumes: [{volume: '/a:/var/lib/rancher/k3s/storage'}]", /is k3s's own/],
   ])("is refused for %s", async (more, fault) => {
     expect(await faultsOf(K3D + more)).toEqual([expect.stringMatching(fault)]);
+  });
+
+  test.each([
+    ["volumes: [{volume: '/a:/b', nodeFilters: ['agent:*']}]", /matches no node/],
+    [`registries: {config: "mirrors:\\n  r.test: {endpoint: ['http://k3d-r:5000']}"}`, /do not know the name k3d-r/],
+  ])("gets a note for %s", async (more, note) => {
+    expect((await read(K3D + more)).notes).toMatchObject([{ line: 3, message: expect.stringMatching(note) }]);
   });
 
   test("is refused in an earlier version, with the way to this one", async () => {

@@ -7,6 +7,7 @@ import { type Counts, fromK3d } from "./k3d.ts";
 import { k3dSchema } from "./k3d-schema.ts";
 import { fromKind } from "./kind.ts";
 import { kindSchema } from "./kind-schema.ts";
+import { checkMirrors } from "./mirrors.ts";
 import { Translation } from "./translation.ts";
 
 export function translate(tool: "kind" | "k3d", name: string, file: ParsedFile, counts: Counts): ParsedFile {
@@ -29,6 +30,7 @@ export function translate(tool: "kind" | "k3d", name: string, file: ParsedFile, 
   const to = new Translation({ apiVersion: "quorate/v1", name: DEFAULT_NAME });
   if (tool === "kind") fromKind(read(kindSchema), to);
   else fromK3d(read(k3dSchema), to, counts);
+  checkMirrors(to);
   return {
     value: to.spec,
     findings: [...file.findings, ...located(to.faults)],

@@ -1,7 +1,6 @@
 // Where images come from: an archive, or the Docker engine of this shell.
 import { execFile } from "node:child_process";
 import { statSync } from "node:fs";
-import { join } from "node:path";
 import { promisify } from "node:util";
 import { errnoOf, fatalLine, messageOf, quote, refusal } from "@quorate/sdk/internal";
 import { imagesIn } from "./archive.ts";
@@ -13,10 +12,11 @@ export interface Source {
   archive(): Promise<string>;
 }
 
-async function docker(what: string, ...args: string[]): Promise<string> {
+async function docker(what: string, args: string[], signal: AbortSignal): Promise<string> {
   try {
-    return (await promisify(execFile)("docker", args)).stdout.trim();
+    return (await promisify(execFile)("docker", args, { signal })).stdout.trim();
   } catch (error) {
+    signal.throwIfAborted();
     const said =
       errnoOf(error) === "ENOENT"
         ? "there is no `docker` on PATH"
@@ -29,8 +29,8 @@ async function docker(what: string, ...args: string[]): Promise<string> {
   }
 }
 
-async function fromEngine(name: string, path: string): Promise<Source> {
-  const id = await docker(name, "image", "inspect", "--format", "{{.Id}}", "--", name);
+async function fromEngine(name: string, path: string, signal: AbortSignal): Promise<Source> {
+  const id = await docker(name, ["image", "inspect", "--format", "{{.Id}}", "--", name], signal);
   if (
     name.includes("@") ||
     (id.replace("sha256:", "").startsWith(name.replace("sha256:", "")) && /^(sha256:)?[0-9a-f]{8,}$/.test(name))
@@ -38,17 +38,22 @@ async function fromEngine(name: string, path: string): Promise<Source> {
     throw refusal("usage", `${quote(name)} has no tag for a pod to ask for`, "Give it one with `docker tag`.");
   let saved: Promise<string> | undefined;
   // With no tag, Docker would save every tag.
-  const save = (): Promise<string> => docker(name, "save", "--output", path, "--", fullName(name)).then(() => path);
+  const save = (): Promise<string> =>
+    docker(name, ["save", "--output", path, "--", fullName(name)], signal).then(() => path);
   return {
     images: [{ name: fullName(name), id: `sha256:${id.replace("sha256:", "")}` }],
     archive: () => (saved ??= save()),
   };
 }
 
-/** `scratch` is a folder for archives. */
-export async function sourceOf(given: string, scratch: string, index: number): Promise<Source> {
-  if (statSync(given, { throwIfNoEntry: false })?.isFile())
-    return { images: await imagesIn(given), archive: async () => given };
-  if (/^[./~]|\.(tar|tgz|tar\.gz)$/.test(given)) throw refusal("unreadable-file", `There is no file ${given}`);
-  return fromEngine(given, join(scratch, `${index}.tar`));
+/** An image is saved at `path`. */
+export async function sourceOf(given: string, path: string, signal: AbortSignal): Promise<Source> {
+  const isPath = /^[./~]|\.(tar|tgz|tar\.gz)$/.test(given);
+  if (statSync(given, { throwIfNoEntry: false })?.isFile()) {
+    // A program often has the name of its image.
+    const images = await imagesIn(given).catch((error: unknown) => (isPath ? Promise.reject(error) : undefined));
+    if (images) return { images, archive: async () => given };
+  }
+  if (isPath) throw refusal("unreadable-file", `There is no file ${given}`);
+  return fromEngine(given, path, signal);
 }

@@ -1,4 +1,4 @@
-import { abortable, type Command, type ExecResult, type Fleet, nodesOf } from "@quorate/sdk/internal";
+import { abortable, type Command, type ExecResult, type Fleet, nodesOf, within } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { canAsk } from "../render/terminal.ts";
 
@@ -6,6 +6,7 @@ import { canAsk } from "../render/terminal.ts";
 export type Machines = Pick<Fleet, "exec">;
 
 export const NODES_AT_ONCE = 16;
+const ANSWER_WITHIN_MS = 60_000;
 
 /** A command that runs something on a cluster's machines. */
 export abstract class NodeCommand extends QuorateCommand {
@@ -19,7 +20,9 @@ export abstract class NodeCommand extends QuorateCommand {
     const client = await this.daemon();
     const node = given ?? (await this.nodeNames(name))[0] ?? "";
     const credentials = await this.credentials(name);
-    await (canAsk() ? credentials.using(() => client.exec(name, node, { argv: ["true"] })) : credentials.send());
+    const probe = (): Promise<ExecResult> =>
+      within(ANSWER_WITHIN_MS, undefined, (signal) => abortable(client.exec(name, node, { argv: ["true"] }), signal));
+    await (canAsk() ? credentials.using(probe) : credentials.send());
     return (command) => client.exec(name, node, command);
   }
 

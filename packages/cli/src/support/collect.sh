@@ -9,7 +9,7 @@ part() {
 }
 
 part system.txt bash -c 'uname -a; date -u; uptime; cat /etc/os-release; head -n 3 /proc/meminfo; cat /proc/swaps
-  df -h / /var; stat -fc "cgroups: %T" /sys/fs/cgroup; grep -r . /proc/sys/fs/inotify /etc/quorate/marks
+  df -h / /var; stat -fc "cgroups: %T" /sys/fs/cgroup; grep -r . /proc/sys/fs/inotify; ls -l /etc/quorate/marks
   systemctl --no-pager --failed; kubelet --version; containerd --version'
 part network.txt bash -c 'ip -brief address; ip route; cat /etc/hosts /etc/resolv.conf'
 part containers.txt bash -c 'ctr -n k8s.io tasks list; ctr -n k8s.io containers list; ctr -n k8s.io images list -q'

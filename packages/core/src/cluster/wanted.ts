@@ -1,4 +1,5 @@
 // From the spec that a client sent to the one that a cluster should have.
+import { isDeepStrictEqual } from "node:util";
 import {
   countOf,
   DEFAULT_DRIVER,
@@ -20,15 +21,26 @@ export const withDefaults = (spec: Spec): FullSpec => ({
   agents: spec.agents ?? 0,
 });
 
+/** The settings that all of these nodes have. One with a name of its own is no model for others. */
+function sharedBy(cluster: string, role: Role, nodes: Exclude<FullSpec["servers"], number>): object {
+  const [first = {}] = nodes;
+  const plain = nodes.every(({ name }, index) => !name || name === defaultNodeName(cluster, role, index));
+  const shared = (["machine", "labels", "taints"] as const).filter(
+    (key) => plain && first[key] && nodes.every((node) => isDeepStrictEqual(node[key], first[key])),
+  );
+  return Object.fromEntries(shared.map((key) => [key, first[key]]));
+}
+
 /** A list keeps its nodes' names and settings when a count resizes it. */
 export function resized(spec: FullSpec, role: Role, count: number): FullSpec["servers"] {
   const nodes = role === "server" ? spec.servers : spec.agents;
   if (!Array.isArray(nodes)) return count;
   const taken = new Set(nodesOf(spec).map(({ name }) => name));
   const list = nodes.slice(0, count);
+  const shared = sharedBy(spec.name, role, nodes);
   for (let index = list.length; list.length < count; index++) {
     const name = defaultNodeName(spec.name, role, index);
-    if (!taken.has(name)) list.push({ name });
+    if (!taken.has(name)) list.push({ ...shared, name });
   }
   return list;
 }

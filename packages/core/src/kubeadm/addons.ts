@@ -8,8 +8,9 @@ import { lastError } from "../machine/components.ts";
 import type { Session } from "../machine/session.ts";
 import { look } from "../machine/shell.ts";
 import { TOKEN_DESCRIPTION } from "./config.ts";
-import { hostAddressOn, installStorage, withHostZone } from "./image-extras.ts";
+import { hostAddressOn, withHostZone } from "./host-name.ts";
 import { CONFIG } from "./paths.ts";
+import { installStorage } from "./storage.ts";
 
 const SECRETS = "/api/v1/namespaces/kube-system/secrets";
 

@@ -1,5 +1,5 @@
 // What each node remembers of the record, so that `adopt` can make that again. It holds no key.
-import { type FullSpec, type MachineFile, parseJson, type Role, refusal, token, z } from "@quorate/sdk/internal";
+import { type FullSpec, type MachineFile, parseJson, refusal, token, z } from "@quorate/sdk/internal";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import { asItIs, clusterSchema } from "../store/record-schema.ts";
 
@@ -14,7 +14,7 @@ export interface Note {
   readonly id: string;
   readonly name: string;
   readonly writtenAt: string;
-  readonly node: { readonly name: string; readonly role: Role; readonly slot: number; readonly handBuilt?: boolean };
+  readonly node: Pick<ClusterNode, "name" | "role" | "slot" | "handBuilt" | "machine">;
   /** Only servers have this. */
   readonly cluster?: Pick<ClusterRecord, Kept> & { readonly spec: Pick<FullSpec, Settled> };
 }
@@ -41,13 +41,14 @@ function clusterPart(record: ClusterRecord): Note["cluster"] {
   return { createdAt, localPort, endpoint, formerHost, shortcut, reissues, platform, handBuilt, spec };
 }
 
-export function noteFor(record: ClusterRecord, { name, role, slot, handBuilt }: ClusterNode): MachineFile {
+export function noteFor(record: ClusterRecord, { name, role, slot, handBuilt, machine }: ClusterNode): MachineFile {
   const note: Note = {
     version: NOTE_VERSION,
     id: record.id,
     name: record.name,
     writtenAt: new Date().toISOString(),
-    node: { name, role, slot, handBuilt },
+    // The way to a borrowed host is the file's to say.
+    node: { name, role, slot, handBuilt, machine: record.borrowed ? undefined : machine },
     cluster: role === "server" ? clusterPart(record) : undefined,
   };
   return { path: NOTE, content: JSON.stringify(note, null, 2), mode: 0o600 };

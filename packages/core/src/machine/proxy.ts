@@ -13,6 +13,7 @@ export async function setProxy(session: Session, node: string, call: Call): Prom
     network.podCIDR,
     network.serviceCIDR,
     ".svc",
+    ".quorate.internal",
     `.${network.domain}`,
     ...noProxy,
   ];

@@ -37,7 +37,7 @@ function credentialFiles(registries: readonly ReadRegistry[]): MachineFile[] {
   return auths.length > 0 ? [{ path: `${FOLDER}/config.json`, content, mode: 0o600 }] : [];
 }
 
-export const registryFiles = (registries: readonly ReadRegistry[]): MachineFile[] => [
+const registryFiles = (registries: readonly ReadRegistry[]): MachineFile[] => [
   ...registries.flatMap(hostFiles),
   ...credentialFiles(registries),
 ];

@@ -48,3 +48,6 @@ export async function readFacts(session: Session, machine: string, call: Call): 
   const { "etcd-logs": logs, ...marks } = Object.fromEntries(fieldsOf(output));
   return { marks, etcdData: Number(logs) > 0 };
 }
+
+export const readIfThere = (session: Session, node: string, path: string, call: Call): Promise<string> =>
+  look(session, node, script(`Reading ${path}`, '[[ ! -f $1 ]] || cat "$1"', path), call);

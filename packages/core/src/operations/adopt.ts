@@ -13,6 +13,7 @@ import type { Session } from "../machine/session.ts";
 import { change, script } from "../machine/shell.ts";
 import { describeChanges } from "../plan/changes.ts";
 import { Graph, type Step } from "../plan/graph.ts";
+import { NO_REGISTRIES } from "../plan/planning.ts";
 import { type Adoption, recordOf } from "./adoptee.ts";
 import { type Assessment, assessed } from "./assessment.ts";
 import { discover } from "./discovery.ts";
@@ -47,6 +48,9 @@ function assertEveryVoter(record: ClusterRecord, observed: Observed): void {
     );
 }
 
+const hasRegistries = ({ nodes }: Observed): boolean =>
+  [...nodes.values()].some(({ facts }) => (facts?.marks.registries ?? NO_REGISTRIES) !== NO_REGISTRIES);
+
 function findingsOn(record: ClusterRecord, observed: Observed, file: Spec): string[] {
   const { name, spec, roll } = record;
   const wanted = overStored(file, spec, record.handBuilt !== undefined);
@@ -61,6 +65,9 @@ function findingsOn(record: ClusterRecord, observed: Observed, file: Spec): stri
     ...only(has, lists).map((node) => `${node} is not in the file. ${apply} would remove it.`),
     ...strangeNodes(observed).map((node) => `The Node ${node.name} is not in the file, and is left alone.`),
     ...strangeMembers(observed).map((member) => `etcd's member ${describeMember(member)} has no machine.`),
+    ...(hasRegistries(observed) && !file.registries && !file.localRegistry
+      ? [`The nodes have registries that the file does not list. ${apply} and \`quorate scale\` would remove them.`]
+      : []),
     ...(nextEndpoint(record) ? [`It has no stable endpoint. ${apply} gives it one.`] : []),
     ...(roll?.takesOver
       ? [

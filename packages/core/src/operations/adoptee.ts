@@ -68,9 +68,9 @@ function listOf({ spec }: ClusterRecord, members: readonly Exhibit[], role: Role
   const nodes = members
     .filter((member) => roleOf(member) === role)
     .sort((a, b) => a.machine.name.localeCompare(b.machine.name, "en", { numeric: true }))
-    .map(({ machine: { name } }) => {
+    .map(({ machine: { name }, note }) => {
       const { role: _role, ...settings } = listed.get(name) ?? {};
-      return { ...settings, name } as ListedNode;
+      return { ...(note?.node.machine && { machine: note.node.machine }), ...settings, name } as ListedNode;
     });
   const plain = nodes.every(
     (node, index) => node.name === defaultNodeName(spec.name, role, index) && Object.keys(node).length === 1,

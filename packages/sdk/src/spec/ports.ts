@@ -8,6 +8,7 @@ import type { Spec } from "./schema.ts";
 import { ipv4, nodeName, portNumber } from "./values.ts";
 
 export const MOST_PORTS = 200;
+export const EVERY_ADDRESS = "0.0.0.0";
 
 const portFields = z.strictObject({
   port: portNumber.describe("The port on the engine's machine."),

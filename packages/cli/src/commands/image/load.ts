@@ -5,7 +5,7 @@ import { Args, Flags } from "@oclif/core";
 import { problem, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { EXIT } from "../../command.ts";
-import { durationFlag, nameArg } from "../../flags.ts";
+import { durationFlag, nameArg, REPEATED } from "../../flags.ts";
 import { type Loading, loadOnto } from "../../image/load.ts";
 import { sourceOf } from "../../image/sources.ts";
 import { NODES_AT_ONCE, NodeCommand } from "../../node/command.ts";
@@ -47,8 +47,7 @@ export class ImageLoad extends NodeCommand {
     node: Flags.string({
       summary: "Only this node. Repeat it for each.",
       helpValue: "NODE",
-      multiple: true,
-      multipleNonGreedy: true,
+      ...REPEATED,
       delimiter: ",",
     }),
     timeout: durationFlag({ summary: "Fail after this long. The default is an hour." }),
@@ -62,11 +61,11 @@ export class ImageLoad extends NodeCommand {
       .once("exit", () => rmSync(scratch, { recursive: true, force: true }))
       .once("SIGINT", () => process.exit(EXIT.interrupted));
     const given = [...new Set(argv.slice(1).map(String))];
-    const sources = await Promise.all(given.map((each, index) => sourceOf(each, scratch, index)));
     const machines = await this.machines(args.name);
-    const nodes = await within(flags.timeout ?? WITHIN_MS, undefined, (signal) =>
-      pLimit(NODES_AT_ONCE).map(names, (node) => loadOnto(machines, node, sources, { signal, progress: tell })),
-    );
+    const nodes = await within(flags.timeout ?? WITHIN_MS, undefined, async (signal) => {
+      const sources = await Promise.all(given.map((each, at) => sourceOf(each, join(scratch, `${at}.tar`), signal)));
+      return pLimit(NODES_AT_ONCE).map(names, (node) => loadOnto(machines, node, sources, { signal, progress: tell }));
+    });
     const findings = nodes.flatMap(({ node, error }) => (error ? { path: node, message: error } : []));
     if (findings.length === 0) return this.print({ nodes }, describeLoadings(nodes));
     if (!this.json) this.print(undefined, describeLoadings(nodes));

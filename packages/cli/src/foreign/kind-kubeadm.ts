@@ -1,8 +1,6 @@
-// kind's patches, as Quorate's keys.
+// kind's patches of kubeadm's configuration, as Quorate's keys.
 import { isMapping, quote } from "@quorate/sdk/internal";
-import { parse as parseToml } from "smol-toml";
-import { leavesOf, mappingIn } from "./fields.ts";
-import { addRegistrySetting } from "./mirrors.ts";
+import { mappingIn } from "./fields.ts";
 import { type Mapping, type NodePath, type Path, pairIn, type Translation, unfit } from "./translation.ts";
 
 export const CLUSTER = ["kubeadm", "clusterConfiguration"];
@@ -99,32 +97,5 @@ export function addKubeadmPatch(to: Translation, source: string, nodes: readonly
     else if (kind === "KubeletConfiguration") to.merge(KUBELET, patch, from);
     else if (kind === "KubeProxyConfiguration") to.merge(KUBE_PROXY, patch, from);
     else for (const node of readers) patchNode(to, node, patch, from);
-  });
-}
-
-function tomlIn(source: string): unknown {
-  try {
-    return structuredClone(parseToml(source));
-  } catch (error) {
-    // The lines after the first quote it, and it may hold a password.
-    throw unfit(`is not TOML: ${(error as Error).message.split("\n")[0]}`);
-  }
-}
-
-export function addContainerdPatch(to: Translation, source: string, from: Path): void {
-  to.attempt(from, () => {
-    for (const [keys, value] of leavesOf(tomlIn(source))) {
-      const [top, , section, ...rest] = keys;
-      if (top === "version") continue;
-      if (section !== "registry")
-        to.refuse(
-          from,
-          `${keys.join(".")} cannot be set: of containerd's settings, Quorate takes only registries`,
-          "Build a node image that has it.",
-        );
-      else if (rest[0] === "config_path" && value === "/etc/containerd/certs.d")
-        to.note(from, "is not needed, since nodes read /etc/containerd/certs.d anyway");
-      else addRegistrySetting(to, rest, value, from);
-    }
   });
 }

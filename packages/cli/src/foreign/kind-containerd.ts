@@ -1,0 +1,36 @@
+// kind's patches of containerd's settings, of which Quorate takes the registries.
+import { parse as parseToml } from "smol-toml";
+import { leavesOf } from "./fields.ts";
+import { addRegistrySetting } from "./mirrors.ts";
+import { type Path, type Translation, unfit } from "./translation.ts";
+
+function tomlIn(source: string): unknown {
+  try {
+    return structuredClone(parseToml(source));
+  } catch (error) {
+    // The lines after the first quote it, and it may hold a password.
+    throw unfit(`is not TOML: ${(error as Error).message.split("\n")[0]}`);
+  }
+}
+
+export function addContainerdPatch(to: Translation, source: string, from: Path): void {
+  to.attempt(from, () => {
+    for (const [keys, value] of leavesOf(tomlIn(source))) {
+      const [top, , section, ...rest] = keys;
+      if (top === "version") continue;
+      if (section !== "registry")
+        to.refuse(
+          from,
+          `${keys.join(".")} cannot be set: of containerd's settings, Quorate takes only registries`,
+          "Build a node image that has it.",
+        );
+      else if (rest[0] === "config_path" && value === "/etc/containerd/certs.d")
+        to.note(
+          from,
+          "is not needed, since nodes read /etc/containerd/certs.d anyway",
+          "For a registry of your own, add --local-registry PORT.",
+        );
+      else addRegistrySetting(to, rest, value, from);
+    }
+  });
+}
