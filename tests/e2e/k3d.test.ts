@@ -102,6 +102,9 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
     const archive = user.write("app.tar.gz", gzipSync(readFileSync(`${user.folder}/app.tar`)));
     expect(await loads(archive)).toEqual([1, 1, 1, 1, 1]);
     expect(await loads("app.tar", "test-app:dev")).toEqual([0, 0, 0, 0, 0]);
+    await user.kubectl("delete", "pod", "app");
+    await runPod(user, "app", onPort("test-app:dev", 80), { nodeSelector: { tier: "web" } });
+    await awaitPage(8080, "second build");
     expect(await user.try(["image", "load", NAME, "test-absent"])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("No such image"),
@@ -120,7 +123,7 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
     await once(taken, "listening");
     const refused = await user.try(["ports", NAME, "--add", "8082:81"]).finally(() => taken.close());
     expect(refused).toMatchObject({ status: 2, stderr: expect.stringContaining("8082 is in use") });
-    expect(await pageAt(8080)).toBe("first build");
+    expect(await pageAt(8080)).toBe("second build");
 
     const balancer = () => docker("inspect", "--format", "{{.State.StartedAt}}", `${NAME}-balancer`);
     const started = await balancer();

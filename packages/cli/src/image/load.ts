@@ -1,7 +1,8 @@
 import { bash, type Call, CTR, messageOf, run } from "@quorate/sdk/internal";
 import type { Machines } from "../node/command.ts";
 import { readArchive } from "./archive.ts";
-import { lackedBy } from "./names.ts";
+import digestsScript from "./digests.sh";
+import type { Image } from "./names.ts";
 import type { Source } from "./sources.ts";
 
 export interface Loading {
@@ -12,6 +13,12 @@ export interface Loading {
   error?: string;
 }
 
+async function lackedBy(machines: Machines, node: string, images: readonly Image[], call: Call): Promise<Image[]> {
+  const argv = bash(CTR + digestsScript, ...images.map(({ name }) => name));
+  const lines = String(await run(machines, node, { purpose: "Listing images", argv }, call)).split("\n");
+  return images.filter(({ name, id }) => !lines.some((line) => line.startsWith(`${name} `) && line.includes(id)));
+}
+
 export async function loadOnto(
   machines: Machines,
   node: string,
@@ -20,11 +27,8 @@ export async function loadOnto(
 ): Promise<Loading> {
   const result: Loading = { node, loaded: [], skipped: [] };
   try {
-    const listing = String(
-      await run(machines, node, { purpose: "Listing images", argv: bash(`${CTR}ctr images list`) }, call),
-    );
     for (const { images, archive } of sources) {
-      const lacked = lackedBy(listing, images);
+      const lacked = await lackedBy(machines, node, images, call);
       if (lacked.length > 0) {
         const input = await readArchive(await archive());
         const argv = bash(`${CTR}ctr images import -`);

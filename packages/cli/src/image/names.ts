@@ -13,14 +13,3 @@ export function fullName(name: string): string {
   const library = host === "docker.io" && !path.includes("/") ? "library/" : "";
   return `${host}/${library}${path}${/[:@]/.test(path) ? "" : ":latest"}`;
 }
-
-/** `listing` is what `ctr images list` prints. The kubelet's plugin lists each image again under its configuration's digest. */
-export function lackedBy(listing: string, images: readonly Image[]): Image[] {
-  const targets = new Map(
-    listing
-      .split("\n")
-      .map((line) => line.split(/\s+/))
-      .map(([name, , target]) => [name, target]),
-  );
-  return images.filter(({ name, id }) => !targets.has(name) || ![id, targets.get(id)].includes(targets.get(name)));
-}
