@@ -9,10 +9,9 @@ import {
   type ServedDriver,
   serveDriver,
 } from "@quorate/sdk/internal";
-import { type HostOrders, type HostReport, REPORT_MARK } from "./host-orders.ts";
+import { type HostOrders, type HostReport, lineOf } from "./host-orders.ts";
 
-const report = (what: HostReport, then?: () => void): boolean =>
-  process.stdout.write(`\n${REPORT_MARK}${JSON.stringify(what)}\n`, then);
+const report = (what: HostReport, then?: () => void): boolean => process.stdout.write(`\n${lineOf(what)}\n`, then);
 const fail = (error: unknown): boolean => report({ error: problemOf(error) }, () => process.exit(1));
 
 async function serve({ name, source, home, ...options }: HostOrders): Promise<ServedDriver> {

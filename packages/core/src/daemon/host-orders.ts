@@ -1,5 +1,5 @@
 // What the daemon and a plug-in's process tell each other, over its standard streams.
-import type { BusAddress, Problem } from "@quorate/sdk/internal";
+import { type BusAddress, isMapping, type Problem, parseJson, problemOf } from "@quorate/sdk/internal";
 
 export interface HostOrders {
   readonly name: string;
@@ -16,4 +16,13 @@ export interface HostReport {
 }
 
 /** Tells a report from what the plug-in itself prints. */
-export const REPORT_MARK = "quorate-driver-host ";
+const REPORT_MARK = "quorate-driver-host ";
+
+export const lineOf = (report: HostReport): string => `${REPORT_MARK}${JSON.stringify(report)}`;
+
+/** A program that the plug-in has started shares the stream, and may break into a report. */
+export function reportIn(line: string): HostReport | undefined {
+  const report = line.startsWith(REPORT_MARK) && parseJson(line.slice(REPORT_MARK.length));
+  if (!isMapping(report)) return undefined;
+  return report.error === undefined ? {} : { error: problemOf({ problem: report.error }) };
+}

@@ -12,7 +12,7 @@ import {
 } from "@quorate/sdk/internal";
 import type { Logger } from "pino";
 import { redact } from "../operations/events.ts";
-import { type HostOrders, type HostReport, REPORT_MARK } from "./host-orders.ts";
+import { type HostOrders, reportIn } from "./host-orders.ts";
 
 const LOAD_WITHIN_MS = 30_000;
 const STOP_WITHIN_MS = 12_000;
@@ -39,10 +39,10 @@ export class PlugIn {
     const served = new Promise<void>((resolve) => {
       for (const input of [this.child.stdout, this.child.stderr])
         createInterface({ input }).on("line", (line) => {
-          if (!line.startsWith(REPORT_MARK)) return line === "" || log.info({ driver: name }, redact(line));
-          const { error }: HostReport = JSON.parse(line.slice(REPORT_MARK.length));
-          lastWord ??= error;
-          if (!error) resolve();
+          const report = reportIn(line);
+          if (!report) return line === "" || log.info({ driver: name }, redact(line));
+          lastWord ??= report.error;
+          if (!report.error) resolve();
         });
     });
     this.ended = new Promise((resolve) => {
