@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { z } from "zod";
 import { cannotFetch, httpGet } from "../http.ts";
+import { parseJson } from "../json.ts";
 import { sha256 } from "../machine/files.ts";
 import { failure } from "../problem.ts";
 import { type ArchiveEntry, writeArchive } from "./archive.ts";
@@ -22,6 +23,7 @@ const documentSchema = z.union([
   z.object({ manifests: z.array(descriptor) }),
   z.object({ config: descriptor, layers: z.array(descriptor) }),
 ]);
+const grantSchema = z.object({ token: z.string().nullish(), access_token: z.string().nullish() });
 
 const hexOf = (digest: string): string => digest.slice("sha256:".length);
 
@@ -45,8 +47,7 @@ class Repository {
     const expected = reference.startsWith("sha256:") ? reference : response.headers.get("docker-content-digest");
     if (expected && hexOf(expected) !== sha256(bytes))
       throw failure("bad-checksum", `${url} does not have the digest ${expected}`);
-    const document =
-      bytes.toString().trimStart().startsWith("{") && documentSchema.safeParse(JSON.parse(bytes.toString())).data;
+    const document = documentSchema.safeParse(parseJson(bytes.toString())).data;
     if (!document) throw cannotFetch(url, "it is not an image's manifest");
     return { bytes, mediaType: response.headers.get("content-type") ?? "", document };
   }
@@ -58,8 +59,10 @@ class Repository {
     const response =
       /^bearer /i.test(challenge) && realm && (await httpGet(`${realm}?${new URLSearchParams(query)}`, this.signal));
     if (!response?.ok) return false;
-    const { token, access_token } = (await response.json()) as Record<string, string>;
-    this.headers = { accept: ACCEPT, authorization: `Bearer ${token ?? access_token}` };
+    const grant = grantSchema.safeParse(parseJson(await response.text())).data;
+    const token = grant?.token ?? grant?.access_token;
+    if (!token) throw cannotFetch(response.url, "it gave no token");
+    this.headers = { accept: ACCEPT, authorization: `Bearer ${token}` };
     return true;
   }
 }
