@@ -84,9 +84,12 @@ export const span = (least: string, most: string, off?: string): z.ZodType<strin
     }),
   );
 
-export const absolutePath = z
-  .string()
-  .check(rule((path) => (/^\/[^\0\n\\]*$/.test(path) ? undefined : [`must be an absolute path, not ${quote(path)}`])));
+export const absolutePath = z.string().check(
+  rule((path) => {
+    if (!path.startsWith("/")) return [`must be an absolute path, not ${quote(path)}`];
+    return /[\0\n\\]/.test(path) ? [`${quote(path)} must have no backslash, line break or NUL`] : undefined;
+  }),
+);
 
 /** A path on the machine that runs the driver. In a cluster file, it may be relative to that file. */
 export const localPath = absolutePath.meta({ localPath: true });
