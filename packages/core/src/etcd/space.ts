@@ -31,9 +31,10 @@ export async function freeSpace(clients: ReadonlyMap<string, EtcdClient>, { sign
   await sleep(NEXT_WRITE_MS, signal);
   const { alarms, databaseBytes } = await leader.etcd.status(signal);
   if (alarms.includes(FULL))
+    // Under the alarm, the cluster is not healthy enough for the roll by which `apply` would change the flag.
     throw failure(
       "etcd-full",
       `etcd is full again, with ${megabytes(databaseBytes)} of live data`,
-      "Raise `--quota-backend-bytes` in /etc/kubernetes/manifests/etcd.yaml on each server in turn, or delete objects, and repair again.",
+      "Raise `--quota-backend-bytes` in /etc/kubernetes/manifests/etcd.yaml on each server in turn, or delete objects, and repair again. Then put the flag in the cluster file's `kubeadm.clusterConfiguration.etcd.local.extraArgs`, or the next roll drops it.",
     );
 }
