@@ -22,7 +22,7 @@ export const identityFlag = {
 const cannotRead =
   (path: string) =>
   (error: unknown): never => {
-    throw refusal("unreadable", `Cannot read ${path}: ${messageOf(error)}`);
+    throw refusal("unreadable-file", `Cannot read ${path}: ${messageOf(error)}`);
   };
 
 /** The keys in a file as `age-keygen` writes it, on one line. An error never quotes it. */

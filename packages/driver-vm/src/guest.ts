@@ -62,7 +62,7 @@ export class Guest {
     const { data } = recordSchema.safeParse(JSON.parse(text));
     if (!data)
       throw failure(
-        "newer-format",
+        "state-too-new",
         `${path} has a format that this Quorate does not know`,
         "Use the Quorate that made it.",
       );

@@ -10,11 +10,11 @@ const MAKE_ROOM = "Free some space there, and try again.";
 const FAULTS: Readonly<Record<string, readonly [code: string, cause: string, hint: string]>> = {
   ENOSPC: ["disk-full", "the disk is full", MAKE_ROOM],
   EDQUOT: ["disk-full", "the disk quota is used up", MAKE_ROOM],
-  EROFS: ["cannot-write", "the file system is read-only", "Mount it for writing, and try again."],
-  EACCES: ["cannot-write", "permission denied", "Check the folder's owner and mode."],
-  ENOENT: ["cannot-write", "its folder does not exist", "Make the folder, and try again."],
-  EISDIR: ["cannot-write", "it is a folder", "Move that away, or name a file."],
-  EIO: ["cannot-write", "the disk reports an I/O error", "See the kernel's log."],
+  EROFS: ["unwritable-file", "the file system is read-only", "Mount it for writing, and try again."],
+  EACCES: ["unwritable-file", "permission denied", "Check the folder's owner and mode."],
+  ENOENT: ["unwritable-file", "its folder does not exist", "Make the folder, and try again."],
+  EISDIR: ["unwritable-file", "it is a folder", "Move that away, or name a file."],
+  EIO: ["unwritable-file", "the disk reports an I/O error", "See the kernel's log."],
 };
 
 /** For `.catch`: a fault of the disk gets its path, cause and fix, and any other stays as it is. */

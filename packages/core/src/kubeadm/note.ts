@@ -59,6 +59,6 @@ export function readNote(machine: string, text: string): Note {
   const note = noteSchema.safeParse(json).data;
   if (note) return note;
   throw Number((json as Partial<Note> | undefined)?.version) > NOTE_VERSION
-    ? refusal("newer-format", `${NOTE} on ${machine} is from a newer Quorate`, "Use that one.")
+    ? refusal("state-too-new", `${NOTE} on ${machine} is from a newer Quorate`, "Use that one.")
     : refusal("state-unreadable", `${NOTE} on ${machine} is damaged`, "Restore a snapshot instead.");
 }

@@ -148,7 +148,7 @@ export async function drill(job: Job): Promise<void> {
   const fault = faultsOf(stored, observed) ?? unfinished(stored, observed)?.message ?? risks.find(Boolean);
   if (fault)
     throw refusal(
-      "not-healthy",
+      "unhealthy",
       `${name} is not healthy enough for a drill: ${fault}`,
       `See \`quorate status ${name}\`.`,
     );
