@@ -29,10 +29,6 @@ const ACCOUNTED = [
   ["cli/src/commands/snapshot/remove.ts: refusal(code)", PASSED_ON],
   ["cli/src/commands/snapshot/remove.ts: refusal(code)", PASSED_ON],
   ["cli/src/operation/command.ts: failure(code)", PASSED_ON],
-  [
-    "cli/src/operation/outcome.ts: problem(state)",
-    stringsIn("sdk/src/bus/messages.ts", /state: open\("running", "succeeded", ([^)]*)\)/g),
-  ],
   ["core/src/bus/nats-server.ts: { code }", NOT_A_CODE],
   ["core/src/kubeadm/power.ts: unknownOutcome(code)", PASSED_ON],
   ["core/src/operations/preflight.ts: { code }", PASSED_ON],

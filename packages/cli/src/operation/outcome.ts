@@ -38,7 +38,7 @@ function nextAfter(operation: Operation): string {
 /** `kept` says whether the cluster still has a record, and so machines. */
 export function failureOf(operation: Operation, kept: boolean): Problem {
   const { cluster, kind, state, error } = operation;
-  const cause = error ?? problem(state, `The ${kind} of ${cluster} ended as ${state}`);
+  const cause = error ?? problem("unexpected", `The ${kind} of ${cluster} ended as ${state}`);
   if (cause.refused || !kept) return cause;
   return { ...cause, hint: [cause.hint, nextAfter(operation)].filter(Boolean).join("\n") };
 }
