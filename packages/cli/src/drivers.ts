@@ -1,21 +1,12 @@
 import { schemas as docker, settingsFromEnvironment } from "@quorate/driver-docker/settings";
 import { SECRETS, schemas as ssh } from "@quorate/driver-ssh/settings";
 import { schemas as vm } from "@quorate/driver-vm/settings";
-import {
-  BUILT_IN_DRIVERS,
-  DEFAULT_DRIVER,
-  type DriverChoice,
-  type DriverDefaults,
-  type DriverSchemas,
-} from "@quorate/sdk/internal";
+import { DEFAULT_DRIVER, type DriverDefaults, type DriverSchemas } from "@quorate/sdk/internal";
 import { remoteBus } from "./daemon/remote.ts";
 
 export const DRIVERS: readonly DriverSchemas[] = [docker, ssh, vm];
 
-export const builtIn = (name: unknown): DriverChoice => ({
-  driver: DRIVERS.find((driver) => driver.name === name),
-  names: BUILT_IN_DRIVERS,
-});
+export const builtIn = (name: unknown): DriverSchemas | undefined => DRIVERS.find((driver) => driver.name === name);
 
 /** What this shell says of the driver, which the daemon cannot know. It says nothing of another machine. */
 export const driverDefaults = async (driver: string = DEFAULT_DRIVER): Promise<DriverDefaults> =>

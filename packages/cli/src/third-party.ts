@@ -74,7 +74,8 @@ async function descriptions(): Promise<Map<string, DriverDescription | undefined
 
 /** A plug-in's own code checks more than its description can. */
 export async function chooseDriver(name: unknown): Promise<DriverChoice> {
-  if (builtIn(name).driver) return builtIn(name);
+  const driver = builtIn(name);
+  if (driver) return { driver, names: BUILT_IN_DRIVERS };
   const source = (await plugIns()).get(name as string);
   if (source) return { driver: await importDriver(locateDriver(source, home)), names: [] };
   const known = await descriptions();
@@ -104,8 +105,7 @@ export async function allDrivers(): Promise<DriverSchemas[]> {
 /** For a driver's name, a package's name or a path: where any process can get that driver. */
 export async function sourceOf(nameOrPath: string): Promise<DriverSource> {
   // The bundler puts every chunk beside the folder of drivers.
-  if (BUILT_IN_DRIVERS.includes(nameOrPath))
-    return { module: fileURLToPath(new URL(`drivers/${nameOrPath}.js`, import.meta.url)) };
+  if (builtIn(nameOrPath)) return { module: fileURLToPath(new URL(`drivers/${nameOrPath}.js`, import.meta.url)) };
   const source = (await plugIns()).get(nameOrPath);
   if (source) return { module: locateDriver(source, home) };
   const bus = (await descriptions()).has(nameOrPath) && (remoteBus() ?? (await readBusAddress(home)));

@@ -1,7 +1,8 @@
 import { Args } from "@oclif/core";
-import { BUILT_IN_DRIVERS, describeDriver, keepDescription, refusal } from "@quorate/sdk/internal";
+import { describeDriver, keepDescription, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { assertLocal } from "../../daemon/remote.ts";
+import { builtIn } from "../../drivers.ts";
 import { importDriver, pathOf } from "../../third-party.ts";
 
 export class DriverAdd extends QuorateCommand {
@@ -25,7 +26,7 @@ export class DriverAdd extends QuorateCommand {
     const source = pathOf(args.source);
     const driver = await importDriver(source);
     const { name } = driver;
-    if (BUILT_IN_DRIVERS.includes(name))
+    if (builtIn(name))
       throw refusal(
         "name-in-use",
         `${args.source} calls itself ${name}, as a built-in driver does`,

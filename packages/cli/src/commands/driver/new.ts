@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { driverName, quote, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { DRIVERS } from "../../drivers.ts";
+import { builtIn } from "../../drivers.ts";
 import { driverNameFor } from "../../scaffold/name.ts";
 
 export class DriverNew extends QuorateCommand {
@@ -19,9 +19,7 @@ export class DriverNew extends QuorateCommand {
     const { args, flags } = await this.parse(DriverNew);
     const path = resolve(args.dir);
     const name = flags.name ?? driverNameFor(path);
-    const fault = DRIVERS.some((driver) => driver.name === name)
-      ? "is that of a built-in driver"
-      : driverName.safeParse(name).error?.issues[0]?.message;
+    const fault = builtIn(name) ? "is that of a built-in driver" : driverName.safeParse(name).error?.issues[0]?.message;
     if (fault) throw refusal("usage", `The name ${quote(name || args.dir)} ${fault}`, "Choose another with --name.");
     const files = await (await import("../../scaffold/write.ts")).scaffold(path, name);
     this.print(
