@@ -52,25 +52,31 @@ export function cannotChange(name: string, findings: readonly Finding[]): Proble
 export const driverChange = (from: FullSpec, name: unknown): Finding[] =>
   [...differences("driver", from.driver.name, name)].map(impossible);
 
+/** What the control plane is made from, in a form that can be compared. */
+const settingsIn = (record: ClusterRecord, { kubernetes, network, api, etcd, proxy, kubeadm }: FullSpec) => ({
+  kubernetes: { version: kubernetes?.version },
+  network,
+  api: { ...api, port: api?.port ?? record.localPort, sans: api?.sans?.toSorted() },
+  etcd,
+  proxy,
+  kubeadm,
+});
+
+const differencesIn = (before: Record<string, unknown>, after: Record<string, unknown>): Difference[] =>
+  Object.keys(before).flatMap((key) => [...differences(key, before[key], after[key])]);
+
 /** What no roll can change. A cluster that has never been Ready cannot be rolled at all. */
 function fixedIn(record: ClusterRecord, spec: FullSpec, to: FullSpec): Record<string, unknown> {
-  const { driver, network, kubernetes, kubeadm, etcd, proxy, api } = spec;
+  const { network, kubernetes, kubeadm, etcd, proxy, api } = settingsIn(record, spec);
   const { etcd: own, dns, proxy: kubeProxy } = kubeadm?.clusterConfiguration ?? {};
-  const port = api?.port ?? record.localPort;
   const always = {
-    driver: record.borrowed ? undefined : driver,
+    driver: record.borrowed ? undefined : spec.driver,
     network,
     // The client's files may move.
     etcd: { external: { endpoints: etcd?.external?.endpoints } },
     proxy,
   };
-  if (record.stage !== "built")
-    return {
-      ...always,
-      kubernetes: { version: kubernetes?.version },
-      kubeadm,
-      api: { ...api, port, sans: api?.sans?.toSorted() },
-    };
+  if (record.stage !== "built") return { ...always, kubernetes, kubeadm, api };
   // keepalived holds one address, so the old one would go before the nodes had the new.
   const moves = to.api?.endpoint || (to.api?.vip && !record.spec.api?.vip);
   const clusterConfiguration = {
@@ -81,34 +87,20 @@ function fixedIn(record: ClusterRecord, spec: FullSpec, to: FullSpec): Record<st
   return {
     ...always,
     kubeadm: { clusterConfiguration, kubeProxyConfiguration: kubeadm?.kubeProxyConfiguration },
-    api: { port, ...(!moves && { endpoint: api?.endpoint, vip: api?.vip }) },
+    api: { port: api.port, ...(!moves && { endpoint: api.endpoint, vip: api.vip }) },
   };
 }
 
 export function impossibleChanges(record: ClusterRecord, to: FullSpec): Finding[] {
   const [before, after] = [fixedIn(record, record.spec, to), fixedIn(record, to, to)];
-  return [
-    ...Object.keys(before).flatMap((key) => [...differences(key, before[key], after[key])]),
-    ...nodeChanges(record.spec, to, record.borrowed),
-  ].map(impossible);
+  return [...differencesIn(before, after), ...nodeChanges(record.spec, to, record.borrowed)].map(impossible);
 }
 
 /** How the settings of a cluster differ from a file's, and whether an apply can do anything about each. */
 export function describeChanges(record: ClusterRecord, to: FullSpec): string[] {
   const fixed = impossibleChanges({ ...record, stage: "built" }, to).map(({ path }) => path);
-  const settings = ({ kubernetes, network, api, etcd, proxy, kubeadm }: FullSpec): Record<string, unknown> => ({
-    kubernetes: { version: kubernetes?.version },
-    network,
-    api: { ...api, port: api?.port ?? record.localPort, sans: api?.sans?.toSorted() },
-    etcd,
-    proxy,
-    kubeadm,
+  return differencesIn(settingsIn(record, record.spec), settingsIn(record, to)).map(({ path, from, to: wanted }) => {
+    const then = fixed.includes(path) ? "That cannot change, so correct the file" : "`quorate apply` changes that";
+    return `${path} is ${from} in the cluster, and ${wanted} in the file. ${then}.`;
   });
-  const [before, after] = [settings(record.spec), settings(to)];
-  return Object.keys(before)
-    .flatMap((key) => [...differences(key, before[key], after[key])])
-    .map(({ path, from, to: wanted }) => {
-      const then = fixed.includes(path) ? "That cannot change, so correct the file" : "`quorate apply` changes that";
-      return `${path} is ${from} in the cluster, and ${wanted} in the file. ${then}.`;
-    });
 }
