@@ -4,7 +4,7 @@ import type { ClusterNode } from "../cluster/record.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { findNode } from "../kube/nodes.ts";
 import { lastError } from "../machine/components.ts";
-import { assertDnsAnswers, awaitServices } from "../machine/services.ts";
+import { awaitDns, awaitServices } from "../machine/services.ts";
 import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";
 import runningScript from "./running.sh";
@@ -59,13 +59,11 @@ export async function awaitControlPlane(session: Session, server: ClusterNode, c
 
 /** Until this run of the kubelet has reported, and Services and DNS work on the node. */
 export async function awaitComeback(session: Session, name: string, call: Call): Promise<void> {
-  const everyMs = 500 * session.patience;
   const networked = await waitFor(`the Node ${name} to be Ready`, call, () => assertReported(session, name, call), {
-    everyMs,
+    everyMs: 500 * session.patience,
     explain: (signal) => lastError(session, name, "kubelet", signal),
   });
   if (!networked) return;
   await awaitServices(session, name, call);
-  if (session.record.installed.includes("dns"))
-    await waitFor(`cluster DNS to answer on ${name}`, call, () => assertDnsAnswers(session, name, call), { everyMs });
+  if (session.record.installed.includes("dns")) await awaitDns(session, name, call);
 }

@@ -28,6 +28,11 @@ export async function awaitServices(session: Session, node: string, call: Call):
   });
 }
 
+export const awaitDns = (session: Session, node: string, call: Call): Promise<void> =>
+  waitFor(`cluster DNS to answer on ${node}`, call, () => assertDnsAnswers(session, node, call), {
+    everyMs: 200 * session.patience,
+  });
+
 /** Asks the DNS Service for the API's Service, and checks the address in the answer. */
 export async function assertDnsAnswers(session: Session, node: string, call: Call): Promise<void> {
   const { spec } = session.record;

@@ -1,6 +1,6 @@
 // What each step of a plan does.
 
-import { type Call, messageOf, waitFor } from "@quorate/sdk/internal";
+import { type Call, messageOf } from "@quorate/sdk/internal";
 import { type ClusterNode, nodesIn, stored } from "../cluster/record.ts";
 import { balance, restoreBalancer, stopBalancer } from "../host/balancer.ts";
 import type { Bundles } from "../host/bundles.ts";
@@ -61,7 +61,7 @@ import { routePods } from "../machine/pod-network.ts";
 import { publishPorts } from "../machine/ports.ts";
 import { setProxy } from "../machine/proxy.ts";
 import { setRegistries } from "../machine/registries.ts";
-import { assertDnsAnswers, awaitServices } from "../machine/services.ts";
+import { awaitDns, awaitServices } from "../machine/services.ts";
 import type { Session } from "../machine/session.ts";
 import { readOwnAuthorities, type Sources } from "../machine/sources.ts";
 import { createAuthorities } from "../pki/authorities.ts";
@@ -157,10 +157,7 @@ const NODE_ACTIONS: Readonly<
   "await the kubelet": (session, node, call) => awaitNode(session, node, ["no-network", "ready"], call),
   "await Ready": (session, node, call) => awaitNode(session, node, ["ready"], call),
   "await Services": (session, { name }, call) => awaitServices(session, name, call),
-  "check DNS": (session, { name }, call) =>
-    waitFor(`cluster DNS to answer on ${name}`, call, () => assertDnsAnswers(session, name, call), {
-      everyMs: 200 * session.patience,
-    }),
+  "check DNS": (session, { name }, call) => awaitDns(session, name, call),
   finish,
   async "take a snapshot"(session, _node, call, { snapshots }) {
     call.progress(`saved ${(await snapshots.take(session, "removal", call)).path}`);
