@@ -1,5 +1,5 @@
 // Turning a node off and on. Where the driver cannot do that to the machine, it is done to the machine's services.
-import { type Call, messageOf, NOT_SUPPORTED, type Power, problemOf, unknownOutcome } from "@quorate/sdk/internal";
+import { type Call, ifUnsupported, messageOf, type Power, problemOf, unknownOutcome } from "@quorate/sdk/internal";
 import type { Session } from "../machine/session.ts";
 import { change, script } from "../machine/shell.ts";
 import containersScript from "./containers.sh";
@@ -11,11 +11,7 @@ const PODS_END_WITHIN_SECONDS = 30;
 
 /** False if the driver has no `power`, which a remote one says only when it is asked. */
 async function turn({ fleet }: Session, node: string, state: Power, call: Call): Promise<boolean> {
-  if (!fleet.power) return false;
-  return fleet.power(node, state, call).then(
-    () => true,
-    (error: unknown) => (problemOf(error).code === NOT_SUPPORTED ? false : Promise.reject(error)),
-  );
+  return (await fleet.power?.(node, state, call).then(() => true, ifUnsupported)) ?? false;
 }
 
 export async function turnOff(session: Session, node: string, how: "off" | "cut", call: Call): Promise<void> {

@@ -1,5 +1,5 @@
 // From a cluster file to the machines of a running cluster that the daemon has no record of.
-import { type Call, type FullSpec, NOT_SUPPORTED, nodesOf, problemOf, refusal } from "@quorate/sdk/internal";
+import { type Call, type FullSpec, ifUnsupported, nodesOf, refusal } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { withSpec } from "../cluster/membership.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -30,9 +30,7 @@ async function exhibitsOf(session: Session, id: string, call: Call): Promise<Exh
 }
 
 async function candidates({ fleet, record }: Session, call: Call): Promise<string[]> {
-  const found = await fleet
-    .find?.(call)
-    .catch((error: unknown) => (problemOf(error).code === NOT_SUPPORTED ? undefined : Promise.reject(error)));
+  const found = await fleet.find?.(call).catch(ifUnsupported);
   if (found) return found;
   throw refusal(
     "usage",

@@ -1,11 +1,10 @@
 import type { NatsConnection } from "nats";
 import { DRIVER_API_VERSION, type Driver } from "../driver.ts";
 import { assertApiVersion } from "../load.ts";
-import { problemOf } from "../problem.ts";
 import { Caller } from "./caller.ts";
 import { type DriverDescription, schemasOf } from "./description.ts";
 import { RemoteFleet } from "./fleet.ts";
-import { type Answered, type Asked, NOT_SUPPORTED, type Question } from "./protocol.ts";
+import { type Answered, type Asked, ifUnsupported, type Question } from "./protocol.ts";
 
 const DESCRIBE_WITHIN_MS = 5000;
 
@@ -31,10 +30,7 @@ const withoutPatterns = (description: DriverDescription): DriverDescription =>
 export function remoteDriver(connection: NatsConnection, description: DriverDescription): RemoteDriver {
   const caller = new Caller(connection, description.name);
   const ask = <M extends Question>(method: M, request: Asked<M>): Promise<Answered<M> | undefined> =>
-    caller.send(method, request).then(
-      (reply) => caller.checked(method, reply),
-      (error: unknown) => (problemOf(error).code === NOT_SUPPORTED ? undefined : Promise.reject(error)),
-    );
+    caller.send(method, request).then((reply) => caller.checked(method, reply), ifUnsupported);
   return {
     ...schemasOf(withoutPatterns(description)),
     apiVersion: DRIVER_API_VERSION,

@@ -25,7 +25,7 @@ import {
   type Asked,
   type DriverCall,
   driverRoute,
-  NOT_SUPPORTED,
+  ifUnsupported,
   secretPrefix,
   UNKNOWN_FLEET,
 } from "./protocol.ts";
@@ -109,7 +109,7 @@ export class RemoteFleet implements Fleet {
       return socketOf(stream);
     } catch (error) {
       stream.close();
-      if (problemOf(error).code !== NOT_SUPPORTED) throw error;
+      return ifUnsupported(error);
     }
   }
 

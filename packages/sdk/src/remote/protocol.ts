@@ -7,7 +7,7 @@ import { token } from "../bus/fields.ts";
 import type { Route } from "../bus/stream.ts";
 import { SUBJECT_ROOT } from "../bus/subjects.ts";
 import { isAnswerable } from "../bus/wire.ts";
-import { problemSchema } from "../problem.ts";
+import { problemOf, problemSchema } from "../problem.ts";
 import { descriptionSchema } from "./description.ts";
 
 const settings = z.record(z.string(), z.unknown());
@@ -133,6 +133,11 @@ export type Answered<M extends DriverMethod> = z.output<(typeof driverProtocol)[
 export const NOT_SUPPORTED = "not-supported";
 export const UNKNOWN_FLEET = "unknown-fleet";
 export const DRIVER_AWAY = "driver-away";
+
+/** For `.catch`: an optional method that the driver lacks gives `undefined`, and any other failure stays one. */
+export function ifUnsupported(error: unknown): undefined {
+  if (problemOf(error).code !== NOT_SUPPORTED) throw error;
+}
 
 export const driverSubject = (driver: string, rest: string): string => `${SUBJECT_ROOT}.drivers.${driver}.${rest}`;
 
