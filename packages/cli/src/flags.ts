@@ -1,5 +1,5 @@
 import { Args, Errors, Flags } from "@oclif/core";
-import { LONGEST_TIMEOUT_MS, quote } from "@quorate/sdk/light";
+import { LONGEST_TIMEOUT_MS, millisecondsIn, quote } from "@quorate/sdk/light";
 import parseDuration from "parse-duration";
 
 /** Without `ignoreStdin`, oclif would take a missing argument from standard input. */
@@ -65,12 +65,12 @@ export const durationFlag = Flags.custom<number>({
   },
 });
 
-/** For lengths of time that run to days. */
+/** For lengths of time that run to days, as a cluster file writes them. */
 export const spanFlag = Flags.custom<number>({
   helpValue: "DURATION",
   async parse(input) {
-    const ms = /^(\d+(\.\d+)?[smhdw])+$/.test(input) ? parseDuration(input) : undefined;
-    if (ms && ms >= 1000) return Math.round(ms);
+    const ms = millisecondsIn(input);
+    if (ms >= 1000) return Math.round(ms);
     throw new Errors.CLIError(`${quote(input)} is not a duration of 1s or more, such as 90m, 8h or 30d.`);
   },
 });

@@ -1,8 +1,7 @@
 import { z } from "zod";
+import { millisecondsIn } from "../time.ts";
 import { some } from "./kubeadm.ts";
 import * as value from "./values.ts";
-
-const NEVER = "never";
 
 const authority = z.strictObject({
   certFile: value.localPath.describe("Its certificate in PEM, on the daemon's machine."),
@@ -14,15 +13,15 @@ export const certificates = some({
   etcdCa: authority.describe("The same for etcd."),
   frontProxyCa: authority.describe("The same for the front proxy."),
   renewBefore: value
-    .span("10s", "3650d", NEVER)
+    .span("10s", "3650d", value.NEVER)
     .describe("Let the daemon renew the certificates this long before they expire, such as `30d`, or `never`."),
 });
 
 export const renewalMarginOf = (spec: {
   readonly certificates?: z.output<typeof certificates>;
 }): number | undefined => {
-  const { renewBefore = NEVER } = spec.certificates ?? {};
-  return renewBefore === NEVER ? undefined : value.millisecondsIn(renewBefore);
+  const { renewBefore = value.NEVER } = spec.certificates ?? {};
+  return renewBefore === value.NEVER ? undefined : millisecondsIn(renewBefore);
 };
 
 /** As kubeadm has them. */

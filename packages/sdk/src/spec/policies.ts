@@ -1,11 +1,11 @@
 // What the daemon does for a cluster unattended.
 import { z } from "zod";
+import { millisecondsIn } from "../time.ts";
 import { ageRecipient } from "./age.ts";
 import { some } from "./kubeadm.ts";
 import * as value from "./values.ts";
 
 const REPAIR = { after: "10m", atMost: 2, per: "1h" } as const;
-const NEVER = "never";
 
 export const policies = {
   autoRepair: z
@@ -26,7 +26,7 @@ export const policies = {
     .optional()
     .describe("Let the daemon repair nodes that stay down, and clear a full database: `true`, `false`, or the terms."),
   snapshots: some({
-    every: value.span("10s", "365d", NEVER).describe("How often the daemon takes one, such as `6h`, or `never`."),
+    every: value.span("10s", "365d", value.NEVER).describe("How often the daemon takes one, such as `6h`, or `never`."),
     keep: value.whole(1, 1000).describe("How many scheduled snapshots to keep. The default is 10."),
     recipients: z
       .array(ageRecipient)
@@ -46,8 +46,8 @@ export interface RepairPolicy {
 export function repairPolicyOf({ autoRepair }: Policies): RepairPolicy | undefined {
   if (!autoRepair) return undefined;
   const { after = REPAIR.after, atMost = REPAIR.atMost, per = REPAIR.per } = autoRepair === true ? {} : autoRepair;
-  return { afterMs: value.millisecondsIn(after), atMost, perMs: value.millisecondsIn(per) };
+  return { afterMs: millisecondsIn(after), atMost, perMs: millisecondsIn(per) };
 }
 
-export const snapshotIntervalOf = ({ snapshots: { every = NEVER } = {} }: Policies): number | undefined =>
-  every === NEVER ? undefined : value.millisecondsIn(every);
+export const snapshotIntervalOf = ({ snapshots: { every = value.NEVER } = {} }: Policies): number | undefined =>
+  every === value.NEVER ? undefined : millisecondsIn(every);

@@ -1,8 +1,9 @@
 import { overlaps, prefixOf } from "../cidr.ts";
+import { millisecondsIn } from "../time.ts";
 import { DEFAULT_VALIDITY, renewalMarginOf } from "./certificates.ts";
 import { countOf, DEFAULT_NETWORK, nodesOf } from "./nodes.ts";
 import { NODE_PREFIX, type Spec } from "./schema.ts";
-import { LONGEST_NODE_NAME, millisecondsIn } from "./values.ts";
+import { LONGEST_NODE_NAME } from "./values.ts";
 
 export interface Issue {
   readonly path: readonly PropertyKey[];

@@ -2,6 +2,7 @@ import { isIP } from "node:net";
 import { z } from "zod";
 import { addressIn, isCidr, prefixOf } from "../cidr.ts";
 import { quote } from "../json.ts";
+import { millisecondsIn } from "../time.ts";
 
 /** What is wrong with a value, and how to put it right. */
 export type Fault = readonly [message: string, hint?: string];
@@ -59,17 +60,7 @@ export const duration = z
   .string()
   .regex(/^(0|(\d+(\.\d+)?(ns|us|ms|s|m|h))+)$/, "must be a duration such as 30s, 5m or 8760h");
 
-const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 } as const;
-const SPAN_PART = /(\d+(?:\.\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)(?![a-z]) ?/g;
-
-/** Of `90s`, `1h30m` or `2 days`. NaN for anything else. */
-export function millisecondsIn(span: string): number {
-  if (span === "" || span.length > 40 || span.replace(SPAN_PART, "") !== "") return Number.NaN;
-  return [...span.matchAll(SPAN_PART)].reduce(
-    (sum, [, count, unit = ""]) => sum + Number(count) * UNIT_MS[unit.charAt(0) as keyof typeof UNIT_MS],
-    0,
-  );
-}
+export const NEVER = "never";
 
 /** A length of time for the daemon, which stays as it was written. `off` is a word that may stand for none. */
 export const span = (least: string, most: string, off?: string): z.ZodType<string, string | number | boolean> =>
