@@ -84,5 +84,3 @@ export async function destination(output: string): Promise<(id: string) => strin
   await access(isFolder ? path : dirname(path), constants.W_OK).catch(cannotWrite(path));
   return (id) => (isFolder ? resolve(path, `${id}.tar`) : path);
 }
-
-export const mebibytes = (bytes: number): string => `${(bytes / 2 ** 20).toFixed(1)} MiB`;

@@ -1,4 +1,4 @@
-// The public SDK. The built-in drivers use nothing else.
+// The public SDK. The built-in drivers use nothing else, but for the VM driver's downloads from `bundle`.
 export { z } from "zod";
 export { type BusAddress, busFromEnvironment } from "./bus/address.ts";
 export { Client } from "./bus/client.ts";
@@ -7,6 +7,7 @@ export { type EventQuery, followEvents, replayEvents } from "./bus/follow.ts";
 export type * from "./bus/messages.ts";
 export type { Method, ReplyOf, RequestOf } from "./bus/protocol.ts";
 export type { Snapshot } from "./bus/snapshots.ts";
+export { gibibytes } from "./bytes.ts";
 export { addressIn, blocksOf, overlaps, prefixOf, sizeOf } from "./cidr.ts";
 export * from "./driver.ts";
 export { type Balancing, HAPROXY_IMAGE, haproxyConfig } from "./haproxy.ts";
@@ -37,6 +38,5 @@ export { type ServedDriver, type ServeOptions, serveDriver } from "./remote/serv
 export type { Spec } from "./spec/schema.ts";
 export { absolutePath, cidr, localPath, mebibytesIn, rule, size, whole } from "./spec/values.ts";
 export { DEFAULT_KUBERNETES_VERSION, meetsVersion } from "./spec/versions.ts";
-export { gibibytes } from "./text.ts";
 export { abortable, formatDuration, Hopeless, sleep, waitFor, within } from "./time.ts";
 export { Turns } from "./turns.ts";

@@ -10,5 +10,3 @@ export function decodeText(bytes: Buffer, source: string): string {
   const line = text.slice(0, bad).split("\n").length;
   throw refusal("not-text", `${source}:${line}: this is not UTF-8 text`, "Save the file as UTF-8.");
 }
-
-export const gibibytes = (bytes: number): string => `${(bytes / 2 ** 30).toFixed(1)} GiB`;

@@ -1,11 +1,9 @@
-import { type Call, failure, messageOf, sleep } from "@quorate/sdk/internal";
+import { type Call, failure, formatBytes, messageOf, sleep } from "@quorate/sdk/internal";
 import { FULL } from "../cluster/etcd-health.ts";
 import type { EtcdClient } from "./client.ts";
 
 /** Kubernetes renews a lease about every 2 s, and that write raises the alarm again if the database is still full. */
 const NEXT_WRITE_MS = 3000;
-
-const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 /** Clears the alarm of a full database. One member is defragmented at a time, and the leader last. */
 export async function freeSpace(clients: ReadonlyMap<string, EtcdClient>, { signal, progress }: Call): Promise<void> {
@@ -25,7 +23,7 @@ export async function freeSpace(clients: ReadonlyMap<string, EtcdClient>, { sign
   for (const { name, etcd, status } of members) {
     await etcd.defragment(signal);
     const { databaseBytes } = await etcd.status(signal);
-    progress(`${name}'s database went from ${megabytes(status.databaseBytes)} to ${megabytes(databaseBytes)}`);
+    progress(`${name}'s database went from ${formatBytes(status.databaseBytes)} to ${formatBytes(databaseBytes)}`);
   }
   await leader.etcd.disarm(FULL, signal);
   await sleep(NEXT_WRITE_MS, signal);
@@ -34,7 +32,7 @@ export async function freeSpace(clients: ReadonlyMap<string, EtcdClient>, { sign
     // Under the alarm, the cluster is not healthy enough for the roll by which `apply` would change the flag.
     throw failure(
       "etcd-full",
-      `etcd is full again, with ${megabytes(databaseBytes)} of live data`,
+      `etcd is full again, with ${formatBytes(databaseBytes)} of live data`,
       "Raise `--quota-backend-bytes` in /etc/kubernetes/manifests/etcd.yaml on each server in turn, or delete objects, and repair again. Then put the flag in the cluster file's `kubeadm.clusterConfiguration.etcd.local.extraArgs`, or the next roll drops it.",
     );
 }

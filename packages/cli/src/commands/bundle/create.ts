@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { Flags } from "@oclif/core";
-import { DEFAULT_KUBERNETES_VERSION, exactVersion } from "@quorate/sdk/internal";
+import { DEFAULT_KUBERNETES_VERSION, exactVersion, formatBytes } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { Draft } from "../../file/draft.ts";
 import { tell } from "../../render/terminal.ts";
@@ -56,10 +56,7 @@ export class BundleCreate extends QuorateCommand {
 
     const path = resolve(flags.output ?? `${["quorate", version, arch].filter(Boolean).join("-")}.tar`);
     const manifest = await packBundle(contents, version, arch, path);
-    const megabytes = manifest.files.reduce((sum, { size }) => sum + size, 0) / 1e6;
-    this.print(
-      { path, manifest },
-      `Wrote ${path}: Kubernetes ${version} for ${manifest.arch}, ${megabytes.toFixed(0)} MB.`,
-    );
+    const bytes = manifest.files.reduce((sum, { size }) => sum + size, 0);
+    this.print({ path, manifest }, `Wrote ${path}: Kubernetes ${version} for ${manifest.arch}, ${formatBytes(bytes)}.`);
   }
 }

@@ -1,7 +1,8 @@
 import { Args } from "@oclif/core";
+import { formatBytes } from "@quorate/sdk/light";
 import { QuorateCommand } from "../../command.ts";
 import { nameArg } from "../../flags.ts";
-import { destination, idArg, mebibytes } from "../../snapshots.ts";
+import { destination, idArg } from "../../snapshots.ts";
 
 export class SnapshotDownload extends QuorateCommand {
   static override summary = "Verify one of the daemon's snapshots, and copy it to this machine.";
@@ -16,6 +17,6 @@ export class SnapshotDownload extends QuorateCommand {
     const { name, id, file } = (await this.parse(SnapshotDownload)).args;
     const output = (await destination(file))(id);
     const snapshot = await (await this.daemon()).downloadSnapshot(name, id, output);
-    this.print({ snapshot, output }, `Copied ${id} (${mebibytes(snapshot.bytes)}) to ${output}`);
+    this.print({ snapshot, output }, `Copied ${id} (${formatBytes(snapshot.bytes)}) to ${output}`);
   }
 }

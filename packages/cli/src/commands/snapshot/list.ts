@@ -1,8 +1,8 @@
+import { formatBytes } from "@quorate/sdk/light";
 import { QuorateCommand } from "../../command.ts";
 import { optionalNameArg } from "../../flags.ts";
 import { fittedTable } from "../../render/table.ts";
 import { tell } from "../../render/terminal.ts";
-import { mebibytes } from "../../snapshots.ts";
 
 export class SnapshotList extends QuorateCommand {
   static override summary = "List the daemon's snapshots, newest first, also those of deleted clusters.";
@@ -19,7 +19,7 @@ export class SnapshotList extends QuorateCommand {
       takenAt.replace(/\.\d+/, ""),
       uploaded ? "uploaded" : reason,
       String(revision),
-      mebibytes(bytes),
+      formatBytes(bytes),
       encryption.join(", ") || "-",
     ]);
     if (rows.length === 0 && !this.json)

@@ -1,9 +1,16 @@
 import { Flags } from "@oclif/core";
-import { PASSPHRASE_SECRET, ProblemError, problemOf, refusal, SNAPSHOT_WITHIN_MS } from "@quorate/sdk/internal";
+import {
+  formatBytes,
+  PASSPHRASE_SECRET,
+  ProblemError,
+  problemOf,
+  refusal,
+  SNAPSHOT_WITHIN_MS,
+} from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { nameArg } from "../../flags.ts";
 import { askSecret, canAsk, tell } from "../../render/terminal.ts";
-import { destination, mebibytes } from "../../snapshots.ts";
+import { destination } from "../../snapshots.ts";
 
 /** Asked twice, since a slip would make the snapshot worthless. */
 async function newPassphrase(): Promise<string> {
@@ -53,7 +60,7 @@ export class SnapshotSave extends QuorateCommand {
         const kept = `The daemon has the snapshot: \`quorate snapshot download ${name} ${id} FILE\` copies it.`;
         throw new ProblemError({ ...problem, refused: false, hint: `${hint} ${kept}`.trim() });
       });
-    this.print({ snapshot, output }, `Saved ${id} (revision ${revision}, ${mebibytes(bytes)}) to ${output ?? path}`);
+    this.print({ snapshot, output }, `Saved ${id} (revision ${revision}, ${formatBytes(bytes)}) to ${output ?? path}`);
     if (output && encryption.length === 0)
       tell("It is not encrypted, and holds the cluster's CA keys and every Secret. See --encrypt.");
   }
