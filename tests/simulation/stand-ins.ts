@@ -6,10 +6,7 @@ vi.mock("../../packages/sdk/src/machine/files.ts", async (original) => ({
   installFiles: async (files, next) => ({ purpose: "Writing files", argv: ["write", files, ...(next?.argv ?? [])] }),
 }));
 
-vi.mock("../../packages/core/src/pki/kubeconfig.ts", async (original) => ({
-  ...(await original()),
-  toYaml: (document) => JSON.stringify(document),
-}));
+vi.mock("../../packages/core/src/yaml.ts", () => ({ toYaml: (document) => JSON.stringify(document) }));
 
 vi.mock("../../packages/core/src/kubeadm/credentials.ts", async (original) => ({
   ...(await original()),

@@ -2,7 +2,7 @@ import { isMapping, type MachineFile } from "@quorate/sdk/internal";
 import { extraSans } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, type Platform, stored } from "../cluster/record.ts";
-import { toYaml } from "../pki/kubeconfig.ts";
+import { toYaml } from "../yaml.ts";
 import { noteFor } from "./note.ts";
 import { CONFIG, CRI_SOCKET, EXTERNAL_ETCD, PATCHES, PKI, SIGNING_CA } from "./paths.ts";
 import { flags, patientCluster, patientInit, patientKubelet, probePatches } from "./patience.ts";

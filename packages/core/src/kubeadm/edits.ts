@@ -3,7 +3,7 @@ import type { Call, ClusterConfiguration } from "@quorate/sdk/internal";
 import { parse } from "yaml";
 import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";
-import { toYaml } from "../pki/kubeconfig.ts";
+import { toYaml } from "../yaml.ts";
 import { API_VERSION } from "./config.ts";
 import { type COMPONENTS, cannotAdopt, type Exhibit, manifestPath } from "./exhibit.ts";
 import { CRI_SOCKET, manifestPhases } from "./paths.ts";

@@ -14,9 +14,9 @@ import {
 import { AUTHORITIES, type Authority, type KeyPair, type Signers } from "../cluster/record.ts";
 import { type Manifest, parseManifests } from "../kube/manifests.ts";
 import { haveOneKey, NAMES } from "../pki/authorities.ts";
-import { toYaml } from "../pki/kubeconfig.ts";
 import { authorityIn, isDer, type Text } from "../pki/pem.ts";
 import type { Digests } from "../plan/planning.ts";
+import { toYaml } from "../yaml.ts";
 import type { ReadRegistry } from "./registries.ts";
 
 const LARGEST_BYTES = 16 * 2 ** 20;

@@ -1,5 +1,5 @@
-import { stringify } from "yaml";
 import type { KeyPair } from "../cluster/record.ts";
+import { toYaml } from "../yaml.ts";
 
 interface KubeconfigParts {
   readonly cluster: string;
@@ -16,10 +16,6 @@ interface KubeconfigParts {
 }
 
 const base64 = (pem: string): string => Buffer.from(pem).toString("base64");
-
-/** Go reads YAML 1.1, in which a bare `no` or `010` is not text. */
-export const toYaml = (value: unknown): string =>
-  stringify(value, { version: "1.1", lineWidth: 0, aliasDuplicateObjects: false });
 
 export function kubeconfig({
   cluster,
