@@ -4,7 +4,7 @@ import { HAPROXY, runHaproxy } from "./aide.ts";
 import { attached, findContainer } from "./container.ts";
 import { balancerName, type Cluster, labelsOf } from "./names.ts";
 
-export interface BalancerRequest extends Omit<ExposeRequest, "machines"> {
+interface BalancerRequest extends Omit<ExposeRequest, "machines"> {
   readonly cluster: Cluster;
   readonly address: string;
   readonly targets: readonly { readonly name: string; readonly address: string }[];

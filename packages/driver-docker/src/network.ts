@@ -34,7 +34,7 @@ const localRanges = (): string[] =>
     addresses.flatMap(({ family, cidr }) => (family === "IPv4" && cidr ? [cidr] : [])),
   );
 
-export interface NetworkRequest {
+interface NetworkRequest {
   readonly cluster: Cluster;
   readonly folder: string;
   readonly subnet: string | undefined;

@@ -24,7 +24,7 @@ function needsDeviceMapper({ Driver, DriverStatus }: EngineInfo): boolean {
   return /^(btrfs|zfs|devicemapper)$/i.test(Driver) || /^(btrfs|zfs|xfs)$/i.test(backing);
 }
 
-export interface NodeRequest {
+interface NodeRequest {
   readonly cluster: Cluster;
   readonly machine: MachineRequest;
   readonly settings: MachineSettings;

@@ -10,7 +10,7 @@ import { downloadNatsServer, NATS_VERSION } from "./nats-download.ts";
 
 const OLDEST = "2.10.0";
 
-export interface NatsSearch {
+interface NatsSearch {
   readonly setting?: string;
   readonly folders: readonly string[];
   readonly downloads: string;

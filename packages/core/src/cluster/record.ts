@@ -21,7 +21,7 @@ export type Authority = (typeof AUTHORITIES)[number];
 export type Signers = Readonly<Record<Authority, KeyPair>>;
 
 /** The nodes first `trust` the new CAs too, which then `reissue` all certificates, and last they `drop` the old. */
-export interface Rotation {
+interface Rotation {
   readonly stage: "trust" | "reissue" | "drop";
   /** Those that are trusted and do not sign: the new ones at first, and then the old. */
   readonly others?: Signers;

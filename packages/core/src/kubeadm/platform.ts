@@ -14,7 +14,7 @@ const split = (image: string): [repository: string, tag: string] => [
 ];
 
 /** The newest tag that the machine has instead of kubeadm's own, if it lacks that one. */
-export function substituteTag(wanted: string, present: readonly string[]): string | undefined {
+function substituteTag(wanted: string, present: readonly string[]): string | undefined {
   if (present.includes(wanted)) return undefined;
   const tags = present
     .map(split)

@@ -104,7 +104,7 @@ export function upTo(steps: readonly Step[], id: string): Step[] {
   return steps.filter((step) => needed.has(step.id));
 }
 
-export interface StepOptions {
+interface StepOptions {
   readonly after?: readonly Gate[];
   /** A lock, of which each cluster has one by that name. */
   readonly holds?: "membership";

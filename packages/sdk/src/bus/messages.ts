@@ -9,7 +9,7 @@ import { drillReportSchema } from "./drill.ts";
 const open = <const Value extends string>(...values: Value[]): z.ZodType<Value> =>
   z.string().meta({ examples: values }) as unknown as z.ZodType<Value>;
 
-export const phaseSchema = open(
+const phaseSchema = open(
   "Creating",
   "Updating",
   "Deleting",

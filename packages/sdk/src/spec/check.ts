@@ -99,7 +99,7 @@ export interface DriverChoice {
   readonly names: readonly string[];
 }
 
-export type Checked = { readonly spec: Spec; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+type Checked = { readonly spec: Spec; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 
 /** Finds every fault at once. `existing` is the stored spec, whose values stand where this one is silent. */
 export function checkSpec(input: unknown, { driver, names }: DriverChoice, existing?: Spec): Checked {

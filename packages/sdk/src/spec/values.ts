@@ -96,11 +96,10 @@ export const driverName = z
 const LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
 const DNS_NAME = new RegExp(`^${LABEL}(\\.${LABEL})*$`);
 /** A last part of digits alone makes a mistyped address, not a name. */
-export const isDnsName = (name: string): boolean =>
-  name.length <= 253 && DNS_NAME.test(name) && !/(^|\.)\d+$/.test(name);
+const isDnsName = (name: string): boolean => name.length <= 253 && DNS_NAME.test(name) && !/(^|\.)\d+$/.test(name);
 
 export const LONGEST_NODE_NAME = 63;
-export const LONGEST_CLUSTER_NAME = LONGEST_NODE_NAME - "-server-99".length;
+const LONGEST_CLUSTER_NAME = LONGEST_NODE_NAME - "-server-99".length;
 
 export function suggestName(name: string, longest: number): string {
   const plain = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
