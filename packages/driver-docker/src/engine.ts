@@ -26,6 +26,9 @@ export interface EngineInfo {
 export const hasSecurityOption = (info: EngineInfo, name: "rootless" | "userns"): boolean =>
   info.SecurityOptions?.some((option) => option.split(",").includes(`name=${name}`)) ?? false;
 
+/** An engine that remaps users allows privileges and the host's network only to a container that opts out. */
+export const usernsMode = (info: EngineInfo): string => (hasSecurityOption(info, "userns") ? "host" : "");
+
 export function openEngine({ host = DEFAULT_HOST, certPath }: Settings): Docker {
   // Each key is given, even as undefined, because dockerode fills the others from this process's environment.
   const blank = {

@@ -21,6 +21,7 @@ import {
 } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { ensureBalancer } from "./balancer.ts";
+import { awaitBoot } from "./boot.ts";
 import { addressOf, bringUp, findContainer } from "./container.ts";
 import { type EngineInfo, engineSaid, explainEngineError, hasSecurityOption, openEngine, statusOf } from "./engine.ts";
 import { execIn } from "./exec.ts";
@@ -28,7 +29,7 @@ import { nodeImageFor } from "./images.ts";
 import { type Kernel, readKernel } from "./kernel.ts";
 import { containerName, ID_LABEL, labelsOf, MACHINE_LABEL, NAME_LABEL, ownedBy } from "./names.ts";
 import { balancerAddress, ensureNetwork, machineAddress } from "./network.ts";
-import { awaitBoot, nodeOptions } from "./node.ts";
+import { nodeOptions } from "./node.ts";
 import { turn } from "./power.ts";
 import { engineProblems, inotifyProblems } from "./preflight.ts";
 import { publish, REGISTRY_IMAGE } from "./publish.ts";

@@ -1,6 +1,6 @@
 import { failure } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { type EngineInfo, hasSecurityOption, tolerate } from "./engine.ts";
+import { type EngineInfo, tolerate, usernsMode } from "./engine.ts";
 
 /** The engine's kernel, which may be a VM's or another host's rather than this machine's. */
 export interface Kernel {
@@ -36,7 +36,7 @@ export async function readKernel(
     Labels: labels,
     HostConfig: {
       NetworkMode: "host",
-      UsernsMode: hasSecurityOption(info, "userns") ? "host" : "",
+      UsernsMode: usernsMode(info),
       LogConfig: { Type: "json-file", Config: {} },
     },
   });

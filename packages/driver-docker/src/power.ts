@@ -2,6 +2,7 @@
 import { type Call, failure, type Power } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { startAide } from "./aide.ts";
+import { awaitBoot } from "./boot.ts";
 import { bringUp, findContainer } from "./container.ts";
 import { tolerate } from "./engine.ts";
 import {
@@ -14,7 +15,6 @@ import {
   portsName,
   registryName,
 } from "./names.ts";
-import { awaitBoot } from "./node.ts";
 
 /** systemd would wait 90 s for a pod that ignores SIGTERM, and CoreDNS alone lingers for 5 s. */
 const SHUT_DOWN_SECONDS = 2;

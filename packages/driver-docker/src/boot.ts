@@ -1,0 +1,38 @@
+import { addAbortSignal, type Readable } from "node:stream";
+import { stripVTControlCharacters } from "node:util";
+import { type Call, failure, fatalLine, messageOf, problemOf } from "@quorate/sdk";
+import type Docker from "dockerode";
+import { tolerate } from "./engine.ts";
+
+const BOOTED = /Reached target .*Multi-User System/;
+/** By then a boot is over, and its first lines may have left the log. */
+const LONG_BOOTED_MS = 10 * 60_000;
+
+/**
+ * On cgroup v2, a command run before systemd has moved itself out of the root cgroup stays there, and then no
+ * controller can be enabled for the kubelet. So the console is the only safe thing to ask.
+ */
+export async function awaitBoot(container: Docker.Container, { signal }: Call): Promise<void> {
+  const { Name, State } = await container.inspect({ abortSignal: signal });
+  const started = Date.parse(State.StartedAt);
+  if (State.Running && Date.now() - started > LONG_BOOTED_MS) return;
+
+  let printed = "";
+  const log = (await container.logs({ follow: true, stdout: true, stderr: true, since: started / 1000 })) as Readable;
+  try {
+    for await (const chunk of addAbortSignal(signal, log)) {
+      printed = (printed + chunk).slice(-16_384);
+      if (BOOTED.test(printed)) return;
+    }
+  } catch (error) {
+    if (problemOf(signal.reason).code !== "timeout") throw error;
+  }
+  const last = fatalLine(stripVTControlCharacters(printed).replaceAll("\r", "")) ?? "it printed nothing";
+  const name = Name.slice(1);
+  const hint = `See \`docker logs ${name}\`. A node image must start systemd, as kindest/node does.`;
+  if (signal.aborted)
+    throw failure("timeout", `Waiting for ${name} to boot ${messageOf(signal.reason)}: ${last}`, hint);
+  // Otherwise its restart policy would boot it again and again.
+  await container.stop({ t: 0 }).catch(tolerate(304));
+  throw failure("boot-failed", `${name} stopped while booting: ${last}`, hint);
+}
