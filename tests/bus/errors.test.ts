@@ -26,8 +26,6 @@ const ACCOUNTED = [
     "cli/src/commands/certs/check.ts: problem(code)",
     stringsIn("cli/src/commands/certs/check.ts", /const \[code, hint\] = ([^;]*);/g),
   ],
-  ["cli/src/commands/snapshot/remove.ts: refusal(code)", PASSED_ON],
-  ["cli/src/commands/snapshot/remove.ts: refusal(code)", PASSED_ON],
   ["cli/src/operation/command.ts: failure(code)", PASSED_ON],
   ["core/src/bus/nats-server.ts: { code }", NOT_A_CODE],
   ["core/src/kubeadm/power.ts: unknownOutcome(code)", PASSED_ON],

@@ -38,9 +38,8 @@ export class Apply extends OperationCommand {
 
     const apply = (confirm?: string) =>
       client.request("cluster.apply", { ...wanted, confirm, timeoutMs: flags.timeout }).catch(explainedBy(draft));
-    const confirmed = async (error: unknown) =>
-      apply(await this.confirmed(spec.name, error, flags.yes, async () => describePlan(await plan())));
-    await this.perform(spec.name, async () => (await apply().catch(confirmed)).operation, {
+    const confirmed = () => this.confirming(spec.name, apply, flags.yes, async () => describePlan(await plan()));
+    await this.perform(spec.name, async () => (await confirmed()).operation, {
       ...flags,
       "no-switch-context": flags["no-switch-context"] || file?.keepsContext,
     });

@@ -32,12 +32,8 @@ export class Delete extends OperationCommand {
     const cluster = await this.summaryOf(name);
     const request = { name, wipe: flags.wipe, timeoutMs: flags.timeout };
     await (await this.credentials(name)).send();
-    // Asked without confirmation first, so that nobody is prompted only to be refused.
-    const { operation } = await client
-      .request("cluster.delete", request)
-      .catch(async (error: unknown) =>
-        client.request("cluster.delete", { ...request, confirm: await this.confirmed(name, error, flags.yes) }),
-      );
+    const ask = (confirm?: string) => client.request("cluster.delete", { ...request, confirm });
+    const { operation } = await this.confirming(name, ask, flags.yes);
 
     const { Merges } = await import("../kubeconfig/merges.ts");
     await new Merges(this.home, name).remove(cluster?.id).catch((error: unknown) => {

@@ -13,10 +13,10 @@ export class Forget extends OperationCommand {
     const { args, flags } = await this.parse(Forget);
     const { name } = args;
     const client = await this.daemon();
-    const reply = await client.request("cluster.forget", args).catch(async (error: unknown) => {
-      const confirm = await this.confirmed(name, error, flags.yes);
-      return (await this.credentials(name)).using(() => client.request("cluster.forget", { name, confirm }));
-    });
+    const forget = (confirm?: string) => client.request("cluster.forget", { name, confirm });
+    const ask = async (confirm?: string) =>
+      confirm ? (await this.credentials(name)).using(() => forget(confirm)) : forget();
+    const reply = await this.confirming(name, ask, flags.yes);
     if (!reply.forgotten) return this.print(reply, `There is no cluster named ${name}.`);
     await new (await import("../kubeconfig/merges.ts")).Merges(this.home, name).forget();
     const claimed =

@@ -25,8 +25,7 @@ export class Scale extends OperationCommand {
       return (await this.credentials(args.name)).using(plan).then((reply) => this.print(reply, describePlan(reply)));
 
     const scale = (confirm?: string) => client.request("cluster.scale", { ...request, confirm, timeoutMs });
-    const confirmed = async (error: unknown) =>
-      scale(await this.confirmed(args.name, error, flags.yes, async () => describePlan(await plan())));
-    await this.perform(args.name, async () => (await scale().catch(confirmed)).operation, flags);
+    const confirmed = () => this.confirming(args.name, scale, flags.yes, async () => describePlan(await plan()));
+    await this.perform(args.name, async () => (await confirmed()).operation, flags);
   }
 }

@@ -59,24 +59,26 @@ export abstract class OperationCommand extends QuorateCommand {
   ): Promise<void> {
     const client = await this.daemon();
     const ask = (confirm?: string) => client.request(`cluster.${kind}`, { name, confirm, timeoutMs: how.timeout });
-    const confirmed = async (error: unknown) => ask(await this.confirmed(name, error, how.yes));
-    await this.perform(name, async () => (await ask().catch(confirmed)).operation, how);
+    await this.perform(name, async () => (await this.confirming(name, ask, how.yes)).operation, how);
   }
 
-  /** The id that confirms a loss, once the user has agreed to it. */
-  protected async confirmed(
+  /** Asks without confirmation first, so that nobody is prompted only to be refused, and then with the cluster's id. */
+  protected confirming<Reply>(
     name: string,
-    refused: unknown,
+    ask: (confirm?: string) => Promise<Reply>,
     yes: boolean | undefined,
     details?: () => Promise<string>,
-  ): Promise<string> {
-    const { code, message } = problemOf(refused);
-    const cluster = code === "needs-confirmation" ? await this.summaryOf(name) : undefined;
-    if (!cluster) throw refused;
-    if (yes) return cluster.id;
-    if (details) tell(await details());
-    await agreeTo(message);
-    return cluster.id;
+  ): Promise<Reply> {
+    return ask().catch(async (refused: unknown) => {
+      const { code, message } = problemOf(refused);
+      const cluster = code === "needs-confirmation" ? await this.summaryOf(name) : undefined;
+      if (!cluster) throw refused;
+      if (!yes) {
+        if (details) tell(await details());
+        await agreeTo(message);
+      }
+      return ask(cluster.id);
+    });
   }
 
   private async conclude(operation: Operation, how: Following): Promise<void> {

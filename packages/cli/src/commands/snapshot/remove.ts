@@ -1,7 +1,7 @@
-import { problemOf, refusal } from "@quorate/sdk/internal";
+import { problemOf } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { nameArg, operationFlags } from "../../flags.ts";
-import { canAsk, confirm } from "../../render/terminal.ts";
+import { agreeTo } from "../../render/terminal.ts";
 import { idArg } from "../../snapshots.ts";
 
 export class SnapshotRemove extends QuorateCommand {
@@ -17,8 +17,7 @@ export class SnapshotRemove extends QuorateCommand {
     await client.request("snapshot.remove", args).catch(async (error: unknown) => {
       const { code, message } = problemOf(error);
       if (code !== "needs-confirmation") throw error;
-      if (!flags.yes && !canAsk()) throw refusal(code, message, "To go ahead, add --yes.");
-      if (!flags.yes && !(await confirm(`${message}. Go ahead?`))) throw refusal(code, "That was not confirmed");
+      if (!flags.yes) await agreeTo(message);
       await client.request("snapshot.remove", { ...args, confirm: args.id });
     });
     this.print({ removed: args.id }, `${args.id} is removed.`);
