@@ -51,6 +51,11 @@ export abstract class QuorateCommand extends Command {
     if (output !== "") process.stdout.write(`${output}\n`);
   }
 
+  /** One of the results of a command that follows something. */
+  protected printLine(document: unknown, text: string): void {
+    process.stdout.write(`${this.json ? JSON.stringify(document) : text}\n`);
+  }
+
   protected fail(error: Problem, more?: object): void {
     reportFailure(error, this.json, more);
   }

@@ -1,5 +1,4 @@
-import type { Need } from "@quorate/sdk/internal";
-import { type Client, type Problem, problemOf } from "@quorate/sdk/internal";
+import { type Client, type Need, type Problem, problemOf } from "@quorate/sdk/internal";
 import { secretsFromEnvironment } from "./drivers.ts";
 import { askSecret, canAsk, confirm, tell } from "./render/terminal.ts";
 

@@ -33,7 +33,7 @@ export class Events extends QuorateCommand {
     // Refuses a bad name before it can become part of a subject.
     await client.request("event.list", args);
     for await (const event of followEvents(client, query, new AbortController().signal)) {
-      process.stdout.write(`${this.json ? JSON.stringify(event) : eventLine(event)}\n`);
+      this.printLine(event, eventLine(event));
     }
   }
 }

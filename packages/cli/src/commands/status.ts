@@ -34,9 +34,9 @@ export class Status extends QuorateCommand {
     while (await credentials.supply(status.paused)) status = await look();
     if (!flags.watch) return this.print(status, describeStatus(status));
 
-    process.stdout.write(this.json ? `${JSON.stringify(status)}\n` : `${describeStatus(status)}\n\n`);
+    this.printLine(status, `${describeStatus(status)}\n`);
     const query = { ...args, since: status.observedAt ?? undefined };
     for await (const event of followEvents(client, query, new AbortController().signal))
-      if (isNews(event)) process.stdout.write(`${this.json ? JSON.stringify(event) : eventLine(event)}\n`);
+      if (isNews(event)) this.printLine(event, eventLine(event));
   }
 }

@@ -1,5 +1,5 @@
 import { open } from "node:fs/promises";
-import { ifAbsent, type Problem } from "@quorate/sdk/internal";
+import { ifAbsent, type Problem, parseJson } from "@quorate/sdk/internal";
 
 export interface LogEntry {
   readonly time?: string;
@@ -17,12 +17,8 @@ const MOST_BYTES = 4 * 2 ** 20;
 
 /** The runtime's own last words are not JSON. */
 function entryOf(line: string): LogEntry {
-  try {
-    const entry = JSON.parse(line);
-    return typeof entry.msg === "string" ? entry : { msg: line };
-  } catch {
-    return { msg: line };
-  }
+  const entry = parseJson(line) as LogEntry | null | undefined;
+  return typeof entry?.msg === "string" ? entry : { msg: line };
 }
 
 /** Reads the whole lines that the daemon's log has gained since the last call. */

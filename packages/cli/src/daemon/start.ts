@@ -17,6 +17,7 @@ import { tell } from "../render/terminal.ts";
 import { prepareHome } from "./home.ts";
 import { type LogEntry, LogReader } from "./log.ts";
 import { spawnDaemon } from "./process.ts";
+import type { Daemon } from "./reach.ts";
 
 const START_WITHIN_MS = 60_000;
 const DOWNLOAD_WITHIN_MS = 11 * 60_000;
@@ -44,10 +45,7 @@ async function startFailure(home: string, entries: readonly LogEntry[], how: str
 }
 
 /** Starts a daemon, and waits until `find` finds one: this one, or that of a command that was quicker. */
-export async function startDaemon<Found extends { status: { pid: number }; client: { close(): Promise<void> } }>(
-  home: string,
-  find: () => Promise<Found | undefined>,
-): Promise<Found> {
+export async function startDaemon(home: string, find: () => Promise<Daemon | undefined>): Promise<Daemon> {
   await prepareHome(home);
   const log = openLog(homeFiles(home).log);
   const reader = new LogReader(homeFiles(home).log, fstatSync(log).size);

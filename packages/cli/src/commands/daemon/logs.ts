@@ -23,7 +23,7 @@ export class DaemonLogs extends QuorateCommand {
     let entries = (await reader.next()).slice(-flags.lines);
     if (!flags.follow) return this.print({ entries }, entries.map(lineOf).join("\n"));
     for (; ; entries = await reader.next()) {
-      for (const entry of entries) process.stdout.write(`${this.json ? JSON.stringify(entry) : lineOf(entry)}\n`);
+      for (const entry of entries) this.printLine(entry, lineOf(entry));
       await sleep(250);
     }
   }
