@@ -3,7 +3,8 @@ import { LONGEST_TIMEOUT_MS, millisecondsIn, quote } from "@quorate/sdk/light";
 import parseDuration from "parse-duration";
 
 /** Without `ignoreStdin`, oclif would take a missing argument from standard input. */
-export const nameArg = Args.string({ description: "The cluster's name.", required: true, ignoreStdin: true });
+export const requiredArg = (description: string) => Args.string({ description, required: true, ignoreStdin: true });
+export const nameArg = requiredArg("The cluster's name.");
 export const optionalNameArg = (description: string) => Args.string({ description, ignoreStdin: true });
 
 export const nodeArg = Args.string({

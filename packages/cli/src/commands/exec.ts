@@ -1,9 +1,8 @@
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
-import { Args } from "@oclif/core";
 import { refusal } from "@quorate/sdk/internal";
 import { splitAtDashes } from "../command.ts";
-import { nameArg } from "../flags.ts";
+import { nameArg, requiredArg } from "../flags.ts";
 import { NodeCommand } from "../node/command.ts";
 
 export class Exec extends NodeCommand {
@@ -17,11 +16,7 @@ export class Exec extends NodeCommand {
   static override strict = false;
   static override args = {
     name: nameArg,
-    node: Args.string({
-      description: "The node. `server-1` is short for `NAME-server-1`.",
-      required: true,
-      ignoreStdin: true,
-    }),
+    node: requiredArg("The node. `server-1` is short for `NAME-server-1`."),
   };
 
   async run(): Promise<void> {

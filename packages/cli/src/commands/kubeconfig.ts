@@ -1,6 +1,6 @@
 import { Flags } from "@oclif/core";
 import { QuorateCommand } from "../command.ts";
-import { contextFlag, nameArg, spanFlag } from "../flags.ts";
+import { contextFlag, nameArg, REPEATED, spanFlag } from "../flags.ts";
 
 const DEFAULT_TTL_MS = 8 * 3_600_000;
 
@@ -24,8 +24,7 @@ export class Kubeconfig extends QuorateCommand {
     group: Flags.string({
       summary: "A group of that user's. Repeat it for each.",
       helpValue: "GROUP",
-      multiple: true,
-      multipleNonGreedy: true,
+      ...REPEATED,
       dependsOn: ["user"],
     }),
     ttl: spanFlag({ summary: "How long it is valid. The default is 8h.", dependsOn: ["user"] }),

@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { dryRunFlag, nameArg, operationFlags } from "../flags.ts";
+import { dryRunFlag, nameArg, operationFlags, REPEATED } from "../flags.ts";
 import { MendingCommand } from "../operation/mending.ts";
 
 export class Repair extends MendingCommand {
@@ -16,14 +16,12 @@ export class Repair extends MendingCommand {
     replace: Flags.string({
       summary: "Replace this node, however well it is.",
       helpValue: "NODE",
-      multiple: true,
-      multipleNonGreedy: true,
+      ...REPEATED,
     }),
     "remove-member": Flags.string({
       summary: "Remove an etcd member that Quorate did not add, by the id that `status` shows.",
       helpValue: "ID",
-      multiple: true,
-      multipleNonGreedy: true,
+      ...REPEATED,
     }),
     ...dryRunFlag,
     ...operationFlags,

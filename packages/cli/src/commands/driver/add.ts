@@ -1,8 +1,8 @@
-import { Args } from "@oclif/core";
 import { describeDriver, keepDescription, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { assertLocal } from "../../daemon/remote.ts";
 import { builtIn } from "../../drivers.ts";
+import { requiredArg } from "../../flags.ts";
 import { importDriver, pathOf } from "../../third-party.ts";
 
 export class DriverAdd extends QuorateCommand {
@@ -17,7 +17,7 @@ export class DriverAdd extends QuorateCommand {
     { description: "A package's folder, or a module:", command: "quorate driver add ./my-driver" },
   ];
   static override args = {
-    source: Args.string({ description: "An npm package's name, or a path.", required: true, ignoreStdin: true }),
+    source: requiredArg("An npm package's name, or a path."),
   };
 
   async run(): Promise<void> {

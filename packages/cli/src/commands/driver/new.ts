@@ -1,15 +1,16 @@
 import { resolve } from "node:path";
-import { Args, Flags } from "@oclif/core";
+import { Flags } from "@oclif/core";
 import { driverName, quote, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { builtIn } from "../../drivers.ts";
+import { requiredArg } from "../../flags.ts";
 import { driverNameFor } from "../../scaffold/name.ts";
 
 export class DriverNew extends QuorateCommand {
   static override summary = "Start a driver: a TypeScript package with the SDK and its tests. It needs no daemon.";
   static override examples = ["quorate driver new quorate-driver-lxd", "quorate driver new . --name lxd"];
   static override args = {
-    dir: Args.string({ description: "A new or empty folder.", required: true, ignoreStdin: true }),
+    dir: requiredArg("A new or empty folder."),
   };
   static override flags = {
     name: Flags.string({ summary: "The driver's name. The default comes from the folder's.", helpValue: "NAME" }),

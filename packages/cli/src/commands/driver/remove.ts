@@ -1,13 +1,14 @@
-import { Args, Flags } from "@oclif/core";
+import { Flags } from "@oclif/core";
 import { dropDescription, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { assertLocal } from "../../daemon/remote.ts";
+import { requiredArg } from "../../flags.ts";
 
 export class DriverRemove extends QuorateCommand {
   static override summary = "Take a third-party driver out of the daemon's config file. Its package stays.";
   static override examples = ["quorate driver remove metal"];
   static override args = {
-    name: Args.string({ description: "The driver's name.", required: true, ignoreStdin: true }),
+    name: requiredArg("The driver's name."),
   };
   static override flags = {
     force: Flags.boolean({ summary: "Also while clusters use it. They cannot be managed until it is added again." }),

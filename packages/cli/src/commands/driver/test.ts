@@ -1,11 +1,11 @@
 import { Console } from "node:console";
-import { Args, Flags } from "@oclif/core";
+import { Flags } from "@oclif/core";
 import type { Outcome } from "@quorate/sdk/conformance";
 import { problem, problemOf } from "@quorate/sdk/internal";
 import { EXIT, QuorateCommand } from "../../command.ts";
 import { describeOutcome, summaryOf } from "../../conformance/report.ts";
 import { INTERRUPTED, stopSignal } from "../../conformance/stop.ts";
-import { FILE_FLAG } from "../../flags.ts";
+import { FILE_FLAG, REPEATED, requiredArg } from "../../flags.ts";
 import { tell } from "../../render/terminal.ts";
 
 export class DriverTest extends QuorateCommand {
@@ -18,19 +18,14 @@ export class DriverTest extends QuorateCommand {
     { description: "A package's folder, with settings:", command: "quorate driver test ./my-driver -f cluster.yaml" },
   ];
   static override args = {
-    driver: Args.string({
-      description: "A name from `quorate driver list`, an npm package's name, or a path.",
-      required: true,
-      ignoreStdin: true,
-    }),
+    driver: requiredArg("A name from `quorate driver list`, an npm package's name, or a path."),
   };
   static override flags = {
     file: Flags.string(FILE_FLAG),
     skip: Flags.string({
       summary: "Checks to leave out.",
       helpValue: "ID,ID",
-      multiple: true,
-      multipleNonGreedy: true,
+      ...REPEATED,
       delimiter: ",",
     }),
   };

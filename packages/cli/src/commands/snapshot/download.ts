@@ -1,7 +1,6 @@
-import { Args } from "@oclif/core";
 import { formatBytes } from "@quorate/sdk/light";
 import { QuorateCommand } from "../../command.ts";
-import { nameArg } from "../../flags.ts";
+import { nameArg, requiredArg } from "../../flags.ts";
 import { destination, idArg } from "../../snapshots.ts";
 
 export class SnapshotDownload extends QuorateCommand {
@@ -10,7 +9,7 @@ export class SnapshotDownload extends QuorateCommand {
   static override args = {
     name: nameArg,
     id: idArg,
-    file: Args.string({ description: "The file to write, or a folder for it.", required: true, ignoreStdin: true }),
+    file: requiredArg("The file to write, or a folder for it."),
   };
 
   async run(): Promise<void> {

@@ -1,6 +1,5 @@
-import { Args } from "@oclif/core";
 import { driverDefaults } from "../../drivers.ts";
-import { contextFlag, dryRunFlag, lossFlags, nameArg, operationFlags } from "../../flags.ts";
+import { contextFlag, dryRunFlag, lossFlags, nameArg, operationFlags, requiredArg } from "../../flags.ts";
 import { MendingCommand } from "../../operation/mending.ts";
 import { identityFlag, offerSnapshot } from "../../snapshots.ts";
 
@@ -17,11 +16,7 @@ export class SnapshotRestore extends MendingCommand {
   ];
   static override args = {
     name: nameArg,
-    snapshot: Args.string({
-      description: "A snapshot's file, or its id from `snapshot list`.",
-      required: true,
-      ignoreStdin: true,
-    }),
+    snapshot: requiredArg("A snapshot's file, or its id from `snapshot list`."),
   };
   static override flags = {
     ...lossFlags,

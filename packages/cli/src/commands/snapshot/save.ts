@@ -8,7 +8,7 @@ import {
   SNAPSHOT_WITHIN_MS,
 } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { nameArg } from "../../flags.ts";
+import { nameArg, REPEATED } from "../../flags.ts";
 import { askSecret, canAsk, tell } from "../../render/terminal.ts";
 import { destination } from "../../snapshots.ts";
 
@@ -37,8 +37,7 @@ export class SnapshotSave extends QuorateCommand {
     recipient: Flags.string({
       summary: "Encrypt it to an age public key, beside those in the cluster's file.",
       helpValue: "KEY",
-      multiple: true,
-      multipleNonGreedy: true,
+      ...REPEATED,
     }),
   };
 

@@ -1,6 +1,7 @@
-import { Args, Flags } from "@oclif/core";
+import { Flags } from "@oclif/core";
 import { ROLES } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../../command.ts";
+import { requiredArg } from "../../../flags.ts";
 import { shellExports, tell } from "../../../render/terminal.ts";
 
 export class UserAdd extends QuorateCommand {
@@ -11,7 +12,7 @@ export class UserAdd extends QuorateCommand {
     "(umask 077; quorate daemon user add dashboard --role viewer > dashboard.env)",
     { description: "For the remote driver `metal`:", command: "quorate daemon user add metal --role driver" },
   ];
-  static override args = { name: Args.string({ description: "The user's name.", required: true, ignoreStdin: true }) };
+  static override args = { name: requiredArg("The user's name.") };
   static override flags = {
     role: Flags.option({ options: ROLES, summary: "What the user may do.", required: true })(),
     driver: Flags.string({

@@ -1,10 +1,10 @@
-import { Args } from "@oclif/core";
 import { QuorateCommand } from "../../../command.ts";
+import { requiredArg } from "../../../flags.ts";
 
 export class UserRemove extends QuorateCommand {
   static override summary = "Remove a user of the bus, and end its connections.";
   static override examples = ["quorate daemon user remove dashboard"];
-  static override args = { name: Args.string({ description: "The user's name.", required: true, ignoreStdin: true }) };
+  static override args = { name: requiredArg("The user's name.") };
 
   async run(): Promise<void> {
     const { args } = await this.parse(UserRemove);
