@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { generateX25519Identity, identityToRecipient } from "age-encryption";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { offerSnapshot } from "../../packages/cli/src/snapshots.ts";
+import { offerSnapshot } from "../../packages/cli/src/snapshot/offer.ts";
 import { EtcdClient } from "../../packages/core/src/etcd/client.ts";
 import { Snapshots } from "../../packages/core/src/operations/snapshots.ts";
 import { Client, clientRoute, StreamEnd } from "../../packages/sdk/src/internal.ts";

@@ -107,6 +107,12 @@ export const lossFlags = {
   }),
 };
 
+export const snapshotIdArg = requiredArg("An id from `snapshot list`.");
+
+export const identityFlag = {
+  identity: Flags.string({ summary: "The age private key that opens an encrypted snapshot.", helpValue: "FILE" }),
+};
+
 export const contextFlag = {
   "no-switch-context": Flags.boolean({ summary: "Leave kubectl's current context as it is." }),
 };

@@ -1,7 +1,7 @@
 import { Flags } from "@oclif/core";
-import { dryRunFlag, lossFlags, nameArg, operationFlags } from "../flags.ts";
+import { dryRunFlag, identityFlag, lossFlags, nameArg, operationFlags } from "../flags.ts";
 import { MendingCommand } from "../operation/mending.ts";
-import { identityFlag, offerSnapshot } from "../snapshots.ts";
+import { offerSnapshot } from "../snapshot/offer.ts";
 
 export class Recover extends MendingCommand {
   static override summary = "Bring back a cluster that has lost quorum, and grow it to its full size.";

@@ -1,14 +1,14 @@
 import { formatBytes } from "@quorate/sdk/light";
 import { QuorateCommand } from "../../command.ts";
-import { nameArg, requiredArg } from "../../flags.ts";
-import { destination, idArg } from "../../snapshots.ts";
+import { nameArg, requiredArg, snapshotIdArg } from "../../flags.ts";
+import { destination } from "../../snapshot/destination.ts";
 
 export class SnapshotDownload extends QuorateCommand {
   static override summary = "Verify one of the daemon's snapshots, and copy it to this machine.";
   static override examples = ["quorate snapshot download demo 20260105T030000Z-schedule-5e1f /mnt/backups/"];
   static override args = {
     name: nameArg,
-    id: idArg,
+    id: snapshotIdArg,
     file: requiredArg("The file to write, or a folder for it."),
   };
 

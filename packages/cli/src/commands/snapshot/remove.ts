@@ -1,13 +1,12 @@
 import { problemOf } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { nameArg, operationFlags } from "../../flags.ts";
+import { nameArg, operationFlags, snapshotIdArg } from "../../flags.ts";
 import { agreeTo } from "../../render/terminal.ts";
-import { idArg } from "../../snapshots.ts";
 
 export class SnapshotRemove extends QuorateCommand {
   static override summary = "Remove one of the daemon's snapshots.";
   static override examples = ["quorate snapshot remove demo 20260105T030000Z-request-5e1f --yes"];
-  static override args = { name: nameArg, id: idArg };
+  static override args = { name: nameArg, id: snapshotIdArg };
   static override flags = { yes: operationFlags.yes };
 
   async run(): Promise<void> {

@@ -1,7 +1,7 @@
 import { driverDefaults } from "../../drivers.ts";
-import { contextFlag, dryRunFlag, lossFlags, nameArg, operationFlags, requiredArg } from "../../flags.ts";
+import { contextFlag, dryRunFlag, identityFlag, lossFlags, nameArg, operationFlags, requiredArg } from "../../flags.ts";
 import { MendingCommand } from "../../operation/mending.ts";
-import { identityFlag, offerSnapshot } from "../../snapshots.ts";
+import { offerSnapshot } from "../../snapshot/offer.ts";
 
 export class SnapshotRestore extends MendingCommand {
   static override summary = "Put a cluster back to a snapshot, on the machines that are left and on new ones.";

@@ -10,7 +10,7 @@ import {
 import { QuorateCommand } from "../../command.ts";
 import { nameArg, REPEATED } from "../../flags.ts";
 import { askSecret, canAsk, tell } from "../../render/terminal.ts";
-import { destination } from "../../snapshots.ts";
+import { destination } from "../../snapshot/destination.ts";
 
 /** Asked twice, since a slip would make the snapshot worthless. */
 async function newPassphrase(): Promise<string> {

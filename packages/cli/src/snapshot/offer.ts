@@ -1,23 +1,6 @@
-// What the commands that name a snapshot share.
 import { constants } from "node:fs";
 import { access, readFile, stat } from "node:fs/promises";
-import { dirname, resolve } from "node:path";
-import { Args, Flags } from "@oclif/core";
-import {
-  type Client,
-  cannotWrite,
-  decodeText,
-  IDENTITY_SECRET,
-  messageOf,
-  PASSPHRASE_SECRET,
-  refusal,
-} from "@quorate/sdk/internal";
-
-export const idArg = Args.string({ description: "An id from `snapshot list`.", required: true, ignoreStdin: true });
-
-export const identityFlag = {
-  identity: Flags.string({ summary: "The age private key that opens an encrypted snapshot.", helpValue: "FILE" }),
-};
+import { type Client, decodeText, IDENTITY_SECRET, messageOf, PASSPHRASE_SECRET, refusal } from "@quorate/sdk/internal";
 
 const cannotRead =
   (path: string) =>
@@ -72,15 +55,4 @@ export async function offerSnapshot(
   const id = await idOf(client, name, fileOrId);
   if (Object.keys(secrets).length > 0) await client.request("cluster.unlock", { name, secrets });
   return id;
-}
-
-/** Checks where a copy is to go, before any work is done. In a folder, it is named for its id. */
-export async function destination(output: string): Promise<(id: string) => string> {
-  const path = resolve(output);
-  const existing = await stat(path).catch(() => undefined);
-  const isFolder = existing?.isDirectory() ?? output.endsWith("/");
-  if (output === "-" || (existing && !isFolder && !existing.isFile()))
-    throw refusal("usage", `A snapshot cannot be written to ${output}`, "Name a regular file or a folder.");
-  await access(isFolder ? path : dirname(path), constants.W_OK).catch(cannotWrite(path));
-  return (id) => (isFolder ? resolve(path, `${id}.tar`) : path);
 }
