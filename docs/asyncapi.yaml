@@ -2735,6 +2735,8 @@ channels:
                 - borrowed
             exposes:
               type: boolean
+            publishes:
+              type: boolean
             settings:
               type: object
               propertyNames:
@@ -3227,6 +3229,68 @@ channels:
             - stream
             - secrets
   drivers.expose.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+      error:
+        $ref: "#/components/messages/Failure"
+  drivers.publish:
+    address: quorate.v1.drivers.{driver}.publish
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            ports:
+              type: array
+              items:
+                type: object
+                properties:
+                  address:
+                    type: string
+                  port:
+                    type: integer
+                    minimum: 1
+                    maximum: 65535
+                  machines:
+                    type: array
+                    items:
+                      type: string
+                  target:
+                    type: integer
+                    minimum: 1
+                    maximum: 65535
+                required:
+                  - address
+                  - port
+                  - machines
+                  - target
+            registryPort:
+              type: integer
+              minimum: 1
+              maximum: 65535
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+          required:
+            - ports
+            - fleet
+            - stream
+            - secrets
+  drivers.publish.reply:
     address: null
     messages:
       reply:
@@ -3982,6 +4046,30 @@ operations:
             - port
       required:
         - endpoint
+  drivers.publish:
+    action: send
+    summary: For a driver that `publishes`. Publishes these ports and no others, and perhaps runs a registry.
+    channel:
+      $ref: "#/channels/drivers.publish"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.publish.reply"
+    x-result:
+      type: object
+      properties:
+        registry:
+          type: object
+          properties:
+            host:
+              type: string
+              pattern: ^[\w.-]+$
+            port:
+              type: integer
+              minimum: 1
+              maximum: 65535
+          required:
+            - host
+            - port
   drivers.power:
     action: send
     summary: Optional. Turns a machine `on` or `off`, or `cut`s its power.
@@ -4467,6 +4555,8 @@ components:
             - bare
             - borrowed
         exposes:
+          type: boolean
+        publishes:
           type: boolean
         settings:
           type: object

@@ -1,10 +1,11 @@
-// The references come from the schemas. `npx vitest run reference --update` writes them.
+// The references come from the schemas and the commands. `npx vitest run reference --update` writes them.
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import specs from "@asyncapi/specs";
 import { Ajv } from "ajv";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
+import { commandsFor } from "../../packages/cli/src/commands.ts";
 import { DRIVERS } from "../../packages/cli/src/drivers.ts";
 import { calls, dotted, knownKeys, protocol, questions, specJsonSchema } from "../../packages/sdk/src/internal.ts";
 import { asyncApi, jsonSchemaOf, types } from "../support/asyncapi.ts";
@@ -41,6 +42,44 @@ const inline = (schema) =>
 
 const rowsOf = (schema, ...first) =>
   fieldsOf(schema).map(([key, field]) => [...first, key, typeOf(field), field.description ?? ""]);
+
+const shown = (inputs = {}) => Object.entries(inputs).filter(([, { hidden }]) => !hidden);
+const cell = (text) => `\`${text.replaceAll("|", "\\|")}\``;
+const defaultOf = ({ default: value }) =>
+  ["string", "number"].includes(typeof value) ? ` The default is \`${value}\`.` : "";
+
+function sectionOf(name, { summary, description, usage, args, flags, examples }) {
+  const words = shown(args).map(([arg, { required }]) => (required ? arg.toUpperCase() : `[${arg.toUpperCase()}]`));
+  const ofArgs = shown(args).map(([arg, each]) => [
+    cell(each.options?.join("|") ?? arg.toUpperCase()),
+    each.description + defaultOf(each),
+  ]);
+  const ofFlags = shown(flags).map(([flag, each]) => {
+    const value = each.type === "option" ? ` ${each.options?.join("|") ?? each.helpValue ?? "VALUE"}` : "";
+    const notes = [each.required && " Required.", each.multiple && " May be repeated.", defaultOf(each)];
+    return [
+      cell(`${each.char ? `-${each.char}, ` : ""}--${flag}${value}`),
+      each.summary + notes.filter(Boolean).join(""),
+    ];
+  });
+  const rows = [...ofArgs, ...ofFlags];
+  const lines = examples.flatMap((each) => (each.command ? [`# ${each.description}`, each.command] : each));
+  return [
+    `## ${name}\n`,
+    `\`quorate ${usage ?? [name, ...words].join(" ")}\`\n`,
+    `${[summary, description].filter(Boolean).join(" ")}\n`,
+    ...(rows.length > 0 ? [table(["Takes", "Meaning"], rows)] : []),
+    `\`\`\`sh\n${lines.join("\n")}\n\`\`\`\n`,
+  ].join("\n");
+}
+
+test("the command reference lists every command and flag", async () => {
+  const commands = Object.entries(await commandsFor([])).map(([id, command]) => [id.replaceAll(":", " "), command]);
+  const index = commands.map(([name]) => `[${name}](#${name.replaceAll(" ", "-")})`).join(" ·\n");
+  const page = [`${index}\n`, ...commands.map(([name, command]) => sectionOf(name, command))].join("\n");
+  expect(page).not.toContain("undefined");
+  await expectGenerated("commands.md", page);
+});
 
 test("the cluster file's reference lists every described key", async () => {
   const keys = [...knownKeys(specJsonSchema(...DRIVERS))].filter(

@@ -179,13 +179,17 @@ function merged(drivers: readonly DriverSchemas[], part: "settings" | "machineSe
   const options = new Map<string, z.ZodType[]>();
   for (const [key, schema] of drivers.flatMap((driver) => Object.entries(driver[part].shape)))
     options.set(key, [...(options.get(key) ?? []), schema]);
-  const meanings = (key: string): string[] =>
-    drivers.flatMap(({ name, [part]: { shape } }) => {
+  const meaningOf = (key: string): string => {
+    const meanings = drivers.flatMap(({ name, [part]: { shape } }) => {
       const meaning = shape[key]?.description ?? shape[key]?.unwrap?.().description;
-      return meaning ? [`With \`${name}\`: ${meaning}`] : [];
+      return meaning ? [{ name, meaning }] : [];
     });
+    const first = meanings[0]?.meaning ?? "";
+    if (meanings.every(({ meaning }) => meaning === first)) return first;
+    return meanings.map(({ name, meaning }) => `With \`${name}\`: ${meaning}`).join(" ");
+  };
   const either = (key: string, all: z.ZodType[]): z.ZodType =>
-    all.length === 1 && all[0] ? all[0] : z.union(all).describe(meanings(key).join(" "));
+    all.length === 1 && all[0] ? all[0] : z.union(all).describe(meaningOf(key));
   return z.strictObject(Object.fromEntries([...options].map(([key, all]) => [key, either(key, all).optional()])));
 }
 
