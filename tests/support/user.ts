@@ -31,12 +31,12 @@ export class User {
     return this.start(args, options).ended;
   }
 
-  /** Runs a command on a terminal, types each answer when its prompt has appeared, and gives all that was shown. */
-  async onTerminal(args, answers = []) {
+  /** Runs a command that may fail on a terminal, and types each answer when its prompt has appeared. */
+  async tryOnTerminal(args, { answers = [], columns = 120, env } = {}) {
     const line = [...this.command, ...args].map((word) => `'${word}'`).join(" ");
-    const child = spawn("script", ["-qec", `stty cols 120 rows 40; ${line}`, "/dev/null"], {
+    const child = spawn("script", ["-qec", `stty cols ${columns} rows 40; ${line}`, "/dev/null"], {
       cwd: this.folder,
-      env: { ...this.env, TERM: "xterm" },
+      env: { ...this.env, TERM: "xterm", ...env },
     });
     const left = [...answers];
     let shown = "";
@@ -45,7 +45,13 @@ export class User {
       if (left.length > 0 && new RegExp(left[0][0]).test(shown)) child.stdin.write(`${left.shift()[1]}\r`);
     });
     const [status] = await once(child, "close");
-    if (status !== 0) throw new Error(`${line} exited with ${status}:\n${shown}`);
+    return { status, shown };
+  }
+
+  /** The text that a command which has to succeed showed on a terminal. */
+  async onTerminal(args, answers) {
+    const { status, shown } = await this.tryOnTerminal(args, { answers });
+    if (status !== 0) throw new Error(`${args.join(" ")} exited with ${status}:\n${shown}`);
     return stripVTControlCharacters(shown);
   }
 
