@@ -111,7 +111,7 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from kind's file", () => {
     mkdirSync(folder);
     await run("tar", ["-xzf", path, "-C", folder, "--strip-components=1"]);
     expect(readFileSync(join(folder, "summary.txt"), "utf8")).toMatch(
-      /server-2: its API server.*server-3: its machine is stopped/s,
+      /server-2: API server: nothing answers.*server-3: its machine is stopped/s,
     );
     expect(JSON.parse(readFileSync(join(folder, "bundle.json"), "utf8"))).toMatchObject({
       version: 1,
