@@ -28,10 +28,6 @@ export function attached(cluster: Cluster, address: string, host: Docker.HostCon
   };
 }
 
-/** The address that the container was given, which Docker also remembers while it is stopped. */
-export const addressOf = (cluster: Cluster, container: Pick<Docker.ContainerInfo, "NetworkSettings">): string =>
-  container.NetworkSettings.Networks[networkName(cluster)]?.IPAMConfig?.IPv4Address ?? "";
-
 export async function bringUp(docker: Docker, { Id, State }: Docker.ContainerInspectInfo): Promise<void> {
   if (State.Status === "removing") throw unknownOutcome("docker-error", "The container is being removed");
   const container = docker.getContainer(Id);

@@ -22,12 +22,12 @@ import {
 import type Docker from "dockerode";
 import { ensureBalancer } from "./balancer.ts";
 import { awaitBoot } from "./boot.ts";
-import { addressOf, bringUp, findContainer } from "./container.ts";
+import { bringUp, findContainer } from "./container.ts";
 import { type EngineInfo, engineSaid, explainEngineError, hasSecurityOption, openEngine, statusOf } from "./engine.ts";
 import { execIn } from "./exec.ts";
 import { nodeImageFor } from "./images.ts";
 import { type Kernel, readKernel } from "./kernel.ts";
-import { containerName, ID_LABEL, labelsOf, MACHINE_LABEL, NAME_LABEL, ownedBy } from "./names.ts";
+import { addressOf, containerName, ID_LABEL, labelsOf, MACHINE_LABEL, NAME_LABEL, ownedBy } from "./names.ts";
 import { balancerAddress, ensureNetwork, machineAddress } from "./network.ts";
 import { nodeOptions } from "./node.ts";
 import { turn } from "./power.ts";
@@ -100,11 +100,10 @@ export class DockerFleet implements Fleet {
 
   ensure(name: string, call: Call): Promise<Machine> {
     return this.explaining(call, async () => {
-      const { cluster } = this.fleet;
       const found = await this.findOrCreate(name, call);
       await bringUp(this.docker, found);
       await awaitBoot(this.docker.getContainer(found.Id), call);
-      return { name, state: "running", address: addressOf(cluster, found), isolation: await this.isolation() };
+      return { name, state: "running", address: addressOf(found.Config.Labels), isolation: await this.isolation() };
     });
   }
 
@@ -119,7 +118,7 @@ export class DockerFleet implements Fleet {
       return containers.flatMap((container): Machine[] => {
         const name = container.Labels[MACHINE_LABEL];
         const state = container.State === "running" ? "running" : "stopped";
-        return name ? [{ name, state, address: addressOf(cluster, container), isolation }] : [];
+        return name ? [{ name, state, address: addressOf(container.Labels), isolation }] : [];
       });
     });
   }

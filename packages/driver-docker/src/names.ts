@@ -6,6 +6,8 @@ export type Labels = Readonly<Record<string, string>> | null | undefined;
 export const NAME_LABEL = "quorate.cluster";
 export const ID_LABEL = "quorate.cluster-id";
 export const MACHINE_LABEL = "quorate.machine";
+/** A machine's fixed address, which Podman's API does not give while it is stopped. */
+export const ADDRESS_LABEL = "quorate.address";
 /** Of what a container beside the nodes was made from. */
 export const DIGEST_LABEL = "quorate.digest";
 /** On the network: the driver's folder, which says whose daemon made the cluster. */
@@ -21,6 +23,8 @@ export const labelsOf = (cluster: Cluster): Record<string, string> => ({
 export const owns = (cluster: Cluster, labels: Labels): boolean => labels?.[ID_LABEL] === cluster.id;
 
 export const ownedBy = (cluster: Cluster): { label: string[] } => ({ label: [`${ID_LABEL}=${cluster.id}`] });
+
+export const addressOf = (labels: Labels): string => labels?.[ADDRESS_LABEL] ?? "";
 
 export const networkName = (cluster: Cluster): string => `quorate-${cluster.name}`;
 

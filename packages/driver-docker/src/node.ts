@@ -3,7 +3,15 @@ import { HOST_NAME, type MachineRequest, mebibytesIn } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { attached } from "./container.ts";
 import { type EngineInfo, hasSecurityOption, usernsMode } from "./engine.ts";
-import { type Cluster, containerName, INOTIFY_LABEL, labelsOf, MACHINE_LABEL, REGISTRY_HOST } from "./names.ts";
+import {
+  ADDRESS_LABEL,
+  type Cluster,
+  containerName,
+  INOTIFY_LABEL,
+  labelsOf,
+  MACHINE_LABEL,
+  REGISTRY_HOST,
+} from "./names.ts";
 import { machineAddress, registryAddress } from "./network.ts";
 import type { MachineSettings, Mount } from "./settings.ts";
 
@@ -30,6 +38,7 @@ function bindOf({ source, volume, path, readOnly, propagation, relabel }: Mount)
 export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions {
   const { cluster, machine, image, subnet, info } = request;
   const { mounts = [], cpus, memory } = request.settings;
+  const address = machineAddress(subnet, machine.slot);
   const labels = { ...labelsOf(cluster), [MACHINE_LABEL]: machine.name };
   const fuse = { PathOnHost: "/dev/fuse", PathInContainer: "/dev/fuse", CgroupPermissions: "rwm" };
   // With no name, the volume is always a new one, so nothing of an earlier node can be mounted.
@@ -41,8 +50,8 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
     // systemd writes its progress to the console only.
     Tty: true,
     Env: ["KUBECONFIG=/etc/kubernetes/admin.conf"],
-    Labels: { ...labels, [INOTIFY_LABEL]: String(machine.needs.inotifyInstances) },
-    ...attached(cluster, machineAddress(subnet, machine.slot), {
+    Labels: { ...labels, [ADDRESS_LABEL]: address, [INOTIFY_LABEL]: String(machine.needs.inotifyInstances) },
+    ...attached(cluster, address, {
       Privileged: true,
       SecurityOpt: ["seccomp=unconfined", "apparmor=unconfined"],
       CgroupnsMode: "private",
