@@ -37,6 +37,7 @@ describe("without a daemon", () => {
 
   test.each([
     ["craete demo", "Did you mean `quorate create`?"],
+    ["stauts demo", "Did you mean `quorate status`?"],
     ["snapshot sve demo", "Did you mean `quorate snapshot save`?"],
     ["load docker-image app:dev", "Did you mean `quorate image load NAME IMAGE`?"],
     ["create demo --sevrers 3", "Did you mean --servers?"],

@@ -37,9 +37,15 @@ export function nearest(word: string, candidates: readonly string[]): string | u
       .toLowerCase()
       .replace(/[-_\s]/g, "");
   const wanted = SYNONYMS.get(plain(word)) ?? plain(word);
+  // Two swapped letters count as two slips. So a tie goes to the word that is nearer once the letters are sorted.
+  const sorted = (text: string): string => [...text].sort().join("");
   const [best] = candidates
-    .map((candidate) => ({ candidate, gap: distance(wanted, plain(candidate)) }))
-    .sort((a, b) => a.gap - b.gap);
+    .map((candidate) => ({
+      candidate,
+      gap: distance(wanted, plain(candidate)),
+      otherLetters: distance(sorted(wanted), sorted(plain(candidate))),
+    }))
+    .sort((a, b) => a.gap - b.gap || a.otherLetters - b.otherLetters);
   return best && best.gap <= Math.max(wanted.length > 3 ? 2 : 1, wanted.length / 4) ? best.candidate : undefined;
 }
 
