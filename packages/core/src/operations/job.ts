@@ -108,7 +108,11 @@ export function runSteps<S extends PlannedStep>(
 ): Promise<void> {
   const planned = new Map<string, number>();
   for (const { node = "" } of steps) planned.set(node, (planned.get(node) ?? 0) + 1);
-  report({ type: "operation.planned", message: `planned ${steps.length} steps`, planned: Object.fromEntries(planned) });
+  report({
+    type: "operation.planned",
+    message: `steps planned: ${steps.length}`,
+    planned: Object.fromEntries(planned),
+  });
   return runGraph(steps, {
     signal,
     concurrency: 64,
