@@ -69,7 +69,7 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from kind's file", () => {
     expect((await user.json("logs", NAME, "agent-1", "--lines", "3")).lines).toEqual(
       Array(3).fill(expect.stringContaining("kubelet")),
     );
-    expect(await user.quorate("logs", NAME, "server-2", "etcd", "-n", "1000")).toContain("starting an etcd server");
+    expect(await user.quorate("logs", NAME, "server-2", "etcd", "--tail", "999")).toContain("starting an etcd server");
     expect(await user.try(["logs", NAME, "agent-1", "etcd"])).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/It has .*kube-proxy/),

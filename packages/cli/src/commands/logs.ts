@@ -30,7 +30,8 @@ export class Logs extends NodeCommand {
     }),
     lines: Flags.integer({
       char: "n",
-      summary: "Start this many lines from the end.",
+      aliases: ["tail"],
+      summary: "Start this many lines from the end. Also --tail.",
       default: 100,
       min: 0,
       max: 1_000_000,
