@@ -61,17 +61,19 @@ async function portsOptions(site: Site, ports: readonly PublishedPort[]): Promis
 }
 
 async function registryOptions(site: Site, port: number): Promise<Docker.ContainerCreateOptions> {
-  const { cluster } = site;
+  const { docker, cluster } = site;
   const inner = `${REGISTRY_PORT}/tcp`;
   // With the id in its name, the volume outlives this container, and no later cluster gets it.
-  const volume = { Source: `${registryName(cluster)}-${cluster.id}`, VolumeOptions: { Labels: labelsOf(cluster) } };
+  const volume = `${registryName(cluster)}-${cluster.id}`;
+  // A mount would make it too, but Podman then drops the labels.
+  await docker.createVolume({ Name: volume, Labels: labelsOf(cluster) });
   return {
     Image: await site.image("registry"),
     Tty: true,
     ExposedPorts: { [inner]: {} },
     ...attached(cluster, registryAddress(site.subnet), {
       PortBindings: { [inner]: [{ HostIp: LOOPBACK, HostPort: String(port) }] },
-      Mounts: [{ Type: "volume", Target: "/var/lib/registry", ...volume } as Docker.MountSettings],
+      Mounts: [{ Type: "volume", Source: volume, Target: "/var/lib/registry" }],
     }),
   };
 }
