@@ -61,7 +61,7 @@ export class Ports extends OperationCommand {
     const { steps } = await client.request("cluster.plan", { spec }).catch(explainedBy(draft));
     if (steps.some(({ title }) => title !== "publish ports"))
       throw refusal(
-        "not-healthy",
+        "unhealthy",
         `${args.name} has other steps to take first`,
         `See them with \`quorate apply ${args.name} --dry-run\`, and take them, or start the cluster.`,
       );
