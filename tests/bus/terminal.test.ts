@@ -78,8 +78,11 @@ describeWith(["nats-server"], "with a cluster whose create fails", () => {
   });
 
   test("a table fits a narrow terminal, and loses no column", async () => {
-    const shownIn = async (columns) =>
-      stripVTControlCharacters((await user.tryOnTerminal(["list"], { columns })).shown);
+    const shownIn = async (columns) => {
+      const { shown } = await user.tryOnTerminal(["list"], { columns });
+      // The age moves on between the two listings.
+      return stripVTControlCharacters(shown).replace(/\d+ \w+ ago/, "0 s ago");
+    };
     const widthOf = (text) => Math.max(...text.split("\r\n").map((line) => line.length));
     const [wide, narrow] = [await shownIn(200), await shownIn(30)];
     expect(widthOf(wide)).toBeGreaterThan(30);
