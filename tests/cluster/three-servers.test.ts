@@ -1,9 +1,9 @@
 import { createHash, randomBytes, X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import ctrScript from "../../packages/core/src/kubeadm/ctr.sh";
 import unpackScript from "../../packages/core/src/kubeadm/unpack-images.sh";
 import { issue } from "../../packages/core/src/pki/certificate.ts";
+import ctrScript from "../../packages/sdk/src/machine/ctr.sh";
 import { awaitPhase, engineContents, etcdVoters, eventually, serversOf, timeToWrite } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, lines } from "../support/run.ts";
