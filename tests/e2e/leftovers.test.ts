@@ -69,7 +69,8 @@ describeWith(CLUSTERS, "what earlier clusters leave behind", () => {
     ]);
 
     expect(status).toBe(1);
-    expect(stderr).toMatch(/^Error: .*kube-apiserver on test-stall-server-1.*unknown flag: --no-such-flag/m);
+    // The API servers start side by side, so any of them may be the first to fail.
+    expect(stderr).toMatch(/^Error: .*kube-apiserver on test-stall-server-\d.*unknown flag: --no-such-flag/m);
     for (const command of ["status", "apply", "delete"]) expect(stderr).toContain(`quorate ${command} ${name}`);
     expect(await containersOf(name)).toHaveLength(4);
     expect(await user.json("status", name)).toMatchObject({ phase: "Failed" });
@@ -77,7 +78,7 @@ describeWith(CLUSTERS, "what earlier clusters leave behind", () => {
     const retried = await user.try(["apply", name, "--timeout", "5s"]);
     expect(retried.status).toBe(1);
     expect(retried.stderr).toMatch(
-      /^Error: Waiting for kube-apiserver on test-stall-server-1 timed out after 5 s.*unknown flag/m,
+      /^Error: Waiting for kube-apiserver on test-stall-server-\d timed out after 5 s.*unknown flag/m,
     );
 
     await user.quorate("delete", name, "--yes");
