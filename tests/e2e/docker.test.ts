@@ -104,7 +104,7 @@ describeWith(CLUSTERS, "the Docker driver", () => {
       userForTest(),
       ["create", "test-port", "--api-port", String(port)],
       {},
-      new RegExp(`127.0.0.1:${port}, is in use.*\\n.*api.port`),
+      new RegExp(`port ${port} is in use.*\\n.*api.port`),
     );
   });
 

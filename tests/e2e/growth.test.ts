@@ -99,10 +99,10 @@ describeWith(CLUSTERS, "one server that grows", () => {
     expect(events.filter(({ type }) => type === "operation.resumed")).toMatchObject([{ operation: operation.id }]);
   });
 
-  test("has kept its data, labels and taints, and given the new servers its files and settings", async () => {
+  test("has kept its data, and given the new servers its labels, taints, files and settings", async () => {
     expect((await user.get("configmap", "precious")).data).toEqual({ data: "kept" });
-    expect(await node(SERVERS[0])).toMatchObject({ metadata: { labels: { zone: "a" } }, spec: { taints: [TAINT] } });
-    expect((await node(SERVERS[2])).spec.taints).toBeUndefined();
+    for (const server of SERVERS)
+      expect(await node(server)).toMatchObject({ metadata: { labels: { zone: "a" } }, spec: { taints: [TAINT] } });
     expect(await docker("exec", SERVERS[2], "stat", "-c", "%a %s", "/etc/motd of $(quorate)")).toBe("640 6");
     expect(await docker("exec", SERVERS[2], "cat", "/etc/kubernetes/manifests/kube-apiserver.yaml")).toContain(
       "--audit-log-maxage=7",
@@ -120,7 +120,7 @@ describeWith(CLUSTERS, "one server that grows", () => {
       "-f",
       user.write("agent.yaml", {
         ...spec,
-        servers: [{ ...first, labels: { rack: "7" } }, ...others],
+        servers: [{ ...first, labels: { rack: "7" } }, ...others.map(({ name }) => ({ name }))],
         agents: [{ name: "worker" }],
         protect: true,
       }),
