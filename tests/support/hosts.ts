@@ -47,18 +47,23 @@ export async function cutOff(host) {
 export async function expectToSurviveLossOf(user, server, agent) {
   const renewal = async () =>
     Date.parse((await user.get("lease", agent, "-n", "kube-node-lease", "--request-timeout=2s")).spec.renewTime);
+  const renewalAfter = (earlier) =>
+    eventually(async () => {
+      const time = await renewal();
+      expect(time).toBeGreaterThan(earlier);
+      return time;
+    });
+  // A renewal bears the time when it was sent, so one that an earlier cut held up would count against this cut.
+  const fresh = await renewalAfter(await renewal());
   // The cut comes just before a renewal is due, which is the worst moment for it.
-  await sleep(Math.max(0, (await renewal()) + 9000 - Date.now()));
+  await sleep(Math.max(0, fresh + 9000 - Date.now()));
   const before = await renewal();
   const heal = await cutOff(server);
   try {
     expect(await timeToWrite(user, `without-${server}`)).toBeLessThan(15_000);
-    const next = await eventually(async () => {
-      const time = await renewal();
-      expect(time).toBeGreaterThan(before);
-      return time;
-    });
-    expect(next - before).toBeLessThan(20_000);
+    const gap = (await renewalAfter(before)) - before;
+    const said = await on(agent, "journalctl -u kubelet -o short-precise --since -1min | grep -i lease || true");
+    expect(gap, `With ${server} cut off, the kubelet said:\n${said}`).toBeLessThan(20_000);
   } finally {
     await heal();
   }
