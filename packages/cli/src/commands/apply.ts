@@ -41,7 +41,7 @@ export class Apply extends OperationCommand {
     const confirmed = () => this.confirming(spec.name, apply, flags.yes, async () => describePlan(await plan()));
     await this.perform(spec.name, async () => (await confirmed()).operation, {
       ...flags,
-      "no-switch-context": flags["no-switch-context"] || file?.keepsContext,
+      keepsContext: file?.keepsContext,
     });
   }
 

@@ -63,7 +63,7 @@ export class Create extends OperationCommand {
     await this.perform(
       spec.name,
       async () => (await client.request("cluster.create", request).catch(explainedBy(draft))).operation,
-      { ...flags, "no-switch-context": flags["no-switch-context"] || file?.keepsContext },
+      { ...flags, keepsContext: file?.keepsContext },
     );
   }
 }

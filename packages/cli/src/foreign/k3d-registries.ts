@@ -1,13 +1,13 @@
-import { readFileSync, statSync } from "node:fs";
-import { decodeText, LOOPBACK } from "@quorate/sdk/internal";
+import { resolve } from "node:path";
+import { LOOPBACK } from "@quorate/sdk/internal";
+import { readText } from "../file/text.ts";
 import { leavesOf, mappingIn } from "./fields.ts";
 import type { K3dFile } from "./k3d-schema.ts";
 import { addRegistrySetting } from "./mirrors.ts";
-import { type Translation, unfit } from "./translation.ts";
+import type { Path, Translation } from "./translation.ts";
 
 /** macOS has a service of its own on 5000. */
 const USUAL_PORT = 5001;
-const LARGEST_BYTES = 1_000_000;
 
 type Registries = NonNullable<K3dFile["registries"]>;
 
@@ -37,14 +37,15 @@ function addLocal(
 }
 
 /** One line is a path, from the current folder. */
-function configIn(config: string): string {
-  if (config.includes("\n")) return config;
-  const file = statSync(config, { throwIfNoEntry: false });
-  if (!file?.isFile() || file.size > LARGEST_BYTES) throw unfit(`there is no file ${config} of up to 1 MB`);
-  return decodeText(readFileSync(config), config);
+async function addConfig(config: string, to: Translation, from: Path): Promise<void> {
+  const text = config.includes("\n") ? config : await readText(resolve(config), config);
+  for (const [keys, value] of leavesOf(mappingIn(text))) addRegistrySetting(to, keys, value, from);
 }
 
-export function addRegistries({ registries: { create, use, config } = {} }: K3dFile, to: Translation): void {
+export async function addRegistries(
+  { registries: { create, use, config } = {} }: K3dFile,
+  to: Translation,
+): Promise<void> {
   if (create) addLocal(create, to);
   if (use?.length)
     to.refuse(
@@ -53,8 +54,5 @@ export function addRegistries({ registries: { create, use, config } = {} }: K3dF
       "List it under `registries`, with the mirror http://host.quorate.internal:PORT.",
     );
   const from = ["registries", "config"];
-  if (config)
-    to.attempt(from, () => {
-      for (const [keys, value] of leavesOf(mappingIn(configIn(config)))) addRegistrySetting(to, keys, value, from);
-    });
+  if (config) await addConfig(config, to, from).catch((error: unknown) => to.blame(from, error));
 }

@@ -110,7 +110,7 @@ function addFile(
 /** k3d lets these flags change the counts before it reads a node filter. */
 export type Counts = { readonly servers?: string; readonly agents?: string };
 
-export function fromK3d(file: K3dFile, to: Translation, counts: Counts): void {
+export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): Promise<void> {
   const { metadata, kubeAPI, options } = file;
   to.set(["name"], metadata?.name || undefined, ["metadata", "name"]);
   to.set(["driver", "image"], file.image || undefined, ["image"]);
@@ -139,7 +139,7 @@ export function fromK3d(file: K3dFile, to: Translation, counts: Counts): void {
   for (const [index, each] of (file.files ?? []).entries()) addFile(to, each, index);
   for (const [index, { arg }] of (options?.k3s?.extraArgs ?? []).entries())
     refuseK3sArgument(to, arg, ["options", "k3s", "extraArgs", index]);
-  addRegistries(file, to);
+  await addRegistries(file, to);
   to.keepsContext = Object.values(options?.kubeconfig ?? {}).includes(false);
   nameUnhonoured(file, to);
 }

@@ -170,7 +170,18 @@ options:
     expect((await specOf(FILE, { agents: "3" })).agents).toEqual([...SPEC.agents, { machine }]);
   });
 
+  test("reads the registries' file that it names, however that was saved", async () => {
+    const path = join(folder, "registries.yaml");
+    writeFileSync(path, Buffer.from("\uFEFFmirrors:\r\n  docker.io: {endpoint: ['https://m.test']}\r\n", "utf16le"));
+    expect((await specOf(`${K3D}registries: {config: "${path}"}`)).registries).toEqual([
+      { host: "docker.io", mirrors: ["https://m.test"] },
+    ]);
+  });
+
   test.each([
+    ["registries: {config: absent.yaml}", /^3 registries.config: Cannot read absent.yaml: there is no such file/],
+    ["registries: {config: .}", /^3 registries.config: Cannot read .: it is a folder/],
+    ["registries: {config: /dev/zero}", /^3 registries.config: .*limit of 1 MB/],
     ["image: rancher/k3s:v1.33.4-k3s1", /^3 image .*k3s image.*--kubernetes-version 1.33/],
     ["options: {k3s: {extraArgs: [{arg: --tls-san=a}]}}", /extraArgs\[0\]: "--tls-san" is for k3s.*`api.sans`/],
     ["options: {k3s: {extraArgs: [{arg: --token hunter2}]}}", /^(?!.*hunter2).*"--token"/],

@@ -10,7 +10,12 @@ import { kindSchema } from "./kind-schema.ts";
 import { checkMirrors } from "./mirrors.ts";
 import { Translation } from "./translation.ts";
 
-export function translate(tool: "kind" | "k3d", name: string, file: ParsedFile, counts: Counts): ParsedFile {
+export async function translate(
+  tool: "kind" | "k3d",
+  name: string,
+  file: ParsedFile,
+  counts: Counts,
+): Promise<ParsedFile> {
   const located = (issues: readonly Issue[]): Finding[] => {
     const all = issues.map(({ path, atKey, message, hint }) => ({
       ...file.placeOf(path, atKey),
@@ -29,7 +34,7 @@ export function translate(tool: "kind" | "k3d", name: string, file: ParsedFile, 
   };
   const to = new Translation({ apiVersion: "quorate/v1", name: DEFAULT_NAME });
   if (tool === "kind") fromKind(read(kindSchema), to);
-  else fromK3d(read(k3dSchema), to, counts);
+  else await fromK3d(read(k3dSchema), to, counts);
   checkMirrors(to);
   return {
     value: to.spec,

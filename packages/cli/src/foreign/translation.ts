@@ -88,9 +88,14 @@ export class Translation {
     try {
       work();
     } catch (error) {
-      if (!(error instanceof ProblemError)) throw error;
-      this.refuse(from, error.problem.message, error.problem.hint);
+      this.blame(from, error);
     }
+  }
+
+  /** Makes a refusal that was thrown a fault of this field. */
+  blame(from: Path, error: unknown): void {
+    if (!(error instanceof ProblemError)) throw error;
+    this.refuse(from, error.problem.message, error.problem.hint);
   }
 
   /** Of the value, or of the nearest one that holds it. */

@@ -20,6 +20,8 @@ import { describeSuccess, failureOf, type MergedContext, stillRunning } from "./
 export interface Following {
   readonly detach?: boolean;
   readonly "no-switch-context"?: boolean;
+  /** The cluster file asks the same. */
+  readonly keepsContext?: boolean;
   /** How long to watch. The operation's own limit is part of its request. */
   readonly watchMs?: number;
   /** Ctrl-C cancels the operation, and only a second one detaches. */
@@ -96,7 +98,7 @@ export abstract class OperationCommand extends QuorateCommand {
       return;
     }
     if (cluster?.id !== operation.clusterId) return this.print({ operation }, `${operation.cluster} is deleted.`);
-    const kubeconfig = await this.mergeOnce(operation, !how["no-switch-context"]);
+    const kubeconfig = await this.mergeOnce(operation, !how["no-switch-context"] && !how.keepsContext);
     this.print({ operation, cluster, kubeconfig }, describeSuccess(operation, cluster, kubeconfig));
   }
 

@@ -1,0 +1,31 @@
+import { createReadStream } from "node:fs";
+import { decodeText, errnoOf, messageOf, refusal } from "@quorate/sdk/internal";
+
+const LARGEST_BYTES = 1_000_000;
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+};
+
+/** `-` is standard input. It stops at the limit, so that a pipe with no end is refused as quickly as a large file. */
+export async function readText(path: string, name: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of path === "-" ? process.stdin : createReadStream(path)) {
+      size += chunk.length;
+      if (size > LARGEST_BYTES) break;
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw refusal("unreadable-file", `Cannot read ${name}: ${CAUSES[errnoOf(error) ?? ""] ?? messageOf(error)}`);
+  }
+  if (size > LARGEST_BYTES)
+    throw refusal(
+      "file-too-large",
+      `${name} is over the limit of 1 MB for a cluster file`,
+      "Keep long content in `manifests` and `files`.",
+    );
+  return decodeText(Buffer.concat(chunks), name);
+}
