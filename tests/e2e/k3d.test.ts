@@ -6,13 +6,13 @@ import { gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { issue } from "../../packages/core/src/pki/certificate.ts";
 import { engineContents, etcdVoters, eventually, serversOf } from "../support/cluster.ts";
+import { buildImage } from "../support/images.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { attempt, docker } from "../support/run.ts";
 import { userForSuite } from "../support/user.ts";
 import { awaitPage, exampleFile, pageAt, runPod } from "../support/web.ts";
 
 const NAME = "from-k3d";
-const BASE = "docker.io/library/busybox:stable";
 const onPort = (image, hostPort) => ({ image, ports: [{ containerPort: 80, hostPort }] });
 
 describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
@@ -21,10 +21,7 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
   let before = [];
 
   async function build(tag, page) {
-    user.write("index.html", page);
-    user.write("Dockerfile", `FROM ${BASE}\nCOPY index.html /www/\nCMD ["httpd", "-f", "-h", "/www"]\n`);
-    user.write(".dockerignore", "*\n!index.html\n");
-    await docker("build", "--tag", tag, user.folder);
+    await buildImage(user, tag, page);
     built.push(tag);
   }
 
@@ -58,20 +55,8 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
       "-v",
       "./data:/data@agent:0",
     );
-    const exported = await attempt("docker", [
-      "exec",
-      `${NAME}-agent-1`,
-      "ctr",
-      "-n",
-      "k8s.io",
-      "images",
-      "export",
-      "-",
-      BASE,
-    ]);
-    await docker("load", "--input", user.write("base.tar", exported.bytes.stdout));
   });
-  afterAll(() => attempt("docker", ["rmi", "--force", ...built, BASE]));
+  afterAll(() => attempt("docker", ["rmi", "--force", ...built]));
 
   test("has its servers, agents, label, limits and mount, and takes workloads on every node", async () => {
     expect(await etcdVoters(`${NAME}-server-1`)).toEqual(serversOf(NAME, 3));

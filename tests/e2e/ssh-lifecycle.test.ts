@@ -13,6 +13,7 @@ import {
   startWebServers,
   stateOf,
 } from "../support/hosts.ts";
+import { expectToLoadImage } from "../support/images.ts";
 import { describeWith } from "../support/needs.ts";
 
 const SERVERS = ["host1", "host2", "host3"];
@@ -68,6 +69,8 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
     for (const host of ["host2", "host4"])
       await user.quorate("exec", "prod", host, "--", "kubeadm", "upgrade", "node", "--dry-run");
   });
+
+  test("run an image that was loaded from Docker", () => expectToLoadImage(user, "prod", ALL));
 
   test("show no key in a process list, a journal, the daemon's log or an event", async () => {
     const seen = await Promise.all(ALL.map((host) => on(host, "ps -eww -o args; journalctl")));

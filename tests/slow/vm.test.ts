@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { awaitPhase, certificatesOf } from "../support/cluster.ts";
 import { BUNDLE, EARLIER, LATEST } from "../support/hosts.ts";
+import { expectToLoadImage } from "../support/images.ts";
 import { describeWith } from "../support/needs.ts";
 import { pidIn } from "../support/run.ts";
 import { userForSuite } from "../support/user.ts";
@@ -31,6 +32,8 @@ describeWith(["nats-server", "kubectl", "the lab's guest image"], "a cluster in 
     await user.kubectl("wait", "pod/asker", "--for=jsonpath={.status.phase}=Succeeded", "--timeout=10m");
     expect(await user.kubectl("logs", "asker")).toMatch(/Address: 10\.96\.0\.1$/m);
   });
+
+  test("runs an image that was loaded from Docker", () => expectToLoadImage(user, "slow", ["slow-server-1"]));
 
   test("is adopted once its record is lost", async () => {
     const { id } = await user.json("status", "slow");
