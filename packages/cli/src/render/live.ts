@@ -64,6 +64,14 @@ function rowsFor(cluster: string, planned: Readonly<Record<string, number>>): Ma
   return new Map(nodes.map(([node, steps]) => [node, new Row((node || cluster).padEnd(width), steps)]));
 }
 
+/** Only one at a time: a drawing holds back standard error, and then restores the `write` that its logger first saw. */
+function draw(rows: readonly Row[]): Promise<unknown> {
+  const logger = new ListrLogger({ useIcons: false, processOutput: new ProcessOutput(process.stderr, process.stderr) });
+  const options = { concurrent: true, exitOnError: false, registerSignalListeners: false, forceTTY: true } as const;
+  const tasks = rows.map((row) => row.task());
+  return new Listr(tasks, { ...options, rendererOptions: { logger: logger as never, formatOutput: "truncate" } }).run();
+}
+
 export function liveProgress(): Progress {
   let rows = new Map<string, Row>();
   let drawn: Promise<unknown> = Promise.resolve();
@@ -71,16 +79,7 @@ export function liveProgress(): Progress {
   const replace = (next: Map<string, Row>): void => {
     for (const row of rows.values()) row.emit("end");
     rows = next;
-    if (next.size === 0) return;
-    const logger = new ListrLogger({
-      useIcons: false,
-      processOutput: new ProcessOutput(process.stderr, process.stderr),
-    });
-    const options = { concurrent: true, exitOnError: false, registerSignalListeners: false, forceTTY: true } as const;
-    const tasks = (): ListrTask[] => [...next.values()].map((row) => row.task());
-    drawn = drawn.then(() =>
-      new Listr(tasks(), { ...options, rendererOptions: { logger: logger as never, formatOutput: "truncate" } }).run(),
-    );
+    if (next.size > 0) drawn = drawn.then(() => draw([...next.values()]));
   };
 
   return {
