@@ -85,7 +85,7 @@ describeWith(CLUSTERS, "a cluster that is damaged", () => {
     const before = await header(THIRD);
     await destroy(FIRST, SECOND);
     await expectRefused(["repair", NAME, "--yes"], new RegExp(`no quorum.*quorate recover ${NAME}`, "s"));
-    await expectRefused(["recover", NAME], new RegExp(`freshest of ${THIRD}.*is lost.*add --yes`, "s"));
+    await expectRefused(["recover", NAME], new RegExp(`goes on from ${THIRD}.*is lost.*add --yes`, "s"));
     await user.quorate("recover", NAME, "--yes");
     await expectWhole(["first", "second"]);
 

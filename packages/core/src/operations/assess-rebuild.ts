@@ -99,7 +99,7 @@ async function choose(
     losses: [
       opened
         ? `${name} goes back to ${opened.takenAt}, and every later write is lost`
-        : `${name} goes on from the freshest of ${survivors.join(", ")}, and every write that had not reached it is lost`,
+        : `${name} goes on from ${survivors.length > 1 ? "the freshest of " : ""}${survivors.join(", ")}, and every write that had not reached it is lost`,
       "The API is down meanwhile",
     ],
   };
