@@ -24,13 +24,14 @@ export class Bundles {
   ) {}
 
   async for({ kubernetes }: FullSpec, arch: Architecture, call: Call): Promise<Bundle> {
-    const { downloadContents, packBundle } = await import("@quorate/sdk/bundle");
+    const { downloadContents, manifestOf, packBundle } = await import("@quorate/sdk/bundle");
     const download = async (): Promise<string> => {
       const version = exactVersion(kubernetes?.version ?? DEFAULT_KUBERNETES_VERSION);
       const path = join(this.folder, `${version}-${arch}.tar`);
       if (existsSync(path)) return path;
       const sources = { ...(await this.mirrors()), cache: join(this.folder, "cache") };
-      await packBundle(await downloadContents(version, arch, sources, call), version, arch, path);
+      const contents = await downloadContents(version, arch, sources, call);
+      await packBundle(contents, await manifestOf(contents, version, arch), path);
       return path;
     };
     return readBundle(kubernetes?.bundle ?? (await this.oneAtATime(download)));

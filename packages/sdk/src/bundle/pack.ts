@@ -52,11 +52,11 @@ async function architectureOf(binary: string): Promise<Architecture | undefined>
   return buffer.toString("latin1", 0, 4) === "\x7fELF" ? ELF_MACHINES[buffer.readUInt16LE(18)] : undefined;
 }
 
-export async function packBundle(
+/** Refuses contents that are not a whole bundle, or are for another architecture. */
+export async function manifestOf(
   contents: Contents,
   kubernetes: string,
   wanted: Architecture | undefined,
-  target: string,
 ): Promise<BundleManifest> {
   const paths = [...contents.keys()].sort();
   const missing = [
@@ -77,19 +77,20 @@ export async function packBundle(
   if (!arch || arch !== (wanted ?? arch))
     throw refusal("bad-bundle", `bin/kubelet is not a Linux program for ${wanted ?? "amd64 or arm64"}`);
 
-  const entries = paths.map((name) => ({
-    name,
-    source: contents.get(name) ?? "",
-    mode: name.startsWith("images/") ? 0o644 : 0o755,
-  }));
   const files = await Promise.all(
-    entries.map(async ({ name, source }) => ({
-      path: name,
-      size: (await stat(source)).size,
-      sha256: await fileSum(source, 256),
-    })),
+    paths.map(async (path) => {
+      const source = contents.get(path) ?? "";
+      return { path, size: (await stat(source)).size, sha256: await fileSum(source, 256) };
+    }),
   );
-  const manifest: BundleManifest = { version: BUNDLE_VERSION, kubernetes, arch, files };
-  await writeArchive(target, [{ name: MANIFEST, content: JSON.stringify(manifest, null, 2) }, ...entries]);
-  return manifest;
+  return { version: BUNDLE_VERSION, kubernetes, arch, files };
+}
+
+export function packBundle(contents: Contents, manifest: BundleManifest, target: string): Promise<void> {
+  const entries = manifest.files.map(({ path }) => ({
+    name: path,
+    source: contents.get(path) ?? "",
+    mode: path.startsWith("images/") ? 0o644 : 0o755,
+  }));
+  return writeArchive(target, [{ name: MANIFEST, content: JSON.stringify(manifest, null, 2) }, ...entries]);
 }

@@ -44,7 +44,7 @@ export class BundleCreate extends QuorateCommand {
       "kubernetes-version": flags["kubernetes-version"],
     }).check("new");
     const version = exactVersion(spec.kubernetes?.version ?? "");
-    const { contentsOf, downloadContents, packBundle } = await import("@quorate/sdk/bundle");
+    const { contentsOf, downloadContents, manifestOf, packBundle } = await import("@quorate/sdk/bundle");
 
     const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "quorate");
     const sources = { cache, mirror: flags.mirror?.href, registryMirror: flags["registry-mirror"]?.href };
@@ -54,8 +54,9 @@ export class BundleCreate extends QuorateCommand {
       ? await contentsOf(flags.from)
       : await downloadContents(version, arch ?? "amd64", sources, call);
 
-    const path = resolve(flags.output ?? `${["quorate", version, arch].filter(Boolean).join("-")}.tar`);
-    const manifest = await packBundle(contents, version, arch, path);
+    const manifest = await manifestOf(contents, version, arch);
+    const path = resolve(flags.output ?? `quorate-${version}-${manifest.arch}.tar`);
+    await packBundle(contents, manifest, path);
     const bytes = manifest.files.reduce((sum, { size }) => sum + size, 0);
     this.print({ path, manifest }, `Wrote ${path}: Kubernetes ${version} for ${manifest.arch}, ${formatBytes(bytes)}.`);
   }
