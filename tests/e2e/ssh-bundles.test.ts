@@ -172,6 +172,25 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
     );
   });
 
+  test("are packed again from a folder, under the name of the architecture that is found there", async () => {
+    mkdirSync(`${user.folder}/parts`);
+    await run("tar", ["-xf", "made.tar", "-C", "parts"], { cwd: user.folder });
+    await user.quorate("bundle", "create", "--from", "parts");
+    const sumOf = (name) => sha256(readFileSync(`${user.folder}/${name}`));
+    expect(sumOf(`quorate-${VERSION}-amd64.tar`)).toBe(sumOf("made.tar"));
+  });
+
+  test.each([
+    ["hosts", { servers: listOf("host1") }],
+    ["guests", { driver: { name: "vm", configFile: undefined, image: process.env.LAB_GUEST_IMAGE, accel: "tcg" } }],
+  ])("are looked at by a dry run for %s, where the file names one", async (_, spec) => {
+    const plan = (kubernetes) => user.try(["apply", "--dry-run", "--json", "-f", file({ ...spec, kubernetes })]);
+    const codeOf = async (kubernetes) => JSON.parse((await plan(kubernetes)).stdout).error?.code;
+    expect(await codeOf({ bundle: "absent.tar" })).toBe("bad-bundle");
+    expect(await codeOf({ bundle: "made.tar", version: "v1.33.4" })).toBe("version-mismatch");
+    expect(await plan({ bundle: "made.tar" })).toMatchObject({ status: 0 });
+  });
+
   test("go through the proxy that the environment names", async () => {
     const asked = [];
     const proxy = createServer()

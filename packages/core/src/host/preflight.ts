@@ -1,4 +1,4 @@
-import { type Call, type Problem, problemOf } from "@quorate/sdk/internal";
+import { type Call, type Problem, ProblemError, problemOf } from "@quorate/sdk/internal";
 import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
 import { checkExternalEtcd } from "../machine/external-etcd.ts";
 import type { Session } from "../machine/session.ts";
@@ -8,7 +8,7 @@ import { reachProblems } from "./reach.ts";
 import { architectureOf, type Host, surveyHost } from "./survey.ts";
 
 interface HostCheck {
-  /** Without them, as in a dry run, the bundle is not looked at. */
+  /** Without them, as in a dry run, only a bundle that the spec names is looked at. */
   readonly bundles: Bundles | undefined;
   /** The nodes that have joined. */
   readonly joined: ReadonlySet<string>;
@@ -31,6 +31,11 @@ export async function checkBundle(record: ClusterRecord): Promise<Problem[]> {
     (bundle) => [...bundleProblems(bundle, record)],
     (error: unknown) => [problemOf(error)],
   );
+}
+
+export async function assertBundleFits(record: ClusterRecord): Promise<void> {
+  const [unfit] = await checkBundle(record);
+  if (unfit) throw new ProblemError({ ...unfit, refused: true });
 }
 
 /** Looks at every host that answers, changes none, and gives all that is wrong at once. */
@@ -60,13 +65,13 @@ export async function checkHosts(
   ];
 
   // Nobody should wait for a download only to be refused.
-  for (const host of problems.length === 0 || record.spec.kubernetes?.bundle ? fresh : []) {
+  const named = record.spec.kubernetes?.bundle;
+  for (const host of problems.length === 0 || named ? fresh : []) {
     const arch = architectureOf(host.facts("machine")[0]);
-    const checked =
-      arch &&
-      bundles
-        ?.for(record.spec, arch, call)
-        .then((bundle) => problems.push(...architectureProblems(bundle, host), ...bundleProblems(bundle, record)));
+    const reading = arch && (named ? readBundle(named) : bundles?.for(record.spec, arch, call));
+    const checked = reading?.then((bundle) =>
+      problems.push(...architectureProblems(bundle, host), ...bundleProblems(bundle, record)),
+    );
     const failed = checked ? await caught(checked) : [];
     if (failed.length > 0) return [...problems, ...failed];
   }

@@ -9,6 +9,7 @@ import {
 } from "@quorate/sdk/internal";
 import { leaversIn, withSpec } from "../cluster/membership.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
+import { assertBundleFits } from "../host/preflight.ts";
 import { type Session, silent } from "../machine/session.ts";
 import { readOwnAuthorities, readSources } from "../machine/sources.ts";
 import { outageOfRoll } from "../plan/outage.ts";
@@ -63,6 +64,7 @@ async function planOf(session: Session, record: ClusterRecord, call: Call): Prom
   const { steps, later, partial } = propose(session, record, observed, digests);
   if (record.borrowed) await preflight(session, observed, undefined, call, () => undefined);
   else await assertEtcdUpgradable(session.record, observed);
+  if (!record.borrowed && steps.some(({ title }) => title === "install")) await assertBundleFits(session.record);
   if (!record.authorities) await readOwnAuthorities(session.record.spec);
   const removes = leaversIn(session.record);
   const lostVolumes = await volumesLost(session, observed, removes, call);

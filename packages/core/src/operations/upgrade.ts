@@ -1,9 +1,9 @@
 // What can be said against an upgrade before any machine is touched.
-import { exactVersion, type FullSpec, ProblemError } from "@quorate/sdk/internal";
+import { exactVersion, type FullSpec } from "@quorate/sdk/internal";
 import type { Observed } from "../cluster/observed.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { readBundle } from "../host/bundles.ts";
-import { checkBundle } from "../host/preflight.ts";
+import { assertBundleFits } from "../host/preflight.ts";
 import { whyNotEtcd, whyNotUpgrade } from "../plan/versions.ts";
 
 /** The spec with the exact version that the cluster would go to. */
@@ -15,8 +15,7 @@ export async function withUpgrade(record: ClusterRecord, spec: FullSpec): Promis
     if (refused) throw refused;
   };
   refuse(version);
-  const [unfit] = await checkBundle({ ...record, spec });
-  if (unfit) throw new ProblemError({ ...unfit, refused: true });
+  await assertBundleFits({ ...record, spec });
   const exact = bundle ? (await readBundle(bundle)).manifest.kubernetes : exactVersion(version);
   refuse(exact);
   return { ...spec, kubernetes: { ...spec.kubernetes, version: exact } };
