@@ -10,13 +10,14 @@ import { userForSuite } from "../support/user.ts";
 
 describeWith(["nats-server", "kubectl", "the lab's guest image"], "a cluster in a virtual machine", () => {
   const user = userForSuite();
-  const file = user.write("vm.yaml", {
+  const spec = {
     apiVersion: "quorate/v1",
     name: "slow",
     driver: { name: "vm", image: process.env.LAB_GUEST_IMAGE },
     kubernetes: { bundle: `${process.env.LAB_BUNDLES}/${EARLIER}.tar` },
     servers: 1,
-  });
+  };
+  const file = user.write("vm.yaml", spec);
   const node = async () => (await user.get("nodes")).items[0];
   const folder = async () => join(user.home, "drivers", "vm", (await user.json("status", "slow")).id);
 
@@ -43,6 +44,14 @@ describeWith(["nats-server", "kubectl", "the lab's guest image"], "a cluster in 
     expect(await user.json("status", "slow")).toMatchObject({ id, phase: "Ready" });
   });
 
+  test("serves a new SAN", async () => {
+    const san = "k8s.example.test";
+    const ask = ["--tls-server-name", san, "get", "nodes"];
+    expect((await user.tryKubectl(...ask)).stderr).toContain(`not ${san}`);
+    await user.quorate("apply", "-f", user.write("san.yaml", { ...spec, api: { sans: [san] } }), "--yes");
+    expect(await user.kubectl(...ask)).toContain("slow-server-1");
+  });
+
   test("is upgraded", async () => {
     await user.quorate("upgrade", "slow", "--kubernetes-version", LATEST, "--bundle", BUNDLE, "--yes");
     expect((await node()).status.nodeInfo.kubeletVersion).toBe(LATEST);
@@ -54,6 +63,14 @@ describeWith(["nats-server", "kubectl", "the lab's guest image"], "a cluster in 
     const before = await served();
     await user.quorate("certs", "renew", "slow", "--yes");
     expect(Date.parse((await served()).expiresAt)).toBeGreaterThan(Date.parse(before.expiresAt));
+  });
+
+  test("gets new CAs, and then refuses the old kubeconfig", async () => {
+    const old = ["--kubeconfig", user.write("old", await user.quorate("kubeconfig", "slow"))];
+    await user.quorate("certs", "rotate-ca", "slow", "--yes");
+    expect((await user.tryKubectl(...old, "--insecure-skip-tls-verify", "get", "nodes")).stderr).toContain("logged in");
+    await user.kubectl("get", "nodes");
+    expect(await user.json("status", "slow")).toMatchObject({ phase: "Ready", notes: [] });
   });
 
   test("returns after its host has gone down", async () => {
