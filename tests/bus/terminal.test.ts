@@ -67,6 +67,39 @@ describeWith(["nats-server"], "with a cluster whose create fails", () => {
     expect(await tabAfter(user, "create l")).toEqual([]);
   });
 
+  test.each(["status", "spec", "events", "timeline", "ports", "cancel", "doctor"])(
+    "`%s` with no name means that cluster",
+    async (command) => {
+      const { stdout } = await user.try([command, "--json"]);
+      expect(stdout).toContain(command === "ports" ? '"ports": []' : '"lent"');
+    },
+  );
+
+  test.each([
+    // The rack has no `exec`, so its error shows that the node was found.
+    ["exec agent-2 -- true", /rack driver failed in exec/],
+    ["logs agent-1 containerd", /rack driver failed in exec/],
+    ["exec -- true", /Name a node.*quorate exec lent server-1/s],
+    ["logs lend agent-1", /no cluster named "?lend/],
+    ["image load", /Name an image.*quorate image load lent/s],
+    ["image load lent", /Name an image/],
+    ["snapshot download absent copy.tar", /lent has no snapshot absent/],
+    ["delete --yes", /Name a cluster/],
+    ["forget --yes", /`quorate forget` needs NAME/],
+    ["recover --yes", /`quorate recover` needs NAME/],
+    ["snapshot restore --yes", /`quorate snapshot restore` needs NAME and SNAPSHOT/],
+  ])("%j is answered with %s", async (line, message) => {
+    expect((await user.try(line.split(" "))).stderr).toMatch(message);
+  });
+
+  test.each(["events --since 400d", "events --since 1h30m", "wait --timeout 1d", "wait --timeout 90"])(
+    "%j is a duration",
+    async (line) => {
+      const { stdout, stderr } = await user.try(line.split(" "));
+      expect(stdout + stderr).toContain("The rack is full");
+    },
+  );
+
   test.each(["--help", "apply lent"])("NO_COLOR takes the colour out of %j", async (line) => {
     const styled = async (NO_COLOR) => {
       const { shown } = await user.tryOnTerminal(line.split(" "), {
@@ -88,5 +121,16 @@ describeWith(["nats-server"], "with a cluster whose create fails", () => {
     expect(widthOf(wide)).toBeGreaterThan(30);
     expect(widthOf(narrow)).toBeLessThanOrEqual(30);
     for (const cell of wide.split("\r\n")[1].split(/ {2,}/)) if (cell !== "-") expect(narrow).toContain(cell);
+  });
+
+  test("a command asks for a name once there are two clusters, and says so when there is none", async () => {
+    await user.try(["create", "spare", "-f", file]);
+    for (const line of ["status", "exec server-1 -- true"])
+      expect(await user.try(line.split(" "))).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining("There are 2 clusters: lent, spare"),
+      });
+    for (const name of ["lent", "spare"]) await user.quorate("delete", name, "--yes");
+    expect(await user.try(["status"])).toMatchObject({ status: 2, stderr: expect.stringContaining("no clusters") });
   });
 });

@@ -1,7 +1,9 @@
-import { Command, Errors, Flags } from "@oclif/core";
+import { Command, Errors, Flags, type Interfaces } from "@oclif/core";
 import { type Client, errnoOf, homeFolder, type Problem, problem, problemOf } from "@quorate/sdk/light";
 import type { Credentials } from "./credentials.ts";
 import { reachDaemon } from "./daemon/reach.ts";
+import { nameArg } from "./flags.ts";
+import { impliedCluster } from "./only-cluster.ts";
 import { describeProblem } from "./render/problem.ts";
 import { tell } from "./render/terminal.ts";
 
@@ -20,13 +22,23 @@ export function reportFailure(error: Problem, json: boolean, more: object = {}):
   process.exitCode = error.refused ? EXIT.refused : EXIT.failed;
 }
 
+/** oclif's own words are its parser's, and run over several lines. */
+function usageFault({ message, args = [] }: Errors.CLIError & { args?: { name?: string }[] }, command: string): string {
+  const missing = args.flatMap(({ name }) => name?.toUpperCase() ?? []);
+  if (message.startsWith("Missing") && missing.length > 0)
+    return `\`quorate ${command}\` needs ${missing.join(" and ")}`;
+  return message.replace(/\s*See more help with --help/, "").replace(/\s+/g, " ");
+}
+
 /** What every command shares: `--json`, the daemon, and how a failure is shown. */
 export abstract class QuorateCommand extends Command {
   static override baseFlags = { json: Flags.boolean({ summary: "Print JSON.", helpGroup: "GLOBAL" }) };
 
   protected readonly home = homeFolder(process.env);
-  private client: Client | undefined;
+  private client: Promise<Client> | undefined;
   private held: Credentials | undefined;
+  /** No name was given, and the only cluster was taken. */
+  protected implied = false;
 
   /** Read from the arguments themselves, since it also applies when they cannot be parsed. */
   protected get json(): boolean {
@@ -34,9 +46,28 @@ export abstract class QuorateCommand extends Command {
   }
 
   /** Starts the daemon if it has to. */
-  protected async daemon(): Promise<Client> {
-    this.client ??= await reachDaemon(this.home);
+  protected daemon(): Promise<Client> {
+    this.client ??= reachDaemon(this.home);
     return this.client;
+  }
+
+  private get words(): string {
+    return this.id?.replaceAll(":", " ") ?? "";
+  }
+
+  protected async onlyCluster(): Promise<string> {
+    this.implied = true;
+    return impliedCluster(await (await this.daemon()).request("cluster.list", {}), this.words);
+  }
+
+  protected override async parse<F extends object, B extends object, A extends object>(
+    options?: Interfaces.Input<F, B, A>,
+    argv?: string[],
+  ): Promise<Interfaces.ParserOutput<F, B, A>> {
+    const parsed = await super.parse(options, argv);
+    const args: { name?: string } = parsed.args;
+    if (this.ctor.args?.name === nameArg) args.name ??= await this.onlyCluster();
+    return parsed;
   }
 
   protected async credentials(cluster: string): Promise<Credentials> {
@@ -69,16 +100,19 @@ export abstract class QuorateCommand extends Command {
     // Or oclif would warn that the command never tried to parse its arguments.
     this.parsed = true;
     if (!(error instanceof Errors.CLIError)) return this.fail(problemOf(error));
-    const message = error.message.replace(/\s*See more help with --help/, "").replace(/\s+/g, " ");
+    const message = usageFault(error, this.words);
     const [flag] = (error as { flags?: string[] }).flags ?? [];
     const known = Object.keys({ ...this.ctor.flags, ...this.ctor.baseFlags });
     const advice = flag && (await import("./unknown.ts")).adviceOnFlag(flag, known);
-    const hint = advice || `See \`quorate ${this.id?.replaceAll(":", " ")} --help\`.`;
+    const hint = advice || `See \`quorate ${this.words} --help\`.`;
     this.fail({ ...problem("usage", message, hint), refused: true });
   }
 
   protected override async finally(): Promise<void> {
-    await this.client?.close();
+    await this.client?.then(
+      (client) => client.close(),
+      () => undefined,
+    );
     // A driver's timers, or a dial to a server that hangs, must not keep the command from ending.
     process.stdout.write("", () => process.stderr.write("", () => setTimeout(() => process.exit(), 500).unref()));
   }

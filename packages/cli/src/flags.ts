@@ -1,11 +1,17 @@
-import { Args, Errors, Flags } from "@oclif/core";
+import { Args, Errors, Flags, type Interfaces } from "@oclif/core";
 import { LONGEST_TIMEOUT_MS, millisecondsIn, quote } from "@quorate/sdk/light";
-import parseDuration from "parse-duration";
 
 /** Without `ignoreStdin`, oclif would take a missing argument from standard input. */
 export const requiredArg = (description: string) => Args.string({ description, required: true, ignoreStdin: true });
-export const nameArg = requiredArg("The cluster's name.");
-export const optionalNameArg = (description: string) => Args.string({ description, ignoreStdin: true });
+export const optionalArg = (description: string) => Args.string({ description, ignoreStdin: true });
+export const optionalNameArg = optionalArg;
+
+/** It always has a value, since `QuorateCommand.parse` fills it in. */
+export const nameArg = optionalArg(
+  "The cluster's name, which may be left out if there is only one.",
+) as Interfaces.Arg<string>;
+/** For a command that destroys something, and so never guesses. */
+export const requiredNameArg = requiredArg("The cluster's name.");
 
 export const nodeArg = Args.string({
   description: "The node. `agent-1` is short for `NAME-agent-1`. The default is the first server.",
@@ -56,24 +62,22 @@ export const dockerFlags = {
   "k3s-arg": Flags.string({ ...REPEATED, hidden: true }),
 };
 
+/** As a cluster file writes it, or else a number of seconds. */
+function durationIn(input: string, leastMs: number, mostMs: number, range: string): number {
+  const ms = Math.round(millisecondsIn(/^\d+$/.test(input) ? `${input}s` : input));
+  if (ms >= leastMs && ms <= mostMs) return ms;
+  throw new Errors.CLIError(`${quote(input)} is not a duration ${range}, such as 90s, 1h30m or 7d.`);
+}
+
 export const durationFlag = Flags.custom<number>({
   helpValue: "DURATION",
-  async parse(input) {
-    const text = /^\d+$/.test(input) ? `${input}s` : input;
-    const ms = /^(\d+(\.\d+)?(ms|s|m|h))+$/.test(text) ? parseDuration(text) : undefined;
-    if (ms && ms <= LONGEST_TIMEOUT_MS) return ms;
-    throw new Errors.CLIError(`${quote(input)} is not a duration from 1ms to 596h, such as 90s or 10m.`);
-  },
+  parse: async (input) => durationIn(input, 1000, Number.MAX_SAFE_INTEGER, "of 1s or more"),
 });
 
-/** For lengths of time that run to days, as a cluster file writes them. */
-export const spanFlag = Flags.custom<number>({
+/** For what a timer has to hold. */
+export const timeoutFlag = Flags.custom<number>({
   helpValue: "DURATION",
-  async parse(input) {
-    const ms = millisecondsIn(input);
-    if (ms >= 1000) return Math.round(ms);
-    throw new Errors.CLIError(`${quote(input)} is not a duration of 1s or more, such as 90m, 8h or 30d.`);
-  },
+  parse: async (input) => durationIn(input, 1, LONGEST_TIMEOUT_MS, "from 1ms to 24d"),
 });
 
 export const allowEvenFlag = { "allow-even": Flags.boolean({ summary: "Accept an even number of servers." }) };
@@ -107,7 +111,7 @@ export const lossFlags = {
   }),
 };
 
-export const snapshotIdArg = requiredArg("An id from `snapshot list`.");
+export const SNAPSHOT_ID = "An id from `snapshot list`.";
 
 export const identityFlag = {
   identity: Flags.string({ summary: "The age private key that opens an encrypted snapshot.", helpValue: "FILE" }),
@@ -119,7 +123,7 @@ export const contextFlag = {
 
 export const operationFlags = {
   detach: Flags.boolean({ char: "d", summary: "Return once the daemon has taken the operation." }),
-  timeout: durationFlag({
+  timeout: timeoutFlag({
     summary: "Fail the operation after this long. Without it, each step has 4 minutes, times `patience`.",
   }),
   yes: Flags.boolean({ char: "y", summary: "Do not ask before anything is destroyed." }),

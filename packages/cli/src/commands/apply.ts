@@ -9,13 +9,15 @@ import { describePlan } from "../render/status.ts";
 export class Apply extends OperationCommand {
   static override summary = "Create a cluster from a file, or bring an existing one in line with it.";
   static override description =
-    "With a name and no file, it applies the stored spec: that finishes a failed create, and starts stopped machines.";
+    "With no file, it applies the stored spec: that finishes a failed create, and starts stopped machines.";
   static override examples = [
     { description: "See the steps first:", command: "quorate apply -f cluster.yaml --dry-run" },
     { description: "Take them:", command: "quorate apply -f cluster.yaml" },
     { description: "Carry on after a failure:", command: "quorate apply demo" },
   ];
-  static override args = { name: optionalNameArg("The cluster's name. The default is the file's.") };
+  static override args = {
+    name: optionalNameArg("The cluster's name. The default is the file's, or else the only cluster."),
+  };
   static override flags = {
     file: Flags.string(FILE_FLAG),
     ...dryRunFlag,
@@ -29,7 +31,7 @@ export class Apply extends OperationCommand {
     const file =
       flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
     const draft = new Draft(file, { ...flags, name: args.name });
-    const spec = await (file ? draft.check("any") : this.stored(args.name));
+    const spec = await (file ? draft.check("any") : this.stored(args.name ?? (await this.onlyCluster())));
     const wanted = { spec, defaults: file && (await driverDefaults(spec.driver?.name)) };
     const client = await this.daemon();
     const credentials = await this.credentials(spec.name);
@@ -45,9 +47,7 @@ export class Apply extends OperationCommand {
     });
   }
 
-  private async stored(name: string | undefined): Promise<Spec> {
-    if (name === undefined)
-      throw refusal("usage", "Name a file or a cluster", "Use `quorate apply -f FILE` or `quorate apply NAME`.");
+  private async stored(name: string): Promise<Spec> {
     if (/\.(ya?ml|json)$/.test(name))
       throw refusal("usage", `${name} is not a cluster's name`, `For a file, use \`quorate apply -f ${name}\`.`);
     return (await (await this.daemon()).request("cluster.spec", { name })).spec;

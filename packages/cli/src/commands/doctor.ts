@@ -6,6 +6,7 @@ import { describeChecks } from "../doctor/check.ts";
 import { ExaminingCommand, type Report } from "../doctor/command.ts";
 import { describeOrphan } from "../doctor/orphans.ts";
 import { operationFlags, optionalNameArg } from "../flags.ts";
+import { onlyClusterIn } from "../only-cluster.ts";
 import { agreeTo, tell } from "../render/terminal.ts";
 
 const REMOVE_WITHIN_MS = 4 * 60_000;
@@ -24,10 +25,12 @@ async function prune({ settings = {} }: Report, orphans: readonly EngineCluster[
 }
 
 export class Doctor extends ExaminingCommand {
-  static override summary = "Check this machine, and a cluster if you name one, and say how to fix what is wrong.";
+  static override summary = "Check this machine and a cluster, and say how to fix what is wrong.";
   static override description = "It exits 1 if a check fails. A warning is no failure.";
   static override examples = ["quorate doctor", "quorate doctor demo", "quorate doctor --prune"];
-  static override args = { name: optionalNameArg("A cluster to check too.") };
+  static override args = {
+    name: optionalNameArg("The cluster to check. The default is the only one, unless --driver or --prune is given."),
+  };
   static override flags = {
     driver: Flags.string({
       summary: "Check for this driver. The default is the cluster's, or docker.",
@@ -40,7 +43,8 @@ export class Doctor extends ExaminingCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Doctor);
-    const examine = (): Promise<Report> => this.examine(args.name, flags.driver);
+    const name = args.name ?? (flags.driver || flags.prune ? undefined : await this.clusterIfOne());
+    const examine = (): Promise<Report> => this.examine(name, flags.driver);
     let report = await examine();
     let pruned = flags.prune ? prunable(report, flags.running) : [];
     if (pruned.length > 0 && !flags.yes) {
@@ -55,5 +59,12 @@ export class Doctor extends ExaminingCommand {
     const healthy = checks.every(({ state }) => state !== "failed");
     this.print({ healthy, checks, orphans, pruned }, describeChecks(checks));
     if (!healthy) process.exitCode = EXIT.failed;
+  }
+
+  /** A daemon that does not answer is one of the checks. */
+  private clusterIfOne(): Promise<string | undefined> {
+    return this.daemon()
+      .then(async (client) => onlyClusterIn(await client.request("cluster.list", {})))
+      .catch(() => undefined);
   }
 }

@@ -23,7 +23,7 @@ export class Events extends QuorateCommand {
     const query = {
       ...args,
       after: flags.after,
-      since: flags.since === undefined ? undefined : new Date(Date.now() - flags.since).toISOString(),
+      since: flags.since === undefined ? undefined : new Date(Math.max(0, Date.now() - flags.since)).toISOString(),
     };
     if (!flags.follow) {
       const events: ClusterEvent[] = [];

@@ -1,4 +1,4 @@
-import { nameArg, operationFlags } from "../flags.ts";
+import { operationFlags, requiredNameArg } from "../flags.ts";
 import { OperationCommand } from "../operation/command.ts";
 
 export class Forget extends OperationCommand {
@@ -6,7 +6,7 @@ export class Forget extends OperationCommand {
   static override description =
     "Your kubeconfig keeps its entries, but a port that the daemon forwarded closes. Each server has /etc/kubernetes/admin.conf.";
   static override examples = ["quorate forget demo"];
-  static override args = { name: nameArg };
+  static override args = { name: requiredNameArg };
   static override flags = { yes: operationFlags.yes };
 
   async run(): Promise<void> {

@@ -1,6 +1,6 @@
 import { Flags } from "@oclif/core";
 import { QuorateCommand } from "../command.ts";
-import { contextFlag, nameArg, REPEATED, spanFlag } from "../flags.ts";
+import { contextFlag, durationFlag, nameArg, REPEATED } from "../flags.ts";
 
 const DEFAULT_TTL_MS = 8 * 3_600_000;
 
@@ -27,7 +27,7 @@ export class Kubeconfig extends QuorateCommand {
       ...REPEATED,
       dependsOn: ["user"],
     }),
-    ttl: spanFlag({ summary: "How long it is valid. The default is 8h.", dependsOn: ["user"] }),
+    ttl: durationFlag({ summary: "How long it is valid. The default is 8h.", dependsOn: ["user"] }),
     ...contextFlag,
   };
 

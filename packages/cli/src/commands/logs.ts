@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { text } from "node:stream/consumers";
-import { Args, Flags } from "@oclif/core";
+import { Flags } from "@oclif/core";
 import { bash, failure, quote, refusal } from "@quorate/sdk/internal";
-import { nameArg, nodeArg } from "../flags.ts";
+import { nameArg, nodeArg, optionalArg } from "../flags.ts";
 import { NodeCommand } from "../node/command.ts";
 import logsScript from "../node/logs.sh";
 import { printable } from "../render/terminal.ts";
@@ -17,11 +17,9 @@ export class Logs extends NodeCommand {
   static override args = {
     name: nameArg,
     node: nodeArg,
-    component: Args.string({
-      description: "A service such as containerd, or a container of kube-system such as etcd or kube-apiserver.",
-      default: "kubelet",
-      ignoreStdin: true,
-    }),
+    component: optionalArg(
+      "A service such as containerd, or a container of kube-system such as etcd or kube-apiserver. The default is kubelet.",
+    ),
   };
   static override flags = {
     follow: Flags.boolean({
@@ -41,7 +39,8 @@ export class Logs extends NodeCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Logs);
-    const exec = await this.reach(args.name, args.node);
+    const [name, node, component = "kubelet"] = await this.withName(args.name, args.node, args.component);
+    const exec = await this.reach(name, node);
     const [stdout, stderr] = [new PassThrough(), new PassThrough()];
     const complaint = text(stderr);
     const lines: string[] = [];
@@ -51,14 +50,14 @@ export class Logs extends NodeCommand {
       else lines.push(line);
     });
     const read = once(reader, "close");
-    const argv = bash(logsScript, args.component, String(flags.lines), flags.follow ? "follow" : "");
+    const argv = bash(logsScript, component, String(flags.lines), flags.follow ? "follow" : "");
     const { exitCode } = await exec({ argv, stdout, stderr }).finally(() => [stdout.end(), stderr.end()]);
     await read;
     const said = (await complaint).trim();
     if (exitCode === NO_SUCH_COMPONENT)
       throw refusal(
         "not-found",
-        `That node has no component ${quote(args.component)}`,
+        `That node has no component ${quote(component)}`,
         `It has ${said.split("\n").join(", ")}.`,
       );
     if (exitCode !== 0) throw failure("command-failed", `Reading the log failed: ${said}`);

@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { dryRunFlag, identityFlag, lossFlags, nameArg, operationFlags } from "../flags.ts";
+import { dryRunFlag, identityFlag, lossFlags, operationFlags, requiredNameArg } from "../flags.ts";
 import { MendingCommand } from "../operation/mending.ts";
 import { offerSnapshot } from "../snapshot/offer.ts";
 
@@ -14,7 +14,7 @@ export class Recover extends MendingCommand {
       command: "quorate recover prod --lost cp2 --lost cp3",
     },
   ];
-  static override args = { name: nameArg };
+  static override args = { name: requiredNameArg };
   static override flags = {
     ...lossFlags,
     snapshot: Flags.string({

@@ -12,14 +12,11 @@ export class Shell extends NodeCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Shell);
+    const [name, node] = await this.withName(args.name, args.node);
     const { stdin, stdout, stderr, env } = process;
     if (!stdin.isTTY || !stdout.isTTY || this.json)
-      throw refusal(
-        "usage",
-        "A shell needs a terminal",
-        `Use \`quorate exec ${args.name} ${args.node ?? "NODE"} -- bash\`.`,
-      );
-    const exec = await this.reach(args.name, args.node);
+      throw refusal("usage", "A shell needs a terminal", `Use \`quorate exec ${name} ${node ?? "NODE"} -- bash\`.`);
+    const exec = await this.reach(name, node);
     const note = `/run/quorate-shell-${randomUUID()}`;
     const size = (): string[] => [String(stdout.rows), String(stdout.columns)];
     // A size that is missed is made up for by the next.

@@ -1,4 +1,4 @@
-import { contextFlag, durationFlag, nameArg } from "../flags.ts";
+import { contextFlag, nameArg, timeoutFlag } from "../flags.ts";
 import { OperationCommand } from "../operation/command.ts";
 
 export class Wait extends OperationCommand {
@@ -6,7 +6,7 @@ export class Wait extends OperationCommand {
   static override examples = ["quorate wait demo", "quorate wait demo --timeout 5m --json"];
   static override args = { name: nameArg };
   static override flags = {
-    timeout: durationFlag({ summary: "Stop waiting after this long. The operation goes on." }),
+    timeout: timeoutFlag({ summary: "Stop waiting after this long. The operation goes on." }),
     ...contextFlag,
   };
 

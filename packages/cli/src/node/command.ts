@@ -15,6 +15,17 @@ export abstract class NodeCommand extends QuorateCommand {
     return nodesOf(spec).map((node) => node.name);
   }
 
+  /** The arguments with the cluster's name first, also where they begin with a node. */
+  protected async withName(...given: (string | undefined)[]): Promise<[name: string, ...rest: string[]]> {
+    const [first = "", ...rest] = given.filter((word) => word !== undefined);
+    const { clusters } = await (await this.daemon()).request("cluster.list", {});
+    if (clusters.some(({ name }) => name === first)) return [first, ...rest];
+    for (const { name } of clusters)
+      if ((await this.nodeNames(name)).some((node) => node === first || node === `${name}-${first}`))
+        return [await this.onlyCluster(), first, ...rest];
+    return [first, ...rest];
+  }
+
   /** Asks now for any password that the node needs, since a prompt must come before a command takes the terminal. */
   protected async reach(name: string, given?: string): Promise<(command: Command) => Promise<ExecResult>> {
     const client = await this.daemon();

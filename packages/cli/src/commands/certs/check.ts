@@ -1,6 +1,6 @@
 import { MOST_PATIENCE, problem } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { nameArg, spanFlag } from "../../flags.ts";
+import { durationFlag, nameArg } from "../../flags.ts";
 import { Merges } from "../../kubeconfig/merges.ts";
 import { describeCertificates } from "../../render/certificates.ts";
 import { plural } from "../../render/terminal.ts";
@@ -14,7 +14,7 @@ export class CertsCheck extends QuorateCommand {
   static override description = "It exits 1 if one is near its expiry, or a node cannot be read. It needs no API.";
   static override examples = ["quorate certs check demo", "quorate certs check prod --within 90d --json"];
   static override args = { name: nameArg };
-  static override flags = { within: spanFlag({ summary: "What counts as near. The default is 30d." }) };
+  static override flags = { within: durationFlag({ summary: "What counts as near. The default is 30d." }) };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(CertsCheck);

@@ -1,11 +1,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Args, Flags } from "@oclif/core";
-import { problem, within } from "@quorate/sdk/internal";
+import { Flags } from "@oclif/core";
+import { clusterName, problem, refusal, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { EXIT } from "../../command.ts";
-import { durationFlag, nameArg, REPEATED } from "../../flags.ts";
+import { nameArg, optionalArg, REPEATED, timeoutFlag } from "../../flags.ts";
 import { type Loading, loadOnto } from "../../image/load.ts";
 import { sourceOf } from "../../image/sources.ts";
 import { NODES_AT_ONCE, NodeCommand } from "../../node/command.ts";
@@ -29,7 +29,7 @@ export class ImageLoad extends NodeCommand {
   static override summary = "Put images from Docker, or from archives, on all nodes at once.";
   static override description =
     "A node that has an image already is skipped, and one that joins later does not get it. Kubernetes pulls the tag `latest` anyway, unless the pod says `imagePullPolicy: IfNotPresent`.";
-  static override usage = "image load NAME IMAGE_OR_ARCHIVE...";
+  static override usage = "image load [NAME] IMAGE_OR_ARCHIVE...";
   static override examples = [
     "quorate image load demo app:dev",
     "quorate image load demo images.tar.gz --node agent-1",
@@ -37,11 +37,7 @@ export class ImageLoad extends NodeCommand {
   static override strict = false;
   static override args = {
     name: nameArg,
-    image: Args.string({
-      description: "An image in Docker, or a file from `docker save` or an OCI builder.",
-      required: true,
-      ignoreStdin: true,
-    }),
+    image: optionalArg("An image in Docker, or a file from `docker save` or an OCI builder."),
   };
   static override flags = {
     node: Flags.string({
@@ -50,18 +46,20 @@ export class ImageLoad extends NodeCommand {
       ...REPEATED,
       delimiter: ",",
     }),
-    timeout: durationFlag({ summary: "Fail after this long. The default is an hour." }),
+    timeout: timeoutFlag({ summary: "Fail after this long. The default is an hour." }),
   };
 
   async run(): Promise<void> {
     const { args, argv, flags } = await this.parse(ImageLoad);
-    const names = flags.node ?? (await this.nodeNames(args.name));
+    const [name, ...images] = await this.nameAndImages(args.name, argv.slice(1).map(String));
+    if (images.length === 0) throw refusal("usage", "Name an image", `For example: quorate image load ${name} app:dev`);
+    const names = flags.node ?? (await this.nodeNames(name));
     const scratch = mkdtempSync(join(tmpdir(), "quorate-images-"));
     process
       .once("exit", () => rmSync(scratch, { recursive: true, force: true }))
       .once("SIGINT", () => process.exit(EXIT.interrupted));
-    const given = [...new Set(argv.slice(1).map(String))];
-    const machines = await this.machines(args.name);
+    const given = [...new Set(images)];
+    const machines = await this.machines(name);
     const nodes = await within(flags.timeout ?? WITHIN_MS, undefined, async (signal) => {
       const sources = await Promise.all(given.map((each, at) => sourceOf(each, join(scratch, `${at}.tar`), signal)));
       return pLimit(NODES_AT_ONCE).map(names, (node) => loadOnto(machines, node, sources, { signal, progress: tell }));
@@ -81,5 +79,14 @@ export class ImageLoad extends NodeCommand {
       },
       { nodes },
     );
+  }
+
+  /** The first word is an image if it cannot be a cluster's name, or if it stands alone and is none. */
+  private async nameAndImages(first: string, rest: readonly string[]): Promise<[string, ...string[]]> {
+    const isName =
+      rest.length > 0
+        ? clusterName.safeParse(first).success
+        : (await (await this.daemon()).request("cluster.list", {})).clusters.some(({ name }) => name === first);
+    return isName ? [first, ...rest] : [await this.onlyCluster(), first, ...rest];
   }
 }

@@ -1,12 +1,12 @@
 import { problemOf } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { nameArg, operationFlags, snapshotIdArg } from "../../flags.ts";
+import { operationFlags, requiredArg, requiredNameArg, SNAPSHOT_ID } from "../../flags.ts";
 import { agreeTo } from "../../render/terminal.ts";
 
 export class SnapshotRemove extends QuorateCommand {
   static override summary = "Remove one of the daemon's snapshots.";
   static override examples = ["quorate snapshot remove demo 20260105T030000Z-request-5e1f --yes"];
-  static override args = { name: nameArg, id: snapshotIdArg };
+  static override args = { name: requiredNameArg, id: requiredArg(SNAPSHOT_ID) };
   static override flags = { yes: operationFlags.yes };
 
   async run(): Promise<void> {

@@ -1,5 +1,13 @@
 import { driverDefaults } from "../../drivers.ts";
-import { contextFlag, dryRunFlag, identityFlag, lossFlags, nameArg, operationFlags, requiredArg } from "../../flags.ts";
+import {
+  contextFlag,
+  dryRunFlag,
+  identityFlag,
+  lossFlags,
+  operationFlags,
+  requiredArg,
+  requiredNameArg,
+} from "../../flags.ts";
 import { MendingCommand } from "../../operation/mending.ts";
 import { offerSnapshot } from "../../snapshot/offer.ts";
 
@@ -15,7 +23,7 @@ export class SnapshotRestore extends MendingCommand {
     },
   ];
   static override args = {
-    name: nameArg,
+    name: requiredNameArg,
     snapshot: requiredArg("A snapshot's file, or its id from `snapshot list`."),
   };
   static override flags = {

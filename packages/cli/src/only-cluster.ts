@@ -1,0 +1,23 @@
+import { type ReplyOf, refusal } from "@quorate/sdk/light";
+
+const MOST_NAMED = 10;
+
+/** A record that cannot be read is a cluster too, and may be the one that is meant. */
+export const onlyClusterIn = ({ clusters, unreadable }: ReplyOf<"cluster.list">): string | undefined =>
+  clusters.length === 1 && unreadable.length === 0 ? clusters[0]?.name : undefined;
+
+/** What a command means when it is given no name. */
+export function impliedCluster(listed: ReplyOf<"cluster.list">, command: string): string {
+  const only = onlyClusterIn(listed);
+  if (only !== undefined) return only;
+  const names = listed.clusters.map(({ name }) => name);
+  if (listed.unreadable.length > 0)
+    throw refusal("usage", "Name a cluster, since not every record can be read", "See `quorate list`.");
+  if (names.length === 0) throw refusal("not-found", "There are no clusters", "Try: quorate create demo --servers 3");
+  const some = `${names.slice(0, MOST_NAMED).join(", ")}${names.length > MOST_NAMED ? " and more" : ""}`;
+  throw refusal(
+    "usage",
+    `There are ${names.length} clusters: ${some}`,
+    `Name one, as in \`quorate ${command} ${names[0]}\`.`,
+  );
+}
