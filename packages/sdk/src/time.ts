@@ -9,14 +9,15 @@ export function formatDuration(ms: number): string {
   return ms < 120_000 ? `${Number((ms / 1000).toFixed(1))} s` : `${Number((ms / 60_000).toFixed(1))} min`;
 }
 
-const UNIT_MS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 } as const;
-const SPAN_PART = /(\d+(?:\.\d+)?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)(?![a-z]) ?/g;
+const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 } as const;
+const SPAN_PART = /(\d+(?:\.\d+)?) ?(ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)(?![a-z]) ?/g;
 
 /** Of `90s`, `1h30m` or `2 days`. NaN for anything else. */
 export function millisecondsIn(span: string): number {
   if (span === "" || span.length > 40 || span.replace(SPAN_PART, "") !== "") return Number.NaN;
   return [...span.matchAll(SPAN_PART)].reduce(
-    (sum, [, count, unit = ""]) => sum + Number(count) * UNIT_MS[unit.charAt(0) as keyof typeof UNIT_MS],
+    (sum, [, count, unit = ""]) =>
+      sum + Number(count) * UNIT_MS[(unit === "ms" ? unit : unit.charAt(0)) as keyof typeof UNIT_MS],
     0,
   );
 }

@@ -4,6 +4,7 @@ import {
   cannotWrite,
   isDraft,
   type ProblemError,
+  problemOf,
   readDocument,
   refusal,
   syncToDisk,
@@ -15,6 +16,7 @@ import { type ClusterRecord, RECORD_VERSION } from "../cluster/record.ts";
 import { asItIs, recordSchema } from "./record-schema.ts";
 
 const RECORD_FILE = /^([a-z0-9-]+)\.json$/;
+const WRITE_AGAIN_AFTER_MS = 2000;
 
 /** A record that cannot be read keeps its name taken, and its file untouched. */
 function read(path: string, name: string): Promise<ClusterRecord | ProblemError | undefined> {
@@ -23,7 +25,7 @@ function read(path: string, name: string): Promise<ClusterRecord | ProblemError 
   return readDocument(path, schema, { version: RECORD_VERSION, hint }).catch((error: ProblemError) => error);
 }
 
-/** One file for each cluster. What a reader sees has reached the disk. */
+/** One file for each cluster. What a reader sees has reached the disk, but for what `insist` was given. */
 export class Store {
   private readonly turns = new Turns();
 
@@ -81,6 +83,21 @@ export class Store {
   /** `change` gets the newest record, so that writers do not undo each other. */
   update(name: string, change: (record: ClusterRecord) => ClusterRecord): Promise<ClusterRecord> {
     return this.turns.take(name, undefined, () => this.write(change(this.get(name))));
+  }
+
+  /** For what must hold on a full disk too, such as an operation's end. It is seen at once, and written when there is room. */
+  insist(name: string, change: (record: ClusterRecord) => ClusterRecord): Promise<ClusterRecord> {
+    return this.turns.take(name, undefined, () => {
+      const record = change(this.get(name));
+      return this.write(record).catch((error: unknown) => {
+        if (problemOf(error).code !== "disk-full") throw error;
+        this.records.set(name, record);
+        const again = (): unknown =>
+          this.records.get(name) === record && this.insist(name, (same) => same).catch(() => undefined);
+        setTimeout(again, WRITE_AGAIN_AFTER_MS).unref();
+        return record;
+      });
+    });
   }
 
   remove(name: string): Promise<void> {
