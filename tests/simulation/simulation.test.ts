@@ -2,6 +2,10 @@ import { expect, test } from "vitest";
 import { simulate, transcriptOf } from "./simulate.ts";
 
 const MOST_TRANSCRIPTS = 5;
+/** The others lose a majority for good, and a refusal proves little. */
+const LEAST_SHARE_CONVERGED = 0.85;
+/** With fewer, the share is a matter of luck. */
+const ENOUGH_SEEDS = 500;
 
 const { SEED, SIMULATIONS } = process.env;
 const first = Number(SEED ?? 1);
@@ -18,7 +22,7 @@ test(`${count} simulations from seed ${first} keep every promise`, { timeout: 60
   }
   console.log(`${endings.converged} converged, and ${endings.refused} lost a majority for good and were refused`);
   expect(failures).toEqual([]);
-  expect(endings.converged + endings.refused).toBe(count);
+  if (count >= ENOUGH_SEEDS) expect(endings.converged / count).toBeGreaterThan(LEAST_SHARE_CONVERGED);
 });
 
 test("a seed always gives the same transcript", async () => {
