@@ -25,6 +25,7 @@ export { type DriverSource, loadDriver } from "./load.ts";
 export { default as CTR } from "./machine/ctr.sh";
 export { bash } from "./machine/run.ts";
 export { isPortFree, isPortInUse } from "./ports.ts";
+export { redact, redacted, redactedJson } from "./redact.ts";
 export * from "./remote/description.ts";
 export * from "./remote/driver.ts";
 export * from "./remote/kept.ts";
@@ -52,4 +53,4 @@ export { dotted, type KnownKey, knownKeys, nearest } from "./spec/unknown-key.ts
 export { API_PORT, clusterName, driverName, splitHostPort, text } from "./spec/values.ts";
 export * from "./spec/versions.ts";
 export { decodeText } from "./text.ts";
-export { LONGEST_TIMEOUT_MS, millisecondsIn } from "./time.ts";
+export { LONGEST_TIMEOUT_MS, millisecondsIn, naming, reasonWith } from "./time.ts";

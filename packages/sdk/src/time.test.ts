@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { problem } from "./problem.ts";
-import { Hopeless, waitFor, within } from "./time.ts";
+import { abortable, Hopeless, millisecondsIn, naming, waitFor, within } from "./time.ts";
 
 afterEach(() => void vi.useRealTimers());
 
@@ -26,4 +26,58 @@ test("a hopeless wait ends at once", async () => {
   await expect(
     waitFor("etcd", { signal: new AbortController().signal, progress() {} }, probe, { explain }),
   ).rejects.toThrow("it crashed; etcd last said");
+});
+
+const quiet = (signal) => ({ signal, progress() {} });
+const hang = (signal) => naming("PATCH /nodes/a got no answer", signal, abortable(new Promise(() => {}), signal));
+
+/** What an operation of 45 s ends with, whose one step has a longer deadline. */
+async function endOf(step) {
+  vi.useFakeTimers();
+  const ended = within(45_000, undefined, (operation) => within(240_000, operation, step)).catch((error) => error);
+  await vi.runAllTimersAsync();
+  const { problem } = await ended;
+  expect(problem.code).toBe("timeout");
+  return problem.message;
+}
+
+test("a request that a deadline cuts names itself, alone or as a wait's first probe", async () => {
+  expect(await endOf(hang)).toBe("timed out after 45 s: PATCH /nodes/a got no answer");
+  expect(await endOf((signal) => waitFor("a", quiet(signal), () => hang(signal)))).toBe(
+    "Waiting for a timed out after 45 s: PATCH /nodes/a got no answer",
+  );
+});
+
+test.each([
+  [0, "the webhook refused; then PATCH /nodes/a got no answer"],
+  [44_000, "the webhook refused"],
+])("a wait whose probe hangs from %i ms on keeps the cause from before", async (from, cause) => {
+  const step = (signal) => {
+    const hangsAfter = Date.now() + from;
+    const probe = () => (Date.now() > hangsAfter ? hang(signal) : Promise.reject(new Error("the webhook refused")));
+    return waitFor("a", quiet(signal), probe);
+  };
+  expect(await endOf(step)).toBe(`Waiting for a timed out after 45 s: ${cause}`);
+});
+
+test("a wait within a wait hands its cause on", async () => {
+  const inner = (signal) => waitFor("etcd", quiet(signal), () => Promise.reject(new Error("no leader")));
+  expect(await endOf((signal) => waitFor("a", quiet(signal), () => inner(signal)))).toBe(
+    "Waiting for a timed out after 45 s: waiting for etcd: no leader",
+  );
+});
+
+test("a cancelled request stays cancelled", async () => {
+  const reason = new Error("cancelled");
+  await expect(hang(AbortSignal.abort(reason))).rejects.toBe(reason);
+});
+
+test.each([
+  ["500ms", 500],
+  ["1m500ms", 60_500],
+  ["1d", 86_400_000],
+  ["2 mins", 120_000],
+  ["5", Number.NaN],
+])("reads the duration %s", (text, ms) => {
+  expect(millisecondsIn(text)).toBe(ms);
 });

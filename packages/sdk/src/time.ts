@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { failure, messageOf, ProblemError, problemOf } from "./problem.ts";
+import { failure, messageOf, ProblemError, problem, problemOf } from "./problem.ts";
 
 /** The longest that a timer can run: 24 days. */
 export const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
@@ -61,6 +61,28 @@ export async function within<T>(
   }
 }
 
+const hasTimedOut = (signal: AbortSignal): boolean => signal.aborted && problemOf(signal.reason).code === "timeout";
+
+/** A deadline that has cut something short. `stalled` is what that was waiting for, and why, for a wait around it. */
+class TimedOut extends ProblemError {
+  constructor(
+    message: string,
+    readonly stalled: string,
+  ) {
+    super(problem("timeout", message));
+  }
+}
+
+/** What to throw now that `signal` has aborted: its reason, which gets `cause` if it is a timeout. */
+export const reasonWith = (signal: AbortSignal, cause: string): unknown =>
+  hasTimedOut(signal) ? new TimedOut(`${messageOf(signal.reason)}: ${cause}`, cause) : signal.reason;
+
+/** Settles as `work` does. A timeout that cuts it short says `stalled`, such as "GET /readyz got no answer". */
+export const naming = <T>(stalled: string, signal: AbortSignal, work: Promise<T>): Promise<T> =>
+  work.catch((error: unknown) => {
+    throw signal.aborted && error === signal.reason ? reasonWith(signal, stalled) : error;
+  });
+
 interface Waiting {
   readonly signal: AbortSignal;
   progress(message: string): void;
@@ -74,6 +96,8 @@ interface WaitOptions {
 
 const REPORT_EVERY_MS = 15_000;
 const EXPLAIN_WITHIN_MS = 10_000;
+/** A probe that the deadline cuts sooner than this was not hanging, and tells less than the one before it. */
+const HANGS_AFTER_MS = 2000;
 
 /** Thrown by a probe that knows that more waiting cannot help. */
 export class Hopeless extends ProblemError {}
@@ -88,17 +112,23 @@ export async function waitFor<T>(
   probe: () => Promise<T>,
   { everyMs = 200, explain }: WaitOptions = {},
 ): Promise<T> {
-  let last = "no answer yet";
+  let last: string | undefined;
   let reported = Date.now();
   const cause = async (parent?: AbortSignal): Promise<string> => {
     const deeper = explain && (await within(EXPLAIN_WITHIN_MS, parent, explain).catch(() => undefined));
-    return deeper ? `${last}; ${deeper}` : last;
+    return [last ?? "no answer yet", deeper].filter(Boolean).join("; ");
   };
   while (!signal.aborted) {
+    const began = Date.now();
     try {
       return await probe();
     } catch (error) {
-      if (signal.aborted) break;
+      if (signal.aborted) {
+        const cut = error instanceof TimedOut ? error.stalled : error === signal.reason ? undefined : messageOf(error);
+        if (last === undefined) last = cut;
+        else if (cut && !last.includes(cut) && Date.now() - began >= HANGS_AFTER_MS) last = `${last}; then ${cut}`;
+        break;
+      }
       last = messageOf(error);
       if (error instanceof Hopeless) {
         throw new ProblemError({ ...error.problem, message: `Gave up waiting for ${what}: ${await cause()}` });
@@ -110,6 +140,7 @@ export async function waitFor<T>(
     }
     await sleep(everyMs, signal).catch(() => undefined);
   }
-  if (problemOf(signal.reason).code !== "timeout") throw signal.reason;
-  throw failure("timeout", `Waiting for ${what} ${messageOf(signal.reason)}: ${await cause()}`);
+  if (!hasTimedOut(signal)) throw signal.reason;
+  const why = await cause();
+  throw new TimedOut(`Waiting for ${what} ${messageOf(signal.reason)}: ${why}`, `waiting for ${what}: ${why}`);
 }

@@ -2,7 +2,16 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { Flags } from "@oclif/core";
-import { archiveOf, BUILD, homeFiles, messageOf, refusal, replayEvents, writeDurably } from "@quorate/sdk/internal";
+import {
+  archiveOf,
+  BUILD,
+  homeFiles,
+  messageOf,
+  redact,
+  refusal,
+  replayEvents,
+  writeDurably,
+} from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { LogReader } from "../daemon/log.ts";
 import { remoteBus } from "../daemon/remote.ts";
@@ -14,7 +23,6 @@ import { eventLine } from "../render/lines.ts";
 import { describeStatus } from "../render/status.ts";
 import { plural, tell } from "../render/terminal.ts";
 import { collectFrom, type Part } from "../support/nodes.ts";
-import { redact } from "../support/redact.ts";
 
 const FORMAT_VERSION = 1;
 const MOST_NODES = 50;

@@ -8,13 +8,13 @@ import {
   problemOf,
   type ReplyOf,
   type RequestOf,
+  redacted,
   SUBJECT_ROOT,
   unknownOutcome,
 } from "@quorate/sdk/internal";
 import { headers, type Msg, type NatsConnection, type Subscription } from "nats";
 import type { Logger } from "pino";
 import type { Origin } from "../cluster/record.ts";
-import { redacted } from "../operations/events.ts";
 import { Discovery } from "./discovery.ts";
 import { methodOf, requestOf } from "./request.ts";
 
@@ -67,7 +67,7 @@ export class Service {
     try {
       if (this.closing) throw unknownOutcome("daemon-unreachable", "The daemon is stopping");
       method = methodOf(message);
-      this.respond(message, await this.replyTo(method, message));
+      this.respond(message, redacted(await this.replyTo(method, message)));
     } catch (thrown) {
       error = redacted(problemOf(thrown));
       if (error.code === "unexpected") this.log.error({ err: thrown, subject: message.subject }, "a request failed");

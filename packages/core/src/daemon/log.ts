@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { errnoOf } from "@quorate/sdk/internal";
+import { errnoOf, redactedJson } from "@quorate/sdk/internal";
 import { type DestinationStream, type Logger, pino } from "pino";
 
 const STDOUT = 1;
@@ -23,12 +23,13 @@ function standardOutput(): DestinationStream {
   };
 }
 
-/** JSON lines on standard output. */
+/** JSON lines on standard output, with no secrets. */
 export const openLog = (): Logger =>
   pino(
     {
       base: { pid: process.pid },
       timestamp: pino.stdTimeFunctions.isoTime,
+      hooks: { streamWrite: (line) => `${redactedJson(line)}\n` },
       formatters: { level: (level) => ({ level }) },
     },
     standardOutput(),
