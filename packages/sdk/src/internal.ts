@@ -43,6 +43,7 @@ export {
   issuesIn,
 } from "./spec/check.ts";
 export { type ClusterConfiguration, clusterConfiguration, some } from "./spec/kubeadm.ts";
+export { isUrl, type ManifestSource } from "./spec/manifests.ts";
 export * from "./spec/nodes.ts";
 export * from "./spec/policies.ts";
 export { EVERY_ADDRESS, MOST_PORTS, nodesBehind, type Port, portRules } from "./spec/ports.ts";

@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import {
   checkSpec,
   type DriverSchemas,
@@ -43,7 +43,6 @@ const LENIENT: Spec = { name: "", allowEven: true, network: {} };
 
 function* missingFiles({ manifests = [], files = [], driver, etcd, registries = [] }: Spec): Generator<Issue> {
   const named = [
-    ...manifests.map((source, index) => ({ source, path: ["manifests", index] })),
     ...files.map(({ source }, index) => ({ source, path: ["files", index, "source"] })),
     ...(typeof driver?.configFile === "string" ? [{ source: driver.configFile, path: ["driver", "configFile"] }] : []),
     ...registries.flatMap((registry, index) =>
@@ -56,14 +55,18 @@ function* missingFiles({ manifests = [], files = [], driver, etcd, registries = 
     ),
   ];
   for (const { source, path } of named as { source: string; path: PropertyKey[] }[])
-    if (!isFile(source)) yield { path, message: `there is no file ${source}` };
+    if (!statOf(source)?.isFile())
+      yield { path, message: statOf(source) ? `${source} is not a file` : `there is no file ${source}` };
+  for (const [index, source] of manifests.entries())
+    if (typeof source === "string" && !statOf(source))
+      yield { path: ["manifests", index], message: `there is no file or folder ${source}` };
 }
 
-function isFile(path: string): boolean {
+function statOf(path: string): Stats | undefined {
   try {
-    return statSync(path).isFile();
+    return statSync(path);
   } catch {
-    return false;
+    return undefined;
   }
 }
 

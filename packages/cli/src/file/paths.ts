@@ -1,8 +1,17 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { type DriverSchemas, dotted, isMapping, type KnownKey, knownKeys, specJsonSchema } from "@quorate/sdk/internal";
+import {
+  type DriverSchemas,
+  dotted,
+  isMapping,
+  isUrl,
+  type KnownKey,
+  knownKeys,
+  specJsonSchema,
+} from "@quorate/sdk/internal";
 
-const isLocalPath = (schema: KnownKey["schema"]): boolean => schema.localPath === true;
+const isLocalPath = (schema: KnownKey["schema"]): boolean =>
+  schema.localPath === true || (schema.anyOf ?? []).some(isLocalPath);
 
 /** The keys that name a file on this machine, with `[]` for a list's items. */
 const localPaths = (driver: DriverSchemas): string[][] =>
@@ -16,7 +25,9 @@ const localPaths = (driver: DriverSchemas): string[][] =>
 export function withAbsolutePaths(spec: unknown, driver: DriverSchemas, folder: string): unknown {
   const change = (value: unknown, [key, ...rest]: readonly string[]): unknown => {
     if (key === undefined)
-      return typeof value === "string" && value !== "" ? resolve(folder, value.replace(/^~(?=\/)/, homedir)) : value;
+      return typeof value === "string" && value !== "" && !isUrl(value)
+        ? resolve(folder, value.replace(/^~(?=\/)/, homedir))
+        : value;
     if (key === "[]") return Array.isArray(value) ? value.map((item) => change(item, rest)) : value;
     return isMapping(value) && key in value ? { ...value, [key]: change(value[key], rest) } : value;
   };

@@ -30,6 +30,7 @@ async function faultsOf(content, env, flags) {
 }
 
 const CLEAN = "name: demo\nservers: 3\nkubernetes:\n  version: v1.34.3\n";
+const SUM = "ab".repeat(32);
 const SPEC = { name: "demo", servers: 3, kubernetes: { version: "v1.34.3" } };
 
 describe("gives the same as the clean file", () => {
@@ -92,7 +93,13 @@ describe("refuses", () => {
     ["name: a\napi: {vip: 10.0.0.9}", /api.vip: is for drivers that use your own hosts/],
     ["name: a\nproxy: {https: 'http://me:hunter2@proxy:3128'}", /^(?!.*hunter2).*must not hold a user or a password/],
     ["name: a\nservers: &x [*x]", /names no anchor/],
-    ["name: a\nmanifests: [absent.yaml]", /^2:13 manifests\[0\]: there is no file .*quorate-test-.*absent.yaml/],
+    ["name: a\nmanifests: [absent.yaml]", /^2:13 manifests\[0\]: there is no file or folder .*absent.yaml/],
+    ["name: a\nmanifests: [https://example.com/a.yaml]", /^2:13 manifests\[0\]: is a URL.*\{url: URL, sha256: SUM\}/],
+    ["name: a\nmanifests: [{url: https://example.com/a.yaml}]", /manifests\[0\].sha256: is required/],
+    [
+      `name: a\nmanifests: [{url: 'https://me:hunter2@example.com/a', sha256: ${SUM}}]`,
+      /^(?!.*hunter2).*must not hold a user/,
+    ],
     ["name: a\nkubeadm: {clusterConfiguration: {apiServer: {extraArg: []}}}", /Did you mean `extraArgs`/],
     [
       "name: a\nkubeadm: {clusterConfiguration: {etcd: {local: {extraArgs: [{name: force-new-cluster, value: true}]}}}}",
@@ -148,6 +155,20 @@ test("keeps numbers as they were written", async () => {
     agents: [{ labels: { v: "1.10" } }],
     files: [{ mode: "0644" }],
   });
+});
+
+test("takes a folder of manifests, and a URL with its sum", async () => {
+  const url = "https://example.com/a.yaml";
+  const { manifests } = await specOf(`name: a\nmanifests: [., {url: ${url}, sha256: ${SUM.toUpperCase()}}]`);
+  expect(manifests).toEqual([folder, { url, sha256: SUM }]);
+});
+
+test("passes on the empty values that remove a key", async () => {
+  const lists = { ports: [], registries: [], manifests: [], files: [], agents: [{ labels: {}, taints: [] }] };
+  const mappings = { api: { sans: [] }, proxy: {}, etcd: {}, kubeadm: {}, snapshots: { recipients: [] } };
+  const certificates = { ca: false, etcdCa: false, frontProxyCa: false };
+  const spec = { name: "a", ...lists, ...mappings, localRegistry: false, certificates };
+  expect(await specOf(JSON.stringify(spec))).toEqual(spec);
 });
 
 test("names a node after its host", async () => {

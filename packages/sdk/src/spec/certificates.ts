@@ -3,13 +3,19 @@ import { millisecondsIn } from "../time.ts";
 import { some } from "./kubeadm.ts";
 import * as value from "./values.ts";
 
-const authority = z.strictObject({
+const files = z.strictObject({
   certFile: value.localPath.describe("Its certificate in PEM, on the daemon's machine."),
   keyFile: value.localPath.describe("Its RSA or ECDSA key in PEM, with no passphrase."),
 });
 
+export type AuthorityFiles = z.output<typeof files>;
+
+const authority = value.orNone(files);
+
 export const certificates = some({
-  ca: authority.describe("Your own CA or intermediate for the cluster. It is read at `create` and `certs rotate-ca`."),
+  ca: authority.describe(
+    "Your own CA or intermediate for the cluster. It is read at `create` and `certs rotate-ca`. `false` removes the key.",
+  ),
   etcdCa: authority.describe("The same for etcd."),
   frontProxyCa: authority.describe("The same for the front proxy."),
   renewBefore: value

@@ -1,3 +1,4 @@
+import type { AuthorityFiles } from "./certificates.ts";
 import type { DriverSettings, Spec, Taint } from "./schema.ts";
 
 export type Role = "server" | "agent";
@@ -17,8 +18,10 @@ export const NEEDS = {
   agent: { memoryBytes: 200 * MIB, inotifyInstances: 16 },
 } as const;
 
-/** A spec with the defaults that a cluster keeps for life. */
-export type FullSpec = Spec & {
+/** A spec with the defaults that a cluster keeps for life, and without the `false` that removes a key. */
+export type FullSpec = Omit<Spec, "localRegistry" | "certificates"> & {
+  readonly localRegistry?: number;
+  readonly certificates?: Partial<Record<"ca" | "etcdCa" | "frontProxyCa", AuthorityFiles>> & { renewBefore?: string };
   readonly driver: DriverSettings & { readonly name: string };
   readonly network: Required<NonNullable<Spec["network"]>>;
   readonly servers: NonNullable<Spec["servers"]>;

@@ -3,6 +3,7 @@ import type { DriverSchemas } from "../driver.ts";
 import { certificates } from "./certificates.ts";
 import { clusterConfiguration, kubeProxyConfiguration, some } from "./kubeadm.ts";
 import { kubeletConfiguration } from "./kubelet.ts";
+import { manifests } from "./manifests.ts";
 import { policies } from "./policies.ts";
 import { ports } from "./ports.ts";
 import { registries } from "./registries.ts";
@@ -13,6 +14,7 @@ export const DEFAULT_DRIVER = "docker";
 export const MOST_SERVERS = 9;
 export const MOST_AGENTS = 5000;
 export const MOST_PATIENCE = 100;
+const MOST_SANS = 100;
 
 /** Each node gets a block of this size from the pod range. */
 export const NODE_PREFIX = 24;
@@ -86,7 +88,10 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
       vip: value.ipv4.describe(
         "For your own hosts: a free address on the servers' subnet, which keepalived moves between them.",
       ),
-      sans: z.array(value.san).max(100).describe("More names and addresses for the API's certificates."),
+      sans: z
+        .array(value.san)
+        .max(MOST_SANS, `must list at most ${MOST_SANS}`)
+        .describe("More names and addresses for the API's certificates."),
       port: value.portNumber.describe("The API's port on this machine's loopback. The default is a free one."),
     }).optional(),
     network: some({
@@ -113,9 +118,12 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
     ports: ports
       .optional()
       .describe("On Docker: TCP ports of the nodes to publish, each as `[ADDRESS:]PORT:TARGET` or as fields."),
-    localRegistry: value.portNumber
+    localRegistry: value
+      .orNone(value.portNumber)
       .optional()
-      .describe("On Docker: runs a registry at this port of `localhost`, under which name the nodes pull from it too."),
+      .describe(
+        "On Docker: runs a registry at this port of `localhost`, under which name the nodes pull from it too. `false` removes it.",
+      ),
     registries: registries.optional().describe("Mirrors and credentials for the registries that nodes pull from."),
     etcd: some({
       external: z
@@ -148,13 +156,17 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
       .describe("How many agents an upgrade or another roll takes at a time. The default is 1."),
     certificates: certificates.optional(),
     allowEven: z.boolean().optional().describe("Accept an even number of servers."),
-    protect: z.boolean().optional().describe("Refuse `delete`."),
-    ...policies,
-    manifests: z
-      .array(value.localPath)
+    protect: z
+      .boolean()
       .optional()
       .describe(
-        "YAML or JSON files to apply to the cluster, in order. In a cluster file, they may be relative to that file.",
+        "Refuse `delete`, `forget`, `stop`, `restart`, `drill`, `snapshot restore`, and a removal that loses volumes.",
+      ),
+    ...policies,
+    manifests: manifests
+      .optional()
+      .describe(
+        "What to apply to the cluster, in order: YAML or JSON files, folders of them, or `{url, sha256}`. In a cluster file, a path may be relative to that file.",
       ),
     files: z.array(file).optional().describe("Files to put on the nodes before Kubernetes starts."),
     kubeadm: some({

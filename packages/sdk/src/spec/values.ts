@@ -18,6 +18,9 @@ export const rule =
 /** YAML makes a number or a boolean of much that was meant as text. */
 export const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
+/** An omitted key keeps its stored value, so one that cannot be given empty is removed with `false`. */
+export const orNone = <Schema extends z.ZodType>(schema: Schema) => z.union([z.literal(false), schema]);
+
 const NUMERAL = /^[-+]?\d+(\.\d+)?$/;
 const toNumber = (value: string | number): number => (NUMERAL.test(String(value).trim()) ? Number(value) : Number.NaN);
 

@@ -1,0 +1,41 @@
+// Content that a spec names by its URL and its sum.
+import { formatBytes, httpGet, messageOf, refusal, sha256, within } from "@quorate/sdk/internal";
+
+const WITHIN_MS = 60_000;
+const NETWORK_HINT = "Check the URL, and the network and the proxy variables of the daemon.";
+
+/** A query may hold a token. */
+const shown = (url: string): string => url.replace(/[?#].*/, "").slice(0, 200);
+
+async function fetchUpTo(url: string, largestBytes: number, signal: AbortSignal): Promise<Buffer> {
+  const response = await httpGet(url, signal);
+  if (!response.ok) {
+    await response.body?.cancel();
+    throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
+  }
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of response.body ?? []) {
+    size += chunk.length;
+    if (size > largestBytes) throw new Error(`it is over the limit of ${formatBytes(largestBytes)}`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+export async function download(url: string, sum: string, largestBytes: number, signal?: AbortSignal): Promise<Buffer> {
+  const content = await within(WITHIN_MS, signal, (limited) => fetchUpTo(url, largestBytes, limited)).catch(
+    (error: unknown) => {
+      signal?.throwIfAborted();
+      const cause = messageOf(error).replace(`Cannot fetch ${url}: `, "");
+      throw refusal("download-failed", `Cannot fetch ${shown(url)}: ${cause}`, NETWORK_HINT);
+    },
+  );
+  const found = sha256(content);
+  if (found === sum) return content;
+  throw refusal(
+    "bad-checksum",
+    `${shown(url)} has the SHA-256 ${found}, and \`sha256\` says ${sum}`,
+    "Look at what it serves now. If that is what you want, put its sum in the cluster file.",
+  );
+}
