@@ -9,7 +9,7 @@ import { isPublished, publishRequest } from "../../packages/core/src/cluster/pub
 import { nodesIn } from "../../packages/core/src/cluster/record.ts";
 import { currentMarks, isBehind } from "../../packages/core/src/cluster/settings.ts";
 import { readNote } from "../../packages/core/src/kubeadm/note.ts";
-import { readSources } from "../../packages/core/src/machine/sources.ts";
+import { readContent, sourcesOf } from "../../packages/core/src/machine/sources.ts";
 import { SnapshotFolder } from "../../packages/core/src/store/snapshot-folder.ts";
 import { Store } from "../../packages/core/src/store/store.ts";
 import { Guest } from "../../packages/driver-vm/src/guest.ts";
@@ -63,7 +63,7 @@ describe("the release's record", () => {
   });
 
   test("has its manifests applied already", async () => {
-    expect((await readSources(record.spec)).digests.manifests).toBe(written.manifestsDigest);
+    expect(sourcesOf(record.spec, await readContent(record.spec)).digests.manifests).toBe(written.manifestsDigest);
   });
 
   test.each(storedJson("other-digests.json"))("gives the same marks for a cluster $cluster", (variant) => {
@@ -86,7 +86,7 @@ describe.each([
   });
 
   test("has the files, the registries and the routes that it should", async () => {
-    const { files, registries } = (await readSources(record.spec)).digests;
+    const { files, registries } = sourcesOf(record.spec, await readContent(record.spec)).digests;
     expect(marks).toMatchObject({ files: files[role], registries, network: sha256(routeTable(record, addressOf)) });
   });
 

@@ -70,12 +70,21 @@ export const without = (record: ClusterRecord, names: readonly string[]): Cluste
 export const leaversIn = ({ nodes }: ClusterRecord): string[] =>
   nodes.filter(({ leaving }) => leaving).map(({ name }) => name);
 
-/** Each leaves, and then joins again as a new node of the same name. */
-export function replacing(record: ClusterRecord, names: readonly string[]): ClusterRecord {
+/** Each leaves, and then joins again as a new node of the same name. Those that are `intact` can still be kept. */
+export function replacing(
+  record: ClusterRecord,
+  names: readonly string[],
+  intact: readonly string[] = [],
+): ClusterRecord {
   const specs = new Map(nodesOf(record.spec).map((node) => [node.name, node]));
   const nodes = record.nodes.map((node) => {
     const spec = node.leaving?.spec ?? specs.get(node.name);
-    return spec && names.includes(node.name) ? { ...node, leaving: { ...node.leaving, spec, committed: true } } : node;
+    return spec && names.includes(node.name)
+      ? {
+          ...node,
+          leaving: { ...node.leaving, spec, committed: true, intact: intact.includes(node.name) || undefined },
+        }
+      : node;
   });
   return { ...record, nodes, seed: seedOf({ ...record, nodes }) };
 }

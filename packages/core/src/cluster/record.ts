@@ -6,6 +6,7 @@ import {
   nodesOf,
   type Operation,
   type Phase,
+  type Role,
   refusal,
 } from "@quorate/sdk/internal";
 
@@ -64,9 +65,15 @@ export interface NodeRecord {
   readonly handBuilt?: boolean;
   /**
    * The spec no longer has the node, or it is being replaced. Once `committed`, its removal has gone too far to be
-   * taken back. A `parked` one is out of the cluster, and waits for its host to answer, to be wiped and to join again.
+   * taken back, unless it is still `intact`: a repair has marked it for replacement, and at most drained it. A `parked`
+   * one is out of the cluster, and waits for its host to answer, to be wiped and to join again.
    */
-  readonly leaving?: { readonly spec: NodeSpec; readonly committed?: boolean; readonly parked?: boolean };
+  readonly leaving?: {
+    readonly spec: NodeSpec;
+    readonly committed?: boolean;
+    readonly intact?: boolean;
+    readonly parked?: boolean;
+  };
 }
 
 /** etcd is being made again from earlier data. While this is stored, only a recovery or a restore can start. */
@@ -83,6 +90,8 @@ export interface Rebuild {
   readonly otherTrust?: boolean;
   /** A survivor with a lower revision than this snapshot's is not worth going on from. */
   readonly rival?: { readonly id: string; readonly revision: number };
+  /** The revision at which the new data begins. */
+  readonly revision?: number;
   /** The nodes that the user has declared to be off. */
   readonly lost: readonly string[];
   /** The nodes that get new machines, and so new Nodes. */
@@ -94,10 +103,27 @@ export interface Rebuild {
   readonly stage: "decided" | "halting" | "restored";
 }
 
+/** What a record keeps of the user's files, as `create`, `apply` or `scale` last read them. */
+export interface Inputs {
+  /** The digest under which the state folder has the manifests, the files and the registries' settings. */
+  readonly applied?: string;
+  readonly etcdCredential?: KeyPair & { readonly ca: string };
+  /** How often a file has changed that the nodes of each role read only when they start. */
+  readonly reloads?: Readonly<Partial<Record<Role, number>>>;
+}
+
 /** The nodes have yet to be brought in line with the record, one after another. */
 export interface Roll {
   /** What a failure goes back to, for as long as no node has kept the change. */
-  readonly before?: Pick<ClusterRecord, "platform" | "roll"> & Pick<FullSpec, "kubernetes" | "kubeadm" | "api">;
+  readonly before?: Pick<ClusterRecord, "platform" | "roll"> &
+    Pick<FullSpec, "kubernetes" | "kubeadm" | "api"> & {
+      /** Where the roll is for changed files. */
+      readonly content?: Inputs & {
+        readonly spec: Pick<FullSpec, "manifests" | "files" | "registries" | "localRegistry">;
+      };
+      /** Where it is for new certificates. */
+      readonly issued?: Pick<ClusterRecord, "authorities" | "reissues">;
+    };
   /** A node may be between its earlier files and the new ones. */
   readonly midway?: boolean;
   /** The version that an upgrade leaves. */
@@ -125,6 +151,10 @@ export interface Origin {
 }
 
 export interface Intent {
+  /** What a request has read from the user's disk. It goes with `wanted`. */
+  readonly inputs?: Inputs;
+  /** The user wants no snapshot before a server's removal. */
+  readonly skipsSnapshot?: boolean;
   /** The node that a restart or a drill has taken down, or is about to. */
   readonly down?: string;
   /** The nodes that a restart or a drill is done with. */
@@ -151,7 +181,7 @@ export interface StoredOperation extends Operation {
 }
 
 /** The spec, and the decisions that cannot be taken back. Never the graph of steps. */
-export interface ClusterRecord {
+export interface ClusterRecord extends Inputs {
   readonly version: typeof RECORD_VERSION;
   readonly id: string;
   readonly name: string;
@@ -183,17 +213,27 @@ export interface ClusterRecord {
   readonly access?: "direct" | "published" | "forwarded";
   /** The servers cannot reach themselves through the endpoint, and bypass it. */
   readonly shortcut?: boolean;
+  /** What did not work before the last roll, stop or restart, and so is not waited for. */
+  readonly excused?: readonly ("Services" | "DNS")[];
   readonly installed: readonly Installation[];
   readonly manifestsDigest?: string;
   /** The `ports` that the driver may hold. `digest` is of all that it was asked for, once it has done that. */
   readonly published?: { readonly ports: readonly number[]; readonly digest?: string; readonly registry?: Endpoint };
   readonly rebuild?: Rebuild;
+  /** The snapshot that the data last went back to. What has a lower revision than this one is from before then. */
+  readonly restored?: { readonly snapshot: string; readonly revision: number };
   readonly roll?: Roll;
   /** The user has stopped it, so no policy may start it. */
   readonly stopped?: boolean;
   readonly operation: StoredOperation;
   readonly seen?: { readonly phase: Phase; readonly at: string };
 }
+
+export const inputsOf = ({ applied, etcdCredential, reloads }: Inputs): Inputs => ({
+  applied,
+  etcdCredential,
+  reloads,
+});
 
 export type ClusterNode = NodeSpec & NodeRecord;
 

@@ -1,7 +1,7 @@
 // When a record gets a roll, and how it loses one that has failed.
 import type { FullSpec } from "@quorate/sdk/internal";
 import { nextEndpoint } from "./addresses.ts";
-import type { Authorities, ClusterRecord, Platform, Roll } from "./record.ts";
+import { type Authorities, type ClusterRecord, inputsOf, type Platform, type Roll } from "./record.ts";
 import { currentMarks, digestOf } from "./settings.ts";
 
 function imagesDigest({ kubernetes, kubeadm }: FullSpec): string {
@@ -10,39 +10,62 @@ function imagesDigest({ kubernetes, kubeadm }: FullSpec): string {
   return digestOf(kubernetes?.version, imageRepository, tags);
 }
 
-const runningDigest = (record: ClusterRecord): string => digestOf(currentMarks(record, "server"), nextEndpoint(record));
+const runningDigest = (record: ClusterRecord): string =>
+  digestOf(currentMarks(record, "server"), currentMarks(record, "agent"), nextEndpoint(record));
 
 /** Whether the nodes must be restarted to take this spec. */
-export const needsRoll = (record: ClusterRecord, spec: FullSpec): boolean =>
-  runningDigest(record) !== runningDigest({ ...record, spec });
+export const needsRoll = (record: ClusterRecord, spec: FullSpec, reloads = record.reloads): boolean =>
+  runningDigest(record) !== runningDigest({ ...record, spec, reloads });
+
+function wayBack({ spec: { kubernetes, kubeadm, api }, platform, roll }: ClusterRecord): NonNullable<Roll["before"]> {
+  return { kubernetes, kubeadm, api, platform, roll };
+}
 
 /** The roll that takes the cluster to this spec, or that it has anyway. */
-export function rollTo(record: ClusterRecord, spec: FullSpec): Roll | undefined {
-  const { roll, platform } = record;
-  if (!needsRoll(record, spec)) return roll;
-  const { kubernetes, kubeadm, api } = record.spec;
+export function rollTo(record: ClusterRecord, spec: FullSpec, reloads = record.reloads): Roll | undefined {
+  const { roll } = record;
+  if (!needsRoll(record, spec, reloads)) return roll;
+  const { kubernetes, manifests, files, registries, localRegistry } = record.spec;
+  const content = { ...inputsOf(record), spec: { manifests, files, registries, localRegistry } };
   return {
     ...roll,
     renews: undefined,
-    before: roll?.before ?? { kubernetes, kubeadm, api, platform, roll },
+    before: roll?.before ?? { ...wayBack(record), ...(needsRoll(record, record.spec, reloads) && { content }) },
     from: roll?.from ?? (kubernetes?.version === spec.kubernetes?.version ? undefined : kubernetes?.version),
     unsurveyed: roll?.unsurveyed || imagesDigest(record.spec) !== imagesDigest(spec),
   };
 }
 
-/** Every node is to get new certificates from these authorities. There is no way back from that. */
-export const reissuing = (record: ClusterRecord, authorities: Authorities, restartsPods = false): ClusterRecord => ({
-  ...record,
-  authorities,
-  reissues: (record.reissues ?? 0) + 1,
-  roll: { ...record.roll, before: undefined, restartsPods: restartsPods || record.roll?.restartsPods },
-});
+/** Every node is to get new certificates from these authorities. On top of another roll, there is no way back. */
+export function reissuing(record: ClusterRecord, authorities: Authorities, restartsPods = false): ClusterRecord {
+  const { roll, reissues } = record;
+  const before = roll ? undefined : { ...wayBack(record), issued: { authorities: record.authorities, reissues } };
+  return {
+    ...record,
+    authorities,
+    reissues: (reissues ?? 0) + 1,
+    roll: { ...roll, before, restartsPods: restartsPods || roll?.restartsPods },
+  };
+}
 
 /** A change that no node has kept is forgotten, so that no later node is built with it. */
 export function withoutFailedChange(record: ClusterRecord): ClusterRecord {
   if (!record.roll?.before || record.roll.midway) return record;
-  const { platform, roll, kubernetes, kubeadm, api } = record.roll.before;
-  return { ...record, platform, roll, spec: { ...record.spec, kubernetes, kubeadm, api } };
+  const { platform, roll, kubernetes, kubeadm, api, content, issued } = record.roll.before;
+  const { manifests, files, registries, localRegistry } = (content ?? record).spec;
+  const { authorities, reissues } = issued ?? record;
+  const spec = { ...record.spec, kubernetes, kubeadm, api, manifests, files, registries, localRegistry };
+  return { ...record, ...inputsOf(content ?? record), authorities, reissues, platform, roll, spec };
+}
+
+/** What an unfinished roll is about, and the command that finishes it. */
+export function unfinishedRoll({ name, roll, spec, authorities }: ClusterRecord): { what: string; command: string } {
+  if (authorities?.rotation) return { what: "the replacement of its CAs", command: `quorate certs rotate-ca ${name}` };
+  if (roll?.renews) return { what: "a renewal of its certificates", command: `quorate certs renew ${name}` };
+  const what = roll?.from
+    ? `the upgrade from ${roll.from} to ${spec.kubernetes?.version}`
+    : "a rollout of its settings";
+  return { what, command: `quorate apply ${name}` };
 }
 
 export const etcdMinorOf = (platform: Platform | undefined): string | undefined =>

@@ -24,8 +24,14 @@ export function credentialsDigest(record: ClusterRecord, role: Role): string {
   return digestOf(record.reissues, record.endpoint, terms, role === "server" && names);
 }
 
-export const configurationDigest = ({ spec: { kubernetes, kubeadm } }: ClusterRecord, role: Role): string =>
-  digestOf(kubernetes?.version, kubeadm?.kubeletConfiguration, role === "server" && kubeadm?.clusterConfiguration);
+export function configurationDigest({ spec: { kubernetes, kubeadm }, reloads }: ClusterRecord, role: Role): string {
+  const settings = [
+    kubernetes?.version,
+    kubeadm?.kubeletConfiguration,
+    role === "server" && kubeadm?.clusterConfiguration,
+  ];
+  return digestOf(...settings, ...(reloads?.[role] ? [reloads[role]] : []));
+}
 
 /** The marks of a node that is in line with the record. */
 export const currentMarks = (record: ClusterRecord, role: Role): { certificates: string; prepared: string } => ({

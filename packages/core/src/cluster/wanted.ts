@@ -1,33 +1,66 @@
 // From the spec that a client sent to the one that a cluster should have.
 import { isDeepStrictEqual } from "node:util";
 import {
-  countOf,
   DEFAULT_DRIVER,
   DEFAULT_NETWORK,
   defaultNodeName,
   type FullSpec,
   meetsVersion,
+  type NodeSpec,
   nodesOf,
   type Role,
   type Spec,
 } from "@quorate/sdk/internal";
+import { FIELDS, GROUPS, type SpecPath } from "./fields.ts";
+import { isSameNode } from "./membership.ts";
+import { essence } from "./settings.ts";
+
+type Entry = Exclude<FullSpec["servers"], number>[number];
+
+/** In a file, `false` removes one of these. */
+function withoutRemoved({
+  localRegistry,
+  certificates,
+  ...spec
+}: Spec): Omit<FullSpec, "driver" | "network" | "servers" | "agents"> {
+  const given = Object.entries(certificates ?? {}).filter(([, value]) => value);
+  return {
+    ...spec,
+    ...(localRegistry && { localRegistry }),
+    ...(given.length > 0 && { certificates: Object.fromEntries(given) }),
+  };
+}
 
 export const withDefaults = (spec: Spec): FullSpec => ({
   apiVersion: "quorate/v1",
-  ...spec,
+  ...withoutRemoved(spec),
   driver: { name: DEFAULT_DRIVER, ...spec.driver },
   network: { ...DEFAULT_NETWORK, ...spec.network },
   servers: spec.servers ?? 1,
   agents: spec.agents ?? 0,
 });
 
-/** The settings that all of these nodes have. One with a name of its own is no model for others. */
-function sharedBy(cluster: string, role: Role, nodes: Exclude<FullSpec["servers"], number>): object {
+/** These nodes as a file would have them: a count where that says the same. */
+export function writtenAs(cluster: string, role: Role, nodes: readonly NodeSpec[]): FullSpec["servers"] {
+  const entries = nodes.map(({ role: _role, ...entry }) => entry as Entry);
+  const counted = new Set(nodes.map((_, index) => defaultNodeName(cluster, role, index)));
+  return entries.every(({ name = "", ...settings }) => counted.has(name) && Object.keys(settings).length === 0)
+    ? nodes.length
+    : entries;
+}
+
+/**
+ * What the user has given the role: the settings that all of its nodes have. A node with a name of its own is no model
+ * for others, and the labels and taints of an only node, such as its zone, describe that one.
+ */
+function sharedBy(cluster: string, role: Role, nodes: readonly Entry[]): object {
   const [first = {}] = nodes;
   const plain = nodes.every(({ name }, index) => !name || name === defaultNodeName(cluster, role, index));
-  const shared = (["machine", "labels", "taints"] as const).filter(
-    (key) => plain && first[key] && nodes.every((node) => isDeepStrictEqual(node[key], first[key])),
-  );
+  const isOfRole = (key: keyof Entry): boolean =>
+    nodes.length > 1
+      ? nodes.every((node) => isDeepStrictEqual(node[key], first[key]))
+      : key === "machine" || essence(first[key]) === undefined;
+  const shared = (["machine", "labels", "taints"] as const).filter((key) => plain && first[key] && isOfRole(key));
   return Object.fromEntries(shared.map((key) => [key, first[key]]));
 }
 
@@ -45,44 +78,46 @@ export function resized(spec: FullSpec, role: Role, count: number): FullSpec["se
   return list;
 }
 
-/** A hand-built cluster has settings that no file of the user's ever had, so a file's silence does not remove them. */
-function inherited({ api, kubeadm }: Spec, stored: FullSpec): Pick<Spec, "api" | "kubeadm"> {
-  const { endpoint, vip, sans } = stored.api ?? {};
-  const kept = { ...(!api?.endpoint && !api?.vip && { endpoint, vip }), sans };
-  return {
-    api: { ...kept, ...api },
-    kubeadm: { clusterConfiguration: stored.kubeadm?.clusterConfiguration, ...kubeadm },
-  };
+/** Each node that stays keeps the settings that its entry omits. */
+function nodesOver(spec: Spec, stored: FullSpec, role: Role): FullSpec["servers"] {
+  const given = spec[`${role}s`];
+  if (given === undefined) return stored[`${role}s`];
+  const earlier = new Map(nodesOf(stored).map((node) => [node.name, node]));
+  const listed = nodesOf(spec).filter((node) => node.role === role);
+  const nodes = listed.map((node) =>
+    isSameNode(node, earlier.get(node.name)) ? { ...earlier.get(node.name), ...node } : node,
+  );
+  return isDeepStrictEqual(nodes, listed) ? given : writtenAs(stored.name, role, nodes);
 }
 
-/** What was settled at creation, each count, `patience`, `protect`, `maxUnavailable` and the policies stay where a later spec is silent. */
-export function overStored(spec: Spec, stored: FullSpec, handBuilt = false): FullSpec {
-  const asked = spec.kubernetes?.version;
-  const running = stored.kubernetes?.version;
-  const version = asked && !(running && meetsVersion(running, asked)) ? asked : running;
-  const servers = spec.servers ?? stored.servers;
-  const bundle = spec.kubernetes?.bundle ?? (version === running ? stored.kubernetes?.bundle : undefined);
-  const maxUnavailable = spec.maxUnavailable ?? stored.maxUnavailable;
-  const protect = spec.protect ?? stored.protect;
-  const patience = spec.patience ?? stored.patience;
-  const autoRepair = spec.autoRepair ?? stored.autoRepair;
-  return {
-    apiVersion: "quorate/v1",
+function kubernetesOver(
+  { kubernetes: { version: asked, bundle } = {} }: Spec,
+  { kubernetes: running }: FullSpec,
+): Spec["kubernetes"] {
+  const stays = !asked || (running?.version !== undefined && meetsVersion(running.version, asked));
+  // The stored bundle is of the version that runs.
+  return stays ? running && { version: running.version, bundle: bundle ?? running.bundle } : { version: asked, bundle };
+}
+
+/** A key that the spec omits keeps its stored value. One that it gives is taken whole, so an empty one removes. */
+export function overStored(spec: Spec, stored: FullSpec, _handBuilt?: boolean): FullSpec {
+  // The two are one choice, so naming either gives up the other.
+  const { endpoint: _endpoint, vip: _vip, ...api } = stored.api ?? {};
+  const kept = spec.api?.endpoint || spec.api?.vip ? { ...stored, api } : stored;
+  const groups = GROUPS.filter((group) => spec[group] || kept[group]).map((group) => {
+    const emptied = spec[group] && Object.keys(spec[group]).length === 0;
+    const stay = Object.entries(kept[group] ?? {}).filter(
+      ([key]) => !(emptied && FIELDS[`${group}.${key}` as SpecPath].removable),
+    );
+    return [group, { ...Object.fromEntries(stay), ...spec[group] }];
+  });
+  return withDefaults({
+    ...kept,
     ...spec,
-    ...(handBuilt && inherited(spec, stored)),
+    ...Object.fromEntries(groups),
     driver: { ...stored.driver, ...spec.driver },
-    ...((version ?? bundle) && { kubernetes: { version, bundle } }),
-    network: { ...stored.network, ...spec.network },
-    servers,
-    agents: spec.agents ?? stored.agents,
-    ...(countOf(servers) % 2 === 0 && { allowEven: spec.allowEven ?? stored.allowEven }),
-    ...(protect !== undefined && { protect }),
-    ...(patience !== undefined && { patience }),
-    ...(autoRepair !== undefined && { autoRepair }),
-    ...(maxUnavailable !== undefined && { maxUnavailable }),
-    ...(stored.certificates?.renewBefore && {
-      certificates: { renewBefore: stored.certificates.renewBefore, ...spec.certificates },
-    }),
-    ...(stored.snapshots && { snapshots: { ...stored.snapshots, ...spec.snapshots } }),
-  };
+    kubernetes: kubernetesOver(spec, stored) ?? spec.kubernetes,
+    servers: nodesOver(spec, stored, "server"),
+    agents: nodesOver(spec, stored, "agent"),
+  });
 }

@@ -20,6 +20,7 @@ import { Runner } from "../operations/runner.ts";
 import { Snapshots } from "../operations/snapshots.ts";
 import { Vault } from "../operations/vault.ts";
 import { Watcher } from "../operations/watcher.ts";
+import { AppliedStore } from "../store/applied.ts";
 import { History } from "../store/history.ts";
 import { Store } from "../store/store.ts";
 import { KnownDrivers } from "./drivers.ts";
@@ -79,7 +80,10 @@ export function compose(home: string, entry: URL, log: Logger): Container {
     .toResolvedValue(() => new Bundles(join(home, "bundles"), async () => (await readConfig(home)).bundles ?? {}));
   container
     .bind(Sessions)
-    .toResolvedValue((...parts: [Drivers, Vault]) => new Sessions(...parts), [KnownDrivers, Vault]);
+    .toResolvedValue(
+      (...parts: [Drivers, Vault]) => new Sessions(...parts, new AppliedStore(join(home, "applied"))),
+      [KnownDrivers, Vault],
+    );
   container
     .bind(Forwards)
     .toResolvedValue((sessions: Sessions) => new Forwards((record) => sessions.open(record)), [Sessions]);
@@ -104,8 +108,8 @@ export function compose(home: string, entry: URL, log: Logger): Container {
   container
     .bind(Commands)
     .toResolvedValue(
-      (...parts: [Store, Drivers, Sessions, Runner, Previews, Pace]) => new Commands(...parts),
-      [STORE, KnownDrivers, Sessions, Runner, Previews, Pace],
+      (...parts: [Store, Sessions, Runner, Previews, Pace]) => new Commands(...parts),
+      [STORE, Sessions, Runner, Previews, Pace],
     );
   container.bind(Watcher).toResolvedValue(
     (store: Store, sessions: Sessions, events: EventLog, snapshots: Snapshots, history: History, commands: Commands) =>
@@ -116,9 +120,9 @@ export function compose(home: string, entry: URL, log: Logger): Container {
         snapshots,
         repairs: {
           history: () => history.operations,
-          start: (request) => commands.mend("repair", request),
+          start: (request) => commands.run("repair", request),
         },
-        renew: (request) => commands.mend("renew", request),
+        renew: (request) => commands.run("renew", request),
         complain: (cluster, err) => log.error({ err, cluster }, "cannot watch"),
       }),
     [STORE, Sessions, EVENTS, Snapshots, HISTORY, Commands],

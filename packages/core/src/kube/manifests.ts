@@ -1,15 +1,9 @@
 import { type Call, Hopeless, problem, refusal, waitFor } from "@quorate/sdk/internal";
 import { LineCounter, parseAllDocuments } from "yaml";
+import type { Manifest } from "../cluster/content.ts";
 import { type KubeClient, KubeError } from "./client.ts";
 
-export interface Manifest {
-  readonly apiVersion: string;
-  readonly kind: string;
-  readonly name: string;
-  readonly namespace?: string;
-  /** As written, so that the API server reads it just as it would from kubectl. */
-  readonly text: string;
-}
+export type { Manifest };
 
 interface WireObject {
   readonly apiVersion?: unknown;

@@ -3,7 +3,7 @@
 import { API_PORT, LOOPBACK, type MachineFile } from "@quorate/sdk/internal";
 import { apiServiceSans, extraSans, urlOf } from "../cluster/addresses.ts";
 import { type Authority, type ClusterNode, type ClusterRecord, type KeyPair, stored } from "../cluster/record.ts";
-import { readEtcdCredential } from "../machine/sources.ts";
+import { etcdCredentialOf } from "../machine/sources.ts";
 import { ADMIN, leafTerms, NAMES, trustIn } from "../pki/authorities.ts";
 import { issue, type Profile } from "../pki/certificate.ts";
 import { kubeconfig } from "../pki/kubeconfig.ts";
@@ -40,8 +40,8 @@ export const apiServerSans = (record: ClusterRecord, name: string, address: stri
   ...extraSans(record),
 ];
 
-async function externalEtcdFiles({ spec }: ClusterRecord): Promise<MachineFile[]> {
-  const { ca, cert, key } = await readEtcdCredential(spec);
+async function externalEtcdFiles(record: ClusterRecord): Promise<MachineFile[]> {
+  const { ca, cert, key } = await etcdCredentialOf(record);
   return [
     readable(EXTERNAL_ETCD.caFile, ca),
     readable(EXTERNAL_ETCD.certFile, cert),

@@ -120,6 +120,8 @@ export async function releaseNode(
 }
 
 export async function withdrawRoutes(session: Session, call: Call): Promise<void> {
-  const present = session.record.nodes.filter(({ leaving }) => !leaving?.parked);
+  const present = session.record.nodes.filter(
+    ({ name, leaving }) => !leaving?.parked && session.machines.get(name)?.state !== "unreachable",
+  );
   await Promise.all(present.map(({ name }) => routePods(session, name, call)));
 }

@@ -7,7 +7,16 @@ export const NOTE = "/etc/quorate/node.json";
 const NOTE_VERSION = 1;
 
 type Settled = "driver" | "network" | "kubernetes" | "kubeadm" | "api" | "etcd" | "proxy" | "patience";
-type Kept = "createdAt" | "localPort" | "endpoint" | "formerHost" | "shortcut" | "reissues" | "platform" | "handBuilt";
+type Kept =
+  | "createdAt"
+  | "localPort"
+  | "endpoint"
+  | "formerHost"
+  | "shortcut"
+  | "reissues"
+  | "reloads"
+  | "platform"
+  | "handBuilt";
 
 export interface Note {
   readonly version: typeof NOTE_VERSION;
@@ -35,10 +44,10 @@ const noteSchema = asItIs<Note>(
 );
 
 function clusterPart(record: ClusterRecord): Note["cluster"] {
-  const { createdAt, localPort, endpoint, formerHost, shortcut, reissues, platform, handBuilt } = record;
+  const { createdAt, localPort, endpoint, formerHost, shortcut, reissues, reloads, platform, handBuilt } = record;
   const { driver, network, kubernetes, kubeadm, api, etcd, proxy, patience } = record.spec;
   const spec = { driver, network, kubernetes, kubeadm, api, etcd, proxy, patience };
-  return { createdAt, localPort, endpoint, formerHost, shortcut, reissues, platform, handBuilt, spec };
+  return { createdAt, localPort, endpoint, formerHost, shortcut, reissues, reloads, platform, handBuilt, spec };
 }
 
 export function noteFor(record: ClusterRecord, { name, role, slot, handBuilt, machine }: ClusterNode): MachineFile {

@@ -112,7 +112,10 @@ export async function restoreEtcd(session: Session, call: Call): Promise<void> {
   const rebuild = stored(record, "rebuild");
   const seed = rebuild.snapshot ? record.seed : await freshestSurvivor(session, call);
   const url = peerUrl(session.machine(seed).address);
-  const args = [seed, url, `${record.id}-${rebuild.id}`, keptFolder(record), String(Date.now() * REVISIONS_PER_MS)];
+  const revision = rebuild.revision ?? Date.now() * REVISIONS_PER_MS;
+  // A try that is cut short may have made the data already.
+  await session.save((latest) => ({ ...latest, rebuild: { ...rebuild, revision } }));
+  const args = [seed, url, `${record.id}-${rebuild.id}`, keptFolder(record), String(revision)];
   const command = offline(
     session,
     "Restoring etcd",
@@ -130,6 +133,7 @@ export async function restoreEtcd(session: Session, call: Call): Promise<void> {
     manifestsDigest: rebuild.before.manifestsDigest,
     roll: latest.roll ?? (rebuild.outdated ? {} : undefined),
     rebuild: { ...rebuild, stage: "restored" },
+    restored: rebuild.snapshot ? { snapshot: rebuild.snapshot, revision } : latest.restored,
     nodes: latest.nodes.map((node) =>
       node.name === seed
         ? { ...node, voted: true, peerUrl: url, leaving: node.leaving && { spec: node.leaving.spec } }

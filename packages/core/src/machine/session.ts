@@ -22,7 +22,7 @@ import { EtcdClient } from "../etcd/client.ts";
 import { KubeClient } from "../kube/client.ts";
 import { type Identity, Link } from "../link/link.ts";
 import { daemonIdentity } from "./identity.ts";
-import { readEtcdCredential } from "./sources.ts";
+import { etcdCredentialOf } from "./sources.ts";
 
 /** How many machines are asked a question side by side. */
 export const MACHINES_AT_ONCE = 16;
@@ -135,7 +135,7 @@ export class Session {
     return new EtcdClient(
       this.link(via, { host, port: Number(port || 443) }, async () => ({
         host,
-        ...(await readEtcdCredential(this.record.spec)),
+        ...(await etcdCredentialOf(this.record)),
       })),
     );
   }

@@ -1,5 +1,6 @@
-// The files on the daemon's machine that a spec names. The record keeps their paths only, since they may hold secrets.
-import { readFile, stat } from "node:fs/promises";
+// The files on the daemon's machine that a spec names. Only `create`, `apply` and `scale` read its content from there.
+import { readdir, readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
 import {
   decodeText,
   errnoOf,
@@ -11,20 +12,19 @@ import {
   refusal,
   sha256,
 } from "@quorate/sdk/internal";
-import { AUTHORITIES, type Authority, type KeyPair, type Signers } from "../cluster/record.ts";
+import type { Content } from "../cluster/content.ts";
+import { AUTHORITIES, type Authority, type ClusterRecord, type KeyPair, type Signers } from "../cluster/record.ts";
 import { type Manifest, parseManifests } from "../kube/manifests.ts";
 import { haveOneKey, NAMES } from "../pki/authorities.ts";
 import { authorityIn, isDer, type Text } from "../pki/pem.ts";
 import type { Digests } from "../plan/planning.ts";
 import { toYaml } from "../yaml.ts";
+import { download } from "./downloads.ts";
 import type { ReadRegistry } from "./registries.ts";
 
 const LARGEST_BYTES = 16 * 2 ** 20;
 
-export interface Sources {
-  readonly manifests: readonly Manifest[];
-  readonly files: Readonly<Record<Role, readonly MachineFile[]>>;
-  readonly registries: readonly ReadRegistry[];
+export interface Sources extends Content {
   readonly digests: Digests;
 }
 
@@ -61,6 +61,12 @@ export async function readEtcdCredential({ etcd }: FullSpec): Promise<{ ca: stri
   };
 }
 
+/** As last applied, if the record has that. */
+export const etcdCredentialOf = async ({
+  etcdCredential,
+  spec,
+}: ClusterRecord): ReturnType<typeof readEtcdCredential> => etcdCredential ?? readEtcdCredential(spec);
+
 async function readOwnAuthority({ certificates }: FullSpec, name: Authority): Promise<KeyPair | undefined> {
   const { key } = NAMES[name];
   const paths = certificates?.[key];
@@ -91,7 +97,7 @@ export async function readOwnAuthorities(
   return own;
 }
 
-async function readRegistry(registry: Registry): Promise<ReadRegistry> {
+export async function readRegistry(registry: Registry): Promise<ReadRegistry> {
   const { caFile, passwordFile } = registry;
   const text = async (path: string): Promise<string> => decodeText(await read(path, "registries"), path);
   const [ca, password] = [caFile && (await text(caFile)), passwordFile && (await text(passwordFile)).trim()];
@@ -109,28 +115,63 @@ function registryNotice(port: number): Manifest[] {
   return parseManifests("localRegistry", toYaml({ apiVersion: "v1", kind: "ConfigMap", metadata, data }));
 }
 
-export async function readSources(spec: FullSpec): Promise<Sources> {
-  if (spec.etcd?.external) await readEtcdCredential(spec);
-  const manifests = spec.localRegistry ? registryNotice(spec.localRegistry) : [];
-  for (const path of spec.manifests ?? [])
-    manifests.push(...parseManifests(path, decodeText(await read(path, "manifests"), path)));
+/** A folder stands for the YAML and JSON files in it, in the order of their names, as with kubectl. */
+async function manifestPaths(path: string): Promise<string[]> {
+  const names = await readdir(path).catch(() => undefined);
+  if (!names) return [path];
+  const found = names.filter((name) => /^[^.].*\.(ya?ml|json)$/.test(name)).sort();
+  if (found.length === 0)
+    throw refusal(
+      "unreadable-file",
+      `The folder ${path}, which \`manifests\` names, holds no .yaml, .yml or .json file`,
+    );
+  return found.map((name) => join(path, name));
+}
 
+async function readManifests({ manifests: entries = [], localRegistry }: FullSpec): Promise<Manifest[]> {
+  const manifests = localRegistry ? registryNotice(localRegistry) : [];
+  const take = (source: string, bytes: Buffer): number =>
+    manifests.push(...parseManifests(source, decodeText(bytes, source)));
+  for (const entry of entries) {
+    if (typeof entry !== "string")
+      take(entry.url.split("?")[0] ?? "", await download(entry.url, entry.sha256, LARGEST_BYTES));
+    else for (const path of await manifestPaths(entry)) take(path, await read(path, "manifests"));
+  }
+  return manifests;
+}
+
+type FileEntry = NonNullable<FullSpec["files"]>[number];
+
+export const readSource = ({ source }: FileEntry): Promise<Buffer> => read(source, "files");
+
+export async function readFiles(spec: FullSpec, contentOf = readSource): Promise<Content["files"]> {
   const files: Record<Role, MachineFile[]> = { server: [], agent: [] };
-  for (const { source, path, mode = "0600", on = "all" } of spec.files ?? []) {
-    const file = { path, content: await read(source, "files"), mode: Number.parseInt(mode, 8) };
+  for (const entry of spec.files ?? []) {
+    const { path, mode = "0600", on = "all" } = entry;
+    const file = { path, content: await contentOf(entry), mode: Number.parseInt(mode, 8) };
     if (on !== "agents") files.server.push(file);
     if (on !== "servers") files.agent.push(file);
   }
+  return files;
+}
 
+export const readContent = async (spec: FullSpec): Promise<Content> => ({
+  manifests: await readManifests(spec),
+  files: await readFiles(spec),
+  registries: await Promise.all((spec.registries ?? []).map(readRegistry)),
+});
+
+/** With the digests that the nodes' marks and the record hold once they have it. */
+export function sourcesOf({ localRegistry }: FullSpec, content: Content): Sources {
+  const { manifests, files, registries } = content;
   const filesDigest = (role: Role): string | undefined =>
     digestOf(files[role].map(({ path, mode, content }) => `${path} ${mode} ${sha256(content)}`));
-  const registries = await Promise.all((spec.registries ?? []).map(readRegistry));
   const digests = {
     manifests: digestOf(manifests.map(({ text }) => text)),
     files: { server: filesDigest("server"), agent: filesDigest("agent") },
     registries: digestOf(
-      [...registries, ...(spec.localRegistry ? [spec.localRegistry] : [])].map((each) => JSON.stringify(each)),
+      [...registries, ...(localRegistry ? [localRegistry] : [])].map((each) => JSON.stringify(each)),
     ),
   };
-  return { manifests, files, registries, digests };
+  return { ...content, digests };
 }

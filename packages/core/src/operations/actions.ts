@@ -1,6 +1,6 @@
 // What each step of a plan does.
 
-import { type Call, messageOf } from "@quorate/sdk/internal";
+import { type Call, messageOf, ProblemError, problemOf } from "@quorate/sdk/internal";
 import { type ClusterNode, nodesIn, stored } from "../cluster/record.ts";
 import { balance, restoreBalancer, stopBalancer } from "../host/balancer.ts";
 import type { Bundles } from "../host/bundles.ts";
@@ -160,7 +160,13 @@ const NODE_ACTIONS: Readonly<
   "check DNS": (session, { name }, call) => awaitDns(session, name, call),
   finish,
   async "take a snapshot"(session, _node, call, { snapshots }) {
-    call.progress(`saved ${(await snapshots.take(session, "removal", call)).path}`);
+    if (session.record.operation.intent?.skipsSnapshot) return call.progress("skipped, as asked");
+    const { path } = await snapshots.take(session, "removal", call).catch((error: unknown) => {
+      const problem = problemOf(error);
+      const hint = [problem.hint, "To remove the server with no snapshot, run this again with --no-snapshot."];
+      throw call.signal.aborted ? error : new ProblemError({ ...problem, hint: hint.filter(Boolean).join("\n") });
+    });
+    call.progress(`saved ${path}`);
   },
   drain,
   "leave the endpoint": (session, node, call, { forwards }) => leaveEndpoint(session, node, call, forwards),

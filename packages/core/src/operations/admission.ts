@@ -23,6 +23,7 @@ import {
   type Spec,
   settingsIssues,
 } from "@quorate/sdk/internal";
+import { unmasked } from "../cluster/masks.ts";
 import type { Origin } from "../cluster/record.ts";
 import { type ClusterRecord, RECORD_VERSION, type StoredOperation } from "../cluster/record.ts";
 import { needsRoll } from "../cluster/roll.ts";
@@ -40,7 +41,7 @@ async function checked(input: unknown, drivers: Drivers, existing?: FullSpec, so
   const names = await drivers.names();
   const name = names.find((candidate) => candidate === driverFor(input, existing));
   const driver = name === undefined ? undefined : await drivers.get(name).catch(asRefusal);
-  const result = checkSpec(input, { driver, names }, existing);
+  const result = checkSpec(unmasked(input, existing), { driver, names }, existing);
   if (result.issues) throw invalidSpec(source, result.issues.map(findingOf));
   return result.spec;
 }
@@ -89,6 +90,12 @@ export function assertWhole({ name, stage }: ClusterRecord): void {
     throw refusal("half-deleted", `${name} is partly deleted`, `Finish that with \`quorate delete ${name}\`.`);
 }
 
+/** `why` says what makes this request one that `protect` is against. */
+export function assertUnprotected({ name, spec, stage }: ClusterRecord, why = ""): void {
+  if (spec.protect && stage !== "proposed")
+    throw refusal("protected", `${name} has \`protect: true\`${why}`, "Apply its file with `protect: false` first.");
+}
+
 /** Any other operation would finish it, and so lose data without having said so. */
 export function assertNotRebuilding({ name, rebuild }: ClusterRecord): void {
   if (rebuild)
@@ -99,14 +106,16 @@ export function assertNotRebuilding({ name, rebuild }: ClusterRecord): void {
     );
 }
 
-/** A rebuild makes the cluster as it was. */
-export function assertSameSettings(record: ClusterRecord, wanted: FullSpec): void {
+/** A rebuild makes the cluster as it was, from the content that was last applied. */
+export function specForRebuild(record: ClusterRecord, wanted: FullSpec): FullSpec {
+  const { manifests, files, registries } = (record.applied ? record : { spec: wanted }).spec;
   if (needsRoll(record, wanted))
     throw refusal(
       "cannot-change",
       `${record.name} cannot take another version, endpoint, SANs or kubeadm settings while it is brought back`,
       "Keep those as they were, and apply the change afterwards.",
     );
+  return { ...wanted, manifests, files, registries };
 }
 
 export async function specForExisting(input: unknown, record: ClusterRecord, drivers: Drivers): Promise<FullSpec> {
@@ -114,7 +123,7 @@ export async function specForExisting(input: unknown, record: ClusterRecord, dri
   const otherDriver = driverChange(record.spec, driverNameIn(input) ?? record.spec.driver.name);
   if (otherDriver.length > 0) throw cannotChange(record.name, otherDriver);
 
-  const wanted = overStored(await checked(input, drivers, record.spec), record.spec, !!record.handBuilt);
+  const wanted = overStored(await checked(input, drivers, record.spec), record.spec);
   const impossible = impossibleChanges(record, wanted);
   if (impossible.length > 0) throw cannotChange(record.name, impossible);
   assertNone([...brokenRules(wanted), ...portRules(wanted, true)]);
@@ -164,7 +173,7 @@ export type Terms = Partial<Origin> & Pick<StoredOperation, "timeoutMs">;
 export function newOperation(
   cluster: { id: string; name: string },
   kind: StoredOperation["kind"],
-  more: Terms & Pick<StoredOperation, "wanted" | "intent">,
+  more: Terms & Pick<StoredOperation, "wanted" | "intent" | "changes">,
 ): StoredOperation {
   return {
     id: randomUUID(),
@@ -179,12 +188,7 @@ export function newOperation(
 }
 
 /** `taken` has the ports of other clusters, which may be stopped and so not hold them. */
-export async function newRecord(
-  spec: FullSpec,
-  drivers: Drivers,
-  taken: readonly number[],
-  terms: Terms = {},
-): Promise<ClusterRecord> {
+export async function newRecord(spec: FullSpec, drivers: Drivers, taken: readonly number[]): Promise<ClusterRecord> {
   let localPort = spec.api?.port;
   while (localPort === undefined || (spec.api?.port === undefined && taken.includes(localPort)))
     localPort = await freePort();
@@ -204,7 +208,7 @@ export async function newRecord(
     seed: nodesOf(spec)[0]?.name ?? "",
     localPort,
     installed: [],
-    operation: newOperation(cluster, "create", { wanted: spec, ...terms }),
+    operation: newOperation(cluster, "create", { wanted: spec }),
   };
 }
 
@@ -255,6 +259,5 @@ export async function restoredRecord(
     operation,
   };
   await specForExisting(wanted, { ...record, spec: { ...spec, api: { ...spec.api, port: localPort } } }, drivers);
-  assertSameSettings(record, wanted);
-  return record;
+  return { ...record, operation: { ...operation, wanted: specForRebuild(record, wanted) } };
 }

@@ -1,22 +1,13 @@
-import { type Call, type RequestOf, refusal, type Snapshot } from "@quorate/sdk/internal";
+import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
 import { leaversIn } from "../cluster/membership.ts";
 import { type Observed, strangeMembers } from "../cluster/observed.ts";
 import { type ClusterRecord, nodeNamed, nodesIn, type Rebuild } from "../cluster/record.ts";
-import { needsRoll } from "../cluster/roll.ts";
+import { needsRoll, unfinishedRoll } from "../cluster/roll.ts";
 import type { Session } from "../machine/session.ts";
 import { assertAccountedFor, assertQuorumLost, planRebuild, survivorsOf, withRebuild } from "../plan/rebuild.ts";
-import { type Assessment, lookPastElection } from "./assessment.ts";
+import { type Assessment, assessed, doomedIn, lookPastElection, nodesLost } from "./assessment.ts";
+import { chooseSnapshot } from "./recovery-source.ts";
 import type { OpenSnapshot, Snapshots } from "./snapshots.ts";
-
-async function openOwn(snapshots: Snapshots, { id, name }: ClusterRecord, snapshot: string): Promise<OpenSnapshot> {
-  const opened = await snapshots.open(name, snapshot);
-  if (opened.cluster.id === id) return opened;
-  throw refusal(
-    "other-cluster",
-    `The snapshot is of another cluster than ${name}: ${opened.cluster.name}, with the id ${opened.cluster.id} and keys of its own`,
-    `To have that one back, run \`quorate snapshot restore ${opened.cluster.name}\` while no cluster has its name.`,
-  );
-}
 
 /** A snapshot may be older than some of the cluster's machines, which would go on serving. */
 function assertNoStrays({ record, machines }: Session, strangers: readonly string[]): void {
@@ -27,24 +18,6 @@ function assertNoStrays({ record, machines }: Session, strangers: readonly strin
     "not-seen-gone",
     `${record.name} has machines that the snapshot does not know: ${strays.join(", ")}`,
     "List them in a cluster file, and add --file FILE. Or remove them, and name each server among them with --lost.",
-  );
-}
-
-/** The snapshot to start from, unless that is a survivor's data. */
-function sourceOf(
-  record: ClusterRecord,
-  observed: Observed,
-  survivors: readonly string[],
-  freshest: Snapshot | undefined,
-): string | undefined {
-  const revisions = survivors.map((name) => observed.nodes.get(name)?.etcd?.report?.revision);
-  if (freshest && revisions.every((revision) => revision !== undefined && revision < freshest.revision))
-    return freshest.id;
-  if (survivors.length > 0) return undefined;
-  throw refusal(
-    "no-survivor",
-    `No server of ${record.name} has data left, and the daemon has no snapshot of it`,
-    "If you have one elsewhere, add --snapshot FILE.",
   );
 }
 
@@ -71,28 +44,31 @@ async function choose(
   if (earlier?.stage === "restored" && survivors.includes(record.seed))
     return { rebuild: { ...earlier, lost }, findings: [`${record.seed} has the data already.`], losses: [] };
 
-  const own = (await snapshots.list(name)).filter(({ clusterId }) => clusterId === record.id);
-  const [freshest] = own.sort((a, b) => b.revision - a.revision);
-  const snapshot = asked.snapshot ?? earlier?.snapshot ?? sourceOf(record, observed, survivors, freshest);
-  const opened = snapshot === undefined ? undefined : await openOwn(snapshots, record, snapshot);
+  const revisions = survivors.map((server) => observed.nodes.get(server)?.etcd?.report?.revision);
+  const { opened, shown, rival, passedOver } = await chooseSnapshot(
+    snapshots,
+    record,
+    asked.snapshot ?? earlier?.snapshot,
+    revisions,
+  );
   const { endpoint, installed, manifestsDigest } = opened?.cluster ?? record;
   const revisionOf = (server: string): string => {
     const revision = observed.nodes.get(server)?.etcd?.report?.revision;
     return revision === undefined ? "data that can be read only once it has stopped" : `revision ${revision}`;
   };
-  const shown = own.find(({ id }) => id === snapshot) ?? freshest;
   return {
     rebuild: {
       id: new Date().toISOString().replace(/[-:.]/g, ""),
-      snapshot,
+      snapshot: opened && shown?.id,
       before: { endpoint, installed, manifestsDigest },
       outdated: opened && differ(opened.cluster, record),
       otherTrust: opened && opened.cluster.authorities?.cluster.cert !== record.authorities?.cluster.cert,
-      rival: freshest && { id: freshest.id, revision: freshest.revision },
+      rival: rival && { id: rival.id, revision: rival.revision },
       lost,
       stage: "decided",
     },
     findings: [
+      ...passedOver,
       ...(shown ? [`The snapshot ${shown.id} has revision ${shown.revision}.`] : []),
       ...survivors.map((server) => `${server} has ${revisionOf(server)}, and keeps a copy of it.`),
     ],
@@ -130,20 +106,26 @@ export async function assessRebuild(
   const exists = (name: string): boolean => session.machines.has(name);
   const doomed = lost.filter((name) => exists(name) && !session.isRunning(name));
   const fate = record.borrowed ? "wiped if it answers again while the cluster file lists it" : "destroyed";
-  const loss = [...losses, ...doomed.map((name) => `${name} is ${fate}, with all the data there`)].join(". ");
+  const loss = [
+    ...losses,
+    ...doomed.map((name) => `${name} is ${fate}, with all the data there`),
+    nodesLost(
+      record,
+      doomedIn(record).filter((name) => exists(name) && !doomed.includes(name)),
+    ),
+    record.roll && `This also finishes ${unfinishedRoll(record).what}`,
+  ];
   const untouched = record.stage === "proposed" && !record.nodes.some(({ name }) => exists(name));
   const renewed = nodesIn(record).filter(({ name, leaving }) => !exists(name) && !leaving);
-  return {
-    intent: { rebuild },
-    plan: {
-      cluster: record.name,
-      clusterId: record.id,
+  return assessed(
+    record,
+    {
       findings: [...findings, ...renewed.map(({ name }) => `${name} has no machine, and gets a new one.`)],
-      loss: (!untouched && loss) || null,
+      loss: untouched ? [] : loss,
       steps: planRebuild(withRebuild(record, observed, rebuild), observed),
       partial: true,
       removes: [...new Set([...doomed, ...leaversIn(record)])],
-      lostVolumes: [],
     },
-  };
+    { rebuild },
+  );
 }

@@ -1,24 +1,81 @@
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
 import { leaversIn, replacing } from "../cluster/membership.ts";
-import { strangeMembers } from "../cluster/observed.ts";
+import { type Observed, strangeMembers } from "../cluster/observed.ts";
 import { describeMember, hexId } from "../cluster/quorum.ts";
-import { nodeNamed, nodesIn } from "../cluster/record.ts";
+import { type ClusterRecord, nodeNamed, nodesIn } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
-import { readSources } from "../machine/sources.ts";
 import { plan } from "../plan/plan.ts";
-import { planClearing, planFirstAid, repairOf } from "../plan/repair.ts";
-import { type Assessment, lookPastElection, volumesLost } from "./assessment.ts";
+import { planClearing, planFirstAid, type Repair, repairOf, STILL_BROKEN } from "../plan/repair.ts";
+import {
+  type Assessment,
+  assessed,
+  doomedIn,
+  lookPastElection,
+  nodesLost,
+  podsLost,
+  volumesLost,
+} from "./assessment.ts";
+import type { Sessions } from "./drivers.ts";
+
+type Request = RequestOf<"repair.plan">;
+
+/** Where a restart may be all that it takes, that is tried first, and nobody is asked to give up a node. */
+function chooseRepair(
+  record: ClusterRecord,
+  observed: Observed,
+  request: Request,
+  terms: Omit<Parameters<typeof repairOf>[2], "only">,
+): Repair {
+  const harmless = repairOf(record, observed, { ...terms, only: [] });
+  const agreed = request.confirm !== undefined && request.digest === undefined;
+  const tried = record.operation.error?.code === STILL_BROKEN;
+  const mayHelp = harmless.casualties.length === 0 && harmless.spared.every(({ kind }) => kind === "failing");
+  return mayHelp && !agreed && !tried ? harmless : repairOf(record, observed, { ...terms, only: request.only });
+}
+
+function findingsOn(session: Session, observed: Observed, repair: Repair): string[] {
+  return [
+    ...repair.stopped.map(({ name }) => `${name} is stopped, and is started.`),
+    ...repair.spared
+      .filter(({ kind }) => kind === "failing")
+      .map(
+        ({ node, why }) => `${node.name}'s services are started, and it is replaced only if you then agree: ${why}.`,
+      ),
+    ...repair.casualties.map(
+      ({ node, why, kind }) => `${node.name} is replaced${kind === "lost" ? "" : " unless it comes back"}: ${why}.`,
+    ),
+    ...nodesIn(session.record)
+      .filter(({ name, leaving }) => leaving?.parked && session.isRunning(name))
+      .map(({ name }) => `${name} was given up and answers again, so it is wiped and joins.`),
+    ...repair.alarms.map((alarm) => `etcd has the alarm ${alarm}.`),
+    ...strangeMembers(observed)
+      .filter((member) => !repair.staleMembers.includes(member))
+      .map(
+        (member) =>
+          `Quorate did not add the etcd member ${describeMember(member)}, and leaves it. To remove it, add --remove-member ${hexId(member)}.`,
+      ),
+  ];
+}
 
 export async function assessRepair(
   session: Session,
-  request: RequestOf<"repair.plan">,
+  sessions: Sessions,
+  request: Request,
   call: Call,
 ): Promise<Assessment> {
   const { record } = session;
   const replace = request.replace?.map((name) => nodeNamed(record, name));
   const asked = request.removeMembers?.map((id) => id.replace(/^0+(?=.)/, "")) ?? [];
+  const halfGone = doomedIn(record);
+  const unasked = halfGone.filter((name) => request.only && !request.only.includes(name));
+  if (unasked.length > 0)
+    throw refusal(
+      "unfinished",
+      `An earlier operation has half removed ${unasked.join(", ")}, and this repair may not finish that`,
+      `Finish it with \`quorate repair ${record.name}\`.`,
+    );
   const observed = await lookPastElection(session, call);
-  const repair = repairOf(record, observed, { only: request.only, replace, members: asked });
+  const repair = chooseRepair(record, observed, request, { replace, members: asked });
   const members = repair.staleMembers.map(hexId);
   const unknown = asked.find((id) => !members.includes(id));
   if (unknown)
@@ -30,38 +87,23 @@ export async function assessRepair(
   const rest =
     unsure || request.only
       ? undefined
-      : plan(replacing(record, broken), observed, (await readSources(record.spec)).digests);
-  const losses = [
-    broken.length > 0 && `replaces ${broken.join(", ")}, with all the data there`,
-    members.length > 0 && `removes ${repair.staleMembers.map(describeMember).join(", ")} from etcd`,
-  ].filter(Boolean);
-  const findings = [
-    ...repair.stopped.map(({ name }) => `${name} is stopped, and is started.`),
-    ...repair.casualties.map(
-      ({ node, why, kind }) => `${node.name} is replaced${kind === "lost" ? "" : " unless it comes back"}: ${why}.`,
-    ),
-    ...nodesIn(record)
-      .filter(({ name, leaving }) => leaving?.parked && session.isRunning(name))
-      .map(({ name }) => `${name} was given up and answers again, so it is wiped and joins.`),
-    ...repair.alarms.map((alarm) => `etcd has the alarm ${alarm}.`),
-    ...strangeMembers(observed)
-      .filter((member) => !repair.staleMembers.includes(member))
-      .map(
-        (member) =>
-          `Quorate did not add the etcd member ${describeMember(member)}, and leaves it. To remove it, add --remove-member ${hexId(member)}.`,
-      ),
-  ];
-  return {
-    intent: { broken, replace, members },
-    plan: {
-      cluster: record.name,
-      clusterId: record.id,
-      findings,
-      loss: losses.length > 0 ? `This ${losses.join(", and ")}` : null,
+      : plan(replacing(record, broken), observed, (await sessions.sources(session, false, call)).digests);
+  const leave = [...broken, ...halfGone];
+  return assessed(
+    record,
+    {
+      findings: findingsOn(session, observed, repair),
+      loss: [
+        broken.length > 0 && `This replaces ${broken.join(", ")}, with all the data there`,
+        nodesLost(record, halfGone),
+        members.length > 0 && `This removes ${repair.staleMembers.map(describeMember).join(", ")} from etcd`,
+        await podsLost(session, observed, { steps: [], leave }, call),
+      ],
       steps: rest ? [...rest.steps, ...rest.later] : first,
       partial: rest?.partial ?? true,
       removes: [...new Set([...broken, ...leaversIn(record)])],
-      lostVolumes: await volumesLost(session, observed, broken, call),
+      lostVolumes: await volumesLost(session, observed, leave, call),
     },
-  };
+    { broken, replace, members },
+  );
 }

@@ -8,29 +8,18 @@ import {
   Turns,
   within,
 } from "@quorate/sdk/internal";
-import { leaversIn, withSpec } from "../cluster/membership.ts";
-import type { ClusterRecord, Origin, StoredOperation } from "../cluster/record.ts";
-import { rollTo } from "../cluster/roll.ts";
+import type { ClusterRecord, Origin } from "../cluster/record.ts";
 import { silent } from "../machine/session.ts";
-import { outageOf, outageOfRoll, type Power } from "../plan/outage.ts";
 import type { Store } from "../store/store.ts";
-import {
-  assertNotRebuilding,
-  assertWhole,
-  nameIn,
-  newOperation,
-  newRecord,
-  scaledSpec,
-  specForExisting,
-  specForNew,
-} from "./admission.ts";
-import type { Drivers, Sessions } from "./drivers.ts";
+import { assertUnprotected, nameIn, newOperation } from "./admission.ts";
+import type { Sessions } from "./drivers.ts";
 import type { Pace } from "./pace.ts";
-import type { Mending, MendingRequest, Previews } from "./previews.ts";
+import type { Kind, Preview, Previews, RequestFor } from "./previews.ts";
 import type { Runner } from "./runner.ts";
 
 type From<M extends Method> = RequestOf<M> & { readonly origin?: Origin };
 type Wanted = From<"cluster.apply">;
+type Terms = Pick<Wanted, "confirm" | "digest" | "timeoutMs" | "origin"> & { readonly snapshot?: unknown };
 
 const FORGET_WITHIN_MS = 50_000;
 
@@ -38,9 +27,15 @@ function assertConfirmed({ id }: ClusterRecord, confirm: string | undefined, los
   if (confirm !== id) throw refusal("needs-confirmation", loss, `To go ahead, send "confirm": "${id}".`);
 }
 
-function assertUnprotected({ name, spec, stage }: ClusterRecord): void {
-  if (spec.protect && stage !== "proposed")
-    throw refusal("protected", `${name} has \`protect: true\``, "Apply its file with `protect: false` first.");
+/** A request with no digest agrees to whatever the plan is now. */
+function assertAgreed({ record, plan }: Preview, { confirm, digest }: Terms): void {
+  if (digest !== undefined && digest !== plan.digest)
+    throw refusal(
+      "plan-changed",
+      `The plan for ${record.name} is no longer the one that was agreed to${plan.loss ? `. Now: ${plan.loss}` : ""}`,
+      "Ask for the plan again.",
+    );
+  if (plan.loss) assertConfirmed(record, confirm, plan.loss);
 }
 
 /** The requests that change a cluster. Each is stored before it is answered, so it survives the daemon. */
@@ -49,7 +44,6 @@ export class Commands {
 
   constructor(
     private readonly store: Store,
-    private readonly drivers: Drivers,
     private readonly sessions: Sessions,
     private readonly runner: Runner,
     private readonly previews: Previews,
@@ -58,7 +52,7 @@ export class Commands {
 
   create(request: Wanted): Promise<Operation> {
     return this.inTurn(nameIn(request.spec), async (record) => {
-      if (!record) return this.createNew(request);
+      if (!record) return this.admit("create", await this.previews.apply(request, "start"), request);
       const unfinished =
         record.stage === "building" ? `Carry on with \`quorate apply ${record.name}\`, remove` : "Remove";
       const hint = `${unfinished} it with \`quorate delete ${record.name}\`, or choose another name.`;
@@ -68,48 +62,21 @@ export class Commands {
   }
 
   apply(request: Wanted): Promise<Operation> {
-    return this.inTurn(nameIn(request.spec), (record) =>
-      record ? this.change(record, "apply", request) : this.createNew(request),
+    return this.inTurn(nameIn(request.spec), async (record) =>
+      this.admit(record ? "apply" : "create", await this.previews.apply(request, "start"), request),
     );
   }
 
-  scale(request: From<"cluster.scale">): Promise<Operation> {
-    return this.inTurn(request.name, async () => {
-      const record = this.store.get(request.name);
-      return this.change(record, "scale", { ...request, spec: await scaledSpec(record, request, this.drivers) });
-    });
-  }
-
-  /** An operation that keeps the spec. */
-  operate(kind: Power, { name, confirm, timeoutMs, origin }: From<"cluster.stop">): Promise<Operation> {
-    return this.inTurn(name, async () => {
-      const record = this.store.get(name);
-      this.runner.assertIdle(record);
-      assertWhole(record);
-      assertNotRebuilding(record);
-      const outage = outageOf(kind, record);
-      if (outage) assertConfirmed(record, confirm, outage);
-      return this.begin(name, newOperation(record, kind, { wanted: record.spec, timeoutMs, ...origin }), record.stage);
-    });
-  }
-
-  mend(kind: Mending, request: MendingRequest & { readonly origin?: Origin }): Promise<Operation> {
-    return this.inTurn(request.name, async (existing) => {
-      const { record, wanted, plan, intent } = await this.previews.mending(kind, request);
-      if (plan.loss) assertConfirmed(record, request.confirm, plan.loss);
-      const operation = newOperation(record, kind, { wanted, intent, timeoutMs: request.timeoutMs, ...request.origin });
-      return existing
-        ? this.begin(record.name, operation, record.stage)
-        : this.runner.start(await this.store.add({ ...record, operation }), "started");
-    });
+  run<K extends Kind>(kind: K, request: RequestFor<K> & { readonly origin?: Origin }): Promise<Operation> {
+    return this.inTurn(request.name, async () =>
+      this.admit(kind, await this.previews.of(kind, request, "start"), request),
+    );
   }
 
   adopt({ origin, ...request }: From<"cluster.adopt">): Promise<Operation> {
-    return this.inTurn(request.name, async () => {
-      const { record } = await this.previews.adoption(request);
-      const operation = newOperation(record, "adopt", { wanted: record.spec, timeoutMs: request.timeoutMs, ...origin });
-      return this.runner.start(await this.store.add({ ...record, operation }), "started");
-    });
+    return this.inTurn(request.name, async () =>
+      this.admit("adopt", await this.previews.adoption(request), { ...request, origin }),
+    );
   }
 
   delete({ name, wipe, confirm, timeoutMs, origin }: From<"cluster.delete">): Promise<Operation | null> {
@@ -128,7 +95,12 @@ export class Commands {
       if (running) await this.runner.cancel(running);
       // A create that was cancelled before it touched anything has removed itself.
       if (!this.store.find(name)) return null;
-      return this.begin(name, newOperation(record, "delete", { timeoutMs, ...origin }), "deleting");
+      const operation = newOperation(record, "delete", { timeoutMs, ...origin });
+      // A delete may be the way to make room on a full disk.
+      return this.runner.start(
+        await this.store.insist(name, (latest) => ({ ...latest, stage: "deleting", operation })),
+        "started",
+      );
     });
   }
 
@@ -157,31 +129,19 @@ export class Commands {
     });
   }
 
-  private async createNew({ spec, defaults, timeoutMs, origin }: Wanted): Promise<Operation> {
-    const wanted = await specForNew(spec, defaults, this.drivers);
-    const record = await newRecord(wanted, this.drivers, this.store.localPorts(), { timeoutMs, ...origin });
-    return this.runner.start(await this.store.add(record), "started");
-  }
-
-  private async change(
-    record: ClusterRecord,
-    kind: "apply" | "scale",
-    { spec, confirm, timeoutMs, origin }: Wanted,
-  ): Promise<Operation> {
-    this.runner.assertIdle(record);
-    assertNotRebuilding(record);
-    const wanted = await specForExisting(spec, record, this.drivers);
-    const removed = leaversIn(withSpec(record, wanted)).filter((name) => !leaversIn(record).includes(name));
-    const losses = [
-      removed.length > 0 && `This removes ${removed.join(", ")} from ${record.name}, with all the data there`,
-      rollTo(record, wanted) && outageOfRoll(record),
-    ].filter(Boolean);
-    if (losses.length > 0) assertConfirmed(record, confirm, losses.join(". "));
-    return this.begin(record.name, newOperation(record, kind, { wanted, timeoutMs, ...origin }), record.stage);
-  }
-
-  private async begin(name: string, operation: StoredOperation, stage: ClusterRecord["stage"]): Promise<Operation> {
-    return this.runner.start(await this.store.update(name, (record) => ({ ...record, stage, operation })), "started");
+  /** Every operation but a delete begins here. */
+  private async admit(kind: Operation["kind"], preview: Preview, request: Terms): Promise<Operation> {
+    const { record, wanted, content, plan } = preview;
+    const { snapshot, timeoutMs, origin } = request;
+    assertAgreed(preview, request);
+    if (content) await this.sessions.applied.write(record.name, content);
+    const intent = { ...preview.intent, skipsSnapshot: snapshot === false || undefined };
+    const changes = kind !== "create" && plan.changes.length > 0 ? plan.changes : undefined;
+    const operation = newOperation(record, kind, { wanted, intent, changes, timeoutMs, ...origin });
+    const begun = this.store.find(record.name)
+      ? this.store.update(record.name, ({ seen }) => ({ ...record, seen, operation }))
+      : this.store.add({ ...record, operation });
+    return this.runner.start(await begun, "started");
   }
 
   /** Requests about one name are decided one at a time. */

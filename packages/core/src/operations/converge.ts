@@ -1,12 +1,15 @@
 // Observe, plan, store the intent, run, and again until nothing is left.
-import { failure, MOST_SERVERS, untestedNote } from "@quorate/sdk/internal";
+import { failure, MOST_SERVERS, messageOf, problemOf, untestedNote, within } from "@quorate/sdk/internal";
 import { leaversIn, withSpec } from "../cluster/membership.ts";
 import { type Observed, strangeNodes } from "../cluster/observed.ts";
-import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
+import { type ClusterRecord, inputsOf, nodesIn } from "../cluster/record.ts";
 import { rollTo } from "../cluster/roll.ts";
+import { withdrawable, withdrawn } from "../cluster/withdrawal.ts";
 import type { Session } from "../machine/session.ts";
+import { Graph } from "../plan/graph.ts";
 import { type Plan, plan } from "../plan/plan.ts";
 import type { Digests } from "../plan/planning.ts";
+import { awayIn } from "../plan/refusals.ts";
 import { isWell, withReprieve, withVotes } from "../plan/removal.ts";
 import { planRoll } from "../plan/roll.ts";
 import { accept, callOf, type Job, runSteps } from "./job.ts";
@@ -15,6 +18,9 @@ import { seenNow } from "./seen.ts";
 
 /** Each server that hands over its name takes two. */
 const MOST_ROUNDS = 8 + 2 * MOST_SERVERS;
+
+/** Whoever has cancelled an operation is waiting for its end. */
+const UNCORDON_WITHIN_MS = 15_000;
 
 /** New nodes should join a cluster that has the change. But a broken or stopped one must be seen to first. */
 const rollsFirst = (record: ClusterRecord, observed: Observed): boolean =>
@@ -32,10 +38,14 @@ export function propose(
   rolls = true,
 ): Plan {
   const { spec } = session.record;
-  const roll = rollTo(stored, spec);
+  const inputs = inputsOf(session.record);
+  const roll = rollTo(stored, spec, inputs.reloads);
   if (roll !== stored.roll) assertRollable(stored, observed);
   const strangers = strangeNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []);
-  session.record = withReprieve(withSpec(withVotes({ ...stored, roll }, observed), spec, strangers), observed);
+  session.record = withReprieve(
+    withSpec(withVotes({ ...stored, ...inputs, roll }, observed), spec, strangers),
+    observed,
+  );
   if (!rolls || !rollsFirst(session.record, observed)) return plan(session.record, observed, digests);
   // What is wrong elsewhere must not keep a halted node from its turn.
   const more = roll?.midway || plan(session.record, observed, digests).steps.length > 0;
@@ -60,7 +70,7 @@ async function grow(job: Job, digests: Digests, first: { observed: Observed; pla
   return observed;
 }
 
-export async function converge(job: Job): Promise<void> {
+async function reconcile(job: Job): Promise<void> {
   const { session, stored, world, report } = job;
   const call = callOf(job);
   if (stored.spec.kubernetes?.version !== session.record.spec.kubernetes?.version || stored.stage === "proposed")
@@ -69,8 +79,8 @@ export async function converge(job: Job): Promise<void> {
 
   // A repair may be unattended, so it leaves an unfinished roll as it is.
   const rolls = stored.operation.kind !== "repair";
-  const digests = await world.digests();
   let observed = await world.observe(call);
+  const digests = await world.digests(call);
   const first = propose(session, stored, observed, digests, rolls);
   await world.preflight(observed, call);
   const { roll } = session.record;
@@ -86,8 +96,15 @@ export async function converge(job: Job): Promise<void> {
     ...record,
     stage: "built",
     stopped: undefined,
+    excused: undefined,
     seen: seenNow(record, observed),
   }));
+  const away = awayIn(session.record, observed).join(", ");
+  if (away)
+    report({
+      type: "operation.warning",
+      message: `${away} cannot be reached, and was left as it is. When it is back, run \`quorate apply ${stored.name}\`.`,
+    });
   const parked = leaversIn(session.record);
   if (parked.length > 0)
     throw failure(
@@ -95,4 +112,33 @@ export async function converge(job: Job): Promise<void> {
       `${stored.name} runs without ${parked.join(", ")}, which cannot join again until the host answers`,
       `When it is back, \`quorate repair ${stored.name}\` wipes it and joins it. Or name another host in the cluster file, and apply that.`,
     );
+}
+
+/** The nodes whose removal has not begun stay, and take pods again. It never throws. */
+async function withdraw(job: Job): Promise<void> {
+  const { session, world, report } = job;
+  const nodes = withdrawable(session.record);
+  if (nodes.length === 0 || session.record.operation.wanted) return;
+  const warn = (message: string): void => report({ type: "operation.warning", message });
+  const graph = new Graph();
+  for (const node of nodes)
+    graph.node("register", node, { unless: !session.isRunning(node.name) || session.record.stage !== "built" });
+  try {
+    await session.save(withdrawn);
+    warn(`The removal of ${nodes.map(({ name }) => name).join(", ")} had not begun, and is withdrawn.`);
+    await within(UNCORDON_WITHIN_MS * session.patience, undefined, (signal) =>
+      runSteps({ ...job, signal }, graph.steps, world.perform),
+    );
+  } catch (error) {
+    warn(`A node may still be cordoned: ${messageOf(error)}. Run \`quorate repair ${session.record.name}\`.`);
+  }
+}
+
+export async function converge(job: Job): Promise<void> {
+  try {
+    await reconcile(job);
+  } catch (error) {
+    if (job.signal.aborted && problemOf(job.signal.reason).code === "cancelled") await withdraw(job);
+    throw error;
+  }
 }

@@ -12,6 +12,9 @@ import {
 } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type Save, Session } from "../machine/session.ts";
+import { type Sources, sourcesOf } from "../machine/sources.ts";
+import type { AppliedStore } from "../store/applied.ts";
+import { lastApplied } from "./last-applied.ts";
 import type { Vault } from "./vault.ts";
 
 const RETURN_WITHIN_MS = 30 * 60_000;
@@ -27,17 +30,25 @@ export interface Drivers {
   defaults(): Promise<DriverDefaults>;
 }
 
-/** Opens clusters, each with its driver and its secrets. */
+/** Opens clusters, each with its driver, its secrets and what it has applied. */
 export class Sessions {
   constructor(
     private readonly drivers: Drivers,
     readonly vault: Vault,
+    readonly applied: AppliedStore,
   ) {}
 
   async open(record: ClusterRecord, save?: Save): Promise<Session> {
     const { name } = record.spec.driver;
     const lent = { secrets: this.vault.of(record.name), folder: this.drivers.folderOf(name) };
     return new Session(record, await this.drivers.get(name), lent, save);
+  }
+
+  /** What the session's record has applied. Manifests go in over live changes, so only if the operation `takesIn` content. */
+  async sources(session: Session, takesIn: boolean, call: Call): Promise<Sources> {
+    const { spec, stage } = session.record;
+    const content = await lastApplied(session, this.applied, call);
+    return sourcesOf(spec, takesIn || stage !== "built" ? content : { ...content, manifests: [] });
   }
 
   isAway({ spec }: ClusterRecord): Promise<boolean> {

@@ -9,7 +9,7 @@ import {
   problemOf,
 } from "@quorate/sdk/internal";
 import type { Observed } from "../cluster/observed.ts";
-import type { ClusterRecord, Intent } from "../cluster/record.ts";
+import { type ClusterRecord, type Intent, inputsOf } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
 import type { Step } from "../plan/graph.ts";
 import type { Digests } from "../plan/planning.ts";
@@ -28,12 +28,13 @@ const TRANSFERS = new Set([
   "load the snapshot",
   "restore etcd",
   "free the database",
+  "end its pods",
 ]);
 
 /** All that planning needs of the outside, and so all that a simulation replaces. */
 export interface World {
   observe(call: Call): Promise<Observed>;
-  digests(): Promise<Digests>;
+  digests(call: Call): Promise<Digests>;
   /** Throws every reason why the machines that the cluster lacks cannot be had. */
   preflight(observed: Observed, call: Call): Promise<void>;
   perform(step: Step, call: Call): Promise<void>;
@@ -56,12 +57,18 @@ export const callOf = ({ signal, report }: Job): Call => ({
   progress: (message) => report({ type: "operation.progress", message }),
 });
 
-/** Stores the session's spec and nodes as the cluster's. An error before this is a refusal, and after it a failure. */
+/** Only these read the user's files, and apply manifests. */
+export const takesIn = (kind: ClusterRecord["operation"]["kind"]): boolean =>
+  ["create", "apply", "scale"].includes(kind);
+
+/** Stores the session's spec, inputs and nodes as the cluster's. An error before this is a refusal, and after it a failure. */
 export function accept({ session }: Job, also = (record: ClusterRecord): ClusterRecord => record): Promise<void> {
   const { spec, nodes, seed, lastSlot } = session.record;
+  const inputs = inputsOf(session.record);
   return session.save(({ operation: { wanted: _accepted, ...operation }, ...record }) =>
     also({
       ...record,
+      ...inputs,
       spec,
       nodes,
       seed,

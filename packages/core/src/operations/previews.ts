@@ -1,24 +1,21 @@
-import {
-  type Call,
-  type FullSpec,
-  patienceOf,
-  type ReplyOf,
-  type RequestOf,
-  refusal,
-  within,
-} from "@quorate/sdk/internal";
-import { leaversIn, withSpec } from "../cluster/membership.ts";
-import type { ClusterRecord } from "../cluster/record.ts";
-import { assertBundleFits } from "../host/preflight.ts";
+import { type Call, type FullSpec, patienceOf, type RequestOf, refusal, within } from "@quorate/sdk/internal";
+import type { Content } from "../cluster/content.ts";
+import { CLUSTER_PATHS, FIELDS, valueAt } from "../cluster/fields.ts";
+import { withSpec } from "../cluster/membership.ts";
+import type { ClusterRecord, Intent } from "../cluster/record.ts";
+import { essence } from "../cluster/settings.ts";
+import { withdrawable, withdrawn } from "../cluster/withdrawal.ts";
 import { type Session, silent } from "../machine/session.ts";
-import { readOwnAuthorities, readSources } from "../machine/sources.ts";
-import { outageOfRoll } from "../plan/outage.ts";
+import { sourcesOf } from "../machine/sources.ts";
+import { changesTo, removalsAmong } from "../plan/changes.ts";
+import type { Power } from "../plan/outage.ts";
+import { appliedDigest } from "../store/applied.ts";
 import type { Store } from "../store/store.ts";
 import {
   adopting,
   asRefusal,
   assertNotRebuilding,
-  assertSameSettings,
+  assertUnprotected,
   assertWhole,
   nameIn,
   newRecord,
@@ -26,56 +23,59 @@ import {
   scaledSpec,
   specForExisting,
   specForNew,
+  specForRebuild,
   upgradedSpec,
 } from "./admission.ts";
 import { assessAdoption } from "./adopt.ts";
+import { assessChange, foresee, mayLoseData } from "./assess-change.ts";
+import { assessPower } from "./assess-power.ts";
 import { assessRebuild } from "./assess-rebuild.ts";
 import { assessRepair } from "./assess-repair.ts";
-import { type Assessment, assessed, volumesLost } from "./assessment.ts";
-import { propose } from "./converge.ts";
+import { type Assessment, finalPlan, type Plan } from "./assessment.ts";
 import type { Drivers, Sessions } from "./drivers.ts";
-import { preflight } from "./preflight.ts";
+import { type Intake, takeIn } from "./intake.ts";
 import { assessRenewal } from "./renew.ts";
 import { assessRotation } from "./rotate.ts";
 import type { Runner } from "./runner.ts";
 import type { Snapshots } from "./snapshots.ts";
 import { assertUnattended } from "./unattended.ts";
-import { assertEtcdUpgradable } from "./upgrade.ts";
-import { look } from "./world.ts";
 
-/** The operations that say what they have found before they begin. */
-export type Mending = "repair" | "recover" | "restore" | "upgrade" | "renew" | "rotate";
-export type MendingRequest = RequestOf<"cluster.repair"> &
-  Partial<RequestOf<"cluster.restore"> & RequestOf<"cluster.upgrade"> & RequestOf<"cluster.rotate">>;
+/** The operations on a cluster that is known by its name alone. */
+export type Kind = Power | "scale" | "repair" | "recover" | "restore" | "upgrade" | "renew" | "rotate";
+export type RequestFor<K extends Kind> = RequestOf<`cluster.${K}`>;
 
-/** The record that an operation would start from, and the spec that it would want. */
-interface Start {
+/** All that it takes to begin an operation. */
+export interface Preview {
+  /** The record that it starts from. */
   readonly record: ClusterRecord;
   readonly wanted: FullSpec;
+  /** What the state folder has yet to get. */
+  readonly content?: Content;
+  readonly plan: Plan;
+  readonly intent: Intent;
 }
 
-const PLAN_WITHIN_MS = 50_000;
+/** A `start` is about to be carried out, so it looks at the cluster only for what could be lost. */
+type Purpose = "plan" | "start";
+type Assess = (session: Session, call: Call) => Promise<Assessment>;
+
 /** It may have to verify a large snapshot. */
 const ASSESS_WITHIN_MS = 5 * 60_000;
 
-async function planOf(session: Session, record: ClusterRecord, call: Call): Promise<ReplyOf<"cluster.plan">> {
-  const { digests } = await readSources(session.record.spec);
-  const observed = await look(session, call);
-  const { steps, later, partial } = propose(session, record, observed, digests);
-  if (record.borrowed) await preflight(session, observed, undefined, call, () => undefined);
-  else await assertEtcdUpgradable(session.record, observed);
-  if (!record.borrowed && steps.some(({ title }) => title === "install")) await assertBundleFits(session.record);
-  if (!record.authorities) await readOwnAuthorities(session.record.spec);
-  const removes = leaversIn(session.record);
-  const lostVolumes = await volumesLost(session, observed, removes, call);
-  return { cluster: record.name, steps: [...steps, ...later], partial, removes, lostVolumes };
-}
+/** These carry out whatever removals the record has, so they begin without those that an earlier operation has left. */
+const MOVES_NODES: readonly Kind[] = ["scale", "upgrade", "repair", "recover", "restore"];
 
-async function assessUpgrade(session: Session, record: ClusterRecord, call: Call): Promise<Assessment> {
-  const { steps, partial } = await planOf(session, record, call);
-  const { roll, spec } = session.record;
-  const findings = roll?.from ? [`${record.name} goes from ${roll.from} to ${spec.kubernetes?.version}.`] : [];
-  return assessed(record, { steps, partial, findings, loss: roll && outageOfRoll(record) });
+/** Someone who has taken a key out of a file may think that it is gone from the cluster. */
+function keptUnsaid({ spec }: ClusterRecord, given: unknown): string[] {
+  const kept = CLUSTER_PATHS.filter(
+    (path) =>
+      FIELDS[path].removable &&
+      essence(valueAt(spec, path)) !== undefined &&
+      valueAt(given as object, path) === undefined,
+  );
+  return kept.length > 0
+    ? [`The file omits ${kept.join(", ")}, which the cluster keeps. To remove a key, give it as [], {} or false.`]
+    : [];
 }
 
 /** The requests that say what an operation would do. They change nothing. */
@@ -88,83 +88,148 @@ export class Previews {
     private readonly snapshots: Snapshots,
   ) {}
 
-  async apply({ spec, defaults }: RequestOf<"cluster.plan">): Promise<ReplyOf<"cluster.plan">> {
-    const existing = this.store.find(nameIn(spec) ?? "");
-    const created = async (wanted: FullSpec): Promise<Start> => ({
-      wanted,
-      record: await newRecord(wanted, this.drivers, []),
-    });
-    const start = await (existing
-      ? this.changed(existing, spec)
-      : created(await specForNew(spec, defaults, this.drivers)));
-    return this.looking(start, PLAN_WITHIN_MS, async (session, call) => {
-      const plan = await planOf(session, start.record, call);
-      await assertUnattended(session, call);
-      return plan;
-    });
+  async apply(request: RequestOf<"cluster.plan">, purpose: Purpose = "plan"): Promise<Preview> {
+    const stored = this.store.find(nameIn(request.spec) ?? "");
+    if (!stored) {
+      const wanted = await specForNew(request.spec, request.defaults, this.drivers);
+      return this.change(
+        "apply",
+        await newRecord(wanted, this.drivers, this.store.localPorts()),
+        wanted,
+        request,
+        purpose,
+      );
+    }
+    this.assertFree(stored);
+    const wanted = await specForExisting(request.spec, stored, this.drivers);
+    const preview = await this.change("apply", stored, wanted, request, purpose);
+    const findings = [...keptUnsaid({ ...stored, spec: wanted }, request.spec), ...preview.plan.findings];
+    return { ...preview, plan: { ...preview.plan, findings } };
   }
 
-  async scale(request: RequestOf<"scale.plan">): Promise<ReplyOf<"scale.plan">> {
-    const record = this.store.get(request.name);
-    const start = await this.changed(record, await scaledSpec(record, request, this.drivers));
-    return this.looking(start, PLAN_WITHIN_MS, (session, call) => planOf(session, record, call));
+  async of<K extends Kind>(kind: K, given: RequestFor<K>, purpose: Purpose = "plan"): Promise<Preview> {
+    // The compiler cannot tell that each kind has its own request.
+    const request = given as never;
+    const { name } = given;
+    if (kind === "restore" && !this.store.find(name)) return this.restoreUnknown(request);
+    const stored = this.store.get(name);
+    this.assertFree(stored, kind === "recover" || kind === "restore");
+    if (["stop", "restart", "drill", "restore"].includes(kind)) assertUnprotected(stored);
+    const record = MOVES_NODES.includes(kind) ? withdrawn(stored) : stored;
+    const keeping = (assess: Assess): Promise<Preview> => this.assess(stored, record, record.spec, assess);
+    const wanting = (spec: unknown): Promise<FullSpec> => specForExisting(spec, record, this.drivers);
+    switch (kind) {
+      case "scale":
+        return this.change(
+          kind,
+          stored,
+          await wanting(await scaledSpec(record, request, this.drivers)),
+          request,
+          purpose,
+        );
+      case "upgrade":
+        return this.assess(stored, record, await wanting(upgradedSpec(record, request)), async (session, call) =>
+          assessChange(kind, session, record, (await this.sessions.sources(session, false, call)).digests, call),
+        );
+      case "repair":
+        return keeping((session, call) => assessRepair(session, this.sessions, request, call));
+      case "renew":
+        return keeping(assessRenewal);
+      case "rotate":
+        return keeping((session, call) => assessRotation(session, request, call));
+      case "recover":
+      case "restore": {
+        const { spec } = given as RequestFor<"recover">;
+        const wanted = spec === undefined ? record.spec : specForRebuild(record, await wanting(spec));
+        return this.assess(stored, record, wanted, (session, call) =>
+          assessRebuild(session, this.snapshots, kind, request, call),
+        );
+      }
+      default:
+        return keeping((session, call) => assessPower(kind, session, call));
+    }
   }
 
-  async mending(kind: Mending, request: MendingRequest): Promise<Assessment & Start> {
-    const start = await this.startOf(kind, request);
-    const assess = (session: Session, call: Call): Promise<Assessment> => {
-      if (kind === "repair") return assessRepair(session, request, call);
-      if (kind === "upgrade") return assessUpgrade(session, start.record, call);
-      if (kind === "renew") return assessRenewal(session, call);
-      if (kind === "rotate") return assessRotation(session, request, call);
-      return assessRebuild(session, this.snapshots, kind, request, call);
-    };
-    return { ...(await this.looking(start, ASSESS_WITHIN_MS * patienceOf(start.wanted), assess)), ...start };
-  }
-
-  async adoption(request: RequestOf<"cluster.adopt">): Promise<Assessment & { record: ClusterRecord }> {
+  async adoption(request: RequestOf<"cluster.adopt">): Promise<Preview> {
     const { name, id } = request;
     if (this.store.find(name))
       throw refusal("name-in-use", `The daemon has a cluster named ${name} already`, `See \`quorate status ${name}\`.`);
     const [ids, ports] = [this.store.list().map((each) => each.id), this.store.localPorts()];
-    const { record, file, driver } = await adopting(request, this.drivers, ports);
-    return this.looking({ record, wanted: record.spec }, ASSESS_WITHIN_MS * patienceOf(record.spec), (session, call) =>
+    const { record: asking, file, driver } = await adopting(request, this.drivers, ports);
+    const { record, plan, intent } = await this.inSession(withSpec(asking, asking.spec), (session, call) =>
       assessAdoption(session, { file, driver, id, ids, ports }, call),
     );
+    return { record, wanted: record.spec, plan: finalPlan(plan), intent };
   }
 
-  private async startOf(kind: Mending, request: MendingRequest): Promise<Start> {
-    const { name, snapshot = "", version = "" } = request;
-    if (kind === "restore" && !this.store.find(name)) return this.restored({ ...request, snapshot });
-    const record = this.store.get(name);
-    const rebuilds = kind === "recover" || kind === "restore";
-    const spec = kind === "upgrade" ? upgradedSpec(record, { ...request, version }) : request.spec;
-    const start = await this.changed(record, spec, rebuilds);
-    if (rebuilds) assertSameSettings(record, start.wanted);
-    return start;
-  }
-
-  private async changed(record: ClusterRecord, spec: unknown, rebuilds = false): Promise<Start> {
+  private assertFree(record: ClusterRecord, rebuilds = false): void {
     this.runner.assertIdle(record);
     if (!rebuilds) assertNotRebuilding(record);
     assertWhole(record);
-    return { record, wanted: spec === undefined ? record.spec : await specForExisting(spec, record, this.drivers) };
   }
 
-  private async restored(request: RequestOf<"cluster.restore">): Promise<Start> {
-    const { cluster } = await this.snapshots.open(request.name, request.snapshot);
-    const taken = this.store.localPorts();
-    const record = await restoredRecord(cluster, request, this.drivers, taken);
-    return { record, wanted: record.operation.wanted ?? record.spec };
+  private async change(
+    kind: "apply" | "scale",
+    stored: ClusterRecord,
+    wanted: FullSpec,
+    { confirm, digest }: Pick<RequestFor<"scale">, "confirm" | "digest">,
+    purpose: Purpose,
+  ): Promise<Preview> {
+    const record = withdrawn(stored);
+    const intake = await this.inSession(record, (session, call) => takeIn(session, this.sessions, wanted, call));
+    const guarded = stored.spec.protect && wanted.protect;
+    const assess: Assess = async (session, call) => {
+      const agreesToAll = confirm !== undefined && digest === undefined && !guarded;
+      if (purpose === "start" && (agreesToAll || !mayLoseData(record, session.record)))
+        return foresee(kind, record, session.record);
+      const found = await assessChange(kind, session, record, sourcesOf(wanted, intake.content).digests, call);
+      if (guarded && found.plan.lostVolumes.length > 0)
+        assertUnprotected(stored, `, and this would lose ${found.plan.lostVolumes.join(", ")}`);
+      if (kind === "apply") await assertUnattended(session, call);
+      return found;
+    };
+    return this.assess(stored, record, wanted, assess, intake);
   }
 
-  private async looking<T>(
-    { record, wanted }: Start,
-    withinMs: number,
-    work: (session: Session, call: Call) => Promise<T>,
-  ): Promise<T> {
-    const session = await this.sessions.open(withSpec(record, wanted));
-    return within(withinMs, undefined, (signal) => work(session, silent(signal)))
+  private async restoreUnknown(request: RequestOf<"cluster.restore">): Promise<Preview> {
+    const { cluster, content } = await this.snapshots.open(request.name, request.snapshot);
+    const saved = { ...cluster, applied: content && appliedDigest(content) };
+    const record = await restoredRecord(saved, request, this.drivers, this.store.localPorts());
+    const assess: Assess = (session, call) => assessRebuild(session, this.snapshots, "restore", request, call);
+    return { ...(await this.assess(record, record, record.operation.wanted ?? record.spec, assess)), content };
+  }
+
+  /** `record` is `stored` without the removals that an earlier operation has left. */
+  private async assess(
+    stored: ClusterRecord,
+    record: ClusterRecord,
+    wanted: FullSpec,
+    assess: Assess,
+    intake?: Intake,
+  ): Promise<Preview> {
+    const draft = withSpec({ ...record, ...intake?.inputs }, wanted);
+    const { plan, intent } = await this.inSession(draft, assess);
+    const keys = changesTo(stored, wanted);
+    const changes = [...keys.map(({ field: _field, ...change }) => change), ...(intake?.changes ?? [])];
+    const staying = withdrawable(stored)
+      .filter(({ name }) => record !== stored && !plan.removes.includes(name))
+      .map(({ name }) => name);
+    const findings = [
+      ...(staying.length > 0 ? [`The unfinished removal of ${staying.join(", ")} is withdrawn.`] : []),
+      ...plan.findings,
+    ];
+    return {
+      record,
+      wanted,
+      content: intake?.content,
+      plan: finalPlan({ ...plan, findings, changes, losses: [...plan.losses, ...removalsAmong(keys)] }),
+      intent: { ...intent, inputs: intake?.inputs },
+    };
+  }
+
+  private async inSession<T>(record: ClusterRecord, work: (session: Session, call: Call) => Promise<T>): Promise<T> {
+    const session = await this.sessions.open(record);
+    return within(ASSESS_WITHIN_MS * patienceOf(record.spec), undefined, (signal) => work(session, silent(signal)))
       .catch(asRefusal)
       .finally(() => session.close());
   }

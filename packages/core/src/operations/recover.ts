@@ -6,8 +6,8 @@ import { accept, callOf, type Job } from "./job.ts";
 async function decide(job: Job, asked: Rebuild): Promise<void> {
   const { session, world } = job;
   const call = callOf(job);
-  await world.digests();
   const observed = await world.observe(call);
+  await world.digests(call);
   // The request was checked too, but a daemon may have restarted since.
   assertAccountedFor(session.record, observed, asked.lost);
   if (session.record.operation.kind === "recover") assertQuorumLost(session.record, observed, asked.lost);

@@ -1,8 +1,8 @@
 // Renewing every certificate, expired or not.
-import type { Call, Certificate } from "@quorate/sdk/internal";
+import { type Call, type Certificate, refusal } from "@quorate/sdk/internal";
 import type { Observed } from "../cluster/observed.ts";
 import { AUTHORITIES, type ClusterNode, type ClusterRecord, nodesIn, stored } from "../cluster/record.ts";
-import { reissuing, withRoll } from "../cluster/roll.ts";
+import { reissuing, unfinishedRoll, withRoll } from "../cluster/roll.ts";
 import { findLapsed } from "../kubeadm/certificates.ts";
 import type { Session } from "../machine/session.ts";
 import { readOwnAuthorities } from "../machine/sources.ts";
@@ -13,7 +13,7 @@ import { outageOfRoll, PODS_RESTART } from "../plan/outage.ts";
 import { planBoot } from "../plan/power.ts";
 import { isWell } from "../plan/removal.ts";
 import { planRoll } from "../plan/roll.ts";
-import { type Assessment, assessed } from "./assessment.ts";
+import { type Assessment, assessed, podsLost } from "./assessment.ts";
 import { runPower } from "./downtime.ts";
 import { callOf, isResumed, type Job } from "./job.ts";
 import { assertBuilt, awaitReady } from "./readiness.ts";
@@ -34,12 +34,24 @@ function lapsedNodes(record: ClusterRecord, observed: Observed, lapsed: readonly
   );
 }
 
+/** A renewal restarts each node with all that the record has, and so would finish this too. */
+const hasOtherRoll = ({ roll }: ClusterRecord): boolean => roll !== undefined && !roll.renews;
+
 /** The record with which a renewal begins. It changes nothing. */
 async function renewed(session: Session, observed: Observed, call: Call): Promise<ClusterRecord> {
   const { record } = session;
   assertBuilt(record);
   const present = stored(record, "authorities");
   const lapsed = await findLapsed(session, call);
+  if (hasOtherRoll(record) && lapsed.length === 0) {
+    const { what, command } = unfinishedRoll(record);
+    const stopped = record.stopped ? `Start it with \`quorate start ${record.name}\`. ` : "";
+    throw refusal(
+      "unfinished",
+      `${record.name} has yet to finish ${what}, and a renewal would carry that on`,
+      `${stopped}Finish it with \`${command}\` first.`,
+    );
+  }
   if (lapsed.length === 0 && stoppedIn(record, observed).length === 0) assertRollable(record, observed);
   // The user's files need not be kept, and matter only if they hold a CA with new dates.
   const own = await readOwnAuthorities(record.spec, () => undefined);
@@ -47,7 +59,7 @@ async function renewed(session: Session, observed: Observed, call: Call): Promis
   // While a roll is unfinished, some node may not trust the coming CA yet.
   const authorities = record.roll ? fresh : await withLastingAdmin(record.spec, fresh);
   const next = reissuing(record, authorities, authorities.cluster.cert !== present.cluster.cert);
-  return withRoll(next, { renews: true, lapsed: lapsedNodes(record, observed, lapsed) });
+  return withRoll(next, { renews: !hasOtherRoll(record) || undefined, lapsed: lapsedNodes(record, observed, lapsed) });
 }
 
 export async function assessRenewal(session: Session, call: Call): Promise<Assessment> {
@@ -68,9 +80,12 @@ export async function assessRenewal(session: Session, call: Call): Promise<Asses
         : []),
       ...prolonged.map((name) => `New dates are given to ${NAMES[name].title}, which keeps its key.`),
     ],
-    // Of a cluster that is down, nothing can be interrupted.
-    loss:
-      observed.kubeNodes && [next.roll?.restartsPods && PODS_RESTART, outageOfRoll(record)].filter(Boolean).join(". "),
+    loss: [
+      hasOtherRoll(record) && `This also finishes ${unfinishedRoll(record).what}`,
+      // Of a cluster that is down, nothing can be interrupted.
+      ...(observed.kubeNodes ? [next.roll?.restartsPods && PODS_RESTART, outageOfRoll(record)] : []),
+      await podsLost(session, observed, { steps }, call),
+    ],
   });
 }
 

@@ -3,7 +3,7 @@ import { failure, problemOf, sleep } from "@quorate/sdk/internal";
 import { replacing } from "../cluster/membership.ts";
 import type { Casualty } from "../plan/diagnosis.ts";
 import type { Step } from "../plan/graph.ts";
-import { planClearing, planFirstAid, type Repair, repairOf } from "../plan/repair.ts";
+import { planClearing, planFirstAid, type Repair, repairOf, STILL_BROKEN } from "../plan/repair.ts";
 import { converge } from "./converge.ts";
 import { accept, callOf, type Job, runSteps } from "./job.ts";
 
@@ -45,6 +45,16 @@ function assertNotCutOff({ session }: Job, { casualties }: Repair): void {
   );
 }
 
+/** With nothing to replace, a repair must not end well while a node is broken that it was not allowed to replace. */
+function assertNoneLeft({ session }: Job, { casualties, spared, alarms }: Repair): void {
+  if (casualties.length > 0 || spared.length === 0 || alarms.length > 0) return;
+  throw failure(
+    STILL_BROKEN,
+    `${spared.map(({ node, why }) => `${node.name} is still broken: ${why}`).join("; ")}`,
+    `Fix that by hand, or run \`quorate repair ${session.record.name}\` again, which offers to replace it.`,
+  );
+}
+
 async function condemn(job: Job): Promise<void> {
   const run = (steps: readonly Step[]) => (steps.length > 0 ? runSteps(job, steps, job.world.perform) : undefined);
   let repair = await look(job);
@@ -56,16 +66,20 @@ async function condemn(job: Job): Promise<void> {
   if (repair.noQuorum) throw repair.noQuorum;
   assertNotCutOff(job, repair);
   await run(planClearing(repair));
+  assertNoneLeft(job, repair);
   for (const { node, why } of repair.casualties) callOf(job).progress(`replacing ${node.name}: ${why}`);
   // In one write, or a resumed repair could condemn a replacement that is still joining.
   const names = repair.casualties.map(({ node }) => node.name);
-  await job.session.save((record) => ({
-    ...replacing(record, names),
-    operation: { ...record.operation, intent: undefined },
-  }));
+  await job.session.save(({ operation: { intent, ...operation }, ...record }) =>
+    replacing(
+      { ...record, operation: { ...operation, intent: { skipsSnapshot: intent?.skipsSnapshot } } },
+      names,
+      names,
+    ),
+  );
 }
 
 export async function repair(job: Job): Promise<void> {
-  if (job.stored.operation.intent) await condemn(job);
+  if (job.stored.operation.intent?.broken) await condemn(job);
   await converge({ ...job, stored: job.session.record });
 }

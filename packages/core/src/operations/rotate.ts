@@ -58,7 +58,7 @@ export async function assessRotation(
         "Each node is restarted once in each stage: to trust both CAs, to take certificates of the new, and to drop the old.",
         ...kept.map((name) => `The cluster file names ${NAMES[name].title} that is in use, so that one stays.`),
       ],
-      loss: losses.filter(Boolean).join(". "),
+      loss: losses,
     },
     { until },
   );

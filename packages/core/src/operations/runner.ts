@@ -13,7 +13,7 @@ import {
 } from "@quorate/sdk/internal";
 import { publicOperation } from "../cluster/health.ts";
 import { withSpec } from "../cluster/membership.ts";
-import type { ClusterRecord, Origin } from "../cluster/record.ts";
+import { type ClusterRecord, inputsOf, type Origin } from "../cluster/record.ts";
 import { withoutFailedChange } from "../cluster/roll.ts";
 import type { Bundles } from "../host/bundles.ts";
 import type { Forwards } from "../machine/forwards.ts";
@@ -63,7 +63,7 @@ export class Runner {
     const running = this.running(name);
     if (!running) return;
     const hint = `Follow it with \`quorate wait ${name}\`, or stop it with \`quorate cancel ${name}\`.`;
-    throw refusal("busy", `${name} is busy with a ${running.kind}, operation ${running.id}`, hint);
+    throw refusal("busy", `${name} is busy: its ${running.kind} operation is still running`, hint);
   }
 
   find(matches: (operation: Operation) => boolean): Operation | undefined {
@@ -120,6 +120,7 @@ export class Runner {
     this.forwards.close(name);
     this.sessions.vault.drop(name);
     await this.store.remove(name);
+    await this.sessions.applied.remove(name);
   }
 
   private async run(record: ClusterRecord, how: "started" | "resumed", stop: AbortSignal): Promise<Operation> {
@@ -192,12 +193,14 @@ export class Runner {
 
   private async work(record: ClusterRecord, signal: AbortSignal, report: Report): Promise<void> {
     const { forwards, bundles, snapshots } = this;
-    const wanted = withSpec(record, record.operation.wanted ?? record.spec);
-    const session = await this.sessions.open(wanted, (change) => this.store.update(record.name, change));
-    const warn = (message: string): void => report({ type: "operation.warning", message });
-    const world = realWorld(session, { forwards, bundles, snapshots, warn }, this.pace, (call) =>
-      this.sessions.awaitDriver(record, call),
+    const { wanted, intent } = record.operation;
+    const draft = withSpec(
+      { ...record, ...(wanted && intent?.inputs && inputsOf(intent.inputs)) },
+      wanted ?? record.spec,
     );
+    const session = await this.sessions.open(draft, (change) => this.store.update(record.name, change));
+    const warn = (message: string): void => report({ type: "operation.warning", message });
+    const world = realWorld(session, { forwards, bundles, snapshots, warn }, this.pace, this.sessions);
     try {
       await WORK[record.operation.kind]({ session, stored: record, world, signal, report });
     } finally {
@@ -212,7 +215,14 @@ export class Runner {
     const error = thrown && { ...redacted(thrown), refused: untouched && thrown.code !== "cancelled" };
     const state = !error ? "succeeded" : error.code === "cancelled" ? "cancelled" : untouched ? "refused" : "failed";
     const { requestDigest, drill } = record.operation;
-    const ended: Operation = { ...operation, state, endedAt: new Date().toISOString(), error, drill };
+    const ended: Operation = {
+      ...operation,
+      state,
+      endedAt: new Date().toISOString(),
+      error,
+      drill,
+      changes: untouched ? undefined : operation.changes,
+    };
     // A full disk must not keep a cluster from being deleted.
     await this.history.add({ ...ended, requestDigest }).catch(() => undefined);
     try {
@@ -220,12 +230,13 @@ export class Runner {
         await this.drop(record.name);
       } else {
         const seen = state === "succeeded" || untouched ? {} : { seen: undefined };
-        const saved = await this.store.update(record.name, (latest) => ({
+        const saved = await this.store.insist(record.name, (latest) => ({
           ...withoutFailedChange(latest),
           ...seen,
           rebuild: latest.rebuild?.stage === "decided" ? undefined : latest.rebuild,
           operation: { ...ended, requestDigest },
         }));
+        await this.sessions.applied.prune(saved).catch(() => undefined);
         if (saved.access === "forwarded") await this.forwards.open(saved);
       }
       return ended;

@@ -8,9 +8,11 @@ import {
   type Snapshot,
   type SnapshotReason,
 } from "@quorate/sdk/internal";
+import type { Content } from "../cluster/content.ts";
 import { withoutFailedChange } from "../cluster/roll.ts";
 import { streamSnapshot } from "../etcd/snapshot.ts";
 import { type Session, silent } from "../machine/session.ts";
+import { fromApplied, toApplied } from "../store/applied.ts";
 import type { Locks } from "../store/snapshot-encryption.ts";
 import type { SavedCluster } from "../store/snapshot-file.ts";
 import { SnapshotFolder } from "../store/snapshot-folder.ts";
@@ -23,6 +25,7 @@ import { bestSource } from "./snapshot-source.ts";
 export interface OpenSnapshot {
   /** The record as it was then. */
   readonly cluster: SavedCluster;
+  readonly content?: Content;
   readonly takenAt: string;
   /** etcd's own snapshot, with its checksum. */
   database(): Promise<Readable>;
@@ -62,7 +65,15 @@ export class Snapshots {
     const recipients = [...new Set([...(record.spec.snapshots?.recipients ?? []), ...(locks.recipients ?? [])])];
     const { name, client, status } = await bestSource(session, call);
     call.progress(`taking a snapshot from ${name}, at revision ${status.revision}`);
-    const about = { record, reason, revision: status.revision, takenAt: new Date().toISOString() };
+    // The data matters more than a copy of the user's own files.
+    const content = await this.sessions.applied.read(record).catch((error: unknown) => call.progress(messageOf(error)));
+    const about = {
+      record,
+      applied: content ? toApplied(content) : undefined,
+      reason,
+      revision: status.revision,
+      takenAt: new Date().toISOString(),
+    };
     const snapshot = await streamSnapshot(client.link, call.signal, (database) =>
       this.files.add({ ...about, database, locks: { ...locks, recipients } }),
     ).catch((error: unknown) => {
@@ -80,9 +91,10 @@ export class Snapshots {
 
   /** Verifies the whole of it. Throws `needsCredentials` for an encrypted one whose key the vault lacks. */
   async open(name: string, id: string): Promise<OpenSnapshot> {
-    const { cluster, manifest, database } = await this.files.open(name, id, this.sessions.vault.of(name));
+    const { cluster, applied, manifest, database } = await this.files.open(name, id, this.sessions.vault.of(name));
     return {
       cluster,
+      content: applied && fromApplied(applied),
       takenAt: manifest.takenAt,
       database: async () => Readable.from(database(), { objectMode: false }),
     };

@@ -1,9 +1,10 @@
 import { type Call, DRIVER_AWAY, problemOf, within } from "@quorate/sdk/internal";
 import type { Observed } from "../cluster/observed.ts";
 import type { Session } from "../machine/session.ts";
-import { readSources, type Sources } from "../machine/sources.ts";
+import type { Sources } from "../machine/sources.ts";
 import { perform, type Workplace } from "./actions.ts";
-import type { World } from "./job.ts";
+import type { Sessions } from "./drivers.ts";
+import { takesIn, type World } from "./job.ts";
 import { observe } from "./observe.ts";
 import type { Pace } from "./pace.ts";
 import { preflight } from "./preflight.ts";
@@ -24,25 +25,27 @@ export function realWorld(
   session: Session,
   workplace: Omit<Workplace, "sources">,
   pace: Pace,
-  awaitDriver: (call: Call) => Promise<void>,
+  sessions: Sessions,
 ): World {
-  let read: Promise<Sources> | undefined;
-  const sources = (): Promise<Sources> => (read ??= readSources(session.record.spec));
+  let read: Sources | undefined;
+  const sources = async (call: Call): Promise<Sources> =>
+    (read ??= await sessions.sources(session, takesIn(session.record.operation.kind), call));
   const paced = <T>({ signal }: Call, work: () => Promise<T>): Promise<T> =>
     pace.run(session.record.name, work, signal);
   return {
     observe: (call) => paced(call, () => look(session, call)),
-    digests: async () => (await sources()).digests,
+    digests: async (call) => (await sources(call)).digests,
     async preflight(observed, call) {
       await paced(call, () => preflight(session, observed, workplace.bundles, call, workplace.warn));
       // Only these set a policy. A repair by someone who has just typed a password is not refused for one's sake.
       if (["create", "apply", "adopt"].includes(session.record.operation.kind)) await assertUnattended(session, call);
     },
     async perform(step, call) {
-      const supplied = { ...workplace, sources: await sources() };
+      const supplied = { ...workplace, sources: await sources(call) };
       await paced(call, () => perform(step, session, call, supplied)).catch(async (error: unknown) => {
         // The next try is worth making only once the driver is back.
-        if (problemOf(error).code === DRIVER_AWAY) await awaitDriver(call).catch(() => undefined);
+        if (problemOf(error).code === DRIVER_AWAY)
+          await sessions.awaitDriver(session.record, call).catch(() => undefined);
         throw error;
       });
     },

@@ -16,10 +16,15 @@ export function whyNoSpare(record: ClusterRecord): string | undefined {
   return length === 1 ? "it has only one server" : "etcd needs both of its two servers for quorum";
 }
 
-/** The outage that the user has to agree to first, if there is one that they did not ask for by name. */
+/** The outage that the user has to agree to first, if there is one. A stop on the user's own hosts is no everyday one. */
 export function outageOf(kind: Power, record: ClusterRecord): string | undefined {
-  const why = kind === "restart" && !record.stopped ? whyNoSpare(record) : undefined;
-  return why && `Restarting ${record.name} takes its API down for a while, since ${why}`;
+  const [{ name, stopped, borrowed }, why] = [record, whyNoSpare(record)];
+  if (stopped || kind === "start") return undefined;
+  if (kind === "stop")
+    return borrowed ? `This ends every pod of ${name}, and its API, until it is started again` : undefined;
+  if (kind === "drill")
+    return why ? undefined : `This cuts each server of ${name} in turn, which kills every pod there with no warning`;
+  return why && `Restarting ${name} takes its API down for a while, since ${why}`;
 }
 
 export const PODS_RESTART = "Every Deployment, DaemonSet and StatefulSet is restarted, to read the new CA";

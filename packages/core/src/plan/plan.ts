@@ -1,5 +1,6 @@
 import { nodesOf, refusal } from "@quorate/sdk/internal";
-import { without } from "../cluster/membership.ts";
+import { isServer, without } from "../cluster/membership.ts";
+import { metadataPatch, wantedMetadata } from "../cluster/node-metadata.ts";
 import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
 import { margin } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
@@ -8,7 +9,7 @@ import { Graph, lastOf, type Step, upTo } from "./graph.ts";
 import { planGrowth } from "./growth.ts";
 import type { Digests } from "./planning.ts";
 import { planRebuild } from "./rebuild.ts";
-import { refusalOf } from "./refusals.ts";
+import { awayIn, refusalOf } from "./refusals.ts";
 import { assertQuorumHolds, inLeavingOrder, isParked, isWell, planRemoval, votersOf } from "./removal.ts";
 
 export interface Plan {
@@ -39,10 +40,23 @@ function planRevival(record: ClusterRecord, { nodes }: Observed): Step[] {
 const handsOverName = ({ spec }: ClusterRecord, node: ClusterNode): boolean =>
   nodesOf(spec).some(({ name }) => name === node.name);
 
+/** A Node's labels and taints are set through the API, and so also where its machine cannot be reached. */
+function planLabels(record: ClusterRecord, { kubeNodes }: Observed, names: readonly string[]): Step[] {
+  const graph = new Graph();
+  for (const node of nodesIn(record).filter(({ name }) => names.includes(name)))
+    graph.node("register", node, {
+      unless: !metadataPatch(wantedMetadata(record.spec, node), kubeNodes?.get(node.name)),
+    });
+  return graph.steps;
+}
+
 /** New nodes join before well ones leave, so that the cluster is never smaller than it has to be. */
 function growThenShrink(record: ClusterRecord, observed: Observed, digests: Digests): Step[] {
   const waiting = urgentLeavers(record, observed).flatMap(({ name }) => (name === record.seed ? [] : [name]));
-  const present = nodesIn(record).filter((node) => !isParked(record, node, observed) && !waiting.includes(node.name));
+  const away = awayIn(record, observed);
+  const present = nodesIn(record).filter(
+    (node) => !isParked(record, node, observed) && ![...waiting, ...away].includes(node.name),
+  );
   const leavers = present.filter((node) => node.leaving && !handsOverName(record, node));
   assertQuorumHolds(
     record,
@@ -52,7 +66,11 @@ function growThenShrink(record: ClusterRecord, observed: Observed, digests: Dige
       .filter(({ leaving, voted }) => !leaving && !voted)
       .map(({ name }) => name),
   );
-  const growth = planGrowth(record, observed, digests, present);
+  const seed = away.includes(record.seed) ? (present.find(isServer)?.name ?? record.seed) : record.seed;
+  const growth = [
+    ...planGrowth({ ...record, seed }, observed, digests, present),
+    ...planLabels(record, observed, away),
+  ];
   return [...growth, ...planRemoval(record, observed, leavers, lastOf(growth), true)];
 }
 
@@ -121,7 +139,7 @@ function withSurvival(steps: readonly Step[], voters: Map<string, boolean>): Ste
 export function plan(record: ClusterRecord, observed: Observed, digests: Digests): Plan {
   const rebuilding = planRebuild(record, observed);
   if (rebuilding.length > 0) return { steps: rebuilding, later: [], partial: true };
-  const refused = refusalOf(record, observed);
+  const refused = refusalOf(record, observed, awayIn(record, observed));
   if (refused) throw refused;
   const voters = record.rebuild ? new Map([[record.seed, true]]) : votersOf(record, observed);
   const revival = planRevival(record, observed);

@@ -50,15 +50,31 @@ function strangeNode(record: ClusterRecord, { kubeNodes, nodes }: Observed): Pro
   );
 }
 
-function unreachable(record: ClusterRecord, { nodes }: Observed): ProblemError | undefined {
+/** The nodes that have joined and cannot be reached, if the work that is left can do without them. etcd's cannot. */
+export function awayIn(record: ClusterRecord, { nodes, kubeNodes }: Observed): string[] {
+  const isAway = ({ name, leaving, role, voted }: ClusterNode): boolean =>
+    nodes.get(name)?.machine?.state === "unreachable" &&
+    !leaving &&
+    (role === "agent" || voted) &&
+    !!kubeNodes?.get(name)?.kubeletVersion;
+  const isSettled = (server: ClusterNode): boolean =>
+    isAway(server) || (!server.leaving && !!nodes.get(server.name)?.facts?.marks.joined);
+  return record.stage === "built" && serversIn(record).every(isSettled)
+    ? nodesIn(record)
+        .filter(isAway)
+        .map(({ name }) => name)
+    : [];
+}
+
+function unreachable(record: ClusterRecord, { nodes }: Observed, spared: readonly string[]): ProblemError | undefined {
   // A parked seed means that no other server is left to go on with.
   const needed = nodesIn(record).filter(
     (node) => !node.leaving || (node.leaving.parked && node.name === record.seed && returnsInPlace(record, node)),
   );
   const machines = needed.flatMap(({ name }) => nodes.get(name)?.machine ?? []);
-  const lost = machines.filter(({ state }) => state === "unreachable");
+  const lost = machines.filter(({ name, state }) => state === "unreachable" && !spared.includes(name));
   if (lost.length === 0) return undefined;
-  const hint = `Bring each back, take it out of the cluster file, or run \`quorate repair ${record.name}\`. Until then, no other node joins or leaves.`;
+  const hint = `Bring each back, take it out of the cluster file, or run \`quorate repair ${record.name}\`. Until then, no server joins or leaves.`;
   return refusal(
     "machine-unreachable",
     lost.map(({ name, why }) => `${name} is unreachable (${why})`).join("; "),
@@ -68,8 +84,13 @@ function unreachable(record: ClusterRecord, { nodes }: Observed): ProblemError |
 
 const isStranger = (node: KubeNode | undefined): boolean => node !== undefined && !wasRegistered(node);
 
-export const refusalOf = (record: ClusterRecord, observed: Observed): ProblemError | undefined =>
-  unreachable(record, observed) ??
+/** `spared` are the nodes that need not be reached. */
+export const refusalOf = (
+  record: ClusterRecord,
+  observed: Observed,
+  spared: readonly string[] = [],
+): ProblemError | undefined =>
+  unreachable(record, observed, spared) ??
   lostServer(record, observed) ??
   strangeLearner(record, observed) ??
   strangeNode(record, observed);

@@ -9,6 +9,9 @@ import { Graph, type Step } from "./graph.ts";
 import { votingServers } from "./refusals.ts";
 import { inLeavingOrder, isWell } from "./removal.ts";
 
+/** The code of a repair that has tried what is harmless, and may replace nothing. */
+export const STILL_BROKEN = "still-broken";
+
 interface RepairTerms {
   /** Replace no other node, however broken. */
   readonly only?: readonly string[];
@@ -22,6 +25,8 @@ interface RepairTerms {
 export interface Repair extends Diagnosis {
   /** The nodes whose services are started, and that get some time, whether or not they may be replaced. */
   readonly failing: readonly Casualty[];
+  /** The nodes that would be replaced, were it not for `only`. */
+  readonly spared: readonly Casualty[];
   /** Only first aid is possible. */
   readonly noQuorum?: Error;
 }
@@ -125,8 +130,10 @@ export function repairOf(record: ClusterRecord, observed: Observed, terms: Repai
     ({ name, leaving }) =>
       !leaving && observed.nodes.get(name)?.api?.ok && !broken.some(({ node }) => node.name === name),
   );
+  const replaceable = broken.filter(({ kind }) => kind !== "failing" || anyWorks);
+  const spared = replaceable.filter(({ node }) => only && !only.includes(node.name));
   const casualties = [
-    ...broken.filter(({ node, kind }) => (only?.includes(node.name) ?? true) && (kind !== "failing" || anyWorks)),
+    ...replaceable.filter((casualty) => !spared.includes(casualty)),
     ...asked.map((node): Casualty => ({ node, why: "you have asked for it", kind: "lost" })),
   ];
   const servers = casualties.map(({ node }) => node).filter(({ role }) => role === "server");
@@ -149,6 +156,7 @@ export function repairOf(record: ClusterRecord, observed: Observed, terms: Repai
     ...found,
     stopped,
     casualties,
+    spared,
     staleMembers,
     noQuorum,
     failing: broken.filter(({ kind }) => kind === "failing"),

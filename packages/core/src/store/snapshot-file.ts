@@ -3,20 +3,25 @@ import { createHash } from "node:crypto";
 import { text } from "node:stream/consumers";
 import { faultIn, formatPath, parseJson, specSchema, writeDurably, z } from "@quorate/sdk/internal";
 import { type ClusterRecord, RECORD_VERSION } from "../cluster/record.ts";
+import { type Applied, appliedSchema } from "./applied.ts";
 import { authoritiesSchema, clusterSchema } from "./record-schema.ts";
 import { type Archive, type Content, contentOf, packArchive, readArchive } from "./snapshot-archive.ts";
 import { bounded, type Locks, lock, plainFile } from "./snapshot-encryption.ts";
 import { assertKnownVersion, type Manifest, Unsound } from "./snapshot-manifest.ts";
 
 const CLUSTER = "cluster.json";
+const APPLIED = "applied.json";
 const DATABASE = "etcd.db";
 const LARGEST_RECORD = 16 * 2 ** 20;
+const LARGEST_APPLIED = 400 * 2 ** 20;
 const SUM_BYTES = 32;
 
 export type SavedCluster = Omit<ClusterRecord, "operation" | "seen">;
 
 export interface Contents {
   readonly cluster: SavedCluster;
+  /** What the record's `applied` names. */
+  readonly applied?: Applied;
   database(): AsyncIterable<Uint8Array>;
 }
 
@@ -58,24 +63,36 @@ async function assertEtcdSum(database: AsyncIterable<Uint8Array>): Promise<void>
   if (!hash.digest().equals(tail)) throw new Unsound("damaged", `${DATABASE} does not match etcd's own checksum`);
 }
 
+async function readApplied(archive: Archive, key: string | undefined): Promise<Applied> {
+  const json = parseJson(await text(bounded(plainFile(archive, APPLIED, key), LARGEST_APPLIED)));
+  const fault = faultIn(appliedSchema, json);
+  if (fault) throw new Unsound("damaged", `in ${APPLIED}, ${fault}`);
+  return appliedSchema.parse(json);
+}
+
 export async function readContents(archive: Archive, key: string | undefined): Promise<Contents> {
   const json = parseJson(await text(bounded(plainFile(archive, CLUSTER, key), LARGEST_RECORD)));
   const cluster = parseCluster(json, archive.manifest);
   const database = (): AsyncIterable<Uint8Array> => plainFile(archive, DATABASE, key);
   await assertEtcdSum(database());
-  return { cluster, database };
+  return { cluster, database, applied: cluster.applied === undefined ? undefined : await readApplied(archive, key) };
 }
 
 export interface NewSnapshot extends Pick<Manifest, "takenAt" | "reason" | "revision"> {
   readonly record: ClusterRecord;
+  readonly applied?: Applied;
   readonly database: Content;
   readonly locks: Locks;
 }
 
 /** The file appears only once it has been read back as a restore would read it. */
-export async function writeSnapshot(path: string, { record, database, locks, ...about }: NewSnapshot): Promise<void> {
-  const { operation: _operation, seen: _seen, ...cluster } = record;
-  const plain = { [CLUSTER]: contentOf(`${JSON.stringify(cluster, null, 2)}\n`), [DATABASE]: database };
+export async function writeSnapshot(
+  path: string,
+  { record, applied, database, locks, ...about }: NewSnapshot,
+): Promise<void> {
+  const { operation: _operation, seen: _seen, ...cluster } = { ...record, applied: applied && record.applied };
+  const json = (value: object): Content => contentOf(`${JSON.stringify(value, null, 2)}\n`);
+  const plain = { [CLUSTER]: json(cluster), ...(applied && { [APPLIED]: json(applied) }), [DATABASE]: database };
   const { files, key } = await lock(plain, locks);
   await writeDurably(path, packArchive({ cluster: record.name, clusterId: record.id, ...about }, files), {
     check: async (draft) => readContents(await readArchive(draft), key),

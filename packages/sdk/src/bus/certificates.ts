@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { assessment, confirm, type Endpoint, named, operation, timeoutMs } from "./fields.ts";
+import { type Endpoint, named, operation, plan, terms } from "./fields.ts";
 
 /** RFC 5280's limit for a common name and for an organisation. */
 const subjectPart = z.string().regex(/^[^\p{Cc}]{1,64}$/u, "must be 1 to 64 characters on one line");
@@ -21,7 +21,7 @@ const certificateSchema = z.object({
 
 export type Certificate = z.infer<typeof certificateSchema>;
 
-const renew = named.extend({ confirm, timeoutMs });
+const renew = named.extend(terms);
 const rotate = renew.extend({
   until: z.enum(["trust", "reissue"]).optional().describe("The last stage for now. The same request goes on later."),
 });
@@ -36,8 +36,8 @@ export const certificateProtocol = {
       unread: z.array(z.object({ node: z.string(), why: z.string() })),
     }),
   },
-  "renew.plan": { summary: "Says what `cluster.renew` would do.", request: renew, reply: assessment },
+  "renew.plan": { summary: "Says what `cluster.renew` would do.", request: renew, reply: plan },
   "cluster.renew": { summary: "Starts to renew every certificate, expired or not.", request: renew, reply: operation },
-  "rotate.plan": { summary: "Says what `cluster.rotate` would do.", request: rotate, reply: assessment },
+  "rotate.plan": { summary: "Says what `cluster.rotate` would do.", request: rotate, reply: plan },
   "cluster.rotate": { summary: "Starts to replace the three CAs, in stages.", request: rotate, reply: operation },
 } as const satisfies Record<string, Endpoint>;

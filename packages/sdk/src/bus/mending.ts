@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { assessment, confirm, driverDefaultsSchema, type Endpoint, named, operation, timeoutMs } from "./fields.ts";
+import { driverDefaultsSchema, type Endpoint, named, operation, plan, takesSnapshot, terms } from "./fields.ts";
 
 const nodes = z.array(z.string().max(300)).max(1000).optional();
-const terms = { confirm, timeoutMs };
 const snapshot = z.string().max(300);
 
 const repair = named.extend({
@@ -13,6 +12,7 @@ const repair = named.extend({
     .max(100)
     .optional()
     .describe("Remove these etcd members, which Quorate did not add."),
+  snapshot: takesSnapshot,
   ...terms,
 });
 
@@ -33,19 +33,19 @@ const restore = named.extend({
 });
 
 export const mendingProtocol = {
-  "repair.plan": { summary: "Says what `cluster.repair` would find and do.", request: repair, reply: assessment },
+  "repair.plan": { summary: "Says what `cluster.repair` would find and do.", request: repair, reply: plan },
   "cluster.repair": {
     summary: "Starts to replace dead nodes, and to clear a full database's alarm.",
     request: repair,
     reply: operation,
   },
-  "recover.plan": { summary: "Says what `cluster.recover` would do and lose.", request: recover, reply: assessment },
+  "recover.plan": { summary: "Says what `cluster.recover` would do and lose.", request: recover, reply: plan },
   "cluster.recover": {
     summary: "Starts to bring back a cluster that has lost quorum.",
     request: recover,
     reply: operation,
   },
-  "restore.plan": { summary: "Says what `cluster.restore` would do and lose.", request: restore, reply: assessment },
+  "restore.plan": { summary: "Says what `cluster.restore` would do and lose.", request: restore, reply: plan },
   "cluster.restore": {
     summary: "Starts to put a cluster back to a snapshot, also one that has no record or machines.",
     request: restore,

@@ -23,6 +23,15 @@ const phaseSchema = open(
   "Unknown",
 );
 
+export const changeSchema = z.object({
+  path: z.string().describe("Such as `api.sans` or `agents[db].labels.zone`."),
+  from: z
+    .unknown()
+    .optional()
+    .describe("Absent for an addition. A secret is masked, and a file's content is a digest."),
+  to: z.unknown().optional().describe("Absent for a removal."),
+});
+
 export const operationSchema = z.object({
   id: z.string(),
   cluster: z.string(),
@@ -48,7 +57,10 @@ export const operationSchema = z.object({
   requestId: z.string().optional().describe("Of the request that started it."),
   startedAt: z.string(),
   endedAt: z.string().optional(),
-  steps: z.number().describe("How many steps have run to their end. None means that there was nothing to do."),
+  steps: z
+    .number()
+    .describe("How many steps have run to their end. With none, and no `changes`, there was nothing to do."),
+  changes: z.array(changeSchema).optional().describe("The keys of the spec that it changes."),
   error: problemSchema.optional(),
   paused: problemSchema.optional().describe("Why a running operation is paused, and the secrets that it needs."),
   drill: drillReportSchema.optional().describe("What a drill has found."),
@@ -57,6 +69,7 @@ export const operationSchema = z.object({
 export const stepSchema = z.object({
   id: z.string().describe("Not public: ids and titles change between releases."),
   title: z.string(),
+  label: z.string().optional().describe("In a plan: what the step does, in an operator's words."),
   node: z.string().optional(),
   after: z.array(z.string()),
   holds: z.string().optional(),
@@ -199,6 +212,7 @@ export const driverStatusSchema = z.object({
 export type BusUser = z.infer<typeof userSchema>;
 export type DriverStatus = z.infer<typeof driverStatusSchema>;
 export type Phase = z.infer<typeof phaseSchema>;
+export type SpecChange = z.infer<typeof changeSchema>;
 export type Operation = z.infer<typeof operationSchema>;
 export type PlannedStep = z.infer<typeof stepSchema>;
 export type ClusterSummary = z.infer<typeof clusterSummarySchema>;

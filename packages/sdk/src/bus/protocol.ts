@@ -4,13 +4,14 @@ import type { FullSpec } from "../spec/nodes.ts";
 import { clusterName, driverName } from "../spec/values.ts";
 import { certificateProtocol, credentialSchema } from "./certificates.ts";
 import {
-  assessment,
   confirm,
   driverDefaultsSchema,
   type Endpoint,
   named,
   operation,
   plan,
+  takesSnapshot,
+  terms,
   timeoutMs,
   token,
 } from "./fields.ts";
@@ -35,18 +36,23 @@ const wanted = z.strictObject({
   spec: z.unknown().describe("A cluster file as JSON, with absolute paths and no variables."),
   secrets: secrets.optional(),
   defaults: driverDefaultsSchema.optional(),
-  confirm,
-  timeoutMs,
+  snapshot: takesSnapshot,
+  ...terms,
 });
 
-const scaled = named.extend({ servers: count, agents: count, allowEven: z.boolean().optional(), confirm, timeoutMs });
+const scaled = named.extend({
+  servers: count,
+  agents: count,
+  allowEven: z.boolean().optional(),
+  snapshot: takesSnapshot,
+  ...terms,
+});
 
 const upgraded = named.extend({
   version: z.string().describe("Such as `v1.34.3`."),
   bundle: z.string().optional().describe("An absolute path on the daemon's machine."),
   maxUnavailable: count,
-  confirm,
-  timeoutMs,
+  ...terms,
 });
 
 const adopted = named.extend({
@@ -85,12 +91,12 @@ export const protocol = {
     reply: operation,
   },
   "cluster.plan": {
-    summary: "Gives the steps that `cluster.apply` would take.",
+    summary: "Says what `cluster.apply` would change, lose and do.",
     request: wanted,
     reply: plan,
   },
   "scale.plan": {
-    summary: "Gives the steps that `cluster.scale` would take.",
+    summary: "Says what `cluster.scale` would change, lose and do.",
     request: scaled,
     reply: plan,
   },
@@ -99,7 +105,7 @@ export const protocol = {
     request: scaled,
     reply: operation,
   },
-  "upgrade.plan": { summary: "Says what `cluster.upgrade` would do.", request: upgraded, reply: assessment },
+  "upgrade.plan": { summary: "Says what `cluster.upgrade` would do.", request: upgraded, reply: plan },
   "cluster.upgrade": {
     summary: "Starts to upgrade Kubernetes, one node after another.",
     request: upgraded,
@@ -108,7 +114,7 @@ export const protocol = {
   "adopt.plan": {
     summary: "Reads a running cluster, and says how it differs from the spec.",
     request: adopted,
-    reply: assessment,
+    reply: plan,
   },
   "cluster.adopt": {
     summary: "Starts to take over a cluster that was built by hand, or whose record is lost.",
@@ -142,7 +148,7 @@ export const protocol = {
     reply: clusterStatusSchema,
   },
   "cluster.spec": {
-    summary: "Gives a cluster's stored spec.",
+    summary: "Gives a cluster's stored spec, with its secrets masked.",
     forViewers: true,
     request: named,
     reply: z.object({ spec: z.looseObject({}) as unknown as z.ZodType<FullSpec> }),
@@ -169,7 +175,7 @@ export const protocol = {
     reply: operation,
   },
   "operation.cancel": {
-    summary: "Stops an operation at a safe point.",
+    summary: "Stops an operation at a safe point, and withdraws the removals that have not begun.",
     request: operationRef,
     reply: operation,
   },

@@ -1,0 +1,86 @@
+// What the files that a spec names held when they were read.
+import {
+  type FullSpec,
+  type MachineFile,
+  type Registry,
+  type Role,
+  type SpecChange,
+  sha256,
+} from "@quorate/sdk/internal";
+import { MASK } from "./masks.ts";
+import type { Inputs } from "./record.ts";
+
+export interface Manifest {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string;
+  /** As written, so that the API server reads it just as it would from kubectl. */
+  readonly text: string;
+}
+
+export interface Content {
+  readonly manifests: readonly Manifest[];
+  readonly files: Readonly<Record<Role, readonly MachineFile[]>>;
+  readonly registries: readonly (Registry & { readonly ca?: string; readonly password?: string })[];
+}
+
+const short = (content: string | Uint8Array): string => `sha256:${sha256(content).slice(0, 12)}`;
+
+/** Each piece by where a plan shows it. A password has no digest, which could be tried against a dictionary. */
+function piecesOf({ manifests, files, registries }: Content): Map<string, string> {
+  return new Map([
+    ...manifests.map(
+      ({ kind, namespace, name, text }) =>
+        [`manifests[${kind} ${namespace ? `${namespace}/` : ""}${name}]`, short(text)] as const,
+    ),
+    ...[...files.server, ...files.agent].map(
+      ({ path, content }) => [`files[${path}].content`, short(content)] as const,
+    ),
+    ...registries.flatMap(({ host, ca }) => (ca ? [[`registries[${host}].ca`, short(ca)] as const] : [])),
+    ...registries.flatMap(({ host, password }) =>
+      password ? [[`registries[${host}].password`, password] as const] : [],
+    ),
+  ]);
+}
+
+/** What is new or edited. What is gone stays where it was put, and so is no change. */
+export function contentChanges(before: Content, after: Content): SpecChange[] {
+  const earlier = piecesOf(before);
+  return [...piecesOf(after)].flatMap(([path, to]) => {
+    const from = earlier.get(path);
+    if (from === to) return [];
+    return path.endsWith("].password") ? { path, from: from && MASK, to: MASK } : { path, from, to };
+  });
+}
+
+/** Whether these settings name the file, or a folder that holds it. */
+function names(settings: unknown, path: string): boolean {
+  if (typeof settings === "string")
+    return settings.includes(path) || (settings.startsWith("/") && path.startsWith(`${settings.replace(/\/$/, "")}/`));
+  return typeof settings === "object" && Object.values(settings ?? {}).some((inner) => names(inner, path));
+}
+
+/** Counts on for each role whose control plane or kubelet has to restart, to read a file that has changed. */
+export function reloadsFor(
+  { kubeadm }: FullSpec,
+  reloads: Inputs["reloads"],
+  before: Content,
+  after: Content,
+  etcdCredentialChanged: boolean,
+): Inputs["reloads"] {
+  const readers = {
+    server: [kubeadm?.clusterConfiguration, kubeadm?.kubeletConfiguration],
+    agent: kubeadm?.kubeletConfiguration,
+  };
+  const restarts = (role: Role): boolean =>
+    after.files[role].some(({ path, content }) => {
+      const old = before.files[role].find((file) => file.path === path);
+      return old && sha256(old.content) !== sha256(content) && names(readers[role], path);
+    });
+  const roles = (["server", "agent"] as const).filter(
+    (role) => restarts(role) || (role === "server" && etcdCredentialChanged),
+  );
+  if (roles.length === 0) return reloads;
+  return { ...reloads, ...Object.fromEntries(roles.map((role) => [role, (reloads?.[role] ?? 0) + 1])) };
+}

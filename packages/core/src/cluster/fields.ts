@@ -1,0 +1,97 @@
+// What each key of the spec means to a live cluster. Plans, refusals, masks and the table in the docs come from here.
+import type { FullSpec, NodeSpec } from "@quorate/sdk/internal";
+
+/** The mappings whose keys are given, and kept, one by one. Any other value is taken whole. */
+export const GROUPS = [
+  "kubernetes",
+  "api",
+  "network",
+  "etcd",
+  "proxy",
+  "certificates",
+  "snapshots",
+  "kubeadm",
+] as const;
+
+type Group = (typeof GROUPS)[number];
+
+export type SpecPath =
+  | Exclude<keyof FullSpec, Group | "name" | "apiVersion">
+  | { [G in Group]: `${G}.${keyof NonNullable<FullSpec[G]> & string}` }[Group]
+  | `nodes[].${Exclude<keyof NodeSpec, "name" | "role">}`;
+
+export interface FieldRule {
+  readonly onChange: "apply" | "resize" | "rollout" | "upgrade" | "move" | "rotation" | "refuse";
+  /** What a file that omits the key does. */
+  readonly omitted: "keep";
+  /** Taking it away, or any part of it, takes something from the cluster, and so needs confirmation. */
+  readonly removable?: true;
+  /** The keys within it that cannot change. */
+  readonly fixed?: readonly string[];
+  /** It says how to log in to the user's own hosts, which may change. */
+  readonly login?: true;
+  /** It may hold passwords and tokens, which are masked. */
+  readonly secret?: true;
+}
+
+const rule = (onChange: FieldRule["onChange"], more: Partial<FieldRule> = {}): FieldRule => ({
+  onChange,
+  omitted: "keep",
+  ...more,
+});
+
+export const FIELDS: Readonly<Record<SpecPath, FieldRule>> = {
+  driver: rule("refuse", { login: true, secret: true }),
+  "kubernetes.version": rule("upgrade"),
+  "kubernetes.bundle": rule("apply"),
+  "api.endpoint": rule("move"),
+  "api.vip": rule("move"),
+  "api.sans": rule("rollout", { removable: true }),
+  "api.port": rule("refuse"),
+  "network.podCIDR": rule("refuse"),
+  "network.serviceCIDR": rule("refuse"),
+  "network.domain": rule("refuse"),
+  "network.tunnel": rule("refuse"),
+  "network.cni": rule("refuse"),
+  servers: rule("resize"),
+  agents: rule("resize"),
+  "nodes[].address": rule("refuse"),
+  "nodes[].machine": rule("refuse", { login: true, secret: true }),
+  "nodes[].labels": rule("apply", { removable: true }),
+  "nodes[].taints": rule("apply", { removable: true }),
+  ports: rule("apply", { removable: true }),
+  localRegistry: rule("apply", { removable: true }),
+  registries: rule("apply", { removable: true }),
+  "etcd.external": rule("apply", { fixed: ["endpoints"] }),
+  "proxy.http": rule("refuse"),
+  "proxy.https": rule("refuse"),
+  "proxy.noProxy": rule("refuse"),
+  patience: rule("apply"),
+  maxUnavailable: rule("apply"),
+  "certificates.ca": rule("rotation", { removable: true }),
+  "certificates.etcdCa": rule("rotation", { removable: true }),
+  "certificates.frontProxyCa": rule("rotation", { removable: true }),
+  "certificates.renewBefore": rule("apply"),
+  allowEven: rule("apply"),
+  protect: rule("apply"),
+  autoRepair: rule("apply"),
+  "snapshots.every": rule("apply"),
+  "snapshots.keep": rule("apply"),
+  "snapshots.recipients": rule("apply", { removable: true }),
+  manifests: rule("apply", { secret: true }),
+  files: rule("apply"),
+  "kubeadm.clusterConfiguration": rule("rollout", {
+    removable: true,
+    fixed: ["etcd.local.dataDir", "dns.disabled", "proxy.disabled"],
+    secret: true,
+  }),
+  "kubeadm.kubeletConfiguration": rule("rollout", { removable: true, secret: true }),
+  "kubeadm.kubeProxyConfiguration": rule("refuse"),
+};
+
+export const SPEC_PATHS = Object.keys(FIELDS) as SpecPath[];
+export const NODE_KEYS = SPEC_PATHS.flatMap((path) => path.split("[].")[1] ?? []) as (keyof NodeSpec)[];
+export const CLUSTER_PATHS = SPEC_PATHS.filter((path) => !path.includes("[]"));
+
+export const valueAt = (spec: object, path: string): unknown =>
+  path.split(".").reduce<unknown>((value, key) => (value as Record<string, unknown> | undefined)?.[key], spec);

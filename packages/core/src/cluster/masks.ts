@@ -1,0 +1,58 @@
+// The secrets in a spec: no reply shows them, and a mask that is sent back stands for the stored value.
+import { type FullSpec, isMapping, refusal } from "@quorate/sdk/internal";
+import { FIELDS, type SpecPath } from "./fields.ts";
+
+export const MASK = "(sensitive)";
+
+const SECRET_NAME = /pass(word|phrase)|secret|token|credential|(api|access|private)[-_]?key/i;
+/** These name a file, a time or the like, and not the secret itself. */
+const ABOUT_A_SECRET = /(file|path|dir|config|ttl|expiration|duration|period|syncs)$/i;
+
+/** `keys` lead to the value. An entry of a list goes by its `name`, as flags and variables do. */
+function isSecret(keys: readonly string[], value: string): boolean {
+  const named = keys.at(-1) === "value" ? keys.at(-2) : keys.at(-1);
+  if (keys.includes("extraEnvs")) return keys.at(-1) === "value";
+  if (keys.includes("staticPodURLHeader") || /^\w+:\/\/([^/]*:[^/]*@|.*\?)/.test(value)) return true;
+  return SECRET_NAME.test(named ?? "") && !ABOUT_A_SECRET.test(named ?? "");
+}
+
+type Replace = (value: string, keys: readonly string[]) => unknown;
+
+function mapText(value: unknown, replace: Replace, keys: readonly string[] = []): unknown {
+  if (typeof value === "string") return replace(value, keys);
+  if (Array.isArray(value))
+    return value.map((item, index) => mapText(item, replace, [...keys, String(item?.name ?? item?.sha256 ?? index)]));
+  if (!isMapping(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, inner]) => [key, mapText(inner, replace, [...keys, key])]),
+  );
+}
+
+function fieldAt([first, second, third]: readonly string[]): SpecPath {
+  if (first === "servers" || first === "agents") return `nodes[].${third}` as SpecPath;
+  return (`${first}.${second}` in FIELDS ? `${first}.${second}` : first) as SpecPath;
+}
+
+/** The spec with what `mask` gives in place of each secret. */
+export const masked = (spec: FullSpec, mask: Replace = () => MASK): FullSpec =>
+  mapText(spec, (value, keys) =>
+    FIELDS[fieldAt(keys)]?.secret && isSecret(keys, value) ? mask(value, keys) : value,
+  ) as FullSpec;
+
+/** `input` has not been checked yet. */
+export function unmasked(input: unknown, stored?: FullSpec): unknown {
+  const secrets = new Map<string, string[]>();
+  // A flag may be given twice, and each keeps its own value.
+  if (stored)
+    masked(stored, (value, keys) => secrets.set(keys.join("."), [...(secrets.get(keys.join(".")) ?? []), value]));
+  return mapText(input, (value, keys) => {
+    const secret = secrets.get(keys.join("."))?.shift();
+    if (value !== MASK) return value;
+    if (secret !== undefined) return secret;
+    throw refusal(
+      "invalid-spec",
+      `${keys.join(".")} is the mask ${MASK}, and there is no stored value that it could stand for`,
+      "Give the value itself, as `${VARIABLE}` if the file is shared.",
+    );
+  });
+}

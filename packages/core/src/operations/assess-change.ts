@@ -1,0 +1,66 @@
+// What a create, an apply, a scale or an upgrade would do and lose.
+import type { Call } from "@quorate/sdk/internal";
+import { leaversIn } from "../cluster/membership.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { rollTo, unfinishedRoll } from "../cluster/roll.ts";
+import { assertBundleFits } from "../host/preflight.ts";
+import type { Session } from "../machine/session.ts";
+import { readOwnAuthorities } from "../machine/sources.ts";
+import { outageOfRoll } from "../plan/outage.ts";
+import type { Digests } from "../plan/planning.ts";
+import { type Assessment, assessed, doomedIn, nodesLost, podsLost, volumesLost } from "./assessment.ts";
+import { propose } from "./converge.ts";
+import { preflight } from "./preflight.ts";
+import { assertEtcdUpgradable } from "./upgrade.ts";
+import { look } from "./world.ts";
+
+export type Change = "apply" | "scale" | "upgrade";
+
+/** What the records alone say. `draft` is `record` with the wanted spec and inputs. */
+export function foresee(kind: Change, record: ClusterRecord, draft: ClusterRecord): Assessment {
+  const roll = rollTo(record, draft.spec, draft.reloads);
+  const earlier = record.roll && unfinishedRoll(record).what;
+  const finishes = earlier && `This ${kind === "scale" ? "also " : ""}finishes ${earlier}`;
+  return assessed(record, {
+    steps: [],
+    partial: true,
+    findings: [
+      ...(finishes && kind !== "scale" ? [`${finishes}.`] : []),
+      ...(roll?.from && !record.roll?.from
+        ? [`${record.name} goes from ${roll.from} to ${draft.spec.kubernetes?.version}.`]
+        : []),
+    ],
+    loss: [nodesLost(record, doomedIn(draft)), kind === "scale" && finishes, roll && outageOfRoll(record)],
+    removes: leaversIn(draft),
+  });
+}
+
+/** Only the cluster can say which pods and volumes would be lost, where nodes leave or are drained. */
+export const mayLoseData = (record: ClusterRecord, draft: ClusterRecord): boolean =>
+  doomedIn(draft).length > 0 || rollTo(record, draft.spec)?.from !== undefined;
+
+export async function assessChange(
+  kind: Change,
+  session: Session,
+  record: ClusterRecord,
+  digests: Digests,
+  call: Call,
+): Promise<Assessment> {
+  const { findings, losses, removes } = foresee(kind, record, session.record).plan;
+  const leave = doomedIn(session.record);
+  const observed = await look(session, call);
+  const { steps: first, later, partial } = propose(session, record, observed, digests);
+  if (record.borrowed) await preflight(session, observed, undefined, call, () => undefined);
+  else await assertEtcdUpgradable(session.record, observed);
+  if (!record.borrowed && first.some(({ title }) => title === "install")) await assertBundleFits(session.record);
+  if (!record.authorities) await readOwnAuthorities(session.record.spec);
+  const steps = [...first, ...later];
+  return assessed(record, {
+    steps,
+    partial,
+    findings,
+    loss: [...losses, await podsLost(session, observed, { steps, leave }, call)],
+    removes,
+    lostVolumes: await volumesLost(session, observed, leave, call),
+  });
+}

@@ -1,0 +1,74 @@
+// What was last applied from the user's files. Every operation but `create`, `apply` and `scale` works from this.
+import { readdir, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { ifAbsent, readDocument, refusal, sha256, writeDocument, z } from "@quorate/sdk/internal";
+import type { Content } from "../cluster/content.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { asItIs } from "./record-schema.ts";
+
+const file = z.object({ path: z.string(), mode: z.number(), content: z.string() });
+
+export const appliedSchema = z.object({
+  manifests: z.array(z.looseObject({ apiVersion: z.string(), kind: z.string(), name: z.string(), text: z.string() })),
+  files: z.object({ server: z.array(file), agent: z.array(file) }),
+  registries: z.array(asItIs<Content["registries"][number]>(z.looseObject({ host: z.string() }))),
+});
+
+/** `Content` as JSON, with each file in base64. */
+export type Applied = z.output<typeof appliedSchema>;
+
+export function toApplied({ manifests, files, registries }: Content): Applied {
+  const encoded = (role: keyof Content["files"]): Applied["files"]["server"] =>
+    files[role].map(({ path, mode, content }) => ({ path, mode, content: Buffer.from(content).toString("base64") }));
+  return {
+    manifests: manifests.map((each) => ({ ...each })),
+    files: { server: encoded("server"), agent: encoded("agent") },
+    registries: [...registries],
+  };
+}
+
+export function fromApplied({ manifests, files, registries }: Applied): Content {
+  const decoded = (role: keyof Content["files"]): Content["files"]["server"] =>
+    files[role].map((each) => ({ ...each, content: Buffer.from(each.content, "base64") }));
+  return { manifests, files: { server: decoded("server"), agent: decoded("agent") }, registries };
+}
+
+export const NO_CONTENT: Content = { manifests: [], files: { server: [], agent: [] }, registries: [] };
+
+export const appliedDigest = (content: Content): string => sha256(JSON.stringify(toApplied(content)));
+
+/** Each version is at `NAME/DIGEST.json`, and is written before a record names it. An empty one needs no file. */
+export class AppliedStore {
+  constructor(private readonly root: string) {}
+
+  /** `undefined` for a cluster that has had no `apply` since it was adopted, or since Quorate began to keep these. */
+  async read({ name, applied }: Pick<ClusterRecord, "name" | "applied">): Promise<Content | undefined> {
+    if (applied === undefined) return undefined;
+    if (applied === appliedDigest(NO_CONTENT)) return NO_CONTENT;
+    const [path, hint] = [this.pathOf(name, applied), `Run \`quorate apply ${name}\`, which reads your files again.`];
+    const found = await readDocument(path, appliedSchema, { hint });
+    if (!found) throw refusal("state-unreadable", `Cannot read ${path}: there is no such file`, hint);
+    return fromApplied(found);
+  }
+
+  async write(name: string, content: Content): Promise<void> {
+    const digest = appliedDigest(content);
+    if (digest !== appliedDigest(NO_CONTENT)) await writeDocument(this.pathOf(name, digest), toApplied(content));
+  }
+
+  /** Removes the versions that the record does not name. */
+  async prune({ name, applied, roll }: ClusterRecord): Promise<void> {
+    const kept = [applied, roll?.before?.content?.applied].map((digest) => `${digest}.json`);
+    for (const entry of (await readdir(join(this.root, name)).catch(ifAbsent)) ?? [])
+      if (!kept.includes(entry)) await rm(join(this.root, name, entry), { force: true });
+  }
+
+  remove(name: string): Promise<void> {
+    return rm(join(this.root, name), { recursive: true, force: true });
+  }
+
+  private pathOf(name: string, digest: string): string {
+    // A record may come from a snapshot, and so from anyone.
+    return join(this.root, name, `${digest.replace(/\W/g, "")}.json`);
+  }
+}
