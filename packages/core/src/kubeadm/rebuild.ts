@@ -9,6 +9,7 @@ import { listNodes, removeNode } from "../kube/nodes.ts";
 import type { Session } from "../machine/session.ts";
 import { change, etcdDataFolder, locked, look, script } from "../machine/shell.ts";
 import { haltControlPlane } from "./halt.ts";
+import pruneScript from "./prune-kept.sh";
 import { spreadTrust } from "./publish.ts";
 import receiveScript from "./receive.sh";
 import restoreScript from "./restore-etcd.sh";
@@ -125,7 +126,6 @@ export async function restoreEtcd(session: Session, call: Call): Promise<void> {
   );
   await change(session, seed, { ...command, mark: "restored", digest: rebuild.id }, call);
   await change(session, seed, { argv: ["rm", "-f", snapshotFile(record)] }, call);
-  call.progress(`each server keeps its old data in ${keptFolder(record)}`);
   await session.save((latest) => ({
     ...latest,
     seed,
@@ -158,8 +158,23 @@ async function moveEndpoint(kube: KubeClient, from: Endpoint, to: Endpoint, sign
   }
 }
 
+/** A copy holds Secrets that have been deleted since, so the older ones go once the new data is served. */
+async function pruneCopies(session: Session, call: Call, warn: (message: string) => void): Promise<void> {
+  const { record } = session;
+  const { renewed = [] } = stored(record, "rebuild");
+  const servers = serversIn(record).flatMap(({ name }) =>
+    session.isRunning(name) && !renewed.includes(name) ? name : [],
+  );
+  const prune = script("Removing older copies of etcd's data", pruneScript, etcdDataFolder(record.spec));
+  await Promise.all(servers.map((name) => change(session, name, prune, call)));
+  if (servers.length > 0)
+    warn(
+      `The earlier data, with its Secrets, stays in ${keptFolder(record)} on ${servers.join(", ")}, until you remove it or restore again.`,
+    );
+}
+
 /** The data describes the machines as they were then. */
-export async function forgetLostNodes(session: Session, call: Call): Promise<void> {
+export async function forgetLostNodes(session: Session, call: Call, warn: (message: string) => void): Promise<void> {
   const { record } = session;
   const { renewed = [], before, otherTrust } = stored(record, "rebuild");
   const blocks = new Map(record.nodes.map(({ name, podCIDR }) => [name, podCIDR]));
@@ -171,5 +186,6 @@ export async function forgetLostNodes(session: Session, call: Call): Promise<voi
     const outdated = ours.filter(({ name, podCIDR }) => blocks.get(name) !== podCIDR).map(({ name }) => name);
     for (const name of new Set([...renewed, ...outdated])) await removeNode(kube, name, call.signal);
   });
+  await pruneCopies(session, call, warn);
   await session.save((latest) => ({ ...latest, rebuild: undefined }));
 }

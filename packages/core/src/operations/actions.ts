@@ -114,7 +114,7 @@ const CLUSTER_ACTIONS: Readonly<
     );
   },
   "restore etcd": restoreEtcd,
-  "forget lost Nodes": forgetLostNodes,
+  "forget lost Nodes": (session, call, { warn }) => forgetLostNodes(session, call, warn),
   async "save a snapshot"(session, call, { snapshots }) {
     call.progress(`saved ${(await snapshots.take(session, "upgrade", call)).path}`);
   },

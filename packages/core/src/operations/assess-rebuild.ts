@@ -70,7 +70,9 @@ async function choose(
     findings: [
       ...passedOver,
       ...(shown ? [`The snapshot ${shown.id} has revision ${shown.revision}.`] : []),
-      ...survivors.map((server) => `${server} has ${revisionOf(server)}, and keeps a copy of it.`),
+      ...survivors.map(
+        (server) => `${server} has ${revisionOf(server)}, and keeps a copy of it in place of any older copy.`,
+      ),
     ],
     losses: [
       opened
