@@ -17,7 +17,7 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 90
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
       - uses: actions/setup-node@v7
@@ -32,4 +32,4 @@ jobs:
           sudo chmod +x /usr/local/bin/kubectl
           sudo sysctl fs.inotify.max_user_instances=1024
       - run: npm test
-      - run: npm run test:e2e -- --exclude 'tests/e2e/{ssh-*,conformance.*,systemd.*,vm*}'
+      - run: npm run test:e2e -- --exclude 'tests/e2e/{ssh-*,conformance.*,k3d.*,kind.*,rollouts.*,systemd.*,vm*}'

@@ -142,6 +142,47 @@ describeWith(CLUSTERS, "three servers and an agent, from one command", () => {
     expect(withKeys).toEqual([`${user.home}/clusters/${NAME}.json`]);
   });
 
+  test("list the certificates of every node and of the kubeconfig, and fail when one is near its expiry", async () => {
+    const { certificates, unread } = await user.json("certs", "check", NAME);
+    const names = (node) => certificates.filter((each) => each.node === node).map(({ name }) => name);
+    expect(unread).toEqual([]);
+    expect(names(null)).toContain(user.kubeconfig);
+    for (const server of SERVERS)
+      expect(names(server)).toEqual(
+        expect.arrayContaining([
+          "/etc/kubernetes/pki/etcd/peer.crt",
+          "/etc/kubernetes/scheduler.conf",
+          "/var/lib/kubelet/pki/kubelet-client-current.pem",
+        ]),
+      );
+    expect(await user.try(["certs", "check", NAME, "--within", "400d"])).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/apiserver\.crt +kubernetes +\S+ +364d !/),
+      stderr: expect.stringContaining(`quorate certs renew ${NAME}`),
+    });
+  });
+
+  test("issue a credential for another user, with only that user's rights", async () => {
+    const asked = [
+      "kubeconfig",
+      NAME,
+      "--user",
+      "zoë@example.test",
+      "--group",
+      "ops_a",
+      "--group",
+      "b",
+      "--ttl",
+      "10m",
+    ];
+    const { kubeconfig, expiresAt } = await user.json(...asked);
+    const as = ["--kubeconfig", user.write("zoe", kubeconfig)];
+    const { userInfo } = JSON.parse(await user.kubectl(...as, "auth", "whoami", "-o", "json")).status;
+    expect(userInfo).toMatchObject({ username: "zoë@example.test", groups: ["ops_a", "b", "system:authenticated"] });
+    expect((await user.tryKubectl(...as, "get", "nodes")).stderr).toContain("Forbidden");
+    expect(Date.parse(expiresAt) - Date.now()).toBeLessThanOrEqual(600_000);
+  });
+
   test("rotate a kubelet's certificate before it expires", async () => {
     const current = "/var/lib/kubelet/pki/kubelet-client-current.pem";
     const expiry = async () => Date.parse(new X509Certificate(await docker("exec", AGENT, "cat", current)).validTo);

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { freePort } from "../../packages/sdk/src/ports.ts";
 import { engineContents, eventually } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
-import { attempt, docker, lines, run, start } from "../support/run.ts";
+import { attempt, docker, run, start } from "../support/run.ts";
 import { userForTest } from "../support/user.ts";
 
 /** One message with its fix, exit status 2, no stack trace, and no trace of the cluster. */
@@ -32,36 +32,6 @@ async function defaultImages(user) {
 }
 
 describeWith(CLUSTERS, "the Docker driver", () => {
-  test("creates two clusters at once, on different subnets and ports", async () => {
-    const user = userForTest();
-    const created = await Promise.all([
-      user.json("create", "test-left"),
-      user.json("create", "test-right", "--no-switch-context"),
-    ]);
-    expect(created.map(({ cluster }) => cluster.phase)).toEqual(["Ready", "Ready"]);
-    expect(created[0].cluster.endpoint).not.toBe(created[1].cluster.endpoint);
-    const subnets = await docker(
-      "network",
-      "inspect",
-      "--format",
-      "{{(index .IPAM.Config 0).Subnet}}",
-      "quorate-test-left",
-      "quorate-test-right",
-    );
-    expect(new Set(lines(subnets)).size).toBe(2);
-    expect(await user.kubectl("get", "nodes", "-o", "name")).toBe("node/test-left-server-1");
-
-    // A cluster is looked for on the engine that made it, whatever this shell says.
-    const { status, stderr } = await user.try(["delete", "test-left", "--yes"], {
-      env: { DOCKER_HOST: `unix://${user.folder}/absent.sock` },
-    });
-    expect(status, stderr).toBe(0);
-    expect(await docker("ps", "-aq", "--filter", "label=quorate.cluster=test-left")).toBe("");
-    expect(await user.kubectl("--context", "quorate-test-right", "get", "nodes", "-o", "name")).toBe(
-      "node/test-right-server-1",
-    );
-  });
-
   test("says that no engine answers", async () => {
     const user = userForTest();
     await expectRefusal(

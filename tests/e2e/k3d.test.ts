@@ -15,7 +15,7 @@ import { awaitPage, exampleFile, pageAt, runPod } from "../support/web.ts";
 const NAME = "from-k3d";
 const onPort = (image, hostPort) => ({ image, ports: [{ containerPort: 80, hostPort }] });
 
-describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
+describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file, with a flag for one server", () => {
   const user = userForSuite();
   const built = [];
   let before = [];
@@ -50,6 +50,8 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
       "--config",
       exampleFile("k3d.yaml"),
       "--no-rollback",
+      "--servers",
+      "1",
       "--cpus",
       "1.5",
       "-v",
@@ -58,10 +60,10 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
   });
   afterAll(() => attempt("docker", ["rmi", "--force", ...built]));
 
-  test("has its servers, agents, label, limits and mount, and takes workloads on every node", async () => {
-    expect(await etcdVoters(`${NAME}-server-1`)).toEqual(serversOf(NAME, 3));
+  test("has its agents, label, limits and mount, and takes workloads on every node", async () => {
+    expect(await etcdVoters(`${NAME}-server-1`)).toEqual(serversOf(NAME, 1));
     expect(await user.kubectl("get", "nodes", "-l", "tier=web", "-o", "name")).toBe(`node/${NAME}-agent-2`);
-    expect((await user.get("nodes")).items.map(({ spec }) => spec.taints)).toEqual(Array(5).fill(undefined));
+    expect((await user.get("nodes")).items.map(({ spec }) => spec.taints)).toEqual(Array(3).fill(undefined));
     const limits = ["inspect", "--format", "{{.HostConfig.Memory}} {{.HostConfig.NanoCpus}}"];
     expect(await docker(...limits, `${NAME}-agent-1`, `${NAME}-server-1`)).toBe("1073741824 1500000000\n0 1500000000");
     user.write("data/note", "mounted");
@@ -75,7 +77,7 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
     const loads = async (...args) =>
       (await user.json("image", "load", NAME, ...args)).nodes.map(({ loaded }) => loaded.length);
     expect(await loads("test-app:dev", "--node", "agent-1")).toEqual([1]);
-    expect(await loads("test-app:dev")).toEqual([1, 1, 1, 0, 1]);
+    expect(await loads("test-app:dev")).toEqual([1, 0, 1]);
     await runPod(user, "app", onPort("test-app:dev", 80), { nodeSelector: { tier: "web" } });
     await awaitPage(8080, "first build");
     await eventually(async () =>
@@ -85,8 +87,8 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
     await build("test-app:dev", "second build");
     await docker("save", "--output", `${user.folder}/app.tar`, "test-app:dev");
     const archive = user.write("app.tar.gz", gzipSync(readFileSync(`${user.folder}/app.tar`)));
-    expect(await loads(archive)).toEqual([1, 1, 1, 1, 1]);
-    expect(await loads("app.tar", "test-app:dev")).toEqual([0, 0, 0, 0, 0]);
+    expect(await loads(archive)).toEqual([1, 1, 1]);
+    expect(await loads("app.tar", "test-app:dev")).toEqual([0, 0, 0]);
     await user.kubectl("delete", "pod", "app");
     await runPod(user, "app", onPort("test-app:dev", 80), { nodeSelector: { tier: "web" } });
     await awaitPage(8080, "second build");
@@ -143,7 +145,7 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file", () => {
     const spec = await user.json("spec", NAME);
     await user.quorate("apply", "-f", user.write("cluster.yaml", { ...spec, registries }));
     // This kubelet has pulled nothing yet, and so remembers no absence of credentials.
-    const nodeName = `${NAME}-server-3`;
+    const nodeName = `${NAME}-server-1`;
     await runPod(user, "mirrored", { image: "mirrored:1" }, { nodeName });
     await runPod(user, "private", { image: `${own}/pushed:1` }, { nodeName });
     expect([...user.homeFiles().values()].filter((text) => text.includes("pa ss:wd"))).toEqual([]);

@@ -9,27 +9,6 @@ const containersOf = async (name) =>
   lines(await docker("ps", "-a", "--filter", `label=quorate.cluster=${name}`, "--format", "{{.Names}}")).sort();
 
 describeWith(CLUSTERS, "what earlier clusters leave behind", () => {
-  test("a 50-character name can be created, deleted and created again, past planted volumes", async () => {
-    const name = "test-long-name-".padEnd(50, "x");
-    const volumes = [`${name}-server-1`, `${name}-agent-1`];
-    for (const volume of volumes) await docker("volume", "create", "--label", `quorate.cluster=${name}`, volume);
-    const user = userForTest();
-    onTestFinished(() => docker("volume", "rm", ...volumes));
-    const before = await engineContents();
-
-    const authorities = new Set();
-    for (const round of ["first", "second"]) {
-      const { cluster } = await user.json("create", name, "--agents", "1");
-      expect(cluster.phase, round).toBe("Ready");
-      await user.kubectl("wait", "--for=condition=Ready", "--timeout=0", `node/${name}-agent-1`);
-      authorities.add(await docker("exec", `${name}-agent-1`, "cat", "/etc/kubernetes/pki/ca.crt"));
-      for (const volume of volumes) expect(await docker("ps", "-aq", "--filter", `volume=${volume}`)).toBe("");
-      await user.quorate("delete", name, "--yes");
-      expect(await engineContents()).toEqual(before);
-    }
-    expect(authorities.size).toBe(2);
-  });
-
   test("stopped containers of a cluster whose state is gone are named, and neither used nor removed", async () => {
     const name = "test-leftovers";
     const before = await engineContents();

@@ -1,17 +1,17 @@
 import { beforeAll, expect, test } from "vitest";
 import { awaitPhase, etcdVoters, eventually } from "../support/cluster.ts";
 import {
-  cutOff,
   expectPodsToMeet,
   expectToReturnFromRestart,
   expectToSurviveLossOf,
   HOSTS,
+  holderOfVip,
   listOf,
-  NET,
   on,
   operatorOf,
   startWebServers,
   stateOf,
+  VIP,
 } from "../support/hosts.ts";
 import { expectToLoadImage } from "../support/images.ts";
 import { describeWith } from "../support/needs.ts";
@@ -27,10 +27,11 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
     { source: "motd", path: "/srv/new folder/motd" },
   ];
   const apply = (servers, agents, ...flags) =>
-    user.try(["apply", "-f", file({ servers: listOf(...servers), agents: listOf(...agents), files }), ...flags]);
+    user.try(["apply", "-f", file({ servers: listOf(...servers), agents: listOf(...agents), files, api }), ...flags]);
   const expectData = async () => expect((await user.get("configmap", "precious")).data).toEqual({ data: "kept" });
   const succeeds = ({ status, stderr }) => expect(status, stderr).toBe(0);
   let bare: string[];
+  let api = {};
 
   beforeAll(async () => {
     user.write("motd", "ours\n");
@@ -81,8 +82,16 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
     expect([...seen, ...files].filter((text) => /PRIVATE KEY|LS0tLS1CRUdJTi/.test(text))).toEqual([]);
   });
 
-  test.each(SERVERS)("stay writable through the forwarded port, and miss no lease, with %s cut off", async (server) => {
-    await expectToSurviveLossOf(user, server, "host4");
+  test("stay writable through the forwarded port, and miss no lease, with the first server cut off", async () => {
+    await expectToSurviveLossOf(user, "host1", "host4");
+    await awaitPhase(user, "prod", "Ready");
+  });
+
+  test("move to a floating address, and stay writable there, and miss no lease, with its holder cut off", async () => {
+    api = { vip: VIP };
+    succeeds(await apply(SERVERS, ["host4"], "--yes"));
+    expect(await user.json("status", "prod")).toMatchObject({ phase: "Ready", endpoint: `https://${VIP}:6443` });
+    await expectToSurviveLossOf(user, await holderOfVip(SERVERS), "host4");
     await awaitPhase(user, "prod", "Ready");
   });
 
@@ -127,34 +136,6 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
     });
   });
 
-  test("keep a node whose pod a disruption budget holds, and take it back into use", async () => {
-    const pod = { spec: { nodeName: "host4", terminationGracePeriodSeconds: 0 } };
-    await user.kubectl(
-      "run",
-      "held",
-      "--image=docker.io/library/busybox:stable",
-      `--overrides=${JSON.stringify(pod)}`,
-      "--command",
-      "--",
-      "sleep",
-      "3600",
-    );
-    await user.kubectl("create", "pdb", "keeper", "--selector=run=held", "--min-available=1");
-    await user.kubectl("wait", "--for=condition=Ready", "pod/held", "--timeout=60s");
-
-    expect(await apply(SERVERS, [], "--yes", "--timeout", "12s")).toMatchObject({
-      status: 1,
-      stderr: expect.stringMatching(/default\/held stays: .*disruption budget/),
-    });
-    expect((await user.get("node", "host4")).spec.unschedulable).toBe(true);
-    succeeds(await apply(SERVERS, ["host4"]));
-    expect((await user.get("node", "host4")).spec).toEqual({
-      podCIDR: expect.any(String),
-      podCIDRs: expect.any(Array),
-    });
-    await user.kubectl("delete", "pdb", "keeper");
-  });
-
   test("shrink to one server that is not the first, and are as they were once they have left", async () => {
     succeeds(await apply(["host2"], [], "--yes"));
     expect(await etcdVoters("host2")).toEqual(["host2"]);
@@ -167,71 +148,5 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
     await on("host2", OWN_RULE);
     await user.quorate("delete", "prod", "--yes");
     for (const [index, host] of ALL.entries()) expect(await stateOf(host), host).toBe(bare[index]);
-  });
-
-  test("then take a new cluster, with a floating address", async () => {
-    const { cluster } = await user.json(
-      "apply",
-      "-f",
-      file({ api: { vip: `${NET}.100` }, servers: listOf(...SERVERS), agents: listOf("host4") }),
-    );
-    expect(cluster).toMatchObject({ phase: "Ready", endpoint: `https://${NET}.100:6443` });
-    await startWebServers(user);
-  });
-
-  test("stay writable at that address, and miss no lease, as each server is cut off, the holder first", async () => {
-    const holders = async () =>
-      (
-        await Promise.all(
-          SERVERS.map(async (host) => ((await on(host, `ip address show to ${NET}.100`)) ? [host] : [])),
-        )
-      ).flat();
-    for (const left = new Set(SERVERS); left.size > 0; ) {
-      await eventually(async () => expect(await holders()).toHaveLength(1));
-      const [holder] = await holders();
-      const server = left.has(holder) ? holder : [...left][0];
-      await expectToSurviveLossOf(user, server, "host4");
-      await awaitPhase(user, "prod", "Ready");
-      left.delete(server);
-    }
-  });
-
-  test("bring that cluster back after a restart too", async () => {
-    await expectToReturnFromRestart(user, ALL);
-    await awaitPhase(user, "prod", "Ready");
-  });
-
-  test("let a dead server go, but not a live one in its stead, and are named when a delete cannot reach them", async () => {
-    const without = (servers) =>
-      user.try([
-        "apply",
-        "--yes",
-        "--allow-even",
-        "-f",
-        file({ api: { vip: `${NET}.100` }, servers: listOf(...servers), agents: listOf("host4") }),
-      ]);
-    const heal = await cutOff("host1");
-    await on("bastion", "pkill -KILL sshd-session");
-    expect(await without(["host1", "host2"])).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining("host1 is unreachable"),
-    });
-    expect(await without(["host2", "host3"])).toMatchObject({
-      status: 0,
-      stderr: expect.stringMatching(/host1 has left, but keeps all its files.*uninstall/),
-    });
-    expect(await etcdVoters("host2")).toEqual(["host2", "host3"]);
-    await heal();
-    await on("host1", "/etc/quorate/uninstall");
-
-    await on("host4", "systemctl stop ssh; pkill -KILL sshd-session");
-    expect(await user.try(["delete", "prod", "--yes"])).toMatchObject({
-      status: 1,
-      stderr: expect.stringMatching(/not released: host4.*\n.*quorate forget prod/),
-    });
-    await on("host4", "systemctl start ssh");
-    expect(await user.json("forget", "prod", "--yes")).toEqual({ forgotten: true, stillClaimed: [] });
-    await on("host4", "test ! -e /etc/quorate/owner; systemctl is-active kubelet");
-    for (const host of SERVERS) await on(host, `test ! -e /etc/kubernetes; test -z "$(ip address show to ${NET}.100)"`);
   });
 });

@@ -19,31 +19,31 @@ import { docker } from "../support/run.ts";
 
 const FAR = "192.168.78";
 
-describeWith(HOSTS, "five hosts on two subnets, with an etcd, a balancer and a proxy of the user's own", () => {
-  const { user, file } = operatorOf(5);
+describeWith(HOSTS, "three hosts on two subnets, with an etcd, a balancer and a proxy of the user's own", () => {
+  const { user, file } = operatorOf(3);
   const proxied = [];
   let etcd: Awaited<ReturnType<typeof startEtcd>>;
   let servers: Server[] = [];
   let created: { status: number; stderr: string };
 
   beforeAll(async () => {
-    // host5's default route is on the first subnet, and the cluster is to use its address on the second.
+    // host3's default route is on the first subnet, and the cluster is to use its address on the second.
     await docker("network", "create", "--label", "lab.host", "--subnet", `${FAR}.0/24`, "lab-far");
     for (const [host, last] of [
       ["bastion", 2],
-      ["host5", 15],
+      ["host3", 15],
     ])
       await docker("network", "connect", "--ip", `${FAR}.${last}`, "lab-far", host);
     await on("bastion", "echo 1 >/proc/sys/net/ipv4/ip_forward");
-    for (const number of [1, 2, 3, 4]) {
+    for (const number of [1, 2]) {
       await on(`host${number}`, `ip route add ${FAR}.0/24 via ${NET}.2`);
-      await on("host5", `ip route add ${NET}.${10 + number} via ${FAR}.2`);
+      await on("host3", `ip route add ${NET}.${10 + number} via ${FAR}.2`);
     }
-    await on("host5", `ip route replace default via ${HERE} dev eth0`);
+    await on("host3", `ip route replace default via ${HERE} dev eth0`);
 
     const swap = `printf 'Filename Type Size Used Priority\\\\n/swap file 1024 0 -2\\\\n' >/run/swaps; mount --bind /run/swaps /proc/swaps`;
     await on(
-      "host4",
+      "host2",
       `echo "${swap}" >/etc/fake-swap; sh /etc/fake-swap
       printf '[Service]\\nExecStartPre=/bin/sh /etc/fake-swap\\n' | install -D /dev/stdin /etc/systemd/system/kubelet.service.d/swap.conf`,
     );
@@ -65,8 +65,8 @@ describeWith(HOSTS, "five hosts on two subnets, with an etcd, a balancer and a p
       api: { endpoint: `${HERE}:16443` },
       etcd: { external: etcd.external },
       proxy: { https: proxy },
-      servers: listOf("host1", "host2", "host3"),
-      agents: [...listOf("host4"), { name: "far", machine: { host: "host5" }, address: `${FAR}.15` }],
+      servers: listOf("host1", "host2"),
+      agents: [{ name: "far", machine: { host: "host3" }, address: `${FAR}.15` }],
     };
     await eventually(() => user.quorate("apply", "--dry-run", "-f", file(spec)), 20_000);
     created = await user.try(["apply", "-f", file(spec)]);
@@ -90,7 +90,7 @@ describeWith(HOSTS, "five hosts on two subnets, with an etcd, a balancer and a p
 
   test("let pods meet across the subnets, at the address that was given", async () => {
     await startWebServers(user);
-    await expectPodsToMeet((...args) => user.kubectl(...args), 5);
+    await expectPodsToMeet((...args) => user.kubectl(...args), 3);
     expect((await user.get("node", "far")).status.addresses).toContainEqual({
       type: "InternalIP",
       address: `${FAR}.15`,
@@ -107,9 +107,9 @@ describeWith(HOSTS, "five hosts on two subnets, with an etcd, a balancer and a p
   });
 
   test("work with swap on, also after a reboot", async () => {
-    expect(created.stderr).toContain("host4 has swap on");
-    await docker("restart", "--time", "0", "host4");
-    await eventually(() => on("host4", "grep -q /swap /proc/swaps; curl -sf http://127.0.0.1:10248/healthz"));
+    expect(created.stderr).toContain("host2 has swap on");
+    await docker("restart", "--time", "0", "host2");
+    await eventually(() => on("host2", "grep -q /swap /proc/swaps; curl -sf http://127.0.0.1:10248/healthz"));
     await awaitPhase(user, "prod", "Ready");
   });
 

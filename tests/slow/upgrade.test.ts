@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { etcdVoters, eventually, killDaemonAt, serversOf } from "../support/cluster.ts";
+import { etcdVoters, eventually, expectVersion, killDaemonAt, serversOf } from "../support/cluster.ts";
 import { BUNDLE, EARLIER, HOSTS, LATEST, listOf, on, operatorOf } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker } from "../support/run.ts";
@@ -8,15 +8,6 @@ import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-upgrade";
 const SERVERS = serversOf(NAME, 3);
-
-async function expectVersion(user, version, count) {
-  const { items: nodes } = await user.get("nodes");
-  expect(nodes.map(({ status }) => status.nodeInfo.kubeletVersion)).toEqual(Array(count).fill(version));
-  expect(nodes.flatMap(({ spec }) => spec.taints ?? []).filter(({ key }) => key.startsWith("quorate/"))).toEqual([]);
-  const { items: pods } = await user.get("pods", "-n", "kube-system");
-  const images = pods.map(({ spec }) => spec.containers[0].image).filter((image) => image.includes("/kube-"));
-  expect([...new Set(images.map((image) => image.split(":")[1]))]).toEqual([version]);
-}
 
 describeWith([...CLUSTERS, "the lab"], "three servers and an agent on Docker", () => {
   const user = userForSuite();

@@ -1,5 +1,8 @@
 // Looks at a cluster without Quorate's help.
+import { X509Certificate } from "node:crypto";
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { connect } from "node:tls";
 import { expect, vi } from "vitest";
 import { docker, lines } from "./run.ts";
 
@@ -29,6 +32,12 @@ export const etcdMembers = async (server) => (await askEtcd(server, "cluster/mem
 
 /** With their volumes. */
 export const destroy = (...containers) => docker("rm", "--force", "--volumes", ...containers);
+
+export const runningIn = async (cluster) =>
+  lines(await docker("ps", "--filter", `label=quorate.cluster=${cluster}`, "--format", "{{.Names}}")).sort();
+
+export const bootOf = async (container) =>
+  Date.parse(await docker("inspect", "--format", "{{.State.StartedAt}}", container));
 
 export async function etcdVoters(server) {
   return (await etcdMembers(server)).map(({ name, isLearner }) => (isLearner ? `${name} (learner)` : name)).sort();
@@ -66,6 +75,17 @@ export async function timeToWrite(user, key) {
     await sleep(100);
   }
 }
+
+export async function servedBy(host) {
+  const socket = connect({ host, port: 6443, rejectUnauthorized: false });
+  await once(socket, "secureConnect");
+  const certificate = new X509Certificate(socket.getPeerCertificate().raw);
+  socket.destroy();
+  return certificate;
+}
+
+export const filesOn = (server) =>
+  docker("exec", server, "bash", "-c", "find /etc/kubernetes /etc/quorate -type f | sort | xargs sha256sum");
 
 export const certificatesOf = async (user, name) =>
   JSON.parse((await user.try(["certs", "check", name, "--json"])).stdout).certificates;
@@ -106,4 +126,13 @@ export function awaitEvent(user, name, matches) {
     });
     ended.then(({ stderr }) => reject(new Error(`The events ended: ${stderr}`)));
   }).finally(() => child.kill());
+}
+
+export async function expectVersion(user, version, count) {
+  const { items: nodes } = await user.get("nodes");
+  expect(nodes.map(({ status }) => status.nodeInfo.kubeletVersion)).toEqual(Array(count).fill(version));
+  expect(nodes.flatMap(({ spec }) => spec.taints ?? []).filter(({ key }) => key.startsWith("quorate/"))).toEqual([]);
+  const { items: pods } = await user.get("pods", "-n", "kube-system");
+  const images = pods.map(({ spec }) => spec.containers[0].image).filter((image) => image.includes("/kube-"));
+  expect([...new Set(images.map((image) => image.split(":")[1]))]).toEqual([version]);
 }

@@ -26,7 +26,11 @@ async function unpackBareHost(rootfs) {
 /** The example driver's built package, and the system of the lab's bare hosts for its `rootfs`. */
 export function exampleForSuite() {
   const folder = mkdtempSync(join(tmpdir(), "quorate-example-"));
-  const example = { package: join(folder, "driver"), rootfs: join(folder, "rootfs") };
+  const example = {
+    package: join(folder, "driver"),
+    rootfs: join(folder, "rootfs"),
+    fileOf: (user, more) => user.write("cluster.yaml", { driver: { rootfs: example.rootfs, ...more } }),
+  };
   beforeAll(async () => {
     const filter = (path) => !/driver-namespaces\/(node_modules|dist)$/.test(path);
     cpSync(inCheckout("examples/driver-namespaces"), example.package, { recursive: true, filter });
@@ -47,6 +51,12 @@ export function starterForSuite(user) {
     addFaults(path);
   });
   return join(user.folder, "starter/faulty.js");
+}
+
+/** Gives the ids of the checks that did not pass, which were skipped if `driver test` succeeded. */
+export async function skippedBy(user, ...args) {
+  const { checks } = await user.json("driver", "test", ...args);
+  return checks.flatMap(({ id, state }) => (state === "passed" ? [] : id));
 }
 
 /** Each failed check's message, by its id. */

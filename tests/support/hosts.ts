@@ -10,6 +10,7 @@ const LAB = fileURLToPath(new URL("../../scripts/lab", import.meta.url));
 
 export const HOSTS = ["the lab"];
 export const NET = "192.168.77";
+export const VIP = `${NET}.100`;
 export const [EARLIER, LATEST] = [process.env.LAB_EARLIER, `v${process.env.LAB_KUBERNETES ?? "1.34.3"}`];
 export const BUNDLE = `${process.env.LAB_BUNDLES}/${LATEST}.tar`;
 
@@ -42,6 +43,15 @@ export async function cutOff(host) {
   await run("ip", ["link", "set", ifname, "nomaster"]);
   return () => run("ip", ["link", "set", ifname, "master", master]);
 }
+
+/** Waits until just one of the servers has the floating address. */
+export const holderOfVip = (servers) =>
+  eventually(async () => {
+    const shown = await Promise.all(servers.map((host) => on(host, `ip address show to ${VIP}`)));
+    const holders = servers.filter((_, index) => shown[index] !== "");
+    expect(holders).toHaveLength(1);
+    return holders[0];
+  });
 
 /** A kubelet renews its lease every 10 s, so a gap of 20 s is a missed renewal. */
 export async function expectToSurviveLossOf(user, server, agent) {

@@ -18,7 +18,7 @@ const NEEDS = {
   openssl: () => works("openssl", "version"),
   deno: () => works("deno", "--version"),
   "docker-registry": () => works("docker-registry", "--version"),
-  "the packages that `npm run test:e2e` installs": () => process.env.QUORATE_INSTALLS !== undefined,
+  "the installed package": () => process.env.QUORATE_INSTALLS !== undefined,
 };
 
 export const CLUSTERS = ["nats-server", "a Docker engine", "kubectl"];

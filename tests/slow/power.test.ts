@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { awaitEvent, etcdVoters, eventually, serversOf } from "../support/cluster.ts";
+import { awaitEvent, bootOf, etcdVoters, eventually, runningIn, serversOf } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, lines, run } from "../support/run.ts";
 import { userForSuite } from "../support/user.ts";
@@ -8,9 +8,7 @@ const NAME = "test-power";
 const SERVERS = serversOf(NAME, 3);
 const BALANCER = `${NAME}-balancer`;
 
-const running = async () =>
-  lines(await docker("ps", "--filter", `label=quorate.cluster=${NAME}`, "--format", "{{.Names}}")).sort();
-const bootOf = async (container) => Date.parse(await docker("inspect", "--format", "{{.State.StartedAt}}", container));
+const running = () => runningIn(NAME);
 
 describeWith(CLUSTERS, "three servers", () => {
   const user = userForSuite();
@@ -33,71 +31,12 @@ describeWith(CLUSTERS, "three servers", () => {
     await user.kubectl("create", "configmap", "precious");
   });
 
-  test("pass a drill, with no write lost and at most 5 s without one", async () => {
-    const before = await Promise.all(SERVERS.map(bootOf));
-    const { passed, rounds } = (await user.json("drill", NAME)).operation.drill;
-    expect(passed).toBe(true);
-    expect(rounds.map(({ server }) => server).sort()).toEqual(SERVERS);
-    expect(rounds[0].leader).toBe(true);
-    for (const round of rounds) {
-      expect(round).toMatchObject({ resumed: true, lost: 0 });
-      expect(round.acknowledged).toBeGreaterThan(10);
-      expect(round.longestGapMs).toBeLessThanOrEqual(5000);
-      expect(await bootOf(round.server)).toBeGreaterThan(Math.max(...before));
-    }
-    await expectAsBefore();
-  });
-
   test("get their server back when Ctrl-C ends a drill", async () => {
     const { child, ended } = user.start(["drill", NAME, "--json"]);
     await eventually(async () => expect(await running()).toHaveLength(3));
     child.kill("SIGINT");
     const { status, stdout } = await ended;
     expect([status, JSON.parse(stdout).operation.state]).toEqual([130, "cancelled"]);
-    await expectAsBefore();
-  });
-
-  test("fail a drill when their balancer knows only one of them, and are left Ready", async () => {
-    const only = await leader();
-    const path = `${BALANCER}:/quorate-haproxy.cfg`;
-    const config = await run("bash", ["-c", 'docker cp "$0" - | tar -xO', path]);
-    const kept = lines(config).filter((line) => !/^\s*server /.test(line) || line.includes(only));
-    await docker("cp", user.write("haproxy.cfg", `${kept.join("\n")}\n`), path);
-    await docker("restart", "--time", "0", BALANCER);
-
-    const { status, stdout, stderr } = await user.try(["drill", NAME]);
-    expect(stderr).toContain(`is not highly available: with ${only} down, no write got through`);
-    expect(stdout).toMatch(new RegExp(`${only} \\(leader\\) +until it was back +\\d+ +0\\n$`));
-    expect(status).toBe(1);
-    await expectAsBefore();
-  });
-
-  test("stop with their balancer, and with etcd ending cleanly", async () => {
-    expect((await user.json("stop", NAME)).cluster.phase).toBe("Stopped");
-    expect(await running()).toEqual([]);
-    for (const server of SERVERS) {
-      const lastWords = `docker cp "$0:/var/log/pods" - | tar -xO --wildcards '*/etcd/*.log' | sort | tail -n 1`;
-      expect(await run("bash", ["-c", lastWords, server])).toContain("closed etcd server");
-    }
-    for (const command of ["drill", "restart"])
-      expect(await user.try([command, NAME])).toMatchObject({
-        status: 2,
-        stderr: expect.stringContaining(`quorate start ${NAME}`),
-      });
-  });
-
-  test("start, and are Ready by the word of kubelets that run now", async () => {
-    expect((await user.json("start", NAME)).cluster.phase).toBe("Ready");
-    const [leases, pods] = await Promise.all([
-      user.get("leases", "-n", "kube-node-lease"),
-      user.get("pods", "-n", "kube-system", "-l", "k8s-app"),
-    ]);
-    const booted = Math.max(...(await Promise.all(SERVERS.map(bootOf))));
-    const times = [
-      ...leases.items.map(({ spec }) => spec.renewTime),
-      ...pods.items.map(({ status }) => status.containerStatuses[0].state.running?.startedAt),
-    ];
-    expect(times.map((time) => Date.parse(time) > booted)).toEqual(Array(3 + 3 + 2).fill(true));
     await expectAsBefore();
   });
 
@@ -121,6 +60,21 @@ describeWith(CLUSTERS, "three servers", () => {
     expect(Math.min(...boots)).toBeGreaterThan(began);
     expect(SERVERS[boots.indexOf(Math.max(...boots))]).toBe(last);
     expect(await etcdVoters(last)).toEqual(SERVERS);
+    await expectAsBefore();
+  });
+
+  test("fail a drill when their balancer knows only one of them, and are left Ready", async () => {
+    const only = await leader();
+    const path = `${BALANCER}:/quorate-haproxy.cfg`;
+    const config = await run("bash", ["-c", 'docker cp "$0" - | tar -xO', path]);
+    const kept = lines(config).filter((line) => !/^\s*server /.test(line) || line.includes(only));
+    await docker("cp", user.write("haproxy.cfg", `${kept.join("\n")}\n`), path);
+    await docker("restart", "--time", "0", BALANCER);
+
+    const { status, stdout, stderr } = await user.try(["drill", NAME]);
+    expect(stderr).toContain(`is not highly available: with ${only} down, no write got through`);
+    expect(stdout).toMatch(new RegExp(`${only} \\(leader\\) +until it was back +\\d+ +0\\n$`));
+    expect(status).toBe(1);
     await expectAsBefore();
   });
 

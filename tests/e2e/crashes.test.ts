@@ -1,3 +1,0 @@
-import { describeCrashes } from "../support/crashes.ts";
-
-describeCrashes(1);

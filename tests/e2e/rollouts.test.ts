@@ -1,0 +1,76 @@
+import { beforeAll, expect, test } from "vitest";
+import { certificatesOf, expectVersion, filesOn, serversOf } from "../support/cluster.ts";
+import { BUNDLE, EARLIER, LATEST } from "../support/hosts.ts";
+import { CLUSTERS, describeWith } from "../support/needs.ts";
+import { underWrites } from "../support/traffic.ts";
+import { userForSuite } from "../support/user.ts";
+
+const NAME = "test-rollouts";
+const SERVERS = serversOf(NAME, 3);
+
+describeWith([...CLUSTERS, "the lab"], "three servers that take writes throughout", () => {
+  const user = userForSuite();
+  const driver = { image: `quorate-lab/node:${EARLIER}` };
+  const file = (more) => user.write("cluster.yaml", { name: NAME, driver, servers: 3, ...more });
+  const runUnderWrites = (...args) => underWrites(user, NAME, () => user.quorate(...args));
+  const expectWhole = async () =>
+    expect(await user.json("status", NAME)).toMatchObject({
+      phase: "Ready",
+      faultTolerance: 1,
+      kubernetesVersion: LATEST,
+      notes: [],
+    });
+
+  beforeAll(() => user.quorate("create", "-f", file()));
+
+  test("stop a flag that does not exist at the first server, undo it there, and name it", async () => {
+    const [files, spec] = [await Promise.all(SERVERS.map(filesOn)), await user.json("spec", NAME)];
+    const apiServer = { extraArgs: [{ name: "no-such-flag", value: "1" }] };
+    const wrong = file({ kubeadm: { clusterConfiguration: { apiServer } } });
+    const { status, stdout } = await underWrites(user, NAME, () => user.try(["apply", "-f", wrong, "--json"]));
+    const { error, operation } = JSON.parse(stdout);
+    expect(status).toBe(1);
+    expect(error.message).toMatch(/unknown flag: --no-such-flag.* undone on test-rollouts-server-\d,/s);
+
+    const { events } = await user.json("events", NAME);
+    const changed = events.filter(
+      (event) =>
+        event.operation === operation.id && event.type === "step.started" && event.step.title === "change over",
+    );
+    expect(changed).toHaveLength(1);
+    expect(await Promise.all(SERVERS.map(filesOn))).toEqual(files);
+    expect(await user.json("spec", NAME)).toEqual(spec);
+    expect(await user.json("status", NAME)).toMatchObject({ phase: "Ready", faultTolerance: 1, notes: [] });
+  });
+
+  test("are upgraded by a minor version, after a snapshot", async () => {
+    await runUnderWrites("upgrade", NAME, "--kubernetes-version", LATEST, "--bundle", BUNDLE);
+    await expectVersion(user, LATEST, 3);
+    await expectWhole();
+    expect((await user.json("snapshot", "list", NAME)).snapshots.map(({ reason }) => reason)).toEqual(["upgrade"]);
+  });
+
+  test("have every certificate renewed", async () => {
+    const leaves = async () => (await certificatesOf(user, NAME)).filter(({ authority }) => !authority);
+    const before = await leaves();
+    const latest = Math.max(...before.map(({ expiresAt }) => Date.parse(expiresAt)));
+    await runUnderWrites("certs", "renew", NAME);
+    const after = await leaves();
+    expect(after).toHaveLength(before.length);
+    expect(after.filter(({ expiresAt }) => Date.parse(expiresAt) <= latest)).toEqual([]);
+    await expectWhole();
+  });
+
+  test("get new CAs, and then refuse the old kubeconfig", async () => {
+    const old = ["--kubeconfig", user.write("old", await user.quorate("kubeconfig", NAME))];
+    // A client needs a new kubeconfig between the two stages.
+    await runUnderWrites("certs", "rotate-ca", NAME, "--until", "trust", "--yes");
+    await user.kubectl(...old, "get", "nodes");
+    await runUnderWrites("certs", "rotate-ca", NAME, "--yes");
+
+    expect((await user.tryKubectl(...old, "get", "nodes")).stderr).toContain("unknown authority");
+    const unverified = await user.tryKubectl(...old, "--insecure-skip-tls-verify", "get", "nodes");
+    expect(unverified.stderr).toContain("You must be logged in");
+    await expectWhole();
+  });
+});
