@@ -13,6 +13,7 @@ import type { NatsConnection } from "nats";
 import type { Snapshots } from "../operations/snapshots.ts";
 import { serveStream } from "./client-stream.ts";
 import type { Handlers } from "./service.ts";
+import { sendSnapshot } from "./snapshot-stream.ts";
 
 export function snapshotHandlers(
   connection: NatsConnection,
@@ -23,6 +24,15 @@ export function snapshotHandlers(
     async "snapshot.save"({ name, recipients, secrets }) {
       const locks = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
       return { snapshot: await within(SNAPSHOT_WITHIN_MS, undefined, (signal) => snapshots.save(name, locks, signal)) };
+    },
+    "snapshot.stream"({ name, recipients, secrets, stream: streamId }) {
+      const locks = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
+      serveStream(connection, streamId, [], (stream) =>
+        within(SNAPSHOT_WITHIN_MS, stream.signal, (signal) =>
+          snapshots.handOver(name, locks, signal, (taken) => sendSnapshot(taken, stream.writable("file"))),
+        ),
+      );
+      return {};
     },
     async "snapshot.list"({ name }) {
       const all = await Promise.all(

@@ -14,7 +14,7 @@ import { streamSnapshot } from "../etcd/snapshot.ts";
 import { type Session, silent } from "../machine/session.ts";
 import { fromApplied, toApplied } from "../store/applied.ts";
 import type { Locks } from "../store/snapshot-encryption.ts";
-import type { SavedCluster } from "../store/snapshot-file.ts";
+import type { NewSnapshot, SavedCluster } from "../store/snapshot-file.ts";
 import { SnapshotFolder } from "../store/snapshot-folder.ts";
 import { expired } from "../store/snapshot-retention.ts";
 import type { Store } from "../store/store.ts";
@@ -30,6 +30,8 @@ export interface OpenSnapshot {
   /** etcd's own snapshot, with its checksum. */
   database(): Promise<Readable>;
 }
+
+type Keeper<T> = (snapshot: NewSnapshot) => Promise<T>;
 
 /** Copies of etcd's data, each with the record that a restore needs. */
 export class Snapshots {
@@ -49,15 +51,38 @@ export class Snapshots {
   }
 
   /** At the user's request. It changes nothing in the cluster, so it may run beside an operation. */
-  async save(name: string, locks: Locks, signal: AbortSignal): Promise<Snapshot> {
-    const record = this.store.get(name);
-    assertWhole(record);
-    const session = await this.sessions.open(record);
-    return this.take(session, "request", silent(signal), locks).finally(() => session.close());
+  save(name: string, locks: Locks, signal: AbortSignal): Promise<Snapshot> {
+    return this.inSession(name, (session) => this.take(session, "request", silent(signal), locks));
+  }
+
+  /** As `save`, but `keep` gets it, and nothing is written here. */
+  handOver<T>(name: string, locks: Locks, signal: AbortSignal, keep: Keeper<T>): Promise<T> {
+    return this.inSession(name, (session) => this.read(session, "request", silent(signal), locks, keep));
   }
 
   /** `locks` add to the spec's recipients. */
   async take(session: Session, reason: SnapshotReason, call: Call, locks: Locks = {}): Promise<Snapshot> {
+    const snapshot = await this.read(session, reason, call, locks, (taken) => this.files.add(taken));
+    await this.prune(snapshot).catch((error: unknown) =>
+      call.progress(`cannot remove older snapshots: ${messageOf(error)}`),
+    );
+    return snapshot;
+  }
+
+  private async inSession<T>(name: string, work: (session: Session) => Promise<T>): Promise<T> {
+    const record = this.store.get(name);
+    assertWhole(record);
+    const session = await this.sessions.open(record);
+    return work(session).finally(() => session.close());
+  }
+
+  private async read<T>(
+    session: Session,
+    reason: SnapshotReason,
+    call: Call,
+    locks: Locks,
+    keep: Keeper<T>,
+  ): Promise<T> {
     // One from before an upgrade is of the cluster as it was then.
     const record = withoutFailedChange(session.record);
     if (!record.authorities || !record.nodes.some(({ voted }) => voted))
@@ -74,8 +99,8 @@ export class Snapshots {
       revision: status.revision,
       takenAt: new Date().toISOString(),
     };
-    const snapshot = await streamSnapshot(client.link, call.signal, (database) =>
-      this.files.add({ ...about, database, locks: { ...locks, recipients } }),
+    return streamSnapshot(client.link, call.signal, (database) =>
+      keep({ ...about, database, locks: { ...locks, recipients } }),
     ).catch((error: unknown) => {
       call.signal.throwIfAborted();
       const problem = problemOf(error);
@@ -83,10 +108,6 @@ export class Snapshots {
       const message = `The snapshot from ${name} broke off: ${problem.message}`;
       throw new ProblemError({ ...problem, message, hint: `See \`quorate status ${record.name}\`, and try again.` });
     });
-    await this.prune(snapshot).catch((error: unknown) =>
-      call.progress(`cannot remove older snapshots: ${messageOf(error)}`),
-    );
-    return snapshot;
   }
 
   /** Verifies the whole of it. Throws `needsCredentials` for an encrypted one whose key the vault lacks. */

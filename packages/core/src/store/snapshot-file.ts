@@ -51,14 +51,15 @@ function parseCluster(json: unknown, manifest: Manifest): SavedCluster {
   return json as SavedCluster;
 }
 
-/** etcd ends its snapshot with the SHA-256 of all that came before. */
-async function assertEtcdSum(database: AsyncIterable<Uint8Array>): Promise<void> {
+/** Passes etcd's snapshot on, and fails at its end unless that is the SHA-256 of all that came before. */
+export async function* withEtcdSum(database: Content["content"]): AsyncGenerator<Uint8Array> {
   const hash = createHash("sha256");
   let tail = Buffer.alloc(0);
   for await (const chunk of database) {
     const held = Buffer.concat([tail, chunk]);
     hash.update(held.subarray(0, -SUM_BYTES));
     tail = held.subarray(-SUM_BYTES);
+    yield chunk;
   }
   if (!hash.digest().equals(tail)) throw new Unsound("damaged", `${DATABASE} does not match etcd's own checksum`);
 }
@@ -74,7 +75,7 @@ export async function readContents(archive: Archive, key: string | undefined): P
   const json = parseJson(await text(bounded(plainFile(archive, CLUSTER, key), LARGEST_RECORD)));
   const cluster = parseCluster(json, archive.manifest);
   const database = (): AsyncIterable<Uint8Array> => plainFile(archive, DATABASE, key);
-  await assertEtcdSum(database());
+  for await (const _chunk of withEtcdSum(database()));
   return { cluster, database, applied: cluster.applied === undefined ? undefined : await readApplied(archive, key) };
 }
 
@@ -85,16 +86,17 @@ export interface NewSnapshot extends Pick<Manifest, "takenAt" | "reason" | "revi
   readonly locks: Locks;
 }
 
-/** The file appears only once it has been read back as a restore would read it. */
-export async function writeSnapshot(
-  path: string,
-  { record, applied, database, locks, ...about }: NewSnapshot,
-): Promise<void> {
+/** The bytes of its file, and its own key if it is encrypted. */
+export async function packSnapshot({ record, applied, database, locks, ...about }: NewSnapshot): Promise<{ archive: AsyncIterable<Uint8Array>; key?: string }> {
   const { operation: _operation, seen: _seen, ...cluster } = { ...record, applied: applied && record.applied };
   const json = (value: object): Content => contentOf(`${JSON.stringify(value, null, 2)}\n`);
   const plain = { [CLUSTER]: json(cluster), ...(applied && { [APPLIED]: json(applied) }), [DATABASE]: database };
   const { files, key } = await lock(plain, locks);
-  await writeDurably(path, packArchive({ cluster: record.name, clusterId: record.id, ...about }, files), {
-    check: async (draft) => readContents(await readArchive(draft), key),
-  });
+  return { archive: packArchive({ cluster: record.name, clusterId: record.id, ...about }, files), key };
+}
+
+/** The file appears only once it has been read back as a restore would read it. */
+export async function writeSnapshot(path: string, snapshot: NewSnapshot): Promise<void> {
+  const { archive, key } = await packSnapshot(snapshot);
+  await writeDurably(path, archive, { check: async (draft) => readContents(await readArchive(draft), key) });
 }

@@ -39,6 +39,9 @@ interface Upload {
   readonly sha256: string;
 }
 
+export const newSnapshotId = ({ takenAt, reason }: NewSnapshot): string =>
+  `${takenAt.replace(/[-:]|\.\d+/g, "")}-${reason}-${randomBytes(2).toString("hex")}`;
+
 const blaming =
   (file: string) =>
   (error: unknown): never => {
@@ -97,8 +100,8 @@ export class SnapshotFolder {
   }
 
   async add(snapshot: NewSnapshot): Promise<Snapshot> {
-    const { record, takenAt, reason, database } = snapshot;
-    const id = `${takenAt.replace(/[-:]|\.\d+/g, "")}-${reason}-${randomBytes(2).toString("hex")}`;
+    const { record, database } = snapshot;
+    const id = newSnapshotId(snapshot);
     const path = await this.makeRoom(record.name, id, database.bytes);
     await writeSnapshot(path, snapshot).catch((error: unknown) => {
       if (!(error instanceof Unsound)) throw error;

@@ -7,7 +7,7 @@ import { type BusAddress, busFromEnvironment, connectBus } from "./address.ts";
 import { relayCommand } from "./command.ts";
 import type { Operation } from "./messages.ts";
 import type { Method, ReplyOf, RequestOf } from "./protocol.ts";
-import type { Snapshot } from "./snapshots.ts";
+import type { SentSnapshot, Snapshot } from "./snapshots.ts";
 import { streaming } from "./stream.ts";
 import { PARTS_HEADER, subjectOf } from "./subjects.ts";
 import { unwrap } from "./wire.ts";
@@ -77,6 +77,11 @@ export class Client {
   /** Copies a snapshot to a file on this machine, which appears whole and for its owner alone. */
   async downloadSnapshot(name: string, id: string, path: string): Promise<Snapshot> {
     return (await import("./snapshot-transfer.ts")).download(this, name, id, path);
+  }
+
+  /** Takes a snapshot straight into a file on this machine. The daemon keeps no copy. */
+  async streamSnapshot(request: RequestOf<"snapshot.save">, path: string): Promise<SentSnapshot> {
+    return (await import("./snapshot-transfer.ts")).takeInto(this, request, path);
   }
 
   /** Gives the daemon a snapshot's file from this machine, unless it has the same one. */

@@ -5,23 +5,37 @@ import { pipeline } from "node:stream/promises";
 import { sha256Of, writeDurably } from "../disk.ts";
 import { unknownOutcome } from "../problem.ts";
 import type { Client } from "./client.ts";
-import { SNAPSHOT_WITHIN_MS, type Snapshot } from "./snapshots.ts";
-import { streaming } from "./stream.ts";
+import type { RequestOf } from "./protocol.ts";
+import { type SentSnapshot, SNAPSHOT_WITHIN_MS, type Snapshot } from "./snapshots.ts";
+import { type StreamEnd, streaming } from "./stream.ts";
+
+/** Gives the daemon's result, once the file is on the disk as the daemon has sent it. */
+async function receive<Result>(stream: StreamEnd, path: string): Promise<Result> {
+  void stream.watchPeer();
+  const result = stream.result<Result & { sha256: string }>();
+  const file = stream.readable("file").on("error", () => undefined);
+  // The daemon's error, or its death, leaves the channel open.
+  result.catch((error: Error) => file.destroy(error));
+  const check = async (draft: string): Promise<void> => {
+    if ((await result).sha256 !== (await sha256Of(createReadStream(draft))))
+      throw unknownOutcome("bad-download", `${path} did not arrive as the daemon has it`, "Try again.");
+  };
+  await writeDurably(path, file, { check });
+  return result;
+}
 
 export function download(client: Client, name: string, id: string, path: string): Promise<Snapshot> {
   return streaming(client.connection, ["file", "result"], async (stream, streamId) => {
     const { snapshot } = await client.request("snapshot.download", { name, id, stream: streamId }, SNAPSHOT_WITHIN_MS);
-    void stream.watchPeer();
-    const result = stream.result<{ sha256: string }>();
-    const file = stream.readable("file").on("error", () => undefined);
-    // The daemon's error, or its death, leaves the channel open.
-    result.catch((error: Error) => file.destroy(error));
-    const check = async (draft: string): Promise<void> => {
-      if ((await result).sha256 !== (await sha256Of(createReadStream(draft))))
-        throw unknownOutcome("bad-download", `${path} did not arrive as the daemon has it`, "Try again.");
-    };
-    await writeDurably(path, file, { check });
+    await receive(stream, path);
     return snapshot;
+  });
+}
+
+export function takeInto(client: Client, request: RequestOf<"snapshot.save">, path: string): Promise<SentSnapshot> {
+  return streaming(client.connection, ["file", "result"], async (stream, streamId) => {
+    await client.request("snapshot.stream", { ...request, stream: streamId });
+    return (await receive<{ snapshot: SentSnapshot }>(stream, path)).snapshot;
   });
 }
 

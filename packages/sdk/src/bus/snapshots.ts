@@ -27,21 +27,31 @@ const snapshotSchema = z.object({
 });
 
 export type Snapshot = z.infer<typeof snapshotSchema>;
+/** One that the daemon has sent, and not kept. */
+export type SentSnapshot = Omit<Snapshot, "path">;
 
 const one = z.object({ snapshot: snapshotSchema });
+
+const save = named.extend({
+  recipients: z.array(ageRecipient).max(20).optional().describe("age public keys, beside those in the spec."),
+  secrets: z
+    .strictObject({ [PASSPHRASE_SECRET]: z.string().regex(/^[^\n\0]+$/, "must be one line") })
+    .optional()
+    .describe("A passphrase to encrypt it with. The daemon does not keep it."),
+});
 
 export const snapshotProtocol = {
   "snapshot.save": {
     summary: "Takes a snapshot, also beside an operation, and answers once it is stored and verified.",
     once: true,
-    request: named.extend({
-      recipients: z.array(ageRecipient).max(20).optional().describe("age public keys, beside those in the spec."),
-      secrets: z
-        .strictObject({ [PASSPHRASE_SECRET]: z.string().regex(/^[^\n\0]+$/, "must be one line") })
-        .optional()
-        .describe("A passphrase to encrypt it with. The daemon does not keep it."),
-    }),
+    request: save,
     reply: one,
+  },
+  "snapshot.stream": {
+    summary: "Takes a snapshot, and sends it over a stream. The daemon keeps no copy, so it needs no room on its disk.",
+    once: true,
+    request: save.extend({ stream: token }),
+    reply: z.object({}),
   },
   "snapshot.list": {
     summary: "Lists the snapshots of one cluster or of all, newest first, also after a delete.",

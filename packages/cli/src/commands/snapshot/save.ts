@@ -1,11 +1,17 @@
+import { rename } from "node:fs/promises";
 import { Flags } from "@oclif/core";
 import {
+  type Client,
+  cannotWrite,
   formatBytes,
   PASSPHRASE_SECRET,
   ProblemError,
   problemOf,
+  type RequestOf,
   refusal,
+  type SentSnapshot,
   SNAPSHOT_WITHIN_MS,
+  type Snapshot,
 } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { nameArg, REPEATED } from "../../flags.ts";
@@ -22,10 +28,32 @@ async function newPassphrase(): Promise<string> {
   return typed;
 }
 
+type Request = RequestOf<"snapshot.save">;
+type PathFor = (id: string) => string;
+
+interface Saved {
+  readonly snapshot: SentSnapshot & { readonly path?: string };
+  readonly output: string | undefined;
+}
+
+function advising(error: unknown, advice: string): ProblemError {
+  const { hint = "", ...problem } = problemOf(error);
+  return new ProblemError({ ...problem, refused: false, hint: `${hint} ${advice}`.trim() });
+}
+
+/** In a folder, the file is named for an id that is known only once it has arrived. */
+async function saveStraightTo(pathFor: PathFor, client: Client, request: Request): Promise<Saved> {
+  const arriving = pathFor(`arriving-${process.pid}`);
+  const snapshot = await client.streamSnapshot(request, arriving);
+  const output = pathFor(snapshot.id);
+  await rename(arriving, output).catch(cannotWrite(output));
+  return { snapshot, output };
+}
+
 export class SnapshotSave extends QuorateCommand {
   static override summary = "Take a snapshot of a cluster's etcd data, spec and keys.";
   static override description =
-    "The daemon verifies it, and keeps it until you remove it. It also works without quorum, and beside an operation.";
+    "The daemon verifies it, and keeps it until you remove it. It also works without quorum, and beside an operation. With --output, it works when the daemon's disk is full.";
   static override examples = [
     "quorate snapshot save demo",
     "quorate snapshot save demo --encrypt --output /mnt/backups/demo.tar",
@@ -46,21 +74,35 @@ export class SnapshotSave extends QuorateCommand {
     const { name } = args;
     const pathFor = flags.output === undefined ? undefined : await destination(flags.output);
     const secrets = flags.encrypt ? { [PASSPHRASE_SECRET]: await newPassphrase() } : undefined;
-    const client = await this.daemon();
-    const { snapshot } = await (await this.credentials(name)).using(() =>
-      client.request("snapshot.save", { name, recipients: flags.recipient, secrets }, SNAPSHOT_WITHIN_MS),
-    );
-
+    const request = { name, recipients: flags.recipient, secrets };
+    const { snapshot, output } = await (await this.credentials(name)).using(() => this.save(request, pathFor));
     const { id, bytes, revision, path, encryption } = snapshot;
-    const output = pathFor?.(id);
-    if (output)
-      await client.downloadSnapshot(name, id, output).catch((error: unknown) => {
-        const { hint = "", ...problem } = problemOf(error);
-        const kept = `The daemon has the snapshot: \`quorate snapshot download ${name} ${id} FILE\` copies it.`;
-        throw new ProblemError({ ...problem, refused: false, hint: `${hint} ${kept}`.trim() });
-      });
     this.print({ snapshot, output }, `Saved ${id} (revision ${revision}, ${formatBytes(bytes)}) to ${output ?? path}`);
     if (output && encryption.length === 0)
       tell("It is not encrypted, and holds the cluster's CA keys and every Secret. See --encrypt.");
+  }
+
+  private async save(request: Request, pathFor: PathFor | undefined): Promise<Saved> {
+    const client = await this.daemon();
+    let snapshot: Snapshot;
+    try {
+      ({ snapshot } = await client.request("snapshot.save", request, SNAPSHOT_WITHIN_MS));
+    } catch (error) {
+      const { code, message } = problemOf(error);
+      if (code !== "disk-full") throw error;
+      if (!pathFor)
+        throw advising(error, `\`quorate snapshot save ${request.name} --output FILE\` needs room only there.`);
+      tell(`Warning: the daemon keeps no copy of this snapshot. ${message}`);
+      return saveStraightTo(pathFor, client, request);
+    }
+    const output = pathFor?.(snapshot.id);
+    if (output)
+      await client.downloadSnapshot(request.name, snapshot.id, output).catch((error: unknown) => {
+        throw advising(
+          error,
+          `The daemon has the snapshot: \`quorate snapshot download ${request.name} ${snapshot.id} FILE\` copies it.`,
+        );
+      });
+    return { snapshot, output };
   }
 }

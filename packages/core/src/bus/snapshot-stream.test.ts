@@ -1,0 +1,25 @@
+import { PassThrough } from "node:stream";
+import { generateX25519Identity, identityToRecipient } from "age-encryption";
+import { expect, test } from "vitest";
+import { savedCluster } from "../store/record.fixture.ts";
+import { contentOf } from "../store/snapshot-archive.ts";
+import { sendSnapshot } from "./snapshot-stream.ts";
+
+test.each([{}, { recipients: [await identityToRecipient(await generateX25519Identity())] }])(
+  "a snapshot that fails etcd's checksum is reported, and never ends: %j",
+  async (locks) => {
+    const file = new PassThrough().resume();
+    const taken = {
+      record: await savedCluster({ name: "demo" }),
+      takenAt: new Date().toISOString(),
+      reason: "request",
+      revision: 1,
+      locks,
+    };
+    await expect(sendSnapshot({ ...taken, database: contentOf("x".repeat(100)) }, file)).rejects.toMatchObject({
+      problem: { code: "snapshot-damaged" },
+    });
+    expect([file.writableEnded, file.destroyed]).toEqual([false, false]);
+  },
+  ,
+);
