@@ -3,9 +3,9 @@ import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
 import { readClusterFile } from "../file/read.ts";
 import { contextFlag, dryRunFlag, FILE_FLAG, operationFlags } from "../flags.ts";
-import { MendingCommand } from "../operation/mending.ts";
+import { PlannedCommand } from "../operation/planned.ts";
 
-export class Adopt extends MendingCommand {
+export class Adopt extends PlannedCommand {
   static override summary = "Take over a running cluster: one built by hand with kubeadm, or one whose record is lost.";
   static override description =
     "It reads the cluster, says how that differs from the file, and changes nothing on the nodes outside /etc/quorate. A later `quorate apply` closes the gap.";
@@ -25,6 +25,6 @@ export class Adopt extends MendingCommand {
     const { flags } = await this.parse(Adopt);
     const spec = await new Draft(await readClusterFile(flags.file), {}).check("any");
     const defaults = await driverDefaults(spec.driver?.name);
-    await this.mend("adopt", { name: spec.name, spec, defaults, id: flags.id }, flags);
+    await this.carryOut("adopt", spec.name, { name: spec.name, spec, defaults, id: flags.id }, flags);
   }
 }

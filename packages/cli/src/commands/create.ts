@@ -12,7 +12,7 @@ import {
   optionalNameArg,
   shapeFlags,
 } from "../flags.ts";
-import { explainedBy, OperationCommand } from "../operation/command.ts";
+import { ANSWER_WITHIN_MS, explainedBy, OperationCommand } from "../operation/command.ts";
 
 export class Create extends OperationCommand {
   static override summary = "Create a cluster, wait until it is Ready, and add it to your kubeconfig.";
@@ -62,7 +62,7 @@ export class Create extends OperationCommand {
     const client = await this.daemon();
     await this.perform(
       spec.name,
-      async () => (await client.request("cluster.create", request).catch(explainedBy(draft))).operation,
+      async () => (await client.request("cluster.create", request, ANSWER_WITHIN_MS).catch(explainedBy(draft))).operation,
       { ...flags, keepsContext: file?.keepsContext },
     );
   }

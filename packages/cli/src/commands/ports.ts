@@ -1,8 +1,9 @@
 import { Flags } from "@oclif/core";
 import { EVERY_ADDRESS, type Port, refusal, type Spec } from "@quorate/sdk/internal";
 import { Draft } from "../file/draft.ts";
-import { nameArg, operationFlags, portFlag, REPEATED } from "../flags.ts";
-import { explainedBy, OperationCommand } from "../operation/command.ts";
+import { dryRunFlag, nameArg, operationFlags, portFlag, REPEATED } from "../flags.ts";
+import { PlannedCommand } from "../operation/planned.ts";
+import type { Plan } from "../render/plan.ts";
 import { fittedTable } from "../render/table.ts";
 
 function describePorts({ name, ports = [], localRegistry }: Spec): string {
@@ -21,13 +22,23 @@ function describePorts({ name, ports = [], localRegistry }: Spec): string {
     .join("\n");
 }
 
-export class Ports extends OperationCommand {
+/** The request is an apply, which would also take in edited manifests and finish whatever else is due. */
+function assertOnlyPorts({ cluster, changes, steps }: Plan): void {
+  if (changes.every(({ path }) => /^ports\b/.test(path)) && steps.every(({ title }) => title === "publish ports")) return;
+  throw refusal(
+    "unhealthy",
+    `${cluster} has other steps to take first`,
+    `See them with \`quorate apply ${cluster} --dry-run\`, and take them, or start the cluster.`,
+  );
+}
+
+export class Ports extends PlannedCommand {
   static override summary = "List a cluster's published ports, or change them while it runs.";
   static override description =
-    "No node is restarted. Connections to the published ports are cut, and those to the API are not. A later `apply -f` sets them as its file has them.";
+    "No node is restarted. Connections to the published ports are cut, and those to the API are not. A later `apply -f` sets them anew if its file has `ports`.";
   static override examples = [
     "quorate ports demo",
-    "quorate ports demo --add 8443:443 --add 9090:30090@agent:0 --remove 8080",
+    "quorate ports demo --add 8443:443 --add 9090:30090@agent:0 --remove 8080 --yes",
   ];
   static override args = { name: nameArg };
   static override flags = {
@@ -37,8 +48,8 @@ export class Ports extends OperationCommand {
       helpValue: "PORT",
       ...REPEATED,
     }),
-    detach: operationFlags.detach,
-    timeout: operationFlags.timeout,
+    ...dryRunFlag,
+    ...operationFlags,
   };
 
   async run(): Promise<void> {
@@ -58,18 +69,6 @@ export class Ports extends OperationCommand {
       { port: add },
     );
     const spec = await draft.check("any");
-    const { steps } = await client.request("cluster.plan", { spec }).catch(explainedBy(draft));
-    if (steps.some(({ title }) => title !== "publish ports"))
-      throw refusal(
-        "unhealthy",
-        `${args.name} has other steps to take first`,
-        `See them with \`quorate apply ${args.name} --dry-run\`, and take them, or start the cluster.`,
-      );
-    const request = { spec, timeoutMs: flags.timeout };
-    await this.perform(
-      args.name,
-      async () => (await client.request("cluster.apply", request).catch(explainedBy(draft))).operation,
-      flags,
-    );
+    await this.carryOut("apply", args.name, { spec }, { ...flags, draft, vet: assertOnlyPorts });
   }
 }

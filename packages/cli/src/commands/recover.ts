@@ -1,9 +1,10 @@
 import { Flags } from "@oclif/core";
 import { dryRunFlag, identityFlag, lossFlags, operationFlags, requiredNameArg } from "../flags.ts";
-import { MendingCommand } from "../operation/mending.ts";
+import { newHostsIn } from "../operation/new-hosts.ts";
+import { PlannedCommand } from "../operation/planned.ts";
 import { offerSnapshot } from "../snapshot/offer.ts";
 
-export class Recover extends MendingCommand {
+export class Recover extends PlannedCommand {
   static override summary = "Bring back a cluster that has lost quorum, and grow it to its full size.";
   static override description =
     "It starts from the freshest surviving server, or else from the newest snapshot, and says what may be lost. It refuses while etcd has a leader.";
@@ -28,8 +29,8 @@ export class Recover extends MendingCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Recover);
-    const spec = await this.specIn(flags.file, args.name);
+    const spec = await newHostsIn(flags.file, args.name);
     const snapshot = flags.snapshot && (await offerSnapshot(await this.daemon(), args.name, flags.snapshot, flags));
-    await this.mend("recover", { name: args.name, lost: flags.lost, snapshot, spec }, flags);
+    await this.carryOut("recover", args.name, { name: args.name, lost: flags.lost, snapshot, spec }, flags);
   }
 }

@@ -1,11 +1,11 @@
 import { Flags } from "@oclif/core";
-import { dryRunFlag, nameArg, operationFlags, REPEATED } from "../flags.ts";
-import { MendingCommand } from "../operation/mending.ts";
+import { dryRunFlag, nameArg, noSnapshotFlag, operationFlags, REPEATED } from "../flags.ts";
+import { PlannedCommand } from "../operation/planned.ts";
 
-export class Repair extends MendingCommand {
+export class Repair extends PlannedCommand {
   static override summary = "Start stopped nodes, replace dead or wiped ones, and clear a full etcd database's alarm.";
   static override description =
-    "It needs quorum, and refuses any step that would cost it. Without quorum, use `quorate recover`.";
+    "It restarts a failing node's services first, and asks before it replaces one. It needs quorum, and refuses any step that would cost it. Without quorum, use `quorate recover`.";
   static override examples = [
     { description: "See what is wrong, and what it would take:", command: "quorate repair demo --dry-run" },
     "quorate repair demo",
@@ -23,14 +23,14 @@ export class Repair extends MendingCommand {
       helpValue: "ID",
       ...REPEATED,
     }),
+    ...noSnapshotFlag,
     ...dryRunFlag,
     ...operationFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Repair);
-    await this.mend(
-      "repair",
+    await this.carryOut("repair", args.name,
       { name: args.name, replace: flags.replace, removeMembers: flags["remove-member"] },
       flags,
     );

@@ -10,6 +10,8 @@ export class Start extends OperationCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Start);
-    await this.operate("start", args.name, flags);
+    const client = await this.daemon();
+    const request = { ...args, timeoutMs: flags.timeout };
+    await this.perform(args.name, async () => (await client.request("cluster.start", request)).operation, flags);
   }
 }

@@ -1,16 +1,16 @@
-import { nameArg, operationFlags } from "../flags.ts";
-import { OperationCommand } from "../operation/command.ts";
+import { dryRunFlag, nameArg, operationFlags } from "../flags.ts";
+import { PlannedCommand } from "../operation/planned.ts";
 
-export class Stop extends OperationCommand {
+export class Stop extends PlannedCommand {
   static override summary = "Stop a cluster, and keep its data.";
   static override description =
-    "Containers and guests are turned off. On your own hosts, only Kubernetes is. It stays stopped until `quorate start`.";
+    "Containers and guests are turned off. On your own hosts, only Kubernetes is, after a question. It stays stopped until `quorate start`.";
   static override examples = ["quorate stop demo"];
   static override args = { name: nameArg };
-  static override flags = operationFlags;
+  static override flags = { ...dryRunFlag, ...operationFlags };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Stop);
-    await this.operate("stop", args.name, flags);
+    await this.carryOut("stop", args.name, args, flags);
   }
 }

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { Flags } from "@oclif/core";
 import { dryRunFlag, nameArg, operationFlags } from "../flags.ts";
-import { MendingCommand } from "../operation/mending.ts";
+import { PlannedCommand } from "../operation/planned.ts";
 
-export class Upgrade extends MendingCommand {
+export class Upgrade extends PlannedCommand {
   static override summary = "Upgrade Kubernetes: a snapshot, the servers one at a time, and then the agents.";
   static override description =
     "It takes one minor version at a time, on a healthy cluster. A failure stops it, and the same command goes on.";
@@ -27,6 +27,6 @@ export class Upgrade extends MendingCommand {
     const { args, flags } = await this.parse(Upgrade);
     const { "kubernetes-version": version, "max-unavailable": maxUnavailable } = flags;
     const bundle = flags.bundle && resolve(flags.bundle);
-    await this.mend("upgrade", { name: args.name, version, bundle, maxUnavailable }, flags);
+    await this.carryOut("upgrade", args.name, { name: args.name, version, bundle, maxUnavailable }, flags);
   }
 }

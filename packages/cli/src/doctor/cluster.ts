@@ -1,6 +1,7 @@
 import { type Call, type ClusterStatus, run } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { type Machines, NODES_AT_ONCE } from "../node/command.ts";
+import { nounOf } from "../render/lines.ts";
 import { type Check, failed, failedBy, graded } from "./check.ts";
 import { diskCheck } from "./machine.ts";
 
@@ -20,16 +21,18 @@ export function statusChecks(status: ClusterStatus): Check[] {
   const look = `See \`quorate logs ${name} NODE\` and \`quorate events ${name}\`.`;
   const left = first ? Date.parse(first.expiresAt) - Date.now() : 0;
   const busy = operation.state === "running";
-  const state =
-    phase === "Ready" ? "ok" : busy || phase === "Stopped" || phase === "AwaitingNetwork" ? "warning" : "failed";
+  const state = busy || phase === "Stopped" || phase === "AwaitingNetwork" ? "warning" : "failed";
   const hint = busy
-    ? `Follow its ${operation.kind} with \`quorate wait ${name}\`.`
+    ? `Follow its ${nounOf(operation.kind)} with \`quorate wait ${name}\`.`
     : (advice ?? status.paused?.hint ?? look);
+  const headline = `${phase}, fault tolerance ${faultTolerance ?? "unknown"}`;
   return [
-    graded(name, state, [`${phase}, fault tolerance ${faultTolerance ?? "unknown"}`, ...problems].join("; "), hint),
+    graded(name, phase === "Ready" ? "ok" : state, headline, problems.length === 0 ? hint : undefined),
+    // A cluster that is Ready can have problems too, such as snapshots that fail.
+    ...problems.map((problem, index) => graded(name, state, problem, index === problems.length - 1 ? hint : undefined)),
     ...notes.map((note) => graded(name, "warning", note)),
     ...(operation.state === "failed" && operation.error
-      ? [{ ...failed(`last ${operation.kind}`, operation.error), state: "warning" as const }]
+      ? [{ ...failed(`last ${nounOf(operation.kind)}`, operation.error), state: "warning" as const }]
       : []),
     ...(first
       ? [

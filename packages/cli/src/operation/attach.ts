@@ -8,7 +8,7 @@ import {
   sleep,
   within,
 } from "@quorate/sdk/internal";
-import { type Progress, plainProgress } from "../render/lines.ts";
+import { nounOf, type Progress, plainProgress } from "../render/lines.ts";
 import { canRedraw } from "../render/terminal.ts";
 
 const ASK_EVERY_MS = 3000;
@@ -32,7 +32,7 @@ async function awaitEnd(client: Client, { id, cluster, kind }: Operation, signal
   }
   throw failure(
     "daemon-unreachable",
-    `The daemon has stopped in the middle of the ${kind}`,
+    `The daemon has stopped in the middle of the ${nounOf(kind)}`,
     `\`quorate wait ${cluster}\` starts it again, and it carries on.`,
   );
 }

@@ -4,6 +4,7 @@ import {
   failure,
   formatDuration,
   LONGEST_TIMEOUT_MS,
+  MOST_PATIENCE,
   type Operation,
   ProblemError,
   problemOf,
@@ -13,9 +14,14 @@ import {
 import { EXIT, QuorateCommand } from "../command.ts";
 import type { Draft } from "../file/draft.ts";
 import { describeDrill } from "../render/drill.ts";
+import { nounOf } from "../render/lines.ts";
+import { describeChanges } from "../render/plan.ts";
 import { agreeTo, tell } from "../render/terminal.ts";
 import { attach } from "./attach.ts";
 import { describeSuccess, failureOf, type MergedContext, stillRunning } from "./outcome.ts";
+
+/** The daemon may look at the cluster before it answers. It has its own deadline, which grows with the patience. */
+export const ANSWER_WITHIN_MS = MOST_PATIENCE * 5 * 60_000;
 
 export interface Following {
   readonly detach?: boolean;
@@ -39,55 +45,47 @@ export const explainedBy =
 export abstract class OperationCommand extends QuorateCommand {
   private cancelled = false;
 
-  /** Starts the operation and sees it through, asking for any secret that it turns out to need. */
   protected async perform(name: string, start: () => Promise<Operation>, how: Following): Promise<void> {
+    const ended = await this.follow(name, start, how);
+    if (ended) await this.conclude(ended, how);
+  }
+
+  /** Starts the operation and sees it through, asking for any secret that it turns out to need. Nothing, if detached. */
+  protected async follow(name: string, start: () => Promise<Operation>, how: Following): Promise<Operation | undefined> {
     const credentials = await this.credentials(name);
     let operation = await credentials.using(start);
-    if (how.detach) return this.print({ operation }, stillRunning(operation));
+    if (how.detach) {
+      this.print({ operation }, [describeChanges(operation.changes ?? []), stillRunning(operation)].filter(Boolean).join("\n\n"));
+      return undefined;
+    }
     for (;;) {
       const seen = await this.watch(operation, how);
-      if (!seen) return;
-      if (!(await credentials.supply(seen.paused ?? (seen.state === "refused" ? seen.error : undefined))))
-        return this.conclude(seen, how);
+      if (!seen || !(await credentials.supply(seen.paused ?? (seen.state === "refused" ? seen.error : undefined))))
+        return seen;
       operation = seen.paused ? seen : await credentials.using(start);
     }
   }
 
-  /** An operation that takes nothing but the cluster's name, and perhaps the user's word on an outage. */
-  protected async operate(
-    kind: "stop" | "start" | "restart" | "drill",
-    name: string,
-    how: Following & { readonly timeout?: number; readonly yes?: boolean },
-  ): Promise<void> {
-    const client = await this.daemon();
-    const ask = (confirm?: string) => client.request(`cluster.${kind}`, { name, confirm, timeoutMs: how.timeout });
-    await this.perform(name, async () => (await this.confirming(name, ask, how.yes)).operation, how);
-  }
-
-  /** Asks without confirmation first, so that nobody is prompted only to be refused, and then with the cluster's id. */
+  /** For a request with no plan. Asks without confirmation first, so that nobody is prompted only to be refused. */
   protected confirming<Reply>(
     name: string,
     ask: (confirm?: string) => Promise<Reply>,
     yes: boolean | undefined,
-    details?: () => Promise<string>,
   ): Promise<Reply> {
     return ask().catch(async (refused: unknown) => {
       const { code, message } = problemOf(refused);
       const cluster = code === "needs-confirmation" ? await this.summaryOf(name) : undefined;
       if (!cluster) throw refused;
-      if (!yes) {
-        if (details) tell(await details());
-        await agreeTo(message);
-      }
+      if (!yes) await agreeTo(message);
       return ask(cluster.id);
     });
   }
 
-  private async conclude(operation: Operation, how: Following): Promise<void> {
+  protected async conclude(operation: Operation, how: Following): Promise<void> {
     const { paused, cluster: name } = operation;
     if (paused)
       return this.fail(
-        { ...paused, hint: `${paused.hint}\nThe ${operation.kind} is paused until \`quorate wait ${name}\` has that.` },
+        { ...paused, hint: `${paused.hint}\nThe ${nounOf(operation.kind)} is paused until \`quorate wait ${name}\` has that.` },
         { operation },
       );
     const cluster = await this.summaryOf(operation.cluster);

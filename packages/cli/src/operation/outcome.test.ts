@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { failureOf } from "./outcome.ts";
+import { describeSuccess, failureOf } from "./outcome.ts";
 
 const hintOf = (kind) => failureOf({ cluster: "demo", kind, state: "failed" }, true).hint;
 
@@ -17,4 +17,13 @@ test.each([
 test("nobody is told to delete a cluster whose repair has failed", () => {
   expect(hintOf("create")).toContain("quorate delete demo");
   expect(hintOf("repair")).not.toContain("quorate delete");
+});
+
+test("an apply that took no step says what it changed", () => {
+  const cluster = { name: "demo", phase: "Ready", servers: 1, agents: 0 };
+  const apply = { kind: "apply", steps: 0, startedAt: new Date().toISOString() };
+  expect(describeSuccess(apply, cluster)).toBe("demo is Ready, and needed no change.");
+  expect(describeSuccess({ ...apply, changes: [{ path: "protect", from: true, to: false }] }, cluster)).toMatch(
+    /^Changes:\n {2}~ protect: true -> false\n\ndemo is Ready after/,
+  );
 });

@@ -1,11 +1,13 @@
 // What to say of an operation, by how it stands.
 import { type ClusterSummary, formatDuration, type Operation, type Problem, problem } from "@quorate/sdk/internal";
+import { nounOf } from "../render/lines.ts";
+import { describeChanges } from "../render/plan.ts";
 import { plural, table } from "../render/terminal.ts";
 
 const ways = (rows: readonly (readonly [string, string])[]): string => table(rows).replace(/^/gm, "  ");
 
 export const stillRunning = ({ cluster, kind }: Operation): string =>
-  `The ${kind} of ${cluster} goes on in the daemon.\n${ways([
+  `The ${nounOf(kind)} of ${cluster} goes on in the daemon.\n${ways([
     ["Attach:", `quorate wait ${cluster}`],
     ["Cancel:", `quorate cancel ${cluster}`],
   ])}`;
@@ -38,7 +40,7 @@ function nextAfter(operation: Operation): string {
 /** `kept` says whether the cluster still has a record, and so machines. */
 export function failureOf(operation: Operation, kept: boolean): Problem {
   const { cluster, kind, state, error } = operation;
-  const cause = error ?? problem("unexpected", `The ${kind} of ${cluster} ended as ${state}`);
+  const cause = error ?? problem("unexpected", `The ${nounOf(kind)} of ${cluster} ended as ${state}`);
   if (cause.refused || !kept) return cause;
   return { ...cause, hint: [cause.hint, nextAfter(operation)].filter(Boolean).join("\n") };
 }
@@ -59,13 +61,13 @@ const DEEDS: Partial<Record<Operation["kind"], string>> = {
   adopt: "adopted",
 };
 
-function headline({ kind, startedAt, endedAt = startedAt, steps }: Operation, cluster: ClusterSummary): string {
+function headline({ kind, startedAt, endedAt = startedAt, steps, changes = [] }: Operation, cluster: ClusterSummary): string {
   const { name, phase, servers, agents, kubernetesVersion, endpoint } = cluster;
   const took = formatDuration(Date.parse(endedAt) - Date.parse(startedAt));
   if (kind === "stop")
     return `${name} is stopped after ${took}, and keeps its data. \`quorate start ${name}\` brings it back.`;
   if (kind === "drill") return `${name} passed the drill in ${took}, and is ${phase}.`;
-  if (steps === 0) return `${name} is ${phase}, and needed no change.`;
+  if (steps + changes.length === 0) return `${name} is ${phase}, and needed no change.`;
   const state = DEEDS[kind] ? `${DEEDS[kind]} and ${phase}` : phase;
   return `${name} is ${state} after ${took}: ${plural(servers, "server")}, ${plural(agents, "agent")}, Kubernetes ${kubernetesVersion} at ${endpoint}`;
 }
@@ -76,6 +78,7 @@ export function describeSuccess(
   merged: MergedContext | undefined,
 ): string {
   const lines = [
+    operation.changes?.length && `${describeChanges(operation.changes)}\n`,
     headline(operation, cluster),
     cluster.phase === "AwaitingNetwork" && "Its nodes become Ready once you install a pod network.",
     merged &&

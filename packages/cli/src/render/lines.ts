@@ -1,11 +1,20 @@
-import { type ClusterEvent, formatDuration } from "@quorate/sdk/light";
-import { printable, tell } from "./terminal.ts";
+import { type ClusterEvent, formatDuration, type Operation } from "@quorate/sdk/light";
+import { printable, shortened, tell } from "./terminal.ts";
 
 /** Shows one operation's events as they come. */
 export interface Progress {
   show(event: ClusterEvent): void;
   end(): Promise<void>;
 }
+
+const NOUNS: Partial<Record<Operation["kind"], string>> = {
+  recover: "recovery",
+  renew: "renewal",
+  rotate: "rotation",
+  adopt: "adoption",
+};
+
+export const nounOf = (kind: Operation["kind"]): string => NOUNS[kind] ?? kind;
 
 export function describeEvent({ type, step, message, durationMs }: ClusterEvent): string {
   if (!step) return printable(type === "operation.warning" ? `warning: ${message}` : message);
@@ -16,13 +25,17 @@ export function describeEvent({ type, step, message, durationMs }: ClusterEvent)
 
 export const eventLine = (event: ClusterEvent): string => `${event.time}  ${describeEvent(event)}`;
 
+/** A wait quotes a component's log. `events` has the whole of that, and so has the error if the wait fails. */
+const LONGEST_LINE = 160;
+
 const UNSAID = new Set<ClusterEvent["type"]>(["step.started", "step.cancelled", "operation.ended"]);
 
 /** For a log or a pipe: a line for each thing that is done or has something to say. */
 export const plainProgress = (startedAt: string): Progress => ({
   show(event): void {
     const seconds = (Date.parse(event.time) - Date.parse(startedAt)) / 1000;
-    if (!UNSAID.has(event.type)) tell(`[${seconds.toFixed(1).padStart(5)} s] ${describeEvent(event)}`);
+    const line = `[${seconds.toFixed(1).padStart(5)} s] ${describeEvent(event)}`;
+    if (!UNSAID.has(event.type)) tell(event.step ? shortened(line, LONGEST_LINE) : line);
   },
   end: async () => undefined,
 });

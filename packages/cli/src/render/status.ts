@@ -1,4 +1,5 @@
-import { type ClusterStatus, type ClusterSummary, formatBytes, type Operation, type ReplyOf } from "@quorate/sdk/light";
+import { type ClusterStatus, type ClusterSummary, formatBytes, type Operation } from "@quorate/sdk/light";
+import { nounOf } from "./lines.ts";
 import { fittedTable } from "./table.ts";
 import { plural, printable } from "./terminal.ts";
 
@@ -25,7 +26,7 @@ export function describeList(clusters: readonly ClusterSummary[]): string {
 }
 
 function operationNote({ cluster, kind, state, error }: Operation): string[] {
-  if (state === "running") return [`The ${kind} is running. Follow it with \`quorate wait ${cluster}\`.`];
+  if (state === "running") return [`The ${nounOf(kind)} is running. Follow it with \`quorate wait ${cluster}\`.`];
   return state === "failed" || state === "cancelled" ? [`The last operation, ${kind}, ended: ${error?.message}`] : [];
 }
 
@@ -85,27 +86,4 @@ export function describeStatus(status: ClusterStatus): string {
     ].join("\n"),
   ];
   return printable(paragraphs.filter(Boolean).join("\n\n"));
-}
-
-export function describePlan({ cluster, steps, partial, removes, lostVolumes }: ReplyOf<"cluster.plan">): string {
-  if (steps.length === 0) return `${cluster} is as wanted. Nothing to change.`;
-  const numbers = new Map(steps.map(({ id }, index) => [id, index + 1]));
-  const rows = steps.map(({ id, node, title, after, holds, survives }) => {
-    const earlier = after.map((other) => numbers.get(other) ?? 0).sort((a, b) => a - b);
-    return [
-      String(numbers.get(id)),
-      node ?? "-",
-      title,
-      String(survives ?? "-"),
-      holds ?? "-",
-      earlier.join(", ") || "-",
-    ];
-  });
-  const lines = [
-    `${cluster} needs ${plural(steps.length, "step")}.${partial ? " The rest is planned once they are done." : ""} None has been taken.`,
-    "SURVIVES is the number of server failures that etcd would survive after that step.",
-    removes.length > 0 && `It would lose the nodes ${removes.join(", ")}.`,
-    lostVolumes.length > 0 && `It would lose the local PersistentVolumes ${lostVolumes.join(", ")}.`,
-  ];
-  return `${fittedTable([["#", "NODE", "STEP", "SURVIVES", "HOLDS", "AFTER"], ...rows])}\n\n${lines.filter(Boolean).join("\n")}`;
 }

@@ -1,4 +1,4 @@
-import { table } from "./terminal.ts";
+import { packed, table } from "./terminal.ts";
 
 const widthOf = (text: string): number => text.split("\n").reduce((widest, line) => Math.max(widest, line.length), 0);
 
@@ -13,23 +13,12 @@ export function fittedTable(
   while (count > 1 && widthOf(first(count)) > columns) count--;
   const below = (row: readonly string[]): string[] =>
     row.flatMap((cell, column) =>
-      column < count || cell === "-" || cell === "" ? [] : `  ${heading[column]?.toLowerCase()}: ${cell}`,
+      column < count || cell === "-" || cell === "" ? [] : `${heading[column]?.toLowerCase()}: ${cell}`,
     );
   const lines = first(count).split("\n");
   return count === heading.length
     ? lines.join("\n")
     : lines
-        .flatMap((line, index) => [line, ...(index > 0 ? packed(below(rows[index] ?? []), columns) : [])])
+        .flatMap((line, index) => [line, ...(index > 0 ? packed(below(rows[index] ?? []), columns, "  ", "  ") : [])])
         .join("\n");
-}
-
-/** As many on each line as fit. */
-function packed(parts: readonly string[], columns: number): string[] {
-  const lines: string[] = [];
-  for (const part of parts) {
-    const last = lines.at(-1);
-    if (last && last.length + part.length <= columns) lines[lines.length - 1] = last + part;
-    else lines.push(part);
-  }
-  return lines;
 }

@@ -36,6 +36,25 @@ export function askSecret(question: string): Promise<string> {
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+export const oneLine = (text: string): string => text.replace(/\s*\n\s*/g, " ");
+
+/** On one line, with `…` in place of what is over. */
+export function shortened(text: string, most: number): string {
+  const line = oneLine(text);
+  return line.length > most ? `${line.slice(0, Math.max(1, most - 1))}…` : line;
+}
+
+/** As many parts on each line as fit. */
+export function packed(parts: readonly string[], columns: number, indent: string, gap: string): string[] {
+  const lines: string[] = [];
+  for (const part of parts) {
+    const joined = `${lines.at(-1)}${gap}${part}`;
+    if (lines.length > 0 && joined.length <= columns) lines[lines.length - 1] = joined;
+    else lines.push(indent + part);
+  }
+  return lines;
+}
+
 /** Aligned columns, with no padding after the last. */
 export function table(rows: readonly (readonly string[])[]): string {
   const widths = (rows[0] ?? []).map((_, column) =>

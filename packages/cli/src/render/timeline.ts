@@ -1,6 +1,7 @@
 import { formatDuration, type Operation } from "@quorate/sdk/light";
 import type { Span, Timeline } from "../operation/timeline.ts";
-import { plural, printable } from "./terminal.ts";
+import { nounOf } from "./lines.ts";
+import { plural, printable, shortened } from "./terminal.ts";
 
 const MOST_ROWS = 36;
 const NARROWEST_BAR = 10;
@@ -10,9 +11,6 @@ export interface Chart {
   readonly columns: number;
   readonly all: boolean;
 }
-
-const cut = (text: string, most: number): string =>
-  text.length > most ? `${text.slice(0, Math.max(1, most - 1))}…` : text;
 
 const matters = ({ critical, state }: Span): boolean => critical || state === "failed";
 
@@ -37,13 +35,13 @@ function barOf({ startMs, durationMs, critical }: Span, totalMs: number, width: 
 export function describeTimeline(operation: Operation, { steps, durationMs }: Timeline, chart: Chart): string {
   const { cluster, kind, state } = operation;
   const total = formatDuration(durationMs);
-  const heading = `${cluster}: ${kind} ${state === "running" ? "has run for" : `${state} after`} ${total}`;
+  const heading = `${cluster}: ${nounOf(kind)} ${state === "running" ? "has run for" : `${state} after`} ${total}`;
   if (steps.length === 0)
     return `${heading}, ${operation.steps > 0 ? "and its events are no longer kept" : "with no steps"}`;
 
   const rows = (chart.all ? steps : choose(steps)).map((step) => ({
     step,
-    label: cut(labelOf(step, cluster), chart.columns - ROOM_BESIDE_LABEL),
+    label: shortened(labelOf(step, cluster), chart.columns - ROOM_BESIDE_LABEL),
     time: `${(step.durationMs / 1000).toFixed(1)} s`,
   }));
   const labels = rows.reduce((widest, { label }) => Math.max(widest, label.length), 0);

@@ -1,7 +1,7 @@
 import { dryRunFlag, nameArg, operationFlags } from "../../flags.ts";
-import { MendingCommand } from "../../operation/mending.ts";
+import { PlannedCommand } from "../../operation/planned.ts";
 
-export class CertsRenew extends MendingCommand {
+export class CertsRenew extends PlannedCommand {
   static override summary = "Give every node new certificates, and your kubeconfig too.";
   static override description =
     "The nodes restart one at a time. It needs no API, so it also brings back a cluster whose certificates have expired.";
@@ -11,6 +11,6 @@ export class CertsRenew extends MendingCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(CertsRenew);
-    await this.mend("renew", args, flags);
+    await this.carryOut("renew", args.name, args, flags);
   }
 }

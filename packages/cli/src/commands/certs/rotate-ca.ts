@@ -1,8 +1,8 @@
 import { Flags } from "@oclif/core";
 import { dryRunFlag, nameArg, operationFlags } from "../../flags.ts";
-import { MendingCommand } from "../../operation/mending.ts";
+import { PlannedCommand } from "../../operation/planned.ts";
 
-export class CertsRotateCa extends MendingCommand {
+export class CertsRotateCa extends PlannedCommand {
   static override summary = "Replace the cluster, etcd and front-proxy CAs: trust both, reissue, and drop the old.";
   static override description =
     "The new ones are those that `certificates` names in the cluster file, or else are made. Workloads are restarted, and every earlier kubeconfig stops working.";
@@ -25,6 +25,6 @@ export class CertsRotateCa extends MendingCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(CertsRotateCa);
-    await this.mend("rotate", { name: args.name, until: flags.until }, flags);
+    await this.carryOut("rotate", args.name, { name: args.name, until: flags.until }, flags);
   }
 }

@@ -8,10 +8,11 @@ import {
   requiredArg,
   requiredNameArg,
 } from "../../flags.ts";
-import { MendingCommand } from "../../operation/mending.ts";
+import { newHostsIn } from "../../operation/new-hosts.ts";
+import { PlannedCommand } from "../../operation/planned.ts";
 import { offerSnapshot } from "../../snapshot/offer.ts";
 
-export class SnapshotRestore extends MendingCommand {
+export class SnapshotRestore extends PlannedCommand {
   static override summary = "Put a cluster back to a snapshot, on the machines that are left and on new ones.";
   static override description =
     "The snapshot has the cluster's spec and keys, so this also works where the daemon has never heard of the cluster.";
@@ -37,10 +38,10 @@ export class SnapshotRestore extends MendingCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SnapshotRestore);
     const { name } = args;
-    const spec = await this.specIn(flags.file, name);
+    const spec = await newHostsIn(flags.file, name);
     const snapshot = await offerSnapshot(await this.daemon(), name, args.snapshot, flags);
     // The snapshot may be another driver's, for which a faulty Docker context is no obstacle.
     const defaults = await driverDefaults(spec?.driver?.name).catch(() => undefined);
-    await this.mend("restore", { name, snapshot, spec, lost: flags.lost, defaults }, flags);
+    await this.carryOut("restore", name, { name, snapshot, spec, lost: flags.lost, defaults }, flags);
   }
 }

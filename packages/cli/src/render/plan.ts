@@ -1,0 +1,99 @@
+// A plan for a person: each key from old to new, then what is lost, then the steps.
+import type { PlannedStep, ReplyOf, SpecChange } from "@quorate/sdk/light";
+import { packed, plural, printable, shortened } from "./terminal.ts";
+
+export type Plan = ReplyOf<"cluster.plan">;
+
+const LONGEST_VALUE = 400;
+const WIDEST_TEXT = 100;
+const MOST_NAMED = 6;
+
+/** As JSON, so that text is told from a number, and a blank or a line break shows. */
+const shownValue = (value: unknown): string => shortened(JSON.stringify(value), LONGEST_VALUE);
+
+function describeChange({ path, from, to }: SpecChange): string {
+  if (from === undefined) return `  + ${path}: ${shownValue(to)}`;
+  if (to === undefined) return `  - ${path}: ${shownValue(from)}`;
+  return `  ~ ${path}: ${shownValue(from)} -> ${shownValue(to)}`;
+}
+
+const section = (heading: string, lines: readonly string[]): string =>
+  lines.length > 0 ? [heading, ...lines].join("\n") : "";
+
+const paragraphs = (...parts: string[]): string => printable(parts.filter(Boolean).join("\n\n"));
+
+export const describeChanges = (changes: readonly SpecChange[]): string =>
+  printable(section("Changes:", changes.map(describeChange)));
+
+const describeLosses = ({ losses }: Plan): string =>
+  section(
+    "Lost or interrupted:",
+    losses.map((loss) => `  ! ${loss}.`),
+  );
+
+/** The steps of one node, or of the cluster before or beside the nodes. */
+type Share = readonly PlannedStep[];
+
+const labelOf = ({ label, title }: PlannedStep): string => label ?? title;
+
+/** In the order in which they end, and with those that are alike together. */
+function groupsOf(steps: readonly PlannedStep[]): Share[][] {
+  const firstOfNode = steps.findIndex(({ node }) => node !== undefined);
+  const shares = new Map<string | boolean, PlannedStep[]>();
+  for (const [index, step] of steps.entries()) {
+    const owner = step.node ?? index < firstOfNode;
+    const share = shares.get(owner) ?? [];
+    shares.delete(owner);
+    shares.set(owner, [...share, step]);
+  }
+  const groups = new Map<string, Share[]>();
+  for (const [owner, share] of shares) {
+    const key = JSON.stringify([typeof owner === "string" ? "node" : owner, share.map(labelOf)]);
+    groups.set(key, [...(groups.get(key) ?? []), share]);
+  }
+  return [...groups.values()];
+}
+
+function headingOf(group: readonly Share[]): string {
+  const names = group.flatMap((share) => share[0]?.node ?? []);
+  if (names.length === 0) return "the cluster";
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
+  const [first = [], second = []] = group;
+  const inTurn = second.some(({ after }) => after.includes(first.at(-1)?.id ?? ""));
+  return `${names.slice(0, MOST_NAMED).join(", ")}${more}${inTurn ? ", in turn" : ""}`;
+}
+
+function describeGroup(group: readonly Share[]): string {
+  const labels = (group[0] ?? []).map((step, at, all) => `${labelOf(step)}${at < all.length - 1 ? ";" : ""}`);
+  const columns = Math.min(process.stdout.columns || WIDEST_TEXT, WIDEST_TEXT);
+  return [`  ${headingOf(group)}`, ...packed(labels, columns, "    ", " ")].join("\n");
+}
+
+function toleranceChanges(steps: readonly PlannedStep[]): string[] {
+  const known = steps.filter(({ survives }) => survives !== undefined);
+  return known.flatMap(({ survives, node }, index) => {
+    const before = known[index - 1]?.survives ?? survives;
+    if (before === survives) return [];
+    const deed = Number(survives) > Number(before) ? "votes" : "has left";
+    return `etcd's fault tolerance goes from ${before} to ${survives} once ${node} ${deed}.`;
+  });
+}
+
+function summaryOf({ cluster, changes, losses, steps, partial }: Plan): string {
+  if (steps.length > 0)
+    return `${cluster} needs ${plural(steps.length, "step")}.${partial ? " The rest is planned once they are done." : ""} None has been taken.`;
+  if (changes.length + losses.length === 0) return `${cluster} is as wanted. Nothing to change.`;
+  return `${cluster} needs no step on its machines for that. Nothing has been changed yet.`;
+}
+
+export const describePlan = (plan: Plan): string =>
+  paragraphs(
+    plan.findings.join("\n"),
+    describeChanges(plan.changes),
+    describeLosses(plan),
+    section("Steps:", groupsOf(plan.steps).map(describeGroup)),
+    [...toleranceChanges(plan.steps), summaryOf(plan)].join("\n"),
+  );
+
+/** For whoever is not asked: what was found, and what it costs. */
+export const describeStakes = (plan: Plan): string => paragraphs(plan.findings.join("\n"), describeLosses(plan));
