@@ -46,7 +46,10 @@ export const portFlag = (summary: string, char?: "p") =>
 
 export const dockerFlags = {
   image: Flags.string({ char: "i", summary: "The node image.", helpValue: "IMAGE" }),
-  port: portFlag("Publish a port of the nodes, such as 8080:80@loadbalancer or 8080:30080@agent:0. It is on loopback, unless an address such as 0.0.0.0 is given.", "p"),
+  port: portFlag(
+    "Publish a port of the nodes, such as 8080:80@loadbalancer or 8080:30080@agent:0. It is on loopback, unless an address such as 0.0.0.0 is given.",
+    "p",
+  ),
   volume: Flags.string({
     ...REPEATED,
     char: "v",
@@ -99,10 +102,14 @@ export const shapeFlags = {
   }),
 };
 
-export const dryRunFlag = { "dry-run": Flags.boolean({ summary: "Print what would change, what would be lost, and the steps. Do nothing." }) };
+export const dryRunFlag = {
+  "dry-run": Flags.boolean({ summary: "Print what would change, what would be lost, and the steps. Do nothing." }),
+};
 
 export const noSnapshotFlag = {
-  "no-snapshot": Flags.boolean({ summary: "Remove a server without the snapshot that is taken first, as when that fails." }),
+  "no-snapshot": Flags.boolean({
+    summary: "Remove a server without the snapshot that is taken first, as when that fails.",
+  }),
 };
 
 export const lossFlags = {

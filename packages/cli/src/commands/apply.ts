@@ -2,7 +2,15 @@ import { Flags } from "@oclif/core";
 import { refusal, type Spec } from "@quorate/sdk/internal";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { allowEvenFlag, contextFlag, dryRunFlag, FILE_FLAG, noSnapshotFlag, operationFlags, optionalNameArg } from "../flags.ts";
+import {
+  allowEvenFlag,
+  contextFlag,
+  dryRunFlag,
+  FILE_FLAG,
+  noSnapshotFlag,
+  operationFlags,
+  optionalNameArg,
+} from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Apply extends PlannedCommand {

@@ -15,7 +15,8 @@ function waysOn(operation: Operation): string {
 }
 
 export class Cancel extends OperationCommand {
-  static override summary = "Stop a cluster's running operation at a safe point. What it has made is kept, and removals that have not begun are withdrawn.";
+  static override summary =
+    "Stop a cluster's running operation at a safe point. What it has made is kept, and removals that have not begun are withdrawn.";
   static override examples = ["quorate cancel demo"];
   static override args = { name: nameArg };
 

@@ -62,7 +62,8 @@ export class Create extends OperationCommand {
     const client = await this.daemon();
     await this.perform(
       spec.name,
-      async () => (await client.request("cluster.create", request, ANSWER_WITHIN_MS).catch(explainedBy(draft))).operation,
+      async () =>
+        (await client.request("cluster.create", request, ANSWER_WITHIN_MS).catch(explainedBy(draft))).operation,
       { ...flags, keepsContext: file?.keepsContext },
     );
   }

@@ -24,7 +24,8 @@ function describePorts({ name, ports = [], localRegistry }: Spec): string {
 
 /** The request is an apply, which would also take in edited manifests and finish whatever else is due. */
 function assertOnlyPorts({ cluster, changes, steps }: Plan): void {
-  if (changes.every(({ path }) => /^ports\b/.test(path)) && steps.every(({ title }) => title === "publish ports")) return;
+  if (changes.every(({ path }) => /^ports\b/.test(path)) && steps.every(({ title }) => title === "publish ports"))
+    return;
   throw refusal(
     "unhealthy",
     `${cluster} has other steps to take first`,

@@ -30,7 +30,9 @@ export class Repair extends PlannedCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Repair);
-    await this.carryOut("repair", args.name,
+    await this.carryOut(
+      "repair",
+      args.name,
       { name: args.name, replace: flags.replace, removeMembers: flags["remove-member"] },
       flags,
     );

@@ -51,11 +51,18 @@ export abstract class OperationCommand extends QuorateCommand {
   }
 
   /** Starts the operation and sees it through, asking for any secret that it turns out to need. Nothing, if detached. */
-  protected async follow(name: string, start: () => Promise<Operation>, how: Following): Promise<Operation | undefined> {
+  protected async follow(
+    name: string,
+    start: () => Promise<Operation>,
+    how: Following,
+  ): Promise<Operation | undefined> {
     const credentials = await this.credentials(name);
     let operation = await credentials.using(start);
     if (how.detach) {
-      this.print({ operation }, [describeChanges(operation.changes ?? []), stillRunning(operation)].filter(Boolean).join("\n\n"));
+      this.print(
+        { operation },
+        [describeChanges(operation.changes ?? []), stillRunning(operation)].filter(Boolean).join("\n\n"),
+      );
       return undefined;
     }
     for (;;) {
@@ -85,7 +92,10 @@ export abstract class OperationCommand extends QuorateCommand {
     const { paused, cluster: name } = operation;
     if (paused)
       return this.fail(
-        { ...paused, hint: `${paused.hint}\nThe ${nounOf(operation.kind)} is paused until \`quorate wait ${name}\` has that.` },
+        {
+          ...paused,
+          hint: `${paused.hint}\nThe ${nounOf(operation.kind)} is paused until \`quorate wait ${name}\` has that.`,
+        },
         { operation },
       );
     const cluster = await this.summaryOf(operation.cluster);

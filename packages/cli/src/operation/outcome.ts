@@ -61,7 +61,10 @@ const DEEDS: Partial<Record<Operation["kind"], string>> = {
   adopt: "adopted",
 };
 
-function headline({ kind, startedAt, endedAt = startedAt, steps, changes = [] }: Operation, cluster: ClusterSummary): string {
+function headline(
+  { kind, startedAt, endedAt = startedAt, steps, changes = [] }: Operation,
+  cluster: ClusterSummary,
+): string {
   const { name, phase, servers, agents, kubernetesVersion, endpoint } = cluster;
   const took = formatDuration(Date.parse(endedAt) - Date.parse(startedAt));
   if (kind === "stop")

@@ -40,7 +40,9 @@ export abstract class PlannedCommand extends OperationCommand {
     const explained = terms.draft && explainedBy(terms.draft);
     const fetchPlan = async (): Promise<Plan> => {
       const method = kind === "apply" ? "cluster.plan" : (`${verb}.plan` as const);
-      const plan = await credentials.using(() => client.request(method as "repair.plan", fields, ANSWER_WITHIN_MS).catch(explained));
+      const plan = await credentials.using(() =>
+        client.request(method as "repair.plan", fields, ANSWER_WITHIN_MS).catch(explained),
+      );
       terms.vet?.(plan);
       return plan;
     };

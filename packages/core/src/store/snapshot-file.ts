@@ -87,7 +87,13 @@ export interface NewSnapshot extends Pick<Manifest, "takenAt" | "reason" | "revi
 }
 
 /** The bytes of its file, and its own key if it is encrypted. */
-export async function packSnapshot({ record, applied, database, locks, ...about }: NewSnapshot): Promise<{ archive: AsyncIterable<Uint8Array>; key?: string }> {
+export async function packSnapshot({
+  record,
+  applied,
+  database,
+  locks,
+  ...about
+}: NewSnapshot): Promise<{ archive: AsyncIterable<Uint8Array>; key?: string }> {
   const { operation: _operation, seen: _seen, ...cluster } = { ...record, applied: applied && record.applied };
   const json = (value: object): Content => contentOf(`${JSON.stringify(value, null, 2)}\n`);
   const plain = { [CLUSTER]: json(cluster), ...(applied && { [APPLIED]: json(applied) }), [DATABASE]: database };
