@@ -28,9 +28,24 @@ export function attached(cluster: Cluster, address: string, host: Docker.HostCon
   };
 }
 
-export async function bringUp(docker: Docker, { Id, State }: Docker.ContainerInspectInfo): Promise<void> {
+/** A container holds its network's id. One that was pruned and made again has another. */
+async function reattach(
+  docker: Docker,
+  { Id, HostConfig, NetworkSettings }: Docker.ContainerInspectInfo,
+): Promise<void> {
+  const name = HostConfig.NetworkMode ?? "";
+  const { NetworkID, IPAMConfig } = NetworkSettings.Networks[name] ?? {};
+  const network = docker.getNetwork(name);
+  if (!NetworkID || NetworkID === name || NetworkID === (await network.inspect()).Id) return;
+  await network.connect({ Container: Id, EndpointConfig: { IPAMConfig } });
+}
+
+export async function bringUp(docker: Docker, found: Docker.ContainerInspectInfo): Promise<void> {
+  const { Id, State } = found;
   if (State.Status === "removing") throw unknownOutcome("docker-error", "The container is being removed");
   const container = docker.getContainer(Id);
-  if (State.Paused) await container.unpause();
-  else if (!State.Running) await container.start().catch(tolerate(304));
+  if (State.Paused) return container.unpause();
+  if (State.Running) return;
+  await reattach(docker, found);
+  await container.start().catch(tolerate(304));
 }

@@ -28,14 +28,15 @@ import { execIn } from "./exec.ts";
 import { nodeImageFor } from "./images.ts";
 import { type Kernel, readKernel } from "./kernel.ts";
 import { addressOf, containerName, ID_LABEL, labelsOf, MACHINE_LABEL, NAME_LABEL, ownedBy } from "./names.ts";
-import { balancerAddress, ensureNetwork, machineAddress } from "./network.ts";
+import { balancerAddress, ensureNetwork, machineAddress, subnetAround } from "./network.ts";
 import { nodeOptions } from "./node.ts";
 import { turn } from "./power.ts";
 import { engineProblems, inotifyProblems } from "./preflight.ts";
-import { publish, REGISTRY_IMAGE } from "./publish.ts";
+import { faultsOf, publish, REGISTRY_IMAGE } from "./publish.ts";
 import { ensureImage } from "./pull.ts";
 import { release } from "./release.ts";
 import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
+import { dataVolumes, type Volume } from "./volumes.ts";
 
 const NAME_HELD_MS = 200;
 
@@ -73,6 +74,7 @@ export class DockerFleet implements Fleet {
       cluster: this.fleet.cluster,
       folder: this.fleet.folder,
       subnet: this.fleet.settings.subnet,
+      formerSubnet: async () => this.formerSubnet(await this.containers(), await this.volumes()),
       rangesToAvoid: async () => [...this.fleet.reservedRanges, ...(await this.kernel(call)).routes],
     }),
   );
@@ -100,6 +102,7 @@ export class DockerFleet implements Fleet {
 
   ensure(name: string, call: Call): Promise<Machine> {
     return this.explaining(call, async () => {
+      await this.subnet(call);
       const found = await this.findOrCreate(name, call);
       await bringUp(this.docker, found);
       await awaitBoot(this.docker.getContainer(found.Id), call);
@@ -109,17 +112,20 @@ export class DockerFleet implements Fleet {
 
   list(call: Call): Promise<Machine[]> {
     return this.explaining(call, async () => {
-      const { cluster } = this.fleet;
-      const asked = Promise.all([
-        this.docker.listContainers({ all: true, filters: ownedBy(cluster) }),
-        this.isolation(),
-      ]);
-      const [containers, isolation] = await abortable(asked, call.signal);
-      return containers.flatMap((container): Machine[] => {
+      const asked = Promise.all([this.containers(), this.volumes(), this.isolation()]);
+      const [containers, volumes, isolation] = await abortable(asked, call.signal);
+      const whole = containers.flatMap((container): Machine[] => {
         const name = container.Labels[MACHINE_LABEL];
         const state = container.State === "running" ? "running" : "stopped";
         return name ? [{ name, state, address: addressOf(container.Labels), isolation }] : [];
       });
+      const subnet = this.formerSubnet(containers, volumes);
+      const pruned = this.fleet.machines.flatMap(({ name, slot }): Machine[] =>
+        subnet && volumes.has(name) && !whole.some((machine) => machine.name === name)
+          ? [{ name, state: "stopped", address: machineAddress(subnet, slot), isolation }]
+          : [],
+      );
+      return [...whole, ...pruned];
     });
   }
 
@@ -155,8 +161,18 @@ export class DockerFleet implements Fleet {
     });
   }
 
+  inspect(request: PublishRequest, call: Call): Promise<string[]> {
+    return this.explaining(call, () => faultsOf({ docker: this.docker, cluster: this.fleet.cluster }, request, call));
+  }
+
   power(machine: string, state: Power, call: Call): Promise<void> {
-    return this.explaining(call, () => turn(this.docker, this.fleet, machine, state, call));
+    return this.explaining(call, async () => {
+      if (state === "on" && (await this.volumes()).has(machine)) {
+        await this.subnet(call);
+        await this.findOrCreate(machine, call);
+      }
+      await turn(this.docker, this.fleet, machine, state, call);
+    });
   }
 
   find(call: Call): Promise<string[]> {
@@ -185,11 +201,34 @@ export class DockerFleet implements Fleet {
   /** Never abandoned midway: the engine would finish it anyway, after a `release` had found nothing. */
   private async create(name: string, call: Call): Promise<Docker.ContainerInspectInfo> {
     const machine = this.machine(name);
-    const [image, subnet, info] = await Promise.all([this.nodeImage(call), this.subnet(call), this.info()]);
+    const [image, subnet, info, volumes] = await Promise.all([
+      this.nodeImage(call),
+      this.subnet(call),
+      this.info(),
+      this.volumes(),
+    ]);
     call.signal.throwIfAborted();
     const settings = settingsOf(this.fleet.settings, machine.settings);
-    const options = nodeOptions({ cluster: this.fleet.cluster, machine, settings, image, subnet, info });
+    const volume = volumes.get(name)?.Name;
+    const options = nodeOptions({ cluster: this.fleet.cluster, machine, settings, image, subnet, info, volume });
     return (await this.docker.createContainer(options)).inspect();
+  }
+
+  private containers(): Promise<Docker.ContainerInfo[]> {
+    return this.docker.listContainers({ all: true, filters: ownedBy(this.fleet.cluster) });
+  }
+
+  private volumes(): Promise<Map<string, Volume>> {
+    return dataVolumes(this.docker, this.fleet.cluster);
+  }
+
+  /** The range in which the machines that are left had their addresses. */
+  private formerSubnet(containers: readonly Docker.ContainerInfo[], volumes: Map<string, Volume>): string | undefined {
+    const { settings, machines } = this.fleet;
+    if (volumes.size === 0) return undefined;
+    const labelled = [...containers, ...volumes.values()].map(({ Labels }) => addressOf(Labels));
+    const address = [...labelled, ...machines.map((machine) => machine.address)].find(Boolean);
+    return settings.subnet ?? (address && subnetAround(address));
   }
 
   private machine(name: string): MachineRequest<MachineSettings> {

@@ -6,7 +6,7 @@ export type Labels = Readonly<Record<string, string>> | null | undefined;
 export const NAME_LABEL = "quorate.cluster";
 export const ID_LABEL = "quorate.cluster-id";
 export const MACHINE_LABEL = "quorate.machine";
-/** A machine's fixed address, which Podman's API does not give while it is stopped. */
+/** A machine's fixed address, which Podman's API does not give while it is stopped. Its volume has it too. */
 export const ADDRESS_LABEL = "quorate.address";
 /** Of what a container beside the nodes was made from. */
 export const DIGEST_LABEL = "quorate.digest";

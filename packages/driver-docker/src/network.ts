@@ -2,7 +2,7 @@ import { networkInterfaces } from "node:os";
 import { addressIn, blocksOf, failure, overlaps, sizeOf } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { engineSaid, statusOf, tolerate } from "./engine.ts";
-import { type Cluster, FOLDER_LABEL, labelsOf, networkName, owns } from "./names.ts";
+import { ADDRESS_LABEL, addressOf, type Cluster, FOLDER_LABEL, labelsOf, networkName, owns } from "./names.ts";
 
 export const DEFAULT_PREFIX = 24;
 /** The far end of Docker's own pool comes first: it is the range that a user's networks most likely leave to Docker. */
@@ -34,10 +34,21 @@ const localRanges = (): string[] =>
     addresses.flatMap(({ family, cidr }) => (family === "IPv4" && cidr ? [cidr] : [])),
   );
 
+/** For a cluster that has no `driver.subnet`. */
+export const subnetAround = (address: string): string => address.replace(/\d+$/, `0/${DEFAULT_PREFIX}`);
+
+/** Those of other clusters' machines, whose networks may have been pruned. */
+async function awaitedSubnets(docker: Docker): Promise<string[]> {
+  const { Volumes } = await docker.listVolumes({ filters: { label: [ADDRESS_LABEL] } });
+  return (Volumes ?? []).map(({ Labels }) => subnetAround(addressOf(Labels)));
+}
+
 interface NetworkRequest {
   readonly cluster: Cluster;
   readonly folder: string;
   readonly subnet: string | undefined;
+  /** The one that its machines had, where the network has been removed since. */
+  formerSubnet(): Promise<string | undefined>;
   /** Asked only when a subnet has to be chosen. */
   rangesToAvoid(): Promise<readonly string[]>;
 }
@@ -45,16 +56,23 @@ interface NetworkRequest {
 /** Gives the subnet of the cluster's network, which it makes if there is none. */
 export async function ensureNetwork(
   docker: Docker,
-  { cluster, folder, subnet, rangesToAvoid }: NetworkRequest,
+  { cluster, folder, subnet, formerSubnet, rangesToAvoid }: NetworkRequest,
 ): Promise<string> {
   const networks = await docker.listNetworks();
   const [existing] = networks.filter((network) => owns(cluster, network.Labels)).flatMap(subnetsOf);
   if (existing) return existing;
 
   const mtu = (await docker.getNetwork("bridge").inspect().catch(tolerate(404)))?.Options?.[MTU_OPTION];
-  const candidates = subnet
-    ? [subnet]
-    : freeSubnets([...networks.flatMap(subnetsOf), ...localRanges(), ...(await rangesToAvoid())]);
+  const former = await formerSubnet();
+  const fixed = former ?? subnet;
+  const candidates = fixed
+    ? [fixed]
+    : freeSubnets([
+        ...networks.flatMap(subnetsOf),
+        ...localRanges(),
+        ...(await awaitedSubnets(docker)),
+        ...(await rangesToAvoid()),
+      ]);
   for (const candidate of candidates) {
     const guests = `${addressIn(candidate, sizeOf(candidate) - GUESTS)}/${GUEST_PREFIX}`;
     try {
@@ -72,6 +90,12 @@ export async function ensureNetwork(
       if (!statusOf(error) || !/overlap/i.test(engineSaid(error))) throw error;
     }
   }
+  if (former)
+    throw failure(
+      "no-subnet",
+      `The network ${networkName(cluster)} was removed, and another has taken its range ${former}`,
+      "The nodes need their addresses. Find that network with `docker network inspect`, and remove it.",
+    );
   const where = subnet ? `${subnet} is` : `Every /${DEFAULT_PREFIX} of ${POOLS.join(", ")} is`;
   throw failure("no-subnet", `${where} in use`, "Name a free range in `driver.subnet`.");
 }

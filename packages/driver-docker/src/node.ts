@@ -28,6 +28,8 @@ interface NodeRequest {
   readonly image: string;
   readonly subnet: string;
   readonly info: EngineInfo;
+  /** The one that the machine's last container had. */
+  readonly volume?: string;
 }
 
 function bindOf({ source, volume, path, readOnly, propagation, relabel }: Mount): string {
@@ -39,10 +41,11 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
   const { cluster, machine, image, subnet, info } = request;
   const { mounts = [], cpus, memory } = request.settings;
   const address = machineAddress(subnet, machine.slot);
-  const labels = { ...labelsOf(cluster), [MACHINE_LABEL]: machine.name };
+  const labels = { ...labelsOf(cluster), [MACHINE_LABEL]: machine.name, [ADDRESS_LABEL]: address };
   const fuse = { PathOnHost: "/dev/fuse", PathInContainer: "/dev/fuse", CgroupPermissions: "rwm" };
-  // With no name, the volume is always a new one, so nothing of an earlier node can be mounted.
-  const data = { Type: "volume", Target: "/var", VolumeOptions: { Labels: labels } } as unknown as Docker.MountSettings;
+  // A new one has no name that an earlier cluster's could share.
+  const source = request.volume ? { Source: request.volume } : { VolumeOptions: { Labels: labels } };
+  const data = { Type: "volume", Target: "/var", ...source } as unknown as Docker.MountSettings;
   return {
     name: containerName(cluster, machine.name),
     Hostname: machine.name,
@@ -50,7 +53,7 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
     // systemd writes its progress to the console only.
     Tty: true,
     Env: ["KUBECONFIG=/etc/kubernetes/admin.conf"],
-    Labels: { ...labels, [ADDRESS_LABEL]: address, [INOTIFY_LABEL]: String(machine.needs.inotifyInstances) },
+    Labels: { ...labels, [INOTIFY_LABEL]: String(machine.needs.inotifyInstances) },
     ...attached(cluster, address, {
       Privileged: true,
       SecurityOpt: ["seccomp=unconfined", "apparmor=unconfined"],

@@ -50,6 +50,7 @@ export async function turn(
   call: Call,
 ): Promise<void> {
   const found = await findContainer(docker, cluster, containerName(cluster, machine), call);
+  if (!found && state !== "on") return;
   if (!found) throw failure("machine-down", `${machine}'s container is gone`);
   if (state === "cut") return stop(docker, found.Id, "SIGKILL", 0);
 

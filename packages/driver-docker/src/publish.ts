@@ -94,6 +94,19 @@ async function converge(
   return (await docker.createContainer({ ...options, name, Labels })).inspect();
 }
 
+export async function faultsOf(
+  { docker, cluster }: Pick<Site, "docker" | "cluster">,
+  { ports, registryPort }: PublishRequest,
+  call: Call,
+): Promise<string[]> {
+  const names = [...(ports.length > 0 ? [portsName(cluster)] : []), ...(registryPort ? [registryName(cluster)] : [])];
+  const faults = names.map(async (name) => {
+    const status = (await findContainer(docker, cluster, name, call))?.State.Status ?? "gone";
+    return status === "running" ? [] : `the container ${name} is ${status === "exited" ? "stopped" : status}`;
+  });
+  return (await Promise.all(faults)).flat();
+}
+
 export async function publish(site: Site, { ports, registryPort }: PublishRequest, call: Call): Promise<Published> {
   const { docker, cluster } = site;
   const forPorts = ports.length > 0 ? await portsOptions(site, ports) : undefined;

@@ -25,6 +25,8 @@ export interface MachineRequest<MachineSettings = unknown> {
   readonly slot: number;
   readonly settings: MachineSettings;
   readonly needs: { readonly memoryBytes: number; readonly inotifyInstances: number };
+  /** The address that the cluster knows it by, if that must not change. For a driver that has lost its own note of it. */
+  readonly address?: string;
 }
 
 /** All that a driver knows of a cluster. It is enough to find the machines again from a fresh process. */
@@ -126,6 +128,8 @@ export interface Fleet {
   expose?(request: ExposeRequest, call: Call): Promise<Endpoint>;
   /** For a driver that `publishes`: these ports, and no earlier ones. Idempotent. */
   publish?(request: PublishRequest, call: Call): Promise<Published>;
+  /** Why what `publish` made for this request does not run, a line for each cause. `publish` must mend them all. */
+  inspect?(request: PublishRequest, call: Call): Promise<string[]>;
   /** Returns once the machine is stopped, or takes commands again. Idempotent. Its disk and its address stay. */
   power?(machine: string, state: Power, call: Call): Promise<void>;
   /** For `adopt`, when the id is lost: the ids of all clusters that may have this one's name. It changes nothing. */

@@ -1,6 +1,6 @@
 // What an observation says of etcd as a whole.
 import { type ClusterStatus, formatBytes } from "@quorate/sdk/internal";
-import type { Observed, ObservedNode } from "./observed.ts";
+import { memberOfNode, type Observed, type ObservedNode } from "./observed.ts";
 import { quorum } from "./quorum.ts";
 import { type ClusterRecord, serversIn } from "./record.ts";
 
@@ -42,8 +42,22 @@ export function withoutAlarms(observed: Observed): Observed {
 export const leaderOf = (observed: Observed): string | null =>
   answersIn(observed).find(([, { leads }]) => leads)?.[0] ?? null;
 
+/** A leader goes on saying that it leads for a second after its followers have gone. */
+function hasTooFewVoters(record: ClusterRecord, observed: Observed): boolean {
+  const voters = observed.members?.filter(({ votes }) => votes).length;
+  const off = serversIn(record).filter(
+    (server) =>
+      memberOfNode(observed, server)?.votes &&
+      !server.leaving &&
+      !observed.nodes.get(server.name)?.unclaimed &&
+      (observed.nodes.get(server.name)?.machine?.state ?? "stopped") === "stopped",
+  );
+  return voters !== undefined && voters - off.length < quorum(voters);
+}
+
 /** Null where the servers that the daemon cannot reach may have a leader among themselves, and none says otherwise. */
 export function hasQuorum(record: ClusterRecord, observed: Observed): boolean | null {
+  if (hasTooFewVoters(record, observed)) return false;
   const answers = answersIn(observed).map(([, etcd]) => etcd);
   if (answers.some(({ ok, leads }) => ok || leads)) return true;
   if (answers.some(({ report }) => report?.knowsLeader)) return null;

@@ -9,7 +9,8 @@ import {
   untestedNote,
 } from "@quorate/sdk/internal";
 import { localEndpoint, urlOf } from "./addresses.ts";
-import { adviceFor, unfinishedNote } from "./advice.ts";
+import { adviceFor, leavingNotes, unfinishedNote } from "./advice.ts";
+import { driftProblems } from "./drift.ts";
 import {
   alarmsIn,
   databaseOf,
@@ -169,6 +170,7 @@ export function statusOf(record: ClusterRecord, found: Observed): ClusterStatus 
   const phase = operationPhase(record) ?? observedPhase(record, observed);
   const [quorum, alarms, database] = [hasQuorum(record, observed), alarmsIn(observed), databaseOf(record, observed)];
   const nodes = nodesIn(record).map((node) => nodeStatus(node, observed));
+  const drift = driftProblems(record, observed);
   return {
     ...summaryOf(record),
     phase,
@@ -188,23 +190,19 @@ export function statusOf(record: ClusterRecord, found: Observed): ClusterStatus 
       ...nodes.flatMap(({ name, problem }) => (problem ? [`${name}: ${problem}`] : [])),
       ...(observed.endpoint?.ok === false ? [`the endpoint: ${observed.endpoint.why}`] : []),
       ...(observed.dns?.ok === false ? [`cluster DNS: ${observed.dns.why}`] : []),
+      ...drift,
     ],
     notes: [
       ...untestedNote(record.spec.kubernetes?.version),
       ...unfinishedNote(record),
-      ...record.nodes
-        .filter(({ leaving }) => leaving)
-        .map(
-          ({ name, leaving }) =>
-            `${name} ${leaving?.parked ? "is out of the cluster until it is repaired" : "is leaving"}`,
-        ),
+      ...leavingNotes(record),
       ...(database && isNearQuota(database) && alarms.length === 0 ? [describeDatabase(database)] : []),
       ...strangers(record, observed).map(
         (member) => `etcd has a member that Quorate did not add: ${describeMember(member)}`,
       ),
       ...strangeNodes(observed).map(({ name }) => `the Node ${name} is not one of Quorate's`),
     ],
-    advice: adviceFor(record, { phase, quorum, alarms, nodes }, observed),
+    advice: adviceFor(record, { phase, quorum, alarms, nodes }, observed, drift.length > 0),
   };
 }
 

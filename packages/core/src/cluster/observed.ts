@@ -1,6 +1,7 @@
 import type { Machine, Taint } from "@quorate/sdk/internal";
 import { peerUrl } from "./addresses.ts";
 import type { Member, MemberReport } from "./quorum.ts";
+import type { Installation } from "./record.ts";
 
 /** What a machine remembers having had done to it. Some marks hold a digest of what was written. */
 export type Mark =
@@ -17,11 +18,23 @@ export type Mark =
   | "restored"
   | "binaries"
   | "rolling"
-  | "dormant";
+  | "dormant"
+  | "emptied";
+
+/** `everything` is a machine that has kept only its data. */
+export type MachinePart =
+  Extract<Mark, "proxy" | "files" | "registries" | "balancer" | "network"> | "manifests" | "address" | "everything";
+
+/** Something that Quorate set up, and that is no longer as it was left. */
+export interface Drift<Part = Installation | "ports"> {
+  readonly part: Part;
+  readonly what: string;
+}
 
 export interface MachineFacts {
   readonly marks: Readonly<Partial<Record<Mark, string>>>;
   readonly etcdData: boolean;
+  readonly drift?: readonly Drift<MachinePart>[];
 }
 
 export interface KubeNode {
@@ -45,7 +58,7 @@ export interface ObservedNode {
   readonly machine?: Machine;
   /** There is no `machine`, but its borrowed host answers. */
   readonly unclaimed?: boolean;
-  /** Read only for planning, from machines that are running. */
+  /** Read only for planning and for `status`, from machines that are running. */
   readonly facts?: MachineFacts;
   readonly etcd?: Health & { readonly leads?: boolean; readonly report?: MemberReport };
   readonly api?: Health;
@@ -63,6 +76,8 @@ export interface Observed {
   readonly kubeNodes?: ReadonlyMap<string, KubeNode>;
   readonly endpoint?: Health;
   readonly dns?: Health;
+  /** In the cluster and beside it. That of a machine is among its facts. */
+  readonly drift?: readonly Drift[];
   /** Soonest first. */
   readonly certificates?: readonly Expiry[];
   /** By endpoint. */

@@ -226,6 +226,11 @@ export interface ClusterRecord extends Inputs {
   /** The user has stopped it, so no policy may start it. */
   readonly stopped?: boolean;
   readonly operation: StoredOperation;
+  /** When the last scheduled snapshot was taken, and why none has been since. */
+  readonly scheduled?: {
+    readonly savedAt?: string;
+    readonly failure?: { readonly at: string; readonly cause: string };
+  };
   readonly seen?: { readonly phase: Phase; readonly at: string };
 }
 

@@ -1,4 +1,5 @@
 import { ifNotFound, type KubeClient } from "./client.ts";
+import { listNodes } from "./nodes.ts";
 import { COREDNS } from "./workloads.ts";
 
 interface Pod {
@@ -12,12 +13,12 @@ interface Pod {
 
 const PODS = "/api/v1/namespaces/kube-system/pods";
 
-async function dnsPods(kube: KubeClient, signal: AbortSignal): Promise<Pod[]> {
+export async function dnsPods(kube: KubeClient, signal: AbortSignal): Promise<Pod[]> {
   const { items } = await kube.get<{ items: Pod[] }>(`${PODS}?labelSelector=k8s-app%3Dkube-dns`, signal);
   return items.filter(({ metadata }) => !metadata.deletionTimestamp);
 }
 
-const isReady = ({ status }: Pod): boolean =>
+export const isReady = ({ status }: Pod): boolean =>
   status.conditions?.some(({ type, status }) => type === "Ready" && status === "True") ?? false;
 
 export class DnsNotReady extends Error {
@@ -30,11 +31,19 @@ export class DnsNotReady extends Error {
 }
 
 export async function assertDnsPodsReady(kube: KubeClient, signal: AbortSignal): Promise<void> {
-  const deployment = await kube.get<{ spec: { replicas: number } }>(COREDNS, signal);
+  // The user may have put other pods in CoreDNS's place.
+  const deployment = await kube.get<{ spec: { replicas: number } }>(COREDNS, signal).catch(ifNotFound);
+  const wanted = Math.max(1, deployment?.spec.replicas ?? 1);
   const pods = await dnsPods(kube, signal);
-  if (pods.filter(isReady).length >= Math.max(1, deployment.spec.replicas)) return;
+  if (pods.filter(isReady).length >= wanted) return;
+  // A pod on a Node that is away may never be ready.
+  if (
+    pods.some(isReady) &&
+    [...(await listNodes(kube, signal)).values()].some(({ condition }) => condition === "not-ready")
+  )
+    return;
   const late = pods.find((pod) => !isReady(pod));
-  if (!late) throw new DnsNotReady(`it has ${pods.length} of ${deployment.spec.replicas} pods`);
+  if (!late) throw new DnsNotReady(`it has ${pods.length} of ${wanted} pods`);
   const waiting = late.status.containerStatuses?.[0]?.state.waiting;
   const why =
     waiting?.message ??

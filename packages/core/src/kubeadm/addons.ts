@@ -3,18 +3,19 @@ import { type Call, type Invocation, run, waitFor } from "@quorate/sdk/internal"
 import type { Installation } from "../cluster/record.ts";
 import { ifNotFound } from "../kube/client.ts";
 import { assertDnsPodsReady, DnsNotReady } from "../kube/dns-pods.ts";
-import { applyManifests, parseManifests } from "../kube/manifests.ts";
+import { applyManifests, type Manifest, parseManifests } from "../kube/manifests.ts";
+import { COREDNS, changePods, KUBE_PROXY } from "../kube/workloads.ts";
 import { lastError } from "../machine/components.ts";
+import { assertDnsAnswers } from "../machine/services.ts";
 import type { Session } from "../machine/session.ts";
 import { look } from "../machine/shell.ts";
 import { TOKEN_DESCRIPTION } from "./config.ts";
 import { hostAddressOn, withHostZone } from "./host-name.ts";
+import { findAltered, type Phase } from "./objects.ts";
 import { CONFIG } from "./paths.ts";
 import { installStorage } from "./storage.ts";
 
 const SECRETS = "/api/v1/namespaces/kube-system/secrets";
-
-type Phase = Exclude<Installation, "storage">;
 
 const PHASES: Readonly<Record<Phase, readonly string[]>> = {
   configuration: ["upload-config", "all"],
@@ -48,27 +49,51 @@ export async function runPhase(session: Session, part: Phase, call: Call): Promi
   if (part === "join rules") await removeToken(session, call.signal);
 }
 
+/** What the phase would make. Its pods come last, when all that they need is there. */
+async function manifestsOf(session: Session, server: string, part: Phase, call: Call): Promise<Manifest[]> {
+  const printed = await look(session, server, phase(part, "--print-manifest"), call);
+  // Before the first, kubeadm says what it has patched, and prints a `---` with no end of line.
+  const manifests = parseManifests(part, printed.slice(printed.indexOf("apiVersion:")));
+  return manifests.toSorted((a, b) => Number(a.kind === "Deployment") - Number(b.kind === "Deployment"));
+}
+
 /** CoreDNS must have the host's name when it starts, since it would take a minute or two to notice a change. */
 async function installDns(session: Session, call: Call): Promise<void> {
   const server = await session.readyServer(call.signal);
   const host = await hostAddressOn(session, server, call);
   if (!host) return runPhase(session, "dns", call);
-  const printed = await look(session, server, phase("dns", "--print-manifest"), call);
-  // Before the first, kubeadm says what it has patched, and prints a `---` with no end of line.
-  const manifests = parseManifests("CoreDNS", printed.slice(printed.indexOf("apiVersion:")));
-  // Its pods come last, when all that they need is there.
-  const ordered = manifests.toSorted((a, b) => Number(a.kind === "Deployment") - Number(b.kind === "Deployment"));
-  await applyManifests(
-    () => session.anyKube(call.signal),
-    ordered.map((each) => withHostZone(each, host)),
-    call,
-  );
+  const manifests = (await manifestsOf(session, server, "dns", call)).map((each) => withHostZone(each, host));
+  await applyManifests(() => session.anyKube(call.signal), manifests, call);
 }
 
+/** Only the objects that are gone or out of action, since the phase would overwrite what the user has tuned. */
+async function restoreAddon(session: Session, part: "dns" | "kube-proxy", call: Call): Promise<void> {
+  const server = await session.readyServer(call.signal);
+  const kube = session.kube(server);
+  const answers = await assertDnsAnswers(session, server, call).then(
+    () => true,
+    () => false,
+  );
+  const altered = await findAltered(kube, part, answers, call.signal);
+  for (const { what } of altered) call.progress(what);
+  const host = part === "dns" ? await hostAddressOn(session, server, call) : undefined;
+  const manifests = (await manifestsOf(session, server, part, call))
+    .filter(({ kind, name }) => altered.some((each) => each.kind === kind && each.name === name))
+    .map((each) => (host ? withHostZone(each, host) : each));
+  await applyManifests(() => session.anyKube(call.signal), manifests, call);
+  // The pods' tokens ended with the account that they were for.
+  const template = { metadata: { annotations: { "quorate/restored": session.record.operation.id } } };
+  if (altered.some(({ kind }) => kind === "ServiceAccount"))
+    await changePods(kube, part === "dns" ? COREDNS : KUBE_PROXY, template, call.signal);
+}
+
+/** For a part that is installed, it puts back what is gone. */
 export async function install(session: Session, part: Installation, call: Call): Promise<void> {
+  const again = session.record.installed.includes(part);
+  if (again && (part === "dns" || part === "kube-proxy")) return restoreAddon(session, part, call);
   if (part === "storage") await installStorage(session, call);
   else await (part === "dns" ? installDns(session, call) : runPhase(session, part, call));
-  await session.save((record) => ({ ...record, installed: [...record.installed, part] }));
+  if (!again) await session.save((record) => ({ ...record, installed: [...record.installed, part] }));
 }
 
 export function awaitDnsPods(session: Session, call: Call): Promise<void> {

@@ -111,7 +111,7 @@ async function reachFromServer(session: Session, call: Call, warn: (message: str
   });
 }
 
-/** Settles, once, how this machine reaches the API, and waits until that way works. */
+/** Settles how this machine reaches the API, and waits until that way works. */
 export async function reachEndpoint(
   session: Session,
   forwards: Forwards,

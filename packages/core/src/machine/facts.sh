@@ -1,6 +1,100 @@
 # shellcheck shell=bash
-# Prints the machine's marks, and whether etcd's data folder $1 holds a log, as lines of NAME VALUE.
+# Arguments: ETCD_DATA_FOLDER ADDRESS COMPONENTS UNITS COPIED_FILE...
+# Prints lines of NAME VALUE: the machine's marks, how many logs etcd has, and `drift PART WHAT` for each thing that a
+# mark stands for and that is no longer so. COMPONENTS have static pods, and UNITS are the balancer's services.
 shopt -s nullglob
-for mark in /etc/quorate/marks/*; do echo "${mark##*/} $(<"$mark")"; done
+own=/etc/quorate address=$2 components=$3 units=$4 copied=("${@:5}")
+declare -A marks sums
+for mark in "$own"/marks/*; do
+  marks[${mark##*/}]=$(<"$mark")
+  echo "${mark##*/} ${marks[${mark##*/}]}"
+done
 logs=("$1"/member/wal/*.wal)
 echo "etcd-logs ${#logs[@]}"
+
+drift() { echo "drift $part $*"; }
+
+# Begins the checks of a part, if the machine has its mark. A receipt counts only for the value that it was made for.
+has() {
+  part=$1 sums=()
+  [[ ${marks[$part]:-none} != none ]] || return
+  if [[ ${marks[$part]} == stale ]]; then
+    drift "the $part that Quorate set up has yet to be put back"
+    return 1
+  fi
+  [[ -f $own/receipts/$part ]] || return 0
+  local value sum path
+  {
+    read -r value
+    while read -r sum path; do [[ $value != "${marks[$part]}" ]] || sums[$path]=$sum; done
+  } <"$own/receipts/$part"
+}
+
+check_files() {
+  local path
+  for path; do
+    if [[ ! -e $path ]]; then
+      drift "$path is gone"
+    elif [[ ${sums[$path]:-} && $(sha256sum <"$path") != "${sums[$path]}"* ]]; then
+      drift "$path has been changed"
+    fi
+  done
+}
+
+check_enabled() { systemctl --quiet is-enabled "$1" 2>/dev/null || drift "the service $1 is not enabled"; }
+
+check_routes() {
+  local block node routes configs=(/etc/cni/net.d/*.{conf,conflist,json})
+  # Another pod network may have set Quorate's file aside for its own.
+  ((${#configs[@]} > 0)) || drift "/etc/cni/net.d/10-quorate.conflist is gone"
+  [[ $(iptables -w 2 -t nat -S POSTROUTING 2>/dev/null || echo quorate) == *quorate* ]] ||
+    drift "the firewall's rules for pods are gone"
+  [[ -f $own/routes ]] || return
+  routes=$'\n'$(ip -4 route show proto 177)
+  while read -r block node; do
+    [[ $node == "$address" || $routes == *$'\n'"$block "* ]] || drift "the route to the pods in $block is gone"
+  done <$own/routes
+}
+
+# A container that was made again has only /var of the one before it.
+if [[ ${marks[emptied]:-} || (! -d $own/marks && -L /var/lib/kubelet/pki/kubelet-client-current.pem) ]]; then
+  part=everything
+  drift "its machine has its data, and none of its settings"
+fi
+[[ $address && ${marks[joined]:-} && ! ${marks[dormant]:-} && ! ${marks[rolling]:-} ]] || exit 0
+# Services and routes come some time into a boot.
+settled=
+[[ $(systemctl is-system-running) == @(initializing|starting|stopping) ]] || settled=yes
+
+if [[ ${marks[prepared]:-} != "by hand" ]]; then
+  if [[ $settled && ! $(ip -4 -o address show to "$address") ]]; then
+    part=address
+    drift "its machine no longer has the address $address"
+    exit 0
+  fi
+  part=manifests
+  for component in $components; do check_files "/etc/kubernetes/manifests/$component.yaml"; done
+fi
+if ((${#copied[@]} > 0)) && has files; then check_files "${copied[@]}"; fi
+if has proxy; then check_files /etc/systemd/system/containerd.service.d/quorate-proxy.conf; fi
+if has registries; then
+  check_files $own/registries "${!sums[@]}"
+  for entry in "$own"/registries/*; do
+    link=/etc/containerd/certs.d/${entry##*/}
+    if [[ -d $entry ]]; then link+=/hosts.toml; else link=/var/lib/kubelet/config.json; fi
+    check_files "$link"
+  done
+fi
+if has network; then
+  check_files $own/{network,routes,cni.json} "${!sums[@]}"
+  check_enabled quorate-network
+  [[ ! $settled ]] || check_routes
+fi
+if [[ $units ]] && has balancer; then
+  check_files $own/{container,balancer/haproxy.cfg} "${!sums[@]}"
+  for unit in $units; do
+    check_enabled "$unit"
+    [[ ! $settled || $(systemctl is-active "$unit") != @(inactive|failed) ]] || drift "the service $unit is stopped"
+  done
+fi
+exit 0

@@ -57,14 +57,16 @@ export class Session {
 
   /** Opened again when nodes have come or gone, or when an adoption has found the cluster's own id and settings. */
   get fleet(): Fleet {
-    const { id, name, spec, nodes } = this.record;
+    const { id, name, spec, nodes, stage } = this.record;
     if (this.opened?.nodes === nodes) return this.opened.fleet;
     const { name: _driver, ...settings } = spec.driver;
-    const machines = nodesIn(this.record).map(({ name, slot, role, machine = {} }) => ({
+    const machines = nodesIn(this.record).map(({ name, slot, role, peerUrl, machine = {} }) => ({
       name,
       slot,
       settings: machine,
       needs: NEEDS[role],
+      // Not during a create, where each server's join would open the fleet again.
+      address: stage === "built" && peerUrl ? new URL(peerUrl).hostname : undefined,
     }));
     const reservedRanges = [spec.network.podCIDR, spec.network.serviceCIDR];
     const request = { cluster: { id, name }, settings, machines, reservedRanges, patience: this.patience };

@@ -1,5 +1,7 @@
 import { bash, type Call, type FullSpec, type Invocation, run } from "@quorate/sdk/internal";
-import type { MachineFacts, Mark } from "../cluster/observed.ts";
+import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
+import type { MachineFacts, MachinePart, Mark } from "../cluster/observed.ts";
+import { type ClusterNode, nodesIn } from "../cluster/record.ts";
 import changeScript from "./change.sh";
 import factsScript from "./facts.sh";
 import type { Session } from "./session.ts";
@@ -38,15 +40,32 @@ export const fieldsOf = (output: string): [string, string][] =>
 export const etcdDataFolder = ({ kubeadm }: FullSpec): string =>
   kubeadm?.clusterConfiguration?.etcd?.local?.dataDir ?? "/var/lib/etcd";
 
+/** Those that run as static pods. */
+export const componentsOn = ({ etcd }: FullSpec, { role }: ClusterNode): string[] =>
+  role === "agent"
+    ? []
+    : [...(etcd?.external ? [] : ["etcd"]), "kube-apiserver", "kube-controller-manager", "kube-scheduler"];
+
+/** What facts.sh is to find on the machine, beside what its marks say. */
+function expectedOn({ record, machines }: Session, machine: string): string[] {
+  const { spec } = record;
+  const node = nodesIn(record).find(({ name }) => name === machine);
+  if (!node) return [];
+  const balances = hasOwnBalancer(record, node) && !nextEndpoint(record);
+  const units = balances ? ["quorate-balancer", ...(spec.api?.vip ? ["quorate-vip"] : [])] : [];
+  const files = (spec.files ?? []).filter(({ on = "all" }) => on === "all" || on === `${node.role}s`);
+  const address = machines.get(machine)?.address ?? "";
+  return [address, componentsOn(spec, node).join(" "), units.join(" "), ...files.map(({ path }) => path)];
+}
+
 export async function readFacts(session: Session, machine: string, call: Call): Promise<MachineFacts> {
-  const output = await look(
-    session,
-    machine,
-    script("Reading marks", factsScript, etcdDataFolder(session.record.spec)),
-    call,
-  );
-  const { "etcd-logs": logs, ...marks } = Object.fromEntries(fieldsOf(output));
-  return { marks, etcdData: Number(logs) > 0 };
+  const args = [etcdDataFolder(session.record.spec), ...expectedOn(session, machine)];
+  const fields = fieldsOf(await look(session, machine, script("Reading marks", factsScript, ...args), call));
+  const { "etcd-logs": logs, drift: _last, ...marks } = Object.fromEntries(fields);
+  const drift = fields
+    .flatMap(([name, value]) => (name === "drift" ? fieldsOf(value) : []))
+    .map(([part, what]) => ({ part: part as MachinePart, what }));
+  return { marks, etcdData: Number(logs) > 0, drift };
 }
 
 export const readIfThere = (session: Session, node: string, path: string, call: Call): Promise<string> =>

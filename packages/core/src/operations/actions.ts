@@ -51,6 +51,7 @@ import {
   startControllers,
   startEtcd,
 } from "../kubeadm/server.ts";
+import { restoreSetup } from "../kubeadm/setup.ts";
 import { verify } from "../kubeadm/verify.ts";
 import { awaitComponent } from "../machine/components.ts";
 import { publishEndpoint, reachEndpoint } from "../machine/endpoint.ts";
@@ -128,10 +129,13 @@ const CLUSTER_ACTIONS: Readonly<
 const NODE_ACTIONS: Readonly<
   Record<NodeAction, (session: Session, node: ClusterNode, call: Call, workplace: Workplace) => Promise<void>>
 > = {
-  async boot(session, { name }, call) {
+  async boot(session, node, call, workplace) {
+    const { name } = node;
     const existed = session.machines.has(name);
     session.note(await session.fleet.ensure(name, call));
-    if (existed) await wake(session, name, call);
+    if (!existed) return;
+    await wake(session, name, call);
+    await restoreSetup(session, node, workplace, call);
   },
   install: (session, node, call, { bundles }) => installBundle(session, node, bundles, call),
   "set the proxy": (session, { name }, call) => setProxy(session, name, call),
@@ -174,7 +178,14 @@ const NODE_ACTIONS: Readonly<
   "stop the kubelet": stopKubelet,
   "delete the Node": deleteNode,
   release: (session, node, call, { warn }) => releaseNode(session, node, call, warn),
-  "start its services": startServices,
+  async "start its services"(session, node, call, workplace) {
+    // A machine that is too broken for this must still get its verdict.
+    await restoreSetup(session, node, workplace, call).catch((error: unknown) =>
+      call.signal.aborted ? Promise.reject(error) : call.progress(messageOf(error)),
+    );
+    await startServices(session, node, call);
+  },
+  "restore its setup": (session, node, call, workplace) => restoreSetup(session, node, workplace, call),
   async "load the snapshot"(session, node, call, { snapshots }) {
     const snapshot = await snapshots.open(session.record.name, stored(session.record, "rebuild").snapshot ?? "");
     await loadSnapshot(session, node, await snapshot.database(), call);

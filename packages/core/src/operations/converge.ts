@@ -5,6 +5,7 @@ import { type Observed, strangeNodes } from "../cluster/observed.ts";
 import { type ClusterRecord, inputsOf, nodesIn } from "../cluster/record.ts";
 import { rollTo } from "../cluster/roll.ts";
 import { withdrawable, withdrawn } from "../cluster/withdrawal.ts";
+import { retryEndpoint } from "../machine/endpoint-retry.ts";
 import type { Session } from "../machine/session.ts";
 import { Graph } from "../plan/graph.ts";
 import { type Plan, plan } from "../plan/plan.ts";
@@ -92,6 +93,8 @@ async function reconcile(job: Job): Promise<void> {
     observed = await world.observe(call);
     observed = await grow(job, digests, { observed, plan: plan(session.record, observed, digests) });
   }
+  // Outside the plan, which would otherwise never be empty behind a balancer that does need a detour.
+  if (stored.operation.kind === "apply" && stored.stage === "built") await retryEndpoint(session, call);
   await session.save((record) => ({
     ...record,
     stage: "built",

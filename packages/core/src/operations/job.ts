@@ -28,6 +28,7 @@ const TRANSFERS = new Set([
   "load the snapshot",
   "restore etcd",
   "free the database",
+  "restore its setup",
   "end its pods",
 ]);
 

@@ -1,7 +1,8 @@
 import { type Call, messageOf, sleep, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { localEndpoint } from "../cluster/addresses.ts";
-import type { Health, Observed, ObservedNode } from "../cluster/observed.ts";
+import { isSetUp } from "../cluster/drift.ts";
+import type { Drift, Health, MachineFacts, Observed, ObservedNode } from "../cluster/observed.ts";
 import { type Member, quorum } from "../cluster/quorum.ts";
 import { nodesIn, serversIn } from "../cluster/record.ts";
 import type { MemberStatus } from "../etcd/client.ts";
@@ -11,12 +12,13 @@ import { assertDnsAnswers } from "../machine/services.ts";
 import { MACHINES_AT_ONCE, type Session, silent } from "../machine/session.ts";
 import { readFacts } from "../machine/shell.ts";
 import { expiries } from "./expiries.ts";
+import { driftOfPart, driftOfPorts } from "./find-drift.ts";
 
 const ANSWER_WITHIN_MS = 5000;
 const ELECTION_WITHIN_MS = 5000;
 
-/** A `glance` runs no command on any machine, so it leaves out DNS. */
-type Depth = "glance" | "health" | "planning";
+/** A `glance` runs no command on any machine, so it leaves out DNS. Only the last two look for drift. */
+type Depth = "glance" | "health" | "status" | "planning";
 
 type Answer<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly why: string };
 
@@ -117,8 +119,27 @@ async function observeExternalEtcd(
   });
 }
 
+/** What cannot be asked has none. */
+async function observeDrift(
+  session: Session,
+  serving: string | undefined,
+  seen: Observed,
+  parent: AbortSignal,
+): Promise<Drift[]> {
+  const { record } = session;
+  if (!isSetUp(record)) return [];
+  const questions = [(signal: AbortSignal) => driftOfPorts(session, signal)];
+  // Until its first roll, a cluster that was built by hand has only what its builder gave it.
+  if (serving !== undefined && !record.roll?.takesOver)
+    for (const part of record.installed.filter((each) => each !== "storage"))
+      questions.push((signal) => driftOfPart(session, session.kube(serving), part, seen, signal));
+  const drift: Drift[] = [];
+  for (const question of questions) drift.push(...(answerOf(await ask(session, parent, question)) ?? []));
+  return drift;
+}
+
 /** Looks at the machines, etcd and Kubernetes, and changes nothing. It fails only when the driver does. */
-export async function observe(session: Session, depth: "health" | "planning", call: Call): Promise<Observed> {
+export async function observe(session: Session, depth: Exclude<Depth, "glance">, call: Call): Promise<Observed> {
   await session.listMachines(call);
   return observeListed(session, depth, call);
 }
@@ -131,11 +152,17 @@ export async function observeListed(session: Session, depth: Depth, call: Call):
   // Parked servers may come back as a quorum of the etcd cluster that was there before a recovery.
   const ours = running.filter(({ role, leaving }) => role === "server" && !leaving?.parked);
   const started = record.authorities ? ours.map(({ name }) => name) : [];
+  const compares = depth === "status" || depth === "planning";
+  // No plan is made without them, while a status says what it can.
+  const factsOn = async (name: string): Promise<MachineFacts | undefined> =>
+    depth === "planning"
+      ? readFacts(session, name, call)
+      : answerOf(await ask(session, parent, (signal) => readFacts(session, name, silent(signal))));
 
   const [externalEtcd, { servers, members }, facts] = await Promise.all([
     observeExternalEtcd(session, started[0], parent),
     observeServers(session, started, depth, parent),
-    askEach(depth === "planning" ? running.map(({ name }) => name) : [], (name) => readFacts(session, name, call)),
+    askEach(compares ? running.map(({ name }) => name) : [], factsOn),
   ]);
 
   const serving = started.find((name) => servers.get(name)?.api?.ok);
@@ -159,6 +186,7 @@ export async function observeListed(session: Session, depth: Depth, call: Call):
       { machine: machines.get(name), unclaimed: unclaimed.has(name), facts: facts.get(name), ...servers.get(name) },
     ]),
   );
-  const certificates = depth === "health" ? expiries(session, started) : undefined;
-  return { nodes, members, kubeNodes: answerOf(kubeNodes), endpoint, dns, certificates, externalEtcd };
+  const certificates = depth === "health" || depth === "status" ? expiries(session, started) : undefined;
+  const observed = { nodes, members, kubeNodes: answerOf(kubeNodes), endpoint, dns, certificates, externalEtcd };
+  return compares ? { ...observed, drift: await observeDrift(session, serving, observed, parent) } : observed;
 }

@@ -77,7 +77,7 @@ export class Queries {
     const at = new Date().toISOString();
     const session = await this.sessions.open(record);
     const sight = await within(STATUS_WITHIN_MS * patienceOf(record.spec), undefined, (signal) =>
-      observe(session, "health", silent(signal)),
+      observe(session, "status", silent(signal)),
     )
       .then(
         (observed) => ({ status: statusOf(record, observed), observed }),
@@ -88,6 +88,9 @@ export class Queries {
     const { status } = sight;
     if (record.operation.state !== "running" && !status.paused)
       await keepSeen(this.store, record, { phase: status.phase, at });
-    return { ...status, observedAt: at };
+    const failing = await this.watcher.snapshotProblem(record);
+    if (!failing) return { ...status, observedAt: at };
+    const advice = status.advice ?? `Mend that cause, and run \`quorate snapshot save ${record.name}\`.`;
+    return { ...status, problems: [...status.problems, failing], advice, observedAt: at };
   }
 }

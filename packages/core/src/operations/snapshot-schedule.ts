@@ -5,6 +5,7 @@ import { silent } from "../machine/session.ts";
 import { nextDue, retryAfter } from "../plan/snapshot-schedule.ts";
 import type { Sessions } from "./drivers.ts";
 import type { Report } from "./events.ts";
+import type { SnapshotOutcomes } from "./snapshot-outcomes.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 const TAKE_WITHIN_MS = 60 * 60_000;
@@ -22,6 +23,7 @@ export class SnapshotSchedule {
     private readonly parts: {
       readonly snapshots: Pick<Snapshots, "list" | "take">;
       readonly sessions: Pick<Sessions, "open">;
+      readonly outcomes: SnapshotOutcomes;
     },
     private readonly report: Report,
   ) {}
@@ -43,6 +45,7 @@ export class SnapshotSchedule {
       const wait = retryAfter(++this.failures, everyMs);
       this.restsUntil = Date.now() + wait;
       const message = `the scheduled snapshot failed, and is tried again in ${formatDuration(wait)}: ${messageOf(error)}`;
+      await this.parts.outcomes.failed(record, messageOf(error));
       report({ type: "snapshot.failed", message });
     }
   }
@@ -56,11 +59,12 @@ export class SnapshotSchedule {
     const started = Date.now();
     const session = await this.parts.sessions.open(this.record);
     session.note(...[...(observed?.nodes.values() ?? [])].flatMap(({ machine }) => machine ?? []));
-    const { id, revision } = await within(TAKE_WITHIN_MS * patienceOf(this.record.spec), parent, (signal) =>
+    const { id, revision, takenAt } = await within(TAKE_WITHIN_MS * patienceOf(this.record.spec), parent, (signal) =>
       this.parts.snapshots.take(session, "schedule", silent(signal)),
     ).finally(() => session.close());
     this.failures = 0;
     this.restsUntil = started + this.everyMs;
+    await this.parts.outcomes.saved(this.record, takenAt);
     const message = `saved the snapshot ${id}, at revision ${revision}`;
     this.report({ type: "snapshot.saved", message, durationMs: Date.now() - started });
   }

@@ -20,6 +20,7 @@ import type { Sessions } from "./drivers.ts";
 import { type EventSink, type Report, reporter } from "./events.ts";
 import { Lookout } from "./lookout.ts";
 import { keepSeen } from "./seen.ts";
+import type { SnapshotOutcomes } from "./snapshot-outcomes.ts";
 import { SnapshotSchedule } from "./snapshot-schedule.ts";
 import type { Snapshots } from "./snapshots.ts";
 
@@ -62,6 +63,7 @@ export class Watch {
     private readonly record: ClusterRecord,
     public known: Known,
     private readonly parts: WatchParts,
+    outcomes: SnapshotOutcomes,
   ) {
     const { id, name, spec, nodes } = record;
     const [policy, interval] = [repairPolicyOf(spec), snapshotIntervalOf(spec)];
@@ -71,7 +73,7 @@ export class Watch {
     this.report = reporter(parts.events, { id: WATCH, cluster: name, clusterId: id });
     this.lookout = new Lookout(record, parts.sessions);
     this.autoRepair = policy && new AutoRepair(record, policy, parts.repairs, this.report);
-    this.schedule = interval ? new SnapshotSchedule(record, interval, parts, this.report) : undefined;
+    this.schedule = interval ? new SnapshotSchedule(record, interval, { ...parts, outcomes }, this.report) : undefined;
     void this.heedSecrets();
   }
 

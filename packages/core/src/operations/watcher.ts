@@ -1,6 +1,7 @@
 import { isIdle } from "../cluster/health.ts";
 import { knownFrom, type Sight } from "../cluster/news.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
+import { SnapshotOutcomes } from "./snapshot-outcomes.ts";
 import { Watch, type WatchParts } from "./watch.ts";
 
 const TICK_MS = 1000;
@@ -14,7 +15,11 @@ export class Watcher {
   private timer: NodeJS.Timeout | undefined;
   private lastTick = 0;
 
-  constructor(private readonly parts: WatchParts) {}
+  private readonly outcomes: SnapshotOutcomes;
+
+  constructor(private readonly parts: WatchParts) {
+    this.outcomes = new SnapshotOutcomes(parts);
+  }
 
   start(): void {
     this.lastTick = Date.now();
@@ -31,6 +36,10 @@ export class Watcher {
   confirmedAt({ id }: ClusterRecord): string | undefined {
     const watch = this.watches.get(id);
     return watch?.current ? watch.confirmedAt : undefined;
+  }
+
+  snapshotProblem(record: ClusterRecord): Promise<string | undefined> {
+    return this.outcomes.problemOf(record);
   }
 
   /** Takes in a look that a request has had at this record. */
@@ -58,7 +67,7 @@ export class Watcher {
     const last = this.watches.get(record.id);
     if (last?.current) return last;
     void last?.end();
-    const watch = new Watch(record, last?.known ?? knownFrom(record), this.parts);
+    const watch = new Watch(record, last?.known ?? knownFrom(record), this.parts, this.outcomes);
     this.watches.set(record.id, watch);
     return watch;
   }

@@ -1,4 +1,5 @@
 // What is wrong with a cluster that `apply` cannot mend.
+import { driftOn } from "../cluster/drift.ts";
 import { wasRegistered } from "../cluster/node-metadata.ts";
 import { memberOfNode, type Observed, type ObservedNode } from "../cluster/observed.ts";
 import type { Member } from "../cluster/quorum.ts";
@@ -59,6 +60,9 @@ function casualtyOf(record: ClusterRecord, node: ClusterNode, observed: Observed
       why: `it is unreachable (${machine.why})`,
       kind: kubeNode?.condition === "ready" ? "unseen" : "lost",
     };
+  // Its certificates and its member are for the address that it had.
+  const moved = driftOn(record, node, observed).find(({ part }) => part === "address");
+  if (moved) return { node, why: moved.what, kind: "lost" };
   const failure = isStopped(observed.nodes.get(node.name)) ? undefined : failureOf(node, observed);
   return failure ? { node, why: failure, kind: "failing" } : undefined;
 }

@@ -62,6 +62,7 @@ export type NodeAction =
   | "delete the Node"
   | "release"
   | "start its services"
+  | "restore its setup"
   | "try etcd's tools"
   | "load the snapshot"
   | "abandon"

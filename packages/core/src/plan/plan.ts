@@ -1,4 +1,5 @@
 import { nodesOf, refusal } from "@quorate/sdk/internal";
+import { isDownByDrift } from "../cluster/drift.ts";
 import { isServer, without } from "../cluster/membership.ts";
 import { metadataPatch, wantedMetadata } from "../cluster/node-metadata.ts";
 import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
@@ -21,13 +22,16 @@ export interface Plan {
 }
 
 /** The opposite of a join: start every member, and only then wait for quorum. */
-function planRevival(record: ClusterRecord, { nodes }: Observed): Step[] {
+function planRevival(record: ClusterRecord, observed: Observed): Step[] {
+  const { nodes } = observed;
   const graph = new Graph();
   const serving = [...nodes.values()].some(isServing);
   // A node that is leaving is worth starting only if the others may need its vote.
   const wanted = ({ leaving, voted }: ClusterNode): boolean => !leaving || (voted && !serving);
-  for (const node of nodesIn(record).filter(wanted))
+  for (const node of nodesIn(record).filter(wanted)) {
     graph.node("boot", node, { unless: !isStopped(nodes.get(node.name)) });
+    graph.node("restore its setup", node, { unless: !isDownByDrift(record, node, observed) });
+  }
   // What a machine holds is read once it runs, and may yet be a reason to refuse.
   if (graph.steps.length > 0) return graph.steps;
   for (const server of serversIn(record).filter(({ leaving }) => !leaving)) {

@@ -1,5 +1,6 @@
 import { sha256 } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "../cluster/addresses.ts";
+import { hasDrifted, restorable } from "../cluster/drift.ts";
 import type { Observed } from "../cluster/observed.ts";
 import { isPublished } from "../cluster/publishing.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
@@ -33,7 +34,9 @@ export function supply(
   const authorities = graph.cluster("create authorities", { unless: record.authorities !== undefined });
   const endpoint = graph.cluster("publish the endpoint", { unless: settled });
   // Whatever has stopped the endpoint may have stopped these too.
-  const published = graph.cluster("publish ports", { unless: isPublished(record) && (settled || !record.published) });
+  const published = graph.cluster("publish ports", {
+    unless: isPublished(record) && (settled || !record.published) && !hasDrifted(record, observed, "ports"),
+  });
 
   const boots = new Map(
     nodes.map((node) => [node.name, graph.node("boot", node, { unless: machineOf(node.name) !== undefined })]),
@@ -52,8 +55,12 @@ export function supply(
   const routes = sha256(routeTable(record, (name) => machineOf(name)?.address));
 
   const machines = nodes.map((node): Supplied => {
-    const booted = equipped.get(node.name) ?? [];
     const files = digests.files[node.role];
+    // A file that the spec has only now is missing too, and is no drift.
+    const booted = graph.node("restore its setup", node, {
+      after: [equipped.get(node.name) ?? []],
+      unless: restorable(record, node, observed).every((part) => part === "files" && mark(node, "files") !== files),
+    });
     const issued = graph.node("issue certificates", node, {
       after: [booted, authorities, endpoint],
       unless: !!mark(node, "certificates"),

@@ -1,3 +1,4 @@
+import { hasDrifted } from "../cluster/drift.ts";
 import { expectsNetwork } from "../cluster/health.ts";
 import { metadataPatch, wantedMetadata } from "../cluster/node-metadata.ts";
 import type { Installation } from "../cluster/record.ts";
@@ -12,7 +13,8 @@ export function makeUsable(
   reachable: Gate,
 ): void {
   const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
-  const has = (part: Installation): boolean => record.installed.includes(part);
+  const drifted = (part: Installation): boolean => hasDrifted(record, observed, part);
+  const has = (part: Installation): boolean => record.installed.includes(part) && !drifted(part);
   const networked = expectsNetwork(record, observed);
   const growing = nodes.some(({ node }) => !joined(node));
 
@@ -44,7 +46,10 @@ export function makeUsable(
       after: [kubelet, network],
       unless: condition === "ready" && joined(node),
     });
-    return graph.node("await Services", node, { after: [ready, proxying, seed.controlling], unless: joined(node) });
+    return graph.node("await Services", node, {
+      after: [ready, proxying, seed.controlling],
+      unless: joined(node) && !drifted("kube-proxy"),
+    });
   });
 
   // CoreDNS hangs for 30 s if it starts on a node before Services work there.
@@ -54,13 +59,14 @@ export function makeUsable(
   });
   const checksDns = networked && !dns?.disabled;
   const spread = graph.cluster("spread DNS", { after: [installed], unless: !(checksDns && has("dns") && growing) });
+  const answers = observed.dns?.ok === true && !drifted("dns");
   const answering = graph.cluster("await DNS", {
     after: [spread],
-    unless: !checksDns || (!growing && observed.dns?.ok === true),
+    unless: !checksDns || (!growing && answers),
   });
 
   for (const [index, { node, controlling }] of nodes.entries()) {
-    const doubted = !joined(node) || (index === 0 && observed.dns?.ok !== true);
+    const doubted = !joined(node) || (index === 0 && !answers);
     const checked = graph.node("check DNS", node, { after: [answering], unless: !(checksDns && doubted) });
     if (!joined(node)) {
       graph.node("finish", node, { after: [checked, controlling, rules, uploaded] });

@@ -55,6 +55,11 @@ function socketOf(stream: StreamEnd): Duplex {
   return socket;
 }
 
+const plain = ({ ports, registryPort }: PublishRequest): Asked<"publish"> => ({
+  ports: ports.map((port) => ({ ...port, machines: [...port.machines] })),
+  registryPort,
+});
+
 export class RemoteFleet implements Fleet {
   private readonly id = randomUUID();
 
@@ -89,9 +94,12 @@ export class RemoteFleet implements Fleet {
     return (await this.call("expose", { ...request, machines: [...request.machines] }, call)).endpoint;
   }
 
-  publish({ ports, registryPort }: PublishRequest, call: Call): Promise<Published> {
-    const plain = ports.map((port) => ({ ...port, machines: [...port.machines] }));
-    return this.call("publish", { ports: plain, registryPort }, call);
+  publish(request: PublishRequest, call: Call): Promise<Published> {
+    return this.call("publish", plain(request), call);
+  }
+
+  async inspect(request: PublishRequest, call: Call): Promise<string[]> {
+    return (await this.call("inspect", plain(request), call)).faults;
   }
 
   async power(machine: string, state: Power, call: Call): Promise<void> {

@@ -57,6 +57,7 @@ export const questions = {
           slot: z.number(),
           settings,
           needs: z.object({ memoryBytes: z.number(), inotifyInstances: z.number() }),
+          address: z.string().optional(),
         }),
       ),
       reservedRanges: z.array(z.string()),
@@ -68,6 +69,10 @@ export const questions = {
 
 export const callSchema = z.object({ fleet: token, stream: token, secrets: z.record(z.string(), z.string()) });
 const onMachine = z.object({ machine: z.string() });
+const published = z.object({
+  ports: z.array(z.object({ address: z.string(), port, machines: z.array(z.string()), target: port })),
+  registryPort: port.optional(),
+});
 
 /** Acknowledged in the reply, and answered on a stream. Each request also has the fields of `callSchema`. */
 export const calls = {
@@ -104,11 +109,13 @@ export const calls = {
   },
   publish: {
     summary: "For a driver that `publishes`. Publishes these ports and no others, and perhaps runs a registry.",
-    request: z.object({
-      ports: z.array(z.object({ address: z.string(), port, machines: z.array(z.string()), target: port })),
-      registryPort: port.optional(),
-    }),
+    request: published,
     reply: z.object({ registry: endpoint.optional() }),
+  },
+  inspect: {
+    summary: "Optional. Says why what `publish` made for this request does not run.",
+    request: published,
+    reply: z.object({ faults: z.array(z.string()) }),
   },
   power: {
     summary: "Optional. Turns a machine `on` or `off`, or `cut`s its power.",

@@ -68,6 +68,9 @@ const CALLS: { [M in DriverCall]: (request: Asked<M>, context: Context) => Promi
     endpoint: (await fleet.expose?.(request, call)) ?? unsupported("expose"),
   }),
   publish: (request, { fleet, call }) => fleet.publish?.(request, call) ?? unsupported("publish"),
+  inspect: async (request, { fleet, call }) => ({
+    faults: (await fleet.inspect?.(request, call)) ?? unsupported("inspect"),
+  }),
   power: ({ machine, state }, { fleet, call }) => fleet.power?.(machine, state, call) ?? unsupported("power"),
   find: async (_request, { fleet, call }) => ({ ids: (await fleet.find?.(call)) ?? unsupported("find") }),
 };

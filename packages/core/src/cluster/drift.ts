@@ -1,0 +1,120 @@
+// What Quorate set up, and is no longer as it was left. `status` names it, and each plan puts it back.
+import { sha256, type Taint } from "@quorate/sdk/internal";
+import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "./addresses.ts";
+import { hasRoutes } from "./network-mark.ts";
+import { metadataPatch, wantedMetadata, wasRegistered } from "./node-metadata.ts";
+import { type Drift, isServing, type MachineFacts, type MachinePart, type Observed } from "./observed.ts";
+import { type ClusterNode, type ClusterRecord, nodesIn } from "./record.ts";
+
+type AddressOf = (node: string) => string | undefined;
+
+/** Only then is there a set-up to compare with. */
+export const isSetUp = ({ stage, rebuild, stopped }: ClusterRecord): boolean =>
+  stage === "built" && !rebuild && !stopped;
+
+/** Routes cannot be written before every node has a machine. */
+export const canRoute = (record: ClusterRecord, addressOf: AddressOf): boolean =>
+  record.nodes.every(({ name }) => addressOf(name));
+
+/** What the machine says of itself, as far as the record wants it. */
+export function driftIn(
+  record: ClusterRecord,
+  { role, voted, leaving }: ClusterNode,
+  facts: MachineFacts | undefined,
+  addressOf: AddressOf,
+): Drift<MachinePart>[] {
+  if (!isSetUp(record) || leaving?.committed || (role === "server" && !voted)) return [];
+  return (facts?.drift ?? []).filter(({ part }) => {
+    if (part === "everything") return !record.bare;
+    return !leaving && (part !== "network" || canRoute(record, addressOf));
+  });
+}
+
+const addressesIn =
+  ({ nodes }: Observed): AddressOf =>
+  (name) =>
+    nodes.get(name)?.machine?.address;
+
+export const driftOn = (record: ClusterRecord, node: ClusterNode, observed: Observed): Drift<MachinePart>[] =>
+  driftIn(record, node, observed.nodes.get(node.name)?.facts, addressesIn(observed));
+
+/** The parts that the step "restore its setup" would put back. Only a replacement mends a lost address. */
+export const restorable = (record: ClusterRecord, node: ClusterNode, observed: Observed): MachinePart[] =>
+  driftOn(record, node, observed).flatMap(({ part }) => (part === "address" ? [] : part));
+
+/** The node may never come up as it is, so nothing may wait for it yet. */
+export function isDownByDrift(record: ClusterRecord, node: ClusterNode, observed: Observed): boolean {
+  const parts = restorable(record, node, observed);
+  const silent = node.role === "server" && !isServing(observed.nodes.get(node.name));
+  return parts.includes("everything") || (silent && parts.length > 0);
+}
+
+/** Whether a plan puts this part back. An upgrade was not asked to. */
+export const hasDrifted = ({ operation }: ClusterRecord, { drift = [] }: Observed, part: Drift["part"]): boolean =>
+  !(operation.kind === "upgrade" && operation.state === "running") && drift.some((each) => each.part === part);
+
+/** What a node was told of the others, which have changed since. */
+function outdatedOn(record: ClusterRecord, node: ClusterNode, observed: Observed): string[] {
+  const { joined, network, balancer } = observed.nodes.get(node.name)?.facts?.marks ?? {};
+  const addressOf = addressesIn(observed);
+  if (!joined) return [];
+  const balances = balancer && hasOwnBalancer(record, node) && !nextEndpoint(record);
+  return [
+    ...(network && !hasRoutes(network, routeTable(record, addressOf)) ? ["its routes to pods are out of date"] : []),
+    ...(balances && balancer !== sha256(balancerTargets(record, addressOf))
+      ? ["its balancer's list of servers is out of date"]
+      : []),
+  ];
+}
+
+/** The labels and taints that the Node was given. Those that only the spec has so far were never lost. */
+function lostMetadata({ spec }: ClusterRecord, node: ClusterNode, { nodes, kubeNodes }: Observed): string[] {
+  const [found, wanted] = [kubeNodes?.get(node.name), wantedMetadata(spec, node)];
+  const patch = found && metadataPatch(wanted, found);
+  if (!patch || node.leaving || !nodes.get(node.name)?.facts?.marks.joined) return [];
+  const given = wasRegistered(found)
+    ? Object.entries(patch.annotations).every(([key, value]) => found.annotations[key] === value)
+    : !node.handBuilt;
+  if (!given) return [];
+  const named = ({ key, value, effect }: Taint): string => `${key}${value ? `=${value}` : ""}:${effect}`;
+  const labels = Object.entries(wanted.labels).filter(([key, value]) => found.labels[key] !== value);
+  const taints = wanted.taints.map(named).filter((taint) => !found.taints.map(named).includes(taint));
+  return [
+    ...labels.map(([key, value]) => `its Node lacks the label ${key}=${value}`),
+    ...taints.map((taint) => `its Node lacks the taint ${taint}`),
+  ];
+}
+
+const MOST_NAMED = 3;
+
+function inOneLine(subject: string, all: readonly string[]): string[] {
+  const things = [...new Set(all)];
+  const more = things.length > MOST_NAMED ? `, and ${things.length - MOST_NAMED} more` : "";
+  return things.length > 0 ? [`${subject}: ${things.slice(0, MOST_NAMED).join(", ")}${more}`] : [];
+}
+
+const SUBJECTS: Readonly<Partial<Record<Drift["part"], string>>> = {
+  dns: "CoreDNS",
+  "kube-proxy": "kube-proxy",
+  "join rules": "the join rules",
+  configuration: "the uploaded configuration",
+  ports: "the published ports",
+};
+
+/** A line for each part of the cluster and each node. An operation that runs has things half done, and so has none. */
+export function driftProblems(record: ClusterRecord, observed: Observed): string[] {
+  if (!isSetUp(record) || record.operation.state === "running") return [];
+  const all = nodesIn(record);
+  const steady = canRoute(record, addressesIn(observed)) && !all.some(({ leaving }) => leaving);
+  const ofCluster = Object.entries(SUBJECTS).flatMap(([part, subject]) =>
+    inOneLine(subject, observed.drift?.flatMap((each) => (each.part === part ? each.what : [])) ?? []),
+  );
+  const ofNodes = all.flatMap((node) =>
+    inOneLine(node.name, [
+      ...driftOn(record, node, observed).map(({ what }) => what),
+      ...(steady ? outdatedOn(record, node, observed) : []),
+      ...lostMetadata(record, node, observed),
+    ]),
+  );
+  return [...ofCluster, ...ofNodes];
+}

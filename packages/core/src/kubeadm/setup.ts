@@ -1,0 +1,87 @@
+// Putting back what Quorate set up on a machine. None of it needs the API, which may be down for that very reason.
+import { type Call, installFiles } from "@quorate/sdk/internal";
+import { canRoute, driftIn } from "../cluster/drift.ts";
+import type { Mark } from "../cluster/observed.ts";
+import type { ClusterNode } from "../cluster/record.ts";
+import { balance } from "../host/balancer.ts";
+import type { Bundles } from "../host/bundles.ts";
+import { copyFiles } from "../host/install.ts";
+import { installBinaries, stageBundle } from "../host/upgrade.ts";
+import { takeShortcut } from "../machine/endpoint.ts";
+import { routePods } from "../machine/pod-network.ts";
+import { setProxy } from "../machine/proxy.ts";
+import { setRegistries } from "../machine/registries.ts";
+import type { Session } from "../machine/session.ts";
+import { change, componentsOn, readFacts, script } from "../machine/shell.ts";
+import type { Sources } from "../machine/sources.ts";
+import { kubeletKubeconfig, ownApiUrl } from "./credentials.ts";
+import { finish, issueCertificates, prepare, startKubelet } from "./node.ts";
+import { CONFIG } from "./paths.ts";
+import restoreManifestsScript from "./restore-manifests.sh";
+
+interface Supplies {
+  readonly sources: Sources;
+  readonly bundles: Bundles;
+}
+
+/** The steps that leave a mark, each under its mark's name. */
+const stepsOn = (session: Session, node: ClusterNode, sources: Sources, call: Call) =>
+  ({
+    proxy: () => setProxy(session, node.name, call),
+    files: () => copyFiles(session, node, sources, call),
+    registries: () =>
+      setRegistries(session, node.name, { registries: sources.registries, digest: sources.digests.registries }, call),
+    balancer: () => balance(session, node, call),
+    network: () => routePods(session, node.name, call),
+  }) satisfies Partial<Record<Mark, () => Promise<void>>>;
+
+function restoreManifests(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  const components = componentsOn(session.record.spec, node);
+  return change(session, node.name, script("Writing manifests", restoreManifestsScript, CONFIG, ...components), call);
+}
+
+/** For a machine that has only its data. Its mark `emptied` tells it from one that is joining, until the end. */
+async function refit(session: Session, node: ClusterNode, { sources, bundles }: Supplies, call: Call): Promise<void> {
+  const { record } = session;
+  const { name, role } = node;
+  const steps = stepsOn(session, node, sources, call);
+  // The kubelet has its configuration in /var, and so is running already.
+  await change(session, name, { argv: ["systemctl", "stop", "kubelet"], mark: "emptied" }, call);
+  if (record.platform?.upgraded) {
+    await stageBundle(session, node, bundles, call);
+    await installBinaries(session, name, call);
+  }
+  if (record.spec.proxy) await steps.proxy();
+  if (sources.digests.registries) await steps.registries();
+  await steps.files();
+  await steps.balancer();
+  await issueCertificates(session, node, call);
+  await prepare(session, node, call);
+  if (record.spec.network.cni !== "none" && canRoute(record, (each) => session.machines.get(each)?.address))
+    await steps.network();
+  if (role === "server") {
+    const kubeconfig = kubeletKubeconfig(record, name, ownApiUrl(session.machine(name).address));
+    await change(session, name, await installFiles([kubeconfig]), call);
+    if (record.shortcut) await takeShortcut(session, name, call);
+    await restoreManifests(session, node, call);
+  }
+  await startKubelet(session, node, call);
+  await finish(session, node, call);
+  await change(session, name, { argv: ["rm", "/etc/quorate/marks/emptied"] }, call);
+}
+
+/** It changes nothing on a machine that is as it was left. */
+export async function restoreSetup(session: Session, node: ClusterNode, supplies: Supplies, call: Call): Promise<void> {
+  const facts = await readFacts(session, node.name, call);
+  const drift = driftIn(session.record, node, facts, (name) => session.machines.get(name)?.address);
+  const parts = new Set<string>(drift.map(({ part }) => part));
+  for (const what of new Set(drift.map((each) => each.what))) call.progress(what);
+  if (parts.has("everything")) return refit(session, node, supplies, call);
+  for (const [part, redo] of Object.entries(stepsOn(session, node, supplies.sources, call))) {
+    if (!parts.has(part)) continue;
+    // A step does not run again while its mark holds what it would write.
+    await change(session, node.name, { argv: ["true"], mark: part as Mark, digest: "stale" }, call);
+    await redo();
+  }
+  if (parts.has("manifests")) await restoreManifests(session, node, call);
+}

@@ -1,0 +1,13 @@
+import { hasDrifted, restorable } from "../cluster/drift.ts";
+import type { Observed } from "../cluster/observed.ts";
+import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
+import { Graph, type Step } from "./graph.ts";
+
+/** What `start` sets up again, where the driver has lost all of a stopped cluster but its data. */
+export function planRefit(record: ClusterRecord, observed: Observed): Step[] {
+  const graph = new Graph();
+  graph.cluster("publish ports", { unless: !hasDrifted(record, observed, "ports") });
+  for (const node of nodesIn(record))
+    graph.node("restore its setup", node, { unless: !restorable(record, node, observed).includes("everything") });
+  return graph.steps;
+}

@@ -1,0 +1,16 @@
+// A machine's /var outlives its container, which `docker container prune` removes once it is stopped.
+import type Docker from "dockerode";
+import { type Cluster, MACHINE_LABEL, ownedBy } from "./names.ts";
+
+export type Volume = Docker.VolumeInspectInfo & { readonly CreatedAt?: string };
+
+/** By machine. One that was made afresh may have left an older volume. */
+export async function dataVolumes(docker: Docker, cluster: Cluster): Promise<Map<string, Volume>> {
+  const volumes: Volume[] = (await docker.listVolumes({ filters: ownedBy(cluster) })).Volumes ?? [];
+  const madeAt = ({ CreatedAt = "" }: Volume): number => Date.parse(CreatedAt);
+  return new Map(
+    volumes
+      .toSorted((a, b) => madeAt(a) - madeAt(b))
+      .flatMap((volume) => (volume.Labels[MACHINE_LABEL] ? [[volume.Labels[MACHINE_LABEL], volume]] : [])),
+  );
+}
