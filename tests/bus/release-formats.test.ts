@@ -5,6 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { Merges } from "../../packages/cli/src/kubeconfig/merges.ts";
 import { balancerTargets, routeTable } from "../../packages/core/src/cluster/addresses.ts";
+import { hasRoutes } from "../../packages/core/src/cluster/network-mark.ts";
 import { isPublished, publishRequest } from "../../packages/core/src/cluster/publishing.ts";
 import { nodesIn } from "../../packages/core/src/cluster/record.ts";
 import { currentMarks, isBehind } from "../../packages/core/src/cluster/settings.ts";
@@ -87,7 +88,8 @@ describe.each([
 
   test("has the files, the registries and the routes that it should", async () => {
     const { files, registries } = sourcesOf(record.spec, await readContent(record.spec)).digests;
-    expect(marks).toMatchObject({ files: files[role], registries, network: sha256(routeTable(record, addressOf)) });
+    expect(marks).toMatchObject({ files: files[role], registries });
+    expect(hasRoutes(marks.network, routeTable(record, addressOf))).toBe(true);
   });
 
   test("has a node.json that is read whole", () => {

@@ -124,7 +124,9 @@ export class SshFleet implements Fleet {
     const [id, otherCluster, node] = owner.split(" ");
     const whose = id === cluster.id ? "this cluster" : `another cluster, ${otherCluster} (${id})`;
     const hint =
-      "Remove it from there first. If that cannot be done, run /etc/quorate/uninstall on the host, which wipes it.";
+      id === cluster.id
+        ? "Remove that node first. If it has left, run /etc/quorate/uninstall on the host, which wipes it."
+        : `Remove it from there first. If the record of ${otherCluster} is lost, \`quorate adopt -f FILE\` with that cluster's file brings it back. Only if the cluster is gone, run /etc/quorate/uninstall on the host, which wipes it.`;
     return {
       machine,
       problem: problem("host-taken", `${settings.host} is claimed as the node ${node} of ${whose}`, hint),

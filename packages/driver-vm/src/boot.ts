@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import { HOST_KEY_CHANGED } from "@quorate/driver-ssh/transport";
 import {
+  addressIn,
   type Call,
   capture,
   type Fleet,
@@ -15,13 +16,17 @@ import {
   waitFor,
   within,
 } from "@quorate/sdk";
+import closeHostScript from "./close-host.sh";
 import { deadEndIn, endOf } from "./console.ts";
 import finishBootScript from "./finish-boot.sh";
 import type { Guest } from "./guest.ts";
+import type { Networks } from "./network.ts";
 
 const BOOT_WITHIN_MS = 180_000;
 const GREET_WITHIN_MS = 2000;
-const NOT_YET = 75;
+const [NOT_YET, NOT_CLOSED] = [75, 77];
+/** Its place in the outside network, by QEMU's default. */
+const NAMESERVER = 3;
 export const BOOT_FAILED = "boot-failed";
 
 /** QEMU takes a connection at once, and then tries a guest that has no network yet ever more rarely. A new one is quicker. */
@@ -52,7 +57,13 @@ async function assertAlive(guest: Guest, signal: AbortSignal): Promise<void> {
 }
 
 /** Returns once the guest takes commands and cloud-init has finished. A failure ends with what its console shows. */
-export async function awaitBoot(guest: Guest, fleet: Fleet, patience: number, call: Call): Promise<void> {
+export async function awaitBoot(
+  guest: Guest,
+  fleet: Fleet,
+  { outside }: Networks,
+  patience: number,
+  call: Call,
+): Promise<void> {
   let greeted = guest.hasBooted();
   const probe = async (signal: AbortSignal): Promise<void> => {
     await assertAlive(guest, signal);
@@ -61,7 +72,14 @@ export async function awaitBoot(guest: Guest, fleet: Fleet, patience: number, ca
       await within(GREET_WITHIN_MS * patience, signal, (greeting) => assertGreets(port, greeting));
       greeted = true;
     }
-    const argv = ["bash", "-c", finishBootScript];
+    const argv = [
+      "bash",
+      "-c",
+      finishBootScript + closeHostScript,
+      "finish-boot",
+      outside,
+      addressIn(outside, NAMESERVER),
+    ];
     const { exitCode, stderr } = await capture(fleet, guest.name, { argv }, { ...call, signal }).catch(
       (error: unknown) => {
         throw problemOf(error).code === HOST_KEY_CHANGED ? new Hopeless(problemOf(error)) : error;
@@ -69,6 +87,10 @@ export async function awaitBoot(guest: Guest, fleet: Fleet, patience: number, ca
     );
     if (exitCode === NOT_YET) throw new Error("cloud-init has not finished");
     if (exitCode === 0) return;
+    if (exitCode === NOT_CLOSED)
+      throw new Hopeless(
+        problem(BOOT_FAILED, `it could not close its way to the host's loopback: ${fatalLine(stderr)}`),
+      );
     const message = `its image lacks iptables or tar, and installing them failed: ${fatalLine(stderr)}`;
     throw new Hopeless(
       problem("missing-tools", message, "Let the guest reach its package mirror, or use an image that has both."),

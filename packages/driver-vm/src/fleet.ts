@@ -91,7 +91,7 @@ export class VmFleet implements Fleet {
       }
       await this.hub.connect(() => this.alive(signal), signal);
     });
-    await awaitBoot(guest, this, this.fleet.patience, call).catch(async (error: unknown) => {
+    await awaitBoot(guest, this, hardware.networks, this.fleet.patience, call).catch(async (error: unknown) => {
       // One that can get no further may spin for ever.
       if (problemOf(error).code === BOOT_FAILED) await this.power(name, "cut", call);
       throw error;

@@ -1,7 +1,7 @@
 // Records and observations for tests of the pure code.
-import { sha256 } from "@quorate/sdk/internal";
 import { peerUrl, routeTable } from "./addresses.ts";
 import { withSpec } from "./membership.ts";
+import { networkMark } from "./network-mark.ts";
 import { metadataPatch, wantedMetadata } from "./node-metadata.ts";
 import { nodesIn } from "./record.ts";
 import { withDefaults } from "./wanted.ts";
@@ -61,7 +61,7 @@ export function healthy(record) {
     prepared: "done",
     kubelet: "done",
     joined: "done",
-    network: sha256(routeTable(record, addressOf)),
+    network: networkMark(routeTable(record, addressOf)),
   };
   const seen = ({ name, role }) => ({
     machine: { name, state: "running", address: addressOf(name), isolation: "container" },

@@ -100,12 +100,7 @@ export async function balance(session: Session, node: ClusterNode, call: Call): 
     balancerUnit(balancerImage),
     ...(vip && vipImage ? vipFiles(vipImage, vip, session.machine(node.name).address) : []),
   ];
-  await change(session, node.name, await installFiles(files), call);
   const start = script("Starting the balancer", startScript, "quorate-balancer", ...(vip ? ["quorate-vip"] : []));
-  await change(
-    session,
-    node.name,
-    { ...start, mark: "balancer", digest: sha256(balancerTargets(record, addressOf)) },
-    call,
-  );
+  const digest = sha256(balancerTargets(record, addressOf));
+  await change(session, node.name, { ...(await installFiles(files, start)), mark: "balancer", digest }, call);
 }

@@ -1,15 +1,5 @@
 // Why hosts cannot become nodes. No I/O.
-import {
-  API_PORT,
-  formatDuration,
-  gibibytes,
-  meetsVersion,
-  NEEDS,
-  overlaps,
-  type Problem,
-  prefixOf,
-  problem,
-} from "@quorate/sdk/internal";
+import { API_PORT, formatDuration, gibibytes, meetsVersion, NEEDS, type Problem, problem } from "@quorate/sdk/internal";
 import {
   COMPONENT_PORTS,
   ETCD_CLIENT_PORT,
@@ -20,6 +10,7 @@ import {
 } from "../cluster/addresses.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import type { Bundle } from "./bundles.ts";
+import { networkProblems } from "./network-fitness.ts";
 import { architectureOf, type Host } from "./survey.ts";
 
 /** The bundle lies there as uploaded, as imported, and as unpacked. */
@@ -81,8 +72,10 @@ function* system(host: Host): Generator<Problem> {
   }
 }
 
-function* occupancy({ node, facts }: Host, record: ClusterRecord): Generator<Problem> {
-  const present = [...new Set(facts("present"))];
+function* occupancy({ node, facts, rejoins }: Host, record: ClusterRecord): Generator<Problem> {
+  // The driver says whose it is, and its files and ports follow from that.
+  if (facts("claimed").length > 0) return;
+  const present = rejoins ? [] : [...new Set(facts("present"))];
   if (present.length > 0) {
     const listed = `${present.slice(0, 6).join(", ")}${present.length > 6 ? ` and ${present.length - 6} more` : ""}`;
     const hint =
@@ -94,6 +87,7 @@ function* occupancy({ node, facts }: Host, record: ClusterRecord): Generator<Pro
       `${node.name} has files of another Kubernetes, container runtime or pod network: ${listed}`,
       hint,
     );
+    if (facts("runs").length > 0) return;
   }
   const local = [
     10_248,
@@ -109,39 +103,6 @@ function* occupancy({ node, facts }: Host, record: ClusterRecord): Generator<Pro
       `${node.name} has something listening on ${used.join(", ")}`,
       "Stop it. `ss -ltnp` on the host names it.",
     );
-}
-
-export const subnetOf = ({ address, facts }: Host): string | undefined =>
-  facts("address").find((cidr) => cidr.startsWith(`${address}/`));
-
-function* network(host: Host, { spec }: ClusterRecord): Generator<Problem> {
-  const { node, address, facts } = host;
-  const subnet = subnetOf(host);
-  if (!subnet)
-    yield problem(
-      "bad-address",
-      `${node.name} does not have the address ${address || "of any network"}`,
-      `Set \`address\` to one of: ${facts("address").join(", ")}.`,
-    );
-  for (const key of ["podCIDR", "serviceCIDR"] as const) {
-    // A route that is wider than the range, such as a VPN's 10.0.0.0/8, gives way to the cluster's own.
-    const narrow = facts("route").filter((route) => prefixOf(route) >= prefixOf(spec.network[key]));
-    const clash = [...facts("address"), ...narrow].find((range) => overlaps(range, spec.network[key]));
-    if (clash)
-      yield problem(
-        "cidr-overlap",
-        `${node.name}'s network ${clash} overlaps network.${key}, ${spec.network[key]}`,
-        `Choose another \`network.${key}\`.`,
-      );
-  }
-  const vip = spec.api?.vip;
-  if (vip && subnet && node.role === "server" && !overlaps(subnet, `${vip}/32`)) {
-    yield problem(
-      "bad-vip",
-      `api.vip ${vip} is outside ${node.name}'s subnet, ${subnet}`,
-      "A floating address needs all servers on its subnet. Otherwise leave it out.",
-    );
-  }
 }
 
 function* twins(hosts: readonly Host[]): Generator<Problem> {
@@ -169,7 +130,7 @@ function* twins(hosts: readonly Host[]): Generator<Problem> {
 export const hostProblems = (hosts: readonly Host[], record: ClusterRecord): Problem[] => [
   ...hosts
     .filter(({ isNew }) => isNew)
-    .flatMap((host) => [...system(host), ...occupancy(host, record), ...network(host, record)]),
+    .flatMap((host) => [...system(host), ...occupancy(host, record), ...networkProblems(host, record)]),
   ...twins(hosts),
 ];
 

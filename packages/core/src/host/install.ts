@@ -10,17 +10,21 @@ import { architectureProblems, bundleProblems, softwareProblems } from "./fitnes
 import importScript from "./import-images.sh";
 import installScript from "./install.sh";
 import { ownedPaths } from "./paths.ts";
+import { useOwnPrograms } from "./rejoin.ts";
+import { UNINSTALL } from "./release.ts";
 import rememberScript from "./remember.sh";
-import { architectureOf, surveyHost } from "./survey.ts";
-import uninstallScript from "./uninstall.sh";
+import { architectureOf, type Host, surveyHost } from "./survey.ts";
 import { CONTAINERD_UNIT, KUBELET_UNIT } from "./units.ts";
 import unpackScript from "./unpack.sh";
 
 const REPORT_EVERY_MS = 5000;
 
-/** Comes before anything is written to these paths. */
-const remember = (session: Session, node: string, paths: readonly string[], call: Call): Promise<void> =>
-  change(session, node, script("Noting what is there", rememberScript, ...paths), call);
+/** Comes before anything is written to these paths. The host also gets the latest script that puts them back. */
+export async function remember(session: Session, node: string, paths: readonly string[], call: Call): Promise<void> {
+  const uninstall = { path: "/etc/quorate/uninstall", content: UNINSTALL, mode: 0o700 };
+  const noting = script("Noting what is there", rememberScript, ...paths);
+  await change(session, node, await installFiles([uninstall], noting), call);
+}
 
 /** Those that the spec names. */
 export async function copyFiles(session: Session, node: ClusterNode, sources: Sources, call: Call): Promise<void> {
@@ -56,10 +60,9 @@ export async function upload(session: Session, node: string, { path, manifest }:
 }
 
 /** Preflight cannot look at a machine that a driver has yet to make. */
-export async function bundleFor(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<Bundle> {
-  const host = await surveyHost(session, node, call);
+export async function bundleFor(session: Session, host: Host, bundles: Bundles, call: Call): Promise<Bundle> {
   const arch = architectureOf(host.facts("machine")[0]);
-  if (!arch) throw failure("host-unfit", `${node.name} is neither amd64 nor arm64`);
+  if (!arch) throw failure("host-unfit", `${host.node.name} is neither amd64 nor arm64`);
   const [lacking] = session.record.bare ? softwareProblems(host) : [];
   if (lacking) throw new ProblemError(lacking);
   const bundle = await bundles.for(session.record.spec, arch, call);
@@ -71,15 +74,11 @@ export async function bundleFor(session: Session, node: ClusterNode, bundles: Bu
 export async function installBundle(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
   const { name, role } = node;
   const { spec } = session.record;
-  const bundle = await bundleFor(session, node, bundles, call);
+  const host = await surveyHost(session, node, call);
+  if (host.rejoins) return useOwnPrograms(session, node, call);
+  const bundle = await bundleFor(session, host, bundles, call);
   const { address, isolation } = session.machine(name);
   await session.save((record) => withNode(record, name, { ip: address }));
-  await change(
-    session,
-    name,
-    await installFiles([{ path: "/etc/quorate/uninstall", content: uninstallScript, mode: 0o700 }]),
-    call,
-  );
   await remember(session, name, ownedPaths(spec, role), call);
 
   await upload(session, name, bundle, call);

@@ -3,7 +3,8 @@ import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
 import { checkExternalEtcd } from "../machine/external-etcd.ts";
 import type { Session } from "../machine/session.ts";
 import { type Bundles, readBundle } from "./bundles.ts";
-import { architectureProblems, bundleProblems, hostProblems, subnetOf } from "./fitness.ts";
+import { architectureProblems, bundleProblems, hostProblems } from "./fitness.ts";
+import { subnetOf } from "./network-fitness.ts";
 import { reachProblems } from "./reach.ts";
 import { architectureOf, type Host, surveyHost } from "./survey.ts";
 
@@ -14,6 +15,8 @@ interface HostCheck {
   readonly joined: ReadonlySet<string>;
   /** What the driver has found already. */
   readonly found: readonly Problem[];
+  /** Throws where the new hosts have one fault that makes all others beside the point. */
+  inspect(hosts: readonly Host[]): Promise<void>;
   warn(message: string): void;
 }
 
@@ -41,7 +44,7 @@ export async function assertBundleFits(record: ClusterRecord): Promise<void> {
 /** Looks at every host that answers, changes none, and gives all that is wrong at once. */
 export async function checkHosts(
   session: Session,
-  { bundles, joined, found, warn }: HostCheck,
+  { bundles, joined, found, inspect, warn }: HostCheck,
   call: Call,
 ): Promise<Problem[]> {
   const { record } = session;
@@ -49,8 +52,12 @@ export async function checkHosts(
   const answering = nodesIn(record).filter(({ name }) => session.unclaimed.has(name) || session.isRunning(name));
   const hosts = await Promise.all(answering.map((node) => surveyHost(session, node, call)));
   const fresh = hosts.filter(({ isNew }) => isNew);
-  for (const { node, facts } of fresh)
+  await inspect(fresh);
+  for (const { node, facts } of fresh) {
     if (facts("swap").length > 0) warn(`${node.name} has swap on. It stays on, and pods do not use it.`);
+    if (facts("firewalld").length > 0)
+      warn(`${node.name} runs firewalld. Pods need ${record.spec.network.podCIDR} as a source of its trusted zone.`);
+  }
 
   const fit = (host: Host): boolean => host.facts("lacks").length === 0 && subnetOf(host) !== undefined;
   const distinct = hosts.filter(
@@ -66,7 +73,7 @@ export async function checkHosts(
 
   // Nobody should wait for a download only to be refused.
   const named = record.spec.kubernetes?.bundle;
-  for (const host of problems.length === 0 || named ? fresh : []) {
+  for (const host of problems.length === 0 || named ? fresh.filter(({ rejoins }) => !rejoins) : []) {
     const arch = architectureOf(host.facts("machine")[0]);
     const reading = arch && (named ? readBundle(named) : bundles?.for(record.spec, arch, call));
     const checked = reading?.then((bundle) =>

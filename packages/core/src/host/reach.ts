@@ -6,8 +6,9 @@ import { COMPONENT_PORTS, ETCD_CLIENT_PORT, ETCD_PEER_PORT } from "../cluster/ad
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";
-import { publicPorts, subnetOf } from "./fitness.ts";
+import { publicPorts } from "./fitness.ts";
 import listenScript from "./listen.sh";
+import { subnetOf } from "./network-fitness.ts";
 import probeScript from "./probe.sh";
 import type { Host } from "./survey.ts";
 

@@ -1,18 +1,25 @@
 // Kubernetes off a borrowed host again.
 import { type Call, failure, messageOf } from "@quorate/sdk/internal";
+import { returnsInPlace } from "../cluster/membership.ts";
 import { nodesIn } from "../cluster/record.ts";
+import { PROXY_DROP_IN } from "../machine/proxy.ts";
 import type { Session } from "../machine/session.ts";
 import { change, etcdDataFolder, script } from "../machine/shell.ts";
+import clearNetworkScript from "./clear-network.sh";
 import resetScript from "./reset.sh";
 import uninstallScript from "./uninstall.sh";
 
-export async function giveBack(session: Session, node: string, call: Call): Promise<void> {
-  const { nodes, spec } = session.record;
-  const command = nodes.some(({ name, handBuilt }) => name === node && handBuilt)
-    ? script("Resetting", resetScript, etcdDataFolder(spec))
-    : script("Uninstalling", uninstallScript);
-  await change(session, node, command, call);
-  await session.fleet.release([node], call);
+export const UNINSTALL = clearNetworkScript + uninstallScript;
+
+export async function giveBack(session: Session, name: string, call: Call): Promise<void> {
+  const { record } = session;
+  const node = nodesIn(record).find((each) => each.name === name);
+  const rejoins = node && record.stage !== "deleting" && returnsInPlace(record, node) ? record.id : "";
+  const command = node?.handBuilt
+    ? script("Resetting", clearNetworkScript + resetScript, etcdDataFolder(record.spec), PROXY_DROP_IN, rejoins)
+    : script("Uninstalling", UNINSTALL);
+  await change(session, name, command, call);
+  await session.fleet.release([name], call);
 }
 
 /** Gives back every host that answers, and then fails for those that do not. */

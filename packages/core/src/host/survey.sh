@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# Prints what preflight needs to know of a host, as lines of NAME VALUE. Arguments: the paths that Quorate would own.
+# Prints what preflight needs to know of a host, as lines of NAME VALUE.
+# Arguments: a Service's address, the kubelet's resolvConf or nothing, and the paths that Quorate would own.
 shopt -s nullglob dotglob
 printf 'time %(%s)T\n' -1
 echo "machine $(uname -m)"
@@ -23,6 +24,8 @@ else
 fi
 
 while read -r _ _ _ cidr _; do echo "address $cidr"; done < <(ip -4 -o address show scope global)
+while read -r _ _ _ cidr _; do echo "secondary $cidr"; done < <(ip -4 -o address show scope global secondary)
+ip -4 route get "$1" &>/dev/null || echo "unrouted $1"
 while read -r range _; do
   if [[ $range == */* ]]; then echo "route $range"; fi
 done < <(ip -4 route show)
@@ -30,7 +33,25 @@ while read -r _ local _ state _; do
   if [[ $state == 0A ]]; then echo "port $((16#${local##*:}))"; fi
 done < <(cat /proc/net/tcp /proc/net/tcp6 2>/dev/null)
 
-for path; do
+if rules=$(iptables -w 5 -S FORWARD 2>&1); then
+  while read -r rule; do
+    if [[ $rule =~ ^-A\ FORWARD\ -j\ (DROP|REJECT) ]]; then echo "closed $rule"; fi
+  done <<<"$rules"
+else
+  echo "iptables ${rules%%$'\n'*}"
+fi
+if systemctl --quiet is-active firewalld 2>/dev/null; then echo "firewalld yes"; fi
+
+# As kubeadm chooses it.
+resolver=/etc/resolv.conf
+if systemctl --quiet is-active systemd-resolved 2>/dev/null; then resolver=/run/systemd/resolve/resolv.conf; fi
+resolver=${2:-$resolver}
+echo "resolver $resolver"
+while read -r key value _ || [[ $key ]]; do
+  if [[ $key == nameserver ]]; then echo "nameserver $value"; fi
+done < <(cat "$resolver" 2>/dev/null)
+
+for path in "${@:3}"; do
   if [[ -d $path ]]; then
     for file in "$path"/*; do [[ $file == */lost+found ]] || echo "present ${file//$'\n'/ }"; done
   elif [[ -e $path || -L $path ]]; then
@@ -41,4 +62,8 @@ for program in kubelet containerd k3s k0s rke2; do
   if path=$(command -v $program); then echo "present $path"; fi
 done
 if [[ -f /etc/quorate/ledger ]]; then echo "ledger yes"; fi
+if [[ -f /etc/quorate/owner ]]; then echo "claimed yes"; fi
+if [[ -f /etc/quorate/rejoins ]] && command -v kubelet >/dev/null; then echo "rejoins $(</etc/quorate/rejoins)"; fi
+if [[ -f /etc/kubernetes/kubelet.conf ]]; then echo "runs kubelet"; fi
+if [[ -f /etc/kubernetes/manifests/kube-apiserver.yaml ]]; then echo "runs api"; fi
 exit 0

@@ -1,4 +1,5 @@
-#!/bin/bash
+# shellcheck shell=bash
+# Follows clear-network.sh.
 # Removes what Quorate put on this host, the cluster's data included, and nothing else. It is safe to run again.
 set -uo pipefail
 shopt -s nullglob dotglob
@@ -26,63 +27,73 @@ stop_services() {
   wait
 }
 
-# Pods' volumes may be the host's own folders, so nothing is removed while anything is mounted.
-unmount_below() {
-  local target targets
-  mapfile -t targets < <(findmnt -rno TARGET | tac)
-  for target in "${targets[@]}"; do
+# The mount points whose paths begin with $1, the latest first. Each ends in NUL.
+mounts_from() {
+  local target
+  while read -r target; do
     printf -v target %b "$target"
-    if [[ $target == "$1"/* || ($1 == *- && $target == "$1"*) ]]; then umount --lazy "$target" 2>/dev/null; fi
-  done
-  [[ $'\n'$(findmnt -rno TARGET) != *$'\n'"$1"/* ]] || { echo "error: something is still mounted below $1" >&2; exit 1; }
+    if [[ $target == "$1"* ]]; then printf '%s\0' "$target"; fi
+  done < <(findmnt -rno TARGET | tac)
 }
 
-restore_network() {
-  local tool table line rules
-  for tool in iptables ip6tables; do
-    for table in filter nat mangle; do
-      rules=
-      while IFS= read -r line; do
-        if [[ $line =~ ^-A\ (KUBE|CNI)- ]]; then continue; fi
-        if [[ $line =~ ^-A.*(-j\ (KUBE|CNI)-|--comment\ quorate) ]]; then rules="-D${line#-A}"$'\n'$rules; fi
-        if [[ $line =~ ^-N\ ((KUBE|CNI)-.*) ]]; then rules=$rules"-F ${BASH_REMATCH[1]}"$'\n' chains+="-X ${BASH_REMATCH[1]}"$'\n'; fi
-      done < <($tool -w -t $table -S 2>/dev/null)
-      if [[ $rules ]]; then printf '*%s\n%s%sCOMMIT\n' $table "$rules" "${chains:-}" | $tool-restore --noflush; fi
-      chains=
-    done
-  done
-  ip -4 route flush proto 177
-  ip link del quorate 2>/dev/null
-  if [[ -f /etc/quorate/ip_forward ]]; then cat /etc/quorate/ip_forward >/proc/sys/net/ipv4/ip_forward; fi
+unmount_from() {
+  local target targets
+  mapfile -d '' targets < <(mounts_from "$1")
+  for target in "${targets[@]}"; do umount --lazy "$target" 2>/dev/null; done
+  mapfile -d '' targets < <(mounts_from "$1")
+  ((${#targets[@]} == 0)) || { echo "error: ${targets[0]} is still mounted" >&2 && return 1; }
 }
 
+# Pods' volumes may be the host's own folders, so nothing is removed while anything is mounted.
+# The kernel knows mounts by their real paths, and a folder may be a link to another disk.
+empty_folder() {
+  local folder file files=()
+  [[ -d $1 ]] || return 0
+  folder=$(readlink -f "$1") && unmount_from "$folder/" || return
+  for file in "$folder"/*; do [[ $file == */lost+found ]] || files+=("$file"); done
+  rm -rf --one-file-system "${files[@]}"
+}
+
+# A folder of data may since have been moved to a disk of its own, whose link or mount then stays. A link among
+# programs or logs may lead to somebody else's.
+remove() {
+  if [[ -d $1 && ! (-L $1 && $1 == @(/opt|/usr|/var/log)/*) ]]; then
+    empty_folder "$1" || return
+    [[ -L $1 ]] || rmdir "$1" 2>/dev/null || true
+  else
+    rm -f "$1" "$1.quorate-new"
+  fi
+}
+
+# One path that fails keeps no other, such as that of the keys.
 restore_files() {
-  local index path
+  local index path status=0
   for ((index = ${#entries[@]} - 1; index >= 0; index--)); do
     path=${entries[index]#* }
-    unmount_below "$path"
     case ${entries[index]%% *} in
-      made) rm -rf --one-file-system "$path" "$path.quorate-new" ;;
-      empty) for path in "$path"/*; do [[ $path == */lost+found ]] || rm -rf --one-file-system "$path"; done ;;
+      made) remove "$path" ;;
+      empty) empty_folder "$path" ;;
       kept) cp -aT --remove-destination "/etc/quorate/kept$path" "$path" ;;
       parent) rmdir "$path" 2>/dev/null || true ;;
-    esac || exit
+    esac || status=1
   done
+  return $status
 }
 
 main() {
   if [[ -f /etc/quorate/ledger ]]; then
     mapfile -d '' entries </etc/quorate/ledger
     stop_services
-    unmount_below /run/containerd
-    unmount_below /run/netns/cni-
-    rm -rf --one-file-system /run/containerd /run/netns/cni-* /run/quorate-*
-    restore_network
-    restore_files
+    remove /run/containerd
+    unmount_from /run/netns/cni-
+    rm -rf --one-file-system /run/netns/cni-* /run/quorate-*
+    clear_network
+    if [[ -f /etc/quorate/ip_forward ]]; then cat /etc/quorate/ip_forward >/proc/sys/net/ipv4/ip_forward; fi
+    restore_files || exit
     systemctl daemon-reload
     systemctl reset-failed kubelet containerd 'quorate-*' 2>/dev/null
   fi
-  rm -rf /etc/quorate
+  remove /etc/quorate
 }
 
 main

@@ -6,14 +6,17 @@ import { change, script } from "../machine/shell.ts";
 import binariesScript from "./binaries.sh";
 import type { Bundles } from "./bundles.ts";
 import importScript from "./import-images.sh";
-import { bundleFor, upload } from "./install.ts";
+import { bundleFor, remember, upload } from "./install.ts";
+import { surveyHost } from "./survey.ts";
 
 export const STAGED_BINARIES = "/var/lib/quorate/bundle/bin";
 export const KUBERNETES_PROGRAMS = ["kubeadm", "kubelet", "kubectl"];
 
 /** It changes nothing that runs. */
 export async function stageBundle(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
-  await upload(session, node.name, await bundleFor(session, node, bundles, call), call);
+  const bundle = await bundleFor(session, await surveyHost(session, node, call), bundles, call);
+  if (session.record.borrowed && !node.handBuilt) await remember(session, node.name, [], call);
+  await upload(session, node.name, bundle, call);
   await change(session, node.name, script("Importing images", importScript), call);
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { customIn } from "./found-settings.ts";
+import { customIn, hasPodNetwork } from "./found-settings.ts";
 
 const PLAIN = {
   kubernetesVersion: "v1.34.3",
@@ -21,4 +21,18 @@ test("kubeadm's defaults are no settings of the user's, and all else is kept", (
 test("a flag that Quorate would have to drop is named", () => {
   const apiServer = { extraArgs: [{ name: "bind-address", value: "10.0.0.1" }] };
   expect(() => customIn({ ...PLAIN, apiServer })).toThrow("bind-address");
+});
+
+const READY = { type: "Ready", status: "True" };
+const WAITING = { type: "Ready", status: "False", message: "container runtime network not ready: no plugin" };
+const WRITER = { spec: { template: { spec: { volumes: [{ hostPath: { path: "/etc/cni/net.d" } }] } } } };
+
+test.each([
+  ["that is no DaemonSet", [READY, WAITING], [], true],
+  ["whose DaemonSet has yet to start", [WAITING], [WRITER], true],
+  ["unless every Node lacks one", [WAITING, WAITING], [], false],
+])("finds a pod network %s", async (_which, conditions, daemonSets, found) => {
+  const nodes = conditions.map((each, name) => ({ metadata: { name }, spec: {}, status: { conditions: [each] } }));
+  const kube = { get: async (path) => ({ metadata: {}, items: path.includes("/nodes") ? nodes : daemonSets }) };
+  expect(await hasPodNetwork(kube, AbortSignal.timeout(1000))).toBe(found);
 });

@@ -18,6 +18,7 @@ import { parse } from "yaml";
 import { apiServiceSans } from "../cluster/addresses.ts";
 import { digestOf, essence } from "../cluster/settings.ts";
 import { CONFIG_MAPS, ifNotFound, type KubeClient, listAll } from "../kube/client.ts";
+import { listNodes } from "../kube/nodes.ts";
 import { COREDNS, imageOf, KUBE_PROXY } from "../kube/workloads.ts";
 import type { Session } from "../machine/session.ts";
 import { configurationOn } from "./edits.ts";
@@ -48,8 +49,10 @@ async function uploaded(kube: KubeClient, name: string, key: string, signal: Abo
   throw cannotAdopt(`The cluster has no ConfigMap ${name}`, "Only a cluster that kubeadm has made can be adopted.");
 }
 
-/** A DaemonSet that writes the CNI's configuration also sees to new nodes. */
-async function hasPodNetwork(kube: KubeClient, signal: AbortSignal): Promise<boolean> {
+/** However it was installed. It has none only if every Node says so, and no DaemonSet is about to write one. */
+export async function hasPodNetwork(kube: KubeClient, signal: AbortSignal): Promise<boolean> {
+  const nodes = await listNodes(kube, signal);
+  if ([...nodes.values()].some(({ condition }) => condition !== "no-network")) return true;
   type DaemonSet = { spec: { template: { spec: { volumes?: { hostPath?: { path: string } }[] } } } };
   for await (const { spec } of listAll<DaemonSet>(kube, "/apis/apps/v1/daemonsets", signal))
     if (spec.template.spec.volumes?.some(({ hostPath }) => hostPath?.path.startsWith("/etc/cni"))) return true;

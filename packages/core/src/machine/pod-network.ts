@@ -1,5 +1,6 @@
-import { type Call, sha256 } from "@quorate/sdk/internal";
+import type { Call } from "@quorate/sdk/internal";
 import { routeTable } from "../cluster/addresses.ts";
+import { networkMark } from "../cluster/network-mark.ts";
 import { runAtBoot } from "./boot-script.ts";
 import networkScript from "./pod-network.sh";
 import type { Session } from "./session.ts";
@@ -41,7 +42,7 @@ export function routePods(session: Session, node: string, call: Call): Promise<v
       args,
       files,
       mark: "network",
-      digest: sha256(routes),
+      digest: networkMark(routes),
     },
     call,
   );

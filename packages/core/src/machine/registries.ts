@@ -11,19 +11,48 @@ const FOLDER = "/etc/quorate/registries";
 /** With what its files hold. */
 export type ReadRegistry = Registry & { readonly ca?: string; readonly password?: string };
 
-function hostFiles({ host, mirrors = [], ca, insecure }: ReadRegistry): MachineFile[] {
+const canonical = (host: string): string => host.replace(/^(registry-1|index)\.docker\.io$/, "docker.io");
+
+const isAt = (url: string, host: string): boolean => {
+  const { hostname, port, protocol } = new URL(url);
+  const usual = protocol === "https:" ? "443" : "80";
+  return [`${hostname}:${port || usual}`, ...(port ? [] : [canonical(hostname)])].includes(host);
+};
+
+/**
+ * The kubelet does not say which host a password is for, so containerd gives it to any mirror that asks. Such a password
+ * is kept from the kubelet, and becomes a header in hosts.toml, which only its own host gets.
+ */
+const hasOtherMirrors = ({ host, mirrors = [] }: Registry): boolean => mirrors.some((url) => !isAt(url, host));
+
+const loginAt = (url: string, registries: readonly ReadRegistry[]): ReadRegistry | undefined =>
+  registries.find(({ host, username }) => username && isAt(url, host));
+
+/** Whether any password is in a hosts.toml. */
+export const hasLoginHeaders = (registries: readonly ReadRegistry[]): boolean =>
+  registries.some(
+    (each) => hasOtherMirrors(each) && (each.username || each.mirrors?.some((url) => loginAt(url, registries))),
+  );
+
+function hostFiles(registry: ReadRegistry, all: readonly ReadRegistry[]): MachineFile[] {
+  const { host, mirrors = [], ca, insecure } = registry;
   const folder = `${FOLDER}/${host === ANY_REGISTRY ? "_default" : host}`;
   const trust = { ...(ca && { ca: `${folder}/ca.crt` }), ...(insecure && { skip_verify: true }) };
+  const header = (login: ReadRegistry | undefined): object =>
+    login?.username && hasOtherMirrors(registry)
+      ? { header: { Authorization: `Basic ${Buffer.from(`${login.username}:${login.password}`).toString("base64")}` } }
+      : {};
   // A path that has /v2 in it is the API's own root. containerd adds that to any other.
   const each = (url: string): object => ({
     capabilities: ["pull", "resolve"],
     ...trust,
     ...(new URL(url).pathname.startsWith("/v2/") && { override_path: true }),
+    ...header(loginAt(url, all)),
   });
   // containerd 1.7 refuses a file that has no `host` table.
-  const content = stringify({ ...trust, host: Object.fromEntries(mirrors.map((url) => [url, each(url)])) });
+  const hosts = Object.fromEntries(mirrors.map((url) => [url, each(url)]));
   return [
-    { path: `${folder}/hosts.toml`, content, mode: 0o644 },
+    { path: `${folder}/hosts.toml`, content: stringify({ ...trust, ...header(registry), host: hosts }), mode: 0o600 },
     ...(ca ? [{ path: `${folder}/ca.crt`, content: ca, mode: 0o644 }] : []),
   ];
 }
@@ -37,9 +66,9 @@ function credentialFiles(registries: readonly ReadRegistry[]): MachineFile[] {
   return auths.length > 0 ? [{ path: `${FOLDER}/config.json`, content, mode: 0o600 }] : [];
 }
 
-const registryFiles = (registries: readonly ReadRegistry[]): MachineFile[] => [
-  ...registries.flatMap(hostFiles),
-  ...credentialFiles(registries),
+export const registryFiles = (registries: readonly ReadRegistry[]): MachineFile[] => [
+  ...registries.flatMap((registry) => hostFiles(registry, registries)),
+  ...credentialFiles(registries.filter((registry) => !hasOtherMirrors(registry))),
 ];
 
 export async function setRegistries(

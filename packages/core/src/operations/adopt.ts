@@ -68,6 +68,9 @@ function findingsOn(record: ClusterRecord, observed: Observed, file: Spec): stri
     ...(hasRegistries(observed) && !file.registries && !file.localRegistry
       ? [`The nodes have registries that the file does not list. ${apply} and \`quorate scale\` would remove them.`]
       : []),
+    ...(record.handBuilt && spec.network.cni === "none"
+      ? ["Quorate adds no pod network, and leaves the cluster's own alone. A new host needs that one too."]
+      : []),
     ...(nextEndpoint(record) ? [`It has no stable endpoint. ${apply} gives it one.`] : []),
     ...(roll?.takesOver
       ? [

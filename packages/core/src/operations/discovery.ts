@@ -7,7 +7,7 @@ import { type Exhibit, readExhibit } from "../kubeadm/exhibit.ts";
 import { MACHINES_AT_ONCE, type Session } from "../machine/session.ts";
 
 /** A record with which the driver can be asked about these machines, whatever their roles turn out to be. */
-function asking(record: ClusterRecord, id: string, names: readonly string[]): ClusterRecord {
+export function asking(record: ClusterRecord, id: string, names: readonly string[]): ClusterRecord {
   const known = new Set(nodesOf(record.spec).map(({ name }) => name));
   const others = names.filter((name) => !known.has(name)).map((name) => ({ name }));
   const agents = nodesOf(record.spec).flatMap(({ role, name, machine }) => (role === "agent" ? { name, machine } : []));

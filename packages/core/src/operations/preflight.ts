@@ -4,10 +4,13 @@ import type { Observed } from "../cluster/observed.ts";
 import { nodesIn } from "../cluster/record.ts";
 import type { Bundles } from "../host/bundles.ts";
 import { checkBundle, checkHosts } from "../host/preflight.ts";
+import { assertCanRejoin } from "../host/rejoin.ts";
+import type { Host } from "../host/survey.ts";
 import { assertPortFree } from "../machine/endpoint.ts";
 import { assertPortsAvailable } from "../machine/ports.ts";
 import type { Session } from "../machine/session.ts";
 import { readOwnAuthorities } from "../machine/sources.ts";
+import { assertDriverRunsNone, assertHostsRunNone } from "./unrecorded.ts";
 import { assertEtcdUpgradable } from "./upgrade.ts";
 
 /** The check may download an image or a bundle. */
@@ -31,6 +34,7 @@ export async function preflight(
 ): Promise<void> {
   const { record } = session;
   const { nodes } = observed;
+  await assertDriverRunsNone(session, call);
   if (!record.authorities && record.stage === "proposed" && record.spec.api?.port)
     await assertPortFree(record.spec.api.port);
   if (["create", "apply"].includes(record.operation.kind)) await assertPortsAvailable(record);
@@ -39,10 +43,9 @@ export async function preflight(
   const leavers = leaversIn(record);
   const next = without(record, leavers);
   // A host that is replaced in place cannot pass for a new one until it has been wiped.
-  const inPlace = nodesIn(record).flatMap((node) =>
-    returnsInPlace(record, node) && nodes.get(node.name)?.machine ? [node.name] : [],
-  );
-  const final = { ...next, nodes: next.nodes.filter(({ name }) => !inPlace.includes(name)) };
+  const inPlace = nodesIn(record).filter((node) => returnsInPlace(record, node) && nodes.get(node.name)?.machine);
+  await assertCanRejoin(session, inPlace, call);
+  const final = { ...next, nodes: next.nodes.filter(({ name }) => !inPlace.some((node) => node.name === name)) };
   if (final.nodes.every(({ name }) => nodes.get(name)?.machine && !leavers.includes(name))) return;
 
   const future = leavers.length > 0 ? session.supposing(final) : session;
@@ -51,7 +54,8 @@ export async function preflight(
   );
   const check = async (signal: AbortSignal): Promise<Problem[]> => {
     const found = await future.fleet.check({ ...call, signal });
-    if (record.borrowed) return checkHosts(future, { bundles, joined, found, warn }, { ...call, signal });
+    const inspect = (hosts: readonly Host[]): Promise<void> => assertHostsRunNone(future, hosts, { ...call, signal });
+    if (record.borrowed) return checkHosts(future, { bundles, joined, found, inspect, warn }, { ...call, signal });
     return record.bare ? [...found, ...(await checkBundle(record))] : found;
   };
   const found = together(

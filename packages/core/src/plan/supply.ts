@@ -1,6 +1,7 @@
 import { sha256 } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "../cluster/addresses.ts";
 import { hasDrifted, restorable } from "../cluster/drift.ts";
+import { networkMark } from "../cluster/network-mark.ts";
 import type { Observed } from "../cluster/observed.ts";
 import { isPublished } from "../cluster/publishing.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
@@ -52,7 +53,7 @@ export function supply(
     { after: [equipped.get(record.seed) ?? []], unless: record.platform !== undefined },
   );
   const targets = sha256(balancerTargets(record, (name) => machineOf(name)?.address));
-  const routes = sha256(routeTable(record, (name) => machineOf(name)?.address));
+  const routes = networkMark(routeTable(record, (name) => machineOf(name)?.address));
 
   const machines = nodes.map((node): Supplied => {
     const files = digests.files[node.role];

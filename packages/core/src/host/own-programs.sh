@@ -1,0 +1,9 @@
+# shellcheck shell=bash
+# Prints what a reset would not mend of the programs that a hand-built host came with, as lines of NAME VALUE.
+for command in 'kubeadm version' 'kubelet --version' 'containerd config dump'; do
+  $command &>/dev/null || echo "fault \`$command\` fails"
+done
+for unit in kubelet containerd; do
+  state=$(systemctl show --value --property LoadState $unit)
+  [[ $state == loaded ]] || echo "fault $unit.service is $state"
+done
