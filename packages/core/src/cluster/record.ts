@@ -213,7 +213,7 @@ export interface ClusterRecord extends Inputs {
   readonly access?: "direct" | "published" | "forwarded";
   /** The servers cannot reach themselves through the endpoint, and bypass it. */
   readonly shortcut?: boolean;
-  /** What did not work before the last roll, stop or restart, and so is not waited for. */
+  /** What did not work before the last roll, stop or restart, and so is not waited for until that is over. */
   readonly excused?: readonly ("Services" | "DNS")[];
   readonly installed: readonly Installation[];
   readonly manifestsDigest?: string;

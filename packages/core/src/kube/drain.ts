@@ -1,15 +1,26 @@
-import { type Call, waitFor } from "@quorate/sdk/internal";
+import { type Call, type Taint, waitFor } from "@quorate/sdk/internal";
 import { ifNotFound, type KubeClient, KubeError, podsOn } from "./client.ts";
+import { listNodes } from "./nodes.ts";
+
+interface Toleration extends Partial<Taint> {
+  readonly operator?: string;
+}
 
 interface Pod {
   readonly metadata: {
     readonly name: string;
     readonly namespace: string;
     readonly uid: string;
+    readonly labels?: Readonly<Record<string, string>>;
     readonly deletionTimestamp?: string;
+    readonly finalizers?: readonly string[];
     readonly ownerReferences?: readonly { readonly kind: string; readonly controller?: boolean }[];
   };
-  readonly spec?: { readonly volumes?: readonly { readonly emptyDir?: object }[] };
+  readonly spec?: {
+    readonly volumes?: readonly { readonly emptyDir?: object }[];
+    readonly tolerations?: readonly Toleration[];
+    readonly nodeSelector?: Readonly<Record<string, string>>;
+  };
   readonly status?: { readonly phase?: string };
 }
 
@@ -20,15 +31,40 @@ const hasController = ({ metadata }: Pod): boolean =>
 const staysWithNode = ({ metadata }: Pod): boolean =>
   metadata.ownerReferences?.some(({ kind }) => kind === "DaemonSet" || kind === "Node") ?? false;
 
+const hasEnded = ({ status }: Pod): boolean => status?.phase === "Succeeded" || status?.phase === "Failed";
+
+/** Only a finalizer keeps its object, perhaps for good. */
+const lingers = (pod: Pod): boolean => hasEnded(pod) && !!pod.metadata.deletionTimestamp && !!pod.metadata.finalizers;
+
+const isDns = ({ metadata }: Pod): boolean =>
+  metadata.namespace === "kube-system" && metadata.labels?.["k8s-app"] === "kube-dns";
+
+const tolerates = ({ key, operator, value = "", effect }: Toleration, taint: Taint): boolean =>
+  (!effect || effect === taint.effect) &&
+  (operator === "Exists" ? !key || key === taint.key : key === taint.key && value === (taint.value ?? ""));
+
+async function canMove(kube: KubeClient, { spec }: Pod, from: string, signal: AbortSignal): Promise<boolean> {
+  const { tolerations = [], nodeSelector = {} } = spec ?? {};
+  const bars = (taint: Taint): boolean =>
+    taint.effect !== "PreferNoSchedule" && !tolerations.some((toleration) => tolerates(toleration, taint));
+  return [...(await listNodes(kube, signal)).values()].some(
+    ({ name, condition, taints, labels }) =>
+      name !== from &&
+      condition === "ready" &&
+      !taints.some(bars) &&
+      Object.entries(nodeSelector).every(([key, value]) => labels[key] === value),
+  );
+}
+
 /** A node that `stays` keeps the pods that nothing would make again. */
 async function podsToEvict(kube: KubeClient, node: string, stays: boolean, signal: AbortSignal): Promise<Pod[]> {
   const { items } = await kube.get<{ items: Pod[] }>(podsOn(node), signal);
-  return items.filter((pod) => !staysWithNode(pod) && (hasController(pod) || !stays));
+  return items.filter((pod) => !staysWithNode(pod) && !lingers(pod) && (hasController(pod) || !stays));
 }
 
 function lossOf(pod: Pod): string[] {
-  const { metadata, spec, status } = pod;
-  if (metadata.deletionTimestamp || status?.phase === "Succeeded" || status?.phase === "Failed") return [];
+  const { metadata, spec } = pod;
+  if (metadata.deletionTimestamp || hasEnded(pod)) return [];
   const reasons = [
     ...(hasController(pod) ? [] : ["no controller"]),
     ...(spec?.volumes?.some(({ emptyDir }) => emptyDir) ? ["emptyDir"] : []),
@@ -74,14 +110,26 @@ async function evict(
 
 /**
  * Evicts, and so honours disruption budgets, until the pods that were there at the start have gone or the step's time is
- * up. Later ones are left, since a pod that tolerates the cordon may be replaced on the same node each time.
+ * up. Later ones are left, since a pod that tolerates the cordon may be replaced on the same node each time. A node
+ * that `stays` keeps CoreDNS where no other node would take it, or where `keepsDns` says that a new pod would not work.
  */
-export function drainNode(anyKube: () => Promise<KubeClient>, node: string, stays: boolean, call: Call): Promise<void> {
+export function drainNode(
+  anyKube: () => Promise<KubeClient>,
+  node: string,
+  stays: boolean,
+  call: Call,
+  keepsDns = false,
+): Promise<void> {
+  const choose = async (kube: KubeClient, pods: readonly Pod[]): Promise<Set<string>> => {
+    const dns = pods.find(isDns);
+    const spares = stays && dns && (keepsDns || !(await canMove(kube, dns, node, call.signal)));
+    return new Set(pods.filter((pod) => !(spares && isDns(pod))).map(({ metadata }) => metadata.uid));
+  };
   let atStart: ReadonlySet<string> | undefined;
   const probe = async (): Promise<void> => {
     const kube = await anyKube();
     const pods = await podsToEvict(kube, node, stays, call.signal);
-    atStart ??= new Set(pods.map(({ metadata }) => metadata.uid));
+    atStart ??= await choose(kube, pods);
     const left = pods.filter(({ metadata }) => atStart?.has(metadata.uid));
     const waits = await Promise.all(left.map((pod) => evict(kube, pod, call.signal)));
     const held = waits.filter((wait) => wait.includes(" stays: "));

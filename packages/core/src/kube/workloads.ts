@@ -32,6 +32,15 @@ export async function changePods(kube: KubeClient, path: string, template: objec
 export const imageOf = async (kube: KubeClient, path: string, signal: AbortSignal): Promise<string | undefined> =>
   (await find(kube, path, signal))?.spec.template.spec.containers[0]?.image;
 
+/** False for one that was deleted, scaled to nothing, or given a selector that no node matches. */
+export async function runsPods(kube: KubeClient, path: string, signal: AbortSignal): Promise<boolean> {
+  const found = await find(kube, path, signal);
+  if (!found) return false;
+  const { metadata, spec, status } = found;
+  const counted = status.observedGeneration === metadata.generation;
+  return (spec.replicas ?? (counted ? status.desiredNumberScheduled : undefined)) !== 0;
+}
+
 /** The paths of all whose pods may get the cluster's CA. */
 export async function* apiClients(kube: KubeClient, signal: AbortSignal): AsyncGenerator<string> {
   for (const kind of ["daemonsets", "deployments", "statefulsets"])

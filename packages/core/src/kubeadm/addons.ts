@@ -43,9 +43,17 @@ function phase(part: Phase, ...flags: string[]): Invocation {
   return { purpose: argv.join(" "), argv: [...argv, "--config", CONFIG, ...flags] };
 }
 
-/** It can run again. */
-export async function runPhase(session: Session, part: Phase, call: Call): Promise<void> {
-  await run(session.fleet, await session.readyServer(call.signal), phase(part), call);
+/** It can run again. `config` takes the place of the server's own. */
+export async function runPhase(
+  session: Session,
+  part: Phase,
+  call: Call,
+  config?: (server: string) => string,
+): Promise<void> {
+  const server = await session.readyServer(call.signal);
+  // kubeadm takes the last of a repeated flag.
+  const command = config ? { ...phase(part, "--config", "/dev/stdin"), input: config(server) } : phase(part);
+  await run(session.fleet, server, command, call);
   if (part === "join rules") await removeToken(session, call.signal);
 }
 

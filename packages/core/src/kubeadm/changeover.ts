@@ -1,7 +1,7 @@
 // Bringing a node that has joined in line with the record, and back again.
 import { type Call, failure, installFiles, within } from "@quorate/sdk/internal";
 import semver from "semver";
-import { type ClusterNode, type ClusterRecord, stored } from "../cluster/record.ts";
+import { type ClusterNode, stored } from "../cluster/record.ts";
 import { withRoll } from "../cluster/roll.ts";
 import { currentMarks } from "../cluster/settings.ts";
 import { copyFiles } from "../host/install.ts";
@@ -14,8 +14,9 @@ import { configFiles } from "./config.ts";
 import { credentialFiles } from "./credentials.ts";
 import earlierScript from "./earlier.sh";
 import { API_ENDS_WITHIN_SECONDS, haltControlPlane } from "./halt.ts";
+import { editedFiles, ownKubeletFlags, phasesOf } from "./hand-edits.ts";
 import { register } from "./node.ts";
-import { CONFIG, KUBELET_CERTIFICATE, KUBERNETES, manifestPhases, PATCHES, SIGNING_CA } from "./paths.ts";
+import { CONFIG, KUBELET_CERTIFICATE, KUBERNETES, PATCHES, SIGNING_CA } from "./paths.ts";
 import { giveUpVip, wake } from "./power.ts";
 import rewriteScript from "./rewrite.sh";
 
@@ -26,9 +27,6 @@ const WRITTEN_BY_KUBEADM = [
   ...["config.yaml", "instance-config.yaml", "kubeadm-flags.env", "pki"].map((name) => `/var/lib/kubelet/${name}`),
 ];
 const ALSO_CHANGED = [PATCHES, SIGNING_CA, "/etc/quorate/marks/files", "/etc/quorate/marks/binaries"];
-
-const phasesOf = ({ spec }: ClusterRecord, { role }: ClusterNode): string[] =>
-  role === "agent" ? [] : manifestPhases(!spec.etcd?.external);
 
 /**
  * Under a running kubelet, a changed manifest waits for minutes on the API server that it has just ended. Nothing
@@ -58,6 +56,10 @@ async function assertNotAhead(session: Session, { name }: ClusterNode, call: Cal
 
 export async function changeOver(session: Session, node: ClusterNode, sources: Sources, call: Call): Promise<void> {
   await assertNotAhead(session, node, call);
+  const [kept, kubeletFlags] = await Promise.all([
+    editedFiles(session, node, call),
+    ownKubeletFlags(session, node.name, call),
+  ]);
   await session.save((record) => withRoll(record, { midway: true }));
   const { record } = session;
   const { name, role } = node;
@@ -65,7 +67,7 @@ export async function changeOver(session: Session, node: ClusterNode, sources: S
   const upgrades = stored(record, "roll").from !== undefined;
   const files = [
     ...(await credentialFiles(record, node, address, role === "server")),
-    ...configFiles(record, node, address),
+    ...configFiles(record, node, address, kubeletFlags),
   ];
   const paths = [...[...files, ...sources.files[role]].map(({ path }) => path), ...WRITTEN_BY_KUBEADM, ...ALSO_CHANGED];
   const keep = script("Keeping its files", earlierScript, "keep", ...paths, ...(upgrades ? KUBERNETES_PROGRAMS : []));
@@ -75,7 +77,15 @@ export async function changeOver(session: Session, node: ClusterNode, sources: S
   if (record.shortcut && role === "server") await takeShortcut(session, name, call);
 
   const { first, current } = KUBELET_CERTIFICATE;
-  const rewrite = script("Writing its configuration", rewriteScript, CONFIG, first, current, ...phasesOf(record, node));
+  const rewrite = script(
+    "Writing its configuration",
+    rewriteScript,
+    CONFIG,
+    first,
+    current,
+    kept.join(" "),
+    ...phasesOf(record, node),
+  );
   await whileHalted(session, node, call, async (steady) => {
     if (upgrades) await installBinaries(session, name, steady);
     await change(session, name, { argv: ["rm", "-rf", PATCHES, SIGNING_CA] }, steady);

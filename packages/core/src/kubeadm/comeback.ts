@@ -1,5 +1,6 @@
 // Waiting for a node that has been down. The API still says that it and its pods are Ready, so that alone proves nothing.
-import { type Call, waitFor } from "@quorate/sdk/internal";
+import { type Call, messageOf, waitFor } from "@quorate/sdk/internal";
+import { UPGRADING } from "../cluster/node-metadata.ts";
 import type { ClusterNode } from "../cluster/record.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { findNode } from "../kube/nodes.ts";
@@ -7,12 +8,20 @@ import { lastError } from "../machine/components.ts";
 import { awaitDns, awaitServices } from "../machine/services.ts";
 import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";
+import { type Excused, excusedIn } from "./excuses.ts";
+import { register } from "./node.ts";
 import runningScript from "./running.sh";
 import { awaitControllers, awaitServer } from "./server.ts";
 
 interface Pod {
   readonly metadata: { readonly name: string; readonly deletionTimestamp?: string };
-  readonly status: { readonly containerStatuses?: readonly { ready: boolean; containerID?: string }[] };
+  readonly status: {
+    readonly containerStatuses?: readonly {
+      ready: boolean;
+      containerID?: string;
+      state: { waiting?: { reason?: string } };
+    }[];
+  };
 }
 
 async function renewedAt(kube: KubeClient, node: string, signal: AbortSignal): Promise<number> {
@@ -21,17 +30,23 @@ async function renewedAt(kube: KubeClient, node: string, signal: AbortSignal): P
 }
 
 /** The pods that Services and DNS rest on. One that has failed for good has a successor. */
-async function systemPods(kube: KubeClient, node: string, signal: AbortSignal): Promise<Pod[]> {
+async function systemPods(kube: KubeClient, node: string, excused: Excused, signal: AbortSignal): Promise<Pod[]> {
+  if (excused.includes("Services")) return [];
   const query = new URLSearchParams({
-    labelSelector: "k8s-app in (kube-dns,kube-proxy)",
+    labelSelector: excused.includes("DNS") ? "k8s-app=kube-proxy" : "k8s-app in (kube-dns,kube-proxy)",
     fieldSelector: `spec.nodeName=${node},status.phase!=Failed,status.phase!=Succeeded`,
   });
   const { items } = await kube.get<{ items: Pod[] }>(`/api/v1/namespaces/kube-system/pods?${query}`, signal);
   return items.filter(({ metadata }) => !metadata.deletionTimestamp);
 }
 
-/** Gives whether the node has a pod network. */
-async function assertReported(session: Session, name: string, call: Call): Promise<boolean> {
+interface Report {
+  readonly networked: boolean;
+  readonly cordoned: boolean;
+  readonly excused: Excused;
+}
+
+async function assertReported(session: Session, name: string, call: Call): Promise<Report> {
   const { signal } = call;
   const { spec } = session.record;
   const kube = await session.anyKube(signal);
@@ -39,17 +54,19 @@ async function assertReported(session: Session, name: string, call: Call): Promi
   const since = Number(facts.find(([field]) => field === "since")?.[1]) * 1000;
   if ((await renewedAt(kube, name, signal)) < since) throw new Error("its kubelet has not reported since it started");
 
+  const excused = await excusedIn(session.record, kube, signal);
   const running = new Set(facts.map(([, id]) => `containerd://${id}`));
-  const late = (await systemPods(kube, name, signal)).find(
+  const late = (await systemPods(kube, name, excused, signal)).find(
     ({ status }) =>
       !status.containerStatuses?.every(({ ready, containerID = "" }) => ready && running.has(containerID)),
   );
-  if (late) throw new Error(`${late.metadata.name} is not ready`);
+  const waiting = late?.status.containerStatuses?.[0]?.state.waiting?.reason;
+  if (late) throw new Error(`${late.metadata.name} is not ready${waiting ? `: ${waiting}` : ""}`);
 
   const node = await findNode(kube, name, signal);
   const awaitsNetwork = node?.condition === "no-network" && spec.network.cni === "none" && !spec.manifests?.length;
   if (node?.condition !== "ready" && !awaitsNetwork) throw new Error(node?.reason ?? "it has no Node");
-  return !awaitsNetwork;
+  return { networked: !awaitsNetwork, cordoned: node.taints.some(({ key }) => key === UPGRADING.key), excused };
 }
 
 export async function awaitControlPlane(session: Session, server: ClusterNode, call: Call): Promise<void> {
@@ -57,13 +74,22 @@ export async function awaitControlPlane(session: Session, server: ClusterNode, c
   await awaitControllers(session, server.name, call);
 }
 
-/** Until this run of the kubelet has reported, and Services and DNS work on the node. */
-export async function awaitComeback(session: Session, name: string, call: Call): Promise<void> {
-  const networked = await waitFor(`the Node ${name} to be Ready`, call, () => assertReported(session, name, call), {
+/** Until this run of the kubelet has reported, and Services and DNS work on the node, unless they are excused. */
+export async function awaitComeback(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  const { name } = node;
+  let latePod: string | undefined;
+  const probe = (): Promise<Report> =>
+    assertReported(session, name, call).catch((error: unknown) => {
+      latePod = /^(coredns|kube-proxy)-/.exec(messageOf(error))?.[1];
+      throw error;
+    });
+  const { networked, cordoned, excused } = await waitFor(`the Node ${name} to be Ready`, call, probe, {
     everyMs: 500 * session.patience,
-    explain: (signal) => lastError(session, name, "kubelet", signal),
+    explain: (signal) => lastError(session, name, latePod ?? "kubelet", signal),
   });
-  if (!networked) return;
-  await awaitServices(session, name, call);
-  if (session.record.installed.includes("dns")) await awaitDns(session, name, call);
+  if (networked && !excused.includes("Services")) await awaitServices(session, name, call);
+  // CoreDNS may fit on no other node.
+  if (cordoned) await register(session, node, call);
+  if (networked && !excused.includes("DNS") && session.record.installed.includes("dns"))
+    await awaitDns(session, name, call);
 }

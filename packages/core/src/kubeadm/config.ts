@@ -1,8 +1,9 @@
-import { isMapping, type MachineFile } from "@quorate/sdk/internal";
+import { isMapping, type MachineFile, patienceOf } from "@quorate/sdk/internal";
 import { extraSans } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, type Platform, stored } from "../cluster/record.ts";
 import { toYaml } from "../yaml.ts";
+import type { Flag } from "./differences.ts";
 import { noteFor } from "./note.ts";
 import { CONFIG, CRI_SOCKET, EXTERNAL_ETCD, PATCHES, PKI, SIGNING_CA } from "./paths.ts";
 import { flags, patientCluster, patientInit, patientKubelet, probePatches } from "./patience.ts";
@@ -11,6 +12,10 @@ export const API_VERSION = "kubeadm.k8s.io/v1beta4";
 export const TOKEN_DESCRIPTION = "Made by kubeadm along with the join rules. Quorate does not use it, and removes it.";
 
 type Mapping = Record<string, unknown>;
+
+/** kubeadm takes a CA certificate without its key for an external CA, and then demands a server's certificates. */
+const NO_AUTHORITIES = { certificatesDir: "/etc/quorate/no-authorities" };
+const UNPATCHED = { patches: { directory: "" } };
 
 /** Mappings merge, lists join, and otherwise the later value stands. */
 export function merge(base: Mapping, ...layers: (Mapping | undefined)[]): Mapping {
@@ -89,7 +94,7 @@ const proxyConfiguration = ({ isolation }: Platform, custom: Mapping | undefined
     custom,
   );
 
-const initConfiguration = ({ name }: ClusterNode, address: string): Mapping => ({
+const initConfiguration = (name: string, address: string): Mapping => ({
   apiVersion: API_VERSION,
   kind: "InitConfiguration",
   bootstrapTokens: [{ description: TOKEN_DESCRIPTION, ttl: "1m" }],
@@ -103,12 +108,24 @@ const initConfiguration = ({ name }: ClusterNode, address: string): Mapping => (
   patches: { directory: PATCHES },
 });
 
-function documents(record: ClusterRecord, node: ClusterNode, address: string, forThisNode?: Mapping): string {
+/** What lies over the InitConfiguration and the ClusterConfiguration. */
+interface Layers {
+  readonly init?: Mapping;
+  readonly cluster?: Mapping;
+}
+
+function documents(
+  record: ClusterRecord,
+  node: Pick<ClusterNode, "name" | "role">,
+  address: string,
+  layers: Layers,
+): string {
+  const forAgent = node.role === "agent" ? NO_AUTHORITIES : undefined;
   const platform = stored(record, "platform");
   const custom = { ...record.handBuilt?.kubelet, ...record.spec.kubeadm?.kubeletConfiguration };
   return [
-    merge(initConfiguration(node, address), patientInit(record.spec)),
-    merge(clusterConfiguration(record), forThisNode),
+    merge(initConfiguration(node.name, address), patientInit(record.spec), layers.init),
+    merge(clusterConfiguration(record), forAgent, layers.cluster),
     kubeletConfiguration(platform, merge(patientKubelet(record.spec), custom)),
     proxyConfiguration(platform, record.spec.kubeadm?.kubeProxyConfiguration),
   ]
@@ -116,11 +133,40 @@ function documents(record: ClusterRecord, node: ClusterNode, address: string, fo
     .join("---\n");
 }
 
-export function configFiles(record: ClusterRecord, node: ClusterNode, address: string): MachineFile[] {
-  // kubeadm takes a CA certificate without its key for an external CA, and then demands a server's certificates.
-  const forAgent = node.role === "agent" ? { certificatesDir: "/etc/quorate/no-authorities" } : undefined;
+/** For a dry run, on a node that may have other patches, or none. The version may not have been read from it yet. */
+export const unpatchedConfig = (record: ClusterRecord, node: ClusterNode, address: string): string =>
+  documents(record, node, address, {
+    init: UNPATCHED,
+    cluster: { kubernetesVersion: record.spec.kubernetes?.version },
+  });
+
+/** What somebody else has made a node's files from, given the ClusterConfiguration that they have uploaded. */
+export function handBuiltConfig(record: ClusterRecord, node: ClusterNode, address: string, uploaded: Mapping): string {
+  const { nodeRegistration: _own, ...init } = initConfiguration(node.name, address);
   return [
-    { path: CONFIG, content: documents(record, node, address, forAgent), mode: 0o600 },
+    merge(init, UNPATCHED, { nodeRegistration: { name: node.name, criSocket: CRI_SOCKET } }),
+    merge(uploaded, node.role === "agent" ? NO_AUTHORITIES : undefined),
+    ...(record.handBuilt ? [record.handBuilt.kubelet] : []),
+  ]
+    .map(toYaml)
+    .join("---\n");
+}
+
+/** With this, kubeadm soon says what the API has against a write. */
+export const impatientConfig = (record: ClusterRecord, server: string, address: string): string =>
+  documents(record, { name: server, role: "server" }, address, {
+    init: { timeouts: { kubernetesAPICall: `${5 * patienceOf(record.spec)}s` } },
+  });
+
+export function configFiles(
+  record: ClusterRecord,
+  node: ClusterNode,
+  address: string,
+  kubeletExtraArgs: readonly Flag[] = [],
+): MachineFile[] {
+  const init = { nodeRegistration: { kubeletExtraArgs } };
+  return [
+    { path: CONFIG, content: documents(record, node, address, { init }), mode: 0o600 },
     noteFor(record, node),
     ...Object.entries(probePatches(record.spec)).map(([target, patch]) => ({
       path: `${PATCHES}/${target}+strategic.yaml`,
@@ -145,5 +191,5 @@ export function joinerConfig(
     { name: "initial-cluster", value },
     { name: "initial-cluster-token", value: `learner-${token}` },
   ];
-  return documents(record, node, address, { etcd: { local: { extraArgs } } });
+  return documents(record, node, address, { cluster: { etcd: { local: { extraArgs } } } });
 }

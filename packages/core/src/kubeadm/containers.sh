@@ -19,12 +19,14 @@ processes_of() {
 
 # Arguments: SIGNAL SECONDS PID... Succeeds if all have ended by then.
 ends_on() {
-  local pid ticks=$(($2 * 20))
+  local pid ticks=$(($2 * 20)) silence
+  # `sleep` would cost a process each time, for each pod that is ending.
+  exec {silence}<> <(:)
   kill "-$1" "${@:3}" 2>/dev/null || true
   for pid in "${@:3}"; do
     while [[ -e /proc/$pid ]]; do
       ((ticks-- > 0)) || return
-      sleep 0.05
+      read -rt 0.05 -u "$silence" || true
     done
   done
 }

@@ -27,7 +27,13 @@ const commit = (session: Session, { name }: ClusterNode): Promise<void> =>
 /** A node that stays is drained for an upgrade. */
 export async function drain(session: Session, node: ClusterNode, call: Call): Promise<void> {
   await register(session, node, call, node.leaving ? [] : [UPGRADING]);
-  await drainNode(() => session.anyKube(call.signal), node.name, !node.leaving, call);
+  await drainNode(
+    () => session.anyKube(call.signal),
+    node.name,
+    !node.leaving,
+    call,
+    session.record.excused?.includes("DNS"),
+  );
 }
 
 export async function leaveEndpoint(

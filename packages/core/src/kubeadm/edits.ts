@@ -1,10 +1,12 @@
-// What somebody has changed by hand in a server's manifests. A roll writes those again, and must not lose it.
+// What somebody has changed by hand in a server's manifests, which adoption takes into the cluster's settings.
+import { basename } from "node:path";
 import type { Call, ClusterConfiguration } from "@quorate/sdk/internal";
 import { parse } from "yaml";
 import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";
 import { toYaml } from "../yaml.ts";
 import { API_VERSION } from "./config.ts";
+import { flagsIn } from "./differences.ts";
 import { type COMPONENTS, cannotAdopt, type Exhibit, manifestPath } from "./exhibit.ts";
 import { CRI_SOCKET, manifestPhases } from "./paths.ts";
 import wouldWriteScript from "./would-write.sh";
@@ -29,10 +31,7 @@ const OF_THE_JOIN = /^initial-cluster/;
 function partsOf(text: string) {
   const { spec }: Manifest = parse(text);
   const { image = "", command = [], args = [], volumeMounts = [] } = spec.containers[0] ?? {};
-  const flags = [...command, ...args].flatMap((argument) => {
-    const [, name, value = "true"] = argument.match(/^--([^=]+)(?:=(.*))?$/s) ?? [];
-    return name && !OF_THE_JOIN.test(name) ? [{ name, value }] : [];
-  });
+  const flags = flagsIn([...command, ...args]).filter(({ name }) => !OF_THE_JOIN.test(name));
   const volumes = volumeMounts.map(({ name, mountPath, readOnly }) => {
     const { path, type } = spec.volumes?.find((volume) => volume.name === name)?.hostPath ?? {};
     return { name, hostPath: path, mountPath, readOnly, pathType: type };
@@ -60,6 +59,21 @@ export function withEdits(where: string, present: string, written: string, own: 
   return { ...own, extraArgs: replacing(own.extraArgs, flags), extraVolumes };
 }
 
+/** From lines of a path and its content in base64. The files are by their base names. */
+export const filesIn = (output: string): Map<string, string> =>
+  new Map(fieldsOf(output).map(([path, content]) => [basename(path), Buffer.from(content, "base64").toString()]));
+
+export async function wouldWrite(
+  session: Session,
+  node: string,
+  config: string,
+  phases: readonly string[],
+  call: Call,
+): Promise<Map<string, string>> {
+  const command = script("A dry run of kubeadm", wouldWriteScript, ...phases);
+  return filesIn(await look(session, node, { ...command, input: config }, call));
+}
+
 /** The configuration from which kubeadm would write this server's manifests as they are. */
 export async function configurationOn<Config extends ClusterConfiguration>(
   session: Session,
@@ -73,11 +87,10 @@ export async function configurationOn<Config extends ClusterConfiguration>(
     localAPIEndpoint: { advertiseAddress: serves?.address },
     nodeRegistration: { name, criSocket: CRI_SOCKET },
   };
-  const command = script("Comparing its manifests", wouldWriteScript, ...manifestPhases(!!config.etcd?.local));
   const input = [init, config].map(toYaml).join("---\n");
-  const written = new Map(fieldsOf(await look(session, name, { ...command, input }, call)));
+  const written = await wouldWrite(session, name, input, manifestPhases(!!config.etcd?.local), call);
   const edited = (component: (typeof COMPONENTS)[number], own: Component | undefined): Component => {
-    const [path, text] = [manifestPath(component), Buffer.from(written.get(component) ?? "", "base64").toString()];
+    const [path, text] = [manifestPath(component), written.get(`${component}.yaml`) ?? ""];
     const present = files.get(path);
     if (present === undefined) throw cannotAdopt(`${name} has no ${path}`);
     return withEdits(`${path} on ${name}`, present, text, own);

@@ -10,6 +10,7 @@ import type { Session } from "../machine/session.ts";
 import { change, script } from "../machine/shell.ts";
 import { configFiles } from "./config.ts";
 import { credentialFiles } from "./credentials.ts";
+import { ownKubeletFlags } from "./hand-edits.ts";
 import { CONFIG, CRI_SOCKET, KUBELET_CERTIFICATE } from "./paths.ts";
 import prepareScript from "./prepare.sh";
 import startKubeletScript from "./start-kubelet.sh";
@@ -23,7 +24,8 @@ export async function issueCertificates(session: Session, node: ClusterNode, cal
 
 export async function prepare(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
-  const files = configFiles(record, node, session.machine(node.name).address);
+  const kubeletFlags = node.handBuilt ? await ownKubeletFlags(session, node.name, call) : [];
+  const files = configFiles(record, node, session.machine(node.name).address, kubeletFlags);
   const command = script("Preparing kubeadm", prepareScript, CONFIG, stored(record, "platform").kubernetes, node.role);
   const digest = configurationDigest(record, node.role);
   await change(session, node.name, { ...(await installFiles(files, command)), mark: "prepared", digest }, call);

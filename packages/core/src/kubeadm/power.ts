@@ -3,11 +3,9 @@ import { type Call, ifUnsupported, messageOf, type Power, problemOf, unknownOutc
 import type { Session } from "../machine/session.ts";
 import { change, script } from "../machine/shell.ts";
 import containersScript from "./containers.sh";
+import { USUAL_GRACE_SECONDS } from "./pod-shutdown.ts";
 import restScript from "./rest.sh";
 import wakeScript from "./wake.sh";
-
-/** What Kubernetes gives a pod that does not say. */
-const PODS_END_WITHIN_SECONDS = 30;
 
 /** False if the driver has no `power`, which a remote one says only when it is asked. */
 async function turn({ fleet }: Session, node: string, state: Power, call: Call): Promise<boolean> {
@@ -16,7 +14,7 @@ async function turn({ fleet }: Session, node: string, state: Power, call: Call):
 
 export async function turnOff(session: Session, node: string, how: "off" | "cut", call: Call): Promise<void> {
   if ((await turn(session, node, how, call)) || !session.isRunning(node)) return;
-  const grace = how === "cut" ? 0 : Math.ceil(PODS_END_WITHIN_SECONDS * session.patience);
+  const grace = how === "cut" ? 0 : Math.ceil(USUAL_GRACE_SECONDS * session.patience);
   await change(session, node, script("Stopping Kubernetes", containersScript + restScript, String(grace)), call);
 }
 

@@ -1,5 +1,5 @@
 // What a roll changes inside the cluster, once the nodes have it.
-import { type Call, type Endpoint, sha256, waitFor } from "@quorate/sdk/internal";
+import { type Call, type Endpoint, ProblemError, problemOf, sha256, waitFor } from "@quorate/sdk/internal";
 import { urlOf } from "../cluster/addresses.ts";
 import { stored } from "../cluster/record.ts";
 import { withRoll } from "../cluster/roll.ts";
@@ -10,6 +10,8 @@ import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";
 import { trustIn } from "../pki/authorities.ts";
 import { runPhase } from "./addons.ts";
+import { impatientConfig } from "./config.ts";
+import { excusedIn } from "./excuses.ts";
 import imagesScript from "./images.sh";
 import { CONFIG } from "./paths.ts";
 
@@ -26,9 +28,11 @@ function awaitAddons(session: Session, call: Call): Promise<void> {
     const strangers = nodes.filter(
       ({ name, condition }) => condition !== "ready" && !session.record.nodes.some((node) => node.name === name),
     );
-    await assertRolledOut(kube, KUBE_PROXY, strangers.length, call.signal);
+    const excused = await excusedIn(session.record, kube, call.signal);
+    if (!excused.includes("Services")) await assertRolledOut(kube, KUBE_PROXY, strangers.length, call.signal);
     // With no pod network, CoreDNS is pending.
-    if (nodes.some(({ condition }) => condition === "ready")) await assertRolledOut(kube, COREDNS, 0, call.signal);
+    if (!excused.includes("DNS") && nodes.some(({ condition }) => condition === "ready"))
+      await assertRolledOut(kube, COREDNS, 0, call.signal);
   };
   return waitFor("kube-proxy and CoreDNS", call, probe, { everyMs: 500 * session.patience });
 }
@@ -53,18 +57,27 @@ async function updateKubeProxy(kube: KubeClient, endpoint: Endpoint, image: stri
   await changePods(kube, KUBE_PROXY, { ...(moved && annotated("endpoint", moved)), spec }, signal);
 }
 
+/** kubeadm would try for a minute without a word, so it gets less time, and the step tries again with its complaint. */
+function publish(session: Session, part: Parameters<typeof runPhase>[1], call: Call): Promise<void> {
+  const config = (server: string): string => impatientConfig(session.record, server, session.machine(server).address);
+  return runPhase(session, part, call, config).catch((error: unknown) => {
+    const problem = problemOf(error);
+    throw problem.code === "command-failed" ? new ProblemError({ ...problem, retryable: true }) : error;
+  });
+}
+
 export async function publishSettings(session: Session, call: Call): Promise<void> {
   const { record } = session;
   const { signal } = call;
-  await runPhase(session, "configuration", call);
-  await runPhase(session, "join rules", call);
+  await publish(session, "configuration", call);
+  await publish(session, "join rules", call);
   const [server, kube] = [await session.readyServer(signal), await session.anyKube(signal)];
   const images = new Map(fieldsOf(await look(session, server, script("Listing images", imagesScript, CONFIG), call)));
   if (record.installed.includes("kube-proxy"))
     await updateKubeProxy(kube, stored(record, "endpoint"), images.get("kube-proxy"), signal);
-  // kubeadm migrates the Corefile, and keeps the number of pods.
-  if (record.installed.includes("dns") && (await imageOf(kube, COREDNS, signal)) !== images.get("coredns"))
-    await runPhase(session, "dns", call);
+  // kubeadm migrates the Corefile, and keeps the number of pods. It would also bring back a CoreDNS that was removed.
+  const dnsImage = record.installed.includes("dns") ? await imageOf(kube, COREDNS, signal) : undefined;
+  if (dnsImage !== undefined && dnsImage !== images.get("coredns")) await publish(session, "dns", call);
   // The API servers only ever add CAs to this, for those who extend the API. They make it again at once.
   if (record.authorities?.rotation?.stage === "drop")
     await kube

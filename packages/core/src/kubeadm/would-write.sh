@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Arguments: PHASE... Prints the manifests that kubeadm would write for the configuration on standard input, in base64,
-# as lines of NAME VALUE. A dry run puts them into a folder of our choice.
+# Arguments: PHASE... Prints the files that kubeadm would write for the configuration on standard input, in base64,
+# as lines of PATH VALUE. A dry run puts them into a folder of our choice.
 set -euo pipefail
 shopt -s globstar nullglob
 KUBEADM_INIT_DRYRUN_DIR=$(mktemp -d)
@@ -11,4 +11,4 @@ for phase; do
   # shellcheck disable=SC2086
   kubeadm init phase $phase --dry-run --config "$KUBEADM_INIT_DRYRUN_DIR/config" >/dev/null
 done
-for manifest in "$KUBEADM_INIT_DRYRUN_DIR"/**/*.yaml; do echo "$(basename "$manifest" .yaml) $(base64 -w0 "$manifest")"; done
+for file in "$KUBEADM_INIT_DRYRUN_DIR"/**/*.{yaml,env}; do echo "$file $(base64 -w0 "$file")"; done

@@ -10,6 +10,25 @@ type Component = keyof typeof COMPONENT_PORTS;
 /** The kubelet's pauses between restarts soon outgrow any deadline. */
 const MOST_RESTARTS = 2;
 
+const LONGEST_CAUSE = 240;
+
+/** Without the Go values that Kubernetes prints whole, innermost first. JSON, which has a quote after its brace, stays. */
+function withoutStructs(line: string): string {
+  const shorter = line.replace(/&?[\w.[\]]*\{(?!\\*")[^{}]*\}/g, "");
+  return shorter === line ? line : withoutStructs(shorter);
+}
+
+/** The line of a log that says what is wrong, as short as a person can read. A Go error ends with its root cause. */
+export function causeIn(log: readonly string[]): string | undefined {
+  const line = fatalLine(log.map(withoutStructs).join("\n"))
+    ?.replace(/^[IWEF]\d{4} [\d:.]+ +\d+ \S+\] /, "")
+    .replace(/^\{.*?"msg":(.*)\}$/, "$1")
+    .replace(/\\+"/g, '"')
+    .replace(/ (podUID|logger)="[^"]*"/g, "");
+  if (line === undefined || line.length <= LONGEST_CAUSE) return line;
+  return `${line.slice(0, LONGEST_CAUSE / 3)} ... ${line.slice((-2 * LONGEST_CAUSE) / 3)}`;
+}
+
 /** The component's own last error, or the kubelet's where the component has never run. */
 export async function lastError(
   session: Session,
@@ -25,7 +44,7 @@ export async function lastError(
     source === "kubelet"
       ? log.filter((line) => line.includes(`pod="kube-system/${component}-`) && line.includes(" err="))
       : [];
-  const line = fatalLine((about.length > 0 ? about : log).join("\n"));
+  const line = causeIn(about.length > 0 ? about : log);
   return line && `${source} last said: ${line}`;
 }
 

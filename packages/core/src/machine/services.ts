@@ -3,28 +3,32 @@ import { randomInt } from "node:crypto";
 import { type Call, capture, fatalLine, waitFor } from "@quorate/sdk/internal";
 import dns from "dns-packet";
 import { apiServiceAddress, dnsServiceAddress } from "../cluster/addresses.ts";
+import { KUBE_PROXY, runsPods } from "../kube/workloads.ts";
 import askDnsScript from "./ask-dns.sh";
 import { awaitComponent, lastError } from "./components.ts";
 import reachServiceScript from "./reach-service.sh";
 import type { Session } from "./session.ts";
 import { script, seconds } from "./shell.ts";
 
+export async function assertServicesWork(session: Session, node: string, call: Call): Promise<void> {
+  const address = apiServiceAddress(session.record.spec);
+  const command = script("", reachServiceScript, address, seconds(session, 0.5), seconds(session, 0.1));
+  const { exitCode, stdout } = await capture(session.fleet, node, command, call);
+  if (exitCode !== 0) throw new Error(`${address}:443: ${stdout.toString().trim()}`);
+}
+
+/** The user may have replaced the kube-proxy that was installed. */
 export async function awaitServices(session: Session, node: string, call: Call): Promise<void> {
-  const { spec, installed } = session.record;
-  if (installed.includes("kube-proxy")) await awaitComponent(session, node, "kube-proxy", call);
-  const address = apiServiceAddress(spec);
-  const probe = async (): Promise<void> => {
-    const { exitCode, stdout } = await capture(
-      session.fleet,
-      node,
-      script("", reachServiceScript, address, seconds(session, 0.5), seconds(session, 0.1)),
-      call,
-    );
-    if (exitCode !== 0) throw new Error(`${address}:443: ${stdout.toString().trim()}`);
-  };
-  await waitFor(`Services to work on ${node}`, call, probe, {
+  const { signal } = call;
+  const proxies =
+    session.record.installed.includes("kube-proxy") &&
+    (await waitFor("the API to show kube-proxy", call, async () =>
+      runsPods(await session.anyKube(signal), KUBE_PROXY, signal),
+    ));
+  if (proxies) await awaitComponent(session, node, "kube-proxy", call);
+  await waitFor(`Services to work on ${node}`, call, () => assertServicesWork(session, node, call), {
     everyMs: 200 * session.patience,
-    explain: (signal) => lastError(session, node, "kube-proxy", signal),
+    explain: async (signal) => (proxies ? lastError(session, node, "kube-proxy", signal) : "it has no kube-proxy"),
   });
 }
 

@@ -20,6 +20,8 @@ import {
   stopKubelet,
   withdrawRoutes,
 } from "../kubeadm/departure.ts";
+import { noteWhatWorks } from "../kubeadm/excuses.ts";
+import { lookForEdits } from "../kubeadm/hand-edits.ts";
 import { freeDatabase, removeStaleMembers, startServices } from "../kubeadm/mending.ts";
 import {
   awaitNode,
@@ -119,6 +121,7 @@ const CLUSTER_ACTIONS: Readonly<
   async "save a snapshot"(session, call, { snapshots }) {
     call.progress(`saved ${(await snapshots.take(session, "upgrade", call)).path}`);
   },
+  "see what works": noteWhatWorks,
   "try the new endpoint": tryNextEndpoint,
   "switch the endpoint": switchEndpoint,
   "publish the settings": publishSettings,
@@ -196,11 +199,12 @@ const NODE_ACTIONS: Readonly<
   "set its data aside": setDataAside,
   "stage the bundle": (session, node, call, { bundles }) => stageBundle(session, node, bundles, call),
   "install the binaries": (session, { name }, call) => installBinaries(session, name, call),
+  "look for edits": lookForEdits,
   "hand over": handOver,
   "change over": (session, node, call, { sources }) => changeOver(session, node, sources, call),
   "await its kubelet": (session, { name }, call) => awaitComponent(session, name, "kubelet", call),
   "await the control plane": awaitControlPlane,
-  "await its return": (session, { name }, call) => awaitComeback(session, name, call),
+  "await its return": awaitComeback,
   verify,
   "keep the change": keepChange,
   "restore its files": undoChange,

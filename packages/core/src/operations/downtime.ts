@@ -2,17 +2,27 @@
 import { type Call, messageOf, problemOf, waitFor, within } from "@quorate/sdk/internal";
 import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
 import { type ClusterNode, nodesIn, serversIn, withoutJoiners } from "../cluster/record.ts";
+import { listNodes } from "../kube/nodes.ts";
 import { awaitComeback, awaitControlPlane } from "../kubeadm/comeback.ts";
+import { drain } from "../kubeadm/departure.ts";
 import { API_ENDS_WITHIN_SECONDS, haltControlPlane } from "../kubeadm/halt.ts";
+import { register } from "../kubeadm/node.ts";
+import { endPods } from "../kubeadm/pod-shutdown.ts";
 import { giveUpVip, turnOff, turnOn } from "../kubeadm/power.ts";
 import type { Session } from "../machine/session.ts";
 import { whyNotTakeDown } from "../plan/outage.ts";
 import { type NodeStep, type PowerAction, planBoot, planReturn } from "../plan/power.ts";
-import { intend, isSuspended, type Job, runSteps } from "./job.ts";
+import { isDrained } from "../plan/roll.ts";
+import { callOf, intend, isSuspended, type Job, runSteps } from "./job.ts";
 import { observe } from "./observe.ts";
 
 /** Whoever has cancelled an operation is waiting for its end. */
 const RETURN_WITHIN_MS = 45_000;
+
+/** A daemon that is stopping has less time, and the next one does the rest. */
+const HURRIED_MS = 3000;
+
+type Action = (session: Session, node: ClusterNode, call: Call) => Promise<void>;
 
 export const leaderIn = ({ nodes }: Observed): string | undefined =>
   [...nodes].find(([, { etcd }]) => etcd?.ok && etcd.leads)?.[0];
@@ -38,25 +48,31 @@ export function handOver(session: Session, { name }: ClusterNode, call: Call): P
 }
 
 /** A node that is too broken to end in good order must still go off. */
+const ifItCan =
+  (action: Action): Action =>
+  async (session, node, call) => {
+    if (!session.isRunning(node.name)) return;
+    await action(session, node, call).catch((error: unknown) => {
+      if (problemOf(error).code !== "command-failed") throw error;
+      call.progress(messageOf(error));
+    });
+  };
+
 async function halt(session: Session, { name, role }: ClusterNode, call: Call): Promise<void> {
-  if (!session.isRunning(name)) return;
   const othersServeOn = session.record.operation.kind === "restart";
-  try {
-    if (othersServeOn && role === "server") await giveUpVip(session, name, call);
-    await haltControlPlane(session, name, call, othersServeOn ? API_ENDS_WITHIN_SECONDS : 0);
-  } catch (error) {
-    if (problemOf(error).code !== "command-failed") throw error;
-    call.progress(messageOf(error));
-  }
+  if (othersServeOn && role === "server") await giveUpVip(session, name, call);
+  await haltControlPlane(session, name, call, othersServeOn ? API_ENDS_WITHIN_SECONDS : 0);
 }
 
-const ACTIONS: Readonly<Record<PowerAction, (session: Session, node: ClusterNode, call: Call) => Promise<void>>> = {
+const ACTIONS: Readonly<Record<PowerAction, Action>> = {
+  drain,
+  "end its pods": ifItCan((session, { name }, call) => endPods(session, name, call)),
   "hand over": handOver,
-  halt,
+  halt: ifItCan(halt),
   "power off": (session, { name }, call) => turnOff(session, name, "off", call),
   boot: (session, { name }, call) => turnOn(session, name, call),
   "await the server": awaitControlPlane,
-  "await Ready": (session, { name }, call) => awaitComeback(session, name, call),
+  "await Ready": awaitComeback,
 };
 
 export function performPower(
@@ -104,4 +120,19 @@ export async function putBack(job: Job): Promise<void> {
     const message = `${down[0]?.name} is not back yet: ${messageOf(error)}. See to it with \`quorate start ${session.record.name}\`.`;
     report({ type: "operation.warning", message });
   }
+}
+
+/** Opens the drained nodes to pods again. Like `putBack`, it outlives the job's own signal, and never throws. */
+export async function uncordon(job: Job): Promise<void> {
+  const { session, report } = job;
+  const { progress } = callOf(job);
+  await within(isSuspended(job) ? HURRIED_MS : RETURN_WITHIN_MS * session.patience, undefined, async (signal) => {
+    const call = { signal, progress };
+    const found = await waitFor("the API", call, async () => listNodes(await session.anyKube(signal), signal));
+    for (const node of nodesIn(session.record))
+      if (isDrained(found.get(node.name))) await register(session, node, call);
+  }).catch((error: unknown) => {
+    const message = `A node may still be closed to pods: ${messageOf(error)}. Open it with \`quorate start ${session.record.name}\`.`;
+    report({ type: "operation.warning", message });
+  });
 }

@@ -3,12 +3,13 @@ import { failure, type ProblemError, refusal, within } from "@quorate/sdk/intern
 import type { Observed } from "../cluster/observed.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
 import { findLapsed } from "../kubeadm/certificates.ts";
+import { noteWhatWorks } from "../kubeadm/excuses.ts";
 import { publishEndpoint } from "../machine/endpoint.ts";
 import type { Session } from "../machine/session.ts";
 import { whyNotTakeDown } from "../plan/outage.ts";
 import { planBoot, planRestart, planReturn, planStop } from "../plan/power.ts";
 import { refusalOf } from "../plan/refusals.ts";
-import { bringBack, leaderIn, performPower, putBack, runPower } from "./downtime.ts";
+import { bringBack, leaderIn, performPower, putBack, runPower, uncordon } from "./downtime.ts";
 import { accept, callOf, intend, isResumed, type Job, runSteps } from "./job.ts";
 import { assertBuilt, assertStarted, awaitReady, isSettled, unfinished } from "./readiness.ts";
 
@@ -49,6 +50,8 @@ export async function stop(job: Job): Promise<void> {
   const { nodes, unreached } = await survey(job);
   const leader = await findLeader(session, job.signal);
   await accept(job, (record) => ({ ...record, stopped: true }));
+  // One that was cut short has stopped some of it already.
+  if (!job.stored.stopped) await noteWhatWorks(session, callOf(job));
   await runPower(job, planStop(nodes, leader));
   if (unreached) throw failure("machine-unreachable", `${unreached}. The other nodes are stopped`);
   await session.save((record) => ({ ...record, seen: { phase: "Stopped", at: new Date().toISOString() } }));
@@ -108,13 +111,21 @@ export async function restart(job: Job): Promise<void> {
     const refused = whyNotRestart(stored, observed);
     if (refused) throw refused;
     await accept(job);
-  }
+    await noteWhatWorks(session, callOf(job));
+  } else await uncordon(job);
   const left = nodesIn(stored).filter(({ name }) => !done().includes(name));
-  await runSteps(job, planRestart(left, leaderIn(observed)), async (step, call) => {
-    if (step.title === "halt") await intend(session, { down: step.node });
+  // A kubelet that is away would never confirm that a pod has ended.
+  const drains = (name: string): boolean =>
+    stored.nodes.length > 1 && observed.kubeNodes?.get(name)?.condition === "ready";
+  await runSteps(job, planRestart(left, leaderIn(observed), drains), async (step, call) => {
+    if (step.title === "end its pods") await intend(session, { down: step.node });
     await performPower(session, step, call);
     if (step.title === "power off") await intend(session, { done: [...done(), step.node] });
     if (step.title === "await Ready") await intend(session, { down: undefined });
-  }).finally(() => putBack(job));
+  }).catch(async (error: unknown) => {
+    await putBack(job);
+    if (left.some(({ name }) => drains(name))) await uncordon(job);
+    throw error;
+  });
   await awaitReady(job);
 }

@@ -3,6 +3,7 @@ import { type Call, type ProblemError, refusal, waitFor } from "@quorate/sdk/int
 import { isWellPhase, observedPhase, statusOf } from "../cluster/health.ts";
 import type { Observed } from "../cluster/observed.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn } from "../cluster/record.ts";
+import { excusedIn } from "../kubeadm/excuses.ts";
 import type { Session } from "../machine/session.ts";
 import { type Job, runSteps } from "./job.ts";
 import { observe } from "./observe.ts";
@@ -39,7 +40,11 @@ export function faultsOf(record: ClusterRecord, observed: Observed): string | un
 export function awaitHealth(session: Session, call: Call): Promise<Observed> {
   const probe = async (): Promise<Observed> => {
     const observed = await observe(session, "health", call);
-    const why = faultsOf(session.record, observed);
+    const excused =
+      observed.dns?.ok === false
+        ? await excusedIn(session.record, await session.anyKube(call.signal), call.signal)
+        : [];
+    const why = faultsOf(session.record, excused.includes("DNS") ? { ...observed, dns: undefined } : observed);
     if (why) throw new Error(why);
     return observed;
   };
@@ -52,6 +57,10 @@ export function awaitReady(job: Job): Promise<void> {
   return runSteps(job, [{ id: "await the cluster", title: "await the cluster", after: [] }], async (_step, call) => {
     const observed = await awaitHealth(session, call);
     const seen = seenNow(session.record, observed);
-    await session.save((record) => ({ ...record, seen }));
+    await session.save((record) => ({ ...record, seen, excused: undefined }));
+    if (observed.dns?.ok === false) {
+      const message = `Cluster DNS does not work, and was not waited for: ${observed.dns.why}. See \`quorate status ${session.record.name}\`.`;
+      job.report({ type: "operation.warning", message });
+    }
   });
 }

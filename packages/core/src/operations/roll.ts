@@ -17,7 +17,8 @@ export function assertRollable(record: ClusterRecord, found: Observed): void {
   assertStarted(record);
   if (record.roll?.midway) return;
   const names = new Set(record.nodes.map(({ name }) => name));
-  const observed = { ...found, nodes: new Map([...found.nodes].filter(([name]) => names.has(name))) };
+  // A roll does without DNS, where that is broken already.
+  const observed = { ...found, dns: undefined, nodes: new Map([...found.nodes].filter(([name]) => names.has(name))) };
   const pending = unfinished(record, observed);
   const spareless = serversIn(record).flatMap(
     ({ name }) => whyNotTakeDown(withoutJoiners(record), observed, name) ?? [],

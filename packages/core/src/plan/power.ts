@@ -3,7 +3,8 @@ import type { PlannedStep } from "@quorate/sdk/internal";
 import { isServer } from "../cluster/membership.ts";
 import type { ClusterNode } from "../cluster/record.ts";
 
-export type PowerAction = "hand over" | "halt" | "power off" | "boot" | "await the server" | "await Ready";
+export type PowerAction =
+  "drain" | "end its pods" | "hand over" | "halt" | "power off" | "boot" | "await the server" | "await Ready";
 
 export type DrillAction = "settle" | "cut" | "keep writing" | "check the writes";
 
@@ -34,14 +35,21 @@ function inSeries<Title extends string>(
 const returning = (node: Node): Turn<PowerAction>[] =>
   isServer(node) ? turns(node, "await the server", "await Ready") : turns(node, "await Ready");
 
-/** The leader's etcd ends last. It then has nobody to hand over to, and does not wait 7 s for one that is ending too. */
+/**
+ * All pods end while the API and DNS still serve them. The leader's etcd ends last. It then has nobody to hand over to,
+ * and does not wait 7 s for one that is ending too.
+ */
 export function planStop(nodes: readonly Node[], leader: string | undefined): NodeStep[] {
   const followers = nodes
     .filter((node) => isServer(node) && node.name !== leader)
     .flatMap((node) => turns(node, "halt"));
-  return nodes
+  const ended = nodes.flatMap((node) => turns(node, "end its pods"));
+  const off = nodes
     .toSorted((a, b) => Number(a.name === leader) - Number(b.name === leader))
-    .flatMap((node) => inSeries(turns(node, "halt", "power off"), node.name === leader ? followers : []));
+    .flatMap((node) =>
+      inSeries(turns(node, "halt", "power off"), [...ended, ...(node.name === leader ? followers : [])]),
+    );
+  return [...ended.flatMap((turn) => inSeries([turn])), ...off];
 }
 
 export const planBoot = (nodes: readonly Node[]): NodeStep[] => nodes.flatMap((node) => inSeries(turns(node, "boot")));
@@ -49,13 +57,22 @@ export const planBoot = (nodes: readonly Node[]): NodeStep[] => nodes.flatMap((n
 /** Side by side, since no server serves before a quorum of them runs. */
 export const planReturn = (nodes: readonly Node[]): NodeStep[] => nodes.flatMap((node) => inSeries(returning(node)));
 
-/** The followers, the leader, and then the agents. Leadership so moves once, to a server that has had its turn. */
-export function planRestart(nodes: readonly Node[], leader: string | undefined): NodeStep[] {
+/**
+ * The followers, the leader, and then the agents. Leadership so moves once, to a server that has had its turn. The pods
+ * of an only node have nowhere to go.
+ */
+export function planRestart(
+  nodes: readonly Node[],
+  leader: string | undefined,
+  drains = (_name: string): boolean => nodes.length > 1,
+): NodeStep[] {
   const rank = (node: Node): number => (isServer(node) ? Number(node.name === leader) : 2);
   return inSeries(
     nodes
       .toSorted((a, b) => rank(a) - rank(b))
       .flatMap((node): Turn<PowerAction>[] => [
+        ...(drains(node.name) ? turns(node, "drain") : []),
+        ...turns(node, "end its pods"),
         ...(isServer(node) ? turns(node, "hand over") : []),
         ...turns(node, "halt", "power off", "boot"),
         ...returning(node),

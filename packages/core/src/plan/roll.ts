@@ -1,7 +1,8 @@
 // Bringing the nodes in line with the record: after an upgrade, a change of settings, a renewal or a rotation.
 import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isServer } from "../cluster/membership.ts";
-import type { MachineFacts, Observed } from "../cluster/observed.ts";
+import { UPGRADING } from "../cluster/node-metadata.ts";
+import type { KubeNode, MachineFacts, Observed } from "../cluster/observed.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, stored } from "../cluster/record.ts";
 import { isBehind, isByHand } from "../cluster/settings.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
@@ -20,6 +21,9 @@ interface Rolling {
 export const marksOf = ({ nodes }: Observed, { name }: ClusterNode): MachineFacts["marks"] =>
   nodes.get(name)?.facts?.marks ?? {};
 
+export const isDrained = (node: KubeNode | undefined): boolean =>
+  node?.taints.some(({ key }) => key === UPGRADING.key) ?? false;
+
 export const joinedNodes = (record: ClusterRecord, observed: Observed): ClusterNode[] =>
   nodesIn(record).filter((node) => marksOf(observed, node).joined && !node.leaving?.committed);
 
@@ -33,8 +37,18 @@ function conclude(graph: Graph, node: ClusterNode, after: Gate): Gate {
   return graph.node("keep the change", node, { after: [graph.node("verify", node, { after: [back] })] });
 }
 
+/** A node that is midway has had its look, and what it has disturbed says nothing of how the cluster was. */
+function inspect({ graph, record, observed }: Rolling, behind: readonly ClusterNode[], after: Gate): Gate {
+  const begun = record.roll?.midway || [...(observed.kubeNodes?.values() ?? [])].some(isDrained);
+  const looks = behind
+    .filter((node) => !marksOf(observed, node).rolling)
+    .flatMap((node) => graph.node("look for edits", node, { after: [after] }));
+  return [...looks, ...graph.cluster("see what works", { after: [after], unless: begun })];
+}
+
 /** All that can fail before any node is changed. */
-function prepare({ graph, record, observed, nodes, staged }: Rolling): Gate {
+function prepare(rolling: Rolling, behind: readonly ClusterNode[]): Gate {
+  const { graph, record, observed, nodes, staged } = rolling;
   const { from, before, unsurveyed, takesOver } = stored(record, "roll");
   // That has been done, and could not be again while the only server is halted.
   if (!unsurveyed && nodes.some((node) => marksOf(observed, node).rolling)) return [];
@@ -42,12 +56,13 @@ function prepare({ graph, record, observed, nodes, staged }: Rolling): Gate {
   const untouched =
     takesOver && !record.roll?.lapsed?.length && nodes.every((node) => isByHand(marksOf(observed, node)));
   const saved = graph.cluster("save a snapshot", { after: [reached], unless: !(from && before) && !untouched });
+  const inspected = [...saved, ...inspect(rolling, behind, saved)];
   const [first] = nodes.filter(isServer);
   const lacksBalancer = first && hasOwnBalancer(record, first) && !record.platform?.balancerImage;
   const surveyed =
     first && (unsurveyed || lacksBalancer)
-      ? graph.node("read versions", first, { after: [staged(first, saved)] })
-      : saved;
+      ? graph.node("read versions", first, { after: [staged(first, inspected)] })
+      : inspected;
   if (!nextEndpoint(record)) return surveyed;
   const balanced = nodes
     .filter((node) => hasOwnBalancer(record, node))
@@ -123,7 +138,7 @@ export function planRoll(record: ClusterRecord, observed: Observed): Step[] {
   const behind = nodes.filter((node) => isBehind(record, node.role, marksOf(observed, node)));
   const lapsed = behind.filter((node) => roll.lapsed?.includes(node.name) && !isWell(node, observed));
   const rest = behind.filter((node) => !lapsed.includes(node));
-  const revived = together(rolling, lapsed, prepare(rolling));
+  const revived = together(rolling, lapsed, prepare(rolling, behind));
   const servers = inTurn(rolling, rest.filter(isServer), 1, revived);
   const agents = rest.filter((node) => !isServer(node));
   const done = inTurn(rolling, agents, spec.maxUnavailable ?? 1, servers);

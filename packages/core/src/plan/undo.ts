@@ -1,12 +1,11 @@
 // Taking back a change on the nodes where a roll has failed.
 import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isServer } from "../cluster/membership.ts";
-import { UPGRADING } from "../cluster/node-metadata.ts";
 import type { Observed } from "../cluster/observed.ts";
 import { type ClusterNode, type ClusterRecord, stored } from "../cluster/record.ts";
 import { etcdMinorOf } from "../cluster/roll.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
-import { awaitServer, joinedNodes, marksOf } from "./roll.ts";
+import { awaitServer, isDrained, joinedNodes, marksOf } from "./roll.ts";
 
 /** Why the earlier files would not help the node, if they would not. */
 function whyNotUndo(record: ClusterRecord, { nodes }: Observed, node: ClusterNode): string | undefined {
@@ -43,7 +42,7 @@ export function planUndo(record: ClusterRecord, observed: Observed): Undo {
   };
   for (const node of nodes) {
     const back = undone.includes(node) ? restore(node) : [];
-    const drained = observed.kubeNodes?.get(node.name)?.taints.some(({ key }) => key === UPGRADING.key);
+    const drained = isDrained(observed.kubeNodes?.get(node.name));
     graph.node("register", node, { after: [back], unless: !undone.includes(node) && !drained });
     graph.node("restore its balancer", node, { after: [back], unless: !abandonsMove || !hasOwnBalancer(record, node) });
   }

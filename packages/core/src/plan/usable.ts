@@ -57,7 +57,8 @@ export function makeUsable(
     after: [...usable, reachable],
     unless: has("dns") || dns?.disabled,
   });
-  const checksDns = networked && !dns?.disabled;
+  const excused = record.excused?.includes("DNS");
+  const checksDns = networked && !dns?.disabled && !excused;
   const spread = graph.cluster("spread DNS", { after: [installed], unless: !(checksDns && has("dns") && growing) });
   const answers = observed.dns?.ok === true && !drifted("dns");
   const answering = graph.cluster("await DNS", {

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { failure, problemOf, sleep, within } from "@quorate/sdk/internal";
+import { failure, ProblemError, problemOf, sleep, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 
 interface Task {
@@ -26,16 +26,20 @@ interface Schedule<T extends Task> {
 }
 
 async function withRetries<T extends Task>(task: T, schedule: Schedule<T>, signal: AbortSignal): Promise<void> {
-  for (const pause of schedule.retryAfterMs) {
+  let cause: string | undefined;
+  for (const pause of [...schedule.retryAfterMs, undefined]) {
     try {
       return await schedule.run(task, signal);
     } catch (error) {
-      if (signal.aborted || !problemOf(error).retryable) throw error;
+      const problem = problemOf(error);
+      if (cause && signal.aborted && problem.code === "timeout" && !problem.message.includes(cause))
+        throw new ProblemError({ ...problem, message: `${problem.message}. The try before it ended with: ${cause}` });
+      if (signal.aborted || pause === undefined || !problem.retryable) throw error;
+      cause = problem.message;
       schedule.report(task, { type: "retrying", error });
       await sleep(pause, signal).catch(() => Promise.reject(error));
     }
   }
-  await schedule.run(task, signal);
 }
 
 /**

@@ -1,0 +1,143 @@
+// A roll has kubeadm write a node's files again. One that was edited by hand stays as it is, or the roll is refused.
+import { basename } from "node:path";
+import { type Call, minorOf, type PlannedStep, problemOf, refusal } from "@quorate/sdk/internal";
+import pLimit from "p-limit";
+import { type ClusterNode, type ClusterRecord, nodesIn } from "../cluster/record.ts";
+import { isByHand } from "../cluster/settings.ts";
+import { CONFIG_MAPS } from "../kube/client.ts";
+import { MACHINES_AT_ONCE, type Session } from "../machine/session.ts";
+import { look, readIfThere, script } from "../machine/shell.ts";
+import { handBuiltConfig, unpatchedConfig } from "./config.ts";
+import {
+  describeEdit,
+  documentIn,
+  editsIn,
+  type Flag,
+  kubeletSettings,
+  lacksNothing,
+  manifestSettings,
+  ownFlagsIn,
+  type Settings,
+} from "./differences.ts";
+import { filesIn, wouldWrite } from "./edits.ts";
+import { manifestPath } from "./exhibit.ts";
+import { CONFIG, manifestPhases } from "./paths.ts";
+import settledFilesScript from "./settled-files.sh";
+
+const KUBELET_CONFIG = "/var/lib/kubelet/config.yaml";
+const KUBELET_FLAGS = "/var/lib/kubelet/kubeadm-flags.env";
+
+/** Where the cluster file has each one's settings. */
+const PLACES = {
+  "kube-apiserver": "clusterConfiguration.apiServer",
+  "kube-controller-manager": "clusterConfiguration.controllerManager",
+  "kube-scheduler": "clusterConfiguration.scheduler",
+  etcd: "clusterConfiguration.etcd.local",
+  kubelet: "kubeletConfiguration",
+};
+type Part = keyof typeof PLACES;
+type Files = ReadonlyMap<string, string>;
+
+const NOTHING: Settings = new Map();
+
+const pathsOf = (part: Part): string[] => (part === "kubelet" ? [KUBELET_CONFIG, KUBELET_FLAGS] : [manifestPath(part)]);
+
+const partsOf = ({ spec }: ClusterRecord, { role }: ClusterNode): Part[] =>
+  (Object.keys(PLACES) as Part[]).filter(
+    (part) => part === "kubelet" || (role === "server" && !(part === "etcd" && spec.etcd?.external)),
+  );
+
+export const phasesOf = ({ spec }: ClusterRecord, { role }: ClusterNode): string[] =>
+  role === "agent" ? [] : manifestPhases(!spec.etcd?.external);
+
+/** `files` are by their base names. On slow machines the probes are Quorate's, and `kubeadm upgrade` drops them. */
+function settingsIn({ patience }: Session, files: Files, part: Part): Settings | undefined {
+  const [text, env] = pathsOf(part).map((path) => files.get(basename(path)));
+  const document = documentIn(text);
+  if (!document) return undefined;
+  if (part === "kubelet") return kubeletSettings(document, env);
+  return new Map([...manifestSettings(document, part)].filter(([key]) => patience === 1 || !key.endsWith("Probe")));
+}
+
+/** What the node's files were made from. The cluster's ConfigMap says that of a hand-built one, until a roll has ended. */
+async function configOf(session: Session, node: ClusterNode, found: Files, { signal }: Call) {
+  if (!isByHand({ prepared: found.get("prepared")?.trim() })) return found.get(basename(CONFIG));
+  const { address } = session.machine(node.name);
+  type Uploaded = { data: { ClusterConfiguration: string } };
+  return session
+    .anyKube(signal)
+    .then((kube) => kube.get<Uploaded>(`${CONFIG_MAPS}/kubeadm-config`, signal))
+    .then(({ data }) => handBuiltConfig(session.record, node, address, documentIn(data.ClusterConfiguration) ?? {}))
+    .catch(() => void signal.throwIfAborted());
+}
+
+function wayOn({ name, roll }: ClusterRecord, node: string, part: Part, edits: readonly string[]): string {
+  const place = `under \`kubeadm.${PLACES[part]}\` in the cluster file`;
+  if (roll?.lapsed?.includes(node))
+    return `Undo the edit, run \`quorate certs renew ${name}\` again, and then put the change ${place}.`;
+  const sidecar = edits.some((key) => key.startsWith("container "))
+    ? " A container can be a static pod of its own."
+    : "";
+  return `Put the change ${place} and apply that, or undo it.${sidecar}`;
+}
+
+/** The paths of the edited files that can stay as they are. It refuses where one cannot, and changes nothing. */
+export async function editedFiles(session: Session, node: ClusterNode, call: Call): Promise<string[]> {
+  const { record } = session;
+  const { name } = node;
+  const parts = partsOf(record, node);
+  const reading = script("Reading its files", settledFilesScript, CONFIG, ...parts.flatMap(pathsOf));
+  const found = filesIn(await look(session, name, reading, call));
+  const write = (config: string): Promise<Files> =>
+    wouldWrite(session, name, config, [...phasesOf(record, node), "kubelet-start"], call);
+  const config = await configOf(session, node, found, call);
+  // A roll is also how a node gets a configuration that is damaged or gone.
+  const earlier = await (config === undefined ? undefined : write(config).catch(ifCommandFailed));
+  // Another minor of kubeadm than the one that wrote the files has other defaults, so only additions are sure to be edits.
+  const version = config?.match(/^"?kubernetesVersion"?: "?(v[\d.]+)/m)?.[1];
+  const unsure = !earlier || !version || minorOf(version) !== minorOf(found.get("kubeadm") ?? "");
+
+  let coming: Files | undefined;
+  const kept: string[] = [];
+  for (const part of parts) {
+    const present = settingsIn(session, found, part);
+    const written = (earlier && settingsIn(session, earlier, part)) ?? NOTHING;
+    if (!present || editsIn({ written, present, wanted: written }).length === 0) continue;
+    coming ??= await write(unpatchedConfig(record, node, session.machine(name).address));
+    // kubeadm spells some values in its own way, such as `5m0s`.
+    const asGiven = part === "kubelet" ? kubeletSettings(record.spec.kubeadm?.kubeletConfiguration ?? {}) : NOTHING;
+    const same = [...asGiven].filter(([key, value]) => present.get(key) === value);
+    const versions = { written, present, wanted: new Map([...(settingsIn(session, coming, part) ?? []), ...same]) };
+    const isAdded = (key: string): boolean =>
+      !written.has(key) && !versions.wanted.has(key) && !key.startsWith("--experimental-");
+    const edits = editsIn(versions).filter((key) => !unsure || isAdded(key));
+    if (edits.length === 0) continue;
+    if (record.roll?.from || record.roll?.unsurveyed || !lacksNothing(versions))
+      throw refusal(
+        "edited-by-hand",
+        `${part === "kubelet" ? "The kubelet's files in /var/lib/kubelet" : manifestPath(part)} on ${name} must be written again, which would undo an edit: ${edits.map((key) => describeEdit(key, versions)).join("; ")}`,
+        wayOn(record, name, part, edits),
+      );
+    kept.push(...pathsOf(part).filter((path) => found.has(basename(path))));
+  }
+  return kept;
+}
+
+function ifCommandFailed(error: unknown): undefined {
+  if (problemOf(error).code !== "command-failed") throw error;
+}
+
+export async function lookForEdits(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  const kept = await editedFiles(session, node, call);
+  if (kept.length > 0) call.progress(`keeps the edits in ${kept.join(", ")}`);
+}
+
+/** Refuses what the plan's own steps would fail at. */
+export async function assertPlanKeepsEdits(session: Session, steps: readonly PlannedStep[], call: Call): Promise<void> {
+  const names = steps.flatMap(({ title, node }) => (title === "look for edits" ? [node] : []));
+  const nodes = nodesIn(session.record).filter(({ name }) => names.includes(name));
+  await pLimit(MACHINES_AT_ONCE).map(nodes, (node) => editedFiles(session, node, call));
+}
+
+export const ownKubeletFlags = async (session: Session, node: string, call: Call): Promise<Flag[]> =>
+  ownFlagsIn(await readIfThere(session, node, KUBELET_FLAGS, call));
