@@ -21,5 +21,4 @@ test.each([{}, { recipients: [await identityToRecipient(await generateX25519Iden
     });
     expect([file.writableEnded, file.destroyed]).toEqual([false, false]);
   },
-  ,
 );
