@@ -51,7 +51,7 @@ describeWith(CLUSTERS, "three servers", () => {
 
   test("pass a drill, with no write lost and at most 5 s without one", async () => {
     const before = await Promise.all(SERVERS.map(bootOf));
-    const { passed, rounds } = (await user.json("drill", NAME)).operation.drill;
+    const { passed, rounds } = (await user.json("drill", NAME, "--yes")).operation.drill;
     expect(passed).toBe(true);
     expect(rounds.map(({ server }) => server).sort()).toEqual(SERVERS);
     expect(rounds[0].leader).toBe(true);
@@ -72,7 +72,7 @@ describeWith(CLUSTERS, "three servers", () => {
       expect(await run("bash", ["-c", lastWords, server])).toContain("closed etcd server");
     }
     for (const command of ["drill", "restart"])
-      expect(await user.try([command, NAME])).toMatchObject({
+      expect(await user.try([command, NAME, "--yes"])).toMatchObject({
         status: 2,
         stderr: expect.stringContaining(`quorate start ${NAME}`),
       });

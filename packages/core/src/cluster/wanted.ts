@@ -100,7 +100,7 @@ function kubernetesOver(
 }
 
 /** A key that the spec omits keeps its stored value. One that it gives is taken whole, so an empty one removes. */
-export function overStored(spec: Spec, stored: FullSpec, _handBuilt?: boolean): FullSpec {
+export function overStored(spec: Spec, stored: FullSpec): FullSpec {
   // The two are one choice, so naming either gives up the other.
   const { endpoint: _endpoint, vip: _vip, ...api } = stored.api ?? {};
   const kept = spec.api?.endpoint || spec.api?.vip ? { ...stored, api } : stored;

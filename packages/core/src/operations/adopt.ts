@@ -53,7 +53,7 @@ const hasRegistries = ({ nodes }: Observed): boolean =>
 
 function findingsOn(record: ClusterRecord, observed: Observed, file: Spec): string[] {
   const { name, spec, roll } = record;
-  const wanted = overStored(file, spec, record.handBuilt !== undefined);
+  const wanted = overStored(file, spec);
   const [has, lists] = [spec, wanted].map((each) => nodesOf(each).map((node) => node.name));
   const only = (names: string[] = [], others: string[] = []): string[] =>
     names.filter((each) => !others.includes(each));

@@ -4,6 +4,7 @@ import { leaversIn } from "../cluster/membership.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { rollTo, unfinishedRoll } from "../cluster/roll.ts";
 import { assertBundleFits } from "../host/preflight.ts";
+import { assertPlanKeepsEdits } from "../kubeadm/hand-edits.ts";
 import type { Session } from "../machine/session.ts";
 import { readOwnAuthorities } from "../machine/sources.ts";
 import { outageOfRoll } from "../plan/outage.ts";
@@ -55,6 +56,7 @@ export async function assessChange(
   if (!record.borrowed && first.some(({ title }) => title === "install")) await assertBundleFits(session.record);
   if (!record.authorities) await readOwnAuthorities(session.record.spec);
   const steps = [...first, ...later];
+  await assertPlanKeepsEdits(session, steps, call);
   return assessed(record, {
     steps,
     partial,

@@ -8,6 +8,7 @@ import { publishEndpoint } from "../machine/endpoint.ts";
 import type { Session } from "../machine/session.ts";
 import { whyNotTakeDown } from "../plan/outage.ts";
 import { planBoot, planRestart, planReturn, planStop } from "../plan/power.ts";
+import { planRefit } from "../plan/refit.ts";
 import { refusalOf } from "../plan/refusals.ts";
 import { bringBack, leaderIn, performPower, putBack, runPower, uncordon } from "./downtime.ts";
 import { accept, callOf, intend, isResumed, type Job, runSteps } from "./job.ts";
@@ -77,7 +78,12 @@ export async function start(job: Job): Promise<void> {
   // Servers that were given up could otherwise form a quorum of their own.
   await runPower(job, planBoot(nodes.filter(({ leaving }) => !leaving?.parked)));
 
-  const observed = await world.observe(callOf(job));
+  let observed = await world.observe(callOf(job));
+  const refit = planRefit(session.record, observed);
+  if (refit.length > 0) {
+    await runSteps(job, refit, world.perform);
+    observed = await world.observe(callOf(job));
+  }
   await assertUnexpired(job);
   // A driver's balancer may be gone.
   if (!observed.endpoint?.ok) await publishEndpoint(session, callOf(job));

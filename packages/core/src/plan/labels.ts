@@ -62,6 +62,7 @@ const LABELS: Readonly<Record<string, string>> = {
   "keep the change": "drop its backup files, and let it take pods",
   "restore its files": "put its earlier files back",
   claim: "mark the host as this cluster's",
+  "end its pods": "end its pods, each within its grace period",
   "power off": "turn the machine off",
   settle: "start a stream of writes",
   cut: "cut its power",

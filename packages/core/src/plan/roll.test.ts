@@ -72,7 +72,8 @@ test("goes on with the node that was midway, and passes over those that are done
 test("gives every server a new endpoint's name before any node dials it", () => {
   const record = changed(built(), { api: { endpoint: "k8s.example.com:6443" } });
   const titles = planRoll(record, inLine(built())).map(({ title }) => title);
-  expect([titles[0], titles.at(-1)]).toEqual(["try the new endpoint", "switch the endpoint"]);
+  expect(titles.indexOf("try the new endpoint")).toBe(titles.indexOf("see what works") + 1);
+  expect(titles.at(-1)).toBe("switch the endpoint");
   const switched = { ...record, endpoint: { host: "k8s.example.com", port: 6443 } };
   expect(nodesAt(planRoll(switched, inLine(record)), "change over")).toHaveLength(4);
 });
