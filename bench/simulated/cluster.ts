@@ -37,7 +37,7 @@ export class SimulatedCluster {
       return node;
     }
     if (url === "/api/v1/nodes") return { items: [...this.nodes.values()] };
-    if (url.endsWith("/deployments/coredns")) return { spec: { replicas: 1 } };
+    if (url.includes("/apis/apps/")) return { metadata: {}, spec: { replicas: 1 }, status: {} };
     return { items: url.includes("kube-dns") ? [{ metadata: { name: "coredns" }, spec: {}, status: READY }] : [] };
   }
 

@@ -7,7 +7,15 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { commandsFor } from "../../packages/cli/src/commands.ts";
 import { DRIVERS } from "../../packages/cli/src/drivers.ts";
-import { calls, dotted, knownKeys, protocol, questions, specJsonSchema } from "../../packages/sdk/src/internal.ts";
+import {
+  calls,
+  dotted,
+  FIELDS,
+  knownKeys,
+  protocol,
+  questions,
+  specJsonSchema,
+} from "../../packages/sdk/src/internal.ts";
 import { asyncApi, jsonSchemaOf, types } from "../support/asyncapi.ts";
 
 const inDocs = (name) => fileURLToPath(new URL(`../../docs/${name}`, import.meta.url));
@@ -15,8 +23,10 @@ const inDocs = (name) => fileURLToPath(new URL(`../../docs/${name}`, import.meta
 const table = (head, rows) =>
   [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |\n`).join("");
 
-async function expectGenerated(name, text) {
-  const page = readFileSync(inDocs(name), "utf8").replace(/(?<=<!-- generated -->\n).*(?=<!-- end -->)/s, () => text);
+async function expectGenerated(name, ...parts) {
+  const generated = /(?<=<!-- generated -->\n).*?(?=<!-- end -->)/gs;
+  const page = readFileSync(inDocs(name), "utf8").replace(generated, () => parts.shift());
+  expect(parts).toEqual([]);
   await expect(page).toMatchFileSnapshot(inDocs(name));
 }
 
@@ -81,12 +91,36 @@ test("the command reference lists every command and flag", async () => {
   await expectGenerated("commands.md", page);
 });
 
-test("the cluster file's reference lists every described key", async () => {
+const ON_CHANGE = {
+  apply: "Applied. No node is restarted",
+  resize: "Nodes are added, or [removed](#removing-nodes) once that is confirmed",
+  rollout: "[Rolled](upgrades.md#a-roll) through the nodes",
+  upgrade: "[Upgraded](upgrades.md)",
+  move: "[Moved](upgrades.md#a-new-endpoint)",
+  rotation: "Used at the next [rotation](certificates.md#replacing-the-cas)",
+  refuse: "Refused by name",
+};
+
+function tableOfChanges() {
+  const rows = new Map();
+  for (const [path, { onChange, fixed, login, removable, secret }] of Object.entries(FIELDS)) {
+    const but = login ? ", unless it says how to log in to your own hosts" : "";
+    const except = fixed ? `. A change to ${fixed.map(cell).join(", ")} is refused` : "";
+    const cells = [ON_CHANGE[onChange] + but + except, removable ? "Yes" : "", secret ? "Yes" : ""].join(" | ");
+    rows.set(cells, [...(rows.get(cells) ?? []), cell(path.replace("nodes[]", "servers[]"))]);
+  }
+  return table(
+    ["Key", "When it changes", "A removal asks", "Secrets are masked"],
+    [...rows].map(([cells, keys]) => [keys.join(", "), cells]),
+  );
+}
+
+test("the cluster file's reference lists every described key, and what a change to each does", async () => {
   const keys = [...knownKeys(specJsonSchema(...DRIVERS))].filter(
     ({ parent, schema }) => schema.description && !parent.startsWith("agents"),
   );
   const rows = keys.map(({ parent, key, schema }) => [`\`${dotted(parent, key)}\``, schema.description]);
-  await expectGenerated("cluster-file.md", table(["Key", "Meaning"], rows));
+  await expectGenerated("cluster-file.md", table(["Key", "Meaning"], rows), tableOfChanges());
 });
 
 test("the bus's reference lists every request and type", async () => {

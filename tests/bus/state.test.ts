@@ -101,7 +101,7 @@ describeWith(["nats-server", "a mount namespace"], "a full disk", () => {
     for (const left of [PAGE, 0]) {
       fill(left);
       failsWith(await user.try(["kubeconfig", "demo", "--merge"]), `${kubeconfig}: the disk is full`);
-      failsWith(await user.try(["delete", "demo", "--yes"]), "clusters/demo.json: the disk is full", "Free some space");
+      failsWith(await user.try(["start", "demo"]), "clusters/demo.json: the disk is full", "Free some space");
       expect(precious()).toEqual(before);
     }
     failsWith(await user.try(["create", "second"]), "clusters/second.json: the disk is full");

@@ -99,10 +99,10 @@ describeWith(CLUSTERS, "one server that grows", () => {
     expect(events.filter(({ type }) => type === "operation.resumed")).toMatchObject([{ operation: operation.id }]);
   });
 
-  test("has kept its data, and given the new servers its labels, taints, files and settings", async () => {
+  test("has kept its data, and given the new servers its files and settings, and not its labels or taints", async () => {
     expect((await user.get("configmap", "precious")).data).toEqual({ data: "kept" });
-    for (const server of SERVERS)
-      expect(await node(server)).toMatchObject({ metadata: { labels: { zone: "a" } }, spec: { taints: [TAINT] } });
+    const given = async (server) => node(server).then(({ metadata, spec }) => [metadata.labels.zone, spec.taints]);
+    expect(await Promise.all(SERVERS.map(given))).toEqual([["a", [TAINT]], ...Array(2).fill([undefined, undefined])]);
     expect(await docker("exec", SERVERS[2], "stat", "-c", "%a %s", "/etc/motd of $(quorate)")).toBe("640 6");
     expect(await docker("exec", SERVERS[2], "cat", "/etc/kubernetes/manifests/kube-apiserver.yaml")).toContain(
       "--audit-log-maxage=7",
@@ -124,6 +124,7 @@ describeWith(CLUSTERS, "one server that grows", () => {
         agents: [{ name: "worker" }],
         protect: true,
       }),
+      "--yes",
     );
 
     const { labels } = (await node(SERVERS[0])).metadata;
@@ -147,7 +148,7 @@ describeWith(CLUSTERS, "one server that grows", () => {
     await docker("stop", "--time", "0", third);
 
     const shown = await user.onTerminal(["scale", NAME, "--servers", "1", "--agents", "0"], [["Go ahead", "y"]]);
-    expect(shown).toMatch(new RegExp(`SURVIVES[^]*✔ ${second}\\s+\\d+/\\d+[^]*${NAME} is Ready`));
+    expect(shown).toMatch(new RegExp(`Lost or interrupted:[^]*fault tolerance goes from[^]*✔ ${second}\\s+\\d+/\\d+[^]*${NAME} is Ready`));
     const { events } = await user.json("events", NAME);
     expect(
       events

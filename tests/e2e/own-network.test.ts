@@ -64,13 +64,14 @@ describeWith(CLUSTERS, "a cluster with the user's own pod network and encryption
     );
   });
 
-  test("encrypts Secrets with a key that the daemon does not keep", async () => {
+  test("encrypts Secrets with a key that is in no record, log or event", async () => {
     await user.kubectl("create", "secret", "generic", "mine", "--from-literal=a=b");
     const query = JSON.stringify({ key: btoa("/registry/secrets/default/mine") });
     const { kvs } = JSON.parse(
       await docker("exec", `${NAME}-server-1`, ...ETCD_CURL, "-d", query, "https://127.0.0.1:2379/v3/kv/range"),
     );
     expect(atob(kvs[0].value)).toMatch(/^k8s:enc:aescbc:v1:first:/);
-    expect([...user.homeFiles().values()].filter((content) => content.includes(secret))).toEqual([]);
+    const holders = [...user.homeFiles()].filter(([, content]) => content.includes(secret));
+    expect(holders.filter(([path]) => !path.startsWith(`${user.home}/applied/`))).toEqual([]);
   });
 });

@@ -128,7 +128,7 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
     ]).toEqual([1, ["host1", 0], ["host3", 0]]);
     expect(await apply(["host2"], [])).toMatchObject({
       status: 2,
-      stderr: expect.stringMatching(/PersistentVolumes disk[\s\S]*removes host1, host3, host4.*\n.*--yes/),
+      stderr: expect.stringMatching(/removes host1, host3, host4.*PersistentVolumes are lost: disk.*--yes/s),
     });
     expect(await apply(["host1", "host2"], ["host4"], "--yes")).toMatchObject({
       status: 2,

@@ -42,6 +42,7 @@ export {
   invalidSpec,
   issuesIn,
 } from "./spec/check.ts";
+export * from "./spec/fields.ts";
 export { type ClusterConfiguration, clusterConfiguration, some } from "./spec/kubeadm.ts";
 export { isUrl, type ManifestSource } from "./spec/manifests.ts";
 export * from "./spec/nodes.ts";

@@ -1,4 +1,4 @@
-import { specJsonSchema } from "@quorate/sdk/internal";
+import { addFieldRules, specJsonSchema } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { allDrivers } from "../third-party.ts";
 
@@ -9,6 +9,7 @@ export class Schema extends QuorateCommand {
   async run(): Promise<void> {
     await this.parse(Schema);
     const schema = specJsonSchema(...(await allDrivers()));
+    addFieldRules(schema);
     this.print(schema, JSON.stringify(schema, null, 2));
   }
 }

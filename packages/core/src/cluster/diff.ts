@@ -1,7 +1,16 @@
 // How two specs differ, key by key.
 import { isDeepStrictEqual } from "node:util";
-import { type FullSpec, isMapping, nodesOf, type SpecChange } from "@quorate/sdk/internal";
-import { CLUSTER_PATHS, FIELDS, NODE_KEYS, type SpecPath, valueAt } from "./fields.ts";
+import {
+  CLUSTER_PATHS,
+  FIELDS,
+  type FullSpec,
+  isMapping,
+  NODE_KEYS,
+  nodesOf,
+  type SpecChange,
+  type SpecPath,
+  valueAt,
+} from "@quorate/sdk/internal";
 import { MASK, masked } from "./masks.ts";
 import { isSameNode } from "./membership.ts";
 

@@ -1,6 +1,5 @@
 // The secrets in a spec: no reply shows them, and a mask that is sent back stands for the stored value.
-import { type FullSpec, isMapping, refusal } from "@quorate/sdk/internal";
-import { FIELDS, type SpecPath } from "./fields.ts";
+import { FIELDS, type FullSpec, isMapping, refusal, type SpecPath } from "@quorate/sdk/internal";
 
 export const MASK = "(sensitive)";
 

@@ -4,14 +4,16 @@ import {
   DEFAULT_DRIVER,
   DEFAULT_NETWORK,
   defaultNodeName,
+  FIELDS,
   type FullSpec,
+  GROUPS,
   meetsVersion,
   type NodeSpec,
   nodesOf,
   type Role,
   type Spec,
+  type SpecPath,
 } from "@quorate/sdk/internal";
-import { FIELDS, GROUPS, type SpecPath } from "./fields.ts";
 import { isSameNode } from "./membership.ts";
 import { essence } from "./settings.ts";
 

@@ -21,6 +21,7 @@ import type { Digests } from "../plan/planning.ts";
 import { toYaml } from "../yaml.ts";
 import { download } from "./downloads.ts";
 import type { ReadRegistry } from "./registries.ts";
+import { hasLoginHeaders } from "./registries.ts";
 
 const LARGEST_BYTES = 16 * 2 ** 20;
 
@@ -169,9 +170,11 @@ export function sourcesOf({ localRegistry }: FullSpec, content: Content): Source
   const digests = {
     manifests: digestOf(manifests.map(({ text }) => text)),
     files: { server: filesDigest("server"), agent: filesDigest("agent") },
-    registries: digestOf(
-      [...registries, ...(localRegistry ? [localRegistry] : [])].map((each) => JSON.stringify(each)),
-    ),
+    registries: digestOf([
+      ...[...registries, ...(localRegistry ? [localRegistry] : [])].map((each) => JSON.stringify(each)),
+      // A node that has such a password in the kubelet's file instead must get its files again.
+      ...(hasLoginHeaders(registries) ? ["headers"] : []),
+    ]),
   };
   return { ...content, digests };
 }

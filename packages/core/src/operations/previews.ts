@@ -1,6 +1,15 @@
-import { type Call, type FullSpec, patienceOf, type RequestOf, refusal, within } from "@quorate/sdk/internal";
+import {
+  type Call,
+  CLUSTER_PATHS,
+  FIELDS,
+  type FullSpec,
+  patienceOf,
+  type RequestOf,
+  refusal,
+  valueAt,
+  within,
+} from "@quorate/sdk/internal";
 import type { Content } from "../cluster/content.ts";
-import { CLUSTER_PATHS, FIELDS, valueAt } from "../cluster/fields.ts";
 import { withSpec } from "../cluster/membership.ts";
 import type { ClusterRecord, Intent } from "../cluster/record.ts";
 import { essence } from "../cluster/settings.ts";

@@ -1,8 +1,15 @@
 // The changes of spec that a live cluster cannot take, and those that take something from it.
 
-import { type Finding, type FullSpec, ProblemError, problem, quote, type SpecChange } from "@quorate/sdk/internal";
+import {
+  FIELDS,
+  type Finding,
+  type FullSpec,
+  ProblemError,
+  problem,
+  quote,
+  type SpecChange,
+} from "@quorate/sdk/internal";
 import { changesBetween, type FieldChange } from "../cluster/diff.ts";
-import { FIELDS } from "../cluster/fields.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 
 const describe = (value: unknown): string => (value === undefined ? "unset" : quote(value));

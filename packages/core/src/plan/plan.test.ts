@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtCluster, grown, healthy, NO_FILES, newCluster, nothing, stop } from "../cluster/cluster.fixture.ts";
+import { cutOff } from "../cluster/faults.fixture.ts";
 import { withNode } from "../cluster/record.ts";
 import { overStored } from "../cluster/wanted.ts";
 import { impossibleChanges } from "./changes.ts";
@@ -137,4 +138,15 @@ test.each([
 ])("from the endpoint %j to %j, it refuses %j", (from, api, refused) => {
   const record = builtCluster({ api: from });
   expect(impossibleChanges(record, { ...record.spec, api }).map(({ path }) => path)).toEqual(refused);
+});
+
+test("a host that cannot be reached holds up a new server, and neither a label nor a new agent", () => {
+  const record = builtCluster({ servers: 3, agents: [{ name: "near" }, { name: "away" }] });
+  const observed = cutOff(healthy(record), "away");
+  observed.kubeNodes.get("away").kubeletVersion = "v1.34.3";
+  const agents = [{ name: "near", labels: { zone: "a" } }, { name: "away" }, { name: "new" }];
+  const ids = idsOf(grown(record, { agents }), observed);
+  expect(ids).toEqual(expect.arrayContaining(["near: register", "new: finish"]));
+  expect(ids.filter((id) => id.startsWith("away:"))).toEqual([]);
+  expect(() => idsOf(grown(record, { servers: 5 }), observed)).toThrow("away is unreachable");
 });

@@ -1,5 +1,8 @@
-// What each key of the spec means to a live cluster. Plans, refusals, masks and the table in the docs come from here.
-import type { FullSpec, NodeSpec } from "@quorate/sdk/internal";
+// What each key of the spec means to a live cluster. Plans, refusals, masks, and the rules in the docs and the
+// JSON Schema come from here.
+import type { z } from "zod";
+import type { FullSpec, NodeSpec } from "./nodes.ts";
+import { dotted, knownKeys } from "./unknown-key.ts";
 
 /** The mappings whose keys are given, and kept, one by one. Any other value is taken whole. */
 export const GROUPS = [
@@ -95,3 +98,11 @@ export const CLUSTER_PATHS = SPEC_PATHS.filter((path) => !path.includes("[]"));
 
 export const valueAt = (spec: object, path: string): unknown =>
   path.split(".").reduce<unknown>((value, key) => (value as Record<string, unknown> | undefined)?.[key], spec);
+
+/** Gives each key of the schema its rule, for a tool that has to tell an update from what cannot change. */
+export function addFieldRules(schema: z.core.JSONSchema.BaseSchema): void {
+  for (const known of knownKeys(schema)) {
+    const path = dotted(known.parent, known.key).replace(/^(server|agent)s\[/, "nodes[");
+    if (path in FIELDS) Object.assign(known.schema, { "x-quorate": FIELDS[path as SpecPath] });
+  }
+}
