@@ -88,6 +88,13 @@ describeWith(["nats-server"], "three servers and an agent", () => {
     await expect(more.finally(() => client.close())).rejects.toMatchObject({ problem: { code: "plan-changed" } });
   });
 
+  test("have a problem in status and in doctor while their scheduled snapshots fail", async () => {
+    await apply({ snapshots: { every: "1h" } });
+    const problem = "scheduled snapshots fail, and there is no good one";
+    await expect.poll(() => user.quorate("status", "demo"), { timeout: 60_000 }).toContain(problem);
+    expect((await user.try(["doctor", "demo"])).stdout).toContain(problem);
+  });
+
   test("ask before a drill", async () => {
     expect(await apply({ protect: false })).toMatchObject({ status: 0 });
     expect(await user.try(["drill", "demo"])).toMatchObject(refusedWith("kills every pod"));

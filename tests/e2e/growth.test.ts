@@ -148,7 +148,9 @@ describeWith(CLUSTERS, "one server that grows", () => {
     await docker("stop", "--time", "0", third);
 
     const shown = await user.onTerminal(["scale", NAME, "--servers", "1", "--agents", "0"], [["Go ahead", "y"]]);
-    expect(shown).toMatch(new RegExp(`Lost or interrupted:[^]*fault tolerance goes from[^]*✔ ${second}\\s+\\d+/\\d+[^]*${NAME} is Ready`));
+    expect(shown).toMatch(
+      new RegExp(`Lost or interrupted:[^]*fault tolerance goes from[^]*✔ ${second}\\s+\\d+/\\d+[^]*${NAME} is Ready`),
+    );
     const { events } = await user.json("events", NAME);
     expect(
       events

@@ -24,6 +24,8 @@ describeWith(HOSTS, "three hosts on two subnets, with an etcd, a balancer and a 
   const proxied = [];
   let etcd: Awaited<ReturnType<typeof startEtcd>>;
   let servers: Server[] = [];
+  let spec: object;
+  let sendsBack = false;
   let created: { status: number; stderr: string };
 
   beforeAll(async () => {
@@ -56,12 +58,12 @@ describeWith(HOSTS, "three hosts on two subnets, with an etcd, a balancer and a 
 
     etcd = await startEtcd(user);
     servers = await Promise.all([
-      listen(16_443, balance),
+      listen(16_443, (client) => balance(client, sendsBack ? [`${NET}.11`] : undefined)),
       listen(3128, (socket) =>
         socket.once("data", (head) => proxied.push(String(head).split("\r")[0]) && socket.destroy()),
       ),
     ]);
-    const spec = {
+    spec = {
       api: { endpoint: `${HERE}:16443` },
       etcd: { external: etcd.external },
       proxy: { https: proxy },
@@ -86,6 +88,14 @@ describeWith(HOSTS, "three hosts on two subnets, with an etcd, a balancer and a 
   test("are created although the balancer cannot send a server to itself", async () => {
     expect(created.stderr).toContain("Each server will use its own API server instead");
     expect(await user.kubectl("config", "view", "-o", "jsonpath={..server}")).toBe(`https://${HERE}:16443`);
+  });
+
+  test("use the balancer from the first apply at which it can", async () => {
+    const bypasses = () => on("host1", "iptables -t nat -S OUTPUT | grep -c 16443 || true");
+    expect(await bypasses()).toBe("1");
+    sendsBack = true;
+    await user.quorate("apply", "-f", file(spec));
+    expect(await bypasses()).toBe("0");
   });
 
   test("let pods meet across the subnets, at the address that was given", async () => {
