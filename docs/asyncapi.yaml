@@ -71,9 +71,16 @@ channels:
                 propertyNames:
                   type: string
                 additionalProperties: {}
+            snapshot:
+              description: False removes a server with no snapshot before it.
+              type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -123,9 +130,16 @@ channels:
                 propertyNames:
                   type: string
                 additionalProperties: {}
+            snapshot:
+              description: False removes a server with no snapshot before it.
+              type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -175,9 +189,16 @@ channels:
                 propertyNames:
                   type: string
                 additionalProperties: {}
+            snapshot:
+              description: False removes a server with no snapshot before it.
+              type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -198,12 +219,37 @@ channels:
           properties:
             cluster:
               type: string
-            steps:
+            clusterId:
+              type: string
+            findings:
               type: array
               items:
-                $ref: "#/components/schemas/Step"
-            partial:
-              type: boolean
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
             removes:
               type: array
               items:
@@ -212,12 +258,27 @@ channels:
               type: array
               items:
                 type: string
+            steps:
+              type: array
+              items:
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
           required:
             - cluster
-            - steps
-            - partial
+            - clusterId
+            - findings
+            - changes
+            - losses
+            - loss
             - removes
             - lostVolumes
+            - steps
+            - partial
+            - digest
       error:
         $ref: "#/components/messages/Failure"
   scale.plan:
@@ -241,9 +302,16 @@ channels:
                 - string
             allowEven:
               type: boolean
+            snapshot:
+              description: False removes a server with no snapshot before it.
+              type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -264,12 +332,37 @@ channels:
           properties:
             cluster:
               type: string
-            steps:
+            clusterId:
+              type: string
+            findings:
               type: array
               items:
-                $ref: "#/components/schemas/Step"
-            partial:
-              type: boolean
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
             removes:
               type: array
               items:
@@ -278,12 +371,27 @@ channels:
               type: array
               items:
                 type: string
+            steps:
+              type: array
+              items:
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
           required:
             - cluster
-            - steps
-            - partial
+            - clusterId
+            - findings
+            - changes
+            - losses
+            - loss
             - removes
             - lostVolumes
+            - steps
+            - partial
+            - digest
       error:
         $ref: "#/components/messages/Failure"
   cluster.scale:
@@ -307,9 +415,16 @@ channels:
                 - string
             allowEven:
               type: boolean
+            snapshot:
+              description: False removes a server with no snapshot before it.
+              type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -358,6 +473,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -379,12 +498,37 @@ channels:
           properties:
             cluster:
               type: string
-            steps:
+            clusterId:
+              type: string
+            findings:
               type: array
               items:
-                $ref: "#/components/schemas/Step"
-            partial:
-              type: boolean
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
             removes:
               type: array
               items:
@@ -393,26 +537,27 @@ channels:
               type: array
               items:
                 type: string
-            clusterId:
-              type: string
-            findings:
+            steps:
               type: array
               items:
-                type: string
-            loss:
-              description: What would be lost or interrupted, and so needs `confirm`.
-              type:
-                - string
-                - "null"
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
           required:
             - cluster
-            - steps
-            - partial
-            - removes
-            - lostVolumes
             - clusterId
             - findings
+            - changes
+            - losses
             - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
       error:
         $ref: "#/components/messages/Failure"
   cluster.upgrade:
@@ -439,6 +584,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -511,12 +660,37 @@ channels:
           properties:
             cluster:
               type: string
-            steps:
+            clusterId:
+              type: string
+            findings:
               type: array
               items:
-                $ref: "#/components/schemas/Step"
-            partial:
-              type: boolean
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
             removes:
               type: array
               items:
@@ -525,26 +699,27 @@ channels:
               type: array
               items:
                 type: string
-            clusterId:
-              type: string
-            findings:
+            steps:
               type: array
               items:
-                type: string
-            loss:
-              description: What would be lost or interrupted, and so needs `confirm`.
-              type:
-                - string
-                - "null"
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
           required:
             - cluster
-            - steps
-            - partial
-            - removes
-            - lostVolumes
             - clusterId
             - findings
+            - changes
+            - losses
             - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
       error:
         $ref: "#/components/messages/Failure"
   cluster.adopt:
@@ -984,6 +1159,106 @@ channels:
             - expiresAt
       error:
         $ref: "#/components/messages/Failure"
+  stop.plan:
+    address: quorate.v1.stop.plan
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  stop.plan.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            cluster:
+              type: string
+            clusterId:
+              type: string
+            findings:
+              type: array
+              items:
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
+            removes:
+              type: array
+              items:
+                type: string
+            lostVolumes:
+              type: array
+              items:
+                type: string
+            steps:
+              type: array
+              items:
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
+          required:
+            - cluster
+            - clusterId
+            - findings
+            - changes
+            - losses
+            - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
+      error:
+        $ref: "#/components/messages/Failure"
   cluster.stop:
     address: quorate.v1.cluster.stop
     messages:
@@ -998,6 +1273,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1036,6 +1315,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1060,6 +1343,106 @@ channels:
             - operation
       error:
         $ref: "#/components/messages/Failure"
+  restart.plan:
+    address: quorate.v1.restart.plan
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  restart.plan.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            cluster:
+              type: string
+            clusterId:
+              type: string
+            findings:
+              type: array
+              items:
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
+            removes:
+              type: array
+              items:
+                type: string
+            lostVolumes:
+              type: array
+              items:
+                type: string
+            steps:
+              type: array
+              items:
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
+          required:
+            - cluster
+            - clusterId
+            - findings
+            - changes
+            - losses
+            - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
+      error:
+        $ref: "#/components/messages/Failure"
   cluster.restart:
     address: quorate.v1.cluster.restart
     messages:
@@ -1074,6 +1457,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1098,6 +1485,106 @@ channels:
             - operation
       error:
         $ref: "#/components/messages/Failure"
+  drill.plan:
+    address: quorate.v1.drill.plan
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  drill.plan.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            cluster:
+              type: string
+            clusterId:
+              type: string
+            findings:
+              type: array
+              items:
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
+            removes:
+              type: array
+              items:
+                type: string
+            lostVolumes:
+              type: array
+              items:
+                type: string
+            steps:
+              type: array
+              items:
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
+          required:
+            - cluster
+            - clusterId
+            - findings
+            - changes
+            - losses
+            - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
+      error:
+        $ref: "#/components/messages/Failure"
   cluster.drill:
     address: quorate.v1.cluster.drill
     messages:
@@ -1112,6 +1599,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1168,9 +1659,16 @@ channels:
               items:
                 type: string
                 pattern: ^[\da-f]{1,16}$
+            snapshot:
+              description: False removes a server with no snapshot before it.
+              type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1191,12 +1689,37 @@ channels:
           properties:
             cluster:
               type: string
-            steps:
+            clusterId:
+              type: string
+            findings:
               type: array
               items:
-                $ref: "#/components/schemas/Step"
-            partial:
-              type: boolean
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
             removes:
               type: array
               items:
@@ -1205,26 +1728,27 @@ channels:
               type: array
               items:
                 type: string
-            clusterId:
-              type: string
-            findings:
+            steps:
               type: array
               items:
-                type: string
-            loss:
-              description: What would be lost or interrupted, and so needs `confirm`.
-              type:
-                - string
-                - "null"
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
           required:
             - cluster
-            - steps
-            - partial
-            - removes
-            - lostVolumes
             - clusterId
             - findings
+            - changes
+            - losses
             - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
       error:
         $ref: "#/components/messages/Failure"
   cluster.repair:
@@ -1259,9 +1783,16 @@ channels:
               items:
                 type: string
                 pattern: ^[\da-f]{1,16}$
+            snapshot:
+              description: False removes a server with no snapshot before it.
+              type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1313,6 +1844,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1333,12 +1868,37 @@ channels:
           properties:
             cluster:
               type: string
-            steps:
+            clusterId:
+              type: string
+            findings:
               type: array
               items:
-                $ref: "#/components/schemas/Step"
-            partial:
-              type: boolean
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
             removes:
               type: array
               items:
@@ -1347,26 +1907,27 @@ channels:
               type: array
               items:
                 type: string
-            clusterId:
-              type: string
-            findings:
+            steps:
               type: array
               items:
-                type: string
-            loss:
-              description: What would be lost or interrupted, and so needs `confirm`.
-              type:
-                - string
-                - "null"
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
           required:
             - cluster
-            - steps
-            - partial
-            - removes
-            - lostVolumes
             - clusterId
             - findings
+            - changes
+            - losses
             - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
       error:
         $ref: "#/components/messages/Failure"
   cluster.recover:
@@ -1396,6 +1957,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1456,6 +2021,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1477,12 +2046,37 @@ channels:
           properties:
             cluster:
               type: string
-            steps:
+            clusterId:
+              type: string
+            findings:
               type: array
               items:
-                $ref: "#/components/schemas/Step"
-            partial:
-              type: boolean
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
             removes:
               type: array
               items:
@@ -1491,26 +2085,27 @@ channels:
               type: array
               items:
                 type: string
-            clusterId:
-              type: string
-            findings:
+            steps:
               type: array
               items:
-                type: string
-            loss:
-              description: What would be lost or interrupted, and so needs `confirm`.
-              type:
-                - string
-                - "null"
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
           required:
             - cluster
-            - steps
-            - partial
-            - removes
-            - lostVolumes
             - clusterId
             - findings
+            - changes
+            - losses
             - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
       error:
         $ref: "#/components/messages/Failure"
   cluster.restore:
@@ -1549,6 +2144,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1658,6 +2257,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1678,12 +2281,37 @@ channels:
           properties:
             cluster:
               type: string
-            steps:
+            clusterId:
+              type: string
+            findings:
               type: array
               items:
-                $ref: "#/components/schemas/Step"
-            partial:
-              type: boolean
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
             removes:
               type: array
               items:
@@ -1692,26 +2320,27 @@ channels:
               type: array
               items:
                 type: string
-            clusterId:
-              type: string
-            findings:
+            steps:
               type: array
               items:
-                type: string
-            loss:
-              description: What would be lost or interrupted, and so needs `confirm`.
-              type:
-                - string
-                - "null"
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
           required:
             - cluster
-            - steps
-            - partial
-            - removes
-            - lostVolumes
             - clusterId
             - findings
+            - changes
+            - losses
             - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
       error:
         $ref: "#/components/messages/Failure"
   cluster.renew:
@@ -1728,6 +2357,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1766,6 +2399,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1792,12 +2429,37 @@ channels:
           properties:
             cluster:
               type: string
-            steps:
+            clusterId:
+              type: string
+            findings:
               type: array
               items:
-                $ref: "#/components/schemas/Step"
-            partial:
-              type: boolean
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
             removes:
               type: array
               items:
@@ -1806,26 +2468,27 @@ channels:
               type: array
               items:
                 type: string
-            clusterId:
-              type: string
-            findings:
+            steps:
               type: array
               items:
-                type: string
-            loss:
-              description: What would be lost or interrupted, and so needs `confirm`.
-              type:
-                - string
-                - "null"
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: Of the changes and the losses. Send it beside `confirm`.
           required:
             - cluster
-            - steps
-            - partial
-            - removes
-            - lostVolumes
             - clusterId
             - findings
+            - changes
+            - losses
             - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
       error:
         $ref: "#/components/messages/Failure"
   cluster.rotate:
@@ -1842,6 +2505,10 @@ channels:
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
+            digest:
+              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              type: string
+              pattern: ^[\w-]{1,64}$
             timeoutMs:
               type: number
               exclusiveMinimum: 0
@@ -1961,6 +2628,54 @@ channels:
                 - uploaded
           required:
             - snapshot
+      error:
+        $ref: "#/components/messages/Failure"
+  snapshot.stream:
+    address: quorate.v1.snapshot.stream
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            recipients:
+              description: age public keys, beside those in the spec.
+              maxItems: 20
+              type: array
+              items:
+                type: string
+                pattern: ^age1[02-9ac-hj-np-z]{58}$
+            secrets:
+              description: A passphrase to encrypt it with. The daemon does not keep it.
+              type: object
+              properties:
+                QUORATE_SNAPSHOT_PASSPHRASE:
+                  type: string
+                  pattern: ^[^\n\0]+$
+              required:
+                - QUORATE_SNAPSHOT_PASSPHRASE
+              additionalProperties: false
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            requestId:
+              description: Of your choice. A repeat under the same id starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+            - stream
+          additionalProperties: false
+  snapshot.stream.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties: {}
       error:
         $ref: "#/components/messages/Failure"
   snapshot.list:
@@ -2923,6 +3638,8 @@ channels:
                     required:
                       - memoryBytes
                       - inotifyInstances
+                  address:
+                    type: string
                 required:
                   - name
                   - slot
@@ -3298,6 +4015,68 @@ channels:
           type: object
       error:
         $ref: "#/components/messages/Failure"
+  drivers.inspect:
+    address: quorate.v1.drivers.{driver}.inspect
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            ports:
+              type: array
+              items:
+                type: object
+                properties:
+                  address:
+                    type: string
+                  port:
+                    type: integer
+                    minimum: 1
+                    maximum: 65535
+                  machines:
+                    type: array
+                    items:
+                      type: string
+                  target:
+                    type: integer
+                    minimum: 1
+                    maximum: 65535
+                required:
+                  - address
+                  - port
+                  - machines
+                  - target
+            registryPort:
+              type: integer
+              minimum: 1
+              maximum: 65535
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+          required:
+            - ports
+            - fleet
+            - stream
+            - secrets
+  drivers.inspect.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+      error:
+        $ref: "#/components/messages/Failure"
   drivers.power:
     address: quorate.v1.drivers.{driver}.power
     parameters:
@@ -3434,7 +4213,7 @@ operations:
     x-role: admin
   cluster.plan:
     action: receive
-    summary: Gives the steps that `cluster.apply` would take.
+    summary: Says what `cluster.apply` would change, lose and do.
     channel:
       $ref: "#/channels/cluster.plan"
     reply:
@@ -3443,7 +4222,7 @@ operations:
     x-role: admin
   scale.plan:
     action: receive
-    summary: Gives the steps that `cluster.scale` would take.
+    summary: Says what `cluster.scale` would change, lose and do.
     channel:
       $ref: "#/channels/scale.plan"
     reply:
@@ -3533,7 +4312,7 @@ operations:
     x-role: viewer
   cluster.spec:
     action: receive
-    summary: Gives a cluster's stored spec.
+    summary: Gives a cluster's stored spec, with its secrets masked.
     channel:
       $ref: "#/channels/cluster.spec"
     reply:
@@ -3548,6 +4327,15 @@ operations:
     reply:
       channel:
         $ref: "#/channels/cluster.kubeconfig.reply"
+    x-role: admin
+  stop.plan:
+    action: receive
+    summary: Says what `cluster.stop` would interrupt.
+    channel:
+      $ref: "#/channels/stop.plan"
+    reply:
+      channel:
+        $ref: "#/channels/stop.plan.reply"
     x-role: admin
   cluster.stop:
     action: receive
@@ -3567,14 +4355,32 @@ operations:
       channel:
         $ref: "#/channels/cluster.start.reply"
     x-role: admin
+  restart.plan:
+    action: receive
+    summary: Says what `cluster.restart` would lose or interrupt.
+    channel:
+      $ref: "#/channels/restart.plan"
+    reply:
+      channel:
+        $ref: "#/channels/restart.plan.reply"
+    x-role: admin
   cluster.restart:
     action: receive
-    summary: Starts to restart the nodes, one after another. It needs `confirm` where that means an outage.
+    summary: Starts to restart the nodes, one after another.
     channel:
       $ref: "#/channels/cluster.restart"
     reply:
       channel:
         $ref: "#/channels/cluster.restart.reply"
+    x-role: admin
+  drill.plan:
+    action: receive
+    summary: Says what `cluster.drill` would interrupt.
+    channel:
+      $ref: "#/channels/drill.plan"
+    reply:
+      channel:
+        $ref: "#/channels/drill.plan.reply"
     x-role: admin
   cluster.drill:
     action: receive
@@ -3693,6 +4499,15 @@ operations:
       channel:
         $ref: "#/channels/snapshot.save.reply"
     x-role: admin
+  snapshot.stream:
+    action: receive
+    summary: Takes a snapshot, and sends it over a stream. The daemon keeps no copy, so it needs no room on its disk.
+    channel:
+      $ref: "#/channels/snapshot.stream"
+    reply:
+      channel:
+        $ref: "#/channels/snapshot.stream.reply"
+    x-role: admin
   snapshot.list:
     action: receive
     summary: Lists the snapshots of one cluster or of all, newest first, also after a delete.
@@ -3749,7 +4564,7 @@ operations:
     x-role: viewer
   operation.cancel:
     action: receive
-    summary: Stops an operation at a safe point.
+    summary: Stops an operation at a safe point, and withdraws the removals that have not begun.
     channel:
       $ref: "#/channels/operation.cancel"
     reply:
@@ -4070,6 +4885,23 @@ operations:
           required:
             - host
             - port
+  drivers.inspect:
+    action: send
+    summary: Optional. Says why what `publish` made for this request does not run.
+    channel:
+      $ref: "#/channels/drivers.inspect"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.inspect.reply"
+    x-result:
+      type: object
+      properties:
+        faults:
+          type: array
+          items:
+            type: string
+      required:
+        - faults
   drivers.power:
     action: send
     summary: Optional. Turns a machine `on` or `off`, or `cut`s its power.
@@ -4212,7 +5044,22 @@ components:
           type: string
         steps:
           type: number
-          description: How many steps have run to their end. None means that there was nothing to do.
+          description: How many steps have run to their end. With none, and no `changes`, there was nothing to do.
+        changes:
+          description: The keys of the spec that it changes.
+          type: array
+          items:
+            type: object
+            properties:
+              path:
+                type: string
+                description: Such as `api.sans` or `agents[db].labels.zone`.
+              from:
+                description: Absent for an addition. A secret is masked, and a file's content is a digest.
+              to:
+                description: Absent for a removal.
+            required:
+              - path
         error:
           allOf:
             - $ref: "#/components/schemas/Problem"
@@ -4275,6 +5122,9 @@ components:
           type: string
           description: "Not public: ids and titles change between releases."
         title:
+          type: string
+        label:
+          description: "In a plan: what the step does, in an operator's words."
           type: string
         node:
           type: string
