@@ -122,7 +122,7 @@ describeWith(["nats-server"], "the daemon's home", () => {
 
   describe("with a config file that is at fault", () => {
     test.each([
-      ["nats: {sever: /x}\n", /config.yaml: nats: Unrecognized key: "sever"/],
+      ["nats: {sever: /x}\n", /config.yaml: nats: unknown key "sever"/],
       ["nats: {server: /absent/nats-server}\n", /Cannot use \/absent\/nats-server as nats-server/],
     ])("%s is reported by the command that started the daemon", async (config, message) => {
       const { status, stderr } = await withFile("config.yaml", config).try(["list"]);

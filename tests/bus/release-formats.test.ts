@@ -1,14 +1,17 @@
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, describe, expect, test, vi } from "vitest";
+import { parse } from "yaml";
 import { Merges } from "../../packages/cli/src/kubeconfig/merges.ts";
 import { balancerTargets, routeTable } from "../../packages/core/src/cluster/addresses.ts";
+import { changesBetween } from "../../packages/core/src/cluster/diff.ts";
 import { hasRoutes } from "../../packages/core/src/cluster/network-mark.ts";
 import { isPublished, publishRequest } from "../../packages/core/src/cluster/publishing.ts";
 import { nodesIn } from "../../packages/core/src/cluster/record.ts";
 import { currentMarks, isBehind } from "../../packages/core/src/cluster/settings.ts";
+import { overStored } from "../../packages/core/src/cluster/wanted.ts";
 import { readNote } from "../../packages/core/src/kubeadm/note.ts";
 import { readContent, sourcesOf } from "../../packages/core/src/machine/sources.ts";
 import { SnapshotFolder } from "../../packages/core/src/store/snapshot-folder.ts";
@@ -16,7 +19,7 @@ import { Store } from "../../packages/core/src/store/store.ts";
 import { Guest } from "../../packages/driver-vm/src/guest.ts";
 import { writeArchive } from "../../packages/sdk/src/bundle/archive.ts";
 import { readBundleManifest } from "../../packages/sdk/src/bundle/manifest.ts";
-import { IDENTITY_SECRET, PASSPHRASE_SECRET, sha256 } from "../../packages/sdk/src/internal.ts";
+import { checkSpec, IDENTITY_SECRET, PASSPHRASE_SECRET, sha256, z } from "../../packages/sdk/src/internal.ts";
 import { copyStored, FOLDER, ORIGIN, SNAPSHOTS, storedJson, storedText } from "../release/stored.ts";
 
 // The registries' digest covers the paths of their files, so the spec keeps those and the reads are redirected.
@@ -61,6 +64,26 @@ describe("the release's record", () => {
       "127.0.0.1:18443",
     ]);
     expect(isPublished(record)).toBe(true);
+  });
+
+  test("shows the move to loopback when its unchanged file is applied, and none for its own spec", () => {
+    const driver = { name: "docker", publishes: true, settings: z.object({}), machineSettings: z.object({}) };
+    const changesBy = ({ ports }) => {
+      const { spec } = checkSpec({ name: "demo", ports }, { driver, names: [] }, record.spec);
+      return changesBetween(record.spec, overStored(spec, record.spec));
+    };
+    expect(changesBy(parse(storedText("cluster.yaml")))).toEqual([
+      { field: "ports", path: "ports[18080].address", from: "0.0.0.0", to: "127.0.0.1" },
+    ]);
+    expect(changesBy(record.spec)).toEqual([]);
+  });
+
+  test("keeps every interface for the ports of an operation that had yet to be accepted", async () => {
+    const folder = join(home, "unfinished");
+    mkdirSync(folder);
+    const operation = { ...written.operation, state: "running", wanted: written.spec };
+    writeFileSync(join(folder, "demo.json"), JSON.stringify({ ...written, operation }));
+    expect((await Store.open(folder)).get("demo").operation.wanted.ports[0].address).toBe("0.0.0.0");
   });
 
   test("has its manifests applied already", async () => {
@@ -108,6 +131,7 @@ describe("the release's snapshots", () => {
   ])("give the record and etcd's database %s", async (_how, id, secrets) => {
     const { cluster, database } = await new SnapshotFolder(join(home, "snapshots")).open("demo", id, new Map(secrets));
     expect(cluster).toMatchObject(saved);
+    expect(cluster.spec.ports.map(({ address }) => address)).toEqual(["0.0.0.0", "127.0.0.1"]);
     // bbolt's magic number.
     expect((await buffer(database())).toString("hex", 16, 20)).toBe("edda0ced");
   });

@@ -114,7 +114,7 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file, with a flag f
 
     const balancer = () => docker("inspect", "--format", "{{.State.StartedAt}}", `${NAME}-balancer`);
     const started = await balancer();
-    await user.quorate("ports", NAME, "--add", "127.0.0.1:8081:81@agent:0", "--remove", "8080");
+    await user.quorate("ports", NAME, "--add", "8081:81@agent:0", "--remove", "8080", "--yes");
     await awaitPage(8081, "from the registry");
     await expect(pageAt(8080)).rejects.toThrow();
     expect(await balancer()).toBe(started);

@@ -130,10 +130,17 @@ describeWith(CLUSTERS, "a cluster that the release made", () => {
     expect(await everything()).toEqual(before);
   });
 
-  test("has no container restarted by its file", async () => {
+  test("has its port moved to loopback by its file, as the plan shows, and no other container restarted", async () => {
+    expect(await user.quorate("apply", "-f", "cluster.yaml", "--dry-run")).toMatch(/address.*0\.0\.0\.0.*127\.0\.0\.1/);
     await user.quorate("apply", "-f", "cluster.yaml");
     await expectWhole("first");
-    expect(await everything()).toEqual(before);
+    expect(await docker("port", PORTS)).toContain(`127.0.0.1:${port}`);
+    expect(await everything()).toEqual({ ...before, [PORTS]: expect.anything() });
+
+    // The next test goes back to the release's record, which has the port on every interface.
+    const everywhere = user.write("everywhere.yaml", { name: NAME, ports: [`0.0.0.0:${port}:30080`] });
+    await user.quorate("apply", "-f", everywhere);
+    await expectOnEveryInterface();
   });
 
   test("is repaired with what was applied, though the release kept no copy and the sources are edited", async () => {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { ifAbsent, messageOf, refusal, sha256 } from "@quorate/sdk";
+import { fileFault, ifAbsent, refusal, sha256 } from "@quorate/sdk";
 import type { Settings } from "./settings.ts";
 
 export const DEFAULT_HOST = "unix:///var/run/docker.sock";
@@ -14,7 +14,9 @@ async function readJson<T>(path: string): Promise<T | undefined> {
     const json = (await readFile(path, "utf8").catch(ifAbsent))?.trim();
     return json ? JSON.parse(json) : undefined;
   } catch (error) {
-    throw refusal("docker-config", `Cannot read ${path}: ${messageOf(error)}`, "Mend that file, or set DOCKER_HOST.");
+    // The parser's own message quotes the file, which holds registries' passwords.
+    const cause = error instanceof SyntaxError ? "it is not JSON" : fileFault(error);
+    throw refusal("docker-config", `Cannot read ${path}: ${cause}`, "Mend that file, or set DOCKER_HOST.");
   }
 }
 

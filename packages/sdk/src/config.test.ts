@@ -29,6 +29,11 @@ test.each([
   ["drivers: {ssh: /opt/mine}", "cannot replace a built-in driver"],
   ["nats: {listen: '[::1]:4222'}", /IPv4 address, such as 0.0.0.0:4222$/],
   ["nats: {join: {url: n1, password: *secret}}", /^(?!.*secret).*must be in quotes/],
+  ["nats: {mirror: 7}", /nats.mirror: must be text$/],
+  ["nats: {mirror: here}", "nats.mirror: must be a URL such as"],
+  ["events: {days: 0}", "events.days: must be over 0"],
+  ["nats: {sever: /x}", 'nats: unknown key "sever"'],
+  ["version: 1\n---\nversion: 1", /line 2: a second document begins here$/],
   ["version: 2", "this Quorate reads version 1"],
 ])("%s is refused with the cause", async (content, cause) => {
   await expect(read(content)).rejects.toThrow(cause);

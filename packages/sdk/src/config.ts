@@ -1,4 +1,5 @@
 // QUORATE_HOME/config.yaml, which the daemon and the CLI both read.
+
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
@@ -9,7 +10,8 @@ import { isLoopback } from "./bus/address.ts";
 import { driverDefaultsSchema } from "./bus/fields.ts";
 import { describeIssues } from "./bus/wire.ts";
 import { homeFiles } from "./home.ts";
-import { failure, ifAbsent } from "./problem.ts";
+import { yamlFault } from "./plain.ts";
+import { failure, fileFault, ifAbsent } from "./problem.ts";
 import { absolutePath, decimal, driverName, whole } from "./spec/values.ts";
 import { decodeText } from "./text.ts";
 
@@ -92,10 +94,17 @@ export type Config = z.output<typeof configSchema>;
 /** The document keeps the user's comments, for a command that edits it. */
 export async function readConfigDocument(home: string): Promise<{ config: Config; document: Document }> {
   const path = homeFiles(home).config;
-  const bytes = await readFile(path).catch(ifAbsent);
+  const invalid = (cause: string, hint = "Correct the file."): Error =>
+    failure("bad-config", `${path}: ${cause}`, hint);
+  const bytes = await readFile(path)
+    .catch(ifAbsent)
+    .catch((error: unknown) => Promise.reject(invalid(fileFault(error))));
   const document = (await import("yaml")).parseDocument(bytes ? decodeText(bytes, path) : "");
-  const invalid = (cause: string | undefined): Error => failure("bad-config", `${path}: ${cause}`, "Correct the file.");
-  if (document.errors.length > 0) throw invalid(document.errors[0]?.message.split(":\n")[0]);
+  const [syntax] = document.errors;
+  if (syntax) {
+    const { message, hint } = yamlFault(syntax);
+    throw invalid(`line ${syntax.linePos?.[0].line}: ${message}`, hint);
+  }
   let value: unknown;
   try {
     value = document.toJS();

@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { z } from "zod";
 import { cannotWrite, writeDurably } from "./disk.ts";
 import { parseJson } from "./json.ts";
-import { ifAbsent, messageOf, refusal } from "./problem.ts";
+import { fileFault, ifAbsent, refusal } from "./problem.ts";
 
 const VERSION = 1;
 
@@ -28,7 +28,7 @@ export async function readDocument<Schema extends z.ZodType>(
   const unreadable = (cause: string): Error => refusal("state-unreadable", `Cannot read ${path}: ${cause}`, hint);
   const text = await readFile(path, "utf8")
     .catch(ifAbsent)
-    .catch((error: unknown) => Promise.reject(unreadable(messageOf(error))));
+    .catch((error: unknown) => Promise.reject(unreadable(fileFault(error))));
   if (text === undefined) return undefined;
   if (text === "") throw unreadable("it is empty");
   const json = parseJson(text);

@@ -23,6 +23,7 @@ export {
   errnoOf,
   type Finding,
   failure,
+  fileFault,
   ifAbsent,
   messageOf,
   type Need,

@@ -24,6 +24,7 @@ export * from "./json.ts";
 export { type DriverSource, loadDriver } from "./load.ts";
 export { default as CTR } from "./machine/ctr.sh";
 export { bash } from "./machine/run.ts";
+export * from "./plain.ts";
 export { isPortFree, isPortInUse } from "./ports.ts";
 export { redact, redacted, redactedJson } from "./redact.ts";
 export * from "./remote/description.ts";
@@ -43,6 +44,7 @@ export {
   issuesIn,
 } from "./spec/check.ts";
 export * from "./spec/fields.ts";
+export { driverRules } from "./spec/hosts.ts";
 export { type ClusterConfiguration, clusterConfiguration, some } from "./spec/kubeadm.ts";
 export { isUrl, type ManifestSource } from "./spec/manifests.ts";
 export * from "./spec/nodes.ts";

@@ -8,6 +8,6 @@ export * from "./bytes.ts";
 export * from "./home.ts";
 export type * from "./internal.ts";
 export * from "./json.ts";
-export { errnoOf, failure, problem, problemOf, refusal } from "./problem.ts";
+export { errnoOf, failure, fileFault, problem, problemOf, refusal } from "./problem.ts";
 export { redacted } from "./redact.ts";
 export { formatDuration, LONGEST_TIMEOUT_MS, millisecondsIn, sleep } from "./time.ts";

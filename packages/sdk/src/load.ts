@@ -5,8 +5,8 @@ import { pathToFileURL } from "node:url";
 import { type BusAddress, connectBus } from "./bus/address.ts";
 import { DRIVER_API_VERSION, type Driver } from "./driver.ts";
 import { importFile } from "./import-file.ts";
-import { isMapping, quote } from "./json.ts";
-import { failure, ifAbsent, messageOf } from "./problem.ts";
+import { isMapping, parseJson, quote } from "./json.ts";
+import { failure, fileFault, ifAbsent } from "./problem.ts";
 import { driverName } from "./spec/values.ts";
 
 /** Goes by shape, since a driver brings its own copy of zod. */
@@ -40,7 +40,8 @@ export function asDriver(source: string, value: unknown): Driver {
 /** A file stands for itself, and a package's folder for its main module. */
 async function entryOf(path: string): Promise<string> {
   if (!(await stat(path)).isDirectory()) return path;
-  const manifest = JSON.parse((await readFile(join(path, "package.json"), "utf8").catch(ifAbsent)) ?? "{}");
+  const manifest = parseJson((await readFile(join(path, "package.json"), "utf8").catch(ifAbsent)) ?? "{}");
+  if (!isMapping(manifest)) throw new Error("its package.json is not a JSON object");
   const [exported] = (await import("resolve.exports")).exports(manifest, ".") ?? [];
   return exported ? join(path, exported) : createRequire(join(path, "package.json")).resolve(`${path}/`);
 }
@@ -50,7 +51,7 @@ export async function loadDriver(path: string): Promise<Driver> {
   const module = await entryOf(path)
     .then((entry) => importFile(pathToFileURL(entry)))
     .catch((error: unknown) => {
-      const [cause] = messageOf(error).split("\n");
+      const [cause] = fileFault(error).split("\n");
       throw failure(
         "bad-driver",
         `Cannot load ${path}: ${cause}`,

@@ -64,7 +64,9 @@ export const needsCredentials = (message: string, hint: string, needs: Need[]): 
 /** Goes by shape, since a driver may bring its own copy of this package. */
 export function problemOf(error: unknown): Problem {
   const carried = problemSchema.safeParse((error as { problem?: unknown } | null)?.problem);
-  return carried.success ? carried.data : problem("unexpected", messageOf(error));
+  if (carried.success) return carried.data;
+  const path = (error as NodeJS.ErrnoException | null)?.path;
+  return problem("unexpected", path ? `${path}: ${fileFault(error)}` : messageOf(error));
 }
 
 export const messageOf = (error: unknown): string =>
@@ -76,3 +78,20 @@ export const errnoOf = (error: unknown): string | undefined => (error as NodeJS.
 export function ifAbsent(error: unknown): undefined {
   if (errnoOf(error) !== "ENOENT") throw error;
 }
+
+const FILE_FAULTS: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file or folder",
+  ENOTDIR: "a part of its path is no folder",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+  EEXIST: "it exists already",
+  ELOOP: "its links go in a circle",
+  ENAMETOOLONG: "its name is too long",
+  ENOSPC: "the disk is full",
+  EROFS: "the disk is read-only",
+  ERR_INVALID_ARG_VALUE: "its name is not valid",
+};
+
+/** Why a file cannot be read or written, to follow its path. */
+export const fileFault = (error: unknown): string => FILE_FAULTS[errnoOf(error) ?? ""] ?? messageOf(error);

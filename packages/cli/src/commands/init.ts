@@ -7,7 +7,7 @@ import {
   type DriverSchemas,
   describeDriver,
   errnoOf,
-  messageOf,
+  fileFault,
   refusal,
 } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
@@ -78,7 +78,7 @@ export class Init extends QuorateCommand {
     await writeFile(path, String(document), { flag: "wx" }).catch((error: unknown) => {
       throw refusal(
         "unwritable-file",
-        errnoOf(error) === "EEXIST" ? `${path} exists already` : `Cannot write ${path}: ${messageOf(error)}`,
+        errnoOf(error) === "EEXIST" ? `${path} exists already` : `Cannot write ${path}: ${fileFault(error)}`,
         "Name another file.",
       );
     });

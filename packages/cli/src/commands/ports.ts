@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { EVERY_ADDRESS, type Port, refusal, type Spec } from "@quorate/sdk/internal";
+import { type Port, refusal, type Spec } from "@quorate/sdk/internal";
 import { Draft } from "../file/draft.ts";
 import { dryRunFlag, nameArg, operationFlags, portFlag, REPEATED } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
@@ -7,7 +7,7 @@ import type { Plan } from "../render/plan.ts";
 import { fittedTable } from "../render/table.ts";
 
 function describePorts({ name, ports = [], localRegistry }: Spec): string {
-  const rowOf = ({ address = EVERY_ADDRESS, port, target, on = "all" }: Port): string[] => [
+  const rowOf = ({ address, port, target, on = "all" }: Port): string[] => [
     `${address}:${port}`,
     String(target),
     [on].flat().join(", "),

@@ -5,8 +5,8 @@ import {
   cannotWrite,
   errnoOf,
   failure,
+  fileFault,
   homeFiles,
-  messageOf,
   readConfigDocument,
   writeDurably,
 } from "@quorate/sdk/internal";
@@ -39,7 +39,7 @@ export async function prepareHome(home: string): Promise<void> {
     if (errnoOf(error) === "ENOSPC") cannotWrite(home)(error);
     throw failure(
       "bad-home",
-      `Cannot keep state in ${home}: ${messageOf(error)}`,
+      `Cannot keep state in ${home}: ${fileFault(error)}`,
       "Set QUORATE_HOME to a folder that you may write to.",
     );
   }

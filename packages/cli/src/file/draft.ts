@@ -1,8 +1,11 @@
 import { type Stats, statSync } from "node:fs";
 import {
+  BUILT_IN_DRIVERS,
   checkSpec,
+  type DriverChoice,
   type DriverSchemas,
   driverFor,
+  driverNameIn,
   type Finding,
   findingOf,
   formatPath,
@@ -19,6 +22,7 @@ import type { Translation } from "../foreign/translation.ts";
 import { describeNote } from "../render/problem.ts";
 import { tell } from "../render/terminal.ts";
 import { chooseDriver } from "../third-party.ts";
+import { notesOnFarEngine } from "./far-engine.ts";
 import { withAbsolutePaths } from "./paths.ts";
 import type { ClusterFile } from "./read.ts";
 
@@ -38,8 +42,8 @@ const PLACES = {
 
 export type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & ForeignFlags;
 
-/** What a stored cluster may have, and so excuse. */
-const LENIENT: Spec = { name: "", allowEven: true, network: {} };
+/** Stands for a stored spec, which only the daemon knows. */
+const SOME_CLUSTER: Spec = { name: "" };
 
 function* missingFiles({ manifests = [], files = [], driver, etcd, registries = [] }: Spec): Generator<Issue> {
   const named = [
@@ -120,20 +124,16 @@ export class Draft {
    */
   async check(cluster: "new" | "any", given?: DriverSchemas): Promise<Spec> {
     const choice = given ? { driver: given, names: [] } : await chooseDriver(driverFor(this.value));
-    // A remote daemon's paths are on its own machine, where this file's folder means nothing.
-    const local = !remoteBus();
-    const value =
-      this.file && choice.driver && local ? withAbsolutePaths(this.value, choice.driver, this.file.folder) : this.value;
-    const strict = checkSpec(value, choice);
-    const lenient = strict.issues && cluster === "any" ? checkSpec(value, choice, LENIENT) : strict;
-    const issues = lenient.issues ? (strict.issues ?? []) : local ? [...missingFiles(lenient.spec)] : [];
-    for (const note of this.notes) tell(describeNote(note));
+    const strict = this.checkWith(choice);
+    const spec = strict.issues ? (cluster === "any" ? await this.asPart() : undefined) : strict.spec;
+    const issues = spec ? (remoteBus() ? [] : [...missingFiles(spec)]) : (strict.issues ?? []);
+    for (const note of [...this.notes, ...(spec ? await notesOnFarEngine(spec) : [])]) tell(describeNote(note));
     const findings = [
       ...(this.file?.findings ?? []),
       ...(this.foreign?.faults.map(findingOf) ?? []),
       ...issues.map((issue) => this.locate(findingOf(issue), issue.path, issue.atKey)),
     ];
-    if (findings.length === 0 && !lenient.issues) return lenient.spec;
+    if (findings.length === 0 && spec) return spec;
     findings.sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0));
     throw invalidSpec(this.file?.name ?? "The command", findings);
   }
@@ -144,6 +144,24 @@ export class Draft {
       finding.path ? this.locate(finding, pathIn(finding.path)) : finding,
     );
     return { ...problem, ...(findings && { findings }) };
+  }
+
+  private checkWith(choice: DriverChoice, existing?: Spec): ReturnType<typeof checkSpec> {
+    // A remote daemon's paths are on its own machine, where this file's folder means nothing.
+    const value =
+      this.file && choice.driver && !remoteBus()
+        ? withAbsolutePaths(this.value, choice.driver, this.file.folder)
+        : this.value;
+    return checkSpec(value, choice, existing);
+  }
+
+  /** The spec, if it could be a change to some cluster. That cluster's driver is one more key that it may omit. */
+  private async asPart(): Promise<Spec | undefined> {
+    const named = driverNameIn(this.value);
+    for (const name of named === undefined ? BUILT_IN_DRIVERS : [named]) {
+      const checked = this.checkWith(await chooseDriver(name), SOME_CLUSTER);
+      if (!checked.issues) return checked.spec;
+    }
   }
 
   private locate(finding: Finding, path: readonly PropertyKey[], atKey?: boolean): Finding {

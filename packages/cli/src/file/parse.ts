@@ -1,4 +1,4 @@
-import { type Finding, invalidSpec, refusal } from "@quorate/sdk/internal";
+import { type Finding, invalidSpec, refusal, yamlFault } from "@quorate/sdk/internal";
 import { isMap, isScalar, isSeq, LineCounter, parseAllDocuments, type YAMLError } from "yaml";
 import { type Fault, offsetOf, TOO_DEEP, ValueReader } from "./values.ts";
 import { Variables } from "./variables.ts";
@@ -33,9 +33,9 @@ function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
         hint: "Indent with spaces.",
       },
     ];
-  return errors.slice(0, 1).map(({ pos, code, message }) => ({
-    offset: pos[0],
-    message: code === "RESOURCE_EXHAUSTION" ? TOO_DEEP : message,
+  return errors.slice(0, 1).map((error) => ({
+    offset: error.pos[0],
+    ...(error.code === "RESOURCE_EXHAUSTION" ? { message: TOO_DEEP } : yamlFault(error)),
   }));
 }
 

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Draft } from "./draft.ts";
 import { readClusterFile } from "./read.ts";
 import { escapeVariables } from "./variables.ts";
@@ -44,6 +44,7 @@ describe("gives the same as the clean file", () => {
     ["a version without its v", CLEAN.replace("v1", "1")],
     ["a count in quotes", CLEAN.replace("3\n", '"3"\n')],
     ["variables", "name: ${NAME}\nservers: ${COUNT:-3}\nkubernetes: {version: v1.${MINOR}.${EMPTY:-3}} # ${UNSET}\n"],
+    ["a replacement character", `# \uFFFD\n${CLEAN}`],
     ["a merge key", "<<: {name: demo, servers: 5}\nservers: 3\nkubernetes: {version: v1.34.3}\n"],
   ])("with %s", async (_what, content) => {
     expect(await specOf(content, { NAME: "demo", MINOR: "34", EMPTY: "" })).toEqual(SPEC);
@@ -81,7 +82,17 @@ describe("refuses", () => {
     ["# nothing\n", /is empty/],
     ["```yaml\nname: a\n```\n", /^1:1 a Markdown code fence/],
     ["name: a\ndriver: ssh\nservers: 3", /^3:10 servers: must list the hosts/],
-    ["name: a\ndriver: ssh\nservers: [{name: x}]", /needs `machine.host`/],
+    ["name: a\ndriver: ssh\nservers: [{name: x}]", /needs `host`/],
+    ["name: a\ndriver: ssh\nservers: [a, b, {name: c, host: a}]", /^3:17 .*"a" is listed twice/],
+    ["name: a\ndriver: ssh\nservers: ['a b']", /^3:11 servers\[0\]: must be a host's name/],
+    ["name: a\ndriver: ssh\nservers: [{host: a, machine: {host: b}}]", /cannot be given with `machine.host`/],
+    ["name: a\ndriver: ssh\nservers: [a]\nagents: [{host: b, user: me}]", /as `agents\[\].machine.user`/],
+    ["name: a\nservers: [{host: a}]", /^2:12 servers\[0\].host: is for drivers that use your own .*`driver: ssh`/],
+    ["name: a\nservers: [a]", /must be a mapping, not "a" .*`driver: ssh`/],
+    ["name: a\nagents: [{memory: 1GiB}]", /as `agents\[\].machine.memory`/],
+    ['name: "a', /a quote that opens before here is never closed$/],
+    ["name: a\n  servers: 3", /a key follows another key's value/],
+    ["name: @a", /^1:7 a value cannot begin with this character/],
     ...["-oProxyCommand=id", "a b", "$(id)", "a\nb", "a'"].map((host) => [
       `name: a\ndriver: ssh\nservers: [{machine: {host: ${JSON.stringify(host)}}}]`,
       /must be a host's name/,
@@ -138,6 +149,26 @@ kubeadm:
     expect(await faultsOf(`name: ${"[".repeat(100_000)}`)).toEqual([expect.stringContaining("nests deeper")]);
   });
 
+  test("bytes that are not UTF-8, with their line", async () => {
+    expect(await faultsOf(Buffer.from("name: a\n# caf\xe9\n", "latin1"))).toEqual([
+      expect.stringContaining(":2: this is not UTF-8"),
+    ]);
+  });
+
+  test("101 SANs in plain words", async () => {
+    const sans = Array.from({ length: 101 }, (_, index) => `n${index}.test`);
+    expect(await faultsOf(`name: a\napi: {sans: [${sans}]}`)).toEqual(["2:7 api.sans: must list at most 100"]);
+  });
+
+  test.each([
+    ["at the top", (key) => `{name: a, ${key}: 1}`],
+    ["among labels", (key) => `{name: a, agents: [{labels: {${key}: b}}]}`],
+  ])("a key of 900 kB %s, and cuts it short", async (_where, around) => {
+    const [fault] = await faultsOf(around("k".repeat(900_000)));
+    expect(fault).toMatch(/kkk\.\.\.kkk/);
+    expect(fault.length).toBeLessThan(700);
+  });
+
   test("a count flag that would replace a list of nodes", async () => {
     expect(await faultsOf("name: a\nservers: [{name: x}]", {}, { servers: "3" })).toEqual([
       expect.stringContaining("would replace the list"),
@@ -176,6 +207,38 @@ test("names a node after its host", async () => {
     "name: a\ndriver: ssh\nservers: [{machine: {host: me@CP1.example.com}}]\nagents: [{machine: {host: 10.0.0.7}}]",
   );
   expect([...spec.servers, ...spec.agents].map(({ name }) => name)).toEqual(["cp1", "10-0-0-7"]);
+});
+
+test.each(["[a, b, c]", "[{host: a}, {host: b}, c]"])("takes %s for a list of hosts", async (servers) => {
+  const spec = await specOf(`name: x\ndriver: ssh\nservers: ${servers}\nagents: [{host: d, machine: {port: 2222}}]`);
+  expect(spec.servers).toEqual(["a", "b", "c"].map((host) => ({ name: host, machine: { host } })));
+  expect(spec.agents).toEqual([{ name: "d", machine: { host: "d", port: 2222 } }]);
+});
+
+test("puts a port on loopback, unless it has an address", async () => {
+  const file = 'name: a\nports: ["1:80", {port: 2, target: 80}, "0.0.0.0:3:80"]';
+  const { ports } = await specOf(file, {}, { port: ["4:80"] });
+  expect(ports.map(({ address }) => address)).toEqual(["127.0.0.1", "127.0.0.1", "0.0.0.0", "127.0.0.1"]);
+});
+
+test("warns of a port that only an engine's own machine can reach", async () => {
+  const told = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  onTestFinished(() => told.mockRestore());
+  await specOf('name: a\ndriver: {host: "tcp://engine.test:2375"}\nports: ["8080:80", "0.0.0.0:8443:443"]');
+  expect(told.mock.calls.join()).toMatch(/only engine.test, where the engine runs, can reach 8080\n/);
+});
+
+test.each([
+  "servers: 2",
+  "servers: [a, b, c]",
+  "api: {vip: 10.0.0.9}",
+  "driver: ssh\nagents: [{name: a, labels: {zone: b}}]",
+  "certificates: {renewBefore: 300d}",
+  "network: {podCIDR: 10.96.0.0/16}",
+])("leaves %j to the daemon, which knows the keys that it omits", async (part) => {
+  const draft = new Draft(await read(`name: x\n${part}`), {});
+  await expect(draft.check("new")).rejects.toThrow("fault");
+  expect(await draft.check("any")).toMatchObject({ name: "x" });
 });
 
 test("lets many nodes share one anchor", async () => {

@@ -1,12 +1,7 @@
 import { createReadStream } from "node:fs";
-import { decodeText, errnoOf, messageOf, refusal } from "@quorate/sdk/internal";
+import { decodeText, fileFault, refusal } from "@quorate/sdk/internal";
 
 const LARGEST_BYTES = 1_000_000;
-const CAUSES: Readonly<Record<string, string>> = {
-  ENOENT: "there is no such file",
-  EISDIR: "it is a folder",
-  EACCES: "permission is denied",
-};
 
 /** `-` is standard input. It stops at the limit, so that a pipe with no end is refused as quickly as a large file. */
 export async function readText(path: string, name: string): Promise<string> {
@@ -19,7 +14,7 @@ export async function readText(path: string, name: string): Promise<string> {
       chunks.push(chunk);
     }
   } catch (error) {
-    throw refusal("unreadable-file", `Cannot read ${name}: ${CAUSES[errnoOf(error) ?? ""] ?? messageOf(error)}`);
+    throw refusal("unreadable-file", `Cannot read ${name}: ${fileFault(error)}`);
   }
   if (size > LARGEST_BYTES)
     throw refusal(

@@ -22,9 +22,17 @@ function rangeIn(text: string): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 }
 
-export function addPort(to: Translation, text: string, filters: readonly string[] | undefined, from: Path): void {
+/** `usual` is the address for a port that names none, where that is not Quorate's own default. */
+export function addPort(
+  to: Translation,
+  text: string,
+  filters: readonly string[] | undefined,
+  from: Path,
+  usual?: string,
+): void {
   to.attempt(from, () => {
-    const { address, ports, targets, protocol = "tcp" } = text.match(PORTS)?.groups ?? {};
+    const { address: given, ports, targets, protocol = "tcp" } = text.match(PORTS)?.groups ?? {};
+    const address = given || usual;
     if (!targets)
       throw unfit(`${quote(text)} is not [ADDRESS:]PORT:TARGET`, "For example, 8080:80. Addresses are IPv4.");
     if (protocol.toLowerCase() !== "tcp") throw onlyTcp(protocol);

@@ -1,6 +1,6 @@
 // What the schemas of kind's and k3d's files share.
-import { isMapping, z } from "@quorate/sdk/internal";
-import { parse } from "yaml";
+import { BAD_ALIAS, isMapping, yamlFault, z } from "@quorate/sdk/internal";
+import { parseAllDocuments } from "yaml";
 import { type Mapping, unfit } from "./translation.ts";
 
 const LONGEST_LIST = 1000;
@@ -17,16 +17,22 @@ export function withoutNulls(value: unknown): unknown {
   );
 }
 
-/** For YAML that a file holds as text. The parser's pretty errors would quote it, and it may hold a password. */
-export function mappingIn(source: string): Mapping {
-  let value: unknown;
-  try {
-    value = parse(source, { prettyErrors: false, merge: true, logLevel: "error" });
-  } catch (error) {
-    throw unfit(`is not YAML: ${(error as Error).message}`);
+/** Each document of YAML that a file holds as text. An error never quotes it, since it may hold a password. */
+export function mappingsIn(source: string): Mapping[] {
+  const documents = parseAllDocuments(source, { merge: true, logLevel: "error" });
+  const [error] = documents.flatMap(({ errors }) => errors);
+  if (error) {
+    const { message, hint } = yamlFault(error);
+    throw unfit(`is not YAML: on its line ${error.linePos?.[0].line}, ${message}`, hint);
   }
-  if (!isMapping(value)) throw unfit("must hold a YAML mapping");
-  return value;
+  let values: unknown[];
+  try {
+    values = documents.map((document) => document.toJS()).filter((value) => value !== null);
+  } catch {
+    throw unfit(`is not YAML: ${BAD_ALIAS}`);
+  }
+  if (values.length === 0 || !values.every(isMapping)) throw unfit("must hold a YAML mapping");
+  return values;
 }
 
 /** Each value that is no mapping, with the keys that lead to it. */

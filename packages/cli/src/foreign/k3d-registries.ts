@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { LOOPBACK } from "@quorate/sdk/internal";
 import { readText } from "../file/text.ts";
-import { leavesOf, mappingIn } from "./fields.ts";
+import { leavesOf, mappingsIn } from "./fields.ts";
 import type { K3dFile } from "./k3d-schema.ts";
 import { addRegistrySetting } from "./mirrors.ts";
 import type { Path, Translation } from "./translation.ts";
@@ -39,7 +39,8 @@ function addLocal(
 /** One line is a path, from the current folder. */
 async function addConfig(config: string, to: Translation, from: Path): Promise<void> {
   const text = config.includes("\n") ? config : await readText(resolve(config), config);
-  for (const [keys, value] of leavesOf(mappingIn(text))) addRegistrySetting(to, keys, value, from);
+  for (const [keys, value] of mappingsIn(text).flatMap((each) => [...leavesOf(each)]))
+    addRegistrySetting(to, keys, value, from);
 }
 
 export async function addRegistries(

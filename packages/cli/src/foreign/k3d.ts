@@ -1,3 +1,4 @@
+import { EVERY_ADDRESS } from "@quorate/sdk/internal";
 import { noteApiAddress } from "./api-address.ts";
 import { addPort, addVolume } from "./docker-syntax.ts";
 import { addRegistries } from "./k3d-registries.ts";
@@ -133,7 +134,7 @@ export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): P
   to.allowEven(["servers"]);
   setNodes(file, to);
   for (const [index, { port, nodeFilters }] of (file.ports ?? []).entries())
-    addPort(to, port, nodeFilters, ["ports", index]);
+    addPort(to, port, nodeFilters, ["ports", index], EVERY_ADDRESS);
   for (const [index, { volume, nodeFilters }] of (file.volumes ?? []).entries())
     addVolume(to, volume, nodeFilters, ["volumes", index]);
   for (const [index, each] of (file.files ?? []).entries()) addFile(to, each, index);

@@ -1,5 +1,5 @@
 // kind's patches of containerd's settings, of which Quorate takes the registries.
-import { parse as parseToml } from "smol-toml";
+import { parse as parseToml, type TomlError } from "smol-toml";
 import { leavesOf } from "./fields.ts";
 import { addRegistrySetting } from "./mirrors.ts";
 import { type Path, type Translation, unfit } from "./translation.ts";
@@ -8,8 +8,12 @@ function tomlIn(source: string): unknown {
   try {
     return structuredClone(parseToml(source));
   } catch (error) {
-    // The lines after the first quote it, and it may hold a password.
-    throw unfit(`is not TOML: ${(error as Error).message.split("\n")[0]}`);
+    // The parser's own message quotes it, and it may hold a password.
+    const { line, column } = error as TomlError;
+    throw unfit(
+      `is not TOML from its line ${line}, column ${column}`,
+      "Check the quotes and brackets there, and that no key or table is given twice.",
+    );
   }
 }
 

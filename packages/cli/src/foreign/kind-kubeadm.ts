@@ -1,6 +1,6 @@
 // kind's patches of kubeadm's configuration, as Quorate's keys.
-import { isMapping, quote } from "@quorate/sdk/internal";
-import { mappingIn } from "./fields.ts";
+import { clipped, isMapping, quote } from "@quorate/sdk/internal";
+import { mappingsIn } from "./fields.ts";
 import { type Mapping, type NodePath, type Path, pairIn, type Translation, unfit } from "./translation.ts";
 
 export const CLUSTER = ["kubeadm", "clusterConfiguration"];
@@ -80,13 +80,16 @@ function patchNode(
 
 const isFirst = ([role, index]: NodePath): boolean => role === "servers" && index === 0;
 
-/** `nodes` are those that kind would give it to. Only the first server's kubeadm reads the cluster's settings. */
-export function addKubeadmPatch(to: Translation, source: string, nodes: readonly NodePath[], from: Path): void {
+/** Only the first server's kubeadm reads the cluster's settings. */
+function addDocument(to: Translation, document: Mapping, nodes: readonly NodePath[], from: Path): void {
   to.attempt(from, () => {
-    const { apiVersion, kind, metadata: _forKustomize, ...patch } = mappingIn(source);
+    const { apiVersion, kind, metadata: _forKustomize, ...patch } = document;
     const readers = nodes.filter((node) => isFirst(node) !== (kind === "JoinConfiguration"));
     if (/^kubeadm\.k8s\.io\/(?!v1beta[34]$)/.test(String(apiVersion)))
-      to.note(from, `is left out, as kind leaves it out of a cluster whose kubeadm has no ${apiVersion}`);
+      to.note(
+        from,
+        `is left out, as kind leaves it out of a cluster whose kubeadm has no ${clipped(String(apiVersion), 80)}`,
+      );
     else if (!/^(Cluster|Init|Join|Kubelet|KubeProxy)Configuration$/.test(String(kind)))
       throw unfit(
         `patches ${quote(kind ?? "nothing")}, which kubeadm's configuration does not have`,
@@ -97,5 +100,12 @@ export function addKubeadmPatch(to: Translation, source: string, nodes: readonly
     else if (kind === "KubeletConfiguration") to.merge(KUBELET, patch, from);
     else if (kind === "KubeProxyConfiguration") to.merge(KUBE_PROXY, patch, from);
     else for (const node of readers) patchNode(to, node, patch, from);
+  });
+}
+
+/** `nodes` are those that kind would give it to. */
+export function addKubeadmPatch(to: Translation, source: string, nodes: readonly NodePath[], from: Path): void {
+  to.attempt(from, () => {
+    for (const document of mappingsIn(source)) addDocument(to, document, nodes, from);
   });
 }

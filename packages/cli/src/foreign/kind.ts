@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { EVERY_ADDRESS } from "@quorate/sdk/internal";
 import { noteApiAddress } from "./api-address.ts";
 import { noRandomPort, onlyTcp } from "./docker-syntax.ts";
 import { addContainerdPatch } from "./kind-containerd.ts";
@@ -69,7 +70,7 @@ function setNode(node: KindNode, to: Translation, path: NodePath, from: Path): v
     to.attempt(at, () => {
       if (protocol && protocol.toUpperCase() !== "TCP") throw onlyTcp(protocol);
       if (port <= 0) throw noRandomPort();
-      to.add(["ports"], { port, target, ...(address && { address }), on: [to.nameOf(path)] }, at);
+      to.add(["ports"], { port, target, address: address || EVERY_ADDRESS, on: [to.nameOf(path)] }, at);
     });
   }
 }

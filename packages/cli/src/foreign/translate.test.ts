@@ -1,37 +1,11 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { dotted, knownKeys, z } from "@quorate/sdk/internal";
-import { afterAll, describe, expect, test, vi } from "vitest";
+import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { Draft } from "../file/draft.ts";
-import { readClusterFile } from "../file/read.ts";
 import { k3dSchema } from "./k3d-schema.ts";
 import { kindSchema } from "./kind-schema.ts";
-
-const folder = mkdtempSync(join(tmpdir(), "quorate-test-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-vi.spyOn(process.stderr, "write").mockReturnValue(true);
-
-const KIND = "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4\n";
-const K3D = "kind: Simple\napiVersion: k3d.io/v1alpha5\n";
-
-function read(content, flags = {}) {
-  writeFileSync(join(folder, "theirs.yaml"), content);
-  return readClusterFile(join(folder, "theirs.yaml"), { SITE: "/srv/site" }, flags);
-}
-
-const specOf = async (content, flags = {}) => new Draft(content && (await read(content, flags)), flags).check("new");
-
-async function faultsOf(content, flags) {
-  const { problem } = await specOf(content, flags).then(
-    () => expect.unreachable("it was accepted"),
-    (error) => error,
-  );
-  return problem.findings.map(({ line, path, message, hint }) =>
-    [line, `${path}:`, message, hint].filter(Boolean).join(" "),
-  );
-}
+import { faultsOf, folder, K3D, KIND, read, specOf } from "./translate.fixture.ts";
 
 const patch = (value) => `kubeadmConfigPatches: [${JSON.stringify(stringify(value))}]\n`;
 
@@ -57,7 +31,7 @@ describe("kind's file", () => {
         },
       ],
       agents: [{ name: "web", taints: [{ key: "a", value: "b", effect: "NoSchedule" }] }, {}],
-      ports: [{ port: 8080, target: 30080, on: ["web"] }],
+      ports: [{ port: 8080, target: 30080, address: "0.0.0.0", on: ["web"] }],
     });
   });
 
@@ -103,13 +77,27 @@ ${patch({ kind: "ClusterConfiguration", metadata: { name: "config" }, apiServer,
       /"max-pods".*KubeletConfiguration/,
     ],
     [patch({ apiServer: {} }), /Give it a `kind`/],
-    ['kubeadmConfigPatches: ["a: [b"]', /is not YAML/],
+    [
+      'kubeadmConfigPatches: ["a: [b"]',
+      /is not YAML: on its line 1, a \[ or \{ that opens before here is never closed/,
+    ],
+    ['kubeadmConfigPatches: ["a: *hunter2"]', /^(?!.*hunter2).*names no anchor/],
+    ['containerdConfigPatches: ["a = 1\\nb = hunter2"]', /^(?!.*hunter2).*is not TOML from its line 2, column 5 Check/],
     [
       "containerdConfigPatches: ['[plugins.a.registry.configs.r.auth]\n\n  password = \"hunter2\"']",
       /^(?!.*hunter2).*passwordFile/,
     ],
   ])("is refused for %s", async (more, fault) => {
     expect(await faultsOf(KIND + more)).toEqual([expect.stringMatching(fault)]);
+  });
+
+  test("has each document of a patch read", async () => {
+    const documents =
+      "---\nkind: KubeletConfiguration\nmaxPods: 9\n---\nkind: KubeProxyConfiguration\nmode: ipvs\n---\n";
+    expect((await specOf(`${KIND}kubeadmConfigPatches: [${JSON.stringify(documents)}]`)).kubeadm).toEqual({
+      kubeletConfiguration: { maxPods: 9 },
+      kubeProxyConfiguration: { mode: "ipvs" },
+    });
   });
 
   test("changes no prototype", async () => {
@@ -147,8 +135,8 @@ options:
     servers: [{ taints: [], labels }, { taints: [], labels }, { taints: [] }],
     agents: [{ machine }, { machine, labels }],
     ports: [
-      { port: 8080, target: 80 },
-      { port: 8081, target: 81 },
+      { port: 8080, target: 80, address: "0.0.0.0" },
+      { port: 8081, target: 81, address: "0.0.0.0" },
     ],
   };
 
@@ -268,54 +256,5 @@ registries: {create: {hostPort: 1}}\noptions: {k3s: {nodeLabels: [{label: a=b}]}
     const outcomes = new Set([await outcomeOf(parse(base))]);
     for (const sample of samplesOf(field, key)) outcomes.add(await outcomeOf(withValue(parse(base), steps, sample)));
     expect(outcomes.size).toBeGreaterThan(1);
-  });
-});
-
-describe("flags", () => {
-  const flagged = (flags) => specOf(undefined, { name: "demo", ...flags });
-
-  test("count agents from 0, as k3d does", async () => {
-    const flags = {
-      agents: "2",
-      port: ["8080:80@loadbalancer", "127.0.0.1:81:82/tcp@agent:0;server:0", "83:84@agents:*"],
-      volume: ["/src:/dst@agent:0", "cache:/cache", "/a\\@b:/c@server:0"],
-    };
-    expect(await flagged({ ...flags, "api-port": "localhost:6550" })).toEqual({
-      name: "demo",
-      api: { port: 6550 },
-      driver: { mounts: [{ volume: "cache", path: "/cache" }] },
-      servers: [{ machine: { mounts: [{ source: "/a@b", path: "/c" }] } }],
-      agents: [{ machine: { mounts: [{ source: "/src", path: "/dst" }] } }, {}],
-      ports: [
-        { port: 8080, target: 80 },
-        { port: 81, target: 82, address: "127.0.0.1", on: ["agent-1", "server-1"] },
-        { port: 83, target: 84, on: "agents" },
-      ],
-    });
-  });
-
-  test("add to a file, and to one of two nodes that share an anchor", async () => {
-    const spec = await specOf("name: a\ndriver: docker\nports: ['1:2']\nagents: [&n {labels: {a: b}}, *n]", {
-      image: "i",
-      port: ["3:4"],
-      volume: ["/a:/b@agent:1"],
-    });
-    expect(spec).toMatchObject({ driver: { name: "docker", image: "i" }, ports: [{ port: 1 }, { port: 3 }] });
-    expect(spec.agents.map(({ machine }) => machine?.mounts.length)).toEqual([undefined, 1]);
-  });
-
-  test.each([
-    [{ port: ["80"] }, /^--port: needs a port on this machine/],
-    [{ port: ["70000:80"] }, /^--port: must be a whole number from 1 to 65535/],
-    [{ port: ["1-60000:1-60000"] }, /not a range of 1 to 200/],
-    [{ port: ["80:80", "80:81"] }, /^--port: 80 is also/],
-    [{ port: ["80:80@worker:0"] }, /not a node filter/],
-    [{ port: ["80:80"], driver: "vm" }, /the vm driver publishes no ports/],
-    [{ volume: ["/a:/var"] }, /^--volume: is the node's own/],
-    [{ volume: ["/a:/b@loadbalancer"] }, /only a port/],
-    [{ memory: "lots" }, /^--memory: must be a size/],
-    [{ "k3s-arg": ["--kube-apiserver-arg=v=2@server:*"] }, /^--k3s-arg: .*name: v.*apiServer.extraArgs/],
-  ])("%j are refused", async (flags, fault) => {
-    expect(await faultsOf(undefined, { name: "demo", ...flags })).toEqual([expect.stringMatching(fault)]);
   });
 });

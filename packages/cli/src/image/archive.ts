@@ -4,7 +4,7 @@ import { open } from "node:fs/promises";
 import { pipeline, type Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
-import { messageOf, parseJson, refusal, z } from "@quorate/sdk/internal";
+import { fileFault, parseJson, refusal, z } from "@quorate/sdk/internal";
 import tar from "tar-stream";
 import { fullName, type Image } from "./names.ts";
 
@@ -39,7 +39,9 @@ async function listingsIn(path: string): Promise<Map<string, unknown>> {
 export async function imagesIn(path: string): Promise<Image[]> {
   const hint = "Make one with `docker save IMAGE:TAG -o FILE`.";
   const listings = await listingsIn(path).catch((error: unknown) => {
-    throw refusal("bad-image", `${path} is not a whole tar archive, plain or with gzip: ${messageOf(error)}`, hint);
+    if ((error as NodeJS.ErrnoException).syscall)
+      throw refusal("bad-image", `Cannot read ${path}: ${fileFault(error)}`);
+    throw refusal("bad-image", `${path} is not a whole tar archive, plain or with gzip`, hint);
   });
   const fromDocker = dockerListing
     .safeParse(listings.get("manifest.json"))

@@ -5,12 +5,13 @@ import {
   decodeText,
   errnoOf,
   failure,
+  fileFault,
   formatDuration,
   ifAbsent,
-  messageOf,
   ProblemError,
   sleep,
   writeDurably,
+  yamlFault,
 } from "@quorate/sdk/internal";
 import { type Document, isMap, parseDocument } from "yaml";
 
@@ -40,7 +41,7 @@ export async function readKubeconfig(path: string): Promise<Document> {
   const [error] = document.errors;
   if (error || (document.contents && !isMap(document.contents))) {
     const cause = error
-      ? `line ${source.slice(0, error.pos[0]).split("\n").length}: ${error.message}`
+      ? `line ${source.slice(0, error.pos[0]).split("\n").length}: ${yamlFault(error).message}`
       : "it is not a mapping";
     throw failure(
       "kubeconfig-invalid",
@@ -70,7 +71,7 @@ export async function editKubeconfig(path: string, change: (document: Document) 
       ? error
       : failure(
           "kubeconfig-unwritable",
-          `Cannot change ${path}: ${messageOf(error)}`,
+          `Cannot change ${path}: ${fileFault(error)}`,
           "Name another file in KUBECONFIG.",
         );
   }

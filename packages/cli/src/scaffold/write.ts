@@ -2,7 +2,7 @@ import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
-import { archiveOf, errnoOf, failure, ifAbsent, messageOf, refusal } from "@quorate/sdk/internal";
+import { archiveOf, errnoOf, failure, fileFault, ifAbsent, refusal } from "@quorate/sdk/internal";
 
 /** The build puts these beside every chunk. */
 const built = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
@@ -49,7 +49,7 @@ export async function scaffold(folder: string, name: string): Promise<string[]> 
   const present = await readdir(folder)
     .catch(ifAbsent)
     .catch((error: unknown) => {
-      const cause = errnoOf(error) === "ENOTDIR" ? "it is not a folder" : messageOf(error);
+      const cause = errnoOf(error) === "ENOTDIR" ? "it is not a folder" : fileFault(error);
       throw refusal("unwritable-file", `Cannot use ${folder}: ${cause}`, hint);
     });
   if (present?.length) throw refusal("folder-not-empty", `${folder} is not empty: it holds ${present[0]}`, hint);
@@ -60,7 +60,7 @@ export async function scaffold(folder: string, name: string): Promise<string[]> 
       await writeFile(join(folder, path), content, { flag: "wx" });
     }
   } catch (error) {
-    throw failure("unwritable-file", `Cannot write ${folder}: ${messageOf(error)}`, hint);
+    throw failure("unwritable-file", `Cannot write ${folder}: ${fileFault(error)}`, hint);
   }
   return files.map(([path]) => path);
 }

@@ -1,11 +1,11 @@
 import { constants } from "node:fs";
 import { access, readFile, stat } from "node:fs/promises";
-import { type Client, decodeText, IDENTITY_SECRET, messageOf, PASSPHRASE_SECRET, refusal } from "@quorate/sdk/internal";
+import { type Client, decodeText, fileFault, IDENTITY_SECRET, PASSPHRASE_SECRET, refusal } from "@quorate/sdk/internal";
 
 const cannotRead =
   (path: string) =>
   (error: unknown): never => {
-    throw refusal("unreadable-file", `Cannot read ${path}: ${messageOf(error)}`);
+    throw refusal("unreadable-file", `Cannot read ${path}: ${fileFault(error)}`);
   };
 
 /** The keys in a file as `age-keygen` writes it, on one line. An error never quotes it. */

@@ -3,7 +3,7 @@ import { createPrivateKey, createPublicKey, type KeyObject, X509Certificate } fr
 import { readFile } from "node:fs/promises";
 import { isIP } from "node:net";
 import { hostname } from "node:os";
-import { type Config, failure, freePort, isPortFree, LOOPBACK, messageOf, sleep } from "@quorate/sdk/internal";
+import { type Config, failure, fileFault, freePort, isPortFree, LOOPBACK, sleep } from "@quorate/sdk/internal";
 
 type Settings = NonNullable<Config["nats"]>;
 type Tls = NonNullable<Settings["tls"]>;
@@ -30,7 +30,8 @@ async function readPem<T>(path: string, what: string, parse: (pem: string) => T)
   try {
     return parse(await readFile(path, "utf8"));
   } catch (error) {
-    throw badTls(`Cannot read ${what} from ${path}: ${messageOf(error)}`);
+    const cause = (error as NodeJS.ErrnoException).syscall ? fileFault(error) : "it holds none in PEM";
+    throw badTls(`Cannot read ${what} from ${path}: ${cause}`);
   }
 }
 

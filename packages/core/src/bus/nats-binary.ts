@@ -3,7 +3,7 @@ import { constants } from "node:fs";
 import { access } from "node:fs/promises";
 import { delimiter, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
-import { failure, messageOf } from "@quorate/sdk/internal";
+import { failure, fileFault } from "@quorate/sdk/internal";
 import type { Logger } from "pino";
 import semver from "semver";
 import { downloadNatsServer, NATS_VERSION } from "./nats-download.ts";
@@ -36,7 +36,7 @@ export async function findNatsServer(
     return assertUsable(setting).catch((error: unknown) => {
       throw failure(
         "no-nats-server",
-        `Cannot use ${setting} as nats-server: ${messageOf(error)}`,
+        `Cannot use ${setting} as nats-server: ${fileFault(error)}`,
         "Correct or remove `nats.server` in config.yaml.",
       );
     });
@@ -53,7 +53,7 @@ export async function findNatsServer(
     try {
       return await assertUsable(candidate);
     } catch (error) {
-      log.warn({ candidate }, `passing over ${candidate}: ${messageOf(error)}`);
+      log.warn({ candidate }, `passing over ${candidate}: ${fileFault(error)}`);
     }
   }
   log.info({ announce: true }, `downloading nats-server ${NATS_VERSION}`);

@@ -1,5 +1,5 @@
 // What the driver is to publish on its own machine.
-import { EVERY_ADDRESS, nodesBehind, type PublishRequest, type Spec } from "@quorate/sdk/internal";
+import { nodesBehind, type PublishRequest, type Spec } from "@quorate/sdk/internal";
 import { type ClusterRecord, nodesIn } from "./record.ts";
 import { digestOf } from "./settings.ts";
 
@@ -13,7 +13,7 @@ export function publishRequest(record: ClusterRecord): PublishRequest {
   const { spec } = record;
   const staying = new Set(nodesIn(record).flatMap(({ name, leaving }) => (leaving ? [] : name)));
   const ports = (spec.ports ?? []).map((each) => ({
-    address: each.address ?? EVERY_ADDRESS,
+    address: each.address,
     port: each.port,
     machines: nodesBehind(spec, each).flatMap(({ name }) => (staying.has(name) ? name : [])),
     target: each.target,

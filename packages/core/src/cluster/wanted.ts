@@ -86,9 +86,10 @@ function nodesOver(spec: Spec, stored: FullSpec, role: Role): FullSpec["servers"
   if (given === undefined) return stored[`${role}s`];
   const earlier = new Map(nodesOf(stored).map((node) => [node.name, node]));
   const listed = nodesOf(spec).filter((node) => node.role === role);
-  const nodes = listed.map((node) =>
-    isSameNode(node, earlier.get(node.name)) ? { ...earlier.get(node.name), ...node } : node,
-  );
+  const nodes = listed.map((node) => {
+    const kept = { ...earlier.get(node.name), ...node };
+    return isSameNode(kept, earlier.get(node.name)) ? kept : node;
+  });
   return isDeepStrictEqual(nodes, listed) ? given : writtenAs(stored.name, role, nodes);
 }
 

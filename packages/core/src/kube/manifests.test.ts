@@ -17,3 +17,10 @@ test("names the line of a fault, and does not quote what may be a Secret", () =>
   expect(() => parseManifests("x.yaml", `${object("a")}---\nkind: Secret\n`)).toThrow(/^x.yaml:4: an object needs/);
   expect(() => parseManifests("x.yaml", "data: [hunter2\n")).toThrow(/^x.yaml:\d: (?!.*hunter2)/s);
 });
+
+test.each([
+  ["a: b\n  c: d\n", /^x.yaml:1: a key follows another key's value$/],
+  ["a: *hunter2\n", /^x.yaml:1: (?!.*hunter2).*names no anchor/],
+])("has words of its own for %j", (source, words) => {
+  expect(() => parseManifests("x.yaml", source)).toThrow(words);
+});

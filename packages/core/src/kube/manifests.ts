@@ -1,4 +1,4 @@
-import { type Call, Hopeless, problem, refusal, waitFor } from "@quorate/sdk/internal";
+import { BAD_ALIAS, type Call, Hopeless, problem, refusal, waitFor, yamlFault } from "@quorate/sdk/internal";
 import { LineCounter, parseAllDocuments } from "yaml";
 import type { Manifest } from "../cluster/content.ts";
 import { type KubeClient, KubeError } from "./client.ts";
@@ -36,8 +36,16 @@ export function parseManifests(path: string, source: string): Manifest[] {
   return parseAllDocuments(source, { lineCounter, prettyErrors: false, merge: true, uniqueKeys: false }).flatMap(
     (document) => {
       const [error] = document.errors;
-      if (error) throw refusal("invalid-manifest", `${at(error.pos[0])}: ${error.message}`);
-      const object = document.toJS();
+      if (error) {
+        const { message, hint } = yamlFault(error);
+        throw refusal("invalid-manifest", `${at(error.pos[0])}: ${message}`, hint);
+      }
+      let object: WireObject | null;
+      try {
+        object = document.toJS();
+      } catch {
+        throw refusal("invalid-manifest", `${at(document.range[0])}: in this document, ${BAD_ALIAS}`);
+      }
       return object === null
         ? []
         : manifestsOf(object, source.slice(document.range[0], document.range[2]), at(document.range[0]));

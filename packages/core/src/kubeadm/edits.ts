@@ -1,7 +1,9 @@
 // What somebody has changed by hand in a server's manifests, which adoption takes into the cluster's settings.
+
 import { basename } from "node:path";
 import type { Call, ClusterConfiguration } from "@quorate/sdk/internal";
-import { parse } from "yaml";
+import { yamlFault } from "@quorate/sdk/internal";
+import { parseDocument } from "yaml";
 import type { Session } from "../machine/session.ts";
 import { fieldsOf, look, script } from "../machine/shell.ts";
 import { toYaml } from "../yaml.ts";
@@ -28,8 +30,11 @@ interface Manifest {
 /** These differ on each server that has joined, and mean nothing once a member has data. */
 const OF_THE_JOIN = /^initial-cluster/;
 
-function partsOf(text: string) {
-  const { spec }: Manifest = parse(text);
+function partsOf(where: string, text: string) {
+  const document = parseDocument(text);
+  const [error] = document.errors;
+  if (error) throw cannotAdopt(`In ${where}, on line ${error.linePos?.[0].line}, ${yamlFault(error).message}`);
+  const { spec }: Manifest = document.toJS();
   const { image = "", command = [], args = [], volumeMounts = [] } = spec.containers[0] ?? {};
   const flags = flagsIn([...command, ...args]).filter(({ name }) => !OF_THE_JOIN.test(name));
   const volumes = volumeMounts.map(({ name, mountPath, readOnly }) => {
@@ -44,7 +49,7 @@ const beyond = <T>(these: readonly T[], those: readonly T[]): T[] =>
 
 /** `own` is what kubeadm's configuration says of the component. The result says what the manifest does. */
 export function withEdits(where: string, present: string, written: string, own: Component = {}): Component {
-  const [has, wanted] = [partsOf(present), partsOf(written)];
+  const [has, wanted] = [partsOf(where, present), partsOf(where, written)];
   const [flags, volumes] = [beyond(has.flags, wanted.flags), beyond(has.volumes, wanted.volumes)];
   const hint = "Make the ConfigMap kubeadm-config and the manifest agree, and adopt the cluster then.";
   if (has.image !== wanted.image)

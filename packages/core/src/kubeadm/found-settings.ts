@@ -13,8 +13,9 @@ import {
   millisecondsIn,
   type Spec,
   splitHostPort,
+  yamlFault,
 } from "@quorate/sdk/internal";
-import { parse } from "yaml";
+import { parseDocument } from "yaml";
 import { apiServiceSans } from "../cluster/addresses.ts";
 import { digestOf, essence } from "../cluster/settings.ts";
 import { CONFIG_MAPS, ifNotFound, type KubeClient, listAll } from "../kube/client.ts";
@@ -44,7 +45,11 @@ interface Found {
 async function uploaded(kube: KubeClient, name: string, key: string, signal: AbortSignal): Promise<Mapping> {
   const path = `${CONFIG_MAPS}/${name}`;
   const text = (await kube.get<{ data?: Record<string, string> }>(path, signal).catch(ifNotFound))?.data?.[key];
-  const document: unknown = text && parse(text, { version: "1.1" });
+  const parsed = parseDocument(text ?? "", { version: "1.1" });
+  const [error] = parsed.errors;
+  if (error)
+    throw cannotAdopt(`In the ConfigMap ${name}, on line ${error.linePos?.[0].line}, ${yamlFault(error).message}`);
+  const document: unknown = parsed.toJS();
   if (isMapping(document)) return document;
   throw cannotAdopt(`The cluster has no ConfigMap ${name}`, "Only a cluster that kubeadm has made can be adopted.");
 }

@@ -5,8 +5,8 @@ import {
   decodeText,
   errnoOf,
   type FullSpec,
+  fileFault,
   type MachineFile,
-  messageOf,
   type Registry,
   type Role,
   refusal,
@@ -29,6 +29,9 @@ export interface Sources extends Content {
   readonly digests: Digests;
 }
 
+const unreadable = (path: string, key: string, error: unknown): Error =>
+  refusal("unreadable-file", `Cannot read ${path}, which \`${key}\` names: ${fileFault(error)}`);
+
 async function read(path: string, key: string): Promise<Buffer> {
   try {
     const file = await stat(path);
@@ -36,8 +39,7 @@ async function read(path: string, key: string): Promise<Buffer> {
     if (file.size > LARGEST_BYTES) throw new Error(`it is over the limit of ${LARGEST_BYTES / 2 ** 20} MiB`);
     return await readFile(path);
   } catch (error) {
-    const cause = errnoOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);
-    throw refusal("unreadable-file", `Cannot read ${path}, which \`${key}\` names: ${cause}`);
+    throw unreadable(path, key, error);
   }
 }
 
@@ -118,7 +120,9 @@ function registryNotice(port: number): Manifest[] {
 
 /** A folder stands for the YAML and JSON files in it, in the order of their names, as with kubectl. */
 async function manifestPaths(path: string): Promise<string[]> {
-  const names = await readdir(path).catch(() => undefined);
+  const names = await readdir(path).catch((error: unknown) => {
+    if (errnoOf(error) === "EACCES") throw unreadable(path, "manifests", error);
+  });
   if (!names) return [path];
   const found = names.filter((name) => /^[^.].*\.(ya?ml|json)$/.test(name)).sort();
   if (found.length === 0)

@@ -8,6 +8,7 @@ import {
   type DriverDefaults,
   driverFor,
   driverNameIn,
+  driverRules,
   type FullSpec,
   findingOf,
   freePort,
@@ -124,6 +125,7 @@ export async function specForExisting(input: unknown, record: ClusterRecord, dri
   if (otherDriver.length > 0) throw cannotChange(record.name, otherDriver);
 
   const wanted = overStored(await checked(input, drivers, record.spec), record.spec);
+  if (record.borrowed) assertNone(driverRules(wanted, await drivers.get(wanted.driver.name), true));
   const impossible = impossibleChanges(record, wanted);
   if (impossible.length > 0) throw cannotChange(record.name, impossible);
   assertNone([...brokenRules(wanted), ...portRules(wanted, true)]);

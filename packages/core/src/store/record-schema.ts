@@ -1,6 +1,6 @@
 // What a file must hold to pass for a cluster's record. Fields that are not named here are kept as they are.
-import { clusterName, operationSchema, token, z } from "@quorate/sdk/internal";
-import { RECORD_VERSION } from "../cluster/record.ts";
+import { clusterName, EVERY_ADDRESS, type FullSpec, operationSchema, token, z } from "@quorate/sdk/internal";
+import { type ClusterRecord, RECORD_VERSION } from "../cluster/record.ts";
 
 const pair = z.looseObject({ cert: z.string(), key: z.string() });
 const nodes = z.union([z.int().min(0), z.array(z.looseObject({}))]);
@@ -12,6 +12,7 @@ const spec = z.looseObject({
   network: z.looseObject({ podCIDR: z.string(), serviceCIDR: z.string(), domain: z.string() }),
   servers: nodes,
   agents: nodes,
+  ports: z.array(z.looseObject({})).optional(),
 });
 
 export const authoritiesSchema = z.looseObject({
@@ -59,6 +60,19 @@ const operation = operationSchema
   .loose();
 
 export const recordSchema = clusterSchema.extend({ operation });
+
+/** Release 0.1.0 stored no address for a port that listens on all. Read as a file's port, it would move to loopback. */
+export function migratedSpec(spec: FullSpec): FullSpec {
+  const ports = spec.ports?.map((port) => ({ ...port, address: port.address ?? EVERY_ADDRESS }));
+  return ports ? { ...spec, ports } : spec;
+}
+
+/** With the spec that an unfinished operation has yet to take in. */
+export function migratedRecord(record: ClusterRecord): ClusterRecord {
+  const { spec, operation } = record;
+  const wanted = operation.wanted && migratedSpec(operation.wanted);
+  return { ...record, spec: migratedSpec(spec), operation: wanted ? { ...operation, wanted } : operation };
+}
 
 /** Checks a value, and gives that very value. Parsing would reorder its keys, and with them whatever is made from it. */
 export const asItIs = <T>(schema: z.ZodType): z.ZodType<T> =>

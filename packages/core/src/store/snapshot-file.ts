@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { faultIn, formatPath, parseJson, specSchema, writeDurably, z } from "@quorate/sdk/internal";
 import { type ClusterRecord, RECORD_VERSION } from "../cluster/record.ts";
 import { type Applied, appliedSchema } from "./applied.ts";
-import { authoritiesSchema, clusterSchema } from "./record-schema.ts";
+import { authoritiesSchema, clusterSchema, migratedSpec } from "./record-schema.ts";
 import { type Archive, type Content, contentOf, packArchive, readArchive } from "./snapshot-archive.ts";
 import { bounded, type Locks, lock, plainFile } from "./snapshot-encryption.ts";
 import { assertKnownVersion, type Manifest, Unsound } from "./snapshot-manifest.ts";
@@ -48,7 +48,8 @@ function parseCluster(json: unknown, manifest: Manifest): SavedCluster {
   });
   const fault = faultIn(schema, json) ?? specFaultIn(json as SavedCluster);
   if (fault) throw new Unsound("damaged", `in ${CLUSTER}, ${fault}`);
-  return json as SavedCluster;
+  const cluster = json as SavedCluster;
+  return { ...cluster, spec: migratedSpec(cluster.spec) };
 }
 
 /** Passes etcd's snapshot on, and fails at its end unless that is the SHA-256 of all that came before. */

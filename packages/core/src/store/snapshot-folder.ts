@@ -7,10 +7,10 @@ import {
   diskFull,
   errnoOf,
   failure,
+  fileFault,
   freeBytes,
   ifAbsent,
   isDraft,
-  messageOf,
   type Problem,
   ProblemError,
   problemOf,
@@ -175,7 +175,7 @@ export class SnapshotFolder {
     return read(path).catch((error: unknown) => {
       if (errnoOf(error) === "ENOENT") throw absent;
       if (error instanceof ProblemError || error instanceof Unsound) return blaming(path)(error);
-      throw refusal("snapshot-unreadable", `Cannot read ${path}: ${messageOf(error)}`, "Check the file and its disk.");
+      throw refusal("snapshot-unreadable", `Cannot read ${path}: ${fileFault(error)}`, "Check the file and its disk.");
     });
   }
 

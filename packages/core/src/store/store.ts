@@ -13,7 +13,7 @@ import {
   z,
 } from "@quorate/sdk/internal";
 import { type ClusterRecord, RECORD_VERSION } from "../cluster/record.ts";
-import { asItIs, recordSchema } from "./record-schema.ts";
+import { asItIs, migratedRecord, recordSchema } from "./record-schema.ts";
 
 const RECORD_FILE = /^([a-z0-9-]+)\.json$/;
 const WRITE_AGAIN_AFTER_MS = 2000;
@@ -21,7 +21,7 @@ const WRITE_AGAIN_AFTER_MS = 2000;
 /** A record that cannot be read keeps its name taken, and its file untouched. */
 function read(path: string, name: string): Promise<ClusterRecord | ProblemError | undefined> {
   const hint = `Put a backup in its place, and run \`quorate daemon stop\`. With no backup, move it away, stop the daemon likewise, and run \`quorate adopt\`. If the cluster is down too, see \`quorate snapshot list ${name}\` and \`quorate snapshot restore\`.`;
-  const schema = asItIs<ClusterRecord>(recordSchema.extend({ name: z.literal(name) }));
+  const schema = asItIs<ClusterRecord>(recordSchema.extend({ name: z.literal(name) })).transform(migratedRecord);
   return readDocument(path, schema, { version: RECORD_VERSION, hint }).catch((error: ProblemError) => error);
 }
 

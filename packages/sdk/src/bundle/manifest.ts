@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { text } from "node:stream/consumers";
 import tar from "tar-stream";
 import { z } from "zod";
-import { errnoOf, messageOf, refusal } from "../problem.ts";
+import { errnoOf, fileFault, refusal } from "../problem.ts";
 
 export const BUNDLE_VERSION = 1;
 export const MANIFEST = "manifest.json";
@@ -41,12 +41,7 @@ async function firstEntry(path: string): Promise<unknown> {
 export async function readBundleManifest(path: string): Promise<BundleManifest> {
   const hint = "Make one with `quorate bundle create`, and do not compress it.";
   const json = await firstEntry(path).catch((error: unknown) => {
-    if (errnoOf(error))
-      throw refusal(
-        "bad-bundle",
-        `Cannot read the bundle ${path}: ${errnoOf(error) === "ENOENT" ? "there is no such file" : messageOf(error)}`,
-        hint,
-      );
+    if (errnoOf(error)) throw refusal("bad-bundle", `Cannot read the bundle ${path}: ${fileFault(error)}`, hint);
   });
   const format = Number((json as { version?: unknown } | undefined)?.version);
   if (format > BUNDLE_VERSION)

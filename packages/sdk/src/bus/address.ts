@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { type ConnectionOptions, connect, credsAuthenticator, ErrorCode, type NatsConnection } from "nats";
-import { errnoOf, failure, messageOf, refusal } from "../problem.ts";
+import { errnoOf, failure, problemOf, refusal } from "../problem.ts";
 
 export interface BusAddress {
   /** One server, or several with commas between them. `tls://`, or a host beyond loopback, insists on TLS. */
@@ -90,7 +90,7 @@ function explain(error: unknown, { url, user }: BusAddress): Error {
     );
   if (code === ErrorCode.ServerOptionNotAvailable)
     return refusal("tls-required", `The bus at ${url} offers no TLS`, "Only nats:// on loopback may go without it.");
-  const cause = messageOf((error as { chainedError?: unknown }).chainedError ?? error);
+  const cause = problemOf((error as { chainedError?: unknown }).chainedError ?? error).message;
   const hint = /certificate/i.test(cause)
     ? "Use a name that is in its certificate, and give its CA in NATS_CA."
     : undefined;

@@ -1,7 +1,9 @@
 // What every request and reply on the bus has in common.
+
 import type { Msg } from "nats";
 import { z } from "zod";
 import { formatPath, isMapping, parseJson } from "../json.ts";
+import { clipped, schemaFault } from "../plain.ts";
 import { ProblemError, problemSchema, refusal } from "../problem.ts";
 
 /** Answering elsewhere would lend the sender the answerer's rights. An overlong subject would cost it the connection. */
@@ -30,7 +32,7 @@ export function jsonOf(message: Msg): unknown {
 export const describeIssues = (issues: readonly z.core.$ZodIssue[]): string =>
   issues
     .slice(0, 10)
-    .map(({ path, message }) => [formatPath(path), message].filter(Boolean).join(": ").slice(0, 300))
+    .map((issue) => clipped([formatPath(issue.path), schemaFault(issue)].filter(Boolean).join(": "), 300))
     .join("; ");
 
 export function parseRequest<Schema extends z.ZodType>(schema: Schema, json: unknown): z.output<Schema> {

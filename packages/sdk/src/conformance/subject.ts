@@ -1,5 +1,6 @@
 import { randomBytes, randomUUID } from "node:crypto";
-import { z } from "zod";
+import type { z } from "zod";
+import { describeIssues } from "../bus/wire.ts";
 import type { Driver, FleetRequest, Secrets } from "../driver.ts";
 import type { DriverSource } from "../load.ts";
 import { refusal } from "../problem.ts";
@@ -26,7 +27,7 @@ export interface Subject {
 function parsed(what: string, schema: z.ZodObject, value: Settings = {}): Settings {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
-  throw refusal("invalid-spec", `The driver refuses ${what}:\n${z.prettifyError(result.error)}`);
+  throw refusal("invalid-spec", `The driver refuses ${what}: ${describeIssues(result.error.issues)}`);
 }
 
 /** What the daemon would open the driver with, for a new cluster of two machines. */

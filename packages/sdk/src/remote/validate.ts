@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { DriverSchemas } from "../driver.ts";
+import { schemaFault } from "../plain.ts";
 import { countOf } from "../spec/nodes.ts";
 import type { Issue } from "../spec/rules.ts";
 import type { Spec } from "../spec/schema.ts";
@@ -13,12 +14,9 @@ export function settingsIssues(
   { settings, machines }: Asked<"validate">,
 ): Answered<"validate">["issues"] {
   const issuesOf = (schema: z.ZodObject, value: unknown, ...above: (string | number)[]) =>
-    (
-      schema.safeParse(value, { error: ({ input }) => (input === undefined ? "is required" : undefined) }).error
-        ?.issues ?? []
-    ).map((issue) => ({
+    (schema.safeParse(value).error?.issues ?? []).map((issue) => ({
       path: [...above, ...(issue.path as (string | number)[])],
-      message: issue.message,
+      message: schemaFault(issue),
       hint: issue.code === "custom" ? issue.params?.hint : undefined,
     }));
   return [

@@ -1,26 +1,19 @@
 import type { z } from "zod";
 import type { DriverSchemas } from "../driver.ts";
 import { formatPath, isMapping, quote } from "../json.ts";
+import { clipped, schemaFault, typeName } from "../plain.ts";
 import { type Finding, ProblemError, problem } from "../problem.ts";
-import { driverRules, withHostNames } from "./hosts.ts";
+import { driverRules, withHostHint, withHostNames } from "./hosts.ts";
 import { portRules, publishingRules } from "./ports.ts";
-import { brokenRules, type Issue } from "./rules.ts";
+import { brokenByPart, brokenRules, type Issue } from "./rules.ts";
 import { DEFAULT_DRIVER, type Spec, specJsonSchema, specSchema } from "./schema.ts";
 import { explainUnknownKey, type KnownKey, knownKeys, nearest } from "./unknown-key.ts";
 
 const MOST_FINDINGS = 50;
-const TYPE_NAMES: Readonly<Record<string, string>> = {
-  object: "a mapping",
-  record: "a mapping",
-  array: "a list",
-  string: "text",
-  number: "a number",
-  boolean: "true or false",
-};
 
 function wrongType(path: readonly PropertyKey[], expected: readonly string[], input: unknown): Issue {
   if (input === undefined) return { path, message: "is required" };
-  const wanted = [...new Set(expected.map((type) => TYPE_NAMES[type] ?? type))].join(" or ");
+  const wanted = [...new Set(expected.map(typeName))].join(" or ");
   if (input === null)
     return { path, message: `is empty, and must be ${wanted}`, hint: "Give it a value, or remove the key." };
   const got = Array.isArray(input) ? "a list" : isMapping(input) ? "a mapping" : quote(input);
@@ -66,7 +59,7 @@ function* explain(
       return;
     }
     case "invalid_key":
-      for (const inner of issue.issues) yield { path, message: inner.message, atKey: true };
+      for (const inner of issue.issues) yield { path, message: schemaFault(inner), atKey: true };
       return;
     case "invalid_type":
       yield wrongType(path, [issue.expected], issue.input);
@@ -75,7 +68,7 @@ function* explain(
       yield wrongType(path, issue.values.map(quote), issue.input);
       return;
     default:
-      yield { path, message: issue.message, hint: issue.code === "custom" ? issue.params?.hint : undefined };
+      yield { path, message: schemaFault(issue), hint: issue.code === "custom" ? issue.params?.hint : undefined };
   }
 }
 
@@ -101,7 +94,7 @@ export interface DriverChoice {
 
 type Checked = { readonly spec: Spec; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 
-/** Finds every fault at once. `existing` is the stored spec, whose values stand where this one is silent. */
+/** Finds every fault at once. With `existing`, the stored spec, the rules that an omitted key bears on are left for later. */
 export function checkSpec(input: unknown, { driver, names }: DriverChoice, existing?: Spec): Checked {
   if (!driver) {
     const name = driverFor(input, existing);
@@ -113,7 +106,7 @@ export function checkSpec(input: unknown, { driver, names }: DriverChoice, exist
   const schema = specSchema(driver);
   const named = (spec: Spec): Spec => (driver.supplies === "borrowed" ? withHostNames(spec) : spec);
   const rules = (spec: Spec): Issue[] => [
-    ...brokenRules({ allowEven: existing?.allowEven, ...named(spec) }, existing?.network),
+    ...(existing ? brokenByPart : brokenRules)(named(spec)),
     ...driverRules(spec, driver, !existing),
     ...publishingRules(spec, driver),
     ...portRules(named(spec), !existing),
@@ -125,7 +118,7 @@ export function checkSpec(input: unknown, { driver, names }: DriverChoice, exist
     return issues.length === 0 ? { spec: named(spec) } : { issues };
   }
 
-  const issues = issuesIn(parsed.error, specJsonSchema(driver));
+  const issues = issuesIn(parsed.error, specJsonSchema(driver)).map((issue) => withHostHint(issue, driver));
   // The keys that are sound still answer to the rules.
   const faulty = new Set(issues.map(({ path }) => path[0]));
   const sound = Object.entries(isMapping(input) ? input : {}).filter(([key]) => !faulty.has(key));
@@ -139,12 +132,20 @@ export const findingOf = ({ path, message, hint }: Issue): Finding => ({
   hint,
 });
 
+/** A key may be as long as the file, and a finding may quote it. */
+const shortened = ({ path, message, hint, ...place }: Finding): Finding => ({
+  ...place,
+  path: path && clipped(path, 200),
+  message: clipped(message, 400),
+  hint: hint && clipped(hint, 400),
+});
+
 /** `source` names what was read, such as a file. */
 export function invalidSpec(source: string, findings: readonly Finding[]): ProblemError {
   const count = findings.length > MOST_FINDINGS ? `over ${MOST_FINDINGS}` : String(findings.length);
   return new ProblemError({
     ...problem("invalid-spec", `${source} has ${count} ${findings.length === 1 ? "fault" : "faults"}`),
-    findings: findings.slice(0, MOST_FINDINGS),
+    findings: findings.slice(0, MOST_FINDINGS).map(shortened),
     refused: true,
   });
 }

@@ -1,7 +1,7 @@
 // The rules that depend on whether a driver borrows hosts or makes machines.
 import { isIP } from "node:net";
 import type { DriverSchemas } from "../driver.ts";
-import { quote } from "../json.ts";
+import { formatPath, quote } from "../json.ts";
 import type { Issue } from "./rules.ts";
 import type { Spec } from "./schema.ts";
 import { LONGEST_NODE_NAME, suggestName } from "./values.ts";
@@ -27,15 +27,17 @@ export function withHostNames(spec: Spec): Spec {
   return { ...spec, ...Object.fromEntries(named) };
 }
 
-function* borrowed(spec: Spec, isNew: boolean): Generator<Issue> {
-  const hint = "List each node as `- machine: {host: ...}`.";
+/** Unless the spec is `whole`, a node that is named may keep its stored host. */
+function* borrowed(spec: Spec, whole: boolean): Generator<Issue> {
+  const hint = "List each node as `- HOST`, or as `- host: HOST` with its other keys.";
   const seen = new Set<unknown>();
   for (const role of ROLES) {
-    const count = spec[role] ?? (role === "servers" && isNew ? 1 : 0);
+    const count = spec[role] ?? (role === "servers" && whole ? 1 : 0);
     if (typeof count === "number" && count > 0) yield { path: [role], message: "must list the hosts", hint };
-    for (const [index, { machine, address }] of listOf(spec[role]).entries()) {
-      if (machine?.host === undefined) yield { path: [role, index], message: "needs `machine.host`", hint };
-      else if (seen.has(machine.host))
+    for (const [index, { name, machine, address }] of listOf(spec[role]).entries()) {
+      if (machine?.host === undefined) {
+        if (whole || !name) yield { path: [role, index], message: "needs `host`", hint };
+      } else if (seen.has(machine.host))
         yield { path: [role, index, "machine", "host"], message: `${quote(machine.host)} is listed twice` };
       if (address && address === spec.api?.vip)
         yield { path: ["api", "vip"], message: `${address} is a node's own address` };
@@ -44,8 +46,18 @@ function* borrowed(spec: Spec, isNew: boolean): Generator<Issue> {
   }
 }
 
-function* made(spec: Spec, { name }: DriverSchemas): Generator<Issue> {
-  const message = `is for drivers that use your own hosts, and ${name} makes its machines`;
+const forOwnHosts = ({ name }: DriverSchemas): string =>
+  `is for drivers that use your own hosts, and ${name} makes its machines`;
+
+/** A file that lists hosts has most likely left out its driver. */
+export function withHostHint(issue: Issue, driver: DriverSchemas): Issue {
+  const [node, key] = formatPath(issue.path).match(/^(?:servers|agents)\[\d+\]((?:\.machine)?\.host)?$/) ?? [];
+  if (!node || driver.supplies === "borrowed" || "host" in driver.machineSettings.shape) return issue;
+  return { ...issue, ...(key && { message: forOwnHosts(driver) }), hint: "For hosts of your own, add `driver: ssh`." };
+}
+
+function* made(spec: Spec, driver: DriverSchemas): Generator<Issue> {
+  const message = forOwnHosts(driver);
   if (spec.api?.vip) yield { path: ["api", "vip"], message };
   for (const role of ROLES) {
     for (const [index, { address }] of listOf(spec[role]).entries())
@@ -53,6 +65,6 @@ function* made(spec: Spec, { name }: DriverSchemas): Generator<Issue> {
   }
 }
 
-export const driverRules = (spec: Spec, driver: DriverSchemas, isNew: boolean): Issue[] => [
-  ...(driver.supplies === "borrowed" ? borrowed(spec, isNew) : made(spec, driver)),
+export const driverRules = (spec: Spec, driver: DriverSchemas, whole: boolean): Issue[] => [
+  ...(driver.supplies === "borrowed" ? borrowed(spec, whole) : made(spec, driver)),
 ];

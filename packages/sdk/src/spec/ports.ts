@@ -1,7 +1,9 @@
 // Ports of the nodes that are published on the driver's machine.
+
 import { z } from "zod";
 import type { DriverSchemas } from "../driver.ts";
 import { quote } from "../json.ts";
+import { LOOPBACK } from "../ports.ts";
 import { type NodeSpec, nodesOf } from "./nodes.ts";
 import type { Issue } from "./rules.ts";
 import type { Spec } from "./schema.ts";
@@ -13,7 +15,10 @@ export const EVERY_ADDRESS = "0.0.0.0";
 const portFields = z.strictObject({
   port: portNumber.describe("The port on the engine's machine."),
   target: portNumber.describe("The nodes' port: a `hostPort` or a NodePort."),
-  address: ipv4.optional().describe("The address to listen on. The default is all, as in Docker."),
+  // Always filled in, which is how a stored port is told from one of 0.1.0's, where none meant every address.
+  address: ipv4
+    .default(LOOPBACK)
+    .describe("The address to listen on. The default is `127.0.0.1`, and `0.0.0.0` is all."),
   on: z
     .union([z.enum(["servers", "agents", "all"]), z.array(nodeName).min(1, "must list at least one node")])
     .optional()

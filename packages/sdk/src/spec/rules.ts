@@ -93,10 +93,17 @@ function* endlessRenewal(spec: Spec): Generator<Issue> {
 }
 
 /** The rules that span several keys. */
-export const brokenRules = (spec: Spec, network: Spec["network"] = DEFAULT_NETWORK): Issue[] => [
+export const brokenRules = (spec: Spec): Issue[] => [
   ...evenServers(spec),
-  ...ranges(spec, network),
+  ...ranges(spec, DEFAULT_NETWORK),
   ...nodeNames(spec),
   ...rivals(spec),
   ...endlessRenewal(spec),
+];
+
+/** Those that a part of a spec breaks whatever the cluster has for the keys that it omits. */
+export const brokenByPart = (spec: Spec): Issue[] => [
+  ...ranges(spec, {}),
+  ...nodeNames({ ...spec, servers: spec.servers ?? 0 }),
+  ...rivals(spec),
 ];

@@ -31,8 +31,8 @@ const taintText = z
   .transform((taint): unknown => ({ ...taint.match(/^(?<key>[^=:]+)(=(?<value>.*))?:(?<effect>.+)$/)?.groups }))
   .pipe(taintFields);
 
-function nodes(machine: z.ZodObject, least: number, most: number) {
-  const node = some({
+const nodeFields = (machine: z.ZodObject) =>
+  some({
     name: value.nodeName.describe(
       "The Node's name. The default is `NAME-server-1`, `NAME-agent-1` and so on, by position, or the host's name.",
     ),
@@ -45,6 +45,35 @@ function nodes(machine: z.ZodObject, least: number, most: number) {
       .array(z.union([taintText, taintFields]))
       .describe("Taints, as `key=value:Effect` or as fields. On a server, they replace the control-plane taint."),
   });
+
+type NodeEntry = z.output<ReturnType<typeof nodeFields>>;
+
+/** `HOST` and `{host: HOST}` are short for `{machine: {host: HOST}}`, which is what is stored. */
+function borrowedNode(machine: z.ZodObject): z.ZodType<NodeEntry> {
+  const { host } = machine.shape;
+  const fields = nodeFields(machine)
+    .extend({
+      host: z
+        .optional(host)
+        .describe(
+          "On your own host: short for `machine.host`. A node that has no other key may be written as its host alone.",
+        ),
+    })
+    .refine((node) => node.host === undefined || node.machine?.host === undefined, {
+      path: ["host"],
+      message: "cannot be given with `machine.host`, for which it is short",
+    })
+    .transform(({ host, ...node }) => (host === undefined ? node : { ...node, machine: { host, ...node.machine } }));
+  const alone = z
+    .string()
+    .pipe(host)
+    .transform((host) => ({ machine: { host } }));
+  return z.union([alone, fields]);
+}
+
+function nodes({ supplies, machineSettings }: Omit<DriverSchemas, "name">, least: number, most: number) {
+  const node: z.ZodType<NodeEntry> =
+    supplies === "borrowed" && machineSettings.shape.host ? borrowedNode(machineSettings) : nodeFields(machineSettings);
   const range = `must list from ${least} to ${most} nodes`;
   return z.union([value.whole(least, most), z.array(node).min(least, range).max(most, range)]);
 }
@@ -63,7 +92,7 @@ const file = z.strictObject({
   on: z.enum(["servers", "agents", "all"]).optional().describe("Which nodes get it. The default is `all`."),
 });
 
-/** The one definition of a cluster file. It holds no defaults, so that an omitted key can keep its stored value. */
+/** The one definition of a cluster file. A key that can keep its stored value when it is omitted has no default here. */
 export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name: string | readonly string[] }) {
   const driverName = z.literal([driver.name].flat());
   return z.strictObject({
@@ -107,12 +136,12 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
         .enum(["ptp", "none"])
         .describe("The pod network. With `none`, bring your own in `manifests`. The default is `ptp`."),
     }).optional(),
-    servers: nodes(driver.machineSettings, 1, MOST_SERVERS)
+    servers: nodes(driver, 1, MOST_SERVERS)
       .optional()
       .describe(
         `The nodes that run etcd and the control plane: a count or a list, from 1 to ${MOST_SERVERS}. The default is 1.`,
       ),
-    agents: nodes(driver.machineSettings, 0, MOST_AGENTS)
+    agents: nodes(driver, 0, MOST_AGENTS)
       .optional()
       .describe("The nodes that only run workloads, written as `servers` are. With none, the servers take workloads."),
     ports: ports
@@ -209,6 +238,7 @@ function merged(drivers: readonly DriverSchemas[], part: "settings" | "machineSe
 export function specJsonSchema(...drivers: readonly DriverSchemas[]): z.core.JSONSchema.BaseSchema {
   const schema = specSchema({
     name: drivers.map(({ name }) => name),
+    supplies: drivers.find(({ supplies }) => supplies === "borrowed")?.supplies,
     settings: merged(drivers, "settings"),
     machineSettings: merged(drivers, "machineSettings"),
   });

@@ -1,0 +1,18 @@
+import { type Finding, LOOPBACK, type Spec } from "@quorate/sdk/internal";
+import { driverDefaults } from "../drivers.ts";
+
+/** A port on the loopback address of an engine on another machine is of no use on this one. */
+export async function notesOnFarEngine({ driver, ports = [] }: Spec): Promise<Finding[]> {
+  const hidden = ports.filter(({ address }) => address === LOOPBACK).map(({ port }) => port);
+  if (hidden.length === 0) return [];
+  const engine = String(driver?.host ?? (await driverDefaults(driver?.name).catch(() => undefined))?.docker?.host);
+  const host = engine.startsWith("tcp://") && URL.canParse(engine) && new URL(engine).hostname;
+  if (!host || /^(localhost$|127\.|\[::1\])/.test(host)) return [];
+  return [
+    {
+      path: "ports",
+      message: `only ${host}, where the engine runs, can reach ${hidden.slice(0, 5).join(", ")}`,
+      hint: `For other machines, give an address, as in 0.0.0.0:${hidden[0]}:TARGET.`,
+    },
+  ];
+}
