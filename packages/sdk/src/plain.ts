@@ -108,3 +108,28 @@ export function yamlFault({ code, message }: Pick<YAMLError, "code" | "message">
 
 /** For YAML that parses, and then cannot be made into values. */
 export const BAD_ALIAS = "an alias or a << names no anchor that it can use. Put quotes around text that begins with *";
+
+type Placed = { readonly offset: number; readonly message: string; readonly hint: string };
+
+export function codeFence(source: string): Placed[] {
+  const offset = source.search(/^```/m);
+  return offset === -1 ? [] : [{ offset, message: "a Markdown code fence is not YAML", hint: "Remove the ``` lines." }];
+}
+
+/** Text from a web page or a chat may be indented with these, which YAML takes for part of the key. */
+export function strangeSpace(source: string): Placed[] {
+  const found = source.match(/^([ -]*|[ -]*[\w./-]+:)[\u00A0\u2000-\u200B\u202F\u3000]/m);
+  if (!found) return [];
+  const code = found[0]
+    .charCodeAt(found[0].length - 1)
+    .toString(16)
+    .toUpperCase()
+    .padStart(4, "0");
+  return [
+    {
+      offset: (found.index ?? 0) + found[0].length - 1,
+      message: `U+${code} looks like a space, but is none`,
+      hint: "Use plain spaces.",
+    },
+  ];
+}

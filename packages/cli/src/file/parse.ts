@@ -1,4 +1,4 @@
-import { type Finding, invalidSpec, refusal, yamlFault } from "@quorate/sdk/internal";
+import { codeFence, type Finding, invalidSpec, refusal, strangeSpace, yamlFault } from "@quorate/sdk/internal";
 import { isMap, isScalar, isSeq, LineCounter, parseAllDocuments, type YAMLError } from "yaml";
 import { type Fault, offsetOf, TOO_DEEP, ValueReader } from "./values.ts";
 import { Variables } from "./variables.ts";
@@ -21,9 +21,8 @@ const IS_K3DS = /^[^#\n]{0,200}apiVersion"?: *["']?k3d\.io\//m;
 
 /** Only the first, since the others mostly follow from it. The parser reports a tab in many ways. */
 function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
-  const fence = source.search(/^```/m);
-  if (fence !== -1)
-    return [{ offset: fence, message: "a Markdown code fence is not YAML", hint: "Remove the ``` lines." }];
+  const fence = codeFence(source);
+  if (fence.length > 0) return fence;
   const tab = source.match(/^( *)\t[ \t]*[^\s#]/m);
   if (tab)
     return [
@@ -37,24 +36,6 @@ function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
     offset: error.pos[0],
     ...(error.code === "RESOURCE_EXHAUSTION" ? { message: TOO_DEEP } : yamlFault(error)),
   }));
-}
-
-/** Text from a web page or a chat may be indented with these, which YAML takes for part of the key. */
-function strangeSpace(source: string): Fault[] {
-  const found = source.match(/^([ -]*|[ -]*[\w./-]+:)[\u00A0\u2000-\u200B\u202F\u3000]/m);
-  if (!found) return [];
-  const code = found[0]
-    .charCodeAt(found[0].length - 1)
-    .toString(16)
-    .toUpperCase()
-    .padStart(4, "0");
-  return [
-    {
-      offset: (found.index ?? 0) + found[0].length - 1,
-      message: `U+${code} looks like a space, but is none`,
-      hint: "Use plain spaces.",
-    },
-  ];
 }
 
 export function parseClusterFile(file: string, source: string, env: NodeJS.ProcessEnv): ParsedFile {
@@ -85,6 +66,8 @@ export function parseClusterFile(file: string, source: string, env: NodeJS.Proce
     .map(({ contents }) => contents)
     .filter((node) => node && !(isScalar(node) && node.value === null));
   if (!root) throw refusal("invalid-spec", `${file} is empty`, "`quorate init` prints a file to start from.");
+  if (source.startsWith("//", offsetOf(root)))
+    throw invalidSpec(file, located([{ offset: offsetOf(root), message: "a comment begins with #, not //" }]));
   if (second)
     throw invalidSpec(
       file,

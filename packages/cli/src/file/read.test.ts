@@ -79,6 +79,7 @@ describe("refuses", () => {
     ["name: a\nnetwork:\n\tpodCIDR: 10.1.0.0/16", /^3:1 a tab is used for indentation/],
     ["name: a\nnetwork:\n\u00A0\u00A0podCIDR: 10.1.0.0/16", /^3:1 U\+00A0 looks like a space/],
     ["name: a\n---\nname: b", /^3:1 a second document/],
+    ['// mine\n{"name":"a"}', /^1:1 a comment begins with #/],
     ["# nothing\n", /is empty/],
     ["```yaml\nname: a\n```\n", /^1:1 a Markdown code fence/],
     ["name: a\ndriver: ssh\nservers: 3", /^3:10 servers: must list the hosts/],

@@ -20,6 +20,9 @@ test("names the line of a fault, and does not quote what may be a Secret", () =>
 
 test.each([
   ["a: b\n  c: d\n", /^x.yaml:1: a key follows another key's value$/],
+  [`\`\`\`yaml\n${object("a")}\`\`\`\n`, /^x.yaml:1: a Markdown code fence/],
+  [object("a").replace("kind: ", "kind:\u00A0"), /^x.yaml:2: U\+00A0 looks like a space/],
+  [object("2024"), /`metadata.name` is missing or wrong$/],
   ["a: *hunter2\n", /^x.yaml:1: (?!.*hunter2).*names no anchor/],
 ])("has words of its own for %j", (source, words) => {
   expect(() => parseManifests("x.yaml", source)).toThrow(words);

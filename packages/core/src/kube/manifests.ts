@@ -1,4 +1,14 @@
-import { BAD_ALIAS, type Call, Hopeless, problem, refusal, waitFor, yamlFault } from "@quorate/sdk/internal";
+import {
+  BAD_ALIAS,
+  type Call,
+  codeFence,
+  Hopeless,
+  problem,
+  refusal,
+  strangeSpace,
+  waitFor,
+  yamlFault,
+} from "@quorate/sdk/internal";
 import { LineCounter, parseAllDocuments } from "yaml";
 import type { Manifest } from "../cluster/content.ts";
 import { type KubeClient, KubeError } from "./client.ts";
@@ -26,7 +36,16 @@ function manifestsOf(object: WireObject, text: string, where: string): Manifest[
   ) {
     return [{ apiVersion, kind, name: metadata.name, namespace: metadata.namespace, text }];
   }
-  throw refusal("invalid-manifest", `${where}: an object needs apiVersion, kind and metadata.name`);
+  const [lacking] =
+    Object.entries({ kind, "metadata.name": metadata?.name }).find(([, value]) => typeof value !== "string") ?? [];
+  const key = typeof apiVersion === "string" && lacking ? lacking : "apiVersion";
+  throw refusal(
+    "invalid-manifest",
+    `${where}: an object needs apiVersion, kind and metadata.name, and \`${key}\` is missing or wrong`,
+    kind === "Kustomization"
+      ? "Quorate runs no Kustomize. List a file with the output of `kubectl kustomize`."
+      : undefined,
+  );
 }
 
 export function parseManifests(path: string, source: string): Manifest[] {
@@ -37,8 +56,9 @@ export function parseManifests(path: string, source: string): Manifest[] {
     (document) => {
       const [error] = document.errors;
       if (error) {
-        const { message, hint } = yamlFault(error);
-        throw refusal("invalid-manifest", `${at(error.pos[0])}: ${message}`, hint);
+        const [pasted] = [...codeFence(source), ...strangeSpace(source)];
+        const { offset, message, hint } = pasted ?? { offset: error.pos[0], ...yamlFault(error) };
+        throw refusal("invalid-manifest", `${at(offset)}: ${message}`, hint);
       }
       let object: WireObject | null;
       try {

@@ -124,7 +124,7 @@ async function manifestPaths(path: string): Promise<string[]> {
     if (errnoOf(error) === "EACCES") throw unreadable(path, "manifests", error);
   });
   if (!names) return [path];
-  const found = names.filter((name) => /^[^.].*\.(ya?ml|json)$/.test(name)).sort();
+  const found = names.filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name)).sort();
   if (found.length === 0)
     throw refusal(
       "unreadable-file",
