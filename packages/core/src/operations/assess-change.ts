@@ -10,7 +10,7 @@ import { readOwnAuthorities } from "../machine/sources.ts";
 import { outageOfRoll } from "../plan/outage.ts";
 import type { Digests } from "../plan/planning.ts";
 import { type Assessment, assessed, doomedIn, nodesLost, podsLost, volumesLost } from "./assessment.ts";
-import { propose } from "./converge.ts";
+import { outageAfterRemovals, propose } from "./converge.ts";
 import { preflight } from "./preflight.ts";
 import { assertEtcdUpgradable } from "./upgrade.ts";
 import { look } from "./world.ts";
@@ -61,7 +61,11 @@ export async function assessChange(
     steps,
     partial,
     findings,
-    loss: [...losses, await podsLost(session, observed, { steps, leave }, call)],
+    loss: [
+      ...losses,
+      leave.length > 0 && outageAfterRemovals(session.record, observed),
+      await podsLost(session, observed, { steps, leave }, call),
+    ],
     removes,
     lostVolumes: await volumesLost(session, observed, leave, call),
   });

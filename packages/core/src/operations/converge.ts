@@ -1,6 +1,6 @@
 // Observe, plan, store the intent, run, and again until nothing is left.
 import { failure, MOST_SERVERS, messageOf, problemOf, untestedNote, within } from "@quorate/sdk/internal";
-import { leaversIn, withSpec } from "../cluster/membership.ts";
+import { leaversIn, without, withSpec } from "../cluster/membership.ts";
 import { type Observed, strangeNodes } from "../cluster/observed.ts";
 import { type ClusterRecord, inputsOf, nodesIn } from "../cluster/record.ts";
 import { rollTo } from "../cluster/roll.ts";
@@ -8,11 +8,12 @@ import { withdrawable, withdrawn } from "../cluster/withdrawal.ts";
 import { retryEndpoint } from "../machine/endpoint-retry.ts";
 import type { Session } from "../machine/session.ts";
 import { Graph } from "../plan/graph.ts";
+import { outageOfRoll } from "../plan/outage.ts";
 import { type Plan, plan } from "../plan/plan.ts";
 import type { Digests } from "../plan/planning.ts";
-import { awayIn } from "../plan/refusals.ts";
+import { awayIn, lossOf } from "../plan/refusals.ts";
 import { isWell, withReprieve, withVotes } from "../plan/removal.ts";
-import { planRoll } from "../plan/roll.ts";
+import { marksOf, planRoll } from "../plan/roll.ts";
 import { accept, callOf, type Job, runSteps } from "./job.ts";
 import { assertRollable, rollOut } from "./roll.ts";
 import { seenNow } from "./seen.ts";
@@ -29,6 +30,16 @@ const rollsFirst = (record: ClusterRecord, observed: Observed): boolean =>
   !record.rebuild &&
   nodesIn(record).every((node) => !node.leaving || (isWell(node, observed) && !node.leaving.committed)) &&
   ![...observed.nodes.values()].some(({ machine }) => machine?.state === "stopped");
+
+/** The outage of a roll that has to wait until servers have left, where the cluster as it is has one to spare. */
+export function outageAfterRemovals(record: ClusterRecord, observed: Observed): string | undefined {
+  if (!record.roll || rollsFirst(record, observed) || outageOfRoll(record)) return undefined;
+  return outageOfRoll(record, without(record, leaversIn(record)));
+}
+
+/** A server that is lost has no turn to finish. */
+const hasHalfChangedNode = (record: ClusterRecord, observed: Observed): boolean =>
+  nodesIn(record).some((node) => marksOf(observed, node).rolling && !lossOf(record, node, observed));
 
 /** The first plan for the session's spec, which `stored` does not have yet. It changes nothing. */
 export function propose(
@@ -49,7 +60,7 @@ export function propose(
   );
   if (!rolls || !rollsFirst(session.record, observed)) return plan(session.record, observed, digests);
   // What is wrong elsewhere must not keep a halted node from its turn.
-  const more = roll?.midway || plan(session.record, observed, digests).steps.length > 0;
+  const more = hasHalfChangedNode(session.record, observed) || plan(session.record, observed, digests).steps.length > 0;
   const steps = planRoll(session.record, observed);
   return { steps, later: [], partial: more || steps.at(-1)?.title !== "end the roll" };
 }

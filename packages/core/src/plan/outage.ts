@@ -29,9 +29,9 @@ export function outageOf(kind: Power, record: ClusterRecord): string | undefined
 
 export const PODS_RESTART = "Every Deployment, DaemonSet and StatefulSet is restarted, to read the new CA";
 
-/** The outage of a roll, if it has one. It comes before any new server joins. */
-export function outageOfRoll(record: ClusterRecord): string | undefined {
-  const why = whyNoSpare(withoutJoiners(record));
+/** The outage of a roll, if it has one. As a rule it comes before any server joins or leaves. */
+export function outageOfRoll(record: ClusterRecord, rolled = withoutJoiners(record)): string | undefined {
+  const why = whyNoSpare(rolled);
   return why && `This restarts the control plane of ${record.name}, and takes its API down for a while, since ${why}`;
 }
 
