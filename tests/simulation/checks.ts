@@ -1,4 +1,5 @@
 // What must hold. Each is judged from the model, never from the product's own view.
+import { COPY } from "./file.ts";
 import { isMajority } from "./model/etcd.ts";
 
 const list = (names) => [...names].sort().join(", ") || "none";
@@ -21,17 +22,31 @@ export function checkRequest(site, path, request, listedAt) {
   }
   if (path.endsWith("promote") && target?.inSync && !isMajority([...voters, target], seemsUp))
     site.violate("quorum", `promoting ${target.name} would lose it`);
+  if (path.endsWith("remove") && target)
+    site.consent.checkLoss(
+      [...site.hosts.values()].find(({ disk }) => disk.member === target),
+      "takes the etcd member of",
+    );
   const rest = voters.filter((voter) => voter !== target);
   if (path.endsWith("remove") && target?.votes && !isMajority(rest, seemsUp))
     site.violate("quorum", `removing ${target.name} would lose it`);
 }
 
-/** For all else that the daemon does, such as releasing a machine. */
-export function keepingQuorum(site, what, kind, act) {
-  if (kind !== "command" && kind !== "write") return act();
+/** A voter has gone down since the daemon last asked it how it was. */
+const hasUnseenLoss = ({ etcd, hosts }) =>
+  etcd.voters.some(({ upSince, downSince, peerUrl }) => {
+    const host = [...hosts.values()].find((each) => each.peerUrl === peerUrl);
+    return upSince === undefined && downSince >= (host?.askedAt ?? 0);
+  });
+
+/** For all else that the daemon does, such as releasing a machine. One that `halts` a server may have leave to. */
+export function keepingQuorum(site, { what, kind, halts }, act) {
+  const givesUpOldCluster = site.record?.rebuild?.stage === "halting";
+  if ((kind !== "command" && kind !== "write") || givesUpOldCluster) return act();
   const [had, hopeless] = [site.etcd?.hasQuorum && isFounded(site), isBeyondRepair(site)];
+  const excused = had && halts && (site.consent.allowsOutage || hasUnseenLoss(site));
   const answer = act();
-  if (had && !site.etcd.hasQuorum) site.violate("quorum", `${what} has lost it`);
+  if (had && !excused && !site.etcd.hasQuorum) site.violate("quorum", `${what} has lost it`);
   if (!hopeless && isBeyondRepair(site)) site.violate("quorum", `${what} has destroyed data that it needs`);
   return answer;
 }
@@ -47,7 +62,7 @@ export function checkTimers(site, longerThanMs) {
 }
 
 /** The cluster is what the file says, and there is nothing else. */
-export function checkConverged(site, { servers, nodes }) {
+export function checkConverged(site, { servers, nodes, texts }) {
   const { etcd, kube, record } = site;
   const same = (check, what, found, wanted) => {
     if (list(found) !== list(wanted)) site.violate(check, `${what} are ${list(found)}, and should be ${list(wanted)}`);
@@ -65,6 +80,8 @@ export function checkConverged(site, { servers, nodes }) {
   same("no leaks", "the members", names(etcd.members), names(servers));
   same("no leaks", "the Nodes", [...kube.nodes.keys()], names(nodes));
   same("no leaks", "the record's nodes", names(record.nodes), names(nodes));
+  const contents = new Set([kube.manifest, ...hosts.map(({ disk }) => disk.files.get(COPY))]);
+  same("convergence", "the manifest and the files", contents, texts);
   same("convergence", "the serving voters", names(hosts.filter(({ servesApi }) => servesApi)), names(servers));
   same(
     "convergence",

@@ -1,6 +1,6 @@
 // Virtual time. The product's timers come through the globals, and the model's through `after`.
-const { setTimeout, clearTimeout, setImmediate } = globalThis;
-const [dateNow, performanceNow] = [Date.now, performance.now];
+const { setTimeout, clearTimeout, setImmediate, Date: RealDate } = globalThis;
+const performanceNow = performance.now;
 
 /** The product's pauses between polls are this long at most, and its deadlines are longer. */
 const LONGEST_PAUSE_MS = 1000;
@@ -50,15 +50,22 @@ export class Clock {
   async run(work) {
     globalThis.setTimeout = (fire, ms) => this.#setTimeout(fire, ms);
     globalThis.clearTimeout = (timer) => this.cancel(timer);
-    Date.now = performance.now = () => this.now;
+    const now = () => this.now;
+    performance.now = now;
+    globalThis.Date = class extends RealDate {
+      static now = now;
+      constructor(time = now()) {
+        super(time);
+      }
+    };
     try {
       const working = work().finally(() => this.stop());
       const advancing = this.#advance();
       const [result] = await Promise.all([Promise.race([working, advancing]), advancing]);
       return result;
     } finally {
-      Object.assign(globalThis, { setTimeout, clearTimeout });
-      [Date.now, performance.now] = [dateNow, performanceNow];
+      Object.assign(globalThis, { setTimeout, clearTimeout, Date: RealDate });
+      performance.now = performanceNow;
     }
   }
 

@@ -1,114 +1,104 @@
-// Stores an operation and runs it to its end, as the real runner does, through any number of crashes.
-import { withSpec } from "../../packages/core/src/cluster/membership.ts";
-import { RECORD_VERSION } from "../../packages/core/src/cluster/record.ts";
-import { assessRepair } from "../../packages/core/src/operations/assess-repair.ts";
-import { callOf } from "../../packages/core/src/operations/job.ts";
-import { WORK } from "../../packages/core/src/operations/work.ts";
-import { failure, problem, problemOf } from "../../packages/sdk/src/internal.ts";
+// The product's own daemon, without NATS, through any number of crashes.
+import { handlersFor } from "../../packages/core/src/bus/handlers.ts";
+import { compose, EVENTS, STORE } from "../../packages/core/src/daemon/container.ts";
+import { KnownDrivers } from "../../packages/core/src/daemon/drivers.ts";
+import { Forwards } from "../../packages/core/src/machine/forwards.ts";
+import { Commands } from "../../packages/core/src/operations/commands.ts";
+import { Sessions } from "../../packages/core/src/operations/drivers.ts";
+import { Previews } from "../../packages/core/src/operations/previews.ts";
+import { Runner } from "../../packages/core/src/operations/runner.ts";
+import { Snapshots } from "../../packages/core/src/operations/snapshots.ts";
+import { HOME } from "./disk.ts";
+import { driversOver } from "./fleet.ts";
 import { SimulatedSession } from "./session.ts";
+import { SimulatedSnapshots } from "./snapshots.ts";
 import { Wire } from "./wire.ts";
-import { simulatedWorld } from "./world.ts";
 
-const CRASHED = problem("crashed", "The daemon has crashed");
-
-const newRecord = (spec, borrowed) => ({
-  version: RECORD_VERSION,
-  id: "id",
-  name: spec.name,
-  stage: "proposed",
-  spec,
-  borrowed,
-  bare: borrowed,
-  exposed: !borrowed,
-  nodes: [],
-  lastSlot: 0,
-  seed: spec.servers[0].name,
-  localPort: 20_000,
-  installed: [],
-});
+const CRASHED = Symbol("crashed");
+const nothing = async () => undefined;
 
 export class Daemon {
   warnings = [];
-  #run;
+  #process;
+  #requests = 0;
 
   constructor(site, faults) {
     Object.assign(this, { site, faults });
+    this.#process = this.#start();
   }
 
-  apply(spec) {
-    return this.#operate({ kind: "apply", wanted: spec });
+  /** Gives what `work` does with the daemon's parts. It begins again with the next daemon, if this one crashes. */
+  async use(work) {
+    for (;;) {
+      const { parts, crashed } = await this.#process;
+      const result = await Promise.race([work(parts), crashed]);
+      if (result !== CRASHED) return result;
+    }
   }
 
-  /** The user confirms whatever the assessment finds. */
-  async repair(spec) {
-    const operation = { kind: "repair", wanted: spec };
-    const error = await this.#live(spec, async (job) => {
-      operation.intent = (await assessRepair(job.session, {}, callOf(job))).intent;
-    });
-    return error ? this.#ended("repair", "refused", error) : this.#operate(operation);
+  /** A request that is sent again keeps its id, as a client's does. */
+  request(method, request, origin = { requestId: `request-${Date.now()}-${++this.#requests}`, requestDigest: "" }) {
+    return this.use(({ handlers }) => handlers[method](request, origin));
+  }
+
+  /** Gives the operation as it has ended. */
+  async follow(started) {
+    let operation = started;
+    do ({ operation } = await this.request("operation.wait", { id: started.id }));
+    while (operation.state === "running");
+    return operation;
   }
 
   crash() {
-    this.#run.wire.cut = true;
-    this.#run.end(CRASHED);
+    const { clock, dice, wire } = this.site;
+    const dying = this.#process;
+    wire.cut = true;
+    this.#process = (async () => {
+      (await dying).end(CRASHED);
+      // What was left of it may have set timers in its last instant.
+      await clock.sleep(0);
+      for (const timer of clock.timers) clock.cancel(timer);
+      await clock.sleep(dice.span(200, 60_000));
+      this.site.log("daemon", "starts again");
+      return this.#start();
+    })();
   }
 
-  cancel() {
-    this.#run.stop.abort(failure("cancelled", "It was cancelled"));
-  }
-
-  async #operate(operation) {
+  async #start() {
     const { site } = this;
-    site.record = { ...(site.record ?? newRecord(operation.wanted, site.borrowed)), operation };
-    let error = CRASHED;
-    while (error === CRASHED)
-      error = await this.#live(site.record.operation.wanted ?? site.record.spec, WORK[operation.kind]);
-    const untouched = site.record.operation.wanted !== undefined;
-    if (site.record.stage === "proposed") site.record = undefined;
-    return this.#ended(operation.kind, !error ? "succeeded" : untouched ? "refused" : "failed", error);
-  }
-
-  #ended(kind, state, error) {
-    this.site.log("daemon", `${kind} ${state}${error ? `: ${error.message} [${error.code}]` : ""}`);
-    return { state, error };
-  }
-
-  /** One process's share of the work. Gives the problem that ended it, if any. */
-  async #live(spec, work) {
-    const { site } = this;
-    const [stored, wire, stop] = [site.record, new Wire(site, this.faults), new AbortController()];
-    const save = (change) =>
-      wire.send({ what: "saving the record", kind: "record" }, () => {
-        site.record = change(site.record);
-        return site.record;
-      });
-    const session = new SimulatedSession(withSpec(stored, spec), wire, save);
-    const report = (event) => wire.cut || this.#report(event);
-    const world = simulatedWorld(site, session, (message) => report({ type: "operation.warning", message }));
-    const error = await new Promise((end) => {
-      this.#run = { wire, stop, end };
-      work({ session, stored, world, signal: stop.signal, report }).then(
-        () => end(undefined),
-        (thrown) => end(problemOf(stop.signal.aborted ? stop.signal.reason : thrown)),
-      );
+    const wire = new Wire(site, this.faults);
+    site.wire = wire;
+    const drivers = driversOver(wire);
+    const container = compose(HOME, import.meta.url, {
+      warn: (_about, message) => site.violate("no surprises", message),
     });
-    if (error === CRASHED) await this.#restart();
-    return error;
-  }
+    const replace = (part, standIn) => container.rebind(part).toConstantValue(standIn);
+    replace(KnownDrivers, drivers);
+    replace(EVENTS, { publish: (event) => wire.cut || this.#report(event), flush: nothing });
+    replace(Forwards, { open: nothing, close: nothing });
+    replace(Snapshots, new SimulatedSnapshots(site));
 
-  async #restart() {
-    const { clock, dice } = this.site;
-    // What was left of it may have set timers in its last instant.
-    await clock.sleep(0);
-    for (const timer of clock.timers) clock.cancel(timer);
-    await clock.sleep(dice.span(200, 60_000));
-    this.site.log("daemon", "starts again");
+    const parts = {};
+    const wanted = { store: STORE, sessions: Sessions, runner: Runner, previews: Previews, commands: Commands };
+    for (const [name, part] of Object.entries(wanted)) parts[name] = await container.getAsync(part);
+    const { store, sessions, runner } = parts;
+    sessions.open = async (record, save) =>
+      new SimulatedSession(record, await drivers.get(record.spec.driver.name), wire, save);
+    parts.handlers = handlersFor({ ...parts, vault: sessions.vault, snapshots: {} });
+
+    for (const { message } of store.unreadable()) site.violate("no surprises", message);
+    for (const record of store.list()) if (record.operation.state === "running") runner.start(record, "resumed");
+    const process = { parts };
+    process.crashed = new Promise((end) => Object.assign(process, { end }));
+    return process;
   }
 
   #report({ type, step, message }) {
+    const { site } = this;
     if (type === "operation.warning") this.warnings.push(message);
-    if (type === "step.started") this.site.clock.stir();
-    else if (type === "step.progress") this.site.note("daemon", `${step.id}: ${message}`);
-    else this.site.log("daemon", step ? `${step.id}: ${message}` : message);
+    if (type === "step.succeeded") site.steps.add(step.title);
+    if (type === "step.started") site.clock.stir();
+    else if (type === "step.progress") site.note("daemon", `${step.id}: ${message}`);
+    else site.log("daemon", step ? `${step.id}: ${message}` : message);
   }
 }

@@ -1,4 +1,5 @@
 // What goes wrong, and when. A seed has a few kinds of fault, so that rare ones meet.
+import { COPY } from "./file.ts";
 
 /** How likely a fault is at each kind of call, against the others. */
 const WEIGHTS = { look: 0.3, command: 1, write: 1.5, record: 3, membership: 12 };
@@ -24,10 +25,21 @@ const HARMS = {
     host.hostKey++;
   },
   "loses etcd's data": (host) => void host.eraseEtcd(),
+  "loses a file": ({ disk }) => void (disk.marks.joined && disk.files.delete(COPY)),
 };
 
 export const LOSSES = ["dies", "is wiped", "loses etcd's data"];
-const KINDS = ["crash", "crash", "loss", "edit", "is slow", "loses power", "loses power", "lose a machine"];
+const KINDS = [
+  "crash",
+  "crash",
+  "loss",
+  "edit",
+  "is slow",
+  "loses a file",
+  "loses power",
+  "loses power",
+  "lose a machine",
+];
 
 export class Faults {
   #left = 0;
@@ -80,6 +92,13 @@ export class Faults {
     if (fault === "edit") return { harm: true, now: victims.edit };
     const harm = fault === "lose a machine" ? dice.pick(LOSSES) : fault;
     return { harm: true, now: () => this.harm(harm, dice.chance(0.3) ? host : undefined) };
+  }
+
+  /** The plan was made for the members as they were. A fault at a call would seldom fall between the two. */
+  beforeMembershipChange() {
+    if (this.#left === 0 || !this.site.dice.chance(0.15)) return;
+    this.#left--;
+    this.harm("loses power");
   }
 
   harm(how, chosen) {

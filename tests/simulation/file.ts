@@ -1,15 +1,26 @@
 // The user's cluster file, and the ways in which it changes.
 import { nodesIn } from "../../packages/core/src/cluster/record.ts";
-import { withDefaults } from "../../packages/core/src/cluster/wanted.ts";
+import { USER_FOLDER } from "./disk.ts";
 
 const MOST_SERVERS = 5;
+const [MANIFEST, SOURCE] = [`${USER_FOLDER}/manifest.yaml`, `${USER_FOLDER}/motd`];
+export const COPY = "/etc/motd";
+
+const TEXTS = {
+  [MANIFEST]: (version) => `{apiVersion: v1, kind: ConfigMap, metadata: {name: app}, data: {version: v${version}}}`,
+  [SOURCE]: (version) => `Version ${version}`,
+};
 
 export class ClusterFile {
   #count = 0;
+  #version = 0;
   #earlier;
+  sans = [];
 
-  constructor({ dice, borrowed }, servers) {
-    Object.assign(this, { dice, borrowed });
+  constructor(site, servers) {
+    const { dice, borrowed } = site;
+    Object.assign(this, { site, dice, borrowed });
+    this.putBack();
     this.servers = this.#nodes("s", servers);
     this.agents = this.#nodes("a", dice.pick([0, 0, 1]));
   }
@@ -19,18 +30,47 @@ export class ClusterFile {
   }
 
   get spec() {
-    return withDefaults({ name: "demo", allowEven: true, servers: this.servers, agents: this.agents });
+    return {
+      name: "demo",
+      driver: "simulated",
+      allowEven: true,
+      autoRepair: { after: "1m" },
+      servers: this.servers,
+      agents: this.agents,
+      api: { sans: this.sans },
+      manifests: [MANIFEST],
+      files: [{ source: SOURCE, path: COPY }],
+    };
+  }
+
+  /** What the files that it names hold now. */
+  get texts() {
+    return [MANIFEST, SOURCE].flatMap((path) => this.site.disk.get(path) ?? []);
+  }
+
+  /** Edits or removes one of the files that it names. */
+  touch(removes) {
+    const { site } = this;
+    const path = this.dice.pick([MANIFEST, SOURCE]);
+    site.log("user", `${removes ? "removes" : "edits"} ${path}`);
+    if (removes) site.disk.delete(path);
+    else site.disk.set(path, TEXTS[path](++this.#version));
+  }
+
+  putBack() {
+    for (const [path, text] of Object.entries(TEXTS))
+      if (!this.site.disk.has(path)) this.site.disk.set(path, text(this.#version));
   }
 
   toString() {
     const show = ({ name, machine }) => (machine ? `${name} on ${machine.host}` : name);
-    return this.nodes.map(show).join(", ");
+    return [...this.nodes.map(show), ...this.sans].join(", ");
   }
 
   edit(how) {
-    const { servers, agents } = this;
+    const { servers, agents, sans } = this;
     this[how]();
-    this.#earlier = { servers, agents };
+    this.#earlier = { servers, agents, sans };
   }
 
   grow() {
@@ -52,6 +92,11 @@ export class ClusterFile {
 
   reorder() {
     this.servers = this.servers.toReversed();
+  }
+
+  /** Another name for the API, which takes a rollout. */
+  rename() {
+    this.sans = [`api${++this.#version}.example`];
   }
 
   revert() {

@@ -1,7 +1,8 @@
 // A driver over the model's machines: one that makes them, as Docker's does, or borrows them, as SSH's does.
 import { text } from "node:stream/consumers";
-import { failure, problem } from "../../packages/sdk/src/internal.ts";
-import { execute, isChange } from "./model/commands.ts";
+import { failure, problem, z } from "../../packages/sdk/src/internal.ts";
+import { COPY } from "./file.ts";
+import { execute, filesIn, halts, isChange, uninstalls } from "./model/commands.ts";
 
 class Fleet {
   constructor(wire, { machines }) {
@@ -18,7 +19,10 @@ class Fleet {
     const host = this.reach(name);
     const input = argv.includes("/dev/stdin") ? await text(stdin) : undefined;
     const [kind, takesMs] = isChange(argv) ? ["command", this.site.dice.span(20, 2000)] : ["look", 50];
-    const call = { what: `a command on ${name}`, kind, host, signal, takesMs };
+    const { consent } = this.site;
+    if (uninstalls(argv)) consent.checkLoss(host, "wipes");
+    for (const { path, content } of filesIn(argv)) if (path === COPY) consent.checkContent(content, `on ${name}`);
+    const call = { what: `a command on ${name}`, kind, host, signal, takesMs, halts: halts(argv) };
     const result = await this.wire.send(call, () => execute(host, argv, input));
     if (result?.stdout) stdout.write(result.stdout);
     if (result?.stderr) stderr.write(result.stderr);
@@ -26,7 +30,7 @@ class Fleet {
   }
 }
 
-export class MadeFleet extends Fleet {
+class MadeFleet extends Fleet {
   reach(name) {
     const host = this.site.hosts.get(name);
     if (!host || host.power === "off") throw failure("machine-down", `${name} is not running`);
@@ -59,6 +63,7 @@ export class MadeFleet extends Fleet {
   }
 
   release([name], { signal }) {
+    this.site.consent.checkLoss(this.site.hosts.get(name), "releases");
     return this.wire.send({ what: `releasing ${name}`, kind: "write", signal, takesMs: 500 }, () => {
       if (this.site.hosts.has(name)) this.site.removeHost(this.site.hosts.get(name));
     });
@@ -74,7 +79,7 @@ export class MadeFleet extends Fleet {
   }
 }
 
-export class BorrowedFleet extends Fleet {
+class BorrowedFleet extends Fleet {
   /** A host is there as soon as a file names it. */
   reach(name) {
     const { host: id } = this.request(name).settings;
@@ -125,4 +130,21 @@ export class BorrowedFleet extends Fleet {
       return { name, state, address: host.address, isolation: "none" };
     });
   }
+}
+
+const [MADE, BORROWED] = [
+  { supplies: "equipped", exposes: true, machineSettings: z.strictObject({}) },
+  { supplies: "borrowed", machineSettings: z.strictObject({ host: z.string() }) },
+].map((schemas) => ({ name: "simulated", settings: z.strictObject({}), ...schemas }));
+
+/** What the daemon knows of drivers: this one, and the default, by whose rules it checks the counts of a `scale`. */
+export function driversOver(wire) {
+  const [schemas, Kind] = wire.site.borrowed ? [BORROWED, BorrowedFleet] : [MADE, MadeFleet];
+  const driver = { ...schemas, open: (request) => new Kind(wire, request) };
+  return {
+    names: async () => [driver.name, "docker"],
+    get: async (name) => (name === driver.name ? driver : MADE),
+    assertPresent: async () => undefined,
+    defaults: async () => ({}),
+  };
 }

@@ -1,21 +1,34 @@
 // Each check can fail: with one of the product's safeguards taken away, some seed trips it.
 import { afterEach, expect, test, vi } from "vitest";
 import { whyNotRemove } from "../../packages/core/src/cluster/quorum.ts";
+import { withdrawn } from "../../packages/core/src/cluster/withdrawal.ts";
 import { removeNode } from "../../packages/core/src/kube/nodes.ts";
 import { configFiles } from "../../packages/core/src/kubeadm/config.ts";
 import { finish } from "../../packages/core/src/kubeadm/node.ts";
+import { readContent } from "../../packages/core/src/machine/sources.ts";
+import { assessRepair } from "../../packages/core/src/operations/assess-repair.ts";
+import { finalPlan } from "../../packages/core/src/operations/assessment.ts";
+import { lastApplied } from "../../packages/core/src/operations/last-applied.ts";
 import { runGraph } from "../../packages/core/src/scheduler/scheduler.ts";
-import { forgetImages, simulate } from "./simulate.ts";
+import { forgetImages, SEEDS, scenarioOf, simulate } from "./simulate.ts";
 
 vi.mock("../../packages/core/src/cluster/quorum.ts", { spy: true });
 vi.mock("../../packages/core/src/kube/nodes.ts", { spy: true });
 vi.mock("../../packages/core/src/kubeadm/config.ts", { spy: true });
 vi.mock("../../packages/core/src/kubeadm/node.ts", { spy: true });
+vi.mock("../../packages/core/src/cluster/withdrawal.ts", { spy: true });
+vi.mock("../../packages/core/src/operations/assess-repair.ts", { spy: true });
+vi.mock("../../packages/core/src/operations/assessment.ts", { spy: true });
+vi.mock("../../packages/core/src/operations/last-applied.ts", { spy: true });
 vi.mock("../../packages/core/src/scheduler/scheduler.ts", { spy: true });
 
 const real = {
   ...(await vi.importActual("../../packages/core/src/kubeadm/node.ts")),
   ...(await vi.importActual("../../packages/core/src/kubeadm/config.ts")),
+  ...(await vi.importActual("../../packages/core/src/cluster/withdrawal.ts")),
+  ...(await vi.importActual("../../packages/core/src/operations/assess-repair.ts")),
+  ...(await vi.importActual("../../packages/core/src/operations/assessment.ts")),
+  ...(await vi.importActual("../../packages/core/src/operations/last-applied.ts")),
   ...(await vi.importActual("../../packages/core/src/scheduler/scheduler.ts")),
 };
 
@@ -24,44 +37,71 @@ afterEach(() => {
   forgetImages();
 });
 
-/** Among the seeds that CI runs. */
-async function firstViolation() {
-  for (let seed = 1; seed <= 2000; seed++) {
+/** Among the seeds of an ordinary run, which trip no check while the product is whole. `scenarios` shorten the search. */
+async function expectViolation(pattern, ...scenarios) {
+  const found = [];
+  for (let seed = 1; seed <= SEEDS && !pattern.test(found.at(-1)); seed++) {
+    if (scenarios.length > 0 && !scenarios.includes(scenarioOf(seed))) continue;
     const { violation } = await simulate(seed);
-    if (violation) return `${violation.check}: ${violation.what}`;
+    if (violation) found.push(`${violation.check}: ${violation.what}`);
+    // A spy would keep every call's arguments, and so every simulation.
+    vi.clearAllMocks();
   }
-  return "none";
+  expect(found).toContainEqual(expect.stringMatching(pattern));
 }
 
 const changeSteps = (change) => runGraph.mockImplementation((steps, how) => real.runGraph(steps.map(change), how));
 
 test("without the membership lock, two changes overlap", async () => {
   changeSteps((step) => ({ ...step, holds: undefined }));
-  expect(await firstViolation()).toMatch(/^one change at a time: /);
+  await expectViolation(/^one change at a time: /);
 });
 
 test("without the quorum check, a removal would lose quorum", async () => {
   whyNotRemove.mockReturnValue(undefined);
-  expect(await firstViolation()).toMatch(/^quorum: removing /);
+  await expectViolation(/^quorum: removing /, "shrink", "swap");
 });
 
 test("unless an interrupted join goes first, a second learner is asked for", async () => {
   changeSteps((step) =>
     step.holds ? { ...step, after: step.after.filter((id) => !id.endsWith(": join etcd")) } : step,
   );
-  expect(await firstViolation()).toMatch(/^one learner: /);
+  await expectViolation(/^one learner: /, "create", "grow");
 });
 
 test("with kubeadm's own manifest, an emptied server starts a second cluster", async () => {
   configFiles.mockImplementation((...args) =>
     real.configFiles(...args).map((file) => ({ ...file, content: file.content.replace('"existing"', '"new"') })),
   );
-  expect(await firstViolation()).toMatch(/^one init: /);
+  await expectViolation(/^one init: /, "repair", "recover");
+});
+
+test("unless a cancelled removal is withdrawn, a repair carries it out unasked", async () => {
+  withdrawn.mockImplementation((record) => record);
+  // A repair's plan would otherwise name the removal, which is a second safeguard.
+  assessRepair.mockImplementation((session, ...rest) =>
+    real.assessRepair(session.supposing(real.withdrawn(session.record)), ...rest),
+  );
+  await expectViolation(/^only what was shown: (an automatic )?repair /, "shrink", "swap");
+});
+
+test("a repair that reads the user's disk applies an edit that no plan has named", async () => {
+  lastApplied.mockImplementation((session, ...rest) => {
+    const { spec, operation } = session.record;
+    const repairs = operation.kind === "repair" && operation.state === "running";
+    return repairs ? readContent(spec) : real.lastApplied(session, ...rest);
+  });
+  await expectViolation(/^only what was applied: (an automatic )?repair puts /);
+});
+
+test("unless a confirmation is bound to its plan, an apply takes in an edit made since", async () => {
+  finalPlan.mockImplementation((plan) => ({ ...real.finalPlan(plan), digest: "any" }));
+  await expectViolation(/^only what was applied: apply puts /);
 });
 
 test("a Node that is never deleted is a leak", async () => {
   removeNode.mockResolvedValue(undefined);
-  expect(await firstViolation()).toMatch(/^no leaks: the Nodes /);
+  await expectViolation(/^no leaks: the Nodes /);
 });
 
 test("a timer that outlives its operation is a leak", async () => {
@@ -69,15 +109,15 @@ test("a timer that outlives its operation is a leak", async () => {
     setTimeout(() => undefined, 60_000);
     return real.finish(...args);
   });
-  expect(await firstViolation()).toMatch(/^no leaks: timers /);
+  await expectViolation(/^no leaks: timers /);
 });
 
 test("a join that is never finished does not converge", async () => {
   finish.mockResolvedValue(undefined);
-  expect(await firstViolation()).toMatch(/^convergence: /);
+  await expectViolation(/^convergence: /);
 });
 
 test("a step that the simulation does not know ends it", async () => {
   changeSteps((step) => ({ ...step, title: "dance" }));
-  expect(await firstViolation()).toMatch(/^unknown step: .*"dance"/);
+  await expectViolation(/^unknown step: .*"dance"/);
 });

@@ -1,6 +1,44 @@
 // The product's functions that need real sockets, or that cost more than a whole simulation.
 import { vi } from "vitest";
 
+vi.mock("node:fs/promises", async (original) => (await import("./disk.ts")).inMemory(await original()));
+vi.mock("../../packages/sdk/src/disk.ts", async (original) => (await import("./disk.ts")).inMemory(await original()));
+
+vi.mock("../../packages/core/src/operations/world.ts", async (original) => {
+  const real = await original();
+  return { ...real, realWorld: (session, ...rest) => session.simulated(real.realWorld(session, ...rest)) };
+});
+
+vi.mock("../../packages/sdk/src/ports.ts", async (original) => {
+  const [real, { mounted }] = [await original(), await import("./disk.ts")];
+  return { ...real, freePort: async () => (mounted.site ? 20_000 : real.freePort()) };
+});
+
+// Building the schema takes longer than an operation does.
+vi.mock("../../packages/sdk/src/spec/schema.ts", async (original) => {
+  const [real, built] = [await original(), new Map()];
+  const specSchema = (driver) =>
+    built.get(driver.settings) ?? built.set(driver.settings, real.specSchema(driver)).get(driver.settings);
+  return { ...real, specSchema };
+});
+
+vi.mock("../../packages/core/src/operations/expiries.ts", () => ({ expiries: () => [] }));
+
+vi.mock("../../packages/core/src/kubeadm/certificates.ts", async (original) => ({
+  ...(await original()),
+  findLapsed: async () => [],
+}));
+
+vi.mock("../../packages/core/src/pki/authorities.ts", async (original) => ({
+  ...(await original()),
+  renewAuthorities: async (_spec, present) => present,
+}));
+
+vi.mock("../../packages/core/src/pki/rotation.ts", async (original) => ({
+  ...(await original()),
+  withLastingAdmin: async (_spec, authorities) => authorities,
+}));
+
 vi.mock("../../packages/sdk/src/machine/files.ts", async (original) => ({
   ...(await original()),
   installFiles: async (files, next) => ({ purpose: "Writing files", argv: ["write", files, ...(next?.argv ?? [])] }),
@@ -23,6 +61,27 @@ vi.mock("../../packages/core/src/machine/endpoint.ts", async (original) => ({
 vi.mock("../../packages/core/src/machine/services.ts", async (original) => ({
   ...(await original()),
   assertDnsAnswers: async () => undefined,
+  assertServicesWork: async () => undefined,
+}));
+
+// The model has no pods and no leases, so a node is back once it is Ready.
+vi.mock("../../packages/core/src/kubeadm/comeback.ts", async (original) => {
+  const { awaitNode, register } = await import("../../packages/core/src/kubeadm/node.ts");
+  const awaitComeback = async (session, node, call) => {
+    await awaitNode(session, node, ["ready"], call);
+    await register(session, node, call);
+  };
+  return { ...(await original()), awaitComeback };
+});
+
+// Nobody edits kubeadm's objects or files by hand.
+vi.mock("../../packages/core/src/kubeadm/objects.ts", () => ({ findAltered: async () => [] }));
+
+vi.mock("../../packages/core/src/kubeadm/hand-edits.ts", async (original) => ({
+  ...(await original()),
+  editedFiles: async () => [],
+  assertPlanKeepsEdits: async () => undefined,
+  ownKubeletFlags: async () => [],
 }));
 
 // The model's hosts are all fit, so only what the driver finds is left.

@@ -19,7 +19,8 @@ export class Wire {
    * `kind` is `look`, `command`, `write`, `membership` or `record`. Without a `host`, the driver or the disk answers.
    * `act` runs at the other end, and gives the answer, an error or `SILENCE`.
    */
-  send({ what, kind, host, signal, takesMs = 0 }, act) {
+  send(call, act) {
+    const { what, kind, host, signal, takesMs = 0 } = call;
     const { site } = this;
     const { clock, dice } = site;
     return new Promise((resolve, reject) => {
@@ -49,8 +50,7 @@ export class Wire {
           return unanswered(host.power === "silent" ? SILENCE_LASTS_MS : 0);
         // Aborting ends a command, unless it is too far along.
         if (kind === "command" && signal.aborted && dice.chance(0.5)) return settle(signal.reason);
-        const answer =
-          fault?.lose === "request" ? SILENCE : kind === "look" ? act() : keepingQuorum(site, what, kind, act);
+        const answer = fault?.lose === "request" ? SILENCE : kind === "look" ? act() : keepingQuorum(site, call, act);
         if (!this.cut && (fault?.crash === "after" || fault?.harm)) fault.now();
         if (answer === SILENCE || fault?.lose) unanswered(fault?.lose && dice.chance(0.5) ? 0 : SILENCE_LASTS_MS);
         else settle(answer);

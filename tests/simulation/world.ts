@@ -1,11 +1,8 @@
 // What each step does in a simulation: the product's own code, or a model of it.
 import { withNode } from "../../packages/core/src/cluster/record.ts";
-import { anyVoter } from "../../packages/core/src/kubeadm/server.ts";
 import { change } from "../../packages/core/src/machine/shell.ts";
-import { perform } from "../../packages/core/src/operations/actions.ts";
-import { preflight } from "../../packages/core/src/operations/preflight.ts";
-import { look } from "../../packages/core/src/operations/world.ts";
 import { waitFor } from "../../packages/sdk/src/internal.ts";
+import { KUBERNETES } from "./model/kube.ts";
 
 const REAL = new Set([
   "boot",
@@ -35,20 +32,48 @@ const REAL = new Set([
   "withdraw routes",
   "take a snapshot",
   "start its services",
-  "remove stale members",
+  "copy files",
+  "apply manifests",
+  "restore its setup",
+  "see what works",
+  "hand over",
+  "change over",
+  "await its kubelet",
+  "await the control plane",
+  "keep the change",
+  "restore its files",
+  "end the roll",
+  "await its return",
+  "keep a snapshot",
+  "try etcd's tools",
+  "load the snapshot",
+  "abandon",
+  "halt",
+  "restore etcd",
+  "set its data aside",
+  "forget lost Nodes",
 ]);
 
 /** Not taken from the plan's `holds`, which is under test. */
-const CHANGES_MEMBERSHIP = new Set(["initialise etcd", "join etcd", "leave etcd", "remove stale members"]);
+const CHANGES_MEMBERSHIP = new Set([
+  "initialise etcd",
+  "join etcd",
+  "leave etcd",
+  "remove stale members",
+  "restore etcd",
+]);
 
 const PLATFORM = {
-  kubernetes: "v1.34.3",
+  kubernetes: KUBERNETES,
   isolation: "container",
   cgroupVersion: 2,
   etcdImage: "etcd:3",
   balancerImage: "haproxy:3",
   pinned: {},
 };
+
+const PAIR = { cert: "", key: "" };
+const AUTHORITIES = { cluster: PAIR, etcd: PAIR, frontProxy: PAIR, admin: PAIR, serviceAccount: { key: "", pub: "" } };
 
 const awaitApi = (session, call) => waitFor("an API server", call, () => session.readyServer(call.signal));
 
@@ -60,7 +85,7 @@ const install = (part) => async (session, call) => {
 const nothing = async () => undefined;
 
 const MODELLED = {
-  "create authorities": (session) => session.save((record) => ({ authorities: {}, ...record })),
+  "create authorities": (session) => session.save((record) => ({ authorities: AUTHORITIES, ...record })),
   "read versions": (session) => session.save((record) => ({ ...record, platform: PLATFORM })),
   async install(session, call, node) {
     const { address } = session.machine(node);
@@ -77,34 +102,35 @@ const MODELLED = {
   "install DNS": install("dns"),
   "install storage": install("storage"),
   "await DNS": awaitApi,
+  "publish the settings": awaitApi,
+  "look for edits": nothing,
+  verify: nothing,
   "unpack images": nothing,
   "spread DNS": nothing,
   "await Services": nothing,
   "check DNS": nothing,
 };
 
-async function takeSnapshot(session, _reason, { signal }) {
-  await anyVoter(session, signal);
-  return { path: "a snapshot" };
-}
-
-export function simulatedWorld(site, session, warn) {
-  const workplace = { forwards: { open: nothing }, snapshots: { take: takeSnapshot }, warn };
+export function simulatedWorld(site, session, real) {
   const act = async (step, call) => {
-    if (REAL.has(step.title)) return perform(step, session, call, workplace);
+    if (step.title === "release") return release(step, call);
+    if (REAL.has(step.title)) return real.perform(step, call);
     if (MODELLED[step.title]) return MODELLED[step.title](session, call, step.node);
     site.violate("unknown step", `tests/simulation/world.ts does not list "${step.title}"`);
   };
+  const release = async (step, call) => {
+    const owners = [...site.hosts.values()].flatMap(({ owner }) => (owner?.name === step.node ? owner : []));
+    await real.perform(step, call);
+    for (const owner of owners) owner.givenUp = true;
+  };
   let changing = "";
   return {
-    observe: (call) => look(session, call),
-    digests: async () => ({ files: {} }),
-    preflight: (observed, call) => preflight(session, observed, undefined, call, warn),
-    settle: nothing,
+    ...real,
     perform(step, call) {
       if (!CHANGES_MEMBERSHIP.has(step.title)) return act(step, call);
       if (changing) site.violate("one change at a time", `"${step.id}" starts during "${changing}"`);
       changing = step.id;
+      session.wire.faults.beforeMembershipChange();
       return act(step, call).finally(() => {
         changing = "";
       });

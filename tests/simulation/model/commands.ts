@@ -1,11 +1,17 @@
 // What each of the product's commands does to a machine. They are known by their scripts.
 
+import remember from "../../../packages/core/src/host/remember.sh";
 import startBalancer from "../../../packages/core/src/host/start-balancer.sh";
 import uninstall from "../../../packages/core/src/host/uninstall.sh";
+import earlier from "../../../packages/core/src/kubeadm/earlier.sh";
+import halt from "../../../packages/core/src/kubeadm/halt.sh";
 import initialiseEtcd from "../../../packages/core/src/kubeadm/initialise-etcd.sh";
+import listPods from "../../../packages/core/src/kubeadm/list-pods.sh";
 import prepare from "../../../packages/core/src/kubeadm/prepare.sh";
 import releaseManifests from "../../../packages/core/src/kubeadm/release-manifests.sh";
+import rest from "../../../packages/core/src/kubeadm/rest.sh";
 import retire from "../../../packages/core/src/kubeadm/retire.sh";
+import rewrite from "../../../packages/core/src/kubeadm/rewrite.sh";
 import startEtcd from "../../../packages/core/src/kubeadm/start-etcd.sh";
 import startKubelet from "../../../packages/core/src/kubeadm/start-kubelet.sh";
 import wake from "../../../packages/core/src/kubeadm/wake.sh";
@@ -14,6 +20,8 @@ import change from "../../../packages/core/src/machine/change.sh";
 import facts from "../../../packages/core/src/machine/facts.sh";
 import logs from "../../../packages/core/src/machine/logs.sh";
 import runAtBoot from "../../../packages/core/src/machine/run-at-boot.sh";
+import { KUBERNETES } from "./kube.ts";
+import { REBUILD_SCRIPTS } from "./rebuild.ts";
 
 const CONTROL_PLANE = ["kube-apiserver", "kube-controller-manager", "kube-scheduler"];
 
@@ -31,14 +39,36 @@ function writeEtcdManifest(host, [path], input) {
 
 function listens(host, component) {
   if (component === "etcd") return host.runsEtcd;
+  if (component === "kubelet") return host.kubeletSince !== undefined;
   return component === "kube-apiserver" ? host.runsApi : host.disk.manifests.has(component);
 }
+
+const EARLIER = {
+  keep({ disk }) {
+    disk.earlier = { files: new Map(disk.files), manifests: new Map(disk.manifests), mark: disk.marks.files };
+  },
+  restore(host) {
+    const { disk } = host;
+    if (!disk.marks.rolling) return;
+    const { files, manifests, mark } = disk.earlier;
+    Object.assign(disk, { files, manifests });
+    disk.marks.files = mark;
+    host.halted = false;
+    delete disk.marks.rolling;
+  },
+  drop({ disk }, marks) {
+    for (let index = 0; index < marks.length; index += 2) disk.marks[marks[index]] = marks[index + 1];
+    delete disk.marks.rolling;
+  },
+};
 
 const SCRIPTS = [
   [
     facts,
-    ({ disk }) => {
+    ({ disk }, [, , , , ...files]) => {
       const fields = Object.entries({ ...disk.marks, "etcd-logs": disk.member ? 1 : 0 });
+      for (const path of disk.marks.joined && disk.marks.files ? files : [])
+        if (!disk.files.has(path)) fields.push(["drift", "files", `${path} is gone`]);
       return { stdout: fields.map((field) => field.join(" ")).join("\n") };
     },
   ],
@@ -59,8 +89,10 @@ const SCRIPTS = [
   ],
   [
     startKubelet,
-    ({ disk }, [config]) => {
+    (host, [config]) => {
+      const { disk } = host;
       if (!disk.files.has(config)) return failed(`${config}: no such file`);
+      host.halted = false;
       // Without its certificates it runs, and is of no use.
       disk.kubelet = disk.marks.certificates !== undefined;
     },
@@ -77,23 +109,53 @@ const SCRIPTS = [
       for (const component of CONTROL_PLANE) disk.manifests.delete(component);
     },
   ],
-  [wake, nothing],
+  [halt, (host) => host.halt()],
+  [
+    rest,
+    (host) => {
+      host.halt();
+      host.disk.marks.dormant = "kubelet";
+    },
+  ],
+  [
+    wake,
+    (host) => {
+      host.halted = false;
+      delete host.disk.marks.dormant;
+    },
+  ],
+  [listPods, nothing],
+  [earlier, (host, [action, ...marks]) => EARLIER[action](host, marks)],
+  [
+    rewrite,
+    (host, [config]) => {
+      host.halted = false;
+      return host.disk.manifests.has("etcd") ? writeEtcdManifest(host, [config]) : undefined;
+    },
+  ],
+  [remember, nothing],
   [runAtBoot, nothing],
   [startBalancer, nothing],
   [uninstall, (host) => host.wipe()],
+  ...REBUILD_SCRIPTS,
 ];
 
 const PROGRAMS = Object.entries({
   true: nothing,
   write(host, [files, ...next]) {
-    for (const { path, content } of files) host.disk.files.set(path, content);
+    for (const { path, content } of files) host.disk.files.set(path, `${content}`);
     return next.length > 0 ? run(host, next) : undefined;
   },
   "kubeadm init phase etcd local --config": writeEtcdManifest,
+  "kubeadm version": () => ({ stdout: KUBERNETES }),
+  rm: nothing,
   "systemctl restart kubelet"(host) {
-    host.kubeletSince = undefined;
+    Object.assign(host, { kubeletSince: undefined, halted: false });
   },
-  "systemctl start --no-block containerd kubelet": nothing,
+  "systemctl start --no-block containerd kubelet"(host) {
+    host.halted = false;
+    host.review();
+  },
   "systemctl --quiet disable --now kubelet"({ disk }) {
     disk.kubelet = false;
   },
@@ -110,6 +172,12 @@ function run(host, argv, input) {
 
 /** It holds the machine's lock. */
 export const isChange = (argv) => argv[2] === change;
+
+const runs = (argv, script) => isChange(argv) && argv[6] === "bash" && argv[8].endsWith(script);
+export const uninstalls = (argv) => runs(argv, uninstall);
+export const halts = (argv) => runs(argv, halt) || runs(argv, rest);
+
+export const filesIn = (argv) => (isChange(argv) && argv[6] === "write" ? argv[7] : []);
 
 /** Gives `exitCode`, `stdout` and `stderr`, where they are not 0 and empty. */
 export function execute(host, argv, input) {

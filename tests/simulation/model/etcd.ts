@@ -18,6 +18,8 @@ export class Etcd {
   /** Its followers go on naming it until the next election. */
   leader;
   lastId = 0;
+  /** Only a restore raises it. */
+  revision = 1;
   #election;
 
   constructor(clock, log, founders) {
@@ -87,7 +89,7 @@ export class Etcd {
 
   #status({ id, votes }) {
     const lead = this.leader ? { leader: this.leader.id } : { errors: ["etcdserver: no leader"] };
-    return reply({ header: { member_id: id, revision: "1" }, isLearner: !votes, ...lead });
+    return reply({ header: { member_id: id, revision: `${this.revision}` }, isLearner: !votes, ...lead });
   }
 
   #list() {

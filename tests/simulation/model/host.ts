@@ -12,6 +12,8 @@ const blankDisk = () => ({
   kubelet: false,
   /** The etcd member whose data it holds. */
   member: undefined,
+  /** The id of the snapshot that it has been sent. */
+  snapshot: undefined,
 });
 
 export class Host {
@@ -28,6 +30,10 @@ export class Host {
   hostKey = 0;
   dead = false;
   disk = blankDisk();
+  /** Its kubelet has been stopped, until a command or a boot starts it. */
+  halted = false;
+  /** When the daemon last asked its etcd member how it was. */
+  askedAt;
   etcdRestarts = 0;
   kubeletSince;
   #apiSince;
@@ -69,6 +75,12 @@ export class Host {
     this.owner = undefined;
   }
 
+  halt() {
+    this.#stopEtcd();
+    this.halted = true;
+    this.#apiSince = undefined;
+  }
+
   eraseEtcd() {
     this.#stopEtcd();
     this.disk.member = undefined;
@@ -83,8 +95,8 @@ export class Host {
 
   /** Does what the kubelet would. Its pods outlive it. */
   review() {
-    const { manifests, kubelet } = this.disk;
-    if (this.power !== "on" || !kubelet) {
+    const { manifests, kubelet, marks } = this.disk;
+    if (this.power !== "on" || !kubelet || this.halted || marks.dormant) {
       this.kubeletSince = undefined;
       return;
     }
@@ -121,6 +133,7 @@ export class Host {
   #endAll() {
     this.#stopEtcd();
     this.boots++;
+    this.halted = false;
     this.lockedUntil = 0;
     this.kubeletSince = this.#apiSince = undefined;
   }

@@ -1,16 +1,32 @@
-// The Nodes, behind the API server's paths.
+// The Nodes and the user's one manifest, behind the API server's paths.
+export const KUBERNETES = "v1.34.3";
 const NODES = "/api/v1/nodes";
+export const MANIFEST_PATH = "/api/v1/namespaces/default/configmaps/app?";
 const FIRST_REPORT_MS = 500;
 const GRACE_MS = 40_000;
+
+/** kube-proxy and CoreDNS, which always work. */
+const WORKLOADS = "/apis/apps/v1/namespaces/kube-system/";
+const ROLLED_OUT = {
+  metadata: { generation: 1 },
+  spec: { replicas: 1 },
+  status: { observedGeneration: 1, updatedReplicas: 1, availableReplicas: 1 },
+};
 
 const reply = (status, body = {}) => ({ status, body: JSON.stringify(body) });
 const withoutNulls = (labels) => Object.fromEntries(Object.entries(labels).filter(([, value]) => value !== null));
 
 export class Kube {
   nodes = new Map();
+  manifest;
 
   constructor(site) {
     this.site = site;
+  }
+
+  /** What etcd holds. */
+  image() {
+    return { nodes: this.nodes, manifest: this.manifest };
   }
 
   /** A kubelet makes its Node if there is none, but only as it starts. */
@@ -32,6 +48,13 @@ export class Kube {
     if (!host.servesApi) return { status: 500, body: "[-]etcd failed" };
     if (path === "/readyz") return reply(200);
     if (/^\/api\/v1\/(pods|persistentvolumes)/.test(path)) return reply(200, { items: [] });
+    if (path === "/api/v1")
+      return reply(200, { resources: [{ name: "configmaps", kind: "ConfigMap", namespaced: true }] });
+    if (path.startsWith(MANIFEST_PATH)) {
+      this.manifest = body;
+      return reply(200);
+    }
+    if (method === "GET" && path.startsWith(WORKLOADS)) return reply(200, ROLLED_OUT);
     if (!path.startsWith(NODES)) throw new Error(`The model of Kubernetes does not know ${path}`);
     const sent = body && JSON.parse(body);
     const name = path.slice(NODES.length + 1) || sent?.metadata.name;
@@ -63,6 +86,7 @@ export class Kube {
 
   #shown({ metadata, spec }) {
     const status = this.isReady(metadata.name) ? "True" : "Unknown";
-    return { metadata, spec, status: { conditions: [{ type: "Ready", status }] } };
+    const nodeInfo = this.nodes.get(metadata.name).heardAt && { kubeletVersion: KUBERNETES };
+    return { metadata, spec, status: { conditions: [{ type: "Ready", status }], nodeInfo } };
   }
 }
