@@ -111,7 +111,8 @@ describe.each([
 
   test("has the files, the registries and the routes that it should", async () => {
     const { files, registries } = sourcesOf(record.spec, await readContent(record.spec)).digests;
-    expect(marks).toMatchObject({ files: files[role], registries });
+    expect(marks.files).toBe(files[role]);
+    expect(`${marks.registries} headers`).toBe(registries);
     expect(hasRoutes(marks.network, routeTable(record, addressOf))).toBe(true);
   });
 

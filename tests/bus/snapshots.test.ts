@@ -130,7 +130,7 @@ describeWith(["nats-server", "etcd"], "snapshots of a real etcd", () => {
     const snapshots = new Snapshots(
       join(user.folder, "direct"),
       { get: () => record },
-      { vault: { of: () => new Map() } },
+      { vault: { of: () => new Map() }, applied: { read: async () => undefined } },
     );
     const { link } = etcd.members[0];
     const take = (reason, signal = new AbortController().signal, through = link) => {

@@ -51,6 +51,8 @@ describeWith(CLUSTERS, "a cluster that somebody else has changed", () => {
     ["its Node lacks the label zone=a", () => user.kubectl("label", "node", AGENT, "zone-")],
     ["/etc/motd.quorate has been changed", () => on(AGENT, "echo edited >/etc/motd.quorate")],
     ["the route to the pods in", () => on(AGENT, "ip route flush proto 177")],
+    ["the firewall's rules for pods are gone", () => on(AGENT, "iptables -F FORWARD")],
+    ["the service kubelet is not enabled", () => on(AGENT, "systemctl disable kubelet")],
     ["kube-scheduler.yaml is gone", () => on(SERVERS[1], "rm /etc/kubernetes/manifests/kube-scheduler.yaml")],
   ])("says that %s, and the repair that it advises puts that right", async (problem, change) => {
     await change();
@@ -59,15 +61,19 @@ describeWith(CLUSTERS, "a cluster that somebody else has changed", () => {
     await expectWhole();
   });
 
-  test("starts with its data after its stopped containers and its network were pruned", async () => {
-    await user.quorate("stop", NAME);
-    for (const kind of ["container", "network"])
-      await docker(kind, "prune", "--force", "--filter", `label=quorate.cluster=${NAME}`);
-    expect(await docker("ps", "--all", "--quiet", "--filter", `name=${NAME}-server`)).toBe("");
-    await user.quorate("start", NAME, "--timeout", "4m");
-    await expectWhole();
-    expect(await on(AGENT, "cat /etc/motd.quorate")).toBe("applied");
-  });
+  test.each(["start", "repair"])(
+    "has its data at a %s after its containers and network were pruned",
+    async (command) => {
+      await user.quorate("stop", NAME);
+      for (const kind of ["container", "network"])
+        await docker(kind, "prune", "--force", "--filter", `label=quorate.cluster=${NAME}`);
+      expect(await docker("ps", "--all", "--quiet", "--filter", `name=${NAME}-server`)).toBe("");
+      await user.quorate(command, NAME, "--timeout", "4m");
+      await expectWhole();
+      expect(await on(AGENT, "cat /etc/motd.quorate")).toBe("applied");
+      expect(await on(AGENT, "ls /etc/containerd/certs.d")).toContain("localhost:");
+    },
+  );
 
   test("has a problem in status and in doctor while its scheduled snapshots fail", async () => {
     await apply({ snapshots: { every: "10s" } });

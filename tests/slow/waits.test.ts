@@ -70,6 +70,12 @@ describeWith([...CLUSTERS, "the lab"], "a server with an agent that takes no Cor
     expect((await user.get("node", SERVER)).status.capacity.pods).toBe("77");
   });
 
+  test("names them among the losses of a restore", async () => {
+    const { snapshot } = await user.json("snapshot", "save", NAME);
+    const { loss } = await user.json("snapshot", "restore", NAME, snapshot.id, "--dry-run");
+    expect(loss).toContain(`on ${SERVER} lose what was edited by hand`);
+  });
+
   test("is not upgraded over them, and nothing restarts", async () => {
     const before = await on(SERVER, "pgrep 'kube|etcd'");
     const { status, stderr } = await user.try(UPGRADE);

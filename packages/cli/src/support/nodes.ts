@@ -9,6 +9,10 @@ const WITHIN_MS = 3 * 60_000;
 
 export type Part = readonly [path: string, text: string];
 
+/** A static pod's variables and the kubelet's headers may be secret under any name. */
+export const withoutValues = (yaml: string): string =>
+  yaml.replace(/^( *)(value|staticPodURLHeader):.*(\n\1 .*)*/gm, "$1$2: [removed]");
+
 /** What has come is kept if the node stops answering. */
 export async function collectFrom(machines: Machines, node: string): Promise<{ parts: Part[]; error?: string }> {
   const boundary = randomUUID();
@@ -26,7 +30,8 @@ export async function collectFrom(machines: Machines, node: string): Promise<{ p
       const end = part.indexOf("\n");
       // The name is the machine's word, and must stay inside the archive's folder.
       const name = part.slice(0, end).replace(/[^\w./-]|\.\./g, "_");
-      return [`nodes/${node}/${name}`, part.slice(end + 1)];
+      const content = part.slice(end + 1);
+      return [`nodes/${node}/${name}`, name.endsWith(".yaml") ? withoutValues(content) : content];
     });
   return { parts, error };
 }

@@ -1,4 +1,5 @@
-import { PassThrough } from "node:stream";
+import { createHash } from "node:crypto";
+import { PassThrough, Writable } from "node:stream";
 import { generateX25519Identity, identityToRecipient } from "age-encryption";
 import { expect, test } from "vitest";
 import { savedCluster } from "../store/record.fixture.ts";
@@ -22,3 +23,11 @@ test.each([{}, { recipients: [await identityToRecipient(await generateX25519Iden
     expect([file.writableEnded, file.destroyed]).toEqual([false, false]);
   },
 );
+
+test("a snapshot counts as sent only once a slow client has taken all of it", async () => {
+  const file = new Writable({ highWaterMark: 2 ** 20, write: (_chunk, _encoding, done) => void setTimeout(done, 1) });
+  const database = contentOf(Buffer.concat([Buffer.from("data"), createHash("sha256").update("data").digest()]));
+  const about = { takenAt: new Date().toISOString(), reason: "request", revision: 1, locks: {} };
+  await sendSnapshot({ ...about, record: await savedCluster(), database }, file);
+  expect(file.writableFinished).toBe(true);
+});

@@ -1,7 +1,7 @@
 // A snapshot that goes from etcd straight to a client, for when the daemon's disk has no room for it.
 import { createHash } from "node:crypto";
 import type { Writable } from "node:stream";
-import { pipeline } from "node:stream/promises";
+import { finished, pipeline } from "node:stream/promises";
 import { failure, type SentSnapshot } from "@quorate/sdk/internal";
 import { type NewSnapshot, packSnapshot, withEtcdSum } from "../store/snapshot-file.ts";
 import { newSnapshotId } from "../store/snapshot-folder.ts";
@@ -35,7 +35,7 @@ export async function sendSnapshot(
       "Try again. If it fails again, check etcd's disk.",
     );
   });
-  file.end();
+  await finished(file.end());
   const encryption = [...(locks.recipients?.length ? ["recipients"] : []), ...(locks.passphrase ? ["passphrase"] : [])];
   const about = { cluster: record.name, clusterId: record.id, takenAt, reason, revision };
   return {

@@ -1,15 +1,16 @@
 import type { ClusterStatus } from "@quorate/sdk/internal";
 import { FULL } from "./etcd-health.ts";
-import type { Observed } from "./observed.ts";
+import { lacksAddress, type Observed } from "./observed.ts";
 import type { ClusterRecord } from "./record.ts";
-import { unfinishedRoll } from "./roll.ts";
+import { ownerOfRoll, unfinishedRoll } from "./roll.ts";
 import { withdrawable } from "./withdrawal.ts";
 
 export function unfinishedNote(record: ClusterRecord): string[] {
   const stage = record.authorities?.rotation?.stage;
   if (record.operation.state === "running" || !(stage || record.roll)) return [];
   const { what, command } = unfinishedRoll(record);
-  return [`${what} is unfinished${stage ? `, at the stage "${stage}"` : ""}: run \`${command}\` to finish it`];
+  const at = ownerOfRoll(record) === "rotate" ? `, at the stage "${stage}"` : "";
+  return [`${what} is unfinished${at}: run \`${command}\` to finish it`];
 }
 
 export function leavingNotes(record: ClusterRecord): string[] {
@@ -40,6 +41,9 @@ export function adviceFor(
 ): string | null {
   const { kubeNodes, dns, certificates = [] } = observed;
   if (phase === "Stopped") return `Start it with \`quorate start ${name}\`.`;
+  const moved = nodes.find((node) => lacksAddress(observed.nodes.get(node.name)))?.name;
+  if (moved && drifted && quorum)
+    return `Give ${moved} its address back. If it is to keep another, \`quorate repair ${name}\` replaces it.`;
   const restore = drifted ? `Run \`quorate repair ${name}\` to put back what Quorate set up.` : null;
   if (phase !== "Degraded" && phase !== "Unavailable") return restore;
   if (rebuild) return `A recovery is unfinished. Carry on with \`quorate recover ${name}\`.`;

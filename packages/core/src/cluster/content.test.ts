@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { builtCluster } from "./cluster.fixture.ts";
-import { contentChanges, reloadsFor } from "./content.ts";
+import { contentChanges, reloadsFor, withoutDigests } from "./content.ts";
 import { needsRoll } from "./roll.ts";
 
 const POLICY = "/etc/kubernetes/audit/policy.yaml";
@@ -36,4 +36,5 @@ test("a plan names edited content by its digest, and a password by a mask", () =
     },
     { path: "registries[example.com].password", from: "(sensitive)", to: "(sensitive)" },
   ]);
+  expect(JSON.stringify(contentChanges(contentOf("a"), contentOf("b")).map(withoutDigests))).not.toContain("sha256");
 });

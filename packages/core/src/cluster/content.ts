@@ -54,6 +54,12 @@ export function contentChanges(before: Content, after: Content): SpecChange[] {
   });
 }
 
+/** For an operation, which viewers see too. A guess at a short file could be tried against its digest. */
+export function withoutDigests(change: SpecChange): SpecChange {
+  if (!String(change.to).startsWith("sha256:")) return change;
+  return { ...change, from: change.from && "the earlier content", to: "the new content" };
+}
+
 /** Whether these settings name the file, or a folder that holds it. */
 function names(settings: unknown, path: string): boolean {
   if (typeof settings === "string")

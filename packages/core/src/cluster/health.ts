@@ -196,6 +196,7 @@ export function statusOf(record: ClusterRecord, found: Observed): ClusterStatus 
       ...untestedNote(record.spec.kubernetes?.version),
       ...unfinishedNote(record),
       ...leavingNotes(record),
+      ...(observed.drift ?? []).flatMap(({ part, what }) => (part === "note" ? what : [])),
       ...(database && isNearQuota(database) && alarms.length === 0 ? [describeDatabase(database)] : []),
       ...strangers(record, observed).map(
         (member) => `etcd has a member that Quorate did not add: ${describeMember(member)}`,

@@ -70,3 +70,19 @@ export function metadataPatch(
     taints: [...(node?.taints ?? []).filter((taint) => !ours.has(identity(taint))), ...wanted.taints],
   };
 }
+
+/** What a node's entry in the spec needs, for its Node to keep the labels and taints that Quorate looks after. */
+export function metadataOn(spec: FullSpec, entry: NodeSpec, node: KubeNode): Pick<NodeSpec, "labels" | "taints"> {
+  const usual = roleMetadata(spec, { ...entry, labels: undefined, taints: undefined });
+  const isOwn = (annotation: string, name: string): boolean =>
+    !!node.annotations[annotation]?.split(",").includes(name);
+  const labels = Object.entries(node.labels).filter(([key]) => isOwn(OWN_LABELS, key) && !(key in usual.labels));
+  const taints = node.taints
+    .filter((taint) => taint.key === CONTROL_PLANE || isOwn(OWN_TAINTS, identity(taint)))
+    .filter(({ key }) => key !== LEAVING.key && key !== UPGRADING.key)
+    .map(({ key, value, effect }) => ({ key, ...(value && { value }), effect }));
+  return {
+    ...(labels.length > 0 && { labels: Object.fromEntries(labels) }),
+    ...(taints.map(identity).join() !== usual.taints.map(identity).join() && { taints }),
+  };
+}

@@ -23,10 +23,13 @@ export type Mark =
 
 /** `everything` is a machine that has kept only its data. */
 export type MachinePart =
-  Extract<Mark, "proxy" | "files" | "registries" | "balancer" | "network"> | "manifests" | "address" | "everything";
+  | Extract<Mark, "proxy" | "files" | "registries" | "balancer" | "network" | "kubelet">
+  | "manifests"
+  | "address"
+  | "everything";
 
-/** Something that Quorate set up, and that is no longer as it was left. */
-export interface Drift<Part = Installation | "ports"> {
+/** Something that Quorate set up, and that is no longer as it was left. No plan acts on a `note`. */
+export interface Drift<Part = Installation | "ports" | "note"> {
   readonly part: Part;
   readonly what: string;
 }
@@ -105,3 +108,6 @@ export function strangeMembers({ members = [], nodes }: Observed): Member[] {
 
 export const strangeNodes = ({ kubeNodes, nodes }: Observed): KubeNode[] =>
   [...(kubeNodes?.values() ?? [])].filter(({ name }) => !nodes.has(name));
+
+export const lacksAddress = (node: ObservedNode | undefined): boolean =>
+  node?.facts?.drift?.some(({ part }) => part === "address") ?? false;

@@ -126,6 +126,8 @@ export interface Roll {
     };
   /** A node may be between its earlier files and the new ones. */
   readonly midway?: boolean;
+  /** It carries a change of the spec, and not only new certificates. */
+  readonly changes?: boolean;
   /** The version that an upgrade leaves. */
   readonly from?: string;
   /** The images that the cluster will run have yet to be read from a server. */

@@ -30,6 +30,7 @@ export function rollTo(record: ClusterRecord, spec: FullSpec, reloads = record.r
   return {
     ...roll,
     renews: undefined,
+    changes: true,
     before: roll?.before ?? { ...wayBack(record), ...(needsRoll(record, record.spec, reloads) && { content }) },
     from: roll?.from ?? (kubernetes?.version === spec.kubernetes?.version ? undefined : kubernetes?.version),
     unsurveyed: roll?.unsurveyed || imagesDigest(record.spec) !== imagesDigest(spec),
@@ -58,15 +59,26 @@ export function withoutFailedChange(record: ClusterRecord): ClusterRecord {
   return { ...record, ...inputsOf(content ?? record), authorities, reissues, platform, roll, spec };
 }
 
-/** What an unfinished roll is about, and the command that finishes it. */
-export function unfinishedRoll({ name, roll, spec, authorities }: ClusterRecord): { what: string; command: string } {
-  if (authorities?.rotation) return { what: "the replacement of its CAs", command: `quorate certs rotate-ca ${name}` };
-  if (roll?.renews) return { what: "a renewal of its certificates", command: `quorate certs renew ${name}` };
-  const what = roll?.from
-    ? `the upgrade from ${roll.from} to ${spec.kubernetes?.version}`
-    : "a rollout of its settings";
-  return { what, command: `quorate apply ${name}` };
+/** The operation that finishes a record's roll, or its rotation. Any other must ask first, or refuse. */
+export function ownerOfRoll({ roll, authorities }: ClusterRecord): "apply" | "renew" | "rotate" {
+  if (roll?.changes || roll?.from || roll?.takesOver) return "apply";
+  return roll?.renews ? "renew" : authorities?.rotation ? "rotate" : "apply";
 }
+
+/** What an unfinished roll is about, and the command that finishes it. */
+export function unfinishedRoll(record: ClusterRecord): { what: string; command: string } {
+  const { name, roll, spec } = record;
+  const upgrade = roll?.from && `the upgrade from ${roll.from} to ${spec.kubernetes?.version}`;
+  return {
+    apply: { what: upgrade || "a rollout of its settings", command: `quorate apply ${name}` },
+    renew: { what: "a renewal of its certificates", command: `quorate certs renew ${name}` },
+    rotate: { what: "the replacement of its CAs", command: `quorate certs rotate-ca ${name}` },
+  }[ownerOfRoll(record)];
+}
+
+/** Whether the operation would finish a roll that is another's. */
+export const hasOtherRoll = (record: ClusterRecord, kind: ReturnType<typeof ownerOfRoll>): boolean =>
+  record.roll !== undefined && ownerOfRoll(record) !== kind;
 
 export const etcdMinorOf = (platform: Platform | undefined): string | undefined =>
   platform?.etcdImage.match(/:v?(\d+\.\d+)[^:]*$/)?.[1];

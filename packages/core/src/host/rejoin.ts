@@ -1,10 +1,21 @@
-// A hand-built host that is replaced in place is reset, and joins again with the programs that it came with.
+// A host that is replaced in place must be able to join again. A hand-built one does so with its own programs.
 import { type Call, refusal } from "@quorate/sdk/internal";
+import { lacksAddress, type Observed } from "../cluster/observed.ts";
 import { type ClusterNode, withNode } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
 import { change, fieldsOf, look, script } from "../machine/shell.ts";
 import ownProgramsScript from "./own-programs.sh";
 import rejoinScript from "./rejoin.sh";
+
+export function assertHaveAddresses(nodes: readonly ClusterNode[], observed: Observed): void {
+  const lacking = nodes.find(({ name, address }) => address && lacksAddress(observed.nodes.get(name)));
+  if (lacking)
+    throw refusal(
+      "bad-address",
+      `${lacking.name} could not join again, since it no longer has its \`address\`, ${lacking.address}`,
+      "Give it that address back. Or take it out of the cluster file, apply that, and list it again with another.",
+    );
+}
 
 /** For the nodes that are to be replaced. It changes nothing. */
 export async function assertCanRejoin(session: Session, nodes: readonly ClusterNode[], call: Call): Promise<void> {

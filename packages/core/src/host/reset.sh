@@ -11,6 +11,8 @@ rm -f "$2"
 systemctl daemon-reload
 # Only containerd can end the pods.
 systemctl start containerd || true
+flags=/var/lib/kubelet/kubeadm-flags.env
+own_flags=$(cat $flags 2>/dev/null || true)
 # Without a kubeconfig, kubeadm does not wait for an API that may be gone. The member has left etcd, or all are going.
 kubeadm reset --force --kubeconfig /nonexistent --cri-socket unix:///run/containerd/containerd.sock
 systemctl --quiet enable kubelet || true
@@ -21,6 +23,8 @@ done
 rm -rf --one-file-system "$1/member" "$1"/kept-* /etc/cni/net.d/10-quorate.conflist /var/lib/quorate /run/quorate-ipam
 # The note is written before the marker goes, so that no interruption leaves the host with neither.
 if [[ ${3:-} ]]; then
+  mkdir -p "${flags%/*}"
+  echo "$own_flags" >$flags
   echo "$3" >/etc/quorate/rejoins
   sync /etc/quorate/rejoins
   for file in /etc/quorate/*; do [[ $file == */@(rejoins|owner) ]] || rm -rf --one-file-system "$file"; done

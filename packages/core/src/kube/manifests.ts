@@ -103,7 +103,10 @@ export async function applyManifests(
   for (const manifest of manifests) {
     await waitFor(`the API to take ${manifest.kind} ${manifest.name}`, call, async () => {
       await apply(await kube(), manifest, call.signal).catch((error: unknown) => {
-        throw isInvalid(error) ? new Hopeless(problem("invalid-manifest", error.message)) : error;
+        if (!isInvalid(error)) throw error;
+        // The API quotes a value that has the wrong type.
+        const message = manifest.kind === "Secret" ? error.message.replace(/, got .*/s, "") : error.message;
+        throw new Hopeless(problem("invalid-manifest", message));
       });
     });
   }

@@ -139,5 +139,20 @@ export async function assertPlanKeepsEdits(session: Session, steps: readonly Pla
   await pLimit(MACHINES_AT_ONCE).map(nodes, (node) => editedFiles(session, node, call));
 }
 
+/** The edits that a rebuild would undo, as a loss. A node that cannot say must not keep a cluster from its recovery. */
+export async function editsLost(session: Session, call: Call): Promise<string | undefined> {
+  const running = nodesIn(session.record).filter(({ name, leaving }) => session.isRunning(name) && !leaving);
+  const isEdited = await pLimit(MACHINES_AT_ONCE).map(running, (node) =>
+    editedFiles(session, node, call).then(
+      (paths) => paths.length > 0,
+      (error: unknown) => problemOf(error).code === "edited-by-hand",
+    ),
+  );
+  const names = running.flatMap(({ name }, index) => (isEdited[index] ? name : [])).join(", ");
+  return names
+    ? `The static pods' manifests or the kubelet's files on ${names} lose what was edited by hand`
+    : undefined;
+}
+
 export const ownKubeletFlags = async (session: Session, node: string, call: Call): Promise<Flag[]> =>
   ownFlagsIn(await readIfThere(session, node, KUBELET_FLAGS, call));

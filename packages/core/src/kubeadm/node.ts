@@ -24,7 +24,7 @@ export async function issueCertificates(session: Session, node: ClusterNode, cal
 
 export async function prepare(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
-  const kubeletFlags = node.handBuilt ? await ownKubeletFlags(session, node.name, call) : [];
+  const kubeletFlags = node.handBuilt || record.rebuild ? await ownKubeletFlags(session, node.name, call) : [];
   const files = configFiles(record, node, session.machine(node.name).address, kubeletFlags);
   const command = script("Preparing kubeadm", prepareScript, CONFIG, stored(record, "platform").kubernetes, node.role);
   const digest = configurationDigest(record, node.role);

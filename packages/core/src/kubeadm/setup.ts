@@ -83,5 +83,7 @@ export async function restoreSetup(session: Session, node: ClusterNode, supplies
     await change(session, node.name, { argv: ["true"], mark: part as Mark, digest: "stale" }, call);
     await redo();
   }
+  if (parts.has("kubelet"))
+    await change(session, node.name, { argv: ["systemctl", "enable", "--now", "kubelet"] }, call);
   if (parts.has("manifests")) await restoreManifests(session, node, call);
 }

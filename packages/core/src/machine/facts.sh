@@ -44,11 +44,14 @@ check_files() {
 check_enabled() { systemctl --quiet is-enabled "$1" 2>/dev/null || drift "the service $1 is not enabled"; }
 
 check_routes() {
-  local block node routes configs=(/etc/cni/net.d/*.{conf,conflist,json})
+  local block node routes chain chains=(nat:POSTROUTING filter:FORWARD) configs=(/etc/cni/net.d/*.{conf,conflist,json})
   # Another pod network may have set Quorate's file aside for its own.
   ((${#configs[@]} > 0)) || drift "/etc/cni/net.d/10-quorate.conflist is gone"
-  [[ $(iptables -w 2 -t nat -S POSTROUTING 2>/dev/null || echo quorate) == *quorate* ]] ||
-    drift "the firewall's rules for pods are gone"
+  [[ ${marks[network]} != *guarded ]] || chains+=(mangle:PREROUTING)
+  for chain in "${chains[@]}"; do
+    [[ $(iptables -w 2 -t "${chain%:*}" -S "${chain#*:}" 2>/dev/null || echo quorate) == *quorate* ]] ||
+      drift "the firewall's rules for pods are gone"
+  done
   [[ -f $own/routes ]] || return
   routes=$'\n'$(ip -4 route show proto 177)
   while read -r block node; do
@@ -75,6 +78,7 @@ if [[ ${marks[prepared]:-} != "by hand" ]]; then
   part=manifests
   for component in $components; do check_files "/etc/kubernetes/manifests/$component.yaml"; done
 fi
+if has kubelet; then check_enabled kubelet; fi
 if ((${#copied[@]} > 0)) && has files; then check_files "${copied[@]}"; fi
 if has proxy; then check_files /etc/systemd/system/containerd.service.d/quorate-proxy.conf; fi
 if has registries; then

@@ -12,7 +12,10 @@ export async function publishPorts(session: Session, call: Call): Promise<void> 
   // Stored first, so that whatever becomes of the call, a later plan knows that there may be ports to withdraw.
   await session.save((record) => ({
     ...record,
-    published: { ports: [...new Set([...(record.published?.ports ?? []), ...ports])] },
+    published: {
+      ports: [...new Set([...(record.published?.ports ?? []), ...ports])],
+      registry: record.published?.registry,
+    },
   }));
   const { registry } = (await session.fleet.publish?.(request, call)) ?? {};
   await session.save((record) => ({ ...record, published: digest ? { ports, digest, registry } : undefined }));

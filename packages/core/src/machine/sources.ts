@@ -171,14 +171,14 @@ export function sourcesOf({ localRegistry }: FullSpec, content: Content): Source
   const { manifests, files, registries } = content;
   const filesDigest = (role: Role): string | undefined =>
     digestOf(files[role].map(({ path, mode, content }) => `${path} ${mode} ${sha256(content)}`));
+  const pulling = digestOf(
+    [...registries, ...(localRegistry ? [localRegistry] : [])].map((each) => JSON.stringify(each)),
+  );
   const digests = {
     manifests: digestOf(manifests.map(({ text }) => text)),
     files: { server: filesDigest("server"), agent: filesDigest("agent") },
-    registries: digestOf([
-      ...[...registries, ...(localRegistry ? [localRegistry] : [])].map((each) => JSON.stringify(each)),
-      // A node that has such a password in the kubelet's file instead must get its files again.
-      ...(hasLoginHeaders(registries) ? ["headers"] : []),
-    ]),
+    // A node whose mark lacks the word has those passwords in the kubelet's file, and must get its files again.
+    registries: hasLoginHeaders(registries) ? `${pulling} headers` : pulling,
   };
   return { ...content, digests };
 }

@@ -73,9 +73,7 @@ function findingsOn(record: ClusterRecord, observed: Observed, file: Spec): stri
       : []),
     ...(nextEndpoint(record) ? [`It has no stable endpoint. ${apply} gives it one.`] : []),
     ...(roll?.takesOver
-      ? [
-          `The first ${apply} restarts each node with the settings that \`quorate spec ${name}\` shows. A kubelet's own flags, and edits to its file, are lost then.`,
-        ]
+      ? [`The first ${apply} restarts each node with the settings that \`quorate spec ${name}\` shows.`]
       : roll
         ? [`Not every node has the latest settings. ${apply} goes on with that.`]
         : []),

@@ -14,10 +14,12 @@ import {
 } from "@quorate/sdk/internal";
 import { peerUrl } from "../cluster/addresses.ts";
 import { withSpec } from "../cluster/membership.ts";
+import { metadataOn } from "../cluster/node-metadata.ts";
 import type { KubeNode } from "../cluster/observed.ts";
 import { portsOf } from "../cluster/publishing.ts";
 import type { ClusterRecord, Installation, NodeRecord, Roll } from "../cluster/record.ts";
 import { isBehind, isByHand } from "../cluster/settings.ts";
+import { writtenAs } from "../cluster/wanted.ts";
 import { listNodes } from "../kube/nodes.ts";
 import { authoritiesOn, authorityOn, cannotAdopt, type Exhibit } from "../kubeadm/exhibit.ts";
 import { findSettings } from "../kubeadm/found-settings.ts";
@@ -100,6 +102,21 @@ function nodeRecords(record: ClusterRecord, members: readonly Exhibit[], kubeNod
   });
 }
 
+/** A node whose entry omits its labels or taints keeps those that it has. */
+function withMetadata(spec: FullSpec, kubeNodes: ReadonlyMap<string, KubeNode>): FullSpec {
+  const nodes = nodesOf(spec).map((entry) => {
+    const node = kubeNodes.get(entry.name);
+    return { ...(node && metadataOn(spec, entry, node)), ...entry };
+  });
+  const listed = (role: Role): FullSpec["servers"] =>
+    writtenAs(
+      spec.name,
+      role,
+      nodes.filter((node) => node.role === role),
+    );
+  return { ...spec, servers: listed("server"), agents: listed("agent") };
+}
+
 /** What Quorate's own nodes remember. The file has the last word on the way to the machines. */
 function remembered(record: ClusterRecord, { id, cluster }: Note, given: FullSpec["driver"]): ClusterRecord {
   const driver = record.borrowed ? record.spec.driver : { ...cluster?.spec.driver, ...given };
@@ -176,6 +193,7 @@ export async function recordOf(
   const addons = [!proxy?.disabled && "kube-proxy", !dns?.disabled && "dns"].filter(Boolean) as Installation[];
   return {
     ...record,
+    spec: withMetadata(record.spec, kubeNodes),
     nodes,
     lastSlot: nodes.at(-1)?.slot ?? 0,
     seed: first.machine.name,

@@ -2,13 +2,15 @@
 import type { Call } from "@quorate/sdk/internal";
 import { leaversIn } from "../cluster/membership.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { rollTo, unfinishedRoll } from "../cluster/roll.ts";
+import { hasOtherRoll, rollTo, unfinishedRoll } from "../cluster/roll.ts";
 import { assertBundleFits } from "../host/preflight.ts";
 import { assertPlanKeepsEdits } from "../kubeadm/hand-edits.ts";
 import type { Session } from "../machine/session.ts";
 import { readOwnAuthorities } from "../machine/sources.ts";
-import { outageOfRoll } from "../plan/outage.ts";
+import { changesTo } from "../plan/changes.ts";
+import { outageOfRoll, PODS_RESTART } from "../plan/outage.ts";
 import type { Digests } from "../plan/planning.ts";
+import { assertUnprotected } from "./admission.ts";
 import { type Assessment, assessed, doomedIn, nodesLost, podsLost, volumesLost } from "./assessment.ts";
 import { outageAfterRemovals, propose } from "./converge.ts";
 import { preflight } from "./preflight.ts";
@@ -17,21 +19,33 @@ import { look } from "./world.ts";
 
 export type Change = "apply" | "scale" | "upgrade";
 
+/** Whether finishing the record's roll is what this request is for. An adoption leaves its roll to the next apply. */
+function asksToFinish(kind: Change, record: ClusterRecord, draft: ClusterRecord): boolean {
+  const { from, takesOver } = record.roll ?? {};
+  if (kind === "scale" || hasOtherRoll(record, "apply")) return false;
+  return !!takesOver || (kind === "upgrade" ? from !== undefined : changesTo(record, draft.spec).length === 0);
+}
+
 /** What the records alone say. `draft` is `record` with the wanted spec and inputs. */
 export function foresee(kind: Change, record: ClusterRecord, draft: ClusterRecord): Assessment {
   const roll = rollTo(record, draft.spec, draft.reloads);
   const earlier = record.roll && unfinishedRoll(record).what;
-  const finishes = earlier && `This ${kind === "scale" ? "also " : ""}finishes ${earlier}`;
+  const asked = asksToFinish(kind, record, draft);
   return assessed(record, {
     steps: [],
     partial: true,
     findings: [
-      ...(finishes && kind !== "scale" ? [`${finishes}.`] : []),
+      ...(earlier && asked ? [`This finishes ${earlier}.`] : []),
       ...(roll?.from && !record.roll?.from
         ? [`${record.name} goes from ${roll.from} to ${draft.spec.kubernetes?.version}.`]
         : []),
     ],
-    loss: [nodesLost(record, doomedIn(draft)), kind === "scale" && finishes, roll && outageOfRoll(record)],
+    loss: [
+      nodesLost(record, doomedIn(draft)),
+      earlier && !asked && `This also finishes ${earlier}`,
+      roll?.restartsPods && PODS_RESTART,
+      roll && outageOfRoll(record),
+    ],
     removes: leaversIn(draft),
   });
 }
@@ -57,6 +71,11 @@ export async function assessChange(
   if (!record.authorities) await readOwnAuthorities(session.record.spec);
   const steps = [...first, ...later];
   await assertPlanKeepsEdits(session, steps, call);
+  const lostVolumes = await volumesLost(session, observed, leave, call);
+  if (session.record.spec.protect && leave.length > 0 && record.stage === "built") {
+    if (!observed.kubeNodes) assertUnprotected(record, ", and its API cannot say which volumes this would lose");
+    if (lostVolumes.length > 0) assertUnprotected(record, `, and this would lose ${lostVolumes.join(", ")}`);
+  }
   return assessed(record, {
     steps,
     partial,
@@ -67,6 +86,6 @@ export async function assessChange(
       await podsLost(session, observed, { steps, leave }, call),
     ],
     removes,
-    lostVolumes: await volumesLost(session, observed, leave, call),
+    lostVolumes,
   });
 }

@@ -3,6 +3,7 @@ import { leaversIn } from "../cluster/membership.ts";
 import { type Observed, strangeMembers } from "../cluster/observed.ts";
 import { type ClusterRecord, nodeNamed, nodesIn, type Rebuild } from "../cluster/record.ts";
 import { needsRoll, unfinishedRoll } from "../cluster/roll.ts";
+import { editsLost } from "../kubeadm/hand-edits.ts";
 import type { Session } from "../machine/session.ts";
 import { assertAccountedFor, assertQuorumLost, planRebuild, survivorsOf, withRebuild } from "../plan/rebuild.ts";
 import { type Assessment, assessed, doomedIn, lookPastElection, nodesLost } from "./assessment.ts";
@@ -115,6 +116,7 @@ export async function assessRebuild(
       record,
       doomedIn(record).filter((name) => exists(name) && !doomed.includes(name)),
     ),
+    await editsLost(session, call),
     record.roll && `This also finishes ${unfinishedRoll(record).what}`,
   ];
   const untouched = record.stage === "proposed" && !record.nodes.some(({ name }) => exists(name));

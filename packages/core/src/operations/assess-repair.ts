@@ -6,6 +6,7 @@ import { type ClusterRecord, nodeNamed, nodesIn } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
 import { plan } from "../plan/plan.ts";
 import { planClearing, planFirstAid, type Repair, repairOf, STILL_BROKEN } from "../plan/repair.ts";
+import { assertUnprotected } from "./admission.ts";
 import {
   type Assessment,
   assessed,
@@ -31,6 +32,19 @@ function chooseRepair(
   const tried = record.operation.error?.code === STILL_BROKEN;
   const mayHelp = harmless.casualties.length === 0 && harmless.spared.every(({ kind }) => kind === "failing");
   return mayHelp && !agreed && !tried ? harmless : repairOf(record, observed, { ...terms, only: request.only });
+}
+
+/** `protect` keeps a machine that still holds volumes. Its services are started all the same. */
+async function sparingVolumes(session: Session, observed: Observed, repair: Repair, call: Call): Promise<Repair> {
+  const { record } = session;
+  const holding = repair.casualties.filter(({ node }) => record.spec.protect && session.isRunning(node.name));
+  const names = holding.map(({ node }) => node.name);
+  const volumes = await volumesLost(session, observed, names, call);
+  if (volumes.length === 0) return repair;
+  if (record.operation.error?.code === STILL_BROKEN || holding.some(({ kind }) => kind !== "failing"))
+    assertUnprotected(record, `, and this would lose ${volumes.join(", ")}`);
+  const casualties = repair.casualties.filter((each) => !holding.includes(each));
+  return { ...repair, casualties, spared: [...repair.spared, ...holding] };
 }
 
 function findingsOn(session: Session, observed: Observed, repair: Repair): string[] {
@@ -75,7 +89,8 @@ export async function assessRepair(
       `Finish it with \`quorate repair ${record.name}\`.`,
     );
   const observed = await lookPastElection(session, call);
-  const repair = chooseRepair(record, observed, request, { replace, members: asked });
+  const chosen = chooseRepair(record, observed, request, { replace, members: asked });
+  const repair = await sparingVolumes(session, observed, chosen, call);
   const members = repair.staleMembers.map(hexId);
   const unknown = asked.find((id) => !members.includes(id));
   if (unknown)

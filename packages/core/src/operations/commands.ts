@@ -8,6 +8,7 @@ import {
   Turns,
   within,
 } from "@quorate/sdk/internal";
+import { withoutDigests } from "../cluster/content.ts";
 import type { ClusterRecord, Origin } from "../cluster/record.ts";
 import { silent } from "../machine/session.ts";
 import type { Store } from "../store/store.ts";
@@ -136,7 +137,7 @@ export class Commands {
     assertAgreed(preview, request);
     if (content) await this.sessions.applied.write(record.name, content);
     const intent = { ...preview.intent, skipsSnapshot: snapshot === false || undefined };
-    const changes = kind !== "create" && plan.changes.length > 0 ? plan.changes : undefined;
+    const changes = kind !== "create" && plan.changes.length > 0 ? plan.changes.map(withoutDigests) : undefined;
     const operation = newOperation(record, kind, { wanted, intent, changes, timeoutMs, ...origin });
     const begun = this.store.find(record.name)
       ? this.store.update(record.name, ({ seen }) => ({ ...record, seen, operation }))

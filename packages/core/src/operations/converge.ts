@@ -96,7 +96,7 @@ async function reconcile(job: Job): Promise<void> {
   const first = propose(session, stored, observed, digests, rolls);
   await world.preflight(observed, call);
   const { roll } = session.record;
-  await accept(job, (record) => ({ ...record, roll }));
+  await accept(job, (record) => ({ ...record, roll, stopped: undefined }));
 
   if (!(rolls && rollsFirst(session.record, observed))) observed = await grow(job, digests, { observed, plan: first });
   if (rolls && session.record.roll) {
@@ -109,7 +109,6 @@ async function reconcile(job: Job): Promise<void> {
   await session.save((record) => ({
     ...record,
     stage: "built",
-    stopped: undefined,
     excused: undefined,
     seen: seenNow(record, observed),
   }));

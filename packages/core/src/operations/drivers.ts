@@ -12,9 +12,9 @@ import {
 } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type Save, Session } from "../machine/session.ts";
-import { type Sources, sourcesOf } from "../machine/sources.ts";
+import { readContent, type Sources, sourcesOf } from "../machine/sources.ts";
 import type { AppliedStore } from "../store/applied.ts";
-import { lastApplied } from "./last-applied.ts";
+import { lacksManifests, lastApplied } from "./last-applied.ts";
 import type { Vault } from "./vault.ts";
 
 const RETURN_WITHIN_MS = 30 * 60_000;
@@ -46,9 +46,11 @@ export class Sessions {
 
   /** What the session's record has applied. Manifests go in over live changes, so only if the operation `takesIn` content. */
   async sources(session: Session, takesIn: boolean, call: Call): Promise<Sources> {
-    const { spec, stage } = session.record;
-    const content = await lastApplied(session, this.applied, call);
-    return sourcesOf(spec, takesIn || stage !== "built" ? content : { ...content, manifests: [] });
+    const { record } = session;
+    const unknown = record.applied === undefined;
+    const content = await (takesIn && unknown ? readContent(record.spec) : lastApplied(session, this.applied, call));
+    const sources = sourcesOf(record.spec, takesIn || lacksManifests(record) ? content : { ...content, manifests: [] });
+    return { ...sources, digests: { ...sources.digests, unsure: unknown && !takesIn } };
   }
 
   isAway({ spec }: ClusterRecord): Promise<boolean> {

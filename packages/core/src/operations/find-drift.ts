@@ -14,6 +14,7 @@ import { script, seconds } from "../machine/shell.ts";
 type Seen = Pick<Observed, "kubeNodes" | "dns">;
 
 const NODES_TO_AGREE = 3;
+const NO_PROXY = "kube-proxy is gone, so new Services and new nodes work only if something has taken its place";
 
 /** Whether a cluster whose kube-proxy was removed has nothing in its place. */
 async function lacksServices(session: Session, kube: KubeClient, seen: Seen, signal: AbortSignal): Promise<boolean> {
@@ -46,15 +47,17 @@ export async function driftOfPart(
   const answers = seen.dns?.ok !== false;
   const altered = await findAltered(kube, part, answers, signal);
   const lacks = (kind: string): boolean => altered.some((each) => each.kind === kind);
-  if (lacks("DaemonSet") && !(await lacksServices(session, kube, seen, signal))) return [];
+  const { handBuilt, spec } = session.record;
+  if (lacks("DaemonSet") && !(await lacksServices(session, kube, seen, signal)))
+    return spec.network.cni === "none" ? [] : [{ part: "note", what: NO_PROXY }];
+  if (part === "dns" && answers && handBuilt) return [];
   // Pods that are ending answer for some seconds yet.
-  if (lacks("Deployment") && answers && (session.record.handBuilt || (await dnsPods(kube, signal)).length > 0))
-    return [];
+  if (lacks("Deployment") && answers && (await dnsPods(kube, signal)).length > 0) return [];
   return altered.map(({ what }) => ({ part, what }));
 }
 
 export async function driftOfPorts({ record, fleet }: Session, signal: AbortSignal): Promise<Drift[]> {
-  if (!record.published?.digest) return [];
+  if (!record.published) return [];
   const faults = await fleet.inspect?.(publishRequest(record), silent(signal)).catch(ifUnsupported);
   return (faults ?? []).map((what) => ({ part: "ports", what }));
 }

@@ -1,7 +1,7 @@
 // The content that an operation works from when it takes in none of its own.
 import { type Call, capture, parseJson, type Registry } from "@quorate/sdk/internal";
 import type { Content } from "../cluster/content.ts";
-import { nodesIn } from "../cluster/record.ts";
+import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
 import { readContent, readFiles, readRegistry, readSource } from "../machine/sources.ts";
 import type { AppliedStore } from "../store/applied.ts";
@@ -30,13 +30,17 @@ async function registryOn(session: Session, registry: Registry, call: Call): Pro
   return (caFile && !ca) || (passwordFile && !password) ? readRegistry(registry) : { ...registry, ca, password };
 }
 
+/** A restore onto new machines also begins with no cluster, but its data has the manifests. */
+export const lacksManifests = ({ stage, manifestsDigest, operation: { kind } }: ClusterRecord): boolean =>
+  stage !== "built" && manifestsDigest === undefined && kind !== "restore" && kind !== "recover";
+
 /**
  * A record with no `applied` has only the paths. The nodes then hold what was applied, and the user's disk serves for
  * what no running node has. The manifests are in the cluster, unless its create is unfinished.
  */
 async function onNodes(session: Session, call: Call): Promise<Content> {
-  const { spec, stage } = session.record;
-  if (stage !== "built") return readContent(spec);
+  const { spec } = session.record;
+  if (lacksManifests(session.record)) return readContent(spec);
   if ((spec.files?.length || spec.registries?.length) && session.machines.size === 0) await session.listMachines(call);
   return {
     manifests: [],

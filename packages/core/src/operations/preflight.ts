@@ -4,7 +4,7 @@ import type { Observed } from "../cluster/observed.ts";
 import { nodesIn } from "../cluster/record.ts";
 import type { Bundles } from "../host/bundles.ts";
 import { checkBundle, checkHosts } from "../host/preflight.ts";
-import { assertCanRejoin } from "../host/rejoin.ts";
+import { assertCanRejoin, assertHaveAddresses } from "../host/rejoin.ts";
 import type { Host } from "../host/survey.ts";
 import { assertPortFree } from "../machine/endpoint.ts";
 import { assertPortsAvailable } from "../machine/ports.ts";
@@ -44,6 +44,7 @@ export async function preflight(
   const next = without(record, leavers);
   // A host that is replaced in place cannot pass for a new one until it has been wiped.
   const inPlace = nodesIn(record).filter((node) => returnsInPlace(record, node) && nodes.get(node.name)?.machine);
+  assertHaveAddresses(inPlace, observed);
   await assertCanRejoin(session, inPlace, call);
   const final = { ...next, nodes: next.nodes.filter(({ name }) => !inPlace.some((node) => node.name === name)) };
   if (final.nodes.every(({ name }) => nodes.get(name)?.machine && !leavers.includes(name))) return;

@@ -192,8 +192,6 @@ export class Previews {
       if (purpose === "start" && (agreesToAll || !mayLoseData(record, session.record)))
         return foresee(kind, record, session.record);
       const found = await assessChange(kind, session, record, sourcesOf(wanted, intake.content).digests, call);
-      if (guarded && found.plan.lostVolumes.length > 0)
-        assertUnprotected(stored, `, and this would lose ${found.plan.lostVolumes.join(", ")}`);
       if (kind === "apply") await assertUnattended(session, call);
       return found;
     };

@@ -2,7 +2,7 @@
 import { type Call, type Certificate, refusal } from "@quorate/sdk/internal";
 import type { Observed } from "../cluster/observed.ts";
 import { AUTHORITIES, type ClusterNode, type ClusterRecord, nodesIn, stored } from "../cluster/record.ts";
-import { reissuing, unfinishedRoll, withRoll } from "../cluster/roll.ts";
+import { hasOtherRoll, reissuing, unfinishedRoll, withRoll } from "../cluster/roll.ts";
 import { findLapsed } from "../kubeadm/certificates.ts";
 import type { Session } from "../machine/session.ts";
 import { readOwnAuthorities } from "../machine/sources.ts";
@@ -34,16 +34,13 @@ function lapsedNodes(record: ClusterRecord, observed: Observed, lapsed: readonly
   );
 }
 
-/** A renewal restarts each node with all that the record has, and so would finish this too. */
-const hasOtherRoll = ({ roll }: ClusterRecord): boolean => roll !== undefined && !roll.renews;
-
 /** The record with which a renewal begins. It changes nothing. */
 async function renewed(session: Session, observed: Observed, call: Call): Promise<ClusterRecord> {
   const { record } = session;
   assertBuilt(record);
   const present = stored(record, "authorities");
   const lapsed = await findLapsed(session, call);
-  if (hasOtherRoll(record) && lapsed.length === 0) {
+  if (hasOtherRoll(record, "renew") && lapsed.length === 0) {
     const { what, command } = unfinishedRoll(record);
     const stopped = record.stopped ? `Start it with \`quorate start ${record.name}\`. ` : "";
     throw refusal(
@@ -59,7 +56,10 @@ async function renewed(session: Session, observed: Observed, call: Call): Promis
   // While a roll is unfinished, some node may not trust the coming CA yet.
   const authorities = record.roll ? fresh : await withLastingAdmin(record.spec, fresh);
   const next = reissuing(record, authorities, authorities.cluster.cert !== present.cluster.cert);
-  return withRoll(next, { renews: !hasOtherRoll(record) || undefined, lapsed: lapsedNodes(record, observed, lapsed) });
+  return withRoll(next, {
+    renews: !hasOtherRoll(record, "renew") || undefined,
+    lapsed: lapsedNodes(record, observed, lapsed),
+  });
 }
 
 export async function assessRenewal(session: Session, call: Call): Promise<Assessment> {
@@ -81,7 +81,7 @@ export async function assessRenewal(session: Session, call: Call): Promise<Asses
       ...prolonged.map((name) => `New dates are given to ${NAMES[name].title}, which keeps its key.`),
     ],
     loss: [
-      hasOtherRoll(record) && `This also finishes ${unfinishedRoll(record).what}`,
+      hasOtherRoll(record, "renew") && `This also finishes ${unfinishedRoll(record).what}`,
       // Of a cluster that is down, nothing can be interrupted.
       ...(observed.kubeNodes ? [next.roll?.restartsPods && PODS_RESTART, outageOfRoll(record)] : []),
       await podsLost(session, observed, { steps }, call),

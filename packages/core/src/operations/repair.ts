@@ -58,7 +58,7 @@ function assertNoneLeft({ session }: Job, { casualties, spared, alarms }: Repair
 async function condemn(job: Job): Promise<void> {
   const run = (steps: readonly Step[]) => (steps.length > 0 ? runSteps(job, steps, job.world.perform) : undefined);
   let repair = await look(job);
-  await accept(job);
+  await accept(job, (record) => ({ ...record, stopped: undefined }));
 
   const aid = planFirstAid(repair);
   await run(aid);

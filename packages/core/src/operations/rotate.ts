@@ -2,7 +2,7 @@
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
 import { type Observed, strangeNodes } from "../cluster/observed.ts";
 import { AUTHORITIES, type ClusterRecord, stored } from "../cluster/record.ts";
-import { reissuing } from "../cluster/roll.ts";
+import { hasOtherRoll, reissuing, unfinishedRoll } from "../cluster/roll.ts";
 import type { Session } from "../machine/session.ts";
 import { readOwnAuthorities } from "../machine/sources.ts";
 import { haveOneKey, NAMES } from "../pki/authorities.ts";
@@ -19,13 +19,11 @@ async function rotating(record: ClusterRecord, observed: Observed): Promise<Clus
   assertBuilt(record);
   assertRollable(record, observed);
   const present = stored(record, "authorities");
+  if (hasOtherRoll(record, "rotate")) {
+    const { what, command } = unfinishedRoll(record);
+    throw refusal("unfinished", `${record.name} has yet to finish ${what}`, `Finish it with \`${command}\` first.`);
+  }
   if (present.rotation) return record;
-  if (record.roll)
-    throw refusal(
-      "unfinished",
-      `The nodes of ${record.name} have yet to get an earlier change`,
-      `Finish that with \`quorate apply ${record.name}\`.`,
-    );
   return reissuing(record, await beginRotation(record.spec, present, await readOwnAuthorities(record.spec)), true);
 }
 

@@ -129,3 +129,12 @@ test("holds back at the limit, which counts only its own recent repairs of this 
     repair(S3),
   );
 });
+
+test("does not make the nodes of a growth that was cancelled", () => {
+  const one = builtCluster({ servers: 3 });
+  const down = (state) => {
+    const record = { ...grown(one, { agents: 2 }), operation: { kind: "scale", state } };
+    return [...assess(NO_DAMAGE, record, healthy(one), 0).down.keys()];
+  };
+  expect([down("cancelled"), down("failed")]).toEqual([[], ["demo-agent-1", "demo-agent-2"]]);
+});

@@ -43,12 +43,21 @@ function isDown({ name, leaving }: ClusterNode, { nodes, kubeNodes }: Observed):
   return !machine || (kubeNodes?.get(name)?.condition ?? "not-ready") === "not-ready";
 }
 
+/** The user has cancelled the growth that was to add it. */
+const isCalledOff = ({ operation: { kind, state } }: ClusterRecord, node: ClusterNode, observed: Observed): boolean =>
+  state === "cancelled" &&
+  (kind === "apply" || kind === "scale") &&
+  !node.voted &&
+  !observed.kubeNodes?.get(node.name)?.kubeletVersion;
+
 /** A look that saw too little starts every grace period again. */
 export function assess(before: Damage, record: ClusterRecord, found: Observed | undefined, now: number): Damage {
   const observed = found && withoutAlarms(found);
   if (!observed || !seesMajority(record, observed)) return NO_DAMAGE;
   const wanted = new Set(nodesOf(record.spec).map(({ name }) => name));
-  const down = nodesIn(record).filter((node) => wanted.has(node.name) && isDown(node, observed));
+  const down = nodesIn(record).filter(
+    (node) => wanted.has(node.name) && isDown(node, observed) && !isCalledOff(record, node, observed),
+  );
   return {
     down: new Map(down.map(({ name }) => [name, before.down.get(name) ?? now])),
     unreachable: nodesIn(record).flatMap(({ name, leaving }) =>

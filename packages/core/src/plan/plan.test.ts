@@ -150,3 +150,12 @@ test("a host that cannot be reached holds up a new server, and neither a label n
   expect(ids.filter((id) => id.startsWith("away:"))).toEqual([]);
   expect(() => idsOf(grown(record, { servers: 5 }), observed)).toThrow("away is unreachable");
 });
+
+test("where the record does not say what was applied, a node keeps its own files and registries", () => {
+  const record = builtCluster();
+  const observed = healthy(record);
+  Object.assign(observed.nodes.get(record.seed).facts.marks, { files: "applied", registries: "applied" });
+  const titles = (unsure) =>
+    plan(record, observed, { files: { server: "other" }, unsure }).steps.map(({ title }) => title);
+  expect([titles(true), titles(false)]).toEqual([[], ["copy files", "set up registries"]]);
+});

@@ -6,6 +6,8 @@ import type { Gate, Graph } from "./graph.ts";
 
 /** Of the files that the spec names, as they are now. `undefined` where it names none. */
 export interface Digests {
+  /** The record does not say what was applied, so a node that has files or registries keeps its own. */
+  readonly unsure?: boolean;
   readonly manifests?: string;
   readonly files: Readonly<Partial<Record<Role, string>>>;
   readonly registries?: string;

@@ -6,8 +6,11 @@ import { Graph, type Step } from "./graph.ts";
 /** What `start` sets up again, where the driver has lost all of a stopped cluster but its data. */
 export function planRefit(record: ClusterRecord, observed: Observed): Step[] {
   const graph = new Graph();
-  graph.cluster("publish ports", { unless: !hasDrifted(record, observed, "ports") });
+  const published = graph.cluster("publish ports", { unless: !hasDrifted(record, observed, "ports") });
   for (const node of nodesIn(record))
-    graph.node("restore its setup", node, { unless: !restorable(record, node, observed).includes("everything") });
+    graph.node("restore its setup", node, {
+      after: [published],
+      unless: !restorable(record, node, observed).includes("everything"),
+    });
   return graph.steps;
 }

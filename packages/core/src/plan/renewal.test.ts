@@ -22,4 +22,5 @@ test.each([
 test("only an unfinished renewal is carried on with", () => {
   const states = [{}, { roll: { renews: true } }, { roll: { from: "v1.33.4" } }, { authorities: { rotation: {} } }];
   expect(states.map(isHeldBack)).toEqual([false, false, true, true]);
+  expect(isHeldBack({ roll: { renews: true, from: "v1.33.4" } })).toBe(true);
 });

@@ -1,6 +1,7 @@
 // When the daemon renews a cluster's certificates unasked.
 import type { Expiry } from "../cluster/observed.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
+import { hasOtherRoll } from "../cluster/roll.ts";
 
 const LONGEST_PAUSE_MS = 60 * 60_000;
 
@@ -21,5 +22,5 @@ export function dueForRenewal(
 }
 
 /** A renewal would carry on with whatever is unfinished, and somebody must look at that. */
-export const isHeldBack = ({ roll, authorities }: ClusterRecord): boolean =>
-  (roll !== undefined && !roll.renews) || authorities?.rotation !== undefined;
+export const isHeldBack = (record: ClusterRecord): boolean =>
+  hasOtherRoll(record, "renew") || record.authorities?.rotation !== undefined;

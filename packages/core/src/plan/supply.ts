@@ -56,11 +56,13 @@ export function supply(
   const routes = networkMark(routeTable(record, (name) => machineOf(name)?.address));
 
   const machines = nodes.map((node): Supplied => {
-    const files = digests.files[node.role];
+    const own = (name: "files" | "registries"): string | undefined => (digests.unsure ? mark(node, name) : undefined);
+    const [files, registries] = [own("files") ?? digests.files[node.role], own("registries") ?? digests.registries];
     // A file that the spec has only now is missing too, and is no drift.
+    const drifted = restorable(record, node, observed).some((part) => part !== "files" || mark(node, part) === files);
     const booted = graph.node("restore its setup", node, {
-      after: [equipped.get(node.name) ?? []],
-      unless: restorable(record, node, observed).every((part) => part === "files" && mark(node, "files") !== files),
+      after: [equipped.get(node.name) ?? [], drifted ? published : []],
+      unless: !drifted,
     });
     const issued = graph.node("issue certificates", node, {
       after: [booted, authorities, endpoint],
@@ -72,7 +74,7 @@ export function supply(
     });
     const pulling = graph.node("set up registries", node, {
       after: [booted, record.spec.localRegistry ? published : []],
-      unless: (mark(node, "registries") ?? NO_REGISTRIES) === (digests.registries ?? NO_REGISTRIES),
+      unless: (mark(node, "registries") ?? NO_REGISTRIES) === (registries ?? NO_REGISTRIES),
     });
     const balanced = graph.node("balance", node, {
       after: [booted, addresses, surveyed],

@@ -16,6 +16,7 @@ async function receive<Result>(stream: StreamEnd, path: string): Promise<Result>
   const file = stream.readable("file").on("error", () => undefined);
   // The daemon's error, or its death, leaves the channel open.
   result.catch((error: Error) => file.destroy(error));
+  stream.signal.addEventListener("abort", () => file.writableEnded || file.destroy(stream.signal.reason));
   const check = async (draft: string): Promise<void> => {
     if ((await result).sha256 !== (await sha256Of(createReadStream(draft))))
       throw unknownOutcome("bad-download", `${path} did not arrive as the daemon has it`, "Try again.");

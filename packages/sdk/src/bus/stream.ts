@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { setMaxListeners } from "node:events";
-import { PassThrough, type Readable, Writable } from "node:stream";
+import { PassThrough, Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { ErrorCode, headers, type Msg, type NatsConnection, type RequestOptions, type Subscription } from "nats";
 import { errnoOf, failure, problemOf, unknownOutcome } from "../problem.ts";
@@ -89,7 +89,7 @@ export class StreamEnd {
     this.close(unknownOutcome("stream-broken", `The ${peer} went away in the middle of the stream`));
   }
 
-  readable(channel: string): Readable {
+  readable(channel: string): PassThrough {
     const inbound = this.inbound.get(channel);
     if (!inbound) throw new RangeError(`No channel "${channel}" was declared`);
     return inbound.stream;

@@ -62,7 +62,8 @@ const SEVERITIES = [
   /^(error\b|flag provided but not defined|invalid value |unknown flag)/i,
   /^E\d{4} |"level":"error"/,
 ];
-const NOISE = /^(W\d{4} |\[?warn|To see the stack trace|\[preflight\] If you know)|"level":"warn"/i;
+const NOISE =
+  /^(W\d{4} |\[?warn|To see the stack trace|\[preflight\] If you know|tar: (Error is not|Exiting with))|"level":"warn"/i;
 const LONGEST_LINE = 600;
 
 /** The line of a program's output that says why it failed, rather than the warnings around it. */
