@@ -117,14 +117,15 @@ describeWith([...CLUSTERS, ...HOSTS], "hosts with a data disk, a firewall and a 
 describeWith(CLUSTERS, "containers of a cluster whose state is lost", () => {
   const user = userForSuite();
 
-  test("are named by create and its dry run, and are then adopted", async () => {
+  test("are named by create and by a dry run, and are then adopted", async () => {
     await user.quorate("create", "test-lost");
     await user.quorate("daemon", "stop");
     rmSync(user.home, { recursive: true });
-    for (const flags of [[], ["--dry-run"]]) {
-      const { stderr } = await user.try(["create", "test-lost", ...flags]);
-      expect.soft(stderr).toMatch(/test-lost-server-1 runs the cluster test-lost.*`quorate adopt -f FILE`/s);
+    const file = user.write("cluster.yaml", { name: "test-lost" });
+    for (const command of [["create"], ["apply", "--dry-run"]]) {
+      const { stderr } = await user.try([...command, "-f", file]);
+      expect(stderr).toMatch(/test-lost-server-1 runs the cluster test-lost.*`quorate adopt -f FILE`/s);
     }
-    await user.quorate("adopt", "-f", user.write("cluster.yaml", { name: "test-lost" }));
+    await user.quorate("adopt", "-f", file);
   });
 });

@@ -131,9 +131,8 @@ describeWith([...CLUSTERS, "the lab"], "one server on slow settings", () => {
 
   beforeAll(() => user.quorate("create", "-f", user.write("cluster.yaml", { name: NAME, driver, patience: 2 })));
 
-  test("stops soon, and starts with short and plain lines", async () => {
-    const { operation } = await user.json("stop", NAME);
-    console.log(`stopped in ${Date.parse(operation.endedAt) - Date.parse(operation.startedAt)} ms`);
+  test("starts with short and plain lines", async () => {
+    await user.quorate("stop", NAME);
     await user.quorate("start", NAME);
     const { events } = await user.json("events", NAME);
     expect(events.filter(({ message }) => message.length > 400 || /\w\{\w+:/.test(message))).toEqual([]);
@@ -154,7 +153,6 @@ describeWith([...CLUSTERS, "the lab"], "one server on slow settings", () => {
     const kubernetes = { version: LATEST, bundle: BUNDLE };
     const file = user.write("bad.yaml", { name: NAME, driver, patience: 2, kubernetes, kubeadm });
     const { stderr } = await user.try(["apply", "-f", file, "--yes"]);
-    console.log(stderr);
     expect(stderr).toMatch(/no-such-policy.*The change was undone on/s);
   });
 
@@ -174,7 +172,6 @@ describeWith([...CLUSTERS, "the lab"], "one server on slow settings", () => {
       webhooks: [webhook],
     });
     const { status, stderr } = await user.try(["certs", "renew", NAME, "--yes", "--timeout", "60s"]);
-    console.log(stderr);
     expect([status, stderr]).toEqual([
       1,
       expect.stringMatching(/Error: .*failed calling webhook "away\.example\.test"/s),

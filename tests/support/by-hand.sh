@@ -42,7 +42,7 @@ systemctl daemon-reload
 systemctl enable --now containerd
 systemctl enable kubelet
 # Not those of the balancer, which such a host has no reason to have.
-for image in images/registry*; do ctr -n k8s.io images import "$image"; done
+for image in images/registry* images/*busybox*; do ctr -n k8s.io images import "$image"; done
 tag_of() { ctr -n k8s.io images list -q | sed -n "s|.*/$1:||p"; }
 
 echo 1 >/proc/sys/net/ipv4/ip_forward

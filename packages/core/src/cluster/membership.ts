@@ -103,3 +103,16 @@ export function parking(record: ClusterRecord, name: string): ClusterRecord {
   );
   return { ...record, nodes, seed: seedOf({ ...record, nodes }) };
 }
+
+/** `server-1` is short for `NAME-server-1`. */
+export function nodeNamed({ name, nodes }: ClusterRecord, given: string): string {
+  const names = nodes.map((node) => node.name);
+  const found = [given, `${name}-${given}`].find((candidate) => names.includes(candidate));
+  if (found) return found;
+  const listed = `${names.slice(0, 12).join(", ")}${names.length > 12 ? ", ..." : ""}`;
+  throw refusal(
+    "unknown-node",
+    `${name} has no node ${given}`,
+    names.length > 0 ? `Its nodes are ${listed}.` : undefined,
+  );
+}

@@ -7,7 +7,6 @@ import {
   type Operation,
   type Phase,
   type Role,
-  refusal,
 } from "@quorate/sdk/internal";
 
 export const RECORD_VERSION = 1;
@@ -285,17 +284,4 @@ export function stored<Key extends keyof ClusterRecord>(
   const value = record[key];
   if (value === undefined) throw new Error(`The record of ${record.name} has no ${key} yet`);
   return value;
-}
-
-/** `server-1` is short for `NAME-server-1`. */
-export function nodeNamed({ name, nodes }: ClusterRecord, given: string): string {
-  const names = nodes.map((node) => node.name);
-  const found = [given, `${name}-${given}`].find((candidate) => names.includes(candidate));
-  if (found) return found;
-  const listed = `${names.slice(0, 12).join(", ")}${names.length > 12 ? ", ..." : ""}`;
-  throw refusal(
-    "unknown-node",
-    `${name} has no node ${given}`,
-    names.length > 0 ? `Its nodes are ${listed}.` : undefined,
-  );
 }

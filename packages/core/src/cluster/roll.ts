@@ -70,7 +70,10 @@ export function unfinishedRoll(record: ClusterRecord): { what: string; command: 
   const { name, roll, spec } = record;
   const upgrade = roll?.from && `the upgrade from ${roll.from} to ${spec.kubernetes?.version}`;
   return {
-    apply: { what: upgrade || "a rollout of its settings", command: `quorate apply ${name}` },
+    apply: {
+      what: upgrade || `a rollout of its settings${roll?.takesOver ? " after its adoption" : ""}`,
+      command: `quorate apply ${name}`,
+    },
     renew: { what: "a renewal of its certificates", command: `quorate certs renew ${name}` },
     rotate: { what: "the replacement of its CAs", command: `quorate certs rotate-ca ${name}` },
   }[ownerOfRoll(record)];

@@ -1,7 +1,7 @@
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
-import { leaversIn } from "../cluster/membership.ts";
+import { leaversIn, nodeNamed } from "../cluster/membership.ts";
 import { type Observed, strangeMembers } from "../cluster/observed.ts";
-import { type ClusterRecord, nodeNamed, nodesIn, type Rebuild } from "../cluster/record.ts";
+import { type ClusterRecord, nodesIn, type Rebuild } from "../cluster/record.ts";
 import { needsRoll, unfinishedRoll } from "../cluster/roll.ts";
 import { editsLost } from "../kubeadm/hand-edits.ts";
 import type { Session } from "../machine/session.ts";

@@ -1,8 +1,8 @@
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
-import { leaversIn, replacing } from "../cluster/membership.ts";
+import { leaversIn, nodeNamed, replacing } from "../cluster/membership.ts";
 import { type Observed, strangeMembers } from "../cluster/observed.ts";
 import { describeMember, hexId } from "../cluster/quorum.ts";
-import { type ClusterRecord, nodeNamed, nodesIn } from "../cluster/record.ts";
+import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
 import type { Session } from "../machine/session.ts";
 import { plan } from "../plan/plan.ts";
 import { planClearing, planFirstAid, type Repair, repairOf, STILL_BROKEN } from "../plan/repair.ts";

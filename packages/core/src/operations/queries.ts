@@ -10,7 +10,8 @@ import {
   within,
 } from "@quorate/sdk/internal";
 import { statusOf, summaryOf, unknownStatus } from "../cluster/health.ts";
-import { type ClusterRecord, nodeNamed } from "../cluster/record.ts";
+import { nodeNamed } from "../cluster/membership.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
 import { findCertificates } from "../kubeadm/certificates.ts";
 import { silent } from "../machine/session.ts";
 import { exportKubeconfig } from "../pki/export.ts";

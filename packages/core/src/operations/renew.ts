@@ -40,7 +40,9 @@ async function renewed(session: Session, observed: Observed, call: Call): Promis
   assertBuilt(record);
   const present = stored(record, "authorities");
   const lapsed = await findLapsed(session, call);
-  if (hasOtherRoll(record, "renew") && lapsed.length === 0) {
+  // Any roll may be the first after an adoption.
+  const isFirst = record.roll?.takesOver && !record.roll.changes;
+  if (hasOtherRoll(record, "renew") && !isFirst && lapsed.length === 0) {
     const { what, command } = unfinishedRoll(record);
     const stopped = record.stopped ? `Start it with \`quorate start ${record.name}\`. ` : "";
     throw refusal(
