@@ -3,7 +3,7 @@ import { inCheckout } from "./example.ts";
 
 /** Gives the user the driver `simulated`, whose machines do all that they are told at once. */
 export async function addSimulatedDriver(user) {
-  const outfile = inCheckout(`node_modules/.cache/quorate-test/simulated-${process.pid}.mjs`);
+  const outfile = inCheckout("node_modules/.cache/quorate-test/simulated.mjs");
   const options = { bundle: true, packages: "external", platform: "node", format: "esm", loader: { ".sh": "text" } };
   await build({ entryPoints: [inCheckout("bench/simulated/driver.ts")], outfile, ...options });
   await user.quorate("driver", "add", outfile);
