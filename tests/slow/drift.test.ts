@@ -11,6 +11,8 @@ const NAME = "test-drift";
 const SERVERS = serversOf(NAME, 3);
 const AGENT = `${NAME}-agent-1`;
 
+const volumesOf = (label) => docker("volume", "ls", "--quiet", "--filter", `label=${label}`);
+
 describeWith(CLUSTERS, "a cluster that somebody else has changed", () => {
   const user = userForSuite();
   const system = (...args) => user.kubectl("--namespace=kube-system", ...args);
@@ -89,11 +91,17 @@ describeWith(CLUSTERS, "a cluster that somebody else has changed", () => {
 
   test("has a dead server replaced meanwhile, in the way that the error names", async () => {
     await destroy(SERVERS[2]);
+    await docker("volume", "rm", await volumesOf(`quorate.machine=${SERVERS[2]}`));
     expect(await user.try(["repair", NAME, "--yes"])).toMatchObject({
       status: 1,
       stderr: expect.stringContaining("--no-snapshot"),
     });
     await user.quorate("repair", NAME, "--yes", "--no-snapshot");
     expect(await etcdVoters(SERVERS[2])).toEqual(SERVERS);
+  });
+
+  test("is deleted with the volumes that outlived their containers", async () => {
+    await user.quorate("delete", NAME, "--yes");
+    expect(await volumesOf(`quorate.cluster=${NAME}`)).toBe("");
   });
 });
