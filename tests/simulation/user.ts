@@ -116,6 +116,7 @@ export class User {
     if (site.record && site.dice.chance(0.3)) await this.#runCalmly("repair");
     for (let round = 0; round < MOST_ROUNDS; round++) {
       for (const node of file.nodes) if (this.#isDead(node)) file.replace(node.name, site.dice.chance(0.5));
+      if (site.record?.rebuild) await this.#recoverOntoNewHosts();
       const { error } = await this.#runCalmly("apply");
       if (!error) return "converged";
       if (!site.record) continue;
@@ -136,7 +137,8 @@ export class User {
     const outcome = await this.run(command);
     const { code, message, refused } = outcome.error ?? {};
     if (code === "still-broken" && !again) return this.#runCalmly(command, true);
-    const excused = refused || (code === "host-away" && this.#deadHosts().length > 0) || mayStall;
+    const declined = refused || code === "would-lose-quorum";
+    const excused = declined || (code === "host-away" && this.#deadHosts().length > 0) || mayStall;
     if (outcome.state === "failed" && !excused) site.violate("convergence", `${command} failed: ${message}`);
     if (code === "no-quorum" && site.etcd.works) site.violate("convergence", `etcd works, but: ${message}`);
     this.#heedWarnings();
@@ -153,6 +155,13 @@ export class User {
       return disk?.marks.rolling && (!voted || disk.member);
     });
     return this.#deadHosts().length > 0 || (halfChanged && !site.record.nodes.every(isWell));
+  }
+
+  /** A recovery from a server that was leaving cannot end while every server that stays is dead. */
+  #recoverOntoNewHosts() {
+    const { site, file, client } = this;
+    const spec = { ...file.spec, api: site.record.spec.api };
+    return client.planned("recover", { ...this.#requestFor("recover"), spec });
   }
 
   #isDead({ machine }) {
