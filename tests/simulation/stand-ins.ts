@@ -80,6 +80,7 @@ vi.mock("../../packages/core/src/kubeadm/objects.ts", () => ({ findAltered: asyn
 vi.mock("../../packages/core/src/kubeadm/hand-edits.ts", async (original) => ({
   ...(await original()),
   editedFiles: async () => [],
+  editsLost: async () => undefined,
   assertPlanKeepsEdits: async () => undefined,
   ownKubeletFlags: async () => [],
 }));
