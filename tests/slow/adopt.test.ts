@@ -16,7 +16,7 @@ const filesOn = (host) =>
 
 describeWith([...CLUSTERS, ...HOSTS], "one server that plain kubeadm init has made, with no endpoint", () => {
   const { user, file } = operatorOf(3);
-  const three = () => file({ servers: listOf(...ALL) });
+  const three = () => file({ servers: listOf(...ALL), network: { cni: "ptp" } });
 
   beforeAll(async () => {
     await docker("cp", BUNDLE, "host1:/var/bundle.tar");

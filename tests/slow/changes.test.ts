@@ -46,8 +46,8 @@ describeWith([...CLUSTERS, "the lab"], "a live cluster", () => {
     rmSync(user.home, { recursive: true });
     rmSync(user.kubeconfig);
 
-    const { stderr, status } = await user.try(["adopt", "-f", user.write("lost.yaml", { name: NAME })]);
-    expect([status, stderr]).toEqual([0, expect.stringContaining(`api.sans is ["${SAN}"] in the cluster, and unset`)]);
+    await user.quorate("adopt", "-f", user.write("lost.yaml", { name: NAME }));
+    expect((await user.json("spec", NAME)).api.sans).toEqual([SAN]);
     expect(await user.json("status", NAME)).toMatchObject({
       id,
       endpoint,

@@ -13,7 +13,7 @@ describeWith(CLUSTERS, "a drill that has cut a server off puts everything back",
   const user = userForSuite();
 
   async function cutOne(...flags) {
-    const { operation } = await user.json("drill", NAME, "--detach", ...flags);
+    const { operation } = await user.json("drill", NAME, "--yes", "--detach", ...flags);
     await awaitEvent(user, NAME, (event) => event.operation === operation.id && event.step?.title === "keep writing");
   }
 

@@ -25,7 +25,7 @@ for (const [endpoint, spec] of Object.entries(ENDPOINTS)) {
     beforeAll(() => user.quorate("apply", "-f", file({ servers: listOf(...SERVERS), ...spec })));
 
     test("run nothing of a stopped cluster, even after a reboot, until it is started", async () => {
-      await user.quorate("stop", "prod");
+      await user.quorate("stop", "prod", "--yes");
       await docker("restart", "--time", "0", "host2");
       await on("host2", "until [[ $(systemctl is-system-running) =~ running|degraded ]]; do sleep 0.2; done");
       expect(await Promise.all(SERVERS.map(programsOn))).toEqual([[], [], []]);
@@ -34,14 +34,14 @@ for (const [endpoint, spec] of Object.entries(ENDPOINTS)) {
     });
 
     test("pass a drill", async () => {
-      const { passed, rounds } = (await user.json("drill", "prod")).operation.drill;
+      const { passed, rounds } = (await user.json("drill", "prod", "--yes")).operation.drill;
       expect([passed, rounds.length]).toEqual([true, 3]);
       await expectReady();
     });
 
     test("get their server back when the daemon is killed in a drill", async () => {
       const { pid } = await user.json("daemon", "status");
-      const { operation } = await user.json("drill", "prod", "--detach");
+      const { operation } = await user.json("drill", "prod", "--yes", "--detach");
       await awaitEvent(
         user,
         "prod",

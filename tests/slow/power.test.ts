@@ -32,7 +32,7 @@ describeWith(CLUSTERS, "three servers", () => {
   });
 
   test("get their server back when Ctrl-C ends a drill", async () => {
-    const { child, ended } = user.start(["drill", NAME, "--json"]);
+    const { child, ended } = user.start(["drill", NAME, "--yes", "--json"]);
     await eventually(async () => expect(await running()).toHaveLength(3));
     child.kill("SIGINT");
     const { status, stdout } = await ended;
@@ -71,7 +71,7 @@ describeWith(CLUSTERS, "three servers", () => {
     await docker("cp", user.write("haproxy.cfg", `${kept.join("\n")}\n`), path);
     await docker("restart", "--time", "0", BALANCER);
 
-    const { status, stdout, stderr } = await user.try(["drill", NAME]);
+    const { status, stdout, stderr } = await user.try(["drill", NAME, "--yes"]);
     expect(stderr).toContain(`is not highly available: with ${only} down, no write got through`);
     expect(stdout).toMatch(new RegExp(`${only} \\(leader\\) +until it was back +\\d+ +0\\n$`));
     expect(status).toBe(1);
@@ -85,7 +85,7 @@ describeWith(CLUSTERS, "three servers", () => {
       status: 2,
       stderr: expect.stringContaining(`etcd would lose quorum, with ${SERVERS[2]} down`),
     });
-    expect(await user.try(["drill", NAME])).toMatchObject({
+    expect(await user.try(["drill", NAME, "--yes"])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("not healthy"),
     });
