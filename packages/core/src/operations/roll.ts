@@ -28,7 +28,7 @@ export function assertRollable(record: ClusterRecord, found: Observed): void {
     throw refusal(
       "unhealthy",
       `${record.name} is not healthy, so its nodes cannot be restarted in turn: ${why}`,
-      `See \`quorate status ${record.name}\`, and mend that first.`,
+      `See \`quorate status ${record.name}\`, and fix that first. To replace a dead host, apply that change alone.`,
     );
   if (pending) throw pending;
 }

@@ -62,8 +62,9 @@ export function assertQuorumHolds(
 ): void {
   const leaving = leavers.filter(({ role, voted }) => role === "server" && voted).map(({ name }) => name);
   if (leaving.length === 0 || record.spec.etcd?.external) return;
-  const hint =
-    "Bring the other servers back first, or remove the dead ones instead. To replace an only server, give the new one another name.";
+  const hint = record.rebuild
+    ? `Name a host for another server in a cluster file, and run \`quorate recover ${record.name} --file FILE\`.`
+    : "Bring the other servers back first, or remove the dead ones instead. To replace an only server, give the new one another name.";
   if (!observed.members)
     throw refusal("would-lose-quorum", `Cannot remove ${leaving.join(", ")}: etcd does not answer`, hint);
   const voters = new Map([...votersOf(record, observed), ...joining.map((name) => [name, true] as const)]);
