@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { describeEdit, editsIn, lacksNothing, manifestSettings, ownFlagsIn } from "./differences.ts";
+
+const etcd = (flags, ...sidecars) =>
+  manifestSettings({ spec: { containers: [{ name: "etcd", command: ["etcd", ...flags] }, ...sidecars] } }, "etcd");
+const QUOTA = "--quota-backend-bytes=8589934592";
+const written = etcd(["--name=cp1"]);
+
+test("a file that was edited by hand can stay where a roll has no change for it", () => {
+  const versions = { written, present: etcd(["--name=cp1", QUOTA], { name: "backup" }), wanted: written };
+  expect(editsIn(versions).map((key) => describeEdit(key, versions))).toEqual([
+    `${QUOTA} was added`,
+    "container backup was added",
+  ]);
+  expect(lacksNothing(versions)).toBe(true);
+  expect(lacksNothing({ ...versions, wanted: etcd(["--name=cp1", "--log-level=warn"]) })).toBe(false);
+});
+
+test("an edit that the spec has taken up is none, however the flag was spelt", () => {
+  const present = etcd(["--name=cp1", ...QUOTA.split("="), "--initial-cluster=cp1,cp2"]);
+  expect(editsIn({ written, present, wanted: etcd(["--name=cp1", QUOTA]) })).toEqual([]);
+});
+
+test("a kubelet keeps the flags that kubeadm does not write", () => {
+  expect(ownFlagsIn('KUBELET_KUBEADM_ARGS="--node-ip=10.0.0.1 --cloud-provider=external"\n')).toEqual([
+    { name: "cloud-provider", value: "external" },
+  ]);
+});
