@@ -67,7 +67,7 @@ describeWith(CLUSTERS, "one server that grows", () => {
     });
     expect(await user.try(["scale", NAME, "--agents", "1"])).toMatchObject({
       status: 2,
-      stderr: expect.stringContaining("busy with a scale"),
+      stderr: expect.stringContaining("[busy]"),
     });
 
     // A third server with no kubelet holds the growth at two voters, however slow this test is.
