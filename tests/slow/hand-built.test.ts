@@ -44,11 +44,11 @@ describeWith([...CLUSTERS, ...HOSTS], "a server and an agent that were built by 
 
   test("has a host with a broken kubelet join again, with its own programs", async () => {
     const { uid } = (await user.get("node", "host2")).metadata;
-    await on("host2", `sed -i 's/ARGS="/&--node-labels=rack=7 /' /var/lib/kubelet/kubeadm-flags.env`);
+    await on("host2", `sed -i 's/ARGS="/&--provider-id=metal:host2 /' /var/lib/kubelet/kubeadm-flags.env`);
     await on("host2", "echo broken >/var/lib/kubelet/config.yaml; systemctl restart kubelet");
     await user.quorate("repair", "prod", "--replace", "host2", "--yes", "--timeout", "2m");
-    const { metadata } = await user.get("node", "host2");
-    expect([metadata.uid === uid, metadata.labels.rack]).toEqual([false, "7"]);
+    expect((await user.get("node", "host2")).metadata.uid).not.toBe(uid);
+    expect(await on("host2", "pgrep -a -x kubelet")).toContain("--provider-id=metal:host2");
     await awaitPhase(user, "prod", "Ready");
     await on("host2", "test ! -e /usr/local/bin/kubelet -a ! -e /etc/quorate/ledger");
     expect(await networks()).toEqual(["20-own.conflist", "20-own.conflist"]);
