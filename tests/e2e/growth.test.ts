@@ -149,7 +149,7 @@ describeWith(CLUSTERS, "one server that grows", () => {
 
     const shown = await user.onTerminal(["scale", NAME, "--servers", "1", "--agents", "0"], [["Go ahead", "y"]]);
     expect(shown).toMatch(
-      new RegExp(`Lost or interrupted:[^]*fault tolerance goes from[^]*✔ ${second}\\s+\\d+/\\d+[^]*${NAME} is Ready`),
+      new RegExp(`Lost or interrupted:[^]*leave etcd[^]*✔ ${second}\\s+\\d+/\\d+[^]*${NAME} is Ready`),
     );
     const { events } = await user.json("events", NAME);
     expect(

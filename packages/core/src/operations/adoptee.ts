@@ -5,6 +5,7 @@ import {
   defaultNodeName,
   type FullSpec,
   freePort,
+  meetsVersion,
   messageOf,
   type NodeSpec,
   nodesOf,
@@ -127,7 +128,11 @@ async function surveyed(session: Session, file: Spec, servers: readonly Exhibit[
   const { name = "" } = servers[0]?.machine ?? {};
   const found = await findSettings(session, file, servers, call);
   const api = file.api?.port ? { ...found.spec.api, port: file.api.port } : found.spec.api;
-  session.record = { ...session.record, spec: { ...session.record.spec, ...found.spec, api } };
+  // The first roll needs the bundle, unless the file's is for an upgrade.
+  const { version: asked, bundle } = file.kubernetes ?? {};
+  const { version = "" } = found.spec.kubernetes ?? {};
+  const kubernetes = { version, ...(bundle && meetsVersion(version, asked ?? version) && { bundle }) };
+  session.record = { ...session.record, spec: { ...session.record.spec, ...found.spec, api, kubernetes } };
   // An HAProxy that the host happens to have is not the bundle's.
   const platform = { ...(await readPlatform(session, name, call)), balancerImage: undefined, vipImage: undefined };
   const endpoint = splitHostPort(found.endpoint ?? servers[0]?.serves?.address ?? "");
