@@ -4,7 +4,6 @@ import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { createServer } from "node:http";
-import { networkInterfaces } from "node:os";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { silent } from "../../packages/core/src/machine/session.ts";
 import { VmFleet } from "../../packages/driver-vm/src/fleet.ts";
@@ -33,9 +32,7 @@ describeWith(["the lab", "the lab's guest image"], "a guest", () => {
     folder: user.folder,
   });
   const bash = async (script) => String(await runOn(fleet, "guest", { argv: ["bash", "-ec", script] }, call));
-  const { address: outside } = Object.values(networkInterfaces())
-    .flat()
-    .find(({ internal, family }) => !internal && family === "IPv4");
+  let outside: string;
   const [local, remote] = [0, 1].map(() => createServer((_asked, reply) => reply.end()));
   const echo = createSocket("udp4", (query, { port, address }) => echo.send(query, port, address));
 
@@ -49,6 +46,7 @@ describeWith(["the lab", "the lab's guest image"], "a guest", () => {
   const loopback = () => answered(`tcp/${HOST}/${local.address().port}`);
 
   beforeAll(async () => {
+    outside = JSON.parse(await run("ip", ["-json", "-4", "address", "show", "docker0"]))[0].addr_info[0].local;
     await Promise.all(
       [local.listen(0, "127.0.0.1"), remote.listen(0, outside), echo.bind(53, NAMESERVER)].map((each) =>
         once(each, "listening"),

@@ -72,7 +72,10 @@ export class Delete extends OperationCommand {
   }
 
   private async pointToSnapshots(name: string): Promise<void> {
-    const { snapshots } = await (await this.daemon()).request("snapshot.list", { name });
+    // The cluster is deleted, whatever is wrong with their folder.
+    const { snapshots } = await (await this.daemon())
+      .request("snapshot.list", { name })
+      .catch(() => ({ snapshots: [] }));
     if (snapshots[0])
       tell(
         `Kept ${plural(snapshots.length, "snapshot")} of its data and keys in ${dirname(snapshots[0].path)}. See \`quorate snapshot list ${name}\`.`,

@@ -14,6 +14,7 @@ import { assertUnprotected } from "./admission.ts";
 import { type Assessment, assessed, doomedIn, nodesLost, podsLost, volumesLost } from "./assessment.ts";
 import { outageAfterRemovals, propose } from "./converge.ts";
 import { preflight } from "./preflight.ts";
+import { assertDriverRunsNone } from "./unrecorded.ts";
 import { assertEtcdUpgradable } from "./upgrade.ts";
 import { look } from "./world.ts";
 
@@ -63,6 +64,7 @@ export async function assessChange(
 ): Promise<Assessment> {
   const { findings, losses, removes } = foresee(kind, record, session.record).plan;
   const leave = doomedIn(session.record);
+  await assertDriverRunsNone(session, call);
   const observed = await look(session, call);
   const { steps: first, later, partial } = propose(session, record, observed, digests);
   if (record.borrowed) await preflight(session, observed, undefined, call, () => undefined);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { ErrorCode, headers, type NatsConnection, NatsError } from "nats";
 import type { Command, ExecResult } from "../driver.ts";
-import { errnoOf, messageOf, problemOf, refusal, unknownOutcome } from "../problem.ts";
+import { errnoOf, messageOf, ProblemError, problemOf, refusal, unknownOutcome } from "../problem.ts";
 import { sleep } from "../time.ts";
 import { type BusAddress, busFromEnvironment, connectBus } from "./address.ts";
 import { relayCommand } from "./command.ts";
@@ -113,7 +113,7 @@ export class Client {
   }
 
   private explain(method: Method, error: unknown): unknown {
-    if (problemOf(error).code !== "unexpected") return error;
+    if (error instanceof ProblemError || problemOf(error).code !== "unexpected") return error;
     const { code, permissionContext: denied } = error as NatsError;
     if (code === ErrorCode.MaxPayloadExceeded)
       return refusal(
