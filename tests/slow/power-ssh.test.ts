@@ -17,7 +17,7 @@ for (const [endpoint, spec] of Object.entries(ENDPOINTS)) {
     const { user, file } = operatorOf(3);
 
     async function expectReady() {
-      expect(await user.json("status", "prod")).toMatchObject({ phase: "Ready", faultTolerance: 1 });
+      expect(await user.json("status", "prod")).toMatchObject({ phase: "Ready", faultTolerance: 1, problems: [] });
       expect(await user.kubectl("get", "configmaps", "--all-namespaces", "-o", "name")).not.toContain("drill");
       for (const host of SERVERS) await on(host, "systemctl is-enabled kubelet; systemctl is-enabled quorate-balancer");
     }
