@@ -60,3 +60,30 @@ export async function spreadDnsPods(kube: KubeClient, signal: AbortSignal): Prom
     first && others.length > 0 && others.every((pod) => isReady(pod) && pod.spec.nodeName === first.spec.nodeName);
   if (crowded) await kube.send({ method: "DELETE", path: `${PODS}/${first.metadata.name}` }, signal).catch(ifNotFound);
 }
+
+const SLICES = "/apis/discovery.k8s.io/v1/namespaces/kube-system/endpointslices";
+
+interface Slice {
+  readonly endpoints?:
+    | readonly { readonly addresses: readonly string[]; readonly targetRef?: { name: string } }[]
+    | null;
+}
+
+/**
+ * A pod that starts again may get another address. Until a controller manager has won its lease, the Service goes on
+ * sending some lookups to the earlier one.
+ */
+export async function assertDnsEndpointsCurrent(
+  kube: KubeClient,
+  pods: readonly { metadata: { name: string }; status: { podIP?: string } }[],
+  signal: AbortSignal,
+): Promise<void> {
+  const query = new URLSearchParams({ labelSelector: "kubernetes.io/service-name=kube-dns" });
+  const { items } = await kube.get<{ items: Slice[] }>(`${SLICES}?${query}`, signal);
+  const endpoints = items.flatMap((slice) => slice.endpoints ?? []);
+  for (const { metadata, status } of pods) {
+    const addresses = endpoints.flatMap((each) => (each.targetRef?.name === metadata.name ? each.addresses : []));
+    if (status.podIP && addresses.length > 0 && !addresses.includes(status.podIP))
+      throw new Error(`the DNS Service still has an earlier address of ${metadata.name}`);
+  }
+}

@@ -3,6 +3,7 @@ import { type Call, messageOf, waitFor } from "@quorate/sdk/internal";
 import { UPGRADING } from "../cluster/node-metadata.ts";
 import type { ClusterNode } from "../cluster/record.ts";
 import type { KubeClient } from "../kube/client.ts";
+import { assertDnsEndpointsCurrent } from "../kube/dns-pods.ts";
 import { findNode } from "../kube/nodes.ts";
 import { lastError } from "../machine/components.ts";
 import { awaitDns, awaitServices } from "../machine/services.ts";
@@ -16,6 +17,7 @@ import { awaitControllers, awaitServer } from "./server.ts";
 interface Pod {
   readonly metadata: { readonly name: string; readonly deletionTimestamp?: string };
   readonly status: {
+    readonly podIP?: string;
     readonly containerStatuses?: readonly {
       ready: boolean;
       containerID?: string;
@@ -56,12 +58,14 @@ async function assertReported(session: Session, name: string, call: Call): Promi
 
   const excused = await excusedIn(session.record, kube, signal);
   const running = new Set(facts.map(([, id]) => `containerd://${id}`));
-  const late = (await systemPods(kube, name, excused, signal)).find(
+  const pods = await systemPods(kube, name, excused, signal);
+  const late = pods.find(
     ({ status }) =>
       !status.containerStatuses?.every(({ ready, containerID = "" }) => ready && running.has(containerID)),
   );
   const waiting = late?.status.containerStatuses?.[0]?.state.waiting?.reason;
   if (late) throw new Error(`${late.metadata.name} is not ready${waiting ? `: ${waiting}` : ""}`);
+  if (pods.length > 0) await assertDnsEndpointsCurrent(kube, pods, signal);
 
   const node = await findNode(kube, name, signal);
   const awaitsNetwork = node?.condition === "no-network" && spec.network.cni === "none" && !spec.manifests?.length;
