@@ -1,4 +1,4 @@
-import { renameSync } from "node:fs";
+import { renameSync, statSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { awaitEvent, destroy, etcdVoters, eventually, serversOf } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
@@ -192,7 +192,7 @@ describeWith(CLUSTERS, "a removal that is cancelled", () => {
 });
 
 describeWith(CLUSTERS, "a disk that fills during an operation", () => {
-  test("ends it, in status too, and lets the cluster be deleted", async () => {
+  test("ends it, in status too, and lets the cluster be saved elsewhere and deleted", async () => {
     const { user, fill } = await userOnSmallDisk(32);
     await user.quorate("create", NAME);
     await user.quorate("scale", NAME, "--servers", "3", "--detach");
@@ -204,6 +204,8 @@ describeWith(CLUSTERS, "a disk that fills during an operation", () => {
     });
     const { operation, phase } = await user.json("status", NAME);
     expect([operation.state, phase]).toEqual(["failed", "Degraded"]);
+    const { snapshot, output } = await user.json("snapshot", "save", NAME, "--output", user.folder);
+    expect([snapshot.path, statSync(output).size]).toEqual([undefined, snapshot.bytes]);
     await user.quorate("delete", NAME, "--yes");
     expect(await docker("ps", "--all", "--quiet", "--filter", `name=${NAME}`)).toBe("");
   });
