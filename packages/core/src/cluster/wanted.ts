@@ -42,8 +42,9 @@ export const withDefaults = (spec: Spec): FullSpec => ({
   agents: spec.agents ?? 0,
 });
 
-/** These nodes as a file would have them: a count where that says the same. */
-export function writtenAs(cluster: string, role: Role, nodes: readonly NodeSpec[]): FullSpec["servers"] {
+/** The nodes of this role as a file would have them: a count where that says the same. */
+export function writtenAs(cluster: string, role: Role, all: readonly NodeSpec[]): FullSpec["servers"] {
+  const nodes = all.filter((node) => node.role === role);
   const entries = nodes.map(({ role: _role, ...entry }) => entry as Entry);
   const counted = new Set(nodes.map((_, index) => defaultNodeName(cluster, role, index)));
   return entries.every(({ name = "", ...settings }) => counted.has(name) && Object.keys(settings).length === 0)

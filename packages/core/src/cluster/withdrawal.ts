@@ -1,5 +1,5 @@
 // Taking back the removals that an operation has left, so that no other one carries them out.
-import { countOf, type FullSpec, type NodeSpec, nodesOf, type Role } from "@quorate/sdk/internal";
+import { countOf, type NodeSpec, nodesOf } from "@quorate/sdk/internal";
 import { withSpec } from "./membership.ts";
 import type { ClusterRecord } from "./record.ts";
 import { writtenAs } from "./wanted.ts";
@@ -15,13 +15,7 @@ export function withdrawn(record: ClusterRecord): ClusterRecord {
   const back = new Map(withdrawable(record).map((node) => [node.name, node]));
   if (back.size === 0) return record;
   const all = [...new Map([...nodesOf(record.spec).map((node) => [node.name, node] as const), ...back]).values()];
-  const listOf = (role: Role): FullSpec["servers"] =>
-    writtenAs(
-      record.name,
-      role,
-      all.filter((node) => node.role === role),
-    );
-  const [servers, agents] = [listOf("server"), listOf("agent")];
+  const [servers, agents] = [writtenAs(record.name, "server", all), writtenAs(record.name, "agent", all)];
   const spec = { ...record.spec, servers, agents, ...(countOf(servers) % 2 === 0 && { allowEven: true }) };
   const nodes = record.nodes.map((node) => (back.has(node.name) ? { ...node, leaving: undefined } : node));
   return withSpec({ ...record, nodes, spec }, spec);

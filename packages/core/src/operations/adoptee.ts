@@ -109,13 +109,7 @@ function withMetadata(spec: FullSpec, kubeNodes: ReadonlyMap<string, KubeNode>):
     const node = kubeNodes.get(entry.name);
     return { ...(node && metadataOn(spec, entry, node)), ...entry };
   });
-  const listed = (role: Role): FullSpec["servers"] =>
-    writtenAs(
-      spec.name,
-      role,
-      nodes.filter((node) => node.role === role),
-    );
-  return { ...spec, servers: listed("server"), agents: listed("agent") };
+  return { ...spec, servers: writtenAs(spec.name, "server", nodes), agents: writtenAs(spec.name, "agent", nodes) };
 }
 
 /** What Quorate's own nodes remember. The file has the last word on the way to the machines. */
