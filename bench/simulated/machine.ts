@@ -8,9 +8,9 @@ import tar from "tar-stream";
 import initialiseEtcd from "../../packages/core/src/kubeadm/initialise-etcd.sh";
 import releaseManifests from "../../packages/core/src/kubeadm/release-manifests.sh";
 import versions from "../../packages/core/src/kubeadm/versions.sh";
-import askDns from "../../packages/core/src/machine/ask-dns.sh";
-import change from "../../packages/core/src/machine/change.sh";
-import facts from "../../packages/core/src/machine/facts.sh";
+import askDns from "../../packages/core/src/observe/ask-dns.sh";
+import change from "../../packages/core/src/session/change.sh";
+import facts from "../../packages/core/src/session/facts.sh";
 import installFiles from "../../packages/sdk/src/machine/install-files.sh";
 import type { SimulatedCluster } from "./cluster.ts";
 

@@ -3,10 +3,10 @@ import { mkdtempSync, rmdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { UNINSTALL } from "../../packages/core/src/host/release.ts";
-import remember from "../../packages/core/src/host/remember.sh";
-import survey from "../../packages/core/src/host/survey.sh";
-import network from "../../packages/core/src/machine/pod-network.sh";
+import survey from "../../packages/core/src/node/host-facts.sh";
+import network from "../../packages/core/src/node/pod-network.sh";
+import remember from "../../packages/core/src/node/remember.sh";
+import { UNINSTALL } from "../../packages/core/src/node/reset.ts";
 import { describeWith } from "../support/needs.ts";
 import { lines, run } from "../support/run.ts";
 

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readOwnAuthorities } from "../../packages/core/src/machine/sources.ts";
 import { createAuthorities } from "../../packages/core/src/pki/authorities.ts";
+import { readOwnAuthorities } from "../../packages/core/src/session/sources.ts";
 import { describeWith } from "../support/needs.ts";
 import { ECDSA, opensslCa, RSA } from "../support/openssl.ts";
 import { userForSuite } from "../support/user.ts";

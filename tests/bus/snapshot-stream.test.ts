@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { generateX25519Identity, identityToRecipient } from "age-encryption";
 import { expect, onTestFinished, test } from "vitest";
-import { SnapshotFolder } from "../../packages/core/src/store/snapshot-folder.ts";
+import { SnapshotFolder } from "../../packages/core/src/snapshots/folder.ts";
 import { EtcdCluster } from "../support/etcd-cluster.ts";
 import { describeWith } from "../support/needs.ts";
 import { userOnSmallDisk } from "../support/small-disk.ts";

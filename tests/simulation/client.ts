@@ -1,6 +1,6 @@
 // One command, from its plan to its end, and the daemon's own automatic repair.
-import { AutoRepair } from "../../packages/core/src/operations/auto-repair.ts";
-import { observe } from "../../packages/core/src/operations/observe.ts";
+import { AutoRepair } from "../../packages/core/src/monitor/auto-repair.ts";
+import { observe } from "../../packages/core/src/observe/observe.ts";
 import { problemOf, repairPolicyOf } from "../../packages/sdk/src/internal.ts";
 import { checkTimers } from "./checks.ts";
 

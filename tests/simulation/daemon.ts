@@ -1,13 +1,13 @@
 // The product's own daemon, without NATS, through any number of crashes.
-import { handlersFor } from "../../packages/core/src/bus/handlers.ts";
+import { handlersFor } from "../../packages/core/src/api/handlers.ts";
 import { compose, EVENTS, STORE } from "../../packages/core/src/daemon/container.ts";
 import { KnownDrivers } from "../../packages/core/src/daemon/drivers.ts";
-import { Forwards } from "../../packages/core/src/machine/forwards.ts";
-import { Commands } from "../../packages/core/src/operations/commands.ts";
-import { Sessions } from "../../packages/core/src/operations/drivers.ts";
-import { Previews } from "../../packages/core/src/operations/previews.ts";
-import { Runner } from "../../packages/core/src/operations/runner.ts";
-import { Snapshots } from "../../packages/core/src/operations/snapshots.ts";
+import { Forwards } from "../../packages/core/src/endpoint/forwards.ts";
+import { Commands } from "../../packages/core/src/engine/engine.ts";
+import { Previews } from "../../packages/core/src/engine/previews.ts";
+import { Runner } from "../../packages/core/src/engine/runner.ts";
+import { Sessions } from "../../packages/core/src/session/sessions.ts";
+import { Snapshots } from "../../packages/core/src/snapshots/snapshots.ts";
 import { HOME } from "./disk.ts";
 import { driversOver } from "./fleet.ts";
 import { SimulatedSession } from "./session.ts";

@@ -1,6 +1,6 @@
 // The model of etcd and etcd itself take the same table, through the product's client.
 import { describe, test } from "vitest";
-import { EtcdClient } from "../../packages/core/src/etcd/client.ts";
+import { EtcdClient } from "../../packages/core/src/clients/etcd/client.ts";
 import { describeWith } from "../support/needs.ts";
 import { Clock } from "./clock.ts";
 import { CASES } from "./membership-cases.ts";

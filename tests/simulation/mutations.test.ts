@@ -1,34 +1,34 @@
 // Each check can fail: with one of the product's safeguards taken away, some seed trips it.
 import { afterEach, expect, test, vi } from "vitest";
+import { removeNode } from "../../packages/core/src/clients/kube/nodes.ts";
 import { whyNotRemove } from "../../packages/core/src/cluster/quorum.ts";
 import { withdrawn } from "../../packages/core/src/cluster/withdrawal.ts";
-import { removeNode } from "../../packages/core/src/kube/nodes.ts";
+import { finalPlan } from "../../packages/core/src/engine/preview.ts";
 import { configFiles } from "../../packages/core/src/kubeadm/config.ts";
 import { finish } from "../../packages/core/src/kubeadm/node.ts";
-import { readContent } from "../../packages/core/src/machine/sources.ts";
-import { assessRepair } from "../../packages/core/src/operations/assess-repair.ts";
-import { finalPlan } from "../../packages/core/src/operations/assessment.ts";
-import { lastApplied } from "../../packages/core/src/operations/last-applied.ts";
+import { assessRepair } from "../../packages/core/src/operations/repair/preview.ts";
 import { runGraph } from "../../packages/core/src/scheduler/scheduler.ts";
+import { lastApplied } from "../../packages/core/src/session/last-applied.ts";
+import { readContent } from "../../packages/core/src/session/sources.ts";
 import { forgetImages, SEEDS, scenarioOf, simulate } from "./simulate.ts";
 
 vi.mock("../../packages/core/src/cluster/quorum.ts", { spy: true });
-vi.mock("../../packages/core/src/kube/nodes.ts", { spy: true });
+vi.mock("../../packages/core/src/clients/kube/nodes.ts", { spy: true });
 vi.mock("../../packages/core/src/kubeadm/config.ts", { spy: true });
 vi.mock("../../packages/core/src/kubeadm/node.ts", { spy: true });
 vi.mock("../../packages/core/src/cluster/withdrawal.ts", { spy: true });
-vi.mock("../../packages/core/src/operations/assess-repair.ts", { spy: true });
-vi.mock("../../packages/core/src/operations/assessment.ts", { spy: true });
-vi.mock("../../packages/core/src/operations/last-applied.ts", { spy: true });
+vi.mock("../../packages/core/src/operations/repair/preview.ts", { spy: true });
+vi.mock("../../packages/core/src/engine/preview.ts", { spy: true });
+vi.mock("../../packages/core/src/session/last-applied.ts", { spy: true });
 vi.mock("../../packages/core/src/scheduler/scheduler.ts", { spy: true });
 
 const real = {
   ...(await vi.importActual("../../packages/core/src/kubeadm/node.ts")),
   ...(await vi.importActual("../../packages/core/src/kubeadm/config.ts")),
   ...(await vi.importActual("../../packages/core/src/cluster/withdrawal.ts")),
-  ...(await vi.importActual("../../packages/core/src/operations/assess-repair.ts")),
-  ...(await vi.importActual("../../packages/core/src/operations/assessment.ts")),
-  ...(await vi.importActual("../../packages/core/src/operations/last-applied.ts")),
+  ...(await vi.importActual("../../packages/core/src/operations/repair/preview.ts")),
+  ...(await vi.importActual("../../packages/core/src/engine/preview.ts")),
+  ...(await vi.importActual("../../packages/core/src/session/last-applied.ts")),
   ...(await vi.importActual("../../packages/core/src/scheduler/scheduler.ts")),
 };
 

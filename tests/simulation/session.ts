@@ -1,7 +1,7 @@
 // The real session, with the real clients, whose requests go to the model rather than through TLS.
-import { EtcdClient } from "../../packages/core/src/etcd/client.ts";
-import { KubeClient } from "../../packages/core/src/kube/client.ts";
-import { Session } from "../../packages/core/src/machine/session.ts";
+import { EtcdClient } from "../../packages/core/src/clients/etcd/client.ts";
+import { KubeClient } from "../../packages/core/src/clients/kube/client.ts";
+import { Session } from "../../packages/core/src/session/session.ts";
 import { failure } from "../../packages/sdk/src/internal.ts";
 import { checkRequest } from "./checks.ts";
 import { MANIFEST_PATH } from "./model/kube.ts";

@@ -1,7 +1,7 @@
 // The daemon's snapshots, with the model's Nodes and manifest in place of etcd's data.
 import { Readable } from "node:stream";
-import { withoutFailedChange } from "../../packages/core/src/cluster/roll.ts";
-import { bestSource } from "../../packages/core/src/operations/snapshot-source.ts";
+import { withoutFailedChange } from "../../packages/core/src/cluster/rollout.ts";
+import { bestSource } from "../../packages/core/src/snapshots/source.ts";
 
 export class SimulatedSnapshots {
   files = {

@@ -4,7 +4,7 @@ import { vi } from "vitest";
 vi.mock("node:fs/promises", async (original) => (await import("./disk.ts")).inMemory(await original()));
 vi.mock("../../packages/sdk/src/disk.ts", async (original) => (await import("./disk.ts")).inMemory(await original()));
 
-vi.mock("../../packages/core/src/operations/world.ts", async (original) => {
+vi.mock("../../packages/core/src/engine/world.ts", async (original) => {
   const real = await original();
   return { ...real, realWorld: (session, ...rest) => session.simulated(real.realWorld(session, ...rest)) };
 });
@@ -22,9 +22,9 @@ vi.mock("../../packages/sdk/src/spec/schema.ts", async (original) => {
   return { ...real, specSchema };
 });
 
-vi.mock("../../packages/core/src/operations/expiries.ts", () => ({ expiries: () => [] }));
+vi.mock("../../packages/core/src/observe/expiries.ts", () => ({ expiries: () => [] }));
 
-vi.mock("../../packages/core/src/kubeadm/certificates.ts", async (original) => ({
+vi.mock("../../packages/core/src/observe/certificates.ts", async (original) => ({
   ...(await original()),
   findLapsed: async () => [],
 }));
@@ -53,19 +53,19 @@ vi.mock("../../packages/core/src/kubeadm/credentials.ts", async (original) => ({
 }));
 
 // An observation asks these two only once an API server has answered.
-vi.mock("../../packages/core/src/machine/endpoint.ts", async (original) => ({
+vi.mock("../../packages/core/src/endpoint/endpoint.ts", async (original) => ({
   ...(await original()),
   assertReachable: async () => undefined,
 }));
 
-vi.mock("../../packages/core/src/machine/services.ts", async (original) => ({
+vi.mock("../../packages/core/src/observe/services.ts", async (original) => ({
   ...(await original()),
   assertDnsAnswers: async () => undefined,
   assertServicesWork: async () => undefined,
 }));
 
 // The model has no pods and no leases, so a node is back once it is Ready.
-vi.mock("../../packages/core/src/kubeadm/comeback.ts", async (original) => {
+vi.mock("../../packages/core/src/kubeadm/wait-ready.ts", async (original) => {
   const { awaitNode, register } = await import("../../packages/core/src/kubeadm/node.ts");
   const awaitComeback = async (session, node, call) => {
     await awaitNode(session, node, ["ready"], call);
@@ -86,7 +86,7 @@ vi.mock("../../packages/core/src/kubeadm/hand-edits.ts", async (original) => ({
 }));
 
 // The model's hosts are all fit, so only what the driver finds is left.
-vi.mock("../../packages/core/src/host/preflight.ts", async (original) => ({
+vi.mock("../../packages/core/src/node/preflight.ts", async (original) => ({
   ...(await original()),
   checkHosts: async (_session, { found }) => found,
 }));

@@ -1,6 +1,6 @@
 // What each step does in a simulation: the product's own code, or a model of it.
 import { withNode } from "../../packages/core/src/cluster/record.ts";
-import { change } from "../../packages/core/src/machine/shell.ts";
+import { change } from "../../packages/core/src/session/shell.ts";
 import { waitFor } from "../../packages/sdk/src/internal.ts";
 import { KUBERNETES } from "./model/kube.ts";
 

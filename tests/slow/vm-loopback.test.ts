@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { silent } from "../../packages/core/src/machine/session.ts";
+import { silent } from "../../packages/core/src/session/session.ts";
 import { VmFleet } from "../../packages/driver-vm/src/fleet.ts";
 import { QEMU } from "../../packages/driver-vm/src/programs.ts";
 import { run as runOn } from "../../packages/sdk/src/index.ts";

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
-import { Link } from "../../packages/core/src/link/link.ts";
+import { Link } from "../../packages/core/src/clients/connection.ts";
 import { issue } from "../../packages/core/src/pki/certificate.ts";
 import { savedCluster } from "../../packages/core/src/store/record.fixture.ts";
 import { freePort } from "../../packages/sdk/src/internal.ts";

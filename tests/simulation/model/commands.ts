@@ -1,25 +1,25 @@
 // What each of the product's commands does to a machine. They are known by their scripts.
 
-import remember from "../../../packages/core/src/host/remember.sh";
-import startBalancer from "../../../packages/core/src/host/start-balancer.sh";
-import uninstall from "../../../packages/core/src/host/uninstall.sh";
-import earlier from "../../../packages/core/src/kubeadm/earlier.sh";
-import halt from "../../../packages/core/src/kubeadm/halt.sh";
+import startBalancer from "../../../packages/core/src/endpoint/start-balancer.sh";
+import earlier from "../../../packages/core/src/kubeadm/backup-files.sh";
 import initialiseEtcd from "../../../packages/core/src/kubeadm/initialise-etcd.sh";
-import listPods from "../../../packages/core/src/kubeadm/list-pods.sh";
 import prepare from "../../../packages/core/src/kubeadm/prepare.sh";
 import releaseManifests from "../../../packages/core/src/kubeadm/release-manifests.sh";
-import rest from "../../../packages/core/src/kubeadm/rest.sh";
 import retire from "../../../packages/core/src/kubeadm/retire.sh";
 import rewrite from "../../../packages/core/src/kubeadm/rewrite.sh";
 import startEtcd from "../../../packages/core/src/kubeadm/start-etcd.sh";
 import startKubelet from "../../../packages/core/src/kubeadm/start-kubelet.sh";
-import wake from "../../../packages/core/src/kubeadm/wake.sh";
-import awaitPort from "../../../packages/core/src/machine/await-port.sh";
-import change from "../../../packages/core/src/machine/change.sh";
-import facts from "../../../packages/core/src/machine/facts.sh";
-import logs from "../../../packages/core/src/machine/logs.sh";
-import runAtBoot from "../../../packages/core/src/machine/run-at-boot.sh";
+import halt from "../../../packages/core/src/node/halt.sh";
+import listPods from "../../../packages/core/src/node/list-pods.sh";
+import remember from "../../../packages/core/src/node/remember.sh";
+import runAtBoot from "../../../packages/core/src/node/run-at-boot.sh";
+import wake from "../../../packages/core/src/node/start-services.sh";
+import rest from "../../../packages/core/src/node/stop-services.sh";
+import uninstall from "../../../packages/core/src/node/uninstall.sh";
+import awaitPort from "../../../packages/core/src/session/await-port.sh";
+import change from "../../../packages/core/src/session/change.sh";
+import facts from "../../../packages/core/src/session/facts.sh";
+import logs from "../../../packages/core/src/session/logs.sh";
 import { KUBERNETES } from "./kube.ts";
 import { REBUILD_SCRIPTS } from "./rebuild.ts";
 

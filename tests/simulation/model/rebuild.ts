@@ -1,11 +1,11 @@
 // What the scripts of a recovery or a restore do to a machine.
-import pruneKept from "../../../packages/core/src/kubeadm/prune-kept.sh";
-import receive from "../../../packages/core/src/kubeadm/receive.sh";
-import restoreEtcd from "../../../packages/core/src/kubeadm/restore-etcd.sh";
-import revision from "../../../packages/core/src/kubeadm/revision.sh";
-import setAside from "../../../packages/core/src/kubeadm/set-aside.sh";
-import tryTools from "../../../packages/core/src/kubeadm/try-tools.sh";
-import unjoin from "../../../packages/core/src/kubeadm/unjoin.sh";
+import pruneKept from "../../../packages/core/src/operations/recover/prune-kept.sh";
+import receive from "../../../packages/core/src/operations/recover/receive.sh";
+import restoreEtcd from "../../../packages/core/src/operations/recover/restore-etcd.sh";
+import revision from "../../../packages/core/src/operations/recover/revision.sh";
+import setAside from "../../../packages/core/src/operations/recover/set-aside.sh";
+import tryTools from "../../../packages/core/src/operations/recover/try-tools.sh";
+import unjoin from "../../../packages/core/src/operations/recover/unjoin.sh";
 
 const MARKS_OF_A_JOIN = ["balancer", "certificates", "prepared", "kubelet", "joined", "rolling"];
 const NO_DATA = { exitCode: 1, stderr: "no such file or directory" };

@@ -13,7 +13,7 @@ import {
 } from "@quorate/sdk/internal";
 import type { Logger } from "pino";
 import { z } from "zod";
-import type { EventSink, NewEvent } from "../operations/events.ts";
+import type { EventSink, NewEvent } from "../engine/events.ts";
 import { readOrSetAside } from "../store/salvage.ts";
 import type { EventStream } from "./event-stream.ts";
 

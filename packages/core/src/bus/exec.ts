@@ -1,6 +1,6 @@
 import { type RequestOf, runRelayed } from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
-import type { Queries } from "../operations/queries.ts";
+import type { Queries } from "../api/queries.ts";
 import { serveStream } from "./client-stream.ts";
 
 /** Starts the command, and returns. Its output and then its result follow on the client's stream. */

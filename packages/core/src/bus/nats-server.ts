@@ -23,9 +23,9 @@ import type { NatsConnection } from "nats";
 import type { Logger } from "pino";
 import { afterCrash, type BackOff } from "./back-off.ts";
 import { type Account, type Bus, DAEMON_CONNECTION } from "./bus.ts";
+import tetherScript from "./exit-with-parent.sh";
 import { listenerFor } from "./listener.ts";
 import { DAEMON_USER, LOCAL_USER, natsConfig, newPassword, type ServerSettings } from "./nats-config.ts";
-import tetherScript from "./tether.sh";
 
 const START_WITHIN_MS = 30_000;
 const STOP_WITHIN_MS = 5000;

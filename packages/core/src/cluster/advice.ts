@@ -1,8 +1,8 @@
 import type { ClusterStatus } from "@quorate/sdk/internal";
 import { FULL } from "./etcd-health.ts";
-import { lacksAddress, type Observed } from "./observed.ts";
+import { lacksAddress, type Observed } from "./observation.ts";
 import type { ClusterRecord } from "./record.ts";
-import { ownerOfRoll, unfinishedRoll } from "./roll.ts";
+import { ownerOfRoll, unfinishedRoll } from "./rollout.ts";
 import { withdrawable } from "./withdrawal.ts";
 
 export function unfinishedNote(record: ClusterRecord): string[] {

@@ -1,10 +1,10 @@
 // Records and observations for tests of the pure code.
 import { peerUrl, routeTable } from "./addresses.ts";
+import { metadataPatch, wantedMetadata } from "./labels.ts";
 import { withSpec } from "./membership.ts";
+import { withDefaults } from "./merge-spec.ts";
 import { networkMark } from "./network-mark.ts";
-import { metadataPatch, wantedMetadata } from "./node-metadata.ts";
 import { nodesIn } from "./record.ts";
-import { withDefaults } from "./wanted.ts";
 
 const REPORT = { knowsLeader: true, revision: 1, databaseBytes: 1, alarms: [] };
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { builtCluster } from "./cluster.fixture.ts";
 import { contentChanges, reloadsFor, withoutDigests } from "./content.ts";
-import { needsRoll } from "./roll.ts";
+import { needsRoll } from "./rollout.ts";
 
 const POLICY = "/etc/kubernetes/audit/policy.yaml";
 const contentOf = (policy, motd = "hello", password = "word") => ({

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { removalsAmong } from "../plan/changes.ts";
+import { removalsAmong } from "./changes.ts";
 import { changesBetween } from "./diff.ts";
 import { MASK, masked, unmasked } from "./masks.ts";
-import { withDefaults } from "./wanted.ts";
+import { withDefaults } from "./merge-spec.ts";
 
 const specOf = (more) => withDefaults({ name: "demo", ...more });
 const changes = (from, to) => changesBetween(specOf(from), specOf(to)).map(({ field: _field, ...change }) => change);

@@ -1,9 +1,9 @@
 // What Quorate set up, and is no longer as it was left. `status` names it, and each plan puts it back.
 import { sha256, type Taint } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "./addresses.ts";
+import { metadataPatch, wantedMetadata, wasRegistered } from "./labels.ts";
 import { hasRoutes } from "./network-mark.ts";
-import { metadataPatch, wantedMetadata, wasRegistered } from "./node-metadata.ts";
-import { type Drift, isServing, type MachineFacts, type MachinePart, type Observed } from "./observed.ts";
+import { type Drift, isServing, type MachineFacts, type MachinePart, type Observed } from "./observation.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn } from "./record.ts";
 
 type AddressOf = (node: string) => string | undefined;

@@ -1,6 +1,6 @@
 // What an observation says of etcd as a whole.
 import { type ClusterStatus, formatBytes } from "@quorate/sdk/internal";
-import { memberOfNode, type Observed, type ObservedNode } from "./observed.ts";
+import { memberOfNode, type Observed, type ObservedNode } from "./observation.ts";
 import { quorum } from "./quorum.ts";
 import { type ClusterRecord, serversIn } from "./record.ts";
 

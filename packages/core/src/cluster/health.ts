@@ -29,7 +29,7 @@ import {
   type Observed,
   strangeMembers,
   strangeNodes,
-} from "./observed.ts";
+} from "./observation.ts";
 import { describeMember, type Member, margin } from "./quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, type StoredOperation } from "./record.ts";
 

@@ -1,8 +1,8 @@
 // Taking back the removals that an operation has left, so that no other one carries them out.
 import { countOf, type NodeSpec, nodesOf } from "@quorate/sdk/internal";
 import { withSpec } from "./membership.ts";
+import { writtenAs } from "./merge-spec.ts";
 import type { ClusterRecord } from "./record.ts";
-import { writtenAs } from "./wanted.ts";
 
 /** The nodes that are to leave, and have at most been drained. A recovery's own are part of it. */
 export const withdrawable = ({ nodes, rebuild }: ClusterRecord): NodeSpec[] =>

@@ -20,7 +20,7 @@ import {
 } from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
 import type { Users } from "../bus/users.ts";
-import type { Drivers } from "../operations/drivers.ts";
+import type { Drivers } from "../session/sessions.ts";
 import type { PlugIns } from "./plug-ins.ts";
 
 type Entry = Pick<DriverStatus, "name" | "kind" | "source">;

@@ -11,7 +11,7 @@ import {
   within,
 } from "@quorate/sdk/internal";
 import type { Logger } from "pino";
-import { redact } from "../operations/events.ts";
+import { redact } from "../engine/events.ts";
 import { type HostOrders, reportIn } from "./host-orders.ts";
 
 const LOAD_WITHIN_MS = 30_000;

@@ -4,9 +4,9 @@ import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, type Platform, stored } from "../cluster/record.ts";
 import { toYaml } from "../yaml.ts";
 import type { Flag } from "./differences.ts";
-import { noteFor } from "./note.ts";
+import { noteFor } from "./node-metadata.ts";
 import { CONFIG, CRI_SOCKET, EXTERNAL_ETCD, PATCHES, PKI, SIGNING_CA } from "./paths.ts";
-import { flags, patientCluster, patientInit, patientKubelet, probePatches } from "./patience.ts";
+import { flags, patientCluster, patientInit, patientKubelet, probePatches } from "./timeouts.ts";
 
 export const API_VERSION = "kubeadm.k8s.io/v1beta4";
 export const TOKEN_DESCRIPTION = "Made by kubeadm along with the join rules. Quorate does not use it, and removes it.";

@@ -3,10 +3,10 @@
 import { API_PORT, LOOPBACK, type MachineFile } from "@quorate/sdk/internal";
 import { apiServiceSans, extraSans, urlOf } from "../cluster/addresses.ts";
 import { type Authority, type ClusterNode, type ClusterRecord, type KeyPair, stored } from "../cluster/record.ts";
-import { etcdCredentialOf } from "../machine/sources.ts";
 import { ADMIN, leafTerms, NAMES, trustIn } from "../pki/authorities.ts";
 import { issue, type Profile } from "../pki/certificate.ts";
 import { kubeconfig } from "../pki/kubeconfig.ts";
+import { etcdCredentialOf } from "../session/sources.ts";
 import { EXTERNAL_ETCD, KUBELET_CERTIFICATE, KUBELET_SERVING, KUBERNETES, PKI, SIGNING_CA } from "./paths.ts";
 
 const secret = (path: string, content: string): MachineFile => ({ path, content, mode: 0o600 });

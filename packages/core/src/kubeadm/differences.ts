@@ -1,7 +1,7 @@
 // Telling an edit by hand from what kubeadm wrote, in a static pod's manifest or the kubelet's files.
 import { isMapping } from "@quorate/sdk/internal";
 import { parseDocument } from "yaml";
-import { essence } from "../cluster/settings.ts";
+import { essence } from "../cluster/digests.ts";
 
 /** What a file says, by the name that a person would give each part: `--v`, `mount /srv`, `maxPods`. */
 export type Settings = ReadonlyMap<string, string>;

@@ -2,11 +2,13 @@
 import { basename } from "node:path";
 import { type Call, minorOf, type PlannedStep, problemOf, refusal } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
+import { CONFIG_MAPS } from "../clients/kube/client.ts";
+import { isByHand } from "../cluster/digests.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn } from "../cluster/record.ts";
-import { isByHand } from "../cluster/settings.ts";
-import { CONFIG_MAPS } from "../kube/client.ts";
-import { MACHINES_AT_ONCE, type Session } from "../machine/session.ts";
-import { look, readIfThere, script } from "../machine/shell.ts";
+import { manifestPath } from "../operations/adopt/discovered-node.ts";
+import { filesIn, wouldWrite } from "../operations/adopt/manifest-edits.ts";
+import { MACHINES_AT_ONCE, type Session } from "../session/session.ts";
+import { look, readIfThere, script } from "../session/shell.ts";
 import { handBuiltConfig, unpatchedConfig } from "./config.ts";
 import {
   describeEdit,
@@ -19,8 +21,6 @@ import {
   ownFlagsIn,
   type Settings,
 } from "./differences.ts";
-import { filesIn, wouldWrite } from "./edits.ts";
-import { manifestPath } from "./exhibit.ts";
 import { CONFIG, manifestPhases } from "./paths.ts";
 import settledFilesScript from "./settled-files.sh";
 

@@ -2,9 +2,9 @@
 import { isIPv4 } from "node:net";
 import { type Call, HOST_NAME } from "@quorate/sdk/internal";
 import { parse } from "yaml";
-import type { Manifest } from "../kube/manifests.ts";
-import type { Session } from "../machine/session.ts";
-import { readIfThere } from "../machine/shell.ts";
+import type { Manifest } from "../clients/kube/manifests.ts";
+import type { Session } from "../session/session.ts";
+import { readIfThere } from "../session/shell.ts";
 
 export async function hostAddressOn(session: Session, node: string, call: Call): Promise<string | undefined> {
   const entries = (await readIfThere(session, node, "/etc/hosts", call)).split("\n").map((line) => line.split(/\s+/));

@@ -1,13 +1,13 @@
 // The steps that every node takes.
 import { type Call, CTR, capture, installFiles, minorOf, type Taint, waitFor } from "@quorate/sdk/internal";
-import { wantedMetadata } from "../cluster/node-metadata.ts";
-import type { KubeNode } from "../cluster/observed.ts";
+import { findNode, registerNode } from "../clients/kube/nodes.ts";
+import { configurationDigest, credentialsDigest } from "../cluster/digests.ts";
+import { wantedMetadata } from "../cluster/labels.ts";
+import type { KubeNode } from "../cluster/observation.ts";
 import { type ClusterNode, stored } from "../cluster/record.ts";
-import { configurationDigest, credentialsDigest } from "../cluster/settings.ts";
-import { findNode, registerNode } from "../kube/nodes.ts";
-import { lastError } from "../machine/components.ts";
-import type { Session } from "../machine/session.ts";
-import { change, script } from "../machine/shell.ts";
+import { lastError } from "../session/components.ts";
+import type { Session } from "../session/session.ts";
+import { change, script } from "../session/shell.ts";
 import { configFiles } from "./config.ts";
 import { credentialFiles } from "./credentials.ts";
 import { ownKubeletFlags } from "./hand-edits.ts";

@@ -1,7 +1,8 @@
 // The objects that kubeadm makes in a cluster, and which of them somebody has removed or put out of action.
+
+import { CONFIG_MAPS, ifNotFound, type KubeClient } from "../clients/kube/client.ts";
+import { COREDNS, KUBE_PROXY } from "../clients/kube/workloads.ts";
 import type { Installation } from "../cluster/record.ts";
-import { CONFIG_MAPS, ifNotFound, type KubeClient } from "../kube/client.ts";
-import { COREDNS, KUBE_PROXY } from "../kube/workloads.ts";
 
 export type Phase = Exclude<Installation, "storage">;
 

@@ -1,11 +1,11 @@
 import { type Call, type ClusterConfiguration, failure, meetsVersion } from "@quorate/sdk/internal";
 import semver from "semver";
 import { type Platform, serversIn } from "../cluster/record.ts";
-import { etcdMinorOf } from "../cluster/roll.ts";
-import { STAGED_BINARIES } from "../host/upgrade.ts";
-import type { Session } from "../machine/session.ts";
-import { fieldsOf, look, script } from "../machine/shell.ts";
+import { etcdMinorOf } from "../cluster/rollout.ts";
+import { STAGED_BINARIES } from "../node/upgrade.ts";
 import { whyNotEtcd } from "../plan/versions.ts";
+import type { Session } from "../session/session.ts";
+import { fieldsOf, look, script } from "../session/shell.ts";
 import versionsScript from "./versions.sh";
 
 const split = (image: string): [repository: string, tag: string] => [

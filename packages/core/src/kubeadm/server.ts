@@ -1,15 +1,15 @@
 // The steps that only servers take.
 
 import { type Call, CTR, type Invocation, installFiles } from "@quorate/sdk/internal";
+import type { EtcdClient } from "../clients/etcd/client.ts";
+import { joinEtcd } from "../clients/etcd/join.ts";
 import { peerUrl } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, nodesIn, stored, withNode } from "../cluster/record.ts";
-import type { EtcdClient } from "../etcd/client.ts";
-import { joinEtcd } from "../etcd/join.ts";
-import { awaitComponent } from "../machine/components.ts";
-import { takeShortcut } from "../machine/endpoint.ts";
-import type { Session } from "../machine/session.ts";
-import { change, etcdDataFolder, readFacts, script, seconds } from "../machine/shell.ts";
+import { takeShortcut } from "../endpoint/endpoint.ts";
+import { awaitComponent } from "../session/components.ts";
+import type { Session } from "../session/session.ts";
+import { change, etcdDataFolder, readFacts, script, seconds } from "../session/shell.ts";
 import { joinerConfig } from "./config.ts";
 import { kubeletKubeconfig, ownApiUrl } from "./credentials.ts";
 import initialiseScript from "./initialise-etcd.sh";

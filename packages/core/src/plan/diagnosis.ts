@@ -1,7 +1,7 @@
 // What is wrong with a cluster that `apply` cannot mend.
 import { driftOn } from "../cluster/drift.ts";
-import { wasRegistered } from "../cluster/node-metadata.ts";
-import { memberOfNode, type Observed, type ObservedNode } from "../cluster/observed.ts";
+import { wasRegistered } from "../cluster/labels.ts";
+import { memberOfNode, type Observed, type ObservedNode } from "../cluster/observation.ts";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn } from "../cluster/record.ts";
 import { lossOf } from "./refusals.ts";

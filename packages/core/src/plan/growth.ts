@@ -1,11 +1,11 @@
 // Creating a cluster is growing it from nothing, so one plan serves both.
 
 import { endpointKind } from "../cluster/addresses.ts";
-import type { Mark, Observed } from "../cluster/observed.ts";
+import type { Mark, Observed } from "../cluster/observation.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import type { Digests, Planning, Started, Supplied } from "./planning.ts";
-import { supply } from "./supply.ts";
+import { supply } from "./provision.ts";
 import { makeUsable } from "./usable.ts";
 
 /** What the other nodes wait for. */

@@ -1,5 +1,5 @@
 // Whether the API outlives a server that is taken down for a while.
-import { isServing, type Observed } from "../cluster/observed.ts";
+import { isServing, type Observed } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
 import { type ClusterRecord, serversIn, withoutJoiners } from "../cluster/record.ts";
 

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { impossibleChanges } from "../cluster/changes.ts";
 import { builtCluster, grown, healthy, NO_FILES, newCluster, nothing, stop } from "../cluster/cluster.fixture.ts";
 import { cutOff } from "../cluster/faults.fixture.ts";
+import { overStored } from "../cluster/merge-spec.ts";
 import { withNode } from "../cluster/record.ts";
-import { overStored } from "../cluster/wanted.ts";
-import { impossibleChanges } from "./changes.ts";
 import { plan } from "./plan.ts";
 
 /** Whether one step must end before another starts. */

@@ -1,15 +1,15 @@
 import { nodesOf, refusal } from "@quorate/sdk/internal";
 import { isDownByDrift } from "../cluster/drift.ts";
+import { metadataPatch, wantedMetadata } from "../cluster/labels.ts";
 import { isServer, without } from "../cluster/membership.ts";
-import { metadataPatch, wantedMetadata } from "../cluster/node-metadata.ts";
-import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
+import { isServing, memberOfNode, type Observed } from "../cluster/observation.ts";
 import { margin } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
 import { isStopped } from "./diagnosis.ts";
 import { Graph, lastOf, type Step, upTo } from "./graph.ts";
 import { planGrowth } from "./growth.ts";
 import type { Digests } from "./planning.ts";
-import { planRebuild } from "./rebuild.ts";
+import { planRebuild } from "./recovery.ts";
 import { awayIn, refusalOf } from "./refusals.ts";
 import { assertQuorumHolds, inLeavingOrder, isParked, isWell, planRemoval, votersOf } from "./removal.ts";
 

@@ -1,6 +1,6 @@
 // What the parts of a growth plan share.
 import type { Role } from "@quorate/sdk/internal";
-import type { Mark, Observed } from "../cluster/observed.ts";
+import type { Mark, Observed } from "../cluster/observation.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import type { Gate, Graph } from "./graph.ts";
 

@@ -1,5 +1,5 @@
 import { hasDrifted, restorable } from "../cluster/drift.ts";
-import type { Observed } from "../cluster/observed.ts";
+import type { Observed } from "../cluster/observation.ts";
 import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
 import { Graph, type Step } from "./graph.ts";
 

@@ -1,8 +1,8 @@
 // States of a cluster from which no plan is safe.
 import { type ProblemError, refusal } from "@quorate/sdk/internal";
+import { wasRegistered } from "../cluster/labels.ts";
 import { returnsInPlace } from "../cluster/membership.ts";
-import { wasRegistered } from "../cluster/node-metadata.ts";
-import { type KubeNode, memberAt, memberOfNode, type Observed, strangeMembers } from "../cluster/observed.ts";
+import { type KubeNode, memberAt, memberOfNode, type Observed, strangeMembers } from "../cluster/observation.ts";
 import { describeMember, hexId } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
 

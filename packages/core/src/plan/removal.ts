@@ -1,6 +1,6 @@
 import { nodesOf, refusal } from "@quorate/sdk/internal";
 import { isSameNode, returnsInPlace, withSpec } from "../cluster/membership.ts";
-import { isServing, memberOfNode, type Observed } from "../cluster/observed.ts";
+import { isServing, memberOfNode, type Observed } from "../cluster/observation.ts";
 import { whyNotRemove } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, serversIn, withNode } from "../cluster/record.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";

@@ -4,7 +4,7 @@ import { builtCluster, healthy, NO_FILES } from "../cluster/cluster.fixture.ts";
 import { parking, replacing, withSpec } from "../cluster/membership.ts";
 import { upTo } from "./graph.ts";
 import { plan } from "./plan.ts";
-import { assertAccountedFor, assertQuorumLost, withRebuild } from "./rebuild.ts";
+import { assertAccountedFor, assertQuorumLost, withRebuild } from "./recovery.ts";
 import { planClearing, planFirstAid, repairOf } from "./repair.ts";
 
 const NAMES = ["a", "b", "c", "d", "e"];

@@ -1,7 +1,7 @@
 // What a repair does about a diagnosis, or why it cannot.
 import { refusal } from "@quorate/sdk/internal";
 import { FULL } from "../cluster/etcd-health.ts";
-import { memberOfNode, type Observed } from "../cluster/observed.ts";
+import { memberOfNode, type Observed } from "../cluster/observation.ts";
 import { describeMember, hexId, type Member, quorum, whyNotRemove } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
 import { type Casualty, type Diagnosis, diagnose, isLed } from "./diagnosis.ts";

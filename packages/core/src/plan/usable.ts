@@ -1,6 +1,6 @@
 import { hasDrifted } from "../cluster/drift.ts";
 import { expectsNetwork } from "../cluster/health.ts";
-import { metadataPatch, wantedMetadata } from "../cluster/node-metadata.ts";
+import { metadataPatch, wantedMetadata } from "../cluster/labels.ts";
 import type { Installation } from "../cluster/record.ts";
 import type { Gate } from "./graph.ts";
 import type { Planning, Started } from "./planning.ts";

@@ -1,0 +1,97 @@
+import {
+  type ClusterStatus,
+  type ClusterSummary,
+  type Command,
+  type ExecResult,
+  patienceOf,
+  problemOf,
+  type ReplyOf,
+  type RequestOf,
+  within,
+} from "@quorate/sdk/internal";
+import { statusOf, summaryOf, unknownStatus } from "../cluster/health.ts";
+import { nodeNamed } from "../cluster/membership.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { keepSeen } from "../engine/seen.ts";
+import type { Watcher } from "../monitor/monitor.ts";
+import { findCertificates } from "../observe/certificates.ts";
+import { observe } from "../observe/observe.ts";
+import { exportKubeconfig } from "../pki/export.ts";
+import { silent } from "../session/session.ts";
+import type { Sessions } from "../session/sessions.ts";
+import type { Store } from "../store/store.ts";
+
+const STATUS_WITHIN_MS = 45_000;
+
+/** The requests that only look at a cluster, or reach into it. */
+export class Queries {
+  /** The looks under way, each by the operation that its record had. */
+  private readonly looks = new Map<string, Promise<ClusterStatus>>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly sessions: Sessions,
+    private readonly watcher: Watcher,
+  ) {}
+
+  list(): ClusterSummary[] {
+    return this.store.list().map((record) => {
+      const summary = summaryOf(record);
+      const confirmedAt = this.watcher.confirmedAt(record);
+      return confirmedAt && confirmedAt > (summary.observedAt ?? "")
+        ? { ...summary, observedAt: confirmedAt }
+        : summary;
+    });
+  }
+
+  /** Requests that overlap share one look, unless an operation has begun or ended between them. */
+  status(name: string): Promise<ClusterStatus> {
+    const record = this.store.get(name);
+    const key = `${record.operation.id} ${record.operation.state}`;
+    const look = this.looks.get(key) ?? this.look(record).finally(() => this.looks.delete(key));
+    this.looks.set(key, look);
+    return look;
+  }
+
+  kubeconfig({ name, credential }: RequestOf<"cluster.kubeconfig">): Promise<ReplyOf<"cluster.kubeconfig">> {
+    return exportKubeconfig(this.store.get(name), credential);
+  }
+
+  async certificates(name: string): Promise<ReplyOf<"certs.check">> {
+    const session = await this.sessions.open(this.store.get(name));
+    return within(STATUS_WITHIN_MS * session.patience, undefined, async (signal) => {
+      await session.listMachines(silent(signal));
+      return findCertificates(session, silent(signal));
+    });
+  }
+
+  /** Checks the names at once, and gives the means to run a command. */
+  async machine(name: string, node: string): Promise<(command: Command, signal: AbortSignal) => Promise<ExecResult>> {
+    const record = this.store.get(name);
+    const machine = nodeNamed(record, node);
+    const { fleet } = await this.sessions.open(record);
+    return (command, signal) => fleet.exec(machine, command, silent(signal));
+  }
+
+  private async look(record: ClusterRecord): Promise<ClusterStatus> {
+    // The start, so that a client who follows the events from then misses no change.
+    const at = new Date().toISOString();
+    const session = await this.sessions.open(record);
+    const sight = await within(STATUS_WITHIN_MS * patienceOf(record.spec), undefined, (signal) =>
+      observe(session, "status", silent(signal)),
+    )
+      .then(
+        (observed) => ({ status: statusOf(record, observed), observed }),
+        (error: unknown) => ({ status: unknownStatus(record, problemOf(error)) }),
+      )
+      .finally(() => session.close());
+    this.watcher.hear(record, sight);
+    const { status } = sight;
+    if (record.operation.state !== "running" && !status.paused)
+      await keepSeen(this.store, record, { phase: status.phase, at });
+    const failing = await this.watcher.snapshotProblem(record);
+    if (!failing) return { ...status, observedAt: at };
+    const advice = status.advice ?? `Mend that cause, and run \`quorate snapshot save ${record.name}\`.`;
+    return { ...status, problems: [...status.problems, failing], advice, observedAt: at };
+  }
+}

@@ -1,0 +1,77 @@
+import { createReadStream } from "node:fs";
+import { addAbortSignal } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import {
+  PASSPHRASE_SECRET,
+  refusal,
+  SNAPSHOT_WITHIN_MS,
+  sha256Of,
+  type snapshotProtocol,
+  within,
+} from "@quorate/sdk/internal";
+import type { NatsConnection } from "nats";
+import { serveStream } from "../bus/client-stream.ts";
+import type { Handlers } from "../bus/service.ts";
+import { sendSnapshot } from "../snapshots/send.ts";
+import type { Snapshots } from "../snapshots/snapshots.ts";
+
+export function snapshotHandlers(
+  connection: NatsConnection,
+  snapshots: Snapshots,
+): Pick<Handlers, keyof typeof snapshotProtocol> {
+  const { files } = snapshots;
+  return {
+    async "snapshot.save"({ name, recipients, secrets }) {
+      const locks = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
+      return { snapshot: await within(SNAPSHOT_WITHIN_MS, undefined, (signal) => snapshots.save(name, locks, signal)) };
+    },
+    "snapshot.stream"({ name, recipients, secrets, stream: streamId }) {
+      const locks = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
+      serveStream(connection, streamId, [], (stream) =>
+        within(SNAPSHOT_WITHIN_MS, stream.signal, (signal) =>
+          snapshots.handOver(name, locks, signal, (taken) => sendSnapshot(taken, stream.writable("file"))),
+        ),
+      );
+      return {};
+    },
+    async "snapshot.list"({ name }) {
+      const all = await Promise.all(
+        (name === undefined ? await files.names() : [name]).map((each) => files.list(each)),
+      );
+      return { snapshots: all.flatMap((each) => each.snapshots), unreadable: all.flatMap((each) => each.unreadable) };
+    },
+    async "snapshot.download"({ name, id, stream: streamId }) {
+      await files.verify(name, id);
+      const snapshot = await files.get(name, id);
+      serveStream(connection, streamId, [], async (stream) => {
+        await pipeline(createReadStream(snapshot.path), stream.writable("file"));
+        return { sha256: await sha256Of(createReadStream(snapshot.path)) };
+      });
+      return { snapshot };
+    },
+    async "snapshot.upload"({ name, stream: streamId, source = "The file", ...announced }) {
+      const upload = { source, ...announced };
+      const known = await files.find(name, upload);
+      if (known) return { snapshot: known };
+      serveStream(connection, streamId, ["file"], async (stream) => {
+        const content = addAbortSignal(
+          stream.signal,
+          stream.readable("file").on("error", () => undefined),
+        );
+        return { snapshot: await files.receive(name, upload, content) };
+      });
+      return { snapshot: null };
+    },
+    async "snapshot.remove"({ name, id, confirm }) {
+      await files.assertPresent(name, id);
+      if (confirm !== id)
+        throw refusal(
+          "needs-confirmation",
+          `This destroys the snapshot ${id}`,
+          `To go ahead, send "confirm": "${id}".`,
+        );
+      await files.remove(name, id);
+      return {};
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { failure, ProblemError, problem } from "@quorate/sdk/internal";
+import { complaintOf, type Link, type Request } from "../connection.ts";
+
+const PAGE = 200;
+
+export const CONFIG_MAPS = "/api/v1/namespaces/kube-system/configmaps";
+export const MERGE_PATCH = "application/merge-patch+json";
+
+export const podsOn = (node: string): string => `/api/v1/pods?fieldSelector=spec.nodeName%3D${node}`;
+
+export class KubeError extends ProblemError {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super({ ...problem("kubernetes-error", message), retryable: status === 409 || status === 429 || status >= 500 });
+  }
+}
+
+/** For `.catch`: an object that is not there gives `undefined`. */
+export function ifNotFound(error: unknown): undefined {
+  if (!(error instanceof KubeError && error.status === 404)) throw error;
+}
+
+/** One API server. */
+export class KubeClient {
+  constructor(readonly link: Link) {}
+
+  /** Throws with the names of the checks that fail. */
+  async assertReady(signal: AbortSignal): Promise<void> {
+    const response = await this.link.send({ method: "GET", path: "/readyz" }, signal);
+    if (response.status === 200) return;
+    const failing = [...response.body.matchAll(/\[-\](\S+) failed/g)].map(([, check]) => check);
+    throw failure("api-not-ready", `/readyz fails: ${failing.join(", ") || complaintOf(response)}`);
+  }
+
+  get<Reply>(path: string, signal: AbortSignal): Promise<Reply> {
+    return this.send({ method: "GET", path }, signal);
+  }
+
+  async send<Reply>(request: Request, signal: AbortSignal): Promise<Reply> {
+    const response = await this.link.send(request, signal);
+    if (response.status >= 300) throw new KubeError(response.status, complaintOf(response));
+    return JSON.parse(response.body);
+  }
+}
+
+/** A page at a time, since a large cluster's list would take longer than a request may. */
+export async function* listAll<Item>(kube: KubeClient, path: string, signal: AbortSignal): AsyncGenerator<Item> {
+  for (let next: string | undefined = ""; next !== undefined; ) {
+    const query = `${path.includes("?") ? "&" : "?"}limit=${PAGE}&continue=${encodeURIComponent(next)}`;
+    const page: { items: Item[]; metadata: { continue?: string } } = await kube.get(path + query, signal);
+    yield* page.items;
+    next = page.metadata.continue || undefined;
+  }
+}

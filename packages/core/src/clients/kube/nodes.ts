@@ -1,0 +1,108 @@
+import type { Taint } from "@quorate/sdk/internal";
+import { isCordoned, metadataPatch, type NodeMetadata } from "../../cluster/labels.ts";
+import type { KubeNode } from "../../cluster/observation.ts";
+import { ifNotFound, type KubeClient, MERGE_PATCH, podsOn } from "./client.ts";
+
+interface WireNode {
+  readonly metadata: {
+    readonly name: string;
+    readonly resourceVersion: string;
+    readonly labels?: Record<string, string>;
+    readonly annotations?: Record<string, string>;
+  };
+  readonly spec: { readonly podCIDR?: string; readonly taints?: Taint[] };
+  readonly status: {
+    readonly conditions?: { type: string; status: string; message?: string }[];
+    readonly addresses?: { type: string; address: string }[];
+    readonly nodeInfo?: { readonly kubeletVersion: string };
+  };
+}
+
+const NODES = "/api/v1/nodes";
+
+function nodeOf({
+  metadata: { name, resourceVersion, labels = {}, annotations = {} },
+  spec,
+  status,
+}: WireNode): KubeNode {
+  const ready = status.conditions?.find(({ type }) => type === "Ready");
+  const reason = ready?.message ?? "its kubelet has not reported";
+  const unready = reason.startsWith("container runtime network not ready") ? "no-network" : "not-ready";
+  const condition = ready?.status === "True" ? "ready" : unready;
+  return {
+    name,
+    resourceVersion,
+    labels,
+    annotations,
+    taints: spec.taints ?? [],
+    podCIDR: spec.podCIDR,
+    kubeletVersion: status.nodeInfo?.kubeletVersion,
+    address: status.addresses?.find(({ type }) => type === "InternalIP")?.address,
+    condition,
+    reason,
+  };
+}
+
+export async function listNodes(kube: KubeClient, signal: AbortSignal): Promise<Map<string, KubeNode>> {
+  const { items } = await kube.get<{ items: WireNode[] }>(NODES, signal);
+  return new Map(items.map((item) => [item.metadata.name, nodeOf(item)]));
+}
+
+export async function findNode(kube: KubeClient, name: string, signal: AbortSignal): Promise<KubeNode | undefined> {
+  const node = await kube.get<WireNode>(`${NODES}/${name}`, signal).catch(ifNotFound);
+  return node && nodeOf(node);
+}
+
+/**
+ * A kubelet admits its first pods against the Node as it finds it, and never retries a static pod that did not fit.
+ * Its first report replaces these figures, and nothing is scheduled on the Node before that.
+ */
+const UNTIL_REPORTED = { capacity: { cpu: "64", memory: "256Gi", "ephemeral-storage": "1Ti", pods: "110" } };
+
+interface Registration extends NodeMetadata {
+  readonly name: string;
+  readonly podCIDR: string;
+  readonly annotations: Readonly<Record<string, string>>;
+}
+
+/**
+ * Makes the Node, or brings it in line. A kubelet takes over a Node that is there already, which so has its taints
+ * and its pod range from the first moment. A write that raced another fails, and can be tried again.
+ */
+export async function registerNode(kube: KubeClient, wanted: Registration, signal: AbortSignal): Promise<void> {
+  const node = await findNode(kube, wanted.name, signal);
+  const patch = metadataPatch(wanted, node);
+  if (!patch) return;
+  const metadata = { labels: patch.labels, annotations: { ...wanted.annotations, ...patch.annotations } };
+  const cordon = isCordoned(wanted.taints);
+  const spec = {
+    taints: patch.taints,
+    ...(cordon !== isCordoned(node?.taints) && { unschedulable: cordon }),
+    ...(!node?.podCIDR && { podCIDR: wanted.podCIDR, podCIDRs: [wanted.podCIDR] }),
+  };
+  const request = node
+    ? {
+        method: "PATCH",
+        path: `${NODES}/${wanted.name}`,
+        contentType: MERGE_PATCH,
+        body: JSON.stringify({ metadata: { ...metadata, resourceVersion: node.resourceVersion }, spec }),
+      }
+    : {
+        method: "POST",
+        path: NODES,
+        body: JSON.stringify({ metadata: { ...metadata, name: wanted.name }, spec, status: UNTIL_REPORTED }),
+      };
+  await kube.send(request, signal);
+}
+
+/** With its pods, which Kubernetes would give up only after a minute, or hand to the next node of that name. */
+export async function removeNode(kube: KubeClient, name: string, signal: AbortSignal): Promise<void> {
+  const remove = (path: string) => kube.send({ method: "DELETE", path }, signal).catch(ifNotFound);
+  await remove(`${NODES}/${name}`);
+  const { items } = await kube.get<{ items: { metadata: { name: string; namespace: string } }[] }>(
+    podsOn(name),
+    signal,
+  );
+  for (const { metadata } of items)
+    await remove(`/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}?gracePeriodSeconds=0`);
+}

@@ -1,0 +1,71 @@
+// The changes of spec that a live cluster cannot take, and those that take something from it.
+
+import {
+  FIELDS,
+  type Finding,
+  type FullSpec,
+  ProblemError,
+  problem,
+  quote,
+  type SpecChange,
+} from "@quorate/sdk/internal";
+import { changesBetween, type FieldChange } from "./diff.ts";
+import type { ClusterRecord } from "./record.ts";
+
+const describe = (value: unknown): string => (value === undefined ? "unset" : quote(value));
+
+const impossible = ({ path, from, to }: SpecChange): Finding => ({
+  path,
+  message: `cannot change on a live cluster, from ${describe(from)} to ${describe(to)}`,
+});
+
+export function cannotChange(name: string, findings: readonly Finding[]): ProblemError {
+  const keys = [...new Set(findings.map(({ path }) => path))].join(", ");
+  const hint = `Keep the present values, which \`quorate spec ${name}\` shows, or delete the cluster and create it again.`;
+  return new ProblemError({
+    ...problem("cannot-change", `${name} cannot take the change to ${keys}`, hint),
+    findings: [...findings],
+    refused: true,
+  });
+}
+
+export const driverChange = ({ driver }: FullSpec, to: unknown): Finding[] =>
+  driver.name === to ? [] : [impossible({ path: "driver", from: driver.name, to })];
+
+/** A spec may spell out the port that the daemon chose. */
+export function changesTo({ spec, localPort }: ClusterRecord, to: FullSpec): FieldChange[] {
+  const withPort = (each: FullSpec): FullSpec => ({ ...each, api: { ...each.api, port: each.api?.port ?? localPort } });
+  return changesBetween(withPort(spec), withPort(to));
+}
+
+function isImpossible({ stage, borrowed, spec }: ClusterRecord, to: FullSpec, { field, path }: FieldChange): boolean {
+  const { onChange, fixed = [], login } = FIELDS[field];
+  if (fixed.some((key) => path.startsWith(`${field}.${key}`))) return true;
+  if (onChange === "refuse") return !(login && borrowed);
+  // A cluster that has never been Ready cannot be rolled at all.
+  if (stage !== "built") return ["rollout", "upgrade", "move"].includes(onChange);
+  // keepalived holds one address, so the old one would go before the nodes had the new.
+  return onChange === "move" && !(to.api?.endpoint || (to.api?.vip && !spec.api?.vip));
+}
+
+export const impossibleChanges = (record: ClusterRecord, to: FullSpec): Finding[] =>
+  changesTo(record, to)
+    .filter((change) => isImpossible(record, to, change))
+    .map(impossible);
+
+/** How the settings of a cluster differ from a file's, and whether an apply can do anything about each. */
+export function describeChanges(record: ClusterRecord, to: FullSpec): string[] {
+  return changesTo(record, to).flatMap((change) => {
+    const fixed = isImpossible({ ...record, stage: "built" }, to, change);
+    if (!fixed && !["rollout", "upgrade", "move"].includes(FIELDS[change.field].onChange)) return [];
+    const then = fixed ? "That cannot change, so correct the file" : "`quorate apply` changes that";
+    return `${change.path} is ${describe(change.from)} in the cluster, and ${describe(change.to)} in the file. ${then}.`;
+  });
+}
+
+/** The changes that take something from the cluster, as a loss. */
+export function removalsAmong(changes: readonly FieldChange[]): string[] {
+  const removed = changes.filter(({ field, to }) => to === undefined && FIELDS[field].removable);
+  const named = removed.map(({ path, from }) => `${path} ${quote(from)}`);
+  return removed.length > 0 ? [`This removes ${named.join(", ")}`] : [];
+}

@@ -1,0 +1,127 @@
+// From the spec that a client sent to the one that a cluster should have.
+import { isDeepStrictEqual } from "node:util";
+import {
+  DEFAULT_DRIVER,
+  DEFAULT_NETWORK,
+  defaultNodeName,
+  FIELDS,
+  type FullSpec,
+  GROUPS,
+  meetsVersion,
+  type NodeSpec,
+  nodesOf,
+  type Role,
+  type Spec,
+  type SpecPath,
+} from "@quorate/sdk/internal";
+import { essence } from "./digests.ts";
+import { isSameNode } from "./membership.ts";
+
+type Entry = Exclude<FullSpec["servers"], number>[number];
+
+/** In a file, `false` removes one of these. */
+function withoutRemoved({
+  localRegistry,
+  certificates,
+  ...spec
+}: Spec): Omit<FullSpec, "driver" | "network" | "servers" | "agents"> {
+  const given = Object.entries(certificates ?? {}).filter(([, value]) => value);
+  return {
+    ...spec,
+    ...(localRegistry && { localRegistry }),
+    ...(given.length > 0 && { certificates: Object.fromEntries(given) }),
+  };
+}
+
+export const withDefaults = (spec: Spec): FullSpec => ({
+  apiVersion: "quorate/v1",
+  ...withoutRemoved(spec),
+  driver: { name: DEFAULT_DRIVER, ...spec.driver },
+  network: { ...DEFAULT_NETWORK, ...spec.network },
+  servers: spec.servers ?? 1,
+  agents: spec.agents ?? 0,
+});
+
+/** The nodes of this role as a file would have them: a count where that says the same. */
+export function writtenAs(cluster: string, role: Role, all: readonly NodeSpec[]): FullSpec["servers"] {
+  const nodes = all.filter((node) => node.role === role);
+  const entries = nodes.map(({ role: _role, ...entry }) => entry as Entry);
+  const counted = new Set(nodes.map((_, index) => defaultNodeName(cluster, role, index)));
+  return entries.every(({ name = "", ...settings }) => counted.has(name) && Object.keys(settings).length === 0)
+    ? nodes.length
+    : entries;
+}
+
+/**
+ * What the user has given the role: the settings that all of its nodes have. A node with a name of its own is no model
+ * for others, and the labels and taints of an only node, such as its zone, describe that one.
+ */
+function sharedBy(cluster: string, role: Role, nodes: readonly Entry[]): object {
+  const [first = {}] = nodes;
+  const plain = nodes.every(({ name }, index) => !name || name === defaultNodeName(cluster, role, index));
+  const isOfRole = (key: keyof Entry): boolean =>
+    nodes.length > 1
+      ? nodes.every((node) => isDeepStrictEqual(node[key], first[key]))
+      : key === "machine" || essence(first[key]) === undefined;
+  const shared = (["machine", "labels", "taints"] as const).filter((key) => plain && first[key] && isOfRole(key));
+  return Object.fromEntries(shared.map((key) => [key, first[key]]));
+}
+
+/** A list keeps its nodes' names and settings when a count resizes it. */
+export function resized(spec: FullSpec, role: Role, count: number): FullSpec["servers"] {
+  const nodes = role === "server" ? spec.servers : spec.agents;
+  if (!Array.isArray(nodes)) return count;
+  const taken = new Set(nodesOf(spec).map(({ name }) => name));
+  const list = nodes.slice(0, count);
+  const shared = sharedBy(spec.name, role, nodes);
+  for (let index = list.length; list.length < count; index++) {
+    const name = defaultNodeName(spec.name, role, index);
+    if (!taken.has(name)) list.push({ ...shared, name });
+  }
+  return list;
+}
+
+/** Each node that stays keeps the settings that its entry omits. */
+function nodesOver(spec: Spec, stored: FullSpec, role: Role): FullSpec["servers"] {
+  const given = spec[`${role}s`];
+  if (given === undefined) return stored[`${role}s`];
+  const earlier = new Map(nodesOf(stored).map((node) => [node.name, node]));
+  const listed = nodesOf(spec).filter((node) => node.role === role);
+  const nodes = listed.map((node) => {
+    const kept = { ...earlier.get(node.name), ...node };
+    return isSameNode(kept, earlier.get(node.name)) ? kept : node;
+  });
+  return isDeepStrictEqual(nodes, listed) ? given : writtenAs(stored.name, role, nodes);
+}
+
+function kubernetesOver(
+  { kubernetes: { version: asked, bundle } = {} }: Spec,
+  { kubernetes: running }: FullSpec,
+): Spec["kubernetes"] {
+  const stays = !asked || (running?.version !== undefined && meetsVersion(running.version, asked));
+  // The stored bundle is of the version that runs.
+  return stays ? running && { version: running.version, bundle: bundle ?? running.bundle } : { version: asked, bundle };
+}
+
+/** A key that the spec omits keeps its stored value. One that it gives is taken whole, so an empty one removes. */
+export function overStored(spec: Spec, stored: FullSpec): FullSpec {
+  // The two are one choice, so naming either gives up the other.
+  const { endpoint: _endpoint, vip: _vip, ...api } = stored.api ?? {};
+  const kept = spec.api?.endpoint || spec.api?.vip ? { ...stored, api } : stored;
+  const groups = GROUPS.filter((group) => spec[group] || kept[group]).map((group) => {
+    const emptied = spec[group] && Object.keys(spec[group]).length === 0;
+    const stay = Object.entries(kept[group] ?? {}).filter(
+      ([key]) => !(emptied && FIELDS[`${group}.${key}` as SpecPath].removable),
+    );
+    return [group, { ...Object.fromEntries(stay), ...spec[group] }];
+  });
+  return withDefaults({
+    ...kept,
+    ...spec,
+    ...Object.fromEntries(groups),
+    driver: { ...stored.driver, ...spec.driver },
+    kubernetes: kubernetesOver(spec, stored) ?? spec.kubernetes,
+    servers: nodesOver(spec, stored, "server"),
+    agents: nodesOver(spec, stored, "agent"),
+  });
+}

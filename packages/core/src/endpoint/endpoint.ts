@@ -1,0 +1,153 @@
+import { once } from "node:events";
+import { connect as connectTcp } from "node:net";
+import type { Duplex } from "node:stream";
+import {
+  API_PORT,
+  type Call,
+  connect,
+  type Endpoint,
+  isPortFree,
+  LOOPBACK,
+  messageOf,
+  ProblemError,
+  patienceOf,
+  portTaken,
+  refusal,
+  waitFor,
+  within,
+} from "@quorate/sdk/internal";
+import { Link } from "../clients/connection.ts";
+import { KubeClient } from "../clients/kube/client.ts";
+import { endpointKind, localEndpoint, nextEndpoint, urlOf, wantedEndpoint } from "../cluster/addresses.ts";
+import { type ClusterRecord, stored, targetsIn } from "../cluster/record.ts";
+import { runAtBoot } from "../node/boot-script.ts";
+import { adminIdentity } from "../pki/identity.ts";
+import { lastError } from "../session/components.ts";
+import { type Session, silent } from "../session/session.ts";
+import shortcutScript from "./bypass.sh";
+import type { Forwards } from "./forwards.ts";
+
+/** Long enough for a balancer to notice a ready server. */
+const TRY_WITHOUT_FORWARD_MS = 5000;
+const TRY_WITHOUT_SHORTCUT_MS = 15_000;
+const DIAL_WITHIN_MS = 3000;
+
+export async function publishEndpoint(session: Session, call: Call): Promise<void> {
+  const { record, fleet } = session;
+  // Only a roll can move the nodes to another.
+  if (nextEndpoint(record)) return;
+  const machines = targetsIn(record).map(({ name }) => name);
+  const request = { machines, port: API_PORT, healthPath: "/readyz", localPort: record.localPort };
+  const endpoint = wantedEndpoint(record) ?? (await fleet.expose?.(request, call));
+  if (!endpoint)
+    throw refusal(
+      "no-endpoint",
+      `The ${session.record.spec.driver.name} driver has no load balancer`,
+      "Name yours in `api.endpoint`.",
+    );
+  await session.save((record) => ({ ...record, endpoint }));
+}
+
+export async function dialFromHere(endpoint: Endpoint, signal: AbortSignal): Promise<Duplex> {
+  const socket = connectTcp(endpoint);
+  await once(socket, "connect", { signal }).catch((error: unknown) => {
+    socket.destroy();
+    throw error;
+  });
+  return socket;
+}
+
+/** Dials as kubectl would, with TLS verified. */
+export async function assertReachable(
+  record: ClusterRecord,
+  endpoint: Endpoint,
+  signal: AbortSignal,
+  dial = dialFromHere,
+  name = endpoint.host,
+): Promise<void> {
+  const patience = patienceOf(record.spec);
+  const link = new Link(
+    (dialling) => within(DIAL_WITHIN_MS * patience, dialling, (each) => dial(endpoint, each)),
+    () => adminIdentity(record, name),
+    patience,
+  );
+  await new KubeClient(link).assertReady(signal).finally(() => link.close());
+}
+
+export function takeShortcut(session: Session, server: string, call: Call): Promise<void> {
+  const { host, port } = stored(session.record, "endpoint");
+  const args = [host, String(port), session.machine(server).address];
+  return runAtBoot(
+    session,
+    server,
+    { name: "shortcut", purpose: "Bypassing the load balancer", source: shortcutScript, args },
+    call,
+  );
+}
+
+/** kubeadm and kube-proxy use the endpoint on the servers too, and some balancers cannot send a server to itself. */
+async function reachFromServer(session: Session, call: Call, warn: (message: string) => void): Promise<void> {
+  const { record, fleet } = session;
+  const [server, endpoint] = [await session.readyServer(call.signal), stored(record, "endpoint")];
+  const service = record.spec.api?.vip ? "quorate-vip" : "quorate-balancer";
+  const explain =
+    endpointKind(record) === "own" ? undefined : (signal: AbortSignal) => lastError(session, server, service, signal);
+  const wait = (signal: AbortSignal): Promise<void> =>
+    waitFor(
+      `${server} to reach ${urlOf(endpoint)}`,
+      { ...call, signal },
+      () =>
+        assertReachable(record, endpoint, signal, (target, dialling) =>
+          connect(fleet, server, target, silent(dialling)),
+        ),
+      { everyMs: 200 * session.patience, explain },
+    );
+  if (endpointKind(record) !== "own") return wait(call.signal);
+  await within(TRY_WITHOUT_SHORTCUT_MS * session.patience, call.signal, wait).catch(async (error: unknown) => {
+    call.signal.throwIfAborted();
+    warn(`${messageOf(error)}. Each server will use its own API server instead. Other nodes still need the endpoint.`);
+    await takeShortcut(session, server, call);
+    await session.save((latest) => ({ ...latest, shortcut: true }));
+  });
+}
+
+/** Settles how this machine reaches the API, and waits until that way works. */
+export async function reachEndpoint(
+  session: Session,
+  forwards: Forwards,
+  call: Call,
+  warn: (message: string) => void,
+): Promise<void> {
+  const { localPort, access: settled } = session.record;
+  // A cluster that was built by hand is at its first server until it has moved.
+  const moving = nextEndpoint(session.record) !== undefined;
+  const kind = moving ? "own" : endpointKind(session.record);
+  if (kind !== "driver" && settled === undefined && session.record.stage !== "proposed")
+    await reachFromServer(session, call, warn);
+  let access = settled ?? ({ own: "direct", vip: "direct", local: "forwarded", driver: "published" } as const)[kind];
+  if (access === "forwarded") await forwards.open(session.record);
+
+  const started = Date.now();
+  const target = (): Endpoint => localEndpoint({ ...session.record, access }) ?? { host: LOOPBACK, port: localPort };
+  const probe = async (): Promise<void> => {
+    // A published port that is still free was published on another machine: the engine is remote.
+    const undecided = settled === undefined && access !== "forwarded";
+    if (
+      undecided &&
+      Date.now() - started > TRY_WITHOUT_FORWARD_MS * session.patience &&
+      (access === "direct" || (await isPortFree(localPort)))
+    ) {
+      call.progress(`${urlOf(target())} does not answer from here, so the daemon forwards ${LOOPBACK}:${localPort}`);
+      await forwards.open(session.record);
+      access = "forwarded";
+    }
+    await assertReachable(session.record, target(), call.signal);
+  };
+  await waitFor("the API to answer through its endpoint", call, probe, { everyMs: 100 * session.patience });
+  await session.save((record) => ({ ...record, access }));
+}
+
+/** A port that the user chose is checked before anything is made. */
+export async function assertPortFree(port: number): Promise<void> {
+  if (!(await isPortFree(port))) throw new ProblemError({ ...portTaken(port), refused: true });
+}

@@ -1,0 +1,89 @@
+import { once } from "node:events";
+import { createServer, type Server, type Socket } from "node:net";
+import { pipeline } from "node:stream/promises";
+import { API_PORT, connect, errnoOf, LOOPBACK, ProblemError, portTaken, sleep, within } from "@quorate/sdk/internal";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { type Session, silent } from "../session/session.ts";
+
+const CONNECT_WITHIN_MS = 30_000;
+const CHECK = { everyMs: 500, withinMs: 1500, failures: 2 } as const;
+
+/** A local port that leads to a ready server. */
+class Forward {
+  readonly server: Server = createServer((socket) => this.carry(socket));
+  /** The open connections, by the server that they lead to. */
+  private readonly carried = new Map<string, Set<Socket>>();
+
+  constructor(public session: Session) {}
+
+  close(): void {
+    this.server.close();
+    this.session.close();
+    for (const sockets of this.carried.values()) for (const socket of sockets) socket.destroy();
+  }
+
+  private carry(socket: Socket): void {
+    socket.on("error", () => undefined);
+    const open = async (signal: AbortSignal) => {
+      const server = await this.session.readyServer(signal);
+      this.track(server, socket);
+      return connect(this.session.fleet, server, { host: LOOPBACK, port: API_PORT }, silent(signal));
+    };
+    within(CONNECT_WITHIN_MS * this.session.patience, undefined, open)
+      .then((upstream) => pipeline(socket, upstream, socket).finally(() => upstream.destroy()))
+      .catch(() => socket.destroy());
+  }
+
+  private track(server: string, socket: Socket): void {
+    const watched = this.carried.get(server);
+    const sockets = watched ?? new Set();
+    if (!socket.destroyed) sockets.add(socket.once("close", () => sockets.delete(socket)));
+    if (watched) return;
+    this.carried.set(server, sockets);
+    void this.watch(server, sockets);
+  }
+
+  /** A client notices a silent connection only after half a minute, so one to a failed server is cut. */
+  private async watch(server: string, sockets: Set<Socket>): Promise<void> {
+    const { patience } = this.session;
+    for (let failures = 0; sockets.size > 0 && failures < CHECK.failures; await sleep(CHECK.everyMs * patience)) {
+      const ready = within(CHECK.withinMs * patience, undefined, (signal) =>
+        this.session.kube(server).assertReady(signal),
+      );
+      failures = await ready.then(
+        () => 0,
+        () => failures + 1,
+      );
+    }
+    this.carried.delete(server);
+    for (const socket of sockets) socket.destroy();
+  }
+}
+
+/** For clusters whose endpoint this machine cannot reach. */
+export class Forwards {
+  private readonly forwards = new Map<string, Forward>();
+
+  constructor(private readonly look: (record: ClusterRecord) => Promise<Session>) {}
+
+  /** Call it again when the servers change. */
+  async open(record: ClusterRecord): Promise<void> {
+    const session = await this.look(record);
+    const existing = this.forwards.get(record.name);
+    if (existing) {
+      existing.session.close();
+      existing.session = session;
+      return;
+    }
+    const forward = new Forward(session);
+    await once(forward.server.listen(record.localPort, LOOPBACK), "listening").catch((error: unknown) => {
+      throw errnoOf(error) === "EADDRINUSE" ? new ProblemError(portTaken(record.localPort)) : error;
+    });
+    this.forwards.set(record.name, forward);
+  }
+
+  close(name: string): void {
+    this.forwards.get(name)?.close();
+    this.forwards.delete(name);
+  }
+}

@@ -1,0 +1,66 @@
+// A detour that was taken while a balancer did not answer is given up once it does.
+import { type Call, connect, messageOf } from "@quorate/sdk/internal";
+import { endpointKind, nextEndpoint, urlOf } from "../cluster/addresses.ts";
+import { serversIn, stored } from "../cluster/record.ts";
+import { type Session, silent } from "../session/session.ts";
+import { change, script } from "../session/shell.ts";
+import dropShortcutScript from "./drop-bypass.sh";
+import { assertReachable, takeShortcut } from "./endpoint.ts";
+
+/** A balancer that cannot send a server to itself fails only when it picks that server. */
+const TRIES_FOR_EACH_TARGET = 6;
+const RESTORE_WITHIN_MS = 60_000;
+
+async function retryFromHere(session: Session, call: Call): Promise<void> {
+  const { record } = session;
+  const endpoint = stored(record, "endpoint");
+  try {
+    await assertReachable(record, endpoint, call.signal);
+  } catch (error) {
+    call.signal.throwIfAborted();
+    return call.progress(
+      `kubeconfigs still need the daemon, which cannot reach ${urlOf(endpoint)}: ${messageOf(error)}`,
+    );
+  }
+  await session.save((latest) => ({ ...latest, access: "direct" }));
+  call.progress(
+    `${urlOf(endpoint)} answers now, so kubeconfigs need the daemon no more. Replace each copy with \`quorate kubeconfig ${record.name}\``,
+  );
+}
+
+/** The only way to try is without the bypass. Connections that are open keep their way meanwhile. */
+async function retryFromServers(session: Session, call: Call): Promise<void> {
+  const { record, fleet } = session;
+  const [endpoint, servers] = [stored(record, "endpoint"), serversIn(record).map(({ name }) => name)];
+  if (!servers.every((name) => session.isRunning(name))) return;
+  const dropped: string[] = [];
+  try {
+    for (const name of servers) {
+      const args = [endpoint.host, String(endpoint.port), session.machine(name).address];
+      dropped.push(name);
+      await change(session, name, script("Using the load balancer", dropShortcutScript, ...args), call);
+      for (let tries = 0; tries < TRIES_FOR_EACH_TARGET * servers.length; tries++)
+        await assertReachable(record, endpoint, call.signal, (target, signal) =>
+          connect(fleet, name, target, silent(signal)),
+        );
+    }
+  } catch (error) {
+    // Also when the operation is cancelled, since these servers could otherwise not reach the API.
+    const steady = silent(AbortSignal.timeout(RESTORE_WITHIN_MS * session.patience));
+    for (const name of dropped) await takeShortcut(session, name, steady);
+    call.signal.throwIfAborted();
+    return call.progress(
+      `the servers still bypass ${urlOf(endpoint)}, which fails ${dropped.at(-1)}: ${messageOf(error)}`,
+    );
+  }
+  await session.save((latest) => ({ ...latest, shortcut: undefined }));
+  call.progress(`the servers reach ${urlOf(endpoint)} now, and bypass it no more`);
+}
+
+export async function retryEndpoint(session: Session, call: Call): Promise<void> {
+  const { record } = session;
+  if (nextEndpoint(record)) return;
+  if (record.shortcut) await retryFromServers(session, call);
+  if (record.access === "forwarded" && ["own", "vip"].includes(endpointKind(record)))
+    await retryFromHere(session, call);
+}

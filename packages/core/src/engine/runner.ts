@@ -1,0 +1,249 @@
+import { setMaxListeners } from "node:events";
+import {
+  abortable,
+  DRIVER_AWAY,
+  failure,
+  formatDuration,
+  LONGEST_TIMEOUT_MS,
+  type Operation,
+  type Problem,
+  problemOf,
+  refusal,
+  within,
+} from "@quorate/sdk/internal";
+import { publicOperation } from "../cluster/health.ts";
+import { withSpec } from "../cluster/membership.ts";
+import { type ClusterRecord, inputsOf, type Origin } from "../cluster/record.ts";
+import { withoutFailedChange } from "../cluster/rollout.ts";
+import type { Forwards } from "../endpoint/forwards.ts";
+import type { Bundles } from "../node/bundles.ts";
+import { WORK } from "../operations/delete/delete.ts";
+import type { Sessions } from "../session/sessions.ts";
+import type { Snapshots } from "../snapshots/snapshots.ts";
+import type { History } from "../store/history.ts";
+import type { Store } from "../store/store.ts";
+import { type EventSink, type Report, redacted, reporter } from "./events.ts";
+import { SUSPENDED } from "./job.ts";
+import type { Pace } from "./pace.ts";
+import { realWorld } from "./world.ts";
+
+/** A driver that dies at the same step each time is not waited for for ever. */
+const MOST_DRIVER_LOSSES = 3;
+
+interface Run {
+  operation: Operation;
+  readonly stop: AbortController;
+  readonly ended: Promise<Operation>;
+}
+
+/** Runs each cluster's stored operation, and remembers how the recent ones ended. */
+export class Runner {
+  private readonly runs = new Map<string, Run>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly history: History,
+    private readonly sessions: Sessions,
+    private readonly events: EventSink,
+    private readonly forwards: Forwards,
+    private readonly bundles: Bundles,
+    private readonly snapshots: Snapshots,
+    private readonly pace: Pace,
+  ) {}
+
+  get busy(): number {
+    return this.runs.size;
+  }
+
+  running(name: string): Operation | undefined {
+    return this.runs.get(name)?.operation;
+  }
+
+  assertIdle({ name }: ClusterRecord): void {
+    const running = this.running(name);
+    if (!running) return;
+    const hint = `Follow it with \`quorate wait ${name}\`, or stop it with \`quorate cancel ${name}\`.`;
+    throw refusal("busy", `${name} is busy: its ${running.kind} operation is still running`, hint);
+  }
+
+  find(matches: (operation: Operation) => boolean): Operation | undefined {
+    const current = this.store.list().map(({ name, operation }) => this.running(name) ?? publicOperation(operation));
+    // A run that has just removed its record is still running.
+    const active = [...this.runs.values()].map(({ operation }) => operation);
+    return [...active, ...this.history.operations.map(publicOperation), ...current]
+      .filter(matches)
+      .sort((a, b) => b.startedAt.localeCompare(a.startedAt))[0];
+  }
+
+  /** The operation that this same request has started already. */
+  startedBy({ requestId, requestDigest }: Origin): Operation | undefined {
+    const stored = [...this.store.list().map(({ operation }) => operation), ...this.history.operations];
+    const earlier = stored.find((operation) => operation.requestId === requestId);
+    if (!earlier || earlier.requestDigest === requestDigest) return earlier && this.find(({ id }) => id === earlier.id);
+    throw refusal(
+      "request-id-reused",
+      `The request id ${requestId} has started another request's operation, the ${earlier.kind} of ${earlier.cluster}`,
+      "Give each request an id of its own.",
+    );
+  }
+
+  start(record: ClusterRecord, how: "started" | "resumed"): Operation {
+    const operation = { ...publicOperation(record.operation), paused: undefined };
+    const stop = new AbortController();
+    setMaxListeners(0, stop.signal);
+    const ended = this.run(record, how, stop.signal).finally(() => this.runs.delete(record.name));
+    this.runs.set(record.name, { operation, stop, ended });
+    return operation;
+  }
+
+  /** Gives the operation as it ended, or as it stands when the signal aborts. */
+  async wait(operation: Operation, signal: AbortSignal): Promise<Operation> {
+    const run = this.runs.get(operation.cluster);
+    return run?.operation.id === operation.id ? abortable(run.ended, signal).catch(() => run.operation) : operation;
+  }
+
+  async cancel(operation: Operation): Promise<Operation> {
+    const run = this.runs.get(operation.cluster);
+    if (run?.operation.id !== operation.id) return operation;
+    run.stop.abort(failure("cancelled", `The ${operation.kind} was cancelled`));
+    return run.ended;
+  }
+
+  /** Stops every operation, and leaves it stored as running. */
+  async suspend(): Promise<void> {
+    for (const { stop } of this.runs.values()) stop.abort(SUSPENDED);
+    await Promise.all([...this.runs.values()].map(({ ended }) => ended));
+  }
+
+  /** Removes all that the daemon keeps of a cluster. */
+  async drop(name: string): Promise<void> {
+    this.forwards.close(name);
+    this.sessions.vault.drop(name);
+    await this.store.remove(name);
+    await this.sessions.applied.remove(name);
+  }
+
+  private async run(record: ClusterRecord, how: "started" | "resumed", stop: AbortSignal): Promise<Operation> {
+    const operation = { ...publicOperation(record.operation), paused: undefined };
+    const publish = reporter(this.events, operation);
+    let steps = operation.steps;
+    const report: Report = (event) => {
+      if (event.type === "step.succeeded") steps++;
+      publish(event);
+    };
+    report({ type: `operation.${how}`, message: `${operation.kind} ${how}` });
+
+    const work = (signal: AbortSignal): Promise<void> => this.persevere(record.name, how, signal, report);
+    const thrown = await within(record.operation.timeoutMs ?? LONGEST_TIMEOUT_MS, stop, work).then(
+      () => undefined,
+      problemOf,
+    );
+    if (thrown && stop.reason === SUSPENDED) return operation;
+
+    const ended = await this.conclude(
+      { ...operation, steps },
+      thrown && stop.aborted ? problemOf(stop.reason) : thrown,
+    );
+    const durationMs = Date.now() - Date.parse(operation.startedAt);
+    const message = ended.error
+      ? `${ended.kind} ${ended.state}: ${ended.error.message}`
+      : `${ended.kind} succeeded in ${formatDuration(durationMs)}`;
+    report({ type: "operation.ended", message, durationMs });
+    await this.events.flush();
+    return ended;
+  }
+
+  /**
+   * An operation waits for a driver that is away. It also waits for a secret, unless it can still be refused to the
+   * client that has just asked.
+   */
+  private async persevere(
+    name: string,
+    how: "started" | "resumed",
+    signal: AbortSignal,
+    report: Report,
+  ): Promise<void> {
+    const call = { signal, progress: (message: string) => report({ type: "operation.warning", message }) };
+    for (let losses = 0; ; ) {
+      const supplied = this.sessions.vault.watch(name);
+      await this.sessions.awaitDriver(this.store.get(name), call);
+      try {
+        if (this.store.get(name).operation.paused) await this.pause(name, undefined);
+        return await this.work(this.store.get(name), signal, report);
+      } catch (error) {
+        const paused = problemOf(error);
+        // A step that was polling a machine knows only that it ran out of time.
+        const lost =
+          !signal.aborted && (paused.code === DRIVER_AWAY || (await this.sessions.isAway(this.store.get(name))));
+        if (lost && ++losses < MOST_DRIVER_LOSSES) continue;
+        if (!paused.needs || (how === "started" && this.store.get(name).operation.wanted)) throw error;
+        await this.pause(name, paused);
+        report({ type: "operation.warning", message: `paused: ${paused.message}` });
+        await supplied(signal);
+        signal.throwIfAborted();
+      }
+    }
+  }
+
+  private async pause(name: string, paused: Problem | undefined): Promise<void> {
+    const run = this.runs.get(name);
+    if (run) run.operation = { ...run.operation, paused };
+    await this.store.update(name, (record) => ({ ...record, operation: { ...record.operation, paused } }));
+  }
+
+  private async work(record: ClusterRecord, signal: AbortSignal, report: Report): Promise<void> {
+    const { forwards, bundles, snapshots } = this;
+    const { wanted, intent } = record.operation;
+    const draft = withSpec(
+      { ...record, ...(wanted && intent?.inputs && inputsOf(intent.inputs)) },
+      wanted ?? record.spec,
+    );
+    const session = await this.sessions.open(draft, (change) => this.store.update(record.name, change));
+    const warn = (message: string): void => report({ type: "operation.warning", message });
+    const world = realWorld(session, { forwards, bundles, snapshots, warn }, this.pace, this.sessions);
+    try {
+      await WORK[record.operation.kind]({ session, stored: record, world, signal, report });
+    } finally {
+      session.close();
+    }
+  }
+
+  /** Stores the outcome. A cluster that is gone, or that never came to be, keeps no record. */
+  private async conclude(operation: Operation, thrown: Problem | undefined): Promise<Operation> {
+    const record = this.store.get(operation.cluster);
+    const untouched = record.operation.wanted !== undefined;
+    const error = thrown && { ...redacted(thrown), refused: untouched && thrown.code !== "cancelled" };
+    const state = !error ? "succeeded" : error.code === "cancelled" ? "cancelled" : untouched ? "refused" : "failed";
+    const { requestDigest, drill } = record.operation;
+    const ended: Operation = {
+      ...operation,
+      state,
+      endedAt: new Date().toISOString(),
+      error,
+      drill,
+      changes: untouched ? undefined : operation.changes,
+    };
+    // A full disk must not keep a cluster from being deleted.
+    await this.history.add({ ...ended, requestDigest }).catch(() => undefined);
+    try {
+      if (record.stage === "proposed" || (operation.kind === "delete" && !error)) {
+        await this.drop(record.name);
+      } else {
+        const seen = state === "succeeded" || untouched ? {} : { seen: undefined };
+        const saved = await this.store.insist(record.name, (latest) => ({
+          ...withoutFailedChange(latest),
+          ...seen,
+          rebuild: latest.rebuild?.stage === "decided" ? undefined : latest.rebuild,
+          operation: { ...ended, requestDigest },
+        }));
+        await this.sessions.applied.prune(saved).catch(() => undefined);
+        if (saved.access === "forwarded") await this.forwards.open(saved);
+      }
+      return ended;
+    } catch (unsaved) {
+      const failed: Operation = { ...ended, state: "failed", error: error ?? problemOf(unsaved) };
+      await this.history.add({ ...failed, requestDigest }).catch(() => undefined);
+      return failed;
+    }
+  }
+}

@@ -1,0 +1,63 @@
+// Looks for what is gone or changed inside the cluster, and beside it. Each machine reports on itself, with its facts.
+import { capture, ifUnsupported } from "@quorate/sdk/internal";
+import pLimit from "p-limit";
+import type { KubeClient } from "../clients/kube/client.ts";
+import { dnsPods, isReady } from "../clients/kube/dns-pods.ts";
+import { apiServiceAddress } from "../cluster/addresses.ts";
+import type { Drift, Observed } from "../cluster/observation.ts";
+import { publishRequest } from "../cluster/ports.ts";
+import reachServiceScript from "../observe/reach-service.sh";
+import { MACHINES_AT_ONCE, type Session, silent } from "../session/session.ts";
+import { script, seconds } from "../session/shell.ts";
+import { findAltered, type Phase } from "./objects.ts";
+
+type Seen = Pick<Observed, "kubeNodes" | "dns">;
+
+const NODES_TO_AGREE = 3;
+const NO_PROXY = "kube-proxy is gone, so new Services and new nodes work only if something has taken its place";
+
+/** Whether a cluster whose kube-proxy was removed has nothing in its place. */
+async function lacksServices(session: Session, kube: KubeClient, seen: Seen, signal: AbortSignal): Promise<boolean> {
+  const { spec } = session.record;
+  const ready = [...(seen.kubeNodes?.values() ?? [])].filter(
+    ({ name, condition }) => condition === "ready" && session.isRunning(name),
+  );
+  const probe = script("", reachServiceScript, apiServiceAddress(spec), seconds(session, 0.5), seconds(session, 0.1));
+  const fails = (nodes: typeof ready): Promise<boolean[]> =>
+    pLimit(MACHINES_AT_ONCE).map(
+      nodes,
+      async ({ name }) => (await capture(session.fleet, name, probe, silent(signal))).exitCode !== 0,
+    );
+  // The user's own pod network may serve them, and be restarting on one node.
+  if (spec.network.cni === "none")
+    return ready.length > 0 && !(await fails(ready.slice(0, NODES_TO_AGREE))).includes(false);
+  // kube-proxy's rules outlive it, and lead to the pods that there were then.
+  if (seen.dns?.ok === false && (await dnsPods(kube, signal)).some(isReady)) return true;
+  return (await fails(ready)).includes(true);
+}
+
+/** Nothing, for a part that the user has replaced with one that works. */
+export async function driftOfPart(
+  session: Session,
+  kube: KubeClient,
+  part: Phase,
+  seen: Seen,
+  signal: AbortSignal,
+): Promise<Drift[]> {
+  const answers = seen.dns?.ok !== false;
+  const altered = await findAltered(kube, part, answers, signal);
+  const lacks = (kind: string): boolean => altered.some((each) => each.kind === kind);
+  const { handBuilt, spec } = session.record;
+  if (lacks("DaemonSet") && !(await lacksServices(session, kube, seen, signal)))
+    return spec.network.cni === "none" ? [] : [{ part: "note", what: NO_PROXY }];
+  if (part === "dns" && answers && handBuilt) return [];
+  // Pods that are ending answer for some seconds yet.
+  if (lacks("Deployment") && answers && (await dnsPods(kube, signal)).length > 0) return [];
+  return altered.map(({ what }) => ({ part, what }));
+}
+
+export async function driftOfPorts({ record, fleet }: Session, signal: AbortSignal): Promise<Drift[]> {
+  if (!record.published) return [];
+  const faults = await fleet.inspect?.(publishRequest(record), silent(signal)).catch(ifUnsupported);
+  return (faults ?? []).map((what) => ({ part: "ports", what }));
+}

@@ -1,0 +1,133 @@
+// The steps of a node that leaves.
+import { type Call, messageOf, waitFor, within } from "@quorate/sdk/internal";
+import { leaveEtcd } from "../clients/etcd/leave.ts";
+import { drainNode } from "../clients/kube/drain.ts";
+import { removeNode } from "../clients/kube/nodes.ts";
+import { peerUrl } from "../cluster/addresses.ts";
+import { UPGRADING } from "../cluster/labels.ts";
+import { parking, replacing, returnsInPlace, without } from "../cluster/membership.ts";
+import { type ClusterNode, nodesIn, serversIn } from "../cluster/record.ts";
+import { balance } from "../endpoint/balancer.ts";
+import { publishEndpoint } from "../endpoint/endpoint.ts";
+import type { Forwards } from "../endpoint/forwards.ts";
+import { routePods } from "../node/pod-network.ts";
+import { giveBack } from "../node/reset.ts";
+import type { Session } from "../session/session.ts";
+import { change, script } from "../session/shell.ts";
+import { register } from "./node.ts";
+import retireScript from "./retire.sh";
+import { anyVoter } from "./server.ts";
+
+const API_ENDS_WITHIN_MS = 10_000;
+
+/** From here on the node cannot stay, even if a later spec lists it again. */
+const commit = (session: Session, { name }: ClusterNode): Promise<void> =>
+  session.save((record) => replacing(record, [name]));
+
+/** A node that stays is drained for an upgrade. */
+export async function drain(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  await register(session, node, call, node.leaving ? [] : [UPGRADING]);
+  await drainNode(
+    () => session.anyKube(call.signal),
+    node.name,
+    !node.leaving,
+    call,
+    session.record.excused?.includes("DNS"),
+  );
+}
+
+export async function leaveEndpoint(
+  session: Session,
+  node: ClusterNode,
+  call: Call,
+  forwards: Forwards,
+): Promise<void> {
+  await commit(session, node);
+  await publishEndpoint(session, call);
+  const others = nodesIn(session.record).filter(
+    (other) => other.name !== node.name && other.ip && session.isRunning(other.name),
+  );
+  await Promise.all(others.map((other) => balance(session, other, call)));
+  if (session.record.access === "forwarded") await forwards.open(session.record);
+  if (!session.isRunning(node.name)) return;
+
+  // An API server that ends in good order takes itself out of the `kubernetes` Service, and out of any balancer.
+  await change(session, node.name, script("Stopping the control plane", retireScript), call);
+  const ended = async (): Promise<void> => {
+    if (
+      await session
+        .kube(node.name)
+        .assertReady(call.signal)
+        .then(
+          () => true,
+          () => false,
+        )
+    )
+      throw new Error("it is still ready");
+  };
+  await within(API_ENDS_WITHIN_MS * session.patience, call.signal, (signal) =>
+    waitFor("its API server to end", { ...call, signal }, ended),
+  ).catch(() => call.signal.throwIfAborted());
+}
+
+export async function leaveMembership(
+  session: Session,
+  { name, peerUrl: url }: Pick<ClusterNode, "name" | "peerUrl">,
+  call: Call,
+): Promise<void> {
+  const other = () => anyVoter(session, call.signal);
+  const clientOf = (member: { peerUrl: string }) => {
+    const server = serversIn(session.record).find(
+      ({ name }) => session.isRunning(name) && peerUrl(session.machine(name).address) === member.peerUrl,
+    );
+    return server && session.etcd(server.name);
+  };
+  // Its peer URL is stored before it is added, so without one it never was.
+  if (url) await leaveEtcd({ name, peerUrl: url, other, clientOf }, call);
+}
+
+export async function stopKubelet(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  await commit(session, node);
+  await change(session, node.name, { argv: ["systemctl", "--quiet", "disable", "--now", "kubelet"] }, call);
+}
+
+export async function deleteNode(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  await commit(session, node);
+  await waitFor(`the API to delete the Node ${node.name}`, call, async () =>
+    removeNode(await session.anyKube(call.signal), node.name, call.signal),
+  );
+}
+
+export async function releaseNode(
+  session: Session,
+  node: ClusterNode,
+  call: Call,
+  warn: (message: string) => void,
+): Promise<void> {
+  const { name } = node;
+  await commit(session, node);
+  if (!session.record.borrowed) await session.fleet.release([name], call);
+  else if (session.isRunning(name)) await giveBack(session, name, call);
+  else if (session.machines.has(name) && returnsInPlace(session.record, node))
+    return session.save((record) => parking(record, name));
+  else if (session.machines.has(name)) {
+    const keys = node.role === "server" ? ", the cluster's CA keys included" : "";
+    warn(
+      `${name} has left, but keeps all its files${keys}. When it is back, run /etc/quorate/uninstall on it, and delete its Node if that has returned. ${messageOf(session.machine(name).why)}`,
+    );
+  }
+  // A machine that was down when its Node was deleted may have come up since, and made it again.
+  await session
+    .anyKube(call.signal)
+    .then((kube) => removeNode(kube, name, call.signal))
+    .catch(() => call.signal.throwIfAborted());
+  await session.save((record) => without(record, [name]));
+  session.drop(name);
+}
+
+export async function withdrawRoutes(session: Session, call: Call): Promise<void> {
+  const present = session.record.nodes.filter(
+    ({ name, leaving }) => !leaving?.parked && session.machines.get(name)?.state !== "unreachable",
+  );
+  await Promise.all(present.map(({ name }) => routePods(session, name, call)));
+}

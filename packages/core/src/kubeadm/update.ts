@@ -1,0 +1,106 @@
+// Bringing a node that has joined in line with the record, and back again.
+import { type Call, failure, installFiles, within } from "@quorate/sdk/internal";
+import semver from "semver";
+import { currentMarks } from "../cluster/digests.ts";
+import { type ClusterNode, stored } from "../cluster/record.ts";
+import { withRoll } from "../cluster/rollout.ts";
+import { takeShortcut } from "../endpoint/endpoint.ts";
+import { API_ENDS_WITHIN_SECONDS, haltControlPlane } from "../node/halt.ts";
+import { copyFiles } from "../node/install.ts";
+import { giveUpVip, wake } from "../node/power.ts";
+import { installBinaries, KUBERNETES_PROGRAMS } from "../node/upgrade.ts";
+import type { Session } from "../session/session.ts";
+import { change, look, script } from "../session/shell.ts";
+import type { Sources } from "../session/sources.ts";
+import earlierScript from "./backup-files.sh";
+import { configFiles } from "./config.ts";
+import { credentialFiles } from "./credentials.ts";
+import { editedFiles, ownKubeletFlags, phasesOf } from "./hand-edits.ts";
+import { register } from "./node.ts";
+import { CONFIG, KUBELET_CERTIFICATE, KUBERNETES, PATCHES, SIGNING_CA } from "./paths.ts";
+import rewriteScript from "./rewrite.sh";
+
+const HALTED_WITHIN_MS = 2 * 60_000;
+
+const WRITTEN_BY_KUBEADM = [
+  `${KUBERNETES}/manifests`,
+  ...["config.yaml", "instance-config.yaml", "kubeadm-flags.env", "pki"].map((name) => `/var/lib/kubelet/${name}`),
+];
+const ALSO_CHANGED = [PATCHES, SIGNING_CA, "/etc/quorate/marks/files", "/etc/quorate/marks/binaries"];
+
+/**
+ * Under a running kubelet, a changed manifest waits for minutes on the API server that it has just ended. Nothing
+ * cancels this, since the node would stay halted.
+ */
+function whileHalted(session: Session, node: ClusterNode, call: Call, work: (call: Call) => Promise<void>) {
+  return within(HALTED_WITHIN_MS * session.patience, undefined, async (signal) => {
+    const steady = { ...call, signal };
+    if (node.role === "server") await giveUpVip(session, node.name, steady);
+    await haltControlPlane(session, node.name, steady, API_ENDS_WITHIN_SECONDS);
+    await work(steady);
+    await wake(session, node.name, steady);
+  });
+}
+
+/** kubeadm would write the record's version over a later one. */
+async function assertNotAhead(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  const { record } = session;
+  const has = (await look(session, name, { argv: ["kubeadm", "version", "-o", "short"] }, call)).trim();
+  if (semver.gt(has, stored(record, "platform").kubernetes))
+    throw failure(
+      "version-mismatch",
+      `${name} has Kubernetes ${has}, and would go back to ${record.platform?.kubernetes}`,
+      `If it was upgraded by hand, run \`quorate upgrade ${record.name} --kubernetes-version ${has}\`.`,
+    );
+}
+
+export async function changeOver(session: Session, node: ClusterNode, sources: Sources, call: Call): Promise<void> {
+  await assertNotAhead(session, node, call);
+  const [kept, kubeletFlags] = await Promise.all([
+    editedFiles(session, node, call),
+    ownKubeletFlags(session, node.name, call),
+  ]);
+  await session.save((record) => withRoll(record, { midway: true }));
+  const { record } = session;
+  const { name, role } = node;
+  const { address } = session.machine(name);
+  const upgrades = stored(record, "roll").from !== undefined;
+  const files = [
+    ...(await credentialFiles(record, node, address, role === "server")),
+    ...configFiles(record, node, address, kubeletFlags),
+  ];
+  const paths = [...[...files, ...sources.files[role]].map(({ path }) => path), ...WRITTEN_BY_KUBEADM, ...ALSO_CHANGED];
+  const keep = script("Keeping its files", earlierScript, "keep", ...paths, ...(upgrades ? KUBERNETES_PROGRAMS : []));
+  await change(session, name, { ...keep, mark: "rolling" }, call);
+  await copyFiles(session, node, sources, call);
+
+  if (record.shortcut && role === "server") await takeShortcut(session, name, call);
+
+  const { first, current } = KUBELET_CERTIFICATE;
+  const rewrite = script(
+    "Writing its configuration",
+    rewriteScript,
+    CONFIG,
+    first,
+    current,
+    kept.join(" "),
+    ...phasesOf(record, node),
+  );
+  await whileHalted(session, node, call, async (steady) => {
+    if (upgrades) await installBinaries(session, name, steady);
+    await change(session, name, { argv: ["rm", "-rf", PATCHES, SIGNING_CA] }, steady);
+    await change(session, name, await installFiles(files, rewrite), steady);
+  });
+}
+
+export async function keepChange(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  await session.save((record) => withRoll(record, { before: undefined }));
+  await register(session, node, call);
+  const marks = Object.entries(currentMarks(session.record, node.role)).flat();
+  await change(session, node.name, script("Dropping its earlier files", earlierScript, "drop", ...marks), call);
+}
+
+export const undoChange = (session: Session, node: ClusterNode, call: Call): Promise<void> =>
+  whileHalted(session, node, call, (steady) =>
+    change(session, node.name, script("Restoring its earlier files", earlierScript, "restore"), steady),
+  );

@@ -1,0 +1,99 @@
+// Waiting for a node that has been down. The API still says that it and its pods are Ready, so that alone proves nothing.
+import { type Call, messageOf, waitFor } from "@quorate/sdk/internal";
+import type { KubeClient } from "../clients/kube/client.ts";
+import { assertDnsEndpointsCurrent } from "../clients/kube/dns-pods.ts";
+import { findNode } from "../clients/kube/nodes.ts";
+import { UPGRADING } from "../cluster/labels.ts";
+import type { ClusterNode } from "../cluster/record.ts";
+import { type Excused, excusedIn } from "../observe/baseline.ts";
+import { awaitDns, awaitServices } from "../observe/services.ts";
+import { lastError } from "../session/components.ts";
+import type { Session } from "../session/session.ts";
+import { fieldsOf, look, script } from "../session/shell.ts";
+import { register } from "./node.ts";
+import runningScript from "./running.sh";
+import { awaitControllers, awaitServer } from "./server.ts";
+
+interface Pod {
+  readonly metadata: { readonly name: string; readonly deletionTimestamp?: string };
+  readonly status: {
+    readonly podIP?: string;
+    readonly containerStatuses?: readonly {
+      ready: boolean;
+      containerID?: string;
+      state: { waiting?: { reason?: string } };
+    }[];
+  };
+}
+
+async function renewedAt(kube: KubeClient, node: string, signal: AbortSignal): Promise<number> {
+  const path = `/apis/coordination.k8s.io/v1/namespaces/kube-node-lease/leases/${node}`;
+  return Date.parse((await kube.get<{ spec: { renewTime: string } }>(path, signal)).spec.renewTime);
+}
+
+/** The pods that Services and DNS rest on. One that has failed for good has a successor. */
+async function systemPods(kube: KubeClient, node: string, excused: Excused, signal: AbortSignal): Promise<Pod[]> {
+  if (excused.includes("Services")) return [];
+  const query = new URLSearchParams({
+    labelSelector: excused.includes("DNS") ? "k8s-app=kube-proxy" : "k8s-app in (kube-dns,kube-proxy)",
+    fieldSelector: `spec.nodeName=${node},status.phase!=Failed,status.phase!=Succeeded`,
+  });
+  const { items } = await kube.get<{ items: Pod[] }>(`/api/v1/namespaces/kube-system/pods?${query}`, signal);
+  return items.filter(({ metadata }) => !metadata.deletionTimestamp);
+}
+
+interface Report {
+  readonly networked: boolean;
+  readonly cordoned: boolean;
+  readonly excused: Excused;
+}
+
+async function assertReported(session: Session, name: string, call: Call): Promise<Report> {
+  const { signal } = call;
+  const { spec } = session.record;
+  const kube = await session.anyKube(signal);
+  const facts = fieldsOf(await look(session, name, script("Listing containers", runningScript), call));
+  const since = Number(facts.find(([field]) => field === "since")?.[1]) * 1000;
+  if ((await renewedAt(kube, name, signal)) < since) throw new Error("its kubelet has not reported since it started");
+
+  const excused = await excusedIn(session.record, kube, signal);
+  const running = new Set(facts.map(([, id]) => `containerd://${id}`));
+  const pods = await systemPods(kube, name, excused, signal);
+  const late = pods.find(
+    ({ status }) =>
+      !status.containerStatuses?.every(({ ready, containerID = "" }) => ready && running.has(containerID)),
+  );
+  const waiting = late?.status.containerStatuses?.[0]?.state.waiting?.reason;
+  if (late) throw new Error(`${late.metadata.name} is not ready${waiting ? `: ${waiting}` : ""}`);
+  if (pods.length > 0) await assertDnsEndpointsCurrent(kube, pods, signal);
+
+  const node = await findNode(kube, name, signal);
+  const awaitsNetwork = node?.condition === "no-network" && spec.network.cni === "none" && !spec.manifests?.length;
+  if (node?.condition !== "ready" && !awaitsNetwork) throw new Error(node?.reason ?? "it has no Node");
+  return { networked: !awaitsNetwork, cordoned: node.taints.some(({ key }) => key === UPGRADING.key), excused };
+}
+
+export async function awaitControlPlane(session: Session, server: ClusterNode, call: Call): Promise<void> {
+  await awaitServer(session, server, call);
+  await awaitControllers(session, server.name, call);
+}
+
+/** Until this run of the kubelet has reported, and Services and DNS work on the node, unless they are excused. */
+export async function awaitComeback(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  const { name } = node;
+  let latePod: string | undefined;
+  const probe = (): Promise<Report> =>
+    assertReported(session, name, call).catch((error: unknown) => {
+      latePod = /^(coredns|kube-proxy)-/.exec(messageOf(error))?.[1];
+      throw error;
+    });
+  const { networked, cordoned, excused } = await waitFor(`the Node ${name} to be Ready`, call, probe, {
+    everyMs: 500 * session.patience,
+    explain: (signal) => lastError(session, name, latePod ?? "kubelet", signal),
+  });
+  if (networked && !excused.includes("Services")) await awaitServices(session, name, call);
+  // CoreDNS may fit on no other node.
+  if (cordoned) await register(session, node, call);
+  if (networked && !excused.includes("DNS") && session.record.installed.includes("dns"))
+    await awaitDns(session, name, call);
+}

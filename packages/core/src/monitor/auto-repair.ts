@@ -1,0 +1,66 @@
+import { randomUUID } from "node:crypto";
+import { formatDuration, messageOf, type Operation, type RepairPolicy } from "@quorate/sdk/internal";
+import type { Observed } from "../cluster/observation.ts";
+import type { ClusterRecord, Origin } from "../cluster/record.ts";
+import type { Report } from "../engine/events.ts";
+import { AUTO_REPAIR, assess, decide, NO_DAMAGE } from "./repair-decision.ts";
+
+export interface Repairs {
+  /** The operations that have ended. */
+  history(): readonly Operation[];
+  start(request: { name: string; confirm: string; only: string[]; origin: Origin }): Promise<Operation>;
+}
+
+const subjectOf = (only: readonly string[]): string => only.join(", ") || "etcd's full database";
+
+/** Carries out `autoRepair` for one cluster, for as long as it is idle. */
+export class AutoRepair {
+  private damage = NO_DAMAGE;
+  private held: string | undefined;
+  /** The daemon's refusals, which leave no operation, count towards the limit too. */
+  private readonly refused: Operation[] = [];
+
+  constructor(
+    private readonly record: ClusterRecord,
+    private readonly policy: RepairPolicy,
+    private readonly repairs: Repairs,
+    private readonly report: Report,
+  ) {}
+
+  async consider(observed: Observed | undefined): Promise<void> {
+    const { record, policy, report, damage: before } = this;
+    const now = Date.now();
+    this.damage = assess(before, record, observed, now);
+    for (const name of this.damage.down.keys()) {
+      const message = `${name} is due for repair if it stays down for ${formatDuration(policy.afterMs)}`;
+      if (!before.down.has(name)) report({ type: "repair.pending", message });
+    }
+    const decision = decide(policy, record, this.damage, [...this.repairs.history(), ...this.refused], now);
+    const held =
+      decision.act === "hold"
+        ? `the repair of ${subjectOf(decision.only)} waits until ${new Date(decision.until).toISOString()}, since autoRepair allows ${policy.atMost} in ${formatDuration(policy.perMs)}`
+        : undefined;
+    if (held && held !== this.held) report({ type: "repair.held", message: held });
+    this.held = held;
+    if (decision.act === "repair") await this.repair([...decision.only]);
+  }
+
+  /** Every grace period begins again. */
+  startOver(): void {
+    this.damage = NO_DAMAGE;
+  }
+
+  private async repair(only: string[]): Promise<void> {
+    const { name, id, operation } = this.record;
+    const [requestId, startedAt] = [`${AUTO_REPAIR}${randomUUID()}`, new Date().toISOString()];
+    try {
+      const started = await this.repairs.start({ name, confirm: id, only, origin: { requestId, requestDigest: "" } });
+      this.report({ type: "repair.started", message: `repairing ${subjectOf(only)}, in operation ${started.id}` });
+    } catch (error) {
+      this.startOver();
+      this.refused.push({ ...operation, requestId, startedAt });
+      this.refused.splice(0, this.refused.length - this.policy.atMost);
+      this.report({ type: "repair.failed", message: `cannot repair ${subjectOf(only)}: ${messageOf(error)}` });
+    }
+  }
+}

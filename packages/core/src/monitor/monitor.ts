@@ -1,0 +1,74 @@
+import { isIdle } from "../cluster/health.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { Watch, type WatchParts } from "./cluster-monitor.ts";
+import { SnapshotOutcomes } from "./snapshot-outcomes.ts";
+import { knownFrom, type Sight } from "./status-changes.ts";
+
+const TICK_MS = 1000;
+/** A tick that comes this late means that the daemon was suspended, or that the clock has jumped. */
+const LONGEST_TICK_MS = 5000;
+
+/** Keeps a watch on each cluster that is built, idle and not stopped. */
+export class Watcher {
+  /** By cluster id. One that has ended stays, for what it knew. */
+  private readonly watches = new Map<string, Watch>();
+  private timer: NodeJS.Timeout | undefined;
+  private lastTick = 0;
+
+  private readonly outcomes: SnapshotOutcomes;
+
+  constructor(private readonly parts: WatchParts) {
+    this.outcomes = new SnapshotOutcomes(parts);
+  }
+
+  start(): void {
+    this.lastTick = Date.now();
+    this.timer = setInterval(() => this.tick(), TICK_MS);
+  }
+
+  async stop(): Promise<void> {
+    clearInterval(this.timer);
+    this.timer = undefined;
+    await Promise.all([...this.watches.values()].map((watch) => watch.end()));
+  }
+
+  /** When the phase in this record was last seen to hold, if it is watched. */
+  confirmedAt({ id }: ClusterRecord): string | undefined {
+    const watch = this.watches.get(id);
+    return watch?.current ? watch.confirmedAt : undefined;
+  }
+
+  snapshotProblem(record: ClusterRecord): Promise<string | undefined> {
+    return this.outcomes.problemOf(record);
+  }
+
+  /** Takes in a look that a request has had at this record. */
+  hear(record: ClusterRecord, sight: Sight): void {
+    const latest = this.parts.store.find(record.name);
+    if (this.timer && isIdle(record) && latest?.operation.id === record.operation.id) this.watchOf(latest)?.hear(sight);
+  }
+
+  private tick(): void {
+    const gap = Date.now() - this.lastTick;
+    this.lastTick += gap;
+    const records = this.parts.store.list();
+    for (const [id, watch] of this.watches) {
+      if (!watch.ended && !watch.current) void watch.end();
+      if (!records.some((record) => record.id === id)) this.watches.delete(id);
+    }
+    for (const watch of records.map((record) => this.watchOf(record))) {
+      if (gap < 0 || gap > LONGEST_TICK_MS) watch?.startOver();
+      watch?.tick();
+    }
+  }
+
+  private watchOf(record: ClusterRecord): Watch | undefined {
+    if (!isIdle(record)) return undefined;
+    const last = this.watches.get(record.id);
+    if (last?.current) return last;
+    void last?.end();
+    const watch = new Watch(record, last?.known ?? knownFrom(record), this.parts, this.outcomes);
+    this.watches.set(record.id, watch);
+    return watch;
+  }
+}

@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { nextDue, retryAfter } from "./snapshot-timing.ts";
+
+const taken = (at, more) => ({ clusterId: "id", reason: "schedule", takenAt: new Date(at).toISOString(), ...more });
+
+test.each([
+  ["an interval after the last", [taken(970), taken(870)], 1070],
+  ["at once with none", [], 1000],
+  ["at once, and once, after a long absence", [taken(5)], 1000],
+  [
+    "whatever was saved by hand, or of a namesake",
+    [taken(990, { reason: "request" }), taken(990, { clusterId: "old" })],
+    1000,
+  ],
+  ["whatever a wrong clock has left", [taken(99_000), taken(950)], 1050],
+])("is due %s", (_when, snapshots, due) => {
+  expect(nextDue(snapshots, "id", 100, 1000)).toBe(due);
+});
+
+test("tries again ever more slowly, and at least hourly", () => {
+  expect([1, 2, 3, 7, 2000].map((failures) => retryAfter(failures, 86_400_000) / 60_000)).toEqual([1, 2, 4, 60, 60]);
+  expect(retryAfter(2, 10_000)).toBe(20_000);
+});

@@ -1,0 +1,97 @@
+import { expect, test } from "vitest";
+import { builtCluster, healthy, stop } from "../cluster/cluster.fixture.ts";
+import { cutOff, destroy, reporting } from "../cluster/faults.fixture.ts";
+import { statusOf } from "../cluster/health.ts";
+import { compare, knownFrom } from "./status-changes.ts";
+
+const [FIRST, SECOND, THIRD] = [1, 2, 3].map((index) => `demo-server-${index}`);
+const [MIB, DAY] = [2 ** 20, 86_400_000];
+const record = builtCluster({ servers: 3 });
+const well = (report) => reporting(healthy(record), report);
+
+/** The news of each look in turn. */
+function watch(looks, known = knownFrom(record)) {
+  let latest = known;
+  return looks.map((observed) => {
+    const result = compare(latest, { status: statusOf(record, observed), observed }, 0);
+    latest = result.known;
+    return result.news;
+  });
+}
+const brief = (rounds) =>
+  rounds.map((news) => news.map(({ type, change }) => `${change.node ?? type.split(".")[0]}: ${change.to}`));
+
+test("says nothing of a cluster that is well, however its database and revision creep", () => {
+  expect(watch([well(), well({ revision: 99, databaseBytes: 90 * MIB })])).toEqual([[], []]);
+});
+
+test("tells of a leader's loss and return, once each", () => {
+  const lost = stop(well(), FIRST);
+  lost.nodes.get(SECOND).etcd.leads = true;
+  const rounds = watch([well(), lost, lost, well()]);
+  expect(brief(rounds)).toEqual([
+    [],
+    [`${FIRST}: not ready`, `leader: ${SECOND}`, "phase: Degraded"],
+    [],
+    [`${FIRST}: ready`, `leader: ${FIRST}`, "phase: Ready"],
+  ]);
+  expect(rounds[1][1].change).toEqual({ from: FIRST, to: SECOND });
+});
+
+test("tells at the first look what is wrong, or has healed since the record was written", () => {
+  expect(brief(watch([stop(well(), THIRD)]))).toEqual([[`${THIRD}: not ready`, "phase: Degraded"]]);
+  expect(brief(watch([well()], knownFrom({ seen: { phase: "Degraded" } })))).toEqual([["phase: Ready"]]);
+});
+
+test("blames no node while the daemon is cut off", () => {
+  expect(brief(watch([well(), cutOff(well(), FIRST, SECOND, THIRD), well()]))).toEqual([
+    [],
+    ["phase: Unknown"],
+    ["phase: Ready"],
+  ]);
+});
+
+test("names `recover` once when quorum is lost", () => {
+  const lost = reporting(destroy(well(), SECOND, THIRD), { knowsLeader: false });
+  const named = watch([well(), lost, lost])
+    .flat()
+    .filter(({ message }) => message.includes("quorate recover demo"));
+  expect(named).toMatchObject([{ type: "quorum.changed", change: { from: "held", to: "lost" } }]);
+});
+
+test("tells of a new member", () => {
+  const grown = well();
+  grown.members.push({ id: "9", name: "", peerUrl: "https://10.9.9.9:2380", votes: false });
+  expect(brief(watch([well(), grown]))[1]).toEqual([
+    `members: ${FIRST}, ${SECOND}, ${THIRD}, https://10.9.9.9:2380 (learner)`,
+  ]);
+});
+
+test("follows the database by tenths of its quota, up to its alarm and back", () => {
+  const sizes = [1, 210, 300, 1700].map((size) => well({ databaseBytes: size * MIB }));
+  const rounds = watch([...sizes, well({ databaseBytes: 2048 * MIB, alarms: ["NOSPACE"] }), well()]);
+  expect(brief(rounds)).toEqual([
+    [],
+    ["database: 10%"],
+    [],
+    ["database: 80%"],
+    ["alarms: NOSPACE", "database: 100%", "phase: Degraded"],
+    ["alarms: none", "database: 0%", "phase: Ready"],
+  ]);
+  expect(rounds[3][0].message).toContain("near its quota");
+});
+
+test("warns of a certificate at 30 days, 7 and 1, and when it has expired", () => {
+  const expiring = (days) => ({
+    ...well(),
+    certificates: [{ name: "the etcd CA", expiresAt: new Date(days * DAY).toISOString() }],
+  });
+  const rounds = watch([...[300, 29, 20, 6, 0.5, -1].map(expiring), well(), expiring(365)]);
+  expect(rounds.flat().map(({ change }) => change.to)).toEqual([
+    "under 30d",
+    "under 7d",
+    "under 1d",
+    "expired",
+    "valid",
+  ]);
+});

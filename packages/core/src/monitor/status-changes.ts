@@ -1,0 +1,98 @@
+// What is worth an event, between one look at a cluster and the next.
+import type { ClusterEvent, ClusterStatus } from "@quorate/sdk/internal";
+import { describeAlarm, describeDatabase, isNearQuota } from "../cluster/etcd-health.ts";
+import { isWellPhase, UNASKED } from "../cluster/health.ts";
+import type { Observed } from "../cluster/observation.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+
+/** One look. It has no `observed` where the driver failed. */
+export interface Sight {
+  readonly status: ClusterStatus;
+  readonly observed?: Observed;
+}
+
+interface Fact {
+  readonly type: Extract<ClusterEvent["type"], `${string}.changed`>;
+  readonly node?: string;
+  /** Coarse enough that each change of it matters. */
+  readonly value: string;
+  readonly message: string;
+  /** It goes without saying when it is first seen. */
+  readonly usual: boolean;
+}
+
+/** The last value of each fact. One that cannot be seen for a while keeps it. */
+export type Known = ReadonlyMap<string, string>;
+type News = Pick<ClusterEvent, "type" | "message" | "change">;
+
+const DAY_MS = 86_400_000;
+const WARN_AT_DAYS = [1, 7, 30];
+
+function* wholeFacts({ name, phase, problems, quorum, advice }: ClusterStatus): Generator<Fact> {
+  const more = problems.length > 1 ? ` (and ${problems.length - 1} more)` : "";
+  const message = `${name} is ${phase}${problems.length > 0 ? `: ${problems[0]}${more}` : ""}`;
+  yield { type: "phase.changed", value: phase, message, usual: isWellPhase(phase) };
+  if (quorum === true) yield { type: "quorum.changed", value: "held", message: "etcd has quorum", usual: true };
+  if (quorum === false && phase !== "Stopped")
+    yield { type: "quorum.changed", value: "lost", message: advice ?? "etcd has no quorum", usual: false };
+}
+
+function* nodeFacts({ nodes, phase }: ClusterStatus): Generator<Fact> {
+  if (phase === "AwaitingNetwork") return;
+  for (const { name, ready, problem } of nodes) {
+    const value = ready ? "ready" : "not ready";
+    const message = `${name} is ${value}${problem ? `: ${problem}` : ""}`;
+    if (problem !== UNASKED) yield { type: "node.changed", node: name, value, message, usual: ready };
+  }
+}
+
+function* etcdFacts({ leader, quorum, alarms, database }: ClusterStatus, { members }: Observed): Generator<Fact> {
+  // A minority's word may be stale.
+  if (!quorum) return;
+  if (leader) yield { type: "leader.changed", value: leader, message: `${leader} leads etcd`, usual: true };
+  if (members) {
+    const names = members.map(({ name, peerUrl, votes }) => `${name || peerUrl}${votes ? "" : " (learner)"}`);
+    const value = names.sort().join(", ");
+    yield { type: "members.changed", value, message: `etcd's members are ${value}`, usual: true };
+  }
+  const message = alarms.map(describeAlarm).join("; ") || "etcd has no alarms";
+  yield { type: "alarms.changed", value: alarms.join(", ") || "none", message, usual: alarms.length === 0 };
+  if (!database) return;
+  const value = `${Math.floor((10 * database.bytes) / database.quotaBytes) * 10}%`;
+  yield { type: "database.changed", value, message: describeDatabase(database), usual: !isNearQuota(database) };
+}
+
+function* certificateFacts({ certificates: [first] }: ClusterStatus, now: number): Generator<Fact> {
+  if (!first) return;
+  const left = Date.parse(first.expiresAt) - now;
+  const days = WARN_AT_DAYS.find((limit) => left <= limit * DAY_MS);
+  const value = left <= 0 ? "expired" : days ? `under ${days}d` : "valid";
+  const message =
+    left <= 0
+      ? `the certificate of ${first.name} expired at ${first.expiresAt}`
+      : `the first certificate to expire is that of ${first.name}, at ${first.expiresAt}`;
+  yield { type: "certificates.changed", value, message, usual: value === "valid" };
+}
+
+function factsOf({ status, observed }: Sight, now: number): Fact[] {
+  const whole = [...wholeFacts(status), ...certificateFacts(status, now)];
+  // A daemon that is cut off has nothing to say of the nodes.
+  if (!observed || status.phase === "Unknown") return whole;
+  return [...nodeFacts(status), ...etcdFacts(status, observed), ...whole];
+}
+
+const keyOf = ({ type, node = "" }: Pick<Fact, "type" | "node">): string => `${type} ${node}`;
+
+/** A daemon that has just started knows only the phase that the record has. */
+export const knownFrom = ({ seen }: ClusterRecord): Known =>
+  new Map(seen ? [[keyOf({ type: "phase.changed" }), seen.phase]] : []);
+
+export function compare(known: Known, sight: Sight, now: number): { known: Known; news: News[] } {
+  const facts = factsOf(sight, now);
+  const news = facts.flatMap((fact): News[] => {
+    const { type, node, value, message, usual } = fact;
+    const from = known.get(keyOf(fact)) ?? null;
+    return from === value || (from === null && usual) ? [] : [{ type, message, change: { node, from, to: value } }];
+  });
+  return { known: new Map([...known, ...facts.map((fact) => [keyOf(fact), fact.value] as const)]), news };
+}

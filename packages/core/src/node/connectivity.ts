@@ -1,0 +1,109 @@
+// Whether the hosts reach each other on the ports that they will need. A new host listens for the length of the check.
+import { once } from "node:events";
+import { PassThrough } from "node:stream";
+import { API_PORT, type Call, overlaps, type Problem, problem } from "@quorate/sdk/internal";
+import { COMPONENT_PORTS, ETCD_CLIENT_PORT, ETCD_PEER_PORT } from "../cluster/addresses.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { Session } from "../session/session.ts";
+import { fieldsOf, look, script } from "../session/shell.ts";
+import { publicPorts } from "./host-checks.ts";
+import type { Host } from "./host-facts.ts";
+import listenScript from "./listen.sh";
+import { subnetOf } from "./network-checks.ts";
+import probeScript from "./probe.sh";
+
+const VXLAN_PORT = 8472;
+const USES: Readonly<Record<number, string>> = {
+  [ETCD_CLIENT_PORT]: "etcd clients",
+  [ETCD_PEER_PORT]: "etcd peers",
+  [API_PORT]: "the API",
+  [VXLAN_PORT]: "VXLAN",
+  [COMPONENT_PORTS.kubelet]: "the kubelet",
+};
+
+interface Path {
+  readonly from: Host;
+  readonly to: Host;
+  readonly port: number;
+}
+
+const targetOf = ({ to, port }: Path): string => `${port === VXLAN_PORT ? "udp" : "tcp"}/${to.address}/${port}`;
+
+/** A node that is the cluster's already is called only once it has joined, and so listens. */
+function pathsBetween(from: Host, to: Host, record: ClusterRecord, joined: ReadonlySet<string>): Path[] {
+  if (from === to || !(to.isNew || (from.isNew && joined.has(to.node.name)))) return [];
+  const { cni, tunnel } = record.spec.network;
+  const tunnelled =
+    to.isNew && cni !== "none" && (tunnel === "always" || !overlaps(subnetOf(from) ?? "0.0.0.0/0", `${to.address}/32`));
+  const ports = publicPorts(record, to.node).filter((port) => from.node.role === "server" || port === API_PORT);
+  return [...ports, ...(tunnelled ? [VXLAN_PORT] : [])].map((port) => ({ from, to, port }));
+}
+
+/** Gives the means to stop listening, which gives what was heard. */
+async function listen(session: Session, { node }: Host, call: Call): Promise<() => Promise<string>> {
+  const [stdin, stdout] = [new PassThrough(), new PassThrough()];
+  let heard = "";
+  stdout.on("data", (chunk) => {
+    heard += chunk;
+  });
+  const { argv } = script("", listenScript, ...publicPorts(session.record, node).map(String));
+  const ended = session.fleet.exec(node.name, { argv, stdin, stdout }, call).catch(() => undefined);
+  await Promise.race([once(stdout, "data"), ended]);
+  return async () => {
+    stdin.end();
+    await ended;
+    return heard;
+  };
+}
+
+export async function reachProblems(
+  session: Session,
+  hosts: readonly Host[],
+  joined: ReadonlySet<string>,
+  call: Call,
+): Promise<Problem[]> {
+  const { record } = session;
+  const vip = record.endpoint ? undefined : record.spec.api?.vip;
+  const asksVip = vip && hosts.find((host) => host.node.role === "server");
+  const paths = hosts.flatMap((from) => hosts.flatMap((to) => pathsBetween(from, to, record, joined)));
+  const stops = await Promise.all(hosts.map((host) => (host.isNew ? listen(session, host, call) : undefined)));
+
+  const probed = await Promise.allSettled(
+    hosts.map(async (host) => {
+      const targets = [
+        ...paths.filter(({ from }) => from === host).map(targetOf),
+        ...(host === asksVip ? [`arp/${vip}`] : []),
+      ];
+      return new Map(
+        fieldsOf(
+          await look(
+            session,
+            host.node.name,
+            script("Probing ports", probeScript, host.node.name, String(3 * session.patience), ...targets),
+            call,
+          ),
+        ),
+      );
+    }),
+  );
+  const heard = await Promise.all(stops.map((stop) => stop?.()));
+  const causes = probed.map((outcome) => {
+    if (outcome.status === "rejected") throw outcome.reason;
+    return outcome.value;
+  });
+
+  const blocked = paths.flatMap((path) => {
+    const { from, to, port } = path;
+    const unheard = port === VXLAN_PORT && !heard[hosts.indexOf(to)]?.includes(`from ${from.node.name}\n`);
+    const cause = unheard ? "no datagram arrived" : causes[hosts.indexOf(from)]?.get(targetOf(path));
+    const message = `${from.node.name} cannot reach ${to.node.name} at ${to.address}:${port} (${USES[port]}): ${cause}`;
+    return cause
+      ? [problem("port-blocked", message, `Allow ${port === VXLAN_PORT ? "UDP" : "TCP"} ${port} between them.`)]
+      : [];
+  });
+  const taken = causes.some((each) => each.has(`arp/${vip}`));
+  return [
+    ...blocked,
+    ...(taken ? [problem("bad-vip", `api.vip ${vip} is in use by another machine`, "Choose a free address.")] : []),
+  ];
+}

@@ -1,0 +1,92 @@
+// Kubernetes onto a bare machine.
+import { createReadStream } from "node:fs";
+import { type Call, capture, failure, installFiles, ProblemError } from "@quorate/sdk/internal";
+import { type ClusterNode, withNode } from "../cluster/record.ts";
+import type { Session } from "../session/session.ts";
+import { change, script } from "../session/shell.ts";
+import type { Sources } from "../session/sources.ts";
+import type { Bundle, Bundles } from "./bundles.ts";
+import { architectureProblems, bundleProblems, softwareProblems } from "./host-checks.ts";
+import { architectureOf, type Host, surveyHost } from "./host-facts.ts";
+import importScript from "./import-images.sh";
+import installScript from "./install.sh";
+import { ownedPaths } from "./paths.ts";
+import { useOwnPrograms } from "./rejoin.ts";
+import rememberScript from "./remember.sh";
+import { UNINSTALL } from "./reset.ts";
+import { CONTAINERD_UNIT, KUBELET_UNIT } from "./units.ts";
+import unpackScript from "./unpack.sh";
+
+const REPORT_EVERY_MS = 5000;
+
+/** Comes before anything is written to these paths. The host also gets the latest script that puts them back. */
+export async function remember(session: Session, node: string, paths: readonly string[], call: Call): Promise<void> {
+  const uninstall = { path: "/etc/quorate/uninstall", content: UNINSTALL, mode: 0o700 };
+  const noting = script("Noting what is there", rememberScript, ...paths);
+  await change(session, node, await installFiles([uninstall], noting), call);
+}
+
+/** Those that the spec names. */
+export async function copyFiles(session: Session, node: ClusterNode, sources: Sources, call: Call): Promise<void> {
+  const { name, role } = node;
+  const [files, digest] = [sources.files[role], sources.digests.files[role]];
+  if (files.length === 0) return;
+  if (session.record.borrowed && !node.handBuilt)
+    await remember(
+      session,
+      name,
+      files.map(({ path }) => path),
+      call,
+    );
+  await change(session, name, { ...(await installFiles(files)), mark: "files", digest }, call);
+}
+
+export async function upload(session: Session, node: string, { path, manifest }: Bundle, call: Call): Promise<void> {
+  const sums = manifest.files.map((file) => `${file.sha256}  ${file.path}`).join("\n");
+  if ((await capture(session.fleet, node, script("", unpackScript, "check", sums), call)).exitCode === 0)
+    return call.progress("has the bundle already");
+  const input = createReadStream(path, { highWaterMark: 256 * 1024 });
+  const total = manifest.files.reduce((sum, { size }) => sum + size, 0);
+  const reporting = setInterval(
+    () => call.progress(`uploading: ${(input.bytesRead / 1e6).toFixed(0)} of ${(total / 1e6).toFixed(0)} MB`),
+    REPORT_EVERY_MS,
+  );
+  try {
+    await change(session, node, { ...script(`Unpacking ${path}`, unpackScript, "receive", sums), input }, call);
+  } finally {
+    clearInterval(reporting);
+    input.destroy();
+  }
+}
+
+/** Preflight cannot look at a machine that a driver has yet to make. */
+export async function bundleFor(session: Session, host: Host, bundles: Bundles, call: Call): Promise<Bundle> {
+  const arch = architectureOf(host.facts("machine")[0]);
+  if (!arch) throw failure("host-unfit", `${host.node.name} is neither amd64 nor arm64`);
+  const [lacking] = session.record.bare ? softwareProblems(host) : [];
+  if (lacking) throw new ProblemError(lacking);
+  const bundle = await bundles.for(session.record.spec, arch, call);
+  const [foreign] = [...architectureProblems(bundle, host), ...bundleProblems(bundle, session.record)];
+  if (foreign) throw new ProblemError(foreign);
+  return bundle;
+}
+
+export async function installBundle(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
+  const { name, role } = node;
+  const { spec } = session.record;
+  const host = await surveyHost(session, node, call);
+  if (host.rejoins) return useOwnPrograms(session, node, call);
+  const bundle = await bundleFor(session, host, bundles, call);
+  const { address, isolation } = session.machine(name);
+  await session.save((record) => withNode(record, name, { ip: address }));
+  await remember(session, name, ownedPaths(spec, role), call);
+
+  await upload(session, name, bundle, call);
+  await change(session, name, await installFiles([CONTAINERD_UNIT, KUBELET_UNIT]), call);
+  await change(
+    session,
+    name,
+    { ...script("Installing the bundle", installScript + importScript, String(isolation !== "none")), mark: "bundle" },
+    call,
+  );
+}

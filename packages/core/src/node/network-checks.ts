@@ -1,0 +1,88 @@
+// Why a host's network would keep pods, Services or cluster DNS from working. No I/O.
+import { overlaps, type Problem, prefixOf, problem } from "@quorate/sdk/internal";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { type Host, ownResolvConf } from "./host-facts.ts";
+
+const ITSELF = /^(127\.|0\.0\.0\.0$|::1?$)/;
+
+export const subnetOf = ({ address, facts }: Host): string | undefined =>
+  facts("address").find((cidr) => cidr.startsWith(`${address}/`));
+
+function* addresses(host: Host, { spec }: ClusterRecord): Generator<Problem> {
+  const { node, address, facts } = host;
+  const subnet = subnetOf(host);
+  if (!subnet)
+    yield problem(
+      "bad-address",
+      `${node.name} does not have the address ${address || "of any network"}`,
+      `Set \`address\` to one of: ${facts("address").join(", ")}.`,
+    );
+  // The kernel would masquerade with the primary one, which the other nodes do not know.
+  if (subnet && spec.network.cni !== "none" && facts("secondary").includes(subnet))
+    yield problem(
+      "bad-address",
+      `${node.name} has ${address} only as a secondary address`,
+      "Set `address` to the first one that its interface has on that subnet.",
+    );
+  for (const key of ["podCIDR", "serviceCIDR"] as const) {
+    // A route that is wider than the range, such as a VPN's 10.0.0.0/8, gives way to the cluster's own.
+    const narrow = facts("route").filter((route) => prefixOf(route) >= prefixOf(spec.network[key]));
+    const clash = [...facts("address"), ...narrow].find((range) => overlaps(range, spec.network[key]));
+    if (clash)
+      yield problem(
+        "cidr-overlap",
+        `${node.name}'s network ${clash} overlaps network.${key}, ${spec.network[key]}`,
+        `Choose another \`network.${key}\`.`,
+      );
+  }
+  const vip = spec.api?.vip;
+  if (vip && subnet && node.role === "server" && !overlaps(subnet, `${vip}/32`)) {
+    yield problem(
+      "bad-vip",
+      `api.vip ${vip} is outside ${node.name}'s subnet, ${subnet}`,
+      "A floating address needs all servers on its subnet. Otherwise leave it out.",
+    );
+  }
+}
+
+function* forwarding({ node: { name }, facts }: Host, { spec }: ClusterRecord): Generator<Problem> {
+  const [[unrouted], [broken], [closed]] = [facts("unrouted"), facts("iptables"), facts("closed")];
+  if (unrouted && !facts("lacks").includes("ip"))
+    yield problem(
+      "host-network",
+      `${name} has no route to ${unrouted}, so it could reach no Service`,
+      "Give it a default route. The gateway need not lead anywhere.",
+    );
+  if (broken && !facts("lacks").includes("iptables"))
+    yield problem("host-network", `iptables does not work on ${name}: ${broken}`, "Install its kernel's modules.");
+  if (closed && spec.network.cni !== "none")
+    yield problem(
+      "host-network",
+      `${name}'s firewall would forward nothing for pods: it has the rule \`${closed}\``,
+      "Remove that rule, also from the saved ones. A policy does the same, and lets pods pass: `iptables -P FORWARD DROP`.",
+    );
+}
+
+/** CoreDNS asks the host's nameservers from inside its pod. It ends if it finds none, or finds itself. */
+function* resolving({ node: { name, role }, facts }: Host, record: ClusterRecord): Generator<Problem> {
+  const { files = [], kubeadm } = record.spec;
+  const own = ownResolvConf(record);
+  const supplied = files.some(({ path, on = "all" }) => path === own && (on === "all" || on === `${role}s`));
+  if (supplied || kubeadm?.clusterConfiguration?.dns?.disabled) return;
+  const [[file], servers] = [facts("resolver"), facts("nameserver")];
+  const loop = servers.find((server) => ITSELF.test(server));
+  if (servers.length > 0 && !loop) return;
+  yield problem(
+    "host-network",
+    loop
+      ? `${name} has the nameserver ${loop} in ${file}, with which CoreDNS would ask itself`
+      : `${name} has no nameserver in ${file}, without which CoreDNS does not start`,
+    "List there only nameservers that are not on the loopback. Or give pods a file of their own: put it on the hosts with `files`, and name it in `kubeadm.kubeletConfiguration.resolvConf`.",
+  );
+}
+
+export const networkProblems = (host: Host, record: ClusterRecord): Problem[] => [
+  ...addresses(host, record),
+  ...forwarding(host, record),
+  ...resolving(host, record),
+];

@@ -1,0 +1,49 @@
+import type { Call } from "@quorate/sdk/internal";
+import { routeTable } from "../cluster/addresses.ts";
+import { networkMark } from "../cluster/network-mark.ts";
+import type { Session } from "../session/session.ts";
+import { runAtBoot } from "./boot-script.ts";
+import networkScript from "./pod-network.sh";
+
+/** The machine fills in the two capitalised values. */
+const CNI_TEMPLATE = {
+  cniVersion: "1.0.0",
+  name: "quorate",
+  plugins: [
+    {
+      type: "ptp",
+      mtu: "DEVICE_MTU",
+      ipam: {
+        type: "host-local",
+        dataDir: "/run/quorate-ipam",
+        ranges: [[{ subnet: "POD_BLOCK" }]],
+        routes: [{ dst: "0.0.0.0/0" }],
+      },
+    },
+    { type: "portmap", capabilities: { portMappings: true } },
+  ],
+};
+
+export function routePods(session: Session, node: string, call: Call): Promise<void> {
+  const { podCIDR, serviceCIDR, tunnel } = session.record.spec.network;
+  const routes = routeTable(session.record, (name) => session.machine(name).address);
+  const files = [
+    { path: "/etc/quorate/routes", content: routes, mode: 0o644 },
+    { path: "/etc/quorate/cni.json", content: JSON.stringify(CNI_TEMPLATE, null, 2), mode: 0o644 },
+  ];
+  const args = [session.machine(node).address, podCIDR, tunnel, serviceCIDR];
+  return runAtBoot(
+    session,
+    node,
+    {
+      name: "network",
+      purpose: "Routing pods",
+      source: networkScript,
+      args,
+      files,
+      mark: "network",
+      digest: networkMark(routes),
+    },
+    call,
+  );
+}

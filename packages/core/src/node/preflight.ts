@@ -1,0 +1,86 @@
+import { type Call, type Problem, ProblemError, problemOf } from "@quorate/sdk/internal";
+import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
+import { checkExternalEtcd } from "../observe/external-etcd.ts";
+import type { Session } from "../session/session.ts";
+import { type Bundles, readBundle } from "./bundles.ts";
+import { reachProblems } from "./connectivity.ts";
+import { architectureProblems, bundleProblems, hostProblems } from "./host-checks.ts";
+import { architectureOf, type Host, surveyHost } from "./host-facts.ts";
+import { subnetOf } from "./network-checks.ts";
+
+interface HostCheck {
+  /** Without them, as in a dry run, only a bundle that the spec names is looked at. */
+  readonly bundles: Bundles | undefined;
+  /** The nodes that have joined. */
+  readonly joined: ReadonlySet<string>;
+  /** What the driver has found already. */
+  readonly found: readonly Problem[];
+  /** Throws where the new hosts have one fault that makes all others beside the point. */
+  inspect(hosts: readonly Host[]): Promise<void>;
+  warn(message: string): void;
+}
+
+const caught = (work: Promise<unknown>): Promise<Problem[]> =>
+  work.then(
+    () => [],
+    (error: unknown) => [problemOf(error)],
+  );
+
+/** For machines that are yet to be made. The official bundle can be chosen only once their architecture is known. */
+export async function checkBundle(record: ClusterRecord): Promise<Problem[]> {
+  const path = record.spec.kubernetes?.bundle;
+  if (!path) return [];
+  return readBundle(path).then(
+    (bundle) => [...bundleProblems(bundle, record)],
+    (error: unknown) => [problemOf(error)],
+  );
+}
+
+export async function assertBundleFits(record: ClusterRecord): Promise<void> {
+  const [unfit] = await checkBundle(record);
+  if (unfit) throw new ProblemError({ ...unfit, refused: true });
+}
+
+/** Looks at every host that answers, changes none, and gives all that is wrong at once. */
+export async function checkHosts(
+  session: Session,
+  { bundles, joined, found, inspect, warn }: HostCheck,
+  call: Call,
+): Promise<Problem[]> {
+  const { record } = session;
+  await session.listMachines(call);
+  const answering = nodesIn(record).filter(({ name }) => session.unclaimed.has(name) || session.isRunning(name));
+  const hosts = await Promise.all(answering.map((node) => surveyHost(session, node, call)));
+  const fresh = hosts.filter(({ isNew }) => isNew);
+  await inspect(fresh);
+  for (const { node, facts } of fresh) {
+    if (facts("swap").length > 0) warn(`${node.name} has swap on. It stays on, and pods do not use it.`);
+    if (facts("firewalld").length > 0)
+      warn(`${node.name} runs firewalld. Pods need ${record.spec.network.podCIDR} as a source of its trusted zone.`);
+  }
+
+  const fit = (host: Host): boolean => host.facts("lacks").length === 0 && subnetOf(host) !== undefined;
+  const distinct = hosts.filter(
+    (host, index) => fit(host) && hosts.findIndex(({ address }) => address === host.address) === index,
+  );
+  const servers = record.spec.etcd?.external ? fresh.filter(({ node }) => node.role === "server") : [];
+  const problems = [
+    ...found,
+    ...hostProblems(hosts, record),
+    ...(await reachProblems(session, distinct, joined, call)),
+    ...(await Promise.all(servers.map(({ node }) => caught(checkExternalEtcd(session, node.name, call))))).flat(),
+  ];
+
+  // Nobody should wait for a download only to be refused.
+  const named = record.spec.kubernetes?.bundle;
+  for (const host of problems.length === 0 || named ? fresh.filter(({ rejoins }) => !rejoins) : []) {
+    const arch = architectureOf(host.facts("machine")[0]);
+    const reading = arch && (named ? readBundle(named) : bundles?.for(record.spec, arch, call));
+    const checked = reading?.then((bundle) =>
+      problems.push(...architectureProblems(bundle, host), ...bundleProblems(bundle, record)),
+    );
+    const failed = checked ? await caught(checked) : [];
+    if (failed.length > 0) return [...problems, ...failed];
+  }
+  return problems;
+}

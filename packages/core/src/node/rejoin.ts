@@ -1,0 +1,37 @@
+// A host that is replaced in place must be able to join again. A hand-built one does so with its own programs.
+import { type Call, refusal } from "@quorate/sdk/internal";
+import { lacksAddress, type Observed } from "../cluster/observation.ts";
+import { type ClusterNode, withNode } from "../cluster/record.ts";
+import type { Session } from "../session/session.ts";
+import { change, fieldsOf, look, script } from "../session/shell.ts";
+import ownProgramsScript from "./own-programs.sh";
+import rejoinScript from "./rejoin.sh";
+
+export function assertHaveAddresses(nodes: readonly ClusterNode[], observed: Observed): void {
+  const lacking = nodes.find(({ name, address }) => address && lacksAddress(observed.nodes.get(name)));
+  if (lacking)
+    throw refusal(
+      "bad-address",
+      `${lacking.name} could not join again, since it no longer has its \`address\`, ${lacking.address}`,
+      "Give it that address back. Or take it out of the cluster file, apply that, and list it again with another.",
+    );
+}
+
+/** For the nodes that are to be replaced. It changes nothing. */
+export async function assertCanRejoin(session: Session, nodes: readonly ClusterNode[], call: Call): Promise<void> {
+  for (const { name } of nodes.filter(({ name, handBuilt }) => handBuilt && session.isRunning(name))) {
+    const faults = fieldsOf(await look(session, name, script("Trying its programs", ownProgramsScript), call));
+    if (faults.length > 0)
+      throw refusal(
+        "host-unfit",
+        `${name} could not join again after a reset: ${faults.map(([, fault]) => fault).join(", ")}`,
+        `Quorate did not install its programs. Mend them, and run \`quorate repair ${session.record.name}\`. Or name another host in the cluster file, and apply that.`,
+      );
+  }
+}
+
+export async function useOwnPrograms(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  const { address } = session.machine(name);
+  await session.save((record) => withNode(record, name, { ip: address, handBuilt: true }));
+  await change(session, name, { ...script("Starting containerd", rejoinScript), mark: "bundle" }, call);
+}

@@ -1,0 +1,44 @@
+// Kubernetes off a borrowed host again.
+import { type Call, failure, messageOf } from "@quorate/sdk/internal";
+import { returnsInPlace } from "../cluster/membership.ts";
+import { nodesIn } from "../cluster/record.ts";
+import type { Session } from "../session/session.ts";
+import { change, etcdDataFolder, script } from "../session/shell.ts";
+import clearNetworkScript from "./clear-network.sh";
+import { PROXY_DROP_IN } from "./proxy.ts";
+import resetScript from "./reset.sh";
+import uninstallScript from "./uninstall.sh";
+
+export const UNINSTALL = clearNetworkScript + uninstallScript;
+
+export async function giveBack(session: Session, name: string, call: Call): Promise<void> {
+  const { record } = session;
+  const node = nodesIn(record).find((each) => each.name === name);
+  const rejoins = node && record.stage !== "deleting" && returnsInPlace(record, node) ? record.id : "";
+  const command = node?.handBuilt
+    ? script("Resetting", clearNetworkScript + resetScript, etcdDataFolder(record.spec), PROXY_DROP_IN, rejoins)
+    : script("Uninstalling", UNINSTALL);
+  await change(session, name, command, call);
+  await session.fleet.release([name], call);
+}
+
+/** Gives back every host that answers, and then fails for those that do not. */
+export async function giveAllBack(session: Session, call: Call): Promise<void> {
+  await session.listMachines(call);
+  const outcomes = nodesIn(session.record).map(async ({ name }) => {
+    if (!session.machines.has(name)) return [];
+    if (!session.isRunning(name)) return [`${name} (${session.machine(name).why})`];
+    return giveBack(session, name, call).then(
+      () => [],
+      (error: unknown) => [`${name} (${messageOf(error)})`],
+    );
+  });
+  const left = (await Promise.all(outcomes)).flat();
+  call.signal.throwIfAborted();
+  if (left.length === 0) return;
+  throw failure(
+    "not-released",
+    `These hosts were not released: ${left.join(", ")}`,
+    `If they are gone for good, run \`quorate forget ${session.record.name}\`.`,
+  );
+}

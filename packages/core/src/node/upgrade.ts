@@ -1,0 +1,27 @@
+// Another version of Kubernetes onto a machine that has one. Its container runtime stays as it is.
+import type { Call } from "@quorate/sdk/internal";
+import { type ClusterNode, stored } from "../cluster/record.ts";
+import type { Session } from "../session/session.ts";
+import { change, script } from "../session/shell.ts";
+import binariesScript from "./binaries.sh";
+import type { Bundles } from "./bundles.ts";
+import { surveyHost } from "./host-facts.ts";
+import importScript from "./import-images.sh";
+import { bundleFor, remember, upload } from "./install.ts";
+
+export const STAGED_BINARIES = "/var/lib/quorate/bundle/bin";
+export const KUBERNETES_PROGRAMS = ["kubeadm", "kubelet", "kubectl"];
+
+/** It changes nothing that runs. */
+export async function stageBundle(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
+  const bundle = await bundleFor(session, await surveyHost(session, node, call), bundles, call);
+  if (session.record.borrowed && !node.handBuilt) await remember(session, node.name, [], call);
+  await upload(session, node.name, bundle, call);
+  await change(session, node.name, script("Importing images", importScript), call);
+}
+
+export function installBinaries(session: Session, node: string, call: Call): Promise<void> {
+  const command = script("Installing Kubernetes", binariesScript, STAGED_BINARIES, ...KUBERNETES_PROGRAMS);
+  const digest = stored(session.record, "platform").kubernetes;
+  return change(session, node, { ...command, mark: "binaries", digest }, call);
+}

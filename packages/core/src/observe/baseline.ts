@@ -1,0 +1,73 @@
+// A rollout, a restart or a start waits only for what worked before it, and can work during it.
+import { type Call, messageOf, waitFor, within } from "@quorate/sdk/internal";
+import type { KubeClient } from "../clients/kube/client.ts";
+import { listNodes } from "../clients/kube/nodes.ts";
+import { assertRolledOut, COREDNS, KUBE_PROXY, runsPods } from "../clients/kube/workloads.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { type Session, silent } from "../session/session.ts";
+import { assertDnsAnswers, assertServicesWork } from "./services.ts";
+
+export type Excused = NonNullable<ClusterRecord["excused"]>;
+
+const API_WITHIN_MS = 2000;
+/** A pod that is just being replaced is not broken. */
+const WORKS_WITHIN_MS = 5000;
+
+/** DNS is reached through a Service. */
+const BOTH: Excused = ["Services", "DNS"];
+
+/**
+ * Without kube-proxy, Services live on its last rules until a pod moves or a machine restarts. A pod network of the
+ * user's may have taken over from it.
+ */
+async function removedFrom({ installed, spec }: ClusterRecord, kube: KubeClient, signal: AbortSignal) {
+  const needsProxy = installed.includes("kube-proxy") && spec.network.cni !== "none";
+  if (needsProxy && !(await runsPods(kube, KUBE_PROXY, signal))) return BOTH;
+  return installed.includes("dns") && !(await runsPods(kube, COREDNS, signal)) ? (["DNS"] as const) : [];
+}
+
+/** What was broken beforehand, and what has no pods to make it work. */
+export async function excusedIn(record: ClusterRecord, kube: KubeClient, signal: AbortSignal): Promise<Excused> {
+  return [...new Set([...(record.excused ?? []), ...(await removedFrom(record, kube, signal))])];
+}
+
+async function findExcused(session: Session, server: string, call: Call): Promise<Excused> {
+  const { record } = session;
+  const kube = session.kube(server);
+  const fails = (what: string, probe: (quiet: Call) => Promise<unknown>): Promise<boolean> =>
+    within(WORKS_WITHIN_MS * session.patience, call.signal, (signal) =>
+      waitFor(what, silent(signal), () => probe(silent(signal))),
+    ).then(
+      () => false,
+      (error: unknown) => {
+        call.signal.throwIfAborted();
+        call.progress(`going on without ${what}. ${messageOf(error)}`);
+        return true;
+      },
+    );
+  const [removed, nodes] = await Promise.all([removedFrom(record, kube, call.signal), listNodes(kube, call.signal)]);
+  const unready = [...nodes.values()].filter(({ condition }) => condition !== "ready").length;
+  if (removed.includes("Services") || unready === nodes.size) return removed;
+
+  const [noServices, noDns] = await Promise.all([
+    fails("Services", async (quiet) => {
+      await assertRolledOut(kube, KUBE_PROXY, unready, quiet.signal);
+      await assertServicesWork(session, server, quiet);
+    }),
+    record.installed.includes("dns") &&
+      removed.length === 0 &&
+      fails("cluster DNS", async (quiet) => {
+        await assertRolledOut(kube, COREDNS, 0, quiet.signal);
+        await assertDnsAnswers(session, server, quiet);
+      }),
+  ]);
+  return noServices ? BOTH : noDns ? ["DNS"] : removed;
+}
+
+/** Before any node goes down. A cluster with no API keeps what was noted when it had one. */
+export async function noteWhatWorks(session: Session, call: Call): Promise<void> {
+  const found = await within(API_WITHIN_MS * session.patience, call.signal, (signal) => session.readyServer(signal))
+    .then((server) => findExcused(session, server, call))
+    .catch(() => call.signal.throwIfAborted());
+  if (found) await session.save((record) => ({ ...record, excused: found.length > 0 ? found : undefined }));
+}

@@ -1,0 +1,16 @@
+import type { Expiry } from "../cluster/observation.ts";
+import type { Session } from "../session/session.ts";
+import { heldCertificates } from "./certificates.ts";
+
+/** Of the record's certificates, and of those that these servers have shown the session. Soonest first. */
+export function expiries(session: Session, servers: readonly string[]): Expiry[] {
+  const served = servers
+    .flatMap((server) => [
+      { name: `${server}'s API server`, shown: session.kube(server).link.certificate },
+      { name: `${server}'s etcd`, shown: session.etcd(server).link.certificate },
+    ])
+    .flatMap(({ name, shown }) => (shown ? [{ name, expiresAt: new Date(shown.validTo).toISOString() }] : []));
+  return [...heldCertificates(session.record).map(({ name, expiresAt }) => ({ name, expiresAt })), ...served].sort(
+    (a, b) => a.expiresAt.localeCompare(b.expiresAt),
+  );
+}

@@ -1,0 +1,40 @@
+import { type Call, failure, messageOf } from "@quorate/sdk/internal";
+import { type ClusterNode, serversIn, withNode } from "../cluster/record.ts";
+import type { Session } from "../session/session.ts";
+
+/** Every member must answer this server. Until the cluster has stored anything, etcd must hold no other's data. */
+export async function checkExternalEtcd(session: Session, server: string, { signal }: Call): Promise<void> {
+  const { etcd, kubeadm } = session.record.spec;
+  const endpoints = etcd?.external?.endpoints ?? [];
+  const asked = endpoints.map((endpoint) =>
+    session
+      .externalEtcd(server, endpoint)
+      .status(signal)
+      .then(
+        ({ errors }) => errors.map((error) => `${endpoint}: ${error}`),
+        (error: unknown) => [`${endpoint}: ${messageOf(error)}`],
+      ),
+  );
+  const faults = (await Promise.all(asked)).flat();
+  if (faults.length > 0) {
+    throw failure(
+      "external-etcd",
+      `${server} cannot use the external etcd (${faults.join("; ")})`,
+      "Check the endpoints, the firewall, and the three files under `etcd.external`.",
+    );
+  }
+  if (serversIn(session.record).some(({ voted }) => voted)) return;
+
+  const flags = kubeadm?.clusterConfiguration?.apiServer?.extraArgs ?? [];
+  const prefix = `${(flags.findLast(({ name }) => name === "etcd-prefix")?.value ?? "/registry").replace(/^\/?/, "/").replace(/\/$/, "")}/`;
+  const keys = await session.externalEtcd(server, endpoints[0] ?? "").countKeys(prefix, signal);
+  if (keys === 0) return;
+  const hint = "Quorate never wipes it. Use an empty etcd, or give the API server another `etcd-prefix`.";
+  throw failure("etcd-in-use", `The external etcd holds a cluster's data already: ${keys} keys under ${prefix}`, hint);
+}
+
+/** With etcd elsewhere, a server's "vote" is that its API server may start. */
+export async function adoptExternalEtcd(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  await checkExternalEtcd(session, name, call);
+  await session.save((record) => withNode(record, name, { voted: true }));
+}

@@ -1,0 +1,192 @@
+import { type Call, messageOf, sleep, within } from "@quorate/sdk/internal";
+import pLimit from "p-limit";
+import type { MemberStatus } from "../clients/etcd/client.ts";
+import { listNodes } from "../clients/kube/nodes.ts";
+import { localEndpoint } from "../cluster/addresses.ts";
+import { isSetUp } from "../cluster/drift.ts";
+import type { Drift, Health, MachineFacts, Observed, ObservedNode } from "../cluster/observation.ts";
+import { type Member, quorum } from "../cluster/quorum.ts";
+import { nodesIn, serversIn } from "../cluster/record.ts";
+import { assertReachable } from "../endpoint/endpoint.ts";
+import { driftOfPart, driftOfPorts } from "../kubeadm/drift.ts";
+import { MACHINES_AT_ONCE, type Session, silent } from "../session/session.ts";
+import { readFacts } from "../session/shell.ts";
+import { expiries } from "./expiries.ts";
+import { assertDnsAnswers } from "./services.ts";
+
+const ANSWER_WITHIN_MS = 5000;
+const ELECTION_WITHIN_MS = 5000;
+
+/** A `glance` runs no command on any machine, so it leaves out DNS. Only the last two look for drift. */
+type Depth = "glance" | "health" | "status" | "planning";
+
+type Answer<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly why: string };
+
+/** No answer is a finding too. */
+async function ask<T>(
+  { patience }: Session,
+  parent: AbortSignal,
+  question: (signal: AbortSignal) => Promise<T>,
+): Promise<Answer<T>> {
+  try {
+    return { ok: true, value: await within(ANSWER_WITHIN_MS * patience, parent, question) };
+  } catch (error) {
+    parent.throwIfAborted();
+    return { ok: false, why: messageOf(error) };
+  }
+}
+
+/** For checks that pass through a balancer or a Service, which may pick a server that has only just failed. */
+async function askAgain(
+  session: Session,
+  parent: AbortSignal,
+  question: (signal: AbortSignal) => Promise<void>,
+): Promise<Health> {
+  let answer = await ask(session, parent, question);
+  for (let tries = 1; !answer.ok && tries < 3; tries++) {
+    await sleep(300 * session.patience, parent);
+    answer = await ask(session, parent, question);
+  }
+  return answer;
+}
+
+async function askEach<T>(names: readonly string[], question: (name: string) => Promise<T>): Promise<Map<string, T>> {
+  return new Map(await pLimit(MACHINES_AT_ONCE).map(names, async (name) => [name, await question(name)] as const));
+}
+
+const answerOf = <T>(answer: Answer<T> | undefined): T | undefined => (answer?.ok ? answer.value : undefined);
+
+/** Enough voters without a leader are holding an election, which is worth waiting out. */
+async function askEtcd(
+  session: Session,
+  running: readonly string[],
+  parent: AbortSignal,
+): Promise<Map<string, Answer<MemberStatus>>> {
+  const voters = serversIn(session.record).filter(({ voted }) => voted).length;
+  for (const started = Date.now(); ; await sleep(250 * session.patience, parent)) {
+    const answers = await askEach(running, (name) =>
+      ask(session, parent, (signal) => session.etcd(name).status(signal)),
+    );
+    const statuses = [...answers.values()].flatMap((answer) => answerOf(answer) ?? []);
+    const electing = statuses.length >= quorum(voters) && !statuses.some(({ leads }) => leads);
+    if (!electing || Date.now() - started > ELECTION_WITHIN_MS * session.patience) return answers;
+  }
+}
+
+function etcdHealth(answer: Answer<MemberStatus> | undefined, led: boolean): ObservedNode["etcd"] {
+  if (!answer?.ok) return answer;
+  const { errors, leads, isLearner: _learner, ...report } = answer.value;
+  // A member names its old leader until its own election timer runs out.
+  return errors.length > 0 || !led
+    ? { ok: false, why: errors.join(", ") || "no leader", leads, report }
+    : { ok: true, leads, report };
+}
+
+async function observeServers(
+  session: Session,
+  running: readonly string[],
+  depth: Depth,
+  parent: AbortSignal,
+): Promise<{ servers: Map<string, ObservedNode>; members?: Member[] }> {
+  const statuses = await askEtcd(session, session.record.spec.etcd?.external ? [] : running, parent);
+  const voters = running.filter((name) => answerOf(statuses.get(name))?.isLearner === false);
+  const leader = voters.find((name) => answerOf(statuses.get(name))?.leads);
+  const source = leader ?? voters[0];
+  const [members, apis] = await Promise.all([
+    source === undefined ? undefined : ask(session, parent, (signal) => session.etcd(source).members("local", signal)),
+    askEach(running, (name) => ask(session, parent, (signal) => session.kube(name).assertReady(signal))),
+  ]);
+  // A ready API server has just read from etcd, so the leader that its member names is there, though the daemon cannot
+  // reach it. No plan may lean on such a one.
+  const vouched = voters.some((name) => answerOf(statuses.get(name))?.knowsLeader && apis.get(name)?.ok);
+  const led = leader !== undefined || (depth !== "planning" && vouched);
+  const servers = new Map(
+    running.map((name) => [name, { etcd: etcdHealth(statuses.get(name), led), api: apis.get(name) }]),
+  );
+  return { servers, members: answerOf(members) };
+}
+
+async function observeExternalEtcd(
+  session: Session,
+  via: string | undefined,
+  parent: AbortSignal,
+): Promise<Observed["externalEtcd"]> {
+  const endpoints = session.record.spec.etcd?.external?.endpoints;
+  if (!endpoints || via === undefined) return undefined;
+  return askEach(endpoints, async (endpoint) => {
+    const answer = await ask(session, parent, (signal) => session.externalEtcd(via, endpoint).status(signal));
+    return etcdHealth(answer, true) ?? { ok: false, why: "no answer" };
+  });
+}
+
+/** What cannot be asked has none. */
+async function observeDrift(
+  session: Session,
+  serving: string | undefined,
+  seen: Observed,
+  parent: AbortSignal,
+): Promise<Drift[]> {
+  const { record } = session;
+  if (!isSetUp(record)) return [];
+  const questions = [(signal: AbortSignal) => driftOfPorts(session, signal)];
+  // Until its first roll, a cluster that was built by hand has only what its builder gave it.
+  if (serving !== undefined && !record.roll?.takesOver)
+    for (const part of record.installed.filter((each) => each !== "storage"))
+      questions.push((signal) => driftOfPart(session, session.kube(serving), part, seen, signal));
+  const drift: Drift[] = [];
+  for (const question of questions) drift.push(...(answerOf(await ask(session, parent, question)) ?? []));
+  return drift;
+}
+
+/** Looks at the machines, etcd and Kubernetes, and changes nothing. It fails only when the driver does. */
+export async function observe(session: Session, depth: Exclude<Depth, "glance">, call: Call): Promise<Observed> {
+  await session.listMachines(call);
+  return observeListed(session, depth, call);
+}
+
+/** Takes the machines to be as the session last listed them. */
+export async function observeListed(session: Session, depth: Depth, call: Call): Promise<Observed> {
+  const { record, machines, unclaimed } = session;
+  const { signal: parent } = call;
+  const running = nodesIn(record).filter(({ name }) => machines.get(name)?.state === "running");
+  // Parked servers may come back as a quorum of the etcd cluster that was there before a recovery.
+  const ours = running.filter(({ role, leaving }) => role === "server" && !leaving?.parked);
+  const started = record.authorities ? ours.map(({ name }) => name) : [];
+  const compares = depth === "status" || depth === "planning";
+  // No plan is made without them, while a status says what it can.
+  const factsOn = async (name: string): Promise<MachineFacts | undefined> =>
+    depth === "planning"
+      ? readFacts(session, name, call)
+      : answerOf(await ask(session, parent, (signal) => readFacts(session, name, silent(signal))));
+
+  const [externalEtcd, { servers, members }, facts] = await Promise.all([
+    observeExternalEtcd(session, started[0], parent),
+    observeServers(session, started, depth, parent),
+    askEach(compares ? running.map(({ name }) => name) : [], factsOn),
+  ]);
+
+  const serving = started.find((name) => servers.get(name)?.api?.ok);
+  // A forwarded endpoint is the daemon itself, which opens a new stream to a server for each connection.
+  const local = depth === "glance" && record.access === "forwarded" ? undefined : localEndpoint(record);
+  const [kubeNodes, endpoint, dns] = await Promise.all([
+    serving === undefined ? undefined : ask(session, parent, (signal) => listNodes(session.kube(serving), signal)),
+    serving === undefined || !local
+      ? undefined
+      : askAgain(session, parent, (signal) =>
+          depth === "glance" ? session.endpoint(local).assertReady(signal) : assertReachable(record, local, signal),
+        ),
+    serving === undefined || depth === "glance" || !record.installed.includes("dns")
+      ? undefined
+      : askAgain(session, parent, (signal) => assertDnsAnswers(session, serving, silent(signal))),
+  ]);
+
+  const nodes = new Map(
+    nodesIn(record).map(({ name }) => [
+      name,
+      { machine: machines.get(name), unclaimed: unclaimed.has(name), facts: facts.get(name), ...servers.get(name) },
+    ]),
+  );
+  const certificates = depth === "health" || depth === "status" ? expiries(session, started) : undefined;
+  const observed = { nodes, members, kubeNodes: answerOf(kubeNodes), endpoint, dns, certificates, externalEtcd };
+  return compares ? { ...observed, drift: await observeDrift(session, serving, observed, parent) } : observed;
+}

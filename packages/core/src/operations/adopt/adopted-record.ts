@@ -1,0 +1,205 @@
+// The record of a running cluster, made from what its machines say. It changes nothing.
+import {
+  API_PORT,
+  type Call,
+  defaultNodeName,
+  type FullSpec,
+  freePort,
+  meetsVersion,
+  messageOf,
+  type NodeSpec,
+  nodesOf,
+  type Role,
+  type Spec,
+  splitHostPort,
+} from "@quorate/sdk/internal";
+import { listNodes } from "../../clients/kube/nodes.ts";
+import { peerUrl } from "../../cluster/addresses.ts";
+import { isBehind, isByHand } from "../../cluster/digests.ts";
+import { metadataOn } from "../../cluster/labels.ts";
+import { withSpec } from "../../cluster/membership.ts";
+import { writtenAs } from "../../cluster/merge-spec.ts";
+import type { KubeNode } from "../../cluster/observation.ts";
+import { portsOf } from "../../cluster/ports.ts";
+import type { ClusterRecord, Installation, NodeRecord, Roll } from "../../cluster/record.ts";
+import type { Note } from "../../kubeadm/node-metadata.ts";
+import { readPlatform } from "../../kubeadm/platform.ts";
+import { haveOneKey } from "../../pki/authorities.ts";
+import type { Session } from "../../session/session.ts";
+import { authoritiesOn, authorityOn, cannotAdopt, type Exhibit } from "./discovered-node.ts";
+import { findSettings } from "./found-settings.ts";
+
+type ListedNode = Exclude<FullSpec["servers"], number>[number];
+
+const roleOf = ({ note, serves }: Exhibit): Role => note?.node.role ?? (serves ? "server" : "agent");
+
+function assertFit(
+  { machine: { name }, nodeName, serves, lacks, note }: Exhibit,
+  { name: cluster, spec }: ClusterRecord,
+) {
+  const listed = nodesOf(spec).find((node) => node.name === name);
+  if (note && note.name !== cluster)
+    throw cannotAdopt(`${name} is a node of ${note.name}`, `Give the file \`name: ${note.name}\`.`);
+  if (nodeName !== name)
+    throw cannotAdopt(`${name} is the Node ${nodeName}`, `Give it \`name: ${nodeName}\` in the file.`);
+  if (!note && (listed?.role === "server") !== (serves !== undefined))
+    throw cannotAdopt(
+      `${name} runs ${serves ? "an" : "no"} API server`,
+      `List it under \`${serves ? "servers" : "agents"}\`.`,
+    );
+  if (lacks.length > 0)
+    throw cannotAdopt(`${name} lacks ${lacks.join(", ")}`, "Quorate works with containerd and its `ctr`.");
+  if (serves && serves.port !== API_PORT) throw cannotAdopt(`${name}'s API server is not on port ${API_PORT}`);
+}
+
+function assertOneCluster(members: readonly Exhibit[], [first, ...others]: readonly Exhibit[]): void {
+  const ids = new Set(members.flatMap(({ note }) => note?.id ?? []));
+  const stranger = others.find(
+    (other) => first && !haveOneKey(authorityOn(other, "cluster"), authorityOn(first, "cluster")),
+  );
+  if (stranger)
+    throw cannotAdopt(
+      `${first?.machine.name} and ${stranger.machine.name} sign with different CAs`,
+      "They are of two clusters, or a rotation is midway, which only the record or a snapshot can finish.",
+    );
+  if (ids.size > 1) throw cannotAdopt(`The hosts are of several clusters: ${[...ids].join(", ")}`);
+}
+
+/** A count where that says the same, as it does for a cluster that was made with one. */
+function listOf({ spec }: ClusterRecord, members: readonly Exhibit[], role: Role): FullSpec["servers"] {
+  const listed = new Map<string, Partial<NodeSpec>>(nodesOf(spec).map((node) => [node.name, node]));
+  const nodes = members
+    .filter((member) => roleOf(member) === role)
+    .sort((a, b) => a.machine.name.localeCompare(b.machine.name, "en", { numeric: true }))
+    .map(({ machine: { name }, note }) => {
+      const { role: _role, ...settings } = listed.get(name) ?? {};
+      return { ...(note?.node.machine && { machine: note.node.machine }), ...settings, name } as ListedNode;
+    });
+  const plain = nodes.every(
+    (node, index) => node.name === defaultNodeName(spec.name, role, index) && Object.keys(node).length === 1,
+  );
+  return plain ? nodes.length : nodes;
+}
+
+function nodeRecords(record: ClusterRecord, members: readonly Exhibit[], kubeNodes: ReadonlyMap<string, KubeNode>) {
+  let slot = Math.max(0, ...members.map(({ note }) => note?.node.slot ?? 0));
+  const blocks = [...kubeNodes.values()].flatMap(({ podCIDR }) => podCIDR ?? []);
+  const spare = withSpec({ ...record, nodes: [] }, record.spec, blocks).nodes;
+  return members.map((member): NodeRecord => {
+    const { machine, serves, note } = member;
+    const { name } = machine;
+    const node = kubeNodes.get(name);
+    if (!node) throw cannotAdopt(`The cluster has no Node ${name}`, "Leave it out of the file, or remove its machine.");
+    const address = serves?.address ?? node.address ?? machine.address;
+    return {
+      name,
+      slot: note?.node.slot ?? ++slot,
+      podCIDR: node.podCIDR ?? spare.find((each) => each.name === name)?.podCIDR ?? "",
+      voted: roleOf(member) === "server",
+      peerUrl: serves && !record.spec.etcd?.external ? peerUrl(address) : undefined,
+      ip: record.bare ? address : undefined,
+      handBuilt: note ? note.node.handBuilt : true,
+    };
+  });
+}
+
+/** A node whose entry omits its labels or taints keeps those that it has. */
+function withMetadata(spec: FullSpec, kubeNodes: ReadonlyMap<string, KubeNode>): FullSpec {
+  const nodes = nodesOf(spec).map((entry) => {
+    const node = kubeNodes.get(entry.name);
+    return { ...(node && metadataOn(spec, entry, node)), ...entry };
+  });
+  return { ...spec, servers: writtenAs(spec.name, "server", nodes), agents: writtenAs(spec.name, "agent", nodes) };
+}
+
+/** What Quorate's own nodes remember. The file has the last word on the way to the machines. */
+function remembered(record: ClusterRecord, { id, cluster }: Note, given: FullSpec["driver"]): ClusterRecord {
+  const driver = record.borrowed ? record.spec.driver : { ...cluster?.spec.driver, ...given };
+  return { ...record, ...cluster, id, spec: { ...record.spec, ...cluster?.spec, driver } };
+}
+
+async function surveyed(session: Session, file: Spec, servers: readonly Exhibit[], call: Call): Promise<ClusterRecord> {
+  const { name = "" } = servers[0]?.machine ?? {};
+  const found = await findSettings(session, file, servers, call);
+  const api = file.api?.port ? { ...found.spec.api, port: file.api.port } : found.spec.api;
+  // The first roll needs the bundle, unless the file's is for an upgrade.
+  const { version: asked, bundle } = file.kubernetes ?? {};
+  const { version = "" } = found.spec.kubernetes ?? {};
+  const kubernetes = { version, ...(bundle && meetsVersion(version, asked ?? version) && { bundle }) };
+  session.record = { ...session.record, spec: { ...session.record.spec, ...found.spec, api, kubernetes } };
+  // An HAProxy that the host happens to have is not the bundle's.
+  const platform = { ...(await readPlatform(session, name, call)), balancerImage: undefined, vipImage: undefined };
+  const endpoint = splitHostPort(found.endpoint ?? servers[0]?.serves?.address ?? "");
+  return { ...session.record, platform, endpoint, handBuilt: { kubelet: found.kubelet } };
+}
+
+/** What the nodes have yet to get. Hand-built ones need all, if only so that no manifest can start etcd afresh. */
+function rollOf(
+  record: ClusterRecord,
+  members: readonly Exhibit[],
+  kubeNodes: ReadonlyMap<string, KubeNode>,
+): Roll | undefined {
+  const behind = members.filter((member) => isBehind(record, roleOf(member), member.marks));
+  const versions = members.map(({ machine }) => kubeNodes.get(machine.name)?.kubeletVersion);
+  const takesOver = members.some(({ marks }) => isByHand(marks));
+  const from = takesOver ? undefined : versions.find((version) => version !== record.platform?.kubernetes);
+  return behind.length > 0 ? { takesOver: takesOver || undefined, from } : undefined;
+}
+
+export interface Adoption {
+  /** As the user wrote it. */
+  readonly file: Spec;
+  /** The file's settings for the driver, over those of the client's environment. */
+  readonly driver: FullSpec["driver"];
+  /** The local ports of the daemon's other clusters. */
+  readonly ports: readonly number[];
+}
+
+/** The session's record has the file's nodes, and has touched nothing. */
+export async function recordOf(
+  session: Session,
+  exhibits: readonly Exhibit[],
+  { file, driver, ports }: Adoption,
+  call: Call,
+): Promise<ClusterRecord> {
+  const members = exhibits.filter(({ nodeName }) => nodeName !== undefined);
+  const servers = members.filter(({ serves }) => serves);
+  const [first] = servers;
+  if (!first) throw cannotAdopt("None of the machines runs a control plane that kubeadm has set up");
+  for (const member of members) assertFit(member, session.record);
+  assertOneCluster(members, servers);
+
+  const [note] = servers.flatMap((server) => server.note ?? []).sort((a, b) => b.writtenAt.localeCompare(a.writtenAt));
+  const lists = {
+    servers: listOf(session.record, members, "server"),
+    agents: listOf(session.record, members, "agent"),
+  };
+  const known = note ? remembered(session.record, note, driver) : session.record;
+  const spec = { ...known.spec, ...lists, ...(servers.length % 2 === 0 && { allowEven: true }) };
+  const authorities = await authoritiesOn(first, spec);
+  session.record = withSpec({ ...known, spec, authorities, nodes: [], lastSlot: 0 }, spec);
+  session.note(...members.map(({ machine }) => ({ ...machine, state: "running" as const })));
+
+  const kubeNodes = await listNodes(session.kube(first.machine.name), call.signal).catch((error: unknown) => {
+    throw cannotAdopt(
+      `${first.machine.name}'s API server does not answer: ${messageOf(error)}`,
+      "A cluster is adopted while it runs.",
+    );
+  });
+  const record = note ? session.record : await surveyed(session, file, servers, call);
+  const nodes = nodeRecords(record, members, kubeNodes).sort((a, b) => a.slot - b.slot);
+  const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
+  const addons = [!proxy?.disabled && "kube-proxy", !dns?.disabled && "dns"].filter(Boolean) as Installation[];
+  return {
+    ...record,
+    spec: withMetadata(record.spec, kubeNodes),
+    nodes,
+    lastSlot: nodes.at(-1)?.slot ?? 0,
+    seed: first.machine.name,
+    localPort: ports.includes(record.localPort) && !record.exposed ? await freePort() : record.localPort,
+    installed: ["configuration", "join rules", "storage", ...addons],
+    // Whether the driver still has them is for the next apply to find out.
+    published: note && !record.bare && portsOf(record.spec).length > 0 ? { ports: portsOf(record.spec) } : undefined,
+    roll: rollOf(record, members, kubeNodes),
+  };
+}

@@ -1,0 +1,61 @@
+// From a cluster file to the machines of a running cluster that the daemon has no record of.
+import { type Call, type FullSpec, ifUnsupported, nodesOf, refusal } from "@quorate/sdk/internal";
+import pLimit from "p-limit";
+import { withSpec } from "../../cluster/membership.ts";
+import type { ClusterRecord } from "../../cluster/record.ts";
+import { MACHINES_AT_ONCE, type Session } from "../../session/session.ts";
+import { type Exhibit, readExhibit } from "./discovered-node.ts";
+
+/** A record with which the driver can be asked about these machines, whatever their roles turn out to be. */
+export function asking(record: ClusterRecord, id: string, names: readonly string[]): ClusterRecord {
+  const known = new Set(nodesOf(record.spec).map(({ name }) => name));
+  const others = names.filter((name) => !known.has(name)).map((name) => ({ name }));
+  const agents = nodesOf(record.spec).flatMap(({ role, name, machine }) => (role === "agent" ? { name, machine } : []));
+  const spec: FullSpec = others.length > 0 ? { ...record.spec, agents: [...agents, ...others] } : record.spec;
+  return withSpec({ ...record, id, nodes: [] }, spec);
+}
+
+async function exhibitsOf(session: Session, id: string, call: Call): Promise<Exhibit[]> {
+  const machines = await session.supposing({ ...session.record, id }).fleet.list(call);
+  const down = machines.find(({ state }) => state === "stopped" || state === "unreachable");
+  if (down)
+    throw refusal(
+      "machine-down",
+      `${down.name} is ${down.state}${down.why ? `: ${down.why}` : ""}`,
+      "A cluster is adopted while it runs. Start the machine, or remove it if it is lost.",
+    );
+  const names = machines.map(({ name }) => name);
+  const asked = session.supposing(asking(session.record, id, names));
+  return pLimit(MACHINES_AT_ONCE).map(machines, (machine) => readExhibit(asked, machine, call));
+}
+
+async function candidates({ fleet, record }: Session, call: Call): Promise<string[]> {
+  const found = await fleet.find?.(call).catch(ifUnsupported);
+  if (found) return found;
+  throw refusal(
+    "usage",
+    `The ${record.spec.driver.name} driver cannot find a cluster by its name`,
+    "Add --id ID. The id is in the cluster's entry in your kubeconfig, and in /etc/quorate/node.json on each node.",
+  );
+}
+
+/** `taken` are the ids of the daemon's own clusters. Hosts answer whoever asks, so they need no id. */
+export async function discover(
+  session: Session,
+  id: string | undefined,
+  taken: readonly string[],
+  call: Call,
+): Promise<Exhibit[]> {
+  const { name, borrowed, spec } = session.record;
+  if (borrowed) return exhibitsOf(session, session.record.id, call);
+  const ids = (id ? [id] : await candidates(session, call)).filter((each) => !taken.includes(each));
+  if (ids.length > 1)
+    throw refusal("usage", `More than one cluster may be ${name}: ${ids.join(", ")}`, "Choose one with --id ID.");
+  const exhibits = ids[0] ? await exhibitsOf(session, ids[0], call) : [];
+  if (exhibits.some(({ note }) => note)) return exhibits;
+  throw refusal(
+    "not-found",
+    `The ${spec.driver.name} driver has no machines of a cluster named ${name}`,
+    `If they are gone, a snapshot brings the cluster back: see \`quorate snapshot restore --help\`.`,
+  );
+}

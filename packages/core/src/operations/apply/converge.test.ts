@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { builtCluster, healthy, NO_FILES } from "../../cluster/cluster.fixture.ts";
+import { cutOff, destroy } from "../../cluster/faults.fixture.ts";
+import { withSpec } from "../../cluster/membership.ts";
+import { outageAfterRemovals, propose } from "./converge.ts";
+
+const built = builtCluster({ servers: 3 });
+const [first, , third] = built.nodes.map(({ name }) => name);
+const midway = { ...built, roll: { midway: true } };
+
+test("refuses to go on with a rollout that would wait for a lost server", () => {
+  const observed = destroy(healthy(midway), third);
+  expect(() => propose({ record: midway }, midway, observed, NO_FILES)).toThrow(/its machine is gone/);
+});
+
+test("gives a half-changed node its turn, though another server is lost", () => {
+  const observed = destroy(healthy(midway), third);
+  const { facts } = observed.nodes.get(first);
+  facts.marks = { ...facts.marks, rolling: "done" };
+  const { steps } = propose({ record: midway }, midway, observed, NO_FILES);
+  expect(steps.map(({ id }) => id)).toContain(`${first}: change over`);
+});
+
+test("names the outage of a rollout that has to follow the removal of every spare server", () => {
+  const shrunk = withSpec(midway, { ...midway.spec, servers: 1 });
+  expect(outageAfterRemovals(shrunk, cutOff(healthy(midway), third))).toMatch(/API down.*only one server/);
+  expect(outageAfterRemovals(shrunk, healthy(midway))).toBeUndefined();
+});

@@ -1,0 +1,43 @@
+// Reading the user's files for a create, an apply or a scale, and what is new in them.
+import { isDeepStrictEqual } from "node:util";
+import type { Call, FullSpec, SpecChange } from "@quorate/sdk/internal";
+import { type Content, contentChanges, reloadsFor } from "../../cluster/content.ts";
+import { MASK } from "../../cluster/masks.ts";
+import type { Inputs } from "../../cluster/record.ts";
+import { lastApplied } from "../../session/last-applied.ts";
+import type { Session } from "../../session/session.ts";
+import type { Sessions } from "../../session/sessions.ts";
+import { readContent, readEtcdCredential, sourcesOf } from "../../session/sources.ts";
+import { appliedDigest, NO_CONTENT } from "../../store/applied.ts";
+
+export interface Intake {
+  readonly content: Content;
+  readonly inputs: Inputs;
+  readonly changes: readonly SpecChange[];
+}
+
+/** The session has the record as it is stored. */
+export async function takeIn(session: Session, { applied }: Sessions, wanted: FullSpec, call: Call): Promise<Intake> {
+  const { record } = session;
+  const etcdCredential = wanted.etcd?.external && (await readEtcdCredential(wanted));
+  const content = await readContent(wanted);
+  const inputs = { applied: appliedDigest(content), etcdCredential, reloads: record.reloads };
+  // An apply is the way to replace a copy that is lost, so it does without.
+  const earlier =
+    record.stage === "proposed" ? NO_CONTENT : await lastApplied(session, applied, call).catch(() => NO_CONTENT);
+  // A restore takes the cluster's objects back, and so only the record can say whether it has the manifests.
+  const inCluster = (each: Content): boolean => sourcesOf(wanted, each).digests.manifests === record.manifestsDigest;
+  const before = { ...earlier, manifests: [content, earlier].find(inCluster)?.manifests ?? [] };
+  const newCredential =
+    record.etcdCredential !== undefined && !isDeepStrictEqual(record.etcdCredential, etcdCredential);
+  const changes = [
+    ...contentChanges(before, content),
+    ...(newCredential ? [{ path: "etcd.external.credential", from: MASK, to: MASK }] : []),
+  ];
+  if (record.stage !== "built") return { content, inputs, changes };
+  return {
+    content,
+    inputs: { ...inputs, reloads: reloadsFor(wanted, record.reloads, before, content, newCredential) },
+    changes,
+  };
+}

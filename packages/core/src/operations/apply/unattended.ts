@@ -1,0 +1,60 @@
+import {
+  type Call,
+  problemOf,
+  refusal,
+  renewalMarginOf,
+  repairPolicyOf,
+  snapshotIntervalOf,
+  within,
+} from "@quorate/sdk/internal";
+import type { Session } from "../../session/session.ts";
+
+const LIST_WITHIN_MS = 60_000;
+
+/** Why a daemon that holds no secret would miss machines that this session has listed, if it would. */
+async function whyLockedOut(session: Session, call: Call): Promise<string | undefined> {
+  const answering = new Set(
+    [...session.machines.values(), ...session.unclaimed.values()].flatMap(({ name, state }) =>
+      state === "unreachable" ? [] : [name],
+    ),
+  );
+  const nodes = session.record.nodes.filter(
+    ({ name, leaving }) => !leaving && (answering.has(name) || !session.machines.has(name)),
+  );
+  const { fleet } = session.withoutSecrets({ ...session.record, nodes });
+  try {
+    const machines = await within(LIST_WITHIN_MS * session.patience, call.signal, (signal) =>
+      fleet.list({ ...call, signal }),
+    );
+    const lost = machines.filter(({ name, state }) => state === "unreachable" && answering.has(name));
+    return [...new Set(lost.map(({ name, why }) => why ?? `${name} is unreachable`))].join("; ") || undefined;
+  } catch (error) {
+    const { needs, message } = problemOf(error);
+    if (!needs) throw error;
+    return message;
+  }
+}
+
+/**
+ * Refuses policies that would lapse with the daemon's next restart, which empties the vault. The session has listed its
+ * machines already. Of one that it cannot reach even with its secrets, nothing can be told.
+ */
+export async function assertUnattended(session: Session, call: Call): Promise<void> {
+  const { spec } = session.record;
+  const keys = [
+    repairPolicyOf(spec) && "`autoRepair`",
+    snapshotIntervalOf(spec) && "`snapshots.every`",
+    renewalMarginOf(spec) && "`certificates.renewBefore`",
+  ].filter(Boolean);
+  const why = keys.length > 0 && (await whyLockedOut(session, call));
+  if (!why) return;
+  const fix =
+    spec.driver.name === "ssh"
+      ? "Use a key with no passphrase, or an agent that `IdentityAgent` names in ssh's config, and root or sudo with no password."
+      : "Give the driver its credentials in a way that outlasts the daemon.";
+  throw refusal(
+    "needs-unattended-credentials",
+    `${keys.join(" and ")} would stop working when the daemon restarts, since it stores no password, passphrase or agent socket. Without them: ${why}`,
+    `${fix} Or set \`autoRepair: false\`, and the others to \`never\`.`,
+  );
+}

@@ -1,0 +1,66 @@
+// A cluster that is to be created may be running already, with no record in this daemon.
+import { type Call, type ProblemError, refusal } from "@quorate/sdk/internal";
+import type { ClusterRecord } from "../../cluster/record.ts";
+import { NOTE, readNote } from "../../kubeadm/node-metadata.ts";
+import type { Host } from "../../node/host-facts.ts";
+import type { Session } from "../../session/session.ts";
+import { readIfThere } from "../../session/shell.ts";
+import { asking } from "../adopt/discovery.ts";
+
+const MOST_NAMED = 6;
+
+/** One that is restored from a snapshot has its authorities. */
+const isNew = ({ stage, authorities }: ClusterRecord): boolean => stage === "proposed" && !authorities;
+
+/** The name of the cluster that Quorate has made the machine a node of. */
+async function clusterOn(session: Session, machine: string, call: Call): Promise<string | undefined> {
+  const text = await readIfThere(session, machine, NOTE, call);
+  return text ? readNote(machine, text).name : undefined;
+}
+
+function alreadyRuns(machines: readonly string[], cluster: string | undefined, asked: string): ProblemError {
+  const more = machines.length > MOST_NAMED ? ` and ${machines.length - MOST_NAMED} more` : "";
+  const subject = `${machines.slice(0, MOST_NAMED).join(", ")}${more} ${machines.length > 1 ? "run" : "runs"}`;
+  const what = cluster
+    ? `the cluster ${cluster}, of which this daemon has no record`
+    : "a cluster that kubeadm has made";
+  const renamed = cluster && cluster !== asked ? `, and \`name: ${cluster}\` in the file` : "";
+  return refusal(
+    "cluster-exists",
+    `${subject} ${what}`,
+    `Take it over as it is with \`quorate adopt -f FILE\`${renamed}. That restarts nothing.`,
+  );
+}
+
+export async function assertHostsRunNone(session: Session, hosts: readonly Host[], call: Call): Promise<void> {
+  const server = hosts.find(({ facts }) => facts("runs").includes("api"));
+  if (!server || !isNew(session.record)) return;
+  const cluster = await clusterOn(session, server.node.name, call);
+  // A cluster of another name may be one of this daemon's, and the driver names it.
+  if (cluster !== session.record.name && server.facts("claimed").length > 0) return;
+  const nodes = hosts.filter(({ facts }) => facts("runs").length > 0).map(({ node }) => node.name);
+  throw alreadyRuns(nodes, cluster, session.record.name);
+}
+
+async function machinesOf(session: Session, id: string, call: Call): Promise<string[]> {
+  const machines = await session.supposing({ ...session.record, id }).fleet.list(call);
+  const names = machines.map(({ name }) => name).sort();
+  const running = machines.find(({ state }) => state === "running");
+  const cluster =
+    running && (await clusterOn(session.supposing(asking(session.record, id, names)), running.name, call));
+  return cluster === session.record.name ? names : [];
+}
+
+/** For machines that a driver makes. A driver that cannot say is left to its own check, which gives the cause. */
+export async function assertDriverRunsNone(session: Session, call: Call): Promise<void> {
+  const { name, borrowed } = session.record;
+  if (borrowed || !isNew(session.record)) return;
+  const none = (): string[] => {
+    call.signal.throwIfAborted();
+    return [];
+  };
+  for (const id of (await session.fleet.find?.(call).catch(none)) ?? []) {
+    const machines = await machinesOf(session, id, call).catch(none);
+    if (machines.length > 0) throw alreadyRuns(machines, name, name);
+  }
+}

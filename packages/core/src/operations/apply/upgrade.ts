@@ -1,0 +1,39 @@
+// What can be said against an upgrade before any machine is touched.
+import { exactVersion, type FullSpec } from "@quorate/sdk/internal";
+import type { Observed } from "../../cluster/observation.ts";
+import type { ClusterRecord } from "../../cluster/record.ts";
+import { readBundle } from "../../node/bundles.ts";
+import { assertBundleFits } from "../../node/preflight.ts";
+import { whyNotEtcd, whyNotUpgrade } from "../../plan/versions.ts";
+
+/** The spec with the exact version that the cluster would go to. */
+export async function withUpgrade(record: ClusterRecord, spec: FullSpec): Promise<FullSpec> {
+  const { version, bundle } = spec.kubernetes ?? {};
+  if (!version || version === record.spec.kubernetes?.version) return spec;
+  const refuse = (wanted: string): void => {
+    const refused = whyNotUpgrade(record, wanted);
+    if (refused) throw refused;
+  };
+  refuse(version);
+  await assertBundleFits({ ...record, spec });
+  const exact = bundle ? (await readBundle(bundle)).manifest.kubernetes : exactVersion(version);
+  refuse(exact);
+  return { ...spec, kubernetes: { ...spec.kubernetes, version: exact } };
+}
+
+/** A tag, or the name of an image's file. The first server has the last word, once it has the bundle. */
+async function comingEtcd({ spec: { kubernetes, kubeadm }, roll }: ClusterRecord): Promise<string | undefined> {
+  const pinned = kubeadm?.clusterConfiguration?.etcd?.local?.imageTag;
+  if (pinned || !roll?.from || !kubernetes?.version) return pinned;
+  const images = kubernetes.bundle
+    ? (await readBundle(kubernetes.bundle)).manifest.files.map(({ path }) => path)
+    : (await import("@quorate/sdk/bundle")).officialImages(kubernetes.version);
+  return images.find((image) => image.includes("etcd"))?.split("etcd")[1];
+}
+
+export async function assertEtcdUpgradable(record: ClusterRecord, { nodes }: Observed): Promise<void> {
+  if (!record.roll?.unsurveyed) return;
+  const running = [...nodes.values()].flatMap(({ etcd }) => etcd?.report?.version ?? []);
+  const refused = whyNotEtcd(running, await comingEtcd(record));
+  if (refused) throw refused;
+}

@@ -1,0 +1,191 @@
+// The steps that make etcd again from earlier data.
+import type { Readable } from "node:stream";
+import { type Call, type Endpoint, failure, messageOf, problemOf, waitFor } from "@quorate/sdk/internal";
+import { ifNotFound, type KubeClient, MERGE_PATCH } from "../../clients/kube/client.ts";
+import { listNodes, removeNode } from "../../clients/kube/nodes.ts";
+import { peerUrl } from "../../cluster/addresses.ts";
+import { wasRegistered } from "../../cluster/labels.ts";
+import { type ClusterNode, type ClusterRecord, serversIn, stored, withNode } from "../../cluster/record.ts";
+import { offline } from "../../kubeadm/server.ts";
+import { haltControlPlane } from "../../node/halt.ts";
+import type { Session } from "../../session/session.ts";
+import { change, etcdDataFolder, locked, look, script } from "../../session/shell.ts";
+import { spreadTrust } from "../rollout/publish.ts";
+import pruneScript from "./prune-kept.sh";
+import receiveScript from "./receive.sh";
+import restoreScript from "./restore-etcd.sh";
+import revisionScript from "./revision.sh";
+import setAsideScript from "./set-aside.sh";
+import tryToolsScript from "./try-tools.sh";
+import unjoinScript from "./unjoin.sh";
+
+/** No etcd writes this fast, so a revision taken from the clock is above any that a client has seen. */
+const REVISIONS_PER_MS = 100;
+/** Where kubeadm writes the endpoint. */
+const NAMING_THE_ENDPOINT = [
+  "kube-system/configmaps/kube-proxy",
+  "kube-system/configmaps/kubeadm-config",
+  "kube-public/configmaps/cluster-info",
+];
+
+const keptFolder = (record: ClusterRecord): string =>
+  `${etcdDataFolder(record.spec)}/kept-${stored(record, "rebuild").id}`;
+const snapshotFile = (record: ClusterRecord): string => `${etcdDataFolder(record.spec)}/snapshot.db`;
+
+const revisionOf = async (session: Session, server: string, file: string, call: Call): Promise<number> =>
+  Number(await look(session, server, locked(offline(session, "Reading etcd's data", revisionScript, file)), call));
+
+/** From here on, the rebuild outlives an operation that fails. */
+const commit = (session: Session): Promise<void> =>
+  session.save((record) =>
+    record.rebuild?.stage === "decided" ? { ...record, rebuild: { ...record.rebuild, stage: "halting" } } : record,
+  );
+
+export const tryTools = (session: Session, { name }: ClusterNode, call: Call): Promise<void> =>
+  change(session, name, offline(session, "Trying etcd's tools", tryToolsScript), call);
+
+export async function abandon(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  await commit(session);
+  await session.fleet.release([name], call);
+  session.drop(name);
+  await session.save((record) => {
+    const rebuild = stored(record, "rebuild");
+    // The next machine of that name is not the one that was given up.
+    const lost = rebuild.lost.filter((each) => each !== name);
+    return { ...withNode(record, name, { ip: undefined }), rebuild: { ...rebuild, lost } };
+  });
+}
+
+export async function loadSnapshot(
+  session: Session,
+  { name }: ClusterNode,
+  input: Readable,
+  call: Call,
+): Promise<void> {
+  const command = script("Receiving the snapshot", receiveScript, snapshotFile(session.record));
+  await change(session, name, { ...command, input }, call).finally(() => input.destroy());
+  call.progress(`has revision ${await revisionOf(session, name, snapshotFile(session.record), call)}`);
+}
+
+export async function halt(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  await commit(session);
+  await haltControlPlane(session, name, call);
+  await change(session, name, script("Removing the manifests", unjoinScript), call);
+}
+
+async function freshestSurvivor(session: Session, call: Call): Promise<string> {
+  const { lost, rival } = stored(session.record, "rebuild");
+  const candidates = serversIn(session.record).filter(
+    ({ name, voted }) => voted && !lost.includes(name) && session.isRunning(name),
+  );
+  const causes: string[] = [];
+  const read = candidates.map(({ name }) =>
+    revisionOf(session, name, `${etcdDataFolder(session.record.spec)}/member/snap/db`, call).then(
+      (revision) => [{ name, revision }],
+      (error: unknown) => {
+        // A survivor that could not be asked may be the freshest.
+        if (problemOf(error).code !== "command-failed") throw error;
+        causes.push(messageOf(error));
+        return [];
+      },
+    ),
+  );
+  const survivors = (await Promise.all(read)).flat().sort((a, b) => b.revision - a.revision);
+  if (!survivors[0])
+    throw failure(
+      "no-survivor",
+      `No server's data can be read: ${causes.join("; ") || "none is left"}`,
+      `Recover from a snapshot instead: see \`quorate snapshot list ${session.record.name}\`, and add --snapshot.`,
+    );
+  call.progress(survivors.map(({ name, revision }) => `${name} has revision ${revision}`).join(", "));
+  if (rival && rival.revision > survivors[0].revision)
+    throw failure(
+      "stale-survivor",
+      `The snapshot ${rival.id} has revision ${rival.revision}, and so is fresher than any server`,
+      `Run \`quorate recover ${session.record.name} --snapshot ${rival.id}\`, or remove that snapshot.`,
+    );
+  return survivors[0].name;
+}
+
+/** The data gets a new cluster id, so that no old member can ever talk to the new ones. */
+export async function restoreEtcd(session: Session, call: Call): Promise<void> {
+  const { record } = session;
+  const rebuild = stored(record, "rebuild");
+  const seed = rebuild.snapshot ? record.seed : await freshestSurvivor(session, call);
+  const url = peerUrl(session.machine(seed).address);
+  const revision = rebuild.revision ?? Date.now() * REVISIONS_PER_MS;
+  // A try that is cut short may have made the data already.
+  await session.save((latest) => ({ ...latest, rebuild: { ...rebuild, revision } }));
+  const args = [seed, url, `${record.id}-${rebuild.id}`, keptFolder(record), String(revision)];
+  const command = offline(
+    session,
+    "Restoring etcd",
+    restoreScript,
+    ...args,
+    rebuild.snapshot ? snapshotFile(record) : "",
+  );
+  await change(session, seed, { ...command, mark: "restored", digest: rebuild.id }, call);
+  await change(session, seed, { argv: ["rm", "-f", snapshotFile(record)] }, call);
+  await session.save((latest) => ({
+    ...latest,
+    seed,
+    installed: rebuild.before.installed,
+    manifestsDigest: rebuild.before.manifestsDigest,
+    roll: latest.roll ?? (rebuild.outdated ? {} : undefined),
+    rebuild: { ...rebuild, stage: "restored" },
+    restored: rebuild.snapshot ? { snapshot: rebuild.snapshot, revision } : latest.restored,
+    nodes: latest.nodes.map((node) =>
+      node.name === seed
+        ? { ...node, voted: true, peerUrl: url, leaving: node.leaving && { spec: node.leaving.spec } }
+        : { ...node, voted: false, peerUrl: undefined },
+    ),
+  }));
+}
+
+export function setDataAside(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  const folders = [etcdDataFolder(session.record.spec), keptFolder(session.record)];
+  return change(session, name, script("Setting etcd's data aside", setAsideScript, ...folders), call);
+}
+
+async function moveEndpoint(kube: KubeClient, from: Endpoint, to: Endpoint, signal: AbortSignal): Promise<void> {
+  const [old, present] = [`${from.host}:${from.port}`, `${to.host}:${to.port}`];
+  for (const path of old === present ? [] : NAMING_THE_ENDPOINT.map((each) => `/api/v1/namespaces/${each}`)) {
+    const found = await kube.get<{ data: object }>(path, signal).catch(ifNotFound);
+    const body = JSON.stringify({ data: found?.data }).replace(/[\w.-]+:\d+/g, (text) =>
+      text === old ? present : text,
+    );
+    if (found) await kube.send({ method: "PATCH", path, contentType: MERGE_PATCH, body }, signal);
+  }
+}
+
+/** A copy holds Secrets that have been deleted since, so the older ones go once the new data is served. */
+async function pruneCopies(session: Session, call: Call, warn: (message: string) => void): Promise<void> {
+  const { record } = session;
+  const { renewed = [] } = stored(record, "rebuild");
+  const servers = serversIn(record).flatMap(({ name }) =>
+    session.isRunning(name) && !renewed.includes(name) ? name : [],
+  );
+  const prune = script("Removing older copies of etcd's data", pruneScript, etcdDataFolder(record.spec));
+  await Promise.all(servers.map((name) => change(session, name, prune, call)));
+  if (servers.length > 0)
+    warn(
+      `The earlier data, with its Secrets, stays in ${keptFolder(record)} on ${servers.join(", ")}, until you remove it or restore again.`,
+    );
+}
+
+/** The data describes the machines as they were then. */
+export async function forgetLostNodes(session: Session, call: Call, warn: (message: string) => void): Promise<void> {
+  const { record } = session;
+  const { renewed = [], before, otherTrust } = stored(record, "rebuild");
+  const blocks = new Map(record.nodes.map(({ name, podCIDR }) => [name, podCIDR]));
+  await waitFor("the API to delete the lost Nodes", call, async () => {
+    const kube = await session.anyKube(call.signal);
+    if (before.endpoint) await moveEndpoint(kube, before.endpoint, stored(record, "endpoint"), call.signal);
+    if (otherTrust) await spreadTrust(session, kube, call.signal);
+    const ours = [...(await listNodes(kube, call.signal)).values()].filter(wasRegistered);
+    const outdated = ours.filter(({ name, podCIDR }) => blocks.get(name) !== podCIDR).map(({ name }) => name);
+    for (const name of new Set([...renewed, ...outdated])) await removeNode(kube, name, call.signal);
+  });
+  await pruneCopies(session, call, warn);
+  await session.save((latest) => ({ ...latest, rebuild: undefined }));
+}

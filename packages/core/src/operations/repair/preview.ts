@@ -1,0 +1,124 @@
+import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
+import { leaversIn, nodeNamed, replacing } from "../../cluster/membership.ts";
+import { type Observed, strangeMembers } from "../../cluster/observation.ts";
+import { describeMember, hexId } from "../../cluster/quorum.ts";
+import { type ClusterRecord, nodesIn } from "../../cluster/record.ts";
+import {
+  type Assessment,
+  assessed,
+  doomedIn,
+  lookPastElection,
+  nodesLost,
+  podsLost,
+  volumesLost,
+} from "../../engine/preview.ts";
+import { plan } from "../../plan/plan.ts";
+import { planClearing, planFirstAid, type Repair, repairOf, STILL_BROKEN } from "../../plan/repair.ts";
+import type { Session } from "../../session/session.ts";
+import type { Sessions } from "../../session/sessions.ts";
+import { assertUnprotected } from "../apply/spec.ts";
+
+type Request = RequestOf<"repair.plan">;
+
+/** Where a restart may be all that it takes, that is tried first, and nobody is asked to give up a node. */
+function chooseRepair(
+  record: ClusterRecord,
+  observed: Observed,
+  request: Request,
+  terms: Omit<Parameters<typeof repairOf>[2], "only">,
+): Repair {
+  const harmless = repairOf(record, observed, { ...terms, only: [] });
+  const agreed = request.confirm !== undefined && request.digest === undefined;
+  const tried = record.operation.error?.code === STILL_BROKEN;
+  const mayHelp = harmless.casualties.length === 0 && harmless.spared.every(({ kind }) => kind === "failing");
+  return mayHelp && !agreed && !tried ? harmless : repairOf(record, observed, { ...terms, only: request.only });
+}
+
+/** `protect` keeps a machine that still holds volumes. Its services are started all the same. */
+async function sparingVolumes(session: Session, observed: Observed, repair: Repair, call: Call): Promise<Repair> {
+  const { record } = session;
+  const holding = repair.casualties.filter(({ node }) => record.spec.protect && session.isRunning(node.name));
+  const names = holding.map(({ node }) => node.name);
+  const volumes = await volumesLost(session, observed, names, call);
+  if (volumes.length === 0) return repair;
+  if (record.operation.error?.code === STILL_BROKEN || holding.some(({ kind }) => kind !== "failing"))
+    assertUnprotected(record, `, and this would lose ${volumes.join(", ")}`);
+  const casualties = repair.casualties.filter((each) => !holding.includes(each));
+  return { ...repair, casualties, spared: [...repair.spared, ...holding] };
+}
+
+function findingsOn(session: Session, observed: Observed, repair: Repair): string[] {
+  return [
+    ...repair.stopped.map(({ name }) => `${name} is stopped, and is started.`),
+    ...repair.spared
+      .filter(({ kind }) => kind === "failing")
+      .map(
+        ({ node, why }) => `${node.name}'s services are started, and it is replaced only if you then agree: ${why}.`,
+      ),
+    ...repair.casualties.map(
+      ({ node, why, kind }) => `${node.name} is replaced${kind === "lost" ? "" : " unless it comes back"}: ${why}.`,
+    ),
+    ...nodesIn(session.record)
+      .filter(({ name, leaving }) => leaving?.parked && session.isRunning(name))
+      .map(({ name }) => `${name} was given up and answers again, so it is wiped and joins.`),
+    ...repair.alarms.map((alarm) => `etcd has the alarm ${alarm}.`),
+    ...strangeMembers(observed)
+      .filter((member) => !repair.staleMembers.includes(member))
+      .map(
+        (member) =>
+          `Quorate did not add the etcd member ${describeMember(member)}, and leaves it. To remove it, add --remove-member ${hexId(member)}.`,
+      ),
+  ];
+}
+
+export async function assessRepair(
+  session: Session,
+  sessions: Sessions,
+  request: Request,
+  call: Call,
+): Promise<Assessment> {
+  const { record } = session;
+  const replace = request.replace?.map((name) => nodeNamed(record, name));
+  const asked = request.removeMembers?.map((id) => id.replace(/^0+(?=.)/, "")) ?? [];
+  const halfGone = doomedIn(record);
+  const unasked = halfGone.filter((name) => request.only && !request.only.includes(name));
+  if (unasked.length > 0)
+    throw refusal(
+      "unfinished",
+      `An earlier operation has half removed ${unasked.join(", ")}, and this repair may not finish that`,
+      `Finish it with \`quorate repair ${record.name}\`.`,
+    );
+  const observed = await lookPastElection(session, call);
+  const chosen = chooseRepair(record, observed, request, { replace, members: asked });
+  const repair = await sparingVolumes(session, observed, chosen, call);
+  const members = repair.staleMembers.map(hexId);
+  const unknown = asked.find((id) => !members.includes(id));
+  if (unknown)
+    throw refusal("unknown-member", `etcd has no member ${unknown}`, `See \`quorate status ${record.name}\`.`);
+
+  const broken = repair.casualties.map(({ node }) => node.name);
+  const first = [...planFirstAid(repair), ...planClearing(repair)];
+  const unsure = first.length > 0 || repair.failing.length > 0;
+  const rest =
+    unsure || request.only
+      ? undefined
+      : plan(replacing(record, broken), observed, (await sessions.sources(session, false, call)).digests);
+  const leave = [...broken, ...halfGone];
+  return assessed(
+    record,
+    {
+      findings: findingsOn(session, observed, repair),
+      loss: [
+        broken.length > 0 && `This replaces ${broken.join(", ")}, with all the data there`,
+        nodesLost(record, halfGone),
+        members.length > 0 && `This removes ${repair.staleMembers.map(describeMember).join(", ")} from etcd`,
+        await podsLost(session, observed, { steps: [], leave }, call),
+      ],
+      steps: rest ? [...rest.steps, ...rest.later] : first,
+      partial: rest?.partial ?? true,
+      removes: [...new Set([...broken, ...leaversIn(record)])],
+      lostVolumes: await volumesLost(session, observed, leave, call),
+    },
+    { broken, replace, members },
+  );
+}

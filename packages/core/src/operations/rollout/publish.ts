@@ -1,0 +1,112 @@
+// What a roll changes inside the cluster, once the nodes have it.
+import { type Call, type Endpoint, ProblemError, problemOf, sha256, waitFor } from "@quorate/sdk/internal";
+import { CONFIG_MAPS, ifNotFound, type KubeClient, listAll, MERGE_PATCH } from "../../clients/kube/client.ts";
+import { listNodes } from "../../clients/kube/nodes.ts";
+import { apiClients, assertRolledOut, COREDNS, changePods, imageOf, KUBE_PROXY } from "../../clients/kube/workloads.ts";
+import { urlOf } from "../../cluster/addresses.ts";
+import { stored } from "../../cluster/record.ts";
+import { withRoll } from "../../cluster/rollout.ts";
+import { impatientConfig } from "../../kubeadm/config.ts";
+import { CONFIG } from "../../kubeadm/paths.ts";
+import { runPhase } from "../../kubeadm/phases.ts";
+import { excusedIn } from "../../observe/baseline.ts";
+import { trustIn } from "../../pki/authorities.ts";
+import type { Session } from "../../session/session.ts";
+import { fieldsOf, look, script } from "../../session/shell.ts";
+import imagesScript from "./images.sh";
+
+const ROOT_CA = "kube-root-ca.crt";
+
+const annotated = (key: string, value: string): object => ({
+  metadata: { annotations: { [`quorate/${key}`]: value } },
+});
+
+function awaitAddons(session: Session, call: Call): Promise<void> {
+  const probe = async (): Promise<void> => {
+    const kube = await session.anyKube(call.signal);
+    const nodes = [...(await listNodes(kube, call.signal)).values()];
+    const strangers = nodes.filter(
+      ({ name, condition }) => condition !== "ready" && !session.record.nodes.some((node) => node.name === name),
+    );
+    const excused = await excusedIn(session.record, kube, call.signal);
+    if (!excused.includes("Services")) await assertRolledOut(kube, KUBE_PROXY, strangers.length, call.signal);
+    // With no pod network, CoreDNS is pending.
+    if (!excused.includes("DNS") && nodes.some(({ condition }) => condition === "ready"))
+      await assertRolledOut(kube, COREDNS, 0, call.signal);
+  };
+  return waitFor("kube-proxy and CoreDNS", call, probe, { everyMs: 500 * session.patience });
+}
+
+/** kubeadm's own phase would overwrite the user's settings for kube-proxy. */
+async function pointKubeProxy(kube: KubeClient, endpoint: Endpoint, signal: AbortSignal): Promise<void> {
+  const [path, key, url] = [`${CONFIG_MAPS}/kube-proxy`, "kubeconfig.conf", urlOf(endpoint)];
+  const present = (await kube.get<{ data: Record<string, string> }>(path, signal).catch(ifNotFound))?.data[key];
+  const wanted = present?.replace(/(server: )\S+/, `$1${url}`);
+  if (wanted === present) return;
+  // Its pods must not restart before the map has changed. A try that ends between the two is told by this annotation.
+  const body = JSON.stringify({ ...annotated("endpoint", url), data: { [key]: wanted } });
+  await kube.send({ method: "PATCH", path, contentType: MERGE_PATCH, body }, signal);
+}
+
+async function updateKubeProxy(kube: KubeClient, endpoint: Endpoint, image: string | undefined, signal: AbortSignal) {
+  await pointKubeProxy(kube, endpoint, signal);
+  type Annotated = { metadata: { annotations?: Record<string, string> } };
+  const map = await kube.get<Annotated>(`${CONFIG_MAPS}/kube-proxy`, signal).catch(ifNotFound);
+  const moved = map?.metadata.annotations?.["quorate/endpoint"];
+  const spec = image && { containers: [{ name: "kube-proxy", image }] };
+  await changePods(kube, KUBE_PROXY, { ...(moved && annotated("endpoint", moved)), spec }, signal);
+}
+
+/** kubeadm would try for a minute without a word, so it gets less time, and the step tries again with its complaint. */
+function publish(session: Session, part: Parameters<typeof runPhase>[1], call: Call): Promise<void> {
+  const config = (server: string): string => impatientConfig(session.record, server, session.machine(server).address);
+  return runPhase(session, part, call, config).catch((error: unknown) => {
+    const problem = problemOf(error);
+    throw problem.code === "command-failed" ? new ProblemError({ ...problem, retryable: true }) : error;
+  });
+}
+
+export async function publishSettings(session: Session, call: Call): Promise<void> {
+  const { record } = session;
+  const { signal } = call;
+  await publish(session, "configuration", call);
+  await publish(session, "join rules", call);
+  const [server, kube] = [await session.readyServer(signal), await session.anyKube(signal)];
+  const images = new Map(fieldsOf(await look(session, server, script("Listing images", imagesScript, CONFIG), call)));
+  if (record.installed.includes("kube-proxy"))
+    await updateKubeProxy(kube, stored(record, "endpoint"), images.get("kube-proxy"), signal);
+  // kubeadm migrates the Corefile, and keeps the number of pods. It would also bring back a CoreDNS that was removed.
+  const dnsImage = record.installed.includes("dns") ? await imageOf(kube, COREDNS, signal) : undefined;
+  if (dnsImage !== undefined && dnsImage !== images.get("coredns")) await publish(session, "dns", call);
+  // The API servers only ever add CAs to this, for those who extend the API. They make it again at once.
+  if (record.authorities?.rotation?.stage === "drop")
+    await kube
+      .send({ method: "DELETE", path: `${CONFIG_MAPS}/extension-apiserver-authentication` }, signal)
+      .catch(ifNotFound);
+  await awaitAddons(session, call);
+}
+
+/** Gives every namespace the CAs, as the controller manager would in time, and has each workload restart by its own strategy. */
+export async function spreadTrust({ record }: Session, kube: KubeClient, signal: AbortSignal): Promise<void> {
+  const trust = trustIn(stored(record, "authorities"), "cluster");
+  const body = JSON.stringify({ data: { "ca.crt": trust } });
+  const maps = listAll<{ metadata: { namespace: string }; data?: Record<string, string> }>(
+    kube,
+    `/api/v1/configmaps?fieldSelector=metadata.name%3D${ROOT_CA}`,
+    signal,
+  );
+  for await (const { metadata, data } of maps) {
+    const path = `/api/v1/namespaces/${metadata.namespace}/configmaps/${ROOT_CA}`;
+    if (data?.["ca.crt"] !== trust)
+      await kube.send({ method: "PATCH", path, contentType: MERGE_PATCH, body }, signal).catch(ifNotFound);
+  }
+  for await (const path of apiClients(kube, signal))
+    await changePods(kube, path, annotated("trust", sha256(trust).slice(0, 16)), signal);
+}
+
+/** Only the cluster's own are waited for. */
+export async function restartPods(session: Session, call: Call): Promise<void> {
+  await spreadTrust(session, await session.anyKube(call.signal), call.signal);
+  await awaitAddons(session, call);
+  await session.save((record) => withRoll(record, { restartsPods: undefined }));
+}

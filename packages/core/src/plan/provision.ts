@@ -1,0 +1,94 @@
+import { sha256 } from "@quorate/sdk/internal";
+import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "../cluster/addresses.ts";
+import { hasDrifted, restorable } from "../cluster/drift.ts";
+import { networkMark } from "../cluster/network-mark.ts";
+import type { Observed } from "../cluster/observation.ts";
+import { isPublished } from "../cluster/ports.ts";
+import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
+import type { Gate, Graph } from "./graph.ts";
+import { NO_REGISTRIES, type Planning, type Supplied } from "./planning.ts";
+
+/** From a booted machine to one that can run Kubernetes' images. */
+export function equip(graph: Graph, record: ClusterRecord, { nodes }: Observed, node: ClusterNode, booted: Gate): Gate {
+  const marks = nodes.get(node.name)?.facts?.marks;
+  const installed = graph.node("install", node, { after: [booted], unless: !record.bare || !!marks?.bundle });
+  // A node image may be from before an upgrade, and a machine from after the one that a snapshot is from.
+  const { upgraded, kubernetes } = record.platform ?? {};
+  const differs = marks?.binaries ? marks.binaries !== kubernetes : upgraded && (!record.bare || marks?.bundle);
+  const unless = !differs || !kubernetes || !!marks?.prepared;
+  const staged = graph.node("stage the bundle", node, { after: [installed], unless });
+  const current = graph.node("install the binaries", node, { after: [staged], unless });
+  return graph.node("set the proxy", node, { after: [current], unless: !record.spec.proxy || !!marks?.proxy });
+}
+
+/** Everything that a machine needs before Kubernetes starts on it. None of it waits for another node's turn. */
+export function supply(
+  { graph, record, observed, digests, mark, joined }: Planning,
+  nodes: readonly ClusterNode[],
+): {
+  machines: Supplied[];
+  endpoint: Gate;
+  surveyed: Gate;
+} {
+  const machineOf = (name: string) => observed.nodes.get(name)?.machine;
+  const settled = nodes.every((node) => node.role === "agent" || joined(node)) && observed.endpoint?.ok === true;
+  const authorities = graph.cluster("create authorities", { unless: record.authorities !== undefined });
+  const endpoint = graph.cluster("publish the endpoint", { unless: settled });
+  // Whatever has stopped the endpoint may have stopped these too.
+  const published = graph.cluster("publish ports", {
+    unless: isPublished(record) && (settled || !record.published) && !hasDrifted(record, observed, "ports"),
+  });
+
+  const boots = new Map(
+    nodes.map((node) => [node.name, graph.node("boot", node, { unless: machineOf(node.name) !== undefined })]),
+  );
+  const allBooted = [...boots.values()].flat();
+  const addresses = graph.cluster("collect addresses", { after: [allBooted], unless: allBooted.length === 0 });
+  const equipped = new Map(
+    nodes.map((node) => [node.name, equip(graph, record, observed, node, boots.get(node.name) ?? [])]),
+  );
+  const surveyed = graph.node(
+    "read versions",
+    { name: record.seed },
+    { after: [equipped.get(record.seed) ?? []], unless: record.platform !== undefined },
+  );
+  const targets = sha256(balancerTargets(record, (name) => machineOf(name)?.address));
+  const routes = networkMark(routeTable(record, (name) => machineOf(name)?.address));
+
+  const machines = nodes.map((node): Supplied => {
+    const own = (name: "files" | "registries"): string | undefined => (digests.unsure ? mark(node, name) : undefined);
+    const [files, registries] = [own("files") ?? digests.files[node.role], own("registries") ?? digests.registries];
+    // A file that the spec has only now is missing too, and is no drift.
+    const drifted = restorable(record, node, observed).some((part) => part !== "files" || mark(node, part) === files);
+    const booted = graph.node("restore its setup", node, {
+      after: [equipped.get(node.name) ?? [], drifted ? published : []],
+      unless: !drifted,
+    });
+    const issued = graph.node("issue certificates", node, {
+      after: [booted, authorities, endpoint],
+      unless: !!mark(node, "certificates"),
+    });
+    const copied = graph.node("copy files", node, {
+      after: [booted],
+      unless: files === undefined || mark(node, "files") === files,
+    });
+    const pulling = graph.node("set up registries", node, {
+      after: [booted, record.spec.localRegistry ? published : []],
+      unless: (mark(node, "registries") ?? NO_REGISTRIES) === (registries ?? NO_REGISTRIES),
+    });
+    const balanced = graph.node("balance", node, {
+      after: [booted, addresses, surveyed],
+      unless: !hasOwnBalancer(record, node) || !!nextEndpoint(record) || mark(node, "balancer") === targets,
+    });
+    const prepared = graph.node("prepare", node, {
+      after: [issued, copied, pulling, surveyed, balanced],
+      unless: !!mark(node, "prepared"),
+    });
+    const routed = graph.node("route pods", node, {
+      after: [addresses, booted],
+      unless: record.spec.network.cni === "none" || mark(node, "network") === routes,
+    });
+    return { node, prepared, routed };
+  });
+  return { machines, endpoint, surveyed };
+}

@@ -1,0 +1,147 @@
+// Making etcd again from a survivor's data or a snapshot: when that is safe, and its steps.
+import { refusal } from "@quorate/sdk/internal";
+import { parking, returnsInPlace, without } from "../cluster/membership.ts";
+import type { Observed } from "../cluster/observation.ts";
+import { quorum } from "../cluster/quorum.ts";
+import { type ClusterNode, type ClusterRecord, nodesIn, type Rebuild, serversIn, withNode } from "../cluster/record.ts";
+import { isLed, isStopped } from "./diagnosis.ts";
+import { type Gate, Graph, type Step } from "./graph.ts";
+import { equip } from "./provision.ts";
+import { hasVoted, votingServers } from "./refusals.ts";
+
+const listed = (nodes: readonly ClusterNode[]): string => nodes.map(({ name }) => name).join(", ");
+const asFlags = (nodes: readonly ClusterNode[]): string => nodes.map(({ name }) => `--lost ${name}`).join(" ");
+const stateOf = ({ nodes }: Observed, { name }: ClusterNode) => nodes.get(name)?.machine?.state;
+
+/** The servers whose data a recovery can start from. A stopped one's cannot be seen until it runs. */
+export const survivorsOf = (record: ClusterRecord, observed: Observed, lost: readonly string[]): ClusterNode[] =>
+  serversIn(record).filter(
+    (server) =>
+      !lost.includes(server.name) &&
+      hasVoted(server, observed) &&
+      (stateOf(observed, server) === "stopped" || observed.nodes.get(server.name)?.facts?.etcdData === true),
+  );
+
+/** A recovery forces a new cluster, which is wrong wherever the old one may yet agree on anything. */
+export function assertQuorumLost(record: ClusterRecord, observed: Observed, lost: readonly string[]): void {
+  if (record.rebuild) return;
+  const repair = `\`quorate repair ${record.name}\``;
+  const led = serversIn(record).filter(({ name }) => isLed(observed.nodes.get(name)));
+  if (led.length > 0)
+    throw refusal("has-quorum", `etcd has a leader, says ${listed(led)}`, `Replace dead servers with ${repair}.`);
+  const survivors = survivorsOf(record, observed, lost);
+  const stopped = survivors.filter(({ name }) => isStopped(observed.nodes.get(name)));
+  const voters = votingServers(record, observed);
+  if (stopped.length > 0 && survivors.length >= quorum(voters.length))
+    throw refusal(
+      "has-quorum",
+      `Starting ${listed(stopped)} would bring quorum back, with nothing lost`,
+      `Run ${repair}. To give up those machines and their data instead, add ${asFlags(stopped)}.`,
+    );
+}
+
+/** Each old machine is seen gone, can be stopped, or was declared off. Two that do not answer may still be a quorum. */
+export function assertAccountedFor(record: ClusterRecord, observed: Observed, lost: readonly string[]): void {
+  if (record.spec.etcd?.external)
+    throw refusal("external-etcd", `${record.name}'s etcd is your own`, "Restore it with etcd's tools.");
+  const silent = nodesIn(record).filter(
+    (node) => stateOf(observed, node) === "unreachable" && !lost.includes(node.name) && !node.leaving?.parked,
+  );
+  if (silent.length === 0) return;
+  throw refusal(
+    "not-seen-gone",
+    `Quorate cannot reach ${listed(silent)}, and servers that it cannot reach may still be a quorum`,
+    `Bring each back, or make sure that it is off and stays off, and add ${asFlags(silent)}.`,
+  );
+}
+
+/** The record in which the rebuild is decided. A lost node that the spec has dropped makes way for its successor. */
+export function withRebuild(record: ClusterRecord, observed: Observed, asked: Rebuild): ClusterRecord {
+  const isOut = (node: ClusterNode): boolean => !stateOf(observed, node) || asked.lost.includes(node.name);
+  const out = nodesIn(record).filter((node) => isOut(node) || node.leaving?.parked);
+  const silent = out.filter((node) => record.borrowed && stateOf(observed, node) === "unreachable");
+  const isParked = (node: ClusterNode): boolean =>
+    silent.includes(node) && (!node.leaving || returnsInPlace(record, node));
+  const dropped = out.filter(
+    (node) => node.leaving && !isParked(node) && (!stateOf(observed, node) || silent.includes(node)),
+  );
+
+  let next = without(
+    record,
+    dropped.map(({ name }) => name),
+  );
+  for (const node of out.filter(isParked)) next = parking(next, node.name);
+  for (const { name } of out.filter((node) => !stateOf(observed, node))) next = withNode(next, name, { ip: undefined });
+  const renewed = [...new Set([...out.map(({ name }) => name), ...(record.rebuild?.renewed ?? [])])];
+  // A node that has been given up cannot be put back as it was.
+  const final = dropped.length > 0 || silent.length > 0 || record.rebuild !== undefined;
+  const stage = asked.stage === "decided" && final ? "halting" : asked.stage;
+
+  const staying = serversIn(next).filter(({ leaving }) => !leaving);
+  const seed =
+    stage === "restored" ? { name: record.seed } : (staying.find(({ name }) => !renewed.includes(name)) ?? staying[0]);
+  if (!seed && asked.snapshot)
+    throw refusal(
+      "no-server",
+      `${record.name} has no server left to restore onto`,
+      "Name new hosts in a cluster file, and add --file FILE.",
+    );
+  return { ...next, seed: seed?.name ?? next.seed, stopped: undefined, rebuild: { ...asked, renewed, stage } };
+}
+
+const isAbandoned = (record: ClusterRecord, observed: Observed, node: ClusterNode): boolean =>
+  !record.borrowed &&
+  record.rebuild?.lost.includes(node.name) === true &&
+  (stateOf(observed, node) ?? "running") !== "running";
+
+/** Whatever can fail comes before anything stops, and every old server has stopped before the seed has the data. */
+function planRestoring(record: ClusterRecord, observed: Observed, { snapshot, lost }: Rebuild): Step[] {
+  assertAccountedFor(record, observed, lost);
+  const graph = new Graph();
+  const nodes = nodesIn(record);
+  const answering = [...observed.nodes.values()].some(({ etcd }) => etcd?.report);
+  const kept = graph.cluster("keep a snapshot", { unless: !answering });
+  const abandoned = nodes.filter((node) => isAbandoned(record, observed, node));
+  const first = snapshot ? nodes.find(({ name }) => name === record.seed) : survivorsOf(record, observed, lost)[0];
+  if (!first)
+    throw refusal(
+      "no-survivor",
+      `No server of ${record.name} has data left`,
+      `Run \`quorate recover ${record.name}\` again.`,
+    );
+
+  const released = abandoned.some(({ name }) => name === first.name) ? graph.node("abandon", first) : [];
+  const others = nodes.filter((node) => node.name !== first.name);
+  const boot = (node: ClusterNode, after: Gate): Gate =>
+    graph.node("boot", node, {
+      after: [after],
+      unless: stateOf(observed, node) === "running" && !isStopped(observed.nodes.get(node.name)),
+    });
+  const equipped = equip(graph, record, observed, first, boot(first, released));
+  const tried = graph.node("try etcd's tools", first, { after: [equipped] });
+  const ready = [...kept, ...graph.node("load the snapshot", first, { after: [tried], unless: !snapshot })];
+
+  const ended = others.map((node): Gate => {
+    if (abandoned.includes(node)) return graph.node("abandon", node, { after: [ready] });
+    const reachable = stateOf(observed, node) === "running" || stateOf(observed, node) === "stopped";
+    return reachable ? graph.node("halt", node, { after: [boot(node, ready)] }) : [];
+  });
+  const halted = graph.node("halt", first, { after: [ready] });
+  graph.cluster("restore etcd", { after: [halted, ...ended], holds: "membership" });
+  return graph.steps;
+}
+
+/** With no steps left, the cluster grows again from its seed, as a new one would. */
+export function planRebuild(record: ClusterRecord, observed: Observed): Step[] {
+  if (!record.rebuild) return [];
+  if (record.rebuild.stage !== "restored") return planRestoring(record, observed, record.rebuild);
+  const graph = new Graph();
+  // A server stores its peer URL before it joins, so without one its data is the old cluster's.
+  for (const node of nodesIn(record).filter(({ peerUrl }) => !peerUrl)) {
+    graph.node("abandon", node, { unless: !isAbandoned(record, observed, node) });
+    graph.node("set its data aside", node, {
+      unless: node.role === "agent" || !observed.nodes.get(node.name)?.facts?.etcdData,
+    });
+  }
+  return graph.steps;
+}

@@ -1,0 +1,50 @@
+// Taking back a change on the nodes where a roll has failed.
+import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
+import { isServer } from "../cluster/membership.ts";
+import type { Observed } from "../cluster/observation.ts";
+import { type ClusterNode, type ClusterRecord, stored } from "../cluster/record.ts";
+import { etcdMinorOf } from "../cluster/rollout.ts";
+import { type Gate, Graph, type Step } from "./graph.ts";
+import { awaitServer, isDrained, joinedNodes, marksOf } from "./rollout.ts";
+
+/** Why the earlier files would not help the node, if they would not. */
+function whyNotUndo(record: ClusterRecord, { nodes }: Observed, node: ClusterNode): string | undefined {
+  const { lapsed = [], crossesEtcd } = stored(record, "roll");
+  if (lapsed.includes(node.name)) return "its earlier certificates have expired";
+  if (!crossesEtcd || !isServer(node) || record.spec.etcd?.external) return undefined;
+  const minor = etcdMinorOf(record.platform);
+  const others = [...nodes].flatMap(([name, { etcd }]) => (name === node.name ? [] : (etcd?.report?.version ?? [])));
+  const isLast = others.every((version) => version.startsWith(`${minor}.`));
+  return isLast ? `etcd cannot go back from ${minor} once its last member has that` : undefined;
+}
+
+interface Undo {
+  readonly steps: readonly Step[];
+  readonly undone: readonly string[];
+  readonly left: readonly { readonly name: string; readonly why: string }[];
+}
+
+/** After a failure: the nodes that were midway get their earlier files, and those that were drained take pods again. */
+export function planUndo(record: ClusterRecord, observed: Observed): Undo {
+  const graph = new Graph();
+  const nodes = joinedNodes(record, observed);
+  const midway = nodes.filter((node) => marksOf(observed, node).rolling);
+  const left = midway.flatMap((node) => {
+    const why = whyNotUndo(record, observed, node);
+    return why ? [{ name: node.name, why }] : [];
+  });
+  const undone = midway.filter((node) => !left.some(({ name }) => name === node.name));
+  const abandonsMove = nextEndpoint(record) && record.roll?.before && left.length === 0;
+  const restore = (node: ClusterNode): Gate => {
+    const spared = graph.node("hand over", node, { unless: !isServer(node) });
+    const serving = awaitServer(graph, node, graph.node("restore its files", node, { after: [spared] }));
+    return graph.node("await its return", node, { after: [serving] });
+  };
+  for (const node of nodes) {
+    const back = undone.includes(node) ? restore(node) : [];
+    const drained = isDrained(observed.kubeNodes?.get(node.name));
+    graph.node("register", node, { after: [back], unless: !undone.includes(node) && !drained });
+    graph.node("restore its balancer", node, { after: [back], unless: !abandonsMove || !hasOwnBalancer(record, node) });
+  }
+  return { steps: graph.steps, undone: undone.map(({ name }) => name), left };
+}

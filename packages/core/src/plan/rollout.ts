@@ -1,0 +1,147 @@
+// Bringing the nodes in line with the record: after an upgrade, a change of settings, a renewal or a rotation.
+import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
+import { isBehind, isByHand } from "../cluster/digests.ts";
+import { UPGRADING } from "../cluster/labels.ts";
+import { isServer } from "../cluster/membership.ts";
+import type { KubeNode, MachineFacts, Observed } from "../cluster/observation.ts";
+import { type ClusterNode, type ClusterRecord, nodesIn, stored } from "../cluster/record.ts";
+import { type Gate, Graph, type Step } from "./graph.ts";
+import { isWell } from "./removal.ts";
+
+interface Rolling {
+  readonly graph: Graph;
+  readonly record: ClusterRecord;
+  readonly observed: Observed;
+  /** The nodes that have joined, and whose machines run. */
+  readonly nodes: readonly ClusterNode[];
+  /** The node has the bundle, if it needs one. */
+  staged(node: ClusterNode, after: Gate): Gate;
+}
+
+export const marksOf = ({ nodes }: Observed, { name }: ClusterNode): MachineFacts["marks"] =>
+  nodes.get(name)?.facts?.marks ?? {};
+
+export const isDrained = (node: KubeNode | undefined): boolean =>
+  node?.taints.some(({ key }) => key === UPGRADING.key) ?? false;
+
+export const joinedNodes = (record: ClusterRecord, observed: Observed): ClusterNode[] =>
+  nodesIn(record).filter((node) => marksOf(observed, node).joined && !node.leaving?.committed);
+
+export function awaitServer(graph: Graph, node: ClusterNode, after: Gate): Gate {
+  const started = graph.node("await its kubelet", node, { after: [after] });
+  return graph.node("await the control plane", node, { after: [started], unless: !isServer(node) });
+}
+
+function conclude(graph: Graph, node: ClusterNode, after: Gate): Gate {
+  const back = graph.node("await its return", node, { after: [after] });
+  return graph.node("keep the change", node, { after: [graph.node("verify", node, { after: [back] })] });
+}
+
+/** A node that is midway has had its look, and what it has disturbed says nothing of how the cluster was. */
+function inspect({ graph, record, observed }: Rolling, behind: readonly ClusterNode[], after: Gate): Gate {
+  const begun = record.roll?.midway || [...(observed.kubeNodes?.values() ?? [])].some(isDrained);
+  const looks = behind
+    .filter((node) => !marksOf(observed, node).rolling)
+    .flatMap((node) => graph.node("look for edits", node, { after: [after] }));
+  return [...looks, ...graph.cluster("see what works", { after: [after], unless: begun })];
+}
+
+/** All that can fail before any node is changed. */
+function prepare(rolling: Rolling, behind: readonly ClusterNode[]): Gate {
+  const { graph, record, observed, nodes, staged } = rolling;
+  const { from, before, unsurveyed, takesOver } = stored(record, "roll");
+  // That has been done, and could not be again while the only server is halted.
+  if (!unsurveyed && nodes.some((node) => marksOf(observed, node).rolling)) return [];
+  const reached = graph.cluster("reach the endpoint", { unless: record.access !== undefined });
+  const untouched =
+    takesOver && !record.roll?.lapsed?.length && nodes.every((node) => isByHand(marksOf(observed, node)));
+  const saved = graph.cluster("save a snapshot", { after: [reached], unless: !(from && before) && !untouched });
+  const inspected = [...saved, ...inspect(rolling, behind, saved)];
+  const [first] = nodes.filter(isServer);
+  const lacksBalancer = first && hasOwnBalancer(record, first) && !record.platform?.balancerImage;
+  const surveyed =
+    first && (unsurveyed || lacksBalancer)
+      ? graph.node("read versions", first, { after: [staged(first, inspected)] })
+      : inspected;
+  if (!nextEndpoint(record)) return surveyed;
+  const balanced = nodes
+    .filter((node) => hasOwnBalancer(record, node))
+    .map((node) => graph.node("balance", node, { after: [staged(node, surveyed), surveyed] }));
+  return graph.cluster("try the new endpoint", { after: [surveyed, ...balanced] });
+}
+
+/** The opposite of a roll: none of these comes back without the others, and none has anything to lose. */
+function together({ graph, record, staged }: Rolling, nodes: readonly ClusterNode[], after: Gate): Gate {
+  if (nodes.length === 0) return after;
+  const changed = nodes.flatMap((node) => graph.node("change over", node, { after: [staged(node, after), after] }));
+  const serving = nodes.flatMap((node) => awaitServer(graph, node, changed));
+  const trusting = graph.cluster("restart the pods", { after: [serving], unless: !record.roll?.restartsPods });
+  return nodes.flatMap((node) => conclude(graph, node, trusting));
+}
+
+function turn({ graph, record, observed, nodes, staged }: Rolling, node: ClusterNode, after: Gate): Gate {
+  // A kubelet takes a new minor only on an empty node. The pods of an only node have nowhere to go.
+  const drains = record.roll?.from !== undefined && nodes.length > 1 && isWell(node, observed);
+  const drained = graph.node("drain", node, { after: [staged(node, after), after], unless: !drains });
+  const spared = graph.node("hand over", node, { after: [drained], unless: !isServer(node) });
+  return conclude(graph, node, awaitServer(graph, node, graph.node("change over", node, { after: [spared] })));
+}
+
+/** One that was left midway goes first, and the leader last, so that leadership moves once. */
+function inTurn(rolling: Rolling, nodes: readonly ClusterNode[], width: number, after: Gate): Gate {
+  const { observed } = rolling;
+  const rank = (node: ClusterNode): number =>
+    marksOf(observed, node).rolling ? 0 : observed.nodes.get(node.name)?.etcd?.leads ? 2 : 1;
+  const lanes: Gate[] = [];
+  for (const [index, node] of nodes.toSorted((a, b) => rank(a) - rank(b)).entries())
+    lanes[index % width] = turn(rolling, node, lanes[index % width] ?? after);
+  return lanes.length > 0 ? lanes.flat() : after;
+}
+
+/** A move to a new endpoint takes two rolls: every server must have its name before any node dials it. */
+function complete({ graph, record, observed, nodes }: Rolling, after: Gate): void {
+  if (nextEndpoint(record)) return void graph.cluster("switch the endpoint", { after: [after] });
+  const published = graph.cluster("publish the settings", { after: [after] });
+  const restarted = graph.steps.some(({ title }) => title === "restart the pods");
+  const trusting = graph.cluster("restart the pods", {
+    after: [published],
+    unless: restarted || !record.roll?.restartsPods,
+  });
+  const retired = nodes
+    .filter((node) => marksOf(observed, node).balancer && !hasOwnBalancer(record, node))
+    .map((node) => graph.node("stop the balancer", node, { after: [trusting] }));
+  graph.cluster("end the roll", { after: [trusting, ...retired] });
+}
+
+/** The nodes that may have joined, and that a roll cannot get at. It stays unfinished while there are any. */
+export const outOfReach = (record: ClusterRecord, { nodes }: Observed): string[] =>
+  nodesIn(record).flatMap(({ name, leaving, voted }) => {
+    const { machine, facts } = nodes.get(name) ?? {};
+    return !facts && !leaving?.committed && (machine || voted) ? [name] : [];
+  });
+
+export function planRoll(record: ClusterRecord, observed: Observed): Step[] {
+  const { roll, spec } = record;
+  if (!roll) return [];
+  const graph = new Graph();
+  const nodes = joinedNodes(record, observed);
+  const stagings = new Map<string, Gate>();
+  const staged = (node: ClusterNode, after: Gate): Gate => {
+    const lacksBalancer = node.handBuilt && hasOwnBalancer(record, node) && !marksOf(observed, node).balancer;
+    const unless = roll.from === undefined && !lacksBalancer;
+    if (!stagings.has(node.name))
+      stagings.set(node.name, graph.node("stage the bundle", node, { after: [after], unless }));
+    return stagings.get(node.name) ?? [];
+  };
+  const rolling: Rolling = { graph, record, observed, nodes, staged };
+
+  const behind = nodes.filter((node) => isBehind(record, node.role, marksOf(observed, node)));
+  const lapsed = behind.filter((node) => roll.lapsed?.includes(node.name) && !isWell(node, observed));
+  const rest = behind.filter((node) => !lapsed.includes(node));
+  const revived = together(rolling, lapsed, prepare(rolling, behind));
+  const servers = inTurn(rolling, rest.filter(isServer), 1, revived);
+  const agents = rest.filter((node) => !isServer(node));
+  const done = inTurn(rolling, agents, spec.maxUnavailable ?? 1, servers);
+  if (outOfReach(record, observed).length === 0) complete(rolling, done);
+  return graph.steps;
+}

@@ -1,0 +1,90 @@
+// Mirrors, CAs and credentials for the nodes' pulls: a hosts.toml for each registry, and the kubelet's config.json.
+import { ANY_REGISTRY, type Call, installFiles, type MachineFile, type Registry } from "@quorate/sdk/internal";
+import { stringify } from "smol-toml";
+import linkScript from "../node/registries.sh";
+import { NO_REGISTRIES } from "../plan/planning.ts";
+import type { Session } from "./session.ts";
+import { change, script } from "./shell.ts";
+
+const FOLDER = "/etc/quorate/registries";
+
+/** With what its files hold. */
+export type ReadRegistry = Registry & { readonly ca?: string; readonly password?: string };
+
+const canonical = (host: string): string => host.replace(/^(registry-1|index)\.docker\.io$/, "docker.io");
+
+const isAt = (url: string, host: string): boolean => {
+  const { hostname, port, protocol } = new URL(url);
+  const usual = protocol === "https:" ? "443" : "80";
+  return [`${hostname}:${port || usual}`, ...(port ? [] : [canonical(hostname)])].includes(host);
+};
+
+/**
+ * The kubelet does not say which host a password is for, so containerd gives it to any mirror that asks. Such a password
+ * is kept from the kubelet, and becomes a header in hosts.toml, which only its own host gets.
+ */
+const hasOtherMirrors = ({ host, mirrors = [] }: Registry): boolean => mirrors.some((url) => !isAt(url, host));
+
+const loginAt = (url: string, registries: readonly ReadRegistry[]): ReadRegistry | undefined =>
+  registries.find(({ host, username }) => username && isAt(url, host));
+
+/** Whether any password is in a hosts.toml. */
+export const hasLoginHeaders = (registries: readonly ReadRegistry[]): boolean =>
+  registries.some(
+    (each) => hasOtherMirrors(each) && (each.username || each.mirrors?.some((url) => loginAt(url, registries))),
+  );
+
+function hostFiles(registry: ReadRegistry, all: readonly ReadRegistry[]): MachineFile[] {
+  const { host, mirrors = [], ca, insecure } = registry;
+  const folder = `${FOLDER}/${host === ANY_REGISTRY ? "_default" : host}`;
+  const trust = { ...(ca && { ca: `${folder}/ca.crt` }), ...(insecure && { skip_verify: true }) };
+  const header = (login: ReadRegistry | undefined): object =>
+    login?.username && hasOtherMirrors(registry)
+      ? { header: { Authorization: `Basic ${Buffer.from(`${login.username}:${login.password}`).toString("base64")}` } }
+      : {};
+  // A path that has /v2 in it is the API's own root. containerd adds that to any other.
+  const each = (url: string): object => ({
+    capabilities: ["pull", "resolve"],
+    ...trust,
+    ...(new URL(url).pathname.startsWith("/v2/") && { override_path: true }),
+    ...header(loginAt(url, all)),
+  });
+  // containerd 1.7 refuses a file that has no `host` table.
+  const hosts = Object.fromEntries(mirrors.map((url) => [url, each(url)]));
+  return [
+    { path: `${folder}/hosts.toml`, content: stringify({ ...trust, ...header(registry), host: hosts }), mode: 0o600 },
+    ...(ca ? [{ path: `${folder}/ca.crt`, content: ca, mode: 0o644 }] : []),
+  ];
+}
+
+function credentialFiles(registries: readonly ReadRegistry[]): MachineFile[] {
+  const auths = registries.flatMap(({ host, username, password }) =>
+    // The kubelet knows Docker Hub by this name.
+    username ? [[host === "docker.io" ? "index.docker.io" : host, { username, password }]] : [],
+  );
+  const content = JSON.stringify({ auths: Object.fromEntries(auths) });
+  return auths.length > 0 ? [{ path: `${FOLDER}/config.json`, content, mode: 0o600 }] : [];
+}
+
+export const registryFiles = (registries: readonly ReadRegistry[]): MachineFile[] => [
+  ...registries.flatMap((registry) => hostFiles(registry, registries)),
+  ...credentialFiles(registries.filter((registry) => !hasOtherMirrors(registry))),
+];
+
+export async function setRegistries(
+  session: Session,
+  node: string,
+  { registries, digest = NO_REGISTRIES }: { registries: readonly ReadRegistry[]; digest?: string },
+  call: Call,
+): Promise<void> {
+  const { spec, published } = session.record;
+  const inside = spec.localRegistry && published?.registry;
+  const local = inside
+    ? [{ host: `localhost:${spec.localRegistry}`, mirrors: [`http://${inside.host}:${inside.port}`] }]
+    : [];
+  const files = registryFiles([...registries.filter(({ host }) => host !== local[0]?.host), ...local]);
+  const entries = new Set(files.map(({ path }) => path.slice(FOLDER.length + 1).split("/")[0] ?? ""));
+  const link = script("Setting up registries", linkScript, FOLDER, ...entries);
+  const command = files.length > 0 ? await installFiles(files, link) : link;
+  await change(session, node, { ...command, mark: "registries", digest }, call);
+}

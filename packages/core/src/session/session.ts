@@ -1,0 +1,203 @@
+import { connect as connectTcp } from "node:net";
+import {
+  API_PORT,
+  type Call,
+  connect,
+  type Driver,
+  type Endpoint,
+  type Fleet,
+  type FleetRequest,
+  failure,
+  LOOPBACK,
+  type Machine,
+  messageOf,
+  NEEDS,
+  patienceOf,
+  sleep,
+  unknownOutcome,
+} from "@quorate/sdk/internal";
+import { type Identity, Link } from "../clients/connection.ts";
+import { EtcdClient } from "../clients/etcd/client.ts";
+import { KubeClient } from "../clients/kube/client.ts";
+import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
+import { type ClusterRecord, nodesIn, targetsIn } from "../cluster/record.ts";
+import { daemonIdentity } from "../pki/identity.ts";
+import { etcdCredentialOf } from "./sources.ts";
+
+/** How many machines are asked a question side by side. */
+export const MACHINES_AT_ONCE = 16;
+/** A server that is cut off does not say so, and must not hold up the others. */
+const ASK_NEXT_AFTER_MS = 700;
+
+export type Save = (change: (record: ClusterRecord) => ClusterRecord) => Promise<ClusterRecord>;
+
+export const silent = (signal: AbortSignal): Call => ({ signal, progress: () => undefined });
+
+/** One cluster's machines, and the clients that reach them, for the length of an operation or a request. */
+export class Session {
+  /** The cluster's own, as last listed or booted. */
+  readonly machines = new Map<string, Machine>();
+  /** Hosts that answer, and that the cluster has not claimed. */
+  readonly unclaimed = new Map<string, Machine>();
+  private readonly links = new Map<string, Link>();
+  private opened: { fleet: Fleet; nodes: ClusterRecord["nodes"]; key: string } | undefined;
+  private lastGood: string | undefined;
+
+  constructor(
+    public record: ClusterRecord,
+    private readonly driver: Driver,
+    private readonly lent: Pick<FleetRequest, "secrets" | "folder">,
+    private readonly store: Save = () => Promise.reject(new Error("This session only looks")),
+  ) {}
+
+  /** What every deadline, and every pause between polls, is multiplied by. */
+  get patience(): number {
+    return patienceOf(this.record.spec);
+  }
+
+  /** Opened again when nodes have come or gone, or when an adoption has found the cluster's own id and settings. */
+  get fleet(): Fleet {
+    const { id, name, spec, nodes, stage } = this.record;
+    if (this.opened?.nodes === nodes) return this.opened.fleet;
+    const { name: _driver, ...settings } = spec.driver;
+    const machines = nodesIn(this.record).map(({ name, slot, role, peerUrl, machine = {} }) => ({
+      name,
+      slot,
+      settings: machine,
+      needs: NEEDS[role],
+      // Not during a create, where each server's join would open the fleet again.
+      address: stage === "built" && peerUrl ? new URL(peerUrl).hostname : undefined,
+    }));
+    const reservedRanges = [spec.network.podCIDR, spec.network.serviceCIDR];
+    const request = { cluster: { id, name }, settings, machines, reservedRanges, patience: this.patience };
+    const key = JSON.stringify(request);
+    const fleet = this.opened?.key === key ? this.opened.fleet : this.driver.open({ ...request, ...this.lent });
+    this.opened = { fleet, nodes, key };
+    return fleet;
+  }
+
+  /** A session that looks at the cluster as it would be with another record. */
+  supposing(record: ClusterRecord): Session {
+    return new Session(record, this.driver, this.lent);
+  }
+
+  /** A session as the daemon would have it after a restart, when the vault is empty. */
+  withoutSecrets(record: ClusterRecord): Session {
+    return new Session(record, this.driver, { ...this.lent, secrets: new Map() });
+  }
+
+  async save(change: (record: ClusterRecord) => ClusterRecord): Promise<void> {
+    this.record = await this.store(change);
+  }
+
+  async listMachines(call: Call): Promise<void> {
+    const machines = await this.fleet.list(call);
+    this.machines.clear();
+    this.unclaimed.clear();
+    this.note(...machines);
+  }
+
+  note(...machines: readonly Machine[]): void {
+    const nodes = new Map(nodesIn(this.record).map((node) => [node.name, node]));
+    for (const machine of machines) {
+      const { ip, address = machine.address } = nodes.get(machine.name) ?? {};
+      // A host that never answered holds nothing of the cluster's.
+      if (machine.state === "unreachable" && this.record.borrowed && !ip) continue;
+      (machine.state === "unclaimed" ? this.unclaimed : this.machines).set(machine.name, {
+        ...machine,
+        address: ip ?? address,
+      });
+    }
+  }
+
+  /** Forgets a machine that has left, since another may take its name. */
+  drop(name: string): void {
+    this.machines.delete(name);
+    for (const [key, link] of this.links) if (key.startsWith(`${name} `) && this.links.delete(key)) link.close();
+  }
+
+  machine(name: string): Machine {
+    const machine = this.machines.get(name);
+    if (!machine) throw failure("machine-down", `${name}'s machine does not exist`);
+    return machine;
+  }
+
+  isRunning(name: string): boolean {
+    return this.machines.get(name)?.state === "running";
+  }
+
+  etcd(server: string): EtcdClient {
+    return new EtcdClient(
+      this.link(server, { host: LOOPBACK, port: ETCD_CLIENT_PORT }, () => daemonIdentity(this.record, "etcd")),
+    );
+  }
+
+  externalEtcd(via: string, endpoint: string): EtcdClient {
+    const { hostname: host, port } = new URL(endpoint);
+    return new EtcdClient(
+      this.link(via, { host, port: Number(port || 443) }, async () => ({
+        host,
+        ...(await etcdCredentialOf(this.record)),
+      })),
+    );
+  }
+
+  kube(server: string): KubeClient {
+    return new KubeClient(
+      this.link(server, { host: LOOPBACK, port: API_PORT }, () => daemonIdentity(this.record, "cluster")),
+    );
+  }
+
+  /** The API as this machine reaches it, with no driver in between. */
+  endpoint({ host, port }: Endpoint): KubeClient {
+    const key = `${host}:${port}`;
+    const identity = async (): Promise<Identity> => ({ ...(await daemonIdentity(this.record, "cluster")), host });
+    const link = this.links.get(key) ?? new Link(async () => connectTcp({ host, port }), identity, this.patience);
+    this.links.set(key, link);
+    return new KubeClient(link);
+  }
+
+  /** A server that has voted and is staying, on which `probe` succeeds. The last good one is asked first. */
+  async anyServer(probe: (server: string) => Promise<unknown>): Promise<string> {
+    const names = targetsIn(this.record).flatMap(({ name, voted }) => (voted ? [name] : []));
+    const attempts: Promise<string>[] = [];
+    const causes: string[] = [];
+    try {
+      for (const name of names.sort((a, b) => Number(b === this.lastGood) - Number(a === this.lastGood))) {
+        const attempt = probe(name).then(() => name);
+        attempt.catch((error: unknown) => causes.push(`${name}: ${messageOf(error)}`));
+        attempts.push(attempt);
+        const found = await Promise.race([
+          Promise.any(attempts).catch(() => undefined),
+          sleep(ASK_NEXT_AFTER_MS * this.patience),
+        ]);
+        if (found) break;
+      }
+      this.lastGood = await Promise.any(attempts);
+      return this.lastGood;
+    } catch {
+      throw unknownOutcome("no-server", `no server answers (${causes.join("; ")})`);
+    }
+  }
+
+  readyServer(signal: AbortSignal): Promise<string> {
+    return this.anyServer((server) => this.kube(server).assertReady(signal));
+  }
+
+  async anyKube(signal: AbortSignal): Promise<KubeClient> {
+    return this.kube(await this.readyServer(signal));
+  }
+
+  close(): void {
+    for (const link of this.links.values()) link.close();
+  }
+
+  private link(machine: string, target: Endpoint, identity: () => Promise<Identity>): Link {
+    const key = `${machine} ${target.host}:${target.port}`;
+    const link =
+      this.links.get(key) ??
+      new Link((signal) => connect(this.fleet, machine, target, silent(signal)), identity, this.patience);
+    this.links.set(key, link);
+    return link;
+  }
+}

@@ -1,0 +1,77 @@
+import {
+  type Call,
+  DRIVER_AWAY,
+  type Driver,
+  type DriverDefaults,
+  Hopeless,
+  messageOf,
+  problemOf,
+  type RemoteDriver,
+  waitFor,
+  within,
+} from "@quorate/sdk/internal";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { AppliedStore } from "../store/applied.ts";
+import { lacksManifests, lastApplied } from "./last-applied.ts";
+import type { Vault } from "./secret-cache.ts";
+import { type Save, Session } from "./session.ts";
+import { readContent, type Sources, sourcesOf } from "./sources.ts";
+
+const RETURN_WITHIN_MS = 30 * 60_000;
+
+export interface Drivers {
+  names(): Promise<string[]>;
+  /** One that is away is as it last described itself. */
+  get(name: string): Promise<Driver & Partial<RemoteDriver>>;
+  /** Throws why the driver cannot be called just now. */
+  assertPresent(name: string): Promise<void>;
+  folderOf(name: string): string;
+  /** From the daemon's config file, for clients that resolve nothing. */
+  defaults(): Promise<DriverDefaults>;
+}
+
+/** Opens clusters, each with its driver, its secrets and what it has applied. */
+export class Sessions {
+  constructor(
+    private readonly drivers: Drivers,
+    readonly vault: Vault,
+    readonly applied: AppliedStore,
+  ) {}
+
+  async open(record: ClusterRecord, save?: Save): Promise<Session> {
+    const { name } = record.spec.driver;
+    const lent = { secrets: this.vault.of(record.name), folder: this.drivers.folderOf(name) };
+    return new Session(record, await this.drivers.get(name), lent, save);
+  }
+
+  /** What the session's record has applied. Manifests go in over live changes, so only if the operation `takesIn` content. */
+  async sources(session: Session, takesIn: boolean, call: Call): Promise<Sources> {
+    const { record } = session;
+    const unknown = record.applied === undefined;
+    const content = await (takesIn && unknown ? readContent(record.spec) : lastApplied(session, this.applied, call));
+    const sources = sourcesOf(record.spec, takesIn || lacksManifests(record) ? content : { ...content, manifests: [] });
+    return { ...sources, digests: { ...sources.digests, unsure: unknown && !takesIn } };
+  }
+
+  isAway({ spec }: ClusterRecord): Promise<boolean> {
+    return this.drivers.assertPresent(spec.driver.name).then(
+      () => false,
+      (error: unknown) => problemOf(error).code === DRIVER_AWAY,
+    );
+  }
+
+  async awaitDriver({ spec }: ClusterRecord, call: Call): Promise<void> {
+    const { name } = spec.driver;
+    let told = false;
+    const probe = (): Promise<void> =>
+      this.drivers.assertPresent(name).catch((error: unknown) => {
+        if (problemOf(error).code !== DRIVER_AWAY) throw new Hopeless(problemOf(error));
+        if (!told) call.progress(`waiting for the ${name} driver: ${messageOf(error)}`);
+        told = true;
+        throw error;
+      });
+    await within(RETURN_WITHIN_MS, call.signal, (signal) =>
+      waitFor(`the ${name} driver`, { ...call, signal }, probe, { everyMs: 500 }),
+    );
+  }
+}

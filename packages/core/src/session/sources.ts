@@ -1,0 +1,184 @@
+// The files on the daemon's machine that a spec names. Only `create`, `apply` and `scale` read its content from there.
+import { readdir, readFile, stat } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  decodeText,
+  errnoOf,
+  type FullSpec,
+  fileFault,
+  type MachineFile,
+  type Registry,
+  type Role,
+  refusal,
+  sha256,
+} from "@quorate/sdk/internal";
+import { type Manifest, parseManifests } from "../clients/kube/manifests.ts";
+import type { Content } from "../cluster/content.ts";
+import { AUTHORITIES, type Authority, type ClusterRecord, type KeyPair, type Signers } from "../cluster/record.ts";
+import { haveOneKey, NAMES } from "../pki/authorities.ts";
+import { authorityIn, isDer, type Text } from "../pki/pem.ts";
+import type { Digests } from "../plan/planning.ts";
+import { toYaml } from "../yaml.ts";
+import { download } from "./downloads.ts";
+import type { ReadRegistry } from "./registry-files.ts";
+import { hasLoginHeaders } from "./registry-files.ts";
+
+const LARGEST_BYTES = 16 * 2 ** 20;
+
+export interface Sources extends Content {
+  readonly digests: Digests;
+}
+
+const unreadable = (path: string, key: string, error: unknown): Error =>
+  refusal("unreadable-file", `Cannot read ${path}, which \`${key}\` names: ${fileFault(error)}`);
+
+async function read(path: string, key: string): Promise<Buffer> {
+  try {
+    const file = await stat(path);
+    if (!file.isFile()) throw new Error("it is not a file");
+    if (file.size > LARGEST_BYTES) throw new Error(`it is over the limit of ${LARGEST_BYTES / 2 ** 20} MiB`);
+    return await readFile(path);
+  } catch (error) {
+    throw unreadable(path, key, error);
+  }
+}
+
+const digestOf = (parts: readonly string[]): string | undefined =>
+  parts.length > 0 ? sha256(JSON.stringify(parts)) : undefined;
+
+/** The external etcd's authority, and the client's credential for it. */
+export async function readEtcdCredential({ etcd }: FullSpec): Promise<{ ca: string; cert: string; key: string }> {
+  const pem = async (key: "caFile" | "certFile" | "keyFile", kind: string): Promise<string> => {
+    const path = etcd?.external?.[key] ?? "";
+    const text = decodeText(await read(path, `etcd.external.${key}`), path);
+    if (text.includes(`${kind}-----`) && !text.includes("ENCRYPTED")) return text;
+    throw refusal(
+      "unreadable-file",
+      `${path}, which \`etcd.external.${key}\` names, holds no unencrypted ${kind.toLowerCase()} in PEM`,
+    );
+  };
+  return {
+    ca: await pem("caFile", "CERTIFICATE"),
+    cert: await pem("certFile", "CERTIFICATE"),
+    key: await pem("keyFile", "PRIVATE KEY"),
+  };
+}
+
+/** As last applied, if the record has that. */
+export const etcdCredentialOf = async ({
+  etcdCredential,
+  spec,
+}: ClusterRecord): ReturnType<typeof readEtcdCredential> => etcdCredential ?? readEtcdCredential(spec);
+
+async function readOwnAuthority({ certificates }: FullSpec, name: Authority): Promise<KeyPair | undefined> {
+  const { key } = NAMES[name];
+  const paths = certificates?.[key];
+  const text = async (path: string): Promise<Text> => {
+    const bytes = await read(path, `certificates.${key}`);
+    return { path, text: isDer(bytes) ? "" : decodeText(bytes, path) };
+  };
+  return paths && authorityIn(await text(paths.certFile), await text(paths.keyFile));
+}
+
+/** The CAs that the user has brought. `unusable` may pass over one. */
+export async function readOwnAuthorities(
+  spec: FullSpec,
+  unusable = (error: unknown): undefined | Promise<never> => Promise.reject(error),
+): Promise<Partial<Signers>> {
+  const own: Partial<Record<Authority, KeyPair>> = {};
+  for (const name of AUTHORITIES) {
+    const pair = await readOwnAuthority(spec, name).catch(unusable);
+    const twin = AUTHORITIES.find((other) => pair && own[other] && haveOneKey(own[other], pair));
+    if (twin)
+      throw refusal(
+        "bad-authority",
+        `\`certificates.${NAMES[twin].key}\` and \`certificates.${NAMES[name].key}\` are one CA`,
+        "Give each its own, or a client of one could pass for a client of the other.",
+      );
+    own[name] = pair;
+  }
+  return own;
+}
+
+export async function readRegistry(registry: Registry): Promise<ReadRegistry> {
+  const { caFile, passwordFile } = registry;
+  const text = async (path: string): Promise<string> => decodeText(await read(path, "registries"), path);
+  const [ca, password] = [caFile && (await text(caFile)), passwordFile && (await text(passwordFile)).trim()];
+  if (caFile && !ca?.includes("CERTIFICATE-----"))
+    throw refusal("unreadable-file", `${caFile}, which \`registries\` names, holds no certificate in PEM`);
+  if (passwordFile && !password)
+    throw refusal("unreadable-file", `${passwordFile}, which \`registries\` names, is empty`);
+  return { ...registry, ca, password };
+}
+
+/** What tells Tilt, Skaffold and the like of the local registry (KEP-1755). */
+function registryNotice(port: number): Manifest[] {
+  const metadata = { name: "local-registry-hosting", namespace: "kube-public" };
+  const data = { "localRegistryHosting.v1": toYaml({ host: `localhost:${port}` }) };
+  return parseManifests("localRegistry", toYaml({ apiVersion: "v1", kind: "ConfigMap", metadata, data }));
+}
+
+/** A folder stands for the YAML and JSON files in it, in the order of their names, as with kubectl. */
+async function manifestPaths(path: string): Promise<string[]> {
+  const names = await readdir(path).catch((error: unknown) => {
+    if (errnoOf(error) === "EACCES") throw unreadable(path, "manifests", error);
+  });
+  if (!names) return [path];
+  const found = names.filter((name) => /^[^.].*\.(ya?ml|json)$/i.test(name)).sort();
+  if (found.length === 0)
+    throw refusal(
+      "unreadable-file",
+      `The folder ${path}, which \`manifests\` names, holds no .yaml, .yml or .json file`,
+    );
+  return found.map((name) => join(path, name));
+}
+
+async function readManifests({ manifests: entries = [], localRegistry }: FullSpec): Promise<Manifest[]> {
+  const manifests = localRegistry ? registryNotice(localRegistry) : [];
+  const take = (source: string, bytes: Buffer): number =>
+    manifests.push(...parseManifests(source, decodeText(bytes, source)));
+  for (const entry of entries) {
+    if (typeof entry !== "string")
+      take(entry.url.split("?")[0] ?? "", await download(entry.url, entry.sha256, LARGEST_BYTES));
+    else for (const path of await manifestPaths(entry)) take(path, await read(path, "manifests"));
+  }
+  return manifests;
+}
+
+type FileEntry = NonNullable<FullSpec["files"]>[number];
+
+export const readSource = ({ source }: FileEntry): Promise<Buffer> => read(source, "files");
+
+export async function readFiles(spec: FullSpec, contentOf = readSource): Promise<Content["files"]> {
+  const files: Record<Role, MachineFile[]> = { server: [], agent: [] };
+  for (const entry of spec.files ?? []) {
+    const { path, mode = "0600", on = "all" } = entry;
+    const file = { path, content: await contentOf(entry), mode: Number.parseInt(mode, 8) };
+    if (on !== "agents") files.server.push(file);
+    if (on !== "servers") files.agent.push(file);
+  }
+  return files;
+}
+
+export const readContent = async (spec: FullSpec): Promise<Content> => ({
+  manifests: await readManifests(spec),
+  files: await readFiles(spec),
+  registries: await Promise.all((spec.registries ?? []).map(readRegistry)),
+});
+
+/** With the digests that the nodes' marks and the record hold once they have it. */
+export function sourcesOf({ localRegistry }: FullSpec, content: Content): Sources {
+  const { manifests, files, registries } = content;
+  const filesDigest = (role: Role): string | undefined =>
+    digestOf(files[role].map(({ path, mode, content }) => `${path} ${mode} ${sha256(content)}`));
+  const pulling = digestOf(
+    [...registries, ...(localRegistry ? [localRegistry] : [])].map((each) => JSON.stringify(each)),
+  );
+  const digests = {
+    manifests: digestOf(manifests.map(({ text }) => text)),
+    files: { server: filesDigest("server"), agent: filesDigest("agent") },
+    // A node whose mark lacks the word has those passwords in the kubelet's file, and must get its files again.
+    registries: hasLoginHeaders(registries) ? `${pulling} headers` : pulling,
+  };
+  return { ...content, digests };
+}

@@ -1,0 +1,132 @@
+// An encrypted snapshot has an age key of its own, which it holds encrypted to each way of opening it. So a passphrase
+// and public keys can both open one file, and the daemon can read back what it wrote without any secret of the user's.
+import { buffer } from "node:stream/consumers";
+import { ReadableStream } from "node:stream/web";
+import {
+  IDENTITY_SECRET,
+  needsCredentials,
+  PASSPHRASE_SECRET,
+  type ProblemError,
+  refusal,
+  type Secrets,
+} from "@quorate/sdk/internal";
+import { Decrypter, Encrypter, generateX25519Identity, identityToRecipient } from "age-encryption";
+import { type Archive, type Content, contentOf } from "./archive.ts";
+import { type Manifest, Unsound } from "./manifest.ts";
+
+const KEY_FILES = { recipients: "key-recipients.age", passphrase: "key-passphrase.age" } as const;
+const LARGEST_KEY_FILE = 64 * 1024;
+
+export interface Locks {
+  readonly recipients?: readonly string[];
+  readonly passphrase?: string;
+}
+
+export const locksOn = ({ files }: Manifest): (keyof Locks)[] =>
+  (["recipients", "passphrase"] as const).filter((lock) => KEY_FILES[lock] in files);
+
+const webStream = (content: Content["content"]) =>
+  ReadableStream.from(content) as globalThis.ReadableStream<Uint8Array>;
+
+function encrypterTo(recipients: readonly string[]): Encrypter {
+  const encrypter = new Encrypter();
+  for (const recipient of recipients) {
+    try {
+      encrypter.addRecipient(recipient);
+    } catch {
+      const hint = "Copy it again from `age-keygen -y KEY_FILE`.";
+      throw refusal("bad-recipient", `${recipient} is not an age public key: its checksum is wrong`, hint);
+    }
+  }
+  return encrypter;
+}
+
+/** The files as the archive is to hold them, and the snapshot's own key if they are encrypted. */
+export async function lock(
+  plain: Readonly<Record<string, Content>>,
+  { recipients = [], passphrase }: Locks,
+): Promise<{ files: Record<string, Content>; key?: string }> {
+  if (recipients.length === 0 && passphrase === undefined) return { files: plain };
+  const key = await generateX25519Identity();
+  const files: Record<string, Content> = {};
+  if (recipients.length > 0) files[KEY_FILES.recipients] = contentOf(await encrypterTo(recipients).encrypt(`${key}\n`));
+  if (passphrase !== undefined) {
+    const encrypter = new Encrypter();
+    encrypter.setPassphrase(passphrase);
+    files[KEY_FILES.passphrase] = contentOf(await encrypter.encrypt(`${key}\n`));
+  }
+  for (const [name, { bytes, content }] of Object.entries(plain)) {
+    const encrypted = await encrypterTo([await identityToRecipient(key)]).encrypt(webStream(content));
+    files[`${name}.age`] = { bytes: encrypted.size(bytes), content: encrypted };
+  }
+  return { files, key };
+}
+
+function locked(id: string, locks: readonly (keyof Locks)[], tried: boolean): ProblemError {
+  const ways = {
+    recipients: `give its age private key with \`--identity FILE\` or in ${IDENTITY_SECRET}`,
+    passphrase: `set ${PASSPHRASE_SECRET}`,
+  };
+  return needsCredentials(
+    `The snapshot ${id} is encrypted${tried ? ", and what was given does not open it" : ""}`,
+    `To open it, ${locks.map((lock) => ways[lock]).join(", or ")}.`,
+    [
+      locks.includes("passphrase")
+        ? { secret: PASSPHRASE_SECRET, prompt: "The snapshot's passphrase:" }
+        : { secret: IDENTITY_SECRET, prompt: "The age private key (AGE-SECRET-KEY-1...):" },
+    ],
+  );
+}
+
+/** The snapshot's own key, or `undefined` if it is not encrypted. */
+export async function unlock(id: string, { manifest, read }: Archive, secrets: Secrets): Promise<string | undefined> {
+  const locks = locksOn(manifest);
+  if (locks.length === 0) return undefined;
+  const candidates = {
+    recipients: secrets.get(IDENTITY_SECRET)?.split(/\s+/) ?? [],
+    passphrase: [secrets.get(PASSPHRASE_SECRET) ?? []].flat(),
+  };
+  for (const lock of locks) {
+    const wrapped = await buffer(bounded(read(KEY_FILES[lock]), LARGEST_KEY_FILE));
+    for (const secret of candidates[lock]) {
+      try {
+        const decrypter = new Decrypter();
+        if (lock === "passphrase") decrypter.addPassphrase(secret);
+        else decrypter.addIdentity(secret);
+        return (await decrypter.decrypt(wrapped, "text")).trim();
+      } catch {
+        // The library's message may quote a mistyped key.
+      }
+    }
+  }
+  throw locked(
+    id,
+    locks,
+    locks.some((lock) => candidates[lock].length > 0),
+  );
+}
+
+/** For a file that is read into memory. */
+export async function* bounded(content: AsyncIterable<Uint8Array>, mostBytes: number): AsyncGenerator<Uint8Array> {
+  let bytes = 0;
+  for await (const chunk of content) {
+    bytes += chunk.length;
+    if (bytes > mostBytes) throw new Unsound("damaged", `a file that should be small has over ${mostBytes} bytes`);
+    yield chunk;
+  }
+}
+
+/** One file as it was before `lock`. */
+export async function* plainFile(archive: Archive, name: string, key: string | undefined): AsyncGenerator<Uint8Array> {
+  if (key === undefined) return yield* archive.read(name);
+  const encrypted = archive.read(`${name}.age`)[Symbol.asyncIterator]();
+  try {
+    const decrypter = new Decrypter();
+    decrypter.addIdentity(key);
+    yield* await decrypter.decrypt(webStream({ [Symbol.asyncIterator]: () => encrypted }));
+  } catch {
+    throw new Unsound("damaged", `${name}.age cannot be decrypted`);
+  } finally {
+    await encrypted.return?.();
+  }
+}

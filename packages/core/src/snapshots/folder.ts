@@ -1,0 +1,185 @@
+import { randomBytes } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { mkdir, readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  cannotWrite,
+  diskFull,
+  errnoOf,
+  failure,
+  fileFault,
+  freeBytes,
+  ifAbsent,
+  isDraft,
+  type Problem,
+  ProblemError,
+  problemOf,
+  refusal,
+  type Secrets,
+  type Snapshot,
+  sha256Of,
+  syncToDisk,
+  token,
+  writeDurably,
+} from "@quorate/sdk/internal";
+import { readArchive, readManifest } from "./archive.ts";
+import { locksOn, unlock } from "./encryption.ts";
+import { type Contents, type NewSnapshot, readContents, writeSnapshot } from "./file.ts";
+import { type Manifest, Unsound } from "./manifest.ts";
+
+const MIB = 2 ** 20;
+/** A snapshot must not take the room that the records need. */
+const SPARED_BYTES = 8 * MIB;
+const UPLOADED = "uploaded-";
+
+interface Upload {
+  /** What to call it in an error. */
+  readonly source: string;
+  readonly bytes: number;
+  readonly sha256: string;
+}
+
+export const newSnapshotId = ({ takenAt, reason }: NewSnapshot): string =>
+  `${takenAt.replace(/[-:]|\.\d+/g, "")}-${reason}-${randomBytes(2).toString("hex")}`;
+
+const blaming =
+  (file: string) =>
+  (error: unknown): never => {
+    throw error instanceof Unsound ? error.of(file) : error;
+  };
+
+/** The snapshots on the daemon's disk, each at `NAME/ID.tar`. There is no index, which could disagree with them. */
+export class SnapshotFolder {
+  /** Of the drafts that a killed daemon left. */
+  private readonly swept: Promise<unknown>;
+
+  constructor(private readonly root: string) {
+    this.swept = readdir(root, { recursive: true })
+      .then((files) => Promise.all(files.filter(isDraft).map((file) => rm(join(root, file)))))
+      .catch(() => undefined);
+  }
+
+  async names(): Promise<string[]> {
+    const entries = (await readdir(this.root, { withFileTypes: true }).catch(ifAbsent)) ?? [];
+    return entries.flatMap((entry) => (entry.isFile() ? [] : [entry.name])).sort();
+  }
+
+  /** Newest first. It reads only each file's manifest. */
+  async list(name: string): Promise<{ snapshots: Snapshot[]; unreadable: Problem[] }> {
+    const [snapshots, unreadable]: [Snapshot[], Problem[]] = [[], []];
+    for (const file of (await readdir(join(this.root, name)).catch(ifAbsent)) ?? []) {
+      const id = token.safeParse(file.match(/^(.+)\.tar$/)?.[1]).data;
+      if (id === undefined) continue;
+      await this.get(name, id).then(
+        (snapshot) => snapshots.push(snapshot),
+        (error: unknown) => problemOf(error).code === "not-found" || unreadable.push(problemOf(error)),
+      );
+    }
+    return { snapshots: snapshots.sort((a, b) => b.takenAt.localeCompare(a.takenAt)), unreadable };
+  }
+
+  get(name: string, id: string): Promise<Snapshot> {
+    return this.reading(name, id, async (path) => {
+      const manifest = await readManifest(path);
+      const { format: _format, version: _version, files: _files, ...about } = manifest;
+      const uploaded = id.startsWith(UPLOADED);
+      return { id, ...about, path, bytes: (await stat(path)).size, encryption: locksOn(manifest), uploaded };
+    });
+  }
+
+  /** Checks all that can be checked without a key. */
+  verify(name: string, id: string): Promise<unknown> {
+    return this.reading(name, id, readArchive);
+  }
+
+  open(name: string, id: string, secrets: Secrets): Promise<Contents & { manifest: Manifest }> {
+    return this.reading(name, id, async (path) => {
+      const archive = await readArchive(path);
+      return { ...(await readContents(archive, await unlock(id, archive, secrets))), manifest: archive.manifest };
+    });
+  }
+
+  async add(snapshot: NewSnapshot): Promise<Snapshot> {
+    const { record, database } = snapshot;
+    const id = newSnapshotId(snapshot);
+    const path = await this.makeRoom(record.name, id, database.bytes);
+    await writeSnapshot(path, snapshot).catch((error: unknown) => {
+      if (!(error instanceof Unsound)) throw error;
+      const hint = "Try again. If it fails again, check this disk and etcd's.";
+      throw failure("snapshot-damaged", `${path} was not kept: when it was read back, ${error.message}`, hint);
+    });
+    return this.get(record.name, id);
+  }
+
+  /** The one that has these very bytes. */
+  async find(name: string, { bytes, sha256 }: Upload): Promise<Snapshot | undefined> {
+    for (const snapshot of (await this.list(name)).snapshots)
+      if (snapshot.bytes === bytes && (await sha256Of(createReadStream(snapshot.path))) === sha256) return snapshot;
+  }
+
+  async receive(
+    name: string,
+    { source, bytes, sha256 }: Upload,
+    content: AsyncIterable<Uint8Array>,
+  ): Promise<Snapshot> {
+    const id = `${UPLOADED}${sha256.slice(0, 16)}`;
+    const path = await this.makeRoom(name, id, bytes);
+    const changed = (): ProblemError =>
+      refusal("bad-upload", `${source} did not arrive with the size and SHA-256 that were announced`, "Try again.");
+    const announced = async function* (): AsyncGenerator<Uint8Array> {
+      let received = 0;
+      for await (const chunk of content) {
+        received += chunk.length;
+        if (received > bytes) throw changed();
+        yield chunk;
+      }
+    };
+    const check = async (draft: string): Promise<void> => {
+      if ((await sha256Of(createReadStream(draft))) !== sha256) throw changed();
+      const archive = await readArchive(draft);
+      const { cluster } = archive.manifest;
+      if (cluster !== name)
+        throw refusal(
+          "other-cluster",
+          `${source} is a snapshot of ${cluster}, whose name is in its data and its certificates`,
+          `Restore it with \`quorate snapshot restore ${cluster}\`.`,
+        );
+      if (locksOn(archive.manifest).length === 0) await readContents(archive, undefined);
+    };
+    await writeDurably(path, announced(), { check }).catch(blaming(source));
+    return this.get(name, id);
+  }
+
+  assertPresent(name: string, id: string): Promise<unknown> {
+    return this.reading(name, id, (path) => stat(path));
+  }
+
+  remove(name: string, id: string): Promise<void> {
+    return this.reading(name, id, (path) => rm(path));
+  }
+
+  private async makeRoom(name: string, id: string, bytes: number): Promise<string> {
+    const [folder, path] = [join(this.root, name), this.pathOf(name, id)];
+    await this.swept;
+    if (await mkdir(folder, { recursive: true, mode: 0o700 }).catch(cannotWrite(path)))
+      await Promise.all([this.root, join(this.root, "..")].map(syncToDisk));
+    const [free, needed] = [(await freeBytes(folder)) / MIB, (bytes + SPARED_BYTES) / MIB];
+    if (free >= needed) return path;
+    throw diskFull(path, `it needs ${Math.ceil(needed)} MiB, and the disk has ${Math.floor(free)} MiB free`);
+  }
+
+  private async reading<T>(name: string, id: string, read: (path: string) => Promise<T>): Promise<T> {
+    const path = this.pathOf(name, id);
+    const absent = refusal("not-found", `${name} has no snapshot ${id}`, `See \`quorate snapshot list ${name}\`.`);
+    if (!token.safeParse(id).success) throw absent;
+    return read(path).catch((error: unknown) => {
+      if (errnoOf(error) === "ENOENT") throw absent;
+      if (error instanceof ProblemError || error instanceof Unsound) return blaming(path)(error);
+      throw refusal("snapshot-unreadable", `Cannot read ${path}: ${fileFault(error)}`, "Check the file and its disk.");
+    });
+  }
+
+  private pathOf(name: string, id: string): string {
+    return join(this.root, name, `${id}.tar`);
+  }
+}

@@ -1,0 +1,45 @@
+// A snapshot that goes from etcd straight to a client, for when the daemon's disk has no room for it.
+import { createHash } from "node:crypto";
+import type { Writable } from "node:stream";
+import { finished, pipeline } from "node:stream/promises";
+import { failure, type SentSnapshot } from "@quorate/sdk/internal";
+import { type NewSnapshot, packSnapshot, withEtcdSum } from "./file.ts";
+import { newSnapshotId } from "./folder.ts";
+import { Unsound } from "./manifest.ts";
+
+/** It cannot be read back, so etcd's checksum is checked on the way. */
+export async function sendSnapshot(
+  taken: NewSnapshot,
+  file: Writable,
+): Promise<{ sha256: string; snapshot: SentSnapshot }> {
+  const { record, database, locks, takenAt, reason, revision } = taken;
+  const { archive } = await packSnapshot({
+    ...taken,
+    database: { ...database, content: withEtcdSum(database.content) },
+  });
+  const hash = createHash("sha256");
+  let bytes = 0;
+  const measured = async function* (): AsyncGenerator<Uint8Array> {
+    for await (const chunk of archive) {
+      hash.update(chunk);
+      bytes += chunk.length;
+      yield chunk;
+    }
+  };
+  // On an error, `pipeline` would destroy the channel, and with it the stream that has to report that error.
+  await pipeline(measured, file, { end: false }).catch((error: unknown) => {
+    if (!(error instanceof Unsound)) throw error;
+    throw failure(
+      "snapshot-damaged",
+      `The snapshot was not kept: ${error.message}`,
+      "Try again. If it fails again, check etcd's disk.",
+    );
+  });
+  await finished(file.end());
+  const encryption = [...(locks.recipients?.length ? ["recipients"] : []), ...(locks.passphrase ? ["passphrase"] : [])];
+  const about = { cluster: record.name, clusterId: record.id, takenAt, reason, revision };
+  return {
+    sha256: hash.digest("hex"),
+    snapshot: { id: newSnapshotId(taken), ...about, bytes, encryption, uploaded: false },
+  };
+}

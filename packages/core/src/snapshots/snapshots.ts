@@ -1,0 +1,130 @@
+import { Readable } from "node:stream";
+import {
+  type Call,
+  messageOf,
+  ProblemError,
+  problemOf,
+  refusal,
+  type Snapshot,
+  type SnapshotReason,
+} from "@quorate/sdk/internal";
+import { streamSnapshot } from "../clients/etcd/snapshot.ts";
+import type { Content } from "../cluster/content.ts";
+import { withoutFailedChange } from "../cluster/rollout.ts";
+import { assertWhole } from "../operations/apply/spec.ts";
+import { type Session, silent } from "../session/session.ts";
+import type { Sessions } from "../session/sessions.ts";
+import { fromApplied, toApplied } from "../store/applied.ts";
+import type { Store } from "../store/store.ts";
+import type { Locks } from "./encryption.ts";
+import type { NewSnapshot, SavedCluster } from "./file.ts";
+import { SnapshotFolder } from "./folder.ts";
+import { expired } from "./retention.ts";
+import { bestSource } from "./source.ts";
+
+export interface OpenSnapshot {
+  /** The record as it was then. */
+  readonly cluster: SavedCluster;
+  readonly content?: Content;
+  readonly takenAt: string;
+  /** etcd's own snapshot, with its checksum. */
+  database(): Promise<Readable>;
+}
+
+type Keeper<T> = (snapshot: NewSnapshot) => Promise<T>;
+
+/** Copies of etcd's data, each with the record that a restore needs. */
+export class Snapshots {
+  readonly files: SnapshotFolder;
+
+  constructor(
+    folder: string,
+    private readonly store: Store,
+    private readonly sessions: Sessions,
+  ) {
+    this.files = new SnapshotFolder(folder);
+  }
+
+  /** Newest first, also for a cluster that has no record. */
+  async list(name: string): Promise<Snapshot[]> {
+    return (await this.files.list(name)).snapshots;
+  }
+
+  /** At the user's request. It changes nothing in the cluster, so it may run beside an operation. */
+  save(name: string, locks: Locks, signal: AbortSignal): Promise<Snapshot> {
+    return this.inSession(name, (session) => this.take(session, "request", silent(signal), locks));
+  }
+
+  /** As `save`, but `keep` gets it, and nothing is written here. */
+  handOver<T>(name: string, locks: Locks, signal: AbortSignal, keep: Keeper<T>): Promise<T> {
+    return this.inSession(name, (session) => this.read(session, "request", silent(signal), locks, keep));
+  }
+
+  /** `locks` add to the spec's recipients. */
+  async take(session: Session, reason: SnapshotReason, call: Call, locks: Locks = {}): Promise<Snapshot> {
+    const snapshot = await this.read(session, reason, call, locks, (taken) => this.files.add(taken));
+    await this.prune(snapshot).catch((error: unknown) =>
+      call.progress(`cannot remove older snapshots: ${messageOf(error)}`),
+    );
+    return snapshot;
+  }
+
+  private async inSession<T>(name: string, work: (session: Session) => Promise<T>): Promise<T> {
+    const record = this.store.get(name);
+    assertWhole(record);
+    const session = await this.sessions.open(record);
+    return work(session).finally(() => session.close());
+  }
+
+  private async read<T>(
+    session: Session,
+    reason: SnapshotReason,
+    call: Call,
+    locks: Locks,
+    keep: Keeper<T>,
+  ): Promise<T> {
+    // One from before an upgrade is of the cluster as it was then.
+    const record = withoutFailedChange(session.record);
+    if (!record.authorities || !record.nodes.some(({ voted }) => voted))
+      throw refusal("not-ready", `${record.name} has no data yet`, `See \`quorate status ${record.name}\`.`);
+    const recipients = [...new Set([...(record.spec.snapshots?.recipients ?? []), ...(locks.recipients ?? [])])];
+    const { name, client, status } = await bestSource(session, call);
+    call.progress(`taking a snapshot from ${name}, at revision ${status.revision}`);
+    // The data matters more than a copy of the user's own files.
+    const content = await this.sessions.applied.read(record).catch((error: unknown) => call.progress(messageOf(error)));
+    const about = {
+      record,
+      applied: content ? toApplied(content) : undefined,
+      reason,
+      revision: status.revision,
+      takenAt: new Date().toISOString(),
+    };
+    return streamSnapshot(client.link, call.signal, (database) =>
+      keep({ ...about, database, locks: { ...locks, recipients } }),
+    ).catch((error: unknown) => {
+      call.signal.throwIfAborted();
+      const problem = problemOf(error);
+      if (!["no-answer", "http-error", "etcd-error"].includes(problem.code)) throw error;
+      const message = `The snapshot from ${name} broke off: ${problem.message}`;
+      throw new ProblemError({ ...problem, message, hint: `See \`quorate status ${record.name}\`, and try again.` });
+    });
+  }
+
+  /** Verifies the whole of it. Throws `needsCredentials` for an encrypted one whose key the vault lacks. */
+  async open(name: string, id: string): Promise<OpenSnapshot> {
+    const { cluster, applied, manifest, database } = await this.files.open(name, id, this.sessions.vault.of(name));
+    return {
+      cluster,
+      content: applied && fromApplied(applied),
+      takenAt: manifest.takenAt,
+      database: async () => Readable.from(database(), { objectMode: false }),
+    };
+  }
+
+  /** The one just taken counts as the newest, even if the clock has been set back. */
+  private async prune(taken: Snapshot): Promise<void> {
+    const others = (await this.list(taken.cluster)).filter(({ id }) => id !== taken.id);
+    for (const { id } of expired([taken, ...others], this.store.get(taken.cluster), Date.now()))
+      await this.files.remove(taken.cluster, id);
+  }
+}
