@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createAuthorities } from "../../packages/core/src/pki/authorities.ts";
-import { readOwnAuthorities } from "../../packages/core/src/session/sources.ts";
+import { createPki } from "../../packages/core/src/pki/authorities.ts";
+import { readUserCAs } from "../../packages/core/src/session/sources.ts";
 import { describeWith } from "../support/needs.ts";
 import { ECDSA, opensslCa, RSA } from "../support/openssl.ts";
 import { userForSuite } from "../support/user.ts";
@@ -10,7 +10,7 @@ import { userForSuite } from "../support/user.ts";
 describeWith(["openssl"], "a CA of the user's own", () => {
   const user = userForSuite();
   const make = (options?) => opensslCa(user.folder, "Zoë's CA", options);
-  const read = async (ca) => (await readOwnAuthorities({ certificates: { ca } })).cluster;
+  const read = async (ca) => (await readUserCAs({ certificates: { ca } })).cluster;
   const openssl = (...args) => execFileSync("openssl", args, { stdio: "pipe" });
 
   test.each([
@@ -18,7 +18,7 @@ describeWith(["openssl"], "a CA of the user's own", () => {
     ["an ECDSA intermediate", () => make({ key: ECDSA, issuer: make({ key: RSA }) })],
     ["one with no key id", () => make({ more: ["-addext", "subjectKeyIdentifier=none"] })],
   ])("that is %s signs leaves that OpenSSL verifies, and is trusted alone", async (_what, ca) => {
-    const { admin, cluster } = await createAuthorities({}, { cluster: await read(ca()) });
+    const { admin, cluster } = await createPki({}, { cluster: await read(ca()) });
     const files = ["-CAfile", user.write("trusted", cluster.cert), user.write("leaf", admin.cert)];
     expect(String(openssl("verify", "-partial_chain", "-purpose", "sslclient", ...files))).toContain("OK");
     expect(cluster.cert.match(/BEGIN/g)).toHaveLength(1);
@@ -59,6 +59,6 @@ describeWith(["openssl"], "a CA of the user's own", () => {
 
   test("cannot serve for two purposes", async () => {
     const ca = make();
-    await expect(readOwnAuthorities({ certificates: { ca, frontProxyCa: ca } })).rejects.toThrow("are one CA");
+    await expect(readUserCAs({ certificates: { ca, frontProxyCa: ca } })).rejects.toThrow("are one CA");
   });
 });

@@ -7,12 +7,12 @@ import { parse } from "yaml";
 import { Merges } from "../../packages/cli/src/kubeconfig/merges.ts";
 import { balancerTargets, routeTable } from "../../packages/core/src/cluster/addresses.ts";
 import { changesBetween } from "../../packages/core/src/cluster/diff.ts";
-import { currentMarks, isBehind } from "../../packages/core/src/cluster/digests.ts";
-import { overStored } from "../../packages/core/src/cluster/merge-spec.ts";
+import { currentMarks, isOutdated } from "../../packages/core/src/cluster/digests.ts";
+import { mergeSpec } from "../../packages/core/src/cluster/merge-spec.ts";
 import { hasRoutes } from "../../packages/core/src/cluster/network-mark.ts";
 import { isPublished, publishRequest } from "../../packages/core/src/cluster/ports.ts";
 import { nodesIn } from "../../packages/core/src/cluster/record.ts";
-import { readNote } from "../../packages/core/src/kubeadm/node-metadata.ts";
+import { parseMetadata } from "../../packages/core/src/kubeadm/node-metadata.ts";
 import { readContent, sourcesOf } from "../../packages/core/src/session/sources.ts";
 import { SnapshotFolder } from "../../packages/core/src/snapshots/folder.ts";
 import { Store } from "../../packages/core/src/store/store.ts";
@@ -70,7 +70,7 @@ describe("the release's record", () => {
     const driver = { name: "docker", publishes: true, settings: z.object({}), machineSettings: z.object({}) };
     const changesBy = ({ ports }) => {
       const { spec } = checkSpec({ name: "demo", ports }, { driver, names: [] }, record.spec);
-      return changesBetween(record.spec, overStored(spec, record.spec));
+      return changesBetween(record.spec, mergeSpec(spec, record.spec));
     };
     expect(changesBy(parse(storedText("cluster.yaml")))).toEqual([
       { field: "ports", path: "ports[18080].address", from: "0.0.0.0", to: "127.0.0.1" },
@@ -106,7 +106,7 @@ describe.each([
 
   test("is not due for a restart", () => {
     expect(marks).toMatchObject(currentMarks(record, role));
-    expect(isBehind(record, role, marks)).toBe(false);
+    expect(isOutdated(record, role, marks)).toBe(false);
   });
 
   test("has the files, the registries and the routes that it should", async () => {
@@ -118,7 +118,7 @@ describe.each([
 
   test("has a node.json that is read whole", () => {
     const text = storedText(`nodes/${node}/node.json`);
-    expect(readNote(node, text)).toMatchObject(JSON.parse(text));
+    expect(parseMetadata(node, text)).toMatchObject(JSON.parse(text));
   });
 });
 

@@ -130,13 +130,13 @@ describeWith(["nats-server", "etcd"], "snapshots of a real etcd", () => {
     const snapshots = new Snapshots(
       join(user.folder, "direct"),
       { get: () => record },
-      { vault: { of: () => new Map() }, applied: { read: async () => undefined } },
+      { secrets: { of: () => new Map() }, applied: { read: async () => undefined } },
     );
     const { link } = etcd.members[0];
     const take = (reason, signal = new AbortController().signal, through = link) => {
       const session = {
         record,
-        patience: 1,
+        timeoutScale: 1,
         machines: new Set(["m0"]),
         isRunning: () => true,
         etcd: () => new EtcdClient(through),

@@ -84,7 +84,7 @@ export class Daemon {
     const { store, sessions, runner } = parts;
     sessions.open = async (record, save) =>
       new SimulatedSession(record, await drivers.get(record.spec.driver.name), wire, save);
-    parts.handlers = handlersFor({ ...parts, vault: sessions.vault, snapshots: {} });
+    parts.handlers = handlersFor({ ...parts, vault: sessions.secrets, snapshots: {} });
 
     for (const { message } of store.unreadable()) site.violate("no surprises", message);
     for (const record of store.list()) if (record.operation.state === "running") runner.start(record, "resumed");

@@ -80,7 +80,7 @@ test("unless a cancelled removal is withdrawn, a repair carries it out unasked",
   withdrawn.mockImplementation((record) => record);
   // A repair's plan would otherwise name the removal, which is a second safeguard.
   assessRepair.mockImplementation((session, ...rest) =>
-    real.assessRepair(session.supposing(real.withdrawn(session.record)), ...rest),
+    real.assessRepair(session.withRecord(real.withdrawn(session.record)), ...rest),
   );
   await expectViolation(/^only what was shown: (an automatic )?repair /, "shrink", "swap");
 });

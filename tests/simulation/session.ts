@@ -20,7 +20,7 @@ export class SimulatedSession extends Session {
     this.wire = wire;
   }
 
-  supposing(record) {
+  withRecord(record) {
     return new SimulatedSession(record, this.driver, this.wire);
   }
 

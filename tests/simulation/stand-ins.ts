@@ -26,12 +26,12 @@ vi.mock("../../packages/core/src/observe/expiries.ts", () => ({ expiries: () => 
 
 vi.mock("../../packages/core/src/observe/certificates.ts", async (original) => ({
   ...(await original()),
-  findLapsed: async () => [],
+  findExpired: async () => [],
 }));
 
 vi.mock("../../packages/core/src/pki/authorities.ts", async (original) => ({
   ...(await original()),
-  renewAuthorities: async (_spec, present) => present,
+  renewCAs: async (_spec, present) => present,
 }));
 
 vi.mock("../../packages/core/src/pki/rotation.ts", async (original) => ({
@@ -67,11 +67,11 @@ vi.mock("../../packages/core/src/observe/services.ts", async (original) => ({
 // The model has no pods and no leases, so a node is back once it is Ready.
 vi.mock("../../packages/core/src/kubeadm/wait-ready.ts", async (original) => {
   const { awaitNode, register } = await import("../../packages/core/src/kubeadm/node.ts");
-  const awaitComeback = async (session, node, call) => {
+  const awaitRestartedNode = async (session, node, call) => {
     await awaitNode(session, node, ["ready"], call);
     await register(session, node, call);
   };
-  return { ...(await original()), awaitComeback };
+  return { ...(await original()), awaitRestartedNode };
 });
 
 // Nobody edits kubeadm's objects or files by hand.

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
-import { Link } from "../../packages/core/src/clients/connection.ts";
+import { Connection } from "../../packages/core/src/clients/connection.ts";
 import { issue } from "../../packages/core/src/pki/certificate.ts";
 import { savedCluster } from "../../packages/core/src/store/record.fixture.ts";
 import { freePort } from "../../packages/sdk/src/internal.ts";
@@ -83,7 +83,7 @@ export class EtcdCluster {
       const args = [...Object.entries(settings).map(([flag, value]) => `--${flag}=${value}`), ...flags];
       const child = spawn(ETCD, args, { stdio: "ignore" });
       const exited = once(child, "exit");
-      const link = new Link(
+      const link = new Connection(
         async () => connect(port, HOST),
         async () => ({ host: HOST, ca: authority.cert, cert, key }),
       );

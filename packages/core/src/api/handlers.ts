@@ -17,7 +17,7 @@ import type { Commands } from "../engine/engine.ts";
 import type { Previews } from "../engine/previews.ts";
 import type { Runner } from "../engine/runner.ts";
 import { nameIn } from "../operations/apply/spec.ts";
-import type { Vault } from "../session/secret-cache.ts";
+import type { SecretCache } from "../session/secret-cache.ts";
 import type { Snapshots } from "../snapshots/snapshots.ts";
 import type { Store } from "../store/store.ts";
 import type { Queries } from "./queries.ts";
@@ -34,7 +34,7 @@ interface Parts {
   readonly previews: Previews;
   readonly queries: Queries;
   readonly runner: Runner;
-  readonly vault: Vault;
+  readonly vault: SecretCache;
   readonly snapshots: Snapshots;
   readonly events: EventLog;
   readonly users: Users;

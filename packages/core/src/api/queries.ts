@@ -13,7 +13,7 @@ import { statusOf, summaryOf, unknownStatus } from "../cluster/health.ts";
 import { nodeNamed } from "../cluster/membership.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { keepSeen } from "../engine/seen.ts";
-import type { Watcher } from "../monitor/monitor.ts";
+import type { Monitor } from "../monitor/monitor.ts";
 import { findCertificates } from "../observe/certificates.ts";
 import { observe } from "../observe/observe.ts";
 import { exportKubeconfig } from "../pki/export.ts";
@@ -31,7 +31,7 @@ export class Queries {
   constructor(
     private readonly store: Store,
     private readonly sessions: Sessions,
-    private readonly watcher: Watcher,
+    private readonly watcher: Monitor,
   ) {}
 
   list(): ClusterSummary[] {
@@ -59,7 +59,7 @@ export class Queries {
 
   async certificates(name: string): Promise<ReplyOf<"certs.check">> {
     const session = await this.sessions.open(this.store.get(name));
-    return within(STATUS_WITHIN_MS * session.patience, undefined, async (signal) => {
+    return within(STATUS_WITHIN_MS * session.timeoutScale, undefined, async (signal) => {
       await session.listMachines(silent(signal));
       return findCertificates(session, silent(signal));
     });

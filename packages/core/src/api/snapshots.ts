@@ -29,7 +29,7 @@ export function snapshotHandlers(
       const locks = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
       serveStream(connection, streamId, [], (stream) =>
         within(SNAPSHOT_WITHIN_MS, stream.signal, (signal) =>
-          snapshots.handOver(name, locks, signal, (taken) => sendSnapshot(taken, stream.writable("file"))),
+          snapshots.stream(name, locks, signal, (taken) => sendSnapshot(taken, stream.writable("file"))),
         ),
       );
       return {};

@@ -45,7 +45,7 @@ const whole = async (incoming: IncomingMessage): Promise<Response> => ({
 });
 
 /** Mutual TLS and HTTP over any stream, kept open, since a new one may cost a process on the machine. */
-export class Link {
+export class Connection {
   private readonly agent = new Agent({ keepAlive: true, maxSockets: 4 });
   /** The one that the server last showed. */
   certificate: X509Certificate | undefined;
@@ -97,7 +97,7 @@ export class Link {
     const { outgoing, answered, patiently } = this.start(what, parent);
     const incoming = await patiently(answered);
     try {
-      if (incoming.statusCode !== 200) throw failure("http-error", complaintOf(await patiently(whole(incoming))));
+      if (incoming.statusCode !== 200) throw failure("http-error", errorMessageOf(await patiently(whole(incoming))));
       const chunks = incoming[Symbol.asyncIterator]();
       for (let next = await patiently(chunks.next()); !next.done; next = await patiently(chunks.next()))
         yield next.value;
@@ -138,7 +138,7 @@ export class Link {
 }
 
 /** The `message` of a JSON error, as etcd and Kubernetes both send it, or else the body. */
-export function complaintOf({ status, body }: Response): string {
+export function errorMessageOf({ status, body }: Response): string {
   try {
     const { message = `HTTP ${status}`, details } = JSON.parse(body);
     const cause = details?.causes?.[0]?.message;

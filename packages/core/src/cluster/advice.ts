@@ -1,15 +1,15 @@
 import type { ClusterStatus } from "@quorate/sdk/internal";
-import { FULL } from "./etcd-health.ts";
-import { lacksAddress, type Observed } from "./observation.ts";
+import { NOSPACE } from "./etcd-health.ts";
+import { lacksAddress, type Observation } from "./observation.ts";
 import type { ClusterRecord } from "./record.ts";
-import { ownerOfRoll, unfinishedRoll } from "./rollout.ts";
+import { ownerOfRollout, unfinishedRollout } from "./rollout.ts";
 import { withdrawable } from "./withdrawal.ts";
 
 export function unfinishedNote(record: ClusterRecord): string[] {
   const stage = record.authorities?.rotation?.stage;
   if (record.operation.state === "running" || !(stage || record.roll)) return [];
-  const { what, command } = unfinishedRoll(record);
-  const at = ownerOfRoll(record) === "rotate" ? `, at the stage "${stage}"` : "";
+  const { what, command } = unfinishedRollout(record);
+  const at = ownerOfRollout(record) === "rotate" ? `, at the stage "${stage}"` : "";
   return [`${what} is unfinished${at}: run \`${command}\` to finish it`];
 }
 
@@ -27,7 +27,7 @@ export function leavingNotes(record: ClusterRecord): string[] {
   });
 }
 
-const lacksManifests = ({ nodes }: Observed): boolean =>
+const lacksManifests = ({ nodes }: Observation): boolean =>
   [...nodes.values()].some(
     ({ facts }) => facts?.etcdData && facts.drift?.some(({ part }) => part === "manifests" || part === "everything"),
   );
@@ -36,7 +36,7 @@ const lacksManifests = ({ nodes }: Observed): boolean =>
 export function adviceFor(
   { name, spec, rebuild }: ClusterRecord,
   { phase, quorum, alarms, nodes }: Pick<ClusterStatus, "phase" | "quorum" | "alarms" | "nodes">,
-  observed: Observed,
+  observed: Observation,
   drifted: boolean,
 ): string | null {
   const { kubeNodes, dns, certificates = [] } = observed;
@@ -58,7 +58,7 @@ export function adviceFor(
     return `etcd has no quorum. If the servers that are down will not return, run \`quorate recover ${name}\`.`;
   if (alarms.includes("CORRUPT"))
     return `\`quorate repair\` cannot mend this. Go back to one of \`quorate snapshot list ${name}\`.`;
-  if (alarms.includes(FULL)) return `Run \`quorate repair ${name}\` to compact the database and clear the alarm.`;
+  if (alarms.includes(NOSPACE)) return `Run \`quorate repair ${name}\` to compact the database and clear the alarm.`;
   const unready = nodes.filter(({ ready }) => !ready);
   if (phase === "Degraded" && unready.length === 0 && dns?.ok === false && !drifted)
     return `If this does not pass, see \`kubectl -n kube-system logs deploy/coredns\`. To undo an edit, delete that object and run \`quorate repair ${name}\`.`;

@@ -1,6 +1,6 @@
 // Records and observations for tests of the pure code.
 import { peerUrl, routeTable } from "./addresses.ts";
-import { metadataPatch, wantedMetadata } from "./labels.ts";
+import { labelsPatch, wantedLabels } from "./labels.ts";
 import { withSpec } from "./membership.ts";
 import { withDefaults } from "./merge-spec.ts";
 import { networkMark } from "./network-mark.ts";
@@ -72,7 +72,7 @@ export function healthy(record) {
     name: node.name,
     condition: "ready",
     reason: "",
-    ...metadataPatch(wantedMetadata(record.spec, node)),
+    ...labelsPatch(wantedLabels(record.spec, node)),
   });
   return {
     nodes: new Map(all.map((node) => [node.name, seen(node)])),

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { builtCluster } from "./cluster.fixture.ts";
 import { contentChanges, reloadsFor, withoutDigests } from "./content.ts";
-import { needsRoll } from "./rollout.ts";
+import { needsRollout } from "./rollout.ts";
 
 const POLICY = "/etc/kubernetes/audit/policy.yaml";
 const contentOf = (policy, motd = "hello", password = "word") => ({
@@ -24,7 +24,7 @@ test.each([
   const reloads = (after) => reloadsFor(record.spec, undefined, contentOf("None"), after, false);
   expect(reloads(contentOf("None", "other"))).toBeUndefined();
   expect(reloads(contentOf("Metadata"))).toEqual({ server: 1 });
-  expect(needsRoll(record, record.spec, { server: 1 })).toBe(true);
+  expect(needsRollout(record, record.spec, { server: 1 })).toBe(true);
 });
 
 test("a plan names edited content by its digest, and a password by a mask", () => {

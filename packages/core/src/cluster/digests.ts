@@ -5,17 +5,17 @@ import type { MachineFacts } from "./observation.ts";
 import type { ClusterRecord } from "./record.ts";
 
 /** The order of keys says nothing, and nor does an empty list or mapping. */
-export function essence(value: unknown): unknown {
-  if (Array.isArray(value)) return value.length > 0 ? value.map(essence) : undefined;
+export function canonicalForm(value: unknown): unknown {
+  if (Array.isArray(value)) return value.length > 0 ? value.map(canonicalForm) : undefined;
   if (!isMapping(value)) return value;
   const entries = Object.keys(value)
     .sort()
-    .map((key) => [key, essence(value[key])])
+    .map((key) => [key, canonicalForm(value[key])])
     .filter(([, inner]) => inner !== undefined);
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-export const digestOf = (...parts: unknown[]): string => sha256(JSON.stringify(essence(parts)));
+export const digestOf = (...parts: unknown[]): string => sha256(JSON.stringify(canonicalForm(parts)));
 
 export function credentialsDigest(record: ClusterRecord, role: Role): string {
   const { encryptionAlgorithm, certificateValidityPeriod, etcd } = record.spec.kubeadm?.clusterConfiguration ?? {};
@@ -44,7 +44,7 @@ export const BY_HAND = "by hand";
 
 export const isByHand = ({ prepared = BY_HAND }: MachineFacts["marks"]): boolean => prepared === BY_HAND;
 
-export function isBehind(record: ClusterRecord, role: Role, marks: MachineFacts["marks"]): boolean {
+export function isOutdated(record: ClusterRecord, role: Role, marks: MachineFacts["marks"]): boolean {
   const { certificates, prepared } = currentMarks(record, role);
   return marks.rolling !== undefined || marks.certificates !== certificates || marks.prepared !== prepared;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { plan } from "../plan/plan.ts";
-import { planRefit } from "../plan/refit.ts";
+import { planRestoreSetup } from "../plan/refit.ts";
 import { builtCluster, healthy, NO_FILES } from "./cluster.fixture.ts";
 import { statusOf } from "./health.ts";
 
@@ -42,6 +42,8 @@ test("what an operation has half done is no problem", () => {
 });
 
 test("a start sets up the machines that have kept only their data, and no other", () => {
-  expect(planRefit(record, onMachine("db", "everything", "")).map(({ id }) => id)).toEqual(["db: restore its setup"]);
-  expect(planRefit(record, onMachine("db", "files", ""))).toEqual([]);
+  expect(planRestoreSetup(record, onMachine("db", "everything", "")).map(({ id }) => id)).toEqual([
+    "db: restore its setup",
+  ]);
+  expect(planRestoreSetup(record, onMachine("db", "files", ""))).toEqual([]);
 });

@@ -1,9 +1,9 @@
 // What Quorate set up, and is no longer as it was left. `status` names it, and each plan puts it back.
 import { sha256, type Taint } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "./addresses.ts";
-import { metadataPatch, wantedMetadata, wasRegistered } from "./labels.ts";
+import { labelsPatch, wantedLabels, wasRegistered } from "./labels.ts";
 import { hasRoutes } from "./network-mark.ts";
-import { type Drift, isServing, type MachineFacts, type MachinePart, type Observed } from "./observation.ts";
+import { type Drift, isServing, type MachineFacts, type MachinePart, type Observation } from "./observation.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn } from "./record.ts";
 
 type AddressOf = (node: string) => string | undefined;
@@ -31,30 +31,30 @@ export function driftIn(
 }
 
 const addressesIn =
-  ({ nodes }: Observed): AddressOf =>
+  ({ nodes }: Observation): AddressOf =>
   (name) =>
     nodes.get(name)?.machine?.address;
 
-export const driftOn = (record: ClusterRecord, node: ClusterNode, observed: Observed): Drift<MachinePart>[] =>
+export const driftOn = (record: ClusterRecord, node: ClusterNode, observed: Observation): Drift<MachinePart>[] =>
   driftIn(record, node, observed.nodes.get(node.name)?.facts, addressesIn(observed));
 
 /** The parts that the step "restore its setup" would put back. Only a replacement mends a lost address. */
-export const restorable = (record: ClusterRecord, node: ClusterNode, observed: Observed): MachinePart[] =>
+export const restorable = (record: ClusterRecord, node: ClusterNode, observed: Observation): MachinePart[] =>
   driftOn(record, node, observed).flatMap(({ part }) => (part === "address" ? [] : part));
 
 /** The node may never come up as it is, so nothing may wait for it yet. */
-export function isDownByDrift(record: ClusterRecord, node: ClusterNode, observed: Observed): boolean {
+export function isDownByDrift(record: ClusterRecord, node: ClusterNode, observed: Observation): boolean {
   const parts = restorable(record, node, observed);
   const silent = node.role === "server" && !isServing(observed.nodes.get(node.name));
   return parts.includes("everything") || (silent && parts.length > 0);
 }
 
 /** Whether a plan puts this part back. An upgrade was not asked to. */
-export const hasDrifted = ({ operation }: ClusterRecord, { drift = [] }: Observed, part: Drift["part"]): boolean =>
+export const hasDrifted = ({ operation }: ClusterRecord, { drift = [] }: Observation, part: Drift["part"]): boolean =>
   !(operation.kind === "upgrade" && operation.state === "running") && drift.some((each) => each.part === part);
 
 /** What a node was told of the others, which have changed since. */
-function outdatedOn(record: ClusterRecord, node: ClusterNode, observed: Observed): string[] {
+function outdatedOn(record: ClusterRecord, node: ClusterNode, observed: Observation): string[] {
   const { joined, network, balancer } = observed.nodes.get(node.name)?.facts?.marks ?? {};
   const addressOf = addressesIn(observed);
   if (!joined) return [];
@@ -68,9 +68,9 @@ function outdatedOn(record: ClusterRecord, node: ClusterNode, observed: Observed
 }
 
 /** The labels and taints that the Node was given. Those that only the spec has so far were never lost. */
-function lostMetadata({ spec }: ClusterRecord, node: ClusterNode, { nodes, kubeNodes }: Observed): string[] {
-  const [found, wanted] = [kubeNodes?.get(node.name), wantedMetadata(spec, node)];
-  const patch = found && metadataPatch(wanted, found);
+function lostLabels({ spec }: ClusterRecord, node: ClusterNode, { nodes, kubeNodes }: Observation): string[] {
+  const [found, wanted] = [kubeNodes?.get(node.name), wantedLabels(spec, node)];
+  const patch = found && labelsPatch(wanted, found);
   if (!patch || node.leaving || !nodes.get(node.name)?.facts?.marks.joined) return [];
   const given = wasRegistered(found)
     ? Object.entries(patch.annotations).every(([key, value]) => found.annotations[key] === value)
@@ -102,7 +102,7 @@ const SUBJECTS: Readonly<Partial<Record<Drift["part"], string>>> = {
 };
 
 /** A line for each part of the cluster and each node. An operation that runs has things half done, and so has none. */
-export function driftProblems(record: ClusterRecord, observed: Observed): string[] {
+export function driftProblems(record: ClusterRecord, observed: Observation): string[] {
   if (!isSetUp(record) || record.operation.state === "running") return [];
   const all = nodesIn(record);
   const steady = canRoute(record, addressesIn(observed)) && !all.some(({ leaving }) => leaving);
@@ -113,7 +113,7 @@ export function driftProblems(record: ClusterRecord, observed: Observed): string
     inOneLine(node.name, [
       ...driftOn(record, node, observed).map(({ what }) => what),
       ...(steady ? outdatedOn(record, node, observed) : []),
-      ...lostMetadata(record, node, observed),
+      ...lostLabels(record, node, observed),
     ]),
   );
   return [...ofCluster, ...ofNodes];

@@ -1,32 +1,32 @@
 // What an observation says of etcd as a whole.
 import { type ClusterStatus, formatBytes } from "@quorate/sdk/internal";
-import { memberOfNode, type Observed, type ObservedNode } from "./observation.ts";
+import { memberOfNode, type NodeObservation, type Observation } from "./observation.ts";
 import { quorum } from "./quorum.ts";
 import { type ClusterRecord, serversIn } from "./record.ts";
 
-type Etcd = NonNullable<ObservedNode["etcd"]>;
+type Etcd = NonNullable<NodeObservation["etcd"]>;
 type Database = NonNullable<ClusterStatus["database"]>;
 
 /** The alarm of a database that has reached its quota. */
-export const FULL = "NOSPACE";
+export const NOSPACE = "NOSPACE";
 /** etcd's own default for `--quota-backend-bytes`. */
 const DEFAULT_QUOTA_BYTES = 2 * 2 ** 30;
 const NEAR_QUOTA = 0.8;
 
 /** By server, or by endpoint where etcd is external. */
-const answersIn = ({ nodes, externalEtcd }: Observed): [string, Etcd][] =>
+const answersIn = ({ nodes, externalEtcd }: Observation): [string, Etcd][] =>
   externalEtcd ? [...externalEtcd] : [...nodes].flatMap(([name, { etcd }]) => (etcd ? [[name, etcd]] : []));
 
-export const alarmsIn = (observed: Observed): string[] =>
+export const alarmsIn = (observed: Observation): string[] =>
   [...new Set(answersIn(observed).flatMap(([, { report }]) => report?.alarms ?? []))].sort();
 
 export const describeAlarm = (alarm: string): string =>
-  alarm === FULL
+  alarm === NOSPACE
     ? `etcd's database is full, so it takes no writes (alarm ${alarm})`
     : `etcd has raised the alarm ${alarm}`;
 
 /** Every member repeats an alarm, which is the whole cluster's, and still votes. */
-export function withoutAlarms(observed: Observed): Observed {
+export function withoutAlarms(observed: Observation): Observation {
   const calm = (etcd: Etcd): Etcd =>
     etcd.report?.knowsLeader && etcd.report.alarms.length > 0
       ? { ok: true, leads: etcd.leads, report: etcd.report }
@@ -39,11 +39,11 @@ export function withoutAlarms(observed: Observed): Observed {
   };
 }
 
-export const leaderOf = (observed: Observed): string | null =>
+export const leaderOf = (observed: Observation): string | null =>
   answersIn(observed).find(([, { leads }]) => leads)?.[0] ?? null;
 
 /** A leader goes on saying that it leads for a second after its followers have gone. */
-function hasTooFewVoters(record: ClusterRecord, observed: Observed): boolean {
+function hasTooFewVoters(record: ClusterRecord, observed: Observation): boolean {
   const voters = observed.members?.filter(({ votes }) => votes).length;
   const off = serversIn(record).filter(
     (server) =>
@@ -56,7 +56,7 @@ function hasTooFewVoters(record: ClusterRecord, observed: Observed): boolean {
 }
 
 /** Null where the servers that the daemon cannot reach may have a leader among themselves, and none says otherwise. */
-export function hasQuorum(record: ClusterRecord, observed: Observed): boolean | null {
+export function hasQuorum(record: ClusterRecord, observed: Observation): boolean | null {
   if (hasTooFewVoters(record, observed)) return false;
   const answers = answersIn(observed).map(([, etcd]) => etcd);
   if (answers.some(({ ok, leads }) => ok || leads)) return true;
@@ -69,7 +69,7 @@ export function hasQuorum(record: ClusterRecord, observed: Observed): boolean | 
 }
 
 /** Null for an external etcd, whose quota is not known. */
-export function databaseOf({ spec }: ClusterRecord, { nodes }: Observed): Database | null {
+export function databaseOf({ spec }: ClusterRecord, { nodes }: Observation): Database | null {
   const sizes = [...nodes.values()].flatMap(({ etcd }) => etcd?.report?.databaseBytes ?? []);
   if (sizes.length === 0) return null;
   const flags = spec.kubeadm?.clusterConfiguration?.etcd?.local?.extraArgs ?? [];

@@ -26,9 +26,9 @@ import {
   isServing,
   memberAt,
   memberOfNode,
-  type Observed,
-  strangeMembers,
-  strangeNodes,
+  type Observation,
+  unmanagedMembers,
+  unmanagedNodes,
 } from "./observation.ts";
 import { describeMember, type Member, margin } from "./quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, type StoredOperation } from "./record.ts";
@@ -42,12 +42,12 @@ export const publicOperation = ({
 }: StoredOperation): Operation => operation;
 
 /** False while the user has yet to bring a pod network, without which no Node is Ready and DNS cannot run. */
-export const expectsNetwork = ({ spec }: ClusterRecord, { kubeNodes }: Observed): boolean =>
+export const expectsNetwork = ({ spec }: ClusterRecord, { kubeNodes }: Observation): boolean =>
   spec.network.cni !== "none" ||
   (spec.manifests ?? []).length > 0 ||
   [...(kubeNodes?.values() ?? [])].some(({ condition }) => condition === "ready");
 
-export const isWellPhase = (phase: Phase): boolean => phase === "Ready" || phase === "AwaitingNetwork";
+export const isHealthyPhase = (phase: Phase): boolean => phase === "Ready" || phase === "AwaitingNetwork";
 
 /** The daemon may watch it, and act on its policies. */
 export const isIdle = ({ stage, operation, stopped }: ClusterRecord): boolean =>
@@ -80,17 +80,17 @@ export function summaryOf(record: ClusterRecord): ClusterSummary {
 const fault = (part: string, health: Health | undefined): string | undefined =>
   health?.ok ? undefined : `${part}: ${health?.why ?? "not started"}`;
 
-function memberOf(node: ClusterNode, observed: Observed): Member | undefined {
+function memberOf(node: ClusterNode, observed: Observation): Member | undefined {
   const member = memberOfNode(observed, node);
   if (member || observed.nodes.get(node.name)?.machine) return member;
   return observed.members?.find(({ name }) => name === node.name);
 }
 
 /** The problem of a node that may well have none. */
-export const UNASKED = "unknown, since no API server answers";
+export const NODE_UNKNOWN = "unknown, since no API server answers";
 
 /** The lowest layer that is wrong. */
-function problemOf(wanted: ClusterNode, observed: Observed): string | undefined {
+function problemOf(wanted: ClusterNode, observed: Observation): string | undefined {
   const { name, role } = wanted;
   const { machine, etcd, api } = observed.nodes.get(name) ?? {};
   if (wanted.leaving?.parked && machine?.state !== "unreachable") return "its host is back, and has yet to join again";
@@ -104,13 +104,13 @@ function problemOf(wanted: ClusterNode, observed: Observed): string | undefined 
     const problem = (etcd?.ok === false ? fault("etcd", etcd) : undefined) ?? fault("API server", api);
     if (problem) return problem;
   }
-  if (!observed.kubeNodes) return UNASKED;
+  if (!observed.kubeNodes) return NODE_UNKNOWN;
   const node = observed.kubeNodes.get(name);
   if (!node) return "it has no Node";
   return node.condition === "ready" ? undefined : `its Node is not Ready: ${node.reason}`;
 }
 
-function nodeStatus(node: ClusterNode, observed: Observed): NodeStatus {
+function nodeStatus(node: ClusterNode, observed: Observation): NodeStatus {
   const { machine, etcd } = observed.nodes.get(node.name) ?? {};
   const member = memberOf(node, observed);
   const problem = problemOf(node, observed);
@@ -126,7 +126,7 @@ function nodeStatus(node: ClusterNode, observed: Observed): NodeStatus {
 }
 
 /** A voter that Quorate does not know cannot be asked, and so counts as down. */
-function faultTolerance({ members, nodes, externalEtcd }: Observed): number | null {
+function faultTolerance({ members, nodes, externalEtcd }: Observation): number | null {
   if (externalEtcd) {
     const spare = [...nodes.values()].filter(isServing).length - 1;
     return Math.max(
@@ -139,10 +139,10 @@ function faultTolerance({ members, nodes, externalEtcd }: Observed): number | nu
   return Math.max(0, margin(members.filter(({ votes }) => votes).length, healthy.length));
 }
 
-const externalProblems = ({ externalEtcd }: Observed): string[] =>
+const externalProblems = ({ externalEtcd }: Observation): string[] =>
   [...(externalEtcd ?? [])].flatMap(([endpoint, health]) => fault(`etcd at ${endpoint}`, health) ?? []);
 
-export function observedPhase(record: ClusterRecord, found: Observed): Phase {
+export function observedPhase(record: ClusterRecord, found: Observation): Phase {
   const observed = withoutAlarms(found);
   const seen = [...observed.nodes.values()];
   // Borrowed hosts run on when their cluster is stopped.
@@ -161,11 +161,11 @@ export function observedPhase(record: ClusterRecord, found: Observed): Phase {
   return onlyNetwork && !expectsNetwork(record, observed) ? "AwaitingNetwork" : "Degraded";
 }
 
-function strangers(record: ClusterRecord, observed: Observed): Member[] {
-  return strangeMembers(observed).filter((member) => !record.nodes.some(({ peerUrl }) => peerUrl === member.peerUrl));
+function strangers(record: ClusterRecord, observed: Observation): Member[] {
+  return unmanagedMembers(observed).filter((member) => !record.nodes.some(({ peerUrl }) => peerUrl === member.peerUrl));
 }
 
-export function statusOf(record: ClusterRecord, found: Observed): ClusterStatus {
+export function statusOf(record: ClusterRecord, found: Observation): ClusterStatus {
   const observed = withoutAlarms(found);
   const phase = operationPhase(record) ?? observedPhase(record, observed);
   const [quorum, alarms, database] = [hasQuorum(record, observed), alarmsIn(observed), databaseOf(record, observed)];
@@ -201,7 +201,7 @@ export function statusOf(record: ClusterRecord, found: Observed): ClusterStatus 
       ...strangers(record, observed).map(
         (member) => `etcd has a member that Quorate did not add: ${describeMember(member)}`,
       ),
-      ...strangeNodes(observed).map(({ name }) => `the Node ${name} is not one of Quorate's`),
+      ...unmanagedNodes(observed).map(({ name }) => `the Node ${name} is not one of Quorate's`),
     ],
     advice: adviceFor(record, { phase, quorum, alarms, nodes }, observed, drift.length > 0),
   };

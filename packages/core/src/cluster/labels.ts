@@ -7,7 +7,7 @@ const NO_SERVICE_TRAFFIC = "node.kubernetes.io/exclude-from-external-load-balanc
 const OWN_LABELS = "quorate/labels";
 const OWN_TAINTS = "quorate/taints";
 
-export interface NodeMetadata {
+export interface LabelsAndTaints {
   readonly labels: Readonly<Record<string, string>>;
   readonly taints: readonly Taint[];
 }
@@ -19,7 +19,7 @@ interface NodePatch {
   readonly taints: readonly Taint[];
 }
 
-function roleMetadata(spec: FullSpec, { role, labels = {}, taints }: NodeSpec): NodeMetadata {
+function roleLabels(spec: FullSpec, { role, labels = {}, taints }: NodeSpec): LabelsAndTaints {
   if (role === "agent") return { labels, taints: taints ?? [] };
   const reserved = countOf(spec.agents) > 0;
   return {
@@ -36,8 +36,8 @@ export const UPGRADING: Taint = { key: "quorate/upgrading", effect: "NoSchedule"
 
 export const isCordoned = (taints: readonly Taint[] = []): boolean => taints.some(({ key }) => key === LEAVING.key);
 
-export function wantedMetadata(spec: FullSpec, node: NodeSpec & { readonly leaving?: unknown }): NodeMetadata {
-  const { labels, taints } = roleMetadata(spec, node);
+export function wantedLabels(spec: FullSpec, node: NodeSpec & { readonly leaving?: unknown }): LabelsAndTaints {
+  const { labels, taints } = roleLabels(spec, node);
   return { labels, taints: node.leaving ? [...taints, LEAVING] : taints };
 }
 
@@ -46,8 +46,8 @@ export const wasRegistered = ({ annotations }: KubeNode): boolean => OWN_LABELS 
 const identity = ({ key, effect }: Taint): string => `${key}:${effect}`;
 
 /** `undefined` when the Node is as wanted. */
-export function metadataPatch(
-  wanted: NodeMetadata,
+export function labelsPatch(
+  wanted: LabelsAndTaints,
   node?: Pick<KubeNode, "labels" | "annotations" | "taints">,
 ): NodePatch | undefined {
   const annotations = {
@@ -72,8 +72,8 @@ export function metadataPatch(
 }
 
 /** What a node's entry in the spec needs, for its Node to keep the labels and taints that Quorate looks after. */
-export function metadataOn(spec: FullSpec, entry: NodeSpec, node: KubeNode): Pick<NodeSpec, "labels" | "taints"> {
-  const usual = roleMetadata(spec, { ...entry, labels: undefined, taints: undefined });
+export function labelsOn(spec: FullSpec, entry: NodeSpec, node: KubeNode): Pick<NodeSpec, "labels" | "taints"> {
+  const usual = roleLabels(spec, { ...entry, labels: undefined, taints: undefined });
   const isOwn = (annotation: string, name: string): boolean =>
     !!node.annotations[annotation]?.split(",").includes(name);
   const labels = Object.entries(node.labels).filter(([key]) => isOwn(OWN_LABELS, key) && !(key in usual.labels));

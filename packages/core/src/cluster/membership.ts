@@ -18,7 +18,7 @@ function keptOrLeaving(record: ClusterRecord, spec: FullSpec): NodeRecord[] {
 }
 
 /** While no server has voted, any may be the first. Afterwards it only names one that stays. */
-function seedOf(record: ClusterRecord): string {
+function firstServerOf(record: ClusterRecord): string {
   if (record.rebuild) return record.seed;
   const servers = serversIn(record);
   const voters = servers.filter(({ voted }) => voted);
@@ -60,14 +60,14 @@ export function withSpec(record: ClusterRecord, spec: FullSpec, strangers: reado
     .map(({ name }) => ({ name, slot: nextSlot(), podCIDR: nextBlock(), voted: false }));
   const nodes = [...keptOrLeaving(record, spec), ...added].sort((a, b) => a.slot - b.slot);
   const next = { ...record, spec, lastSlot: Math.max(slot, record.lastSlot), nodes };
-  return { ...next, seed: seedOf(next) };
+  return { ...next, seed: firstServerOf(next) };
 }
 
 /** The record once these nodes have left. */
 export const without = (record: ClusterRecord, names: readonly string[]): ClusterRecord =>
   withSpec({ ...record, nodes: record.nodes.filter(({ name }) => !names.includes(name)) }, record.spec);
 
-export const leaversIn = ({ nodes }: ClusterRecord): string[] =>
+export const nodesBeingRemoved = ({ nodes }: ClusterRecord): string[] =>
   nodes.filter(({ leaving }) => leaving).map(({ name }) => name);
 
 /** Each leaves, and then joins again as a new node of the same name. Those that are `intact` can still be kept. */
@@ -86,7 +86,7 @@ export function replacing(
         }
       : node;
   });
-  return { ...record, nodes, seed: seedOf({ ...record, nodes }) };
+  return { ...record, nodes, seed: firstServerOf({ ...record, nodes }) };
 }
 
 /** A leaving node that the spec wants again, on the same host. */
@@ -101,7 +101,7 @@ export function parking(record: ClusterRecord, name: string): ClusterRecord {
       ? { ...node, voted: false, peerUrl: undefined, leaving: { ...node.leaving, parked: true } }
       : node,
   );
-  return { ...record, nodes, seed: seedOf({ ...record, nodes }) };
+  return { ...record, nodes, seed: firstServerOf({ ...record, nodes }) };
 }
 
 /** `server-1` is short for `NAME-server-1`. */

@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
-import { overStored, resized, withDefaults } from "./merge-spec.ts";
+import { mergeSpec, resized, withDefaults } from "./merge-spec.ts";
 
 const policies = { autoRepair: { after: "5m" }, snapshots: { every: "6h", recipients: ["age1"] } };
 const stored = withDefaults({ name: "demo", ...policies });
 
 test("keeps the policies that a later file omits", () => {
-  expect(overStored({ name: "demo" }, stored)).toMatchObject(policies);
+  expect(mergeSpec({ name: "demo" }, stored)).toMatchObject(policies);
 });
 
 test("turns a policy off only when told to, and keeps the keys beside it", () => {
-  expect(overStored({ name: "demo", autoRepair: false, snapshots: { every: "never" } }, stored)).toMatchObject({
+  expect(mergeSpec({ name: "demo", autoRepair: false, snapshots: { every: "never" } }, stored)).toMatchObject({
     autoRepair: false,
     snapshots: { every: "never", recipients: ["age1"] },
   });
@@ -40,13 +40,13 @@ const full = withDefaults({
 });
 
 test("keeps every key that a later file omits", () => {
-  expect(overStored({ name: "demo" }, full)).toEqual(full);
-  expect(overStored({ name: "demo", agents: [{ name: "db" }], api: { port: undefined } }, full)).toEqual(full);
+  expect(mergeSpec({ name: "demo" }, full)).toEqual(full);
+  expect(mergeSpec({ name: "demo", agents: [{ name: "db" }], api: { port: undefined } }, full)).toEqual(full);
 });
 
 test("removes a key that is given as empty or false", () => {
   const emptied = { api: { sans: [] }, ports: [], localRegistry: false, kubeadm: {} };
-  const wanted = overStored({ name: "demo", ...emptied, agents: [{ name: "db", labels: {} }] }, full);
+  const wanted = mergeSpec({ name: "demo", ...emptied, agents: [{ name: "db", labels: {} }] }, full);
   expect(wanted).toEqual({
     ...withDefaults({ name: "demo", ...emptied }),
     agents: [{ name: "db", labels: {}, taints: full.agents[0].taints }],

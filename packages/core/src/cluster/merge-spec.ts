@@ -14,7 +14,7 @@ import {
   type Spec,
   type SpecPath,
 } from "@quorate/sdk/internal";
-import { essence } from "./digests.ts";
+import { canonicalForm } from "./digests.ts";
 import { isSameNode } from "./membership.ts";
 
 type Entry = Exclude<FullSpec["servers"], number>[number];
@@ -62,7 +62,7 @@ function sharedBy(cluster: string, role: Role, nodes: readonly Entry[]): object 
   const isOfRole = (key: keyof Entry): boolean =>
     nodes.length > 1
       ? nodes.every((node) => isDeepStrictEqual(node[key], first[key]))
-      : key === "machine" || essence(first[key]) === undefined;
+      : key === "machine" || canonicalForm(first[key]) === undefined;
   const shared = (["machine", "labels", "taints"] as const).filter((key) => plain && first[key] && isOfRole(key));
   return Object.fromEntries(shared.map((key) => [key, first[key]]));
 }
@@ -104,7 +104,7 @@ function kubernetesOver(
 }
 
 /** A key that the spec omits keeps its stored value. One that it gives is taken whole, so an empty one removes. */
-export function overStored(spec: Spec, stored: FullSpec): FullSpec {
+export function mergeSpec(spec: Spec, stored: FullSpec): FullSpec {
   // The two are one choice, so naming either gives up the other.
   const { endpoint: _endpoint, vip: _vip, ...api } = stored.api ?? {};
   const kept = spec.api?.endpoint || spec.api?.vip ? { ...stored, api } : stored;

@@ -57,7 +57,7 @@ export interface KubeNode {
 /** A check's outcome. */
 export type Health = { readonly ok: true } | { readonly ok: false; readonly why: string };
 
-export interface ObservedNode {
+export interface NodeObservation {
   readonly machine?: Machine;
   /** There is no `machine`, but its borrowed host answers. */
   readonly unclaimed?: boolean;
@@ -73,8 +73,8 @@ export interface Expiry {
 }
 
 /** A part is `undefined` where it could not be asked. */
-export interface Observed {
-  readonly nodes: ReadonlyMap<string, ObservedNode>;
+export interface Observation {
+  readonly nodes: ReadonlyMap<string, NodeObservation>;
   readonly members?: readonly Member[];
   readonly kubeNodes?: ReadonlyMap<string, KubeNode>;
   readonly endpoint?: Health;
@@ -84,7 +84,7 @@ export interface Observed {
   /** Soonest first. */
   readonly certificates?: readonly Expiry[];
   /** By endpoint. */
-  readonly externalEtcd?: ReadonlyMap<string, NonNullable<ObservedNode["etcd"]>>;
+  readonly externalEtcd?: ReadonlyMap<string, NonNullable<NodeObservation["etcd"]>>;
 }
 
 export const memberAt = (members: readonly Member[] | undefined, machine: Machine | undefined): Member | undefined =>
@@ -92,22 +92,23 @@ export const memberAt = (members: readonly Member[] | undefined, machine: Machin
 
 /** Also for a node whose machine is gone. */
 export const memberOfNode = (
-  { members, nodes }: Observed,
+  { members, nodes }: Observation,
   node: { name: string; peerUrl?: string },
 ): Member | undefined =>
   memberAt(members, nodes.get(node.name)?.machine) ?? members?.find((member) => member.peerUrl === node.peerUrl);
 
 /** A server has no `etcd` of its own where that is external. */
-export const isServing = (node: ObservedNode | undefined): boolean => node?.api?.ok === true && node.etcd?.ok !== false;
+export const isServing = (node: NodeObservation | undefined): boolean =>
+  node?.api?.ok === true && node.etcd?.ok !== false;
 
-export function strangeMembers({ members = [], nodes }: Observed): Member[] {
+export function unmanagedMembers({ members = [], nodes }: Observation): Member[] {
   const ours = new Set([...nodes.values()].map(({ machine }) => memberAt(members, machine)));
   // A member whose machine is gone is still known by its name.
   return members.filter((member) => !ours.has(member) && !(nodes.has(member.name) && !nodes.get(member.name)?.machine));
 }
 
-export const strangeNodes = ({ kubeNodes, nodes }: Observed): KubeNode[] =>
+export const unmanagedNodes = ({ kubeNodes, nodes }: Observation): KubeNode[] =>
   [...(kubeNodes?.values() ?? [])].filter(({ name }) => !nodes.has(name));
 
-export const lacksAddress = (node: ObservedNode | undefined): boolean =>
+export const lacksAddress = (node: NodeObservation | undefined): boolean =>
   node?.facts?.drift?.some(({ part }) => part === "address") ?? false;

@@ -16,18 +16,18 @@ export interface KeyPair {
   readonly key: string;
 }
 
-export const AUTHORITIES = ["cluster", "etcd", "frontProxy"] as const;
-export type Authority = (typeof AUTHORITIES)[number];
-export type Signers = Readonly<Record<Authority, KeyPair>>;
+export const CA_NAMES = ["cluster", "etcd", "frontProxy"] as const;
+export type CaName = (typeof CA_NAMES)[number];
+export type CAs = Readonly<Record<CaName, KeyPair>>;
 
 /** The nodes first `trust` the new CAs too, which then `reissue` all certificates, and last they `drop` the old. */
 interface Rotation {
   readonly stage: "trust" | "reissue" | "drop";
   /** Those that are trusted and do not sign: the new ones at first, and then the old. */
-  readonly others?: Signers;
+  readonly others?: CAs;
 }
 
-export interface Authorities extends Signers {
+export interface ClusterPki extends CAs {
   readonly rotation?: Rotation;
   readonly serviceAccount: { readonly key: string; readonly pub: string };
   /** The credential in the exported kubeconfig. */
@@ -76,7 +76,7 @@ export interface NodeRecord {
 }
 
 /** etcd is being made again from earlier data. While this is stored, only a recovery or a restore can start. */
-export interface Rebuild {
+export interface Recovery {
   /** When it was decided. It names the folder in which each server keeps its old data. */
   readonly id: string;
   /** Without one, the data is the freshest survivor's. */
@@ -112,7 +112,7 @@ export interface Inputs {
 }
 
 /** The nodes have yet to be brought in line with the record, one after another. */
-export interface Roll {
+export interface Rollout {
   /** What a failure goes back to, for as long as no node has kept the change. */
   readonly before?: Pick<ClusterRecord, "platform" | "roll"> &
     Pick<FullSpec, "kubernetes" | "kubeadm" | "api"> & {
@@ -167,7 +167,7 @@ export interface Intent {
   /** The ids of the members that a repair removes. */
   readonly members?: readonly string[];
   /** What a recovery or a restore is to store, once it is accepted. */
-  readonly rebuild?: Rebuild;
+  readonly rebuild?: Recovery;
   /** The stage after which a rotation rests. */
   readonly until?: Rotation["stage"];
 }
@@ -203,7 +203,7 @@ export interface ClusterRecord extends Inputs {
   /** The one server that may start etcd afresh, and only until it has voted. */
   readonly seed: string;
   readonly localPort: number;
-  readonly authorities?: Authorities;
+  readonly authorities?: ClusterPki;
   /** How often all certificates have been issued again. */
   readonly reissues?: number;
   readonly platform?: Platform;
@@ -220,10 +220,10 @@ export interface ClusterRecord extends Inputs {
   readonly manifestsDigest?: string;
   /** The `ports` that the driver may hold. `digest` is of all that it was asked for, once it has done that. */
   readonly published?: { readonly ports: readonly number[]; readonly digest?: string; readonly registry?: Endpoint };
-  readonly rebuild?: Rebuild;
+  readonly rebuild?: Recovery;
   /** The snapshot that the data last went back to. What has a lower revision than this one is from before then. */
   readonly restored?: { readonly snapshot: string; readonly revision: number };
-  readonly roll?: Roll;
+  readonly roll?: Rollout;
   /** The user has stopped it, so no policy may start it. */
   readonly stopped?: boolean;
   readonly operation: StoredOperation;
@@ -266,7 +266,7 @@ export const targetsIn = (record: ClusterRecord): ClusterNode[] =>
   serversIn(record).filter(({ leaving }) => !leaving?.committed);
 
 /** The record as far as it has a say in quorum: without the servers that have yet to join. */
-export const withoutJoiners = (record: ClusterRecord): ClusterRecord => ({
+export const withoutJoiningServers = (record: ClusterRecord): ClusterRecord => ({
   ...record,
   nodes: nodesIn(record).filter(({ role, voted }) => role === "agent" || voted),
 });

@@ -2,7 +2,7 @@
 import type { FullSpec } from "@quorate/sdk/internal";
 import { nextEndpoint } from "./addresses.ts";
 import { currentMarks, digestOf } from "./digests.ts";
-import { type Authorities, type ClusterRecord, inputsOf, type Platform, type Roll } from "./record.ts";
+import { type ClusterPki, type ClusterRecord, inputsOf, type Platform, type Rollout } from "./record.ts";
 
 function imagesDigest({ kubernetes, kubeadm }: FullSpec): string {
   const { imageRepository, dns, etcd } = kubeadm?.clusterConfiguration ?? {};
@@ -14,33 +14,40 @@ const runningDigest = (record: ClusterRecord): string =>
   digestOf(currentMarks(record, "server"), currentMarks(record, "agent"), nextEndpoint(record));
 
 /** Whether the nodes must be restarted to take this spec. */
-export const needsRoll = (record: ClusterRecord, spec: FullSpec, reloads = record.reloads): boolean =>
+export const needsRollout = (record: ClusterRecord, spec: FullSpec, reloads = record.reloads): boolean =>
   runningDigest(record) !== runningDigest({ ...record, spec, reloads });
 
-function wayBack({ spec: { kubernetes, kubeadm, api }, platform, roll }: ClusterRecord): NonNullable<Roll["before"]> {
+function rollbackPoint({
+  spec: { kubernetes, kubeadm, api },
+  platform,
+  roll,
+}: ClusterRecord): NonNullable<Rollout["before"]> {
   return { kubernetes, kubeadm, api, platform, roll };
 }
 
 /** The roll that takes the cluster to this spec, or that it has anyway. */
-export function rollTo(record: ClusterRecord, spec: FullSpec, reloads = record.reloads): Roll | undefined {
+export function rolloutTo(record: ClusterRecord, spec: FullSpec, reloads = record.reloads): Rollout | undefined {
   const { roll } = record;
-  if (!needsRoll(record, spec, reloads)) return roll;
+  if (!needsRollout(record, spec, reloads)) return roll;
   const { kubernetes, manifests, files, registries, localRegistry } = record.spec;
   const content = { ...inputsOf(record), spec: { manifests, files, registries, localRegistry } };
   return {
     ...roll,
     renews: undefined,
     changes: true,
-    before: roll?.before ?? { ...wayBack(record), ...(needsRoll(record, record.spec, reloads) && { content }) },
+    before: roll?.before ?? {
+      ...rollbackPoint(record),
+      ...(needsRollout(record, record.spec, reloads) && { content }),
+    },
     from: roll?.from ?? (kubernetes?.version === spec.kubernetes?.version ? undefined : kubernetes?.version),
     unsurveyed: roll?.unsurveyed || imagesDigest(record.spec) !== imagesDigest(spec),
   };
 }
 
 /** Every node is to get new certificates from these authorities. On top of another roll, there is no way back. */
-export function reissuing(record: ClusterRecord, authorities: Authorities, restartsPods = false): ClusterRecord {
+export function reissuing(record: ClusterRecord, authorities: ClusterPki, restartsPods = false): ClusterRecord {
   const { roll, reissues } = record;
-  const before = roll ? undefined : { ...wayBack(record), issued: { authorities: record.authorities, reissues } };
+  const before = roll ? undefined : { ...rollbackPoint(record), issued: { authorities: record.authorities, reissues } };
   return {
     ...record,
     authorities,
@@ -60,13 +67,13 @@ export function withoutFailedChange(record: ClusterRecord): ClusterRecord {
 }
 
 /** The operation that finishes a record's roll, or its rotation. Any other must ask first, or refuse. */
-export function ownerOfRoll({ roll, authorities }: ClusterRecord): "apply" | "renew" | "rotate" {
+export function ownerOfRollout({ roll, authorities }: ClusterRecord): "apply" | "renew" | "rotate" {
   if (roll?.changes || roll?.from || roll?.takesOver) return "apply";
   return roll?.renews ? "renew" : authorities?.rotation ? "rotate" : "apply";
 }
 
 /** What an unfinished roll is about, and the command that finishes it. */
-export function unfinishedRoll(record: ClusterRecord): { what: string; command: string } {
+export function unfinishedRollout(record: ClusterRecord): { what: string; command: string } {
   const { name, roll, spec } = record;
   const upgrade = roll?.from && `the upgrade from ${roll.from} to ${spec.kubernetes?.version}`;
   return {
@@ -76,17 +83,17 @@ export function unfinishedRoll(record: ClusterRecord): { what: string; command: 
     },
     renew: { what: "a renewal of its certificates", command: `quorate certs renew ${name}` },
     rotate: { what: "the replacement of its CAs", command: `quorate certs rotate-ca ${name}` },
-  }[ownerOfRoll(record)];
+  }[ownerOfRollout(record)];
 }
 
 /** Whether the operation would finish a roll that is another's. */
-export const hasOtherRoll = (record: ClusterRecord, kind: ReturnType<typeof ownerOfRoll>): boolean =>
-  record.roll !== undefined && ownerOfRoll(record) !== kind;
+export const hasOtherRollout = (record: ClusterRecord, kind: ReturnType<typeof ownerOfRollout>): boolean =>
+  record.roll !== undefined && ownerOfRollout(record) !== kind;
 
 export const etcdMinorOf = (platform: Platform | undefined): string | undefined =>
   platform?.etcdImage.match(/:v?(\d+\.\d+)[^:]*$/)?.[1];
 
-export const withRoll = (record: ClusterRecord, change: Roll): ClusterRecord => ({
+export const withRollout = (record: ClusterRecord, change: Rollout): ClusterRecord => ({
   ...record,
   roll: { ...record.roll, ...change },
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { plan } from "../plan/plan.ts";
 import { builtCluster, grown, healthy, NO_FILES } from "./cluster.fixture.ts";
-import { leaversIn } from "./membership.ts";
+import { nodesBeingRemoved } from "./membership.ts";
 import { withNode } from "./record.ts";
 import { withdrawn } from "./withdrawal.ts";
 
@@ -9,7 +9,7 @@ const three = builtCluster({ servers: 3 });
 const shrinking = grown(three, { servers: 1 });
 
 test("a removal that has not begun is withdrawn, and leaves nothing to do", () => {
-  expect(leaversIn(shrinking)).toHaveLength(2);
+  expect(nodesBeingRemoved(shrinking)).toHaveLength(2);
   const record = withdrawn(shrinking);
   expect(record.spec).toEqual(three.spec);
   expect(plan(record, healthy(three), NO_FILES).steps).toEqual([]);
@@ -18,6 +18,6 @@ test("a removal that has not begun is withdrawn, and leaves nothing to do", () =
 test("a server that is half removed goes on leaving, and only that one", () => {
   const { name, leaving } = shrinking.nodes[2];
   const record = withdrawn(withNode(shrinking, name, { leaving: { ...leaving, committed: true } }));
-  expect(leaversIn(record)).toEqual([name]);
+  expect(nodesBeingRemoved(record)).toEqual([name]);
   expect(record.spec).toMatchObject({ servers: 2, allowEven: true });
 });

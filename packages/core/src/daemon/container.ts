@@ -15,9 +15,9 @@ import { Commands } from "../engine/engine.ts";
 import { Pace } from "../engine/pace.ts";
 import { Previews } from "../engine/previews.ts";
 import { Runner } from "../engine/runner.ts";
-import { Watcher } from "../monitor/monitor.ts";
+import { Monitor } from "../monitor/monitor.ts";
 import { Bundles } from "../node/bundles.ts";
-import { Vault } from "../session/secret-cache.ts";
+import { SecretCache } from "../session/secret-cache.ts";
 import { type Drivers, Sessions } from "../session/sessions.ts";
 import { Snapshots } from "../snapshots/snapshots.ts";
 import { AppliedStore } from "../store/applied.ts";
@@ -74,15 +74,15 @@ export function compose(home: string, entry: URL, log: Logger): Container {
       [BUS, CONFIG],
     );
   container.bind(Pace).toResolvedValue(() => new Pace());
-  container.bind(Vault).toResolvedValue(() => new Vault());
+  container.bind(SecretCache).toResolvedValue(() => new SecretCache());
   container
     .bind(Bundles)
     .toResolvedValue(() => new Bundles(join(home, "bundles"), async () => (await readConfig(home)).bundles ?? {}));
   container
     .bind(Sessions)
     .toResolvedValue(
-      (...parts: [Drivers, Vault]) => new Sessions(...parts, new AppliedStore(join(home, "applied"))),
-      [KnownDrivers, Vault],
+      (...parts: [Drivers, SecretCache]) => new Sessions(...parts, new AppliedStore(join(home, "applied"))),
+      [KnownDrivers, SecretCache],
     );
   container
     .bind(Forwards)
@@ -111,9 +111,9 @@ export function compose(home: string, entry: URL, log: Logger): Container {
       (...parts: [Store, Sessions, Runner, Previews, Pace]) => new Commands(...parts),
       [STORE, Sessions, Runner, Previews, Pace],
     );
-  container.bind(Watcher).toResolvedValue(
+  container.bind(Monitor).toResolvedValue(
     (store: Store, sessions: Sessions, events: EventLog, snapshots: Snapshots, history: History, commands: Commands) =>
-      new Watcher({
+      new Monitor({
         store,
         sessions,
         events,
@@ -129,6 +129,6 @@ export function compose(home: string, entry: URL, log: Logger): Container {
   );
   container
     .bind(Queries)
-    .toResolvedValue((...parts: [Store, Sessions, Watcher]) => new Queries(...parts), [STORE, Sessions, Watcher]);
+    .toResolvedValue((...parts: [Store, Sessions, Monitor]) => new Queries(...parts), [STORE, Sessions, Monitor]);
   return container;
 }

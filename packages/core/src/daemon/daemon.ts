@@ -9,8 +9,8 @@ import { Forwards } from "../endpoint/forwards.ts";
 import { Commands } from "../engine/engine.ts";
 import { Previews } from "../engine/previews.ts";
 import { Runner } from "../engine/runner.ts";
-import { Watcher } from "../monitor/monitor.ts";
-import { Vault } from "../session/secret-cache.ts";
+import { Monitor } from "../monitor/monitor.ts";
+import { SecretCache } from "../session/secret-cache.ts";
 import { Snapshots } from "../snapshots/snapshots.ts";
 import { BUS, EVENTS, STORE } from "./container.ts";
 import { KnownDrivers } from "./drivers.ts";
@@ -53,7 +53,7 @@ export async function serve(
     }
     if (record.operation.state === "running") runner.start(record, "resumed");
   }
-  const watcher = await container.getAsync(Watcher);
+  const watcher = await container.getAsync(Monitor);
   watcher.start();
 
   const startedAt = new Date().toISOString();
@@ -76,7 +76,7 @@ export async function serve(
       commands,
       queries,
       runner,
-      vault: container.get(Vault),
+      vault: container.get(SecretCache),
       previews: await container.getAsync(Previews),
       snapshots: await container.getAsync(Snapshots),
       events,

@@ -17,7 +17,7 @@ import {
   nextEndpoint,
 } from "../cluster/addresses.ts";
 import { type ClusterNode, stored, targetsIn } from "../cluster/record.ts";
-import { withoutFailedChange, withRoll } from "../cluster/rollout.ts";
+import { withoutFailedChange, withRollout } from "../cluster/rollout.ts";
 import { service } from "../node/units.ts";
 import type { Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
@@ -65,10 +65,10 @@ export const stopBalancer = (session: Session, { name }: ClusterNode, call: Call
 
 /** For a move to a new endpoint that has failed before any node kept it. */
 export async function restoreBalancer(session: Session, node: ClusterNode, call: Call): Promise<void> {
-  const earlier = session.supposing(withoutFailedChange(withRoll(session.record, { midway: undefined })));
+  const earlier = session.withRecord(withoutFailedChange(withRollout(session.record, { midway: undefined })));
   if (!hasOwnBalancer(earlier.record, node) || nextEndpoint(earlier.record)) return stopBalancer(session, node, call);
   await change(session, node.name, script("Giving up the address", stopScript, "quorate-vip"), call);
-  earlier.note(...session.machines.values());
+  earlier.remember(...session.machines.values());
   await balance(earlier, node, call);
 }
 
@@ -92,7 +92,7 @@ export async function balance(session: Session, node: ClusterNode, call: Call): 
     targets,
     port: API_PORT,
     healthPath: "/readyz",
-    patience: session.patience,
+    patience: session.timeoutScale,
   });
   const files = [
     { path: "/etc/quorate/container", content: containerScript, mode: 0o755 },

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { connect as connectTcp } from "node:net";
 import type { Duplex } from "node:stream";
 import { connect } from "@quorate/sdk/internal";
-import { Link } from "../clients/connection.ts";
+import { Connection } from "../clients/connection.ts";
 import { KubeClient } from "../clients/kube/client.ts";
 import { localEndpoint } from "../cluster/addresses.ts";
 import { nodesIn, stored } from "../cluster/record.ts";
@@ -30,6 +30,6 @@ export async function throughEndpoint<T>(
     await once(socket, "connect");
     return socket;
   };
-  const link = new Link(dial, () => adminIdentity(record, endpoint.host), session.patience);
+  const link = new Connection(dial, () => adminIdentity(record, endpoint.host), session.timeoutScale);
   return use(new KubeClient(link)).finally(() => link.close());
 }

@@ -16,7 +16,7 @@ import {
   waitFor,
   within,
 } from "@quorate/sdk/internal";
-import { Link } from "../clients/connection.ts";
+import { Connection } from "../clients/connection.ts";
 import { KubeClient } from "../clients/kube/client.ts";
 import { endpointKind, localEndpoint, nextEndpoint, urlOf, wantedEndpoint } from "../cluster/addresses.ts";
 import { type ClusterRecord, stored, targetsIn } from "../cluster/record.ts";
@@ -29,7 +29,7 @@ import type { Forwards } from "./forwards.ts";
 
 /** Long enough for a balancer to notice a ready server. */
 const TRY_WITHOUT_FORWARD_MS = 5000;
-const TRY_WITHOUT_SHORTCUT_MS = 15_000;
+const TRY_WITHOUT_BYPASS_MS = 15_000;
 const DIAL_WITHIN_MS = 3000;
 
 export async function publishEndpoint(session: Session, call: Call): Promise<void> {
@@ -66,7 +66,7 @@ export async function assertReachable(
   name = endpoint.host,
 ): Promise<void> {
   const patience = patienceOf(record.spec);
-  const link = new Link(
+  const link = new Connection(
     (dialling) => within(DIAL_WITHIN_MS * patience, dialling, (each) => dial(endpoint, each)),
     () => adminIdentity(record, name),
     patience,
@@ -74,7 +74,7 @@ export async function assertReachable(
   await new KubeClient(link).assertReady(signal).finally(() => link.close());
 }
 
-export function takeShortcut(session: Session, server: string, call: Call): Promise<void> {
+export function bypassBalancer(session: Session, server: string, call: Call): Promise<void> {
   const { host, port } = stored(session.record, "endpoint");
   const args = [host, String(port), session.machine(server).address];
   return runAtBoot(
@@ -100,13 +100,13 @@ async function reachFromServer(session: Session, call: Call, warn: (message: str
         assertReachable(record, endpoint, signal, (target, dialling) =>
           connect(fleet, server, target, silent(dialling)),
         ),
-      { everyMs: 200 * session.patience, explain },
+      { everyMs: 200 * session.timeoutScale, explain },
     );
   if (endpointKind(record) !== "own") return wait(call.signal);
-  await within(TRY_WITHOUT_SHORTCUT_MS * session.patience, call.signal, wait).catch(async (error: unknown) => {
+  await within(TRY_WITHOUT_BYPASS_MS * session.timeoutScale, call.signal, wait).catch(async (error: unknown) => {
     call.signal.throwIfAborted();
     warn(`${messageOf(error)}. Each server will use its own API server instead. Other nodes still need the endpoint.`);
-    await takeShortcut(session, server, call);
+    await bypassBalancer(session, server, call);
     await session.save((latest) => ({ ...latest, shortcut: true }));
   });
 }
@@ -134,7 +134,7 @@ export async function reachEndpoint(
     const undecided = settled === undefined && access !== "forwarded";
     if (
       undecided &&
-      Date.now() - started > TRY_WITHOUT_FORWARD_MS * session.patience &&
+      Date.now() - started > TRY_WITHOUT_FORWARD_MS * session.timeoutScale &&
       (access === "direct" || (await isPortFree(localPort)))
     ) {
       call.progress(`${urlOf(target())} does not answer from here, so the daemon forwards ${LOOPBACK}:${localPort}`);
@@ -143,7 +143,7 @@ export async function reachEndpoint(
     }
     await assertReachable(session.record, target(), call.signal);
   };
-  await waitFor("the API to answer through its endpoint", call, probe, { everyMs: 100 * session.patience });
+  await waitFor("the API to answer through its endpoint", call, probe, { everyMs: 100 * session.timeoutScale });
   await session.save((record) => ({ ...record, access }));
 }
 

@@ -29,7 +29,7 @@ class Forward {
       this.track(server, socket);
       return connect(this.session.fleet, server, { host: LOOPBACK, port: API_PORT }, silent(signal));
     };
-    within(CONNECT_WITHIN_MS * this.session.patience, undefined, open)
+    within(CONNECT_WITHIN_MS * this.session.timeoutScale, undefined, open)
       .then((upstream) => pipeline(socket, upstream, socket).finally(() => upstream.destroy()))
       .catch(() => socket.destroy());
   }
@@ -45,9 +45,9 @@ class Forward {
 
   /** A client notices a silent connection only after half a minute, so one to a failed server is cut. */
   private async watch(server: string, sockets: Set<Socket>): Promise<void> {
-    const { patience } = this.session;
-    for (let failures = 0; sockets.size > 0 && failures < CHECK.failures; await sleep(CHECK.everyMs * patience)) {
-      const ready = within(CHECK.withinMs * patience, undefined, (signal) =>
+    const { timeoutScale } = this.session;
+    for (let failures = 0; sockets.size > 0 && failures < CHECK.failures; await sleep(CHECK.everyMs * timeoutScale)) {
+      const ready = within(CHECK.withinMs * timeoutScale, undefined, (signal) =>
         this.session.kube(server).assertReady(signal),
       );
       failures = await ready.then(

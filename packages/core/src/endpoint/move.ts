@@ -2,7 +2,7 @@
 import { type Call, connect, type Endpoint, waitFor, within } from "@quorate/sdk/internal";
 import { API_NAME, endpointKind, nextEndpoint, urlOf } from "../cluster/addresses.ts";
 import { nodesIn } from "../cluster/record.ts";
-import { withRoll } from "../cluster/rollout.ts";
+import { withRollout } from "../cluster/rollout.ts";
 import { type Session, silent } from "../session/session.ts";
 import { assertReachable, dialFromHere } from "./endpoint.ts";
 
@@ -23,7 +23,7 @@ export async function tryNextEndpoint(session: Session, call: Call): Promise<voi
         ? assertReachable(record, endpoint, signal, dialFromHere, API_NAME).catch(() => Promise.reject(error))
         : Promise.reject(error),
     );
-  await within(TRY_NEXT_MS * session.patience, call.signal, (signal) =>
+  await within(TRY_NEXT_MS * session.timeoutScale, call.signal, (signal) =>
     waitFor(`${via?.name} to reach the API at ${urlOf(endpoint)}`, { ...call, signal }, () => probe(signal)),
   );
 }
@@ -33,5 +33,5 @@ export const switchEndpoint = (session: Session): Promise<void> =>
   session.save((record) => {
     const endpoint = nextEndpoint(record);
     const moved = { endpoint, formerHost: record.endpoint?.host, access: undefined, shortcut: undefined };
-    return endpoint ? withRoll({ ...record, ...moved }, { before: undefined }) : record;
+    return endpoint ? withRollout({ ...record, ...moved }, { before: undefined }) : record;
   });

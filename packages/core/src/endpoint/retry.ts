@@ -5,7 +5,7 @@ import { serversIn, stored } from "../cluster/record.ts";
 import { type Session, silent } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import dropShortcutScript from "./drop-bypass.sh";
-import { assertReachable, takeShortcut } from "./endpoint.ts";
+import { assertReachable, bypassBalancer } from "./endpoint.ts";
 
 /** A balancer that cannot send a server to itself fails only when it picks that server. */
 const TRIES_FOR_EACH_TARGET = 6;
@@ -46,8 +46,8 @@ async function retryFromServers(session: Session, call: Call): Promise<void> {
     }
   } catch (error) {
     // Also when the operation is cancelled, since these servers could otherwise not reach the API.
-    const steady = silent(AbortSignal.timeout(RESTORE_WITHIN_MS * session.patience));
-    for (const name of dropped) await takeShortcut(session, name, steady);
+    const steady = silent(AbortSignal.timeout(RESTORE_WITHIN_MS * session.timeoutScale));
+    for (const name of dropped) await bypassBalancer(session, name, steady);
     call.signal.throwIfAborted();
     return call.progress(
       `the servers still bypass ${urlOf(endpoint)}, which fails ${dropped.at(-1)}: ${messageOf(error)}`,

@@ -9,7 +9,7 @@ import { publishEndpoint, reachEndpoint } from "../endpoint/endpoint.ts";
 import type { Forwards } from "../endpoint/forwards.ts";
 import { switchEndpoint, tryNextEndpoint } from "../endpoint/move.ts";
 import { publishPorts } from "../endpoint/ports.ts";
-import { lookForEdits } from "../kubeadm/hand-edits.ts";
+import { checkEdits } from "../kubeadm/hand-edits.ts";
 import {
   awaitNode,
   finish,
@@ -25,8 +25,8 @@ import {
   deleteNode,
   drain,
   leaveEndpoint,
-  leaveMembership,
   releaseNode,
+  removeMember,
   stopKubelet,
   withdrawRoutes,
 } from "../kubeadm/removal.ts";
@@ -40,15 +40,15 @@ import {
   startEtcd,
 } from "../kubeadm/server.ts";
 import { restoreSetup } from "../kubeadm/setup.ts";
-import { changeOver, keepChange, undoChange } from "../kubeadm/update.ts";
-import { awaitComeback, awaitControlPlane } from "../kubeadm/wait-ready.ts";
+import { keepUpdate, rollBackNode, updateNode } from "../kubeadm/update.ts";
+import { awaitControlPlane, awaitRestartedNode } from "../kubeadm/wait-ready.ts";
 import type { Bundles } from "../node/bundles.ts";
 import { copyFiles, installBundle } from "../node/install.ts";
 import { routePods } from "../node/pod-network.ts";
-import { wake } from "../node/power.ts";
+import { startServices } from "../node/power.ts";
 import { setProxy } from "../node/proxy.ts";
 import { installBinaries, stageBundle } from "../node/upgrade.ts";
-import { noteWhatWorks } from "../observe/baseline.ts";
+import { recordBaseline } from "../observe/baseline.ts";
 import { adoptExternalEtcd } from "../observe/external-etcd.ts";
 import { awaitDns, awaitServices } from "../observe/services.ts";
 import { claim } from "../operations/adopt/adopt.ts";
@@ -61,16 +61,16 @@ import {
   setDataAside,
   tryTools,
 } from "../operations/recover/actions.ts";
-import { freeDatabase, removeStaleMembers, startServices } from "../operations/repair/actions.ts";
-import { handOver } from "../operations/rollout/downtime.ts";
+import { freeDatabase, removeStaleMembers, tryStartServices } from "../operations/repair/actions.ts";
+import { moveLeaderAway } from "../operations/rollout/downtime.ts";
 import { publishSettings, restartPods } from "../operations/rollout/publish.ts";
 import { verify } from "../operations/rollout/verify.ts";
-import { createAuthorities } from "../pki/authorities.ts";
+import { createPki } from "../pki/authorities.ts";
 import type { ClusterAction, NodeAction, Step } from "../plan/graph.ts";
 import { awaitComponent } from "../session/components.ts";
 import { setRegistries } from "../session/registry-files.ts";
 import type { Session } from "../session/session.ts";
-import { readOwnAuthorities, type Sources } from "../session/sources.ts";
+import { readUserCAs, type Sources } from "../session/sources.ts";
 import type { Snapshots } from "../snapshots/snapshots.ts";
 
 export interface Workplace {
@@ -85,7 +85,7 @@ const CLUSTER_ACTIONS: Readonly<
   Record<ClusterAction, (session: Session, call: Call, workplace: Workplace) => Promise<void>>
 > = {
   async "create authorities"(session) {
-    const authorities = await createAuthorities(session.record.spec, await readOwnAuthorities(session.record.spec));
+    const authorities = await createPki(session.record.spec, await readUserCAs(session.record.spec));
     await session.save((record) => ({ authorities, ...record }));
   },
   "publish the endpoint": publishEndpoint,
@@ -121,7 +121,7 @@ const CLUSTER_ACTIONS: Readonly<
   async "save a snapshot"(session, call, { snapshots }) {
     call.progress(`saved ${(await snapshots.take(session, "upgrade", call)).path}`);
   },
-  "see what works": noteWhatWorks,
+  "see what works": recordBaseline,
   "try the new endpoint": tryNextEndpoint,
   "switch the endpoint": switchEndpoint,
   "publish the settings": publishSettings,
@@ -135,9 +135,9 @@ const NODE_ACTIONS: Readonly<
   async boot(session, node, call, workplace) {
     const { name } = node;
     const existed = session.machines.has(name);
-    session.note(await session.fleet.ensure(name, call));
+    session.remember(await session.fleet.ensure(name, call));
     if (!existed) return;
-    await wake(session, name, call);
+    await startServices(session, name, call);
     await restoreSetup(session, node, workplace, call);
   },
   install: (session, node, call, { bundles }) => installBundle(session, node, bundles, call),
@@ -177,7 +177,7 @@ const NODE_ACTIONS: Readonly<
   },
   drain,
   "leave the endpoint": (session, node, call, { forwards }) => leaveEndpoint(session, node, call, forwards),
-  "leave etcd": leaveMembership,
+  "leave etcd": removeMember,
   "stop the kubelet": stopKubelet,
   "delete the Node": deleteNode,
   release: (session, node, call, { warn }) => releaseNode(session, node, call, warn),
@@ -186,7 +186,7 @@ const NODE_ACTIONS: Readonly<
     await restoreSetup(session, node, workplace, call).catch((error: unknown) =>
       call.signal.aborted ? Promise.reject(error) : call.progress(messageOf(error)),
     );
-    await startServices(session, node, call);
+    await tryStartServices(session, node, call);
   },
   "restore its setup": (session, node, call, workplace) => restoreSetup(session, node, workplace, call),
   async "load the snapshot"(session, node, call, { snapshots }) {
@@ -199,15 +199,15 @@ const NODE_ACTIONS: Readonly<
   "set its data aside": setDataAside,
   "stage the bundle": (session, node, call, { bundles }) => stageBundle(session, node, bundles, call),
   "install the binaries": (session, { name }, call) => installBinaries(session, name, call),
-  "look for edits": lookForEdits,
-  "hand over": handOver,
-  "change over": (session, node, call, { sources }) => changeOver(session, node, sources, call),
+  "look for edits": checkEdits,
+  "hand over": moveLeaderAway,
+  "change over": (session, node, call, { sources }) => updateNode(session, node, sources, call),
   "await its kubelet": (session, { name }, call) => awaitComponent(session, name, "kubelet", call),
   "await the control plane": awaitControlPlane,
-  "await its return": awaitComeback,
+  "await its return": awaitRestartedNode,
   verify,
-  "keep the change": keepChange,
-  "restore its files": undoChange,
+  "keep the change": keepUpdate,
+  "restore its files": rollBackNode,
   "stop the balancer": stopBalancer,
   "restore its balancer": restoreBalancer,
   claim,

@@ -8,7 +8,7 @@ import {
   patienceOf,
   problemOf,
 } from "@quorate/sdk/internal";
-import type { Observed } from "../cluster/observation.ts";
+import type { Observation } from "../cluster/observation.ts";
 import { type ClusterRecord, type Intent, inputsOf } from "../cluster/record.ts";
 import type { Step } from "../plan/graph.ts";
 import type { Digests } from "../plan/planning.ts";
@@ -34,10 +34,10 @@ const TRANSFERS = new Set([
 
 /** All that planning needs of the outside, and so all that a simulation replaces. */
 export interface World {
-  observe(call: Call): Promise<Observed>;
+  observe(call: Call): Promise<Observation>;
   digests(call: Call): Promise<Digests>;
   /** Throws every reason why the machines that the cluster lacks cannot be had. */
-  preflight(observed: Observed, call: Call): Promise<void>;
+  preflight(observed: Observation, call: Call): Promise<void>;
   perform(step: Step, call: Call): Promise<void>;
   /** Follows each run of steps. */
   settle(): Promise<void>;

@@ -2,14 +2,14 @@
 import { type Call, type PlannedStep, type ReplyOf, sha256, sleep } from "@quorate/sdk/internal";
 import { podsLostOn } from "../clients/kube/drain.ts";
 import { volumesOnly } from "../clients/kube/volumes.ts";
-import type { Observed } from "../cluster/observation.ts";
+import type { Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
 import type { ClusterRecord, Intent } from "../cluster/record.ts";
-import { isLed } from "../plan/diagnosis.ts";
+import { hasLeader } from "../plan/diagnosis.ts";
 import { votingServers } from "../plan/refusals.ts";
 import { labelOf } from "../plan/steps.ts";
 import type { Session } from "../session/session.ts";
-import { look } from "./world.ts";
+import { observeForPlan } from "./world.ts";
 
 const ELECTION_MS = 3000;
 
@@ -46,7 +46,7 @@ export const finalPlan = (plan: Assessment["plan"]): Plan => ({
 /** The PersistentVolumes that would go with these nodes, as far as the API can say. */
 export const volumesLost = async (
   session: Session,
-  observed: Observed,
+  observed: Observation,
   nodes: readonly string[],
   { signal }: Call,
 ): Promise<string[]> =>
@@ -55,7 +55,7 @@ export const volumesLost = async (
 /** The pods whose data goes with the nodes that `leave`, or in a drain among the steps. */
 export async function podsLost(
   session: Session,
-  observed: Observed,
+  observed: Observation,
   { steps, leave = [] }: { steps: readonly PlannedStep[]; leave?: readonly string[] },
   { signal }: Call,
 ): Promise<string | undefined> {
@@ -71,16 +71,16 @@ export const nodesLost = ({ name }: ClusterRecord, nodes: readonly string[]): st
   nodes.length > 0 ? `This removes ${nodes.join(", ")} from ${name}, with all the data there` : undefined;
 
 /** The nodes that are leaving. A parked one has left, and has nothing more to lose. */
-export const doomedIn = ({ nodes }: ClusterRecord): string[] =>
+export const nodesToDestroy = ({ nodes }: ClusterRecord): string[] =>
   nodes.flatMap(({ name, leaving }) => (leaving && !leaving.parked ? name : []));
 
 /** For an election's length after its peers have died, a member goes on naming its leader. */
-export async function lookPastElection(session: Session, call: Call): Promise<Observed> {
-  const observed = await look(session, call);
-  const led = [...observed.nodes.values()].filter(isLed).length;
+export async function observeAfterElection(session: Session, call: Call): Promise<Observation> {
+  const observed = await observeForPlan(session, call);
+  const led = [...observed.nodes.values()].filter(hasLeader).length;
   const voters = votingServers(session.record, observed).length;
   if (led === 0 || (led >= quorum(voters) && [...observed.nodes.values()].some(({ etcd }) => etcd?.leads)))
     return observed;
-  await sleep(ELECTION_MS * session.patience, call.signal);
-  return look(session, call);
+  await sleep(ELECTION_MS * session.timeoutScale, call.signal);
+  return observeForPlan(session, call);
 }

@@ -11,13 +11,13 @@ import {
 } from "@quorate/sdk/internal";
 import { changesTo, removalsAmong } from "../cluster/changes.ts";
 import type { Content } from "../cluster/content.ts";
-import { essence } from "../cluster/digests.ts";
+import { canonicalForm } from "../cluster/digests.ts";
 import { withSpec } from "../cluster/membership.ts";
 import type { ClusterRecord, Intent } from "../cluster/record.ts";
 import { withdrawable, withdrawn } from "../cluster/withdrawal.ts";
 import { assessAdoption } from "../operations/adopt/adopt.ts";
-import { type Intake, takeIn } from "../operations/apply/local-files.ts";
-import { assessChange, foresee, mayLoseData } from "../operations/apply/preview.ts";
+import { type LocalFiles, readLocalFiles } from "../operations/apply/local-files.ts";
+import { assessChange, mayLoseData, previewFromRecords } from "../operations/apply/preview.ts";
 import {
   adopting,
   asRefusal,
@@ -30,7 +30,7 @@ import {
   scaledSpec,
   specForExisting,
   specForNew,
-  specForRebuild,
+  specForRecovery,
   upgradedSpec,
 } from "../operations/apply/spec.ts";
 import { assertUnattended } from "../operations/apply/unattended.ts";
@@ -79,7 +79,7 @@ function keptUnsaid({ spec }: ClusterRecord, given: unknown): string[] {
   const kept = CLUSTER_PATHS.filter(
     (path) =>
       FIELDS[path].removable &&
-      essence(valueAt(spec, path)) !== undefined &&
+      canonicalForm(valueAt(spec, path)) !== undefined &&
       valueAt(given as object, path) === undefined,
   );
   return kept.length > 0
@@ -149,7 +149,7 @@ export class Previews {
       case "recover":
       case "restore": {
         const { spec } = given as RequestFor<"recover">;
-        const wanted = spec === undefined ? record.spec : specForRebuild(record, await wanting(spec));
+        const wanted = spec === undefined ? record.spec : specForRecovery(record, await wanting(spec));
         return this.assess(stored, record, wanted, (session, call) =>
           assessRebuild(session, this.snapshots, kind, request, call),
         );
@@ -185,12 +185,14 @@ export class Previews {
     purpose: Purpose,
   ): Promise<Preview> {
     const record = withdrawn(stored);
-    const intake = await this.inSession(record, (session, call) => takeIn(session, this.sessions, wanted, call));
+    const intake = await this.inSession(record, (session, call) =>
+      readLocalFiles(session, this.sessions, wanted, call),
+    );
     const guarded = stored.spec.protect && wanted.protect;
     const assess: Assess = async (session, call) => {
       const agreesToAll = confirm !== undefined && digest === undefined && !guarded;
       if (purpose === "start" && (agreesToAll || !mayLoseData(record, session.record)))
-        return foresee(kind, record, session.record);
+        return previewFromRecords(kind, record, session.record);
       const found = await assessChange(kind, session, record, sourcesOf(wanted, intake.content).digests, call);
       if (kind === "apply") await assertUnattended(session, call);
       return found;
@@ -212,7 +214,7 @@ export class Previews {
     record: ClusterRecord,
     wanted: FullSpec,
     assess: Assess,
-    intake?: Intake,
+    intake?: LocalFiles,
   ): Promise<Preview> {
     const draft = withSpec({ ...record, ...intake?.inputs }, wanted);
     const { plan, intent } = await this.inSession(draft, assess);

@@ -1,7 +1,7 @@
 // Whether a cluster is fit for an operation, and waiting until it is Ready again.
 import { type Call, type ProblemError, refusal, waitFor } from "@quorate/sdk/internal";
-import { isWellPhase, observedPhase, statusOf } from "../cluster/health.ts";
-import type { Observed } from "../cluster/observation.ts";
+import { isHealthyPhase, observedPhase, statusOf } from "../cluster/health.ts";
+import type { Observation } from "../cluster/observation.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn } from "../cluster/record.ts";
 import { excusedIn } from "../observe/baseline.ts";
 import { observe } from "../observe/observe.ts";
@@ -19,10 +19,10 @@ export function assertStarted({ name, stopped }: ClusterRecord): void {
 }
 
 /** A node that is half joined or half gone would be waited for in vain. */
-export const isSettled = ({ name, leaving }: ClusterNode, { nodes }: Observed): boolean =>
+export const isSettled = ({ name, leaving }: ClusterNode, { nodes }: Observation): boolean =>
   !leaving && nodes.get(name)?.facts?.marks.joined !== undefined;
 
-export function unfinished(record: ClusterRecord, observed: Observed): ProblemError | undefined {
+export function unfinished(record: ClusterRecord, observed: Observation): ProblemError | undefined {
   const node = nodesIn(record).find((each) => !isSettled(each, observed));
   if (!node) return undefined;
   const leaves = node.leaving && !node.leaving.parked;
@@ -31,14 +31,14 @@ export function unfinished(record: ClusterRecord, observed: Observed): ProblemEr
 }
 
 /** Why the cluster is not Ready, if it is not. */
-export function faultsOf(record: ClusterRecord, observed: Observed): string | undefined {
+export function faultsOf(record: ClusterRecord, observed: Observation): string | undefined {
   const phase = observedPhase(record, observed);
-  if (isWellPhase(phase)) return undefined;
+  if (isHealthyPhase(phase)) return undefined;
   return statusOf(record, observed).problems.join("; ") || `it is ${phase}`;
 }
 
-export function awaitHealth(session: Session, call: Call): Promise<Observed> {
-  const probe = async (): Promise<Observed> => {
+export function awaitHealth(session: Session, call: Call): Promise<Observation> {
+  const probe = async (): Promise<Observation> => {
     const observed = await observe(session, "health", call);
     const excused =
       observed.dns?.ok === false
@@ -48,7 +48,7 @@ export function awaitHealth(session: Session, call: Call): Promise<Observed> {
     if (why) throw new Error(why);
     return observed;
   };
-  return waitFor(`${session.record.name} to be Ready`, call, probe, { everyMs: 500 * session.patience });
+  return waitFor(`${session.record.name} to be Ready`, call, probe, { everyMs: 500 * session.timeoutScale });
 }
 
 /** The last step. It notes the phase for `list`, and for the client's last line. */

@@ -118,7 +118,7 @@ export class Runner {
   /** Removes all that the daemon keeps of a cluster. */
   async drop(name: string): Promise<void> {
     this.forwards.close(name);
-    this.sessions.vault.drop(name);
+    this.sessions.secrets.drop(name);
     await this.store.remove(name);
     await this.sessions.applied.remove(name);
   }
@@ -165,7 +165,7 @@ export class Runner {
   ): Promise<void> {
     const call = { signal, progress: (message: string) => report({ type: "operation.warning", message }) };
     for (let losses = 0; ; ) {
-      const supplied = this.sessions.vault.watch(name);
+      const supplied = this.sessions.secrets.watch(name);
       await this.sessions.awaitDriver(this.store.get(name), call);
       try {
         if (this.store.get(name).operation.paused) await this.pause(name, undefined);

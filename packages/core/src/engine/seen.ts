@@ -1,12 +1,12 @@
 // The phase in which a cluster was last seen, which its record keeps for `list` and for the next daemon.
 import { observedPhase } from "../cluster/health.ts";
-import type { Observed } from "../cluster/observation.ts";
+import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { Store } from "../store/store.ts";
 
 type Seen = NonNullable<ClusterRecord["seen"]>;
 
-export const seenNow = (record: ClusterRecord, observed: Observed): Seen => ({
+export const seenNow = (record: ClusterRecord, observed: Observation): Seen => ({
   phase: observedPhase(record, observed),
   at: new Date().toISOString(),
 });

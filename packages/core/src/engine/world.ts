@@ -1,5 +1,5 @@
 import { type Call, DRIVER_AWAY, problemOf, within } from "@quorate/sdk/internal";
-import type { Observed } from "../cluster/observation.ts";
+import type { Observation } from "../cluster/observation.ts";
 import { observe } from "../observe/observe.ts";
 import { preflight } from "../operations/apply/preflight.ts";
 import { assertUnattended } from "../operations/apply/unattended.ts";
@@ -13,9 +13,9 @@ import type { Pace } from "./pace.ts";
 const OBSERVE_WITHIN_MS = 2 * 60_000;
 
 /** For planning. A connection may drop just then. */
-export function look(session: Session, call: Call): Promise<Observed> {
-  const once = (): Promise<Observed> =>
-    within(OBSERVE_WITHIN_MS * session.patience, call.signal, (signal) =>
+export function observeForPlan(session: Session, call: Call): Promise<Observation> {
+  const once = (): Promise<Observation> =>
+    within(OBSERVE_WITHIN_MS * session.timeoutScale, call.signal, (signal) =>
       observe(session, "planning", { ...call, signal }),
     );
   return once().catch((error: unknown) => (problemOf(error).retryable ? once() : Promise.reject(error)));
@@ -33,7 +33,7 @@ export function realWorld(
   const paced = <T>({ signal }: Call, work: () => Promise<T>): Promise<T> =>
     pace.run(session.record.name, work, signal);
   return {
-    observe: (call) => paced(call, () => look(session, call)),
+    observe: (call) => paced(call, () => observeForPlan(session, call)),
     digests: async (call) => (await sources(call)).digests,
     async preflight(observed, call) {
       await paced(call, () => preflight(session, observed, workplace.bundles, call, workplace.warn));

@@ -4,9 +4,9 @@ import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, type Platform, stored } from "../cluster/record.ts";
 import { toYaml } from "../yaml.ts";
 import type { Flag } from "./differences.ts";
-import { noteFor } from "./node-metadata.ts";
+import { metadataFile } from "./node-metadata.ts";
 import { CONFIG, CRI_SOCKET, EXTERNAL_ETCD, PATCHES, PKI, SIGNING_CA } from "./paths.ts";
-import { flags, patientCluster, patientInit, patientKubelet, probePatches } from "./timeouts.ts";
+import { flags, probePatches, scaledClusterTimeouts, scaledInitTimeouts, scaledKubeletTimeouts } from "./timeouts.ts";
 
 export const API_VERSION = "kubeadm.k8s.io/v1beta4";
 export const TOKEN_DESCRIPTION = "Made by kubeadm along with the join rules. Quorate does not use it, and removes it.";
@@ -14,7 +14,7 @@ export const TOKEN_DESCRIPTION = "Made by kubeadm along with the join rules. Quo
 type Mapping = Record<string, unknown>;
 
 /** kubeadm takes a CA certificate without its key for an external CA, and then demands a server's certificates. */
-const NO_AUTHORITIES = { certificatesDir: "/etc/quorate/no-authorities" };
+const NO_CAS = { certificatesDir: "/etc/quorate/no-authorities" };
 const UNPATCHED = { patches: { directory: "" } };
 
 /** Mappings merge, lists join, and otherwise the later value stands. */
@@ -55,7 +55,7 @@ function clusterConfiguration(record: ClusterRecord): Mapping {
     kubeadm?.clusterConfiguration?.controllerManager,
     /^kube-api-(qps|burst)$/,
   );
-  return merge({ ...own, controllerManager }, patientCluster(record.spec), kubeadm?.clusterConfiguration);
+  return merge({ ...own, controllerManager }, scaledClusterTimeouts(record.spec), kubeadm?.clusterConfiguration);
 }
 
 /** A container shares its disk, its swap and its kernel's limits with the host, and must leave them to it. */
@@ -120,13 +120,13 @@ function documents(
   address: string,
   layers: Layers,
 ): string {
-  const forAgent = node.role === "agent" ? NO_AUTHORITIES : undefined;
+  const forAgent = node.role === "agent" ? NO_CAS : undefined;
   const platform = stored(record, "platform");
   const custom = { ...record.handBuilt?.kubelet, ...record.spec.kubeadm?.kubeletConfiguration };
   return [
-    merge(initConfiguration(node.name, address), patientInit(record.spec), layers.init),
+    merge(initConfiguration(node.name, address), scaledInitTimeouts(record.spec), layers.init),
     merge(clusterConfiguration(record), forAgent, layers.cluster),
-    kubeletConfiguration(platform, merge(patientKubelet(record.spec), custom)),
+    kubeletConfiguration(platform, merge(scaledKubeletTimeouts(record.spec), custom)),
     proxyConfiguration(platform, record.spec.kubeadm?.kubeProxyConfiguration),
   ]
     .map(toYaml)
@@ -145,7 +145,7 @@ export function handBuiltConfig(record: ClusterRecord, node: ClusterNode, addres
   const { nodeRegistration: _own, ...init } = initConfiguration(node.name, address);
   return [
     merge(init, UNPATCHED, { nodeRegistration: { name: node.name, criSocket: CRI_SOCKET } }),
-    merge(uploaded, node.role === "agent" ? NO_AUTHORITIES : undefined),
+    merge(uploaded, node.role === "agent" ? NO_CAS : undefined),
     ...(record.handBuilt ? [record.handBuilt.kubelet] : []),
   ]
     .map(toYaml)
@@ -153,7 +153,7 @@ export function handBuiltConfig(record: ClusterRecord, node: ClusterNode, addres
 }
 
 /** With this, kubeadm soon says what the API has against a write. */
-export const impatientConfig = (record: ClusterRecord, server: string, address: string): string =>
+export const shortTimeoutConfig = (record: ClusterRecord, server: string, address: string): string =>
   documents(record, { name: server, role: "server" }, address, {
     init: { timeouts: { kubernetesAPICall: `${5 * patienceOf(record.spec)}s` } },
   });
@@ -167,7 +167,7 @@ export function configFiles(
   const init = { nodeRegistration: { kubeletExtraArgs } };
   return [
     { path: CONFIG, content: documents(record, node, address, { init }), mode: 0o600 },
-    noteFor(record, node),
+    metadataFile(record, node),
     ...Object.entries(probePatches(record.spec)).map(([target, patch]) => ({
       path: `${PATCHES}/${target}+strategic.yaml`,
       content: toYaml(patch),

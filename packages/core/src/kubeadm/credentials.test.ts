@@ -2,7 +2,7 @@ import { createPrivateKey, X509Certificate } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { builtCluster } from "../cluster/cluster.fixture.ts";
 import { nodesIn } from "../cluster/record.ts";
-import { createAuthorities } from "../pki/authorities.ts";
+import { createPki } from "../pki/authorities.ts";
 import { credentialFiles } from "./credentials.ts";
 
 describe.each([undefined, "ECDSA-P384", "RSA-2048"])("with the algorithm %s", async (encryptionAlgorithm) => {
@@ -11,7 +11,7 @@ describe.each([undefined, "ECDSA-P384", "RSA-2048"])("with the algorithm %s", as
     api: { sans: ["*.example.com", "2001:db8::1"] },
     kubeadm: { clusterConfiguration: { encryptionAlgorithm } },
   });
-  const record = { ...built, authorities: await createAuthorities(built.spec) };
+  const record = { ...built, authorities: await createPki(built.spec) };
   const [server, agent] = await Promise.all(nodesIn(record).map((node) => credentialFiles(record, node, "10.0.0.11")));
   const file = (name) => server.find(({ path }) => path === `/etc/kubernetes/pki/${name}`).content;
 

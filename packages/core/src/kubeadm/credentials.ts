@@ -2,8 +2,8 @@
 
 import { API_PORT, LOOPBACK, type MachineFile } from "@quorate/sdk/internal";
 import { apiServiceSans, extraSans, urlOf } from "../cluster/addresses.ts";
-import { type Authority, type ClusterNode, type ClusterRecord, type KeyPair, stored } from "../cluster/record.ts";
-import { ADMIN, leafTerms, NAMES, trustIn } from "../pki/authorities.ts";
+import { type CaName, type ClusterNode, type ClusterRecord, type KeyPair, stored } from "../cluster/record.ts";
+import { ADMIN, CA_INFO, leafOptions, trustIn } from "../pki/authorities.ts";
 import { issue, type Profile } from "../pki/certificate.ts";
 import { kubeconfig } from "../pki/kubeconfig.ts";
 import { etcdCredentialOf } from "../session/sources.ts";
@@ -52,9 +52,9 @@ async function externalEtcdFiles(record: ClusterRecord): Promise<MachineFile[]> 
 async function serverFiles(record: ClusterRecord, name: string, address: string): Promise<MachineFile[]> {
   const authorities = stored(record, "authorities");
   const { cluster, etcd, frontProxy, serviceAccount, rotation } = authorities;
-  const authority = (which: Authority): MachineFile[] =>
-    pair(NAMES[which].file, { cert: trustIn(authorities, which), key: authorities[which].key });
-  const terms = leafTerms(record.spec);
+  const authority = (which: CaName): MachineFile[] =>
+    pair(CA_INFO[which].file, { cert: trustIn(authorities, which), key: authorities[which].key });
+  const terms = leafOptions(record.spec);
   const endpoint = urlOf(stored(record, "endpoint"));
   const { serverCertSANs = [], peerCertSANs = [] } = record.spec.kubeadm?.clusterConfiguration?.etcd?.local ?? {};
   // etcd's gateway calls etcd itself with the server certificate, so that one is a client's too.
@@ -122,8 +122,8 @@ export async function credentialFiles(
 ): Promise<MachineFile[]> {
   const authorities = stored(record, "authorities");
   const { cluster } = authorities;
-  const kubelet = await issue(client(`system:node:${name}`, "system:nodes"), leafTerms(record.spec), cluster);
-  const serving = await issue({ commonName: name, usages: ["server"], sans: [name] }, leafTerms(record.spec));
+  const kubelet = await issue(client(`system:node:${name}`, "system:nodes"), leafOptions(record.spec), cluster);
+  const serving = await issue({ commonName: name, usages: ["server"], sans: [name] }, leafOptions(record.spec));
   // A joiner's kubelet registers long before its own API server can run.
   const server = hasOwnApi ? ownApiUrl(address) : urlOf(stored(record, "endpoint"));
   return [

@@ -1,7 +1,7 @@
 // Telling an edit by hand from what kubeadm wrote, in a static pod's manifest or the kubelet's files.
 import { isMapping } from "@quorate/sdk/internal";
 import { parseDocument } from "yaml";
-import { essence } from "../cluster/digests.ts";
+import { canonicalForm } from "../cluster/digests.ts";
 
 /** What a file says, by the name that a person would give each part: `--v`, `mount /srv`, `maxPods`. */
 export type Settings = ReadonlyMap<string, string>;
@@ -55,7 +55,7 @@ export const ownFlagsIn = (env: string): Flag[] =>
 function settingsOf(entries: readonly (readonly [string, unknown])[]): Settings {
   const settings = new Map<string, string>();
   for (const [key, raw] of entries) {
-    const value = essence(raw) ?? undefined;
+    const value = canonicalForm(raw) ?? undefined;
     if (value === undefined) continue;
     const text = typeof value === "object" ? JSON.stringify(value) : String(value);
     settings.set(key, [settings.get(key) ?? [], text].flat().sort().join(","));

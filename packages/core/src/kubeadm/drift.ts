@@ -4,14 +4,14 @@ import pLimit from "p-limit";
 import type { KubeClient } from "../clients/kube/client.ts";
 import { dnsPods, isReady } from "../clients/kube/dns-pods.ts";
 import { apiServiceAddress } from "../cluster/addresses.ts";
-import type { Drift, Observed } from "../cluster/observation.ts";
+import type { Drift, Observation } from "../cluster/observation.ts";
 import { publishRequest } from "../cluster/ports.ts";
 import reachServiceScript from "../observe/reach-service.sh";
 import { MACHINES_AT_ONCE, type Session, silent } from "../session/session.ts";
 import { script, seconds } from "../session/shell.ts";
 import { findAltered, type Phase } from "./objects.ts";
 
-type Seen = Pick<Observed, "kubeNodes" | "dns">;
+type Seen = Pick<Observation, "kubeNodes" | "dns">;
 
 const NODES_TO_AGREE = 3;
 const NO_PROXY = "kube-proxy is gone, so new Services and new nodes work only if something has taken its place";

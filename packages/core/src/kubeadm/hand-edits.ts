@@ -8,7 +8,7 @@ import { type ClusterNode, type ClusterRecord, nodesIn } from "../cluster/record
 import { manifestPath } from "../operations/adopt/discovered-node.ts";
 import { filesIn, wouldWrite } from "../operations/adopt/manifest-edits.ts";
 import { MACHINES_AT_ONCE, type Session } from "../session/session.ts";
-import { look, readIfThere, script } from "../session/shell.ts";
+import { exec, readIfThere, script } from "../session/shell.ts";
 import { handBuiltConfig, unpatchedConfig } from "./config.ts";
 import {
   describeEdit,
@@ -51,12 +51,12 @@ export const phasesOf = ({ spec }: ClusterRecord, { role }: ClusterNode): string
   role === "agent" ? [] : manifestPhases(!spec.etcd?.external);
 
 /** `files` are by their base names. On slow machines the probes are Quorate's, and `kubeadm upgrade` drops them. */
-function settingsIn({ patience }: Session, files: Files, part: Part): Settings | undefined {
+function settingsIn({ timeoutScale }: Session, files: Files, part: Part): Settings | undefined {
   const [text, env] = pathsOf(part).map((path) => files.get(basename(path)));
   const document = documentIn(text);
   if (!document) return undefined;
   if (part === "kubelet") return kubeletSettings(document, env);
-  return new Map([...manifestSettings(document, part)].filter(([key]) => patience === 1 || !key.endsWith("Probe")));
+  return new Map([...manifestSettings(document, part)].filter(([key]) => timeoutScale === 1 || !key.endsWith("Probe")));
 }
 
 /** What the node's files were made from. The cluster's ConfigMap says that of a hand-built one, until a roll has ended. */
@@ -87,7 +87,7 @@ export async function editedFiles(session: Session, node: ClusterNode, call: Cal
   const { name } = node;
   const parts = partsOf(record, node);
   const reading = script("Reading its files", settledFilesScript, CONFIG, ...parts.flatMap(pathsOf));
-  const found = filesIn(await look(session, name, reading, call));
+  const found = filesIn(await exec(session, name, reading, call));
   const write = (config: string): Promise<Files> =>
     wouldWrite(session, name, config, [...phasesOf(record, node), "kubelet-start"], call);
   const config = await configOf(session, node, found, call);
@@ -127,7 +127,7 @@ function ifCommandFailed(error: unknown): undefined {
   if (problemOf(error).code !== "command-failed") throw error;
 }
 
-export async function lookForEdits(session: Session, node: ClusterNode, call: Call): Promise<void> {
+export async function checkEdits(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const kept = await editedFiles(session, node, call);
   if (kept.length > 0) call.progress(`keeps the edits in ${kept.join(", ")}`);
 }

@@ -3,8 +3,8 @@ import { type FullSpec, type MachineFile, parseJson, refusal, token, z } from "@
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import { asItIs, clusterSchema } from "../store/record-schema.ts";
 
-export const NOTE = "/etc/quorate/node.json";
-const NOTE_VERSION = 1;
+export const METADATA_PATH = "/etc/quorate/node.json";
+const METADATA_VERSION = 1;
 
 type Settled = "driver" | "network" | "kubernetes" | "kubeadm" | "api" | "etcd" | "proxy" | "patience";
 type Kept =
@@ -18,8 +18,8 @@ type Kept =
   | "platform"
   | "handBuilt";
 
-export interface Note {
-  readonly version: typeof NOTE_VERSION;
+export interface NodeMetadata {
+  readonly version: typeof METADATA_VERSION;
   readonly id: string;
   readonly name: string;
   readonly writtenAt: string;
@@ -29,9 +29,9 @@ export interface Note {
 }
 
 const { shape } = clusterSchema;
-const noteSchema = asItIs<Note>(
+const metadataSchema = asItIs<NodeMetadata>(
   z.looseObject({
-    version: z.literal(NOTE_VERSION),
+    version: z.literal(METADATA_VERSION),
     id: token,
     name: shape.name,
     writtenAt: z.string(),
@@ -43,16 +43,19 @@ const noteSchema = asItIs<Note>(
   }),
 );
 
-function clusterPart(record: ClusterRecord): Note["cluster"] {
+function clusterPart(record: ClusterRecord): NodeMetadata["cluster"] {
   const { createdAt, localPort, endpoint, formerHost, shortcut, reissues, reloads, platform, handBuilt } = record;
   const { driver, network, kubernetes, kubeadm, api, etcd, proxy, patience } = record.spec;
   const spec = { driver, network, kubernetes, kubeadm, api, etcd, proxy, patience };
   return { createdAt, localPort, endpoint, formerHost, shortcut, reissues, reloads, platform, handBuilt, spec };
 }
 
-export function noteFor(record: ClusterRecord, { name, role, slot, handBuilt, machine }: ClusterNode): MachineFile {
-  const note: Note = {
-    version: NOTE_VERSION,
+export function metadataFile(
+  record: ClusterRecord,
+  { name, role, slot, handBuilt, machine }: ClusterNode,
+): MachineFile {
+  const note: NodeMetadata = {
+    version: METADATA_VERSION,
     id: record.id,
     name: record.name,
     writtenAt: new Date().toISOString(),
@@ -60,14 +63,14 @@ export function noteFor(record: ClusterRecord, { name, role, slot, handBuilt, ma
     node: { name, role, slot, handBuilt, machine: record.borrowed ? undefined : machine },
     cluster: role === "server" ? clusterPart(record) : undefined,
   };
-  return { path: NOTE, content: JSON.stringify(note, null, 2), mode: 0o600 };
+  return { path: METADATA_PATH, content: JSON.stringify(note, null, 2), mode: 0o600 };
 }
 
-export function readNote(machine: string, text: string): Note {
+export function parseMetadata(machine: string, text: string): NodeMetadata {
   const json = parseJson(text);
-  const note = noteSchema.safeParse(json).data;
+  const note = metadataSchema.safeParse(json).data;
   if (note) return note;
-  throw Number((json as Partial<Note> | undefined)?.version) > NOTE_VERSION
-    ? refusal("state-too-new", `${NOTE} on ${machine} is from a newer Quorate`, "Use that one.")
-    : refusal("state-unreadable", `${NOTE} on ${machine} is damaged`, "Restore a snapshot instead.");
+  throw Number((json as Partial<NodeMetadata> | undefined)?.version) > METADATA_VERSION
+    ? refusal("state-too-new", `${METADATA_PATH} on ${machine} is from a newer Quorate`, "Use that one.")
+    : refusal("state-unreadable", `${METADATA_PATH} on ${machine} is damaged`, "Restore a snapshot instead.");
 }

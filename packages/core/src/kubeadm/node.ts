@@ -2,7 +2,7 @@
 import { type Call, CTR, capture, installFiles, minorOf, type Taint, waitFor } from "@quorate/sdk/internal";
 import { findNode, registerNode } from "../clients/kube/nodes.ts";
 import { configurationDigest, credentialsDigest } from "../cluster/digests.ts";
-import { wantedMetadata } from "../cluster/labels.ts";
+import { wantedLabels } from "../cluster/labels.ts";
 import type { KubeNode } from "../cluster/observation.ts";
 import { type ClusterNode, stored } from "../cluster/record.ts";
 import { lastError } from "../session/components.ts";
@@ -59,13 +59,13 @@ export function register(session: Session, node: ClusterNode, call: Call, extra:
   // Before 1.34, kubeadm keeps a node's runtime here rather than on the machine.
   const older = minorOf(stored(record, "platform").kubernetes) < 34;
   const annotations: Record<string, string> = older ? { "kubeadm.alpha.kubernetes.io/cri-socket": CRI_SOCKET } : {};
-  const { labels, taints } = wantedMetadata(record.spec, node);
+  const { labels, taints } = wantedLabels(record.spec, node);
   const wanted = { name: node.name, podCIDR: node.podCIDR, annotations, labels, taints: [...taints, ...extra] };
   return waitFor(
     `the API to take the Node ${node.name}`,
     call,
     async () => registerNode(await session.anyKube(call.signal), wanted, call.signal),
-    { everyMs: 200 * session.patience },
+    { everyMs: 200 * session.timeoutScale },
   );
 }
 
@@ -80,7 +80,7 @@ export function awaitNode(
     if (!node || !enough.includes(node.condition)) throw new Error(node?.reason ?? "it has no Node");
   };
   return waitFor(`the Node ${name} to be Ready`, call, probe, {
-    everyMs: 300 * session.patience,
+    everyMs: 300 * session.timeoutScale,
     explain: (signal) => lastError(session, name, "kubelet", signal),
   });
 }

@@ -9,7 +9,7 @@ import type { Installation } from "../cluster/record.ts";
 import { assertDnsAnswers } from "../observe/services.ts";
 import { lastError } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
-import { look } from "../session/shell.ts";
+import { exec } from "../session/shell.ts";
 import { TOKEN_DESCRIPTION } from "./config.ts";
 import { hostAddressOn, withHostZone } from "./host-name.ts";
 import { findAltered, type Phase } from "./objects.ts";
@@ -59,7 +59,7 @@ export async function runPhase(
 
 /** What the phase would make. Its pods come last, when all that they need is there. */
 async function manifestsOf(session: Session, server: string, part: Phase, call: Call): Promise<Manifest[]> {
-  const printed = await look(session, server, phase(part, "--print-manifest"), call);
+  const printed = await exec(session, server, phase(part, "--print-manifest"), call);
   // Before the first, kubeadm says what it has patched, and prints a `---` with no end of line.
   const manifests = parseManifests(part, printed.slice(printed.indexOf("apiVersion:")));
   return manifests.toSorted((a, b) => Number(a.kind === "Deployment") - Number(b.kind === "Deployment"));
@@ -113,5 +113,5 @@ export function awaitDnsPods(session: Session, call: Call): Promise<void> {
     });
   const explain = async (signal: AbortSignal): Promise<string | undefined> =>
     lateNode && lastError(session, lateNode, "coredns", signal);
-  return waitFor("CoreDNS", call, probe, { everyMs: 200 * session.patience, explain });
+  return waitFor("CoreDNS", call, probe, { everyMs: 200 * session.timeoutScale, explain });
 }

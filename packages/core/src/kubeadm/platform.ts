@@ -5,7 +5,7 @@ import { etcdMinorOf } from "../cluster/rollout.ts";
 import { STAGED_BINARIES } from "../node/upgrade.ts";
 import { whyNotEtcd } from "../plan/versions.ts";
 import type { Session } from "../session/session.ts";
-import { fieldsOf, look, script } from "../session/shell.ts";
+import { exec, fieldsOf, script } from "../session/shell.ts";
 import versionsScript from "./versions.sh";
 
 const split = (image: string): [repository: string, tag: string] => [
@@ -45,7 +45,7 @@ export async function readPlatform(session: Session, node: string, call: Call): 
   const { spec, roll, platform: earlier } = session.record;
   const { kubernetes: asked, kubeadm } = spec;
   const args = [kubeadm?.clusterConfiguration?.imageRepository ?? "", roll?.from ? STAGED_BINARIES : ""];
-  const fields = fieldsOf(await look(session, node, script("Reading versions", versionsScript, ...args), call));
+  const fields = fieldsOf(await exec(session, node, script("Reading versions", versionsScript, ...args), call));
   const all = (name: string): string[] => fields.flatMap(([key, value]) => (key === name ? [value] : []));
   const [version = ""] = all("version");
   if (asked?.version && !meetsVersion(version, asked.version)) {

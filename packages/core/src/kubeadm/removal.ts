@@ -11,7 +11,7 @@ import { balance } from "../endpoint/balancer.ts";
 import { publishEndpoint } from "../endpoint/endpoint.ts";
 import type { Forwards } from "../endpoint/forwards.ts";
 import { routePods } from "../node/pod-network.ts";
-import { giveBack } from "../node/reset.ts";
+import { resetHost } from "../node/reset.ts";
 import type { Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import { register } from "./node.ts";
@@ -65,12 +65,12 @@ export async function leaveEndpoint(
     )
       throw new Error("it is still ready");
   };
-  await within(API_ENDS_WITHIN_MS * session.patience, call.signal, (signal) =>
+  await within(API_ENDS_WITHIN_MS * session.timeoutScale, call.signal, (signal) =>
     waitFor("its API server to end", { ...call, signal }, ended),
   ).catch(() => call.signal.throwIfAborted());
 }
 
-export async function leaveMembership(
+export async function removeMember(
   session: Session,
   { name, peerUrl: url }: Pick<ClusterNode, "name" | "peerUrl">,
   call: Call,
@@ -107,7 +107,7 @@ export async function releaseNode(
   const { name } = node;
   await commit(session, node);
   if (!session.record.borrowed) await session.fleet.release([name], call);
-  else if (session.isRunning(name)) await giveBack(session, name, call);
+  else if (session.isRunning(name)) await resetHost(session, name, call);
   else if (session.machines.has(name) && returnsInPlace(session.record, node))
     return session.save((record) => parking(record, name));
   else if (session.machines.has(name)) {
@@ -122,7 +122,7 @@ export async function releaseNode(
     .then((kube) => removeNode(kube, name, call.signal))
     .catch(() => call.signal.throwIfAborted());
   await session.save((record) => without(record, [name]));
-  session.drop(name);
+  session.forget(name);
 }
 
 export async function withdrawRoutes(session: Session, call: Call): Promise<void> {

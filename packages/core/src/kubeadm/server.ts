@@ -6,7 +6,7 @@ import { joinEtcd } from "../clients/etcd/join.ts";
 import { peerUrl } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, nodesIn, stored, withNode } from "../cluster/record.ts";
-import { takeShortcut } from "../endpoint/endpoint.ts";
+import { bypassBalancer } from "../endpoint/endpoint.ts";
 import { awaitComponent } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
 import { change, etcdDataFolder, readFacts, script, seconds } from "../session/shell.ts";
@@ -91,7 +91,7 @@ export async function startApiServer(session: Session, node: ClusterNode, call: 
   const { name } = node;
   await change(session, name, script("Starting the API server", releaseScript, "kube-apiserver"), call);
   await awaitServer(session, node, call);
-  if (session.record.shortcut) await takeShortcut(session, name, call);
+  if (session.record.shortcut) await bypassBalancer(session, name, call);
   if (name === session.record.seed) return;
   // As after `kubeadm join`, the kubelet uses its own server's API. It reads this at its next start.
   await change(

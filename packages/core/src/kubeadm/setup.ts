@@ -4,7 +4,7 @@ import { canRoute, driftIn } from "../cluster/drift.ts";
 import type { Mark } from "../cluster/observation.ts";
 import type { ClusterNode } from "../cluster/record.ts";
 import { balance } from "../endpoint/balancer.ts";
-import { takeShortcut } from "../endpoint/endpoint.ts";
+import { bypassBalancer } from "../endpoint/endpoint.ts";
 import type { Bundles } from "../node/bundles.ts";
 import { copyFiles } from "../node/install.ts";
 import { routePods } from "../node/pod-network.ts";
@@ -41,7 +41,12 @@ function restoreManifests(session: Session, node: ClusterNode, call: Call): Prom
 }
 
 /** For a machine that has only its data. Its mark `emptied` tells it from one that is joining, until the end. */
-async function refit(session: Session, node: ClusterNode, { sources, bundles }: Supplies, call: Call): Promise<void> {
+async function reprovision(
+  session: Session,
+  node: ClusterNode,
+  { sources, bundles }: Supplies,
+  call: Call,
+): Promise<void> {
   const { record } = session;
   const { name, role } = node;
   const steps = stepsOn(session, node, sources, call);
@@ -62,7 +67,7 @@ async function refit(session: Session, node: ClusterNode, { sources, bundles }: 
   if (role === "server") {
     const kubeconfig = kubeletKubeconfig(record, name, ownApiUrl(session.machine(name).address));
     await change(session, name, await installFiles([kubeconfig]), call);
-    if (record.shortcut) await takeShortcut(session, name, call);
+    if (record.shortcut) await bypassBalancer(session, name, call);
     await restoreManifests(session, node, call);
   }
   await startKubelet(session, node, call);
@@ -76,7 +81,7 @@ export async function restoreSetup(session: Session, node: ClusterNode, supplies
   const drift = driftIn(session.record, node, facts, (name) => session.machines.get(name)?.address);
   const parts = new Set<string>(drift.map(({ part }) => part));
   for (const what of new Set(drift.map((each) => each.what))) call.progress(what);
-  if (parts.has("everything")) return refit(session, node, supplies, call);
+  if (parts.has("everything")) return reprovision(session, node, supplies, call);
   for (const [part, redo] of Object.entries(stepsOn(session, node, supplies.sources, call))) {
     if (!parts.has(part)) continue;
     // A step does not run again while its mark holds what it would write.

@@ -18,7 +18,7 @@ export function flags(wanted: Record<string, string>, { extraArgs = [] }: Flags 
   return { extraArgs: Object.entries(wanted).flatMap(([name, value]) => (taken(name) ? [] : [{ name, value }])) };
 }
 
-export function patientCluster(spec: FullSpec): Mapping {
+export function scaledClusterTimeouts(spec: FullSpec): Mapping {
   const { apiServer, controllerManager, scheduler, etcd } = spec.kubeadm?.clusterConfiguration ?? {};
   const seconds = (usual: number): string => `${times(spec, usual)}s`;
   const lease = {
@@ -37,10 +37,10 @@ export function patientCluster(spec: FullSpec): Mapping {
   });
 }
 
-export const patientInit = (spec: FullSpec): Mapping =>
+export const scaledInitTimeouts = (spec: FullSpec): Mapping =>
   ifSlow(spec, { timeouts: { kubernetesAPICall: `${times(spec, 60)}s` } });
 
-export const patientKubelet = (spec: FullSpec): Mapping =>
+export const scaledKubeletTimeouts = (spec: FullSpec): Mapping =>
   ifSlow(spec, { runtimeRequestTimeout: `${times(spec, 120)}s` });
 
 /** By the name that kubeadm has for each target. */

@@ -3,14 +3,14 @@ import { type Call, failure, installFiles, within } from "@quorate/sdk/internal"
 import semver from "semver";
 import { currentMarks } from "../cluster/digests.ts";
 import { type ClusterNode, stored } from "../cluster/record.ts";
-import { withRoll } from "../cluster/rollout.ts";
-import { takeShortcut } from "../endpoint/endpoint.ts";
+import { withRollout } from "../cluster/rollout.ts";
+import { bypassBalancer } from "../endpoint/endpoint.ts";
 import { API_ENDS_WITHIN_SECONDS, haltControlPlane } from "../node/halt.ts";
 import { copyFiles } from "../node/install.ts";
-import { giveUpVip, wake } from "../node/power.ts";
+import { giveUpVip, startServices } from "../node/power.ts";
 import { installBinaries, KUBERNETES_PROGRAMS } from "../node/upgrade.ts";
 import type { Session } from "../session/session.ts";
-import { change, look, script } from "../session/shell.ts";
+import { change, exec, script } from "../session/shell.ts";
 import type { Sources } from "../session/sources.ts";
 import earlierScript from "./backup-files.sh";
 import { configFiles } from "./config.ts";
@@ -33,19 +33,19 @@ const ALSO_CHANGED = [PATCHES, SIGNING_CA, "/etc/quorate/marks/files", "/etc/quo
  * cancels this, since the node would stay halted.
  */
 function whileHalted(session: Session, node: ClusterNode, call: Call, work: (call: Call) => Promise<void>) {
-  return within(HALTED_WITHIN_MS * session.patience, undefined, async (signal) => {
+  return within(HALTED_WITHIN_MS * session.timeoutScale, undefined, async (signal) => {
     const steady = { ...call, signal };
     if (node.role === "server") await giveUpVip(session, node.name, steady);
     await haltControlPlane(session, node.name, steady, API_ENDS_WITHIN_SECONDS);
     await work(steady);
-    await wake(session, node.name, steady);
+    await startServices(session, node.name, steady);
   });
 }
 
 /** kubeadm would write the record's version over a later one. */
 async function assertNotAhead(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
-  const has = (await look(session, name, { argv: ["kubeadm", "version", "-o", "short"] }, call)).trim();
+  const has = (await exec(session, name, { argv: ["kubeadm", "version", "-o", "short"] }, call)).trim();
   if (semver.gt(has, stored(record, "platform").kubernetes))
     throw failure(
       "version-mismatch",
@@ -54,13 +54,13 @@ async function assertNotAhead(session: Session, { name }: ClusterNode, call: Cal
     );
 }
 
-export async function changeOver(session: Session, node: ClusterNode, sources: Sources, call: Call): Promise<void> {
+export async function updateNode(session: Session, node: ClusterNode, sources: Sources, call: Call): Promise<void> {
   await assertNotAhead(session, node, call);
   const [kept, kubeletFlags] = await Promise.all([
     editedFiles(session, node, call),
     ownKubeletFlags(session, node.name, call),
   ]);
-  await session.save((record) => withRoll(record, { midway: true }));
+  await session.save((record) => withRollout(record, { midway: true }));
   const { record } = session;
   const { name, role } = node;
   const { address } = session.machine(name);
@@ -74,7 +74,7 @@ export async function changeOver(session: Session, node: ClusterNode, sources: S
   await change(session, name, { ...keep, mark: "rolling" }, call);
   await copyFiles(session, node, sources, call);
 
-  if (record.shortcut && role === "server") await takeShortcut(session, name, call);
+  if (record.shortcut && role === "server") await bypassBalancer(session, name, call);
 
   const { first, current } = KUBELET_CERTIFICATE;
   const rewrite = script(
@@ -93,14 +93,14 @@ export async function changeOver(session: Session, node: ClusterNode, sources: S
   });
 }
 
-export async function keepChange(session: Session, node: ClusterNode, call: Call): Promise<void> {
-  await session.save((record) => withRoll(record, { before: undefined }));
+export async function keepUpdate(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  await session.save((record) => withRollout(record, { before: undefined }));
   await register(session, node, call);
   const marks = Object.entries(currentMarks(session.record, node.role)).flat();
   await change(session, node.name, script("Dropping its earlier files", earlierScript, "drop", ...marks), call);
 }
 
-export const undoChange = (session: Session, node: ClusterNode, call: Call): Promise<void> =>
+export const rollBackNode = (session: Session, node: ClusterNode, call: Call): Promise<void> =>
   whileHalted(session, node, call, (steady) =>
     change(session, node.name, script("Restoring its earlier files", earlierScript, "restore"), steady),
   );

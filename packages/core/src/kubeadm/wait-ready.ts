@@ -9,7 +9,7 @@ import { type Excused, excusedIn } from "../observe/baseline.ts";
 import { awaitDns, awaitServices } from "../observe/services.ts";
 import { lastError } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
-import { fieldsOf, look, script } from "../session/shell.ts";
+import { exec, fieldsOf, script } from "../session/shell.ts";
 import { register } from "./node.ts";
 import runningScript from "./running.sh";
 import { awaitControllers, awaitServer } from "./server.ts";
@@ -52,7 +52,7 @@ async function assertReported(session: Session, name: string, call: Call): Promi
   const { signal } = call;
   const { spec } = session.record;
   const kube = await session.anyKube(signal);
-  const facts = fieldsOf(await look(session, name, script("Listing containers", runningScript), call));
+  const facts = fieldsOf(await exec(session, name, script("Listing containers", runningScript), call));
   const since = Number(facts.find(([field]) => field === "since")?.[1]) * 1000;
   if ((await renewedAt(kube, name, signal)) < since) throw new Error("its kubelet has not reported since it started");
 
@@ -79,7 +79,7 @@ export async function awaitControlPlane(session: Session, server: ClusterNode, c
 }
 
 /** Until this run of the kubelet has reported, and Services and DNS work on the node, unless they are excused. */
-export async function awaitComeback(session: Session, node: ClusterNode, call: Call): Promise<void> {
+export async function awaitRestartedNode(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { name } = node;
   let latePod: string | undefined;
   const probe = (): Promise<Report> =>
@@ -88,7 +88,7 @@ export async function awaitComeback(session: Session, node: ClusterNode, call: C
       throw error;
     });
   const { networked, cordoned, excused } = await waitFor(`the Node ${name} to be Ready`, call, probe, {
-    everyMs: 500 * session.patience,
+    everyMs: 500 * session.timeoutScale,
     explain: (signal) => lastError(session, name, latePod ?? "kubelet", signal),
   });
   if (networked && !excused.includes("Services")) await awaitServices(session, name, call);

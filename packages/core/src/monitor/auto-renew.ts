@@ -1,7 +1,7 @@
 // When the daemon renews a cluster's certificates unasked.
 import type { Expiry } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { hasOtherRoll } from "../cluster/rollout.ts";
+import { hasOtherRollout } from "../cluster/rollout.ts";
 
 const LONGEST_PAUSE_MS = 60 * 60_000;
 
@@ -23,4 +23,4 @@ export function dueForRenewal(
 
 /** A renewal would carry on with whatever is unfinished, and somebody must look at that. */
 export const isHeldBack = (record: ClusterRecord): boolean =>
-  hasOtherRoll(record, "renew") || record.authorities?.rotation !== undefined;
+  hasOtherRollout(record, "renew") || record.authorities?.rotation !== undefined;

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { formatDuration, messageOf, type Operation, type RepairPolicy } from "@quorate/sdk/internal";
-import type { Observed } from "../cluster/observation.ts";
+import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord, Origin } from "../cluster/record.ts";
 import type { Report } from "../engine/events.ts";
 import { AUTO_REPAIR, assess, decide, NO_DAMAGE } from "./repair-decision.ts";
@@ -27,7 +27,7 @@ export class AutoRepair {
     private readonly report: Report,
   ) {}
 
-  async consider(observed: Observed | undefined): Promise<void> {
+  async consider(observed: Observation | undefined): Promise<void> {
     const { record, policy, report, damage: before } = this;
     const now = Date.now();
     this.damage = assess(before, record, observed, now);

@@ -19,10 +19,10 @@ import type { Snapshots } from "../snapshots/snapshots.ts";
 import type { Store } from "../store/store.ts";
 import { dueForRenewal, isHeldBack, renewalPause } from "./auto-renew.ts";
 import { AutoRepair, type Repairs } from "./auto-repair.ts";
-import { Lookout } from "./prober.ts";
+import { Prober } from "./prober.ts";
 import type { SnapshotOutcomes } from "./snapshot-outcomes.ts";
 import { SnapshotSchedule } from "./snapshot-schedule.ts";
-import { compare, type Known, type Sight } from "./status-changes.ts";
+import { compare, type KnownFacts, type Probe } from "./status-changes.ts";
 
 const LOOK_EVERY_MS = 10_000;
 /** Each look reads every Node, so a cluster with more than this is looked at less often. */
@@ -30,7 +30,7 @@ const NODES_A_LOOK = 200;
 /** Time for a user to correct a mistyped password, before the watch adds a failed try of its own. */
 const TRY_SECRETS_AFTER_MS = 30_000;
 
-export interface WatchParts {
+export interface MonitorParts {
   readonly store: Store;
   readonly sessions: Sessions;
   readonly events: EventSink;
@@ -44,25 +44,25 @@ export interface WatchParts {
 type Chore = "look" | "snapshot";
 
 /** One cluster, from the end of an operation to the start of the next. Only an operation changes its record. */
-export class Watch {
+export class ClusterMonitor {
   /** When a look last found the phase that the record has. */
   confirmedAt: string | undefined;
   private readonly stop = new AbortController();
   private readonly chores = new Map<Chore, Promise<void>>();
   private readonly everyMs: number;
   private readonly report: Report;
-  private readonly lookout: Lookout;
+  private readonly lookout: Prober;
   private readonly autoRepair: AutoRepair | undefined;
   private readonly schedule: SnapshotSchedule | undefined;
   private nextLook: number;
   private nextRenewal = 0;
-  private sight: Sight | undefined;
+  private sight: Probe | undefined;
   private doubts: ((machine: string) => boolean) | undefined;
 
   constructor(
     private readonly record: ClusterRecord,
-    public known: Known,
-    private readonly parts: WatchParts,
+    public known: KnownFacts,
+    private readonly parts: MonitorParts,
     outcomes: SnapshotOutcomes,
   ) {
     const { id, name, spec, nodes } = record;
@@ -71,7 +71,7 @@ export class Watch {
     this.everyMs = LOOK_EVERY_MS * Math.max(patienceOf(spec), nodes.length / NODES_A_LOOK);
     this.nextLook = Date.now() + this.everyMs;
     this.report = reporter(parts.events, { id: WATCH, cluster: name, clusterId: id });
-    this.lookout = new Lookout(record, parts.sessions);
+    this.lookout = new Prober(record, parts.sessions);
     this.autoRepair = policy && new AutoRepair(record, policy, parts.repairs, this.report);
     this.schedule = interval ? new SnapshotSchedule(record, interval, { ...parts, outcomes }, this.report) : undefined;
     void this.heedSecrets();
@@ -93,7 +93,7 @@ export class Watch {
   }
 
   /** Someone else has looked. What they saw is either no news, or worth a look of our own. */
-  hear(sight: Sight): void {
+  hear(sight: Probe): void {
     if (sight.status.paused) return;
     const { known, news } = compare(this.known, sight, Date.now());
     if (news.length === 0) this.known = known;
@@ -132,7 +132,7 @@ export class Watch {
   }
 
   private async heedSecrets(): Promise<void> {
-    for (const { vault } = this.parts.sessions; !this.ended; ) {
+    for (const { secrets: vault } = this.parts.sessions; !this.ended; ) {
       await vault.watch(this.record.name)(this.stop.signal);
       await sleep(TRY_SECRETS_AFTER_MS, this.stop.signal).catch(() => undefined);
       if (this.sight?.status.phase !== "Ready") this.doubt(() => true);
@@ -140,11 +140,11 @@ export class Watch {
   }
 
   private async look(): Promise<void> {
-    if (this.doubts) this.lookout.doubt(this.doubts);
+    if (this.doubts) this.lookout.invalidate(this.doubts);
     this.doubts = undefined;
     this.nextLook = Date.now() + this.everyMs;
-    const isNews = (sight: Sight): boolean => compare(this.known, sight, Date.now()).news.length > 0;
-    const sight = await this.lookout.look(isNews, this.stop.signal);
+    const isNews = (sight: Probe): boolean => compare(this.known, sight, Date.now()).news.length > 0;
+    const sight = await this.lookout.probe(isNews, this.stop.signal);
     if (!this.current) return;
     const { known, news } = compare(this.known, sight, Date.now());
     [this.known, this.sight] = [known, sight];
@@ -154,7 +154,7 @@ export class Watch {
     await this.renewIfDue(sight);
   }
 
-  private async renewIfDue({ status: { certificates } }: Sight): Promise<void> {
+  private async renewIfDue({ status: { certificates } }: Probe): Promise<void> {
     const { record, report } = this;
     const margin = renewalMarginOf(record.spec);
     const due = margin && Date.now() >= this.nextRenewal && dueForRenewal(record, certificates, margin, Date.now());
@@ -173,7 +173,7 @@ export class Watch {
     await abortable(started, this.stop.signal);
   }
 
-  private async notePhase({ status: { phase, paused } }: Sight): Promise<void> {
+  private async notePhase({ status: { phase, paused } }: Probe): Promise<void> {
     const { store } = this.parts;
     if (paused || !this.current) return;
     const seen = { phase, at: new Date().toISOString() };

@@ -3,10 +3,10 @@ import { failure, needsCredentials } from "@quorate/sdk/internal";
 import { afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { Queries } from "../api/queries.ts";
 import { builtCluster, healthy } from "../cluster/cluster.fixture.ts";
-import { createAuthorities } from "../pki/authorities.ts";
-import { Vault } from "../session/secret-cache.ts";
+import { createPki } from "../pki/authorities.ts";
+import { SecretCache } from "../session/secret-cache.ts";
 import { Session } from "../session/session.ts";
-import { Watcher } from "./monitor.ts";
+import { Monitor } from "./monitor.ts";
 
 const THIRD = "demo-server-3";
 const [MINUTE, HOUR] = [60, 3600];
@@ -14,7 +14,7 @@ const pass = (seconds) => vi.advanceTimersByTimeAsync(seconds * 1000);
 let authorities: object;
 
 beforeAll(async () => {
-  authorities = await createAuthorities({});
+  authorities = await createPki({});
 });
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -45,16 +45,16 @@ function watched(spec = {}) {
       return fleet.machines.flatMap(({ name }) => world.machines.get(name) ?? []);
     },
   });
-  const vault = new Vault();
+  const vault = new SecretCache();
   const sessions = {
-    vault,
+    secrets: vault,
     async open(record) {
       world.sessions++;
       return Object.assign(new Session(record, { open }, {}), {
         close: () => world.sessions--,
-        kube: (name) => ({ link: {}, assertReady: () => answer(name), get: () => answer(name, { items }) }),
+        kube: (name) => ({ connection: {}, assertReady: () => answer(name), get: () => answer(name, { items }) }),
         etcd: (name) => ({
-          link: {},
+          connection: {},
           members: () => answer(name, members),
           status: () =>
             answer(name, {
@@ -89,7 +89,7 @@ function watched(spec = {}) {
   const complain = vi.fn();
   const events = { publish: (event) => world.events.push(event) };
   const repairs = { history: () => [], start: world.repair };
-  const watcher = new Watcher({ store, sessions, snapshots, events, repairs, complain });
+  const watcher = new Monitor({ store, sessions, snapshots, events, repairs, complain });
   watcher.start();
   onTestFinished(async () => {
     await watcher.stop();

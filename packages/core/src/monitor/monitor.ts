@@ -1,23 +1,23 @@
 import { isIdle } from "../cluster/health.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { Watch, type WatchParts } from "./cluster-monitor.ts";
+import { ClusterMonitor, type MonitorParts } from "./cluster-monitor.ts";
 import { SnapshotOutcomes } from "./snapshot-outcomes.ts";
-import { knownFrom, type Sight } from "./status-changes.ts";
+import { knownFrom, type Probe } from "./status-changes.ts";
 
 const TICK_MS = 1000;
 /** A tick that comes this late means that the daemon was suspended, or that the clock has jumped. */
 const LONGEST_TICK_MS = 5000;
 
 /** Keeps a watch on each cluster that is built, idle and not stopped. */
-export class Watcher {
+export class Monitor {
   /** By cluster id. One that has ended stays, for what it knew. */
-  private readonly watches = new Map<string, Watch>();
+  private readonly watches = new Map<string, ClusterMonitor>();
   private timer: NodeJS.Timeout | undefined;
   private lastTick = 0;
 
   private readonly outcomes: SnapshotOutcomes;
 
-  constructor(private readonly parts: WatchParts) {
+  constructor(private readonly parts: MonitorParts) {
     this.outcomes = new SnapshotOutcomes(parts);
   }
 
@@ -43,7 +43,7 @@ export class Watcher {
   }
 
   /** Takes in a look that a request has had at this record. */
-  hear(record: ClusterRecord, sight: Sight): void {
+  hear(record: ClusterRecord, sight: Probe): void {
     const latest = this.parts.store.find(record.name);
     if (this.timer && isIdle(record) && latest?.operation.id === record.operation.id) this.watchOf(latest)?.hear(sight);
   }
@@ -62,12 +62,12 @@ export class Watcher {
     }
   }
 
-  private watchOf(record: ClusterRecord): Watch | undefined {
+  private watchOf(record: ClusterRecord): ClusterMonitor | undefined {
     if (!isIdle(record)) return undefined;
     const last = this.watches.get(record.id);
     if (last?.current) return last;
     void last?.end();
-    const watch = new Watch(record, last?.known ?? knownFrom(record), this.parts, this.outcomes);
+    const watch = new ClusterMonitor(record, last?.known ?? knownFrom(record), this.parts, this.outcomes);
     this.watches.set(record.id, watch);
     return watch;
   }

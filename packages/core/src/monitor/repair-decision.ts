@@ -1,8 +1,8 @@
 // When the daemon may repair a cluster unasked.
 import { nodesOf, type Operation, type RepairPolicy } from "@quorate/sdk/internal";
-import { alarmsIn, FULL, leaderOf, withoutAlarms } from "../cluster/etcd-health.ts";
+import { alarmsIn, leaderOf, NOSPACE, withoutAlarms } from "../cluster/etcd-health.ts";
 import { isIdle } from "../cluster/health.ts";
-import { isServing, memberOfNode, type Observed } from "../cluster/observation.ts";
+import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
 
@@ -25,7 +25,7 @@ type Decision =
   | { readonly act: "repair"; readonly only: readonly string[] };
 
 /** Otherwise it may be the daemon that is cut off, and not the nodes. */
-function seesMajority(record: ClusterRecord, observed: Observed): boolean {
+function seesMajority(record: ClusterRecord, observed: Observation): boolean {
   const { nodes, members, kubeNodes } = observed;
   if (!kubeNodes || !leaderOf(observed)) return false;
   const servers = serversIn(record);
@@ -36,7 +36,7 @@ function seesMajority(record: ClusterRecord, observed: Observed): boolean {
 }
 
 /** That the daemon cannot reach a machine is never enough: the cluster or the driver must say so. */
-function isDown({ name, leaving }: ClusterNode, { nodes, kubeNodes }: Observed): boolean {
+function isDown({ name, leaving }: ClusterNode, { nodes, kubeNodes }: Observation): boolean {
   const { machine, unclaimed = false } = nodes.get(name) ?? {};
   // A repair has done all that it can until the host answers.
   if (leaving?.parked) return unclaimed || machine?.state === "running";
@@ -44,26 +44,30 @@ function isDown({ name, leaving }: ClusterNode, { nodes, kubeNodes }: Observed):
 }
 
 /** The user has cancelled the growth that was to add it. */
-const isCalledOff = ({ operation: { kind, state } }: ClusterRecord, node: ClusterNode, observed: Observed): boolean =>
+const isCancelledJoin = (
+  { operation: { kind, state } }: ClusterRecord,
+  node: ClusterNode,
+  observed: Observation,
+): boolean =>
   state === "cancelled" &&
   (kind === "apply" || kind === "scale") &&
   !node.voted &&
   !observed.kubeNodes?.get(node.name)?.kubeletVersion;
 
 /** A look that saw too little starts every grace period again. */
-export function assess(before: Damage, record: ClusterRecord, found: Observed | undefined, now: number): Damage {
+export function assess(before: Damage, record: ClusterRecord, found: Observation | undefined, now: number): Damage {
   const observed = found && withoutAlarms(found);
   if (!observed || !seesMajority(record, observed)) return NO_DAMAGE;
   const wanted = new Set(nodesOf(record.spec).map(({ name }) => name));
   const down = nodesIn(record).filter(
-    (node) => wanted.has(node.name) && isDown(node, observed) && !isCalledOff(record, node, observed),
+    (node) => wanted.has(node.name) && isDown(node, observed) && !isCancelledJoin(record, node, observed),
   );
   return {
     down: new Map(down.map(({ name }) => [name, before.down.get(name) ?? now])),
     unreachable: nodesIn(record).flatMap(({ name, leaving }) =>
       !leaving && observed.nodes.get(name)?.machine?.state === "unreachable" ? [name] : [],
     ),
-    full: !record.spec.etcd?.external && alarmsIn(observed).includes(FULL),
+    full: !record.spec.etcd?.external && alarmsIn(observed).includes(NOSPACE),
   };
 }
 

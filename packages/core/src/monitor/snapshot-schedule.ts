@@ -6,7 +6,7 @@ import type { Sessions } from "../session/sessions.ts";
 import type { Snapshots } from "../snapshots/snapshots.ts";
 import type { SnapshotOutcomes } from "./snapshot-outcomes.ts";
 import { nextDue, retryAfter } from "./snapshot-timing.ts";
-import type { Sight } from "./status-changes.ts";
+import type { Probe } from "./status-changes.ts";
 
 const TAKE_WITHIN_MS = 60 * 60_000;
 
@@ -29,7 +29,7 @@ export class SnapshotSchedule {
   ) {}
 
   /** Takes one if it is due. `sight` is the latest look at the cluster. */
-  async advance(sight: Sight, signal: AbortSignal): Promise<void> {
+  async advance(sight: Probe, signal: AbortSignal): Promise<void> {
     if (Date.now() < this.restsUntil || (this.blocked && !sight.status.quorum)) return;
     const { record, everyMs, report } = this;
     try {
@@ -55,10 +55,10 @@ export class SnapshotSchedule {
     this.restsUntil = 0;
   }
 
-  private async take({ observed }: Sight, parent: AbortSignal): Promise<void> {
+  private async take({ observed }: Probe, parent: AbortSignal): Promise<void> {
     const started = Date.now();
     const session = await this.parts.sessions.open(this.record);
-    session.note(...[...(observed?.nodes.values() ?? [])].flatMap(({ machine }) => machine ?? []));
+    session.remember(...[...(observed?.nodes.values() ?? [])].flatMap(({ machine }) => machine ?? []));
     const { id, revision, takenAt } = await within(TAKE_WITHIN_MS * patienceOf(this.record.spec), parent, (signal) =>
       this.parts.snapshots.take(session, "schedule", silent(signal)),
     ).finally(() => session.close());

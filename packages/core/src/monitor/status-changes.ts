@@ -1,14 +1,14 @@
 // What is worth an event, between one look at a cluster and the next.
 import type { ClusterEvent, ClusterStatus } from "@quorate/sdk/internal";
 import { describeAlarm, describeDatabase, isNearQuota } from "../cluster/etcd-health.ts";
-import { isWellPhase, UNASKED } from "../cluster/health.ts";
-import type { Observed } from "../cluster/observation.ts";
+import { isHealthyPhase, NODE_UNKNOWN } from "../cluster/health.ts";
+import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 
 /** One look. It has no `observed` where the driver failed. */
-export interface Sight {
+export interface Probe {
   readonly status: ClusterStatus;
-  readonly observed?: Observed;
+  readonly observed?: Observation;
 }
 
 interface Fact {
@@ -22,8 +22,8 @@ interface Fact {
 }
 
 /** The last value of each fact. One that cannot be seen for a while keeps it. */
-export type Known = ReadonlyMap<string, string>;
-type News = Pick<ClusterEvent, "type" | "message" | "change">;
+export type KnownFacts = ReadonlyMap<string, string>;
+type StatusChange = Pick<ClusterEvent, "type" | "message" | "change">;
 
 const DAY_MS = 86_400_000;
 const WARN_AT_DAYS = [1, 7, 30];
@@ -31,7 +31,7 @@ const WARN_AT_DAYS = [1, 7, 30];
 function* wholeFacts({ name, phase, problems, quorum, advice }: ClusterStatus): Generator<Fact> {
   const more = problems.length > 1 ? ` (and ${problems.length - 1} more)` : "";
   const message = `${name} is ${phase}${problems.length > 0 ? `: ${problems[0]}${more}` : ""}`;
-  yield { type: "phase.changed", value: phase, message, usual: isWellPhase(phase) };
+  yield { type: "phase.changed", value: phase, message, usual: isHealthyPhase(phase) };
   if (quorum === true) yield { type: "quorum.changed", value: "held", message: "etcd has quorum", usual: true };
   if (quorum === false && phase !== "Stopped")
     yield { type: "quorum.changed", value: "lost", message: advice ?? "etcd has no quorum", usual: false };
@@ -42,11 +42,11 @@ function* nodeFacts({ nodes, phase }: ClusterStatus): Generator<Fact> {
   for (const { name, ready, problem } of nodes) {
     const value = ready ? "ready" : "not ready";
     const message = `${name} is ${value}${problem ? `: ${problem}` : ""}`;
-    if (problem !== UNASKED) yield { type: "node.changed", node: name, value, message, usual: ready };
+    if (problem !== NODE_UNKNOWN) yield { type: "node.changed", node: name, value, message, usual: ready };
   }
 }
 
-function* etcdFacts({ leader, quorum, alarms, database }: ClusterStatus, { members }: Observed): Generator<Fact> {
+function* etcdFacts({ leader, quorum, alarms, database }: ClusterStatus, { members }: Observation): Generator<Fact> {
   // A minority's word may be stale.
   if (!quorum) return;
   if (leader) yield { type: "leader.changed", value: leader, message: `${leader} leads etcd`, usual: true };
@@ -74,7 +74,7 @@ function* certificateFacts({ certificates: [first] }: ClusterStatus, now: number
   yield { type: "certificates.changed", value, message, usual: value === "valid" };
 }
 
-function factsOf({ status, observed }: Sight, now: number): Fact[] {
+function factsOf({ status, observed }: Probe, now: number): Fact[] {
   const whole = [...wholeFacts(status), ...certificateFacts(status, now)];
   // A daemon that is cut off has nothing to say of the nodes.
   if (!observed || status.phase === "Unknown") return whole;
@@ -84,12 +84,12 @@ function factsOf({ status, observed }: Sight, now: number): Fact[] {
 const keyOf = ({ type, node = "" }: Pick<Fact, "type" | "node">): string => `${type} ${node}`;
 
 /** A daemon that has just started knows only the phase that the record has. */
-export const knownFrom = ({ seen }: ClusterRecord): Known =>
+export const knownFrom = ({ seen }: ClusterRecord): KnownFacts =>
   new Map(seen ? [[keyOf({ type: "phase.changed" }), seen.phase]] : []);
 
-export function compare(known: Known, sight: Sight, now: number): { known: Known; news: News[] } {
+export function compare(known: KnownFacts, sight: Probe, now: number): { known: KnownFacts; news: StatusChange[] } {
   const facts = factsOf(sight, now);
-  const news = facts.flatMap((fact): News[] => {
+  const news = facts.flatMap((fact): StatusChange[] => {
     const { type, node, value, message, usual } = fact;
     const from = known.get(keyOf(fact)) ?? null;
     return from === value || (from === null && usual) ? [] : [{ type, message, change: { node, from, to: value } }];

@@ -5,9 +5,9 @@ import { API_PORT, type Call, overlaps, type Problem, problem } from "@quorate/s
 import { COMPONENT_PORTS, ETCD_CLIENT_PORT, ETCD_PEER_PORT } from "../cluster/addresses.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { Session } from "../session/session.ts";
-import { fieldsOf, look, script } from "../session/shell.ts";
+import { exec, fieldsOf, script } from "../session/shell.ts";
 import { publicPorts } from "./host-checks.ts";
-import type { Host } from "./host-facts.ts";
+import type { HostFacts } from "./host-facts.ts";
 import listenScript from "./listen.sh";
 import { subnetOf } from "./network-checks.ts";
 import probeScript from "./probe.sh";
@@ -22,15 +22,15 @@ const USES: Readonly<Record<number, string>> = {
 };
 
 interface Path {
-  readonly from: Host;
-  readonly to: Host;
+  readonly from: HostFacts;
+  readonly to: HostFacts;
   readonly port: number;
 }
 
 const targetOf = ({ to, port }: Path): string => `${port === VXLAN_PORT ? "udp" : "tcp"}/${to.address}/${port}`;
 
 /** A node that is the cluster's already is called only once it has joined, and so listens. */
-function pathsBetween(from: Host, to: Host, record: ClusterRecord, joined: ReadonlySet<string>): Path[] {
+function pathsBetween(from: HostFacts, to: HostFacts, record: ClusterRecord, joined: ReadonlySet<string>): Path[] {
   if (from === to || !(to.isNew || (from.isNew && joined.has(to.node.name)))) return [];
   const { cni, tunnel } = record.spec.network;
   const tunnelled =
@@ -40,7 +40,7 @@ function pathsBetween(from: Host, to: Host, record: ClusterRecord, joined: Reado
 }
 
 /** Gives the means to stop listening, which gives what was heard. */
-async function listen(session: Session, { node }: Host, call: Call): Promise<() => Promise<string>> {
+async function listen(session: Session, { node }: HostFacts, call: Call): Promise<() => Promise<string>> {
   const [stdin, stdout] = [new PassThrough(), new PassThrough()];
   let heard = "";
   stdout.on("data", (chunk) => {
@@ -56,9 +56,9 @@ async function listen(session: Session, { node }: Host, call: Call): Promise<() 
   };
 }
 
-export async function reachProblems(
+export async function connectivityProblems(
   session: Session,
-  hosts: readonly Host[],
+  hosts: readonly HostFacts[],
   joined: ReadonlySet<string>,
   call: Call,
 ): Promise<Problem[]> {
@@ -76,10 +76,10 @@ export async function reachProblems(
       ];
       return new Map(
         fieldsOf(
-          await look(
+          await exec(
             session,
             host.node.name,
-            script("Probing ports", probeScript, host.node.name, String(3 * session.patience), ...targets),
+            script("Probing ports", probeScript, host.node.name, String(3 * session.timeoutScale), ...targets),
             call,
           ),
         ),

@@ -14,7 +14,7 @@ const ETCD_SECONDS = 15;
  * undoes it, and so does a boot. The API server and the controllers are killed after `graceSeconds`.
  */
 export function haltControlPlane(session: Session, node: string, call: Call, graceSeconds = 0): Promise<void> {
-  const times = [graceSeconds, ETCD_SECONDS].map((usual) => String(Math.ceil(usual * session.patience)));
+  const times = [graceSeconds, ETCD_SECONDS].map((usual) => String(Math.ceil(usual * session.timeoutScale)));
   return change(
     session,
     node,

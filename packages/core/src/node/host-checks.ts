@@ -10,7 +10,7 @@ import {
 } from "../cluster/addresses.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import type { Bundle } from "./bundles.ts";
-import { architectureOf, type Host } from "./host-facts.ts";
+import { architectureOf, type HostFacts } from "./host-facts.ts";
 import { networkProblems } from "./network-checks.ts";
 
 /** The bundle lies there as uploaded, as imported, and as unpacked. */
@@ -24,7 +24,7 @@ export function publicPorts({ spec }: ClusterRecord, { role }: ClusterNode): num
   return [COMPONENT_PORTS.kubelet, ...(role === "server" ? [API_PORT, ...etcd] : [])];
 }
 
-export function* softwareProblems({ node: { name }, facts }: Host): Generator<Problem> {
+export function* softwareProblems({ node: { name }, facts }: HostFacts): Generator<Problem> {
   if (facts("systemd").length === 0)
     yield problem("no-systemd", `${name} does not run systemd`, "Use a distribution that does.");
   if (facts("lacks").length > 0) {
@@ -36,7 +36,7 @@ export function* softwareProblems({ node: { name }, facts }: Host): Generator<Pr
   }
 }
 
-function* system(host: Host): Generator<Problem> {
+function* system(host: HostFacts): Generator<Problem> {
   const {
     node: { name, role },
     facts,
@@ -72,7 +72,7 @@ function* system(host: Host): Generator<Problem> {
   }
 }
 
-function* occupancy({ node, facts, rejoins }: Host, record: ClusterRecord): Generator<Problem> {
+function* occupancy({ node, facts, rejoins }: HostFacts, record: ClusterRecord): Generator<Problem> {
   // The driver says whose it is, and its files and ports follow from that.
   if (facts("claimed").length > 0) return;
   const present = rejoins ? [] : [...new Set(facts("present"))];
@@ -105,7 +105,7 @@ function* occupancy({ node, facts, rejoins }: Host, record: ClusterRecord): Gene
     );
 }
 
-function* twins(hosts: readonly Host[]): Generator<Problem> {
+function* twins(hosts: readonly HostFacts[]): Generator<Problem> {
   for (const [index, host] of hosts.entries()) {
     const [id] = host.facts("id");
     const twin = hosts
@@ -127,14 +127,14 @@ function* twins(hosts: readonly Host[]): Generator<Problem> {
   }
 }
 
-export const hostProblems = (hosts: readonly Host[], record: ClusterRecord): Problem[] => [
+export const hostProblems = (hosts: readonly HostFacts[], record: ClusterRecord): Problem[] => [
   ...hosts
     .filter(({ isNew }) => isNew)
     .flatMap((host) => [...system(host), ...occupancy(host, record), ...networkProblems(host, record)]),
   ...twins(hosts),
 ];
 
-export function* architectureProblems({ manifest }: Bundle, { node, facts }: Host): Generator<Problem> {
+export function* architectureProblems({ manifest }: Bundle, { node, facts }: HostFacts): Generator<Problem> {
   const arch = architectureOf(facts("machine")[0]);
   if (manifest.arch !== arch)
     yield problem(

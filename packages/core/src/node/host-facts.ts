@@ -3,11 +3,11 @@ import type { Call } from "@quorate/sdk/internal";
 import { apiServiceAddress } from "../cluster/addresses.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import type { Session } from "../session/session.ts";
-import { fieldsOf, look, script } from "../session/shell.ts";
+import { exec, fieldsOf, script } from "../session/shell.ts";
 import surveyScript from "./host-facts.sh";
 import { ownedPaths } from "./paths.ts";
 
-export interface Host {
+export interface HostFacts {
   readonly node: ClusterNode;
   /** Not yet the cluster's. The others are only compared with. */
   readonly isNew: boolean;
@@ -26,11 +26,11 @@ export const architectureOf = (machine: string | undefined): Architecture | unde
 export const ownResolvConf = ({ spec, handBuilt }: ClusterRecord): string | undefined =>
   ({ ...handBuilt?.kubelet, ...spec.kubeadm?.kubeletConfiguration }).resolvConf as string | undefined;
 
-export async function surveyHost(session: Session, node: ClusterNode, call: Call): Promise<Host> {
+export async function readHostFacts(session: Session, node: ClusterNode, call: Call): Promise<HostFacts> {
   const asked = Math.floor(Date.now() / 1000);
   const { id, spec } = session.record;
   const args = [apiServiceAddress(spec), ownResolvConf(session.record) ?? "", ...ownedPaths(spec, node.role)];
-  const fields = fieldsOf(await look(session, node.name, script("Surveying", surveyScript, ...args), call));
+  const fields = fieldsOf(await exec(session, node.name, script("Surveying", surveyScript, ...args), call));
   const facts = (name: string): string[] => fields.flatMap(([key, value]) => (key === name ? [value] : []));
   const time = Number(facts("time")[0]);
   const unclaimed = session.unclaimed.get(node.name);

@@ -7,7 +7,7 @@ import { change, script } from "../session/shell.ts";
 import type { Sources } from "../session/sources.ts";
 import type { Bundle, Bundles } from "./bundles.ts";
 import { architectureProblems, bundleProblems, softwareProblems } from "./host-checks.ts";
-import { architectureOf, type Host, surveyHost } from "./host-facts.ts";
+import { architectureOf, type HostFacts, readHostFacts } from "./host-facts.ts";
 import importScript from "./import-images.sh";
 import installScript from "./install.sh";
 import { ownedPaths } from "./paths.ts";
@@ -20,7 +20,7 @@ import unpackScript from "./unpack.sh";
 const REPORT_EVERY_MS = 5000;
 
 /** Comes before anything is written to these paths. The host also gets the latest script that puts them back. */
-export async function remember(session: Session, node: string, paths: readonly string[], call: Call): Promise<void> {
+export async function recordPaths(session: Session, node: string, paths: readonly string[], call: Call): Promise<void> {
   const uninstall = { path: "/etc/quorate/uninstall", content: UNINSTALL, mode: 0o700 };
   const noting = script("Noting what is there", rememberScript, ...paths);
   await change(session, node, await installFiles([uninstall], noting), call);
@@ -32,7 +32,7 @@ export async function copyFiles(session: Session, node: ClusterNode, sources: So
   const [files, digest] = [sources.files[role], sources.digests.files[role]];
   if (files.length === 0) return;
   if (session.record.borrowed && !node.handBuilt)
-    await remember(
+    await recordPaths(
       session,
       name,
       files.map(({ path }) => path),
@@ -60,7 +60,7 @@ export async function upload(session: Session, node: string, { path, manifest }:
 }
 
 /** Preflight cannot look at a machine that a driver has yet to make. */
-export async function bundleFor(session: Session, host: Host, bundles: Bundles, call: Call): Promise<Bundle> {
+export async function bundleFor(session: Session, host: HostFacts, bundles: Bundles, call: Call): Promise<Bundle> {
   const arch = architectureOf(host.facts("machine")[0]);
   if (!arch) throw failure("host-unfit", `${host.node.name} is neither amd64 nor arm64`);
   const [lacking] = session.record.bare ? softwareProblems(host) : [];
@@ -74,12 +74,12 @@ export async function bundleFor(session: Session, host: Host, bundles: Bundles, 
 export async function installBundle(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
   const { name, role } = node;
   const { spec } = session.record;
-  const host = await surveyHost(session, node, call);
+  const host = await readHostFacts(session, node, call);
   if (host.rejoins) return useOwnPrograms(session, node, call);
   const bundle = await bundleFor(session, host, bundles, call);
   const { address, isolation } = session.machine(name);
   await session.save((record) => withNode(record, name, { ip: address }));
-  await remember(session, name, ownedPaths(spec, role), call);
+  await recordPaths(session, name, ownedPaths(spec, role), call);
 
   await upload(session, name, bundle, call);
   await change(session, name, await installFiles([CONTAINERD_UNIT, KUBELET_UNIT]), call);

@@ -1,14 +1,14 @@
 // Why a host's network would keep pods, Services or cluster DNS from working. No I/O.
 import { overlaps, type Problem, prefixOf, problem } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { type Host, ownResolvConf } from "./host-facts.ts";
+import { type HostFacts, ownResolvConf } from "./host-facts.ts";
 
 const ITSELF = /^(127\.|0\.0\.0\.0$|::1?$)/;
 
-export const subnetOf = ({ address, facts }: Host): string | undefined =>
+export const subnetOf = ({ address, facts }: HostFacts): string | undefined =>
   facts("address").find((cidr) => cidr.startsWith(`${address}/`));
 
-function* addresses(host: Host, { spec }: ClusterRecord): Generator<Problem> {
+function* addresses(host: HostFacts, { spec }: ClusterRecord): Generator<Problem> {
   const { node, address, facts } = host;
   const subnet = subnetOf(host);
   if (!subnet)
@@ -45,7 +45,7 @@ function* addresses(host: Host, { spec }: ClusterRecord): Generator<Problem> {
   }
 }
 
-function* forwarding({ node: { name }, facts }: Host, { spec }: ClusterRecord): Generator<Problem> {
+function* forwarding({ node: { name }, facts }: HostFacts, { spec }: ClusterRecord): Generator<Problem> {
   const [[unrouted], [broken], [closed]] = [facts("unrouted"), facts("iptables"), facts("closed")];
   if (unrouted && !facts("lacks").includes("ip"))
     yield problem(
@@ -64,7 +64,7 @@ function* forwarding({ node: { name }, facts }: Host, { spec }: ClusterRecord): 
 }
 
 /** CoreDNS asks the host's nameservers from inside its pod. It ends if it finds none, or finds itself. */
-function* resolving({ node: { name, role }, facts }: Host, record: ClusterRecord): Generator<Problem> {
+function* resolving({ node: { name, role }, facts }: HostFacts, record: ClusterRecord): Generator<Problem> {
   const { files = [], kubeadm } = record.spec;
   const own = ownResolvConf(record);
   const supplied = files.some(({ path, on = "all" }) => path === own && (on === "all" || on === `${role}s`));
@@ -81,7 +81,7 @@ function* resolving({ node: { name, role }, facts }: Host, record: ClusterRecord
   );
 }
 
-export const networkProblems = (host: Host, record: ClusterRecord): Problem[] => [
+export const networkProblems = (host: HostFacts, record: ClusterRecord): Problem[] => [
   ...addresses(host, record),
   ...forwarding(host, record),
   ...resolving(host, record),

@@ -1,7 +1,7 @@
 // Ending a node's pods as its kubelet would, without deleting them. It needs no API, since containerd knows enough.
 import { type Call, parseJson, z } from "@quorate/sdk/internal";
 import type { Session } from "../session/session.ts";
-import { change, fieldsOf, locked, look, script } from "../session/shell.ts";
+import { change, exec, fieldsOf, locked, script } from "../session/shell.ts";
 import containersScript from "./containers.sh";
 import endPodsScript from "./end-pods.sh";
 import listPodsScript from "./list-pods.sh";
@@ -44,7 +44,7 @@ export function endingOf(id: string, stored: string): Ending {
 /** Stops the kubelet. The control plane's data and API, CoreDNS and kube-proxy run on, for the pods that are ending. */
 export async function endPods(session: Session, node: string, call: Call): Promise<void> {
   const listing = locked(script("Listing its pods", containersScript + listPodsScript, node));
-  const all = fieldsOf(await look(session, node, listing, call)).map(([id, stored]) =>
+  const all = fieldsOf(await exec(session, node, listing, call)).map(([id, stored]) =>
     endingOf(id, Buffer.from(stored, "base64").toString()),
   );
   // The others may need a network or storage plugin to the last.

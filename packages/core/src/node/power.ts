@@ -14,18 +14,18 @@ async function turn({ fleet }: Session, node: string, state: Power, call: Call):
 
 export async function turnOff(session: Session, node: string, how: "off" | "cut", call: Call): Promise<void> {
   if ((await turn(session, node, how, call)) || !session.isRunning(node)) return;
-  const grace = how === "cut" ? 0 : Math.ceil(USUAL_GRACE_SECONDS * session.patience);
+  const grace = how === "cut" ? 0 : Math.ceil(USUAL_GRACE_SECONDS * session.timeoutScale);
   await change(session, node, script("Stopping Kubernetes", containersScript + restScript, String(grace)), call);
 }
 
 /** Starts the services that were stopped on a machine that runs. */
-export const wake = (session: Session, node: string, call: Call): Promise<void> =>
+export const startServices = (session: Session, node: string, call: Call): Promise<void> =>
   change(session, node, script("Starting Kubernetes", wakeScript), call);
 
 /** For a machine that exists. */
 export async function turnOn(session: Session, node: string, call: Call): Promise<void> {
   if (!(await turn(session, node, "on", call))) await session.fleet.ensure(node, call);
-  await wake(session, node, call).catch((error: unknown) => {
+  await startServices(session, node, call).catch((error: unknown) => {
     // A shutdown can outlive the daemon that asked for it, and the next try finds the machine off.
     const { code } = problemOf(error);
     throw code === "command-failed" || code === "machine-down" ? unknownOutcome(code, messageOf(error)) : error;

@@ -3,12 +3,12 @@ import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
 import { checkExternalEtcd } from "../observe/external-etcd.ts";
 import type { Session } from "../session/session.ts";
 import { type Bundles, readBundle } from "./bundles.ts";
-import { reachProblems } from "./connectivity.ts";
+import { connectivityProblems } from "./connectivity.ts";
 import { architectureProblems, bundleProblems, hostProblems } from "./host-checks.ts";
-import { architectureOf, type Host, surveyHost } from "./host-facts.ts";
+import { architectureOf, type HostFacts, readHostFacts } from "./host-facts.ts";
 import { subnetOf } from "./network-checks.ts";
 
-interface HostCheck {
+interface HostCheckOptions {
   /** Without them, as in a dry run, only a bundle that the spec names is looked at. */
   readonly bundles: Bundles | undefined;
   /** The nodes that have joined. */
@@ -16,7 +16,7 @@ interface HostCheck {
   /** What the driver has found already. */
   readonly found: readonly Problem[];
   /** Throws where the new hosts have one fault that makes all others beside the point. */
-  inspect(hosts: readonly Host[]): Promise<void>;
+  inspect(hosts: readonly HostFacts[]): Promise<void>;
   warn(message: string): void;
 }
 
@@ -44,13 +44,13 @@ export async function assertBundleFits(record: ClusterRecord): Promise<void> {
 /** Looks at every host that answers, changes none, and gives all that is wrong at once. */
 export async function checkHosts(
   session: Session,
-  { bundles, joined, found, inspect, warn }: HostCheck,
+  { bundles, joined, found, inspect, warn }: HostCheckOptions,
   call: Call,
 ): Promise<Problem[]> {
   const { record } = session;
   await session.listMachines(call);
   const answering = nodesIn(record).filter(({ name }) => session.unclaimed.has(name) || session.isRunning(name));
-  const hosts = await Promise.all(answering.map((node) => surveyHost(session, node, call)));
+  const hosts = await Promise.all(answering.map((node) => readHostFacts(session, node, call)));
   const fresh = hosts.filter(({ isNew }) => isNew);
   await inspect(fresh);
   for (const { node, facts } of fresh) {
@@ -59,7 +59,7 @@ export async function checkHosts(
       warn(`${node.name} runs firewalld. Pods need ${record.spec.network.podCIDR} as a source of its trusted zone.`);
   }
 
-  const fit = (host: Host): boolean => host.facts("lacks").length === 0 && subnetOf(host) !== undefined;
+  const fit = (host: HostFacts): boolean => host.facts("lacks").length === 0 && subnetOf(host) !== undefined;
   const distinct = hosts.filter(
     (host, index) => fit(host) && hosts.findIndex(({ address }) => address === host.address) === index,
   );
@@ -67,7 +67,7 @@ export async function checkHosts(
   const problems = [
     ...found,
     ...hostProblems(hosts, record),
-    ...(await reachProblems(session, distinct, joined, call)),
+    ...(await connectivityProblems(session, distinct, joined, call)),
     ...(await Promise.all(servers.map(({ node }) => caught(checkExternalEtcd(session, node.name, call))))).flat(),
   ];
 

@@ -1,13 +1,13 @@
 // A host that is replaced in place must be able to join again. A hand-built one does so with its own programs.
 import { type Call, refusal } from "@quorate/sdk/internal";
-import { lacksAddress, type Observed } from "../cluster/observation.ts";
+import { lacksAddress, type Observation } from "../cluster/observation.ts";
 import { type ClusterNode, withNode } from "../cluster/record.ts";
 import type { Session } from "../session/session.ts";
-import { change, fieldsOf, look, script } from "../session/shell.ts";
+import { change, exec, fieldsOf, script } from "../session/shell.ts";
 import ownProgramsScript from "./own-programs.sh";
 import rejoinScript from "./rejoin.sh";
 
-export function assertHaveAddresses(nodes: readonly ClusterNode[], observed: Observed): void {
+export function assertHaveAddresses(nodes: readonly ClusterNode[], observed: Observation): void {
   const lacking = nodes.find(({ name, address }) => address && lacksAddress(observed.nodes.get(name)));
   if (lacking)
     throw refusal(
@@ -20,7 +20,7 @@ export function assertHaveAddresses(nodes: readonly ClusterNode[], observed: Obs
 /** For the nodes that are to be replaced. It changes nothing. */
 export async function assertCanRejoin(session: Session, nodes: readonly ClusterNode[], call: Call): Promise<void> {
   for (const { name } of nodes.filter(({ name, handBuilt }) => handBuilt && session.isRunning(name))) {
-    const faults = fieldsOf(await look(session, name, script("Trying its programs", ownProgramsScript), call));
+    const faults = fieldsOf(await exec(session, name, script("Trying its programs", ownProgramsScript), call));
     if (faults.length > 0)
       throw refusal(
         "host-unfit",

@@ -11,7 +11,7 @@ import uninstallScript from "./uninstall.sh";
 
 export const UNINSTALL = clearNetworkScript + uninstallScript;
 
-export async function giveBack(session: Session, name: string, call: Call): Promise<void> {
+export async function resetHost(session: Session, name: string, call: Call): Promise<void> {
   const { record } = session;
   const node = nodesIn(record).find((each) => each.name === name);
   const rejoins = node && record.stage !== "deleting" && returnsInPlace(record, node) ? record.id : "";
@@ -23,12 +23,12 @@ export async function giveBack(session: Session, name: string, call: Call): Prom
 }
 
 /** Gives back every host that answers, and then fails for those that do not. */
-export async function giveAllBack(session: Session, call: Call): Promise<void> {
+export async function resetAllHosts(session: Session, call: Call): Promise<void> {
   await session.listMachines(call);
   const outcomes = nodesIn(session.record).map(async ({ name }) => {
     if (!session.machines.has(name)) return [];
     if (!session.isRunning(name)) return [`${name} (${session.machine(name).why})`];
-    return giveBack(session, name, call).then(
+    return resetHost(session, name, call).then(
       () => [],
       (error: unknown) => [`${name} (${messageOf(error)})`],
     );

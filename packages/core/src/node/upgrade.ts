@@ -5,17 +5,17 @@ import type { Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import binariesScript from "./binaries.sh";
 import type { Bundles } from "./bundles.ts";
-import { surveyHost } from "./host-facts.ts";
+import { readHostFacts } from "./host-facts.ts";
 import importScript from "./import-images.sh";
-import { bundleFor, remember, upload } from "./install.ts";
+import { bundleFor, recordPaths, upload } from "./install.ts";
 
 export const STAGED_BINARIES = "/var/lib/quorate/bundle/bin";
 export const KUBERNETES_PROGRAMS = ["kubeadm", "kubelet", "kubectl"];
 
 /** It changes nothing that runs. */
 export async function stageBundle(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
-  const bundle = await bundleFor(session, await surveyHost(session, node, call), bundles, call);
-  if (session.record.borrowed && !node.handBuilt) await remember(session, node.name, [], call);
+  const bundle = await bundleFor(session, await readHostFacts(session, node, call), bundles, call);
+  if (session.record.borrowed && !node.handBuilt) await recordPaths(session, node.name, [], call);
   await upload(session, node.name, bundle, call);
   await change(session, node.name, script("Importing images", importScript), call);
 }

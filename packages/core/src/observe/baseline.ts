@@ -31,11 +31,11 @@ export async function excusedIn(record: ClusterRecord, kube: KubeClient, signal:
   return [...new Set([...(record.excused ?? []), ...(await removedFrom(record, kube, signal))])];
 }
 
-async function findExcused(session: Session, server: string, call: Call): Promise<Excused> {
+async function findBroken(session: Session, server: string, call: Call): Promise<Excused> {
   const { record } = session;
   const kube = session.kube(server);
   const fails = (what: string, probe: (quiet: Call) => Promise<unknown>): Promise<boolean> =>
-    within(WORKS_WITHIN_MS * session.patience, call.signal, (signal) =>
+    within(WORKS_WITHIN_MS * session.timeoutScale, call.signal, (signal) =>
       waitFor(what, silent(signal), () => probe(silent(signal))),
     ).then(
       () => false,
@@ -65,9 +65,9 @@ async function findExcused(session: Session, server: string, call: Call): Promis
 }
 
 /** Before any node goes down. A cluster with no API keeps what was noted when it had one. */
-export async function noteWhatWorks(session: Session, call: Call): Promise<void> {
-  const found = await within(API_WITHIN_MS * session.patience, call.signal, (signal) => session.readyServer(signal))
-    .then((server) => findExcused(session, server, call))
+export async function recordBaseline(session: Session, call: Call): Promise<void> {
+  const found = await within(API_WITHIN_MS * session.timeoutScale, call.signal, (signal) => session.readyServer(signal))
+    .then((server) => findBroken(session, server, call))
     .catch(() => call.signal.throwIfAborted());
   if (found) await session.save((record) => ({ ...record, excused: found.length > 0 ? found : undefined }));
 }

@@ -2,17 +2,17 @@
 import { X509Certificate } from "node:crypto";
 import { type Call, type Certificate, describeCertificate, messageOf, type ReplyOf } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
-import { AUTHORITIES, type ClusterRecord, nodesIn } from "../cluster/record.ts";
+import { CA_NAMES, type ClusterRecord, nodesIn } from "../cluster/record.ts";
 import { KUBELET_CERTIFICATE, KUBERNETES, PKI } from "../kubeadm/paths.ts";
-import { NAMES } from "../pki/authorities.ts";
+import { CA_INFO } from "../pki/authorities.ts";
 import { certificatesIn } from "../pki/pem.ts";
 import { MACHINES_AT_ONCE, type Session } from "../session/session.ts";
-import { look, script } from "../session/shell.ts";
+import { exec, script } from "../session/shell.ts";
 import certificatesScript from "./certificates.sh";
 
 /** A node cannot do without these. Any other file may well be one that nothing reads. */
 const VITAL = [
-  ...Object.values(NAMES).map(({ file }) => `${PKI}/${file}.crt`),
+  ...Object.values(CA_INFO).map(({ file }) => `${PKI}/${file}.crt`),
   ...["apiserver", "apiserver-kubelet-client", "front-proxy-client"].map((name) => `${PKI}/${name}.crt`),
   ...["apiserver-etcd-client", "etcd/server", "etcd/peer"].map((name) => `${PKI}/${name}.crt`),
   ...["controller-manager", "scheduler", "kubelet"].map((name) => `${KUBERNETES}/${name}.conf`),
@@ -21,7 +21,7 @@ const VITAL = [
 
 export function heldCertificates({ authorities }: ClusterRecord): Certificate[] {
   if (!authorities) return [];
-  const held = AUTHORITIES.map((name) => [NAMES[name].title, authorities[name]] as const);
+  const held = CA_NAMES.map((name) => [CA_INFO[name].title, authorities[name]] as const);
   return [["the admin credential", authorities.admin] as const, ...held].map(([name, { cert }]) => ({
     node: null,
     name,
@@ -30,7 +30,7 @@ export function heldCertificates({ authorities }: ClusterRecord): Certificate[] 
 }
 
 export async function certificatesOn(session: Session, node: string, call: Call): Promise<Certificate[]> {
-  const output = await look(session, node, script("Reading certificates", certificatesScript), call);
+  const output = await exec(session, node, script("Reading certificates", certificatesScript), call);
   return output.split(/^file /m).flatMap((part) => {
     const name = part.slice(0, part.indexOf("\n"));
     return certificatesIn(part).map((certificate) => ({ node, name, ...describeCertificate(certificate) }));
@@ -57,7 +57,7 @@ export async function findCertificates(session: Session, call: Call): Promise<Re
 }
 
 /** The expired certificates that keep something from working. A file of CAs will do for as long as one of them does. */
-export async function findLapsed(session: Session, call: Call): Promise<Certificate[]> {
+export async function findExpired(session: Session, call: Call): Promise<Certificate[]> {
   const { certificates } = await findCertificates(session, call);
   const now = new Date().toISOString();
   const valid = new Set(

@@ -6,8 +6,8 @@ import { heldCertificates } from "./certificates.ts";
 export function expiries(session: Session, servers: readonly string[]): Expiry[] {
   const served = servers
     .flatMap((server) => [
-      { name: `${server}'s API server`, shown: session.kube(server).link.certificate },
-      { name: `${server}'s etcd`, shown: session.etcd(server).link.certificate },
+      { name: `${server}'s API server`, shown: session.kube(server).connection.certificate },
+      { name: `${server}'s etcd`, shown: session.etcd(server).connection.certificate },
     ])
     .flatMap(({ name, shown }) => (shown ? [{ name, expiresAt: new Date(shown.validTo).toISOString() }] : []));
   return [...heldCertificates(session.record).map(({ name, expiresAt }) => ({ name, expiresAt })), ...served].sort(

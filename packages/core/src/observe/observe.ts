@@ -4,7 +4,7 @@ import type { MemberStatus } from "../clients/etcd/client.ts";
 import { listNodes } from "../clients/kube/nodes.ts";
 import { localEndpoint } from "../cluster/addresses.ts";
 import { isSetUp } from "../cluster/drift.ts";
-import type { Drift, Health, MachineFacts, Observed, ObservedNode } from "../cluster/observation.ts";
+import type { Drift, Health, MachineFacts, NodeObservation, Observation } from "../cluster/observation.ts";
 import { type Member, quorum } from "../cluster/quorum.ts";
 import { nodesIn, serversIn } from "../cluster/record.ts";
 import { assertReachable } from "../endpoint/endpoint.ts";
@@ -24,12 +24,12 @@ type Answer<T> = { readonly ok: true; readonly value: T } | { readonly ok: false
 
 /** No answer is a finding too. */
 async function ask<T>(
-  { patience }: Session,
+  { timeoutScale }: Session,
   parent: AbortSignal,
   question: (signal: AbortSignal) => Promise<T>,
 ): Promise<Answer<T>> {
   try {
-    return { ok: true, value: await within(ANSWER_WITHIN_MS * patience, parent, question) };
+    return { ok: true, value: await within(ANSWER_WITHIN_MS * timeoutScale, parent, question) };
   } catch (error) {
     parent.throwIfAborted();
     return { ok: false, why: messageOf(error) };
@@ -44,7 +44,7 @@ async function askAgain(
 ): Promise<Health> {
   let answer = await ask(session, parent, question);
   for (let tries = 1; !answer.ok && tries < 3; tries++) {
-    await sleep(300 * session.patience, parent);
+    await sleep(300 * session.timeoutScale, parent);
     answer = await ask(session, parent, question);
   }
   return answer;
@@ -63,17 +63,17 @@ async function askEtcd(
   parent: AbortSignal,
 ): Promise<Map<string, Answer<MemberStatus>>> {
   const voters = serversIn(session.record).filter(({ voted }) => voted).length;
-  for (const started = Date.now(); ; await sleep(250 * session.patience, parent)) {
+  for (const started = Date.now(); ; await sleep(250 * session.timeoutScale, parent)) {
     const answers = await askEach(running, (name) =>
       ask(session, parent, (signal) => session.etcd(name).status(signal)),
     );
     const statuses = [...answers.values()].flatMap((answer) => answerOf(answer) ?? []);
     const electing = statuses.length >= quorum(voters) && !statuses.some(({ leads }) => leads);
-    if (!electing || Date.now() - started > ELECTION_WITHIN_MS * session.patience) return answers;
+    if (!electing || Date.now() - started > ELECTION_WITHIN_MS * session.timeoutScale) return answers;
   }
 }
 
-function etcdHealth(answer: Answer<MemberStatus> | undefined, led: boolean): ObservedNode["etcd"] {
+function etcdHealth(answer: Answer<MemberStatus> | undefined, led: boolean): NodeObservation["etcd"] {
   if (!answer?.ok) return answer;
   const { errors, leads, isLearner: _learner, ...report } = answer.value;
   // A member names its old leader until its own election timer runs out.
@@ -87,7 +87,7 @@ async function observeServers(
   running: readonly string[],
   depth: Depth,
   parent: AbortSignal,
-): Promise<{ servers: Map<string, ObservedNode>; members?: Member[] }> {
+): Promise<{ servers: Map<string, NodeObservation>; members?: Member[] }> {
   const statuses = await askEtcd(session, session.record.spec.etcd?.external ? [] : running, parent);
   const voters = running.filter((name) => answerOf(statuses.get(name))?.isLearner === false);
   const leader = voters.find((name) => answerOf(statuses.get(name))?.leads);
@@ -110,7 +110,7 @@ async function observeExternalEtcd(
   session: Session,
   via: string | undefined,
   parent: AbortSignal,
-): Promise<Observed["externalEtcd"]> {
+): Promise<Observation["externalEtcd"]> {
   const endpoints = session.record.spec.etcd?.external?.endpoints;
   if (!endpoints || via === undefined) return undefined;
   return askEach(endpoints, async (endpoint) => {
@@ -123,7 +123,7 @@ async function observeExternalEtcd(
 async function observeDrift(
   session: Session,
   serving: string | undefined,
-  seen: Observed,
+  seen: Observation,
   parent: AbortSignal,
 ): Promise<Drift[]> {
   const { record } = session;
@@ -139,13 +139,13 @@ async function observeDrift(
 }
 
 /** Looks at the machines, etcd and Kubernetes, and changes nothing. It fails only when the driver does. */
-export async function observe(session: Session, depth: Exclude<Depth, "glance">, call: Call): Promise<Observed> {
+export async function observe(session: Session, depth: Exclude<Depth, "glance">, call: Call): Promise<Observation> {
   await session.listMachines(call);
   return observeListed(session, depth, call);
 }
 
 /** Takes the machines to be as the session last listed them. */
-export async function observeListed(session: Session, depth: Depth, call: Call): Promise<Observed> {
+export async function observeListed(session: Session, depth: Depth, call: Call): Promise<Observation> {
   const { record, machines, unclaimed } = session;
   const { signal: parent } = call;
   const running = nodesIn(record).filter(({ name }) => machines.get(name)?.state === "running");

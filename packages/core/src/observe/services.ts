@@ -27,14 +27,14 @@ export async function awaitServices(session: Session, node: string, call: Call):
     ));
   if (proxies) await awaitComponent(session, node, "kube-proxy", call);
   await waitFor(`Services to work on ${node}`, call, () => assertServicesWork(session, node, call), {
-    everyMs: 200 * session.patience,
+    everyMs: 200 * session.timeoutScale,
     explain: async (signal) => (proxies ? lastError(session, node, "kube-proxy", signal) : "it has no kube-proxy"),
   });
 }
 
 export const awaitDns = (session: Session, node: string, call: Call): Promise<void> =>
   waitFor(`cluster DNS to answer on ${node}`, call, () => assertDnsAnswers(session, node, call), {
-    everyMs: 200 * session.patience,
+    everyMs: 200 * session.timeoutScale,
   });
 
 /** Asks the DNS Service for the API's Service, and checks the address in the answer. */

@@ -1,8 +1,8 @@
 import { X509Certificate } from "node:crypto";
 import { DEFAULT_VALIDITY, type FullSpec, refusal } from "@quorate/sdk/internal";
 import parseDuration from "parse-duration";
-import { AUTHORITIES, type Authorities, type Authority, type KeyPair, type Signers } from "../cluster/record.ts";
-import { expiryOf, issue, type Profile, prolong, type Terms } from "./certificate.ts";
+import { CA_NAMES, type CAs, type CaName, type ClusterPki, type KeyPair } from "../cluster/record.ts";
+import { type CertificateOptions, expiryOf, issue, type Profile, renewSelfSigned } from "./certificate.ts";
 import { generateKeys, privatePem } from "./keys.ts";
 
 export const ADMIN: Profile = {
@@ -12,7 +12,7 @@ export const ADMIN: Profile = {
 };
 
 /** What each is called: to the user, in its certificate, in the cluster file, and below kubeadm's `pki` folder. */
-export const NAMES = {
+export const CA_INFO = {
   cluster: { title: "the cluster CA", commonName: "kubernetes", key: "ca", file: "ca" },
   etcd: { title: "the etcd CA", commonName: "etcd-ca", key: "etcdCa", file: "etcd/ca" },
   frontProxy: {
@@ -21,42 +21,39 @@ export const NAMES = {
     key: "frontProxyCa",
     file: "front-proxy-ca",
   },
-} as const satisfies Record<Authority, object>;
+} as const satisfies Record<CaName, object>;
 
 /** Leaves are ECDSA: a server has eleven, and an RSA key takes a hundred times as long to make. */
-export function leafTerms({ kubeadm }: FullSpec): Terms {
+export function leafOptions({ kubeadm }: FullSpec): CertificateOptions {
   const { encryptionAlgorithm = "ECDSA-P256", certificateValidityPeriod = DEFAULT_VALIDITY.leaf } =
     kubeadm?.clusterConfiguration ?? {};
   return { algorithm: encryptionAlgorithm, validForMs: parseDuration(certificateValidityPeriod) ?? 0 };
 }
 
 /** What outside tools verify against is RSA, as kubeadm makes it. */
-function authorityTerms({ kubeadm }: FullSpec): Terms {
+function caOptions({ kubeadm }: FullSpec): CertificateOptions {
   const { encryptionAlgorithm = "RSA-2048", caCertificateValidityPeriod = DEFAULT_VALIDITY.authority } =
     kubeadm?.clusterConfiguration ?? {};
   return { algorithm: encryptionAlgorithm, validForMs: parseDuration(caCertificateValidityPeriod) ?? 0 };
 }
 
-async function eachAuthority(make: (name: Authority) => KeyPair | Promise<KeyPair>): Promise<Signers> {
-  return Object.fromEntries(await Promise.all(AUTHORITIES.map(async (name) => [name, await make(name)])));
+async function eachCA(make: (name: CaName) => KeyPair | Promise<KeyPair>): Promise<CAs> {
+  return Object.fromEntries(await Promise.all(CA_NAMES.map(async (name) => [name, await make(name)])));
 }
 
-export const createSigners = (spec: FullSpec, own: Partial<Signers>): Promise<Signers> =>
-  eachAuthority((name) => {
-    const { commonName } = NAMES[name];
-    const terms = { ...authorityTerms(spec), ...(name !== "cluster" && { algorithm: leafTerms(spec).algorithm }) };
+export const createCAs = (spec: FullSpec, own: Partial<CAs>): Promise<CAs> =>
+  eachCA((name) => {
+    const { commonName } = CA_INFO[name];
+    const terms = { ...caOptions(spec), ...(name !== "cluster" && { algorithm: leafOptions(spec).algorithm }) };
     return own[name] ?? issue({ commonName, usages: ["authority"], sans: [commonName] }, terms);
   });
 
-export const adminFrom = (spec: FullSpec, { cluster }: Signers): Promise<KeyPair> =>
-  issue(ADMIN, leafTerms(spec), cluster);
+export const adminFrom = (spec: FullSpec, { cluster }: CAs): Promise<KeyPair> =>
+  issue(ADMIN, leafOptions(spec), cluster);
 
 /** `own` are those that the user has brought. */
-export async function createAuthorities(spec: FullSpec, own: Partial<Signers> = {}): Promise<Authorities> {
-  const [signers, signing] = await Promise.all([
-    createSigners(spec, own),
-    generateKeys(authorityTerms(spec).algorithm),
-  ]);
+export async function createPki(spec: FullSpec, own: Partial<CAs> = {}): Promise<ClusterPki> {
+  const [signers, signing] = await Promise.all([createCAs(spec, own), generateKeys(caOptions(spec).algorithm)]);
   const serviceAccount = {
     key: privatePem(signing),
     pub: String(signing.publicKey.export({ format: "pem", type: "spki" })),
@@ -65,7 +62,7 @@ export async function createAuthorities(spec: FullSpec, own: Partial<Signers> = 
 }
 
 /** The certificates to trust, the one that signs first. */
-export const trustIn = (authorities: Authorities, name: Authority): string =>
+export const trustIn = (authorities: ClusterPki, name: CaName): string =>
   [...new Set([authorities[name].cert, authorities.rotation?.others?.[name].cert])].join("");
 
 export const haveOneKey = (a: KeyPair, b: KeyPair): boolean =>
@@ -77,26 +74,22 @@ function isSelfSigned({ cert }: KeyPair): boolean {
 }
 
 /** A CA that would cut the new leaves short gets new dates: from the user's file, or else by signing itself again. */
-function renewed(spec: FullSpec, name: Authority, present: KeyPair, own: KeyPair | undefined): KeyPair {
+function renewed(spec: FullSpec, name: CaName, present: KeyPair, own: KeyPair | undefined): KeyPair {
   if (own && haveOneKey(own, present)) return own;
-  const { validForMs } = authorityTerms(spec);
+  const { validForMs } = caOptions(spec);
   const left = expiryOf(present.cert) - Date.now();
-  if (left < Math.min(leafTerms(spec).validForMs, validForMs) && isSelfSigned(present))
-    return prolong(present, validForMs);
+  if (left < Math.min(leafOptions(spec).validForMs, validForMs) && isSelfSigned(present))
+    return renewSelfSigned(present, validForMs);
   if (left > 0) return present;
   throw refusal(
     "authority-expired",
-    `Nothing can be issued, since ${NAMES[name].title} is an intermediate, and has expired`,
-    `Have its key certified again, and put that certificate where \`certificates.${NAMES[name].key}.certFile\` points.`,
+    `Nothing can be issued, since ${CA_INFO[name].title} is an intermediate, and has expired`,
+    `Have its key certified again, and put that certificate where \`certificates.${CA_INFO[name].key}.certFile\` points.`,
   );
 }
 
-export async function renewAuthorities(
-  spec: FullSpec,
-  authorities: Authorities,
-  own: Partial<Signers>,
-): Promise<Authorities> {
-  const signers = await eachAuthority((name) => renewed(spec, name, authorities[name], own[name]));
+export async function renewCAs(spec: FullSpec, authorities: ClusterPki, own: Partial<CAs>): Promise<ClusterPki> {
+  const signers = await eachCA((name) => renewed(spec, name, authorities[name], own[name]));
   return { ...authorities, ...signers, admin: await adminFrom(spec, signers) };
 }
 

@@ -23,7 +23,7 @@ export interface Profile {
   readonly sans?: readonly string[];
 }
 
-export interface Terms {
+export interface CertificateOptions {
   readonly algorithm: Algorithm;
   readonly validForMs: number;
 }
@@ -111,7 +111,11 @@ function signed(fields: Asn1[], signer: KeyObject): string {
 export const expiryOf = (pem: string): number => Date.parse(new X509Certificate(pem).validTo);
 
 /** Without an issuer, the certificate signs itself. A leaf never outlives its issuer. */
-export async function issue(profile: Profile, { algorithm, validForMs }: Terms, issuer?: KeyPair): Promise<KeyPair> {
+export async function issue(
+  profile: Profile,
+  { algorithm, validForMs }: CertificateOptions,
+  issuer?: KeyPair,
+): Promise<KeyPair> {
   const keys = await generateKeys(algorithm);
   const parent = issuer && new X509Certificate(issuer.cert);
   const notAfter = Math.min(Date.now() + validForMs, parent ? Date.parse(parent.validTo) : Number.POSITIVE_INFINITY);
@@ -123,7 +127,7 @@ export async function issue(profile: Profile, { algorithm, validForMs }: Terms, 
 }
 
 /** A self-signed certificate with new dates. Its name and key stay, so all that it has signed still verifies. */
-export function prolong({ cert, key }: KeyPair, validForMs: number): KeyPair {
+export function renewSelfSigned({ cert, key }: KeyPair, validForMs: number): KeyPair {
   const fresh = draft({ commonName: "unused", usages: [] }, Date.now() + validForMs, []);
   const fields = fieldsOf(new X509Certificate(cert));
   for (const field of [FIELD.serial, FIELD.validity]) fields[field] = fresh[field] as Asn1;

@@ -1,12 +1,12 @@
 import { LOOPBACK } from "@quorate/sdk/internal";
 import type { Identity } from "../clients/connection.ts";
 import { API_NAME } from "../cluster/addresses.ts";
-import { type Authorities, type ClusterRecord, stored } from "../cluster/record.ts";
+import { type ClusterPki, type ClusterRecord, stored } from "../cluster/record.ts";
 import { daemonCredential, trustIn } from "./authorities.ts";
 
 const KEEP_FOR_MS = 60 * 60_000;
 
-type Kept = WeakMap<Authorities, { readonly at: number; readonly identity: Promise<Identity> }>;
+type Kept = WeakMap<ClusterPki, { readonly at: number; readonly identity: Promise<Identity> }>;
 
 const issued: Readonly<Record<"cluster" | "etcd", Kept>> = { cluster: new WeakMap(), etcd: new WeakMap() };
 

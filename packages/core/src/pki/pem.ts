@@ -49,7 +49,7 @@ function keyIn({ path, text }: Text): KeyObject {
 }
 
 /** Of a chain, only the certificate of this key is kept. To trust its issuer would let in all that that one signs. */
-export function authorityIn(certificates: Text, keyFile: Text): KeyPair {
+export function caIn(certificates: Text, keyFile: Text): KeyPair {
   const { path } = certificates;
   const [all, key] = [certificatesIn(certificates.text), keyIn(keyFile)];
   const [found] = all

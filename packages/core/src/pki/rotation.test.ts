@@ -1,14 +1,14 @@
 import { X509Certificate } from "node:crypto";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { AUTHORITIES } from "../cluster/record.ts";
-import { createAuthorities, renewAuthorities, trustIn } from "./authorities.ts";
+import { CA_NAMES } from "../cluster/record.ts";
+import { createPki, renewCAs, trustIn } from "./authorities.ts";
 import { expiryOf, issue } from "./certificate.ts";
 import { certificatesIn } from "./pem.ts";
 import { beginRotation, nextStage, withLastingAdmin } from "./rotation.ts";
 
 const SPEC = { kubeadm: { clusterConfiguration: { encryptionAlgorithm: "ECDSA-P256" } } };
 const YEAR = 365 * 86_400_000;
-const old = await createAuthorities(SPEC);
+const old = await createPki(SPEC);
 
 const accepts = (node, name, { cert }) =>
   certificatesIn(trustIn(node, name)).some(
@@ -26,11 +26,11 @@ test("nodes that are one stage apart accept each other, and at the end none acce
   expect(stages.map(({ rotation }) => rotation?.stage)).toEqual([undefined, "trust", "reissue", "drop", undefined]);
   for (const [index, later] of stages.slice(1).entries()) {
     const earlier = stages[index];
-    for (const name of AUTHORITIES)
+    for (const name of CA_NAMES)
       expect([accepts(earlier, name, later[name]), accepts(later, name, earlier[name])]).toEqual([true, true]);
     expect(accepts(later, "cluster", stages[1].admin)).toBe(true);
   }
-  expect(AUTHORITIES.filter((name) => accepts(stages.at(-1), name, old[name]))).toEqual([]);
+  expect(CA_NAMES.filter((name) => accepts(stages.at(-1), name, old[name]))).toEqual([]);
 });
 
 test("a CA that the file names stays, and a rotation that would change none is refused", async () => {
@@ -40,13 +40,13 @@ test("a CA that the file names stays, and a rotation that would change none is r
 
 test("a renewal leaves a CA with years to go as it is", async () => {
   after(5);
-  const renewed = await renewAuthorities(SPEC, old, {});
+  const renewed = await renewCAs(SPEC, old, {});
   expect([renewed.cluster, expiryOf(renewed.admin.cert) > Date.now()]).toEqual([old.cluster, true]);
 });
 
 test.each([9.5, 11])("after %d years, a renewal gives a CA new dates, under which its leaves verify", async (years) => {
   after(years);
-  const renewed = await renewAuthorities(SPEC, old, {});
+  const renewed = await renewCAs(SPEC, old, {});
   expect(expiryOf(renewed.cluster.cert)).toBeGreaterThan(Date.now() + 9 * YEAR);
   expect([accepts(renewed, "cluster", old.admin), accepts(old, "cluster", renewed.admin)]).toEqual([true, true]);
 });
@@ -55,7 +55,7 @@ test("an intermediate that has expired is named, with the way out", async () => 
   const terms = { algorithm: "ECDSA-P256", validForMs: YEAR };
   const etcd = await issue({ commonName: "intermediate", usages: ["authority"] }, terms, old.cluster);
   after(2);
-  await expect(renewAuthorities(SPEC, { ...old, etcd }, {})).rejects.toMatchObject({
+  await expect(renewCAs(SPEC, { ...old, etcd }, {})).rejects.toMatchObject({
     problem: { code: "authority-expired", hint: expect.stringContaining("certificates.etcdCa.certFile") },
   });
 });

@@ -1,12 +1,12 @@
 // What is wrong with a cluster that `apply` cannot mend.
 import { driftOn } from "../cluster/drift.ts";
 import { wasRegistered } from "../cluster/labels.ts";
-import { memberOfNode, type Observed, type ObservedNode } from "../cluster/observation.ts";
+import { memberOfNode, type NodeObservation, type Observation } from "../cluster/observation.ts";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn } from "../cluster/record.ts";
 import { lossOf } from "./refusals.ts";
 
-export interface Casualty {
+export interface UnhealthyNode {
   readonly node: ClusterNode;
   readonly why: string;
   /**
@@ -19,22 +19,22 @@ export interface Casualty {
 
 export interface Diagnosis {
   readonly stopped: readonly ClusterNode[];
-  readonly casualties: readonly Casualty[];
+  readonly unhealthy: readonly UnhealthyNode[];
   /** Members with the name of one of the cluster's nodes, at an address that is not that node's. */
   readonly staleMembers: readonly Member[];
   readonly alarms: readonly string[];
 }
 
 /** It has its part in a quorum, even if an alarm keeps that from writing. */
-export const isLed = (seen: ObservedNode | undefined): boolean => seen?.etcd?.report?.knowsLeader === true;
+export const hasLeader = (seen: NodeObservation | undefined): boolean => seen?.etcd?.report?.knowsLeader === true;
 
 /** A host that no driver can turn off has had its services stopped instead. */
-export const isStopped = (seen: ObservedNode | undefined): boolean =>
+export const isStopped = (seen: NodeObservation | undefined): boolean =>
   seen?.machine?.state === "stopped" || seen?.facts?.marks.dormant !== undefined;
 
-function failureOf({ name, role, voted }: ClusterNode, { nodes, kubeNodes }: Observed): string | undefined {
+function failureOf({ name, role, voted }: ClusterNode, { nodes, kubeNodes }: Observation): string | undefined {
   const seen = nodes.get(name);
-  if (voted && seen?.etcd?.ok === false && !isLed(seen)) return `etcd: ${seen.etcd.why}`;
+  if (voted && seen?.etcd?.ok === false && !hasLeader(seen)) return `etcd: ${seen.etcd.why}`;
   // A join that was interrupted is carried on.
   if (!seen?.facts?.marks.joined) return undefined;
   if (role === "server" && seen.api?.ok === false) return `API server: ${seen.api.why}`;
@@ -44,7 +44,7 @@ function failureOf({ name, role, voted }: ClusterNode, { nodes, kubeNodes }: Obs
   return node.condition === "not-ready" ? `its Node is not Ready: ${node.reason}` : undefined;
 }
 
-function casualtyOf(record: ClusterRecord, node: ClusterNode, observed: Observed): Casualty | undefined {
+function unhealthyNode(record: ClusterRecord, node: ClusterNode, observed: Observation): UnhealthyNode | undefined {
   const { machine } = observed.nodes.get(node.name) ?? {};
   const kubeNode = observed.kubeNodes?.get(node.name);
   const loss = lossOf(record, node, observed);
@@ -67,18 +67,18 @@ function casualtyOf(record: ClusterRecord, node: ClusterNode, observed: Observed
   return failure ? { node, why: failure, kind: "failing" } : undefined;
 }
 
-export function diagnose(record: ClusterRecord, observed: Observed): Diagnosis {
+export function diagnose(record: ClusterRecord, observed: Observation): Diagnosis {
   const all = nodesIn(record);
   // A node that is leaving goes anyway, but the others may need its vote for that.
   const staying = all.filter(({ leaving }) => !leaving);
-  const needed = [...observed.nodes.values()].some(isLed)
+  const needed = [...observed.nodes.values()].some(hasLeader)
     ? staying
     : all.filter(({ leaving, voted }) => !leaving || voted);
-  const casualties = staying.flatMap((node) => casualtyOf(record, node, observed) ?? []);
+  const unhealthy = staying.flatMap((node) => unhealthyNode(record, node, observed) ?? []);
   const known = new Set(all.map((node) => memberOfNode(observed, node)));
   return {
     stopped: needed.filter((node) => isStopped(observed.nodes.get(node.name)) && !lossOf(record, node, observed)),
-    casualties,
+    unhealthy,
     staleMembers: (observed.members ?? []).filter((member) => !known.has(member) && observed.nodes.has(member.name)),
     alarms: [...new Set([...observed.nodes.values()].flatMap(({ etcd }) => etcd?.report?.alarms ?? []))],
   };

@@ -1,15 +1,15 @@
 // Creating a cluster is growing it from nothing, so one plan serves both.
 
 import { endpointKind } from "../cluster/addresses.ts";
-import type { Mark, Observed } from "../cluster/observation.ts";
+import type { Mark, Observation } from "../cluster/observation.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
-import type { Digests, Planning, Started, Supplied } from "./planning.ts";
-import { supply } from "./provision.ts";
+import type { Digests, Planning, PreparedNode, StartedNode } from "./planning.ts";
+import { prepareMachines } from "./provision.ts";
 import { makeUsable } from "./usable.ts";
 
 /** What the other nodes wait for. */
-interface Founded {
+interface FirstServerGates {
   /** etcd runs. */
   readonly voting: Gate;
   /** The API answers through its endpoint. */
@@ -21,9 +21,9 @@ interface Founded {
 }
 
 /** The first server alone starts etcd, and its kubelet has to run before there is an API for it to call. */
-function startSeed(
+function startFirstServer(
   { graph, record, mark, joined }: Planning,
-  { node, prepared }: Supplied,
+  { node, prepared }: PreparedNode,
   surveyed: Gate,
 ): { initialised: Gate; voting: Gate; serving: Gate } {
   const unless = joined(node);
@@ -40,7 +40,11 @@ function startSeed(
 }
 
 /** A kubelet is restarted only between the starts of its pods, since it might otherwise leave one half made. */
-function completeSeed({ graph, joined }: Planning, { node, routed }: Supplied, { numbered }: Founded): Started {
+function completeFirstServer(
+  { graph, joined }: Planning,
+  { node, routed }: PreparedNode,
+  { numbered }: FirstServerGates,
+): StartedNode {
   const unless = joined(node);
   const controlling = graph.node("start the controllers", node, { after: [numbered], unless });
   const kubelet = graph.node("reconnect the kubelet", node, { after: [controlling, routed], unless });
@@ -51,7 +55,11 @@ function completeSeed({ graph, joined }: Planning, { node, routed }: Supplied, {
  * The second server of a new cluster starts beside the first, with no API to call either. That fills the 5 s for which
  * etcd then makes the third wait.
  */
-function startSecond({ graph }: Planning, { node, prepared, routed }: Supplied, founded: Founded): Started {
+function startSecond(
+  { graph }: Planning,
+  { node, prepared, routed }: PreparedNode,
+  founded: FirstServerGates,
+): StartedNode {
   const started = graph.node("start the kubelet", node, { after: [prepared] });
   const voting = graph.node("join etcd", node, { after: [started, founded.voting], holds: "membership" });
   const served = graph.node("start the API server", node, { after: [voting] });
@@ -62,13 +70,13 @@ function startSecond({ graph }: Planning, { node, prepared, routed }: Supplied, 
 /** Agents join side by side. Servers do too, but for etcd, where they take turns at the lock. */
 function startJoiners(
   { graph, record, mark, joined }: Planning,
-  joiners: readonly Supplied[],
-  { registered, reachable, numbered }: Founded,
-): Started[] {
+  joiners: readonly PreparedNode[],
+  { registered, reachable, numbered }: FirstServerGates,
+): StartedNode[] {
   // An interrupted join may have left a learner, and etcd takes no other until that one votes.
-  const begun = ({ node }: Supplied): boolean => node.peerUrl !== undefined && !node.voted;
+  const begun = ({ node }: PreparedNode): boolean => node.peerUrl !== undefined && !node.voted;
   let resumed: Gate = [];
-  const start = (joiner: Supplied): Started => {
+  const start = (joiner: PreparedNode): StartedNode => {
     const { node, prepared, routed } = joiner;
     const unless = joined(node);
     const kubelet = graph.node("start the kubelet", node, {
@@ -88,13 +96,13 @@ function startJoiners(
 }
 
 /** Whether the servers must bypass a user's balancer is known only once the first one serves. */
-const maySecondStartEarly = ({ record, mark }: Planning, seed: ClusterNode): boolean =>
+const canSecondStartEarly = ({ record, mark }: Planning, seed: ClusterNode): boolean =>
   !mark(seed, "kubelet") && !record.rebuild && !record.spec.etcd?.external && endpointKind(record) !== "own";
 
 /** `nodes` are those that can take steps. */
 export function planGrowth(
   record: ClusterRecord,
-  observed: Observed,
+  observed: Observation,
   digests: Digests,
   nodes: readonly ClusterNode[],
 ): Step[] {
@@ -104,11 +112,11 @@ export function planGrowth(
   const joined = (node: ClusterNode): boolean => !!mark(node, "joined");
   const planning: Planning = { graph, record, observed, digests, mark, joined };
 
-  const { machines, endpoint, surveyed } = supply(planning, nodes);
+  const { machines, endpoint, surveyed } = prepareMachines(planning, nodes);
   const first = machines.find(({ node }) => node.name === record.seed);
   if (!first) throw new Error(`${record.name} has no server ${record.seed}`);
 
-  const { initialised, voting, serving } = startSeed(planning, first, surveyed);
+  const { initialised, voting, serving } = startFirstServer(planning, first, surveyed);
   // Nothing waits for these. They are work for the cores that are idle while etcd starts.
   for (const { node, prepared } of machines)
     graph.node("unpack images", node, {
@@ -121,13 +129,13 @@ export function planGrowth(
   );
   const registered = (node: ClusterNode): Gate => registrations.get(node) ?? [];
   const numbered = nodes.filter(({ role }) => role === "server").flatMap(registered);
-  const founded: Founded = { voting, reachable, registered, numbered };
+  const founded: FirstServerGates = { voting, reachable, registered, numbered };
 
-  const second = maySecondStartEarly(planning, first.node)
+  const second = canSecondStartEarly(planning, first.node)
     ? machines.find((machine) => machine !== first && machine.node.role === "server")
     : undefined;
   const joiners = machines.filter((machine) => machine !== first && machine !== second);
-  const seed = completeSeed(planning, first, founded);
+  const seed = completeFirstServer(planning, first, founded);
   const started = [seed, ...(second ? [startSecond(planning, second, founded)] : [])];
   makeUsable(planning, [...started, ...startJoiners(planning, joiners, founded)], seed, reachable);
   return graph.steps;

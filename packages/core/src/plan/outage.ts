@@ -1,7 +1,7 @@
 // Whether the API outlives a server that is taken down for a while.
-import { isServing, type Observed } from "../cluster/observation.ts";
+import { isServing, type Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
-import { type ClusterRecord, serversIn, withoutJoiners } from "../cluster/record.ts";
+import { type ClusterRecord, serversIn, withoutJoiningServers } from "../cluster/record.ts";
 
 export type Power = "stop" | "start" | "restart" | "drill";
 
@@ -10,7 +10,7 @@ const needed = (record: ClusterRecord, voters = 0): number =>
   record.spec.etcd?.external ? 1 : quorum(Math.max(voters, serversIn(record).length));
 
 /** Why even the healthy cluster cannot do without any one of its servers, if it cannot. */
-export function whyNoSpare(record: ClusterRecord): string | undefined {
+export function whyNoRedundancy(record: ClusterRecord): string | undefined {
   const { length } = serversIn(record);
   if (length > needed(record)) return undefined;
   return length === 1 ? "it has only one server" : "etcd needs both of its two servers for quorum";
@@ -18,7 +18,7 @@ export function whyNoSpare(record: ClusterRecord): string | undefined {
 
 /** The outage that the user has to agree to first, if there is one. A stop on the user's own hosts is no everyday one. */
 export function outageOf(kind: Power, record: ClusterRecord): string | undefined {
-  const [{ name, stopped, borrowed }, why] = [record, whyNoSpare(record)];
+  const [{ name, stopped, borrowed }, why] = [record, whyNoRedundancy(record)];
   if (stopped || kind === "start") return undefined;
   if (kind === "stop")
     return borrowed ? `This ends every pod of ${name}, and its API, until it is started again` : undefined;
@@ -30,21 +30,22 @@ export function outageOf(kind: Power, record: ClusterRecord): string | undefined
 export const PODS_RESTART = "Every Deployment, DaemonSet and StatefulSet is restarted, to read the new CA";
 
 /** The outage of a roll, if it has one. As a rule it comes before any server joins or leaves. */
-export function outageOfRoll(record: ClusterRecord, rolled = withoutJoiners(record)): string | undefined {
-  const why = whyNoSpare(rolled);
+export function outageOfRollout(record: ClusterRecord, rolled = withoutJoiningServers(record)): string | undefined {
+  const why = whyNoRedundancy(rolled);
   return why && `This restarts the control plane of ${record.name}, and takes its API down for a while, since ${why}`;
 }
 
 /** Why a server must not go down now, if it must not. Where none is ever spare, all the others have to serve. */
 export function whyNotTakeDown(
   record: ClusterRecord,
-  { nodes, members }: Observed,
+  { nodes, members }: Observation,
   server: string,
 ): string | undefined {
   const others = serversIn(record).flatMap(({ name }) => (name === server ? [] : name));
   const down = others.filter((name) => !isServing(nodes.get(name)));
   const voters = members?.filter(({ votes }) => votes).length;
-  if (others.length - down.length >= (whyNoSpare(record) ? others.length : needed(record, voters))) return undefined;
+  if (others.length - down.length >= (whyNoRedundancy(record) ? others.length : needed(record, voters)))
+    return undefined;
   const loss = record.spec.etcd?.external ? "no API server would be left" : "etcd would lose quorum";
   return `${loss}, with ${down.length > 0 ? `${down.join(", ")} down` : "voters that Quorate does not know"}`;
 }

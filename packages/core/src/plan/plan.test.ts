@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { impossibleChanges } from "../cluster/changes.ts";
 import { builtCluster, grown, healthy, NO_FILES, newCluster, nothing, stop } from "../cluster/cluster.fixture.ts";
 import { cutOff } from "../cluster/faults.fixture.ts";
-import { overStored } from "../cluster/merge-spec.ts";
+import { mergeSpec } from "../cluster/merge-spec.ts";
 import { withNode } from "../cluster/record.ts";
 import { plan } from "./plan.ts";
 
@@ -117,7 +117,7 @@ test("keeps what a later file omits, and names each change that a live cluster c
     network: { podCIDR: "10.1.0.0/16" },
   });
   const changed = (later) =>
-    impossibleChanges(record, overStored({ name: "demo", ...later }, record.spec)).map(({ path }) => path);
+    impossibleChanges(record, mergeSpec({ name: "demo", ...later }, record.spec)).map(({ path }) => path);
   expect(changed({})).toEqual([]);
   expect(changed({ kubernetes: { version: "v1.34" }, api: { port: 20_000, sans: [] }, servers: 5 })).toEqual([]);
   const rolled = { kubernetes: { version: "v1.35" }, api: { sans: ["x"], endpoint: "x:6443" } };

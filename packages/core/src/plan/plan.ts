@@ -1,17 +1,17 @@
 import { nodesOf, refusal } from "@quorate/sdk/internal";
 import { isDownByDrift } from "../cluster/drift.ts";
-import { metadataPatch, wantedMetadata } from "../cluster/labels.ts";
+import { labelsPatch, wantedLabels } from "../cluster/labels.ts";
 import { isServer, without } from "../cluster/membership.ts";
-import { isServing, memberOfNode, type Observed } from "../cluster/observation.ts";
+import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { margin } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
 import { isStopped } from "./diagnosis.ts";
 import { Graph, lastOf, type Step, upTo } from "./graph.ts";
 import { planGrowth } from "./growth.ts";
 import type { Digests } from "./planning.ts";
-import { planRebuild } from "./recovery.ts";
-import { awayIn, refusalOf } from "./refusals.ts";
-import { assertQuorumHolds, inLeavingOrder, isParked, isWell, planRemoval, votersOf } from "./removal.ts";
+import { planRecovery } from "./recovery.ts";
+import { refusalOf, unreachableIn } from "./refusals.ts";
+import { assertQuorumHolds, inRemovalOrder, isHealthy, isParked, planRemoval, votersOf } from "./removal.ts";
 
 export interface Plan {
   readonly steps: readonly Step[];
@@ -22,7 +22,7 @@ export interface Plan {
 }
 
 /** The opposite of a join: start every member, and only then wait for quorum. */
-function planRevival(record: ClusterRecord, observed: Observed): Step[] {
+function planPowerUp(record: ClusterRecord, observed: Observation): Step[] {
   const { nodes } = observed;
   const graph = new Graph();
   const serving = [...nodes.values()].some(isServing);
@@ -45,19 +45,19 @@ const handsOverName = ({ spec }: ClusterRecord, node: ClusterNode): boolean =>
   nodesOf(spec).some(({ name }) => name === node.name);
 
 /** A Node's labels and taints are set through the API, and so also where its machine cannot be reached. */
-function planLabels(record: ClusterRecord, { kubeNodes }: Observed, names: readonly string[]): Step[] {
+function planLabels(record: ClusterRecord, { kubeNodes }: Observation, names: readonly string[]): Step[] {
   const graph = new Graph();
   for (const node of nodesIn(record).filter(({ name }) => names.includes(name)))
     graph.node("register", node, {
-      unless: !metadataPatch(wantedMetadata(record.spec, node), kubeNodes?.get(node.name)),
+      unless: !labelsPatch(wantedLabels(record.spec, node), kubeNodes?.get(node.name)),
     });
   return graph.steps;
 }
 
 /** New nodes join before well ones leave, so that the cluster is never smaller than it has to be. */
-function growThenShrink(record: ClusterRecord, observed: Observed, digests: Digests): Step[] {
-  const waiting = urgentLeavers(record, observed).flatMap(({ name }) => (name === record.seed ? [] : [name]));
-  const away = awayIn(record, observed);
+function growThenShrink(record: ClusterRecord, observed: Observation, digests: Digests): Step[] {
+  const waiting = urgentRemovals(record, observed).flatMap(({ name }) => (name === record.seed ? [] : [name]));
+  const away = unreachableIn(record, observed);
   const present = nodesIn(record).filter(
     (node) => !isParked(record, node, observed) && ![...waiting, ...away].includes(node.name),
   );
@@ -78,11 +78,11 @@ function growThenShrink(record: ClusterRecord, observed: Observed, digests: Dige
   return [...growth, ...planRemoval(record, observed, leavers, lastOf(growth), true)];
 }
 
-const isHalfStarted = ({ name, voted }: ClusterNode, { nodes }: Observed): boolean =>
+const isHalfStarted = ({ name, voted }: ClusterNode, { nodes }: Observation): boolean =>
   voted && nodes.get(name)?.facts?.etcdData === true && !nodes.get(name)?.facts?.marks.joined;
 
 /** Nobody can leave before a server that stays has an API, which an interrupted create or a rebuild may lack. */
-function planFirstApi(record: ClusterRecord, observed: Observed, digests: Digests): Step[] {
+function planFirstApi(record: ClusterRecord, observed: Observation, digests: Digests): Step[] {
   const voters = serversIn(record).filter(({ voted, leaving }) => voted && !leaving?.committed);
   const staying = voters.filter(({ leaving }) => !leaving);
   const heirs = staying.length > 0 ? staying : voters;
@@ -94,7 +94,7 @@ function planFirstApi(record: ClusterRecord, observed: Observed, digests: Digest
 }
 
 /** The leavers that cannot wait for the growth, since they are broken or half gone. */
-function urgentLeavers(record: ClusterRecord, observed: Observed): ClusterNode[] {
+function urgentRemovals(record: ClusterRecord, observed: Observation): ClusterNode[] {
   // The only voter's start is finished, so that it can hand over.
   const isNeeded = (node: ClusterNode): boolean =>
     isHalfStarted(node, observed) && serversIn(record).every(({ name, voted }) => !voted || name === node.name);
@@ -102,7 +102,7 @@ function urgentLeavers(record: ClusterRecord, observed: Observed): ClusterNode[]
     (node) =>
       node.leaving &&
       !isParked(record, node, observed) &&
-      (node.leaving.committed || (!isWell(node, observed) && !isNeeded(node))),
+      (node.leaving.committed || (!isHealthy(node, observed) && !isNeeded(node))),
   );
 }
 
@@ -110,8 +110,8 @@ function urgentLeavers(record: ClusterRecord, observed: Observed): ClusterNode[]
  * etcd admits nobody while a voter is down, and a name must be free before it is used again. But a vote that works is
  * given up only once the one before it has a successor.
  */
-function goingFirst(record: ClusterRecord, observed: Observed, leavers: readonly ClusterNode[]): ClusterNode[] {
-  const urgent = urgentLeavers(record, observed).map(({ name }) => name);
+function goingFirst(record: ClusterRecord, observed: Observation, leavers: readonly ClusterNode[]): ClusterNode[] {
+  const urgent = urgentRemovals(record, observed).map(({ name }) => name);
   const early = leavers.filter((node) => urgent.includes(node.name) || handsOverName(record, node));
   const canWait = (node: ClusterNode): boolean =>
     node.role === "server" &&
@@ -119,7 +119,7 @@ function goingFirst(record: ClusterRecord, observed: Observed, leavers: readonly
       (node.name !== record.seed &&
         observed.nodes.get(node.name)?.etcd?.ok === true &&
         !!memberOfNode(observed, node)?.votes));
-  const now = inLeavingOrder(
+  const now = inRemovalOrder(
     early.filter((node) => !canWait(node)),
     observed,
   );
@@ -140,13 +140,13 @@ function withSurvival(steps: readonly Step[], voters: Map<string, boolean>): Ste
 }
 
 /** From what is wanted and what is there, the steps between them. Throws a refusal where no steps are safe. */
-export function plan(record: ClusterRecord, observed: Observed, digests: Digests): Plan {
-  const rebuilding = planRebuild(record, observed);
+export function plan(record: ClusterRecord, observed: Observation, digests: Digests): Plan {
+  const rebuilding = planRecovery(record, observed);
   if (rebuilding.length > 0) return { steps: rebuilding, later: [], partial: true };
-  const refused = refusalOf(record, observed, awayIn(record, observed));
+  const refused = refusalOf(record, observed, unreachableIn(record, observed));
   if (refused) throw refused;
   const voters = record.rebuild ? new Map([[record.seed, true]]) : votersOf(record, observed);
-  const revival = planRevival(record, observed);
+  const revival = planPowerUp(record, observed);
   if (revival.length > 0) return { steps: revival, later: [], partial: true };
 
   const leavers = nodesIn(record).filter((node) => node.leaving && !isParked(record, node, observed));

@@ -1,6 +1,6 @@
 // What the parts of a growth plan share.
 import type { Role } from "@quorate/sdk/internal";
-import type { Mark, Observed } from "../cluster/observation.ts";
+import type { Mark, Observation } from "../cluster/observation.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import type { Gate, Graph } from "./graph.ts";
 
@@ -19,20 +19,20 @@ export const NO_REGISTRIES = "none";
 export interface Planning {
   readonly graph: Graph;
   readonly record: ClusterRecord;
-  readonly observed: Observed;
+  readonly observed: Observation;
   readonly digests: Digests;
   mark(node: ClusterNode, mark: Mark): string | undefined;
   joined(node: ClusterNode): boolean;
 }
 
 /** A node on its way: the gates that it has passed so far. */
-export interface Supplied {
+export interface PreparedNode {
   readonly node: ClusterNode;
   readonly prepared: Gate;
   readonly routed: Gate;
 }
 
-export interface Started {
+export interface StartedNode {
   readonly node: ClusterNode;
   readonly kubelet: Gate;
   /** The server's control plane runs. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { planDrill, planRestart, planReturn, planStop } from "./power.ts";
+import { planDrill, planRestart, planStop, planWaitReady } from "./power.ts";
 
 const NODES = [
   { name: "agent", role: "agent" },
@@ -29,7 +29,8 @@ test("a stop halts the leader after the followers, and no node before the pods o
 });
 
 test("in a start, no server waits for another", () => {
-  for (const { node, after } of planReturn(NODES)) expect(after.filter((id) => !id.startsWith(`${node}:`))).toEqual([]);
+  for (const { node, after } of planWaitReady(NODES))
+    expect(after.filter((id) => !id.startsWith(`${node}:`))).toEqual([]);
 });
 
 test("a restart takes one node at a time, the leader as the last server, and each server through the gate", () => {

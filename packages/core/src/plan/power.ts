@@ -52,10 +52,11 @@ export function planStop(nodes: readonly Node[], leader: string | undefined): No
   return [...ended.flatMap((turn) => inSeries([turn])), ...off];
 }
 
-export const planBoot = (nodes: readonly Node[]): NodeStep[] => nodes.flatMap((node) => inSeries(turns(node, "boot")));
+export const planPowerOn = (nodes: readonly Node[]): NodeStep[] =>
+  nodes.flatMap((node) => inSeries(turns(node, "boot")));
 
 /** Side by side, since no server serves before a quorum of them runs. */
-export const planReturn = (nodes: readonly Node[]): NodeStep[] => nodes.flatMap((node) => inSeries(returning(node)));
+export const planWaitReady = (nodes: readonly Node[]): NodeStep[] => nodes.flatMap((node) => inSeries(returning(node)));
 
 /**
  * The followers, the leader, and then the agents. Leadership so moves once, to a server that has had its turn. The pods

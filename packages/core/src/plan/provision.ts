@@ -2,14 +2,20 @@ import { sha256 } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "../cluster/addresses.ts";
 import { hasDrifted, restorable } from "../cluster/drift.ts";
 import { networkMark } from "../cluster/network-mark.ts";
-import type { Observed } from "../cluster/observation.ts";
+import type { Observation } from "../cluster/observation.ts";
 import { isPublished } from "../cluster/ports.ts";
 import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
 import type { Gate, Graph } from "./graph.ts";
-import { NO_REGISTRIES, type Planning, type Supplied } from "./planning.ts";
+import { NO_REGISTRIES, type Planning, type PreparedNode } from "./planning.ts";
 
 /** From a booted machine to one that can run Kubernetes' images. */
-export function equip(graph: Graph, record: ClusterRecord, { nodes }: Observed, node: ClusterNode, booted: Gate): Gate {
+export function provision(
+  graph: Graph,
+  record: ClusterRecord,
+  { nodes }: Observation,
+  node: ClusterNode,
+  booted: Gate,
+): Gate {
   const marks = nodes.get(node.name)?.facts?.marks;
   const installed = graph.node("install", node, { after: [booted], unless: !record.bare || !!marks?.bundle });
   // A node image may be from before an upgrade, and a machine from after the one that a snapshot is from.
@@ -22,11 +28,11 @@ export function equip(graph: Graph, record: ClusterRecord, { nodes }: Observed, 
 }
 
 /** Everything that a machine needs before Kubernetes starts on it. None of it waits for another node's turn. */
-export function supply(
+export function prepareMachines(
   { graph, record, observed, digests, mark, joined }: Planning,
   nodes: readonly ClusterNode[],
 ): {
-  machines: Supplied[];
+  machines: PreparedNode[];
   endpoint: Gate;
   surveyed: Gate;
 } {
@@ -45,7 +51,7 @@ export function supply(
   const allBooted = [...boots.values()].flat();
   const addresses = graph.cluster("collect addresses", { after: [allBooted], unless: allBooted.length === 0 });
   const equipped = new Map(
-    nodes.map((node) => [node.name, equip(graph, record, observed, node, boots.get(node.name) ?? [])]),
+    nodes.map((node) => [node.name, provision(graph, record, observed, node, boots.get(node.name) ?? [])]),
   );
   const surveyed = graph.node(
     "read versions",
@@ -55,7 +61,7 @@ export function supply(
   const targets = sha256(balancerTargets(record, (name) => machineOf(name)?.address));
   const routes = networkMark(routeTable(record, (name) => machineOf(name)?.address));
 
-  const machines = nodes.map((node): Supplied => {
+  const machines = nodes.map((node): PreparedNode => {
     const own = (name: "files" | "registries"): string | undefined => (digests.unsure ? mark(node, name) : undefined);
     const [files, registries] = [own("files") ?? digests.files[node.role], own("registries") ?? digests.registries];
     // A file that the spec has only now is missing too, and is no drift.

@@ -1,20 +1,31 @@
 // Making etcd again from a survivor's data or a snapshot: when that is safe, and its steps.
 import { refusal } from "@quorate/sdk/internal";
 import { parking, returnsInPlace, without } from "../cluster/membership.ts";
-import type { Observed } from "../cluster/observation.ts";
+import type { Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn, type Rebuild, serversIn, withNode } from "../cluster/record.ts";
-import { isLed, isStopped } from "./diagnosis.ts";
+import {
+  type ClusterNode,
+  type ClusterRecord,
+  nodesIn,
+  type Recovery,
+  serversIn,
+  withNode,
+} from "../cluster/record.ts";
+import { hasLeader, isStopped } from "./diagnosis.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
-import { equip } from "./provision.ts";
+import { provision } from "./provision.ts";
 import { hasVoted, votingServers } from "./refusals.ts";
 
 const listed = (nodes: readonly ClusterNode[]): string => nodes.map(({ name }) => name).join(", ");
 const asFlags = (nodes: readonly ClusterNode[]): string => nodes.map(({ name }) => `--lost ${name}`).join(" ");
-const stateOf = ({ nodes }: Observed, { name }: ClusterNode) => nodes.get(name)?.machine?.state;
+const stateOf = ({ nodes }: Observation, { name }: ClusterNode) => nodes.get(name)?.machine?.state;
 
 /** The servers whose data a recovery can start from. A stopped one's cannot be seen until it runs. */
-export const survivorsOf = (record: ClusterRecord, observed: Observed, lost: readonly string[]): ClusterNode[] =>
+export const survivingMembers = (
+  record: ClusterRecord,
+  observed: Observation,
+  lost: readonly string[],
+): ClusterNode[] =>
   serversIn(record).filter(
     (server) =>
       !lost.includes(server.name) &&
@@ -23,13 +34,13 @@ export const survivorsOf = (record: ClusterRecord, observed: Observed, lost: rea
   );
 
 /** A recovery forces a new cluster, which is wrong wherever the old one may yet agree on anything. */
-export function assertQuorumLost(record: ClusterRecord, observed: Observed, lost: readonly string[]): void {
+export function assertQuorumLost(record: ClusterRecord, observed: Observation, lost: readonly string[]): void {
   if (record.rebuild) return;
   const repair = `\`quorate repair ${record.name}\``;
-  const led = serversIn(record).filter(({ name }) => isLed(observed.nodes.get(name)));
+  const led = serversIn(record).filter(({ name }) => hasLeader(observed.nodes.get(name)));
   if (led.length > 0)
     throw refusal("has-quorum", `etcd has a leader, says ${listed(led)}`, `Replace dead servers with ${repair}.`);
-  const survivors = survivorsOf(record, observed, lost);
+  const survivors = survivingMembers(record, observed, lost);
   const stopped = survivors.filter(({ name }) => isStopped(observed.nodes.get(name)));
   const voters = votingServers(record, observed);
   if (stopped.length > 0 && survivors.length >= quorum(voters.length))
@@ -41,7 +52,7 @@ export function assertQuorumLost(record: ClusterRecord, observed: Observed, lost
 }
 
 /** Each old machine is seen gone, can be stopped, or was declared off. Two that do not answer may still be a quorum. */
-export function assertAccountedFor(record: ClusterRecord, observed: Observed, lost: readonly string[]): void {
+export function assertAccountedFor(record: ClusterRecord, observed: Observation, lost: readonly string[]): void {
   if (record.spec.etcd?.external)
     throw refusal("external-etcd", `${record.name}'s etcd is your own`, "Restore it with etcd's tools.");
   const silent = nodesIn(record).filter(
@@ -56,7 +67,7 @@ export function assertAccountedFor(record: ClusterRecord, observed: Observed, lo
 }
 
 /** The record in which the rebuild is decided. A lost node that the spec has dropped makes way for its successor. */
-export function withRebuild(record: ClusterRecord, observed: Observed, asked: Rebuild): ClusterRecord {
+export function withRecovery(record: ClusterRecord, observed: Observation, asked: Recovery): ClusterRecord {
   const isOut = (node: ClusterNode): boolean => !stateOf(observed, node) || asked.lost.includes(node.name);
   const out = nodesIn(record).filter((node) => isOut(node) || node.leaving?.parked);
   const silent = out.filter((node) => record.borrowed && stateOf(observed, node) === "unreachable");
@@ -89,20 +100,20 @@ export function withRebuild(record: ClusterRecord, observed: Observed, asked: Re
   return { ...next, seed: seed?.name ?? next.seed, stopped: undefined, rebuild: { ...asked, renewed, stage } };
 }
 
-const isAbandoned = (record: ClusterRecord, observed: Observed, node: ClusterNode): boolean =>
+const isAbandoned = (record: ClusterRecord, observed: Observation, node: ClusterNode): boolean =>
   !record.borrowed &&
   record.rebuild?.lost.includes(node.name) === true &&
   (stateOf(observed, node) ?? "running") !== "running";
 
 /** Whatever can fail comes before anything stops, and every old server has stopped before the seed has the data. */
-function planRestoring(record: ClusterRecord, observed: Observed, { snapshot, lost }: Rebuild): Step[] {
+function planRestoring(record: ClusterRecord, observed: Observation, { snapshot, lost }: Recovery): Step[] {
   assertAccountedFor(record, observed, lost);
   const graph = new Graph();
   const nodes = nodesIn(record);
   const answering = [...observed.nodes.values()].some(({ etcd }) => etcd?.report);
   const kept = graph.cluster("keep a snapshot", { unless: !answering });
   const abandoned = nodes.filter((node) => isAbandoned(record, observed, node));
-  const first = snapshot ? nodes.find(({ name }) => name === record.seed) : survivorsOf(record, observed, lost)[0];
+  const first = snapshot ? nodes.find(({ name }) => name === record.seed) : survivingMembers(record, observed, lost)[0];
   if (!first)
     throw refusal(
       "no-survivor",
@@ -117,7 +128,7 @@ function planRestoring(record: ClusterRecord, observed: Observed, { snapshot, lo
       after: [after],
       unless: stateOf(observed, node) === "running" && !isStopped(observed.nodes.get(node.name)),
     });
-  const equipped = equip(graph, record, observed, first, boot(first, released));
+  const equipped = provision(graph, record, observed, first, boot(first, released));
   const tried = graph.node("try etcd's tools", first, { after: [equipped] });
   const ready = [...kept, ...graph.node("load the snapshot", first, { after: [tried], unless: !snapshot })];
 
@@ -132,7 +143,7 @@ function planRestoring(record: ClusterRecord, observed: Observed, { snapshot, lo
 }
 
 /** With no steps left, the cluster grows again from its seed, as a new one would. */
-export function planRebuild(record: ClusterRecord, observed: Observed): Step[] {
+export function planRecovery(record: ClusterRecord, observed: Observation): Step[] {
   if (!record.rebuild) return [];
   if (record.rebuild.stage !== "restored") return planRestoring(record, observed, record.rebuild);
   const graph = new Graph();

@@ -2,20 +2,20 @@
 import { type ProblemError, refusal } from "@quorate/sdk/internal";
 import { wasRegistered } from "../cluster/labels.ts";
 import { returnsInPlace } from "../cluster/membership.ts";
-import { type KubeNode, memberAt, memberOfNode, type Observed, strangeMembers } from "../cluster/observation.ts";
+import { type KubeNode, memberAt, memberOfNode, type Observation, unmanagedMembers } from "../cluster/observation.ts";
 import { describeMember, hexId } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
 
 /** The record may lag etcd by one promotion, if the daemon died just then. */
-export const hasVoted = (server: ClusterNode, { members, nodes }: Observed): boolean =>
+export const hasVoted = (server: ClusterNode, { members, nodes }: Observation): boolean =>
   server.voted || memberAt(members, nodes.get(server.name)?.machine)?.votes === true;
 
 /** The record may also lag etcd by one removal. */
-export const votingServers = (record: ClusterRecord, observed: Observed): ClusterNode[] =>
+export const votingServers = (record: ClusterRecord, observed: Observation): ClusterNode[] =>
   serversIn(record).filter((server) => (observed.members ? memberOfNode(observed, server)?.votes : server.voted));
 
 /** What keeps a server that has voted from ever doing so again. */
-export function lossOf({ spec }: ClusterRecord, server: ClusterNode, observed: Observed): string | undefined {
+export function lossOf({ spec }: ClusterRecord, server: ClusterNode, observed: Observation): string | undefined {
   if (spec.etcd?.external || !hasVoted(server, observed)) return undefined;
   const { machine, facts } = observed.nodes.get(server.name) ?? {};
   if (!machine) return "its machine is gone";
@@ -23,7 +23,7 @@ export function lossOf({ spec }: ClusterRecord, server: ClusterNode, observed: O
   return observed.members && !memberAt(observed.members, machine) ? "etcd no longer lists it" : undefined;
 }
 
-function lostServer(record: ClusterRecord, observed: Observed): ProblemError | undefined {
+function lostServer(record: ClusterRecord, observed: Observation): ProblemError | undefined {
   for (const server of serversIn(record).filter(({ leaving }) => !leaving)) {
     const loss = lossOf(record, server, observed);
     const hint = `Quorate never starts etcd afresh. Replace the server with \`quorate repair ${record.name}\`.`;
@@ -31,17 +31,17 @@ function lostServer(record: ClusterRecord, observed: Observed): ProblemError | u
   }
 }
 
-function strangeLearner(record: ClusterRecord, observed: Observed): ProblemError | undefined {
+function unmanagedLearner(record: ClusterRecord, observed: Observation): ProblemError | undefined {
   const joiners = serversIn(record).filter((server) => !hasVoted(server, observed));
-  const learner = strangeMembers(observed).find(({ votes }) => !votes);
+  const learner = unmanagedMembers(observed).find(({ votes }) => !votes);
   if (!learner || joiners.length === 0) return undefined;
   if (joiners.some(({ peerUrl }) => peerUrl === learner.peerUrl)) return undefined;
   const hint = `etcd takes one learner at a time. If nobody needs this one, run \`quorate repair ${record.name} --remove-member ${hexId(learner)}\`.`;
   return refusal("unknown-learner", `etcd has a learner that Quorate did not add: ${describeMember(learner)}`, hint);
 }
 
-function strangeNode(record: ClusterRecord, { kubeNodes, nodes }: Observed): ProblemError | undefined {
-  const taken = nodesIn(record).find(({ name }) => !nodes.get(name)?.machine && isStranger(kubeNodes?.get(name)));
+function unmanagedNode(record: ClusterRecord, { kubeNodes, nodes }: Observation): ProblemError | undefined {
+  const taken = nodesIn(record).find(({ name }) => !nodes.get(name)?.machine && isUnmanaged(kubeNodes?.get(name)));
   if (!taken) return undefined;
   return refusal(
     "name-taken",
@@ -51,7 +51,7 @@ function strangeNode(record: ClusterRecord, { kubeNodes, nodes }: Observed): Pro
 }
 
 /** The nodes that have joined and cannot be reached, if the work that is left can do without them. etcd's cannot. */
-export function awayIn(record: ClusterRecord, { nodes, kubeNodes }: Observed): string[] {
+export function unreachableIn(record: ClusterRecord, { nodes, kubeNodes }: Observation): string[] {
   const isAway = ({ name, leaving, role, voted }: ClusterNode): boolean =>
     nodes.get(name)?.machine?.state === "unreachable" &&
     !leaving &&
@@ -66,7 +66,11 @@ export function awayIn(record: ClusterRecord, { nodes, kubeNodes }: Observed): s
     : [];
 }
 
-function unreachable(record: ClusterRecord, { nodes }: Observed, spared: readonly string[]): ProblemError | undefined {
+function unreachable(
+  record: ClusterRecord,
+  { nodes }: Observation,
+  spared: readonly string[],
+): ProblemError | undefined {
   // A parked seed means that no other server is left to go on with.
   const needed = nodesIn(record).filter(
     (node) => !node.leaving || (node.leaving.parked && node.name === record.seed && returnsInPlace(record, node)),
@@ -82,15 +86,15 @@ function unreachable(record: ClusterRecord, { nodes }: Observed, spared: readonl
   );
 }
 
-const isStranger = (node: KubeNode | undefined): boolean => node !== undefined && !wasRegistered(node);
+const isUnmanaged = (node: KubeNode | undefined): boolean => node !== undefined && !wasRegistered(node);
 
 /** `spared` are the nodes that need not be reached. */
 export const refusalOf = (
   record: ClusterRecord,
-  observed: Observed,
+  observed: Observation,
   spared: readonly string[] = [],
 ): ProblemError | undefined =>
   unreachable(record, observed, spared) ??
   lostServer(record, observed) ??
-  strangeLearner(record, observed) ??
-  strangeNode(record, observed);
+  unmanagedLearner(record, observed) ??
+  unmanagedNode(record, observed);

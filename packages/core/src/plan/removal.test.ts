@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtCluster, grown, healthy, NO_FILES, stop } from "../cluster/cluster.fixture.ts";
-import { leaversIn, without } from "../cluster/membership.ts";
+import { nodesBeingRemoved, without } from "../cluster/membership.ts";
 import { withNode } from "../cluster/record.ts";
 import { plan } from "./plan.ts";
 
@@ -86,11 +86,11 @@ test("moves one server at a time to a new host under its old name", () => {
 test("lets a node stay after all, until its removal has gone too far", () => {
   const record = { ...builtCluster({ servers: hosts("a"), agents: hosts("b") }), borrowed: true };
   const leaving = grown(record, { agents: [] });
-  expect([leaversIn(leaving), leaversIn(grown(leaving, { agents: hosts("b") }))]).toEqual([["b"], []]);
+  expect([nodesBeingRemoved(leaving), nodesBeingRemoved(grown(leaving, { agents: hosts("b") }))]).toEqual([["b"], []]);
 
   const committed = grown(withNode(leaving, "b", { leaving: { ...leaving.nodes[1].leaving, committed: true } }), {
     agents: hosts("b"),
   });
-  expect(leaversIn(committed)).toEqual(["b"]);
+  expect(nodesBeingRemoved(committed)).toEqual(["b"]);
   expect(without(committed, ["b"]).nodes[1]).toMatchObject({ name: "b", slot: 3 });
 });

@@ -1,19 +1,19 @@
 import { nodesOf, refusal } from "@quorate/sdk/internal";
 import { isSameNode, returnsInPlace, withSpec } from "../cluster/membership.ts";
-import { isServing, memberOfNode, type Observed } from "../cluster/observation.ts";
+import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { whyNotRemove } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, serversIn, withNode } from "../cluster/record.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 
 /** Whether each voter is healthy, by the name of its node, or by its id where it has none. */
-export function votersOf(record: ClusterRecord, observed: Observed): Map<string, boolean> {
+export function votersOf(record: ClusterRecord, observed: Observation): Map<string, boolean> {
   const names = new Map(serversIn(record).map((server) => [memberOfNode(observed, server), server.name]));
   const voters = (observed.members ?? []).filter(({ votes }) => votes).map((member) => names.get(member) ?? member.id);
   return new Map(voters.map((name) => [name, observed.nodes.get(name)?.etcd?.ok === true]));
 }
 
 /** A node that can hand over its pods and its vote in good order. */
-export function isWell({ name, role }: ClusterNode, { nodes, kubeNodes }: Observed): boolean {
+export function isHealthy({ name, role }: ClusterNode, { nodes, kubeNodes }: Observation): boolean {
   const seen = nodes.get(name);
   const running =
     seen?.facts?.marks.joined !== undefined && (kubeNodes?.get(name)?.condition ?? "not-ready") !== "not-ready";
@@ -21,13 +21,13 @@ export function isWell({ name, role }: ClusterNode, { nodes, kubeNodes }: Observ
 }
 
 /** It is out of the cluster, and nothing more can be done for it until its host answers. */
-export const isParked = (record: ClusterRecord, node: ClusterNode, { nodes }: Observed): boolean =>
+export const isParked = (record: ClusterRecord, node: ClusterNode, { nodes }: Observation): boolean =>
   node.leaving?.parked === true &&
   nodes.get(node.name)?.machine?.state === "unreachable" &&
   returnsInPlace(record, node);
 
 /** The record lags etcd by one promotion, if an operation ended just then. */
-export const withVotes = (record: ClusterRecord, { members = [] }: Observed): ClusterRecord => ({
+export const withVotes = (record: ClusterRecord, { members = [] }: Observation): ClusterRecord => ({
   ...record,
   nodes: record.nodes.map((node) =>
     members.some(({ peerUrl, votes }) => votes && peerUrl === node.peerUrl) ? { ...node, voted: true } : node,
@@ -35,7 +35,7 @@ export const withVotes = (record: ClusterRecord, { members = [] }: Observed): Cl
 });
 
 /** A condemned server stays after all where the others have since lost their data. */
-export function withReprieve(record: ClusterRecord, observed: Observed): ClusterRecord {
+export function withLastServerKept(record: ClusterRecord, observed: Observation): ClusterRecord {
   const intact = serversIn(record).filter(
     (server) => memberOfNode(observed, server)?.votes && observed.nodes.get(server.name)?.facts?.etcdData,
   );
@@ -48,7 +48,7 @@ export function withReprieve(record: ClusterRecord, observed: Observed): Cluster
 }
 
 /** Dead voters first, since each makes the removal of a live one harder. */
-export const inLeavingOrder = (leavers: readonly ClusterNode[], { nodes }: Observed): ClusterNode[] =>
+export const inRemovalOrder = (leavers: readonly ClusterNode[], { nodes }: Observation): ClusterNode[] =>
   leavers.toSorted(
     (a, b) => Number(nodes.get(a.name)?.etcd?.ok === true) - Number(nodes.get(b.name)?.etcd?.ok === true),
   );
@@ -56,7 +56,7 @@ export const inLeavingOrder = (leavers: readonly ClusterNode[], { nodes }: Obser
 /** `joining` are the servers that will vote by then. */
 export function assertQuorumHolds(
   record: ClusterRecord,
-  observed: Observed,
+  observed: Observation,
   leavers: readonly ClusterNode[],
   joining: readonly string[],
 ): void {
@@ -78,7 +78,7 @@ export function assertQuorumHolds(
 /** One node after another, each in the order that keeps its pods, the API and etcd's quorum alive. */
 export function planRemoval(
   record: ClusterRecord,
-  observed: Observed,
+  observed: Observation,
   leavers: readonly ClusterNode[],
   first: Gate,
   last: boolean,
@@ -90,7 +90,7 @@ export function planRemoval(
   for (const node of leavers) {
     const server = live && node.role === "server";
     const kept = graph.node("take a snapshot", node, { after: [before], unless: !memberOfNode(observed, node)?.votes });
-    const drained = graph.node("drain", node, { after: [kept], unless: !isWell(node, observed) });
+    const drained = graph.node("drain", node, { after: [kept], unless: !isHealthy(node, observed) });
     const unlisted = graph.node("leave the endpoint", node, { after: [drained], unless: !server });
     const removed = graph.node("leave etcd", node, {
       after: [unlisted],

@@ -4,8 +4,8 @@ import { builtCluster, healthy, NO_FILES } from "../cluster/cluster.fixture.ts";
 import { parking, replacing, withSpec } from "../cluster/membership.ts";
 import { upTo } from "./graph.ts";
 import { plan } from "./plan.ts";
-import { assertAccountedFor, assertQuorumLost, withRebuild } from "./recovery.ts";
-import { planClearing, planFirstAid, repairOf } from "./repair.ts";
+import { assertAccountedFor, assertQuorumLost, withRecovery } from "./recovery.ts";
+import { planEtcdCleanup, planRestarts, repairOf } from "./repair.ts";
 
 const NAMES = ["a", "b", "c", "d", "e"];
 const cluster = (count, more) => builtCluster({ servers: NAMES.slice(0, count).map((name) => ({ name })), ...more });
@@ -47,7 +47,7 @@ test("with quorum, every dead member leaves before any replacement joins, and no
     fc.pre(count(damage, "well") * 2 > damage.length && !damage.includes("stopped"));
     const record = cluster(damage.length);
     const observed = damaged(record, ...damage);
-    const broken = repairOf(record, observed, {}).casualties.map(({ node }) => node.name);
+    const broken = repairOf(record, observed, {}).unhealthy.map(({ node }) => node.name);
     expect(broken).toEqual(NAMES.filter((_, index) => (damage[index] ?? "well") !== "well"));
     const { steps, later } = plan(replacing(record, broken), observed, NO_FILES);
     expect([...steps, ...later].filter(({ holds }) => holds).map(({ id }) => id)).toEqual([
@@ -79,7 +79,7 @@ test("whatever the damage, repair or recover takes it, and both only where a res
 
 test("starts a stopped server, and replaces nothing", () => {
   const repair = repairOf(cluster(3), damaged(cluster(3), "stopped", "stopped", "well"), {});
-  expect([planFirstAid(repair).map(({ id }) => id), repair.casualties]).toEqual([
+  expect([planRestarts(repair).map(({ id }) => id), repair.unhealthy]).toEqual([
     ["a: boot", "b: boot", "c: start its services"],
     [],
   ]);
@@ -87,7 +87,7 @@ test("starts a stopped server, and replaces nothing", () => {
 
 test("replaces only what it may, and no well server beside a dead one", () => {
   const [record, observed] = [cluster(5), damaged(cluster(5), "gone", "wiped", "well", "well", "well")];
-  expect(repairOf(record, observed, { only: ["b"] }).casualties).toMatchObject([{ node: { name: "b" } }]);
+  expect(repairOf(record, observed, { only: ["b"] }).unhealthy).toMatchObject([{ node: { name: "b" } }]);
   expect(() => repairOf(record, observed, { replace: ["c"] })).toThrow("c works");
   expect(() => repairOf(cluster(1), healthy(cluster(1)), { replace: ["a"] })).toThrow("would leave no server");
 });
@@ -115,7 +115,7 @@ test("replaces servers whose etcd works one at a time, and never the last", () =
   ]);
 
   const alone = repairOf(cluster(1), withDeadKubelets(cluster(1), "a"), {});
-  expect([planFirstAid(alone).map(({ id }) => id), alone.casualties]).toEqual([["a: start its services"], []]);
+  expect([planRestarts(alone).map(({ id }) => id), alone.unhealthy]).toEqual([["a: start its services"], []]);
 });
 
 test("starts a condemned server whose vote is needed", () => {
@@ -124,7 +124,7 @@ test("starts a condemned server whose vote is needed", () => {
 });
 
 test("does not carry on with a rebuild past a server that has stopped answering", () => {
-  const record = withRebuild(cluster(3), healthy(cluster(3)), { id: "1", snapshot: "s", lost: [], stage: "decided" });
+  const record = withRecovery(cluster(3), healthy(cluster(3)), { id: "1", snapshot: "s", lost: [], stage: "decided" });
   expect(() => plan(record, damaged(cluster(3), "well", "unreachable", "unreachable"), NO_FILES)).toThrow(
     "cannot reach b, c",
   );
@@ -133,7 +133,7 @@ test("does not carry on with a rebuild past a server that has stopped answering"
 test("blames no server for an API that fails on all of them", () => {
   const observed = healthy(cluster(3));
   for (const seen of observed.nodes.values()) seen.api = { ok: false, why: "certificate has expired" };
-  expect(repairOf(cluster(3), observed, {}).casualties).toEqual([]);
+  expect(repairOf(cluster(3), observed, {}).unhealthy).toEqual([]);
 });
 
 test("removes a stale member of its own name, and a stranger only by its id", () => {
@@ -154,7 +154,7 @@ test("frees a full database, and leaves a corrupt one to a snapshot", () => {
       Object.assign(etcd, { ok: false, report: { ...etcd.report, alarms: [alarm] } });
     return repairOf(cluster(3), observed, {});
   };
-  expect([planClearing(alarmed("NOSPACE")).map(({ id }) => id), alarmed("NOSPACE").casualties]).toEqual([
+  expect([planEtcdCleanup(alarmed("NOSPACE")).map(({ id }) => id), alarmed("NOSPACE").unhealthy]).toEqual([
     ["free the database"],
     [],
   ]);
@@ -181,7 +181,7 @@ test("restores etcd only after each old server is gone, halted or declared lost"
     assertAccountedFor(record, observed, lost);
 
     const { steps } = plan(
-      withRebuild(record, observed, { id: "1", snapshot: "s", lost, stage: "decided" }),
+      withRecovery(record, observed, { id: "1", snapshot: "s", lost, stage: "decided" }),
       observed,
       NO_FILES,
     );

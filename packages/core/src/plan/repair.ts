@@ -1,18 +1,18 @@
 // What a repair does about a diagnosis, or why it cannot.
 import { refusal } from "@quorate/sdk/internal";
-import { FULL } from "../cluster/etcd-health.ts";
-import { memberOfNode, type Observed } from "../cluster/observation.ts";
+import { NOSPACE } from "../cluster/etcd-health.ts";
+import { memberOfNode, type Observation } from "../cluster/observation.ts";
 import { describeMember, hexId, type Member, quorum, whyNotRemove } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
-import { type Casualty, type Diagnosis, diagnose, isLed } from "./diagnosis.ts";
+import { type Diagnosis, diagnose, hasLeader, type UnhealthyNode } from "./diagnosis.ts";
 import { Graph, type Step } from "./graph.ts";
 import { votingServers } from "./refusals.ts";
-import { inLeavingOrder, isWell } from "./removal.ts";
+import { inRemovalOrder, isHealthy } from "./removal.ts";
 
 /** The code of a repair that has tried what is harmless, and may replace nothing. */
 export const STILL_BROKEN = "still-broken";
 
-interface RepairTerms {
+interface RepairOptions {
   /** Replace no other node, however broken. */
   readonly only?: readonly string[];
   /** Replace these, however well. */
@@ -21,17 +21,17 @@ interface RepairTerms {
   readonly members?: readonly string[];
 }
 
-/** `casualties` and `staleMembers` are those that the terms allow, and that are to go. */
+/** `unhealthy` and `staleMembers` are those that the terms allow, and that are to go. */
 export interface Repair extends Diagnosis {
   /** The nodes whose services are started, and that get some time, whether or not they may be replaced. */
-  readonly failing: readonly Casualty[];
+  readonly failing: readonly UnhealthyNode[];
   /** The nodes that would be replaced, were it not for `only`. */
-  readonly spared: readonly Casualty[];
+  readonly spared: readonly UnhealthyNode[];
   /** Only first aid is possible. */
   readonly noQuorum?: Error;
 }
 
-function quorumLost({ name }: ClusterRecord, { nodes }: Observed, down: readonly ClusterNode[]): Error {
+function quorumLost({ name }: ClusterRecord, { nodes }: Observation, down: readonly ClusterNode[]): Error {
   const causes = down.map((server) => {
     const { machine, facts, etcd } = nodes.get(server.name) ?? {};
     if (machine?.state !== "running") return `${server.name} is ${machine?.state ?? "gone"}`;
@@ -45,13 +45,17 @@ function quorumLost({ name }: ClusterRecord, { nodes }: Observed, down: readonly
 }
 
 /** Gives what to say if first aid does not bring quorum back, and throws that where it cannot. */
-function lackOfQuorum(record: ClusterRecord, observed: Observed, stopped: readonly ClusterNode[]): Error | undefined {
+function lackOfQuorum(
+  record: ClusterRecord,
+  observed: Observation,
+  stopped: readonly ClusterNode[],
+): Error | undefined {
   if (record.spec.etcd?.external) return undefined;
   const voters = votingServers(record, observed);
   const seen = voters.map(({ name }) => observed.nodes.get(name));
   const led = seen.some((each) => each?.etcd?.leads);
-  if (voters.length === 0 || (led && seen.filter(isLed).length >= quorum(voters.length))) return undefined;
-  if (seen.some(isLed) && seen.some((each) => each?.machine?.state === "unreachable"))
+  if (voters.length === 0 || (led && seen.filter(hasLeader).length >= quorum(voters.length))) return undefined;
+  if (seen.some(hasLeader) && seen.some((each) => each?.machine?.state === "unreachable"))
     throw refusal(
       "daemon-cut-off",
       `etcd has a ${led ? "majority" : "leader"} that the daemon cannot reach`,
@@ -78,18 +82,19 @@ function lackOfQuorum(record: ClusterRecord, observed: Observed, stopped: readon
 /** Each removal in its turn, as etcd will see it once the stopped servers are back. */
 function assertRemovalsHold(
   record: ClusterRecord,
-  observed: Observed,
-  { stopped, casualties, staleMembers }: Repair,
+  observed: Observation,
+  { stopped, unhealthy, staleMembers }: Repair,
 ): void {
   const servers = new Map(serversIn(record).map((server) => [memberOfNode(observed, server), server]));
   const nameOf = (member: Member): string => servers.get(member)?.name ?? describeMember(member);
-  const isUp = (name: string): boolean => isLed(observed.nodes.get(name)) || stopped.some((node) => node.name === name);
+  const isUp = (name: string): boolean =>
+    hasLeader(observed.nodes.get(name)) || stopped.some((node) => node.name === name);
   const voters = new Map(
     (observed.members ?? []).filter(({ votes }) => votes).map((member) => [nameOf(member), isUp(nameOf(member))]),
   );
-  if (![...observed.nodes.values()].some(isLed)) return;
-  const leavers = inLeavingOrder(
-    casualties.map(({ node }) => node),
+  if (![...observed.nodes.values()].some(hasLeader)) return;
+  const leavers = inRemovalOrder(
+    unhealthy.map(({ node }) => node),
     observed,
   ).map(({ name }) => name);
   for (const name of [...staleMembers.map(nameOf), ...leavers].filter((each) => voters.has(each))) {
@@ -100,7 +105,7 @@ function assertRemovalsHold(
   }
 }
 
-function namedMembers(record: ClusterRecord, observed: Observed, ids: readonly string[]): Member[] {
+function namedMembers(record: ClusterRecord, observed: Observation, ids: readonly string[]): Member[] {
   return (observed.members ?? [])
     .filter((member) => ids.includes(hexId(member)))
     .map((member) => {
@@ -110,7 +115,7 @@ function namedMembers(record: ClusterRecord, observed: Observed, ids: readonly s
     });
 }
 
-export function repairOf(record: ClusterRecord, observed: Observed, terms: RepairTerms): Repair {
+export function repairOf(record: ClusterRecord, observed: Observation, terms: RepairOptions): Repair {
   const { only, replace = [], members = [] } = terms;
   const found = diagnose(record, observed);
   if (found.alarms.includes("CORRUPT"))
@@ -124,7 +129,7 @@ export function repairOf(record: ClusterRecord, observed: Observed, terms: Repai
   const stopped = found.stopped.filter(({ name }) => !isAsked(name));
   const noQuorum = lackOfQuorum(record, observed, stopped);
 
-  const broken = found.casualties.filter(({ node }) => !isAsked(node.name));
+  const broken = found.unhealthy.filter(({ node }) => !isAsked(node.name));
   // Where no server works, the cause is one that they share, and a new machine would share it too.
   const anyWorks = serversIn(record).some(
     ({ name, leaving }) =>
@@ -132,12 +137,12 @@ export function repairOf(record: ClusterRecord, observed: Observed, terms: Repai
   );
   const replaceable = broken.filter(({ kind }) => kind !== "failing" || anyWorks);
   const spared = replaceable.filter(({ node }) => only && !only.includes(node.name));
-  const casualties = [
+  const unhealthy = [
     ...replaceable.filter((casualty) => !spared.includes(casualty)),
-    ...asked.map((node): Casualty => ({ node, why: "you have asked for it", kind: "lost" })),
+    ...asked.map((node): UnhealthyNode => ({ node, why: "you have asked for it", kind: "lost" })),
   ];
-  const servers = casualties.map(({ node }) => node).filter(({ role }) => role === "server");
-  const well = servers.find((node) => isWell(node, observed));
+  const servers = unhealthy.map(({ node }) => node).filter(({ role }) => role === "server");
+  const well = servers.find((node) => isHealthy(node, observed));
   if (well && servers.length > 1)
     throw refusal(
       "one-at-a-time",
@@ -155,7 +160,7 @@ export function repairOf(record: ClusterRecord, observed: Observed, terms: Repai
   const repair = {
     ...found,
     stopped,
-    casualties,
+    unhealthy,
     spared,
     staleMembers,
     noQuorum,
@@ -166,7 +171,7 @@ export function repairOf(record: ClusterRecord, observed: Observed, terms: Repai
 }
 
 /** What may bring a node back as it is. */
-export function planFirstAid({ stopped, failing }: Repair): Step[] {
+export function planRestarts({ stopped, failing }: Repair): Step[] {
   const graph = new Graph();
   for (const node of stopped) graph.node("boot", node);
   for (const { node } of failing) graph.node("start its services", node);
@@ -174,9 +179,9 @@ export function planFirstAid({ stopped, failing }: Repair): Step[] {
 }
 
 /** What keeps etcd from taking a membership change. */
-export function planClearing({ alarms, staleMembers }: Repair): Step[] {
+export function planEtcdCleanup({ alarms, staleMembers }: Repair): Step[] {
   const graph = new Graph();
-  const freed = graph.cluster("free the database", { unless: !alarms.includes(FULL) });
+  const freed = graph.cluster("free the database", { unless: !alarms.includes(NOSPACE) });
   graph.cluster("remove stale members", { after: [freed], holds: "membership", unless: staleMembers.length === 0 });
   return graph.steps;
 }

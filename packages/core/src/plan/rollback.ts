@@ -1,14 +1,14 @@
 // Taking back a change on the nodes where a roll has failed.
 import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isServer } from "../cluster/membership.ts";
-import type { Observed } from "../cluster/observation.ts";
+import type { Observation } from "../cluster/observation.ts";
 import { type ClusterNode, type ClusterRecord, stored } from "../cluster/record.ts";
 import { etcdMinorOf } from "../cluster/rollout.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { awaitServer, isDrained, joinedNodes, marksOf } from "./rollout.ts";
 
 /** Why the earlier files would not help the node, if they would not. */
-function whyNotUndo(record: ClusterRecord, { nodes }: Observed, node: ClusterNode): string | undefined {
+function whyNotRollBack(record: ClusterRecord, { nodes }: Observation, node: ClusterNode): string | undefined {
   const { lapsed = [], crossesEtcd } = stored(record, "roll");
   if (lapsed.includes(node.name)) return "its earlier certificates have expired";
   if (!crossesEtcd || !isServer(node) || record.spec.etcd?.external) return undefined;
@@ -18,19 +18,19 @@ function whyNotUndo(record: ClusterRecord, { nodes }: Observed, node: ClusterNod
   return isLast ? `etcd cannot go back from ${minor} once its last member has that` : undefined;
 }
 
-interface Undo {
+interface Rollback {
   readonly steps: readonly Step[];
   readonly undone: readonly string[];
   readonly left: readonly { readonly name: string; readonly why: string }[];
 }
 
 /** After a failure: the nodes that were midway get their earlier files, and those that were drained take pods again. */
-export function planUndo(record: ClusterRecord, observed: Observed): Undo {
+export function planRollback(record: ClusterRecord, observed: Observation): Rollback {
   const graph = new Graph();
   const nodes = joinedNodes(record, observed);
   const midway = nodes.filter((node) => marksOf(observed, node).rolling);
   const left = midway.flatMap((node) => {
-    const why = whyNotUndo(record, observed, node);
+    const why = whyNotRollBack(record, observed, node);
     return why ? [{ name: node.name, why }] : [];
   });
   const undone = midway.filter((node) => !left.some(({ name }) => name === node.name));

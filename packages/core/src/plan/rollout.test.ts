@@ -5,10 +5,10 @@ import { currentMarks } from "../cluster/digests.ts";
 import { UPGRADING } from "../cluster/labels.ts";
 import { withSpec } from "../cluster/membership.ts";
 import { nodesIn } from "../cluster/record.ts";
-import { needsRoll, reissuing, rollTo, withoutFailedChange, withRoll } from "../cluster/rollout.ts";
+import { needsRollout, reissuing, rolloutTo, withoutFailedChange, withRollout } from "../cluster/rollout.ts";
 import { upTo } from "./graph.ts";
-import { planUndo } from "./rollback.ts";
-import { planRoll } from "./rollout.ts";
+import { planRollback } from "./rollback.ts";
+import { planRollout } from "./rollout.ts";
 
 const UPGRADE = { kubernetes: { version: "v1.35.1" } };
 const SAN = { api: { sans: ["k8s.example.com"] } };
@@ -27,7 +27,7 @@ function inLine(record) {
 
 function changed(record, change) {
   const spec = { ...record.spec, ...change };
-  return withSpec({ ...record, roll: rollTo(record, spec) }, spec);
+  return withSpec({ ...record, roll: rolloutTo(record, spec) }, spec);
 }
 
 const nodesAt = (steps, title) => steps.filter((step) => step.title === title).map(({ node }) => node.slice(5));
@@ -37,7 +37,7 @@ test("no server goes down before the last is verified, and no more agents than m
   const counts = [fc.constantFrom(1, 3, 5), fc.integer({ min: 0, max: 7 }), fc.integer({ min: 1, max: 4 })];
   const property = fc.property(...counts, (servers, agents, maxUnavailable) => {
     const record = built({ servers, agents, maxUnavailable });
-    const steps = planRoll(changed(record, UPGRADE), inLine(record));
+    const steps = planRollout(changed(record, UPGRADE), inLine(record));
     const first = (node) => `${node.name}: ${servers + agents > 1 ? "drain" : "change over"}`;
     const waitsFor = (a, b) => follows(steps, first(a), `${b.name}: keep the change`);
     const nodes = nodesIn(record);
@@ -57,7 +57,7 @@ test("no server goes down before the last is verified, and no more agents than m
 });
 
 test("a change of the servers' alone leaves the agents be, drains nothing, and takes the leader last", () => {
-  const steps = planRoll(changed(built(), SAN), inLine(built()));
+  const steps = planRollout(changed(built(), SAN), inLine(built()));
   expect(nodesAt(steps, "change over")).toEqual(["server-2", "server-3", "server-1"]);
   expect([...nodesAt(steps, "drain"), ...nodesAt(steps, "stage the bundle")]).toEqual([]);
 });
@@ -66,29 +66,29 @@ test("goes on with the node that was midway, and passes over those that are done
   const [record, observed] = [changed(built(), SAN), inLine(built())];
   mark(observed, "demo-server-2", currentMarks(record, "server"));
   mark(observed, "demo-server-1", { rolling: "done" });
-  expect(nodesAt(planRoll(record, observed), "change over")).toEqual(["server-1", "server-3"]);
+  expect(nodesAt(planRollout(record, observed), "change over")).toEqual(["server-1", "server-3"]);
 });
 
 test("gives every server a new endpoint's name before any node dials it", () => {
   const record = changed(built(), { api: { endpoint: "k8s.example.com:6443" } });
-  const titles = planRoll(record, inLine(built())).map(({ title }) => title);
+  const titles = planRollout(record, inLine(built())).map(({ title }) => title);
   expect(titles.indexOf("try the new endpoint")).toBe(titles.indexOf("see what works") + 1);
   expect(titles.at(-1)).toBe("switch the endpoint");
   const switched = { ...record, endpoint: { host: "k8s.example.com", port: 6443 } };
-  expect(nodesAt(planRoll(switched, inLine(record)), "change over")).toHaveLength(4);
+  expect(nodesAt(planRollout(switched, inLine(record)), "change over")).toHaveLength(4);
 });
 
 test("restarts nodes together only where certificates have expired and the node is down", () => {
   const lapsed = nodesIn(built()).map(({ name }) => name);
-  const [record, observed] = [withRoll(reissuing(built(), {}), { lapsed }), inLine(built())];
+  const [record, observed] = [withRollout(reissuing(built(), {}), { lapsed }), inLine(built())];
   const inTurn = (steps) => follows(steps, "demo-server-3: change over", "demo-server-2: keep the change");
-  expect(inTurn(planRoll(record, observed))).toBe(true);
-  expect(inTurn(planRoll(withRoll(record, { lapsed: [] }), { ...observed, kubeNodes: undefined }))).toBe(true);
-  expect(inTurn(planRoll(record, { ...observed, kubeNodes: undefined }))).toBe(false);
+  expect(inTurn(planRollout(record, observed))).toBe(true);
+  expect(inTurn(planRollout(withRollout(record, { lapsed: [] }), { ...observed, kubeNodes: undefined }))).toBe(true);
+  expect(inTurn(planRollout(record, { ...observed, kubeNodes: undefined }))).toBe(false);
 });
 
 test("stays unfinished while a node cannot be reached", () => {
-  const steps = planRoll(changed(built(), SAN), stop(inLine(built()), "demo-agent-1"));
+  const steps = planRollout(changed(built(), SAN), stop(inLine(built()), "demo-agent-1"));
   expect(steps.at(-1).title).toBe("keep the change");
 });
 
@@ -96,7 +96,7 @@ test("undoes only what was midway, and lets drained nodes take pods again", () =
   const observed = inLine(built());
   mark(observed, "demo-server-2", { rolling: "done" });
   observed.kubeNodes.get("demo-agent-1").taints = [UPGRADING];
-  const { steps } = planUndo(changed(built(), UPGRADE), observed);
+  const { steps } = planRollback(changed(built(), UPGRADE), observed);
   expect([nodesAt(steps, "restore its files"), nodesAt(steps, "register")]).toEqual([
     ["server-2"],
     ["server-2", "agent-1"],
@@ -104,9 +104,9 @@ test("undoes only what was midway, and lets drained nodes take pods again", () =
 });
 
 test("while a node is midway, nothing that needs the API comes before its turn", () => {
-  const [record, observed] = [withRoll(changed(built(), UPGRADE), { unsurveyed: undefined }), inLine(built())];
+  const [record, observed] = [withRollout(changed(built(), UPGRADE), { unsurveyed: undefined }), inLine(built())];
   mark(observed, "demo-server-2", { rolling: "done" });
-  expect(planRoll(record, observed)[0].id).toBe("demo-server-2: stage the bundle");
+  expect(planRollout(record, observed)[0].id).toBe("demo-server-2: stage the bundle");
 });
 
 test.each([
@@ -114,11 +114,11 @@ test.each([
   ["server-1", "3.6.5", false],
   ["agent-1", "3.6.5", true],
 ])("on the way to etcd 3.6, is %s undone where the other members have %s? %s", (node, version, undone) => {
-  const record = withRoll(changed(built(), UPGRADE), { crossesEtcd: true });
+  const record = withRollout(changed(built(), UPGRADE), { crossesEtcd: true });
   const observed = inLine(built());
   for (const seen of observed.nodes.values()) seen.etcd &&= { ok: true, report: { version } };
   mark(observed, `demo-${node}`, { rolling: "done" });
-  const undo = planUndo({ ...record, platform: { etcdImage: "registry.k8s.io/etcd:3.6.5-0" } }, observed);
+  const undo = planRollback({ ...record, platform: { etcdImage: "registry.k8s.io/etcd:3.6.5-0" } }, observed);
   expect([undo.undone.length, undo.left.length]).toEqual(undone ? [1, 0] : [0, 1]);
 });
 
@@ -126,7 +126,7 @@ test("forgets a failed change, unless a node has kept it or may be midway", () =
   const record = changed(built(), { ...UPGRADE, agents: 2 });
   expect(withoutFailedChange(record)).toMatchObject({ roll: undefined, spec: { ...built().spec, agents: 2 } });
   for (const roll of [{ midway: true }, { before: undefined }])
-    expect(withoutFailedChange(withRoll(record, roll)).spec).toBe(record.spec);
+    expect(withoutFailedChange(withRollout(record, roll)).spec).toBe(record.spec);
 });
 
 test("the order of keys and names, an empty section and a policy need no roll", () => {
@@ -135,6 +135,6 @@ test("the order of keys and names, an empty section and a policy need no roll", 
     clusterConfiguration: { apiServer: { extraArgs: [] } },
     kubeletConfiguration: { port: 1, maxPods: 5 },
   };
-  expect(needsRoll(record, { ...record.spec, api: { sans: ["b", "a"] }, kubeadm, autoRepair: true })).toBe(false);
-  expect(needsRoll(record, { ...record.spec, kubeadm: undefined })).toBe(true);
+  expect(needsRollout(record, { ...record.spec, api: { sans: ["b", "a"] }, kubeadm, autoRepair: true })).toBe(false);
+  expect(needsRollout(record, { ...record.spec, kubeadm: undefined })).toBe(true);
 });

@@ -1,30 +1,30 @@
 // Bringing the nodes in line with the record: after an upgrade, a change of settings, a renewal or a rotation.
 import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
-import { isBehind, isByHand } from "../cluster/digests.ts";
+import { isByHand, isOutdated } from "../cluster/digests.ts";
 import { UPGRADING } from "../cluster/labels.ts";
 import { isServer } from "../cluster/membership.ts";
-import type { KubeNode, MachineFacts, Observed } from "../cluster/observation.ts";
+import type { KubeNode, MachineFacts, Observation } from "../cluster/observation.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, stored } from "../cluster/record.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
-import { isWell } from "./removal.ts";
+import { isHealthy } from "./removal.ts";
 
 interface Rolling {
   readonly graph: Graph;
   readonly record: ClusterRecord;
-  readonly observed: Observed;
+  readonly observed: Observation;
   /** The nodes that have joined, and whose machines run. */
   readonly nodes: readonly ClusterNode[];
   /** The node has the bundle, if it needs one. */
   staged(node: ClusterNode, after: Gate): Gate;
 }
 
-export const marksOf = ({ nodes }: Observed, { name }: ClusterNode): MachineFacts["marks"] =>
+export const marksOf = ({ nodes }: Observation, { name }: ClusterNode): MachineFacts["marks"] =>
   nodes.get(name)?.facts?.marks ?? {};
 
 export const isDrained = (node: KubeNode | undefined): boolean =>
   node?.taints.some(({ key }) => key === UPGRADING.key) ?? false;
 
-export const joinedNodes = (record: ClusterRecord, observed: Observed): ClusterNode[] =>
+export const joinedNodes = (record: ClusterRecord, observed: Observation): ClusterNode[] =>
   nodesIn(record).filter((node) => marksOf(observed, node).joined && !node.leaving?.committed);
 
 export function awaitServer(graph: Graph, node: ClusterNode, after: Gate): Gate {
@@ -81,7 +81,7 @@ function together({ graph, record, staged }: Rolling, nodes: readonly ClusterNod
 
 function turn({ graph, record, observed, nodes, staged }: Rolling, node: ClusterNode, after: Gate): Gate {
   // A kubelet takes a new minor only on an empty node. The pods of an only node have nowhere to go.
-  const drains = record.roll?.from !== undefined && nodes.length > 1 && isWell(node, observed);
+  const drains = record.roll?.from !== undefined && nodes.length > 1 && isHealthy(node, observed);
   const drained = graph.node("drain", node, { after: [staged(node, after), after], unless: !drains });
   const spared = graph.node("hand over", node, { after: [drained], unless: !isServer(node) });
   return conclude(graph, node, awaitServer(graph, node, graph.node("change over", node, { after: [spared] })));
@@ -114,13 +114,13 @@ function complete({ graph, record, observed, nodes }: Rolling, after: Gate): voi
 }
 
 /** The nodes that may have joined, and that a roll cannot get at. It stays unfinished while there are any. */
-export const outOfReach = (record: ClusterRecord, { nodes }: Observed): string[] =>
+export const outOfReach = (record: ClusterRecord, { nodes }: Observation): string[] =>
   nodesIn(record).flatMap(({ name, leaving, voted }) => {
     const { machine, facts } = nodes.get(name) ?? {};
     return !facts && !leaving?.committed && (machine || voted) ? [name] : [];
   });
 
-export function planRoll(record: ClusterRecord, observed: Observed): Step[] {
+export function planRollout(record: ClusterRecord, observed: Observation): Step[] {
   const { roll, spec } = record;
   if (!roll) return [];
   const graph = new Graph();
@@ -135,8 +135,8 @@ export function planRoll(record: ClusterRecord, observed: Observed): Step[] {
   };
   const rolling: Rolling = { graph, record, observed, nodes, staged };
 
-  const behind = nodes.filter((node) => isBehind(record, node.role, marksOf(observed, node)));
-  const lapsed = behind.filter((node) => roll.lapsed?.includes(node.name) && !isWell(node, observed));
+  const behind = nodes.filter((node) => isOutdated(record, node.role, marksOf(observed, node)));
+  const lapsed = behind.filter((node) => roll.lapsed?.includes(node.name) && !isHealthy(node, observed));
   const rest = behind.filter((node) => !lapsed.includes(node));
   const revived = together(rolling, lapsed, prepare(rolling, behind));
   const servers = inTurn(rolling, rest.filter(isServer), 1, revived);

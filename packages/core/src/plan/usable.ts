@@ -1,15 +1,15 @@
 import { hasDrifted } from "../cluster/drift.ts";
 import { expectsNetwork } from "../cluster/health.ts";
-import { metadataPatch, wantedMetadata } from "../cluster/labels.ts";
+import { labelsPatch, wantedLabels } from "../cluster/labels.ts";
 import type { Installation } from "../cluster/record.ts";
 import type { Gate } from "./graph.ts";
-import type { Planning, Started } from "./planning.ts";
+import type { Planning, StartedNode } from "./planning.ts";
 
 /** From running kubelets to a cluster that can be used. */
 export function makeUsable(
   { graph, record, observed, digests, joined }: Planning,
-  nodes: readonly Started[],
-  seed: Started,
+  nodes: readonly StartedNode[],
+  seed: StartedNode,
   reachable: Gate,
 ): void {
   const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
@@ -74,7 +74,7 @@ export function makeUsable(
       continue;
     }
     // Last, so that servers are closed to workloads only once an agent can take them.
-    const patch = metadataPatch(wantedMetadata(record.spec, node), observed.kubeNodes?.get(node.name));
+    const patch = labelsPatch(wantedLabels(record.spec, node), observed.kubeNodes?.get(node.name));
     graph.node("register", node, { after: [growing ? answering : []], unless: patch === undefined });
   }
 }

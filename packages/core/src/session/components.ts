@@ -3,7 +3,7 @@ import { COMPONENT_PORTS } from "../cluster/addresses.ts";
 import awaitPortScript from "./await-port.sh";
 import logsScript from "./logs.sh";
 import { type Session, silent } from "./session.ts";
-import { look, script, seconds } from "./shell.ts";
+import { exec, script, seconds } from "./shell.ts";
 
 type Component = keyof typeof COMPONENT_PORTS;
 
@@ -37,7 +37,7 @@ export async function lastError(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const [source, ...log] = (
-    await look(session, node, script("Reading logs", logsScript, component), silent(signal))
+    await exec(session, node, script("Reading logs", logsScript, component), silent(signal))
   ).split("\n");
   // The kubelet's log is about every pod, and gives some refusals at its lowest level.
   const about =
@@ -88,7 +88,7 @@ export function awaitComponent(
     });
   };
   return waitFor(`${component} on ${node}`, call, probe, {
-    everyMs: 100 * session.patience,
+    everyMs: 100 * session.timeoutScale,
     explain: (signal) => lastError(session, node, component, signal),
   });
 }

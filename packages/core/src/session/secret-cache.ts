@@ -2,7 +2,7 @@ import { EventEmitter, once } from "node:events";
 import type { Secrets } from "@quorate/sdk/internal";
 
 /** Passwords and the like, by cluster. They are in this process's memory, and nowhere else. */
-export class Vault {
+export class SecretCache {
   private readonly secrets = new Map<string, Map<string, string>>();
   private readonly changes = new EventEmitter().setMaxListeners(0);
 

@@ -3,15 +3,15 @@ import { createServer } from "node:https";
 import { LOOPBACK } from "@quorate/sdk/internal";
 import { expect, onTestFinished, test } from "vitest";
 import { builtCluster } from "../cluster/cluster.fixture.ts";
-import { createAuthorities, leafTerms } from "../pki/authorities.ts";
+import { createPki, leafOptions } from "../pki/authorities.ts";
 import { issue } from "../pki/certificate.ts";
 import { Session } from "./session.ts";
 
 test("asks the endpoint over one connection, and notices when it has gone", async () => {
   const { signal } = new AbortController();
-  const authorities = await createAuthorities({});
+  const authorities = await createPki({});
   const profile = { commonName: "api", usages: ["server"], sans: [LOOPBACK] };
-  const server = createServer(await issue(profile, leafTerms({}), authorities.cluster), (_request, reply) =>
+  const server = createServer(await issue(profile, leafOptions({}), authorities.cluster), (_request, reply) =>
     reply.end(),
   );
   let connections = 0;

@@ -16,7 +16,7 @@ import {
   sleep,
   unknownOutcome,
 } from "@quorate/sdk/internal";
-import { type Identity, Link } from "../clients/connection.ts";
+import { Connection, type Identity } from "../clients/connection.ts";
 import { EtcdClient } from "../clients/etcd/client.ts";
 import { KubeClient } from "../clients/kube/client.ts";
 import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
@@ -39,19 +39,19 @@ export class Session {
   readonly machines = new Map<string, Machine>();
   /** Hosts that answer, and that the cluster has not claimed. */
   readonly unclaimed = new Map<string, Machine>();
-  private readonly links = new Map<string, Link>();
+  private readonly connections = new Map<string, Connection>();
   private opened: { fleet: Fleet; nodes: ClusterRecord["nodes"]; key: string } | undefined;
   private lastGood: string | undefined;
 
   constructor(
     public record: ClusterRecord,
     private readonly driver: Driver,
-    private readonly lent: Pick<FleetRequest, "secrets" | "folder">,
+    private readonly driverContext: Pick<FleetRequest, "secrets" | "folder">,
     private readonly store: Save = () => Promise.reject(new Error("This session only looks")),
   ) {}
 
   /** What every deadline, and every pause between polls, is multiplied by. */
-  get patience(): number {
+  get timeoutScale(): number {
     return patienceOf(this.record.spec);
   }
 
@@ -69,21 +69,22 @@ export class Session {
       address: stage === "built" && peerUrl ? new URL(peerUrl).hostname : undefined,
     }));
     const reservedRanges = [spec.network.podCIDR, spec.network.serviceCIDR];
-    const request = { cluster: { id, name }, settings, machines, reservedRanges, patience: this.patience };
+    const request = { cluster: { id, name }, settings, machines, reservedRanges, patience: this.timeoutScale };
     const key = JSON.stringify(request);
-    const fleet = this.opened?.key === key ? this.opened.fleet : this.driver.open({ ...request, ...this.lent });
+    const fleet =
+      this.opened?.key === key ? this.opened.fleet : this.driver.open({ ...request, ...this.driverContext });
     this.opened = { fleet, nodes, key };
     return fleet;
   }
 
   /** A session that looks at the cluster as it would be with another record. */
-  supposing(record: ClusterRecord): Session {
-    return new Session(record, this.driver, this.lent);
+  withRecord(record: ClusterRecord): Session {
+    return new Session(record, this.driver, this.driverContext);
   }
 
   /** A session as the daemon would have it after a restart, when the vault is empty. */
   withoutSecrets(record: ClusterRecord): Session {
-    return new Session(record, this.driver, { ...this.lent, secrets: new Map() });
+    return new Session(record, this.driver, { ...this.driverContext, secrets: new Map() });
   }
 
   async save(change: (record: ClusterRecord) => ClusterRecord): Promise<void> {
@@ -94,10 +95,10 @@ export class Session {
     const machines = await this.fleet.list(call);
     this.machines.clear();
     this.unclaimed.clear();
-    this.note(...machines);
+    this.remember(...machines);
   }
 
-  note(...machines: readonly Machine[]): void {
+  remember(...machines: readonly Machine[]): void {
     const nodes = new Map(nodesIn(this.record).map((node) => [node.name, node]));
     for (const machine of machines) {
       const { ip, address = machine.address } = nodes.get(machine.name) ?? {};
@@ -111,9 +112,10 @@ export class Session {
   }
 
   /** Forgets a machine that has left, since another may take its name. */
-  drop(name: string): void {
+  forget(name: string): void {
     this.machines.delete(name);
-    for (const [key, link] of this.links) if (key.startsWith(`${name} `) && this.links.delete(key)) link.close();
+    for (const [key, link] of this.connections)
+      if (key.startsWith(`${name} `) && this.connections.delete(key)) link.close();
   }
 
   machine(name: string): Machine {
@@ -128,14 +130,14 @@ export class Session {
 
   etcd(server: string): EtcdClient {
     return new EtcdClient(
-      this.link(server, { host: LOOPBACK, port: ETCD_CLIENT_PORT }, () => daemonIdentity(this.record, "etcd")),
+      this.connect(server, { host: LOOPBACK, port: ETCD_CLIENT_PORT }, () => daemonIdentity(this.record, "etcd")),
     );
   }
 
   externalEtcd(via: string, endpoint: string): EtcdClient {
     const { hostname: host, port } = new URL(endpoint);
     return new EtcdClient(
-      this.link(via, { host, port: Number(port || 443) }, async () => ({
+      this.connect(via, { host, port: Number(port || 443) }, async () => ({
         host,
         ...(await etcdCredentialOf(this.record)),
       })),
@@ -144,7 +146,7 @@ export class Session {
 
   kube(server: string): KubeClient {
     return new KubeClient(
-      this.link(server, { host: LOOPBACK, port: API_PORT }, () => daemonIdentity(this.record, "cluster")),
+      this.connect(server, { host: LOOPBACK, port: API_PORT }, () => daemonIdentity(this.record, "cluster")),
     );
   }
 
@@ -152,8 +154,9 @@ export class Session {
   endpoint({ host, port }: Endpoint): KubeClient {
     const key = `${host}:${port}`;
     const identity = async (): Promise<Identity> => ({ ...(await daemonIdentity(this.record, "cluster")), host });
-    const link = this.links.get(key) ?? new Link(async () => connectTcp({ host, port }), identity, this.patience);
-    this.links.set(key, link);
+    const link =
+      this.connections.get(key) ?? new Connection(async () => connectTcp({ host, port }), identity, this.timeoutScale);
+    this.connections.set(key, link);
     return new KubeClient(link);
   }
 
@@ -169,7 +172,7 @@ export class Session {
         attempts.push(attempt);
         const found = await Promise.race([
           Promise.any(attempts).catch(() => undefined),
-          sleep(ASK_NEXT_AFTER_MS * this.patience),
+          sleep(ASK_NEXT_AFTER_MS * this.timeoutScale),
         ]);
         if (found) break;
       }
@@ -189,15 +192,15 @@ export class Session {
   }
 
   close(): void {
-    for (const link of this.links.values()) link.close();
+    for (const link of this.connections.values()) link.close();
   }
 
-  private link(machine: string, target: Endpoint, identity: () => Promise<Identity>): Link {
+  private connect(machine: string, target: Endpoint, identity: () => Promise<Identity>): Connection {
     const key = `${machine} ${target.host}:${target.port}`;
     const link =
-      this.links.get(key) ??
-      new Link((signal) => connect(this.fleet, machine, target, silent(signal)), identity, this.patience);
-    this.links.set(key, link);
+      this.connections.get(key) ??
+      new Connection((signal) => connect(this.fleet, machine, target, silent(signal)), identity, this.timeoutScale);
+    this.connections.set(key, link);
     return link;
   }
 }

@@ -13,7 +13,7 @@ import {
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { AppliedStore } from "../store/applied.ts";
 import { lacksManifests, lastApplied } from "./last-applied.ts";
-import type { Vault } from "./secret-cache.ts";
+import type { SecretCache } from "./secret-cache.ts";
 import { type Save, Session } from "./session.ts";
 import { readContent, type Sources, sourcesOf } from "./sources.ts";
 
@@ -34,13 +34,13 @@ export interface Drivers {
 export class Sessions {
   constructor(
     private readonly drivers: Drivers,
-    readonly vault: Vault,
+    readonly secrets: SecretCache,
     readonly applied: AppliedStore,
   ) {}
 
   async open(record: ClusterRecord, save?: Save): Promise<Session> {
     const { name } = record.spec.driver;
-    const lent = { secrets: this.vault.of(record.name), folder: this.drivers.folderOf(name) };
+    const lent = { secrets: this.secrets.of(record.name), folder: this.drivers.folderOf(name) };
     return new Session(record, await this.drivers.get(name), lent, save);
   }
 

@@ -12,9 +12,9 @@ export const script = (purpose: string, source: string, ...args: string[]): Invo
 });
 
 /** A time for `sleep` or `timeout` in a script. */
-export const seconds = ({ patience }: Session, usual: number): string => (usual * patience).toFixed(2);
+export const seconds = ({ timeoutScale }: Session, usual: number): string => (usual * timeoutScale).toFixed(2);
 
-export const look = async (session: Session, machine: string, invocation: Invocation, call: Call): Promise<string> =>
+export const exec = async (session: Session, machine: string, invocation: Invocation, call: Call): Promise<string> =>
   (await run(session.fleet, machine, invocation, call)).toString();
 
 export interface Change extends Invocation {
@@ -60,7 +60,7 @@ function expectedOn({ record, machines }: Session, machine: string): string[] {
 
 export async function readFacts(session: Session, machine: string, call: Call): Promise<MachineFacts> {
   const args = [etcdDataFolder(session.record.spec), ...expectedOn(session, machine)];
-  const fields = fieldsOf(await look(session, machine, script("Reading marks", factsScript, ...args), call));
+  const fields = fieldsOf(await exec(session, machine, script("Reading marks", factsScript, ...args), call));
   const { "etcd-logs": logs, drift: _last, ...marks } = Object.fromEntries(fields);
   const drift = fields
     .flatMap(([name, value]) => (name === "drift" ? fieldsOf(value) : []))
@@ -69,4 +69,4 @@ export async function readFacts(session: Session, machine: string, call: Call): 
 }
 
 export const readIfThere = (session: Session, node: string, path: string, call: Call): Promise<string> =>
-  look(session, node, script(`Reading ${path}`, '[[ ! -f $1 ]] || cat "$1"', path), call);
+  exec(session, node, script(`Reading ${path}`, '[[ ! -f $1 ]] || cat "$1"', path), call);

@@ -14,9 +14,9 @@ import {
 } from "@quorate/sdk/internal";
 import { type Manifest, parseManifests } from "../clients/kube/manifests.ts";
 import type { Content } from "../cluster/content.ts";
-import { AUTHORITIES, type Authority, type ClusterRecord, type KeyPair, type Signers } from "../cluster/record.ts";
-import { haveOneKey, NAMES } from "../pki/authorities.ts";
-import { authorityIn, isDer, type Text } from "../pki/pem.ts";
+import { CA_NAMES, type CAs, type CaName, type ClusterRecord, type KeyPair } from "../cluster/record.ts";
+import { CA_INFO, haveOneKey } from "../pki/authorities.ts";
+import { caIn, isDer, type Text } from "../pki/pem.ts";
 import type { Digests } from "../plan/planning.ts";
 import { toYaml } from "../yaml.ts";
 import { download } from "./downloads.ts";
@@ -70,29 +70,29 @@ export const etcdCredentialOf = async ({
   spec,
 }: ClusterRecord): ReturnType<typeof readEtcdCredential> => etcdCredential ?? readEtcdCredential(spec);
 
-async function readOwnAuthority({ certificates }: FullSpec, name: Authority): Promise<KeyPair | undefined> {
-  const { key } = NAMES[name];
+async function readUserCA({ certificates }: FullSpec, name: CaName): Promise<KeyPair | undefined> {
+  const { key } = CA_INFO[name];
   const paths = certificates?.[key];
   const text = async (path: string): Promise<Text> => {
     const bytes = await read(path, `certificates.${key}`);
     return { path, text: isDer(bytes) ? "" : decodeText(bytes, path) };
   };
-  return paths && authorityIn(await text(paths.certFile), await text(paths.keyFile));
+  return paths && caIn(await text(paths.certFile), await text(paths.keyFile));
 }
 
 /** The CAs that the user has brought. `unusable` may pass over one. */
-export async function readOwnAuthorities(
+export async function readUserCAs(
   spec: FullSpec,
   unusable = (error: unknown): undefined | Promise<never> => Promise.reject(error),
-): Promise<Partial<Signers>> {
-  const own: Partial<Record<Authority, KeyPair>> = {};
-  for (const name of AUTHORITIES) {
-    const pair = await readOwnAuthority(spec, name).catch(unusable);
-    const twin = AUTHORITIES.find((other) => pair && own[other] && haveOneKey(own[other], pair));
+): Promise<Partial<CAs>> {
+  const own: Partial<Record<CaName, KeyPair>> = {};
+  for (const name of CA_NAMES) {
+    const pair = await readUserCA(spec, name).catch(unusable);
+    const twin = CA_NAMES.find((other) => pair && own[other] && haveOneKey(own[other], pair));
     if (twin)
       throw refusal(
         "bad-authority",
-        `\`certificates.${NAMES[twin].key}\` and \`certificates.${NAMES[name].key}\` are one CA`,
+        `\`certificates.${CA_INFO[twin].key}\` and \`certificates.${CA_INFO[name].key}\` are one CA`,
         "Give each its own, or a client of one could pass for a client of the other.",
       );
     own[name] = pair;

@@ -6,7 +6,7 @@ import { buffer, text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { errnoOf, sha256Of } from "@quorate/sdk/internal";
 import tar from "tar-stream";
-import { FORMAT, type Manifest, parseManifest, Unsound } from "./manifest.ts";
+import { FORMAT, InvalidSnapshot, type Manifest, parseManifest } from "./manifest.ts";
 
 const MANIFEST = "manifest.json";
 const SUMS = "SHA256SUMS";
@@ -70,26 +70,27 @@ export function packArchive(
 const rangeOf = (path: string, start: number, bytes: number): AsyncIterable<Uint8Array> =>
   createReadStream(path, { start, end: start + Math.max(bytes, 1) - 1 });
 
-function foreign(start: Buffer): Unsound {
+function foreign(start: Buffer): InvalidSnapshot {
   const at = (offset: number, hex: string): boolean => start.toString("hex", offset, offset + hex.length / 2) === hex;
   // bbolt's magic number follows the header of its first page.
   if (at(16, "edda0ced"))
-    return new Unsound("foreign", "it is a bare etcd database, without the cluster's spec and keys");
-  if (at(0, "1f8b")) return new Unsound("foreign", "it is compressed, and must first be unpacked with gunzip");
-  return new Unsound("foreign", `it is not a tar archive that begins with ${MANIFEST}`);
+    return new InvalidSnapshot("foreign", "it is a bare etcd database, without the cluster's spec and keys");
+  if (at(0, "1f8b")) return new InvalidSnapshot("foreign", "it is compressed, and must first be unpacked with gunzip");
+  return new InvalidSnapshot("foreign", `it is not a tar archive that begins with ${MANIFEST}`);
 }
 
 /** Reads only the start of the file. */
 export async function readManifest(path: string): Promise<Manifest> {
   const { size } = await stat(path);
   const start = await buffer(rangeOf(path, 0, BLOCK + LARGEST_TEXT));
-  if (size === 0) throw new Unsound("truncated", "it is empty");
+  if (size === 0) throw new InvalidSnapshot("truncated", "it is empty");
   if (!`${MANIFEST}\0`.startsWith(start.toString("latin1", 0, MANIFEST.length + 1))) throw foreign(start);
   const bytes = Number.parseInt(start.toString("latin1", 124, 136), 8);
   if (size < BLOCK || (bytes <= LARGEST_TEXT && size < BLOCK + bytes))
-    throw new Unsound("truncated", `it has only ${size} bytes`);
+    throw new InvalidSnapshot("truncated", `it has only ${size} bytes`);
   const manifest = parseManifest(start.toString("utf8", BLOCK, BLOCK + bytes));
-  if (size < leastBytes(manifest)) throw new Unsound("truncated", `it has ${size} of ${leastBytes(manifest)} bytes`);
+  if (size < leastBytes(manifest))
+    throw new InvalidSnapshot("truncated", `it has ${size} of ${leastBytes(manifest)} bytes`);
   return manifest;
 }
 
@@ -110,18 +111,18 @@ export async function readArchive(path: string): Promise<Archive> {
     }
   };
   await Promise.all([fed, walk()]).catch((error: unknown) => {
-    throw /^E[A-Z]+$/.test(errnoOf(error) ?? "") ? error : new Unsound("damaged", "tar cannot read it");
+    throw /^E[A-Z]+$/.test(errnoOf(error) ?? "") ? error : new InvalidSnapshot("damaged", "tar cannot read it");
   });
 
   const read = (file: string): AsyncIterable<Uint8Array> => {
     const entry = found.get(file);
-    if (!entry) throw new Unsound("damaged", `it lacks ${file}`);
+    if (!entry) throw new InvalidSnapshot("damaged", `it lacks ${file}`);
     return rangeOf(path, entry.start, entry.bytes);
   };
   const sums = (found.get(SUMS)?.bytes ?? 0) > LARGEST_TEXT ? [] : (await text(read(SUMS))).split("\n");
   const named = [MANIFEST, ...Object.keys(manifest.files)];
   for (const file of named)
     if (!sums.includes(`${found.get(file)?.sum}  ${file}`))
-      throw new Unsound("damaged", `${file} does not match its checksum`);
+      throw new InvalidSnapshot("damaged", `${file} does not match its checksum`);
   return { manifest, read };
 }

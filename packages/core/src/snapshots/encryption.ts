@@ -12,17 +12,17 @@ import {
 } from "@quorate/sdk/internal";
 import { Decrypter, Encrypter, generateX25519Identity, identityToRecipient } from "age-encryption";
 import { type Archive, type Content, contentOf } from "./archive.ts";
-import { type Manifest, Unsound } from "./manifest.ts";
+import { InvalidSnapshot, type Manifest } from "./manifest.ts";
 
 const KEY_FILES = { recipients: "key-recipients.age", passphrase: "key-passphrase.age" } as const;
 const LARGEST_KEY_FILE = 64 * 1024;
 
-export interface Locks {
+export interface EncryptionOptions {
   readonly recipients?: readonly string[];
   readonly passphrase?: string;
 }
 
-export const locksOn = ({ files }: Manifest): (keyof Locks)[] =>
+export const encryptionOf = ({ files }: Manifest): (keyof EncryptionOptions)[] =>
   (["recipients", "passphrase"] as const).filter((lock) => KEY_FILES[lock] in files);
 
 const webStream = (content: Content["content"]) =>
@@ -42,9 +42,9 @@ function encrypterTo(recipients: readonly string[]): Encrypter {
 }
 
 /** The files as the archive is to hold them, and the snapshot's own key if they are encrypted. */
-export async function lock(
+export async function encrypt(
   plain: Readonly<Record<string, Content>>,
-  { recipients = [], passphrase }: Locks,
+  { recipients = [], passphrase }: EncryptionOptions,
 ): Promise<{ files: Record<string, Content>; key?: string }> {
   if (recipients.length === 0 && passphrase === undefined) return { files: plain };
   const key = await generateX25519Identity();
@@ -62,7 +62,7 @@ export async function lock(
   return { files, key };
 }
 
-function locked(id: string, locks: readonly (keyof Locks)[], tried: boolean): ProblemError {
+function needsKey(id: string, locks: readonly (keyof EncryptionOptions)[], tried: boolean): ProblemError {
   const ways = {
     recipients: `give its age private key with \`--identity FILE\` or in ${IDENTITY_SECRET}`,
     passphrase: `set ${PASSPHRASE_SECRET}`,
@@ -79,8 +79,12 @@ function locked(id: string, locks: readonly (keyof Locks)[], tried: boolean): Pr
 }
 
 /** The snapshot's own key, or `undefined` if it is not encrypted. */
-export async function unlock(id: string, { manifest, read }: Archive, secrets: Secrets): Promise<string | undefined> {
-  const locks = locksOn(manifest);
+export async function unwrapKey(
+  id: string,
+  { manifest, read }: Archive,
+  secrets: Secrets,
+): Promise<string | undefined> {
+  const locks = encryptionOf(manifest);
   if (locks.length === 0) return undefined;
   const candidates = {
     recipients: secrets.get(IDENTITY_SECRET)?.split(/\s+/) ?? [],
@@ -99,7 +103,7 @@ export async function unlock(id: string, { manifest, read }: Archive, secrets: S
       }
     }
   }
-  throw locked(
+  throw needsKey(
     id,
     locks,
     locks.some((lock) => candidates[lock].length > 0),
@@ -111,7 +115,8 @@ export async function* bounded(content: AsyncIterable<Uint8Array>, mostBytes: nu
   let bytes = 0;
   for await (const chunk of content) {
     bytes += chunk.length;
-    if (bytes > mostBytes) throw new Unsound("damaged", `a file that should be small has over ${mostBytes} bytes`);
+    if (bytes > mostBytes)
+      throw new InvalidSnapshot("damaged", `a file that should be small has over ${mostBytes} bytes`);
     yield chunk;
   }
 }
@@ -125,7 +130,7 @@ export async function* plainFile(archive: Archive, name: string, key: string | u
     decrypter.addIdentity(key);
     yield* await decrypter.decrypt(webStream({ [Symbol.asyncIterator]: () => encrypted }));
   } catch {
-    throw new Unsound("damaged", `${name}.age cannot be decrypted`);
+    throw new InvalidSnapshot("damaged", `${name}.age cannot be decrypted`);
   } finally {
     await encrypted.return?.();
   }

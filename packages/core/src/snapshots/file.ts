@@ -4,10 +4,10 @@ import { text } from "node:stream/consumers";
 import { faultIn, formatPath, parseJson, specSchema, writeDurably, z } from "@quorate/sdk/internal";
 import { type ClusterRecord, RECORD_VERSION } from "../cluster/record.ts";
 import { type Applied, appliedSchema } from "../store/applied.ts";
-import { authoritiesSchema, clusterSchema, migratedSpec } from "../store/record-schema.ts";
+import { clusterSchema, migratedSpec, pkiSchema } from "../store/record-schema.ts";
 import { type Archive, type Content, contentOf, packArchive, readArchive } from "./archive.ts";
-import { bounded, type Locks, lock, plainFile } from "./encryption.ts";
-import { assertKnownVersion, type Manifest, Unsound } from "./manifest.ts";
+import { bounded, type EncryptionOptions, encrypt, plainFile } from "./encryption.ts";
+import { assertKnownVersion, InvalidSnapshot, type Manifest } from "./manifest.ts";
 
 const CLUSTER = "cluster.json";
 const APPLIED = "applied.json";
@@ -44,10 +44,10 @@ function parseCluster(json: unknown, manifest: Manifest): SavedCluster {
     id: z.literal(manifest.clusterId),
     name: z.literal(manifest.cluster),
     spec: clusterSchema.shape.spec.extend({ name: z.literal(manifest.cluster) }),
-    authorities: authoritiesSchema,
+    authorities: pkiSchema,
   });
   const fault = faultIn(schema, json) ?? specFaultIn(json as SavedCluster);
-  if (fault) throw new Unsound("damaged", `in ${CLUSTER}, ${fault}`);
+  if (fault) throw new InvalidSnapshot("damaged", `in ${CLUSTER}, ${fault}`);
   const cluster = json as SavedCluster;
   return { ...cluster, spec: migratedSpec(cluster.spec) };
 }
@@ -62,13 +62,14 @@ export async function* withEtcdSum(database: Content["content"]): AsyncGenerator
     tail = held.subarray(-SUM_BYTES);
     yield chunk;
   }
-  if (!hash.digest().equals(tail)) throw new Unsound("damaged", `${DATABASE} does not match etcd's own checksum`);
+  if (!hash.digest().equals(tail))
+    throw new InvalidSnapshot("damaged", `${DATABASE} does not match etcd's own checksum`);
 }
 
 async function readApplied(archive: Archive, key: string | undefined): Promise<Applied> {
   const json = parseJson(await text(bounded(plainFile(archive, APPLIED, key), LARGEST_APPLIED)));
   const fault = faultIn(appliedSchema, json);
-  if (fault) throw new Unsound("damaged", `in ${APPLIED}, ${fault}`);
+  if (fault) throw new InvalidSnapshot("damaged", `in ${APPLIED}, ${fault}`);
   return appliedSchema.parse(json);
 }
 
@@ -84,7 +85,7 @@ export interface NewSnapshot extends Pick<Manifest, "takenAt" | "reason" | "revi
   readonly record: ClusterRecord;
   readonly applied?: Applied;
   readonly database: Content;
-  readonly locks: Locks;
+  readonly locks: EncryptionOptions;
 }
 
 /** The bytes of its file, and its own key if it is encrypted. */
@@ -98,7 +99,7 @@ export async function packSnapshot({
   const { operation: _operation, seen: _seen, ...cluster } = { ...record, applied: applied && record.applied };
   const json = (value: object): Content => contentOf(`${JSON.stringify(value, null, 2)}\n`);
   const plain = { [CLUSTER]: json(cluster), ...(applied && { [APPLIED]: json(applied) }), [DATABASE]: database };
-  const { files, key } = await lock(plain, locks);
+  const { files, key } = await encrypt(plain, locks);
   return { archive: packArchive({ cluster: record.name, clusterId: record.id, ...about }, files), key };
 }
 

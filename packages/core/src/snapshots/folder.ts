@@ -23,9 +23,9 @@ import {
   writeDurably,
 } from "@quorate/sdk/internal";
 import { readArchive, readManifest } from "./archive.ts";
-import { locksOn, unlock } from "./encryption.ts";
+import { encryptionOf, unwrapKey } from "./encryption.ts";
 import { type Contents, type NewSnapshot, readContents, writeSnapshot } from "./file.ts";
-import { type Manifest, Unsound } from "./manifest.ts";
+import { InvalidSnapshot, type Manifest } from "./manifest.ts";
 
 const MIB = 2 ** 20;
 /** A snapshot must not take the room that the records need. */
@@ -45,7 +45,7 @@ export const newSnapshotId = ({ takenAt, reason }: NewSnapshot): string =>
 const blaming =
   (file: string) =>
   (error: unknown): never => {
-    throw error instanceof Unsound ? error.of(file) : error;
+    throw error instanceof InvalidSnapshot ? error.of(file) : error;
   };
 
 /** The snapshots on the daemon's disk, each at `NAME/ID.tar`. There is no index, which could disagree with them. */
@@ -83,7 +83,7 @@ export class SnapshotFolder {
       const manifest = await readManifest(path);
       const { format: _format, version: _version, files: _files, ...about } = manifest;
       const uploaded = id.startsWith(UPLOADED);
-      return { id, ...about, path, bytes: (await stat(path)).size, encryption: locksOn(manifest), uploaded };
+      return { id, ...about, path, bytes: (await stat(path)).size, encryption: encryptionOf(manifest), uploaded };
     });
   }
 
@@ -95,7 +95,7 @@ export class SnapshotFolder {
   open(name: string, id: string, secrets: Secrets): Promise<Contents & { manifest: Manifest }> {
     return this.reading(name, id, async (path) => {
       const archive = await readArchive(path);
-      return { ...(await readContents(archive, await unlock(id, archive, secrets))), manifest: archive.manifest };
+      return { ...(await readContents(archive, await unwrapKey(id, archive, secrets))), manifest: archive.manifest };
     });
   }
 
@@ -104,7 +104,7 @@ export class SnapshotFolder {
     const id = newSnapshotId(snapshot);
     const path = await this.makeRoom(record.name, id, database.bytes);
     await writeSnapshot(path, snapshot).catch((error: unknown) => {
-      if (!(error instanceof Unsound)) throw error;
+      if (!(error instanceof InvalidSnapshot)) throw error;
       const hint = "Try again. If it fails again, check this disk and etcd's.";
       throw failure("snapshot-damaged", `${path} was not kept: when it was read back, ${error.message}`, hint);
     });
@@ -144,7 +144,7 @@ export class SnapshotFolder {
           `${source} is a snapshot of ${cluster}, whose name is in its data and its certificates`,
           `Restore it with \`quorate snapshot restore ${cluster}\`.`,
         );
-      if (locksOn(archive.manifest).length === 0) await readContents(archive, undefined);
+      if (encryptionOf(archive.manifest).length === 0) await readContents(archive, undefined);
     };
     await writeDurably(path, announced(), { check }).catch(blaming(source));
     return this.get(name, id);
@@ -174,7 +174,7 @@ export class SnapshotFolder {
     if (!token.safeParse(id).success) throw absent;
     return read(path).catch((error: unknown) => {
       if (errnoOf(error) === "ENOENT") throw absent;
-      if (error instanceof ProblemError || error instanceof Unsound) return blaming(path)(error);
+      if (error instanceof ProblemError || error instanceof InvalidSnapshot) return blaming(path)(error);
       throw refusal("snapshot-unreadable", `Cannot read ${path}: ${fileFault(error)}`, "Check the file and its disk.");
     });
   }

@@ -27,7 +27,7 @@ const manifestSchema = z.object({
 export type Manifest = z.infer<typeof manifestSchema>;
 
 /** What is wrong with a snapshot, wherever it lies. */
-export class Unsound extends Error {
+export class InvalidSnapshot extends Error {
   constructor(
     readonly kind: "truncated" | "damaged" | "foreign" | "too-new",
     cause: string,
@@ -50,15 +50,15 @@ export class Unsound extends Error {
 export function assertKnownVersion(json: unknown, what: string, known: number): void {
   const version = versionOf(json);
   if (version > known)
-    throw new Unsound("too-new", `${what} has format ${version}, and this Quorate reads up to ${known}`);
+    throw new InvalidSnapshot("too-new", `${what} has format ${version}, and this Quorate reads up to ${known}`);
 }
 
 export function parseManifest(text: string): Manifest {
   const json = parseJson(text);
   if (json !== undefined && !manifestSchema.pick({ format: true }).safeParse(json).success)
-    throw new Unsound("foreign", "its manifest is that of another kind of archive");
+    throw new InvalidSnapshot("foreign", "its manifest is that of another kind of archive");
   assertKnownVersion(json, "it", FORMAT.version);
   const fault = faultIn(manifestSchema, json);
-  if (fault) throw new Unsound("damaged", `in its manifest, ${fault}`);
+  if (fault) throw new InvalidSnapshot("damaged", `in its manifest, ${fault}`);
   return manifestSchema.parse(json);
 }

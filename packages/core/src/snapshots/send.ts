@@ -5,7 +5,7 @@ import { finished, pipeline } from "node:stream/promises";
 import { failure, type SentSnapshot } from "@quorate/sdk/internal";
 import { type NewSnapshot, packSnapshot, withEtcdSum } from "./file.ts";
 import { newSnapshotId } from "./folder.ts";
-import { Unsound } from "./manifest.ts";
+import { InvalidSnapshot } from "./manifest.ts";
 
 /** It cannot be read back, so etcd's checksum is checked on the way. */
 export async function sendSnapshot(
@@ -28,7 +28,7 @@ export async function sendSnapshot(
   };
   // On an error, `pipeline` would destroy the channel, and with it the stream that has to report that error.
   await pipeline(measured, file, { end: false }).catch((error: unknown) => {
-    if (!(error instanceof Unsound)) throw error;
+    if (!(error instanceof InvalidSnapshot)) throw error;
     throw failure(
       "snapshot-damaged",
       `The snapshot was not kept: ${error.message}`,

@@ -16,7 +16,7 @@ import { type Session, silent } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
 import { fromApplied, toApplied } from "../store/applied.ts";
 import type { Store } from "../store/store.ts";
-import type { Locks } from "./encryption.ts";
+import type { EncryptionOptions } from "./encryption.ts";
 import type { NewSnapshot, SavedCluster } from "./file.ts";
 import { SnapshotFolder } from "./folder.ts";
 import { expired } from "./retention.ts";
@@ -51,17 +51,17 @@ export class Snapshots {
   }
 
   /** At the user's request. It changes nothing in the cluster, so it may run beside an operation. */
-  save(name: string, locks: Locks, signal: AbortSignal): Promise<Snapshot> {
+  save(name: string, locks: EncryptionOptions, signal: AbortSignal): Promise<Snapshot> {
     return this.inSession(name, (session) => this.take(session, "request", silent(signal), locks));
   }
 
   /** As `save`, but `keep` gets it, and nothing is written here. */
-  handOver<T>(name: string, locks: Locks, signal: AbortSignal, keep: Keeper<T>): Promise<T> {
+  stream<T>(name: string, locks: EncryptionOptions, signal: AbortSignal, keep: Keeper<T>): Promise<T> {
     return this.inSession(name, (session) => this.read(session, "request", silent(signal), locks, keep));
   }
 
   /** `locks` add to the spec's recipients. */
-  async take(session: Session, reason: SnapshotReason, call: Call, locks: Locks = {}): Promise<Snapshot> {
+  async take(session: Session, reason: SnapshotReason, call: Call, locks: EncryptionOptions = {}): Promise<Snapshot> {
     const snapshot = await this.read(session, reason, call, locks, (taken) => this.files.add(taken));
     await this.prune(snapshot).catch((error: unknown) =>
       call.progress(`cannot remove older snapshots: ${messageOf(error)}`),
@@ -80,7 +80,7 @@ export class Snapshots {
     session: Session,
     reason: SnapshotReason,
     call: Call,
-    locks: Locks,
+    locks: EncryptionOptions,
     keep: Keeper<T>,
   ): Promise<T> {
     // One from before an upgrade is of the cluster as it was then.
@@ -99,7 +99,7 @@ export class Snapshots {
       revision: status.revision,
       takenAt: new Date().toISOString(),
     };
-    return streamSnapshot(client.link, call.signal, (database) =>
+    return streamSnapshot(client.connection, call.signal, (database) =>
       keep({ ...about, database, locks: { ...locks, recipients } }),
     ).catch((error: unknown) => {
       call.signal.throwIfAborted();
@@ -112,7 +112,7 @@ export class Snapshots {
 
   /** Verifies the whole of it. Throws `needsCredentials` for an encrypted one whose key the vault lacks. */
   async open(name: string, id: string): Promise<OpenSnapshot> {
-    const { cluster, applied, manifest, database } = await this.files.open(name, id, this.sessions.vault.of(name));
+    const { cluster, applied, manifest, database } = await this.files.open(name, id, this.sessions.secrets.of(name));
     return {
       cluster,
       content: applied && fromApplied(applied),

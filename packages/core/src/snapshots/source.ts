@@ -36,7 +36,7 @@ export async function bestSource(session: Session, call: Call): Promise<Source> 
   await new Promise((done) => {
     const asked = membersOf(session, running).map(async (member) => {
       try {
-        const status = await within(ANSWER_WITHIN_MS * session.patience, call.signal, (signal) =>
+        const status = await within(ANSWER_WITHIN_MS * session.timeoutScale, call.signal, (signal) =>
           member.client.status(signal),
         );
         if (status.isLearner) throw new Error("it is only a learner");

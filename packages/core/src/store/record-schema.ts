@@ -15,7 +15,7 @@ const spec = z.looseObject({
   ports: z.array(z.looseObject({})).optional(),
 });
 
-export const authoritiesSchema = z.looseObject({
+export const pkiSchema = z.looseObject({
   cluster: pair,
   etcd: pair,
   frontProxy: pair,
@@ -48,7 +48,7 @@ export const clusterSchema = z.looseObject({
   lastSlot: z.int().min(0),
   seed: z.string(),
   localPort: z.int().min(1).max(65_535),
-  authorities: authoritiesSchema.optional(),
+  authorities: pkiSchema.optional(),
   platform: z.looseObject({ kubernetes: z.string(), etcdImage: z.string(), pinned: z.looseObject({}) }).optional(),
   endpoint: z.looseObject({ host: z.string(), port: z.number() }).optional(),
   installed: z.array(z.string()),

@@ -1,6 +1,6 @@
 // A record with all that a real one has.
 import { builtCluster } from "../cluster/cluster.fixture.ts";
-import { createAuthorities } from "../pki/authorities.ts";
+import { createPki } from "../pki/authorities.ts";
 
 const TIME = "2026-01-01T00:00:00.000Z";
 
@@ -14,7 +14,7 @@ export async function savedCluster(spec = {}) {
     createdAt: TIME,
     borrowed: false,
     bare: false,
-    authorities: await createAuthorities({ kubeadm: { clusterConfiguration: { encryptionAlgorithm: "ECDSA-P256" } } }),
+    authorities: await createPki({ kubeadm: { clusterConfiguration: { encryptionAlgorithm: "ECDSA-P256" } } }),
     operation: { ...record.operation, cluster: name, clusterId: `id-of-${name}`, startedAt: TIME },
   };
 }

@@ -1,6 +1,6 @@
 import { failure } from "@quorate/sdk/internal";
 import type { Member, MemberReport } from "../../cluster/quorum.ts";
-import { complaintOf, type Link } from "../connection.ts";
+import { type Connection, errorMessageOf } from "../connection.ts";
 
 export interface MemberStatus extends MemberReport {
   readonly leads: boolean;
@@ -37,7 +37,7 @@ const memberOf = ({ ID, name = "", peerURLs = [], isLearner }: WireMember): Memb
 
 /** One member, through etcd's JSON gateway. A learner answers only `status`. */
 export class EtcdClient {
-  constructor(readonly link: Link) {}
+  constructor(readonly connection: Connection) {}
 
   async status(signal: AbortSignal): Promise<MemberStatus> {
     const {
@@ -116,11 +116,11 @@ export class EtcdClient {
   }
 
   private async call<Reply>(path: string, body: object, signal: AbortSignal, withinMs?: number): Promise<Reply> {
-    const response = await this.link.send(
+    const response = await this.connection.send(
       { method: "POST", path: `/v3/${path}`, body: JSON.stringify(body), withinMs },
       signal,
     );
-    if (response.status !== 200) throw failure("etcd-error", complaintOf(response));
+    if (response.status !== 200) throw failure("etcd-error", errorMessageOf(response));
     return JSON.parse(response.body);
   }
 }

@@ -1,6 +1,6 @@
 // etcd's snapshot, as its JSON gateway frames it: one message a line, of which the last holds the others' SHA-256.
 import { failure, parseJson, unknownOutcome, z } from "@quorate/sdk/internal";
-import type { Link } from "../connection.ts";
+import type { Connection } from "../connection.ts";
 
 const SUM_BYTES = 32;
 const LONGEST_LINE = 16 * 2 ** 20;
@@ -31,7 +31,7 @@ function pieceOf(line: string): { blob: Buffer; remaining: number } {
 
 /** Gives `keep` the size and the bytes of what `etcdctl snapshot save` would write. It needs no quorum. */
 export async function streamSnapshot<T>(
-  link: Pick<Link, "stream">,
+  link: Pick<Connection, "stream">,
   signal: AbortSignal,
   keep: (database: { bytes: number; content: AsyncIterable<Uint8Array> }) => Promise<T>,
 ): Promise<T> {

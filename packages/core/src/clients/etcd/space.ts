@@ -1,5 +1,5 @@
 import { type Call, failure, formatBytes, messageOf, sleep } from "@quorate/sdk/internal";
-import { FULL } from "../../cluster/etcd-health.ts";
+import { NOSPACE } from "../../cluster/etcd-health.ts";
 import type { EtcdClient } from "./client.ts";
 
 /** Kubernetes renews a lease about every 2 s, and that write raises the alarm again if the database is still full. */
@@ -25,10 +25,10 @@ export async function freeSpace(clients: ReadonlyMap<string, EtcdClient>, { sign
     const { databaseBytes } = await etcd.status(signal);
     progress(`${name}'s database went from ${formatBytes(status.databaseBytes)} to ${formatBytes(databaseBytes)}`);
   }
-  await leader.etcd.disarm(FULL, signal);
+  await leader.etcd.disarm(NOSPACE, signal);
   await sleep(NEXT_WRITE_MS, signal);
   const { alarms, databaseBytes } = await leader.etcd.status(signal);
-  if (alarms.includes(FULL))
+  if (alarms.includes(NOSPACE))
     // Under the alarm, the cluster is not healthy enough for the roll by which `apply` would change the flag.
     throw failure(
       "etcd-full",

@@ -1,5 +1,5 @@
 import { failure, ProblemError, problem } from "@quorate/sdk/internal";
-import { complaintOf, type Link, type Request } from "../connection.ts";
+import { type Connection, errorMessageOf, type Request } from "../connection.ts";
 
 const PAGE = 200;
 
@@ -24,14 +24,14 @@ export function ifNotFound(error: unknown): undefined {
 
 /** One API server. */
 export class KubeClient {
-  constructor(readonly link: Link) {}
+  constructor(readonly connection: Connection) {}
 
   /** Throws with the names of the checks that fail. */
   async assertReady(signal: AbortSignal): Promise<void> {
-    const response = await this.link.send({ method: "GET", path: "/readyz" }, signal);
+    const response = await this.connection.send({ method: "GET", path: "/readyz" }, signal);
     if (response.status === 200) return;
     const failing = [...response.body.matchAll(/\[-\](\S+) failed/g)].map(([, check]) => check);
-    throw failure("api-not-ready", `/readyz fails: ${failing.join(", ") || complaintOf(response)}`);
+    throw failure("api-not-ready", `/readyz fails: ${failing.join(", ") || errorMessageOf(response)}`);
   }
 
   get<Reply>(path: string, signal: AbortSignal): Promise<Reply> {
@@ -39,8 +39,8 @@ export class KubeClient {
   }
 
   async send<Reply>(request: Request, signal: AbortSignal): Promise<Reply> {
-    const response = await this.link.send(request, signal);
-    if (response.status >= 300) throw new KubeError(response.status, complaintOf(response));
+    const response = await this.connection.send(request, signal);
+    if (response.status >= 300) throw new KubeError(response.status, errorMessageOf(response));
     return JSON.parse(response.body);
   }
 }

@@ -1,6 +1,6 @@
 import { within } from "@quorate/sdk/internal";
 import { expect, test } from "vitest";
-import type { Link, Request } from "../connection.ts";
+import type { Connection, Request } from "../connection.ts";
 import { KubeClient } from "./client.ts";
 import { drainNode, podsLostOn } from "./drain.ts";
 
@@ -14,7 +14,7 @@ const pod = (name: string, owner?: string, rest: object = {}) => ({
 const clientOf = (answer: (request: Request) => object): KubeClient =>
   new KubeClient({
     send: async (request: Request) => ({ status: 200, body: JSON.stringify(answer(request)) }),
-  } as unknown as Link);
+  } as unknown as Connection);
 
 test("a drain ends although each evicted pod is replaced on the same node", async () => {
   const evicted: string[] = [];

@@ -1,5 +1,5 @@
 import type { Taint } from "@quorate/sdk/internal";
-import { isCordoned, metadataPatch, type NodeMetadata } from "../../cluster/labels.ts";
+import { isCordoned, type LabelsAndTaints, labelsPatch } from "../../cluster/labels.ts";
 import type { KubeNode } from "../../cluster/observation.ts";
 import { ifNotFound, type KubeClient, MERGE_PATCH, podsOn } from "./client.ts";
 
@@ -59,7 +59,7 @@ export async function findNode(kube: KubeClient, name: string, signal: AbortSign
  */
 const UNTIL_REPORTED = { capacity: { cpu: "64", memory: "256Gi", "ephemeral-storage": "1Ti", pods: "110" } };
 
-interface Registration extends NodeMetadata {
+interface Registration extends LabelsAndTaints {
   readonly name: string;
   readonly podCIDR: string;
   readonly annotations: Readonly<Record<string, string>>;
@@ -71,7 +71,7 @@ interface Registration extends NodeMetadata {
  */
 export async function registerNode(kube: KubeClient, wanted: Registration, signal: AbortSignal): Promise<void> {
   const node = await findNode(kube, wanted.name, signal);
-  const patch = metadataPatch(wanted, node);
+  const patch = labelsPatch(wanted, node);
   if (!patch) return;
   const metadata = { labels: patch.labels, annotations: { ...wanted.annotations, ...patch.annotations } };
   const cordon = isCordoned(wanted.taints);

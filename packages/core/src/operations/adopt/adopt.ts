@@ -3,21 +3,21 @@ import { type Call, installFiles, nodesOf, refusal, type Spec } from "@quorate/s
 import { nextEndpoint, urlOf } from "../../cluster/addresses.ts";
 import { describeChanges } from "../../cluster/changes.ts";
 import { BY_HAND } from "../../cluster/digests.ts";
-import { overStored } from "../../cluster/merge-spec.ts";
-import { memberOfNode, type Observed, strangeMembers, strangeNodes } from "../../cluster/observation.ts";
+import { mergeSpec } from "../../cluster/merge-spec.ts";
+import { memberOfNode, type Observation, unmanagedMembers, unmanagedNodes } from "../../cluster/observation.ts";
 import { describeMember } from "../../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn, stored } from "../../cluster/record.ts";
 import { accept, callOf, type Job, runSteps } from "../../engine/job.ts";
 import { type Assessment, assessed } from "../../engine/preview.ts";
 import { seenNow } from "../../engine/seen.ts";
-import { noteFor } from "../../kubeadm/node-metadata.ts";
+import { metadataFile } from "../../kubeadm/node-metadata.ts";
 import { observeListed } from "../../observe/observe.ts";
 import { Graph, type Step } from "../../plan/graph.ts";
 import { NO_REGISTRIES } from "../../plan/planning.ts";
 import type { Session } from "../../session/session.ts";
 import { change, script } from "../../session/shell.ts";
 import marksScript from "./adopt.sh";
-import { type Adoption, recordOf } from "./adopted-record.ts";
+import { type Adoption, adoptedRecord } from "./adopted-record.ts";
 import { cannotAdopt } from "./discovered-node.ts";
 import { discover } from "./discovery.ts";
 
@@ -31,16 +31,16 @@ function planAdoption(record: ClusterRecord): Step[] {
 /** The note comes before the marker, so that a claim that is cut short can be made again under the same id. */
 export async function claim(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const marks = script("Marking the host", marksScript, BY_HAND);
-  const command = { ...(await installFiles([noteFor(session.record, node)], marks)), mark: "joined" } as const;
+  const command = { ...(await installFiles([metadataFile(session.record, node)], marks)), mark: "joined" } as const;
   if (node.handBuilt) await change(session, node.name, command, call);
-  session.note(await session.fleet.ensure(node.name, call));
+  session.remember(await session.fleet.ensure(node.name, call));
 }
 
-function assertEveryVoter(record: ClusterRecord, observed: Observed): void {
+function assertEveryVoter(record: ClusterRecord, observed: Observation): void {
   if (record.spec.etcd?.external) return;
   const silent = serversIn(record).find((server) => !memberOfNode(observed, server)?.votes);
   if (silent) throw cannotAdopt(`etcd has no voter at ${silent.peerUrl}, for ${silent.name}`, "Leave that server out.");
-  const [unlisted] = record.borrowed ? strangeMembers(observed) : [];
+  const [unlisted] = record.borrowed ? unmanagedMembers(observed) : [];
   if (unlisted && record.roll?.takesOver)
     throw cannotAdopt(
       `etcd has a member that the file does not list: ${describeMember(unlisted)}`,
@@ -48,12 +48,12 @@ function assertEveryVoter(record: ClusterRecord, observed: Observed): void {
     );
 }
 
-const hasRegistries = ({ nodes }: Observed): boolean =>
+const hasRegistries = ({ nodes }: Observation): boolean =>
   [...nodes.values()].some(({ facts }) => (facts?.marks.registries ?? NO_REGISTRIES) !== NO_REGISTRIES);
 
-function findingsOn(record: ClusterRecord, observed: Observed, file: Spec): string[] {
+function findingsOn(record: ClusterRecord, observed: Observation, file: Spec): string[] {
   const { name, spec, roll } = record;
-  const wanted = overStored(file, spec);
+  const wanted = mergeSpec(file, spec);
   const [has, lists] = [spec, wanted].map((each) => nodesOf(each).map((node) => node.name));
   const only = (names: string[] = [], others: string[] = []): string[] =>
     names.filter((each) => !others.includes(each));
@@ -63,8 +63,8 @@ function findingsOn(record: ClusterRecord, observed: Observed, file: Spec): stri
     ...describeChanges(record, wanted),
     ...only(lists, has).map((node) => `${node} is not in the cluster. ${apply} adds it.`),
     ...only(has, lists).map((node) => `${node} is not in the file. ${apply} would remove it.`),
-    ...strangeNodes(observed).map((node) => `The Node ${node.name} is not in the file, and is left alone.`),
-    ...strangeMembers(observed).map((member) => `etcd's member ${describeMember(member)} has no machine.`),
+    ...unmanagedNodes(observed).map((node) => `The Node ${node.name} is not in the file, and is left alone.`),
+    ...unmanagedMembers(observed).map((member) => `etcd's member ${describeMember(member)} has no machine.`),
     ...(hasRegistries(observed) && !file.registries && !file.localRegistry
       ? [`The nodes have registries that the file does not list. ${apply} and \`quorate scale\` would remove them.`]
       : []),
@@ -86,10 +86,10 @@ export async function assessAdoption(
   call: Call,
 ): Promise<Assessment & { record: ClusterRecord }> {
   const exhibits = await discover(session, adoption.id, adoption.ids, call);
-  const record = await recordOf(session, exhibits, adoption, call);
+  const record = await adoptedRecord(session, exhibits, adoption, call);
   if (adoption.ids.includes(record.id)) throw refusal("name-in-use", "The daemon has that cluster already");
   session.record = record;
-  session.note(
+  session.remember(
     ...exhibits.flatMap(({ machine, nodeName }) => (nodeName ? { ...machine, state: "running" as const } : [])),
   );
   const observed = await observeListed(session, "glance", call);

@@ -15,26 +15,26 @@ import {
 } from "@quorate/sdk/internal";
 import { listNodes } from "../../clients/kube/nodes.ts";
 import { peerUrl } from "../../cluster/addresses.ts";
-import { isBehind, isByHand } from "../../cluster/digests.ts";
-import { metadataOn } from "../../cluster/labels.ts";
+import { isByHand, isOutdated } from "../../cluster/digests.ts";
+import { labelsOn } from "../../cluster/labels.ts";
 import { withSpec } from "../../cluster/membership.ts";
 import { writtenAs } from "../../cluster/merge-spec.ts";
 import type { KubeNode } from "../../cluster/observation.ts";
 import { portsOf } from "../../cluster/ports.ts";
-import type { ClusterRecord, Installation, NodeRecord, Roll } from "../../cluster/record.ts";
-import type { Note } from "../../kubeadm/node-metadata.ts";
+import type { ClusterRecord, Installation, NodeRecord, Rollout } from "../../cluster/record.ts";
+import type { NodeMetadata } from "../../kubeadm/node-metadata.ts";
 import { readPlatform } from "../../kubeadm/platform.ts";
 import { haveOneKey } from "../../pki/authorities.ts";
 import type { Session } from "../../session/session.ts";
-import { authoritiesOn, authorityOn, cannotAdopt, type Exhibit } from "./discovered-node.ts";
+import { cannotAdopt, caOn, type DiscoveredNode, pkiOn } from "./discovered-node.ts";
 import { findSettings } from "./found-settings.ts";
 
 type ListedNode = Exclude<FullSpec["servers"], number>[number];
 
-const roleOf = ({ note, serves }: Exhibit): Role => note?.node.role ?? (serves ? "server" : "agent");
+const roleOf = ({ metadata: note, serves }: DiscoveredNode): Role => note?.node.role ?? (serves ? "server" : "agent");
 
 function assertFit(
-  { machine: { name }, nodeName, serves, lacks, note }: Exhibit,
+  { machine: { name }, nodeName, serves, lacks, metadata: note }: DiscoveredNode,
   { name: cluster, spec }: ClusterRecord,
 ) {
   const listed = nodesOf(spec).find((node) => node.name === name);
@@ -52,11 +52,9 @@ function assertFit(
   if (serves && serves.port !== API_PORT) throw cannotAdopt(`${name}'s API server is not on port ${API_PORT}`);
 }
 
-function assertOneCluster(members: readonly Exhibit[], [first, ...others]: readonly Exhibit[]): void {
-  const ids = new Set(members.flatMap(({ note }) => note?.id ?? []));
-  const stranger = others.find(
-    (other) => first && !haveOneKey(authorityOn(other, "cluster"), authorityOn(first, "cluster")),
-  );
+function assertOneCluster(members: readonly DiscoveredNode[], [first, ...others]: readonly DiscoveredNode[]): void {
+  const ids = new Set(members.flatMap(({ metadata: note }) => note?.id ?? []));
+  const stranger = others.find((other) => first && !haveOneKey(caOn(other, "cluster"), caOn(first, "cluster")));
   if (stranger)
     throw cannotAdopt(
       `${first?.machine.name} and ${stranger.machine.name} sign with different CAs`,
@@ -66,12 +64,12 @@ function assertOneCluster(members: readonly Exhibit[], [first, ...others]: reado
 }
 
 /** A count where that says the same, as it does for a cluster that was made with one. */
-function listOf({ spec }: ClusterRecord, members: readonly Exhibit[], role: Role): FullSpec["servers"] {
+function listOf({ spec }: ClusterRecord, members: readonly DiscoveredNode[], role: Role): FullSpec["servers"] {
   const listed = new Map<string, Partial<NodeSpec>>(nodesOf(spec).map((node) => [node.name, node]));
   const nodes = members
     .filter((member) => roleOf(member) === role)
     .sort((a, b) => a.machine.name.localeCompare(b.machine.name, "en", { numeric: true }))
-    .map(({ machine: { name }, note }) => {
+    .map(({ machine: { name }, metadata: note }) => {
       const { role: _role, ...settings } = listed.get(name) ?? {};
       return { ...(note?.node.machine && { machine: note.node.machine }), ...settings, name } as ListedNode;
     });
@@ -81,12 +79,16 @@ function listOf({ spec }: ClusterRecord, members: readonly Exhibit[], role: Role
   return plain ? nodes.length : nodes;
 }
 
-function nodeRecords(record: ClusterRecord, members: readonly Exhibit[], kubeNodes: ReadonlyMap<string, KubeNode>) {
-  let slot = Math.max(0, ...members.map(({ note }) => note?.node.slot ?? 0));
+function nodeRecords(
+  record: ClusterRecord,
+  members: readonly DiscoveredNode[],
+  kubeNodes: ReadonlyMap<string, KubeNode>,
+) {
+  let slot = Math.max(0, ...members.map(({ metadata: note }) => note?.node.slot ?? 0));
   const blocks = [...kubeNodes.values()].flatMap(({ podCIDR }) => podCIDR ?? []);
   const spare = withSpec({ ...record, nodes: [] }, record.spec, blocks).nodes;
   return members.map((member): NodeRecord => {
-    const { machine, serves, note } = member;
+    const { machine, serves, metadata: note } = member;
     const { name } = machine;
     const node = kubeNodes.get(name);
     if (!node) throw cannotAdopt(`The cluster has no Node ${name}`, "Leave it out of the file, or remove its machine.");
@@ -104,21 +106,26 @@ function nodeRecords(record: ClusterRecord, members: readonly Exhibit[], kubeNod
 }
 
 /** A node whose entry omits its labels or taints keeps those that it has. */
-function withMetadata(spec: FullSpec, kubeNodes: ReadonlyMap<string, KubeNode>): FullSpec {
+function withLabels(spec: FullSpec, kubeNodes: ReadonlyMap<string, KubeNode>): FullSpec {
   const nodes = nodesOf(spec).map((entry) => {
     const node = kubeNodes.get(entry.name);
-    return { ...(node && metadataOn(spec, entry, node)), ...entry };
+    return { ...(node && labelsOn(spec, entry, node)), ...entry };
   });
   return { ...spec, servers: writtenAs(spec.name, "server", nodes), agents: writtenAs(spec.name, "agent", nodes) };
 }
 
 /** What Quorate's own nodes remember. The file has the last word on the way to the machines. */
-function remembered(record: ClusterRecord, { id, cluster }: Note, given: FullSpec["driver"]): ClusterRecord {
+function remembered(record: ClusterRecord, { id, cluster }: NodeMetadata, given: FullSpec["driver"]): ClusterRecord {
   const driver = record.borrowed ? record.spec.driver : { ...cluster?.spec.driver, ...given };
   return { ...record, ...cluster, id, spec: { ...record.spec, ...cluster?.spec, driver } };
 }
 
-async function surveyed(session: Session, file: Spec, servers: readonly Exhibit[], call: Call): Promise<ClusterRecord> {
+async function withFoundSettings(
+  session: Session,
+  file: Spec,
+  servers: readonly DiscoveredNode[],
+  call: Call,
+): Promise<ClusterRecord> {
   const { name = "" } = servers[0]?.machine ?? {};
   const found = await findSettings(session, file, servers, call);
   const api = file.api?.port ? { ...found.spec.api, port: file.api.port } : found.spec.api;
@@ -134,12 +141,12 @@ async function surveyed(session: Session, file: Spec, servers: readonly Exhibit[
 }
 
 /** What the nodes have yet to get. Hand-built ones need all, if only so that no manifest can start etcd afresh. */
-function rollOf(
+function rolloutOf(
   record: ClusterRecord,
-  members: readonly Exhibit[],
+  members: readonly DiscoveredNode[],
   kubeNodes: ReadonlyMap<string, KubeNode>,
-): Roll | undefined {
-  const behind = members.filter((member) => isBehind(record, roleOf(member), member.marks));
+): Rollout | undefined {
+  const behind = members.filter((member) => isOutdated(record, roleOf(member), member.marks));
   const versions = members.map(({ machine }) => kubeNodes.get(machine.name)?.kubeletVersion);
   const takesOver = members.some(({ marks }) => isByHand(marks));
   const from = takesOver ? undefined : versions.find((version) => version !== record.platform?.kubernetes);
@@ -156,9 +163,9 @@ export interface Adoption {
 }
 
 /** The session's record has the file's nodes, and has touched nothing. */
-export async function recordOf(
+export async function adoptedRecord(
   session: Session,
-  exhibits: readonly Exhibit[],
+  exhibits: readonly DiscoveredNode[],
   { file, driver, ports }: Adoption,
   call: Call,
 ): Promise<ClusterRecord> {
@@ -169,16 +176,18 @@ export async function recordOf(
   for (const member of members) assertFit(member, session.record);
   assertOneCluster(members, servers);
 
-  const [note] = servers.flatMap((server) => server.note ?? []).sort((a, b) => b.writtenAt.localeCompare(a.writtenAt));
+  const [note] = servers
+    .flatMap((server) => server.metadata ?? [])
+    .sort((a, b) => b.writtenAt.localeCompare(a.writtenAt));
   const lists = {
     servers: listOf(session.record, members, "server"),
     agents: listOf(session.record, members, "agent"),
   };
   const known = note ? remembered(session.record, note, driver) : session.record;
   const spec = { ...known.spec, ...lists, ...(servers.length % 2 === 0 && { allowEven: true }) };
-  const authorities = await authoritiesOn(first, spec);
+  const authorities = await pkiOn(first, spec);
   session.record = withSpec({ ...known, spec, authorities, nodes: [], lastSlot: 0 }, spec);
-  session.note(...members.map(({ machine }) => ({ ...machine, state: "running" as const })));
+  session.remember(...members.map(({ machine }) => ({ ...machine, state: "running" as const })));
 
   const kubeNodes = await listNodes(session.kube(first.machine.name), call.signal).catch((error: unknown) => {
     throw cannotAdopt(
@@ -186,13 +195,13 @@ export async function recordOf(
       "A cluster is adopted while it runs.",
     );
   });
-  const record = note ? session.record : await surveyed(session, file, servers, call);
+  const record = note ? session.record : await withFoundSettings(session, file, servers, call);
   const nodes = nodeRecords(record, members, kubeNodes).sort((a, b) => a.slot - b.slot);
   const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
   const addons = [!proxy?.disabled && "kube-proxy", !dns?.disabled && "dns"].filter(Boolean) as Installation[];
   return {
     ...record,
-    spec: withMetadata(record.spec, kubeNodes),
+    spec: withLabels(record.spec, kubeNodes),
     nodes,
     lastSlot: nodes.at(-1)?.slot ?? 0,
     seed: first.machine.name,
@@ -200,6 +209,6 @@ export async function recordOf(
     installed: ["configuration", "join rules", "storage", ...addons],
     // Whether the driver still has them is for the next apply to find out.
     published: note && !record.bare && portsOf(record.spec).length > 0 ? { ports: portsOf(record.spec) } : undefined,
-    roll: rollOf(record, members, kubeNodes),
+    roll: rolloutOf(record, members, kubeNodes),
   };
 }

@@ -1,22 +1,22 @@
 // Reads what a node that kubeadm has set up says of itself and its cluster. It changes nothing.
 import { type Call, type FullSpec, type Machine, type ProblemError, refusal } from "@quorate/sdk/internal";
 import type { MachineFacts } from "../../cluster/observation.ts";
-import type { Authorities, Authority, KeyPair } from "../../cluster/record.ts";
-import { NOTE, type Note, readNote } from "../../kubeadm/node-metadata.ts";
+import type { CaName, ClusterPki, KeyPair } from "../../cluster/record.ts";
+import { METADATA_PATH, type NodeMetadata, parseMetadata } from "../../kubeadm/node-metadata.ts";
 import { KUBELET_CERTIFICATE, KUBERNETES, PKI } from "../../kubeadm/paths.ts";
 import { certificatesOn } from "../../observe/certificates.ts";
-import { adminFrom, createSigners, NAMES } from "../../pki/authorities.ts";
-import { authorityIn, certificatesIn, type Text } from "../../pki/pem.ts";
+import { adminFrom, CA_INFO, createCAs } from "../../pki/authorities.ts";
+import { caIn, certificatesIn, type Text } from "../../pki/pem.ts";
 import type { Session } from "../../session/session.ts";
-import { fieldsOf, look, readFacts, script } from "../../session/shell.ts";
+import { exec, fieldsOf, readFacts, script } from "../../session/shell.ts";
 import exhibitScript from "./read-files.sh";
 
 export const COMPONENTS = ["kube-apiserver", "kube-controller-manager", "kube-scheduler", "etcd"] as const;
 export const manifestPath = (component: string): string => `${KUBERNETES}/manifests/${component}.yaml`;
 
-const PAIRS = Object.values(NAMES).flatMap(({ file }) => [`${PKI}/${file}.crt`, `${PKI}/${file}.key`]);
+const PAIRS = Object.values(CA_INFO).flatMap(({ file }) => [`${PKI}/${file}.crt`, `${PKI}/${file}.key`]);
 const PATHS = [
-  NOTE,
+  METADATA_PATH,
   ...COMPONENTS.map(manifestPath),
   ...PAIRS,
   `${PKI}/sa.key`,
@@ -26,20 +26,20 @@ const PATHS = [
 
 export const cannotAdopt = (message: string, hint?: string): ProblemError => refusal("cannot-adopt", message, hint);
 
-export interface Exhibit {
+export interface DiscoveredNode {
   readonly machine: Machine;
   /** The Node that its kubelet is, if it is one. */
   readonly nodeName?: string;
   /** Where its API server is, if it has one. */
   readonly serves?: { readonly address: string; readonly port: number; readonly sans: readonly string[] };
-  readonly note?: Note;
+  readonly metadata?: NodeMetadata;
   readonly marks: MachineFacts["marks"];
   readonly lacks: readonly string[];
   /** By path. Some are keys. */
   readonly files: ReadonlyMap<string, string>;
 }
 
-function servingIn(files: ReadonlyMap<string, string>): Exhibit["serves"] {
+function servingIn(files: ReadonlyMap<string, string>): DiscoveredNode["serves"] {
   const manifest = files.get(manifestPath("kube-apiserver"));
   const flag = (name: string): string => manifest?.match(new RegExp(`--${name}=([\\d.]+)`))?.[1] ?? "";
   const [certificate] = certificatesIn(files.get(`${PKI}/apiserver.crt`) ?? "");
@@ -48,28 +48,28 @@ function servingIn(files: ReadonlyMap<string, string>): Exhibit["serves"] {
   return manifest === undefined ? undefined : { ...serves, sans: sans.map(([, san = ""]) => san.toLowerCase()) };
 }
 
-export async function readExhibit(session: Session, machine: Machine, call: Call): Promise<Exhibit> {
+export async function discoverNode(session: Session, machine: Machine, call: Call): Promise<DiscoveredNode> {
   const { name } = machine;
-  const fields = fieldsOf(await look(session, name, script("Reading its files", exhibitScript, ...PATHS), call));
+  const fields = fieldsOf(await exec(session, name, script("Reading its files", exhibitScript, ...PATHS), call));
   const files = new Map(
     fields.flatMap(([path, value]) => (path === "lacks" ? [] : [[path, Buffer.from(value, "base64").toString()]])),
   );
   const kubelet = (await certificatesOn(session, name, call)).find(({ name: path }) =>
     [KUBELET_CERTIFICATE.current, `${KUBERNETES}/kubelet.conf`].includes(path),
   );
-  const note = files.get(NOTE);
+  const note = files.get(METADATA_PATH);
   return {
     machine,
     nodeName: kubelet?.subject.replace("system:node:", ""),
     serves: servingIn(files),
-    note: note === undefined ? undefined : readNote(name, note),
+    metadata: note === undefined ? undefined : parseMetadata(name, note),
     marks: (await readFacts(session, name, call)).marks,
     lacks: fields.flatMap(([key, value]) => (key === "lacks" ? value : [])),
     files,
   };
 }
 
-function textOf({ machine, files }: Exhibit, path: string): Text {
+function textOf({ machine, files }: DiscoveredNode, path: string): Text {
   const text = files.get(path);
   if (text !== undefined) return { path: `${path} on ${machine.name}`, text };
   throw cannotAdopt(
@@ -78,15 +78,15 @@ function textOf({ machine, files }: Exhibit, path: string): Text {
   );
 }
 
-export const authorityOn = (server: Exhibit, name: Authority): KeyPair =>
-  authorityIn(textOf(server, `${PKI}/${NAMES[name].file}.crt`), textOf(server, `${PKI}/${NAMES[name].file}.key`));
+export const caOn = (server: DiscoveredNode, name: CaName): KeyPair =>
+  caIn(textOf(server, `${PKI}/${CA_INFO[name].file}.crt`), textOf(server, `${PKI}/${CA_INFO[name].file}.key`));
 
 /** The administrator's credential is a new one. An external etcd's CA is not the cluster's, which gets one that lies unused. */
-export async function authoritiesOn(server: Exhibit, spec: FullSpec): Promise<Authorities> {
-  const signers = await createSigners(spec, {
-    cluster: authorityOn(server, "cluster"),
-    frontProxy: authorityOn(server, "frontProxy"),
-    etcd: spec.etcd?.external ? undefined : authorityOn(server, "etcd"),
+export async function pkiOn(server: DiscoveredNode, spec: FullSpec): Promise<ClusterPki> {
+  const signers = await createCAs(spec, {
+    cluster: caOn(server, "cluster"),
+    frontProxy: caOn(server, "frontProxy"),
+    etcd: spec.etcd?.external ? undefined : caOn(server, "etcd"),
   });
   const serviceAccount = { key: textOf(server, `${PKI}/sa.key`).text, pub: textOf(server, `${PKI}/sa.pub`).text };
   return { ...signers, serviceAccount, admin: await adminFrom(spec, signers) };

@@ -4,10 +4,10 @@ import pLimit from "p-limit";
 import { withSpec } from "../../cluster/membership.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import { MACHINES_AT_ONCE, type Session } from "../../session/session.ts";
-import { type Exhibit, readExhibit } from "./discovered-node.ts";
+import { type DiscoveredNode, discoverNode } from "./discovered-node.ts";
 
 /** A record with which the driver can be asked about these machines, whatever their roles turn out to be. */
-export function asking(record: ClusterRecord, id: string, names: readonly string[]): ClusterRecord {
+export function probeRecord(record: ClusterRecord, id: string, names: readonly string[]): ClusterRecord {
   const known = new Set(nodesOf(record.spec).map(({ name }) => name));
   const others = names.filter((name) => !known.has(name)).map((name) => ({ name }));
   const agents = nodesOf(record.spec).flatMap(({ role, name, machine }) => (role === "agent" ? { name, machine } : []));
@@ -15,8 +15,8 @@ export function asking(record: ClusterRecord, id: string, names: readonly string
   return withSpec({ ...record, id, nodes: [] }, spec);
 }
 
-async function exhibitsOf(session: Session, id: string, call: Call): Promise<Exhibit[]> {
-  const machines = await session.supposing({ ...session.record, id }).fleet.list(call);
+async function discoverNodes(session: Session, id: string, call: Call): Promise<DiscoveredNode[]> {
+  const machines = await session.withRecord({ ...session.record, id }).fleet.list(call);
   const down = machines.find(({ state }) => state === "stopped" || state === "unreachable");
   if (down)
     throw refusal(
@@ -25,8 +25,8 @@ async function exhibitsOf(session: Session, id: string, call: Call): Promise<Exh
       "A cluster is adopted while it runs. Start the machine, or remove it if it is lost.",
     );
   const names = machines.map(({ name }) => name);
-  const asked = session.supposing(asking(session.record, id, names));
-  return pLimit(MACHINES_AT_ONCE).map(machines, (machine) => readExhibit(asked, machine, call));
+  const asked = session.withRecord(probeRecord(session.record, id, names));
+  return pLimit(MACHINES_AT_ONCE).map(machines, (machine) => discoverNode(asked, machine, call));
 }
 
 async function candidates({ fleet, record }: Session, call: Call): Promise<string[]> {
@@ -45,14 +45,14 @@ export async function discover(
   id: string | undefined,
   taken: readonly string[],
   call: Call,
-): Promise<Exhibit[]> {
+): Promise<DiscoveredNode[]> {
   const { name, borrowed, spec } = session.record;
-  if (borrowed) return exhibitsOf(session, session.record.id, call);
+  if (borrowed) return discoverNodes(session, session.record.id, call);
   const ids = (id ? [id] : await candidates(session, call)).filter((each) => !taken.includes(each));
   if (ids.length > 1)
     throw refusal("usage", `More than one cluster may be ${name}: ${ids.join(", ")}`, "Choose one with --id ID.");
-  const exhibits = ids[0] ? await exhibitsOf(session, ids[0], call) : [];
-  if (exhibits.some(({ note }) => note)) return exhibits;
+  const exhibits = ids[0] ? await discoverNodes(session, ids[0], call) : [];
+  if (exhibits.some(({ metadata: note }) => note)) return exhibits;
   throw refusal(
     "not-found",
     `The ${spec.driver.name} driver has no machines of a cluster named ${name}`,

@@ -20,9 +20,9 @@ import { CONFIG_MAPS, ifNotFound, type KubeClient, listAll } from "../../clients
 import { listNodes } from "../../clients/kube/nodes.ts";
 import { COREDNS, imageOf, KUBE_PROXY } from "../../clients/kube/workloads.ts";
 import { apiServiceSans } from "../../cluster/addresses.ts";
-import { digestOf, essence } from "../../cluster/digests.ts";
+import { canonicalForm, digestOf } from "../../cluster/digests.ts";
 import type { Session } from "../../session/session.ts";
-import { cannotAdopt, type Exhibit } from "./discovered-node.ts";
+import { cannotAdopt, type DiscoveredNode } from "./discovered-node.ts";
 import { configurationOn } from "./manifest-edits.ts";
 
 type Mapping = Record<string, unknown>;
@@ -71,7 +71,7 @@ export function customIn(config: Uploaded): ClusterConfiguration | undefined {
   const period = (value: string | undefined, usual: string): string | undefined =>
     millisecondsIn(value ?? usual) === millisecondsIn(usual) ? undefined : value;
   const local = config.etcd?.local;
-  const custom = essence({
+  const custom = canonicalForm({
     apiServer,
     controllerManager: config.controllerManager,
     scheduler: config.scheduler,
@@ -93,7 +93,7 @@ export function customIn(config: Uploaded): ClusterConfiguration | undefined {
 }
 
 /** Those of the servers' certificates that kubeadm would not give them unasked. */
-function sansOf(config: Uploaded, network: FullSpec["network"], servers: readonly Exhibit[]): string[] {
+function sansOf(config: Uploaded, network: FullSpec["network"], servers: readonly DiscoveredNode[]): string[] {
   const usual = new Set([
     ...["localhost", LOOPBACK, ...apiServiceSans({ network })],
     splitHostPort(config.controlPlaneEndpoint ?? "").host,
@@ -116,7 +116,7 @@ function etcdOf({ etcd }: Uploaded, file: Spec): FullSpec["etcd"] {
 export async function findSettings(
   session: Session,
   file: Spec,
-  servers: readonly Exhibit[],
+  servers: readonly DiscoveredNode[],
   call: Call,
 ): Promise<Found> {
   const [kube, { signal }] = [session.kube(servers[0]?.machine.name ?? ""), call];
@@ -149,7 +149,7 @@ export async function findSettings(
     );
   const { host, port } = splitHostPort(config.controlPlaneEndpoint ?? "");
   const endpoint = host ? `${host}:${port}` : undefined;
-  const api = essence({ endpoint, sans: sansOf(config, network, servers) }) as FullSpec["api"];
+  const api = canonicalForm({ endpoint, sans: sansOf(config, network, servers) }) as FullSpec["api"];
   return {
     spec: {
       network,

@@ -9,9 +9,9 @@ import { flagsIn } from "../../kubeadm/differences.ts";
 import wouldWriteScript from "../../kubeadm/dry-run.sh";
 import { CRI_SOCKET, manifestPhases } from "../../kubeadm/paths.ts";
 import type { Session } from "../../session/session.ts";
-import { fieldsOf, look, script } from "../../session/shell.ts";
+import { exec, fieldsOf, script } from "../../session/shell.ts";
 import { toYaml } from "../../yaml.ts";
-import { type COMPONENTS, cannotAdopt, type Exhibit, manifestPath } from "./discovered-node.ts";
+import { type COMPONENTS, cannotAdopt, type DiscoveredNode, manifestPath } from "./discovered-node.ts";
 
 type Component = NonNullable<ClusterConfiguration["apiServer"]>;
 
@@ -76,13 +76,13 @@ export async function wouldWrite(
   call: Call,
 ): Promise<Map<string, string>> {
   const command = script("A dry run of kubeadm", wouldWriteScript, ...phases);
-  return filesIn(await look(session, node, { ...command, input: config }, call));
+  return filesIn(await exec(session, node, { ...command, input: config }, call));
 }
 
 /** The configuration from which kubeadm would write this server's manifests as they are. */
 export async function configurationOn<Config extends ClusterConfiguration>(
   session: Session,
-  { machine: { name }, serves, files }: Exhibit,
+  { machine: { name }, serves, files }: DiscoveredNode,
   config: Config,
   call: Call,
 ): Promise<Config> {

@@ -1,22 +1,22 @@
 // Observe, plan, store the intent, run, and again until nothing is left.
 import { failure, MOST_SERVERS, messageOf, problemOf, untestedNote, within } from "@quorate/sdk/internal";
-import { leaversIn, without, withSpec } from "../../cluster/membership.ts";
-import { type Observed, strangeNodes } from "../../cluster/observation.ts";
+import { nodesBeingRemoved, without, withSpec } from "../../cluster/membership.ts";
+import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
 import { type ClusterRecord, inputsOf, nodesIn } from "../../cluster/record.ts";
-import { rollTo } from "../../cluster/rollout.ts";
+import { rolloutTo } from "../../cluster/rollout.ts";
 import { withdrawable, withdrawn } from "../../cluster/withdrawal.ts";
 import { retryEndpoint } from "../../endpoint/retry.ts";
 import { accept, callOf, type Job, runSteps } from "../../engine/job.ts";
 import { seenNow } from "../../engine/seen.ts";
 import { Graph } from "../../plan/graph.ts";
-import { outageOfRoll } from "../../plan/outage.ts";
+import { outageOfRollout } from "../../plan/outage.ts";
 import { type Plan, plan } from "../../plan/plan.ts";
 import type { Digests } from "../../plan/planning.ts";
-import { awayIn, lossOf } from "../../plan/refusals.ts";
-import { isWell, withReprieve, withVotes } from "../../plan/removal.ts";
-import { marksOf, planRoll } from "../../plan/rollout.ts";
+import { lossOf, unreachableIn } from "../../plan/refusals.ts";
+import { isHealthy, withLastServerKept, withVotes } from "../../plan/removal.ts";
+import { marksOf, planRollout } from "../../plan/rollout.ts";
 import type { Session } from "../../session/session.ts";
-import { assertRollable, rollOut } from "../rollout/rollout.ts";
+import { assertCanRollOut, rollOut } from "../rollout/rollout.ts";
 
 /** Each server that hands over its name takes two. */
 const MOST_ROUNDS = 8 + 2 * MOST_SERVERS;
@@ -25,47 +25,47 @@ const MOST_ROUNDS = 8 + 2 * MOST_SERVERS;
 const UNCORDON_WITHIN_MS = 15_000;
 
 /** New nodes should join a cluster that has the change. But a broken or stopped one must be seen to first. */
-const rollsFirst = (record: ClusterRecord, observed: Observed): boolean =>
+const rollsFirst = (record: ClusterRecord, observed: Observation): boolean =>
   record.roll !== undefined &&
   !record.rebuild &&
-  nodesIn(record).every((node) => !node.leaving || (isWell(node, observed) && !node.leaving.committed)) &&
+  nodesIn(record).every((node) => !node.leaving || (isHealthy(node, observed) && !node.leaving.committed)) &&
   ![...observed.nodes.values()].some(({ machine }) => machine?.state === "stopped");
 
 /** The outage of a roll that has to wait until servers have left, where the cluster as it is has one to spare. */
-export function outageAfterRemovals(record: ClusterRecord, observed: Observed): string | undefined {
-  if (!record.roll || rollsFirst(record, observed) || outageOfRoll(record)) return undefined;
-  return outageOfRoll(record, without(record, leaversIn(record)));
+export function outageAfterRemovals(record: ClusterRecord, observed: Observation): string | undefined {
+  if (!record.roll || rollsFirst(record, observed) || outageOfRollout(record)) return undefined;
+  return outageOfRollout(record, without(record, nodesBeingRemoved(record)));
 }
 
 /** A server that is lost has no turn to finish. */
-const hasHalfChangedNode = (record: ClusterRecord, observed: Observed): boolean =>
+const hasHalfChangedNode = (record: ClusterRecord, observed: Observation): boolean =>
   nodesIn(record).some((node) => marksOf(observed, node).rolling && !lossOf(record, node, observed));
 
 /** The first plan for the session's spec, which `stored` does not have yet. It changes nothing. */
 export function propose(
   session: Session,
   stored: ClusterRecord,
-  observed: Observed,
+  observed: Observation,
   digests: Digests,
   rolls = true,
 ): Plan {
   const { spec } = session.record;
   const inputs = inputsOf(session.record);
-  const roll = rollTo(stored, spec, inputs.reloads);
-  if (roll !== stored.roll) assertRollable(stored, observed);
-  const strangers = strangeNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []);
-  session.record = withReprieve(
+  const roll = rolloutTo(stored, spec, inputs.reloads);
+  if (roll !== stored.roll) assertCanRollOut(stored, observed);
+  const strangers = unmanagedNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []);
+  session.record = withLastServerKept(
     withSpec(withVotes({ ...stored, ...inputs, roll }, observed), spec, strangers),
     observed,
   );
   if (!rolls || !rollsFirst(session.record, observed)) return plan(session.record, observed, digests);
   // What is wrong elsewhere must not keep a halted node from its turn.
   const more = hasHalfChangedNode(session.record, observed) || plan(session.record, observed, digests).steps.length > 0;
-  const steps = planRoll(session.record, observed);
+  const steps = planRollout(session.record, observed);
   return { steps, later: [], partial: more || steps.at(-1)?.title !== "end the roll" };
 }
 
-async function grow(job: Job, digests: Digests, first: { observed: Observed; plan: Plan }): Promise<Observed> {
+async function grow(job: Job, digests: Digests, first: { observed: Observation; plan: Plan }): Promise<Observation> {
   const { session, world } = job;
   let { observed, plan: next } = first;
   for (let round = 1; next.steps.length > 0; round++) {
@@ -112,13 +112,13 @@ async function reconcile(job: Job): Promise<void> {
     excused: undefined,
     seen: seenNow(record, observed),
   }));
-  const away = awayIn(session.record, observed).join(", ");
+  const away = unreachableIn(session.record, observed).join(", ");
   if (away)
     report({
       type: "operation.warning",
       message: `${away} cannot be reached, and was left as it is. When it is back, run \`quorate apply ${stored.name}\`.`,
     });
-  const parked = leaversIn(session.record);
+  const parked = nodesBeingRemoved(session.record);
   if (parked.length > 0)
     throw failure(
       "host-away",
@@ -139,7 +139,7 @@ async function withdraw(job: Job): Promise<void> {
   try {
     await session.save(withdrawn);
     warn(`The removal of ${nodes.map(({ name }) => name).join(", ")} had not begun, and is withdrawn.`);
-    await within(UNCORDON_WITHIN_MS * session.patience, undefined, (signal) =>
+    await within(UNCORDON_WITHIN_MS * session.timeoutScale, undefined, (signal) =>
       runSteps({ ...job, signal }, graph.steps, world.perform),
     );
   } catch (error) {

@@ -10,14 +10,19 @@ import type { Sessions } from "../../session/sessions.ts";
 import { readContent, readEtcdCredential, sourcesOf } from "../../session/sources.ts";
 import { appliedDigest, NO_CONTENT } from "../../store/applied.ts";
 
-export interface Intake {
+export interface LocalFiles {
   readonly content: Content;
   readonly inputs: Inputs;
   readonly changes: readonly SpecChange[];
 }
 
 /** The session has the record as it is stored. */
-export async function takeIn(session: Session, { applied }: Sessions, wanted: FullSpec, call: Call): Promise<Intake> {
+export async function readLocalFiles(
+  session: Session,
+  { applied }: Sessions,
+  wanted: FullSpec,
+  call: Call,
+): Promise<LocalFiles> {
   const { record } = session;
   const etcdCredential = wanted.etcd?.external && (await readEtcdCredential(wanted));
   const content = await readContent(wanted);

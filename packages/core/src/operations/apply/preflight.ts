@@ -1,15 +1,15 @@
 import { type Call, type Problem, ProblemError, problem, within } from "@quorate/sdk/internal";
-import { leaversIn, returnsInPlace, without } from "../../cluster/membership.ts";
-import type { Observed } from "../../cluster/observation.ts";
+import { nodesBeingRemoved, returnsInPlace, without } from "../../cluster/membership.ts";
+import type { Observation } from "../../cluster/observation.ts";
 import { nodesIn } from "../../cluster/record.ts";
 import { assertPortFree } from "../../endpoint/endpoint.ts";
 import { assertPortsAvailable } from "../../endpoint/ports.ts";
 import type { Bundles } from "../../node/bundles.ts";
-import type { Host } from "../../node/host-facts.ts";
+import type { HostFacts } from "../../node/host-facts.ts";
 import { checkBundle, checkHosts } from "../../node/preflight.ts";
 import { assertCanRejoin, assertHaveAddresses } from "../../node/rejoin.ts";
 import type { Session } from "../../session/session.ts";
-import { readOwnAuthorities } from "../../session/sources.ts";
+import { readUserCAs } from "../../session/sources.ts";
 import { assertDriverRunsNone, assertHostsRunNone } from "./unrecorded.ts";
 import { assertEtcdUpgradable } from "./upgrade.ts";
 
@@ -27,7 +27,7 @@ function together(problems: readonly Problem[]): Problem | undefined {
 /** Throws every reason why the machines that the cluster lacks, or its next version, cannot be had. It changes nothing. */
 export async function preflight(
   session: Session,
-  observed: Observed,
+  observed: Observation,
   bundles: Bundles | undefined,
   call: Call,
   warn: (message: string) => void,
@@ -38,9 +38,9 @@ export async function preflight(
   if (!record.authorities && record.stage === "proposed" && record.spec.api?.port)
     await assertPortFree(record.spec.api.port);
   if (["create", "apply"].includes(record.operation.kind)) await assertPortsAvailable(record);
-  if (!record.authorities) await readOwnAuthorities(record.spec);
+  if (!record.authorities) await readUserCAs(record.spec);
   await assertEtcdUpgradable(record, observed);
-  const leavers = leaversIn(record);
+  const leavers = nodesBeingRemoved(record);
   const next = without(record, leavers);
   // A host that is replaced in place cannot pass for a new one until it has been wiped.
   const inPlace = nodesIn(record).filter((node) => returnsInPlace(record, node) && nodes.get(node.name)?.machine);
@@ -49,13 +49,14 @@ export async function preflight(
   const final = { ...next, nodes: next.nodes.filter(({ name }) => !inPlace.some((node) => node.name === name)) };
   if (final.nodes.every(({ name }) => nodes.get(name)?.machine && !leavers.includes(name))) return;
 
-  const future = leavers.length > 0 ? session.supposing(final) : session;
+  const future = leavers.length > 0 ? session.withRecord(final) : session;
   const joined = new Set(
     [...nodes].filter(([name, { facts }]) => facts?.marks.joined && !leavers.includes(name)).map(([name]) => name),
   );
   const check = async (signal: AbortSignal): Promise<Problem[]> => {
     const found = await future.fleet.check({ ...call, signal });
-    const inspect = (hosts: readonly Host[]): Promise<void> => assertHostsRunNone(future, hosts, { ...call, signal });
+    const inspect = (hosts: readonly HostFacts[]): Promise<void> =>
+      assertHostsRunNone(future, hosts, { ...call, signal });
     if (record.borrowed) return checkHosts(future, { bundles, joined, found, inspect, warn }, { ...call, signal });
     return record.bare ? [...found, ...(await checkBundle(record))] : found;
   };

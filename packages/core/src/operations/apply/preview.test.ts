@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 import { builtCluster, grown } from "../../cluster/cluster.fixture.ts";
-import { unfinishedRoll } from "../../cluster/rollout.ts";
-import { foresee } from "./preview.ts";
+import { unfinishedRollout } from "../../cluster/rollout.ts";
+import { previewFromRecords } from "./preview.ts";
 
 const built = builtCluster({ servers: 3, kubernetes: { version: "v1.34.3" } });
 const rotating = { ...built, authorities: { rotation: { stage: "trust" } } };
 const upgrading = { ...built, roll: { from: "v1.33.4" } };
-const lossesOf = (kind, record, change = {}) => foresee(kind, record, grown(record, change)).plan.losses;
+const lossesOf = (kind, record, change = {}) => previewFromRecords(kind, record, grown(record, change)).plan.losses;
 
 test("an unfinished upgrade is finished unasked only by a request for nothing else", () => {
   const finishes = ["This also finishes the upgrade from v1.33.4 to v1.34.3"];
@@ -23,5 +23,5 @@ test("an apply asks before it finishes a stage of a rotation, which restarts the
 });
 
 test.each([{ from: "v1.33.4" }, { changes: true }])("the roll %j is not that of a rotation that rests", (roll) => {
-  expect(unfinishedRoll({ ...rotating, roll }).command).toBe("quorate apply demo");
+  expect(unfinishedRollout({ ...rotating, roll }).command).toBe("quorate apply demo");
 });

@@ -1,17 +1,17 @@
 // What a create, an apply, a scale or an upgrade would do and lose.
 import type { Call } from "@quorate/sdk/internal";
 import { changesTo } from "../../cluster/changes.ts";
-import { leaversIn } from "../../cluster/membership.ts";
+import { nodesBeingRemoved } from "../../cluster/membership.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
-import { hasOtherRoll, rollTo, unfinishedRoll } from "../../cluster/rollout.ts";
-import { type Assessment, assessed, doomedIn, nodesLost, podsLost, volumesLost } from "../../engine/preview.ts";
-import { look } from "../../engine/world.ts";
+import { hasOtherRollout, rolloutTo, unfinishedRollout } from "../../cluster/rollout.ts";
+import { type Assessment, assessed, nodesLost, nodesToDestroy, podsLost, volumesLost } from "../../engine/preview.ts";
+import { observeForPlan } from "../../engine/world.ts";
 import { assertPlanKeepsEdits } from "../../kubeadm/hand-edits.ts";
 import { assertBundleFits } from "../../node/preflight.ts";
-import { outageOfRoll, PODS_RESTART } from "../../plan/outage.ts";
+import { outageOfRollout, PODS_RESTART } from "../../plan/outage.ts";
 import type { Digests } from "../../plan/planning.ts";
 import type { Session } from "../../session/session.ts";
-import { readOwnAuthorities } from "../../session/sources.ts";
+import { readUserCAs } from "../../session/sources.ts";
 import { outageAfterRemovals, propose } from "./converge.ts";
 import { preflight } from "./preflight.ts";
 import { assertUnprotected } from "./spec.ts";
@@ -23,14 +23,14 @@ export type Change = "apply" | "scale" | "upgrade";
 /** Whether finishing the record's roll is what this request is for. An adoption leaves its roll to the next apply. */
 function asksToFinish(kind: Change, record: ClusterRecord, draft: ClusterRecord): boolean {
   const { from, takesOver } = record.roll ?? {};
-  if (kind === "scale" || hasOtherRoll(record, "apply")) return false;
+  if (kind === "scale" || hasOtherRollout(record, "apply")) return false;
   return !!takesOver || (kind === "upgrade" ? from !== undefined : changesTo(record, draft.spec).length === 0);
 }
 
 /** What the records alone say. `draft` is `record` with the wanted spec and inputs. */
-export function foresee(kind: Change, record: ClusterRecord, draft: ClusterRecord): Assessment {
-  const roll = rollTo(record, draft.spec, draft.reloads);
-  const earlier = record.roll && unfinishedRoll(record).what;
+export function previewFromRecords(kind: Change, record: ClusterRecord, draft: ClusterRecord): Assessment {
+  const roll = rolloutTo(record, draft.spec, draft.reloads);
+  const earlier = record.roll && unfinishedRollout(record).what;
   const asked = asksToFinish(kind, record, draft);
   return assessed(record, {
     steps: [],
@@ -42,18 +42,18 @@ export function foresee(kind: Change, record: ClusterRecord, draft: ClusterRecor
         : []),
     ],
     loss: [
-      nodesLost(record, doomedIn(draft)),
+      nodesLost(record, nodesToDestroy(draft)),
       earlier && !asked && `This also finishes ${earlier}`,
       roll?.restartsPods && PODS_RESTART,
-      roll && outageOfRoll(record),
+      roll && outageOfRollout(record),
     ],
-    removes: leaversIn(draft),
+    removes: nodesBeingRemoved(draft),
   });
 }
 
 /** Only the cluster can say which pods and volumes would be lost, where nodes leave or are drained. */
 export const mayLoseData = (record: ClusterRecord, draft: ClusterRecord): boolean =>
-  doomedIn(draft).length > 0 || rollTo(record, draft.spec)?.from !== undefined;
+  nodesToDestroy(draft).length > 0 || rolloutTo(record, draft.spec)?.from !== undefined;
 
 export async function assessChange(
   kind: Change,
@@ -62,15 +62,15 @@ export async function assessChange(
   digests: Digests,
   call: Call,
 ): Promise<Assessment> {
-  const { findings, losses, removes } = foresee(kind, record, session.record).plan;
-  const leave = doomedIn(session.record);
+  const { findings, losses, removes } = previewFromRecords(kind, record, session.record).plan;
+  const leave = nodesToDestroy(session.record);
   await assertDriverRunsNone(session, call);
-  const observed = await look(session, call);
+  const observed = await observeForPlan(session, call);
   const { steps: first, later, partial } = propose(session, record, observed, digests);
   if (record.borrowed) await preflight(session, observed, undefined, call, () => undefined);
   else await assertEtcdUpgradable(session.record, observed);
   if (!record.borrowed && first.some(({ title }) => title === "install")) await assertBundleFits(session.record);
-  if (!record.authorities) await readOwnAuthorities(session.record.spec);
+  if (!record.authorities) await readUserCAs(session.record.spec);
   const steps = [...first, ...later];
   await assertPlanKeepsEdits(session, steps, call);
   const lostVolumes = await volumesLost(session, observed, leave, call);

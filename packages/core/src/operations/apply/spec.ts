@@ -26,10 +26,10 @@ import {
 } from "@quorate/sdk/internal";
 import { cannotChange, driverChange, impossibleChanges } from "../../cluster/changes.ts";
 import { unmasked } from "../../cluster/masks.ts";
-import { overStored, resized, withDefaults } from "../../cluster/merge-spec.ts";
+import { mergeSpec, resized, withDefaults } from "../../cluster/merge-spec.ts";
 import type { Origin } from "../../cluster/record.ts";
 import { type ClusterRecord, RECORD_VERSION, type StoredOperation } from "../../cluster/record.ts";
-import { needsRoll } from "../../cluster/rollout.ts";
+import { needsRollout } from "../../cluster/rollout.ts";
 import type { Drivers } from "../../session/sessions.ts";
 import type { OpenSnapshot } from "../../snapshots/snapshots.ts";
 import { withUpgrade } from "./upgrade.ts";
@@ -108,9 +108,9 @@ export function assertNotRebuilding({ name, rebuild }: ClusterRecord): void {
 }
 
 /** A rebuild makes the cluster as it was, from the content that was last applied. */
-export function specForRebuild(record: ClusterRecord, wanted: FullSpec): FullSpec {
+export function specForRecovery(record: ClusterRecord, wanted: FullSpec): FullSpec {
   const { manifests, files, registries } = (record.applied ? record : { spec: wanted }).spec;
-  if (needsRoll(record, wanted))
+  if (needsRollout(record, wanted))
     throw refusal(
       "cannot-change",
       `${record.name} cannot take another version, endpoint, SANs or kubeadm settings while it is brought back`,
@@ -124,7 +124,7 @@ export async function specForExisting(input: unknown, record: ClusterRecord, dri
   const otherDriver = driverChange(record.spec, driverNameIn(input) ?? record.spec.driver.name);
   if (otherDriver.length > 0) throw cannotChange(record.name, otherDriver);
 
-  const wanted = overStored(await checked(input, drivers, record.spec), record.spec);
+  const wanted = mergeSpec(await checked(input, drivers, record.spec), record.spec);
   if (record.borrowed) assertNone(driverRules(wanted, await drivers.get(wanted.driver.name), true));
   const impossible = impossibleChanges(record, wanted);
   if (impossible.length > 0) throw cannotChange(record.name, impossible);
@@ -246,7 +246,7 @@ export async function restoredRecord(
   const here = { ...saved.spec, driver };
   const given = await checked(input ?? here, drivers, here);
   if (given.name !== name) throw refusal("usage", `The cluster file is of ${given.name}, and the snapshot of ${name}`);
-  const wanted = overStored(given, here);
+  const wanted = mergeSpec(given, here);
   const operation = newOperation(saved, "restore", { wanted });
   const localPort = wanted.api?.port ?? (taken.includes(saved.localPort) ? await freePort() : saved.localPort);
   // The machines may be had in another way here, from the same driver.
@@ -261,5 +261,5 @@ export async function restoredRecord(
     operation,
   };
   await specForExisting(wanted, { ...record, spec: { ...spec, api: { ...spec.api, port: localPort } } }, drivers);
-  return { ...record, operation: { ...operation, wanted: specForRebuild(record, wanted) } };
+  return { ...record, operation: { ...operation, wanted: specForRecovery(record, wanted) } };
 }

@@ -23,7 +23,7 @@ async function whyLockedOut(session: Session, call: Call): Promise<string | unde
   );
   const { fleet } = session.withoutSecrets({ ...session.record, nodes });
   try {
-    const machines = await within(LIST_WITHIN_MS * session.patience, call.signal, (signal) =>
+    const machines = await within(LIST_WITHIN_MS * session.timeoutScale, call.signal, (signal) =>
       fleet.list({ ...call, signal }),
     );
     const lost = machines.filter(({ name, state }) => state === "unreachable" && answering.has(name));

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { builtCluster, newCluster } from "../../cluster/cluster.fixture.ts";
 import { nodesIn } from "../../cluster/record.ts";
-import { noteFor } from "../../kubeadm/node-metadata.ts";
+import { metadataFile } from "../../kubeadm/node-metadata.ts";
 import { Session, silent } from "../../session/session.ts";
 import { assertDriverRunsNone, assertHostsRunNone } from "./unrecorded.ts";
 
@@ -10,7 +10,7 @@ const call = silent(new AbortController().signal);
 /** For creating demo, where the machines of another id have the note of `cluster`, if of any. */
 function sessionWith(cluster: string | undefined): Session {
   const earlier = { ...builtCluster({ agents: 1 }), name: cluster };
-  const note = cluster ? noteFor(earlier, nodesIn(earlier)[1]).content : "";
+  const note = cluster ? metadataFile(earlier, nodesIn(earlier)[1]).content : "";
   const open = ({ cluster: { id } }) => ({
     find: async () => ["lost"],
     list: async () => (id === "lost" ? [{ name: "cp1", state: "running" }] : []),

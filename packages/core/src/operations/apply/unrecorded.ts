@@ -1,11 +1,11 @@
 // A cluster that is to be created may be running already, with no record in this daemon.
 import { type Call, type ProblemError, refusal } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../../cluster/record.ts";
-import { NOTE, readNote } from "../../kubeadm/node-metadata.ts";
-import type { Host } from "../../node/host-facts.ts";
+import { METADATA_PATH, parseMetadata } from "../../kubeadm/node-metadata.ts";
+import type { HostFacts } from "../../node/host-facts.ts";
 import type { Session } from "../../session/session.ts";
 import { readIfThere } from "../../session/shell.ts";
-import { asking } from "../adopt/discovery.ts";
+import { probeRecord } from "../adopt/discovery.ts";
 
 const MOST_NAMED = 6;
 
@@ -14,8 +14,8 @@ const isNew = ({ stage, authorities }: ClusterRecord): boolean => stage === "pro
 
 /** The name of the cluster that Quorate has made the machine a node of. */
 async function clusterOn(session: Session, machine: string, call: Call): Promise<string | undefined> {
-  const text = await readIfThere(session, machine, NOTE, call);
-  return text ? readNote(machine, text).name : undefined;
+  const text = await readIfThere(session, machine, METADATA_PATH, call);
+  return text ? parseMetadata(machine, text).name : undefined;
 }
 
 function alreadyRuns(machines: readonly string[], cluster: string | undefined, asked: string): ProblemError {
@@ -32,7 +32,7 @@ function alreadyRuns(machines: readonly string[], cluster: string | undefined, a
   );
 }
 
-export async function assertHostsRunNone(session: Session, hosts: readonly Host[], call: Call): Promise<void> {
+export async function assertHostsRunNone(session: Session, hosts: readonly HostFacts[], call: Call): Promise<void> {
   const server = hosts.find(({ facts }) => facts("runs").includes("api"));
   if (!server || !isNew(session.record)) return;
   const cluster = await clusterOn(session, server.node.name, call);
@@ -43,11 +43,11 @@ export async function assertHostsRunNone(session: Session, hosts: readonly Host[
 }
 
 async function machinesOf(session: Session, id: string, call: Call): Promise<string[]> {
-  const machines = await session.supposing({ ...session.record, id }).fleet.list(call);
+  const machines = await session.withRecord({ ...session.record, id }).fleet.list(call);
   const names = machines.map(({ name }) => name).sort();
   const running = machines.find(({ state }) => state === "running");
   const cluster =
-    running && (await clusterOn(session.supposing(asking(session.record, id, names)), running.name, call));
+    running && (await clusterOn(session.withRecord(probeRecord(session.record, id, names)), running.name, call));
   return cluster === session.record.name ? names : [];
 }
 

@@ -1,6 +1,6 @@
 // What can be said against an upgrade before any machine is touched.
 import { exactVersion, type FullSpec } from "@quorate/sdk/internal";
-import type { Observed } from "../../cluster/observation.ts";
+import type { Observation } from "../../cluster/observation.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import { readBundle } from "../../node/bundles.ts";
 import { assertBundleFits } from "../../node/preflight.ts";
@@ -31,7 +31,7 @@ async function comingEtcd({ spec: { kubernetes, kubeadm }, roll }: ClusterRecord
   return images.find((image) => image.includes("etcd"))?.split("etcd")[1];
 }
 
-export async function assertEtcdUpgradable(record: ClusterRecord, { nodes }: Observed): Promise<void> {
+export async function assertEtcdUpgradable(record: ClusterRecord, { nodes }: Observation): Promise<void> {
   if (!record.roll?.unsurveyed) return;
   const running = [...nodes.values()].flatMap(({ etcd }) => etcd?.report?.version ?? []);
   const refused = whyNotEtcd(running, await comingEtcd(record));

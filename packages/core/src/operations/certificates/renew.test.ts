@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
 import { builtCluster, healthy } from "../../cluster/cluster.fixture.ts";
 import { reissuing, withoutFailedChange } from "../../cluster/rollout.ts";
-import { look } from "../../engine/world.ts";
-import { findLapsed } from "../../observe/certificates.ts";
+import { observeForPlan } from "../../engine/world.ts";
+import { findExpired } from "../../observe/certificates.ts";
 import { savedCluster } from "../../store/record.fixture.ts";
 import { assessRenewal } from "./renew.ts";
 
@@ -11,8 +11,8 @@ vi.mock("../../engine/world.ts");
 
 async function assessDuringUpgrade(lapsed) {
   const record = { ...(await savedCluster({ servers: 3 })), roll: { from: "v1.33.4" } };
-  vi.mocked(findLapsed).mockResolvedValue(lapsed);
-  vi.mocked(look).mockResolvedValue({ ...healthy(record), kubeNodes: undefined });
+  vi.mocked(findExpired).mockResolvedValue(lapsed);
+  vi.mocked(observeForPlan).mockResolvedValue({ ...healthy(record), kubeNodes: undefined });
   return assessRenewal({ record }, {});
 }
 

@@ -1,30 +1,30 @@
 // Replacing the CAs, with a roll for each stage.
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
-import { type Observed, strangeNodes } from "../../cluster/observation.ts";
-import { AUTHORITIES, type ClusterRecord, stored } from "../../cluster/record.ts";
-import { hasOtherRoll, reissuing, unfinishedRoll } from "../../cluster/rollout.ts";
+import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
+import { CA_NAMES, type ClusterRecord, stored } from "../../cluster/record.ts";
+import { hasOtherRollout, reissuing, unfinishedRollout } from "../../cluster/rollout.ts";
 import { callOf, isResumed, type Job } from "../../engine/job.ts";
 import { type Assessment, assessed } from "../../engine/preview.ts";
 import { assertBuilt, awaitReady } from "../../engine/readiness.ts";
-import { look } from "../../engine/world.ts";
-import { haveOneKey, NAMES } from "../../pki/authorities.ts";
+import { observeForPlan } from "../../engine/world.ts";
+import { CA_INFO, haveOneKey } from "../../pki/authorities.ts";
 import { beginRotation, nextStage, withLastingAdmin } from "../../pki/rotation.ts";
-import { outageOfRoll, PODS_RESTART } from "../../plan/outage.ts";
-import { planRoll } from "../../plan/rollout.ts";
+import { outageOfRollout, PODS_RESTART } from "../../plan/outage.ts";
+import { planRollout } from "../../plan/rollout.ts";
 import type { Session } from "../../session/session.ts";
-import { readOwnAuthorities } from "../../session/sources.ts";
-import { acceptReissue, assertRollable, rollOut } from "../rollout/rollout.ts";
+import { readUserCAs } from "../../session/sources.ts";
+import { acceptReissue, assertCanRollOut, rollOut } from "../rollout/rollout.ts";
 
-async function rotating(record: ClusterRecord, observed: Observed): Promise<ClusterRecord> {
+async function rotating(record: ClusterRecord, observed: Observation): Promise<ClusterRecord> {
   assertBuilt(record);
-  assertRollable(record, observed);
+  assertCanRollOut(record, observed);
   const present = stored(record, "authorities");
-  if (hasOtherRoll(record, "rotate")) {
-    const { what, command } = unfinishedRoll(record);
+  if (hasOtherRollout(record, "rotate")) {
+    const { what, command } = unfinishedRollout(record);
     throw refusal("unfinished", `${record.name} has yet to finish ${what}`, `Finish it with \`${command}\` first.`);
   }
   if (present.rotation) return record;
-  return reissuing(record, await beginRotation(record.spec, present, await readOwnAuthorities(record.spec)), true);
+  return reissuing(record, await beginRotation(record.spec, present, await readUserCAs(record.spec)), true);
 }
 
 export async function assessRotation(
@@ -33,28 +33,28 @@ export async function assessRotation(
   call: Call,
 ): Promise<Assessment> {
   const { record } = session;
-  const observed = await look(session, call);
+  const observed = await observeForPlan(session, call);
   const begun = await rotating(record, observed);
   const next = begun.roll ? begun : reissuing(begun, nextStage(stored(begun, "authorities")));
   const { rotation, ...present } = stored(begun, "authorities");
-  const kept = AUTHORITIES.filter((name) => rotation?.others && haveOneKey(present[name], rotation.others[name]));
-  const strangers = strangeNodes(observed)
+  const kept = CA_NAMES.filter((name) => rotation?.others && haveOneKey(present[name], rotation.others[name]));
+  const strangers = unmanagedNodes(observed)
     .map(({ name }) => name)
     .join(", ");
   const losses = [
     next.roll?.restartsPods && PODS_RESTART,
     strangers && `Quorate does not know ${strangers}, which will be cut off unless you give each the new CA`,
     until !== "trust" && "Every kubeconfig from before the rotation stops working",
-    outageOfRoll(record),
+    outageOfRollout(record),
   ];
   return assessed(
     record,
     {
-      steps: planRoll(next, observed),
+      steps: planRollout(next, observed),
       partial: next.authorities?.rotation?.stage !== (until ?? "drop"),
       findings: [
         "Each node is restarted once in each stage: to trust both CAs, to take certificates of the new, and to drop the old.",
-        ...kept.map((name) => `The cluster file names ${NAMES[name].title} that is in use, so that one stays.`),
+        ...kept.map((name) => `The cluster file names ${CA_INFO[name].title} that is in use, so that one stays.`),
       ],
       loss: losses,
     },

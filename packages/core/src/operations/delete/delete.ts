@@ -1,7 +1,7 @@
 // What each kind of operation does.
 import { type Operation, within } from "@quorate/sdk/internal";
 import { callOf, type Job } from "../../engine/job.ts";
-import { giveAllBack } from "../../node/reset.ts";
+import { resetAllHosts } from "../../node/reset.ts";
 import { adopt } from "../adopt/adopt.ts";
 import { converge } from "../apply/converge.ts";
 import { renew } from "../certificates/renew.ts";
@@ -17,9 +17,9 @@ function releaseAll(job: Job): Promise<void> {
   const { session } = job;
   const { progress } = callOf(job);
   progress("releasing the machines");
-  return within(RELEASE_WITHIN_MS * session.patience, job.signal, (signal) =>
+  return within(RELEASE_WITHIN_MS * session.timeoutScale, job.signal, (signal) =>
     session.record.borrowed
-      ? giveAllBack(session, { signal, progress })
+      ? resetAllHosts(session, { signal, progress })
       : session.fleet.release("all", { signal, progress }),
   );
 }

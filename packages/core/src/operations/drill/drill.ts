@@ -16,10 +16,10 @@ import { throughEndpoint } from "../../endpoint/client.ts";
 import { accept, callOf, intend, isResumed, isSuspended, type Job, runSteps } from "../../engine/job.ts";
 import { assertBuilt, assertStarted, awaitHealth, awaitReady, faultsOf, unfinished } from "../../engine/readiness.ts";
 import { turnOff } from "../../node/power.ts";
-import { whyNoSpare, whyNotTakeDown } from "../../plan/outage.ts";
+import { whyNoRedundancy, whyNotTakeDown } from "../../plan/outage.ts";
 import { type DrillAction, type NodeStep, type PowerAction, planDrill } from "../../plan/power.ts";
 import type { Session } from "../../session/session.ts";
-import { bringBack, leaderIn, performPower, putBack } from "../rollout/downtime.ts";
+import { leaderIn, performPower, restoreDownNode, resumeDownNode } from "../rollout/downtime.ts";
 import { verdictOn } from "./verdict.ts";
 import { missingOf, removeWrites, WriteStream, writeObject } from "./writes.ts";
 
@@ -74,7 +74,7 @@ class Rounds {
       throughEndpoint(session, server, signal, (kube) => writeObject(kube, signal));
     await waitFor("a write through the endpoint", call, () => write(call.signal));
     const leader = leaderIn(await awaitHealth(session, call)) === server;
-    this.current = { writes: new WriteStream(write, session.patience), leader };
+    this.current = { writes: new WriteStream(write, session.timeoutScale), leader };
   }
 
   /** A stall does not fail this step, so that the server comes back and the writes are checked all the same. */
@@ -83,7 +83,7 @@ class Rounds {
     const { writes } = round;
     const enough = writes.acknowledged.length + WRITES_WHILE_DOWN;
     while (writes.acknowledged.length < enough) {
-      if (writes.gapMs > LONGEST_GAP_MS * session.patience) {
+      if (writes.gapMs > LONGEST_GAP_MS * session.timeoutScale) {
         round.stall = writes.lastError;
         return progress(`no write for ${formatDuration(writes.gapMs)}: ${round.stall}`);
       }
@@ -111,7 +111,7 @@ class Rounds {
     };
     this.ended.push(result);
     await saveReport(session, { passed: false, rounds: this.ended });
-    const fault = verdictOn(result, LONGEST_GAP_MS * session.patience, stall ?? writes.lastError);
+    const fault = verdictOn(result, LONGEST_GAP_MS * session.timeoutScale, stall ?? writes.lastError);
     if (fault) throw notAvailable(session.record.name, fault.why, fault.hint);
   }
 }
@@ -119,7 +119,7 @@ class Rounds {
 /** It never throws, and goes on when the job's own signal has aborted. */
 async function cleanUp(job: Job): Promise<void> {
   const { session, report } = job;
-  const ms = isSuspended(job) ? CLEAN_UP_HURRIEDLY_MS : CLEAN_UP_WITHIN_MS * session.patience;
+  const ms = isSuspended(job) ? CLEAN_UP_HURRIEDLY_MS : CLEAN_UP_WITHIN_MS * session.timeoutScale;
   const { progress } = callOf(job);
   await within(ms, undefined, (signal) =>
     waitFor("the API to remove the drill's ConfigMaps", { signal, progress }, async () =>
@@ -135,7 +135,7 @@ export async function drill(job: Job): Promise<void> {
   const { name } = stored;
   assertBuilt(stored);
   assertStarted(stored);
-  await bringBack(job);
+  await resumeDownNode(job);
   const observed = await world.observe(callOf(job));
   // What was acknowledged is forgotten, and nobody expects a server to be cut whenever the daemon next starts.
   if (isResumed(job)) {
@@ -143,7 +143,7 @@ export async function drill(job: Job): Promise<void> {
     throw failure("cancelled", "The drill was cancelled, since it was cut short");
   }
 
-  const single = whyNoSpare(stored);
+  const single = whyNoRedundancy(stored);
   const risks = single ? [] : serversIn(stored).map((server) => whyNotTakeDown(stored, observed, server.name));
   const fault = faultsOf(stored, observed) ?? unfinished(stored, observed)?.message ?? risks.find(Boolean);
   if (fault)
@@ -165,7 +165,7 @@ export async function drill(job: Job): Promise<void> {
   try {
     await runSteps(job, planDrill(nodesIn(stored), leaderIn(observed)), (step, call) => rounds.perform(step, call));
   } finally {
-    await Promise.all([rounds.stopWriting(), putBack(job)]);
+    await Promise.all([rounds.stopWriting(), restoreDownNode(job)]);
     await cleanUp(job);
   }
   await awaitReady(job);

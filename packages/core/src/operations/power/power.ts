@@ -1,18 +1,18 @@
 // Stopping a cluster, starting it, and restarting its nodes in turn.
 import { failure, type ProblemError, refusal, within } from "@quorate/sdk/internal";
-import type { Observed } from "../../cluster/observation.ts";
+import type { Observation } from "../../cluster/observation.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../../cluster/record.ts";
 import { publishEndpoint } from "../../endpoint/endpoint.ts";
 import { accept, callOf, intend, isResumed, type Job, runSteps } from "../../engine/job.ts";
 import { assertBuilt, assertStarted, awaitReady, isSettled, unfinished } from "../../engine/readiness.ts";
-import { noteWhatWorks } from "../../observe/baseline.ts";
-import { findLapsed } from "../../observe/certificates.ts";
+import { recordBaseline } from "../../observe/baseline.ts";
+import { findExpired } from "../../observe/certificates.ts";
 import { whyNotTakeDown } from "../../plan/outage.ts";
-import { planBoot, planRestart, planReturn, planStop } from "../../plan/power.ts";
-import { planRefit } from "../../plan/refit.ts";
+import { planPowerOn, planRestart, planStop, planWaitReady } from "../../plan/power.ts";
+import { planRestoreSetup } from "../../plan/refit.ts";
 import { refusalOf } from "../../plan/refusals.ts";
 import type { Session } from "../../session/session.ts";
-import { bringBack, leaderIn, performPower, putBack, runPower, uncordon } from "../rollout/downtime.ts";
+import { leaderIn, performPower, restoreDownNode, resumeDownNode, runPower, uncordon } from "../rollout/downtime.ts";
 
 const LEADER_WITHIN_MS = 1500;
 const LIST_WITHIN_MS = 2 * 60_000;
@@ -22,7 +22,7 @@ async function survey(job: Job): Promise<{ nodes: ClusterNode[]; unreached?: str
   const { session } = job;
   const { record, machines } = session;
   assertBuilt(record);
-  await within(LIST_WITHIN_MS * session.patience, job.signal, (signal) =>
+  await within(LIST_WITHIN_MS * session.timeoutScale, job.signal, (signal) =>
     session.listMachines({ ...callOf(job), signal }),
   );
   const lost = [...machines.values()].filter(({ state }) => state === "unreachable");
@@ -41,7 +41,7 @@ function findLeader(session: Session, parent: AbortSignal): Promise<string | und
   const servers = session.record.spec.etcd?.external ? [] : serversIn(session.record);
   const leads = async (name: string, signal: AbortSignal): Promise<string> =>
     (await session.etcd(name).status(signal)).leads ? name : Promise.reject(new Error("it follows"));
-  return within(LEADER_WITHIN_MS * session.patience, parent, (signal) =>
+  return within(LEADER_WITHIN_MS * session.timeoutScale, parent, (signal) =>
     Promise.any(servers.map(({ name }) => leads(name, signal))),
   ).catch(() => undefined);
 }
@@ -52,7 +52,7 @@ export async function stop(job: Job): Promise<void> {
   const leader = await findLeader(session, job.signal);
   await accept(job, (record) => ({ ...record, stopped: true }));
   // One that was cut short has stopped some of it already.
-  if (!job.stored.stopped) await noteWhatWorks(session, callOf(job));
+  if (!job.stored.stopped) await recordBaseline(session, callOf(job));
   await runPower(job, planStop(nodes, leader));
   if (unreached) throw failure("machine-unreachable", `${unreached}. The other nodes are stopped`);
   await session.save((record) => ({ ...record, seen: { phase: "Stopped", at: new Date().toISOString() } }));
@@ -60,7 +60,7 @@ export async function stop(job: Job): Promise<void> {
 
 async function assertUnexpired(job: Job): Promise<void> {
   const { name } = job.session.record;
-  const lapsed = await findLapsed(job.session, callOf(job));
+  const lapsed = await findExpired(job.session, callOf(job));
   const first = lapsed.find(({ node }) => node) ?? lapsed[0];
   if (first)
     throw failure(
@@ -76,10 +76,10 @@ export async function start(job: Job): Promise<void> {
   const { nodes } = await survey(job);
   await accept(job, (record) => ({ ...record, stopped: undefined }));
   // Servers that were given up could otherwise form a quorum of their own.
-  await runPower(job, planBoot(nodes.filter(({ leaving }) => !leaving?.parked)));
+  await runPower(job, planPowerOn(nodes.filter(({ leaving }) => !leaving?.parked)));
 
   let observed = await world.observe(callOf(job));
-  const refit = planRefit(session.record, observed);
+  const refit = planRestoreSetup(session.record, observed);
   if (refit.length > 0) {
     await runSteps(job, refit, world.perform);
     observed = await world.observe(callOf(job));
@@ -89,13 +89,13 @@ export async function start(job: Job): Promise<void> {
   if (!observed.endpoint?.ok) await publishEndpoint(session, callOf(job));
   const broken = refusalOf(session.record, observed);
   if (broken) throw broken;
-  await runPower(job, planReturn(nodes.filter((node) => isSettled(node, observed))));
+  await runPower(job, planWaitReady(nodes.filter((node) => isSettled(node, observed))));
   const pending = unfinished(session.record, observed);
   if (pending) throw pending;
   await awaitReady(job);
 }
 
-function whyNotRestart(record: ClusterRecord, observed: Observed): ProblemError | undefined {
+function whyNotRestart(record: ClusterRecord, observed: Observation): ProblemError | undefined {
   const hint = `Bring it back first, with \`quorate start ${record.name}\` or \`quorate repair ${record.name}\`.`;
   for (const { name } of serversIn(record)) {
     const why = whyNotTakeDown(record, observed, name);
@@ -111,13 +111,13 @@ export async function restart(job: Job): Promise<void> {
   const done = (): readonly string[] => session.record.operation.intent?.done ?? [];
   assertBuilt(stored);
   assertStarted(stored);
-  await bringBack(job);
+  await resumeDownNode(job);
   const observed = await world.observe(callOf(job));
   if (!isResumed(job)) {
     const refused = whyNotRestart(stored, observed);
     if (refused) throw refused;
     await accept(job);
-    await noteWhatWorks(session, callOf(job));
+    await recordBaseline(session, callOf(job));
   } else await uncordon(job);
   const left = nodesIn(stored).filter(({ name }) => !done().includes(name));
   // A kubelet that is away would never confirm that a pod has ended.
@@ -129,7 +129,7 @@ export async function restart(job: Job): Promise<void> {
     if (step.title === "power off") await intend(session, { done: [...done(), step.node] });
     if (step.title === "await Ready") await intend(session, { down: undefined });
   }).catch(async (error: unknown) => {
-    await putBack(job);
+    await restoreDownNode(job);
     if (left.some(({ name }) => drains(name))) await uncordon(job);
     throw error;
   });

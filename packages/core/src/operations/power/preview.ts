@@ -4,11 +4,11 @@ import { nodesIn } from "../../cluster/record.ts";
 import { type Assessment, assessed, podsLost } from "../../engine/preview.ts";
 import { observe } from "../../observe/observe.ts";
 import { outageOf, type Power } from "../../plan/outage.ts";
-import { planBoot, planDrill, planRestart, planStop } from "../../plan/power.ts";
+import { planDrill, planPowerOn, planRestart, planStop } from "../../plan/power.ts";
 import type { Session } from "../../session/session.ts";
 import { leaderIn } from "../rollout/downtime.ts";
 
-const PLANNERS = { stop: planStop, start: planBoot, restart: planRestart, drill: planDrill };
+const PLANNERS = { stop: planStop, start: planPowerOn, restart: planRestart, drill: planDrill };
 
 /** Only a restart drains, and so only it looks at the cluster. A sick one must still stop at once. */
 export async function assessPower(kind: Power, session: Session, call: Call): Promise<Assessment> {

@@ -9,7 +9,7 @@ import { type ClusterNode, type ClusterRecord, serversIn, stored, withNode } fro
 import { offline } from "../../kubeadm/server.ts";
 import { haltControlPlane } from "../../node/halt.ts";
 import type { Session } from "../../session/session.ts";
-import { change, etcdDataFolder, locked, look, script } from "../../session/shell.ts";
+import { change, etcdDataFolder, exec, locked, script } from "../../session/shell.ts";
 import { spreadTrust } from "../rollout/publish.ts";
 import pruneScript from "./prune-kept.sh";
 import receiveScript from "./receive.sh";
@@ -33,7 +33,7 @@ const keptFolder = (record: ClusterRecord): string =>
 const snapshotFile = (record: ClusterRecord): string => `${etcdDataFolder(record.spec)}/snapshot.db`;
 
 const revisionOf = async (session: Session, server: string, file: string, call: Call): Promise<number> =>
-  Number(await look(session, server, locked(offline(session, "Reading etcd's data", revisionScript, file)), call));
+  Number(await exec(session, server, locked(offline(session, "Reading etcd's data", revisionScript, file)), call));
 
 /** From here on, the rebuild outlives an operation that fails. */
 const commit = (session: Session): Promise<void> =>
@@ -47,7 +47,7 @@ export const tryTools = (session: Session, { name }: ClusterNode, call: Call): P
 export async function abandon(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   await commit(session);
   await session.fleet.release([name], call);
-  session.drop(name);
+  session.forget(name);
   await session.save((record) => {
     const rebuild = stored(record, "rebuild");
     // The next machine of that name is not the one that was given up.

@@ -1,11 +1,17 @@
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
-import { leaversIn, nodeNamed } from "../../cluster/membership.ts";
-import { type Observed, strangeMembers } from "../../cluster/observation.ts";
-import { type ClusterRecord, nodesIn, type Rebuild } from "../../cluster/record.ts";
-import { needsRoll, unfinishedRoll } from "../../cluster/rollout.ts";
-import { type Assessment, assessed, doomedIn, lookPastElection, nodesLost } from "../../engine/preview.ts";
+import { nodeNamed, nodesBeingRemoved } from "../../cluster/membership.ts";
+import { type Observation, unmanagedMembers } from "../../cluster/observation.ts";
+import { type ClusterRecord, nodesIn, type Recovery } from "../../cluster/record.ts";
+import { needsRollout, unfinishedRollout } from "../../cluster/rollout.ts";
+import { type Assessment, assessed, nodesLost, nodesToDestroy, observeAfterElection } from "../../engine/preview.ts";
 import { editsLost } from "../../kubeadm/hand-edits.ts";
-import { assertAccountedFor, assertQuorumLost, planRebuild, survivorsOf, withRebuild } from "../../plan/recovery.ts";
+import {
+  assertAccountedFor,
+  assertQuorumLost,
+  planRecovery,
+  survivingMembers,
+  withRecovery,
+} from "../../plan/recovery.ts";
 import type { Session } from "../../session/session.ts";
 import type { OpenSnapshot, Snapshots } from "../../snapshots/snapshots.ts";
 import { chooseSnapshot } from "./source.ts";
@@ -23,10 +29,10 @@ function assertNoStrays({ record, machines }: Session, strangers: readonly strin
 }
 
 const differ = (saved: OpenSnapshot["cluster"], record: ClusterRecord): boolean =>
-  saved.roll !== undefined || saved.reissues !== record.reissues || needsRoll(record, saved.spec);
+  saved.roll !== undefined || saved.reissues !== record.reissues || needsRollout(record, saved.spec);
 
 interface Choice {
-  readonly rebuild: Rebuild;
+  readonly rebuild: Recovery;
   readonly findings: readonly string[];
   readonly losses: readonly string[];
 }
@@ -34,14 +40,14 @@ interface Choice {
 /** One that is unfinished goes on from the same data, unless the user names other. */
 async function choose(
   record: ClusterRecord,
-  observed: Observed,
+  observed: Observation,
   snapshots: Snapshots,
-  asked: Pick<Rebuild, "lost" | "snapshot">,
+  asked: Pick<Recovery, "lost" | "snapshot">,
 ): Promise<Choice> {
   const { name } = record;
   const { lost } = asked;
   const earlier = asked.snapshot === undefined ? record.rebuild : undefined;
-  const survivors = survivorsOf(record, observed, lost).map((server) => server.name);
+  const survivors = survivingMembers(record, observed, lost).map((server) => server.name);
   if (earlier?.stage === "restored" && survivors.includes(record.seed))
     return { rebuild: { ...earlier, lost }, findings: [`${record.seed} has the data already.`], losses: [] };
 
@@ -92,9 +98,9 @@ export async function assessRebuild(
   call: Call,
 ): Promise<Assessment> {
   const { record } = session;
-  const observed = await lookPastElection(session, call);
+  const observed = await observeAfterElection(session, call);
   // Not every driver can list a machine that it is not told of, but etcd knows its voters.
-  const strangers = (record.stage === "proposed" ? strangeMembers(observed) : []).flatMap(({ name, votes }) =>
+  const strangers = (record.stage === "proposed" ? unmanagedMembers(observed) : []).flatMap(({ name, votes }) =>
     votes ? [name] : [],
   );
   assertNoStrays(
@@ -114,10 +120,10 @@ export async function assessRebuild(
     ...doomed.map((name) => `${name} is ${fate}, with all the data there`),
     nodesLost(
       record,
-      doomedIn(record).filter((name) => exists(name) && !doomed.includes(name)),
+      nodesToDestroy(record).filter((name) => exists(name) && !doomed.includes(name)),
     ),
     await editsLost(session, call),
-    record.roll && `This also finishes ${unfinishedRoll(record).what}`,
+    record.roll && `This also finishes ${unfinishedRollout(record).what}`,
   ];
   const untouched = record.stage === "proposed" && !record.nodes.some(({ name }) => exists(name));
   const renewed = nodesIn(record).filter(({ name, leaving }) => !exists(name) && !leaving);
@@ -126,9 +132,9 @@ export async function assessRebuild(
     {
       findings: [...findings, ...renewed.map(({ name }) => `${name} has no machine, and gets a new one.`)],
       loss: untouched ? [] : loss,
-      steps: planRebuild(withRebuild(record, observed, rebuild), observed),
+      steps: planRecovery(withRecovery(record, observed, rebuild), observed),
       partial: true,
-      removes: [...new Set([...doomed, ...leaversIn(record)])],
+      removes: [...new Set([...doomed, ...nodesBeingRemoved(record)])],
     },
     { rebuild },
   );

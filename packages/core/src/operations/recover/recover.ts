@@ -1,9 +1,9 @@
-import type { Rebuild } from "../../cluster/record.ts";
+import type { Recovery } from "../../cluster/record.ts";
 import { accept, callOf, type Job } from "../../engine/job.ts";
-import { assertAccountedFor, assertQuorumLost, withRebuild } from "../../plan/recovery.ts";
+import { assertAccountedFor, assertQuorumLost, withRecovery } from "../../plan/recovery.ts";
 import { converge } from "../apply/converge.ts";
 
-async function decide(job: Job, asked: Rebuild): Promise<void> {
+async function decide(job: Job, asked: Recovery): Promise<void> {
   const { session, world } = job;
   const call = callOf(job);
   const observed = await world.observe(call);
@@ -11,7 +11,7 @@ async function decide(job: Job, asked: Rebuild): Promise<void> {
   // The request was checked too, but a daemon may have restarted since.
   assertAccountedFor(session.record, observed, asked.lost);
   if (session.record.operation.kind === "recover") assertQuorumLost(session.record, observed, asked.lost);
-  session.record = withRebuild(session.record, observed, asked);
+  session.record = withRecovery(session.record, observed, asked);
   await world.preflight(await world.observe(call), call);
   const { rebuild } = session.record;
   await accept(job, (record) => ({

@@ -3,12 +3,12 @@ import { type Call, capture, waitFor } from "@quorate/sdk/internal";
 import { freeSpace } from "../../clients/etcd/space.ts";
 import { describeMember, hexId } from "../../cluster/quorum.ts";
 import { type ClusterNode, serversIn } from "../../cluster/record.ts";
-import { leaveMembership } from "../../kubeadm/removal.ts";
+import { removeMember } from "../../kubeadm/removal.ts";
 import { anyVoter } from "../../kubeadm/server.ts";
 import type { Session } from "../../session/session.ts";
 
 /** Whether that helps is for the next look to say. */
-export async function startServices({ fleet }: Session, { name }: ClusterNode, call: Call): Promise<void> {
+export async function tryStartServices({ fleet }: Session, { name }: ClusterNode, call: Call): Promise<void> {
   await capture(fleet, name, { argv: ["systemctl", "start", "--no-block", "containerd", "kubelet"] }, call).catch(() =>
     call.signal.throwIfAborted(),
   );
@@ -25,5 +25,5 @@ export async function removeStaleMembers(session: Session, call: Call): Promise<
     (await anyVoter(session, call.signal)).members("agreed", call.signal),
   );
   for (const member of members.filter((each) => ids.includes(hexId(each))))
-    await leaveMembership(session, { name: describeMember(member), peerUrl: member.peerUrl }, call);
+    await removeMember(session, { name: describeMember(member), peerUrl: member.peerUrl }, call);
 }

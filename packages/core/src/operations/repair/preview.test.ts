@@ -3,7 +3,7 @@ import { podsLostOn } from "../../clients/kube/drain.ts";
 import { volumesOnly } from "../../clients/kube/volumes.ts";
 import { builtCluster, healthy, NO_FILES } from "../../cluster/cluster.fixture.ts";
 import { notReady } from "../../cluster/faults.fixture.ts";
-import { look } from "../../engine/world.ts";
+import { observeForPlan } from "../../engine/world.ts";
 import { assessRepair } from "./preview.ts";
 
 vi.mock("../../clients/kube/drain.ts");
@@ -16,7 +16,7 @@ const afterFirstAid = (record) => ({ ...record, operation: { ...record.operation
 
 /** The agent's kubelet is down, and a volume is on it. */
 async function planFor(record, request = {}) {
-  vi.mocked(look).mockResolvedValue(notReady(healthy(record), "db"));
+  vi.mocked(observeForPlan).mockResolvedValue(notReady(healthy(record), "db"));
   vi.mocked(podsLostOn).mockResolvedValue([]);
   vi.mocked(volumesOnly).mockResolvedValue(["disk"]);
   const session = { record, isRunning: () => true, anyKube: async () => ({}) };

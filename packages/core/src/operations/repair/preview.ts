@@ -1,19 +1,19 @@
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
-import { leaversIn, nodeNamed, replacing } from "../../cluster/membership.ts";
-import { type Observed, strangeMembers } from "../../cluster/observation.ts";
+import { nodeNamed, nodesBeingRemoved, replacing } from "../../cluster/membership.ts";
+import { type Observation, unmanagedMembers } from "../../cluster/observation.ts";
 import { describeMember, hexId } from "../../cluster/quorum.ts";
 import { type ClusterRecord, nodesIn } from "../../cluster/record.ts";
 import {
   type Assessment,
   assessed,
-  doomedIn,
-  lookPastElection,
   nodesLost,
+  nodesToDestroy,
+  observeAfterElection,
   podsLost,
   volumesLost,
 } from "../../engine/preview.ts";
 import { plan } from "../../plan/plan.ts";
-import { planClearing, planFirstAid, type Repair, repairOf, STILL_BROKEN } from "../../plan/repair.ts";
+import { planEtcdCleanup, planRestarts, type Repair, repairOf, STILL_BROKEN } from "../../plan/repair.ts";
 import type { Session } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
 import { assertUnprotected } from "../apply/spec.ts";
@@ -23,31 +23,31 @@ type Request = RequestOf<"repair.plan">;
 /** Where a restart may be all that it takes, that is tried first, and nobody is asked to give up a node. */
 function chooseRepair(
   record: ClusterRecord,
-  observed: Observed,
+  observed: Observation,
   request: Request,
   terms: Omit<Parameters<typeof repairOf>[2], "only">,
 ): Repair {
   const harmless = repairOf(record, observed, { ...terms, only: [] });
   const agreed = request.confirm !== undefined && request.digest === undefined;
   const tried = record.operation.error?.code === STILL_BROKEN;
-  const mayHelp = harmless.casualties.length === 0 && harmless.spared.every(({ kind }) => kind === "failing");
+  const mayHelp = harmless.unhealthy.length === 0 && harmless.spared.every(({ kind }) => kind === "failing");
   return mayHelp && !agreed && !tried ? harmless : repairOf(record, observed, { ...terms, only: request.only });
 }
 
 /** `protect` keeps a machine that still holds volumes. Its services are started all the same. */
-async function sparingVolumes(session: Session, observed: Observed, repair: Repair, call: Call): Promise<Repair> {
+async function sparingVolumes(session: Session, observed: Observation, repair: Repair, call: Call): Promise<Repair> {
   const { record } = session;
-  const holding = repair.casualties.filter(({ node }) => record.spec.protect && session.isRunning(node.name));
+  const holding = repair.unhealthy.filter(({ node }) => record.spec.protect && session.isRunning(node.name));
   const names = holding.map(({ node }) => node.name);
   const volumes = await volumesLost(session, observed, names, call);
   if (volumes.length === 0) return repair;
   if (record.operation.error?.code === STILL_BROKEN || holding.some(({ kind }) => kind !== "failing"))
     assertUnprotected(record, `, and this would lose ${volumes.join(", ")}`);
-  const casualties = repair.casualties.filter((each) => !holding.includes(each));
-  return { ...repair, casualties, spared: [...repair.spared, ...holding] };
+  const unhealthy = repair.unhealthy.filter((each) => !holding.includes(each));
+  return { ...repair, unhealthy, spared: [...repair.spared, ...holding] };
 }
 
-function findingsOn(session: Session, observed: Observed, repair: Repair): string[] {
+function findingsOn(session: Session, observed: Observation, repair: Repair): string[] {
   return [
     ...repair.stopped.map(({ name }) => `${name} is stopped, and is started.`),
     ...repair.spared
@@ -55,14 +55,14 @@ function findingsOn(session: Session, observed: Observed, repair: Repair): strin
       .map(
         ({ node, why }) => `${node.name}'s services are started, and it is replaced only if you then agree: ${why}.`,
       ),
-    ...repair.casualties.map(
+    ...repair.unhealthy.map(
       ({ node, why, kind }) => `${node.name} is replaced${kind === "lost" ? "" : " unless it comes back"}: ${why}.`,
     ),
     ...nodesIn(session.record)
       .filter(({ name, leaving }) => leaving?.parked && session.isRunning(name))
       .map(({ name }) => `${name} was given up and answers again, so it is wiped and joins.`),
     ...repair.alarms.map((alarm) => `etcd has the alarm ${alarm}.`),
-    ...strangeMembers(observed)
+    ...unmanagedMembers(observed)
       .filter((member) => !repair.staleMembers.includes(member))
       .map(
         (member) =>
@@ -80,7 +80,7 @@ export async function assessRepair(
   const { record } = session;
   const replace = request.replace?.map((name) => nodeNamed(record, name));
   const asked = request.removeMembers?.map((id) => id.replace(/^0+(?=.)/, "")) ?? [];
-  const halfGone = doomedIn(record);
+  const halfGone = nodesToDestroy(record);
   const unasked = halfGone.filter((name) => request.only && !request.only.includes(name));
   if (unasked.length > 0)
     throw refusal(
@@ -88,7 +88,7 @@ export async function assessRepair(
       `An earlier operation has half removed ${unasked.join(", ")}, and this repair may not finish that`,
       `Finish it with \`quorate repair ${record.name}\`.`,
     );
-  const observed = await lookPastElection(session, call);
+  const observed = await observeAfterElection(session, call);
   const chosen = chooseRepair(record, observed, request, { replace, members: asked });
   const repair = await sparingVolumes(session, observed, chosen, call);
   const members = repair.staleMembers.map(hexId);
@@ -96,8 +96,8 @@ export async function assessRepair(
   if (unknown)
     throw refusal("unknown-member", `etcd has no member ${unknown}`, `See \`quorate status ${record.name}\`.`);
 
-  const broken = repair.casualties.map(({ node }) => node.name);
-  const first = [...planFirstAid(repair), ...planClearing(repair)];
+  const broken = repair.unhealthy.map(({ node }) => node.name);
+  const first = [...planRestarts(repair), ...planEtcdCleanup(repair)];
   const unsure = first.length > 0 || repair.failing.length > 0;
   const rest =
     unsure || request.only
@@ -116,7 +116,7 @@ export async function assessRepair(
       ],
       steps: rest ? [...rest.steps, ...rest.later] : first,
       partial: rest?.partial ?? true,
-      removes: [...new Set([...broken, ...leaversIn(record)])],
+      removes: [...new Set([...broken, ...nodesBeingRemoved(record)])],
       lostVolumes: await volumesLost(session, observed, leave, call),
     },
     { broken, replace, members },

@@ -5,14 +5,14 @@ import { listNodes } from "../../clients/kube/nodes.ts";
 import { apiClients, assertRolledOut, COREDNS, changePods, imageOf, KUBE_PROXY } from "../../clients/kube/workloads.ts";
 import { urlOf } from "../../cluster/addresses.ts";
 import { stored } from "../../cluster/record.ts";
-import { withRoll } from "../../cluster/rollout.ts";
-import { impatientConfig } from "../../kubeadm/config.ts";
+import { withRollout } from "../../cluster/rollout.ts";
+import { shortTimeoutConfig } from "../../kubeadm/config.ts";
 import { CONFIG } from "../../kubeadm/paths.ts";
 import { runPhase } from "../../kubeadm/phases.ts";
 import { excusedIn } from "../../observe/baseline.ts";
 import { trustIn } from "../../pki/authorities.ts";
 import type { Session } from "../../session/session.ts";
-import { fieldsOf, look, script } from "../../session/shell.ts";
+import { exec, fieldsOf, script } from "../../session/shell.ts";
 import imagesScript from "./images.sh";
 
 const ROOT_CA = "kube-root-ca.crt";
@@ -34,7 +34,7 @@ function awaitAddons(session: Session, call: Call): Promise<void> {
     if (!excused.includes("DNS") && nodes.some(({ condition }) => condition === "ready"))
       await assertRolledOut(kube, COREDNS, 0, call.signal);
   };
-  return waitFor("kube-proxy and CoreDNS", call, probe, { everyMs: 500 * session.patience });
+  return waitFor("kube-proxy and CoreDNS", call, probe, { everyMs: 500 * session.timeoutScale });
 }
 
 /** kubeadm's own phase would overwrite the user's settings for kube-proxy. */
@@ -59,7 +59,8 @@ async function updateKubeProxy(kube: KubeClient, endpoint: Endpoint, image: stri
 
 /** kubeadm would try for a minute without a word, so it gets less time, and the step tries again with its complaint. */
 function publish(session: Session, part: Parameters<typeof runPhase>[1], call: Call): Promise<void> {
-  const config = (server: string): string => impatientConfig(session.record, server, session.machine(server).address);
+  const config = (server: string): string =>
+    shortTimeoutConfig(session.record, server, session.machine(server).address);
   return runPhase(session, part, call, config).catch((error: unknown) => {
     const problem = problemOf(error);
     throw problem.code === "command-failed" ? new ProblemError({ ...problem, retryable: true }) : error;
@@ -72,7 +73,7 @@ export async function publishSettings(session: Session, call: Call): Promise<voi
   await publish(session, "configuration", call);
   await publish(session, "join rules", call);
   const [server, kube] = [await session.readyServer(signal), await session.anyKube(signal)];
-  const images = new Map(fieldsOf(await look(session, server, script("Listing images", imagesScript, CONFIG), call)));
+  const images = new Map(fieldsOf(await exec(session, server, script("Listing images", imagesScript, CONFIG), call)));
   if (record.installed.includes("kube-proxy"))
     await updateKubeProxy(kube, stored(record, "endpoint"), images.get("kube-proxy"), signal);
   // kubeadm migrates the Corefile, and keeps the number of pods. It would also bring back a CoreDNS that was removed.
@@ -108,5 +109,5 @@ export async function spreadTrust({ record }: Session, kube: KubeClient, signal:
 export async function restartPods(session: Session, call: Call): Promise<void> {
   await spreadTrust(session, await session.anyKube(call.signal), call.signal);
   await awaitAddons(session, call);
-  await session.save((record) => withRoll(record, { restartsPods: undefined }));
+  await session.save((record) => withRollout(record, { restartsPods: undefined }));
 }

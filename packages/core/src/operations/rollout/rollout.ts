@@ -1,19 +1,19 @@
 // Carries out a record's roll, and takes back the change on the nodes where it fails.
 import { DRIVER_AWAY, failure, messageOf, ProblemError, problemOf, refusal } from "@quorate/sdk/internal";
-import type { Observed } from "../../cluster/observation.ts";
-import { type ClusterRecord, serversIn, withoutJoiners } from "../../cluster/record.ts";
-import { withoutFailedChange, withRoll } from "../../cluster/rollout.ts";
+import type { Observation } from "../../cluster/observation.ts";
+import { type ClusterRecord, serversIn, withoutJoiningServers } from "../../cluster/record.ts";
+import { withoutFailedChange, withRollout } from "../../cluster/rollout.ts";
 import { accept, callOf, isSuspended, type Job, runSteps } from "../../engine/job.ts";
 import { assertStarted, faultsOf, unfinished } from "../../engine/readiness.ts";
 import { whyNotTakeDown } from "../../plan/outage.ts";
-import { planUndo } from "../../plan/rollback.ts";
-import { outOfReach, planRoll } from "../../plan/rollout.ts";
+import { planRollback } from "../../plan/rollback.ts";
+import { outOfReach, planRollout } from "../../plan/rollout.ts";
 
 /** One for the names of a new endpoint, one for the endpoint, and one to spare. */
 const MOST_ROUNDS = 3;
 
 /** `record` is the cluster before any change. A roll that is midway may have left a node down, and goes on all the same. */
-export function assertRollable(record: ClusterRecord, found: Observed): void {
+export function assertCanRollOut(record: ClusterRecord, found: Observation): void {
   assertStarted(record);
   if (record.roll?.midway) return;
   const names = new Set(record.nodes.map(({ name }) => name));
@@ -21,7 +21,7 @@ export function assertRollable(record: ClusterRecord, found: Observed): void {
   const observed = { ...found, dns: undefined, nodes: new Map([...found.nodes].filter(([name]) => names.has(name))) };
   const pending = unfinished(record, observed);
   const spareless = serversIn(record).flatMap(
-    ({ name }) => whyNotTakeDown(withoutJoiners(record), observed, name) ?? [],
+    ({ name }) => whyNotTakeDown(withoutJoiningServers(record), observed, name) ?? [],
   );
   const why = faultsOf(record, observed) ?? spareless[0];
   if (why)
@@ -43,10 +43,10 @@ async function undo(failed: Job): Promise<string | undefined> {
   const { session, world } = job;
   try {
     const observed = await world.observe(callOf(job));
-    const { steps, undone, left } = planUndo(session.record, observed);
+    const { steps, undone, left } = planRollback(session.record, observed);
     if (steps.length > 0) await runSteps(job, steps, world.perform);
     if (left.length + outOfReach(session.record, observed).length === 0)
-      await session.save((record) => withRoll(record, { midway: undefined }));
+      await session.save((record) => withRollout(record, { midway: undefined }));
     return [
       ...(undone.length > 0 ? [`The change was undone on ${undone.join(", ")}, and the roll has stopped`] : []),
       ...left.slice(0, 3).map(({ name, why }) => `The change stays on ${name}, since ${why}`),
@@ -75,7 +75,9 @@ export async function rollOut(job: Job): Promise<void> {
     if (round > MOST_ROUNDS) throw failure("not-settling", `The nodes of ${session.record.name} keep changing`);
     await world.settle();
     const observed = await world.observe(callOf(job));
-    await runSteps(job, planRoll(session.record, observed), world.perform).catch((error: unknown) => fail(job, error));
+    await runSteps(job, planRollout(session.record, observed), world.perform).catch((error: unknown) =>
+      fail(job, error),
+    );
     const missed = outOfReach(session.record, observed).join(", ");
     if (missed)
       throw failure(

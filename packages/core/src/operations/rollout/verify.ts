@@ -7,7 +7,7 @@ import { type ClusterNode, stored } from "../../cluster/record.ts";
 import { apiServerSans } from "../../kubeadm/credentials.ts";
 import containersScript from "../../node/containers.sh";
 import type { Session } from "../../session/session.ts";
-import { fieldsOf, look, script } from "../../session/shell.ts";
+import { exec, fieldsOf, script } from "../../session/shell.ts";
 import flagsScript from "./flags.sh";
 
 function assertVersion(what: string, running: string | undefined, wanted: string): void {
@@ -19,7 +19,7 @@ async function assertApiServer(session: Session, name: string, signal: AbortSign
   const kube = session.kube(name);
   const { gitVersion } = await kube.get<{ gitVersion: string }>("/version", signal);
   assertVersion("API server", gitVersion, stored(record, "platform").kubernetes);
-  const shown = kube.link.certificate;
+  const shown = kube.connection.certificate;
   if (!shown?.verify(new X509Certificate(stored(record, "authorities").cluster.cert).publicKey))
     throw new Error("its API server shows a certificate of another CA");
   const lacking = apiServerSans(record, name, session.machine(name).address).filter((san) =>
@@ -37,7 +37,7 @@ async function assertFlags(session: Session, name: string, call: Call): Promise<
     etcd: etcd?.local,
   };
   const command = script("Reading flags", containersScript + flagsScript, name, ...Object.keys(components));
-  const running = fieldsOf(await look(session, name, command, call));
+  const running = fieldsOf(await exec(session, name, command, call));
   // Only by name, since kubeadm rewrites some values, and the kubelet expands variables in them.
   for (const [component, own] of Object.entries(components))
     for (const { name: flag } of own?.extraArgs ?? [])
@@ -55,5 +55,5 @@ export function verify(session: Session, { name, role }: ClusterNode, call: Call
     await assertApiServer(session, name, signal);
     await assertFlags(session, name, call);
   };
-  return waitFor(`${name} to serve the change`, call, probe, { everyMs: 500 * session.patience });
+  return waitFor(`${name} to serve the change`, call, probe, { everyMs: 500 * session.timeoutScale });
 }
