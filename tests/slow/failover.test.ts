@@ -62,7 +62,7 @@ describeWith(CLUSTERS, "three servers that fail", () => {
 
     const status = await user.json("status", NAME);
     expect(status).toMatchObject({ phase: "Degraded", faultTolerance: 0 });
-    expect(status.problems).toContainEqual(expect.stringContaining(`${first}: etcd`));
+    expect(status.nodes).toContainEqual(expect.objectContaining({ name: first, reason: "EtcdUnhealthy" }));
     const { status: exit, stderr } = await user.try(["apply", NAME]);
     expect([exit, stderr]).toEqual([
       2,

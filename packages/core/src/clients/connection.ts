@@ -5,6 +5,8 @@ import type { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
 import { connect, createSecureContext, type SecureContext } from "node:tls";
 import { abortable, errnoOf, failure, messageOf, ProblemError, unknownOutcome, within } from "@quorate/sdk/internal";
+import type { Fault, Reason } from "../cluster/conditions.ts";
+import { fault } from "../cluster/conditions.ts";
 
 export interface Identity {
   /** The name that the server's certificate must carry. */
@@ -146,4 +148,10 @@ export function errorMessageOf({ status, body }: Response): string {
   } catch {
     return body.trim().slice(0, 300) || `HTTP ${status}`;
   }
+}
+
+/** A failed request as a condition. `usual` is the reason, unless OpenSSL's own words say that a certificate expired. */
+export function faultOf(error: unknown, usual: Reason): Fault {
+  const message = messageOf(error);
+  return fault(message.includes("certificate has expired") ? "CertificateExpired" : usual, message);
 }

@@ -48,7 +48,7 @@ export function adviceFor(
   if (phase !== "Degraded" && phase !== "Unavailable") return restore;
   if (rebuild) return `A recovery is unfinished. Carry on with \`quorate recover ${name}\`.`;
   const expired = certificates.some(({ expiresAt }) => Date.parse(expiresAt) < Date.now());
-  if (expired || nodes.some(({ problem }) => problem?.includes("certificate has expired")))
+  if (expired || nodes.some(({ reason }) => reason === "CertificateExpired"))
     return `Certificates have expired. Run \`quorate certs renew ${name}\`.`;
   if (quorum === null) return null;
   if (spec.etcd?.external && (!quorum || alarms.length > 0)) return "The external etcd needs your attention first.";

@@ -71,7 +71,7 @@ export function healthy(record) {
   const kubeNode = (node) => ({
     name: node.name,
     condition: "ready",
-    reason: "",
+    message: "",
     ...labelsPatch(wantedLabels(record.spec, node)),
   });
   return {

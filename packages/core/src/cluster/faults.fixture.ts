@@ -5,7 +5,14 @@ export function reporting(observed, more = {}) {
   const report = { knowsLeader: true, revision: 1, databaseBytes: 2 ** 20, alarms: [], ...more };
   const why = report.knowsLeader ? report.alarms.join() : "no leader";
   for (const node of observed.nodes.values()) {
-    if (node.etcd) node.etcd = { ok: !why, why, leads: report.knowsLeader && node.etcd.leads, report };
+    if (node.etcd)
+      node.etcd = {
+        ok: !why,
+        reason: "EtcdUnhealthy",
+        message: why,
+        leads: report.knowsLeader && node.etcd.leads,
+        report,
+      };
   }
   return observed;
 }
@@ -23,6 +30,6 @@ export function cutOff(observed, ...names) {
 }
 
 export function notReady(observed, ...names) {
-  for (const name of names) Object.assign(observed.kubeNodes.get(name), { condition: "not-ready", reason: "silent" });
+  for (const name of names) Object.assign(observed.kubeNodes.get(name), { condition: "not-ready", message: "silent" });
   return observed;
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { builtCluster, healthy, stop } from "./cluster.fixture.ts";
+import { fault } from "./conditions.ts";
 import { cutOff, destroy, reporting } from "./faults.fixture.ts";
 import { statusOf } from "./health.ts";
 
@@ -16,7 +17,7 @@ test.each([
   expect(statusOf(record, stop(healthy(record), ...names))).toMatchObject({
     phase,
     faultTolerance,
-    problems: names.map((name) => `${name}: its machine is stopped`),
+    nodes: record.nodes.map(({ name }) => ({ reason: names.includes(name) ? "MachineStopped" : null })),
   });
 });
 
@@ -73,9 +74,9 @@ test.each([
   ["the daemon is cut off from one", (seen) => cutOff(seen, THIRD), true, /still has demo-server-3 as Ready/],
   ["it is cut off from all", (seen) => cutOff(seen, FIRST, SECOND, THIRD), null, /^null$/],
   ["it is cut off from two, and one is gone", (seen) => cutOff(destroy(seen, FIRST), SECOND, THIRD), null, /^null$/],
-])("advises rightly when %s", (_what, fault, quorum, advice) => {
+])("advises rightly when %s", (_what, harm, quorum, advice) => {
   const record = builtCluster({ servers: 3 });
-  const status = statusOf(record, fault(reporting(healthy(record))));
+  const status = statusOf(record, harm(reporting(healthy(record))));
   expect([status.quorum, String(status.advice)]).toEqual([quorum, expect.stringMatching(advice)]);
 });
 
@@ -83,7 +84,7 @@ test("is Stopped on hosts that run on, until it serves again", () => {
   const record = { ...builtCluster({}), stopped: true };
   const observed = healthy(record);
   expect(statusOf(record, observed).phase).toBe("Ready");
-  observed.nodes.get(FIRST).api = { ok: false, why: "refused" };
+  observed.nodes.get(FIRST).api = fault("ApiServerNotReady", "refused");
   expect(statusOf(record, observed).phase).toBe("Stopped");
 });
 
@@ -96,9 +97,9 @@ test("knows a learner that never started by its peer URL, also once its machine 
 
 test("is not Ready while DNS is silent", () => {
   const record = builtCluster({});
-  expect(statusOf(record, { ...healthy(record), dns: { ok: false, why: "timed out" } })).toMatchObject({
+  expect(statusOf(record, { ...healthy(record), dns: fault("DnsNotAnswering", "timed out") })).toMatchObject({
     phase: "Degraded",
-    problems: ["cluster DNS: timed out"],
+    problems: [expect.stringContaining("timed out")],
   });
 });
 

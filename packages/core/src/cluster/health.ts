@@ -21,15 +21,8 @@ import {
   leaderOf,
   withoutAlarms,
 } from "./etcd-health.ts";
-import {
-  type Health,
-  isServing,
-  memberAt,
-  memberOfNode,
-  type Observation,
-  unmanagedMembers,
-  unmanagedNodes,
-} from "./observation.ts";
+import { faultsOn, memberOf } from "./node-health.ts";
+import { isServing, memberAt, type Observation, unmanagedMembers, unmanagedNodes } from "./observation.ts";
 import { describeMember, type Member, margin } from "./quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn, type StoredOperation } from "./record.ts";
 
@@ -56,7 +49,7 @@ export const isIdle = ({ stage, operation, stopped }: ClusterRecord): boolean =>
 function operationPhase({ operation, stage }: ClusterRecord): Phase | undefined {
   if (operation.state !== "running") return stage === "built" ? undefined : "Failed";
   if (operation.paused) return "NeedsCredentials";
-  if (operation.kind === "delete") return "Deleting";
+  if (stage === "deleting") return "Deleting";
   return stage === "built" ? "Updating" : "Creating";
 }
 
@@ -77,51 +70,19 @@ export function summaryOf(record: ClusterRecord): ClusterSummary {
   };
 }
 
-const fault = (part: string, health: Health | undefined): string | undefined =>
-  health?.ok ? undefined : `${part}: ${health?.why ?? "not started"}`;
-
-function memberOf(node: ClusterNode, observed: Observation): Member | undefined {
-  const member = memberOfNode(observed, node);
-  if (member || observed.nodes.get(node.name)?.machine) return member;
-  return observed.members?.find(({ name }) => name === node.name);
-}
-
-/** The problem of a node that may well have none. */
-export const NODE_UNKNOWN = "unknown, since no API server answers";
-
-/** The lowest layer that is wrong. */
-function problemOf(wanted: ClusterNode, observed: Observation): string | undefined {
-  const { name, role } = wanted;
-  const { machine, etcd, api } = observed.nodes.get(name) ?? {};
-  if (wanted.leaving?.parked && machine?.state !== "unreachable") return "its host is back, and has yet to join again";
-  if (machine?.state !== "running")
-    return machine
-      ? `its machine is ${machine.state}${machine.why ? `: ${machine.why}` : ""}`
-      : "its machine does not exist";
-  if (role === "server") {
-    const member = memberOf(wanted, observed);
-    if (observed.members && !member?.votes) return member ? "etcd: still a learner" : "etcd: not a member";
-    const problem = (etcd?.ok === false ? fault("etcd", etcd) : undefined) ?? fault("API server", api);
-    if (problem) return problem;
-  }
-  if (!observed.kubeNodes) return NODE_UNKNOWN;
-  const node = observed.kubeNodes.get(name);
-  if (!node) return "it has no Node";
-  return node.condition === "ready" ? undefined : `its Node is not Ready: ${node.reason}`;
-}
-
 function nodeStatus(node: ClusterNode, observed: Observation): NodeStatus {
   const { machine, etcd } = observed.nodes.get(node.name) ?? {};
   const member = memberOf(node, observed);
-  const problem = problemOf(node, observed);
+  const [first] = faultsOn(node, observed);
   return {
     name: node.name,
     role: node.role,
     address: machine?.address ?? null,
-    ready: problem === undefined,
+    ready: !first,
     etcd: member ? (etcd?.leads ? "leader" : member.votes ? "voter" : "learner") : null,
     machine: machine?.state ?? "absent",
-    problem: problem ?? null,
+    reason: (first?.reason as NodeStatus["reason"]) ?? null,
+    problem: first?.message ?? null,
   };
 }
 
@@ -140,7 +101,9 @@ function faultTolerance({ members, nodes, externalEtcd }: Observation): number |
 }
 
 const externalProblems = ({ externalEtcd }: Observation): string[] =>
-  [...(externalEtcd ?? [])].flatMap(([endpoint, health]) => fault(`etcd at ${endpoint}`, health) ?? []);
+  [...(externalEtcd ?? [])].flatMap(([endpoint, health]) =>
+    health.ok ? [] : `etcd at ${endpoint}: ${health.message}`,
+  );
 
 export function observedPhase(record: ClusterRecord, found: Observation): Phase {
   const observed = withoutAlarms(found);
@@ -151,13 +114,11 @@ export function observedPhase(record: ClusterRecord, found: Observation): Phase 
   if (seen.every(({ machine }) => machine?.state === "unreachable")) return "Unknown";
   if (!seen.some(isServing) || observed.endpoint?.ok === false) return "Unavailable";
   if (alarmsIn(observed).length > 0) return "Degraded";
-  const problems = [
-    ...nodesIn(record).flatMap((node) => problemOf(node, observed) ?? []),
-    ...externalProblems(observed),
-  ];
-  if (problems.length === 0) return observed.dns?.ok === false ? "Degraded" : "Ready";
+  if (externalProblems(observed).length > 0) return "Degraded";
+  const reasons = nodesIn(record).flatMap((node) => faultsOn(node, observed)[0]?.reason ?? []);
+  if (reasons.length === 0) return observed.dns?.ok === false ? "Degraded" : "Ready";
   const networkless = [...(observed.kubeNodes?.values() ?? [])].every(({ condition }) => condition === "no-network");
-  const onlyNetwork = networkless && problems.every((problem) => problem.startsWith("its Node is not Ready"));
+  const onlyNetwork = networkless && reasons.every((reason) => reason === "NetworkNotReady");
   return onlyNetwork && !expectsNetwork(record, observed) ? "AwaitingNetwork" : "Degraded";
 }
 
@@ -188,8 +149,8 @@ export function statusOf(record: ClusterRecord, found: Observation): ClusterStat
       ...alarms.map(describeAlarm),
       ...externalProblems(observed),
       ...nodes.flatMap(({ name, problem }) => (problem ? [`${name}: ${problem}`] : [])),
-      ...(observed.endpoint?.ok === false ? [`the endpoint: ${observed.endpoint.why}`] : []),
-      ...(observed.dns?.ok === false ? [`cluster DNS: ${observed.dns.why}`] : []),
+      ...(observed.endpoint?.ok === false ? [`the endpoint: ${observed.endpoint.message}`] : []),
+      ...(observed.dns?.ok === false ? [`cluster DNS: ${observed.dns.message}`] : []),
       ...drift,
     ],
     notes: [
@@ -210,7 +171,14 @@ export function statusOf(record: ClusterRecord, found: Observation): ClusterStat
 /** For when not even the machines can be listed. */
 export function unknownStatus(record: ClusterRecord, cause: Problem): ClusterStatus {
   const why = cause.message;
-  const blank = { address: null, ready: false, etcd: null, machine: "unreachable", problem: why } as const;
+  const blank = {
+    address: null,
+    ready: false,
+    etcd: null,
+    machine: "unreachable",
+    reason: "MachineUnreachable",
+    problem: why,
+  } as const;
   return {
     ...summaryOf(record),
     phase: cause.needs ? "NeedsCredentials" : (operationPhase(record) ?? (record.stopped ? "Stopped" : "Unknown")),

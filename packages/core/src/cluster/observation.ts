@@ -1,5 +1,6 @@
 import type { Machine, Taint } from "@quorate/sdk/internal";
 import { peerUrl } from "./addresses.ts";
+import type { Condition } from "./conditions.ts";
 import type { Member, MemberReport } from "./quorum.ts";
 import type { Installation } from "./record.ts";
 
@@ -51,11 +52,8 @@ export interface KubeNode {
   readonly address?: string;
   /** `no-network` is a running kubelet whose only complaint is the missing pod network. */
   readonly condition: "ready" | "no-network" | "not-ready";
-  readonly reason: string;
+  readonly message: string;
 }
-
-/** A check's outcome. */
-export type Health = { readonly ok: true } | { readonly ok: false; readonly why: string };
 
 export interface NodeObservation {
   readonly machine?: Machine;
@@ -63,8 +61,8 @@ export interface NodeObservation {
   readonly unclaimed?: boolean;
   /** Read only for planning and for `status`, from machines that are running. */
   readonly facts?: MachineFacts;
-  readonly etcd?: Health & { readonly leads?: boolean; readonly report?: MemberReport };
-  readonly api?: Health;
+  readonly etcd?: Condition & { readonly leads?: boolean; readonly report?: MemberReport };
+  readonly api?: Condition;
 }
 
 export interface Expiry {
@@ -77,8 +75,8 @@ export interface Observation {
   readonly nodes: ReadonlyMap<string, NodeObservation>;
   readonly members?: readonly Member[];
   readonly kubeNodes?: ReadonlyMap<string, KubeNode>;
-  readonly endpoint?: Health;
-  readonly dns?: Health;
+  readonly endpoint?: Condition;
+  readonly dns?: Condition;
   /** In the cluster and beside it. That of a machine is among its facts. */
   readonly drift?: readonly Drift[];
   /** Soonest first. */

@@ -59,7 +59,7 @@ export function awaitReady(job: Job): Promise<void> {
     const seen = seenNow(session.record, observed);
     await session.save((record) => ({ ...record, seen, excused: undefined }));
     if (observed.dns?.ok === false) {
-      const message = `Cluster DNS does not work, and was not waited for: ${observed.dns.why}. See \`quorate status ${session.record.name}\`.`;
+      const message = `Cluster DNS does not work, and was not waited for: ${observed.dns.message}. See \`quorate status ${session.record.name}\`.`;
       job.report({ type: "operation.warning", message });
     }
   });

@@ -77,7 +77,7 @@ export function awaitNode(
 ): Promise<void> {
   const probe = async (): Promise<void> => {
     const node = await findNode(await session.anyKube(call.signal), name, call.signal);
-    if (!node || !enough.includes(node.condition)) throw new Error(node?.reason ?? "it has no Node");
+    if (!node || !enough.includes(node.condition)) throw new Error(node?.message ?? "it has no Node");
   };
   return waitFor(`the Node ${name} to be Ready`, call, probe, {
     everyMs: 300 * session.timeoutScale,

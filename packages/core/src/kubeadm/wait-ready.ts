@@ -1,5 +1,5 @@
 // Waiting for a node that has been down. The API still says that it and its pods are Ready, so that alone proves nothing.
-import { type Call, messageOf, waitFor } from "@quorate/sdk/internal";
+import { type Call, waitFor } from "@quorate/sdk/internal";
 import type { KubeClient } from "../clients/kube/client.ts";
 import { assertDnsEndpointsCurrent } from "../clients/kube/dns-pods.ts";
 import { findNode } from "../clients/kube/nodes.ts";
@@ -15,7 +15,11 @@ import runningScript from "./running.sh";
 import { awaitControllers, awaitServer } from "./server.ts";
 
 interface Pod {
-  readonly metadata: { readonly name: string; readonly deletionTimestamp?: string };
+  readonly metadata: {
+    readonly name: string;
+    readonly labels?: Record<string, string>;
+    readonly deletionTimestamp?: string;
+  };
   readonly status: {
     readonly podIP?: string;
     readonly containerStatuses?: readonly {
@@ -24,6 +28,15 @@ interface Pod {
       state: { waiting?: { reason?: string } };
     }[];
   };
+}
+
+class PodNotReady extends Error {
+  readonly component: string;
+
+  constructor({ metadata: { name, labels } }: Pod, waiting: string | undefined) {
+    super(`${name} is not ready${waiting ? `: ${waiting}` : ""}`);
+    this.component = labels?.["k8s-app"] === "kube-dns" ? "coredns" : "kube-proxy";
+  }
 }
 
 async function renewedAt(kube: KubeClient, node: string, signal: AbortSignal): Promise<number> {
@@ -64,12 +77,12 @@ async function assertReported(session: Session, name: string, call: Call): Promi
       !status.containerStatuses?.every(({ ready, containerID = "" }) => ready && running.has(containerID)),
   );
   const waiting = late?.status.containerStatuses?.[0]?.state.waiting?.reason;
-  if (late) throw new Error(`${late.metadata.name} is not ready${waiting ? `: ${waiting}` : ""}`);
+  if (late) throw new PodNotReady(late, waiting);
   if (pods.length > 0) await assertDnsEndpointsCurrent(kube, pods, signal);
 
   const node = await findNode(kube, name, signal);
   const awaitsNetwork = node?.condition === "no-network" && spec.network.cni === "none" && !spec.manifests?.length;
-  if (node?.condition !== "ready" && !awaitsNetwork) throw new Error(node?.reason ?? "it has no Node");
+  if (node?.condition !== "ready" && !awaitsNetwork) throw new Error(node?.message ?? "it has no Node");
   return { networked: !awaitsNetwork, cordoned: node.taints.some(({ key }) => key === UPGRADING.key), excused };
 }
 
@@ -84,7 +97,7 @@ export async function awaitRestartedNode(session: Session, node: ClusterNode, ca
   let latePod: string | undefined;
   const probe = (): Promise<Report> =>
     assertReported(session, name, call).catch((error: unknown) => {
-      latePod = /^(coredns|kube-proxy)-/.exec(messageOf(error))?.[1];
+      latePod = error instanceof PodNotReady ? error.component : undefined;
       throw error;
     });
   const { networked, cordoned, excused } = await waitFor(`the Node ${name} to be Ready`, call, probe, {

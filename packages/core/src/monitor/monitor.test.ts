@@ -106,13 +106,13 @@ test("costs a cluster that is well one session and a listing in five minutes, an
   expect(Date.now() - Date.parse(world.queries.list()[0].observedAt)).toBeLessThanOrEqual(10_000);
 });
 
-test("publishes a loss under `watch` with its cause, and writes the new phase once", async () => {
+test("publishes a loss under `watch`, and writes the new phase once", async () => {
   const world = watched();
   await pass(15);
   world.machines.delete(THIRD);
   await pass(HOUR);
   expect(world.events).toMatchObject([
-    { operation: "watch", type: "node.changed", message: `${THIRD} is not ready: its machine does not exist` },
+    { operation: "watch", type: "node.changed", change: { node: THIRD, to: "not ready" } },
     { operation: "watch", type: "phase.changed", change: { from: "Ready", to: "Degraded" } },
   ]);
   expect([world.writes, world.record.seen.phase]).toEqual([1, "Degraded"]);

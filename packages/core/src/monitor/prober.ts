@@ -65,7 +65,7 @@ export class Prober {
     const { sight } = this.last;
     if (!sight.observed || !this.open) return sight;
     const { dns, certificates, endpoint } = sight.observed;
-    const observed = await observeListed(this.open.session, "glance", call);
+    const observed = await observeListed(this.open.session, "quick", call);
     return this.sightOf({ ...observed, dns, certificates, endpoint: observed.endpoint ?? endpoint });
   }
 

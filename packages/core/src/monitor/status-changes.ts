@@ -1,7 +1,7 @@
 // What is worth an event, between one look at a cluster and the next.
 import type { ClusterEvent, ClusterStatus } from "@quorate/sdk/internal";
 import { describeAlarm, describeDatabase, isNearQuota } from "../cluster/etcd-health.ts";
-import { isHealthyPhase, NODE_UNKNOWN } from "../cluster/health.ts";
+import { isHealthyPhase } from "../cluster/health.ts";
 import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 
@@ -39,10 +39,10 @@ function* wholeFacts({ name, phase, problems, quorum, advice }: ClusterStatus): 
 
 function* nodeFacts({ nodes, phase }: ClusterStatus): Generator<Fact> {
   if (phase === "AwaitingNetwork") return;
-  for (const { name, ready, problem } of nodes) {
+  for (const { name, ready, reason, problem } of nodes) {
     const value = ready ? "ready" : "not ready";
     const message = `${name} is ${value}${problem ? `: ${problem}` : ""}`;
-    if (problem !== NODE_UNKNOWN) yield { type: "node.changed", node: name, value, message, usual: ready };
+    if (reason !== "ApiUnavailable") yield { type: "node.changed", node: name, value, message, usual: ready };
   }
 }
 

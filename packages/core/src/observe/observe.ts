@@ -1,10 +1,13 @@
-import { type Call, messageOf, sleep, within } from "@quorate/sdk/internal";
+import { type Call, sleep, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
+import { faultOf } from "../clients/connection.ts";
 import type { MemberStatus } from "../clients/etcd/client.ts";
 import { listNodes } from "../clients/kube/nodes.ts";
 import { localEndpoint } from "../cluster/addresses.ts";
+import type { Condition, Fault, Reason } from "../cluster/conditions.ts";
+import { fault } from "../cluster/conditions.ts";
 import { isSetUp } from "../cluster/drift.ts";
-import type { Drift, Health, MachineFacts, NodeObservation, Observation } from "../cluster/observation.ts";
+import type { Drift, MachineFacts, NodeObservation, Observation } from "../cluster/observation.ts";
 import { type Member, quorum } from "../cluster/quorum.ts";
 import { nodesIn, serversIn } from "../cluster/record.ts";
 import { assertReachable } from "../endpoint/endpoint.ts";
@@ -18,21 +21,22 @@ const ANSWER_WITHIN_MS = 5000;
 const ELECTION_WITHIN_MS = 5000;
 
 /** A `glance` runs no command on any machine, so it leaves out DNS. Only the last two look for drift. */
-type Depth = "glance" | "health" | "status" | "planning";
+type Depth = "quick" | "health" | "status" | "planning";
 
-type Answer<T> = { readonly ok: true; readonly value: T } | { readonly ok: false; readonly why: string };
+type Answer<T> = { readonly ok: true; readonly value: T } | Fault;
 
 /** No answer is a finding too. */
 async function ask<T>(
   { timeoutScale }: Session,
   parent: AbortSignal,
+  reason: Reason,
   question: (signal: AbortSignal) => Promise<T>,
 ): Promise<Answer<T>> {
   try {
     return { ok: true, value: await within(ANSWER_WITHIN_MS * timeoutScale, parent, question) };
   } catch (error) {
     parent.throwIfAborted();
-    return { ok: false, why: messageOf(error) };
+    return faultOf(error, reason);
   }
 }
 
@@ -40,12 +44,13 @@ async function ask<T>(
 async function askAgain(
   session: Session,
   parent: AbortSignal,
+  reason: Reason,
   question: (signal: AbortSignal) => Promise<void>,
-): Promise<Health> {
-  let answer = await ask(session, parent, question);
+): Promise<Condition> {
+  let answer = await ask(session, parent, reason, question);
   for (let tries = 1; !answer.ok && tries < 3; tries++) {
     await sleep(300 * session.timeoutScale, parent);
-    answer = await ask(session, parent, question);
+    answer = await ask(session, parent, reason, question);
   }
   return answer;
 }
@@ -65,7 +70,7 @@ async function askEtcd(
   const voters = serversIn(session.record).filter(({ voted }) => voted).length;
   for (const started = Date.now(); ; await sleep(250 * session.timeoutScale, parent)) {
     const answers = await askEach(running, (name) =>
-      ask(session, parent, (signal) => session.etcd(name).status(signal)),
+      ask(session, parent, "EtcdUnhealthy", (signal) => session.etcd(name).status(signal)),
     );
     const statuses = [...answers.values()].flatMap((answer) => answerOf(answer) ?? []);
     const electing = statuses.length >= quorum(voters) && !statuses.some(({ leads }) => leads);
@@ -78,7 +83,7 @@ function etcdHealth(answer: Answer<MemberStatus> | undefined, led: boolean): Nod
   const { errors, leads, isLearner: _learner, ...report } = answer.value;
   // A member names its old leader until its own election timer runs out.
   return errors.length > 0 || !led
-    ? { ok: false, why: errors.join(", ") || "no leader", leads, report }
+    ? { ...fault("EtcdUnhealthy", errors.join(", ") || "no leader"), leads, report }
     : { ok: true, leads, report };
 }
 
@@ -93,8 +98,12 @@ async function observeServers(
   const leader = voters.find((name) => answerOf(statuses.get(name))?.leads);
   const source = leader ?? voters[0];
   const [members, apis] = await Promise.all([
-    source === undefined ? undefined : ask(session, parent, (signal) => session.etcd(source).members("local", signal)),
-    askEach(running, (name) => ask(session, parent, (signal) => session.kube(name).assertReady(signal))),
+    source === undefined
+      ? undefined
+      : ask(session, parent, "EtcdUnhealthy", (signal) => session.etcd(source).members("local", signal)),
+    askEach(running, (name) =>
+      ask(session, parent, "ApiServerNotReady", (signal) => session.kube(name).assertReady(signal)),
+    ),
   ]);
   // A ready API server has just read from etcd, so the leader that its member names is there, though the daemon cannot
   // reach it. No plan may lean on such a one.
@@ -114,8 +123,10 @@ async function observeExternalEtcd(
   const endpoints = session.record.spec.etcd?.external?.endpoints;
   if (!endpoints || via === undefined) return undefined;
   return askEach(endpoints, async (endpoint) => {
-    const answer = await ask(session, parent, (signal) => session.externalEtcd(via, endpoint).status(signal));
-    return etcdHealth(answer, true) ?? { ok: false, why: "no answer" };
+    const answer = await ask(session, parent, "EtcdUnhealthy", (signal) =>
+      session.externalEtcd(via, endpoint).status(signal),
+    );
+    return etcdHealth(answer, true) ?? fault("EtcdUnhealthy", "no answer");
   });
 }
 
@@ -134,12 +145,13 @@ async function observeDrift(
     for (const part of record.installed.filter((each) => each !== "storage"))
       questions.push((signal) => driftOfPart(session, session.kube(serving), part, seen, signal));
   const drift: Drift[] = [];
-  for (const question of questions) drift.push(...(answerOf(await ask(session, parent, question)) ?? []));
+  for (const question of questions)
+    drift.push(...(answerOf(await ask(session, parent, "ApiUnavailable", question)) ?? []));
   return drift;
 }
 
 /** Looks at the machines, etcd and Kubernetes, and changes nothing. It fails only when the driver does. */
-export async function observe(session: Session, depth: Exclude<Depth, "glance">, call: Call): Promise<Observation> {
+export async function observe(session: Session, depth: Exclude<Depth, "quick">, call: Call): Promise<Observation> {
   await session.listMachines(call);
   return observeListed(session, depth, call);
 }
@@ -157,7 +169,9 @@ export async function observeListed(session: Session, depth: Depth, call: Call):
   const factsOn = async (name: string): Promise<MachineFacts | undefined> =>
     depth === "planning"
       ? readFacts(session, name, call)
-      : answerOf(await ask(session, parent, (signal) => readFacts(session, name, silent(signal))));
+      : answerOf(
+          await ask(session, parent, "MachineUnreachable", (signal) => readFacts(session, name, silent(signal))),
+        );
 
   const [externalEtcd, { servers, members }, facts] = await Promise.all([
     observeExternalEtcd(session, started[0], parent),
@@ -167,17 +181,19 @@ export async function observeListed(session: Session, depth: Depth, call: Call):
 
   const serving = started.find((name) => servers.get(name)?.api?.ok);
   // A forwarded endpoint is the daemon itself, which opens a new stream to a server for each connection.
-  const local = depth === "glance" && record.access === "forwarded" ? undefined : localEndpoint(record);
+  const local = depth === "quick" && record.access === "forwarded" ? undefined : localEndpoint(record);
   const [kubeNodes, endpoint, dns] = await Promise.all([
-    serving === undefined ? undefined : ask(session, parent, (signal) => listNodes(session.kube(serving), signal)),
+    serving === undefined
+      ? undefined
+      : ask(session, parent, "ApiUnavailable", (signal) => listNodes(session.kube(serving), signal)),
     serving === undefined || !local
       ? undefined
-      : askAgain(session, parent, (signal) =>
-          depth === "glance" ? session.endpoint(local).assertReady(signal) : assertReachable(record, local, signal),
+      : askAgain(session, parent, "EndpointUnreachable", (signal) =>
+          depth === "quick" ? session.endpoint(local).assertReady(signal) : assertReachable(record, local, signal),
         ),
-    serving === undefined || depth === "glance" || !record.installed.includes("dns")
+    serving === undefined || depth === "quick" || !record.installed.includes("dns")
       ? undefined
-      : askAgain(session, parent, (signal) => assertDnsAnswers(session, serving, silent(signal))),
+      : askAgain(session, parent, "DnsNotAnswering", (signal) => assertDnsAnswers(session, serving, silent(signal))),
   ]);
 
   const nodes = new Map(

@@ -1,6 +1,9 @@
 // What is wrong with a cluster that `apply` cannot mend.
+
 import { driftOn } from "../cluster/drift.ts";
 import { wasRegistered } from "../cluster/labels.ts";
+import type { NodeFault } from "../cluster/node-health.ts";
+import { faultsOn } from "../cluster/node-health.ts";
 import { memberOfNode, type NodeObservation, type Observation } from "../cluster/observation.ts";
 import type { Member } from "../cluster/quorum.ts";
 import { type ClusterNode, type ClusterRecord, nodesIn } from "../cluster/record.ts";
@@ -32,16 +35,15 @@ export const hasLeader = (seen: NodeObservation | undefined): boolean => seen?.e
 export const isStopped = (seen: NodeObservation | undefined): boolean =>
   seen?.machine?.state === "stopped" || seen?.facts?.marks.dormant !== undefined;
 
-function failureOf({ name, role, voted }: ClusterNode, { nodes, kubeNodes }: Observation): string | undefined {
-  const seen = nodes.get(name);
-  if (voted && seen?.etcd?.ok === false && !hasLeader(seen)) return `etcd: ${seen.etcd.why}`;
-  // A join that was interrupted is carried on.
-  if (!seen?.facts?.marks.joined) return undefined;
-  if (role === "server" && seen.api?.ok === false) return `API server: ${seen.api.why}`;
-  if (!kubeNodes) return undefined;
-  const node = kubeNodes.get(name);
-  if (!node) return "it has no Node";
-  return node.condition === "not-ready" ? `its Node is not Ready: ${node.reason}` : undefined;
+/** A fault of a running node that a restart or a replacement may fix. */
+function failureOf(node: ClusterNode, observed: Observation): NodeFault | undefined {
+  const seen = observed.nodes.get(node.name);
+  // A node that has not finished joining is not failing: the join is resumed.
+  const joined = seen?.facts?.marks.joined !== undefined;
+  return faultsOn(node, observed).find(({ layer, reason }) => {
+    if (layer === "etcd") return node.voted && !hasLeader(seen);
+    return joined && (layer === "api" || reason === "NodeMissing" || reason === "NodeNotReady");
+  });
 }
 
 function unhealthyNode(record: ClusterRecord, node: ClusterNode, observed: Observation): UnhealthyNode | undefined {
@@ -64,7 +66,7 @@ function unhealthyNode(record: ClusterRecord, node: ClusterNode, observed: Obser
   const moved = driftOn(record, node, observed).find(({ part }) => part === "address");
   if (moved) return { node, why: moved.what, kind: "lost" };
   const failure = isStopped(observed.nodes.get(node.name)) ? undefined : failureOf(node, observed);
-  return failure ? { node, why: failure, kind: "failing" } : undefined;
+  return failure ? { node, why: failure.message, kind: "failing" } : undefined;
 }
 
 export function diagnose(record: ClusterRecord, observed: Observation): Diagnosis {

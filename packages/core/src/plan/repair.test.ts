@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtCluster, healthy, NO_FILES } from "../cluster/cluster.fixture.ts";
+import { fault } from "../cluster/conditions.ts";
 import { parking, replacing, withSpec } from "../cluster/membership.ts";
 import { upTo } from "./graph.ts";
 import { plan } from "./plan.ts";
@@ -9,7 +10,7 @@ import { planEtcdCleanup, planRestarts, repairOf } from "./repair.ts";
 
 const NAMES = ["a", "b", "c", "d", "e"];
 const cluster = (count, more) => builtCluster({ servers: NAMES.slice(0, count).map((name) => ({ name })), ...more });
-const silent = { etcd: { ok: false, why: "refused" }, api: { ok: false, why: "refused" } };
+const silent = { etcd: fault("EtcdUnhealthy", "refused"), api: fault("ApiServerNotReady", "refused") };
 
 const DAMAGE = {
   well: (seen) => seen,
@@ -132,7 +133,7 @@ test("does not carry on with a rebuild past a server that has stopped answering"
 
 test("blames no server for an API that fails on all of them", () => {
   const observed = healthy(cluster(3));
-  for (const seen of observed.nodes.values()) seen.api = { ok: false, why: "certificate has expired" };
+  for (const seen of observed.nodes.values()) seen.api = fault("CertificateExpired", "expired");
   expect(repairOf(cluster(3), observed, {}).unhealthy).toEqual([]);
 });
 

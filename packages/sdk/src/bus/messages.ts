@@ -97,7 +97,24 @@ export const nodeStatusSchema = z.object({
   ready: z.boolean(),
   etcd: open("leader", "voter", "learner").nullable(),
   machine: open("running", "stopped", "unreachable", "unclaimed", "absent"),
-  problem: z.string().nullable().describe("Why the node is not ready."),
+  reason: open(
+    "MachineMissing",
+    "MachineStopped",
+    "MachineUnreachable",
+    "AwaitingRejoin",
+    "EtcdNotMember",
+    "EtcdLearner",
+    "EtcdUnhealthy",
+    "ApiServerNotReady",
+    "CertificateExpired",
+    "ApiUnavailable",
+    "NodeMissing",
+    "NetworkNotReady",
+    "NodeNotReady",
+  )
+    .nullable()
+    .describe("Why the node is not ready, for a program. `ApiUnavailable` means that no API server can say."),
+  problem: z.string().nullable().describe("The same for a person. Its wording may change."),
 });
 
 export const clusterStatusSchema = clusterSummarySchema.extend({

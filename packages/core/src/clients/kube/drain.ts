@@ -83,12 +83,12 @@ export async function podsLostOn(
   return pods.flat().flatMap(lossOf).sort();
 }
 
-/** Gives what the pod still waits for. */
+/** Returns the API's objection, if it refuses the eviction. */
 async function evict(
   kube: KubeClient,
   { metadata: { name, namespace, uid, deletionTimestamp } }: Pod,
   signal: AbortSignal,
-): Promise<string> {
+): Promise<string | undefined> {
   const body = JSON.stringify({
     apiVersion: "policy/v1",
     kind: "Eviction",
@@ -101,7 +101,6 @@ async function evict(
       await kube
         .send({ method: "POST", path: `/api/v1/namespaces/${namespace}/pods/${name}/eviction`, body }, signal)
         .catch(ifNotFound);
-    return `${namespace}/${name} is ending`;
   } catch (error) {
     if (!(error instanceof KubeError)) throw error;
     return `${namespace}/${name} stays: ${error.message}`;
@@ -131,9 +130,9 @@ export function drainNode(
     const pods = await podsToEvict(kube, node, stays, call.signal);
     atStart ??= await choose(kube, pods);
     const left = pods.filter(({ metadata }) => atStart?.has(metadata.uid));
-    const waits = await Promise.all(left.map((pod) => evict(kube, pod, call.signal)));
-    const held = waits.filter((wait) => wait.includes(" stays: "));
-    if (waits.length > 0) throw new Error((held.length > 0 ? held : waits).slice(0, 3).join("; "));
+    const refused = (await Promise.all(left.map((pod) => evict(kube, pod, call.signal)))).filter(Boolean);
+    const ending = left.map(({ metadata }) => `${metadata.namespace}/${metadata.name} is ending`);
+    if (left.length > 0) throw new Error((refused.length > 0 ? refused : ending).slice(0, 3).join("; "));
   };
   return waitFor(`the pods to leave ${node}`, call, probe, { everyMs: 1000 });
 }

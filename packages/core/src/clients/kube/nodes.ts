@@ -26,8 +26,8 @@ function nodeOf({
   status,
 }: WireNode): KubeNode {
   const ready = status.conditions?.find(({ type }) => type === "Ready");
-  const reason = ready?.message ?? "its kubelet has not reported";
-  const unready = reason.startsWith("container runtime network not ready") ? "no-network" : "not-ready";
+  const message = ready?.message ?? "its kubelet has not reported";
+  const unready = message.startsWith("container runtime network not ready") ? "no-network" : "not-ready";
   const condition = ready?.status === "True" ? "ready" : unready;
   return {
     name,
@@ -39,7 +39,7 @@ function nodeOf({
     kubeletVersion: status.nodeInfo?.kubeletVersion,
     address: status.addresses?.find(({ type }) => type === "InternalIP")?.address,
     condition,
-    reason,
+    message,
   };
 }
 

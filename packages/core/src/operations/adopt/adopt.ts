@@ -92,7 +92,7 @@ export async function assessAdoption(
   session.remember(
     ...exhibits.flatMap(({ machine, nodeName }) => (nodeName ? { ...machine, state: "running" as const } : [])),
   );
-  const observed = await observeListed(session, "glance", call);
+  const observed = await observeListed(session, "quick", call);
   assertEveryVoter(record, observed);
   const findings = findingsOn(record, observed, adoption.file);
   return { ...assessed(record, { steps: planAdoption(record), partial: false, findings, loss: undefined }), record };
