@@ -6,6 +6,7 @@ import { generateX25519Identity, identityToRecipient } from "age-encryption";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { offerSnapshot } from "../../packages/cli/src/snapshot/offer.ts";
 import { EtcdClient } from "../../packages/core/src/clients/etcd/client.ts";
+import { SnapshotFolder } from "../../packages/core/src/snapshots/folder.ts";
 import { Snapshots } from "../../packages/core/src/snapshots/snapshots.ts";
 import { Client, clientRoute, StreamEnd } from "../../packages/sdk/src/internal.ts";
 import { eventually } from "../support/cluster.ts";
@@ -128,7 +129,7 @@ describeWith(["nats-server", "etcd"], "snapshots of a real etcd", () => {
   test("the schedule's are pruned as they are taken, and one that is cancelled midway leaves nothing", async () => {
     const record = { ...etcd.record, spec: { ...etcd.record.spec, snapshots: { keep: 2 } } };
     const snapshots = new Snapshots(
-      join(user.folder, "direct"),
+      new SnapshotFolder(join(user.folder, "direct")),
       { get: () => record },
       { secrets: { of: () => new Map() }, applied: { read: async () => undefined } },
     );

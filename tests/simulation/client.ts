@@ -1,5 +1,5 @@
 // One command, from its plan to its end, and the daemon's own automatic repair.
-import { AutoRepair } from "../../packages/core/src/monitor/auto-repair.ts";
+import { autoRepair } from "../../packages/core/src/monitor/auto-repair.ts";
 import { observe } from "../../packages/core/src/observe/observe.ts";
 import { problemOf, repairPolicyOf } from "../../packages/sdk/src/internal.ts";
 import { checkTimers } from "./checks.ts";
@@ -50,23 +50,23 @@ export class Client {
     const noteDown = () => {
       for (const { name } of record.nodes) if (!site.isUp(name)) down.add(name);
     };
-    const start = async ({ origin, ...request }) => {
+    const start = async (_kind, { origin, ...request }) => {
       const loses = (name) => request.only.includes(name) && down.has(name);
       site.log("daemon", `repairs ${request.only.join(", ")} unasked`);
       site.consent.give({ command: "an automatic repair", loses });
       await this.#judged("repair", () => this.#operate("repair", request, origin));
       return {};
     };
-    const repair = new AutoRepair(record, policy, { history: () => [], start }, () => undefined);
+    const repair = autoRepair({ start }, { history: { operations: [] } }).start(record, () => undefined);
     for (const pause of [0, policy.afterMs]) {
       await site.clock.sleep(pause);
       noteDown();
-      const observed = await daemon.use(async ({ sessions }) => {
+      const observed = await daemon.use(async ({ services: { sessions } }) => {
         const call = { signal: new AbortController().signal, progress: () => undefined };
         return observe(await sessions.open(record), "health", call).catch(() => undefined);
       });
       noteDown();
-      await repair.consider(observed);
+      await repair.onProbe({ observed });
     }
   }
 

@@ -1,18 +1,20 @@
 // The product's own daemon, without NATS, through any number of crashes.
-import { handlersFor } from "../../packages/core/src/api/handlers.ts";
-import { compose, EVENTS, STORE } from "../../packages/core/src/daemon/container.ts";
+
+import { clusterHandlers } from "../../packages/core/src/api/handlers.ts";
+import { API, compose, EVENTS } from "../../packages/core/src/daemon/container.ts";
 import { KnownDrivers } from "../../packages/core/src/daemon/drivers.ts";
-import { Forwards } from "../../packages/core/src/endpoint/forwards.ts";
-import { Commands } from "../../packages/core/src/engine/engine.ts";
-import { Previews } from "../../packages/core/src/engine/previews.ts";
-import { Runner } from "../../packages/core/src/engine/runner.ts";
-import { Sessions } from "../../packages/core/src/session/sessions.ts";
-import { Snapshots } from "../../packages/core/src/snapshots/snapshots.ts";
+import { SERVICES } from "../../packages/core/src/daemon/features.ts";
+import { Actions } from "../../packages/core/src/engine/actions.ts";
+import { Session } from "../../packages/core/src/session/session.ts";
+import { typeOfStep } from "../support/steps.ts";
+import { simulatedPerform } from "./actions.ts";
+import { clients } from "./clients.ts";
 import { HOME } from "./disk.ts";
 import { driversOver } from "./fleet.ts";
-import { SimulatedSession } from "./session.ts";
 import { SimulatedSnapshots } from "./snapshots.ts";
 import { Wire } from "./wire.ts";
+
+Object.assign(Session.prototype, clients);
 
 const CRASHED = Symbol("crashed");
 const nothing = async () => undefined;
@@ -22,8 +24,9 @@ export class Daemon {
   #process;
   #requests = 0;
 
-  constructor(site, faults) {
-    Object.assign(this, { site, faults });
+  /** `bind` may add to each daemon's container. */
+  constructor(site, faults, bind) {
+    Object.assign(this, { site, faults, bind });
     this.#process = this.#start();
   }
 
@@ -68,23 +71,21 @@ export class Daemon {
     const { site } = this;
     const wire = new Wire(site, this.faults);
     site.wire = wire;
-    const drivers = driversOver(wire);
     const container = compose(HOME, import.meta.url, {
       warn: (_about, message) => site.violate("no surprises", message),
     });
     const replace = (part, standIn) => container.rebind(part).toConstantValue(standIn);
-    replace(KnownDrivers, drivers);
+    replace(KnownDrivers, driversOver(wire));
     replace(EVENTS, { publish: (event) => wire.cut || this.#report(event), flush: nothing });
-    replace(Forwards, { open: nothing, close: nothing });
-    replace(Snapshots, new SimulatedSnapshots(site));
+    this.bind?.(container);
+    const services = await container.getAsync(SERVICES);
+    Object.assign(services, { forwards: { open: nothing, close: nothing }, snapshots: new SimulatedSnapshots(site) });
+    const actions = await container.getAsync(Actions);
+    actions.perform = simulatedPerform(wire, actions);
 
-    const parts = {};
-    const wanted = { store: STORE, sessions: Sessions, runner: Runner, previews: Previews, commands: Commands };
-    for (const [name, part] of Object.entries(wanted)) parts[name] = await container.getAsync(part);
-    const { store, sessions, runner } = parts;
-    sessions.open = async (record, save) =>
-      new SimulatedSession(record, await drivers.get(record.spec.driver.name), wire, save);
-    parts.handlers = handlersFor({ ...parts, vault: sessions.secrets, snapshots: {} });
+    const api = await container.getAsync(API);
+    const [{ runner }, { store }] = [api, services];
+    const parts = { ...api, handlers: clusterHandlers(api) };
 
     for (const { message } of store.unreadable()) site.violate("no surprises", message);
     for (const record of store.list()) if (record.operation.state === "running") runner.start(record, "resumed");
@@ -96,7 +97,7 @@ export class Daemon {
   #report({ type, step, message }) {
     const { site } = this;
     if (type === "operation.warning") this.warnings.push(message);
-    if (type === "step.succeeded") site.steps.add(step.title);
+    if (type === "step.succeeded") site.steps.add(typeOfStep(step));
     if (type === "step.started") site.clock.stir();
     else if (type === "step.progress") site.note("daemon", `${step.id}: ${message}`);
     else site.log("daemon", step ? `${step.id}: ${message}` : message);

@@ -1,5 +1,5 @@
 // The user's cluster file, and the ways in which it changes.
-import { nodesIn } from "../../packages/core/src/cluster/record.ts";
+import { nodesIn } from "../../packages/core/src/cluster/record-access.ts";
 import { USER_FOLDER } from "./disk.ts";
 
 const MOST_SERVERS = 5;

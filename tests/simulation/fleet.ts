@@ -140,11 +140,12 @@ const [MADE, BORROWED] = [
 /** What the daemon knows of drivers: this one, and the default, by whose rules it checks the counts of a `scale`. */
 export function driversOver(wire) {
   const [schemas, Kind] = wire.site.borrowed ? [BORROWED, BorrowedFleet] : [MADE, MadeFleet];
-  const driver = { ...schemas, open: (request) => new Kind(wire, request) };
+  const driver = { ...schemas, wire, open: (request) => new Kind(wire, request) };
   return {
     names: async () => [driver.name, "docker"],
     get: async (name) => (name === driver.name ? driver : MADE),
     assertPresent: async () => undefined,
+    folderOf: () => undefined,
     defaults: async () => ({}),
   };
 }

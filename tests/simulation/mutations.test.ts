@@ -1,15 +1,16 @@
 // Each check can fail: with one of the product's safeguards taken away, some seed trips it.
+
 import { afterEach, expect, test, vi } from "vitest";
 import { removeNode } from "../../packages/core/src/clients/kube/nodes.ts";
 import { whyNotRemove } from "../../packages/core/src/cluster/quorum.ts";
 import { withdrawn } from "../../packages/core/src/cluster/withdrawal.ts";
-import { finalPlan } from "../../packages/core/src/engine/preview.ts";
+import { planOf } from "../../packages/core/src/engine/plan.ts";
 import { configFiles } from "../../packages/core/src/kubeadm/config.ts";
 import { finish } from "../../packages/core/src/kubeadm/node.ts";
-import { assessRepair } from "../../packages/core/src/operations/repair/preview.ts";
+import { previewRepair } from "../../packages/core/src/operations/repair/preview.ts";
 import { runGraph } from "../../packages/core/src/scheduler/scheduler.ts";
-import { lastApplied } from "../../packages/core/src/session/last-applied.ts";
-import { readContent } from "../../packages/core/src/session/sources.ts";
+import { sourcesFor } from "../../packages/core/src/session/last-applied.ts";
+import { readContent, sourcesOf } from "../../packages/core/src/session/sources.ts";
 import { forgetImages, SEEDS, scenarioOf, simulate } from "./simulate.ts";
 
 vi.mock("../../packages/core/src/cluster/quorum.ts", { spy: true });
@@ -18,7 +19,7 @@ vi.mock("../../packages/core/src/kubeadm/config.ts", { spy: true });
 vi.mock("../../packages/core/src/kubeadm/node.ts", { spy: true });
 vi.mock("../../packages/core/src/cluster/withdrawal.ts", { spy: true });
 vi.mock("../../packages/core/src/operations/repair/preview.ts", { spy: true });
-vi.mock("../../packages/core/src/engine/preview.ts", { spy: true });
+vi.mock("../../packages/core/src/engine/plan.ts", { spy: true });
 vi.mock("../../packages/core/src/session/last-applied.ts", { spy: true });
 vi.mock("../../packages/core/src/scheduler/scheduler.ts", { spy: true });
 
@@ -27,7 +28,7 @@ const real = {
   ...(await vi.importActual("../../packages/core/src/kubeadm/config.ts")),
   ...(await vi.importActual("../../packages/core/src/cluster/withdrawal.ts")),
   ...(await vi.importActual("../../packages/core/src/operations/repair/preview.ts")),
-  ...(await vi.importActual("../../packages/core/src/engine/preview.ts")),
+  ...(await vi.importActual("../../packages/core/src/engine/plan.ts")),
   ...(await vi.importActual("../../packages/core/src/session/last-applied.ts")),
   ...(await vi.importActual("../../packages/core/src/scheduler/scheduler.ts")),
 };
@@ -64,7 +65,7 @@ test("without the quorum check, a removal would lose quorum", async () => {
 
 test("unless an interrupted join goes first, a second learner is asked for", async () => {
   changeSteps((step) =>
-    step.holds ? { ...step, after: step.after.filter((id) => !id.endsWith(": join etcd")) } : step,
+    step.holds ? { ...step, after: step.after.filter((id) => !id.endsWith(": etcd.join")) } : step,
   );
   await expectViolation(/^one learner: /, "create", "grow");
 });
@@ -79,23 +80,23 @@ test("with kubeadm's own manifest, an emptied server starts a second cluster", a
 test("unless a cancelled removal is withdrawn, a repair carries it out unasked", async () => {
   withdrawn.mockImplementation((record) => record);
   // A repair's plan would otherwise name the removal, which is a second safeguard.
-  assessRepair.mockImplementation((session, ...rest) =>
-    real.assessRepair(session.withRecord(real.withdrawn(session.record)), ...rest),
+  previewRepair.mockImplementation(({ session, ...cluster }, request) =>
+    real.previewRepair({ ...cluster, session: session.withRecord(real.withdrawn(session.record)) }, request),
   );
   await expectViolation(/^only what was shown: (an automatic )?repair /, "shrink", "swap");
 });
 
 test("a repair that reads the user's disk applies an edit that no plan has named", async () => {
-  lastApplied.mockImplementation((session, ...rest) => {
+  sourcesFor.mockImplementation(async (session, ...rest) => {
     const { spec, operation } = session.record;
     const repairs = operation.kind === "repair" && operation.state === "running";
-    return repairs ? readContent(spec) : real.lastApplied(session, ...rest);
+    return repairs ? sourcesOf(spec, await readContent(spec)) : real.sourcesFor(session, ...rest);
   });
   await expectViolation(/^only what was applied: (an automatic )?repair puts /);
 });
 
 test("unless a confirmation is bound to its plan, an apply takes in an edit made since", async () => {
-  finalPlan.mockImplementation((plan) => ({ ...real.finalPlan(plan), digest: "any" }));
+  planOf.mockImplementation((...args) => ({ ...real.planOf(...args), digest: "any" }));
   await expectViolation(/^only what was applied: apply puts /);
 });
 
@@ -115,9 +116,4 @@ test("a timer that outlives its operation is a leak", async () => {
 test("a join that is never finished does not converge", async () => {
   finish.mockResolvedValue(undefined);
   await expectViolation(/^convergence: /);
-});
-
-test("a step that the simulation does not know ends it", async () => {
-  changeSteps((step) => ({ ...step, title: "dance" }));
-  await expectViolation(/^unknown step: .*"dance"/);
 });

@@ -68,7 +68,7 @@ async function play(site, file, scenario) {
   return ending;
 }
 
-async function run(site, work) {
+export async function run(site, work) {
   // Stack traces of the errors that polls expect would take most of the time.
   const { stackTraceLimit } = Error;
   Error.stackTraceLimit = 0;

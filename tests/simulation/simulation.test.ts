@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { STEPS } from "../../packages/core/src/plan/steps.ts";
 import { SEEDS, simulate, transcriptOf } from "./simulate.ts";
-import { TITLES, UNREACHED } from "./steps.ts";
+import { UNREACHED } from "./steps.ts";
 
 const MOST_TRANSCRIPTS = 5;
 /** The others have nothing left to recover from, and a refusal proves little. */
@@ -20,7 +21,7 @@ test(`${count} simulations from seed ${first} keep every promise`, { timeout: 60
   const [reached, outcomes] = [new Set(), new Set()];
   for (let seed = first; seed < first + count; seed++) {
     const result = await simulate(seed);
-    for (const title of result.steps) reached.add(title);
+    for (const type of result.steps) reached.add(type);
     for (const outcome of result.outcomes) outcomes.add(outcome);
     if (count === 1 || (result.violation && failures.length < MOST_TRANSCRIPTS)) console.log(transcriptOf(result));
     if (result.violation) failures.push(`SEED=${seed} ${result.violation.check}: ${result.violation.what}`);
@@ -32,7 +33,7 @@ test(`${count} simulations from seed ${first} keep every promise`, { timeout: 60
   if (count < SEEDS) return;
   expect(endings.converged / count).toBeGreaterThan(LEAST_SHARE_CONVERGED);
   expect([...outcomes]).toEqual(expect.arrayContaining(OUTCOMES));
-  const unreached = TITLES.filter((title) => !reached.has(title));
+  const unreached = Object.keys(STEPS).filter((type) => !reached.has(type));
   expect(unreached.sort(), "the steps that no seed reaches, against steps.ts").toEqual(
     Object.values(UNREACHED).flat().sort(),
   );

@@ -4,11 +4,6 @@ import { vi } from "vitest";
 vi.mock("node:fs/promises", async (original) => (await import("./disk.ts")).inMemory(await original()));
 vi.mock("../../packages/sdk/src/disk.ts", async (original) => (await import("./disk.ts")).inMemory(await original()));
 
-vi.mock("../../packages/core/src/engine/world.ts", async (original) => {
-  const real = await original();
-  return { ...real, realWorld: (session, ...rest) => session.simulated(real.realWorld(session, ...rest)) };
-});
-
 vi.mock("../../packages/sdk/src/ports.ts", async (original) => {
   const [real, { mounted }] = [await original(), await import("./disk.ts")];
   return { ...real, freePort: async () => (mounted.site ? 20_000 : real.freePort()) };
@@ -24,10 +19,7 @@ vi.mock("../../packages/sdk/src/spec/schema.ts", async (original) => {
 
 vi.mock("../../packages/core/src/observe/expiries.ts", () => ({ expiries: () => [] }));
 
-vi.mock("../../packages/core/src/observe/certificates.ts", async (original) => ({
-  ...(await original()),
-  findExpired: async () => [],
-}));
+vi.mock("../../packages/core/src/kubeadm/expired.ts", () => ({ findExpired: async () => [] }));
 
 vi.mock("../../packages/core/src/pki/authorities.ts", async (original) => ({
   ...(await original()),
@@ -53,7 +45,7 @@ vi.mock("../../packages/core/src/kubeadm/credentials.ts", async (original) => ({
 }));
 
 // An observation asks these two only once an API server has answered.
-vi.mock("../../packages/core/src/endpoint/endpoint.ts", async (original) => ({
+vi.mock("../../packages/core/src/clients/dial.ts", async (original) => ({
   ...(await original()),
   assertReachable: async () => undefined,
 }));

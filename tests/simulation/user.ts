@@ -26,10 +26,10 @@ export class User {
   #edited = false;
   #declaredLost = new Set();
 
-  constructor(site, file) {
+  constructor(site, file, bind) {
     Object.assign(this, { site, file });
     this.faults = new Faults(site, { crash: () => this.daemon.crash(), edit: () => this.#editMidway() });
-    this.daemon = new Daemon(site, this.faults);
+    this.daemon = new Daemon(site, this.faults, bind);
     this.client = new Client(site, this.daemon, file);
   }
 

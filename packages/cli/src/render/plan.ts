@@ -34,7 +34,7 @@ const describeLosses = ({ losses }: Plan): string =>
 /** The steps of one node, or of the cluster before or beside the nodes. */
 type Share = readonly PlannedStep[];
 
-const labelOf = ({ label, title }: PlannedStep): string => label ?? title;
+const labelOf = ({ title }: PlannedStep): string => title;
 
 /** In the order in which they end, and with those that are alike together. */
 function groupsOf(steps: readonly PlannedStep[]): Share[][] {

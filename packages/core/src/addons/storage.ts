@@ -1,13 +1,17 @@
-// The default StorageClass that a node image may bring.
-import type { Call } from "@quorate/sdk/internal";
-import { applyManifests, parseManifests } from "../clients/kube/manifests.ts";
-import type { Session } from "../session/session.ts";
+import { parseManifests } from "../clients/kube/manifests.ts";
+import { ONCE } from "../cluster/record-access.ts";
 import { readIfThere } from "../session/shell.ts";
+import type { Addon } from "./addon.ts";
 
-/** Where kindest/node has it. */
-const STORAGE = "/kind/manifests/default-storage.yaml";
+/** Where kindest/node has the manifest. */
+const PATH = "/kind/manifests/default-storage.yaml";
 
-export async function installStorage(session: Session, call: Call): Promise<void> {
-  const source = await readIfThere(session, await session.readyServer(call.signal), STORAGE, call);
-  await applyManifests(() => session.anyKube(call.signal), parseManifests(STORAGE, source), call);
-}
+/** The default StorageClass that a node image may bring. A machine that Quorate installs from a bundle has none. */
+export const storage: Addon = {
+  name: "storage",
+  label: "install the default StorageClass",
+  after: "api",
+  digest: ({ bare }) => (bare ? undefined : ONCE),
+  manifests: async (session, call) =>
+    parseManifests(PATH, await readIfThere(session, await session.readyServer(call.signal), PATH, call)),
+};

@@ -1,123 +1,87 @@
-import {
-  type DaemonStatus,
-  type DriverStatus,
-  type Operation,
-  type RequestOf,
-  refusal,
-  within,
-} from "@quorate/sdk/internal";
-import type { NatsConnection } from "nats";
-import type { EventLog } from "../bus/event-log.ts";
-import { startExec } from "../bus/exec.ts";
-import type { Handlers } from "../bus/service.ts";
-import type { Users } from "../bus/users.ts";
+// What each request about a cluster or an operation means. The bus brings them here.
+
+import type { Method, Operation, ReplyOf, RequestOf, StreamEnd } from "@quorate/sdk/internal";
+import { refusal, runRelayed, within } from "@quorate/sdk/internal";
 import { masked } from "../cluster/masks.ts";
+import { nodeNamed } from "../cluster/membership.ts";
 import type { Origin } from "../cluster/record.ts";
-import type { Commands } from "../engine/engine.ts";
-import type { Previews } from "../engine/previews.ts";
+import type { Admission, OperationRequest } from "../engine/admission.ts";
+import { nameIn } from "../engine/admission.ts";
 import type { Runner } from "../engine/runner.ts";
-import { nameIn } from "../operations/apply/spec.ts";
-import type { SecretCache } from "../session/secret-cache.ts";
-import type { Snapshots } from "../snapshots/snapshots.ts";
-import type { Store } from "../store/store.ts";
+import type { Services } from "../engine/services.ts";
+import { forget } from "../operations/delete/forget.ts";
+import { exportKubeconfig } from "../pki/export.ts";
+import { silent } from "../session/session.ts";
 import type { Queries } from "./queries.ts";
-import { snapshotHandlers } from "./snapshots.ts";
 
 /** Nothing tells the daemon that a client has stopped waiting. */
 const LONGEST_WAIT_MS = 50_000;
 const MOST_WAITING = 1000;
 
-interface Parts {
-  readonly connection: NatsConnection;
-  readonly store: Store;
-  readonly commands: Commands;
-  readonly previews: Previews;
-  readonly queries: Queries;
+export type Handlers = {
+  readonly [M in Method]: (request: RequestOf<M>, origin: Origin | undefined) => ReplyOf<M> | Promise<ReplyOf<M>>;
+};
+
+/** Starts the work, and returns. Its data and then its result follow on the client's stream of this id. */
+export type ServeStream = (
+  id: string,
+  inbound: readonly string[],
+  work: (stream: StreamEnd) => Promise<unknown>,
+) => void;
+
+export interface ApiParts {
+  readonly services: Services;
+  readonly admission: Admission;
   readonly runner: Runner;
-  readonly vault: SecretCache;
-  readonly snapshots: Snapshots;
-  readonly events: EventLog;
-  readonly users: Users;
-  readonly drivers: {
-    statuses(): Promise<DriverStatus[]>;
-    plugIns(): Promise<string[]>;
-    reload(name: string): Promise<void>;
-  };
-  status(): DaemonStatus;
-  stop(): void;
+  readonly queries: Queries;
 }
 
-export function handlersFor({
-  connection,
-  store,
-  commands,
-  previews,
-  queries,
-  runner,
-  vault,
-  snapshots,
-  events,
-  users,
-  drivers,
-  status,
-  stop,
-}: Parts): Handlers {
-  let waiting = 0;
-  const unlocked = ({ secrets, ...request }: RequestOf<"cluster.apply">): RequestOf<"cluster.apply"> => {
-    vault.add(nameIn(request.spec) ?? "", secrets);
+type WithSecrets = OperationRequest & { readonly secrets?: Record<string, string> };
+
+/** `cluster.KIND` and `KIND.plan`, for each operation that is bound. The protocol says which of them exist. */
+function operationHandlers({ services, admission, runner }: ApiParts): Partial<Handlers> {
+  const unlocked = ({ secrets, ...request }: WithSecrets): OperationRequest => {
+    services.sessions.secrets.add(nameIn(request), secrets);
     return request;
   };
+  const plan = (kind: string) => (request: WithSecrets) => admission.plan(kind, unlocked(request));
+  // A repeat of a request gets the operation that it has started already.
+  const start = (kind: string) => async (request: WithSecrets, origin: Origin | undefined) => ({
+    operation: (origin && runner.startedBy(origin)) ?? (await admission.start(kind, { ...unlocked(request), origin })),
+  });
+  const entries = admission.types.flatMap(({ kind }) => [
+    [`cluster.${kind}`, start(kind)],
+    [`${kind}.plan`, plan(kind)],
+  ]);
+  return { ...Object.fromEntries(entries), "cluster.plan": plan("apply") };
+}
+
+export function clusterHandlers(parts: ApiParts, serveStream: ServeStream): Partial<Handlers> {
+  const { services, admission, runner, queries } = parts;
+  const { store, sessions } = services;
+  let waiting = 0;
   const operationOf = ({ id, name }: RequestOf<"operation.get">): Operation => {
     const operation = runner.find((candidate) => candidate.id === id || candidate.cluster === name);
     if (!operation && name !== undefined) store.get(name);
     if (!operation) throw refusal("not-found", `There is no operation ${id}`);
     return operation;
   };
-  /** A request that has started an operation gets that one again. */
-  const starting =
-    <Request, Started>(start: (request: Request & { origin?: Origin }) => Promise<Started>) =>
-    async (request: Request, origin: Origin | undefined): Promise<{ operation: Operation | Started }> => ({
-      operation: (origin && runner.startedBy(origin)) ?? (await start({ ...request, origin })),
-    });
   return {
+    ...operationHandlers(parts),
     "cluster.list": () => ({ clusters: queries.list(), unreadable: store.unreadable().map(({ problem }) => problem) }),
-    "cluster.create": starting((request) => commands.create(unlocked(request))),
-    "cluster.apply": starting((request) => commands.apply(unlocked(request))),
-    "cluster.plan": async (request) => (await previews.apply(unlocked(request))).plan,
-    "scale.plan": async (request) => (await previews.of("scale", request)).plan,
-    "cluster.scale": starting((request) => commands.run("scale", request)),
-    "stop.plan": async (request) => (await previews.of("stop", request)).plan,
-    "cluster.stop": starting((request) => commands.run("stop", request)),
-    "cluster.start": starting((request) => commands.run("start", request)),
-    "restart.plan": async (request) => (await previews.of("restart", request)).plan,
-    "cluster.restart": starting((request) => commands.run("restart", request)),
-    "drill.plan": async (request) => (await previews.of("drill", request)).plan,
-    "cluster.drill": starting((request) => commands.run("drill", request)),
-    "repair.plan": async (request) => (await previews.of("repair", request)).plan,
-    "cluster.repair": starting((request) => commands.run("repair", request)),
-    "recover.plan": async (request) => (await previews.of("recover", request)).plan,
-    "cluster.recover": starting((request) => commands.run("recover", request)),
-    "restore.plan": async (request) => (await previews.of("restore", request)).plan,
-    "cluster.restore": starting((request) => commands.run("restore", request)),
-    "upgrade.plan": async (request) => (await previews.of("upgrade", request)).plan,
-    "cluster.upgrade": starting((request) => commands.run("upgrade", request)),
-    "renew.plan": async (request) => (await previews.of("renew", request)).plan,
-    "cluster.renew": starting((request) => commands.run("renew", request)),
-    "rotate.plan": async (request) => (await previews.of("rotate", request)).plan,
-    "cluster.rotate": starting((request) => commands.run("rotate", request)),
-    "adopt.plan": async (request) => (await previews.adoption(request)).plan,
-    "cluster.adopt": starting((request) => commands.adopt(request)),
-    "certs.check": ({ name }) => queries.certificates(name),
-    "cluster.delete": starting((request) => commands.delete(request)),
-    "cluster.forget": (request) => commands.forget(request),
-    "cluster.unlock"({ name, secrets }) {
-      vault.add(name, secrets);
-      return {};
-    },
     "cluster.status": ({ name }) => queries.status(name),
     "cluster.spec": ({ name }) => ({ spec: masked(store.get(name).spec) }),
-    "cluster.kubeconfig": (request) => queries.kubeconfig(request),
-    ...snapshotHandlers(connection, snapshots),
+    "cluster.kubeconfig": ({ name, credential }) => exportKubeconfig(store.get(name), credential),
+    "certs.check": ({ name }) => queries.certificates(name),
+    "cluster.forget": ({ name, confirm }) =>
+      admission.inTurn(name, async (record) => ({
+        forgotten: record !== undefined,
+        stillClaimed: record ? await forget(record, confirm, runner, sessions) : [],
+      })),
+    "cluster.unlock"({ name, secrets }) {
+      sessions.secrets.add(name, secrets);
+      return {};
+    },
     "operation.get": (request) => ({ operation: operationOf(request) }),
     async "operation.wait"(request) {
       const operation = operationOf(request);
@@ -128,29 +92,13 @@ export function handlersFor({
       return { operation: await waited.finally(() => waiting--) };
     },
     "operation.cancel": async (request) => ({ operation: await runner.cancel(operationOf(request)) }),
-    async "event.list"(request) {
-      const page = await events.list(request);
-      // A deleted cluster's events stay, but a name that never had any is a mistake.
-      if (page.events.length === 0 && !request.after && !request.since && !request.operation) store.get(request.name);
-      return page;
-    },
-    async "machine.exec"(request) {
-      await startExec(connection, queries, request);
+    async "machine.exec"({ name, node, argv, stream: id }) {
+      const record = store.get(name);
+      const [machine, { fleet }] = [nodeNamed(record, node), await sessions.open(record)];
+      serveStream(id, ["stdin"], (stream) =>
+        runRelayed(stream, (streams) => fleet.exec(machine, { argv, ...streams }, silent(stream.signal))),
+      );
       return {};
-    },
-    "driver.list": async () => ({ drivers: await drivers.statuses() }),
-    async "driver.reload"({ name }) {
-      await drivers.reload(name);
-      return {};
-    },
-    "user.list": () => ({ users: users.list() }),
-    "user.add": async (request) => users.add(request, await drivers.plugIns()),
-    "user.remove": ({ name }) => users.remove(name),
-    "daemon.status": status,
-    "daemon.stop"({ ifIdle }) {
-      const stopping = !(ifIdle && runner.busy > 0);
-      if (stopping) stop();
-      return { stopping };
     },
   };
 }

@@ -1,22 +1,17 @@
 import {
   type ClusterStatus,
   type ClusterSummary,
-  type Command,
-  type ExecResult,
   patienceOf,
   problemOf,
   type ReplyOf,
-  type RequestOf,
   within,
 } from "@quorate/sdk/internal";
 import { statusOf, summaryOf, unknownStatus } from "../cluster/health.ts";
-import { nodeNamed } from "../cluster/membership.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { keepSeen } from "../engine/seen.ts";
+import { keepSeen } from "../monitor/cluster-monitor.ts";
 import type { Monitor } from "../monitor/monitor.ts";
 import { findCertificates } from "../observe/certificates.ts";
 import { observe } from "../observe/observe.ts";
-import { exportKubeconfig } from "../pki/export.ts";
 import { silent } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { Store } from "../store/store.ts";
@@ -53,24 +48,12 @@ export class Queries {
     return look;
   }
 
-  kubeconfig({ name, credential }: RequestOf<"cluster.kubeconfig">): Promise<ReplyOf<"cluster.kubeconfig">> {
-    return exportKubeconfig(this.store.get(name), credential);
-  }
-
   async certificates(name: string): Promise<ReplyOf<"certs.check">> {
     const session = await this.sessions.open(this.store.get(name));
     return within(STATUS_WITHIN_MS * session.timeoutScale, undefined, async (signal) => {
       await session.listMachines(silent(signal));
       return findCertificates(session, silent(signal));
     });
-  }
-
-  /** Checks the names at once, and gives the means to run a command. */
-  async machine(name: string, node: string): Promise<(command: Command, signal: AbortSignal) => Promise<ExecResult>> {
-    const record = this.store.get(name);
-    const machine = nodeNamed(record, node);
-    const { fleet } = await this.sessions.open(record);
-    return (command, signal) => fleet.exec(machine, command, silent(signal));
   }
 
   private async look(record: ClusterRecord): Promise<ClusterStatus> {
@@ -89,9 +72,6 @@ export class Queries {
     const { status } = sight;
     if (record.operation.state !== "running" && !status.paused)
       await keepSeen(this.store, record, { phase: status.phase, at });
-    const failing = await this.watcher.snapshotProblem(record);
-    if (!failing) return { ...status, observedAt: at };
-    const advice = status.advice ?? `Mend that cause, and run \`quorate snapshot save ${record.name}\`.`;
-    return { ...status, problems: [...status.problems, failing], advice, observedAt: at };
+    return this.watcher.withTrouble(record, { ...status, observedAt: at });
   }
 }

@@ -1,25 +1,17 @@
 import { createReadStream } from "node:fs";
 import { addAbortSignal } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import {
-  PASSPHRASE_SECRET,
-  refusal,
-  SNAPSHOT_WITHIN_MS,
-  sha256Of,
-  type snapshotProtocol,
-  within,
-} from "@quorate/sdk/internal";
-import type { NatsConnection } from "nats";
-import { serveStream } from "../bus/client-stream.ts";
-import type { Handlers } from "../bus/service.ts";
+import { PASSPHRASE_SECRET, refusal, SNAPSHOT_WITHIN_MS, sha256Of, within } from "@quorate/sdk/internal";
+import type { SnapshotFolder } from "../snapshots/folder.ts";
 import { sendSnapshot } from "../snapshots/send.ts";
 import type { Snapshots } from "../snapshots/snapshots.ts";
+import type { Handlers, ServeStream } from "./handlers.ts";
 
 export function snapshotHandlers(
-  connection: NatsConnection,
   snapshots: Snapshots,
-): Pick<Handlers, keyof typeof snapshotProtocol> {
-  const { files } = snapshots;
+  files: SnapshotFolder,
+  serveStream: ServeStream,
+): Partial<Handlers> {
   return {
     async "snapshot.save"({ name, recipients, secrets }) {
       const locks = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
@@ -27,7 +19,7 @@ export function snapshotHandlers(
     },
     "snapshot.stream"({ name, recipients, secrets, stream: streamId }) {
       const locks = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
-      serveStream(connection, streamId, [], (stream) =>
+      serveStream(streamId, [], (stream) =>
         within(SNAPSHOT_WITHIN_MS, stream.signal, (signal) =>
           snapshots.stream(name, locks, signal, (taken) => sendSnapshot(taken, stream.writable("file"))),
         ),
@@ -43,7 +35,7 @@ export function snapshotHandlers(
     async "snapshot.download"({ name, id, stream: streamId }) {
       await files.verify(name, id);
       const snapshot = await files.get(name, id);
-      serveStream(connection, streamId, [], async (stream) => {
+      serveStream(streamId, [], async (stream) => {
         await pipeline(createReadStream(snapshot.path), stream.writable("file"));
         return { sha256: await sha256Of(createReadStream(snapshot.path)) };
       });
@@ -53,7 +45,7 @@ export function snapshotHandlers(
       const upload = { source, ...announced };
       const known = await files.find(name, upload);
       if (known) return { snapshot: known };
-      serveStream(connection, streamId, ["file"], async (stream) => {
+      serveStream(streamId, ["file"], async (stream) => {
         const content = addAbortSignal(
           stream.signal,
           stream.readable("file").on("error", () => undefined),

@@ -1,4 +1,5 @@
 import {
+  clientRoute,
   endpointOf,
   failure,
   isAnswerable,
@@ -6,23 +7,26 @@ import {
   PARTS_HEADER,
   type Problem,
   problemOf,
-  type ReplyOf,
-  type RequestOf,
   redacted,
+  StreamEnd,
   SUBJECT_ROOT,
   unknownOutcome,
 } from "@quorate/sdk/internal";
 import { headers, type Msg, type NatsConnection, type Subscription } from "nats";
 import type { Logger } from "pino";
-import type { Origin } from "../cluster/record.ts";
+import type { Handlers, ServeStream } from "../api/handlers.ts";
 import { Discovery } from "./discovery.ts";
 import { methodOf, requestOf } from "./request.ts";
 
-export type Handlers = {
-  readonly [M in Method]: (request: RequestOf<M>, origin: Origin | undefined) => ReplyOf<M> | Promise<ReplyOf<M>>;
-};
-
 const REMEMBER_FOR_MS = 5 * 60_000;
+
+export const streamsOn =
+  (connection: NatsConnection): ServeStream =>
+  (id, inbound, work) => {
+    const stream = new StreamEnd(connection, clientRoute(id, "daemon"), inbound);
+    void stream.watchPeer();
+    void stream.sendResult(work(stream)).finally(() => stream.close());
+  };
 
 /** Answers `quorate.v1.<noun>.<verb>`, with JSON and whatever happens. */
 export class Service {
@@ -35,7 +39,7 @@ export class Service {
 
   constructor(
     private readonly connection: NatsConnection,
-    private readonly handlers: Handlers,
+    private readonly handlers: Partial<Handlers>,
     private readonly log: Logger,
   ) {
     const callback = (error: unknown, message: Msg): void => {
@@ -83,7 +87,9 @@ export class Service {
   /** A repeat joins the request that is under way. A failure is not remembered, so the next repeat tries again. */
   private replyTo(method: Method, message: Msg): Promise<unknown> {
     const { request, origin } = requestOf(method, message);
-    const handle = async (): Promise<unknown> => this.handlers[method](request as never, origin);
+    const handler = this.handlers[method];
+    if (!handler) throw new Error(`No handler is bound for ${method}`);
+    const handle = async (): Promise<unknown> => handler(request as never, origin);
     if (!origin) return handle();
     const key = `${origin.requestId} ${origin.requestDigest}`;
     const known = this.replies.get(key);

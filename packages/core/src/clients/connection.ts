@@ -7,14 +7,7 @@ import { connect, createSecureContext, type SecureContext } from "node:tls";
 import { abortable, errnoOf, failure, messageOf, ProblemError, unknownOutcome, within } from "@quorate/sdk/internal";
 import type { Fault, Reason } from "../cluster/conditions.ts";
 import { fault } from "../cluster/conditions.ts";
-
-export interface Identity {
-  /** The name that the server's certificate must carry. */
-  readonly host: string;
-  readonly ca: string;
-  readonly cert: string;
-  readonly key: string;
-}
+import type { Identity } from "../pki/identity.ts";
 
 export interface Request {
   readonly method: string;

@@ -1,10 +1,10 @@
 // Records and observations for tests of the pure code.
 import { peerUrl, routeTable } from "./addresses.ts";
+import { networkMark } from "./digests.ts";
 import { labelsPatch, wantedLabels } from "./labels.ts";
 import { withSpec } from "./membership.ts";
 import { withDefaults } from "./merge-spec.ts";
-import { networkMark } from "./network-mark.ts";
-import { nodesIn } from "./record.ts";
+import { nodesIn } from "./record-access.ts";
 
 const REPORT = { knowsLeader: true, revision: 1, databaseBytes: 1, alarms: [] };
 

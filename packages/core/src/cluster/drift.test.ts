@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { plan } from "../plan/plan.ts";
-import { planRestoreSetup } from "../plan/refit.ts";
+import { planRestoreSetup } from "../plan/power.ts";
 import { builtCluster, healthy, NO_FILES } from "./cluster.fixture.ts";
 import { statusOf } from "./health.ts";
 
@@ -22,12 +22,12 @@ function withoutLabel() {
 }
 
 test.each([
-  ["CoreDNS: the Deployment coredns is gone", "install DNS", inCluster("dns", "the Deployment coredns is gone")],
-  ["kube-proxy: it is gone", "install kube-proxy", inCluster("kube-proxy", "it is gone")],
-  ["the published ports: it is stopped", "publish ports", inCluster("ports", "it is stopped")],
-  ["db: a route is gone", "db: restore its setup", onMachine("db", "network", "a route is gone")],
-  [`${SERVER}: it is gone`, `${SERVER}: restore its setup`, onMachine(SERVER, "manifests", "it is gone")],
-  ["db: its Node lacks the label zone=a", "db: register", withoutLabel()],
+  ["CoreDNS: the Deployment coredns is gone", "dns.install", inCluster("dns", "the Deployment coredns is gone")],
+  ["kube-proxy: it is gone", "kube-proxy.install", inCluster("kube-proxy", "it is gone")],
+  ["the published ports: it is stopped", "ports.publish", inCluster("ports", "it is stopped")],
+  ["db: a route is gone", "db: setup.restore", onMachine("db", "network", "a route is gone")],
+  [`${SERVER}: it is gone`, `${SERVER}: setup.restore`, onMachine(SERVER, "manifests", "it is gone")],
+  ["db: its Node lacks the label zone=a", "db: node.register", withoutLabel()],
 ])("status says that %s, and the repair that it advises has the step %s", (problem, step, observed) => {
   expect(statusOf(record, observed)).toMatchObject({
     problems: [problem],
@@ -43,7 +43,7 @@ test("what an operation has half done is no problem", () => {
 
 test("a start sets up the machines that have kept only their data, and no other", () => {
   expect(planRestoreSetup(record, onMachine("db", "everything", "")).map(({ id }) => id)).toEqual([
-    "db: restore its setup",
+    "db: setup.restore",
   ]);
   expect(planRestoreSetup(record, onMachine("db", "files", ""))).toEqual([]);
 });

@@ -1,10 +1,12 @@
 // What Quorate set up, and is no longer as it was left. `status` names it, and each plan puts it back.
 import { sha256, type Taint } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "./addresses.ts";
+import { hasRoutes } from "./digests.ts";
 import { labelsPatch, wantedLabels, wasRegistered } from "./labels.ts";
-import { hasRoutes } from "./network-mark.ts";
 import { type Drift, isServing, type MachineFacts, type MachinePart, type Observation } from "./observation.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn } from "./record.ts";
+import type { ClusterRecord } from "./record.ts";
+import type { ClusterNode } from "./record-access.ts";
+import { nodesIn } from "./record-access.ts";
 
 type AddressOf = (node: string) => string | undefined;
 
@@ -49,9 +51,8 @@ export function isDownByDrift(record: ClusterRecord, node: ClusterNode, observed
   return parts.includes("everything") || (silent && parts.length > 0);
 }
 
-/** Whether a plan puts this part back. An upgrade was not asked to. */
-export const hasDrifted = ({ operation }: ClusterRecord, { drift = [] }: Observation, part: Drift["part"]): boolean =>
-  !(operation.kind === "upgrade" && operation.state === "running") && drift.some((each) => each.part === part);
+export const hasDrifted = ({ drift = [] }: Observation, part: Drift["part"]): boolean =>
+  drift.some((each) => each.part === part);
 
 /** What a node was told of the others, which have changed since. */
 function outdatedOn(record: ClusterRecord, node: ClusterNode, observed: Observation): string[] {

@@ -2,7 +2,8 @@
 import { type ClusterStatus, formatBytes } from "@quorate/sdk/internal";
 import { memberOfNode, type NodeObservation, type Observation } from "./observation.ts";
 import { quorum } from "./quorum.ts";
-import { type ClusterRecord, serversIn } from "./record.ts";
+import type { ClusterRecord } from "./record.ts";
+import { serversIn } from "./record-access.ts";
 
 type Etcd = NonNullable<NodeObservation["etcd"]>;
 type Database = NonNullable<ClusterStatus["database"]>;
@@ -38,6 +39,10 @@ export function withoutAlarms(observed: Observation): Observation {
     externalEtcd: externalEtcd && new Map([...externalEtcd].map(([endpoint, etcd]) => [endpoint, calm(etcd)])),
   };
 }
+
+/** The server that leads etcd, as long as it is healthy. */
+export const leaderIn = ({ nodes }: Observation): string | undefined =>
+  [...nodes].find(([, { etcd }]) => etcd?.ok && etcd.leads)?.[0];
 
 export const leaderOf = (observed: Observation): string | null =>
   answersIn(observed).find(([, { leads }]) => leads)?.[0] ?? null;

@@ -24,7 +24,9 @@ import {
 import { faultsOn, memberOf } from "./node-health.ts";
 import { isServing, memberAt, type Observation, unmanagedMembers, unmanagedNodes } from "./observation.ts";
 import { describeMember, type Member, margin } from "./quorum.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn, type StoredOperation } from "./record.ts";
+import type { ClusterRecord, Seen, StoredOperation } from "./record.ts";
+import type { ClusterNode } from "./record-access.ts";
+import { nodesIn } from "./record-access.ts";
 
 export const publicOperation = ({
   wanted: _wanted,
@@ -121,6 +123,11 @@ export function observedPhase(record: ClusterRecord, found: Observation): Phase 
   const onlyNetwork = networkless && reasons.every((reason) => reason === "NetworkNotReady");
   return onlyNetwork && !expectsNetwork(record, observed) ? "AwaitingNetwork" : "Degraded";
 }
+
+export const seenNow = (record: ClusterRecord, observed: Observation): Seen => ({
+  phase: observedPhase(record, observed),
+  at: new Date().toISOString(),
+});
 
 function strangers(record: ClusterRecord, observed: Observation): Member[] {
   return unmanagedMembers(observed).filter((member) => !record.nodes.some(({ peerUrl }) => peerUrl === member.peerUrl));

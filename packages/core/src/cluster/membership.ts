@@ -1,6 +1,9 @@
 // Which nodes a record has, as its spec changes.
+
 import { blocksOf, type FullSpec, NODE_PREFIX, type NodeSpec, nodesOf, overlaps, refusal } from "@quorate/sdk/internal";
-import { type ClusterNode, type ClusterRecord, type NodeRecord, serversIn } from "./record.ts";
+import type { ClusterRecord, NodeRecord } from "./record.ts";
+import type { ClusterNode } from "./record-access.ts";
+import { inputsOf, serversIn } from "./record-access.ts";
 
 export const isServer = ({ role }: Pick<NodeSpec, "role">): boolean => role === "server";
 
@@ -61,6 +64,12 @@ export function withSpec(record: ClusterRecord, spec: FullSpec, strangers: reado
   const nodes = [...keptOrLeaving(record, spec), ...added].sort((a, b) => a.slot - b.slot);
   const next = { ...record, spec, lastSlot: Math.max(slot, record.lastSlot), nodes };
   return { ...next, seed: firstServerOf(next) };
+}
+
+/** The record as it would be with what its operation was asked for. It is stored only once that is accepted. */
+export function draftOf(record: ClusterRecord): ClusterRecord {
+  const { wanted, intent } = record.operation;
+  return withSpec({ ...record, ...(wanted && intent?.inputs && inputsOf(intent.inputs)) }, wanted ?? record.spec);
 }
 
 /** The record once these nodes have left. */

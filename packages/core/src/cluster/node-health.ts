@@ -5,7 +5,7 @@ import { type Fault, fault } from "./conditions.ts";
 import type { Observation } from "./observation.ts";
 import { memberOfNode } from "./observation.ts";
 import type { Member } from "./quorum.ts";
-import type { ClusterNode } from "./record.ts";
+import type { ClusterNode } from "./record-access.ts";
 
 export interface NodeFault extends Fault {
   readonly layer: "machine" | "membership" | "etcd" | "api" | "node";

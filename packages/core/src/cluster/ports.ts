@@ -1,7 +1,8 @@
 // What the driver is to publish on its own machine.
 import { nodesBehind, type PublishRequest, type Spec } from "@quorate/sdk/internal";
 import { digestOf } from "./digests.ts";
-import { type ClusterRecord, nodesIn } from "./record.ts";
+import type { ClusterRecord } from "./record.ts";
+import { nodesIn } from "./record-access.ts";
 
 export const portsOf = ({ ports = [], localRegistry }: Spec): number[] => [
   ...ports.map(({ port }) => port),

@@ -1,13 +1,4 @@
-import {
-  type Endpoint,
-  type FullSpec,
-  type Isolation,
-  type NodeSpec,
-  nodesOf,
-  type Operation,
-  type Phase,
-  type Role,
-} from "@quorate/sdk/internal";
+import type { Endpoint, FullSpec, Isolation, NodeSpec, Operation, Phase, Role } from "@quorate/sdk/internal";
 
 export const RECORD_VERSION = 1;
 
@@ -82,7 +73,7 @@ export interface Recovery {
   /** Without one, the data is the freshest survivor's. */
   readonly snapshot?: string;
   /** What the record said of the data, when that was the cluster's. */
-  readonly before: Pick<ClusterRecord, "endpoint" | "installed" | "manifestsDigest">;
+  readonly before: Pick<ClusterRecord, "endpoint" | "installed" | "manifestsDigest" | "addons">;
   /** The data is from before a roll, so what it says of the cluster's settings has to be written again. */
   readonly outdated?: boolean;
   /** It also hands its pods another CA. */
@@ -151,25 +142,12 @@ export interface Origin {
   readonly requestDigest: string;
 }
 
+/** What an operation must remember to be resumed. Each kind of operation adds keys of its own. */
 export interface Intent {
-  /** What a request has read from the user's disk. It goes with `wanted`. */
+  /** What the request has read from the user's disk. It becomes the cluster's together with `wanted`. */
   readonly inputs?: Inputs;
   /** The user wants no snapshot before a server's removal. */
   readonly skipsSnapshot?: boolean;
-  /** The node that a restart or a drill has taken down, or is about to. */
-  readonly down?: string;
-  /** The nodes that a restart or a drill is done with. */
-  readonly done?: readonly string[];
-  /** The nodes that a repair may replace, if it still finds them broken. */
-  readonly broken?: readonly string[];
-  /** The nodes that the user has told a repair to replace. */
-  readonly replace?: readonly string[];
-  /** The ids of the members that a repair removes. */
-  readonly members?: readonly string[];
-  /** What a recovery or a restore is to store, once it is accepted. */
-  readonly rebuild?: Recovery;
-  /** The stage after which a rotation rests. */
-  readonly until?: Rotation["stage"];
 }
 
 export interface StoredOperation extends Operation {
@@ -179,6 +157,12 @@ export interface StoredOperation extends Operation {
   readonly wanted?: FullSpec;
   /** What else the operation must remember. Clients never see it. */
   readonly intent?: Intent;
+}
+
+/** The phase in which the cluster was last observed, for `list` and for the next daemon. */
+export interface Seen {
+  readonly phase: Phase;
+  readonly at: string;
 }
 
 /** The spec, and the decisions that cannot be taken back. Never the graph of steps. */
@@ -218,6 +202,8 @@ export interface ClusterRecord extends Inputs {
   readonly excused?: readonly ("Services" | "DNS")[];
   readonly installed: readonly Installation[];
   readonly manifestsDigest?: string;
+  /** The digest with which each further add-on was last applied. Read it with `appliedDigestOf`. */
+  readonly addons?: Readonly<Record<string, string>>;
   /** The `ports` that the driver may hold. `digest` is of all that it was asked for, once it has done that. */
   readonly published?: { readonly ports: readonly number[]; readonly digest?: string; readonly registry?: Endpoint };
   readonly rebuild?: Recovery;
@@ -232,56 +218,5 @@ export interface ClusterRecord extends Inputs {
     readonly savedAt?: string;
     readonly failure?: { readonly at: string; readonly cause: string };
   };
-  readonly seen?: { readonly phase: Phase; readonly at: string };
-}
-
-export const inputsOf = ({ applied, etcdCredential, reloads }: Inputs): Inputs => ({
-  applied,
-  etcdCredential,
-  reloads,
-});
-
-export type ClusterNode = NodeSpec & NodeRecord;
-
-const joined = new WeakMap<ClusterRecord["nodes"], { spec: FullSpec; nodes: readonly ClusterNode[] }>();
-
-/** In the order of their slots, whatever the spec's order is today. Every step asks, so the answer is kept. */
-export function nodesIn(record: Pick<ClusterRecord, "spec" | "nodes">): readonly ClusterNode[] {
-  const kept = joined.get(record.nodes);
-  if (kept?.spec === record.spec) return kept.nodes;
-  const specs = new Map(nodesOf(record.spec).map((node) => [node.name, node]));
-  const nodes = record.nodes.flatMap((node) => {
-    const spec = node.leaving?.spec ?? specs.get(node.name);
-    return spec ? [{ ...spec, ...node }] : [];
-  });
-  joined.set(record.nodes, { spec: record.spec, nodes });
-  return nodes;
-}
-
-export const serversIn = (record: ClusterRecord): ClusterNode[] =>
-  nodesIn(record).filter(({ role }) => role === "server");
-
-/** The servers that should get requests. */
-export const targetsIn = (record: ClusterRecord): ClusterNode[] =>
-  serversIn(record).filter(({ leaving }) => !leaving?.committed);
-
-/** The record as far as it has a say in quorum: without the servers that have yet to join. */
-export const withoutJoiningServers = (record: ClusterRecord): ClusterRecord => ({
-  ...record,
-  nodes: nodesIn(record).filter(({ role, voted }) => role === "agent" || voted),
-});
-
-export const withNode = (record: ClusterRecord, name: string, change: Partial<NodeRecord>): ClusterRecord => ({
-  ...record,
-  nodes: record.nodes.map((node) => (node.name === name ? { ...node, ...change } : node)),
-});
-
-/** For what an earlier step has stored. Its absence is a fault in the plan. */
-export function stored<Key extends keyof ClusterRecord>(
-  record: ClusterRecord,
-  key: Key,
-): NonNullable<ClusterRecord[Key]> {
-  const value = record[key];
-  if (value === undefined) throw new Error(`The record of ${record.name} has no ${key} yet`);
-  return value;
+  readonly seen?: Seen;
 }

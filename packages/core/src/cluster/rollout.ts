@@ -2,7 +2,8 @@
 import type { FullSpec } from "@quorate/sdk/internal";
 import { nextEndpoint } from "./addresses.ts";
 import { currentMarks, digestOf } from "./digests.ts";
-import { type ClusterPki, type ClusterRecord, inputsOf, type Platform, type Rollout } from "./record.ts";
+import type { ClusterPki, ClusterRecord, Platform, Rollout } from "./record.ts";
+import { inputsOf } from "./record-access.ts";
 
 function imagesDigest({ kubernetes, kubeadm }: FullSpec): string {
   const { imageRepository, dns, etcd } = kubeadm?.clusterConfiguration ?? {};

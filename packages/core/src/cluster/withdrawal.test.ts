@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { plan } from "../plan/plan.ts";
 import { builtCluster, grown, healthy, NO_FILES } from "./cluster.fixture.ts";
 import { nodesBeingRemoved } from "./membership.ts";
-import { withNode } from "./record.ts";
+import { withNode } from "./record-access.ts";
 import { withdrawn } from "./withdrawal.ts";
 
 const three = builtCluster({ servers: 3 });

@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { type Config, readConfig } from "@quorate/sdk/internal";
 import { Container, type ServiceIdentifier } from "inversify";
 import type { Logger } from "pino";
+import type { Addon } from "../addons/addon.ts";
+import type { ApiParts } from "../api/handlers.ts";
 import { Queries } from "../api/queries.ts";
 import type { Account, Bus } from "../bus/bus.ts";
 import { EventLog } from "../bus/event-log.ts";
@@ -11,26 +13,34 @@ import { findNatsServer, searchFolders } from "../bus/nats-binary.ts";
 import { NatsServer } from "../bus/nats-server.ts";
 import { readAccounts, Users } from "../bus/users.ts";
 import { Forwards } from "../endpoint/forwards.ts";
-import { Commands } from "../engine/engine.ts";
+import { Actions } from "../engine/actions.ts";
+import { Admission } from "../engine/admission.ts";
+import type { OperationType } from "../engine/operation-type.ts";
 import { Pace } from "../engine/pace.ts";
-import { Previews } from "../engine/previews.ts";
 import { Runner } from "../engine/runner.ts";
+import type { Services } from "../engine/services.ts";
 import { Monitor } from "../monitor/monitor.ts";
+import type { Policy } from "../monitor/policy.ts";
 import { Bundles } from "../node/bundles.ts";
+import type { ActionTable } from "../session/action.ts";
 import { SecretCache } from "../session/secret-cache.ts";
+import type { DriftCheck } from "../session/session.ts";
 import { type Drivers, Sessions } from "../session/sessions.ts";
+import { SnapshotFolder } from "../snapshots/folder.ts";
 import { Snapshots } from "../snapshots/snapshots.ts";
 import { AppliedStore } from "../store/applied.ts";
 import { History } from "../store/history.ts";
 import { Store } from "../store/store.ts";
 import { KnownDrivers } from "./drivers.ts";
+import { ACTIONS, ADDON, DRIFT_CHECK, features, OPERATION, POLICY, SERVICES } from "./features.ts";
 import { PlugIns } from "./plug-ins.ts";
 
 export const BUS: ServiceIdentifier<Bus> = Symbol("bus");
+export const API: ServiceIdentifier<ApiParts> = Symbol("api");
 const CONFIG: ServiceIdentifier<Config> = Symbol("config");
 const ACCOUNTS: ServiceIdentifier<Account[]> = Symbol("accounts");
 /** These have no public constructor, which inversify wants of a class that names a service. */
-export const STORE: ServiceIdentifier<Store> = Symbol("store");
+const STORE: ServiceIdentifier<Store> = Symbol("store");
 export const EVENTS: ServiceIdentifier<EventLog> = Symbol("events");
 const HISTORY: ServiceIdentifier<History> = Symbol("history");
 
@@ -73,62 +83,59 @@ export function compose(home: string, entry: URL, log: Logger): Container {
         EventLog.open(await EventStream.open(connection, config, log), join(home, "events.json"), log),
       [BUS, CONFIG],
     );
-  container.bind(Pace).toResolvedValue(() => new Pace());
-  container.bind(SecretCache).toResolvedValue(() => new SecretCache());
+  bindEngine(container, home, log);
+  container.load(features);
+  return container;
+}
+
+/** For a part that gets all that is bound to an identifier. */
+const all = <T>(serviceIdentifier: ServiceIdentifier<T>) => ({ serviceIdentifier, isMultiple: true as const });
+
+function bindEngine(container: Container, home: string, log: Logger): void {
+  container.bind(Pace).toConstantValue(new Pace());
+  container.bind(SnapshotFolder).toResolvedValue(() => new SnapshotFolder(join(home, "snapshots")));
+  container.bind(SERVICES).toResolvedValue(
+    (store: Store, drivers: Drivers, files: SnapshotFolder, addons: Addon[], driftChecks: DriftCheck[]): Services => {
+      const sessions = new Sessions(drivers, new SecretCache(), new AppliedStore(join(home, "applied")), driftChecks);
+      const bundles = new Bundles(join(home, "bundles"), async () => (await readConfig(home)).bundles ?? {});
+      const forwards = new Forwards((record) => sessions.open(record));
+      return { store, sessions, drivers, bundles, forwards, snapshots: new Snapshots(files, store, sessions), addons };
+    },
+    [STORE, KnownDrivers, SnapshotFolder, all(ADDON), all(DRIFT_CHECK)],
+  );
   container
-    .bind(Bundles)
-    .toResolvedValue(() => new Bundles(join(home, "bundles"), async () => (await readConfig(home)).bundles ?? {}));
-  container
-    .bind(Sessions)
+    .bind(Actions)
     .toResolvedValue(
-      (...parts: [Drivers, SecretCache]) => new Sessions(...parts, new AppliedStore(join(home, "applied"))),
-      [KnownDrivers, SecretCache],
-    );
-  container
-    .bind(Forwards)
-    .toResolvedValue((sessions: Sessions) => new Forwards((record) => sessions.open(record)), [Sessions]);
-  container
-    .bind(Snapshots)
-    .toResolvedValue(
-      (...parts: [Store, Sessions]) => new Snapshots(join(home, "snapshots"), ...parts),
-      [STORE, Sessions],
+      (...parts: [ActionTable[], Services, Pace]) => new Actions(...parts),
+      [all(ACTIONS), SERVICES, Pace],
     );
   container
     .bind(Runner)
     .toResolvedValue(
-      (...parts: [Store, History, Sessions, EventLog, Forwards, Bundles, Snapshots, Pace]) => new Runner(...parts),
-      [STORE, HISTORY, Sessions, EVENTS, Forwards, Bundles, Snapshots, Pace],
+      (...parts: [OperationType[], Services, History, EventLog, Actions, Pace]) => new Runner(...parts),
+      [all(OPERATION), SERVICES, HISTORY, EVENTS, Actions, Pace],
     );
   container
-    .bind(Previews)
+    .bind(Admission)
     .toResolvedValue(
-      (...parts: [Store, Drivers, Sessions, Runner, Snapshots]) => new Previews(...parts),
-      [STORE, KnownDrivers, Sessions, Runner, Snapshots],
+      (...parts: [OperationType[], Services, Runner, Pace]) => new Admission(...parts),
+      [all(OPERATION), SERVICES, Runner, Pace],
     );
+  const complain = (cluster: string, err: unknown): void => log.error({ err, cluster }, "cannot monitor");
   container
-    .bind(Commands)
+    .bind(Monitor)
     .toResolvedValue(
-      (...parts: [Store, Sessions, Runner, Previews, Pace]) => new Commands(...parts),
-      [STORE, Sessions, Runner, Previews, Pace],
+      ({ store, sessions }: Services, events: EventLog, policies: Policy[]) =>
+        new Monitor({ store, sessions, events, policies, complain }),
+      [SERVICES, EVENTS, all(POLICY)],
     );
-  container.bind(Monitor).toResolvedValue(
-    (store: Store, sessions: Sessions, events: EventLog, snapshots: Snapshots, history: History, commands: Commands) =>
-      new Monitor({
-        store,
-        sessions,
-        events,
-        snapshots,
-        repairs: {
-          history: () => history.operations,
-          start: (request) => commands.run("repair", request),
-        },
-        renew: (request) => commands.run("renew", request),
-        complain: (cluster, err) => log.error({ err, cluster }, "cannot watch"),
-      }),
-    [STORE, Sessions, EVENTS, Snapshots, HISTORY, Commands],
+  container.bind(API).toResolvedValue(
+    (services: Services, admission: Admission, runner: Runner, monitor: Monitor): ApiParts => ({
+      services,
+      admission,
+      runner,
+      queries: new Queries(services.store, services.sessions, monitor),
+    }),
+    [SERVICES, Admission, Runner, Monitor],
   );
-  container
-    .bind(Queries)
-    .toResolvedValue((...parts: [Store, Sessions, Monitor]) => new Queries(...parts), [STORE, Sessions, Monitor]);
-  return container;
 }

@@ -1,18 +1,14 @@
 import { abortable, BUILD, type DaemonStatus, sleep, within } from "@quorate/sdk/internal";
 import type { Container } from "inversify";
 import type { Logger } from "pino";
-import { handlersFor } from "../api/handlers.ts";
-import { Queries } from "../api/queries.ts";
-import { Service } from "../bus/service.ts";
+import type { Handlers } from "../api/handlers.ts";
+import { clusterHandlers } from "../api/handlers.ts";
+import { snapshotHandlers } from "../api/snapshots.ts";
+import { Service, streamsOn } from "../bus/service.ts";
 import { Users } from "../bus/users.ts";
-import { Forwards } from "../endpoint/forwards.ts";
-import { Commands } from "../engine/engine.ts";
-import { Previews } from "../engine/previews.ts";
-import { Runner } from "../engine/runner.ts";
 import { Monitor } from "../monitor/monitor.ts";
-import { SecretCache } from "../session/secret-cache.ts";
-import { Snapshots } from "../snapshots/snapshots.ts";
-import { BUS, EVENTS, STORE } from "./container.ts";
+import { SnapshotFolder } from "../snapshots/folder.ts";
+import { API, BUS, EVENTS } from "./container.ts";
 import { KnownDrivers } from "./drivers.ts";
 import { PlugIns } from "./plug-ins.ts";
 
@@ -30,13 +26,12 @@ export async function serve(
 ): Promise<void> {
   const bus = await container.getAsync(BUS);
   const { connection } = bus;
-  const commands = await container.getAsync(Commands);
-  const [store, events, runner, queries, forwards, users, drivers, plugIns] = await Promise.all([
-    container.getAsync(STORE),
+  const api = await container.getAsync(API);
+  const { runner, services } = api;
+  const { store, forwards, snapshots } = services;
+  const [events, monitor, users, drivers, plugIns] = await Promise.all([
     container.getAsync(EVENTS),
-    container.getAsync(Runner),
-    container.getAsync(Queries),
-    container.getAsync(Forwards),
+    container.getAsync(Monitor),
     container.getAsync(Users),
     container.getAsync(KnownDrivers),
     container.getAsync(PlugIns),
@@ -53,8 +48,7 @@ export async function serve(
     }
     if (record.operation.state === "running") runner.start(record, "resumed");
   }
-  const watcher = await container.getAsync(Monitor);
-  watcher.start();
+  monitor.start();
 
   const startedAt = new Date().toISOString();
   const status = (): DaemonStatus => ({
@@ -67,26 +61,29 @@ export async function serve(
     runningOperations: runner.busy,
     nats: { url: bus.address.url, pid: bus.pid, version: connection.info?.version ?? "" },
   });
-  const stop = (): void => stopping.abort("a request");
-  const service = new Service(
-    connection,
-    handlersFor({
-      connection,
-      store,
-      commands,
-      queries,
-      runner,
-      vault: container.get(SecretCache),
-      previews: await container.getAsync(Previews),
-      snapshots: await container.getAsync(Snapshots),
-      events,
-      users,
-      drivers,
-      status,
-      stop,
-    }),
-    log,
-  );
+  const serveStream = streamsOn(connection);
+  const handlers: Partial<Handlers> = {
+    ...clusterHandlers(api, serveStream),
+    ...snapshotHandlers(snapshots, container.get(SnapshotFolder), serveStream),
+    async "event.list"(request) {
+      const page = await events.list(request);
+      // A deleted cluster's events stay, but a name that never had any is a mistake.
+      if (page.events.length === 0 && !request.after && !request.since && !request.operation) store.get(request.name);
+      return page;
+    },
+    "driver.list": async () => ({ drivers: await drivers.statuses() }),
+    "driver.reload": ({ name }) => drivers.reload(name).then(() => ({})),
+    "user.list": () => ({ users: users.list() }),
+    "user.add": async (request) => users.add(request, await drivers.plugIns()),
+    "user.remove": ({ name }) => users.remove(name),
+    "daemon.status": status,
+    "daemon.stop"({ ifIdle }) {
+      const stops = !(ifIdle && runner.busy > 0);
+      if (stops) stopping.abort("a request");
+      return { stopping: stops };
+    },
+  };
+  const service = new Service(connection, handlers, log);
   await connection.flush();
   log.info(status(), "ready");
   // Now rather than on first use, by when an upgrade may have replaced the files.
@@ -101,7 +98,7 @@ export async function serve(
   await abortable(new Promise(() => undefined), stopping.signal).catch((reason: unknown) =>
     log.info(`stopping on ${reason}`),
   );
-  const windDown = Promise.all([service.close(), watcher.stop(), runner.suspend()])
+  const windDown = Promise.all([service.close(), monitor.stop(), runner.suspend()])
     .then(() => Promise.all([events.flush(STOP_WITHIN_MS), plugIns.stopAll()]))
     .then(() => connection.drain());
   await within(STOP_WITHIN_MS, undefined, (signal) => abortable(windDown, signal)).catch((err: unknown) =>

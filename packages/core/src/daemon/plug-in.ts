@@ -7,11 +7,11 @@ import {
   type Problem,
   ProblemError,
   problem,
+  redact,
   runtimeArguments,
   within,
 } from "@quorate/sdk/internal";
 import type { Logger } from "pino";
-import { redact } from "../engine/events.ts";
 import { type HostOrders, reportIn } from "./host-orders.ts";
 
 const LOAD_WITHIN_MS = 30_000;

@@ -1,36 +1,30 @@
-import { once } from "node:events";
-import { connect as connectTcp } from "node:net";
-import type { Duplex } from "node:stream";
 import {
   API_PORT,
   type Call,
-  connect,
   type Endpoint,
   isPortFree,
   LOOPBACK,
   messageOf,
   ProblemError,
-  patienceOf,
   portTaken,
   refusal,
   waitFor,
   within,
 } from "@quorate/sdk/internal";
-import { Connection } from "../clients/connection.ts";
-import { KubeClient } from "../clients/kube/client.ts";
+import { assertReachable, dialFrom } from "../clients/dial.ts";
 import { endpointKind, localEndpoint, nextEndpoint, urlOf, wantedEndpoint } from "../cluster/addresses.ts";
-import { type ClusterRecord, stored, targetsIn } from "../cluster/record.ts";
+import { stored, targetsIn } from "../cluster/record-access.ts";
+import { balancerBypassed, endpointPublished, endpointReached } from "../cluster/transitions/setup.ts";
 import { runAtBoot } from "../node/boot-script.ts";
-import { adminIdentity } from "../pki/identity.ts";
+import type { StepCall } from "../session/action.ts";
 import { lastError } from "../session/components.ts";
-import { type Session, silent } from "../session/session.ts";
+import type { Session } from "../session/session.ts";
 import shortcutScript from "./bypass.sh";
 import type { Forwards } from "./forwards.ts";
 
 /** Long enough for a balancer to notice a ready server. */
 const TRY_WITHOUT_FORWARD_MS = 5000;
 const TRY_WITHOUT_BYPASS_MS = 15_000;
-const DIAL_WITHIN_MS = 3000;
 
 export async function publishEndpoint(session: Session, call: Call): Promise<void> {
   const { record, fleet } = session;
@@ -45,33 +39,7 @@ export async function publishEndpoint(session: Session, call: Call): Promise<voi
       `The ${session.record.spec.driver.name} driver has no load balancer`,
       "Name yours in `api.endpoint`.",
     );
-  await session.save((record) => ({ ...record, endpoint }));
-}
-
-export async function dialFromHere(endpoint: Endpoint, signal: AbortSignal): Promise<Duplex> {
-  const socket = connectTcp(endpoint);
-  await once(socket, "connect", { signal }).catch((error: unknown) => {
-    socket.destroy();
-    throw error;
-  });
-  return socket;
-}
-
-/** Dials as kubectl would, with TLS verified. */
-export async function assertReachable(
-  record: ClusterRecord,
-  endpoint: Endpoint,
-  signal: AbortSignal,
-  dial = dialFromHere,
-  name = endpoint.host,
-): Promise<void> {
-  const patience = patienceOf(record.spec);
-  const link = new Connection(
-    (dialling) => within(DIAL_WITHIN_MS * patience, dialling, (each) => dial(endpoint, each)),
-    () => adminIdentity(record, name),
-    patience,
-  );
-  await new KubeClient(link).assertReady(signal).finally(() => link.close());
+  await session.commit(endpointPublished(endpoint));
 }
 
 export function bypassBalancer(session: Session, server: string, call: Call): Promise<void> {
@@ -86,7 +54,7 @@ export function bypassBalancer(session: Session, server: string, call: Call): Pr
 }
 
 /** kubeadm and kube-proxy use the endpoint on the servers too, and some balancers cannot send a server to itself. */
-async function reachFromServer(session: Session, call: Call, warn: (message: string) => void): Promise<void> {
+async function reachFromServer(session: Session, call: StepCall): Promise<void> {
   const { record, fleet } = session;
   const [server, endpoint] = [await session.readyServer(call.signal), stored(record, "endpoint")];
   const service = record.spec.api?.vip ? "quorate-vip" : "quorate-balancer";
@@ -96,34 +64,28 @@ async function reachFromServer(session: Session, call: Call, warn: (message: str
     waitFor(
       `${server} to reach ${urlOf(endpoint)}`,
       { ...call, signal },
-      () =>
-        assertReachable(record, endpoint, signal, (target, dialling) =>
-          connect(fleet, server, target, silent(dialling)),
-        ),
+      () => assertReachable(record, endpoint, signal, dialFrom(fleet, server)),
       { everyMs: 200 * session.timeoutScale, explain },
     );
   if (endpointKind(record) !== "own") return wait(call.signal);
   await within(TRY_WITHOUT_BYPASS_MS * session.timeoutScale, call.signal, wait).catch(async (error: unknown) => {
     call.signal.throwIfAborted();
-    warn(`${messageOf(error)}. Each server will use its own API server instead. Other nodes still need the endpoint.`);
+    call.warn(
+      `${messageOf(error)}. Each server will use its own API server instead. Other nodes still need the endpoint.`,
+    );
     await bypassBalancer(session, server, call);
-    await session.save((latest) => ({ ...latest, shortcut: true }));
+    await session.commit(balancerBypassed(true));
   });
 }
 
 /** Settles how this machine reaches the API, and waits until that way works. */
-export async function reachEndpoint(
-  session: Session,
-  forwards: Forwards,
-  call: Call,
-  warn: (message: string) => void,
-): Promise<void> {
+export async function reachEndpoint(session: Session, forwards: Forwards, call: StepCall): Promise<void> {
   const { localPort, access: settled } = session.record;
   // A cluster that was built by hand is at its first server until it has moved.
   const moving = nextEndpoint(session.record) !== undefined;
   const kind = moving ? "own" : endpointKind(session.record);
   if (kind !== "driver" && settled === undefined && session.record.stage !== "proposed")
-    await reachFromServer(session, call, warn);
+    await reachFromServer(session, call);
   let access = settled ?? ({ own: "direct", vip: "direct", local: "forwarded", driver: "published" } as const)[kind];
   if (access === "forwarded") await forwards.open(session.record);
 
@@ -144,7 +106,7 @@ export async function reachEndpoint(
     await assertReachable(session.record, target(), call.signal);
   };
   await waitFor("the API to answer through its endpoint", call, probe, { everyMs: 100 * session.timeoutScale });
-  await session.save((record) => ({ ...record, access }));
+  await session.commit(endpointReached(access));
 }
 
 /** A port that the user chose is checked before anything is made. */

@@ -64,11 +64,11 @@ class Forward {
 export class Forwards {
   private readonly forwards = new Map<string, Forward>();
 
-  constructor(private readonly look: (record: ClusterRecord) => Promise<Session>) {}
+  constructor(private readonly openSession: (record: ClusterRecord) => Promise<Session>) {}
 
   /** Call it again when the servers change. */
   async open(record: ClusterRecord): Promise<void> {
-    const session = await this.look(record);
+    const session = await this.openSession(record);
     const existing = this.forwards.get(record.name);
     if (existing) {
       existing.session.close();

@@ -1,10 +1,8 @@
-// The two steps with which a roll moves a cluster to another endpoint.
-import { type Call, connect, type Endpoint, waitFor, within } from "@quorate/sdk/internal";
+import { type Call, waitFor, within } from "@quorate/sdk/internal";
+import { assertReachable, dialFrom, dialFromHere } from "../clients/dial.ts";
 import { API_NAME, endpointKind, nextEndpoint, urlOf } from "../cluster/addresses.ts";
-import { nodesIn } from "../cluster/record.ts";
-import { withRollout } from "../cluster/rollout.ts";
-import { type Session, silent } from "../session/session.ts";
-import { assertReachable, dialFromHere } from "./endpoint.ts";
+import { nodesIn } from "../cluster/record-access.ts";
+import type { Session } from "../session/session.ts";
 
 const TRY_NEXT_MS = 30_000;
 
@@ -15,9 +13,8 @@ export async function tryNextEndpoint(session: Session, call: Call): Promise<voi
   if (!endpoint) return;
   const present = nodesIn(record).filter(({ name }) => session.isRunning(name));
   const via = present.find(({ role }) => role === "agent") ?? present[0];
-  const fromNode = (target: Endpoint, signal: AbortSignal) => connect(fleet, via?.name ?? "", target, silent(signal));
   const probe = (signal: AbortSignal): Promise<void> =>
-    assertReachable(record, endpoint, signal, fromNode, API_NAME).catch((error: unknown) =>
+    assertReachable(record, endpoint, signal, dialFrom(fleet, via?.name ?? ""), API_NAME).catch((error: unknown) =>
       // A server can do without, where the balancer cannot send it back to itself.
       via?.role === "server" && endpointKind(record) === "own"
         ? assertReachable(record, endpoint, signal, dialFromHere, API_NAME).catch(() => Promise.reject(error))
@@ -27,11 +24,3 @@ export async function tryNextEndpoint(session: Session, call: Call): Promise<voi
     waitFor(`${via?.name} to reach the API at ${urlOf(endpoint)}`, { ...call, signal }, () => probe(signal)),
   );
 }
-
-/** Every server has the new endpoint's name by now. */
-export const switchEndpoint = (session: Session): Promise<void> =>
-  session.save((record) => {
-    const endpoint = nextEndpoint(record);
-    const moved = { endpoint, formerHost: record.endpoint?.host, access: undefined, shortcut: undefined };
-    return endpoint ? withRollout({ ...record, ...moved }, { before: undefined }) : record;
-  });

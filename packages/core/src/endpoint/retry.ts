@@ -1,11 +1,14 @@
 // A detour that was taken while a balancer did not answer is given up once it does.
-import { type Call, connect, messageOf } from "@quorate/sdk/internal";
+
+import { type Call, messageOf } from "@quorate/sdk/internal";
+import { assertReachable, dialFrom } from "../clients/dial.ts";
 import { endpointKind, nextEndpoint, urlOf } from "../cluster/addresses.ts";
-import { serversIn, stored } from "../cluster/record.ts";
+import { serversIn, stored } from "../cluster/record-access.ts";
+import { balancerBypassed, endpointReached } from "../cluster/transitions/setup.ts";
 import { type Session, silent } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import dropShortcutScript from "./drop-bypass.sh";
-import { assertReachable, bypassBalancer } from "./endpoint.ts";
+import { bypassBalancer } from "./endpoint.ts";
 
 /** A balancer that cannot send a server to itself fails only when it picks that server. */
 const TRIES_FOR_EACH_TARGET = 6;
@@ -22,7 +25,7 @@ async function retryFromHere(session: Session, call: Call): Promise<void> {
       `kubeconfigs still need the daemon, which cannot reach ${urlOf(endpoint)}: ${messageOf(error)}`,
     );
   }
-  await session.save((latest) => ({ ...latest, access: "direct" }));
+  await session.commit(endpointReached("direct"));
   call.progress(
     `${urlOf(endpoint)} answers now, so kubeconfigs need the daemon no more. Replace each copy with \`quorate kubeconfig ${record.name}\``,
   );
@@ -40,9 +43,7 @@ async function retryFromServers(session: Session, call: Call): Promise<void> {
       dropped.push(name);
       await change(session, name, script("Using the load balancer", dropShortcutScript, ...args), call);
       for (let tries = 0; tries < TRIES_FOR_EACH_TARGET * servers.length; tries++)
-        await assertReachable(record, endpoint, call.signal, (target, signal) =>
-          connect(fleet, name, target, silent(signal)),
-        );
+        await assertReachable(record, endpoint, call.signal, dialFrom(fleet, name));
     }
   } catch (error) {
     // Also when the operation is cancelled, since these servers could otherwise not reach the API.
@@ -53,7 +54,7 @@ async function retryFromServers(session: Session, call: Call): Promise<void> {
       `the servers still bypass ${urlOf(endpoint)}, which fails ${dropped.at(-1)}: ${messageOf(error)}`,
     );
   }
-  await session.save((latest) => ({ ...latest, shortcut: undefined }));
+  await session.commit(balancerBypassed(false));
   call.progress(`the servers reach ${urlOf(endpoint)} now, and bypass it no more`);
 }
 

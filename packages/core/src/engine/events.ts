@@ -1,7 +1,5 @@
 import { type ClusterEvent, type Operation, redact } from "@quorate/sdk/internal";
 
-export { redact, redacted } from "@quorate/sdk/internal";
-
 export type NewEvent = Omit<ClusterEvent, "seq">;
 export type Report = (event: Omit<NewEvent, "cluster" | "clusterId" | "operation" | "time">) => void;
 

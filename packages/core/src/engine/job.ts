@@ -1,144 +1,141 @@
-// What the work of every operation is made of.
-import {
-  type Call,
-  failure,
-  messageOf,
-  type PlannedStep,
-  ProblemError,
-  patienceOf,
-  problemOf,
-} from "@quorate/sdk/internal";
+import type { Call } from "@quorate/sdk/internal";
+import { failure, messageOf, ProblemError } from "@quorate/sdk/internal";
 import type { Observation } from "../cluster/observation.ts";
-import { type ClusterRecord, type Intent, inputsOf } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { intentOf } from "../cluster/record-access.ts";
+import { draftAccepted, intentUpdated } from "../cluster/transitions/operation.ts";
+import type { Transition } from "../cluster/transitions/transition.ts";
+import { observeForPlan } from "../observe/planning.ts";
 import type { Step } from "../plan/graph.ts";
-import type { Digests } from "../plan/planning.ts";
-import { runGraph, type TaskEvent } from "../scheduler/scheduler.ts";
+import { describeStep } from "../plan/graph.ts";
+import type { StepType } from "../plan/steps.ts";
+import { STEPS } from "../plan/steps.ts";
+import type { TaskEvent } from "../scheduler/scheduler.ts";
+import { runGraph } from "../scheduler/scheduler.ts";
 import type { Session } from "../session/session.ts";
+import type { Actions } from "./actions.ts";
 import type { Report } from "./events.ts";
+import type { Pace } from "./pace.ts";
+import type { Services } from "./services.ts";
 
-const MINUTE = 60_000;
-const STEP_WITHIN_MS = 4 * MINUTE;
-const TRANSFER_WITHIN_MS = 30 * MINUTE;
-const TRANSFERS = new Set([
-  "install",
-  "stage the bundle",
-  "save a snapshot",
-  "take a snapshot",
-  "keep a snapshot",
-  "load the snapshot",
-  "restore etcd",
-  "free the database",
-  "restore its setup",
-  "end its pods",
-]);
-
-/** All that planning needs of the outside, and so all that a simulation replaces. */
-export interface World {
-  observe(call: Call): Promise<Observation>;
-  digests(call: Call): Promise<Digests>;
-  /** Throws every reason why the machines that the cluster lacks cannot be had. */
-  preflight(observed: Observation, call: Call): Promise<void>;
-  perform(step: Step, call: Call): Promise<void>;
-  /** Follows each run of steps. */
-  settle(): Promise<void>;
-}
-
-export interface Job {
-  /** Its record has the wanted spec already. */
-  readonly session: Session;
-  /** The record as it was when the job began. */
-  readonly stored: ClusterRecord;
-  readonly world: World;
-  readonly signal: AbortSignal;
-  readonly report: Report;
-}
-
-export const callOf = ({ signal, report }: Job): Call => ({
-  signal,
-  progress: (message) => report({ type: "operation.progress", message }),
-});
-
-/** Only these read the user's files, and apply manifests. */
-export const takesIn = (kind: ClusterRecord["operation"]["kind"]): boolean =>
-  ["create", "apply", "scale"].includes(kind);
-
-/** Stores the session's spec, inputs and nodes as the cluster's. An error before this is a refusal, and after it a failure. */
-export function accept({ session }: Job, also = (record: ClusterRecord): ClusterRecord => record): Promise<void> {
-  const { spec, nodes, seed, lastSlot } = session.record;
-  const inputs = inputsOf(session.record);
-  return session.save(({ operation: { wanted: _accepted, ...operation }, ...record }) =>
-    also({
-      ...record,
-      ...inputs,
-      spec,
-      nodes,
-      seed,
-      lastSlot,
-      operation,
-      stage: record.stage === "proposed" ? "building" : record.stage,
-    }),
-  );
-}
-
-export const intend = (session: Session, change: Intent): Promise<void> =>
-  session.save(({ operation, ...record }) => ({
-    ...record,
-    operation: { ...operation, intent: { ...operation.intent, ...change } },
-  }));
-
-/** It was accepted before, and so may be half done. */
-export const isResumed = ({ stored }: Job): boolean => stored.operation.wanted === undefined;
+const STEP_WITHIN_MS = 4 * 60_000;
+const SLOW_STEP_WITHIN_MS = 30 * 60_000;
 
 /** What a stopping daemon aborts its jobs with. */
 export const SUSPENDED = failure("suspended", "The daemon is stopping, and carries on at its next start");
 
-export const isSuspended = ({ signal }: Job): boolean => problemOf(signal.reason).code === SUSPENDED.problem.code;
-
-function reportStep(report: Report, { id, title, node }: PlannedStep, event: TaskEvent): void {
-  const step = { id, title, node };
-  if (event.type === "retrying")
-    report({ type: "step.progress", step, message: `trying again after: ${messageOf(event.error)}` });
-  else if (event.type === "started") report({ type: "step.started", step, message: "started" });
-  else
-    report({
-      type: `step.${event.type}`,
-      step,
-      durationMs: event.durationMs,
-      message: event.type === "failed" ? messageOf(event.error) : event.type,
-    });
+interface JobParts {
+  readonly session: Session;
+  readonly signal: AbortSignal;
+  readonly report: Report;
+  readonly services: Services;
+  readonly actions: Actions;
+  readonly pace: Pace;
 }
 
-/** Runs a graph, with a deadline, retries and events for each step. */
-export function runSteps<S extends PlannedStep>(
-  { session, signal, report }: Job,
-  steps: readonly S[],
-  perform: (step: S, call: Call) => Promise<void>,
-): Promise<void> {
-  const planned = new Map<string, number>();
-  for (const { node = "" } of steps) planned.set(node, (planned.get(node) ?? 0) + 1);
-  report({
-    type: "operation.planned",
-    message: `steps planned: ${steps.length}`,
-    planned: Object.fromEntries(planned),
-  });
-  return runGraph(steps, {
-    signal,
-    concurrency: 64,
-    retryAfterMs: [250, 1000, 3000, 5000],
-    deadlineMs: ({ title }) =>
-      Math.max(
-        (TRANSFERS.has(title) ? TRANSFER_WITHIN_MS : STEP_WITHIN_MS) * patienceOf(session.record.spec),
-        session.record.operation.timeoutMs ?? 0,
-      ),
-    report: (step, event) => reportStep(report, step, event),
-    async run(step, stepSignal) {
-      const progress = (message: string): void =>
-        report({ type: "step.progress", step: { id: step.id, title: step.title, node: step.node }, message });
-      await perform(step, { signal: stepSignal, progress }).catch((error: unknown) => {
-        throw error === stepSignal.reason && error instanceof ProblemError
-          ? new ProblemError({ ...error.problem, message: `${step.id} ${error.message}` })
-          : error;
-      });
-    },
-  });
+function eventOf(event: TaskEvent): Parameters<Report>[0] {
+  if (event.type === "started") return { type: "step.started", message: "started" };
+  if (event.type === "retrying")
+    return { type: "step.progress", message: `trying again after: ${messageOf(event.error)}` };
+  const message = event.type === "failed" ? messageOf(event.error) : event.type;
+  return { type: `step.${event.type}`, durationMs: event.durationMs, message };
+}
+
+/** One try at an operation, from its start or a resumption. `Own` are the keys that it adds to its stored intent. */
+export class Job<Own = object> {
+  readonly session: Session;
+  readonly signal: AbortSignal;
+  readonly services: Services;
+  readonly call: Call;
+
+  /** `isResumed` if it was accepted before this try, and so may be half done. */
+  constructor(
+    private readonly parts: JobParts,
+    readonly isResumed = parts.session.record.operation.wanted === undefined,
+  ) {
+    ({ session: this.session, signal: this.signal, services: this.services } = parts);
+    this.call = { signal: parts.signal, progress: (message) => parts.report({ type: "operation.progress", message }) };
+  }
+
+  /** As it is stored. Until `accept`, it has the earlier spec. */
+  get record(): ClusterRecord {
+    return this.session.record;
+  }
+
+  get intent(): Partial<Own> {
+    return intentOf<Own>(this.record);
+  }
+
+  get isSuspended(): boolean {
+    return this.signal.reason === SUSPENDED;
+  }
+
+  /** The same job, for a clean-up that must go on after a cancellation. */
+  withSignal(signal = new AbortController().signal): Job<Own> {
+    return new Job({ ...this.parts, signal }, this.isResumed);
+  }
+
+  readonly warn = (message: string): void => this.parts.report({ type: "operation.warning", message });
+
+  commit(transition: Transition): Promise<void> {
+    return this.session.commit(transition);
+  }
+
+  /** Makes the draft the cluster's record. An error before this is a refusal, and after it a failure. */
+  accept(draft = this.record): Promise<void> {
+    return this.commit(draftAccepted(draft));
+  }
+
+  remember(change: Partial<Own>): Promise<void> {
+    return this.commit(intentUpdated(change));
+  }
+
+  /** `session` may be one of a draft. */
+  observe(session = this.session): Promise<Observation> {
+    return this.paced(() => observeForPlan(session, this.call));
+  }
+
+  paced<T>(work: () => Promise<T>): Promise<T> {
+    return this.parts.pace.run(this.record.name, work, this.signal);
+  }
+
+  /** Gives the daemon's forward to the API, if there is one, the present servers and CAs. */
+  async refreshForward(): Promise<void> {
+    if (this.record.access === "forwarded") await this.services.forwards.open(this.record);
+  }
+
+  /** Runs a graph, with a deadline, retries and events for each step. `around` wraps each try of a step. */
+  run(steps: readonly Step[], around = (_step: Step, perform: () => Promise<void>) => perform()): Promise<void> {
+    const { session, signal, report, actions } = this.parts;
+    const tell = ({ id, title, node }: Step, event: Parameters<Report>[0]): void =>
+      report({ ...event, step: { id, title, node } });
+    const counts = new Map<string, number>();
+    for (const { node = "" } of steps) counts.set(node, (counts.get(node) ?? 0) + 1);
+    report({
+      type: "operation.planned",
+      message: `steps planned: ${steps.length}`,
+      planned: Object.fromEntries(counts),
+    });
+    return runGraph(steps, {
+      signal,
+      concurrency: 64,
+      retryAfterMs: [250, 1000, 3000, 5000],
+      deadlineMs: (step) => this.deadlineOf(step),
+      report: (step, event) => tell(step, eventOf(event)),
+      run: (step, stepSignal) => {
+        const progress = (message: string): void => tell(step, { type: "step.progress", message });
+        const call = { step, signal: stepSignal, progress, warn: this.warn };
+        return around(step, () => actions.perform(session, call)).catch((error: unknown) => {
+          // A bare timeout does not say what has timed out.
+          if (error !== stepSignal.reason || !(error instanceof ProblemError)) throw error;
+          throw new ProblemError({ ...error.problem, message: `"${describeStep(step)}" ${error.message}` });
+        });
+      },
+    });
+  }
+
+  private deadlineOf({ type }: Step): number {
+    const usual = (STEPS[type] as StepType | undefined)?.slow ? SLOW_STEP_WITHIN_MS : STEP_WITHIN_MS;
+    return Math.max(usual * this.session.timeoutScale, this.record.operation.timeoutMs ?? 0);
+  }
 }

@@ -1,22 +1,18 @@
 // Whether a cluster is fit for an operation, and waiting until it is Ready again.
+
 import { type Call, type ProblemError, refusal, waitFor } from "@quorate/sdk/internal";
-import { isHealthyPhase, observedPhase, statusOf } from "../cluster/health.ts";
+import { isHealthyPhase, observedPhase, seenNow, statusOf } from "../cluster/health.ts";
 import type { Observation } from "../cluster/observation.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn } from "../cluster/record-access.ts";
+import { converged } from "../cluster/transitions/operation.ts";
 import { excusedIn } from "../observe/baseline.ts";
 import { observe } from "../observe/observe.ts";
+import { stepsOf } from "../plan/graph.ts";
+import type { ActionTable } from "../session/action.ts";
 import type { Session } from "../session/session.ts";
-import { type Job, runSteps } from "./job.ts";
-import { seenNow } from "./seen.ts";
-
-export function assertBuilt({ name, stage }: ClusterRecord): void {
-  const hint = `Carry on with \`quorate apply ${name}\`, or remove it with \`quorate delete ${name}\`.`;
-  if (stage !== "built") throw refusal("not-ready", `${name} has never been Ready`, hint);
-}
-
-export function assertStarted({ name, stopped }: ClusterRecord): void {
-  if (stopped) throw refusal("stopped", `${name} is stopped`, `Start it with \`quorate start ${name}\`.`);
-}
+import type { Job } from "./job.ts";
 
 /** A node that is half joined or half gone would be waited for in vain. */
 export const isSettled = ({ name, leaving }: ClusterNode, { nodes }: Observation): boolean =>
@@ -51,16 +47,16 @@ export function awaitHealth(session: Session, call: Call): Promise<Observation> 
   return waitFor(`${session.record.name} to be Ready`, call, probe, { everyMs: 500 * session.timeoutScale });
 }
 
-/** The last step. It notes the phase for `list`, and for the client's last line. */
-export function awaitReady(job: Job): Promise<void> {
-  const { session } = job;
-  return runSteps(job, [{ id: "await the cluster", title: "await the cluster", after: [] }], async (_step, call) => {
+/** The last step of an operation that has taken nodes down. */
+export const awaitReady = (job: Job): Promise<void> => job.run(stepsOf((graph) => graph.cluster("cluster.wait")));
+
+export const readinessActions = (): ActionTable => ({
+  async "cluster.wait"(session, call) {
     const observed = await awaitHealth(session, call);
-    const seen = seenNow(session.record, observed);
-    await session.save((record) => ({ ...record, seen, excused: undefined }));
-    if (observed.dns?.ok === false) {
-      const message = `Cluster DNS does not work, and was not waited for: ${observed.dns.message}. See \`quorate status ${session.record.name}\`.`;
-      job.report({ type: "operation.warning", message });
-    }
-  });
-}
+    await session.commit(converged(seenNow(session.record, observed)));
+    if (observed.dns?.ok === false)
+      call.warn(
+        `Cluster DNS does not work, and was not waited for: ${observed.dns.message}. See \`quorate status ${session.record.name}\`.`,
+      );
+  },
+});

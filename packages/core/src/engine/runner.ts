@@ -8,24 +8,23 @@ import {
   type Operation,
   type Problem,
   problemOf,
+  redacted,
   refusal,
   within,
 } from "@quorate/sdk/internal";
 import { publicOperation } from "../cluster/health.ts";
-import { withSpec } from "../cluster/membership.ts";
-import { type ClusterRecord, inputsOf, type Origin } from "../cluster/record.ts";
-import { withoutFailedChange } from "../cluster/rollout.ts";
-import type { Forwards } from "../endpoint/forwards.ts";
-import type { Bundles } from "../node/bundles.ts";
-import { WORK } from "../operations/delete/delete.ts";
+import type { ClusterRecord, Origin } from "../cluster/record.ts";
+import { operationEnded, operationPaused } from "../cluster/transitions/operation.ts";
 import type { Sessions } from "../session/sessions.ts";
-import type { Snapshots } from "../snapshots/snapshots.ts";
 import type { History } from "../store/history.ts";
 import type { Store } from "../store/store.ts";
-import { type EventSink, type Report, redacted, reporter } from "./events.ts";
-import { SUSPENDED } from "./job.ts";
+import type { Actions } from "./actions.ts";
+import { type EventSink, type Report, reporter } from "./events.ts";
+import { Job, SUSPENDED } from "./job.ts";
+import type { OperationType } from "./operation-type.ts";
+import { typeOf } from "./operation-type.ts";
 import type { Pace } from "./pace.ts";
-import { realWorld } from "./world.ts";
+import type { Services } from "./services.ts";
 
 /** A driver that dies at the same step each time is not waited for for ever. */
 const MOST_DRIVER_LOSSES = 3;
@@ -39,17 +38,19 @@ interface Run {
 /** Runs each cluster's stored operation, and remembers how the recent ones ended. */
 export class Runner {
   private readonly runs = new Map<string, Run>();
+  private readonly store: Store;
+  private readonly sessions: Sessions;
 
   constructor(
-    private readonly store: Store,
-    private readonly history: History,
-    private readonly sessions: Sessions,
+    private readonly types: readonly OperationType[],
+    private readonly services: Services,
+    readonly history: History,
     private readonly events: EventSink,
-    private readonly forwards: Forwards,
-    private readonly bundles: Bundles,
-    private readonly snapshots: Snapshots,
+    private readonly actions: Actions,
     private readonly pace: Pace,
-  ) {}
+  ) {
+    ({ store: this.store, sessions: this.sessions } = services);
+  }
 
   get busy(): number {
     return this.runs.size;
@@ -117,7 +118,7 @@ export class Runner {
 
   /** Removes all that the daemon keeps of a cluster. */
   async drop(name: string): Promise<void> {
-    this.forwards.close(name);
+    this.services.forwards.close(name);
     this.sessions.secrets.drop(name);
     await this.store.remove(name);
     await this.sessions.applied.remove(name);
@@ -133,7 +134,7 @@ export class Runner {
     };
     report({ type: `operation.${how}`, message: `${operation.kind} ${how}` });
 
-    const work = (signal: AbortSignal): Promise<void> => this.persevere(record.name, how, signal, report);
+    const work = (signal: AbortSignal): Promise<void> => this.workUntilDone(record.name, how, signal, report);
     const thrown = await within(record.operation.timeoutMs ?? LONGEST_TIMEOUT_MS, stop, work).then(
       () => undefined,
       problemOf,
@@ -157,7 +158,7 @@ export class Runner {
    * An operation waits for a driver that is away. It also waits for a secret, unless it can still be refused to the
    * client that has just asked.
    */
-  private async persevere(
+  private async workUntilDone(
     name: string,
     how: "started" | "resumed",
     signal: AbortSignal,
@@ -188,24 +189,18 @@ export class Runner {
   private async pause(name: string, paused: Problem | undefined): Promise<void> {
     const run = this.runs.get(name);
     if (run) run.operation = { ...run.operation, paused };
-    await this.store.update(name, (record) => ({ ...record, operation: { ...record.operation, paused } }));
+    await this.store.update(name, operationPaused(paused));
   }
 
   private async work(record: ClusterRecord, signal: AbortSignal, report: Report): Promise<void> {
-    const { forwards, bundles, snapshots } = this;
-    const { wanted, intent } = record.operation;
-    const draft = withSpec(
-      { ...record, ...(wanted && intent?.inputs && inputsOf(intent.inputs)) },
-      wanted ?? record.spec,
+    const { services, actions, pace } = this;
+    const type = typeOf(this.types, record.operation.kind);
+    const session = await this.sessions.open(
+      record,
+      (change) => this.store.update(record.name, change),
+      type.readsFiles,
     );
-    const session = await this.sessions.open(draft, (change) => this.store.update(record.name, change));
-    const warn = (message: string): void => report({ type: "operation.warning", message });
-    const world = realWorld(session, { forwards, bundles, snapshots, warn }, this.pace, this.sessions);
-    try {
-      await WORK[record.operation.kind]({ session, stored: record, world, signal, report });
-    } finally {
-      session.close();
-    }
+    await type.run(new Job({ session, signal, report, services, actions, pace })).finally(() => session.close());
   }
 
   /** Stores the outcome. A cluster that is gone, or that never came to be, keeps no record. */
@@ -226,18 +221,12 @@ export class Runner {
     // A full disk must not keep a cluster from being deleted.
     await this.history.add({ ...ended, requestDigest }).catch(() => undefined);
     try {
-      if (record.stage === "proposed" || (operation.kind === "delete" && !error)) {
+      if (record.stage === "proposed" || (record.stage === "deleting" && !error)) {
         await this.drop(record.name);
       } else {
-        const seen = state === "succeeded" || untouched ? {} : { seen: undefined };
-        const saved = await this.store.insist(record.name, (latest) => ({
-          ...withoutFailedChange(latest),
-          ...seen,
-          rebuild: latest.rebuild?.stage === "decided" ? undefined : latest.rebuild,
-          operation: { ...ended, requestDigest },
-        }));
+        const saved = await this.store.insist(record.name, operationEnded({ ...ended, requestDigest }));
         await this.sessions.applied.prune(saved).catch(() => undefined);
-        if (saved.access === "forwarded") await this.forwards.open(saved);
+        if (saved.access === "forwarded") await this.services.forwards.open(saved);
       }
       return ended;
     } catch (unsaved) {

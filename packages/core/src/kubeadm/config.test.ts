@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { parseAllDocuments } from "yaml";
 import { builtCluster } from "../cluster/cluster.fixture.ts";
-import { nodesIn } from "../cluster/record.ts";
+import { nodesIn } from "../cluster/record-access.ts";
 import { configFiles } from "./config.ts";
 
 function controllerFlags(extraArgs) {

@@ -1,7 +1,9 @@
 import { isMapping, type MachineFile, patienceOf } from "@quorate/sdk/internal";
 import { extraSans } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
-import { type ClusterNode, type ClusterRecord, type Platform, stored } from "../cluster/record.ts";
+import type { ClusterRecord, Platform } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { stored } from "../cluster/record-access.ts";
 import { toYaml } from "../yaml.ts";
 import type { Flag } from "./differences.ts";
 import { metadataFile } from "./node-metadata.ts";

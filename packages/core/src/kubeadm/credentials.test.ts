@@ -1,7 +1,7 @@
 import { createPrivateKey, X509Certificate } from "node:crypto";
 import { describe, expect, test } from "vitest";
 import { builtCluster } from "../cluster/cluster.fixture.ts";
-import { nodesIn } from "../cluster/record.ts";
+import { nodesIn } from "../cluster/record-access.ts";
 import { createPki } from "../pki/authorities.ts";
 import { credentialFiles } from "./credentials.ts";
 

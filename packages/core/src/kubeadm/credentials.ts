@@ -2,7 +2,9 @@
 
 import { API_PORT, LOOPBACK, type MachineFile } from "@quorate/sdk/internal";
 import { apiServiceSans, extraSans, urlOf } from "../cluster/addresses.ts";
-import { type CaName, type ClusterNode, type ClusterRecord, type KeyPair, stored } from "../cluster/record.ts";
+import type { CaName, ClusterRecord, KeyPair } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { stored } from "../cluster/record-access.ts";
 import { ADMIN, CA_INFO, leafOptions, trustIn } from "../pki/authorities.ts";
 import { issue, type Profile } from "../pki/certificate.ts";
 import { kubeconfig } from "../pki/kubeconfig.ts";

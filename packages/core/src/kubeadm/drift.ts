@@ -1,23 +1,27 @@
-// Looks for what is gone or changed inside the cluster, and beside it. Each machine reports on itself, with its facts.
-import { capture, ifUnsupported } from "@quorate/sdk/internal";
+// Finds the objects that kubeadm made, and that somebody has since removed or disabled.
+
+import { capture } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import type { KubeClient } from "../clients/kube/client.ts";
 import { dnsPods, isReady } from "../clients/kube/dns-pods.ts";
 import { apiServiceAddress } from "../cluster/addresses.ts";
 import type { Drift, Observation } from "../cluster/observation.ts";
-import { publishRequest } from "../cluster/ports.ts";
 import reachServiceScript from "../observe/reach-service.sh";
+import type { DriftCheck } from "../session/session.ts";
 import { MACHINES_AT_ONCE, type Session, silent } from "../session/session.ts";
 import { script, seconds } from "../session/shell.ts";
 import { findAltered, type Phase } from "./objects.ts";
-
-type Seen = Pick<Observation, "kubeNodes" | "dns">;
 
 const NODES_TO_AGREE = 3;
 const NO_PROXY = "kube-proxy is gone, so new Services and new nodes work only if something has taken its place";
 
 /** Whether a cluster whose kube-proxy was removed has nothing in its place. */
-async function lacksServices(session: Session, kube: KubeClient, seen: Seen, signal: AbortSignal): Promise<boolean> {
+async function lacksServices(
+  session: Session,
+  kube: KubeClient,
+  seen: Observation,
+  signal: AbortSignal,
+): Promise<boolean> {
   const { spec } = session.record;
   const ready = [...(seen.kubeNodes?.values() ?? [])].filter(
     ({ name, condition }) => condition === "ready" && session.isRunning(name),
@@ -37,11 +41,11 @@ async function lacksServices(session: Session, kube: KubeClient, seen: Seen, sig
 }
 
 /** Nothing, for a part that the user has replaced with one that works. */
-export async function driftOfPart(
+async function driftOfPart(
   session: Session,
   kube: KubeClient,
   part: Phase,
-  seen: Seen,
+  seen: Observation,
   signal: AbortSignal,
 ): Promise<Drift[]> {
   const answers = seen.dns?.ok !== false;
@@ -56,8 +60,10 @@ export async function driftOfPart(
   return altered.map(({ what }) => ({ part, what }));
 }
 
-export async function driftOfPorts({ record, fleet }: Session, signal: AbortSignal): Promise<Drift[]> {
-  if (!record.published) return [];
-  const faults = await fleet.inspect?.(publishRequest(record), silent(signal)).catch(ifUnsupported);
-  return (faults ?? []).map((what) => ({ part: "ports", what }));
-}
+/** Until its first rollout, a cluster that was built by hand has only what its builder gave it. */
+export const kubeadmDrift: DriftCheck = (session, server, seen) =>
+  server === undefined || session.record.roll?.takesOver
+    ? []
+    : session.record.installed
+        .filter((part) => part !== "storage")
+        .map((part) => (signal) => driftOfPart(session, session.kube(server), part, seen, signal));

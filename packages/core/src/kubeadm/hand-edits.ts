@@ -1,12 +1,14 @@
 // A roll has kubeadm write a node's files again. One that was edited by hand stays as it is, or the roll is refused.
+
 import { basename } from "node:path";
-import { type Call, minorOf, type PlannedStep, problemOf, refusal } from "@quorate/sdk/internal";
+import { type Call, minorOf, problemOf, refusal } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { CONFIG_MAPS } from "../clients/kube/client.ts";
 import { isByHand } from "../cluster/digests.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn } from "../cluster/record.ts";
-import { manifestPath } from "../operations/adopt/discovered-node.ts";
-import { filesIn, wouldWrite } from "../operations/adopt/manifest-edits.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn } from "../cluster/record-access.ts";
+import type { Step } from "../plan/graph.ts";
 import { MACHINES_AT_ONCE, type Session } from "../session/session.ts";
 import { exec, readIfThere, script } from "../session/shell.ts";
 import { handBuiltConfig, unpatchedConfig } from "./config.ts";
@@ -21,7 +23,8 @@ import {
   ownFlagsIn,
   type Settings,
 } from "./differences.ts";
-import { CONFIG, manifestPhases } from "./paths.ts";
+import { filesIn, wouldWrite } from "./dry-run.ts";
+import { CONFIG, manifestPath, manifestPhases } from "./paths.ts";
 import settledFilesScript from "./settled-files.sh";
 
 const KUBELET_CONFIG = "/var/lib/kubelet/config.yaml";
@@ -133,8 +136,8 @@ export async function checkEdits(session: Session, node: ClusterNode, call: Call
 }
 
 /** Refuses what the plan's own steps would fail at. */
-export async function assertPlanKeepsEdits(session: Session, steps: readonly PlannedStep[], call: Call): Promise<void> {
-  const names = steps.flatMap(({ title, node }) => (title === "look for edits" ? [node] : []));
+export async function assertPlanKeepsEdits(session: Session, steps: readonly Step[], call: Call): Promise<void> {
+  const names = steps.flatMap(({ type, node }) => (type === "edits.check" ? [node] : []));
   const nodes = nodesIn(session.record).filter(({ name }) => names.includes(name));
   await pLimit(MACHINES_AT_ONCE).map(nodes, (node) => editedFiles(session, node, call));
 }

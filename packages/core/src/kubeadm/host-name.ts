@@ -2,7 +2,7 @@
 import { isIPv4 } from "node:net";
 import { type Call, HOST_NAME } from "@quorate/sdk/internal";
 import { parse } from "yaml";
-import type { Manifest } from "../clients/kube/manifests.ts";
+import type { Manifest } from "../cluster/content.ts";
 import type { Session } from "../session/session.ts";
 import { readIfThere } from "../session/shell.ts";
 

@@ -1,6 +1,7 @@
 // What each node remembers of the record, so that `adopt` can make that again. It holds no key.
 import { type FullSpec, type MachineFile, parseJson, refusal, token, z } from "@quorate/sdk/internal";
-import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
 import { asItIs, clusterSchema } from "../store/record-schema.ts";
 
 export const METADATA_PATH = "/etc/quorate/node.json";

@@ -19,3 +19,5 @@ export const KUBELET_SERVING = "/var/lib/kubelet/pki/kubelet";
 
 /** The phases of `kubeadm init` that write a server's manifests. */
 export const manifestPhases = (stacked: boolean): string[] => [...(stacked ? ["etcd local"] : []), "control-plane all"];
+
+export const manifestPath = (component: string): string => `${KUBERNETES}/manifests/${component}.yaml`;

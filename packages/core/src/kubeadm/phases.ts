@@ -1,11 +1,12 @@
 // What kubeadm puts into the cluster itself. These change no machine, and so take no lock there.
+
 import { type Call, type Invocation, run, waitFor } from "@quorate/sdk/internal";
-import { installStorage } from "../addons/storage.ts";
 import { ifNotFound } from "../clients/kube/client.ts";
 import { assertDnsPodsReady, DnsNotReady } from "../clients/kube/dns-pods.ts";
-import { applyManifests, type Manifest, parseManifests } from "../clients/kube/manifests.ts";
+import { applyManifests, parseManifests } from "../clients/kube/manifests.ts";
 import { COREDNS, changePods, KUBE_PROXY } from "../clients/kube/workloads.ts";
-import type { Installation } from "../cluster/record.ts";
+import type { Manifest } from "../cluster/content.ts";
+import { partInstalled } from "../cluster/transitions/setup.ts";
 import { assertDnsAnswers } from "../observe/services.ts";
 import { lastError } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
@@ -96,12 +97,11 @@ async function restoreAddon(session: Session, part: "dns" | "kube-proxy", call: 
 }
 
 /** For a part that is installed, it puts back what is gone. */
-export async function install(session: Session, part: Installation, call: Call): Promise<void> {
+export async function install(session: Session, part: Phase, call: Call): Promise<void> {
   const again = session.record.installed.includes(part);
   if (again && (part === "dns" || part === "kube-proxy")) return restoreAddon(session, part, call);
-  if (part === "storage") await installStorage(session, call);
-  else await (part === "dns" ? installDns(session, call) : runPhase(session, part, call));
-  if (!again) await session.save((record) => ({ ...record, installed: [...record.installed, part] }));
+  await (part === "dns" ? installDns(session, call) : runPhase(session, part, call));
+  if (!again) await session.commit(partInstalled(part));
 }
 
 export function awaitDnsPods(session: Session, call: Call): Promise<void> {

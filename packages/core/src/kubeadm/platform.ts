@@ -1,7 +1,8 @@
 import { type Call, type ClusterConfiguration, failure, meetsVersion } from "@quorate/sdk/internal";
 import semver from "semver";
-import { type Platform, serversIn } from "../cluster/record.ts";
-import { etcdMinorOf } from "../cluster/rollout.ts";
+import type { Platform } from "../cluster/record.ts";
+import { serversIn } from "../cluster/record-access.ts";
+import { platformRead } from "../cluster/transitions/setup.ts";
 import { STAGED_BINARIES } from "../node/upgrade.ts";
 import { whyNotEtcd } from "../plan/versions.ts";
 import type { Session } from "../session/session.ts";
@@ -79,14 +80,5 @@ async function assertEtcdCanBecome(session: Session, image: string, { signal }: 
 export async function readVersions(session: Session, node: string, call: Call): Promise<void> {
   const platform = await readPlatform(session, node, call);
   if (session.record.roll) await assertEtcdCanBecome(session, platform.etcdImage, call);
-  await session.save((record) => ({
-    ...record,
-    platform,
-    roll: record.roll && {
-      ...record.roll,
-      unsurveyed: undefined,
-      crossesEtcd: record.roll.crossesEtcd || etcdMinorOf(platform) !== etcdMinorOf(record.platform),
-    },
-    spec: { ...record.spec, kubernetes: { ...record.spec.kubernetes, version: platform.kubernetes } },
-  }));
+  await session.commit(platformRead(platform));
 }

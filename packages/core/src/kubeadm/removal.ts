@@ -1,17 +1,20 @@
 // The steps of a node that leaves.
+
 import { type Call, messageOf, waitFor, within } from "@quorate/sdk/internal";
 import { leaveEtcd } from "../clients/etcd/leave.ts";
 import { drainNode } from "../clients/kube/drain.ts";
 import { removeNode } from "../clients/kube/nodes.ts";
 import { peerUrl } from "../cluster/addresses.ts";
 import { UPGRADING } from "../cluster/labels.ts";
-import { parking, replacing, returnsInPlace, without } from "../cluster/membership.ts";
-import { type ClusterNode, nodesIn, serversIn } from "../cluster/record.ts";
+import { returnsInPlace } from "../cluster/membership.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn, serversIn } from "../cluster/record-access.ts";
+import { nodeParked, nodeRemoved, removalCommitted } from "../cluster/transitions/nodes.ts";
 import { balance } from "../endpoint/balancer.ts";
 import { publishEndpoint } from "../endpoint/endpoint.ts";
 import type { Forwards } from "../endpoint/forwards.ts";
-import { routePods } from "../node/pod-network.ts";
 import { resetHost } from "../node/reset.ts";
+import type { StepCall } from "../session/action.ts";
 import type { Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import { register } from "./node.ts";
@@ -19,10 +22,6 @@ import retireScript from "./retire.sh";
 import { anyVoter } from "./server.ts";
 
 const API_ENDS_WITHIN_MS = 10_000;
-
-/** From here on the node cannot stay, even if a later spec lists it again. */
-const commit = (session: Session, { name }: ClusterNode): Promise<void> =>
-  session.save((record) => replacing(record, [name]));
 
 /** A node that stays is drained for an upgrade. */
 export async function drain(session: Session, node: ClusterNode, call: Call): Promise<void> {
@@ -42,7 +41,7 @@ export async function leaveEndpoint(
   call: Call,
   forwards: Forwards,
 ): Promise<void> {
-  await commit(session, node);
+  await session.commit(removalCommitted(node.name));
   await publishEndpoint(session, call);
   const others = nodesIn(session.record).filter(
     (other) => other.name !== node.name && other.ip && session.isRunning(other.name),
@@ -87,32 +86,26 @@ export async function removeMember(
 }
 
 export async function stopKubelet(session: Session, node: ClusterNode, call: Call): Promise<void> {
-  await commit(session, node);
+  await session.commit(removalCommitted(node.name));
   await change(session, node.name, { argv: ["systemctl", "--quiet", "disable", "--now", "kubelet"] }, call);
 }
 
 export async function deleteNode(session: Session, node: ClusterNode, call: Call): Promise<void> {
-  await commit(session, node);
+  await session.commit(removalCommitted(node.name));
   await waitFor(`the API to delete the Node ${node.name}`, call, async () =>
     removeNode(await session.anyKube(call.signal), node.name, call.signal),
   );
 }
 
-export async function releaseNode(
-  session: Session,
-  node: ClusterNode,
-  call: Call,
-  warn: (message: string) => void,
-): Promise<void> {
+export async function releaseNode(session: Session, node: ClusterNode, call: StepCall): Promise<void> {
   const { name } = node;
-  await commit(session, node);
+  await session.commit(removalCommitted(node.name));
   if (!session.record.borrowed) await session.fleet.release([name], call);
   else if (session.isRunning(name)) await resetHost(session, name, call);
-  else if (session.machines.has(name) && returnsInPlace(session.record, node))
-    return session.save((record) => parking(record, name));
+  else if (session.machines.has(name) && returnsInPlace(session.record, node)) return session.commit(nodeParked(name));
   else if (session.machines.has(name)) {
     const keys = node.role === "server" ? ", the cluster's CA keys included" : "";
-    warn(
+    call.warn(
       `${name} has left, but keeps all its files${keys}. When it is back, run /etc/quorate/uninstall on it, and delete its Node if that has returned. ${messageOf(session.machine(name).why)}`,
     );
   }
@@ -121,13 +114,6 @@ export async function releaseNode(
     .anyKube(call.signal)
     .then((kube) => removeNode(kube, name, call.signal))
     .catch(() => call.signal.throwIfAborted());
-  await session.save((record) => without(record, [name]));
+  await session.commit(nodeRemoved(name));
   session.forget(name);
-}
-
-export async function withdrawRoutes(session: Session, call: Call): Promise<void> {
-  const present = session.record.nodes.filter(
-    ({ name, leaving }) => !leaving?.parked && session.machines.get(name)?.state !== "unreachable",
-  );
-  await Promise.all(present.map(({ name }) => routePods(session, name, call)));
 }

@@ -5,7 +5,9 @@ import type { EtcdClient } from "../clients/etcd/client.ts";
 import { joinEtcd } from "../clients/etcd/join.ts";
 import { peerUrl } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
-import { type ClusterNode, nodesIn, stored, withNode } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn, stored } from "../cluster/record-access.ts";
+import { etcdInitialised, learnerAnnounced, serverPromoted } from "../cluster/transitions/nodes.ts";
 import { bypassBalancer } from "../endpoint/endpoint.ts";
 import { awaitComponent } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
@@ -52,7 +54,7 @@ export async function initialiseEtcd(session: Session, { name }: ClusterNode, ca
     throw new Error(`${record.name}'s etcd was initialised before`);
   const url = peerUrl(session.machine(name).address);
   await change(session, name, offline(session, "Initialising etcd", initialiseScript, name, url, record.id), call);
-  await session.save((latest) => withNode(latest, name, { peerUrl: url, voted: true }));
+  await session.commit(etcdInitialised(name, url));
 }
 
 /** The API server's pod can start while etcd elects itself, so this waits only until it listens. */
@@ -77,13 +79,13 @@ export async function joinServer(session: Session, node: ClusterNode, call: Call
     await awaitComponent(session, name, "etcd", call, { check: assertRuns });
   };
 
-  await session.save((record) => withNode(record, name, { peerUrl: url }));
+  await session.commit(learnerAnnounced(name, url));
   await joinEtcd(
     () => anyVoter(session, call.signal),
     { name, peerUrl: url, start, assertRuns, hasData: async () => (await readFacts(session, name, call)).etcdData },
     call,
   );
-  await session.save((record) => withNode(record, name, { voted: true }));
+  await session.commit(serverPromoted(name));
   await awaitVoter(session, name, call);
 }
 

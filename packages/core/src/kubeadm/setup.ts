@@ -2,35 +2,28 @@
 import { type Call, installFiles } from "@quorate/sdk/internal";
 import { canRoute, driftIn } from "../cluster/drift.ts";
 import type { Mark } from "../cluster/observation.ts";
-import type { ClusterNode } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
 import { balance } from "../endpoint/balancer.ts";
 import { bypassBalancer } from "../endpoint/endpoint.ts";
 import type { Bundles } from "../node/bundles.ts";
 import { copyFiles } from "../node/install.ts";
 import { routePods } from "../node/pod-network.ts";
 import { setProxy } from "../node/proxy.ts";
+import { setRegistries } from "../node/registries.ts";
 import { installBinaries, stageBundle } from "../node/upgrade.ts";
-import { setRegistries } from "../session/registry-files.ts";
 import type { Session } from "../session/session.ts";
 import { change, componentsOn, readFacts, script } from "../session/shell.ts";
-import type { Sources } from "../session/sources.ts";
 import { kubeletKubeconfig, ownApiUrl } from "./credentials.ts";
 import { finish, issueCertificates, prepare, startKubelet } from "./node.ts";
 import { CONFIG } from "./paths.ts";
 import restoreManifestsScript from "./restore-manifests.sh";
 
-interface Supplies {
-  readonly sources: Sources;
-  readonly bundles: Bundles;
-}
-
 /** The steps that leave a mark, each under its mark's name. */
-const stepsOn = (session: Session, node: ClusterNode, sources: Sources, call: Call) =>
+const stepsOn = (session: Session, node: ClusterNode, call: Call) =>
   ({
     proxy: () => setProxy(session, node.name, call),
-    files: () => copyFiles(session, node, sources, call),
-    registries: () =>
-      setRegistries(session, node.name, { registries: sources.registries, digest: sources.digests.registries }, call),
+    files: () => copyFiles(session, node, call),
+    registries: () => setRegistries(session, node.name, call),
     balancer: () => balance(session, node, call),
     network: () => routePods(session, node.name, call),
   }) satisfies Partial<Record<Mark, () => Promise<void>>>;
@@ -41,15 +34,11 @@ function restoreManifests(session: Session, node: ClusterNode, call: Call): Prom
 }
 
 /** For a machine that has only its data. Its mark `emptied` tells it from one that is joining, until the end. */
-async function reprovision(
-  session: Session,
-  node: ClusterNode,
-  { sources, bundles }: Supplies,
-  call: Call,
-): Promise<void> {
+async function reprovision(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
   const { record } = session;
   const { name, role } = node;
-  const steps = stepsOn(session, node, sources, call);
+  const sources = await session.sources(call);
+  const steps = stepsOn(session, node, call);
   // The kubelet has its configuration in /var, and so is running already.
   await change(session, name, { argv: ["systemctl", "stop", "kubelet"], mark: "emptied" }, call);
   if (record.platform?.upgraded) {
@@ -76,14 +65,16 @@ async function reprovision(
 }
 
 /** It changes nothing on a machine that is as it was left. */
-export async function restoreSetup(session: Session, node: ClusterNode, supplies: Supplies, call: Call): Promise<void> {
+export async function restoreSetup(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
   const facts = await readFacts(session, node.name, call);
   const drift = driftIn(session.record, node, facts, (name) => session.machines.get(name)?.address);
   const parts = new Set<string>(drift.map(({ part }) => part));
   for (const what of new Set(drift.map((each) => each.what))) call.progress(what);
-  if (parts.has("everything")) return reprovision(session, node, supplies, call);
-  for (const [part, redo] of Object.entries(stepsOn(session, node, supplies.sources, call))) {
+  if (parts.has("everything")) return reprovision(session, node, bundles, call);
+  for (const [part, redo] of Object.entries(stepsOn(session, node, call))) {
     if (!parts.has(part)) continue;
+    // Read before the mark goes, so that a file that cannot be read changes nothing.
+    await session.sources(call);
     // A step does not run again while its mark holds what it would write.
     await change(session, node.name, { argv: ["true"], mark: part as Mark, digest: "stale" }, call);
     await redo();

@@ -1,17 +1,18 @@
 // Bringing a node that has joined in line with the record, and back again.
+
 import { type Call, failure, installFiles, within } from "@quorate/sdk/internal";
 import semver from "semver";
 import { currentMarks } from "../cluster/digests.ts";
-import { type ClusterNode, stored } from "../cluster/record.ts";
-import { withRollout } from "../cluster/rollout.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { stored } from "../cluster/record-access.ts";
+import { nodeUpdateKept, nodeUpdateStarted } from "../cluster/transitions/rollout.ts";
 import { bypassBalancer } from "../endpoint/endpoint.ts";
-import { API_ENDS_WITHIN_SECONDS, haltControlPlane } from "../node/halt.ts";
+import { stepDown } from "../node/halt.ts";
 import { copyFiles } from "../node/install.ts";
-import { giveUpVip, startServices } from "../node/power.ts";
+import { startServices } from "../node/power.ts";
 import { installBinaries, KUBERNETES_PROGRAMS } from "../node/upgrade.ts";
 import type { Session } from "../session/session.ts";
 import { change, exec, script } from "../session/shell.ts";
-import type { Sources } from "../session/sources.ts";
 import earlierScript from "./backup-files.sh";
 import { configFiles } from "./config.ts";
 import { credentialFiles } from "./credentials.ts";
@@ -35,8 +36,7 @@ const ALSO_CHANGED = [PATCHES, SIGNING_CA, "/etc/quorate/marks/files", "/etc/quo
 function whileHalted(session: Session, node: ClusterNode, call: Call, work: (call: Call) => Promise<void>) {
   return within(HALTED_WITHIN_MS * session.timeoutScale, undefined, async (signal) => {
     const steady = { ...call, signal };
-    if (node.role === "server") await giveUpVip(session, node.name, steady);
-    await haltControlPlane(session, node.name, steady, API_ENDS_WITHIN_SECONDS);
+    await stepDown(session, node, steady);
     await work(steady);
     await startServices(session, node.name, steady);
   });
@@ -54,13 +54,14 @@ async function assertNotAhead(session: Session, { name }: ClusterNode, call: Cal
     );
 }
 
-export async function updateNode(session: Session, node: ClusterNode, sources: Sources, call: Call): Promise<void> {
+export async function updateNode(session: Session, node: ClusterNode, call: Call): Promise<void> {
+  const sources = await session.sources(call);
   await assertNotAhead(session, node, call);
   const [kept, kubeletFlags] = await Promise.all([
     editedFiles(session, node, call),
     ownKubeletFlags(session, node.name, call),
   ]);
-  await session.save((record) => withRollout(record, { midway: true }));
+  await session.commit(nodeUpdateStarted());
   const { record } = session;
   const { name, role } = node;
   const { address } = session.machine(name);
@@ -72,7 +73,7 @@ export async function updateNode(session: Session, node: ClusterNode, sources: S
   const paths = [...[...files, ...sources.files[role]].map(({ path }) => path), ...WRITTEN_BY_KUBEADM, ...ALSO_CHANGED];
   const keep = script("Keeping its files", earlierScript, "keep", ...paths, ...(upgrades ? KUBERNETES_PROGRAMS : []));
   await change(session, name, { ...keep, mark: "rolling" }, call);
-  await copyFiles(session, node, sources, call);
+  await copyFiles(session, node, call);
 
   if (record.shortcut && role === "server") await bypassBalancer(session, name, call);
 
@@ -94,7 +95,7 @@ export async function updateNode(session: Session, node: ClusterNode, sources: S
 }
 
 export async function keepUpdate(session: Session, node: ClusterNode, call: Call): Promise<void> {
-  await session.save((record) => withRollout(record, { before: undefined }));
+  await session.commit(nodeUpdateKept());
   await register(session, node, call);
   const marks = Object.entries(currentMarks(session.record, node.role)).flat();
   await change(session, node.name, script("Dropping its earlier files", earlierScript, "drop", ...marks), call);

@@ -4,7 +4,7 @@ import type { KubeClient } from "../clients/kube/client.ts";
 import { assertDnsEndpointsCurrent } from "../clients/kube/dns-pods.ts";
 import { findNode } from "../clients/kube/nodes.ts";
 import { UPGRADING } from "../cluster/labels.ts";
-import type { ClusterNode } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
 import { type Excused, excusedIn } from "../observe/baseline.ts";
 import { awaitDns, awaitServices } from "../observe/services.ts";
 import { lastError } from "../session/components.ts";

@@ -1,7 +1,11 @@
-// When the daemon renews a cluster's certificates unasked.
+// Carries out `certificates.renewBefore`.
+
+import { messageOf, renewalMarginOf } from "@quorate/sdk/internal";
 import type { Expiry } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { hasOtherRollout } from "../cluster/rollout.ts";
+import type { Admission } from "../engine/admission.ts";
+import type { Policy } from "./policy.ts";
 
 const LONGEST_PAUSE_MS = 60 * 60_000;
 
@@ -24,3 +28,26 @@ export function dueForRenewal(
 /** A renewal would carry on with whatever is unfinished, and somebody must look at that. */
 export const isHeldBack = (record: ClusterRecord): boolean =>
   hasOtherRollout(record, "renew") || record.authorities?.rotation !== undefined;
+
+export const autoRenew = (admission: Admission): Policy => ({
+  start(record, report) {
+    const margin = renewalMarginOf(record.spec);
+    if (!margin) return undefined;
+    let nextTry = 0;
+    return {
+      async onProbe({ status }) {
+        const due = Date.now() >= nextTry && dueForRenewal(record, status.certificates, margin, Date.now());
+        if (!due) return;
+        nextTry = Date.now() + renewalPause(margin);
+        const why = `the certificate of ${due.name} expires at ${due.expiresAt}`;
+        const failed = (message: string): void => report({ type: "renewal.failed", message });
+        if (isHeldBack(record)) return failed(`${why}, but an upgrade, a change or a rotation is unfinished`);
+        await admission.start("renew", { name: record.name, confirm: record.id }).then(
+          (started) =>
+            report({ type: "renewal.started", message: `renewing in operation ${started?.id}, since ${why}` }),
+          (error: unknown) => failed(`${why}: ${messageOf(error)}`),
+        );
+      },
+    };
+  },
+});

@@ -1,20 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { formatDuration, messageOf, type Operation, type RepairPolicy } from "@quorate/sdk/internal";
-import type { Observation } from "../cluster/observation.ts";
-import type { ClusterRecord, Origin } from "../cluster/record.ts";
+import { formatDuration, messageOf, type Operation, type RepairPolicy, repairPolicyOf } from "@quorate/sdk/internal";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { Admission } from "../engine/admission.ts";
 import type { Report } from "../engine/events.ts";
+import type { Runner } from "../engine/runner.ts";
+import type { History } from "../store/history.ts";
+import type { Policy, PolicyRun } from "./policy.ts";
 import { AUTO_REPAIR, assess, decide, NO_DAMAGE } from "./repair-decision.ts";
-
-export interface Repairs {
-  /** The operations that have ended. */
-  history(): readonly Operation[];
-  start(request: { name: string; confirm: string; only: string[]; origin: Origin }): Promise<Operation>;
-}
+import type { Probe } from "./status-changes.ts";
 
 const subjectOf = (only: readonly string[]): string => only.join(", ") || "etcd's full database";
 
 /** Carries out `autoRepair` for one cluster, for as long as it is idle. */
-export class AutoRepair {
+class AutoRepair implements PolicyRun {
   private damage = NO_DAMAGE;
   private held: string | undefined;
   /** The daemon's refusals, which leave no operation, count towards the limit too. */
@@ -23,11 +21,12 @@ export class AutoRepair {
   constructor(
     private readonly record: ClusterRecord,
     private readonly policy: RepairPolicy,
-    private readonly repairs: Repairs,
+    private readonly admission: Admission,
+    private readonly history: History,
     private readonly report: Report,
   ) {}
 
-  async consider(observed: Observation | undefined): Promise<void> {
+  async onProbe({ observed }: Probe): Promise<void> {
     const { record, policy, report, damage: before } = this;
     const now = Date.now();
     this.damage = assess(before, record, observed, now);
@@ -35,7 +34,7 @@ export class AutoRepair {
       const message = `${name} is due for repair if it stays down for ${formatDuration(policy.afterMs)}`;
       if (!before.down.has(name)) report({ type: "repair.pending", message });
     }
-    const decision = decide(policy, record, this.damage, [...this.repairs.history(), ...this.refused], now);
+    const decision = decide(policy, record, this.damage, [...this.history.operations, ...this.refused], now);
     const held =
       decision.act === "hold"
         ? `the repair of ${subjectOf(decision.only)} waits until ${new Date(decision.until).toISOString()}, since autoRepair allows ${policy.atMost} in ${formatDuration(policy.perMs)}`
@@ -54,8 +53,13 @@ export class AutoRepair {
     const { name, id, operation } = this.record;
     const [requestId, startedAt] = [`${AUTO_REPAIR}${randomUUID()}`, new Date().toISOString()];
     try {
-      const started = await this.repairs.start({ name, confirm: id, only, origin: { requestId, requestDigest: "" } });
-      this.report({ type: "repair.started", message: `repairing ${subjectOf(only)}, in operation ${started.id}` });
+      const started = await this.admission.start("repair", {
+        name,
+        confirm: id,
+        only,
+        origin: { requestId, requestDigest: "" },
+      });
+      this.report({ type: "repair.started", message: `repairing ${subjectOf(only)}, in operation ${started?.id}` });
     } catch (error) {
       this.startOver();
       this.refused.push({ ...operation, requestId, startedAt });
@@ -64,3 +68,10 @@ export class AutoRepair {
     }
   }
 }
+
+export const autoRepair = (admission: Admission, { history }: Runner): Policy => ({
+  start(record, report) {
+    const policy = repairPolicyOf(record.spec);
+    return policy && new AutoRepair(record, policy, admission, history, report);
+  },
+});

@@ -1,27 +1,12 @@
 import { setMaxListeners } from "node:events";
-import {
-  abortable,
-  failure,
-  messageOf,
-  type Operation,
-  patienceOf,
-  renewalMarginOf,
-  repairPolicyOf,
-  sleep,
-  snapshotIntervalOf,
-  WATCH,
-} from "@quorate/sdk/internal";
-import type { ClusterRecord } from "../cluster/record.ts";
+import { abortable, failure, patienceOf, sleep, WATCH } from "@quorate/sdk/internal";
+import type { ClusterRecord, Seen } from "../cluster/record.ts";
+import { phaseSeen } from "../cluster/transitions/operation.ts";
 import { type EventSink, type Report, reporter } from "../engine/events.ts";
-import { keepSeen } from "../engine/seen.ts";
 import type { Sessions } from "../session/sessions.ts";
-import type { Snapshots } from "../snapshots/snapshots.ts";
 import type { Store } from "../store/store.ts";
-import { dueForRenewal, isHeldBack, renewalPause } from "./auto-renew.ts";
-import { AutoRepair, type Repairs } from "./auto-repair.ts";
+import type { Policy, PolicyRun } from "./policy.ts";
 import { Prober } from "./prober.ts";
-import type { SnapshotOutcomes } from "./snapshot-outcomes.ts";
-import { SnapshotSchedule } from "./snapshot-schedule.ts";
 import { compare, type KnownFacts, type Probe } from "./status-changes.ts";
 
 const LOOK_EVERY_MS = 10_000;
@@ -34,28 +19,27 @@ export interface MonitorParts {
   readonly store: Store;
   readonly sessions: Sessions;
   readonly events: EventSink;
-  readonly snapshots: Snapshots;
-  readonly repairs: Repairs;
-  renew(request: { name: string; confirm: string }): Promise<Operation>;
+  readonly policies: readonly Policy[];
   /** For a fault that no client is there to hear of. */
   complain(cluster: string, error: unknown): void;
 }
 
-type Chore = "look" | "snapshot";
+/** It is no loss if the cluster has gone meanwhile, or the disk is full. */
+export async function keepSeen(store: Store, { name, operation }: ClusterRecord, seen: Seen): Promise<void> {
+  await store.update(name, phaseSeen(operation.id, seen)).catch(() => undefined);
+}
 
 /** One cluster, from the end of an operation to the start of the next. Only an operation changes its record. */
 export class ClusterMonitor {
   /** When a look last found the phase that the record has. */
   confirmedAt: string | undefined;
   private readonly stop = new AbortController();
-  private readonly chores = new Map<Chore, Promise<void>>();
+  private readonly chores = new Map<object, Promise<void>>();
   private readonly everyMs: number;
   private readonly report: Report;
   private readonly lookout: Prober;
-  private readonly autoRepair: AutoRepair | undefined;
-  private readonly schedule: SnapshotSchedule | undefined;
+  private readonly policies: readonly PolicyRun[];
   private nextLook: number;
-  private nextRenewal = 0;
   private sight: Probe | undefined;
   private doubts: ((machine: string) => boolean) | undefined;
 
@@ -63,17 +47,14 @@ export class ClusterMonitor {
     private readonly record: ClusterRecord,
     public known: KnownFacts,
     private readonly parts: MonitorParts,
-    outcomes: SnapshotOutcomes,
   ) {
     const { id, name, spec, nodes } = record;
-    const [policy, interval] = [repairPolicyOf(spec), snapshotIntervalOf(spec)];
     setMaxListeners(0, this.stop.signal);
     this.everyMs = LOOK_EVERY_MS * Math.max(patienceOf(spec), nodes.length / NODES_A_LOOK);
     this.nextLook = Date.now() + this.everyMs;
     this.report = reporter(parts.events, { id: WATCH, cluster: name, clusterId: id });
     this.lookout = new Prober(record, parts.sessions);
-    this.autoRepair = policy && new AutoRepair(record, policy, parts.repairs, this.report);
-    this.schedule = interval ? new SnapshotSchedule(record, interval, { ...parts, outcomes }, this.report) : undefined;
+    this.policies = parts.policies.flatMap((policy) => policy.start(record, this.report) ?? []);
     void this.heedSecrets();
   }
 
@@ -87,9 +68,10 @@ export class ClusterMonitor {
   }
 
   tick(): void {
-    const { sight, schedule } = this;
-    if (Date.now() >= this.nextLook) this.begin("look", () => this.look());
-    if (sight && schedule) this.begin("snapshot", () => schedule.advance(sight, this.stop.signal));
+    const { sight } = this;
+    if (Date.now() >= this.nextLook) this.begin(this.lookout, () => this.look());
+    for (const policy of this.policies)
+      if (sight && policy.onTick) this.begin(policy, async () => policy.onTick?.(sight, this.stop.signal));
   }
 
   /** Someone else has looked. What they saw is either no news, or worth a look of our own. */
@@ -103,8 +85,7 @@ export class ClusterMonitor {
   /** The daemon has been suspended, or the clock has jumped, so nothing that was seen or timed holds. */
   startOver(): void {
     this.sight = undefined;
-    this.autoRepair?.startOver();
-    this.schedule?.startOver();
+    for (const policy of this.policies) policy.startOver?.();
     this.doubt(() => false);
   }
 
@@ -114,7 +95,7 @@ export class ClusterMonitor {
     this.lookout.close();
   }
 
-  private begin(chore: Chore, work: () => Promise<void>): void {
+  private begin(chore: object, work: () => Promise<void>): void {
     if (this.chores.has(chore)) return;
     const done = work().catch((error: unknown) => {
       if (this.current) this.parts.complain(this.record.name, error);
@@ -149,28 +130,9 @@ export class ClusterMonitor {
     const { known, news } = compare(this.known, sight, Date.now());
     [this.known, this.sight] = [known, sight];
     for (const event of news) this.report(event);
-    if (this.autoRepair) await abortable(this.autoRepair.consider(sight.observed), this.stop.signal);
     await this.notePhase(sight);
-    await this.renewIfDue(sight);
-  }
-
-  private async renewIfDue({ status: { certificates } }: Probe): Promise<void> {
-    const { record, report } = this;
-    const margin = renewalMarginOf(record.spec);
-    const due = margin && Date.now() >= this.nextRenewal && dueForRenewal(record, certificates, margin, Date.now());
-    if (!due || !this.current) return;
-    const why = `the certificate of ${due.name} expires at ${due.expiresAt}`;
-    this.nextRenewal = Date.now() + renewalPause(margin);
-    if (isHeldBack(record))
-      return report({
-        type: "renewal.failed",
-        message: `${why}, but an upgrade, a change or a rotation is unfinished`,
-      });
-    const started = this.parts.renew({ name: record.name, confirm: record.id }).then(
-      ({ id }) => report({ type: "renewal.started", message: `renewing in operation ${id}, since ${why}` }),
-      (error: unknown) => report({ type: "renewal.failed", message: `${why}: ${messageOf(error)}` }),
-    );
-    await abortable(started, this.stop.signal);
+    for (const policy of this.policies)
+      if (policy.onProbe && this.current) await abortable(policy.onProbe(sight), this.stop.signal);
   }
 
   private async notePhase({ status: { phase, paused } }: Probe): Promise<void> {

@@ -1,4 +1,5 @@
 // The watcher on virtual time, with a driver and servers that misbehave to order.
+
 import { failure, needsCredentials } from "@quorate/sdk/internal";
 import { afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { Queries } from "../api/queries.ts";
@@ -6,7 +7,9 @@ import { builtCluster, healthy } from "../cluster/cluster.fixture.ts";
 import { createPki } from "../pki/authorities.ts";
 import { SecretCache } from "../session/secret-cache.ts";
 import { Session } from "../session/session.ts";
+import { autoRepair } from "./auto-repair.ts";
 import { Monitor } from "./monitor.ts";
+import { ScheduledSnapshots } from "./snapshot-schedule.ts";
 
 const THIRD = "demo-server-3";
 const [MINUTE, HOUR] = [60, 3600];
@@ -88,8 +91,12 @@ function watched(spec = {}) {
   };
   const complain = vi.fn();
   const events = { publish: (event) => world.events.push(event) };
-  const repairs = { history: () => [], start: world.repair };
-  const watcher = new Monitor({ store, sessions, snapshots, events, repairs, complain });
+  const admission = { start: (_kind, request) => world.repair(request) };
+  const policies = [
+    autoRepair(admission, { history: { operations: [] } }),
+    new ScheduledSnapshots({ store, sessions, snapshots }),
+  ];
+  const watcher = new Monitor({ store, sessions, events, policies, complain });
   watcher.start();
   onTestFinished(async () => {
     await watcher.stop();

@@ -1,7 +1,7 @@
+import type { ClusterStatus } from "@quorate/sdk/internal";
 import { isIdle } from "../cluster/health.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { ClusterMonitor, type MonitorParts } from "./cluster-monitor.ts";
-import { SnapshotOutcomes } from "./snapshot-outcomes.ts";
 import { knownFrom, type Probe } from "./status-changes.ts";
 
 const TICK_MS = 1000;
@@ -15,11 +15,7 @@ export class Monitor {
   private timer: NodeJS.Timeout | undefined;
   private lastTick = 0;
 
-  private readonly outcomes: SnapshotOutcomes;
-
-  constructor(private readonly parts: MonitorParts) {
-    this.outcomes = new SnapshotOutcomes(parts);
-  }
+  constructor(private readonly parts: MonitorParts) {}
 
   start(): void {
     this.lastTick = Date.now();
@@ -38,8 +34,12 @@ export class Monitor {
     return watch?.current ? watch.confirmedAt : undefined;
   }
 
-  snapshotProblem(record: ClusterRecord): Promise<string | undefined> {
-    return this.outcomes.problemOf(record);
+  /** The status, with the trouble of each policy that is failing. */
+  async withTrouble(record: ClusterRecord, status: ClusterStatus): Promise<ClusterStatus> {
+    const found = await Promise.all(this.parts.policies.map((policy) => policy.trouble?.(record)));
+    const troubles = found.filter((trouble) => trouble !== undefined);
+    const problems = [...status.problems, ...troubles.map(({ problem }) => problem)];
+    return { ...status, problems, advice: status.advice ?? troubles[0]?.advice ?? null };
   }
 
   /** Takes in a look that a request has had at this record. */
@@ -67,7 +67,7 @@ export class Monitor {
     const last = this.watches.get(record.id);
     if (last?.current) return last;
     void last?.end();
-    const watch = new ClusterMonitor(record, last?.known ?? knownFrom(record), this.parts, this.outcomes);
+    const watch = new ClusterMonitor(record, last?.known ?? knownFrom(record), this.parts);
     this.watches.set(record.id, watch);
     return watch;
   }

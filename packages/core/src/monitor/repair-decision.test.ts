@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { builtCluster, grown, healthy, stop } from "../cluster/cluster.fixture.ts";
 import { cutOff, destroy, notReady, reporting } from "../cluster/faults.fixture.ts";
-import { withNode } from "../cluster/record.ts";
+import { withNode } from "../cluster/record-access.ts";
 import { assess, decide, NO_DAMAGE } from "./repair-decision.ts";
 
 const [S1, S2, S3, S4, S5] = [1, 2, 3, 4, 5].map((index) => `demo-server-${index}`);

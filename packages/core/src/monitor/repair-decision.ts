@@ -4,7 +4,9 @@ import { alarmsIn, leaderOf, NOSPACE, withoutAlarms } from "../cluster/etcd-heal
 import { isIdle } from "../cluster/health.ts";
 import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn, serversIn } from "../cluster/record-access.ts";
 
 export const AUTO_REPAIR = "auto-repair-";
 

@@ -1,17 +1,17 @@
-import { formatDuration, messageOf, patienceOf, within } from "@quorate/sdk/internal";
+import { formatDuration, messageOf, patienceOf, snapshotIntervalOf, within } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
+import { scheduledSnapshotEnded } from "../cluster/transitions/operation.ts";
 import type { Report } from "../engine/events.ts";
+import type { Services } from "../engine/services.ts";
 import { silent } from "../session/session.ts";
-import type { Sessions } from "../session/sessions.ts";
-import type { Snapshots } from "../snapshots/snapshots.ts";
-import type { SnapshotOutcomes } from "./snapshot-outcomes.ts";
+import type { Policy, PolicyRun } from "./policy.ts";
 import { nextDue, retryAfter } from "./snapshot-timing.ts";
 import type { Probe } from "./status-changes.ts";
 
 const TAKE_WITHIN_MS = 60 * 60_000;
 
 /** Carries out `snapshots.every` for one cluster, for as long as it is idle. */
-export class SnapshotSchedule {
+class SnapshotSchedule implements PolicyRun {
   /** Until then, there is nothing to do or to read. */
   private restsUntil = 0;
   private failures = 0;
@@ -20,16 +20,13 @@ export class SnapshotSchedule {
   constructor(
     private readonly record: ClusterRecord,
     private readonly everyMs: number,
-    private readonly parts: {
-      readonly snapshots: Pick<Snapshots, "list" | "take">;
-      readonly sessions: Pick<Sessions, "open">;
-      readonly outcomes: SnapshotOutcomes;
-    },
+    private readonly parts: Services,
+    private readonly outcomes: ScheduledSnapshots,
     private readonly report: Report,
   ) {}
 
   /** Takes one if it is due. `sight` is the latest look at the cluster. */
-  async advance(sight: Probe, signal: AbortSignal): Promise<void> {
+  async onTick(sight: Probe, signal: AbortSignal): Promise<void> {
     if (Date.now() < this.restsUntil || (this.blocked && !sight.status.quorum)) return;
     const { record, everyMs, report } = this;
     try {
@@ -45,7 +42,7 @@ export class SnapshotSchedule {
       const wait = retryAfter(++this.failures, everyMs);
       this.restsUntil = Date.now() + wait;
       const message = `the scheduled snapshot failed, and is tried again in ${formatDuration(wait)}: ${messageOf(error)}`;
-      await this.parts.outcomes.failed(record, messageOf(error));
+      await this.outcomes.failed(record, messageOf(error));
       report({ type: "snapshot.failed", message });
     }
   }
@@ -64,8 +61,56 @@ export class SnapshotSchedule {
     ).finally(() => session.close());
     this.failures = 0;
     this.restsUntil = started + this.everyMs;
-    await this.parts.outcomes.saved(this.record, takenAt);
+    await this.outcomes.saved(this.record, takenAt);
     const message = `saved the snapshot ${id}, at revision ${revision}`;
     this.report({ type: "snapshot.saved", message, durationMs: Date.now() - started });
+  }
+}
+
+type Outcome = NonNullable<ClusterRecord["scheduled"]>;
+
+/** The policy. It keeps how each cluster's last scheduled snapshot went, also in memory, since the disk may be full. */
+export class ScheduledSnapshots implements Policy {
+  /** By cluster id. */
+  private readonly latest = new Map<string, Outcome>();
+
+  constructor(private readonly services: Services) {}
+
+  start(record: ClusterRecord, report: Report): PolicyRun | undefined {
+    const everyMs = snapshotIntervalOf(record.spec);
+    return everyMs ? new SnapshotSchedule(record, everyMs, this.services, this, report) : undefined;
+  }
+
+  saved(record: ClusterRecord, savedAt: string): Promise<void> {
+    return this.keep(record, { savedAt });
+  }
+
+  failed(record: ClusterRecord, cause: string): Promise<void> {
+    return this.keep(record, { ...this.outcomeOf(record), failure: { at: new Date().toISOString(), cause } });
+  }
+
+  /** A failure is a problem until any later snapshot has been saved. */
+  async trouble(record: ClusterRecord): Promise<{ problem: string; advice: string } | undefined> {
+    const { savedAt, failure } = this.outcomeOf(record);
+    if (!failure || !snapshotIntervalOf(record.spec)) return undefined;
+    // The folder may be the very cause of the failure.
+    const listed = await this.services.snapshots.list(record.name).catch(() => []);
+    const times = listed.flatMap(({ clusterId, takenAt }) => (clusterId === record.id ? takenAt : []));
+    const good = [...times, ...(savedAt ? [savedAt] : [])].sort().at(-1);
+    if (good && good > failure.at) return undefined;
+    const last = good ? `the last good one is from ${good}` : "there is no good one";
+    return {
+      problem: `scheduled snapshots fail, and ${last}: ${failure.cause}`,
+      advice: `Fix that cause, and run \`quorate snapshot save ${record.name}\`.`,
+    };
+  }
+
+  private outcomeOf({ id, scheduled }: ClusterRecord): Outcome {
+    return this.latest.get(id) ?? scheduled ?? {};
+  }
+
+  private async keep({ id, name }: ClusterRecord, outcome: Outcome): Promise<void> {
+    this.latest.set(id, outcome);
+    await this.services.store.update(name, scheduledSnapshotEnded(id, outcome)).catch(() => undefined);
   }
 }

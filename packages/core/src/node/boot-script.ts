@@ -2,6 +2,7 @@ import { type Call, installFiles, type MachineFile } from "@quorate/sdk/internal
 import type { Session } from "../session/session.ts";
 import { type Change, change, script } from "../session/shell.ts";
 import runScript from "./run-at-boot.sh";
+import { unitFile } from "./units.ts";
 
 interface BootScript extends Pick<Change, "mark" | "digest"> {
   readonly name: string;
@@ -12,30 +13,22 @@ interface BootScript extends Pick<Change, "mark" | "digest"> {
   readonly files?: readonly MachineFile[];
 }
 
-const unit = ({ name, purpose, args }: BootScript): string => `[Unit]
-Description=Quorate: ${purpose}
-Wants=network-online.target
-After=network-online.target
-Before=kubelet.service
-
-[Service]
-Type=oneshot
-RemainAfterExit=yes
-Restart=on-failure
-RestartSec=2
-ExecStart=/etc/quorate/${name} ${args.join(" ")}
-
-[Install]
-WantedBy=multi-user.target
-`;
-
 /** Runs a script on the machine now, and again at each boot. */
 export async function runAtBoot(session: Session, node: string, boot: BootScript, call: Call): Promise<void> {
   const { name, purpose, source, args, files = [], mark, digest } = boot;
-  const own = [
-    { path: `/etc/quorate/${name}`, content: source, mode: 0o755 },
-    { path: `/etc/systemd/system/quorate-${name}.service`, content: unit(boot), mode: 0o644 },
-  ];
+  const path = `/etc/quorate/${name}`;
+  const unit = unitFile(
+    `quorate-${name}`,
+    { Description: `Quorate: ${purpose}`, After: "network-online.target", Before: "kubelet.service" },
+    {
+      Type: "oneshot",
+      RemainAfterExit: "yes",
+      Restart: "on-failure",
+      RestartSec: "2",
+      ExecStart: `${path} ${args.join(" ")}`,
+    },
+  );
+  const own = [{ path, content: source, mode: 0o755 }, unit];
   const command = await installFiles([...files, ...own], script(purpose, runScript, name, ...args));
   await change(session, node, { ...command, mark, digest }, call);
 }

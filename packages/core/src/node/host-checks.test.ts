@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { newCluster } from "../cluster/cluster.fixture.ts";
-import { nodesIn } from "../cluster/record.ts";
+import { nodesIn } from "../cluster/record-access.ts";
 import { hostProblems } from "./host-checks.ts";
 
 const FIT = {

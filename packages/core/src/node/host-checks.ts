@@ -8,7 +8,8 @@ import {
   LOCAL_BALANCER_PORT,
   MONITOR_PORT,
 } from "../cluster/addresses.ts";
-import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
 import type { Bundle } from "./bundles.ts";
 import { architectureOf, type HostFacts } from "./host-facts.ts";
 import { networkProblems } from "./network-checks.ts";

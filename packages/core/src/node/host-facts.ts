@@ -1,7 +1,8 @@
 import type { Architecture } from "@quorate/sdk/bundle";
 import type { Call } from "@quorate/sdk/internal";
 import { apiServiceAddress } from "../cluster/addresses.ts";
-import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
 import type { Session } from "../session/session.ts";
 import { exec, fieldsOf, script } from "../session/shell.ts";
 import surveyScript from "./host-facts.sh";

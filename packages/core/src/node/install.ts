@@ -1,10 +1,11 @@
 // Kubernetes onto a bare machine.
+
 import { createReadStream } from "node:fs";
 import { type Call, capture, failure, installFiles, ProblemError } from "@quorate/sdk/internal";
-import { type ClusterNode, withNode } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { addressPinned } from "../cluster/transitions/nodes.ts";
 import type { Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
-import type { Sources } from "../session/sources.ts";
 import type { Bundle, Bundles } from "./bundles.ts";
 import { architectureProblems, bundleProblems, softwareProblems } from "./host-checks.ts";
 import { architectureOf, type HostFacts, readHostFacts } from "./host-facts.ts";
@@ -27,8 +28,9 @@ export async function recordPaths(session: Session, node: string, paths: readonl
 }
 
 /** Those that the spec names. */
-export async function copyFiles(session: Session, node: ClusterNode, sources: Sources, call: Call): Promise<void> {
+export async function copyFiles(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { name, role } = node;
+  const sources = await session.sources(call);
   const [files, digest] = [sources.files[role], sources.digests.files[role]];
   if (files.length === 0) return;
   if (session.record.borrowed && !node.handBuilt)
@@ -78,7 +80,7 @@ export async function installBundle(session: Session, node: ClusterNode, bundles
   if (host.rejoins) return useOwnPrograms(session, node, call);
   const bundle = await bundleFor(session, host, bundles, call);
   const { address, isolation } = session.machine(name);
-  await session.save((record) => withNode(record, name, { ip: address }));
+  await session.commit(addressPinned(name, address));
   await recordPaths(session, name, ownedPaths(spec, role), call);
 
   await upload(session, name, bundle, call);

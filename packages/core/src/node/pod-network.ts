@@ -1,6 +1,6 @@
 import type { Call } from "@quorate/sdk/internal";
 import { routeTable } from "../cluster/addresses.ts";
-import { networkMark } from "../cluster/network-mark.ts";
+import { networkMark } from "../cluster/digests.ts";
 import type { Session } from "../session/session.ts";
 import { runAtBoot } from "./boot-script.ts";
 import networkScript from "./pod-network.sh";
@@ -46,4 +46,11 @@ export function routePods(session: Session, node: string, call: Call): Promise<v
     },
     call,
   );
+}
+
+export async function withdrawRoutes(session: Session, call: Call): Promise<void> {
+  const present = session.record.nodes.filter(
+    ({ name, leaving }) => !leaving?.parked && session.machines.get(name)?.state !== "unreachable",
+  );
+  await Promise.all(present.map(({ name }) => routePods(session, name, call)));
 }

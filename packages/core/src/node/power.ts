@@ -31,10 +31,3 @@ export async function turnOn(session: Session, node: string, call: Call): Promis
     throw code === "command-failed" || code === "machine-down" ? unknownOutcome(code, messageOf(error)) : error;
   });
 }
-
-/** The address would otherwise stay for 5 s on a server that has no API. */
-export async function giveUpVip(session: Session, server: string, call: Call): Promise<void> {
-  const { spec, endpoint } = session.record;
-  if (spec.api?.vip && spec.api.vip === endpoint?.host)
-    await change(session, server, { argv: ["systemctl", "stop", "quorate-vip"] }, call);
-}

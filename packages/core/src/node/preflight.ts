@@ -1,5 +1,6 @@
 import { type Call, type Problem, ProblemError, problemOf } from "@quorate/sdk/internal";
-import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { nodesIn } from "../cluster/record-access.ts";
 import { checkExternalEtcd } from "../observe/external-etcd.ts";
 import type { Session } from "../session/session.ts";
 import { type Bundles, readBundle } from "./bundles.ts";

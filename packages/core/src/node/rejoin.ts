@@ -1,7 +1,9 @@
 // A host that is replaced in place must be able to join again. A hand-built one does so with its own programs.
+
 import { type Call, refusal } from "@quorate/sdk/internal";
 import { lacksAddress, type Observation } from "../cluster/observation.ts";
-import { type ClusterNode, withNode } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { handBuiltHostReused } from "../cluster/transitions/nodes.ts";
 import type { Session } from "../session/session.ts";
 import { change, exec, fieldsOf, script } from "../session/shell.ts";
 import ownProgramsScript from "./own-programs.sh";
@@ -32,6 +34,6 @@ export async function assertCanRejoin(session: Session, nodes: readonly ClusterN
 
 export async function useOwnPrograms(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   const { address } = session.machine(name);
-  await session.save((record) => withNode(record, name, { ip: address, handBuilt: true }));
+  await session.commit(handBuiltHostReused(name, address));
   await change(session, name, { ...script("Starting containerd", rejoinScript), mark: "bundle" }, call);
 }

@@ -1,7 +1,7 @@
 // Kubernetes off a borrowed host again.
 import { type Call, failure, messageOf } from "@quorate/sdk/internal";
 import { returnsInPlace } from "../cluster/membership.ts";
-import { nodesIn } from "../cluster/record.ts";
+import { nodesIn } from "../cluster/record-access.ts";
 import type { Session } from "../session/session.ts";
 import { change, etcdDataFolder, script } from "../session/shell.ts";
 import clearNetworkScript from "./clear-network.sh";

@@ -7,21 +7,24 @@ const linesOf = (section: Section): string =>
     .map(([key, value]) => `${key}=${value}\n`)
     .join("");
 
-/** A service that starts at boot, and is started again however often it ends. */
-export function service(name: string, unit: Section, settings: Section): MachineFile {
+/** A service that starts at boot. */
+export function unitFile(name: string, unit: Section, settings: Section): MachineFile {
   const sections = {
-    Unit: {
-      Wants: "network-online.target",
-      After: "network-online.target containerd.service",
-      StartLimitIntervalSec: "0",
-      ...unit,
-    },
-    Service: { Restart: "always", RestartSec: "1", ...settings },
+    Unit: { Wants: "network-online.target", ...unit },
+    Service: settings,
     Install: { WantedBy: "multi-user.target" },
   };
   const content = Object.entries(sections).map(([title, section]) => `[${title}]\n${linesOf(section)}`);
   return { path: `/etc/systemd/system/${name}.service`, content: content.join("\n"), mode: 0o644 };
 }
+
+/** One that is also started again, however often it ends. */
+export const service = (name: string, unit: Section, settings: Section): MachineFile =>
+  unitFile(
+    name,
+    { After: "network-online.target containerd.service", StartLimitIntervalSec: "0", ...unit },
+    { Restart: "always", RestartSec: "1", ...settings },
+  );
 
 export const CONTAINERD_UNIT = service(
   "containerd",

@@ -64,10 +64,9 @@ async function findBroken(session: Session, server: string, call: Call): Promise
   return noServices ? BOTH : noDns ? ["DNS"] : removed;
 }
 
-/** Before any node goes down. A cluster with no API keeps what was noted when it had one. */
-export async function recordBaseline(session: Session, call: Call): Promise<void> {
-  const found = await within(API_WITHIN_MS * session.timeoutScale, call.signal, (signal) => session.readyServer(signal))
+/** What does not work now. `undefined` if no API server answers. */
+export async function findBaseline(session: Session, call: Call): Promise<Excused | undefined> {
+  return within(API_WITHIN_MS * session.timeoutScale, call.signal, (signal) => session.readyServer(signal))
     .then((server) => findBroken(session, server, call))
-    .catch(() => call.signal.throwIfAborted());
-  if (found) await session.save((record) => ({ ...record, excused: found.length > 0 ? found : undefined }));
+    .catch(() => void call.signal.throwIfAborted());
 }

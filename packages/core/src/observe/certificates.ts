@@ -2,22 +2,13 @@
 import { X509Certificate } from "node:crypto";
 import { type Call, type Certificate, describeCertificate, messageOf, type ReplyOf } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
-import { CA_NAMES, type ClusterRecord, nodesIn } from "../cluster/record.ts";
-import { KUBELET_CERTIFICATE, KUBERNETES, PKI } from "../kubeadm/paths.ts";
+import { CA_NAMES, type ClusterRecord } from "../cluster/record.ts";
+import { nodesIn } from "../cluster/record-access.ts";
 import { CA_INFO } from "../pki/authorities.ts";
 import { certificatesIn } from "../pki/pem.ts";
 import { MACHINES_AT_ONCE, type Session } from "../session/session.ts";
 import { exec, script } from "../session/shell.ts";
 import certificatesScript from "./certificates.sh";
-
-/** A node cannot do without these. Any other file may well be one that nothing reads. */
-const VITAL = [
-  ...Object.values(CA_INFO).map(({ file }) => `${PKI}/${file}.crt`),
-  ...["apiserver", "apiserver-kubelet-client", "front-proxy-client"].map((name) => `${PKI}/${name}.crt`),
-  ...["apiserver-etcd-client", "etcd/server", "etcd/peer"].map((name) => `${PKI}/${name}.crt`),
-  ...["controller-manager", "scheduler", "kubelet"].map((name) => `${KUBERNETES}/${name}.conf`),
-  KUBELET_CERTIFICATE.current,
-];
 
 export function heldCertificates({ authorities }: ClusterRecord): Certificate[] {
   if (!authorities) return [];
@@ -54,16 +45,4 @@ export async function findCertificates(session: Session, call: Call): Promise<Re
   );
   const certificates = [...heldCertificates(session.record), ...found.flat()];
   return { certificates: certificates.sort((a, b) => a.expiresAt.localeCompare(b.expiresAt)), unread };
-}
-
-/** The expired certificates that keep something from working. A file of CAs will do for as long as one of them does. */
-export async function findExpired(session: Session, call: Call): Promise<Certificate[]> {
-  const { certificates } = await findCertificates(session, call);
-  const now = new Date().toISOString();
-  const valid = new Set(
-    certificates.flatMap(({ node, name, expiresAt }) => (expiresAt > now ? `${node} ${name}` : [])),
-  );
-  return certificates.filter(
-    ({ node, name }) => !valid.has(`${node} ${name}`) && (node === null || VITAL.includes(name)),
-  );
 }

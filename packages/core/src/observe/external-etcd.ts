@@ -1,5 +1,5 @@
 import { type Call, failure, messageOf } from "@quorate/sdk/internal";
-import { type ClusterNode, serversIn, withNode } from "../cluster/record.ts";
+import { serversIn } from "../cluster/record-access.ts";
 import type { Session } from "../session/session.ts";
 
 /** Every member must answer this server. Until the cluster has stored anything, etcd must hold no other's data. */
@@ -31,10 +31,4 @@ export async function checkExternalEtcd(session: Session, server: string, { sign
   if (keys === 0) return;
   const hint = "Quorate never wipes it. Use an empty etcd, or give the API server another `etcd-prefix`.";
   throw failure("etcd-in-use", `The external etcd holds a cluster's data already: ${keys} keys under ${prefix}`, hint);
-}
-
-/** With etcd elsewhere, a server's "vote" is that its API server may start. */
-export async function adoptExternalEtcd(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
-  await checkExternalEtcd(session, name, call);
-  await session.save((record) => withNode(record, name, { voted: true }));
 }

@@ -1,6 +1,7 @@
 import { type Call, sleep, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { faultOf } from "../clients/connection.ts";
+import { assertReachable } from "../clients/dial.ts";
 import type { MemberStatus } from "../clients/etcd/client.ts";
 import { listNodes } from "../clients/kube/nodes.ts";
 import { localEndpoint } from "../cluster/addresses.ts";
@@ -9,9 +10,7 @@ import { fault } from "../cluster/conditions.ts";
 import { isSetUp } from "../cluster/drift.ts";
 import type { Drift, MachineFacts, NodeObservation, Observation } from "../cluster/observation.ts";
 import { type Member, quorum } from "../cluster/quorum.ts";
-import { nodesIn, serversIn } from "../cluster/record.ts";
-import { assertReachable } from "../endpoint/endpoint.ts";
-import { driftOfPart, driftOfPorts } from "../kubeadm/drift.ts";
+import { nodesIn, serversIn } from "../cluster/record-access.ts";
 import { MACHINES_AT_ONCE, type Session, silent } from "../session/session.ts";
 import { readFacts } from "../session/shell.ts";
 import { expiries } from "./expiries.ts";
@@ -137,13 +136,8 @@ async function observeDrift(
   seen: Observation,
   parent: AbortSignal,
 ): Promise<Drift[]> {
-  const { record } = session;
-  if (!isSetUp(record)) return [];
-  const questions = [(signal: AbortSignal) => driftOfPorts(session, signal)];
-  // Until its first roll, a cluster that was built by hand has only what its builder gave it.
-  if (serving !== undefined && !record.roll?.takesOver)
-    for (const part of record.installed.filter((each) => each !== "storage"))
-      questions.push((signal) => driftOfPart(session, session.kube(serving), part, seen, signal));
+  if (!isSetUp(session.record)) return [];
+  const questions = (session.hooks.driftChecks ?? []).flatMap((check) => check(session, serving, seen));
   const drift: Drift[] = [];
   for (const question of questions)
     drift.push(...(answerOf(await ask(session, parent, "ApiUnavailable", question)) ?? []));

@@ -1,6 +1,7 @@
 import { contextName, formatDuration, type ReplyOf, type RequestOf, refusal } from "@quorate/sdk/internal";
 import { API_NAME, localEndpoint, urlOf } from "../cluster/addresses.ts";
-import { type ClusterRecord, type KeyPair, stored } from "../cluster/record.ts";
+import type { ClusterRecord, KeyPair } from "../cluster/record.ts";
+import { stored } from "../cluster/record-access.ts";
 import { leafOptions, trustIn } from "./authorities.ts";
 import { expiryOf, issue } from "./certificate.ts";
 import { kubeconfig } from "./kubeconfig.ts";

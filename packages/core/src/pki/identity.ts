@@ -1,8 +1,16 @@
 import { LOOPBACK } from "@quorate/sdk/internal";
-import type { Identity } from "../clients/connection.ts";
 import { API_NAME } from "../cluster/addresses.ts";
-import { type ClusterPki, type ClusterRecord, stored } from "../cluster/record.ts";
+import type { ClusterPki, ClusterRecord } from "../cluster/record.ts";
+import { stored } from "../cluster/record-access.ts";
 import { daemonCredential, trustIn } from "./authorities.ts";
+
+export interface Identity {
+  /** The name that the server's certificate must carry. */
+  readonly host: string;
+  readonly ca: string;
+  readonly cert: string;
+  readonly key: string;
+}
 
 const KEEP_FOR_MS = 60 * 60_000;
 

@@ -6,7 +6,9 @@ import type { NodeFault } from "../cluster/node-health.ts";
 import { faultsOn } from "../cluster/node-health.ts";
 import { memberOfNode, type NodeObservation, type Observation } from "../cluster/observation.ts";
 import type { Member } from "../cluster/quorum.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn } from "../cluster/record-access.ts";
 import { lossOf } from "./refusals.ts";
 
 export interface UnhealthyNode {

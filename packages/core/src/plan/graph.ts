@@ -1,97 +1,19 @@
 import type { PlannedStep } from "@quorate/sdk/internal";
+import { type ClusterStepType, type NodeStepType, STEPS, type StepType } from "./steps.ts";
 
-export type ClusterAction =
-  | "create authorities"
-  | "publish the endpoint"
-  | "publish ports"
-  | "collect addresses"
-  | "reach the endpoint"
-  | "upload the configuration"
-  | "install join rules"
-  | "install kube-proxy"
-  | "apply manifests"
-  | "install DNS"
-  | "install storage"
-  | "spread DNS"
-  | "await DNS"
-  | "withdraw routes"
-  | "free the database"
-  | "remove stale members"
-  | "keep a snapshot"
-  | "restore etcd"
-  | "forget lost Nodes"
-  | "save a snapshot"
-  | "see what works"
-  | "try the new endpoint"
-  | "switch the endpoint"
-  | "publish the settings"
-  | "restart the pods"
-  | "end the roll";
+export interface Step extends PlannedStep {
+  readonly type: keyof typeof STEPS;
+  /** Which add-on it applies, or why it saves a snapshot. */
+  readonly detail?: string;
+}
 
-export type NodeAction =
-  | "boot"
-  | "read versions"
-  | "issue certificates"
-  | "copy files"
-  | "set up registries"
-  | "prepare"
-  | "unpack images"
-  | "route pods"
-  | "initialise etcd"
-  | "start etcd"
-  | "join etcd"
-  | "start the kubelet"
-  | "reconnect the kubelet"
-  | "start the API server"
-  | "start the controllers"
-  | "register"
-  | "await the server"
-  | "await the kubelet"
-  | "await Ready"
-  | "await Services"
-  | "check DNS"
-  | "finish"
-  | "install"
-  | "set the proxy"
-  | "balance"
-  | "check etcd"
-  | "take a snapshot"
-  | "drain"
-  | "leave the endpoint"
-  | "leave etcd"
-  | "stop the kubelet"
-  | "delete the Node"
-  | "release"
-  | "start its services"
-  | "restore its setup"
-  | "try etcd's tools"
-  | "load the snapshot"
-  | "abandon"
-  | "halt"
-  | "set its data aside"
-  | "stage the bundle"
-  | "install the binaries"
-  | "look for edits"
-  | "hand over"
-  | "change over"
-  | "await its kubelet"
-  | "await the control plane"
-  | "await its return"
-  | "verify"
-  | "keep the change"
-  | "restore its files"
-  | "stop the balancer"
-  | "restore its balancer"
-  | "claim";
-
-export type Step = PlannedStep &
-  (
-    | { readonly title: ClusterAction; readonly node?: undefined }
-    | { readonly title: NodeAction; readonly node: string }
-  );
-
-/** The ids of the steps that must end before something holds. Empty when it holds already. */
+/** The ids of the steps that must end before something is true. Empty if it is true already. */
 export type Gate = readonly string[];
+
+export const stepId = ({ type, node, detail }: Pick<Step, "type" | "node" | "detail">): string =>
+  `${node ? `${node}: ` : ""}${type}${detail ? ` ${detail}` : ""}`;
+
+export const describeStep = ({ node, title }: Step): string => (node ? `${node}: ${title}` : title);
 
 /** The steps that no other follows. */
 export function lastOf(steps: readonly Step[]): Gate {
@@ -99,7 +21,7 @@ export function lastOf(steps: readonly Step[]): Gate {
   return steps.map(({ id }) => id).filter((id) => !followed.has(id));
 }
 
-/** The step, and all that it follows. */
+/** The step, and all that must end before it. */
 export function upTo(steps: readonly Step[], id: string): Step[] {
   const needed = new Set([id]);
   for (const step of steps.toReversed())
@@ -107,30 +29,45 @@ export function upTo(steps: readonly Step[], id: string): Step[] {
   return steps.filter((step) => needed.has(step.id));
 }
 
-interface StepOptions {
+interface StepOptions extends Partial<Pick<Step, "detail" | "title" | "node">> {
   readonly after?: readonly Gate[];
-  /** A lock, of which each cluster has one by that name. */
-  readonly holds?: "membership";
-  /** The step is not needed. Whatever follows it then follows what it would have followed. */
+  /** Leaves the step out. Whatever was to follow it follows its `after` instead. */
   readonly unless?: boolean;
 }
+
+type Named = { readonly name: string };
 
 /** Collects steps. A step can only follow earlier ones, so the graph has no cycle. */
 export class Graph {
   readonly steps: Step[] = [];
 
-  cluster(title: ClusterAction, options: StepOptions = {}): Gate {
-    return this.add({ id: title, title, after: [] }, options);
+  /** `options.node` shows it among that node's steps. */
+  cluster(type: ClusterStepType, options: StepOptions = {}): Gate {
+    return this.add(type, options);
   }
 
-  node(title: NodeAction, { name }: { readonly name: string }, options: StepOptions = {}): Gate {
-    return this.add({ id: `${name}: ${title}`, title, node: name, after: [] }, options);
+  node(type: NodeStepType, { name }: Named, options: StepOptions = {}): Gate {
+    return this.add(type, { ...options, node: name });
   }
 
-  private add(step: Step, { after = [], holds, unless }: StepOptions): Gate {
+  /** One step after another. `false` leaves one out. */
+  series(node: Named, types: readonly (NodeStepType | false)[], after: Gate = []): Gate {
+    return types.reduce((gate, type) => (type ? this.node(type, node, { after: [gate] }) : gate), after);
+  }
+
+  private add(type: Step["type"], { after = [], unless, ...about }: StepOptions): Gate {
     const earlier = [...new Set(after.flat())];
     if (unless) return earlier;
-    this.steps.push({ ...step, after: earlier, ...(holds && { holds }) });
-    return [step.id];
+    const { label, holds }: StepType = STEPS[type];
+    const id = stepId({ type, ...about });
+    this.steps.push({ id, type, title: label, ...about, after: earlier, ...(holds && { holds }) });
+    return [id];
   }
+}
+
+/** The steps that `build` adds. */
+export function stepsOf(build: (graph: Graph) => unknown): Step[] {
+  const graph = new Graph();
+  build(graph);
+  return graph.steps;
 }

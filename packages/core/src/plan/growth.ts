@@ -2,7 +2,8 @@
 
 import { endpointKind } from "../cluster/addresses.ts";
 import type { Mark, Observation } from "../cluster/observation.ts";
-import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import type { Digests, Planning, PreparedNode, StartedNode } from "./planning.ts";
 import { prepareMachines } from "./provision.ts";
@@ -28,14 +29,14 @@ function startFirstServer(
 ): { initialised: Gate; voting: Gate; serving: Gate } {
   const unless = joined(node);
   const external = record.spec.etcd?.external !== undefined;
-  const started = graph.node("start the kubelet", node, { after: [prepared], unless: !!mark(node, "kubelet") });
+  const started = graph.node("kubelet.start", node, { after: [prepared], unless: !!mark(node, "kubelet") });
   // etcd's data is made while the kubelet comes up. Any earlier, it would keep the machine's lock from those steps.
   const initialised = external
-    ? graph.node("check etcd", node, { after: [surveyed], unless: node.voted })
-    : graph.node("initialise etcd", node, { after: [started], holds: "membership", unless: node.voted });
-  const voting = graph.node("start etcd", node, { after: [initialised, started], unless: unless || external });
-  const answering = graph.node("start the API server", node, { after: [voting], unless });
-  const serving = graph.cluster("forget lost Nodes", { after: [answering], unless: !record.rebuild });
+    ? graph.node("etcd.check-external", node, { after: [surveyed], unless: node.voted })
+    : graph.node("etcd.init", node, { after: [started], unless: node.voted });
+  const voting = graph.node("etcd.start", node, { after: [initialised, started], unless: unless || external });
+  const answering = graph.node("api.start", node, { after: [voting], unless });
+  const serving = graph.cluster("recovery.finish", { after: [answering], unless: !record.rebuild });
   return { initialised, voting, serving };
 }
 
@@ -46,8 +47,8 @@ function completeFirstServer(
   { numbered }: FirstServerGates,
 ): StartedNode {
   const unless = joined(node);
-  const controlling = graph.node("start the controllers", node, { after: [numbered], unless });
-  const kubelet = graph.node("reconnect the kubelet", node, { after: [controlling, routed], unless });
+  const controlling = graph.node("controllers.start", node, { after: [numbered], unless });
+  const kubelet = graph.node("kubelet.restart", node, { after: [controlling, routed], unless });
   return { node, kubelet, controlling };
 }
 
@@ -60,11 +61,11 @@ function startSecond(
   { node, prepared, routed }: PreparedNode,
   founded: FirstServerGates,
 ): StartedNode {
-  const started = graph.node("start the kubelet", node, { after: [prepared] });
-  const voting = graph.node("join etcd", node, { after: [started, founded.voting], holds: "membership" });
-  const served = graph.node("start the API server", node, { after: [voting] });
-  const kubelet = graph.node("reconnect the kubelet", node, { after: [served, routed, founded.numbered] });
-  return { node, kubelet, controlling: graph.node("start the controllers", node, { after: [kubelet] }) };
+  const started = graph.node("kubelet.start", node, { after: [prepared] });
+  const voting = graph.node("etcd.join", node, { after: [started, founded.voting] });
+  const served = graph.node("api.start", node, { after: [voting] });
+  const kubelet = graph.node("kubelet.restart", node, { after: [served, routed, founded.numbered] });
+  return { node, kubelet, controlling: graph.node("controllers.start", node, { after: [kubelet] }) };
 }
 
 /** Agents join side by side. Servers do too, but for etcd, where they take turns at the lock. */
@@ -79,17 +80,17 @@ function startJoiners(
   const start = (joiner: PreparedNode): StartedNode => {
     const { node, prepared, routed } = joiner;
     const unless = joined(node);
-    const kubelet = graph.node("start the kubelet", node, {
+    const kubelet = graph.node("kubelet.start", node, {
       after: [prepared, routed, registered(node), reachable],
       unless: !!mark(node, "kubelet"),
     });
     if (node.role === "agent") return { node, kubelet, controlling: [] };
     const voting = record.spec.etcd?.external
-      ? graph.node("check etcd", node, { after: [kubelet], unless: node.voted })
-      : graph.node("join etcd", node, { after: [kubelet, resumed], holds: "membership", unless: unless && node.voted });
+      ? graph.node("etcd.check-external", node, { after: [kubelet], unless: node.voted })
+      : graph.node("etcd.join", node, { after: [kubelet, resumed], unless: unless && node.voted });
     if (begun(joiner)) resumed = voting;
-    const served = graph.node("start the API server", node, { after: [voting], unless });
-    const controlling = graph.node("start the controllers", node, { after: [served, numbered], unless });
+    const served = graph.node("api.start", node, { after: [voting], unless });
+    const controlling = graph.node("controllers.start", node, { after: [served, numbered], unless });
     return { node, kubelet, controlling };
   };
   return joiners.toSorted((a, b) => Number(begun(b)) - Number(begun(a))).map(start);
@@ -119,13 +120,13 @@ export function planGrowth(
   const { initialised, voting, serving } = startFirstServer(planning, first, surveyed);
   // Nothing waits for these. They are work for the cores that are idle while etcd starts.
   for (const { node, prepared } of machines)
-    graph.node("unpack images", node, {
+    graph.node("images.unpack", node, {
       after: [prepared, initialised],
       unless: record.bare || record.platform?.upgraded || !!mark(node, "kubelet"),
     });
-  const reachable = graph.cluster("reach the endpoint", { after: [endpoint, serving], unless: endpoint.length === 0 });
+  const reachable = graph.cluster("endpoint.reach", { after: [endpoint, serving], unless: endpoint.length === 0 });
   const registrations = new Map(
-    nodes.map((node) => [node, graph.node("register", node, { after: [serving], unless: joined(node) })]),
+    nodes.map((node) => [node, graph.node("node.register", node, { after: [serving], unless: joined(node) })]),
   );
   const registered = (node: ClusterNode): Gate => registrations.get(node) ?? [];
   const numbered = nodes.filter(({ role }) => role === "server").flatMap(registered);

@@ -1,21 +1,17 @@
 import { expect, test } from "vitest";
 import { builtCluster, healthy, stop } from "../cluster/cluster.fixture.ts";
-import { outageOf, whyNotTakeDown } from "./outage.ts";
+import { whyNoRedundancy, whyNotTakeDown } from "./outage.ts";
 
 const EXTERNAL = { external: { endpoints: ["https://etcd:2379"] } };
 const server = (number) => `demo-server-${number}`;
 
 test.each([
-  [{ servers: 1 }, "it has only one server"],
-  [{ servers: 2 }, "etcd needs both"],
-  [{ servers: 1, etcd: EXTERNAL }, "it has only one server"],
-])("asks before restarting %j", (spec, why) => expect(outageOf("restart", builtCluster(spec))).toContain(why));
-
-test("asks nothing where the API stays up, or where the outage is what was asked for", () => {
-  expect(outageOf("restart", builtCluster({ servers: 3 }))).toBeUndefined();
-  expect(outageOf("restart", builtCluster({ servers: 2, etcd: EXTERNAL }))).toBeUndefined();
-  for (const kind of ["stop", "start", "drill"]) expect(outageOf(kind, builtCluster({ servers: 1 }))).toBeUndefined();
-});
+  [{ servers: 1 }, true],
+  [{ servers: 2 }, true],
+  [{ servers: 1, etcd: EXTERNAL }, true],
+  [{ servers: 3 }, false],
+  [{ servers: 2, etcd: EXTERNAL }, false],
+])("does %j need every server? %s", (spec, needs) => expect(!!whyNoRedundancy(builtCluster(spec))).toBe(needs));
 
 test.each([
   { servers: 3, down: [], why: undefined },

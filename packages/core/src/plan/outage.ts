@@ -1,9 +1,8 @@
 // Whether the API outlives a server that is taken down for a while.
 import { isServing, type Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
-import { type ClusterRecord, serversIn, withoutJoiningServers } from "../cluster/record.ts";
-
-export type Power = "stop" | "start" | "restart" | "drill";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { serversIn, withoutJoiningServers } from "../cluster/record-access.ts";
 
 /** How many servers must serve for the API to take writes. `voters` may count members that Quorate does not know. */
 const needed = (record: ClusterRecord, voters = 0): number =>
@@ -14,17 +13,6 @@ export function whyNoRedundancy(record: ClusterRecord): string | undefined {
   const { length } = serversIn(record);
   if (length > needed(record)) return undefined;
   return length === 1 ? "it has only one server" : "etcd needs both of its two servers for quorum";
-}
-
-/** The outage that the user has to agree to first, if there is one. A stop on the user's own hosts is no everyday one. */
-export function outageOf(kind: Power, record: ClusterRecord): string | undefined {
-  const [{ name, stopped, borrowed }, why] = [record, whyNoRedundancy(record)];
-  if (stopped || kind === "start") return undefined;
-  if (kind === "stop")
-    return borrowed ? `This ends every pod of ${name}, and its API, until it is started again` : undefined;
-  if (kind === "drill")
-    return why ? undefined : `This cuts each server of ${name} in turn, which kills every pod there with no warning`;
-  return why && `Restarting ${name} takes its API down for a while, since ${why}`;
 }
 
 export const PODS_RESTART = "Every Deployment, DaemonSet and StatefulSet is restarted, to read the new CA";

@@ -4,7 +4,7 @@ import { impossibleChanges } from "../cluster/changes.ts";
 import { builtCluster, grown, healthy, NO_FILES, newCluster, nothing, stop } from "../cluster/cluster.fixture.ts";
 import { cutOff } from "../cluster/faults.fixture.ts";
 import { mergeSpec } from "../cluster/merge-spec.ts";
-import { withNode } from "../cluster/record.ts";
+import { withNode } from "../cluster/record-access.ts";
 import { plan } from "./plan.ts";
 
 /** Whether one step must end before another starts. */
@@ -26,13 +26,13 @@ test("from any size to any larger one, etcd is initialised at most once and join
     const precedes = orderOf(steps);
 
     const changes = steps.filter(({ holds }) => holds === "membership");
-    expect(changes.map(({ title }) => title)).toEqual(
-      built ? Array(more).fill("join etcd") : ["initialise etcd", ...Array(wanted.servers - 1).fill("join etcd")],
+    expect(changes.map(({ type }) => type)).toEqual(
+      built ? Array(more).fill("etcd.join") : ["etcd.init", ...Array(wanted.servers - 1).fill("etcd.join")],
     );
     for (const { id } of built ? [] : changes.slice(1)) expect(precedes(changes[0].id, id)).toBe(true);
-    for (const { id, node } of steps.filter(({ title }) => title === "start the kubelet")) {
-      expect(precedes(`${node}: issue certificates`, id)).toBe(true);
-      expect(steps.some((other) => other.title === "join etcd" && precedes(other.id, id))).toBe(false);
+    for (const { id, node } of steps.filter(({ type }) => type === "kubelet.start")) {
+      expect(precedes(`${node}: certificates.issue`, id)).toBe(true);
+      expect(steps.some((other) => other.type === "etcd.join" && precedes(other.id, id))).toBe(false);
     }
   });
   fc.assert(property, { seed: 1, numRuns: 150 });
@@ -41,30 +41,30 @@ test("from any size to any larger one, etcd is initialised at most once and join
 test("a new cluster's second server joins while the first API server starts, and no controller runs before each server has its Node", () => {
   const { steps } = plan(newCluster({ servers: 3 }), nothing(), NO_FILES);
   const precedes = orderOf(steps);
-  const waiting = (title) =>
-    [2, 3].filter((number) => precedes("demo-server-1: start the API server", `demo-server-${number}: ${title}`));
-  expect([waiting("join etcd"), waiting("start the API server")]).toEqual([[3], [3]]);
-  const named = (wanted) => steps.filter(({ title }) => title === wanted).map(({ id }) => id);
-  const pairs = named("register").flatMap((first) => named("start the controllers").map((id) => precedes(first, id)));
+  const waiting = (type) =>
+    [2, 3].filter((number) => precedes("demo-server-1: api.start", `demo-server-${number}: ${type}`));
+  expect([waiting("etcd.join"), waiting("api.start")]).toEqual([[3], [3]]);
+  const named = (wanted) => steps.filter(({ type }) => type === wanted).map(({ id }) => id);
+  const pairs = named("node.register").flatMap((first) => named("controllers.start").map((id) => precedes(first, id)));
   expect(pairs).toEqual(Array(9).fill(true));
 });
 
 test("behind the user's own balancer, no other API server starts before the endpoint has been tried", () => {
   const record = newCluster({ servers: 3, api: { endpoint: "k8s.example.com:6443" } });
   const precedes = orderOf(plan(record, nothing(), NO_FILES).steps);
-  expect(precedes("reach the endpoint", "demo-server-2: start the API server")).toBe(true);
+  expect(precedes("endpoint.reach", "demo-server-2: api.start")).toBe(true);
 });
 
 test("takes up an interrupted join before any other", () => {
   const built = builtCluster({ servers: 1 });
   const record = withNode(grown(built, { servers: 3 }), "demo-server-3", { peerUrl: "https://10.0.0.13:2380" });
   const precedes = orderOf(plan(record, healthy(built), NO_FILES).steps);
-  expect(precedes("demo-server-3: join etcd", "demo-server-2: join etcd")).toBe(true);
+  expect(precedes("demo-server-3: etcd.join", "demo-server-2: etcd.join")).toBe(true);
 });
 
 test("issues no certificate before the endpoint is known", () => {
   const precedes = orderOf(plan(newCluster({ servers: 3 }), nothing(), NO_FILES).steps);
-  expect(precedes("publish the endpoint", "demo-server-1: issue certificates")).toBe(true);
+  expect(precedes("endpoint.publish", "demo-server-1: certificates.issue")).toBe(true);
 });
 
 test("has nothing to do for a healthy cluster, whatever the order of its list", () => {
@@ -79,8 +79,8 @@ test("starts every stopped machine before it waits for any", () => {
   expect([partial, steps.map(({ id, after }) => [id, after])]).toEqual([
     true,
     [
-      ["demo-server-1: boot", []],
-      ["demo-server-3: boot", []],
+      ["demo-server-1: machine.ensure", []],
+      ["demo-server-3: machine.ensure", []],
     ],
   ]);
 });
@@ -146,7 +146,7 @@ test("a host that cannot be reached holds up a new server, and neither a label n
   observed.kubeNodes.get("away").kubeletVersion = "v1.34.3";
   const agents = [{ name: "near", labels: { zone: "a" } }, { name: "away" }, { name: "new" }];
   const ids = idsOf(grown(record, { agents }), observed);
-  expect(ids).toEqual(expect.arrayContaining(["near: register", "new: finish"]));
+  expect(ids).toEqual(expect.arrayContaining(["near: node.register", "new: node.finish"]));
   expect(ids.filter((id) => id.startsWith("away:"))).toEqual([]);
   expect(() => idsOf(grown(record, { servers: 5 }), observed)).toThrow("away is unreachable");
 });
@@ -155,7 +155,7 @@ test("where the record does not say what was applied, a node keeps its own files
   const record = builtCluster();
   const observed = healthy(record);
   Object.assign(observed.nodes.get(record.seed).facts.marks, { files: "applied", registries: "applied" });
-  const titles = (unsure) =>
-    plan(record, observed, { files: { server: "other" }, unsure }).steps.map(({ title }) => title);
-  expect([titles(true), titles(false)]).toEqual([[], ["copy files", "set up registries"]]);
+  const types = (unsure) =>
+    plan(record, observed, { files: { server: "other" }, unsure }).steps.map(({ type }) => type);
+  expect([types(true), types(false)]).toEqual([[], ["files.copy", "registries.set"]]);
 });

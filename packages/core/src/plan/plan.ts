@@ -4,16 +4,18 @@ import { labelsPatch, wantedLabels } from "../cluster/labels.ts";
 import { isServer, without } from "../cluster/membership.ts";
 import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { margin } from "../cluster/quorum.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn, serversIn } from "../cluster/record-access.ts";
 import { isStopped } from "./diagnosis.ts";
-import { Graph, lastOf, type Step, upTo } from "./graph.ts";
+import { Graph, lastOf, type Step, stepId, upTo } from "./graph.ts";
 import { planGrowth } from "./growth.ts";
 import type { Digests } from "./planning.ts";
 import { planRecovery } from "./recovery.ts";
 import { refusalOf, unreachableIn } from "./refusals.ts";
 import { assertQuorumHolds, inRemovalOrder, isHealthy, isParked, planRemoval, votersOf } from "./removal.ts";
 
-export interface Plan {
+export interface NextSteps {
   readonly steps: readonly Step[];
   /** What follows them, as far as can be told now. It is planned afresh when they are done. */
   readonly later: readonly Step[];
@@ -29,14 +31,14 @@ function planPowerUp(record: ClusterRecord, observed: Observation): Step[] {
   // A node that is leaving is worth starting only if the others may need its vote.
   const wanted = ({ leaving, voted }: ClusterNode): boolean => !leaving || (voted && !serving);
   for (const node of nodesIn(record).filter(wanted)) {
-    graph.node("boot", node, { unless: !isStopped(nodes.get(node.name)) });
-    graph.node("restore its setup", node, { unless: !isDownByDrift(record, node, observed) });
+    graph.node("machine.ensure", node, { unless: !isStopped(nodes.get(node.name)) });
+    graph.node("setup.restore", node, { unless: !isDownByDrift(record, node, observed) });
   }
   // What a machine holds is read once it runs, and may yet be a reason to refuse.
   if (graph.steps.length > 0) return graph.steps;
   for (const server of serversIn(record).filter(({ leaving }) => !leaving)) {
     const seen = nodes.get(server.name);
-    graph.node("await the server", server, { unless: !seen?.facts?.marks.joined || isServing(seen) });
+    graph.node("server.wait", server, { unless: !seen?.facts?.marks.joined || isServing(seen) });
   }
   return graph.steps;
 }
@@ -48,7 +50,7 @@ const handsOverName = ({ spec }: ClusterRecord, node: ClusterNode): boolean =>
 function planLabels(record: ClusterRecord, { kubeNodes }: Observation, names: readonly string[]): Step[] {
   const graph = new Graph();
   for (const node of nodesIn(record).filter(({ name }) => names.includes(name)))
-    graph.node("register", node, {
+    graph.node("node.register", node, {
       unless: !labelsPatch(wantedLabels(record.spec, node), kubeNodes?.get(node.name)),
     });
   return graph.steps;
@@ -90,7 +92,7 @@ function planFirstApi(record: ClusterRecord, observed: Observation, digests: Dig
   if (!first || heirs.some(({ name }) => observed.nodes.get(name)?.api?.ok)) return [];
   const nodes = nodesIn(record).filter(({ name, leaving }) => !leaving || name === first.name);
   const steps = planGrowth({ ...record, seed: first.name }, observed, digests, nodes);
-  return upTo(steps, `${first.name}: start the API server`);
+  return upTo(steps, stepId({ type: "api.start", node: first.name }));
 }
 
 /** The leavers that cannot wait for the growth, since they are broken or half gone. */
@@ -131,7 +133,7 @@ function goingFirst(record: ClusterRecord, observed: Observation, leavers: reado
 
 function withSurvival(steps: readonly Step[], voters: Map<string, boolean>): Step[] {
   return steps.map((step) => {
-    if (step.node && step.holds && step.title === "leave etcd") voters.delete(step.node);
+    if (step.node && step.type === "etcd.leave") voters.delete(step.node);
     else if (step.node && step.holds) voters.set(step.node, true);
     return voters.size === 0
       ? step
@@ -140,7 +142,7 @@ function withSurvival(steps: readonly Step[], voters: Map<string, boolean>): Ste
 }
 
 /** From what is wanted and what is there, the steps between them. Throws a refusal where no steps are safe. */
-export function plan(record: ClusterRecord, observed: Observation, digests: Digests): Plan {
+export function plan(record: ClusterRecord, observed: Observation, digests: Digests): NextSteps {
   const rebuilding = planRecovery(record, observed);
   if (rebuilding.length > 0) return { steps: rebuilding, later: [], partial: true };
   const refused = refusalOf(record, observed, unreachableIn(record, observed));

@@ -1,8 +1,21 @@
 // What the parts of a growth plan share.
 import type { Role } from "@quorate/sdk/internal";
 import type { Mark, Observation } from "../cluster/observation.ts";
-import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
 import type { Gate, Graph } from "./graph.ts";
+
+/** What must be there before an add-on is applied: an API server, also the controllers and kube-proxy, or also DNS. */
+export type Milestone = "api" | "controllers" | "dns";
+
+export interface PlannedAddon {
+  readonly name: string;
+  /** The title of its step, such as "install the default StorageClass". */
+  readonly label: string;
+  readonly after: Milestone;
+  /** It is applied when this differs from the stored one. `undefined` if the cluster is not to have it. */
+  readonly digest: string | undefined;
+}
 
 /** Of the files that the spec names, as they are now. `undefined` where it names none. */
 export interface Digests {
@@ -11,6 +24,8 @@ export interface Digests {
   readonly manifests?: string;
   readonly files: Readonly<Partial<Record<Role, string>>>;
   readonly registries?: string;
+  /** They are applied in this order. */
+  readonly addons?: readonly PlannedAddon[];
 }
 
 /** The mark of a node whose registries have all been taken away again. */

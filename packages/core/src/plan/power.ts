@@ -1,96 +1,82 @@
 // The steps of stopping, starting and restarting nodes, and of a drill.
-import type { PlannedStep } from "@quorate/sdk/internal";
+
+import { hasDrifted, restorable } from "../cluster/drift.ts";
 import { isServer } from "../cluster/membership.ts";
-import type { ClusterNode } from "../cluster/record.ts";
-
-export type PowerAction =
-  "drain" | "end its pods" | "hand over" | "halt" | "power off" | "boot" | "await the server" | "await Ready";
-
-export type DrillAction = "settle" | "cut" | "keep writing" | "check the writes";
-
-export type NodeStep<Title extends string = PowerAction> = PlannedStep & {
-  readonly title: Title;
-  readonly node: string;
-};
+import type { Observation } from "../cluster/observation.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn } from "../cluster/record-access.ts";
+import { type Gate, Graph, type Step, stepsOf } from "./graph.ts";
 
 type Node = Pick<ClusterNode, "name" | "role">;
-type Turn<Title> = readonly [node: string, title: Title];
 
-const idOf = ([node, title]: Turn<string>): string => `${node}: ${title}`;
-const turns = <const Title>({ name }: Node, ...titles: Title[]): Turn<Title>[] => titles.map((title) => [name, title]);
-
-/** Each follows the one before it, and the first follows `gate`. */
-function inSeries<Title extends string>(
-  series: readonly Turn<Title>[],
-  gate: readonly Turn<Title>[] = [],
-): NodeStep<Title>[] {
-  return series.map((turn, index) => ({
-    id: idOf(turn),
-    node: turn[0],
-    title: turn[1],
-    after: (index === 0 ? gate : series.slice(index - 1, index)).map(idOf),
-  }));
-}
-
-const returning = (node: Node): Turn<PowerAction>[] =>
-  isServer(node) ? turns(node, "await the server", "await Ready") : turns(node, "await Ready");
+const waitReady = (graph: Graph, node: Node, after?: Gate): Gate =>
+  graph.series(node, [isServer(node) && "control-plane.wait", "node.wait-restarted"], after);
 
 /**
- * All pods end while the API and DNS still serve them. The leader's etcd ends last. It then has nobody to hand over to,
- * and does not wait 7 s for one that is ending too.
+ * All pods end first, while the API and DNS still serve them. The leader's etcd stops last. It would otherwise spend
+ * 7 s trying to pass leadership to a member that is stopping too.
  */
-export function planStop(nodes: readonly Node[], leader: string | undefined): NodeStep[] {
-  const followers = nodes
-    .filter((node) => isServer(node) && node.name !== leader)
-    .flatMap((node) => turns(node, "halt"));
-  const ended = nodes.flatMap((node) => turns(node, "end its pods"));
-  const off = nodes
-    .toSorted((a, b) => Number(a.name === leader) - Number(b.name === leader))
-    .flatMap((node) =>
-      inSeries(turns(node, "halt", "power off"), [...ended, ...(node.name === leader ? followers : [])]),
-    );
-  return [...ended.flatMap((turn) => inSeries([turn])), ...off];
+export function planStop(nodes: readonly Node[], leader: string | undefined): Step[] {
+  const graph = new Graph();
+  const ended = nodes.flatMap((node) => graph.node("pods.stop", node));
+  const followers: string[] = [];
+  for (const node of nodes.toSorted((a, b) => Number(a.name === leader) - Number(b.name === leader))) {
+    const stopped = graph.node("control-plane.stop", node, { after: [ended, node.name === leader ? followers : []] });
+    graph.node("machine.off", node, { after: [stopped] });
+    if (isServer(node)) followers.push(...stopped);
+  }
+  return graph.steps;
 }
 
-export const planPowerOn = (nodes: readonly Node[]): NodeStep[] =>
-  nodes.flatMap((node) => inSeries(turns(node, "boot")));
+export const planPowerOn = (nodes: readonly Node[]): Step[] =>
+  stepsOf((graph) => nodes.map((node) => graph.node("machine.on", node)));
 
-/** Side by side, since no server serves before a quorum of them runs. */
-export const planWaitReady = (nodes: readonly Node[]): NodeStep[] => nodes.flatMap((node) => inSeries(returning(node)));
+/** All at once, since no server is ready before a quorum of them runs. */
+export const planWaitReady = (nodes: readonly Node[]): Step[] =>
+  stepsOf((graph) => nodes.map((node) => waitReady(graph, node)));
+
+/** Sets up again each machine that has kept only its data, as after `docker system prune` on a stopped cluster. */
+export function planRestoreSetup(record: ClusterRecord, observed: Observation): Step[] {
+  const graph = new Graph();
+  const published = graph.cluster("ports.publish", { unless: !hasDrifted(observed, "ports") });
+  for (const node of nodesIn(record))
+    graph.node("setup.restore", node, {
+      after: [published],
+      unless: !restorable(record, node, observed).includes("everything"),
+    });
+  return graph.steps;
+}
 
 /**
- * The followers, the leader, and then the agents. Leadership so moves once, to a server that has had its turn. The pods
- * of an only node have nowhere to go.
+ * Followers first, then the leader, so that leadership moves only once, and then the agents. A single node is not
+ * drained, since its pods have nowhere to go.
  */
 export function planRestart(
   nodes: readonly Node[],
   leader: string | undefined,
   drains = (_name: string): boolean => nodes.length > 1,
-): NodeStep[] {
+): Step[] {
+  const graph = new Graph();
   const rank = (node: Node): number => (isServer(node) ? Number(node.name === leader) : 2);
-  return inSeries(
-    nodes
-      .toSorted((a, b) => rank(a) - rank(b))
-      .flatMap((node): Turn<PowerAction>[] => [
-        ...(drains(node.name) ? turns(node, "drain") : []),
-        ...turns(node, "end its pods"),
-        ...(isServer(node) ? turns(node, "hand over") : []),
-        ...turns(node, "halt", "power off", "boot"),
-        ...returning(node),
-      ]),
-  );
+  let previous: Gate = [];
+  for (const node of nodes.toSorted((a, b) => rank(a) - rank(b))) {
+    const emptied = graph.series(node, [drains(node.name) && "node.drain", "pods.stop"], previous);
+    const stop = isServer(node)
+      ? (["leader.move", "control-plane.step-down"] as const)
+      : (["control-plane.stop"] as const);
+    previous = waitReady(graph, node, graph.series(node, [...stop, "machine.off", "machine.on"], emptied));
+  }
+  return graph.steps;
 }
 
-/** The leader goes first, or leadership could move to a server that has had its turn, and no leader ever be cut. */
-export function planDrill(nodes: readonly Node[], leader: string | undefined): NodeStep<PowerAction | DrillAction>[] {
-  return inSeries(
-    nodes
-      .filter(isServer)
-      .toSorted((a, b) => Number(b.name === leader) - Number(a.name === leader))
-      .flatMap((node): Turn<PowerAction | DrillAction>[] => [
-        ...turns(node, "settle", "cut", "keep writing", "boot"),
-        ...returning(node),
-        ...turns(node, "check the writes"),
-      ]),
-  );
+/** The leader goes first. Otherwise leadership could keep moving ahead of the drill, and no leader ever be cut. */
+export function planDrill(nodes: readonly Node[], leader: string | undefined): Step[] {
+  const graph = new Graph();
+  let previous: Gate = [];
+  for (const node of nodes.filter(isServer).toSorted((a, b) => Number(b.name === leader) - Number(a.name === leader))) {
+    const on = graph.series(node, ["drill.start-writes", "drill.cut", "drill.keep-writing", "machine.on"], previous);
+    previous = graph.node("drill.check", node, { after: [waitReady(graph, node, on)] });
+  }
+  return graph.steps;
 }

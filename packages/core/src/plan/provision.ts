@@ -1,10 +1,11 @@
 import { sha256 } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "../cluster/addresses.ts";
+import { networkMark } from "../cluster/digests.ts";
 import { hasDrifted, restorable } from "../cluster/drift.ts";
-import { networkMark } from "../cluster/network-mark.ts";
 import type { Observation } from "../cluster/observation.ts";
 import { isPublished } from "../cluster/ports.ts";
-import type { ClusterNode, ClusterRecord } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
 import type { Gate, Graph } from "./graph.ts";
 import { NO_REGISTRIES, type Planning, type PreparedNode } from "./planning.ts";
 
@@ -17,14 +18,14 @@ export function provision(
   booted: Gate,
 ): Gate {
   const marks = nodes.get(node.name)?.facts?.marks;
-  const installed = graph.node("install", node, { after: [booted], unless: !record.bare || !!marks?.bundle });
+  const installed = graph.node("bundle.install", node, { after: [booted], unless: !record.bare || !!marks?.bundle });
   // A node image may be from before an upgrade, and a machine from after the one that a snapshot is from.
   const { upgraded, kubernetes } = record.platform ?? {};
   const differs = marks?.binaries ? marks.binaries !== kubernetes : upgraded && (!record.bare || marks?.bundle);
   const unless = !differs || !kubernetes || !!marks?.prepared;
-  const staged = graph.node("stage the bundle", node, { after: [installed], unless });
-  const current = graph.node("install the binaries", node, { after: [staged], unless });
-  return graph.node("set the proxy", node, { after: [current], unless: !record.spec.proxy || !!marks?.proxy });
+  const staged = graph.node("bundle.stage", node, { after: [installed], unless });
+  const current = graph.node("binaries.install", node, { after: [staged], unless });
+  return graph.node("proxy.set", node, { after: [current], unless: !record.spec.proxy || !!marks?.proxy });
 }
 
 /** Everything that a machine needs before Kubernetes starts on it. None of it waits for another node's turn. */
@@ -38,23 +39,26 @@ export function prepareMachines(
 } {
   const machineOf = (name: string) => observed.nodes.get(name)?.machine;
   const settled = nodes.every((node) => node.role === "agent" || joined(node)) && observed.endpoint?.ok === true;
-  const authorities = graph.cluster("create authorities", { unless: record.authorities !== undefined });
-  const endpoint = graph.cluster("publish the endpoint", { unless: settled });
+  const authorities = graph.cluster("pki.create", { unless: record.authorities !== undefined });
+  const endpoint = graph.cluster("endpoint.publish", { unless: settled });
   // Whatever has stopped the endpoint may have stopped these too.
-  const published = graph.cluster("publish ports", {
-    unless: isPublished(record) && (settled || !record.published) && !hasDrifted(record, observed, "ports"),
+  const published = graph.cluster("ports.publish", {
+    unless: isPublished(record) && (settled || !record.published) && !hasDrifted(observed, "ports"),
   });
 
   const boots = new Map(
-    nodes.map((node) => [node.name, graph.node("boot", node, { unless: machineOf(node.name) !== undefined })]),
+    nodes.map((node) => [
+      node.name,
+      graph.node("machine.ensure", node, { unless: machineOf(node.name) !== undefined }),
+    ]),
   );
   const allBooted = [...boots.values()].flat();
-  const addresses = graph.cluster("collect addresses", { after: [allBooted], unless: allBooted.length === 0 });
+  const addresses = graph.cluster("machines.list", { after: [allBooted], unless: allBooted.length === 0 });
   const equipped = new Map(
     nodes.map((node) => [node.name, provision(graph, record, observed, node, boots.get(node.name) ?? [])]),
   );
   const surveyed = graph.node(
-    "read versions",
+    "versions.read",
     { name: record.seed },
     { after: [equipped.get(record.seed) ?? []], unless: record.platform !== undefined },
   );
@@ -66,31 +70,31 @@ export function prepareMachines(
     const [files, registries] = [own("files") ?? digests.files[node.role], own("registries") ?? digests.registries];
     // A file that the spec has only now is missing too, and is no drift.
     const drifted = restorable(record, node, observed).some((part) => part !== "files" || mark(node, part) === files);
-    const booted = graph.node("restore its setup", node, {
+    const booted = graph.node("setup.restore", node, {
       after: [equipped.get(node.name) ?? [], drifted ? published : []],
       unless: !drifted,
     });
-    const issued = graph.node("issue certificates", node, {
+    const issued = graph.node("certificates.issue", node, {
       after: [booted, authorities, endpoint],
       unless: !!mark(node, "certificates"),
     });
-    const copied = graph.node("copy files", node, {
+    const copied = graph.node("files.copy", node, {
       after: [booted],
       unless: files === undefined || mark(node, "files") === files,
     });
-    const pulling = graph.node("set up registries", node, {
+    const pulling = graph.node("registries.set", node, {
       after: [booted, record.spec.localRegistry ? published : []],
       unless: (mark(node, "registries") ?? NO_REGISTRIES) === (registries ?? NO_REGISTRIES),
     });
-    const balanced = graph.node("balance", node, {
+    const balanced = graph.node("balancer.configure", node, {
       after: [booted, addresses, surveyed],
       unless: !hasOwnBalancer(record, node) || !!nextEndpoint(record) || mark(node, "balancer") === targets,
     });
-    const prepared = graph.node("prepare", node, {
+    const prepared = graph.node("kubeadm.configure", node, {
       after: [issued, copied, pulling, surveyed, balanced],
       unless: !!mark(node, "prepared"),
     });
-    const routed = graph.node("route pods", node, {
+    const routed = graph.node("routes.set", node, {
       after: [addresses, booted],
       unless: record.spec.network.cni === "none" || mark(node, "network") === routes,
     });

@@ -3,14 +3,9 @@ import { refusal } from "@quorate/sdk/internal";
 import { parking, returnsInPlace, without } from "../cluster/membership.ts";
 import type { Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
-import {
-  type ClusterNode,
-  type ClusterRecord,
-  nodesIn,
-  type Recovery,
-  serversIn,
-  withNode,
-} from "../cluster/record.ts";
+import type { ClusterRecord, Recovery } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn, serversIn, withNode } from "../cluster/record-access.ts";
 import { hasLeader, isStopped } from "./diagnosis.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { provision } from "./provision.ts";
@@ -111,7 +106,7 @@ function planRestoring(record: ClusterRecord, observed: Observation, { snapshot,
   const graph = new Graph();
   const nodes = nodesIn(record);
   const answering = [...observed.nodes.values()].some(({ etcd }) => etcd?.report);
-  const kept = graph.cluster("keep a snapshot", { unless: !answering });
+  const kept = graph.cluster("snapshot.save", { detail: "restore", unless: !answering });
   const abandoned = nodes.filter((node) => isAbandoned(record, observed, node));
   const first = snapshot ? nodes.find(({ name }) => name === record.seed) : survivingMembers(record, observed, lost)[0];
   if (!first)
@@ -121,24 +116,24 @@ function planRestoring(record: ClusterRecord, observed: Observation, { snapshot,
       `Run \`quorate recover ${record.name}\` again.`,
     );
 
-  const released = abandoned.some(({ name }) => name === first.name) ? graph.node("abandon", first) : [];
+  const released = abandoned.some(({ name }) => name === first.name) ? graph.node("machine.abandon", first) : [];
   const others = nodes.filter((node) => node.name !== first.name);
   const boot = (node: ClusterNode, after: Gate): Gate =>
-    graph.node("boot", node, {
+    graph.node("machine.ensure", node, {
       after: [after],
       unless: stateOf(observed, node) === "running" && !isStopped(observed.nodes.get(node.name)),
     });
   const equipped = provision(graph, record, observed, first, boot(first, released));
-  const tried = graph.node("try etcd's tools", first, { after: [equipped] });
-  const ready = [...kept, ...graph.node("load the snapshot", first, { after: [tried], unless: !snapshot })];
+  const tried = graph.node("etcd.check-tools", first, { after: [equipped] });
+  const ready = [...kept, ...graph.node("snapshot.load", first, { after: [tried], unless: !snapshot })];
 
   const ended = others.map((node): Gate => {
-    if (abandoned.includes(node)) return graph.node("abandon", node, { after: [ready] });
+    if (abandoned.includes(node)) return graph.node("machine.abandon", node, { after: [ready] });
     const reachable = stateOf(observed, node) === "running" || stateOf(observed, node) === "stopped";
-    return reachable ? graph.node("halt", node, { after: [boot(node, ready)] }) : [];
+    return reachable ? graph.node("control-plane.remove", node, { after: [boot(node, ready)] }) : [];
   });
-  const halted = graph.node("halt", first, { after: [ready] });
-  graph.cluster("restore etcd", { after: [halted, ...ended], holds: "membership" });
+  const halted = graph.node("control-plane.remove", first, { after: [ready] });
+  graph.cluster("etcd.restore", { after: [halted, ...ended] });
   return graph.steps;
 }
 
@@ -149,8 +144,8 @@ export function planRecovery(record: ClusterRecord, observed: Observation): Step
   const graph = new Graph();
   // A server stores its peer URL before it joins, so without one its data is the old cluster's.
   for (const node of nodesIn(record).filter(({ peerUrl }) => !peerUrl)) {
-    graph.node("abandon", node, { unless: !isAbandoned(record, observed, node) });
-    graph.node("set its data aside", node, {
+    graph.node("machine.abandon", node, { unless: !isAbandoned(record, observed, node) });
+    graph.node("etcd.set-aside", node, {
       unless: node.role === "agent" || !observed.nodes.get(node.name)?.facts?.etcdData,
     });
   }

@@ -4,7 +4,9 @@ import { wasRegistered } from "../cluster/labels.ts";
 import { returnsInPlace } from "../cluster/membership.ts";
 import { type KubeNode, memberAt, memberOfNode, type Observation, unmanagedMembers } from "../cluster/observation.ts";
 import { describeMember, hexId } from "../cluster/quorum.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn, serversIn } from "../cluster/record-access.ts";
 
 /** The record may lag etcd by one promotion, if the daemon died just then. */
 export const hasVoted = (server: ClusterNode, { members, nodes }: Observation): boolean =>

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtCluster, grown, healthy, NO_FILES, stop } from "../cluster/cluster.fixture.ts";
 import { nodesBeingRemoved, without } from "../cluster/membership.ts";
-import { withNode } from "../cluster/record.ts";
+import { withNode } from "../cluster/record-access.ts";
 import { plan } from "./plan.ts";
 
 const hosts = (...names) => names.map((name) => ({ name, machine: { host: name } }));
@@ -33,10 +33,10 @@ test("whichever servers are dead, leave or join, each change keeps quorum, or th
 
       const voters = new Set(had);
       for (const [id] of membership(planning())) {
-        const [name, title] = id.split(": ");
+        const [name, type] = id.split(": ");
         // etcd admits nobody while a voter is down.
-        if (title === "join etcd") expect(down.filter((other) => voters.has(other))).toEqual([]);
-        voters[title === "join etcd" ? "add" : "delete"](name);
+        if (type === "etcd.join") expect(down.filter((other) => voters.has(other))).toEqual([]);
+        voters[type === "etcd.join" ? "add" : "delete"](name);
         expect([...voters].filter((voter) => !down.includes(voter)).length * 2).toBeGreaterThan(voters.size);
       }
       expect([...voters].sort()).toEqual(wanted);
@@ -48,15 +48,15 @@ test("whichever servers are dead, leave or join, each change keeps quorum, or th
 test("takes a server out in the order that keeps its pods, the API and quorum", () => {
   const record = builtCluster({ servers: hosts("a", "b", "c") });
   const { steps } = plan(grown(record, { servers: hosts("b", "c") }), healthy(record), NO_FILES);
-  expect(steps.filter(({ node }) => node === "a").map(({ title }) => title)).toEqual([
-    "register",
-    "take a snapshot",
-    "drain",
-    "leave the endpoint",
-    "leave etcd",
-    "stop the kubelet",
-    "delete the Node",
-    "release",
+  expect(steps.filter(({ node }) => node === "a").map(({ type }) => type)).toEqual([
+    "node.register",
+    "snapshot.save",
+    "node.drain",
+    "endpoint.leave",
+    "etcd.leave",
+    "kubelet.stop",
+    "node.delete",
+    "machine.release",
   ]);
 });
 
@@ -65,12 +65,12 @@ test("swaps a live host by adding first, and one that hands over its name by rem
   const swapped = (third) =>
     membership(plan(grown(record, { servers: [...hosts("a", "b"), third] }), healthy(record), NO_FILES));
   expect(swapped(hosts("d")[0])).toEqual([
-    ["d: join etcd", 1],
-    ["c: leave etcd", 1],
+    ["d: etcd.join", 1],
+    ["c: etcd.leave", 1],
   ]);
   expect(swapped({ name: "c", machine: { host: "d" } })).toEqual([
-    ["c: leave etcd", 0],
-    ["c: join etcd", 1],
+    ["c: etcd.leave", 0],
+    ["c: etcd.join", 1],
   ]);
 });
 
@@ -78,8 +78,8 @@ test("moves one server at a time to a new host under its old name", () => {
   const record = builtCluster({ servers: hosts("a", "b", "c") });
   const servers = ["a", "b", "c"].map((name) => ({ name, machine: { host: `new-${name}` } }));
   expect(membership(plan(grown(record, { servers }), healthy(record), NO_FILES))).toEqual([
-    ["a: leave etcd", 0],
-    ["a: join etcd", 1],
+    ["a: etcd.leave", 0],
+    ["a: etcd.join", 1],
   ]);
 });
 

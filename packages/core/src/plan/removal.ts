@@ -2,7 +2,9 @@ import { nodesOf, refusal } from "@quorate/sdk/internal";
 import { isSameNode, returnsInPlace, withSpec } from "../cluster/membership.ts";
 import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { whyNotRemove } from "../cluster/quorum.ts";
-import { type ClusterNode, type ClusterRecord, serversIn, withNode } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { serversIn, withNode } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 
 /** Whether each voter is healthy, by the name of its node, or by its id where it has none. */
@@ -89,22 +91,26 @@ export function planRemoval(
   let before = first;
   for (const node of leavers) {
     const server = live && node.role === "server";
-    const kept = graph.node("take a snapshot", node, { after: [before], unless: !memberOfNode(observed, node)?.votes });
-    const drained = graph.node("drain", node, { after: [kept], unless: !isHealthy(node, observed) });
-    const unlisted = graph.node("leave the endpoint", node, { after: [drained], unless: !server });
-    const removed = graph.node("leave etcd", node, {
+    const kept = graph.cluster("snapshot.save", {
+      detail: "removal",
+      node: node.name,
+      after: [before],
+      unless: !memberOfNode(observed, node)?.votes,
+    });
+    const drained = graph.node("node.drain", node, { after: [kept], unless: !isHealthy(node, observed) });
+    const unlisted = graph.node("endpoint.leave", node, { after: [drained], unless: !server });
+    const removed = graph.node("etcd.leave", node, {
       after: [unlisted],
-      holds: "membership",
       unless: !server || !!record.spec.etcd?.external,
     });
-    const stopped = graph.node("stop the kubelet", node, {
+    const stopped = graph.node("kubelet.stop", node, {
       after: [removed],
       unless: !observed.nodes.get(node.name)?.facts?.marks.kubelet,
     });
-    const deleted = graph.node("delete the Node", node, { after: [stopped], unless: !live });
-    before = graph.node("release", node, { after: [deleted] });
+    const deleted = graph.node("node.delete", node, { after: [stopped], unless: !live });
+    before = graph.node("machine.release", node, { after: [deleted] });
   }
-  graph.cluster("withdraw routes", {
+  graph.cluster("routes.withdraw", {
     after: [before],
     unless: !last || leavers.length === 0 || record.spec.network.cni === "none",
   });

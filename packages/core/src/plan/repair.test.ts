@@ -52,8 +52,8 @@ test("with quorum, every dead member leaves before any replacement joins, and no
     expect(broken).toEqual(NAMES.filter((_, index) => (damage[index] ?? "well") !== "well"));
     const { steps, later } = plan(replacing(record, broken), observed, NO_FILES);
     expect([...steps, ...later].filter(({ holds }) => holds).map(({ id }) => id)).toEqual([
-      ...broken.map((name) => `${name}: leave etcd`),
-      ...broken.map((name) => `${name}: join etcd`),
+      ...broken.map((name) => `${name}: etcd.leave`),
+      ...broken.map((name) => `${name}: etcd.join`),
     ]);
   });
   fc.assert(property, { seed: 1, numRuns: 200 });
@@ -81,7 +81,7 @@ test("whatever the damage, repair or recover takes it, and both only where a res
 test("starts a stopped server, and replaces nothing", () => {
   const repair = repairOf(cluster(3), damaged(cluster(3), "stopped", "stopped", "well"), {});
   expect([planRestarts(repair).map(({ id }) => id), repair.unhealthy]).toEqual([
-    ["a: boot", "b: boot", "c: start its services"],
+    ["a: machine.ensure", "b: machine.ensure", "c: runtime.start"],
     [],
   ]);
 });
@@ -111,12 +111,12 @@ test("replaces servers whose etcd works one at a time, and never the last", () =
   const record = replacing(cluster(3), ["a", "b"]);
   const { steps, later } = plan(withSpec(record, record.spec), withDeadKubelets(cluster(3), "a", "b"), NO_FILES);
   expect([...steps, ...later].filter(({ holds }) => holds).map(({ id }) => id)).toEqual([
-    "a: leave etcd",
-    "a: join etcd",
+    "a: etcd.leave",
+    "a: etcd.join",
   ]);
 
   const alone = repairOf(cluster(1), withDeadKubelets(cluster(1), "a"), {});
-  expect([planRestarts(alone).map(({ id }) => id), alone.unhealthy]).toEqual([["a: start its services"], []]);
+  expect([planRestarts(alone).map(({ id }) => id), alone.unhealthy]).toEqual([["a: runtime.start"], []]);
 });
 
 test("starts a condemned server whose vote is needed", () => {
@@ -156,7 +156,7 @@ test("frees a full database, and leaves a corrupt one to a snapshot", () => {
     return repairOf(cluster(3), observed, {});
   };
   expect([planEtcdCleanup(alarmed("NOSPACE")).map(({ id }) => id), alarmed("NOSPACE").unhealthy]).toEqual([
-    ["free the database"],
+    ["etcd.compact"],
     [],
   ]);
   expect(() => alarmed("CORRUPT")).toThrow("data differ");
@@ -169,7 +169,7 @@ test("has nothing to do for a parked host until it answers", () => {
     members: healthy(record).members.slice(1),
   });
   expect(plan(record, look("unreachable"), NO_FILES).steps).toEqual([]);
-  expect(plan(record, look("dead"), NO_FILES).steps.at(-1).id).toBe("a: release");
+  expect(plan(record, look("dead"), NO_FILES).steps.at(-1).id).toBe("a: machine.release");
 });
 
 test("restores etcd only after each old server is gone, halted or declared lost", () => {
@@ -186,11 +186,13 @@ test("restores etcd only after each old server is gone, halted or declared lost"
       observed,
       NO_FILES,
     );
-    expect(steps.at(-1).id).toBe("restore etcd");
-    const ends = { gone: [], unreachable: borrowed ? [] : ["abandon"] };
-    expect(upTo(steps, "restore etcd").map(({ id }) => id)).toEqual(
+    expect(steps.at(-1).id).toBe("etcd.restore");
+    const ends = { gone: [], unreachable: borrowed ? [] : ["machine.abandon"] };
+    expect(upTo(steps, "etcd.restore").map(({ id }) => id)).toEqual(
       expect.arrayContaining(
-        damage.flatMap((what, index) => (ends[what] ?? ["halt"]).map((title) => `${NAMES[index]}: ${title}`)),
+        damage.flatMap((what, index) =>
+          (ends[what] ?? ["control-plane.remove"]).map((type) => `${NAMES[index]}: ${type}`),
+        ),
       ),
     );
   });

@@ -3,7 +3,9 @@ import { refusal } from "@quorate/sdk/internal";
 import { NOSPACE } from "../cluster/etcd-health.ts";
 import { memberOfNode, type Observation } from "../cluster/observation.ts";
 import { describeMember, hexId, type Member, quorum, whyNotRemove } from "../cluster/quorum.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn, serversIn } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn, serversIn } from "../cluster/record-access.ts";
 import { type Diagnosis, diagnose, hasLeader, type UnhealthyNode } from "./diagnosis.ts";
 import { Graph, type Step } from "./graph.ts";
 import { votingServers } from "./refusals.ts";
@@ -173,15 +175,15 @@ export function repairOf(record: ClusterRecord, observed: Observation, terms: Re
 /** What may bring a node back as it is. */
 export function planRestarts({ stopped, failing }: Repair): Step[] {
   const graph = new Graph();
-  for (const node of stopped) graph.node("boot", node);
-  for (const { node } of failing) graph.node("start its services", node);
+  for (const node of stopped) graph.node("machine.ensure", node);
+  for (const { node } of failing) graph.node("runtime.start", node);
   return graph.steps;
 }
 
 /** What keeps etcd from taking a membership change. */
 export function planEtcdCleanup({ alarms, staleMembers }: Repair): Step[] {
   const graph = new Graph();
-  const freed = graph.cluster("free the database", { unless: !alarms.includes(NOSPACE) });
-  graph.cluster("remove stale members", { after: [freed], holds: "membership", unless: staleMembers.length === 0 });
+  const freed = graph.cluster("etcd.compact", { unless: !alarms.includes(NOSPACE) });
+  graph.cluster("etcd.remove-stale", { after: [freed], unless: staleMembers.length === 0 });
   return graph.steps;
 }

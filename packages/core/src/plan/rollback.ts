@@ -2,7 +2,9 @@
 import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isServer } from "../cluster/membership.ts";
 import type { Observation } from "../cluster/observation.ts";
-import { type ClusterNode, type ClusterRecord, stored } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { stored } from "../cluster/record-access.ts";
 import { etcdMinorOf } from "../cluster/rollout.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { awaitServer, isDrained, joinedNodes, marksOf } from "./rollout.ts";
@@ -36,15 +38,15 @@ export function planRollback(record: ClusterRecord, observed: Observation): Roll
   const undone = midway.filter((node) => !left.some(({ name }) => name === node.name));
   const abandonsMove = nextEndpoint(record) && record.roll?.before && left.length === 0;
   const restore = (node: ClusterNode): Gate => {
-    const spared = graph.node("hand over", node, { unless: !isServer(node) });
-    const serving = awaitServer(graph, node, graph.node("restore its files", node, { after: [spared] }));
-    return graph.node("await its return", node, { after: [serving] });
+    const spared = graph.node("leader.move", node, { unless: !isServer(node) });
+    const serving = awaitServer(graph, node, graph.node("update.roll-back", node, { after: [spared] }));
+    return graph.node("node.wait-restarted", node, { after: [serving] });
   };
   for (const node of nodes) {
     const back = undone.includes(node) ? restore(node) : [];
     const drained = isDrained(observed.kubeNodes?.get(node.name));
-    graph.node("register", node, { after: [back], unless: !undone.includes(node) && !drained });
-    graph.node("restore its balancer", node, { after: [back], unless: !abandonsMove || !hasOwnBalancer(record, node) });
+    graph.node("node.register", node, { after: [back], unless: !undone.includes(node) && !drained });
+    graph.node("balancer.restore", node, { after: [back], unless: !abandonsMove || !hasOwnBalancer(record, node) });
   }
   return { steps: graph.steps, undone: undone.map(({ name }) => name), left };
 }

@@ -4,7 +4,7 @@ import { builtCluster, healthy, stop } from "../cluster/cluster.fixture.ts";
 import { currentMarks } from "../cluster/digests.ts";
 import { UPGRADING } from "../cluster/labels.ts";
 import { withSpec } from "../cluster/membership.ts";
-import { nodesIn } from "../cluster/record.ts";
+import { nodesIn } from "../cluster/record-access.ts";
 import { needsRollout, reissuing, rolloutTo, withoutFailedChange, withRollout } from "../cluster/rollout.ts";
 import { upTo } from "./graph.ts";
 import { planRollback } from "./rollback.ts";
@@ -30,7 +30,7 @@ function changed(record, change) {
   return withSpec({ ...record, roll: rolloutTo(record, spec) }, spec);
 }
 
-const nodesAt = (steps, title) => steps.filter((step) => step.title === title).map(({ node }) => node.slice(5));
+const nodesAt = (steps, type) => steps.filter((step) => step.type === type).map(({ node }) => node.slice(5));
 const follows = (steps, later, earlier) => upTo(steps, later).some(({ id }) => id === earlier);
 
 test("no server goes down before the last is verified, and no more agents than maxUnavailable at once", () => {
@@ -38,15 +38,15 @@ test("no server goes down before the last is verified, and no more agents than m
   const property = fc.property(...counts, (servers, agents, maxUnavailable) => {
     const record = built({ servers, agents, maxUnavailable });
     const steps = planRollout(changed(record, UPGRADE), inLine(record));
-    const first = (node) => `${node.name}: ${servers + agents > 1 ? "drain" : "change over"}`;
-    const waitsFor = (a, b) => follows(steps, first(a), `${b.name}: keep the change`);
+    const first = (node) => `${node.name}: ${servers + agents > 1 ? "node.drain" : "node.update"}`;
+    const waitsFor = (a, b) => follows(steps, first(a), `${b.name}: update.keep`);
     const nodes = nodesIn(record);
     for (const node of nodes) {
       const beside = nodes.filter((other) => other !== node && !waitsFor(node, other) && !waitsFor(other, node));
       if (node.role === "server") expect(beside).toEqual([]);
       else expect(nodes.filter((other) => other.role === "server" && !waitsFor(node, other))).toEqual([]);
-      expect(follows(steps, first(node), "save a snapshot")).toBe(true);
-      expect(follows(steps, "publish the settings", `${node.name}: keep the change`)).toBe(true);
+      expect(follows(steps, first(node), "snapshot.save upgrade")).toBe(true);
+      expect(follows(steps, "settings.publish", `${node.name}: update.keep`)).toBe(true);
     }
     const all = nodes.filter(({ role }) => role === "agent");
     const leading = all.filter((node) => !all.some((other) => waitsFor(node, other)));
@@ -58,30 +58,30 @@ test("no server goes down before the last is verified, and no more agents than m
 
 test("a change of the servers' alone leaves the agents be, drains nothing, and takes the leader last", () => {
   const steps = planRollout(changed(built(), SAN), inLine(built()));
-  expect(nodesAt(steps, "change over")).toEqual(["server-2", "server-3", "server-1"]);
-  expect([...nodesAt(steps, "drain"), ...nodesAt(steps, "stage the bundle")]).toEqual([]);
+  expect(nodesAt(steps, "node.update")).toEqual(["server-2", "server-3", "server-1"]);
+  expect([...nodesAt(steps, "node.drain"), ...nodesAt(steps, "bundle.stage")]).toEqual([]);
 });
 
 test("goes on with the node that was midway, and passes over those that are done", () => {
   const [record, observed] = [changed(built(), SAN), inLine(built())];
   mark(observed, "demo-server-2", currentMarks(record, "server"));
   mark(observed, "demo-server-1", { rolling: "done" });
-  expect(nodesAt(planRollout(record, observed), "change over")).toEqual(["server-1", "server-3"]);
+  expect(nodesAt(planRollout(record, observed), "node.update")).toEqual(["server-1", "server-3"]);
 });
 
 test("gives every server a new endpoint's name before any node dials it", () => {
   const record = changed(built(), { api: { endpoint: "k8s.example.com:6443" } });
-  const titles = planRollout(record, inLine(built())).map(({ title }) => title);
-  expect(titles.indexOf("try the new endpoint")).toBe(titles.indexOf("see what works") + 1);
-  expect(titles.at(-1)).toBe("switch the endpoint");
+  const types = planRollout(record, inLine(built())).map(({ type }) => type);
+  expect(types.indexOf("endpoint.try-next")).toBe(types.indexOf("baseline.record") + 1);
+  expect(types.at(-1)).toBe("endpoint.switch");
   const switched = { ...record, endpoint: { host: "k8s.example.com", port: 6443 } };
-  expect(nodesAt(planRollout(switched, inLine(record)), "change over")).toHaveLength(4);
+  expect(nodesAt(planRollout(switched, inLine(record)), "node.update")).toHaveLength(4);
 });
 
 test("restarts nodes together only where certificates have expired and the node is down", () => {
   const lapsed = nodesIn(built()).map(({ name }) => name);
   const [record, observed] = [withRollout(reissuing(built(), {}), { lapsed }), inLine(built())];
-  const inTurn = (steps) => follows(steps, "demo-server-3: change over", "demo-server-2: keep the change");
+  const inTurn = (steps) => follows(steps, "demo-server-3: node.update", "demo-server-2: update.keep");
   expect(inTurn(planRollout(record, observed))).toBe(true);
   expect(inTurn(planRollout(withRollout(record, { lapsed: [] }), { ...observed, kubeNodes: undefined }))).toBe(true);
   expect(inTurn(planRollout(record, { ...observed, kubeNodes: undefined }))).toBe(false);
@@ -89,7 +89,7 @@ test("restarts nodes together only where certificates have expired and the node 
 
 test("stays unfinished while a node cannot be reached", () => {
   const steps = planRollout(changed(built(), SAN), stop(inLine(built()), "demo-agent-1"));
-  expect(steps.at(-1).title).toBe("keep the change");
+  expect(steps.at(-1).type).toBe("update.keep");
 });
 
 test("undoes only what was midway, and lets drained nodes take pods again", () => {
@@ -97,7 +97,7 @@ test("undoes only what was midway, and lets drained nodes take pods again", () =
   mark(observed, "demo-server-2", { rolling: "done" });
   observed.kubeNodes.get("demo-agent-1").taints = [UPGRADING];
   const { steps } = planRollback(changed(built(), UPGRADE), observed);
-  expect([nodesAt(steps, "restore its files"), nodesAt(steps, "register")]).toEqual([
+  expect([nodesAt(steps, "update.roll-back"), nodesAt(steps, "node.register")]).toEqual([
     ["server-2"],
     ["server-2", "agent-1"],
   ]);
@@ -106,7 +106,7 @@ test("undoes only what was midway, and lets drained nodes take pods again", () =
 test("while a node is midway, nothing that needs the API comes before its turn", () => {
   const [record, observed] = [withRollout(changed(built(), UPGRADE), { unsurveyed: undefined }), inLine(built())];
   mark(observed, "demo-server-2", { rolling: "done" });
-  expect(planRollout(record, observed)[0].id).toBe("demo-server-2: stage the bundle");
+  expect(planRollout(record, observed)[0].id).toBe("demo-server-2: bundle.stage");
 });
 
 test.each([

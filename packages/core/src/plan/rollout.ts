@@ -4,7 +4,9 @@ import { isByHand, isOutdated } from "../cluster/digests.ts";
 import { UPGRADING } from "../cluster/labels.ts";
 import { isServer } from "../cluster/membership.ts";
 import type { KubeNode, MachineFacts, Observation } from "../cluster/observation.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn, stored } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import { nodesIn, stored } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { isHealthy } from "./removal.ts";
 
@@ -28,13 +30,13 @@ export const joinedNodes = (record: ClusterRecord, observed: Observation): Clust
   nodesIn(record).filter((node) => marksOf(observed, node).joined && !node.leaving?.committed);
 
 export function awaitServer(graph: Graph, node: ClusterNode, after: Gate): Gate {
-  const started = graph.node("await its kubelet", node, { after: [after] });
-  return graph.node("await the control plane", node, { after: [started], unless: !isServer(node) });
+  const started = graph.node("kubelet.wait", node, { after: [after] });
+  return graph.node("control-plane.wait", node, { after: [started], unless: !isServer(node) });
 }
 
 function conclude(graph: Graph, node: ClusterNode, after: Gate): Gate {
-  const back = graph.node("await its return", node, { after: [after] });
-  return graph.node("keep the change", node, { after: [graph.node("verify", node, { after: [back] })] });
+  const back = graph.node("node.wait-restarted", node, { after: [after] });
+  return graph.node("update.keep", node, { after: [graph.node("update.verify", node, { after: [back] })] });
 }
 
 /** A node that is midway has had its look, and what it has disturbed says nothing of how the cluster was. */
@@ -42,8 +44,8 @@ function inspect({ graph, record, observed }: Rolling, behind: readonly ClusterN
   const begun = record.roll?.midway || [...(observed.kubeNodes?.values() ?? [])].some(isDrained);
   const looks = behind
     .filter((node) => !marksOf(observed, node).rolling)
-    .flatMap((node) => graph.node("look for edits", node, { after: [after] }));
-  return [...looks, ...graph.cluster("see what works", { after: [after], unless: begun })];
+    .flatMap((node) => graph.node("edits.check", node, { after: [after] }));
+  return [...looks, ...graph.cluster("baseline.record", { after: [after], unless: begun })];
 }
 
 /** All that can fail before any node is changed. */
@@ -52,39 +54,43 @@ function prepare(rolling: Rolling, behind: readonly ClusterNode[]): Gate {
   const { from, before, unsurveyed, takesOver } = stored(record, "roll");
   // That has been done, and could not be again while the only server is halted.
   if (!unsurveyed && nodes.some((node) => marksOf(observed, node).rolling)) return [];
-  const reached = graph.cluster("reach the endpoint", { unless: record.access !== undefined });
+  const reached = graph.cluster("endpoint.reach", { unless: record.access !== undefined });
   const untouched =
     takesOver && !record.roll?.lapsed?.length && nodes.every((node) => isByHand(marksOf(observed, node)));
-  const saved = graph.cluster("save a snapshot", { after: [reached], unless: !(from && before) && !untouched });
+  const saved = graph.cluster("snapshot.save", {
+    detail: "upgrade",
+    after: [reached],
+    unless: !(from && before) && !untouched,
+  });
   const inspected = [...saved, ...inspect(rolling, behind, saved)];
   const [first] = nodes.filter(isServer);
   const lacksBalancer = first && hasOwnBalancer(record, first) && !record.platform?.balancerImage;
   const surveyed =
     first && (unsurveyed || lacksBalancer)
-      ? graph.node("read versions", first, { after: [staged(first, inspected)] })
+      ? graph.node("versions.read", first, { after: [staged(first, inspected)] })
       : inspected;
   if (!nextEndpoint(record)) return surveyed;
   const balanced = nodes
     .filter((node) => hasOwnBalancer(record, node))
-    .map((node) => graph.node("balance", node, { after: [staged(node, surveyed), surveyed] }));
-  return graph.cluster("try the new endpoint", { after: [surveyed, ...balanced] });
+    .map((node) => graph.node("balancer.configure", node, { after: [staged(node, surveyed), surveyed] }));
+  return graph.cluster("endpoint.try-next", { after: [surveyed, ...balanced] });
 }
 
 /** The opposite of a roll: none of these comes back without the others, and none has anything to lose. */
 function together({ graph, record, staged }: Rolling, nodes: readonly ClusterNode[], after: Gate): Gate {
   if (nodes.length === 0) return after;
-  const changed = nodes.flatMap((node) => graph.node("change over", node, { after: [staged(node, after), after] }));
+  const changed = nodes.flatMap((node) => graph.node("node.update", node, { after: [staged(node, after), after] }));
   const serving = nodes.flatMap((node) => awaitServer(graph, node, changed));
-  const trusting = graph.cluster("restart the pods", { after: [serving], unless: !record.roll?.restartsPods });
+  const trusting = graph.cluster("pods.restart", { after: [serving], unless: !record.roll?.restartsPods });
   return nodes.flatMap((node) => conclude(graph, node, trusting));
 }
 
 function turn({ graph, record, observed, nodes, staged }: Rolling, node: ClusterNode, after: Gate): Gate {
   // A kubelet takes a new minor only on an empty node. The pods of an only node have nowhere to go.
   const drains = record.roll?.from !== undefined && nodes.length > 1 && isHealthy(node, observed);
-  const drained = graph.node("drain", node, { after: [staged(node, after), after], unless: !drains });
-  const spared = graph.node("hand over", node, { after: [drained], unless: !isServer(node) });
-  return conclude(graph, node, awaitServer(graph, node, graph.node("change over", node, { after: [spared] })));
+  const drained = graph.node("node.drain", node, { after: [staged(node, after), after], unless: !drains });
+  const spared = graph.node("leader.move", node, { after: [drained], unless: !isServer(node) });
+  return conclude(graph, node, awaitServer(graph, node, graph.node("node.update", node, { after: [spared] })));
 }
 
 /** One that was left midway goes first, and the leader last, so that leadership moves once. */
@@ -100,17 +106,17 @@ function inTurn(rolling: Rolling, nodes: readonly ClusterNode[], width: number, 
 
 /** A move to a new endpoint takes two rolls: every server must have its name before any node dials it. */
 function complete({ graph, record, observed, nodes }: Rolling, after: Gate): void {
-  if (nextEndpoint(record)) return void graph.cluster("switch the endpoint", { after: [after] });
-  const published = graph.cluster("publish the settings", { after: [after] });
-  const restarted = graph.steps.some(({ title }) => title === "restart the pods");
-  const trusting = graph.cluster("restart the pods", {
+  if (nextEndpoint(record)) return void graph.cluster("endpoint.switch", { after: [after] });
+  const published = graph.cluster("settings.publish", { after: [after] });
+  const restarted = graph.steps.some(({ type }) => type === "pods.restart");
+  const trusting = graph.cluster("pods.restart", {
     after: [published],
     unless: restarted || !record.roll?.restartsPods,
   });
   const retired = nodes
     .filter((node) => marksOf(observed, node).balancer && !hasOwnBalancer(record, node))
-    .map((node) => graph.node("stop the balancer", node, { after: [trusting] }));
-  graph.cluster("end the roll", { after: [trusting, ...retired] });
+    .map((node) => graph.node("balancer.stop", node, { after: [trusting] }));
+  graph.cluster("rollout.finish", { after: [trusting, ...retired] });
 }
 
 /** The nodes that may have joined, and that a roll cannot get at. It stays unfinished while there are any. */
@@ -129,8 +135,7 @@ export function planRollout(record: ClusterRecord, observed: Observation): Step[
   const staged = (node: ClusterNode, after: Gate): Gate => {
     const lacksBalancer = node.handBuilt && hasOwnBalancer(record, node) && !marksOf(observed, node).balancer;
     const unless = roll.from === undefined && !lacksBalancer;
-    if (!stagings.has(node.name))
-      stagings.set(node.name, graph.node("stage the bundle", node, { after: [after], unless }));
+    if (!stagings.has(node.name)) stagings.set(node.name, graph.node("bundle.stage", node, { after: [after], unless }));
     return stagings.get(node.name) ?? [];
   };
   const rolling: Rolling = { graph, record, observed, nodes, staged };

@@ -1,73 +1,121 @@
-// What each step does, as a plan tells an operator. A step that is not listed has a title that says it.
-import type { PlannedStep } from "@quorate/sdk/internal";
+// Every type of step. The folder that does the work binds one action to each. Labels are for people, and no code reads them.
 
-const LABELS: Readonly<Record<string, string>> = {
-  "create authorities": "create the cluster's CAs",
-  "publish the endpoint": "point the API's load balancer at the servers",
-  "publish ports": "publish the ports and the local registry",
-  "collect addresses": "read the machines' addresses",
-  "reach the endpoint": "check that the API answers through its endpoint",
-  "upload the configuration": "store kubeadm's configuration in the cluster",
-  "install join rules": "install the RBAC rules that kubelets need",
-  "install DNS": "install CoreDNS",
-  "install storage": "install the default StorageClass",
-  "spread DNS": "spread CoreDNS over the nodes",
-  "await DNS": "wait for CoreDNS",
-  "withdraw routes": "remove the routes to the nodes that have left",
-  "free the database": "compact etcd's database, and clear its alarm",
-  "remove stale members": "remove the stale members from etcd",
-  "keep a snapshot": "save a snapshot of the present data",
-  "restore etcd": "start a new etcd cluster from the chosen data",
-  "forget lost Nodes": "delete the Nodes whose machines are gone",
-  "publish the settings": "update kubeadm's configuration, kube-proxy and CoreDNS in the cluster",
-  "restart the pods": "restart the workloads, so that they read the new CA",
-  "see what works": "note whether Services and DNS work before the change",
-  "look for edits": "check that no edit made by hand would be lost",
-  "end the roll": "finish the rollout",
-  boot: "start the machine",
-  "read versions": "read the versions of Kubernetes and its images",
-  "set up registries": "write the registries' settings",
-  prepare: "write kubeadm's configuration",
-  "route pods": "set the routes to the other nodes' pods",
-  "initialise etcd": "create etcd's data",
-  "join etcd": "join etcd as a learner, and become a voter",
-  "reconnect the kubelet": "restart the kubelet",
-  "start the controllers": "start the controller manager and the scheduler",
-  register: "set the Node's labels and taints",
-  "await the server": "wait for etcd and the API server",
-  "await the kubelet": "wait for the kubelet",
-  "await Ready": "wait until the Node is Ready",
-  "await Services": "wait until Services work",
-  finish: "mark the node as joined",
-  install: "install Kubernetes and containerd",
-  balance: "configure its load balancer for the API",
-  "check etcd": "check that the external etcd answers",
-  "take a snapshot": "save a snapshot",
-  drain: "drain the pods",
-  "leave the endpoint": "take it out of the API's load balancer",
-  release: "release the machine, with its data",
-  "start its services": "put back what Quorate set up there, and start containerd and the kubelet",
-  "restore its setup": "put back what Quorate set up there",
-  "try etcd's tools": "check that etcd's image can restore a snapshot",
-  abandon: "release the lost machine, with its data",
-  halt: "stop the kubelet and the control plane",
-  "set its data aside": "move its old etcd data aside",
-  "stage the bundle": "upload the bundle",
-  "hand over": "check that etcd can spare it, and move the leader away",
-  "change over": "write its new files, and restart its kubelet and control plane",
-  "await its kubelet": "wait for the kubelet",
-  "await the control plane": "wait for the control plane",
-  "await its return": "wait until the Node is Ready",
-  verify: "check that it runs with the change",
-  "keep the change": "drop its backup files, and let it take pods",
-  "restore its files": "put its earlier files back",
-  claim: "mark the host as this cluster's",
-  "end its pods": "end its pods, each within its grace period",
-  "power off": "turn the machine off",
-  settle: "start a stream of writes",
-  cut: "cut its power",
-  "keep writing": "check that writes go on",
-  "check the writes": "check that no write was lost",
-};
+export interface StepType {
+  /** What the step does, in an operator's words. */
+  readonly label: string;
+  /** A lock. Each cluster has one, so etcd takes one membership change at a time. */
+  readonly holds?: "membership";
+  /** It moves data or waits for pods to end, and so gets a longer deadline. */
+  readonly slow?: true;
+}
 
-export const labelOf = ({ title }: PlannedStep): string => LABELS[title] ?? title;
+export const CLUSTER_STEPS = {
+  "pki.create": { label: "create the cluster's CAs" },
+  "machines.list": { label: "read the machines' addresses" },
+  "endpoint.publish": { label: "point the API's load balancer at the servers" },
+  "endpoint.reach": { label: "check that the API answers through its endpoint" },
+  "endpoint.try-next": { label: "try the new endpoint" },
+  "endpoint.switch": { label: "switch to the new endpoint" },
+  "ports.publish": { label: "publish the ports and the local registry" },
+  "routes.withdraw": { label: "remove the routes to the nodes that have left" },
+  "kubeadm.upload-config": { label: "store kubeadm's configuration in the cluster" },
+  "kubeadm.join-rules": { label: "install the RBAC rules that kubelets need" },
+  "kube-proxy.install": { label: "install kube-proxy" },
+  "dns.install": { label: "install CoreDNS" },
+  "dns.spread": { label: "spread CoreDNS over the nodes" },
+  "dns.wait": { label: "wait for CoreDNS" },
+  "addon.apply": { label: "apply an add-on" },
+  "snapshot.save": { label: "save a snapshot", slow: true },
+  "etcd.compact": { label: "compact etcd's database, and clear its alarm", slow: true },
+  "etcd.remove-stale": { label: "remove the stale members from etcd", holds: "membership" },
+  "etcd.restore": { label: "start a new etcd cluster from the chosen data", holds: "membership", slow: true },
+  "recovery.finish": { label: "delete the Nodes whose machines are gone" },
+  "baseline.record": { label: "note whether Services and DNS work before the change" },
+  "settings.publish": { label: "update kubeadm's configuration, kube-proxy and CoreDNS in the cluster" },
+  "pods.restart": { label: "restart the workloads, so that they read the new CA" },
+  "rollout.finish": { label: "finish the rollout" },
+  "cluster.wait": { label: "wait until the cluster is Ready" },
+} as const satisfies Record<string, StepType>;
+
+export const NODE_STEPS = {
+  // Provisioning
+  "machine.ensure": { label: "start the machine" },
+  "host.claim": { label: "mark the host as this cluster's" },
+  "bundle.install": { label: "install Kubernetes and containerd", slow: true },
+  "bundle.stage": { label: "upload the bundle", slow: true },
+  "binaries.install": { label: "install the Kubernetes binaries" },
+  "proxy.set": { label: "set containerd's HTTP proxy" },
+  "versions.read": { label: "read the versions of Kubernetes and its images" },
+  "certificates.issue": { label: "issue certificates" },
+  "files.copy": { label: "copy files" },
+  "registries.set": { label: "write the registries' settings" },
+  "balancer.configure": { label: "configure its load balancer for the API" },
+  "routes.set": { label: "set the routes to the other nodes' pods" },
+  "kubeadm.configure": { label: "write kubeadm's configuration" },
+  "images.unpack": { label: "unpack images" },
+
+  // Joining
+  "kubelet.start": { label: "start the kubelet" },
+  "kubelet.restart": { label: "restart the kubelet" },
+  "etcd.init": { label: "create etcd's data", holds: "membership" },
+  "etcd.start": { label: "start etcd" },
+  "etcd.join": { label: "join etcd", holds: "membership" },
+  "etcd.check-external": { label: "check that the external etcd answers" },
+  "api.start": { label: "start the API server" },
+  "controllers.start": { label: "start the controller manager and the scheduler" },
+  "node.register": { label: "set the Node's labels and taints" },
+  "node.finish": { label: "mark the node as joined" },
+
+  // Waiting
+  "kubelet.wait": { label: "wait for the kubelet" },
+  "server.wait": { label: "wait for etcd and the API server" },
+  "control-plane.wait": { label: "wait for the control plane" },
+  "node.wait-reported": { label: "wait until the Node lacks only a pod network" },
+  "node.wait": { label: "wait until the Node is Ready" },
+  "node.wait-restarted": { label: "wait until the Node is Ready again" },
+  "services.wait": { label: "wait until Services work" },
+  "dns.check": { label: "check DNS" },
+
+  // Removal
+  "node.drain": { label: "drain the pods" },
+  "endpoint.leave": { label: "take it out of the API's load balancer" },
+  "etcd.leave": { label: "leave etcd", holds: "membership" },
+  "kubelet.stop": { label: "stop the kubelet" },
+  "node.delete": { label: "delete the Node" },
+  "machine.release": { label: "release the machine, with its data" },
+
+  // Rollouts
+  "edits.check": { label: "check that no edit made by hand would be lost" },
+  "leader.move": { label: "check that etcd can spare it, and move the leader away" },
+  "node.update": { label: "write its new files, and restart its kubelet and control plane" },
+  "update.verify": { label: "check that it runs with the change" },
+  "update.keep": { label: "drop its backup files, and let it take pods" },
+  "update.roll-back": { label: "put its earlier files back" },
+  "balancer.stop": { label: "stop its load balancer" },
+  "balancer.restore": { label: "restore its load balancer" },
+
+  // Repair and recovery
+  "setup.restore": { label: "put back what Quorate set up there", slow: true },
+  "runtime.start": { label: "put back what Quorate set up there, and start containerd and the kubelet" },
+  "etcd.check-tools": { label: "check that etcd's image can restore a snapshot" },
+  "snapshot.load": { label: "upload the snapshot", slow: true },
+  "machine.abandon": { label: "release the lost machine, with its data" },
+  "control-plane.remove": { label: "stop the kubelet, and remove the control plane" },
+  "etcd.set-aside": { label: "move its old etcd data aside" },
+
+  // Stopping, starting and drills
+  "pods.stop": { label: "end its pods, each within its grace period", slow: true },
+  "control-plane.stop": { label: "stop the kubelet and any control plane" },
+  "control-plane.step-down": { label: "leave the API to the other servers, and stop the control plane" },
+  "machine.off": { label: "turn the machine off" },
+  "machine.on": { label: "turn the machine on" },
+  "drill.start-writes": { label: "start a stream of writes" },
+  "drill.cut": { label: "cut its power" },
+  "drill.keep-writing": { label: "check that writes go on" },
+  "drill.check": { label: "check that no write was lost" },
+} as const satisfies Record<string, StepType>;
+
+export const STEPS = { ...CLUSTER_STEPS, ...NODE_STEPS };
+
+export type ClusterStepType = keyof typeof CLUSTER_STEPS;
+export type NodeStepType = keyof typeof NODE_STEPS;

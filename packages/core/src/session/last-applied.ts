@@ -1,12 +1,14 @@
 // The content that an operation works from when it takes in none of its own.
+
 import { type Call, capture, parseJson, type Registry } from "@quorate/sdk/internal";
 import type { Content } from "../cluster/content.ts";
-import { type ClusterRecord, nodesIn } from "../cluster/record.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { intentOf, nodesIn } from "../cluster/record-access.ts";
 import type { AppliedStore } from "../store/applied.ts";
+import { REGISTRY_FOLDER } from "./registry-files.ts";
 import type { Session } from "./session.ts";
-import { readContent, readFiles, readRegistry, readSource } from "./sources.ts";
-
-const REGISTRIES = "/etc/quorate/registries";
+import type { Sources } from "./sources.ts";
+import { readContent, readFiles, readRegistry, readSource, sourcesOf } from "./sources.ts";
 
 /** From the first running node that has the file. */
 async function readBack(session: Session, path: string, on: string, call: Call): Promise<Buffer | undefined> {
@@ -22,7 +24,7 @@ async function readBack(session: Session, path: string, on: string, call: Call):
 async function registryOn(session: Session, registry: Registry, call: Call): Promise<Content["registries"][number]> {
   const { host, caFile, passwordFile } = registry;
   const text = async (path: string): Promise<string | undefined> =>
-    (await readBack(session, `${REGISTRIES}/${path}`, "all", call))?.toString();
+    (await readBack(session, `${REGISTRY_FOLDER}/${path}`, "all", call))?.toString();
   const ca = caFile && (await text(`${host === "*" ? "_default" : host}/ca.crt`));
   const config = passwordFile && parseJson((await text("config.json")) ?? "");
   const { auths } = (config ?? {}) as { auths?: Record<string, { password?: string }> };
@@ -30,9 +32,11 @@ async function registryOn(session: Session, registry: Registry, call: Call): Pro
   return (caFile && !ca) || (passwordFile && !password) ? readRegistry(registry) : { ...registry, ca, password };
 }
 
-/** A restore onto new machines also begins with no cluster, but its data has the manifests. */
-export const lacksManifests = ({ stage, manifestsDigest, operation: { kind } }: ClusterRecord): boolean =>
-  stage !== "built" && manifestsDigest === undefined && kind !== "restore" && kind !== "recover";
+/** A create was interrupted before its manifests. A restore also begins with no cluster, but its data has them. */
+const awaitsManifests = (record: ClusterRecord): boolean =>
+  record.stage !== "built" &&
+  record.manifestsDigest === undefined &&
+  !(record.rebuild ?? record.restored ?? intentOf<Pick<ClusterRecord, "rebuild">>(record).rebuild);
 
 /**
  * A record with no `applied` has only the paths. The nodes then hold what was applied, and the user's disk serves for
@@ -40,7 +44,7 @@ export const lacksManifests = ({ stage, manifestsDigest, operation: { kind } }: 
  */
 async function onNodes(session: Session, call: Call): Promise<Content> {
   const { spec } = session.record;
-  if (lacksManifests(session.record)) return readContent(spec);
+  if (awaitsManifests(session.record)) return readContent(spec);
   if ((spec.files?.length || spec.registries?.length) && session.machines.size === 0) await session.listMachines(call);
   return {
     manifests: [],
@@ -54,3 +58,20 @@ async function onNodes(session: Session, call: Call): Promise<Content> {
 
 export const lastApplied = async (session: Session, store: AppliedStore, call: Call): Promise<Content> =>
   (await store.read(session.record)) ?? onNodes(session, call);
+
+/** Applying a manifest overwrites live changes, so only an operation that `readsFiles` gets the manifests. */
+export async function sourcesFor(
+  session: Session,
+  store: AppliedStore,
+  readsFiles: boolean,
+  call: Call,
+): Promise<Sources> {
+  const { record } = session;
+  const unknown = record.applied === undefined;
+  const content = await (readsFiles && unknown ? readContent(record.spec) : lastApplied(session, store, call));
+  const sources = sourcesOf(
+    record.spec,
+    readsFiles || awaitsManifests(record) ? content : { ...content, manifests: [] },
+  );
+  return { ...sources, digests: { ...sources.digests, unsure: unknown && !readsFiles } };
+}

@@ -1,12 +1,8 @@
 // Mirrors, CAs and credentials for the nodes' pulls: a hosts.toml for each registry, and the kubelet's config.json.
-import { ANY_REGISTRY, type Call, installFiles, type MachineFile, type Registry } from "@quorate/sdk/internal";
+import { ANY_REGISTRY, type MachineFile, type Registry } from "@quorate/sdk/internal";
 import { stringify } from "smol-toml";
-import linkScript from "../node/registries.sh";
-import { NO_REGISTRIES } from "../plan/planning.ts";
-import type { Session } from "./session.ts";
-import { change, script } from "./shell.ts";
 
-const FOLDER = "/etc/quorate/registries";
+export const REGISTRY_FOLDER = "/etc/quorate/registries";
 
 /** With what its files hold. */
 export type ReadRegistry = Registry & { readonly ca?: string; readonly password?: string };
@@ -36,7 +32,7 @@ export const hasLoginHeaders = (registries: readonly ReadRegistry[]): boolean =>
 
 function hostFiles(registry: ReadRegistry, all: readonly ReadRegistry[]): MachineFile[] {
   const { host, mirrors = [], ca, insecure } = registry;
-  const folder = `${FOLDER}/${host === ANY_REGISTRY ? "_default" : host}`;
+  const folder = `${REGISTRY_FOLDER}/${host === ANY_REGISTRY ? "_default" : host}`;
   const trust = { ...(ca && { ca: `${folder}/ca.crt` }), ...(insecure && { skip_verify: true }) };
   const header = (login: ReadRegistry | undefined): object =>
     login?.username && hasOtherMirrors(registry)
@@ -63,28 +59,10 @@ function credentialFiles(registries: readonly ReadRegistry[]): MachineFile[] {
     username ? [[host === "docker.io" ? "index.docker.io" : host, { username, password }]] : [],
   );
   const content = JSON.stringify({ auths: Object.fromEntries(auths) });
-  return auths.length > 0 ? [{ path: `${FOLDER}/config.json`, content, mode: 0o600 }] : [];
+  return auths.length > 0 ? [{ path: `${REGISTRY_FOLDER}/config.json`, content, mode: 0o600 }] : [];
 }
 
 export const registryFiles = (registries: readonly ReadRegistry[]): MachineFile[] => [
   ...registries.flatMap((registry) => hostFiles(registry, registries)),
   ...credentialFiles(registries.filter((registry) => !hasOtherMirrors(registry))),
 ];
-
-export async function setRegistries(
-  session: Session,
-  node: string,
-  { registries, digest = NO_REGISTRIES }: { registries: readonly ReadRegistry[]; digest?: string },
-  call: Call,
-): Promise<void> {
-  const { spec, published } = session.record;
-  const inside = spec.localRegistry && published?.registry;
-  const local = inside
-    ? [{ host: `localhost:${spec.localRegistry}`, mirrors: [`http://${inside.host}:${inside.port}`] }]
-    : [];
-  const files = registryFiles([...registries.filter(({ host }) => host !== local[0]?.host), ...local]);
-  const entries = new Set(files.map(({ path }) => path.slice(FOLDER.length + 1).split("/")[0] ?? ""));
-  const link = script("Setting up registries", linkScript, FOLDER, ...entries);
-  const command = files.length > 0 ? await installFiles(files, link) : link;
-  await change(session, node, { ...command, mark: "registries", digest }, call);
-}

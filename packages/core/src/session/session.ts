@@ -1,4 +1,3 @@
-import { connect as connectTcp } from "node:net";
 import {
   API_PORT,
   type Call,
@@ -16,12 +15,18 @@ import {
   sleep,
   unknownOutcome,
 } from "@quorate/sdk/internal";
-import { Connection, type Identity } from "../clients/connection.ts";
+import { Connection } from "../clients/connection.ts";
+import { dialFromHere } from "../clients/dial.ts";
 import { EtcdClient } from "../clients/etcd/client.ts";
 import { KubeClient } from "../clients/kube/client.ts";
 import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
-import { type ClusterRecord, nodesIn, targetsIn } from "../cluster/record.ts";
+import type { Drift, Observation } from "../cluster/observation.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { nodesIn, targetsIn } from "../cluster/record-access.ts";
+import type { Transition } from "../cluster/transitions/transition.ts";
+import type { Identity } from "../pki/identity.ts";
 import { daemonIdentity } from "../pki/identity.ts";
+import type { Sources } from "./sources.ts";
 import { etcdCredentialOf } from "./sources.ts";
 
 /** How many machines are asked a question side by side. */
@@ -29,26 +34,57 @@ export const MACHINES_AT_ONCE = 16;
 /** A server that is cut off does not say so, and must not hold up the others. */
 const ASK_NEXT_AFTER_MS = 700;
 
-export type Save = (change: (record: ClusterRecord) => ClusterRecord) => Promise<ClusterRecord>;
+/** Gives the questions that find one kind of drift. `server` has a ready API server, if any has. */
+export type DriftCheck = (
+  session: Session,
+  server: string | undefined,
+  seen: Observation,
+) => ((signal: AbortSignal) => Promise<Drift[]>)[];
+
+interface SessionHooks {
+  /** Only an operation's session has this. */
+  commit?(transition: Transition): Promise<ClusterRecord>;
+  readSources?(session: Session, call: Call): Promise<Sources>;
+  readonly driftChecks?: readonly DriftCheck[];
+}
+
+/** What a session shares with the sessions of its drafts. */
+class Shared {
+  readonly machines = new Map<string, Machine>();
+  readonly unclaimed = new Map<string, Machine>();
+  opened?: { fleet: Fleet; nodes: ClusterRecord["nodes"]; key: string };
+  sources?: Sources;
+}
 
 export const silent = (signal: AbortSignal): Call => ({ signal, progress: () => undefined });
 
 /** One cluster's machines, and the clients that reach them, for the length of an operation or a request. */
 export class Session {
-  /** The cluster's own, as last listed or booted. */
-  readonly machines = new Map<string, Machine>();
-  /** Hosts that answer, and that the cluster has not claimed. */
-  readonly unclaimed = new Map<string, Machine>();
   private readonly connections = new Map<string, Connection>();
-  private opened: { fleet: Fleet; nodes: ClusterRecord["nodes"]; key: string } | undefined;
   private lastGood: string | undefined;
 
   constructor(
-    public record: ClusterRecord,
+    private current: ClusterRecord,
     private readonly driver: Driver,
     private readonly driverContext: Pick<FleetRequest, "secrets" | "folder">,
-    private readonly store: Save = () => Promise.reject(new Error("This session only looks")),
+    readonly hooks: SessionHooks = {},
+    private readonly shared = new Shared(),
   ) {}
+
+  /** Only `commit` changes it. */
+  get record(): ClusterRecord {
+    return this.current;
+  }
+
+  /** The cluster's own, as last listed or started. */
+  get machines(): Map<string, Machine> {
+    return this.shared.machines;
+  }
+
+  /** Hosts that answer, and that the cluster has not claimed. */
+  get unclaimed(): Map<string, Machine> {
+    return this.shared.unclaimed;
+  }
 
   /** What every deadline, and every pause between polls, is multiplied by. */
   get timeoutScale(): number {
@@ -58,7 +94,8 @@ export class Session {
   /** Opened again when nodes have come or gone, or when an adoption has found the cluster's own id and settings. */
   get fleet(): Fleet {
     const { id, name, spec, nodes, stage } = this.record;
-    if (this.opened?.nodes === nodes) return this.opened.fleet;
+    const { opened } = this.shared;
+    if (opened?.nodes === nodes) return opened.fleet;
     const { name: _driver, ...settings } = spec.driver;
     const machines = nodesIn(this.record).map(({ name, slot, role, peerUrl, machine = {} }) => ({
       name,
@@ -71,15 +108,20 @@ export class Session {
     const reservedRanges = [spec.network.podCIDR, spec.network.serviceCIDR];
     const request = { cluster: { id, name }, settings, machines, reservedRanges, patience: this.timeoutScale };
     const key = JSON.stringify(request);
-    const fleet =
-      this.opened?.key === key ? this.opened.fleet : this.driver.open({ ...request, ...this.driverContext });
-    this.opened = { fleet, nodes, key };
+    const fleet = opened?.key === key ? opened.fleet : this.driver.open({ ...request, ...this.driverContext });
+    this.shared.opened = { fleet, nodes, key };
     return fleet;
   }
 
-  /** A session that looks at the cluster as it would be with another record. */
-  withRecord(record: ClusterRecord): Session {
-    return new Session(record, this.driver, this.driverContext);
+  /** Runs `work` with a read-only session of a record that is not stored. The machines that it lists stay known here. */
+  drafting<T>(draft: ClusterRecord, work: (session: Session) => Promise<T>): Promise<T> {
+    const session = this.withRecord(draft, this.shared);
+    return work(session).finally(() => session.close());
+  }
+
+  /** A read-only session of another record, with its own list of machines. */
+  withRecord(record: ClusterRecord, shared?: Shared): Session {
+    return new Session(record, this.driver, this.driverContext, { ...this.hooks, commit: undefined }, shared);
   }
 
   /** A session as the daemon would have it after a restart, when the vault is empty. */
@@ -87,8 +129,16 @@ export class Session {
     return new Session(record, this.driver, { ...this.driverContext, secrets: new Map() });
   }
 
-  async save(change: (record: ClusterRecord) => ClusterRecord): Promise<void> {
-    this.record = await this.store(change);
+  async commit(transition: Transition): Promise<void> {
+    if (!this.hooks.commit) throw new Error("This session is read-only");
+    this.current = await this.hooks.commit(transition);
+  }
+
+  /** The manifests, files and registries to put in the cluster. They are read once. */
+  async sources(call: Call): Promise<Sources> {
+    if (!this.hooks.readSources) throw new Error("This session has no files");
+    this.shared.sources ??= await this.hooks.readSources(this, call);
+    return this.shared.sources;
   }
 
   async listMachines(call: Call): Promise<void> {
@@ -155,7 +205,8 @@ export class Session {
     const key = `${host}:${port}`;
     const identity = async (): Promise<Identity> => ({ ...(await daemonIdentity(this.record, "cluster")), host });
     const link =
-      this.connections.get(key) ?? new Connection(async () => connectTcp({ host, port }), identity, this.timeoutScale);
+      this.connections.get(key) ??
+      new Connection((signal) => dialFromHere({ host, port }, signal), identity, this.timeoutScale);
     this.connections.set(key, link);
     return new KubeClient(link);
   }

@@ -12,10 +12,10 @@ import {
 } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { AppliedStore } from "../store/applied.ts";
-import { lacksManifests, lastApplied } from "./last-applied.ts";
+import { sourcesFor } from "./last-applied.ts";
 import type { SecretCache } from "./secret-cache.ts";
-import { type Save, Session } from "./session.ts";
-import { readContent, type Sources, sourcesOf } from "./sources.ts";
+import type { DriftCheck } from "./session.ts";
+import { Session } from "./session.ts";
 
 const RETURN_WITHIN_MS = 30 * 60_000;
 
@@ -36,21 +36,18 @@ export class Sessions {
     private readonly drivers: Drivers,
     readonly secrets: SecretCache,
     readonly applied: AppliedStore,
+    private readonly driftChecks: readonly DriftCheck[] = [],
   ) {}
 
-  async open(record: ClusterRecord, save?: Save): Promise<Session> {
+  /** Without `commit`, the session is read-only. */
+  async open(record: ClusterRecord, commit?: Session["hooks"]["commit"], readsFiles = false): Promise<Session> {
     const { name } = record.spec.driver;
-    const lent = { secrets: this.secrets.of(record.name), folder: this.drivers.folderOf(name) };
-    return new Session(record, await this.drivers.get(name), lent, save);
-  }
-
-  /** What the session's record has applied. Manifests go in over live changes, so only if the operation `takesIn` content. */
-  async sources(session: Session, takesIn: boolean, call: Call): Promise<Sources> {
-    const { record } = session;
-    const unknown = record.applied === undefined;
-    const content = await (takesIn && unknown ? readContent(record.spec) : lastApplied(session, this.applied, call));
-    const sources = sourcesOf(record.spec, takesIn || lacksManifests(record) ? content : { ...content, manifests: [] });
-    return { ...sources, digests: { ...sources.digests, unsure: unknown && !takesIn } };
+    const driverContext = { secrets: this.secrets.of(record.name), folder: this.drivers.folderOf(name) };
+    return new Session(record, await this.drivers.get(name), driverContext, {
+      commit,
+      readSources: (session, call) => sourcesFor(session, this.applied, readsFiles, call),
+      driftChecks: this.driftChecks,
+    });
   }
 
   isAway({ spec }: ClusterRecord): Promise<boolean> {

@@ -12,8 +12,8 @@ import {
   refusal,
   sha256,
 } from "@quorate/sdk/internal";
-import { type Manifest, parseManifests } from "../clients/kube/manifests.ts";
-import type { Content } from "../cluster/content.ts";
+import { parseManifests } from "../clients/kube/manifests.ts";
+import type { Content, Manifest } from "../cluster/content.ts";
 import { CA_NAMES, type CAs, type CaName, type ClusterRecord, type KeyPair } from "../cluster/record.ts";
 import { CA_INFO, haveOneKey } from "../pki/authorities.ts";
 import { caIn, isDer, type Text } from "../pki/pem.ts";

@@ -6,41 +6,41 @@ import { buffer, text } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { errnoOf, sha256Of } from "@quorate/sdk/internal";
 import tar from "tar-stream";
-import { FORMAT, InvalidSnapshot, type Manifest, parseManifest } from "./manifest.ts";
+import { FORMAT, InvalidSnapshot, parseManifest, type SnapshotManifest } from "./manifest.ts";
 
 const MANIFEST = "manifest.json";
 const SUMS = "SHA256SUMS";
 const BLOCK = 512;
 const LARGEST_TEXT = 64 * 1024;
 
-export interface Content {
+export interface ArchiveFile {
   readonly bytes: number;
   readonly content: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 }
 
-export const contentOf = (data: string | Uint8Array): Content => ({
+export const fileOf = (data: string | Uint8Array): ArchiveFile => ({
   bytes: Buffer.byteLength(data),
   content: [Buffer.from(data)],
 });
 
 /** One whose checksums have been found right. */
 export interface Archive {
-  readonly manifest: Manifest;
+  readonly manifest: SnapshotManifest;
   read(file: string): AsyncIterable<Uint8Array>;
 }
 
 const blocksFor = (bytes: number): number => BLOCK + Math.ceil(bytes / BLOCK) * BLOCK;
 
 /** The manifest, the files, the checksums and tar's end mark each take at least this much. */
-const leastBytes = ({ files }: Manifest): number =>
+const leastBytes = ({ files }: SnapshotManifest): number =>
   [1, ...Object.values(files), 1].reduce((sum, bytes) => sum + blocksFor(bytes), 2 * BLOCK);
 
 export function packArchive(
-  about: Omit<Manifest, "format" | "version" | "files">,
-  files: Readonly<Record<string, Content>>,
+  about: Omit<SnapshotManifest, "format" | "version" | "files">,
+  files: Readonly<Record<string, ArchiveFile>>,
 ): AsyncIterable<Uint8Array> {
   const sizes = Object.fromEntries(Object.entries(files).map(([name, { bytes }]) => [name, bytes]));
-  const manifest = contentOf(`${JSON.stringify({ ...FORMAT, ...about, files: sizes }, null, 2)}\n`);
+  const manifest = fileOf(`${JSON.stringify({ ...FORMAT, ...about, files: sizes }, null, 2)}\n`);
   const archive = tar.pack();
   const header = { mode: 0o600, mtime: new Date(about.takenAt) };
   const add = async (): Promise<void> => {
@@ -80,7 +80,7 @@ function foreign(start: Buffer): InvalidSnapshot {
 }
 
 /** Reads only the start of the file. */
-export async function readManifest(path: string): Promise<Manifest> {
+export async function readManifest(path: string): Promise<SnapshotManifest> {
   const { size } = await stat(path);
   const start = await buffer(rangeOf(path, 0, BLOCK + LARGEST_TEXT));
   if (size === 0) throw new InvalidSnapshot("truncated", "it is empty");

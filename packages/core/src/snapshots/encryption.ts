@@ -11,8 +11,8 @@ import {
   type Secrets,
 } from "@quorate/sdk/internal";
 import { Decrypter, Encrypter, generateX25519Identity, identityToRecipient } from "age-encryption";
-import { type Archive, type Content, contentOf } from "./archive.ts";
-import { InvalidSnapshot, type Manifest } from "./manifest.ts";
+import { type Archive, type ArchiveFile, fileOf } from "./archive.ts";
+import { InvalidSnapshot, type SnapshotManifest } from "./manifest.ts";
 
 const KEY_FILES = { recipients: "key-recipients.age", passphrase: "key-passphrase.age" } as const;
 const LARGEST_KEY_FILE = 64 * 1024;
@@ -22,10 +22,10 @@ export interface EncryptionOptions {
   readonly passphrase?: string;
 }
 
-export const encryptionOf = ({ files }: Manifest): (keyof EncryptionOptions)[] =>
+export const encryptionOf = ({ files }: SnapshotManifest): (keyof EncryptionOptions)[] =>
   (["recipients", "passphrase"] as const).filter((lock) => KEY_FILES[lock] in files);
 
-const webStream = (content: Content["content"]) =>
+const webStream = (content: ArchiveFile["content"]) =>
   ReadableStream.from(content) as globalThis.ReadableStream<Uint8Array>;
 
 function encrypterTo(recipients: readonly string[]): Encrypter {
@@ -43,17 +43,17 @@ function encrypterTo(recipients: readonly string[]): Encrypter {
 
 /** The files as the archive is to hold them, and the snapshot's own key if they are encrypted. */
 export async function encrypt(
-  plain: Readonly<Record<string, Content>>,
+  plain: Readonly<Record<string, ArchiveFile>>,
   { recipients = [], passphrase }: EncryptionOptions,
-): Promise<{ files: Record<string, Content>; key?: string }> {
+): Promise<{ files: Record<string, ArchiveFile>; key?: string }> {
   if (recipients.length === 0 && passphrase === undefined) return { files: plain };
   const key = await generateX25519Identity();
-  const files: Record<string, Content> = {};
-  if (recipients.length > 0) files[KEY_FILES.recipients] = contentOf(await encrypterTo(recipients).encrypt(`${key}\n`));
+  const files: Record<string, ArchiveFile> = {};
+  if (recipients.length > 0) files[KEY_FILES.recipients] = fileOf(await encrypterTo(recipients).encrypt(`${key}\n`));
   if (passphrase !== undefined) {
     const encrypter = new Encrypter();
     encrypter.setPassphrase(passphrase);
-    files[KEY_FILES.passphrase] = contentOf(await encrypter.encrypt(`${key}\n`));
+    files[KEY_FILES.passphrase] = fileOf(await encrypter.encrypt(`${key}\n`));
   }
   for (const [name, { bytes, content }] of Object.entries(plain)) {
     const encrypted = await encrypterTo([await identityToRecipient(key)]).encrypt(webStream(content));

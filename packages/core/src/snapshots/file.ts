@@ -5,9 +5,9 @@ import { faultIn, formatPath, parseJson, specSchema, writeDurably, z } from "@qu
 import { type ClusterRecord, RECORD_VERSION } from "../cluster/record.ts";
 import { type Applied, appliedSchema } from "../store/applied.ts";
 import { clusterSchema, migratedSpec, pkiSchema } from "../store/record-schema.ts";
-import { type Archive, type Content, contentOf, packArchive, readArchive } from "./archive.ts";
+import { type Archive, type ArchiveFile, fileOf, packArchive, readArchive } from "./archive.ts";
 import { bounded, type EncryptionOptions, encrypt, plainFile } from "./encryption.ts";
-import { assertKnownVersion, InvalidSnapshot, type Manifest } from "./manifest.ts";
+import { assertKnownVersion, InvalidSnapshot, type SnapshotManifest } from "./manifest.ts";
 
 const CLUSTER = "cluster.json";
 const APPLIED = "applied.json";
@@ -38,7 +38,7 @@ function specFaultIn({ spec }: SavedCluster): string | undefined {
   return issue && `\`${formatPath(["spec", ...issue.path])}\` is not valid`;
 }
 
-function parseCluster(json: unknown, manifest: Manifest): SavedCluster {
+function parseCluster(json: unknown, manifest: SnapshotManifest): SavedCluster {
   assertKnownVersion(json, "its record", RECORD_VERSION);
   const schema = clusterSchema.extend({
     id: z.literal(manifest.clusterId),
@@ -53,7 +53,7 @@ function parseCluster(json: unknown, manifest: Manifest): SavedCluster {
 }
 
 /** Passes etcd's snapshot on, and fails at its end unless that is the SHA-256 of all that came before. */
-export async function* withEtcdSum(database: Content["content"]): AsyncGenerator<Uint8Array> {
+export async function* withEtcdSum(database: ArchiveFile["content"]): AsyncGenerator<Uint8Array> {
   const hash = createHash("sha256");
   let tail = Buffer.alloc(0);
   for await (const chunk of database) {
@@ -81,10 +81,10 @@ export async function readContents(archive: Archive, key: string | undefined): P
   return { cluster, database, applied: cluster.applied === undefined ? undefined : await readApplied(archive, key) };
 }
 
-export interface NewSnapshot extends Pick<Manifest, "takenAt" | "reason" | "revision"> {
+export interface NewSnapshot extends Pick<SnapshotManifest, "takenAt" | "reason" | "revision"> {
   readonly record: ClusterRecord;
   readonly applied?: Applied;
-  readonly database: Content;
+  readonly database: ArchiveFile;
   readonly locks: EncryptionOptions;
 }
 
@@ -97,7 +97,7 @@ export async function packSnapshot({
   ...about
 }: NewSnapshot): Promise<{ archive: AsyncIterable<Uint8Array>; key?: string }> {
   const { operation: _operation, seen: _seen, ...cluster } = { ...record, applied: applied && record.applied };
-  const json = (value: object): Content => contentOf(`${JSON.stringify(value, null, 2)}\n`);
+  const json = (value: object): ArchiveFile => fileOf(`${JSON.stringify(value, null, 2)}\n`);
   const plain = { [CLUSTER]: json(cluster), ...(applied && { [APPLIED]: json(applied) }), [DATABASE]: database };
   const { files, key } = await encrypt(plain, locks);
   return { archive: packArchive({ cluster: record.name, clusterId: record.id, ...about }, files), key };

@@ -10,7 +10,7 @@ import { generateX25519Identity, identityToRecipient } from "age-encryption";
 import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
 import { savedCluster } from "../store/record.fixture.ts";
-import { contentOf } from "./archive.ts";
+import { fileOf } from "./archive.ts";
 import { SnapshotFolder } from "./folder.ts";
 
 const record = await savedCluster();
@@ -28,7 +28,7 @@ beforeEach(() => {
 });
 
 const about = { record, takenAt: "2026-01-05T03:00:00.000Z", reason: "request", revision: 7 };
-const add = (more = {}) => folder.add({ ...about, database: contentOf(database), locks: {}, ...more });
+const add = (more = {}) => folder.add({ ...about, database: fileOf(database), locks: {}, ...more });
 const open = (id, secrets = {}) => folder.open("demo", id, new Map(Object.entries(secrets)));
 const dataOf = async (opened) => (await buffer((await opened).database())).equals(database);
 const refusalOf = (opening) => opening.then(() => undefined, problemOf);
@@ -130,7 +130,7 @@ test.each([
     throw new Error("the stream broke");
   })();
   await expect(add({ locks, database: { bytes: database.length, content } })).rejects.toThrow("the stream broke");
-  await expect(add({ locks, database: contentOf(data) })).rejects.toThrow("does not match etcd's own checksum");
+  await expect(add({ locks, database: fileOf(data) })).rejects.toThrow("does not match etcd's own checksum");
   expect(readdirSync(join(root, "demo"))).toEqual([]);
 });
 

@@ -25,7 +25,7 @@ import {
 import { readArchive, readManifest } from "./archive.ts";
 import { encryptionOf, unwrapKey } from "./encryption.ts";
 import { type Contents, type NewSnapshot, readContents, writeSnapshot } from "./file.ts";
-import { InvalidSnapshot, type Manifest } from "./manifest.ts";
+import { InvalidSnapshot, type SnapshotManifest } from "./manifest.ts";
 
 const MIB = 2 ** 20;
 /** A snapshot must not take the room that the records need. */
@@ -92,7 +92,7 @@ export class SnapshotFolder {
     return this.reading(name, id, readArchive);
   }
 
-  open(name: string, id: string, secrets: Secrets): Promise<Contents & { manifest: Manifest }> {
+  open(name: string, id: string, secrets: Secrets): Promise<Contents & { manifest: SnapshotManifest }> {
     return this.reading(name, id, async (path) => {
       const archive = await readArchive(path);
       return { ...(await readContents(archive, await unwrapKey(id, archive, secrets))), manifest: archive.manifest };

@@ -24,7 +24,7 @@ const manifestSchema = z.object({
   files: z.record(z.string().regex(/^\w[\w.-]{0,63}$/), z.int().min(0)),
 });
 
-export type Manifest = z.infer<typeof manifestSchema>;
+export type SnapshotManifest = z.infer<typeof manifestSchema>;
 
 /** What is wrong with a snapshot, wherever it lies. */
 export class InvalidSnapshot extends Error {
@@ -53,7 +53,7 @@ export function assertKnownVersion(json: unknown, what: string, known: number): 
     throw new InvalidSnapshot("too-new", `${what} has format ${version}, and this Quorate reads up to ${known}`);
 }
 
-export function parseManifest(text: string): Manifest {
+export function parseManifest(text: string): SnapshotManifest {
   const json = parseJson(text);
   if (json !== undefined && !manifestSchema.pick({ format: true }).safeParse(json).success)
     throw new InvalidSnapshot("foreign", "its manifest is that of another kind of archive");

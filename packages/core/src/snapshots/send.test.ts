@@ -3,7 +3,7 @@ import { PassThrough, Writable } from "node:stream";
 import { generateX25519Identity, identityToRecipient } from "age-encryption";
 import { expect, test } from "vitest";
 import { savedCluster } from "../store/record.fixture.ts";
-import { contentOf } from "./archive.ts";
+import { fileOf } from "./archive.ts";
 import { sendSnapshot } from "./send.ts";
 
 test.each([{}, { recipients: [await identityToRecipient(await generateX25519Identity())] }])(
@@ -17,7 +17,7 @@ test.each([{}, { recipients: [await identityToRecipient(await generateX25519Iden
       revision: 1,
       locks,
     };
-    await expect(sendSnapshot({ ...taken, database: contentOf("x".repeat(100)) }, file)).rejects.toMatchObject({
+    await expect(sendSnapshot({ ...taken, database: fileOf("x".repeat(100)) }, file)).rejects.toMatchObject({
       problem: { code: "snapshot-damaged" },
     });
     expect([file.writableEnded, file.destroyed]).toEqual([false, false]);
@@ -26,7 +26,7 @@ test.each([{}, { recipients: [await identityToRecipient(await generateX25519Iden
 
 test("a snapshot counts as sent only once a slow client has taken all of it", async () => {
   const file = new Writable({ highWaterMark: 2 ** 20, write: (_chunk, _encoding, done) => void setTimeout(done, 1) });
-  const database = contentOf(Buffer.concat([Buffer.from("data"), createHash("sha256").update("data").digest()]));
+  const database = fileOf(Buffer.concat([Buffer.from("data"), createHash("sha256").update("data").digest()]));
   const about = { takenAt: new Date().toISOString(), reason: "request", revision: 1, locks: {} };
   await sendSnapshot({ ...about, record: await savedCluster(), database }, file);
   expect(file.writableFinished).toBe(true);

@@ -10,15 +10,15 @@ import {
 } from "@quorate/sdk/internal";
 import { streamSnapshot } from "../clients/etcd/snapshot.ts";
 import type { Content } from "../cluster/content.ts";
+import { assertNotDeleting } from "../cluster/guards.ts";
 import { withoutFailedChange } from "../cluster/rollout.ts";
-import { assertWhole } from "../operations/apply/spec.ts";
 import { type Session, silent } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
 import { fromApplied, toApplied } from "../store/applied.ts";
 import type { Store } from "../store/store.ts";
 import type { EncryptionOptions } from "./encryption.ts";
 import type { NewSnapshot, SavedCluster } from "./file.ts";
-import { SnapshotFolder } from "./folder.ts";
+import type { SnapshotFolder } from "./folder.ts";
 import { expired } from "./retention.ts";
 import { bestSource } from "./source.ts";
 
@@ -31,19 +31,18 @@ export interface OpenSnapshot {
   database(): Promise<Readable>;
 }
 
+/** Where snapshots are kept. */
+export type SnapshotStore = Pick<SnapshotFolder, "list" | "get" | "open" | "add" | "remove">;
+
 type Keeper<T> = (snapshot: NewSnapshot) => Promise<T>;
 
 /** Copies of etcd's data, each with the record that a restore needs. */
 export class Snapshots {
-  readonly files: SnapshotFolder;
-
   constructor(
-    folder: string,
+    readonly files: SnapshotStore,
     private readonly store: Store,
     private readonly sessions: Sessions,
-  ) {
-    this.files = new SnapshotFolder(folder);
-  }
+  ) {}
 
   /** Newest first, also for a cluster that has no record. */
   async list(name: string): Promise<Snapshot[]> {
@@ -71,7 +70,7 @@ export class Snapshots {
 
   private async inSession<T>(name: string, work: (session: Session) => Promise<T>): Promise<T> {
     const record = this.store.get(name);
-    assertWhole(record);
+    assertNotDeleting(record);
     const session = await this.sessions.open(record);
     return work(session).finally(() => session.close());
   }

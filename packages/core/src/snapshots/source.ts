@@ -1,7 +1,7 @@
 // Which etcd member to copy.
 import { type Call, messageOf, problemOf, unknownOutcome, within } from "@quorate/sdk/internal";
 import type { EtcdClient, MemberStatus } from "../clients/etcd/client.ts";
-import { serversIn } from "../cluster/record.ts";
+import { serversIn } from "../cluster/record-access.ts";
 import type { Session } from "../session/session.ts";
 
 const ANSWER_WITHIN_MS = 5000;

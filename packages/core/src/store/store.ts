@@ -13,6 +13,7 @@ import {
   z,
 } from "@quorate/sdk/internal";
 import { type ClusterRecord, RECORD_VERSION } from "../cluster/record.ts";
+import type { Transition } from "../cluster/transitions/transition.ts";
 import { asItIs, migratedRecord, recordSchema } from "./record-schema.ts";
 
 const RECORD_FILE = /^([a-z0-9-]+)\.json$/;
@@ -80,24 +81,14 @@ export class Store {
     return this.turns.take(record.name, undefined, () => this.write(record));
   }
 
-  /** `change` gets the newest record, so that writers do not undo each other. */
-  update(name: string, change: (record: ClusterRecord) => ClusterRecord): Promise<ClusterRecord> {
+  /** The transition gets the newest record, so that writers do not undo each other. */
+  update(name: string, change: Transition): Promise<ClusterRecord> {
     return this.turns.take(name, undefined, () => this.write(change(this.get(name))));
   }
 
   /** For what must hold on a full disk too, such as an operation's end. It is seen at once, and written when there is room. */
-  insist(name: string, change: (record: ClusterRecord) => ClusterRecord): Promise<ClusterRecord> {
-    return this.turns.take(name, undefined, () => {
-      const record = change(this.get(name));
-      return this.write(record).catch((error: unknown) => {
-        if (problemOf(error).code !== "disk-full") throw error;
-        this.records.set(name, record);
-        const again = (): unknown =>
-          this.records.get(name) === record && this.insist(name, (same) => same).catch(() => undefined);
-        setTimeout(again, WRITE_AGAIN_AFTER_MS).unref();
-        return record;
-      });
-    });
+  insist(name: string, change: Transition): Promise<ClusterRecord> {
+    return this.turns.take(name, undefined, () => this.writeOrHold(change(this.get(name))));
   }
 
   remove(name: string): Promise<void> {
@@ -112,6 +103,17 @@ export class Store {
     await writeDurably(this.pathOf(record.name), `${JSON.stringify(record, null, 2)}\n`);
     this.records.set(record.name, record);
     return record;
+  }
+
+  private writeOrHold(record: ClusterRecord): Promise<ClusterRecord> {
+    const { name } = record;
+    return this.write(record).catch((error: unknown) => {
+      if (problemOf(error).code !== "disk-full") throw error;
+      this.records.set(name, record);
+      const again = async (): Promise<unknown> => this.records.get(name) === record && this.writeOrHold(record);
+      setTimeout(() => this.turns.take(name, undefined, again).catch(() => undefined), WRITE_AGAIN_AFTER_MS).unref();
+      return record;
+    });
   }
 
   private pathOf(name: string): string {

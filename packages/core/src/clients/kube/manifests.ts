@@ -13,8 +13,6 @@ import { LineCounter, parseAllDocuments } from "yaml";
 import type { Manifest } from "../../cluster/content.ts";
 import { type KubeClient, KubeError } from "./client.ts";
 
-export type { Manifest };
-
 interface WireObject {
   readonly apiVersion?: unknown;
   readonly kind?: unknown;

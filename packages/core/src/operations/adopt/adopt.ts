@@ -1,35 +1,43 @@
 // Taking over a running cluster: one that was built by hand, or one whose record is lost.
+
+import type { RequestOf } from "@quorate/sdk/internal";
 import { type Call, installFiles, nodesOf, refusal, type Spec } from "@quorate/sdk/internal";
 import { nextEndpoint, urlOf } from "../../cluster/addresses.ts";
 import { describeChanges } from "../../cluster/changes.ts";
 import { BY_HAND } from "../../cluster/digests.ts";
+import { seenNow } from "../../cluster/health.ts";
+import { withSpec } from "../../cluster/membership.ts";
 import { mergeSpec } from "../../cluster/merge-spec.ts";
 import { memberOfNode, type Observation, unmanagedMembers, unmanagedNodes } from "../../cluster/observation.ts";
 import { describeMember } from "../../cluster/quorum.ts";
-import { type ClusterNode, type ClusterRecord, nodesIn, serversIn, stored } from "../../cluster/record.ts";
-import { accept, callOf, type Job, runSteps } from "../../engine/job.ts";
-import { type Assessment, assessed } from "../../engine/preview.ts";
-import { seenNow } from "../../engine/seen.ts";
+import type { ClusterRecord } from "../../cluster/record.ts";
+import type { ClusterNode } from "../../cluster/record-access.ts";
+import { isNew, nodesIn, serversIn, stored } from "../../cluster/record-access.ts";
+import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
 import { metadataFile } from "../../kubeadm/node-metadata.ts";
 import { observeListed } from "../../observe/observe.ts";
 import { Graph, type Step } from "../../plan/graph.ts";
 import { NO_REGISTRIES } from "../../plan/planning.ts";
+import type { ActionTable } from "../../session/action.ts";
 import type { Session } from "../../session/session.ts";
 import { change, script } from "../../session/shell.ts";
+import { checkDraft } from "../apply/preflight.ts";
+import { checkedSpec, newRecord, specForNew } from "../apply/spec.ts";
+import { assertUnattended } from "../apply/unattended.ts";
 import marksScript from "./adopt.sh";
-import { type Adoption, adoptedRecord } from "./adopted-record.ts";
+import { adoptedRecord } from "./adopted-record.ts";
 import { cannotAdopt } from "./discovered-node.ts";
 import { discover } from "./discovery.ts";
 
 function planAdoption(record: ClusterRecord): Step[] {
   const graph = new Graph();
-  const claimed = nodesIn(record).map((node) => graph.node("claim", node, { unless: !record.borrowed }));
-  graph.cluster("reach the endpoint", { after: claimed });
+  const claimed = nodesIn(record).map((node) => graph.node("host.claim", node, { unless: !record.borrowed }));
+  graph.cluster("endpoint.reach", { after: claimed });
   return graph.steps;
 }
 
 /** The note comes before the marker, so that a claim that is cut short can be made again under the same id. */
-export async function claim(session: Session, node: ClusterNode, call: Call): Promise<void> {
+async function claim(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const marks = script("Marking the host", marksScript, BY_HAND);
   const command = { ...(await installFiles([metadataFile(session.record, node)], marks)), mark: "joined" } as const;
   if (node.handBuilt) await change(session, node.name, command, call);
@@ -80,31 +88,50 @@ function findingsOn(record: ClusterRecord, observed: Observation, file: Spec): s
   ];
 }
 
-export async function assessAdoption(
-  session: Session,
-  adoption: Adoption & { readonly id: string | undefined; readonly ids: readonly string[] },
-  call: Call,
-): Promise<Assessment & { record: ClusterRecord }> {
-  const exhibits = await discover(session, adoption.id, adoption.ids, call);
-  const record = await adoptedRecord(session, exhibits, adoption, call);
-  if (adoption.ids.includes(record.id)) throw refusal("name-in-use", "The daemon has that cluster already");
-  session.record = record;
-  session.remember(
-    ...exhibits.flatMap(({ machine, nodeName }) => (nodeName ? { ...machine, state: "running" as const } : [])),
-  );
-  const observed = await observeListed(session, "quick", call);
+export const adoptionActions = (): ActionTable => ({ "host.claim": claim });
+
+async function preview(
+  { session, call, stored, services }: ClusterView,
+  request: RequestOf<"cluster.adopt">,
+): Promise<Preview> {
+  const { name, id, defaults } = request;
+  if (!isNew(stored))
+    throw refusal("name-in-use", `The daemon has a cluster named ${name} already`, `See \`quorate status ${name}\`.`);
+  const file = await checkedSpec(request.spec, services.drivers);
+  const driver = { ...defaults?.[stored.spec.driver.name], ...file.driver, name: stored.spec.driver.name };
+  const ids = services.store.list().map((each) => each.id);
+  const found = await discover(session, id, ids, call);
+  const record = await adoptedRecord(session, found, { file, driver, ports: services.store.localPorts() }, call);
+  if (ids.includes(record.id)) throw refusal("name-in-use", "The daemon has that cluster already");
+  const observed = await session.drafting(record, (adopted) => {
+    adopted.remember(
+      ...found.flatMap(({ machine, nodeName }) => (nodeName ? { ...machine, state: "running" as const } : [])),
+    );
+    return observeListed(adopted, "quick", call);
+  });
   assertEveryVoter(record, observed);
-  const findings = findingsOn(record, observed, adoption.file);
-  return { ...assessed(record, { steps: planAdoption(record), partial: false, findings, loss: undefined }), record };
+  return { record, steps: planAdoption(record), findings: findingsOn(record, observed, file) };
 }
 
-/** The record stays `proposed` to the end, so a failure drops it, and no half-adopted cluster is ever planned for. */
-export async function adopt(job: Job): Promise<void> {
-  const { session, world } = job;
-  if (session.record.stage !== "proposed") return;
-  await runSteps(job, planAdoption(session.record), world.perform);
-  const observed = await world.observe(callOf(job));
-  await world.preflight(observed, callOf(job));
-  const seen = seenNow(session.record, observed);
-  await accept(job, (record) => ({ ...record, stage: "built", seen }));
-}
+export const adopt: OperationType<"adopt"> = {
+  kind: "adopt",
+  allowedWhile: ["recovering", "deleting", "protected", "stopped"],
+  // It has the file's nodes, and serves only to ask their machines about the cluster.
+  async newRecord({ name, spec: input, defaults }, { drivers, store }) {
+    const file = await checkedSpec(input, drivers);
+    if (file.name !== name) throw refusal("usage", `The cluster file is of ${file.name}, and the request of ${name}`);
+    // An upgraded cluster has outgrown its node image.
+    const spec = await specForNew({ ...file, kubernetes: undefined }, defaults, drivers);
+    return withSpec(await newRecord(spec, drivers, store.localPorts()), spec);
+  },
+  preview,
+  // The record stays `proposed` to the end, so a failure drops it, and no half-adopted cluster is ever planned for.
+  async run(job) {
+    if (job.record.stage !== "proposed") return;
+    await job.run(planAdoption(job.record));
+    const observed = await job.observe();
+    await checkDraft(job, job.record, observed);
+    await assertUnattended(job.session, job.call);
+    await job.accept({ ...job.record, stage: "built", seen: seenNow(job.record, observed) });
+  },
+};

@@ -133,11 +133,15 @@ async function withFoundSettings(
   const { version: asked, bundle } = file.kubernetes ?? {};
   const { version = "" } = found.spec.kubernetes ?? {};
   const kubernetes = { version, ...(bundle && meetsVersion(version, asked ?? version) && { bundle }) };
-  session.record = { ...session.record, spec: { ...session.record.spec, ...found.spec, api, kubernetes } };
+  const record = { ...session.record, spec: { ...session.record.spec, ...found.spec, api, kubernetes } };
   // An HAProxy that the host happens to have is not the bundle's.
-  const platform = { ...(await readPlatform(session, name, call)), balancerImage: undefined, vipImage: undefined };
+  const platform = {
+    ...(await session.drafting(record, (drafted) => readPlatform(drafted, name, call))),
+    balancerImage: undefined,
+    vipImage: undefined,
+  };
   const endpoint = splitHostPort(found.endpoint ?? servers[0]?.serves?.address ?? "");
-  return { ...session.record, platform, endpoint, handBuilt: { kubelet: found.kubelet } };
+  return { ...record, platform, endpoint, handBuilt: { kubelet: found.kubelet } };
 }
 
 /** What the nodes have yet to get. Hand-built ones need all, if only so that no manifest can start etcd afresh. */
@@ -186,16 +190,17 @@ export async function adoptedRecord(
   const known = note ? remembered(session.record, note, driver) : session.record;
   const spec = { ...known.spec, ...lists, ...(servers.length % 2 === 0 && { allowEven: true }) };
   const authorities = await pkiOn(first, spec);
-  session.record = withSpec({ ...known, spec, authorities, nodes: [], lastSlot: 0 }, spec);
-  session.remember(...members.map(({ machine }) => ({ ...machine, state: "running" as const })));
-
-  const kubeNodes = await listNodes(session.kube(first.machine.name), call.signal).catch((error: unknown) => {
-    throw cannotAdopt(
-      `${first.machine.name}'s API server does not answer: ${messageOf(error)}`,
-      "A cluster is adopted while it runs.",
-    );
+  const keyed = withSpec({ ...known, spec, authorities, nodes: [], lastSlot: 0 }, spec);
+  const { record, kubeNodes } = await session.drafting(keyed, async (drafted) => {
+    drafted.remember(...members.map(({ machine }) => ({ ...machine, state: "running" as const })));
+    const kubeNodes = await listNodes(drafted.kube(first.machine.name), call.signal).catch((error: unknown) => {
+      throw cannotAdopt(
+        `${first.machine.name}'s API server does not answer: ${messageOf(error)}`,
+        "A cluster is adopted while it runs.",
+      );
+    });
+    return { kubeNodes, record: note ? keyed : await withFoundSettings(drafted, file, servers, call) };
   });
-  const record = note ? session.record : await withFoundSettings(session, file, servers, call);
   const nodes = nodeRecords(record, members, kubeNodes).sort((a, b) => a.slot - b.slot);
   const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
   const addons = [!proxy?.disabled && "kube-proxy", !dns?.disabled && "dns"].filter(Boolean) as Installation[];

@@ -1,9 +1,10 @@
 // Reads what a node that kubeadm has set up says of itself and its cluster. It changes nothing.
+
 import { type Call, type FullSpec, type Machine, type ProblemError, refusal } from "@quorate/sdk/internal";
 import type { MachineFacts } from "../../cluster/observation.ts";
 import type { CaName, ClusterPki, KeyPair } from "../../cluster/record.ts";
 import { METADATA_PATH, type NodeMetadata, parseMetadata } from "../../kubeadm/node-metadata.ts";
-import { KUBELET_CERTIFICATE, KUBERNETES, PKI } from "../../kubeadm/paths.ts";
+import { KUBELET_CERTIFICATE, KUBERNETES, manifestPath, PKI } from "../../kubeadm/paths.ts";
 import { certificatesOn } from "../../observe/certificates.ts";
 import { adminFrom, CA_INFO, createCAs } from "../../pki/authorities.ts";
 import { caIn, certificatesIn, type Text } from "../../pki/pem.ts";
@@ -12,8 +13,6 @@ import { exec, fieldsOf, readFacts, script } from "../../session/shell.ts";
 import exhibitScript from "./read-files.sh";
 
 export const COMPONENTS = ["kube-apiserver", "kube-controller-manager", "kube-scheduler", "etcd"] as const;
-export const manifestPath = (component: string): string => `${KUBERNETES}/manifests/${component}.yaml`;
-
 const PAIRS = Object.values(CA_INFO).flatMap(({ file }) => [`${PKI}/${file}.crt`, `${PKI}/${file}.key`]);
 const PATHS = [
   METADATA_PATH,

@@ -1,19 +1,10 @@
 // From a cluster file to the machines of a running cluster that the daemon has no record of.
-import { type Call, type FullSpec, ifUnsupported, nodesOf, refusal } from "@quorate/sdk/internal";
-import pLimit from "p-limit";
-import { withSpec } from "../../cluster/membership.ts";
-import type { ClusterRecord } from "../../cluster/record.ts";
-import { MACHINES_AT_ONCE, type Session } from "../../session/session.ts";
-import { type DiscoveredNode, discoverNode } from "./discovered-node.ts";
 
-/** A record with which the driver can be asked about these machines, whatever their roles turn out to be. */
-export function probeRecord(record: ClusterRecord, id: string, names: readonly string[]): ClusterRecord {
-  const known = new Set(nodesOf(record.spec).map(({ name }) => name));
-  const others = names.filter((name) => !known.has(name)).map((name) => ({ name }));
-  const agents = nodesOf(record.spec).flatMap(({ role, name, machine }) => (role === "agent" ? { name, machine } : []));
-  const spec: FullSpec = others.length > 0 ? { ...record.spec, agents: [...agents, ...others] } : record.spec;
-  return withSpec({ ...record, id, nodes: [] }, spec);
-}
+import { type Call, ifUnsupported, refusal } from "@quorate/sdk/internal";
+import pLimit from "p-limit";
+import { MACHINES_AT_ONCE, type Session } from "../../session/session.ts";
+import { probeRecord } from "../apply/unrecorded.ts";
+import { type DiscoveredNode, discoverNode } from "./discovered-node.ts";
 
 async function discoverNodes(session: Session, id: string, call: Call): Promise<DiscoveredNode[]> {
   const machines = await session.withRecord({ ...session.record, id }).fleet.list(call);

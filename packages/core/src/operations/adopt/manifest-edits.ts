@@ -1,17 +1,15 @@
 // What somebody has changed by hand in a server's manifests, which adoption takes into the cluster's settings.
 
-import { basename } from "node:path";
 import type { Call, ClusterConfiguration } from "@quorate/sdk/internal";
 import { yamlFault } from "@quorate/sdk/internal";
 import { parseDocument } from "yaml";
 import { API_VERSION } from "../../kubeadm/config.ts";
 import { flagsIn } from "../../kubeadm/differences.ts";
-import wouldWriteScript from "../../kubeadm/dry-run.sh";
-import { CRI_SOCKET, manifestPhases } from "../../kubeadm/paths.ts";
+import { wouldWrite } from "../../kubeadm/dry-run.ts";
+import { CRI_SOCKET, manifestPath, manifestPhases } from "../../kubeadm/paths.ts";
 import type { Session } from "../../session/session.ts";
-import { exec, fieldsOf, script } from "../../session/shell.ts";
 import { toYaml } from "../../yaml.ts";
-import { type COMPONENTS, cannotAdopt, type DiscoveredNode, manifestPath } from "./discovered-node.ts";
+import { type COMPONENTS, cannotAdopt, type DiscoveredNode } from "./discovered-node.ts";
 
 type Component = NonNullable<ClusterConfiguration["apiServer"]>;
 
@@ -62,21 +60,6 @@ export function withEdits(where: string, present: string, written: string, own: 
   ];
   const extraVolumes = replacing(own.extraVolumes, volumes as NonNullable<Component["extraVolumes"]>);
   return { ...own, extraArgs: replacing(own.extraArgs, flags), extraVolumes };
-}
-
-/** From lines of a path and its content in base64. The files are by their base names. */
-export const filesIn = (output: string): Map<string, string> =>
-  new Map(fieldsOf(output).map(([path, content]) => [basename(path), Buffer.from(content, "base64").toString()]));
-
-export async function wouldWrite(
-  session: Session,
-  node: string,
-  config: string,
-  phases: readonly string[],
-  call: Call,
-): Promise<Map<string, string>> {
-  const command = script("A dry run of kubeadm", wouldWriteScript, ...phases);
-  return filesIn(await exec(session, node, { ...command, input: config }, call));
 }
 
 /** The configuration from which kubeadm would write this server's manifests as they are. */

@@ -10,15 +10,15 @@ const midway = { ...built, roll: { midway: true } };
 
 test("refuses to go on with a rollout that would wait for a lost server", () => {
   const observed = destroy(healthy(midway), third);
-  expect(() => propose({ record: midway }, midway, observed, NO_FILES)).toThrow(/its machine is gone/);
+  expect(() => propose(midway, midway, observed, NO_FILES)).toThrow(/its machine is gone/);
 });
 
 test("gives a half-changed node its turn, though another server is lost", () => {
   const observed = destroy(healthy(midway), third);
   const { facts } = observed.nodes.get(first);
   facts.marks = { ...facts.marks, rolling: "done" };
-  const { steps } = propose({ record: midway }, midway, observed, NO_FILES);
-  expect(steps.map(({ id }) => id)).toContain(`${first}: change over`);
+  const { steps } = propose(midway, midway, observed, NO_FILES);
+  expect(steps.map(({ id }) => id)).toContain(`${first}: node.update`);
 });
 
 test("names the outage of a rollout that has to follow the removal of every spare server", () => {

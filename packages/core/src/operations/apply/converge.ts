@@ -1,22 +1,29 @@
 // Observe, plan, store the intent, run, and again until nothing is left.
+import type { Call } from "@quorate/sdk/internal";
 import { failure, MOST_SERVERS, messageOf, problemOf, untestedNote, within } from "@quorate/sdk/internal";
-import { nodesBeingRemoved, without, withSpec } from "../../cluster/membership.ts";
+import { digestsOf } from "../../addons/addon.ts";
+import { seenNow } from "../../cluster/health.ts";
+import { draftOf, nodesBeingRemoved, without, withSpec } from "../../cluster/membership.ts";
 import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
-import { type ClusterRecord, inputsOf, nodesIn } from "../../cluster/record.ts";
+import type { ClusterRecord } from "../../cluster/record.ts";
+import { inputsOf, nodesIn } from "../../cluster/record-access.ts";
 import { rolloutTo } from "../../cluster/rollout.ts";
-import { withdrawable, withdrawn } from "../../cluster/withdrawal.ts";
-import { retryEndpoint } from "../../endpoint/retry.ts";
-import { accept, callOf, type Job, runSteps } from "../../engine/job.ts";
-import { seenNow } from "../../engine/seen.ts";
-import { Graph } from "../../plan/graph.ts";
+import { removalsWithdrawn } from "../../cluster/transitions/nodes.ts";
+import { converged } from "../../cluster/transitions/operation.ts";
+import { withdrawable } from "../../cluster/withdrawal.ts";
+import type { Job } from "../../engine/job.ts";
+import type { Step } from "../../plan/graph.ts";
+import { describeStep, stepsOf } from "../../plan/graph.ts";
 import { outageOfRollout } from "../../plan/outage.ts";
-import { type Plan, plan } from "../../plan/plan.ts";
+import type { NextSteps } from "../../plan/plan.ts";
+import { plan } from "../../plan/plan.ts";
 import type { Digests } from "../../plan/planning.ts";
 import { lossOf, unreachableIn } from "../../plan/refusals.ts";
 import { isHealthy, withLastServerKept, withVotes } from "../../plan/removal.ts";
 import { marksOf, planRollout } from "../../plan/rollout.ts";
 import type { Session } from "../../session/session.ts";
 import { assertCanRollOut, rollOut } from "../rollout/rollout.ts";
+import { checkDraft } from "./preflight.ts";
 
 /** Each server that hands over its name takes two. */
 const MOST_ROUNDS = 8 + 2 * MOST_SERVERS;
@@ -41,117 +48,117 @@ export function outageAfterRemovals(record: ClusterRecord, observed: Observation
 const hasHalfChangedNode = (record: ClusterRecord, observed: Observation): boolean =>
   nodesIn(record).some((node) => marksOf(observed, node).rolling && !lossOf(record, node, observed));
 
-/** The first plan for the session's spec, which `stored` does not have yet. It changes nothing. */
+/** The record that `stored` would become with the spec and the inputs of `wanted`, and its first plan. */
 export function propose(
-  session: Session,
   stored: ClusterRecord,
+  wanted: ClusterRecord,
   observed: Observation,
   digests: Digests,
-  rolls = true,
-): Plan {
-  const { spec } = session.record;
-  const inputs = inputsOf(session.record);
-  const roll = rolloutTo(stored, spec, inputs.reloads);
+  leavesRollout = false,
+): NextSteps & { draft: ClusterRecord } {
+  const inputs = inputsOf(wanted);
+  const roll = rolloutTo(stored, wanted.spec, inputs.reloads);
   if (roll !== stored.roll) assertCanRollOut(stored, observed);
-  const strangers = unmanagedNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []);
-  session.record = withLastServerKept(
-    withSpec(withVotes({ ...stored, ...inputs, roll }, observed), spec, strangers),
-    observed,
-  );
-  if (!rolls || !rollsFirst(session.record, observed)) return plan(session.record, observed, digests);
-  // What is wrong elsewhere must not keep a halted node from its turn.
-  const more = hasHalfChangedNode(session.record, observed) || plan(session.record, observed, digests).steps.length > 0;
-  const steps = planRollout(session.record, observed);
-  return { steps, later: [], partial: more || steps.at(-1)?.title !== "end the roll" };
+  const takenRanges = unmanagedNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []);
+  const current = withVotes({ ...stored, ...inputs, roll }, observed);
+  const draft = withLastServerKept(withSpec(current, wanted.spec, takenRanges), observed);
+  if (leavesRollout || !rollsFirst(draft, observed)) return { ...plan(draft, observed, digests), draft };
+  // A fault elsewhere must not keep a half-updated node, which may be halted, from being finished.
+  const more = hasHalfChangedNode(draft, observed) || plan(draft, observed, digests).steps.length > 0;
+  const steps = planRollout(draft, observed);
+  return { draft, steps, later: [], partial: more || steps.at(-1)?.type !== "rollout.finish" };
 }
 
-async function grow(job: Job, digests: Digests, first: { observed: Observation; plan: Plan }): Promise<Observation> {
-  const { session, world } = job;
-  let { observed, plan: next } = first;
-  for (let round = 1; next.steps.length > 0; round++) {
-    if (round > MOST_ROUNDS)
-      throw failure(
-        "not-settling",
-        `${session.record.name} keeps changing. It still needs: ${next.steps.map(({ id }) => id).join(", ")}`,
-      );
-    await runSteps(job, next.steps, world.perform);
-    await world.settle();
-    observed = await world.observe(callOf(job));
-    next = plan(session.record, observed, digests);
-  }
-  return observed;
+interface ConvergeOptions {
+  /** The request gives a whole cluster file, and so sets ports and policies. */
+  readonly takesFile?: boolean;
+  /** An unfinished rollout stays unfinished. */
+  readonly leavesRollout?: boolean;
+  /** What somebody has removed from the cluster is not put back. */
+  readonly leavesDrift?: boolean;
+  /** Runs once the plan is empty. */
+  last?(session: Session, call: Call): Promise<void>;
 }
 
-async function reconcile(job: Job): Promise<void> {
-  const { session, stored, world, report } = job;
-  const call = callOf(job);
-  if (stored.spec.kubernetes?.version !== session.record.spec.kubernetes?.version || stored.stage === "proposed")
-    for (const message of untestedNote(session.record.spec.kubernetes?.version))
-      report({ type: "operation.warning", message });
-
-  // A repair may be unattended, so it leaves an unfinished roll as it is.
-  const rolls = stored.operation.kind !== "repair";
-  let observed = await world.observe(call);
-  const digests = await world.digests(call);
-  const first = propose(session, stored, observed, digests, rolls);
-  await world.preflight(observed, call);
-  const { roll } = session.record;
-  await accept(job, (record) => ({ ...record, roll, stopped: undefined }));
-
-  if (!(rolls && rollsFirst(session.record, observed))) observed = await grow(job, digests, { observed, plan: first });
-  if (rolls && session.record.roll) {
-    await rollOut(job);
-    observed = await world.observe(call);
-    observed = await grow(job, digests, { observed, plan: plan(session.record, observed, digests) });
-  }
-  // Outside the plan, which would otherwise never be empty behind a balancer that does need a detour.
-  if (stored.operation.kind === "apply" && stored.stage === "built") await retryEndpoint(session, call);
-  await session.save((record) => ({
-    ...record,
-    stage: "built",
-    excused: undefined,
-    seen: seenNow(record, observed),
-  }));
-  const away = unreachableIn(session.record, observed).join(", ");
+/** Warns of the nodes that were out of reach, and fails if the cluster had to do without some. */
+function reportLeftOut(job: Job, observed: Observation): void {
+  const { name } = job.record;
+  const away = unreachableIn(job.record, observed).join(", ");
   if (away)
-    report({
-      type: "operation.warning",
-      message: `${away} cannot be reached, and was left as it is. When it is back, run \`quorate apply ${stored.name}\`.`,
-    });
-  const parked = nodesBeingRemoved(session.record);
-  if (parked.length > 0)
+    job.warn(`${away} cannot be reached, and was left as it is. When it is back, run \`quorate apply ${name}\`.`);
+  const parked = nodesBeingRemoved(job.record).join(", ");
+  if (parked)
     throw failure(
       "host-away",
-      `${stored.name} runs without ${parked.join(", ")}, which cannot join again until the host answers`,
-      `When it is back, \`quorate repair ${stored.name}\` wipes it and joins it. Or name another host in the cluster file, and apply that.`,
+      `${name} runs without ${parked}, which cannot join again until the host answers`,
+      `When it is back, \`quorate repair ${name}\` wipes it and joins it. Or name another host in the cluster file, and apply that.`,
     );
 }
 
-/** The nodes whose removal has not begun stay, and take pods again. It never throws. */
-async function withdraw(job: Job): Promise<void> {
-  const { session, world, report } = job;
-  const nodes = withdrawable(session.record);
-  if (nodes.length === 0 || session.record.operation.wanted) return;
-  const warn = (message: string): void => report({ type: "operation.warning", message });
-  const graph = new Graph();
-  for (const node of nodes)
-    graph.node("register", node, { unless: !session.isRunning(node.name) || session.record.stage !== "built" });
+async function reconcile(job: Job, { takesFile, leavesRollout, leavesDrift, last }: ConvergeOptions): Promise<void> {
+  const { session, call, record: stored } = job;
+  const wanted = draftOf(stored);
+  const { version } = wanted.spec.kubernetes ?? {};
+  if (stored.spec.kubernetes?.version !== version || stored.stage === "proposed") untestedNote(version).map(job.warn);
+  const observe = async (from = session): Promise<Observation> => ({
+    ...(await job.observe(from)),
+    ...(leavesDrift && { drift: [] }),
+  });
+
+  let [observed, sources] = await session.drafting(
+    wanted,
+    async (drafted) => [await observe(drafted), await drafted.sources(call)] as const,
+  );
+  const digests = digestsOf(wanted, sources, job.services.addons);
+  const { draft, steps: first } = propose(stored, wanted, observed, digests, leavesRollout);
+  await checkDraft(job, draft, observed, takesFile);
+  await job.accept({ ...draft, stopped: undefined });
+
+  const runUntilDone = async (initial: readonly Step[]): Promise<void> => {
+    for (let [round, steps] = [1, initial]; steps.length > 0; round++) {
+      if (round > MOST_ROUNDS)
+        throw failure(
+          "not-settling",
+          `${stored.name} keeps changing. It still needs: ${steps.map(describeStep).join("; ")}`,
+        );
+      await job.run(steps);
+      await job.refreshForward();
+      observed = await observe();
+      ({ steps } = plan(job.record, observed, digests));
+    }
+  };
+  if (leavesRollout || !rollsFirst(job.record, observed)) await runUntilDone(first);
+  if (!leavesRollout && job.record.roll) {
+    await rollOut(job);
+    observed = await observe();
+    await runUntilDone(plan(job.record, observed, digests).steps);
+  }
+  await last?.(session, call);
+  await job.commit(converged(seenNow(job.record, observed)));
+  reportLeftOut(job, observed);
+}
+
+/** After a cancellation, the nodes whose removal has not begun stay, and take pods again. It never throws. */
+async function withdrawRemovals(job: Job): Promise<void> {
+  const { session, record } = job;
+  const nodes = withdrawable(record);
+  if (nodes.length === 0 || record.operation.wanted) return;
+  const running = nodes.filter(({ name }) => session.isRunning(name) && record.stage === "built");
+  const steps = stepsOf((graph) => running.map((node) => graph.node("node.register", node)));
   try {
-    await session.save(withdrawn);
-    warn(`The removal of ${nodes.map(({ name }) => name).join(", ")} had not begun, and is withdrawn.`);
-    await within(UNCORDON_WITHIN_MS * session.timeoutScale, undefined, (signal) =>
-      runSteps({ ...job, signal }, graph.steps, world.perform),
-    );
+    await job.commit(removalsWithdrawn());
+    job.warn(`The removal of ${nodes.map(({ name }) => name).join(", ")} had not begun, and is withdrawn.`);
+    await within(UNCORDON_WITHIN_MS * session.timeoutScale, undefined, (signal) => job.withSignal(signal).run(steps));
   } catch (error) {
-    warn(`A node may still be cordoned: ${messageOf(error)}. Run \`quorate repair ${session.record.name}\`.`);
+    job.warn(`A node may still be cordoned: ${messageOf(error)}. Run \`quorate repair ${record.name}\`.`);
   }
 }
 
-export async function converge(job: Job): Promise<void> {
+export async function converge(job: Job, options: ConvergeOptions = {}): Promise<void> {
   try {
-    await reconcile(job);
+    await reconcile(job, options);
   } catch (error) {
-    if (job.signal.aborted && problemOf(job.signal.reason).code === "cancelled") await withdraw(job);
+    if (job.signal.aborted && problemOf(job.signal.reason).code === "cancelled") await withdrawRemovals(job);
     throw error;
   }
 }

@@ -1,13 +1,15 @@
 // Reading the user's files for a create, an apply or a scale, and what is new in them.
+
 import { isDeepStrictEqual } from "node:util";
 import type { Call, FullSpec, SpecChange } from "@quorate/sdk/internal";
 import { type Content, contentChanges, reloadsFor } from "../../cluster/content.ts";
 import { MASK } from "../../cluster/masks.ts";
 import type { Inputs } from "../../cluster/record.ts";
+import { appliedDigestOf } from "../../cluster/record-access.ts";
 import { lastApplied } from "../../session/last-applied.ts";
 import type { Session } from "../../session/session.ts";
-import type { Sessions } from "../../session/sessions.ts";
 import { readContent, readEtcdCredential, sourcesOf } from "../../session/sources.ts";
+import type { AppliedStore } from "../../store/applied.ts";
 import { appliedDigest, NO_CONTENT } from "../../store/applied.ts";
 
 export interface LocalFiles {
@@ -19,7 +21,7 @@ export interface LocalFiles {
 /** The session has the record as it is stored. */
 export async function readLocalFiles(
   session: Session,
-  { applied }: Sessions,
+  applied: AppliedStore,
   wanted: FullSpec,
   call: Call,
 ): Promise<LocalFiles> {
@@ -31,7 +33,8 @@ export async function readLocalFiles(
   const earlier =
     record.stage === "proposed" ? NO_CONTENT : await lastApplied(session, applied, call).catch(() => NO_CONTENT);
   // A restore takes the cluster's objects back, and so only the record can say whether it has the manifests.
-  const inCluster = (each: Content): boolean => sourcesOf(wanted, each).digests.manifests === record.manifestsDigest;
+  const inCluster = (each: Content): boolean =>
+    sourcesOf(wanted, each).digests.manifests === appliedDigestOf(record, "manifests");
   const before = { ...earlier, manifests: [content, earlier].find(inCluster)?.manifests ?? [] };
   const newCredential =
     record.etcdCredential !== undefined && !isDeepStrictEqual(record.etcdCredential, etcdCredential);

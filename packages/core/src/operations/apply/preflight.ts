@@ -1,20 +1,30 @@
 import { type Call, type Problem, ProblemError, problem, within } from "@quorate/sdk/internal";
 import { nodesBeingRemoved, returnsInPlace, without } from "../../cluster/membership.ts";
 import type { Observation } from "../../cluster/observation.ts";
-import { nodesIn } from "../../cluster/record.ts";
+import type { ClusterRecord } from "../../cluster/record.ts";
+import { isNew, nodesIn } from "../../cluster/record-access.ts";
 import { assertPortFree } from "../../endpoint/endpoint.ts";
 import { assertPortsAvailable } from "../../endpoint/ports.ts";
+import type { Job } from "../../engine/job.ts";
 import type { Bundles } from "../../node/bundles.ts";
 import type { HostFacts } from "../../node/host-facts.ts";
 import { checkBundle, checkHosts } from "../../node/preflight.ts";
 import { assertCanRejoin, assertHaveAddresses } from "../../node/rejoin.ts";
 import type { Session } from "../../session/session.ts";
 import { readUserCAs } from "../../session/sources.ts";
+import { assertUnattended } from "./unattended.ts";
 import { assertDriverRunsNone, assertHostsRunNone } from "./unrecorded.ts";
 import { assertEtcdUpgradable } from "./upgrade.ts";
 
 /** The check may download an image or a bundle. */
 const CHECK_WITHIN_MS = 60 * 60_000;
+
+interface PreflightOptions {
+  /** Without them, as in a dry run, nothing is downloaded. */
+  readonly bundles?: Bundles;
+  readonly checksPorts?: boolean;
+  warn(message: string): void;
+}
 
 function together(problems: readonly Problem[]): Problem | undefined {
   // Every host behind a jump host shares its faults.
@@ -28,16 +38,14 @@ function together(problems: readonly Problem[]): Problem | undefined {
 export async function preflight(
   session: Session,
   observed: Observation,
-  bundles: Bundles | undefined,
+  { bundles, warn, checksPorts }: PreflightOptions,
   call: Call,
-  warn: (message: string) => void,
 ): Promise<void> {
   const { record } = session;
   const { nodes } = observed;
   await assertDriverRunsNone(session, call);
-  if (!record.authorities && record.stage === "proposed" && record.spec.api?.port)
-    await assertPortFree(record.spec.api.port);
-  if (["create", "apply"].includes(record.operation.kind)) await assertPortsAvailable(record);
+  if (isNew(record) && record.spec.api?.port) await assertPortFree(record.spec.api.port);
+  if (checksPorts) await assertPortsAvailable(record);
   if (!record.authorities) await readUserCAs(record.spec);
   await assertEtcdUpgradable(record, observed);
   const leavers = nodesBeingRemoved(record);
@@ -65,3 +73,12 @@ export async function preflight(
   );
   if (found) throw new ProblemError(found);
 }
+
+/** The preflight of an operation that is about to accept this draft. One that `takesFile` also sets ports and policies. */
+export const checkDraft = (job: Job, draft: ClusterRecord, observed: Observation, takesFile = false): Promise<void> =>
+  job.session.drafting(draft, async (session) => {
+    const options = { bundles: job.services.bundles, warn: job.warn, checksPorts: takesFile };
+    await job.paced(() => preflight(session, observed, options, job.call));
+    // A repair by someone who has just typed a password is not refused for a policy's sake.
+    if (takesFile) await assertUnattended(session, job.call);
+  });

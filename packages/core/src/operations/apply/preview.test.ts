@@ -6,7 +6,8 @@ import { previewFromRecords } from "./preview.ts";
 const built = builtCluster({ servers: 3, kubernetes: { version: "v1.34.3" } });
 const rotating = { ...built, authorities: { rotation: { stage: "trust" } } };
 const upgrading = { ...built, roll: { from: "v1.33.4" } };
-const lossesOf = (kind, record, change = {}) => previewFromRecords(kind, record, grown(record, change)).plan.losses;
+const lossesOf = (kind, record, change = {}) =>
+  previewFromRecords(kind, record, grown(record, change)).losses.filter(Boolean);
 
 test("an unfinished upgrade is finished unasked only by a request for nothing else", () => {
   const finishes = ["This also finishes the upgrade from v1.33.4 to v1.34.3"];

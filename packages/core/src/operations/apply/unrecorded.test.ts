@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { builtCluster, newCluster } from "../../cluster/cluster.fixture.ts";
-import { nodesIn } from "../../cluster/record.ts";
+import { nodesIn } from "../../cluster/record-access.ts";
 import { metadataFile } from "../../kubeadm/node-metadata.ts";
 import { Session, silent } from "../../session/session.ts";
 import { assertDriverRunsNone, assertHostsRunNone } from "./unrecorded.ts";
@@ -45,7 +45,6 @@ test("advises to adopt a driver's machines that run a cluster of that name", asy
 test("says nothing of another cluster's machines, or to a cluster that is restored", async () => {
   await expect(assertDriverRunsNone(sessionWith("other"), call)).resolves.toBeUndefined();
   await expect(assertHostsRunNone(sessionWith("other"), hostsWith(["yes"]), call)).resolves.toBeUndefined();
-  const restoring = sessionWith("demo");
-  restoring.record = { ...restoring.record, authorities: {} };
+  const restoring = sessionWith("demo").withRecord({ ...newCluster(), stage: "proposed", authorities: {} });
   await expect(assertHostsRunNone(restoring, hostsWith([]), call)).resolves.toBeUndefined();
 });

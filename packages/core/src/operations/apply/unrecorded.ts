@@ -1,16 +1,24 @@
 // A cluster that is to be created may be running already, with no record in this daemon.
-import { type Call, type ProblemError, refusal } from "@quorate/sdk/internal";
+import type { FullSpec } from "@quorate/sdk/internal";
+import { type Call, nodesOf, type ProblemError, refusal } from "@quorate/sdk/internal";
+import { withSpec } from "../../cluster/membership.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
+import { isNew } from "../../cluster/record-access.ts";
 import { METADATA_PATH, parseMetadata } from "../../kubeadm/node-metadata.ts";
 import type { HostFacts } from "../../node/host-facts.ts";
 import type { Session } from "../../session/session.ts";
 import { readIfThere } from "../../session/shell.ts";
-import { probeRecord } from "../adopt/discovery.ts";
 
 const MOST_NAMED = 6;
 
-/** One that is restored from a snapshot has its authorities. */
-const isNew = ({ stage, authorities }: ClusterRecord): boolean => stage === "proposed" && !authorities;
+/** A record with which the driver can be asked about these machines, whatever their roles turn out to be. */
+export function probeRecord(record: ClusterRecord, id: string, names: readonly string[]): ClusterRecord {
+  const known = new Set(nodesOf(record.spec).map(({ name }) => name));
+  const others = names.filter((name) => !known.has(name)).map((name) => ({ name }));
+  const agents = nodesOf(record.spec).flatMap(({ role, name, machine }) => (role === "agent" ? { name, machine } : []));
+  const spec: FullSpec = others.length > 0 ? { ...record.spec, agents: [...agents, ...others] } : record.spec;
+  return withSpec({ ...record, id, nodes: [] }, spec);
+}
 
 /** The name of the cluster that Quorate has made the machine a node of. */
 async function clusterOn(session: Session, machine: string, call: Call): Promise<string | undefined> {

@@ -1,30 +1,30 @@
 import { expect, test, vi } from "vitest";
 import { builtCluster, healthy } from "../../cluster/cluster.fixture.ts";
 import { reissuing, withoutFailedChange } from "../../cluster/rollout.ts";
-import { observeForPlan } from "../../engine/world.ts";
-import { findExpired } from "../../observe/certificates.ts";
+import { findExpired } from "../../kubeadm/expired.ts";
+import { observeForPlan } from "../../observe/planning.ts";
 import { savedCluster } from "../../store/record.fixture.ts";
-import { assessRenewal } from "./renew.ts";
+import { renew } from "./renew.ts";
 
-vi.mock("../../observe/certificates.ts");
-vi.mock("../../engine/world.ts");
+vi.mock("../../kubeadm/expired.ts");
+vi.mock("../../observe/planning.ts");
 
-async function assessDuringUpgrade(lapsed) {
+async function previewDuringUpgrade(lapsed) {
   const record = { ...(await savedCluster({ servers: 3 })), roll: { from: "v1.33.4" } };
   vi.mocked(findExpired).mockResolvedValue(lapsed);
   vi.mocked(observeForPlan).mockResolvedValue({ ...healthy(record), kubeNodes: undefined });
-  return assessRenewal({ record }, {});
+  return renew.preview({ session: { record }, call: {} });
 }
 
 test("a renewal does not carry on an unfinished upgrade", async () => {
-  await expect(assessDuringUpgrade([])).rejects.toMatchObject({
+  await expect(previewDuringUpgrade([])).rejects.toMatchObject({
     problem: { code: "unfinished", message: expect.stringContaining("the upgrade from v1.33.4") },
   });
 });
 
 test("once certificates have expired it does, and that has to be confirmed", async () => {
-  const { plan } = await assessDuringUpgrade([{ node: "demo-server-1" }]);
-  expect(plan.losses).toEqual([expect.stringMatching(/^This also finishes the upgrade from v1.33.4/)]);
+  const { losses } = await previewDuringUpgrade([{ node: "demo-server-1" }]);
+  expect(losses.filter(Boolean)).toEqual([expect.stringMatching(/^This also finishes the upgrade from v1.33.4/)]);
 });
 
 test("a renewal that no node has kept leaves nothing pending", () => {

@@ -1,13 +1,19 @@
 // Renewing every certificate, expired or not.
+
 import { type Call, type Certificate, refusal } from "@quorate/sdk/internal";
+import { assertBuilt } from "../../cluster/guards.ts";
 import type { Observation } from "../../cluster/observation.ts";
-import { CA_NAMES, type ClusterNode, type ClusterRecord, nodesIn, stored } from "../../cluster/record.ts";
+import { CA_NAMES, type ClusterRecord } from "../../cluster/record.ts";
+import type { ClusterNode } from "../../cluster/record-access.ts";
+import { nodesIn, stored } from "../../cluster/record-access.ts";
 import { hasOtherRollout, reissuing, unfinishedRollout, withRollout } from "../../cluster/rollout.ts";
-import { callOf, isResumed, type Job } from "../../engine/job.ts";
-import { type Assessment, assessed, podsLost } from "../../engine/preview.ts";
-import { assertBuilt, awaitReady } from "../../engine/readiness.ts";
-import { observeForPlan } from "../../engine/world.ts";
-import { findExpired } from "../../observe/certificates.ts";
+import { expiredNodesFound } from "../../cluster/transitions/rollout.ts";
+import type { Job } from "../../engine/job.ts";
+import { podsLost } from "../../engine/losses.ts";
+import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
+import { awaitReady } from "../../engine/readiness.ts";
+import { findExpired } from "../../kubeadm/expired.ts";
+import { observeForPlan } from "../../observe/planning.ts";
 import { CA_INFO, renewCAs } from "../../pki/authorities.ts";
 import { withLastingAdmin } from "../../pki/rotation.ts";
 import { isStopped } from "../../plan/diagnosis.ts";
@@ -17,8 +23,7 @@ import { isHealthy } from "../../plan/removal.ts";
 import { planRollout } from "../../plan/rollout.ts";
 import type { Session } from "../../session/session.ts";
 import { readUserCAs } from "../../session/sources.ts";
-import { runPower } from "../rollout/downtime.ts";
-import { acceptReissue, assertCanRollOut, rollOut } from "../rollout/rollout.ts";
+import { assertCanRollOut, rollOut } from "../rollout/rollout.ts";
 
 const stoppedIn = (record: ClusterRecord, { nodes }: Observation): ClusterNode[] =>
   nodesIn(record).filter(({ name, leaving }) => isStopped(nodes.get(name)) && !leaving?.parked);
@@ -64,7 +69,7 @@ async function renewed(session: Session, observed: Observation, call: Call): Pro
   });
 }
 
-export async function assessRenewal(session: Session, call: Call): Promise<Assessment> {
+async function preview({ session, call }: ClusterView): Promise<Preview> {
   const { record } = session;
   const observed = await observeForPlan(session, call);
   const next = await renewed(session, observed, call);
@@ -73,7 +78,7 @@ export async function assessRenewal(session: Session, call: Call): Promise<Asses
   const steps = partial ? booting : planRollout(next, observed);
   const prolonged = CA_NAMES.filter((name) => record.authorities?.[name].cert !== next.authorities?.[name].cert);
   const lapsed = next.roll?.lapsed ?? [];
-  return assessed(record, {
+  return {
     steps,
     partial,
     findings: [
@@ -82,28 +87,28 @@ export async function assessRenewal(session: Session, call: Call): Promise<Asses
         : []),
       ...prolonged.map((name) => `New dates are given to ${CA_INFO[name].title}, which keeps its key.`),
     ],
-    loss: [
+    losses: [
       hasOtherRollout(record, "renew") && `This also finishes ${unfinishedRollout(record).what}`,
       // Of a cluster that is down, nothing can be interrupted.
       ...(observed.kubeNodes ? [next.roll?.restartsPods && PODS_RESTART, outageOfRollout(record)] : []),
       await podsLost(session, observed, { steps }, call),
     ],
-  });
+  };
 }
 
-export async function renew(job: Job): Promise<void> {
-  const { session, world } = job;
-  const call = callOf(job);
-  const observed = await world.observe(call);
-  if (!isResumed(job)) await acceptReissue(job, await renewed(session, observed, call));
-  const stopped = stoppedIn(session.record, observed);
-  if (stopped.length > 0) await runPower(job, planPowerOn(stopped));
+async function run(job: Job): Promise<void> {
+  const { session, call } = job;
+  const observed = await job.observe();
+  if (!job.isResumed) await job.accept({ ...(await renewed(session, observed, call)), stopped: undefined });
+  const stopped = stoppedIn(job.record, observed);
+  if (stopped.length > 0) await job.run(planPowerOn(stopped));
   // A stopped machine's certificates can be read only now, and more may have expired while the operation was paused.
-  if (session.record.roll && (stopped.length > 0 || isResumed(job))) {
-    const booted = await world.observe(call);
-    const lapsed = nodesWithExpired(session.record, booted, await findExpired(session, call));
-    await session.save((record) => withRollout(record, { lapsed }));
+  if (job.record.roll && (stopped.length > 0 || job.isResumed)) {
+    const booted = await job.observe();
+    await job.commit(expiredNodesFound(nodesWithExpired(job.record, booted, await findExpired(session, call))));
   }
   await rollOut(job);
   await awaitReady(job);
 }
+
+export const renew: OperationType<"renew"> = { kind: "renew", allowedWhile: ["protected", "stopped"], preview, run };

@@ -1,19 +1,27 @@
 // Replacing the CAs, with a roll for each stage.
-import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
+
+import { type RequestOf, refusal } from "@quorate/sdk/internal";
+import { assertBuilt } from "../../cluster/guards.ts";
 import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
-import { CA_NAMES, type ClusterRecord, stored } from "../../cluster/record.ts";
+import { CA_NAMES, type ClusterRecord } from "../../cluster/record.ts";
+import { stored } from "../../cluster/record-access.ts";
 import { hasOtherRollout, reissuing, unfinishedRollout } from "../../cluster/rollout.ts";
-import { callOf, isResumed, type Job } from "../../engine/job.ts";
-import { type Assessment, assessed } from "../../engine/preview.ts";
-import { assertBuilt, awaitReady } from "../../engine/readiness.ts";
-import { observeForPlan } from "../../engine/world.ts";
+import { rotationAdvanced, rotationStopped } from "../../cluster/transitions/rollout.ts";
+import type { Job } from "../../engine/job.ts";
+import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
+import { awaitReady } from "../../engine/readiness.ts";
+import { observeForPlan } from "../../observe/planning.ts";
 import { CA_INFO, haveOneKey } from "../../pki/authorities.ts";
 import { beginRotation, nextStage, withLastingAdmin } from "../../pki/rotation.ts";
 import { outageOfRollout, PODS_RESTART } from "../../plan/outage.ts";
 import { planRollout } from "../../plan/rollout.ts";
-import type { Session } from "../../session/session.ts";
 import { readUserCAs } from "../../session/sources.ts";
-import { acceptReissue, assertCanRollOut, rollOut } from "../rollout/rollout.ts";
+import { assertCanRollOut, rollOut } from "../rollout/rollout.ts";
+
+interface Rotating {
+  /** The stage after which the rotation rests. */
+  readonly until?: RequestOf<"rotate.plan">["until"];
+}
 
 async function rotating(record: ClusterRecord, observed: Observation): Promise<ClusterRecord> {
   assertBuilt(record);
@@ -27,11 +35,10 @@ async function rotating(record: ClusterRecord, observed: Observation): Promise<C
   return reissuing(record, await beginRotation(record.spec, present, await readUserCAs(record.spec)), true);
 }
 
-export async function assessRotation(
-  session: Session,
+async function preview(
+  { session, call }: ClusterView,
   { until }: RequestOf<"rotate.plan">,
-  call: Call,
-): Promise<Assessment> {
+): Promise<Preview<Rotating>> {
   const { record } = session;
   const observed = await observeForPlan(session, call);
   const begun = await rotating(record, observed);
@@ -47,35 +54,32 @@ export async function assessRotation(
     until !== "trust" && "Every kubeconfig from before the rotation stops working",
     outageOfRollout(record),
   ];
-  return assessed(
-    record,
-    {
-      steps: planRollout(next, observed),
-      partial: next.authorities?.rotation?.stage !== (until ?? "drop"),
-      findings: [
-        "Each node is restarted once in each stage: to trust both CAs, to take certificates of the new, and to drop the old.",
-        ...kept.map((name) => `The cluster file names ${CA_INFO[name].title} that is in use, so that one stays.`),
-      ],
-      loss: losses,
-    },
-    { until },
-  );
+  return {
+    steps: planRollout(next, observed),
+    partial: next.authorities?.rotation?.stage !== (until ?? "drop"),
+    findings: [
+      "Each node is restarted once in each stage: to trust both CAs, to take certificates of the new, and to drop the old.",
+      ...kept.map((name) => `The cluster file names ${CA_INFO[name].title} that is in use, so that one stays.`),
+    ],
+    losses,
+    intent: { until },
+  };
 }
 
-export async function rotate(job: Job): Promise<void> {
-  const { session, world } = job;
-  const call = callOf(job);
-  const { until } = job.stored.operation.intent ?? {};
-  if (!isResumed(job)) await acceptReissue(job, await rotating(session.record, await world.observe(call)));
-  for (let stage = session.record.authorities?.rotation?.stage; stage; ) {
-    call.progress(`rotation: ${stage}`);
+async function run(job: Job<Rotating>): Promise<void> {
+  const { until } = job.intent;
+  if (!job.isResumed) await job.accept(await rotating(job.record, await job.observe()));
+  for (let stage = job.record.authorities?.rotation?.stage; stage; ) {
+    job.call.progress(`rotation: ${stage}`);
     await rollOut(job);
-    const authorities = await withLastingAdmin(session.record.spec, stored(session.record, "authorities"));
+    const pki = await withLastingAdmin(job.record.spec, stored(job.record, "authorities"));
     const rests = stage !== "drop" && (until === "trust" || until === stage);
-    const next = rests ? authorities : nextStage(authorities);
+    const next = rests ? pki : nextStage(pki);
     stage = rests ? undefined : next.rotation?.stage;
-    await session.save((record) => (stage ? reissuing(record, next) : { ...record, authorities: next }));
+    await job.commit(stage ? rotationAdvanced(next) : rotationStopped(next));
   }
-  await world.settle();
+  await job.refreshForward();
   await awaitReady(job);
 }
+
+export const rotate: OperationType<"rotate", Rotating> = { kind: "rotate", allowedWhile: ["protected"], preview, run };

@@ -1,13 +1,25 @@
 // The steps that make etcd again from earlier data.
+
 import type { Readable } from "node:stream";
 import { type Call, type Endpoint, failure, messageOf, problemOf, waitFor } from "@quorate/sdk/internal";
 import { ifNotFound, type KubeClient, MERGE_PATCH } from "../../clients/kube/client.ts";
 import { listNodes, removeNode } from "../../clients/kube/nodes.ts";
 import { peerUrl } from "../../cluster/addresses.ts";
 import { wasRegistered } from "../../cluster/labels.ts";
-import { type ClusterNode, type ClusterRecord, serversIn, stored, withNode } from "../../cluster/record.ts";
+import type { ClusterRecord } from "../../cluster/record.ts";
+import type { ClusterNode } from "../../cluster/record-access.ts";
+import { serversIn, stored } from "../../cluster/record-access.ts";
+import {
+  etcdRestored,
+  machineAbandoned,
+  recoveryCommitted,
+  recoveryFinished,
+  revisionChosen,
+} from "../../cluster/transitions/recovery.ts";
+import type { Services } from "../../engine/services.ts";
 import { offline } from "../../kubeadm/server.ts";
 import { haltControlPlane } from "../../node/halt.ts";
+import type { ActionTable, StepCall } from "../../session/action.ts";
 import type { Session } from "../../session/session.ts";
 import { change, etcdDataFolder, exec, locked, script } from "../../session/shell.ts";
 import { spreadTrust } from "../rollout/publish.ts";
@@ -35,40 +47,24 @@ const snapshotFile = (record: ClusterRecord): string => `${etcdDataFolder(record
 const revisionOf = async (session: Session, server: string, file: string, call: Call): Promise<number> =>
   Number(await exec(session, server, locked(offline(session, "Reading etcd's data", revisionScript, file)), call));
 
-/** From here on, the rebuild outlives an operation that fails. */
-const commit = (session: Session): Promise<void> =>
-  session.save((record) =>
-    record.rebuild?.stage === "decided" ? { ...record, rebuild: { ...record.rebuild, stage: "halting" } } : record,
-  );
-
-export const tryTools = (session: Session, { name }: ClusterNode, call: Call): Promise<void> =>
+const tryTools = (session: Session, { name }: ClusterNode, call: Call): Promise<void> =>
   change(session, name, offline(session, "Trying etcd's tools", tryToolsScript), call);
 
-export async function abandon(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
-  await commit(session);
+async function abandon(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  await session.commit(recoveryCommitted());
   await session.fleet.release([name], call);
   session.forget(name);
-  await session.save((record) => {
-    const rebuild = stored(record, "rebuild");
-    // The next machine of that name is not the one that was given up.
-    const lost = rebuild.lost.filter((each) => each !== name);
-    return { ...withNode(record, name, { ip: undefined }), rebuild: { ...rebuild, lost } };
-  });
+  await session.commit(machineAbandoned(name));
 }
 
-export async function loadSnapshot(
-  session: Session,
-  { name }: ClusterNode,
-  input: Readable,
-  call: Call,
-): Promise<void> {
+async function loadSnapshot(session: Session, { name }: ClusterNode, input: Readable, call: Call): Promise<void> {
   const command = script("Receiving the snapshot", receiveScript, snapshotFile(session.record));
   await change(session, name, { ...command, input }, call).finally(() => input.destroy());
   call.progress(`has revision ${await revisionOf(session, name, snapshotFile(session.record), call)}`);
 }
 
-export async function halt(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
-  await commit(session);
+async function halt(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  await session.commit(recoveryCommitted());
   await haltControlPlane(session, name, call);
   await change(session, name, script("Removing the manifests", unjoinScript), call);
 }
@@ -108,14 +104,13 @@ async function freshestSurvivor(session: Session, call: Call): Promise<string> {
 }
 
 /** The data gets a new cluster id, so that no old member can ever talk to the new ones. */
-export async function restoreEtcd(session: Session, call: Call): Promise<void> {
+async function restoreEtcd(session: Session, call: Call): Promise<void> {
   const { record } = session;
   const rebuild = stored(record, "rebuild");
   const seed = rebuild.snapshot ? record.seed : await freshestSurvivor(session, call);
   const url = peerUrl(session.machine(seed).address);
   const revision = rebuild.revision ?? Date.now() * REVISIONS_PER_MS;
-  // A try that is cut short may have made the data already.
-  await session.save((latest) => ({ ...latest, rebuild: { ...rebuild, revision } }));
+  await session.commit(revisionChosen(revision));
   const args = [seed, url, `${record.id}-${rebuild.id}`, keptFolder(record), String(revision)];
   const command = offline(
     session,
@@ -126,23 +121,10 @@ export async function restoreEtcd(session: Session, call: Call): Promise<void> {
   );
   await change(session, seed, { ...command, mark: "restored", digest: rebuild.id }, call);
   await change(session, seed, { argv: ["rm", "-f", snapshotFile(record)] }, call);
-  await session.save((latest) => ({
-    ...latest,
-    seed,
-    installed: rebuild.before.installed,
-    manifestsDigest: rebuild.before.manifestsDigest,
-    roll: latest.roll ?? (rebuild.outdated ? {} : undefined),
-    rebuild: { ...rebuild, stage: "restored" },
-    restored: rebuild.snapshot ? { snapshot: rebuild.snapshot, revision } : latest.restored,
-    nodes: latest.nodes.map((node) =>
-      node.name === seed
-        ? { ...node, voted: true, peerUrl: url, leaving: node.leaving && { spec: node.leaving.spec } }
-        : { ...node, voted: false, peerUrl: undefined },
-    ),
-  }));
+  await session.commit(etcdRestored(seed, url));
 }
 
-export function setDataAside(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+function setDataAside(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   const folders = [etcdDataFolder(session.record.spec), keptFolder(session.record)];
   return change(session, name, script("Setting etcd's data aside", setAsideScript, ...folders), call);
 }
@@ -159,7 +141,7 @@ async function moveEndpoint(kube: KubeClient, from: Endpoint, to: Endpoint, sign
 }
 
 /** A copy holds Secrets that have been deleted since, so the older ones go once the new data is served. */
-async function pruneCopies(session: Session, call: Call, warn: (message: string) => void): Promise<void> {
+async function pruneCopies(session: Session, call: StepCall): Promise<void> {
   const { record } = session;
   const { renewed = [] } = stored(record, "rebuild");
   const servers = serversIn(record).flatMap(({ name }) =>
@@ -168,13 +150,13 @@ async function pruneCopies(session: Session, call: Call, warn: (message: string)
   const prune = script("Removing older copies of etcd's data", pruneScript, etcdDataFolder(record.spec));
   await Promise.all(servers.map((name) => change(session, name, prune, call)));
   if (servers.length > 0)
-    warn(
+    call.warn(
       `The earlier data, with its Secrets, stays in ${keptFolder(record)} on ${servers.join(", ")}, until you remove it or restore again.`,
     );
 }
 
 /** The data describes the machines as they were then. */
-export async function forgetLostNodes(session: Session, call: Call, warn: (message: string) => void): Promise<void> {
+async function forgetLostNodes(session: Session, call: StepCall): Promise<void> {
   const { record } = session;
   const { renewed = [], before, otherTrust } = stored(record, "rebuild");
   const blocks = new Map(record.nodes.map(({ name, podCIDR }) => [name, podCIDR]));
@@ -186,6 +168,19 @@ export async function forgetLostNodes(session: Session, call: Call, warn: (messa
     const outdated = ours.filter(({ name, podCIDR }) => blocks.get(name) !== podCIDR).map(({ name }) => name);
     for (const name of new Set([...renewed, ...outdated])) await removeNode(kube, name, call.signal);
   });
-  await pruneCopies(session, call, warn);
-  await session.save((latest) => ({ ...latest, rebuild: undefined }));
+  await pruneCopies(session, call);
+  await session.commit(recoveryFinished());
 }
+
+export const recoveryActions = ({ snapshots }: Services): ActionTable => ({
+  "etcd.check-tools": tryTools,
+  async "snapshot.load"(session, node, call) {
+    const snapshot = await snapshots.open(session.record.name, stored(session.record, "rebuild").snapshot ?? "");
+    await loadSnapshot(session, node, await snapshot.database(), call);
+  },
+  "machine.abandon": abandon,
+  "control-plane.remove": halt,
+  "etcd.restore": restoreEtcd,
+  "etcd.set-aside": setDataAside,
+  "recovery.finish": forgetLostNodes,
+});

@@ -1,10 +1,14 @@
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
+import type { Content } from "../../cluster/content.ts";
 import { nodeNamed, nodesBeingRemoved } from "../../cluster/membership.ts";
 import { type Observation, unmanagedMembers } from "../../cluster/observation.ts";
-import { type ClusterRecord, nodesIn, type Recovery } from "../../cluster/record.ts";
+import type { ClusterRecord, Recovery } from "../../cluster/record.ts";
+import { nodesIn } from "../../cluster/record-access.ts";
 import { needsRollout, unfinishedRollout } from "../../cluster/rollout.ts";
-import { type Assessment, assessed, nodesLost, nodesToDestroy, observeAfterElection } from "../../engine/preview.ts";
+import { nodesLost, nodesToDestroy } from "../../engine/losses.ts";
+import type { Preview } from "../../engine/operation-type.ts";
 import { editsLost } from "../../kubeadm/hand-edits.ts";
+import { observeAfterElection } from "../../observe/planning.ts";
 import {
   assertAccountedFor,
   assertQuorumLost,
@@ -31,10 +35,17 @@ function assertNoStrays({ record, machines }: Session, strangers: readonly strin
 const differ = (saved: OpenSnapshot["cluster"], record: ClusterRecord): boolean =>
   saved.roll !== undefined || saved.reissues !== record.reissues || needsRollout(record, saved.spec);
 
+export interface Recovering {
+  /** What the record gets once the operation is accepted. */
+  readonly rebuild: Recovery;
+}
+
 interface Choice {
   readonly rebuild: Recovery;
   readonly findings: readonly string[];
   readonly losses: readonly string[];
+  /** What the snapshot holds of the user's files. */
+  readonly content?: Content;
 }
 
 /** One that is unfinished goes on from the same data, unless the user names other. */
@@ -58,16 +69,17 @@ async function choose(
     asked.snapshot ?? earlier?.snapshot,
     revisions,
   );
-  const { endpoint, installed, manifestsDigest } = opened?.cluster ?? record;
+  const { endpoint, installed, manifestsDigest, addons } = opened?.cluster ?? record;
   const revisionOf = (server: string): string => {
     const revision = observed.nodes.get(server)?.etcd?.report?.revision;
     return revision === undefined ? "data that can be read only once it has stopped" : `revision ${revision}`;
   };
   return {
+    content: opened?.content,
     rebuild: {
       id: new Date().toISOString().replace(/[-:.]/g, ""),
       snapshot: opened && shown?.id,
-      before: { endpoint, installed, manifestsDigest },
+      before: { endpoint, installed, manifestsDigest, addons },
       outdated: opened && differ(opened.cluster, record),
       otherTrust: opened && opened.cluster.authorities?.cluster.cert !== record.authorities?.cluster.cert,
       rival: rival && { id: rival.id, revision: rival.revision },
@@ -90,13 +102,14 @@ async function choose(
   };
 }
 
-export async function assessRebuild(
+/** `session` is of the record with the spec that the request gives. */
+export async function previewRecovery(
   session: Session,
   snapshots: Snapshots,
   kind: "recover" | "restore",
   { lost: declared = [], snapshot }: RequestOf<"recover.plan">,
   call: Call,
-): Promise<Assessment> {
+): Promise<Preview<Recovering>> {
   const { record } = session;
   const observed = await observeAfterElection(session, call);
   // Not every driver can list a machine that it is not told of, but etcd knows its voters.
@@ -110,7 +123,7 @@ export async function assessRebuild(
   const lost = declared.filter((name) => !strangers.includes(name)).map((name) => nodeNamed(record, name));
   assertAccountedFor(record, observed, lost);
   if (kind === "recover") assertQuorumLost(record, observed, lost);
-  const { rebuild, findings, losses } = await choose(record, observed, snapshots, { lost, snapshot });
+  const { rebuild, findings, losses, content } = await choose(record, observed, snapshots, { lost, snapshot });
 
   const exists = (name: string): boolean => session.machines.has(name);
   const doomed = lost.filter((name) => exists(name) && !session.isRunning(name));
@@ -127,15 +140,13 @@ export async function assessRebuild(
   ];
   const untouched = record.stage === "proposed" && !record.nodes.some(({ name }) => exists(name));
   const renewed = nodesIn(record).filter(({ name, leaving }) => !exists(name) && !leaving);
-  return assessed(
-    record,
-    {
-      findings: [...findings, ...renewed.map(({ name }) => `${name} has no machine, and gets a new one.`)],
-      loss: untouched ? [] : loss,
-      steps: planRecovery(withRecovery(record, observed, rebuild), observed),
-      partial: true,
-      removes: [...new Set([...doomed, ...nodesBeingRemoved(record)])],
-    },
-    { rebuild },
-  );
+  return {
+    findings: [...findings, ...renewed.map(({ name }) => `${name} has no machine, and gets a new one.`)],
+    losses: untouched ? [] : loss,
+    steps: planRecovery(withRecovery(record, observed, rebuild), observed),
+    partial: true,
+    removes: [...new Set([...doomed, ...nodesBeingRemoved(record)])],
+    intent: { rebuild },
+    content: record.stage === "proposed" ? content : undefined,
+  };
 }

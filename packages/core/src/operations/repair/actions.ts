@@ -1,29 +1,40 @@
 // The steps of a repair that replace nothing.
-import { type Call, capture, waitFor } from "@quorate/sdk/internal";
+
+import { type Call, capture, messageOf, waitFor } from "@quorate/sdk/internal";
 import { freeSpace } from "../../clients/etcd/space.ts";
 import { describeMember, hexId } from "../../cluster/quorum.ts";
-import { type ClusterNode, serversIn } from "../../cluster/record.ts";
+import { intentOf, serversIn } from "../../cluster/record-access.ts";
+import type { Services } from "../../engine/services.ts";
 import { removeMember } from "../../kubeadm/removal.ts";
 import { anyVoter } from "../../kubeadm/server.ts";
+import { restoreSetup } from "../../kubeadm/setup.ts";
+import type { ActionTable } from "../../session/action.ts";
 import type { Session } from "../../session/session.ts";
+import type { Repairing } from "./preview.ts";
 
-/** Whether that helps is for the next look to say. */
-export async function tryStartServices({ fleet }: Session, { name }: ClusterNode, call: Call): Promise<void> {
-  await capture(fleet, name, { argv: ["systemctl", "start", "--no-block", "containerd", "kubelet"] }, call).catch(() =>
-    call.signal.throwIfAborted(),
-  );
-}
-
-export function freeDatabase(session: Session, call: Call): Promise<void> {
+function freeDatabase(session: Session, call: Call): Promise<void> {
   const running = serversIn(session.record).filter(({ name }) => session.isRunning(name));
   return freeSpace(new Map(running.map(({ name }) => [name, session.etcd(name)])), call);
 }
 
-export async function removeStaleMembers(session: Session, call: Call): Promise<void> {
-  const ids = session.record.operation.intent?.members ?? [];
+async function removeStaleMembers(session: Session, call: Call): Promise<void> {
+  const ids = intentOf<Repairing>(session.record).members ?? [];
   const members = await waitFor("etcd to list its members", call, async () =>
     (await anyVoter(session, call.signal)).members("agreed", call.signal),
   );
   for (const member of members.filter((each) => ids.includes(hexId(each))))
     await removeMember(session, { name: describeMember(member), peerUrl: member.peerUrl }, call);
 }
+
+export const repairActions = ({ bundles }: Services): ActionTable => ({
+  "etcd.compact": freeDatabase,
+  "etcd.remove-stale": removeStaleMembers,
+  // It does not fail on a broken machine, since the next observation says whether it has helped.
+  async "runtime.start"(session, node, call) {
+    await restoreSetup(session, node, bundles, call).catch((error: unknown) =>
+      call.signal.aborted ? Promise.reject(error) : call.progress(messageOf(error)),
+    );
+    const argv = ["systemctl", "start", "--no-block", "containerd", "kubelet"];
+    await capture(session.fleet, node.name, { argv }, call).catch(() => call.signal.throwIfAborted());
+  },
+});

@@ -3,12 +3,13 @@ import { podsLostOn } from "../../clients/kube/drain.ts";
 import { volumesOnly } from "../../clients/kube/volumes.ts";
 import { builtCluster, healthy, NO_FILES } from "../../cluster/cluster.fixture.ts";
 import { notReady } from "../../cluster/faults.fixture.ts";
-import { observeForPlan } from "../../engine/world.ts";
-import { assessRepair } from "./preview.ts";
+import { planOf } from "../../engine/plan.ts";
+import { observeAfterElection } from "../../observe/planning.ts";
+import { previewRepair } from "./preview.ts";
 
 vi.mock("../../clients/kube/drain.ts");
 vi.mock("../../clients/kube/volumes.ts");
-vi.mock("../../engine/world.ts");
+vi.mock("../../observe/planning.ts");
 
 const built = builtCluster({ agents: [{ name: "db" }] });
 const guarded = { ...built, spec: { ...built.spec, protect: true } };
@@ -16,21 +17,26 @@ const afterFirstAid = (record) => ({ ...record, operation: { ...record.operation
 
 /** The agent's kubelet is down, and a volume is on it. */
 async function planFor(record, request = {}) {
-  vi.mocked(observeForPlan).mockResolvedValue(notReady(healthy(record), "db"));
+  vi.mocked(observeAfterElection).mockResolvedValue(notReady(healthy(record), "db"));
   vi.mocked(podsLostOn).mockResolvedValue([]);
   vi.mocked(volumesOnly).mockResolvedValue(["disk"]);
-  const session = { record, isRunning: () => true, anyKube: async () => ({}) };
-  return (await assessRepair(session, { sources: async () => ({ digests: NO_FILES }) }, request, {})).plan;
+  const session = {
+    record,
+    isRunning: () => true,
+    anyKube: async () => ({}),
+    sources: async () => ({ digests: NO_FILES }),
+  };
+  return planOf(record, record, await previewRepair({ session, call: {}, services: { addons: [] } }, request));
 }
 
 test("a repair tries what is harmless unasked, and offers a replacement only after that", async () => {
-  expect(await planFor(built)).toMatchObject({ losses: [], steps: [{ id: "db: start its services" }] });
+  expect(await planFor(built)).toMatchObject({ losses: [], steps: [{ id: "db: runtime.start" }] });
   expect(await planFor(afterFirstAid(built))).toMatchObject({ removes: ["db"], lostVolumes: ["disk"] });
 });
 
 test("protect keeps a node with a volume from every replacement, and not from first aid", async () => {
   const unattended = { confirm: "id", only: ["db"] };
-  expect(await planFor(guarded, unattended)).toMatchObject({ removes: [], steps: [{ id: "db: start its services" }] });
+  expect(await planFor(guarded, unattended)).toMatchObject({ removes: [], steps: [{ id: "db: runtime.start" }] });
   await expect(planFor(afterFirstAid(guarded), unattended)).rejects.toThrow("would lose disk");
   await expect(planFor(guarded, { replace: ["db"] })).rejects.toThrow("would lose disk");
 });

@@ -1,24 +1,28 @@
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
+import { digestsOf } from "../../addons/addon.ts";
+import { assertUnprotected } from "../../cluster/guards.ts";
 import { nodeNamed, nodesBeingRemoved, replacing } from "../../cluster/membership.ts";
 import { type Observation, unmanagedMembers } from "../../cluster/observation.ts";
 import { describeMember, hexId } from "../../cluster/quorum.ts";
-import { type ClusterRecord, nodesIn } from "../../cluster/record.ts";
-import {
-  type Assessment,
-  assessed,
-  nodesLost,
-  nodesToDestroy,
-  observeAfterElection,
-  podsLost,
-  volumesLost,
-} from "../../engine/preview.ts";
+import type { ClusterRecord } from "../../cluster/record.ts";
+import { nodesIn } from "../../cluster/record-access.ts";
+import { nodesLost, nodesToDestroy, podsLost, volumesLost } from "../../engine/losses.ts";
+import type { ClusterView, Preview } from "../../engine/operation-type.ts";
+import { observeAfterElection } from "../../observe/planning.ts";
 import { plan } from "../../plan/plan.ts";
 import { planEtcdCleanup, planRestarts, type Repair, repairOf, STILL_BROKEN } from "../../plan/repair.ts";
 import type { Session } from "../../session/session.ts";
-import type { Sessions } from "../../session/sessions.ts";
-import { assertUnprotected } from "../apply/spec.ts";
 
 type Request = RequestOf<"repair.plan">;
+
+export interface Repairing {
+  /** The nodes that the repair may replace, if it still finds them broken. Absent once it has decided. */
+  readonly broken: readonly string[];
+  /** The nodes that the user has told it to replace. */
+  readonly replace?: readonly string[];
+  /** The ids of the etcd members that it removes. */
+  readonly members: readonly string[];
+}
 
 /** Where a restart may be all that it takes, that is tried first, and nobody is asked to give up a node. */
 function chooseRepair(
@@ -71,12 +75,10 @@ function findingsOn(session: Session, observed: Observation, repair: Repair): st
   ];
 }
 
-export async function assessRepair(
-  session: Session,
-  sessions: Sessions,
+export async function previewRepair(
+  { session, call, services }: ClusterView,
   request: Request,
-  call: Call,
-): Promise<Assessment> {
+): Promise<Preview<Repairing>> {
   const { record } = session;
   const replace = request.replace?.map((name) => nodeNamed(record, name));
   const asked = request.removeMembers?.map((id) => id.replace(/^0+(?=.)/, "")) ?? [];
@@ -102,23 +104,20 @@ export async function assessRepair(
   const rest =
     unsure || request.only
       ? undefined
-      : plan(replacing(record, broken), observed, (await sessions.sources(session, false, call)).digests);
+      : plan(replacing(record, broken), observed, digestsOf(record, await session.sources(call), services.addons));
   const leave = [...broken, ...halfGone];
-  return assessed(
-    record,
-    {
-      findings: findingsOn(session, observed, repair),
-      loss: [
-        broken.length > 0 && `This replaces ${broken.join(", ")}, with all the data there`,
-        nodesLost(record, halfGone),
-        members.length > 0 && `This removes ${repair.staleMembers.map(describeMember).join(", ")} from etcd`,
-        await podsLost(session, observed, { steps: [], leave }, call),
-      ],
-      steps: rest ? [...rest.steps, ...rest.later] : first,
-      partial: rest?.partial ?? true,
-      removes: [...new Set([...broken, ...nodesBeingRemoved(record)])],
-      lostVolumes: await volumesLost(session, observed, leave, call),
-    },
-    { broken, replace, members },
-  );
+  return {
+    findings: findingsOn(session, observed, repair),
+    losses: [
+      broken.length > 0 && `This replaces ${broken.join(", ")}, with all the data there`,
+      nodesLost(record, halfGone),
+      members.length > 0 && `This removes ${repair.staleMembers.map(describeMember).join(", ")} from etcd`,
+      await podsLost(session, observed, { steps: [], leave }, call),
+    ],
+    steps: rest ? [...rest.steps, ...rest.later] : first,
+    partial: rest?.partial ?? true,
+    removes: [...new Set([...broken, ...nodesBeingRemoved(record)])],
+    lostVolumes: await volumesLost(session, observed, leave, call),
+    intent: { broken, replace, members },
+  };
 }

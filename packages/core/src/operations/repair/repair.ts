@@ -1,29 +1,32 @@
 // Start what is stopped, give what is failing some time, and replace what is still broken then.
+
 import { failure, problemOf, sleep } from "@quorate/sdk/internal";
-import { replacing } from "../../cluster/membership.ts";
-import { accept, callOf, type Job, runSteps } from "../../engine/job.ts";
+import { markedForReplacement } from "../../cluster/transitions/nodes.ts";
+import type { Job } from "../../engine/job.ts";
+import type { OperationType } from "../../engine/operation-type.ts";
 import type { UnhealthyNode } from "../../plan/diagnosis.ts";
 import type { Step } from "../../plan/graph.ts";
 import { planEtcdCleanup, planRestarts, type Repair, repairOf, STILL_BROKEN } from "../../plan/repair.ts";
 import { converge } from "../apply/converge.ts";
+import type { Repairing } from "./preview.ts";
+import { previewRepair } from "./preview.ts";
 
 const LOOK_EVERY_MS = 2000;
 /** Kubernetes takes 50 s to give up on a Node, and longer when its controller has just moved. */
 const GRACE_MS: Readonly<Record<UnhealthyNode["kind"], number>> = { lost: 0, failing: 45_000, unseen: 100_000 };
 
-async function look(job: Job): Promise<Repair> {
-  const { broken = [], replace, members } = job.session.record.operation.intent ?? {};
-  const observed = await job.world.observe(callOf(job));
-  return repairOf(job.session.record, observed, { only: broken, replace, members });
+async function diagnoseNow(job: Job<Repairing>): Promise<Repair> {
+  const { broken = [], replace, members } = job.intent;
+  return repairOf(job.record, await job.observe(), { only: broken, replace, members });
 }
 
 /** Looks again and again, until no node is in doubt or each has had its time. */
-async function awaitVerdict(job: Job): Promise<Repair> {
+async function awaitVerdict(job: Job<Repairing>): Promise<Repair> {
   const [started, told] = [Date.now(), new Set<string>()];
   const inGrace = (kind: UnhealthyNode["kind"]): boolean =>
     Date.now() - started < GRACE_MS[kind] * job.session.timeoutScale;
   for (; ; await sleep(LOOK_EVERY_MS * job.session.timeoutScale, job.signal)) {
-    const repair = await look(job).catch((error: unknown) =>
+    const repair = await diagnoseNow(job).catch((error: unknown) =>
       problemOf(error).refused && inGrace("failing") ? undefined : Promise.reject(error),
     );
     if (!repair) continue;
@@ -31,7 +34,7 @@ async function awaitVerdict(job: Job): Promise<Repair> {
     if (doubted.length === 0) return repair;
     for (const { node, why } of doubted.filter(({ node }) => !told.has(node.name))) {
       told.add(node.name);
-      callOf(job).progress(`waiting to see whether ${node.name} comes back: ${why}`);
+      job.call.progress(`waiting to see whether ${node.name} comes back: ${why}`);
     }
   }
 }
@@ -56,10 +59,10 @@ function assertNoneLeft({ session }: Job, { unhealthy, spared, alarms }: Repair)
   );
 }
 
-async function condemn(job: Job): Promise<void> {
-  const run = (steps: readonly Step[]) => (steps.length > 0 ? runSteps(job, steps, job.world.perform) : undefined);
-  let repair = await look(job);
-  await accept(job, (record) => ({ ...record, stopped: undefined }));
+async function markForReplacement(job: Job<Repairing>): Promise<void> {
+  const run = (steps: readonly Step[]) => (steps.length > 0 ? job.run(steps) : undefined);
+  let repair = await diagnoseNow(job);
+  await job.accept({ ...job.record, stopped: undefined });
 
   const aid = planRestarts(repair);
   await run(aid);
@@ -68,19 +71,18 @@ async function condemn(job: Job): Promise<void> {
   assertNotCutOff(job, repair);
   await run(planEtcdCleanup(repair));
   assertNoneLeft(job, repair);
-  for (const { node, why } of repair.unhealthy) callOf(job).progress(`replacing ${node.name}: ${why}`);
-  // In one write, or a resumed repair could condemn a replacement that is still joining.
-  const names = repair.unhealthy.map(({ node }) => node.name);
-  await job.session.save(({ operation: { intent, ...operation }, ...record }) =>
-    replacing(
-      { ...record, operation: { ...operation, intent: { skipsSnapshot: intent?.skipsSnapshot } } },
-      names,
-      names,
-    ),
-  );
+  for (const { node, why } of repair.unhealthy) job.call.progress(`replacing ${node.name}: ${why}`);
+  await job.commit(markedForReplacement(repair.unhealthy.map(({ node }) => node.name)));
 }
 
-export async function repair(job: Job): Promise<void> {
-  if (job.stored.operation.intent?.broken) await condemn(job);
-  await converge({ ...job, stored: job.session.record });
-}
+export const repair: OperationType<"repair", Repairing> = {
+  kind: "repair",
+  allowedWhile: ["protected", "stopped"],
+  movesNodes: true,
+  preview: previewRepair,
+  async run(job) {
+    if (job.intent.broken) await markForReplacement(job);
+    // A repair may be unattended, so it restarts no healthy node.
+    await converge(job, { leavesRollout: true });
+  },
+};

@@ -1,11 +1,12 @@
 // What a roll changes inside the cluster, once the nodes have it.
+
 import { type Call, type Endpoint, ProblemError, problemOf, sha256, waitFor } from "@quorate/sdk/internal";
 import { CONFIG_MAPS, ifNotFound, type KubeClient, listAll, MERGE_PATCH } from "../../clients/kube/client.ts";
 import { listNodes } from "../../clients/kube/nodes.ts";
 import { apiClients, assertRolledOut, COREDNS, changePods, imageOf, KUBE_PROXY } from "../../clients/kube/workloads.ts";
 import { urlOf } from "../../cluster/addresses.ts";
-import { stored } from "../../cluster/record.ts";
-import { withRollout } from "../../cluster/rollout.ts";
+import { stored } from "../../cluster/record-access.ts";
+import { podsRestarted } from "../../cluster/transitions/rollout.ts";
 import { shortTimeoutConfig } from "../../kubeadm/config.ts";
 import { CONFIG } from "../../kubeadm/paths.ts";
 import { runPhase } from "../../kubeadm/phases.ts";
@@ -109,5 +110,5 @@ export async function spreadTrust({ record }: Session, kube: KubeClient, signal:
 export async function restartPods(session: Session, call: Call): Promise<void> {
   await spreadTrust(session, await session.anyKube(call.signal), call.signal);
   await awaitAddons(session, call);
-  await session.save((record) => withRollout(record, { restartsPods: undefined }));
+  await session.commit(podsRestarted());
 }

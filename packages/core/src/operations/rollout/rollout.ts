@@ -1,10 +1,14 @@
 // Carries out a record's roll, and takes back the change on the nodes where it fails.
+
 import { DRIVER_AWAY, failure, messageOf, ProblemError, problemOf, refusal } from "@quorate/sdk/internal";
+import { assertStarted } from "../../cluster/guards.ts";
 import type { Observation } from "../../cluster/observation.ts";
-import { type ClusterRecord, serversIn, withoutJoiningServers } from "../../cluster/record.ts";
-import { withoutFailedChange, withRollout } from "../../cluster/rollout.ts";
-import { accept, callOf, isSuspended, type Job, runSteps } from "../../engine/job.ts";
-import { assertStarted, faultsOf, unfinished } from "../../engine/readiness.ts";
+import type { ClusterRecord } from "../../cluster/record.ts";
+import { serversIn, withoutJoiningServers } from "../../cluster/record-access.ts";
+import { withoutFailedChange } from "../../cluster/rollout.ts";
+import { nodesRolledBack } from "../../cluster/transitions/rollout.ts";
+import type { Job } from "../../engine/job.ts";
+import { faultsOf, unfinished } from "../../engine/readiness.ts";
 import { whyNotTakeDown } from "../../plan/outage.ts";
 import { planRollback } from "../../plan/rollback.ts";
 import { outOfReach, planRollout } from "../../plan/rollout.ts";
@@ -33,20 +37,13 @@ export function assertCanRollOut(record: ClusterRecord, found: Observation): voi
   if (pending) throw pending;
 }
 
-/** Stores the authorities and the roll with which a renewal or a rotation begins. */
-export const acceptReissue = (job: Job, { authorities, reissues, roll }: ClusterRecord): Promise<void> =>
-  accept(job, (record) => ({ ...record, authorities, reissues, roll, stopped: undefined }));
-
-/** Gives what to add to the error. It goes on when the job's own signal has aborted, and never throws. */
-async function undo(failed: Job): Promise<string | undefined> {
-  const job = { ...failed, signal: new AbortController().signal };
-  const { session, world } = job;
+/** Returns what to add to the error. It never throws. */
+async function rollBack(job: Job): Promise<string | undefined> {
   try {
-    const observed = await world.observe(callOf(job));
-    const { steps, undone, left } = planRollback(session.record, observed);
-    if (steps.length > 0) await runSteps(job, steps, world.perform);
-    if (left.length + outOfReach(session.record, observed).length === 0)
-      await session.save((record) => withRollout(record, { midway: undefined }));
+    const observed = await job.observe();
+    const { steps, undone, left } = planRollback(job.record, observed);
+    if (steps.length > 0) await job.run(steps);
+    if (left.length + outOfReach(job.record, observed).length === 0) await job.commit(nodesRolledBack());
     return [
       ...(undone.length > 0 ? [`The change was undone on ${undone.join(", ")}, and the roll has stopped`] : []),
       ...left.slice(0, 3).map(({ name, why }) => `The change stays on ${name}, since ${why}`),
@@ -59,32 +56,29 @@ async function undo(failed: Job): Promise<string | undefined> {
 async function fail(job: Job, error: unknown): Promise<never> {
   const problem = problemOf(error);
   // These only pause the operation.
-  const paused = problem.needs || problem.code === DRIVER_AWAY || isSuspended(job);
-  const outcome = paused || !job.session.record.roll ? undefined : await undo(job);
+  const paused = problem.needs || problem.code === DRIVER_AWAY || job.isSuspended;
+  const outcome = paused || !job.record.roll ? undefined : await rollBack(job.withSignal());
   if (!outcome) throw error;
-  job.report({ type: "operation.warning", message: outcome });
-  const { record } = job.session;
+  job.warn(outcome);
+  const { record } = job;
   const kept = withoutFailedChange(record) !== record && `${record.name} keeps its earlier version and settings.`;
   const hint = [problem.hint, kept].filter(Boolean).join("\n") || undefined;
   throw new ProblemError({ ...problem, message: `${problem.message.replace(/\.$/, "")}. ${outcome}`, hint });
 }
 
 export async function rollOut(job: Job): Promise<void> {
-  const { session, world } = job;
-  for (let round = 1; session.record.roll; round++) {
-    if (round > MOST_ROUNDS) throw failure("not-settling", `The nodes of ${session.record.name} keep changing`);
-    await world.settle();
-    const observed = await world.observe(callOf(job));
-    await runSteps(job, planRollout(session.record, observed), world.perform).catch((error: unknown) =>
-      fail(job, error),
-    );
-    const missed = outOfReach(session.record, observed).join(", ");
+  for (let round = 1; job.record.roll; round++) {
+    if (round > MOST_ROUNDS) throw failure("not-settling", `The nodes of ${job.record.name} keep changing`);
+    await job.refreshForward();
+    const observed = await job.observe();
+    await job.run(planRollout(job.record, observed)).catch((error: unknown) => fail(job, error));
+    const missed = outOfReach(job.record, observed).join(", ");
     if (missed)
       throw failure(
         "machine-unreachable",
         `The other nodes have the change, but not ${missed}, where no machine answers`,
-        `Run \`quorate repair ${session.record.name}\`, and then this command again.`,
+        `Run \`quorate repair ${job.record.name}\`, and then this command again.`,
       );
   }
-  await world.settle();
+  await job.refreshForward();
 }

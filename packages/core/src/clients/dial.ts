@@ -1,0 +1,46 @@
+import { once } from "node:events";
+import { connect as connectTcp } from "node:net";
+import type { Duplex } from "node:stream";
+import type { Endpoint, Fleet } from "@quorate/sdk/internal";
+import { connect, patienceOf, within } from "@quorate/sdk/internal";
+import type { ClusterRecord } from "../cluster/record.ts";
+import { adminIdentity } from "../pki/identity.ts";
+import { Connection } from "./connection.ts";
+import { KubeClient } from "./kube/client.ts";
+
+const DIAL_WITHIN_MS = 3000;
+
+export type Dial = (endpoint: Endpoint, signal: AbortSignal) => Promise<Duplex>;
+
+/** From the daemon's own machine. */
+export const dialFromHere: Dial = async (endpoint, signal) => {
+  const socket = connectTcp(endpoint);
+  await once(socket, "connect", { signal }).catch((error: unknown) => {
+    socket.destroy();
+    throw error;
+  });
+  return socket;
+};
+
+/** From one of the cluster's machines. */
+export const dialFrom =
+  (fleet: Fleet, machine: string): Dial =>
+  (endpoint, signal) =>
+    connect(fleet, machine, endpoint, { signal, progress: () => undefined });
+
+/** Asks for `/readyz` as kubectl would, on a new connection. `name` is what the certificate must carry. */
+export async function assertReachable(
+  record: ClusterRecord,
+  endpoint: Endpoint,
+  signal: AbortSignal,
+  dial = dialFromHere,
+  name = endpoint.host,
+): Promise<void> {
+  const timeoutScale = patienceOf(record.spec);
+  const connection = new Connection(
+    (dialling) => within(DIAL_WITHIN_MS * timeoutScale, dialling, (each) => dial(endpoint, each)),
+    () => adminIdentity(record, name),
+    timeoutScale,
+  );
+  await new KubeClient(connection).assertReady(signal).finally(() => connection.close());
+}

@@ -1,0 +1,74 @@
+// Reading a record.
+
+import type { FullSpec, NodeSpec } from "@quorate/sdk/internal";
+import { nodesOf } from "@quorate/sdk/internal";
+import type { ClusterRecord, Inputs, NodeRecord } from "./record.ts";
+
+export const inputsOf = ({ applied, etcdCredential, reloads }: Inputs): Inputs => ({
+  applied,
+  etcdCredential,
+  reloads,
+});
+
+export type ClusterNode = NodeSpec & NodeRecord;
+
+const joined = new WeakMap<ClusterRecord["nodes"], { spec: FullSpec; nodes: readonly ClusterNode[] }>();
+
+/** In the order of their slots, whatever the spec's order is today. Every step asks, so the answer is kept. */
+export function nodesIn(record: Pick<ClusterRecord, "spec" | "nodes">): readonly ClusterNode[] {
+  const kept = joined.get(record.nodes);
+  if (kept?.spec === record.spec) return kept.nodes;
+  const specs = new Map(nodesOf(record.spec).map((node) => [node.name, node]));
+  const nodes = record.nodes.flatMap((node) => {
+    const spec = node.leaving?.spec ?? specs.get(node.name);
+    return spec ? [{ ...spec, ...node }] : [];
+  });
+  joined.set(record.nodes, { spec: record.spec, nodes });
+  return nodes;
+}
+
+export const serversIn = (record: ClusterRecord): ClusterNode[] =>
+  nodesIn(record).filter(({ role }) => role === "server");
+
+/** The servers that should get requests. */
+export const targetsIn = (record: ClusterRecord): ClusterNode[] =>
+  serversIn(record).filter(({ leaving }) => !leaving?.committed);
+
+/** The record as far as it has a say in quorum: without the servers that have yet to join. */
+export const withoutJoiningServers = (record: ClusterRecord): ClusterRecord => ({
+  ...record,
+  nodes: nodesIn(record).filter(({ role, voted }) => role === "agent" || voted),
+});
+
+export const withNode = (record: ClusterRecord, name: string, change: Partial<NodeRecord>): ClusterRecord => ({
+  ...record,
+  nodes: record.nodes.map((node) => (node.name === name ? { ...node, ...change } : node)),
+});
+
+/** For what an earlier step has stored. Its absence is a fault in the plan. */
+export function stored<Key extends keyof ClusterRecord>(
+  record: ClusterRecord,
+  key: Key,
+): NonNullable<ClusterRecord[Key]> {
+  const value = record[key];
+  if (value === undefined) throw new Error(`The record of ${record.name} has no ${key} yet`);
+  return value;
+}
+
+/** The keys that the running operation has added to its intent. */
+export const intentOf = <Own>({ operation }: ClusterRecord): Partial<Own> => (operation.intent ?? {}) as Partial<Own>;
+
+/** It is about to be created. A cluster that is restored or adopted is also `proposed`, but has its CAs. */
+export const isNew = ({ stage, authorities }: ClusterRecord): boolean => stage === "proposed" && !authorities;
+
+/** The digest of an add-on that is applied once, and never again. */
+export const ONCE = "installed";
+
+/** Version 1 of the record has keys of their own for `storage` and `manifests`. */
+export function appliedDigestOf(
+  { installed, manifestsDigest, addons }: ClusterRecord,
+  addon: string,
+): string | undefined {
+  if (addon === "storage") return installed.includes(addon) ? ONCE : undefined;
+  return addon === "manifests" ? manifestsDigest : addons?.[addon];
+}

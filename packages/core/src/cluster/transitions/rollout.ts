@@ -1,0 +1,29 @@
+// The progress of a rollout.
+import type { ClusterPki, ClusterRecord, Rollout } from "../record.ts";
+import { reissuing, withRollout } from "../rollout.ts";
+import { type Transition, transition } from "./transition.ts";
+
+const ofRollout = (change: Rollout): Transition => transition((record) => withRollout(record, change));
+
+/** `broken` did not work before the change, and so is not waited for after it. */
+export const baselineRecorded = (broken: NonNullable<ClusterRecord["excused"]>): Transition =>
+  transition(() => ({ excused: broken.length > 0 ? broken : undefined }));
+
+export const expiredNodesFound = (names: readonly string[]): Transition => ofRollout({ lapsed: names });
+
+export const nodeUpdateStarted = (): Transition => ofRollout({ midway: true });
+
+/** Once one node has kept the change, a failure no longer takes the spec back. */
+export const nodeUpdateKept = (): Transition => ofRollout({ before: undefined });
+
+export const nodesRolledBack = (): Transition => ofRollout({ midway: undefined });
+
+export const podsRestarted = (): Transition => ofRollout({ restartsPods: undefined });
+
+export const rolloutFinished = (): Transition => transition(() => ({ roll: undefined }));
+
+/** Each stage of a CA rotation is a rollout. */
+export const rotationAdvanced = (pki: ClusterPki): Transition => transition((record) => reissuing(record, pki));
+
+/** The rotation is over, or rests where the user has asked it to. */
+export const rotationStopped = (authorities: ClusterPki): Transition => transition(() => ({ authorities }));

@@ -1,0 +1,55 @@
+// What is set up once for the whole cluster: its CAs, versions, endpoint, ports and add-ons.
+
+import type { Endpoint } from "@quorate/sdk/internal";
+import { nextEndpoint } from "../addresses.ts";
+import type { ClusterPki, ClusterRecord, Installation, Platform } from "../record.ts";
+import { etcdMinorOf, withRollout } from "../rollout.ts";
+import { type Transition, transition } from "./transition.ts";
+
+/** CAs that are stored already stay, since a node may have certificates from them. */
+export const pkiCreated = (pki: ClusterPki): Transition => transition(({ authorities = pki }) => ({ authorities }));
+
+export const platformRead = (platform: Platform): Transition =>
+  transition(({ spec, roll, platform: earlier }) => ({
+    platform,
+    spec: { ...spec, kubernetes: { ...spec.kubernetes, version: platform.kubernetes } },
+    roll: roll && {
+      ...roll,
+      unsurveyed: undefined,
+      crossesEtcd: roll.crossesEtcd || etcdMinorOf(platform) !== etcdMinorOf(earlier),
+    },
+  }));
+
+export const endpointPublished = (endpoint: Endpoint): Transition => transition(() => ({ endpoint }));
+
+export const endpointReached = (access: ClusterRecord["access"]): Transition => transition(() => ({ access }));
+
+export const balancerBypassed = (bypassed: boolean): Transition =>
+  transition(() => ({ shortcut: bypassed || undefined }));
+
+/** Every API server's certificate has the new endpoint's name by now, so the rollout can no longer be taken back. */
+export const endpointSwitched = (): Transition =>
+  transition((record) => {
+    const endpoint = nextEndpoint(record);
+    const moved = { endpoint, formerHost: record.endpoint?.host, access: undefined, shortcut: undefined };
+    return endpoint ? { ...withRollout(record, { before: undefined }), ...moved } : {};
+  });
+
+/** Stored before the driver is asked, so that a later plan withdraws these ports whatever became of the call. */
+export const portsRequested = (ports: readonly number[]): Transition =>
+  transition(({ published }) => ({
+    published: { ports: [...new Set([...(published?.ports ?? []), ...ports])], registry: published?.registry },
+  }));
+
+export const portsPublished = (published: ClusterRecord["published"]): Transition => transition(() => ({ published }));
+
+export const partInstalled = (part: Installation): Transition =>
+  transition(({ installed }) => ({ installed: [...new Set([...installed, part])] }));
+
+/** The counterpart of `appliedDigestOf`. */
+export function addonApplied(addon: string, digest: string): Transition {
+  if (addon === "storage") return partInstalled(addon);
+  return transition(({ addons }) =>
+    addon === "manifests" ? { manifestsDigest: digest } : { addons: { ...addons, [addon]: digest } },
+  );
+}

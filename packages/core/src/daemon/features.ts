@@ -1,0 +1,91 @@
+// Every operation, action, add-on, drift check and policy. The engine and the monitor name none of them.
+
+import type { ServiceIdentifier } from "inversify";
+import { ContainerModule } from "inversify";
+import type { Addon } from "../addons/addon.ts";
+import { addonActions } from "../addons/addon.ts";
+import { manifests } from "../addons/manifests.ts";
+import { storage } from "../addons/storage.ts";
+import { endpointActions } from "../endpoint/actions.ts";
+import { portDrift } from "../endpoint/ports.ts";
+import { Admission } from "../engine/admission.ts";
+import type { OperationType } from "../engine/operation-type.ts";
+import { readinessActions } from "../engine/readiness.ts";
+import { Runner } from "../engine/runner.ts";
+import type { Services } from "../engine/services.ts";
+import { kubeadmActions } from "../kubeadm/actions.ts";
+import { kubeadmDrift } from "../kubeadm/drift.ts";
+import { autoRenew } from "../monitor/auto-renew.ts";
+import { autoRepair } from "../monitor/auto-repair.ts";
+import type { Policy } from "../monitor/policy.ts";
+import { ScheduledSnapshots } from "../monitor/snapshot-schedule.ts";
+import { nodeActions } from "../node/actions.ts";
+import { adopt, adoptionActions } from "../operations/adopt/adopt.ts";
+import { apply, create, scale, upgrade } from "../operations/apply/apply.ts";
+import { renew } from "../operations/certificates/renew.ts";
+import { rotate } from "../operations/certificates/rotate.ts";
+import { deleteCluster } from "../operations/delete/delete.ts";
+import { drill } from "../operations/drill/drill.ts";
+import { drillActions } from "../operations/drill/rounds.ts";
+import { start, stop } from "../operations/power/power.ts";
+import { restart } from "../operations/power/restart.ts";
+import { recoveryActions } from "../operations/recover/actions.ts";
+import { recover, restore } from "../operations/recover/recover.ts";
+import { repairActions } from "../operations/repair/actions.ts";
+import { repair } from "../operations/repair/repair.ts";
+import { rolloutActions } from "../operations/rollout/actions.ts";
+import type { ActionTable } from "../session/action.ts";
+import type { DriftCheck } from "../session/session.ts";
+import { snapshotActions } from "../snapshots/actions.ts";
+
+export const SERVICES: ServiceIdentifier<Services> = Symbol("services");
+export const OPERATION: ServiceIdentifier<OperationType> = Symbol("operation");
+export const ACTIONS: ServiceIdentifier<ActionTable> = Symbol("actions");
+export const ADDON: ServiceIdentifier<Addon> = Symbol("addon");
+export const DRIFT_CHECK: ServiceIdentifier<DriftCheck> = Symbol("drift check");
+export const POLICY: ServiceIdentifier<Policy> = Symbol("policy");
+
+const OPERATIONS: readonly OperationType[] = [
+  create,
+  apply,
+  scale,
+  upgrade,
+  renew,
+  rotate,
+  repair,
+  recover,
+  restore,
+  stop,
+  start,
+  restart,
+  drill,
+  adopt,
+  deleteCluster,
+];
+
+const ACTION_TABLES = [
+  snapshotActions,
+  nodeActions,
+  endpointActions,
+  kubeadmActions,
+  addonActions,
+  readinessActions,
+  rolloutActions,
+  repairActions,
+  recoveryActions,
+  drillActions,
+  adoptionActions,
+];
+
+/** In the order in which they are applied. The user's manifests may change what the others install. */
+const ADDONS = [storage, manifests];
+
+export const features = new ContainerModule(({ bind }) => {
+  for (const operation of OPERATIONS) bind(OPERATION).toConstantValue(operation);
+  for (const table of ACTION_TABLES) bind(ACTIONS).toResolvedValue(table, [SERVICES]);
+  for (const addon of ADDONS) bind(ADDON).toConstantValue(addon);
+  for (const check of [portDrift, kubeadmDrift]) bind(DRIFT_CHECK).toConstantValue(check);
+  bind(POLICY).toResolvedValue(autoRepair, [Admission, Runner]);
+  bind(POLICY).toResolvedValue(autoRenew, [Admission]);
+  bind(POLICY).toResolvedValue((services: Services) => new ScheduledSnapshots(services), [SERVICES]);
+});

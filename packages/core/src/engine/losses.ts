@@ -1,0 +1,40 @@
+// What a plan would destroy, in the words of its `losses`.
+
+import type { Call } from "@quorate/sdk/internal";
+import { podsLostOn } from "../clients/kube/drain.ts";
+import { volumesOnly } from "../clients/kube/volumes.ts";
+import type { Observation } from "../cluster/observation.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
+import type { Step } from "../plan/graph.ts";
+import type { Session } from "../session/session.ts";
+
+/** The PersistentVolumes that would go with these nodes, as far as the API can say. */
+export const volumesLost = async (
+  session: Session,
+  observed: Observation,
+  nodes: readonly string[],
+  { signal }: Call,
+): Promise<string[]> =>
+  nodes.length > 0 && observed.kubeNodes ? volumesOnly(await session.anyKube(signal), nodes, signal) : [];
+
+/** The pods whose data goes with the nodes that `leave`, or in a drain among the steps. */
+export async function podsLost(
+  session: Session,
+  observed: Observation,
+  { steps, leave = [] }: { steps: readonly Step[]; leave?: readonly string[] },
+  { signal }: Call,
+): Promise<string | undefined> {
+  const stay = steps.flatMap(({ type, node }) => (type === "node.drain" && node && !leave.includes(node) ? node : []));
+  if (leave.length + stay.length === 0 || !observed.kubeNodes) return undefined;
+  const kube = await session.anyKube(signal);
+  const pods = [...(await podsLostOn(kube, leave, false, signal)), ...(await podsLostOn(kube, stay, true, signal))];
+  return pods.length > 0 ? `These pods lose their data, or are not made again: ${pods.sort().join(", ")}` : undefined;
+}
+
+/** The removal of these nodes, as a loss. */
+export const nodesLost = ({ name }: ClusterRecord, nodes: readonly string[]): string | undefined =>
+  nodes.length > 0 ? `This removes ${nodes.join(", ")} from ${name}, with all the data there` : undefined;
+
+/** The nodes that are leaving. A parked one has left, and has nothing more to lose. */
+export const nodesToDestroy = ({ nodes }: ClusterRecord): string[] =>
+  nodes.flatMap(({ name, leaving }) => (leaving && !leaving.parked ? name : []));

@@ -1,0 +1,32 @@
+// The observations that plans are made from.
+import type { Call } from "@quorate/sdk/internal";
+import { problemOf, sleep, within } from "@quorate/sdk/internal";
+import type { Observation } from "../cluster/observation.ts";
+import { quorum } from "../cluster/quorum.ts";
+import { hasLeader } from "../plan/diagnosis.ts";
+import { votingServers } from "../plan/refusals.ts";
+import type { Session } from "../session/session.ts";
+import { observe } from "./observe.ts";
+
+const OBSERVE_WITHIN_MS = 2 * 60_000;
+const ELECTION_MS = 3000;
+
+/** It tries twice, since a connection may drop just then. */
+export function observeForPlan(session: Session, call: Call): Promise<Observation> {
+  const once = (): Promise<Observation> =>
+    within(OBSERVE_WITHIN_MS * session.timeoutScale, call.signal, (signal) =>
+      observe(session, "planning", { ...call, signal }),
+    );
+  return once().catch((error: unknown) => (problemOf(error).retryable ? once() : Promise.reject(error)));
+}
+
+/** A member whose peers have just died still names its leader until its election timer runs out. This waits that out. */
+export async function observeAfterElection(session: Session, call: Call): Promise<Observation> {
+  const observed = await observeForPlan(session, call);
+  const nodes = [...observed.nodes.values()];
+  const led = nodes.filter(hasLeader).length;
+  const voters = votingServers(session.record, observed).length;
+  if (led === 0 || (led >= quorum(voters) && nodes.some(({ etcd }) => etcd?.leads))) return observed;
+  await sleep(ELECTION_MS * session.timeoutScale, call.signal);
+  return observeForPlan(session, call);
+}

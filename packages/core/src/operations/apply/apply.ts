@@ -1,0 +1,117 @@
+// The operations that give a cluster another spec: create, apply, scale and upgrade.
+
+import type { FullSpec, RequestOf } from "@quorate/sdk/internal";
+import { CLUSTER_PATHS, FIELDS, refusal, valueAt } from "@quorate/sdk/internal";
+import { digestsOf } from "../../addons/addon.ts";
+import { canonicalForm } from "../../cluster/digests.ts";
+import { withSpec } from "../../cluster/membership.ts";
+import { isNew } from "../../cluster/record-access.ts";
+import { retryEndpoint } from "../../endpoint/retry.ts";
+import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
+import { sourcesOf } from "../../session/sources.ts";
+import { converge } from "./converge.ts";
+import { readLocalFiles } from "./local-files.ts";
+import { mayLoseData, previewChange, previewFromRecords } from "./preview.ts";
+import { newRecord, scaledSpec, specForExisting, specForNew } from "./spec.ts";
+import { assertUnattended } from "./unattended.ts";
+
+type Agreement = Pick<RequestOf<"cluster.apply">, "confirm" | "digest">;
+
+/** Someone who has taken a key out of a file may think that it is gone from the cluster. */
+function omittedKeys(spec: FullSpec, file: unknown): string[] {
+  const kept = CLUSTER_PATHS.filter(
+    (path) =>
+      FIELDS[path].removable &&
+      canonicalForm(valueAt(spec, path)) !== undefined &&
+      valueAt(file as object, path) === undefined,
+  );
+  return kept.length > 0
+    ? [`The file omits ${kept.join(", ")}, which the cluster keeps. To remove a key, give it as [], {} or false.`]
+    : [];
+}
+
+/** Reads the user's files. A request that starts at once asks the cluster only if it could lose data unconfirmed. */
+async function previewWithFiles(
+  kind: "apply" | "scale",
+  { session, call, starting, services }: ClusterView,
+  wanted: FullSpec,
+  { confirm, digest }: Agreement,
+): Promise<Preview> {
+  const { record } = session;
+  const { content, inputs, changes } = await readLocalFiles(session, services.sessions.applied, wanted, call);
+  const draft = withSpec({ ...record, ...inputs }, wanted);
+  const agreesToAll = confirm !== undefined && digest === undefined && !(record.spec.protect && wanted.protect);
+  const files = { wanted, content, contentChanges: changes, intent: { inputs } };
+  if (starting && (agreesToAll || !mayLoseData(record, draft)))
+    return { ...previewFromRecords(kind, record, draft), ...files };
+  return session.drafting(draft, async (drafted) => {
+    const digests = digestsOf(draft, sourcesOf(wanted, content), services.addons);
+    const preview = await previewChange(kind, drafted, record, digests, call);
+    if (kind === "apply") await assertUnattended(drafted, call);
+    return { ...preview, ...files };
+  });
+}
+
+export const apply: OperationType<"apply"> = {
+  kind: "apply",
+  allowedWhile: ["protected", "stopped"],
+  readsFiles: true,
+  movesNodes: true,
+  newRecord: async ({ spec, defaults }, { drivers, store }) =>
+    newRecord(await specForNew(spec, defaults, drivers), drivers, store.localPorts()),
+  async preview(cluster, request) {
+    const { stored, services } = cluster;
+    if (isNew(stored)) return { ...(await previewWithFiles("apply", cluster, stored.spec, request)), kind: "create" };
+    const wanted = await specForExisting(request.spec, stored, services.drivers);
+    const preview = await previewWithFiles("apply", cluster, wanted, request);
+    return { ...preview, findings: [...omittedKeys(wanted, request.spec), ...(preview.findings ?? [])] };
+  },
+  async run(job) {
+    const wasBuilt = job.record.stage === "built";
+    // Outside the plan, which would otherwise never be empty behind a balancer that does need a bypass.
+    await converge(job, { takesFile: true, last: wasBuilt ? retryEndpoint : undefined });
+  },
+};
+
+/** An apply that refuses a name in use. */
+export const create: OperationType<"create"> = {
+  ...apply,
+  kind: "create",
+  allowedWhile: ["recovering", "deleting", "protected", "stopped"],
+  async preview(cluster, request) {
+    const { name, stage } = cluster.stored;
+    if (isNew(cluster.stored)) return apply.preview(cluster, request);
+    const unfinished = stage === "building" ? `Carry on with \`quorate apply ${name}\`, remove` : "Remove";
+    const hint = `${unfinished} it with \`quorate delete ${name}\`, or choose another name.`;
+    throw refusal("name-in-use", `A cluster named ${name} exists already`, hint);
+  },
+};
+
+export const scale: OperationType<"scale"> = {
+  kind: "scale",
+  allowedWhile: ["protected", "stopped"],
+  readsFiles: true,
+  movesNodes: true,
+  async preview(cluster, request) {
+    const [{ record }, { drivers }] = [cluster.session, cluster.services];
+    const wanted = await specForExisting(await scaledSpec(record, request, drivers), record, drivers);
+    return previewWithFiles("scale", cluster, wanted, request);
+  },
+  run: converge,
+};
+
+export const upgrade: OperationType<"upgrade"> = {
+  kind: "upgrade",
+  allowedWhile: ["protected", "stopped"],
+  movesNodes: true,
+  async preview({ session, call, services }, { version, bundle, maxUnavailable }) {
+    const { record } = session;
+    const asked = { ...record.spec, kubernetes: { version, bundle }, maxUnavailable };
+    const wanted = await specForExisting(asked, record, services.drivers);
+    return session.drafting(withSpec(record, wanted), async (drafted) => {
+      const digests = digestsOf(drafted.record, await drafted.sources(call), services.addons);
+      return { ...(await previewChange("upgrade", drafted, record, digests, call)), wanted };
+    });
+  },
+  run: (job) => converge(job, { leavesDrift: true }),
+};

@@ -1,0 +1,49 @@
+import type { Call } from "@quorate/sdk/internal";
+import { waitFor } from "@quorate/sdk/internal";
+import { leaderIn } from "../../cluster/etcd-health.ts";
+import { isServing, memberOfNode } from "../../cluster/observation.ts";
+import type { ClusterNode } from "../../cluster/record-access.ts";
+import { serversIn, withoutJoiningServers } from "../../cluster/record-access.ts";
+import { baselineRecorded, rolloutFinished } from "../../cluster/transitions/rollout.ts";
+import { findBaseline } from "../../observe/baseline.ts";
+import { observe } from "../../observe/observe.ts";
+import { whyNotTakeDown } from "../../plan/outage.ts";
+import type { ActionTable } from "../../session/action.ts";
+import type { Session } from "../../session/session.ts";
+import { publishSettings, restartPods } from "./publish.ts";
+import { verify } from "./verify.ts";
+
+/** Waits until the other servers can do without this one. If it leads etcd, leadership moves, which spares an election. */
+function moveLeaderAway(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
+  const probe = async (): Promise<void> => {
+    const observed = await observe(session, "health", call);
+    const { etcd, api } = observed.nodes.get(name) ?? {};
+    // It is down already, and may be waiting for what the rollout is about to give it.
+    if (session.record.roll && !etcd?.ok && !api?.ok) return;
+    const why = whyNotTakeDown(withoutJoiningServers(session.record), observed, name);
+    if (why) throw new Error(why);
+    const transferee = serversIn(session.record).find(
+      (other) => other.name !== name && isServing(observed.nodes.get(other.name)),
+    );
+    const member = transferee && memberOfNode(observed, transferee);
+    if (!member || leaderIn(observed) !== name) return;
+    await session.etcd(name).moveLeader(member, call.signal);
+    call.progress(`${member.name} leads now`);
+  };
+  return waitFor(`the other servers to do without ${name}`, call, probe, { everyMs: 500 * session.timeoutScale });
+}
+
+/** Call it before any node goes down. A cluster with no API keeps the baseline from when it had one. */
+export async function recordBaseline(session: Session, call: Call): Promise<void> {
+  const broken = await findBaseline(session, call);
+  if (broken) await session.commit(baselineRecorded(broken));
+}
+
+export const rolloutActions = (): ActionTable => ({
+  "baseline.record": recordBaseline,
+  "leader.move": moveLeaderAway,
+  "update.verify": verify,
+  "settings.publish": publishSettings,
+  "pods.restart": restartPods,
+  "rollout.finish": (session) => session.commit(rolloutFinished()),
+});
