@@ -1,2 +1,4 @@
 #!/usr/bin/env node
-require("./load.js").load().cli.main();
+// Node 22.8 and later keep the compiled bundle between runs, which shortens every command.
+require("node:module").enableCompileCache?.();
+require("../dist/cli.cjs").main();

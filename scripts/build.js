@@ -1,15 +1,47 @@
-// Bundles the workspace's packages into dist/. The SDK leaves third-party packages outside.
+// Bundles the workspace's packages into dist/, unless their sources are the same as at the last build.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = join(root, "dist");
 const stamp = join(dist, ".sources");
 const STARTER = "packages/cli/starter";
-const INLINED = ["age-encryption", "dockerode", "inversify", "nats", "node-forge", "semver", "zod"];
+
+/** The third-party packages that go inside each bundle. The others are loaded from node_modules. */
+const IN_DAEMON = ["age-encryption", "inversify", "nats", "node-forge", "semver", "zod"];
+const IN_CLI = [
+  ...["@exodus/bytes", "@oclif/core", "@scure/base", "fastest-levenshtein", "ipaddr.js"],
+  ...["nats", "p-limit", "parse-duration", "semver", "zod"],
+];
+
+/** @param {string} folder */
+const filesIn = (folder) =>
+  readdirSync(join(root, folder), { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map(({ parentPath, name }) => relative(root, join(parentPath, name)));
+
+function hashOfSources() {
+  const packages = readdirSync(join(root, "packages"))
+    .map((name) => `packages/${name}`)
+    .filter((folder) => existsSync(join(root, folder, "package.json")));
+  const paths = [
+    ...["package.json", "pnpm-lock.yaml", "tsconfig.json", "tsconfig.sdk.json", "LICENSE", "packages/sdk/README.md"],
+    ...["scripts/build.js", "scripts/build-sdk.js", "scripts/inline.js"],
+    ...packages.map((folder) => `${folder}/package.json`),
+    ...packages.flatMap((folder) => filesIn(`${folder}/src`)).filter((path) => !/\.(test|fixture)\.ts\b/.test(path)),
+    ...filesIn(STARTER),
+  ];
+  const hash = createHash("sha256");
+  for (const path of paths.sort()) hash.update(`\0${path}\0`).update(readFileSync(join(root, path)));
+  return hash.digest("hex");
+}
+
+// The CLI restarts a daemon of an earlier build, so a build that changes nothing must keep its time.
+const sources = hashOfSources();
+if (existsSync(stamp) && readFileSync(stamp, "utf8") === sources) process.exit();
 
 // A global install from a git URL runs this without the development dependencies.
 if (!existsSync(join(root, "node_modules/esbuild"))) {
@@ -21,15 +53,11 @@ if (!existsSync(join(root, "node_modules/esbuild"))) {
 }
 
 const { bundleWith } = await import("./inline.js");
-const { bundleCli, compileCli } = await import("./build-cli.js");
 const { buildSdk, PROBE } = await import("./build-sdk.js");
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
-/**
- * @param {number} time
- * @returns {import("esbuild").BuildOptions}
- */
-const optionsAt = (time) => ({
+/** @type {import("esbuild").BuildOptions} */
+const options = {
   absWorkingDir: root,
   chunkNames: "chunk-[hash]",
   bundle: true,
@@ -39,60 +67,44 @@ const optionsAt = (time) => ({
   target: "node20.19",
   format: "esm",
   loader: { ".sh": "text" },
-  define: { QUORATE_BUILD: JSON.stringify({ version, time }) },
+  define: { QUORATE_BUILD: JSON.stringify({ version, time: Date.now() }) },
+};
+
+const daemon = await bundleWith(root, "daemon", IN_DAEMON, {
+  ...options,
+  entryPoints: {
+    ...PROBE,
+    daemon: "packages/core/src/daemon/main.ts",
+    "driver-host": "packages/core/src/daemon/driver-host.ts",
+    "drivers/ssh": "packages/driver-ssh/src/index.ts",
+    "drivers/vm": "packages/driver-vm/src/index.ts",
+    "drivers/docker": "packages/driver-docker/src/index.ts",
+  },
+  outdir: dist,
+  // The inlined CommonJS packages call `require`, which an ES module lacks.
+  banner: {
+    js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
+  },
 });
 
-/** @param {number} time */
-async function bundle(time) {
-  const daemon = await bundleWith(root, "daemon", INLINED, {
-    ...optionsAt(time),
-    entryPoints: {
-      ...PROBE,
-      "import-file": "packages/sdk/src/import-file.ts",
-      daemon: "packages/core/src/daemon/main.ts",
-      "driver-host": "packages/core/src/daemon/driver-host.ts",
-      "drivers/ssh": "packages/driver-ssh/src/index.ts",
-      "drivers/vm": "packages/driver-vm/src/index.ts",
-      "drivers/docker": "packages/driver-docker/src/index.ts",
-    },
-    outdir: dist,
-    // For the packages that are CommonJS.
-    banner: {
-      js: 'import { createRequire as requireAt } from "node:module"; const require = requireAt(import.meta.url);',
-    },
-  });
-  return [...daemon, ...(await bundleCli(root, optionsAt(time)))];
+// One CommonJS file, since the inlined oclif uses `require` and `__dirname`.
+const cli = await bundleWith(root, "cli", IN_CLI, {
+  ...options,
+  entryPoints: ["packages/cli/src/main.ts"],
+  outfile: join(dist, "cli.cjs"),
+  format: "cjs",
+  splitting: false,
+  minify: true,
+  lineLimit: 200,
+  banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
+  define: { ...options.define, "import.meta.url": "bundleUrl" },
+});
+
+for (const name of existsSync(dist) ? readdirSync(dist) : []) rmSync(join(dist, name), { recursive: true });
+for (const { path, contents } of [...daemon, ...cli]) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, contents);
 }
-
-/** @param {string} folder */
-const filesIn = (folder) =>
-  readdirSync(join(root, folder), { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map(({ parentPath, name }) => join(parentPath, name))
-    .sort();
-
-/** What the SDK's package and the starter driver are made from, which leaves no trace in the bundle. */
-const otherSources = [
-  ...["package.json", "LICENSE", "tsconfig.sdk.json", "scripts/build-sdk.js"].map((path) => join(root, path)),
-  ...["package.json", "README.md"].map((name) => join(root, "packages/sdk", name)),
-  ...filesIn("packages/sdk/src").filter((path) => !path.endsWith(".test.ts")),
-  ...filesIn(STARTER),
-].map((path) => readFileSync(path));
-
-// A newer build makes the CLI restart the daemon, so a build that changes nothing keeps its time.
-const sources = [...(await bundle(0)).map(({ contents }) => contents), ...otherSources]
-  .reduce((hash, contents) => hash.update(contents), createHash("sha256"))
-  .digest("hex");
-if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== sources) {
-  const time = Date.now();
-  const files = await bundle(time);
-  for (const name of existsSync(dist) ? readdirSync(dist) : []) rmSync(join(dist, name), { recursive: true });
-  for (const { path, contents } of files) {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, contents);
-  }
-  compileCli(root);
-  await buildSdk(root, join(dist, "sdk"), optionsAt(time));
-  cpSync(join(root, STARTER), join(dist, "starter"), { recursive: true });
-  writeFileSync(stamp, sources);
-}
+await buildSdk(root, join(dist, "sdk"), options);
+cpSync(join(root, STARTER), join(dist, "starter"), { recursive: true });
+writeFileSync(stamp, sources);

@@ -4,17 +4,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 
-/** @type {import("esbuild").Plugin} */
-const leaveOut = {
-  name: "leave-out",
-  setup(bundler) {
-    // zod's translations are half of it.
-    bundler.onLoad({ filter: /\/zod\/v4\/locales\/index\.js$/ }, () => ({ contents: "export {}" }));
-    // These bring gRPC, and serve only to build images.
-    bundler.onLoad({ filter: /\/dockerode\/lib\/(session|buildkit)\.js$/ }, () => ({ contents: "" }));
-  },
-};
-
 /** @type {(root: string, metafile: import("esbuild").Metafile) => string} */
 function licencesIn(root, { inputs }) {
   const folders = Object.keys(inputs).flatMap((path) => path.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
@@ -29,7 +18,7 @@ function licencesIn(root, { inputs }) {
 }
 
 /**
- * Gives the bundle's files, and beside them the licences of what is inside.
+ * Returns the bundle's files, and one more with the licences of the inlined packages.
  * @param {string} root
  * @param {string} name
  * @param {string[]} inlined
@@ -42,7 +31,6 @@ export async function bundleWith(root, name, inlined, options) {
     ...options,
     packages: "bundle",
     external: ["typescript", ...Object.keys(dependencies).filter((each) => !inlined.includes(each))],
-    plugins: [leaveOut, ...(options.plugins ?? [])],
     metafile: true,
     write: false,
   });

@@ -1,11 +1,12 @@
 import { Command, Errors, Flags, type Interfaces } from "@oclif/core";
-import { type Client, errnoOf, homeFolder, type Problem, problem, problemOf } from "@quorate/sdk/light";
-import type { Credentials } from "./credentials.ts";
+import { type Client, errnoOf, homeFolder, type Problem, problem, problemOf } from "@quorate/sdk/internal";
+import { Credentials } from "./credentials.ts";
 import { reachDaemon } from "./daemon/reach.ts";
 import { nameArg } from "./flags.ts";
 import { impliedCluster } from "./only-cluster.ts";
 import { describeProblem } from "./render/problem.ts";
 import { tell } from "./render/terminal.ts";
+import { adviceOnFlag } from "./unknown.ts";
 
 export const EXIT = { failed: 1, refused: 2, interrupted: 130 } as const;
 
@@ -71,7 +72,6 @@ export abstract class QuorateCommand extends Command {
   }
 
   protected async credentials(cluster: string): Promise<Credentials> {
-    const { Credentials } = await import("./credentials.ts");
     this.held ??= new Credentials(await this.daemon(), cluster);
     return this.held;
   }
@@ -103,7 +103,7 @@ export abstract class QuorateCommand extends Command {
     const message = usageFault(error, this.words);
     const [flag] = (error as { flags?: string[] }).flags ?? [];
     const known = Object.keys({ ...this.ctor.flags, ...this.ctor.baseFlags });
-    const advice = flag && (await import("./unknown.ts")).adviceOnFlag(flag, known);
+    const advice = flag && adviceOnFlag(flag, known);
     const hint = advice || `See \`quorate ${this.words} --help\`.`;
     this.fail({ ...problem("usage", message, hint), refused: true });
   }

@@ -1,5 +1,5 @@
 import { Args, Errors, Flags, type Interfaces } from "@oclif/core";
-import { LONGEST_TIMEOUT_MS, millisecondsIn, quote } from "@quorate/sdk/light";
+import { LONGEST_TIMEOUT_MS, millisecondsIn, quote } from "@quorate/sdk/internal";
 
 /** Without `ignoreStdin`, oclif would take a missing argument from standard input. */
 export const requiredArg = (description: string) => Args.string({ description, required: true, ignoreStdin: true });

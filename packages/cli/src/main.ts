@@ -2,6 +2,7 @@ import { type Command, execute, settings } from "@oclif/core";
 import { reportFailure } from "./command.ts";
 import { COMMAND_IDS, commandsFor, isKnown } from "./commands.ts";
 import { inOurWords } from "./habits.ts";
+import { unknownCommand } from "./unknown.ts";
 
 /** Where `package.json` tells oclif to look. */
 export let commands: Record<string, Command.Class> = {};
@@ -10,8 +11,7 @@ export async function main(): Promise<void> {
   const args = inOurWords(process.argv.slice(2));
   const flag = args.findIndex((word) => word.startsWith("-"));
   const words = flag === -1 ? args : args.slice(0, flag);
-  if (!isKnown(words))
-    return reportFailure((await import("./unknown.ts")).unknownCommand(words, COMMAND_IDS), args.includes("--json"));
+  if (!isKnown(words)) return reportFailure(unknownCommand(words, COMMAND_IDS), args.includes("--json"));
   // In a checkout, oclif would look for the TypeScript sources.
   settings.enableAutoTranspile = false;
   commands = await commandsFor(args);

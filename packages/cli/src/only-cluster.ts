@@ -1,4 +1,4 @@
-import { type ReplyOf, refusal } from "@quorate/sdk/light";
+import { type ReplyOf, refusal } from "@quorate/sdk/internal";
 
 const MOST_NAMED = 10;
 

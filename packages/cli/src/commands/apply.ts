@@ -2,6 +2,7 @@ import { Flags } from "@oclif/core";
 import { refusal, type Spec } from "@quorate/sdk/internal";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
+import { readClusterFile } from "../file/read.ts";
 import {
   allowEvenFlag,
   contextFlag,
@@ -36,8 +37,7 @@ export class Apply extends PlannedCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Apply);
-    const file =
-      flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
+    const file = flags.file === undefined ? undefined : await readClusterFile(flags.file);
     const draft = new Draft(file, { ...flags, name: args.name });
     const spec = await (file ? draft.check("any") : this.stored(args.name ?? (await this.onlyCluster())));
     const wanted = { spec, defaults: file && (await driverDefaults(spec.driver?.name)) };

@@ -2,6 +2,7 @@ import { Flags } from "@oclif/core";
 import { problemOf } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { Draft } from "../file/draft.ts";
+import { readClusterFile } from "../file/read.ts";
 import { specAsFile } from "../file/write.ts";
 import { FILE_FLAG, nameFlag } from "../flags.ts";
 
@@ -14,7 +15,7 @@ export class Convert extends QuorateCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Convert);
-    const file = await (await import("../file/read.ts")).readClusterFile(flags.file);
+    const file = await readClusterFile(flags.file);
     const draft = new Draft(file, { name: flags.name });
     const { notes } = draft;
     try {

@@ -1,6 +1,7 @@
 import { Flags } from "@oclif/core";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
+import { readClusterFile } from "../file/read.ts";
 import {
   contextFlag,
   DEFAULT_NAME,
@@ -49,10 +50,7 @@ export class Create extends OperationCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Create);
-    const file =
-      flags.file === undefined
-        ? undefined
-        : await (await import("../file/read.ts")).readClusterFile(flags.file, process.env, flags);
+    const file = flags.file === undefined ? undefined : await readClusterFile(flags.file, process.env, flags);
     const draft = new Draft(file, {
       ...flags,
       name: oneName(args.name, flags.name) ?? (file ? undefined : DEFAULT_NAME),

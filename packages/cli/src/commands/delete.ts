@@ -1,7 +1,9 @@
 import { dirname } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { clusterName, isMapping, problemOf, refusal } from "@quorate/sdk/internal";
+import { readClusterFile } from "../file/read.ts";
 import { DEFAULT_NAME, FILE_FLAG, nameFlag, oneName, operationFlags, optionalNameArg } from "../flags.ts";
+import { Merges } from "../kubeconfig/merges.ts";
 import { OperationCommand } from "../operation/command.ts";
 import { plural, tell } from "../render/terminal.ts";
 
@@ -35,7 +37,6 @@ export class Delete extends OperationCommand {
     const ask = (confirm?: string) => client.request("cluster.delete", { ...request, confirm });
     const { operation } = await this.confirming(name, ask, flags.yes);
 
-    const { Merges } = await import("../kubeconfig/merges.ts");
     await new Merges(this.home, name).remove(cluster?.id).catch((error: unknown) => {
       tell(
         `Warning: the kubeconfig entries are still there. ${problemOf(error).message}\n  Mend that, and run \`quorate delete ${name}\` again.`,
@@ -56,7 +57,7 @@ export class Delete extends OperationCommand {
     const given = oneName(theirs ? args.afterCluster : args.name, flags.name);
     if (given !== undefined) return given;
     if (flags.file !== undefined) {
-      const { name, value } = await (await import("../file/read.ts")).readClusterFile(flags.file);
+      const { name, value } = await readClusterFile(flags.file);
       const named = clusterName.safeParse(isMapping(value) && value.name).data;
       if (named) return named;
       throw refusal("usage", `${name} names no cluster`, "Give the name instead.");

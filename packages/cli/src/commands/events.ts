@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { type ClusterEvent, followEvents, replayEvents } from "@quorate/sdk/light";
+import { type ClusterEvent, followEvents, replayEvents } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { durationFlag, nameArg } from "../flags.ts";
 import { eventLine } from "../render/lines.ts";

@@ -1,4 +1,5 @@
 import { operationFlags, requiredNameArg } from "../flags.ts";
+import { Merges } from "../kubeconfig/merges.ts";
 import { OperationCommand } from "../operation/command.ts";
 
 export class Forget extends OperationCommand {
@@ -18,7 +19,7 @@ export class Forget extends OperationCommand {
       confirm ? (await this.credentials(name)).using(() => forget(confirm)) : forget();
     const reply = await this.confirming(name, ask, flags.yes);
     if (!reply.forgotten) return this.print(reply, `There is no cluster named ${name}.`);
-    await new (await import("../kubeconfig/merges.ts")).Merges(this.home, name).forget();
+    await new Merges(this.home, name).forget();
     const claimed =
       reply.stillClaimed.length > 0
         ? ` These did not answer, and keep their markers: ${reply.stillClaimed.join(", ")}.`

@@ -10,6 +10,7 @@ import {
   fileFault,
   refusal,
 } from "@quorate/sdk/internal";
+import { Document, isMap, stringify } from "yaml";
 import { QuorateCommand } from "../command.ts";
 import { Draft } from "../file/draft.ts";
 import { optionalNameArg, shapeFlags } from "../flags.ts";
@@ -64,7 +65,6 @@ export class Init extends QuorateCommand {
       ...counted,
       ...(borrows && { driver, servers: hosts("servers"), agents: hosts("agents") }),
     };
-    const { Document, isMap, stringify } = await import("yaml");
     const document = new Document(spec);
     document.commentBefore = HEAD;
     const settings = document.get("driver");

@@ -1,6 +1,7 @@
 import { Flags } from "@oclif/core";
 import { QuorateCommand } from "../command.ts";
 import { contextFlag, durationFlag, nameArg, REPEATED } from "../flags.ts";
+import { Merges } from "../kubeconfig/merges.ts";
 
 const DEFAULT_TTL_MS = 8 * 3_600_000;
 
@@ -38,7 +39,6 @@ export class Kubeconfig extends QuorateCommand {
     const reply = await (await this.daemon()).request("cluster.kubeconfig", { name: args.name, credential });
     const { context, kubeconfig } = reply;
     if (!flags.merge) return this.print(reply, kubeconfig);
-    const { Merges } = await import("../kubeconfig/merges.ts");
     const current = !flags["no-switch-context"];
     const path = await new Merges(this.home, args.name).add(kubeconfig, current);
     this.print(

@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { type ClusterEvent, refusal, replayEvents } from "@quorate/sdk/light";
+import { type ClusterEvent, refusal, replayEvents } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { nameArg } from "../flags.ts";
 import { timelineOf } from "../operation/timeline.ts";

@@ -2,6 +2,7 @@ import { Flags } from "@oclif/core";
 import { countOf, untestedNote } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { Draft } from "../file/draft.ts";
+import { readClusterFile } from "../file/read.ts";
 import { allowEvenFlag, FILE_FLAG } from "../flags.ts";
 import { plural, tell } from "../render/terminal.ts";
 
@@ -12,7 +13,7 @@ export class Validate extends QuorateCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Validate);
-    const file = await (await import("../file/read.ts")).readClusterFile(flags.file);
+    const file = await readClusterFile(flags.file);
     const draft = new Draft(file, flags);
     const spec = await draft.check("new");
     for (const note of untestedNote(spec.kubernetes?.version)) tell(`Warning: ${note}`);

@@ -7,8 +7,10 @@ import {
   problemOf,
   readBusAddress,
   sleep,
-} from "@quorate/sdk/light";
+} from "@quorate/sdk/internal";
+import semver from "semver";
 import { tell } from "../render/terminal.ts";
+import { isRunning } from "./process.ts";
 import { remoteBus } from "./remote.ts";
 
 const STOP_WITHIN_MS = 30_000;
@@ -43,7 +45,6 @@ export async function stopDaemon({ client, status }: Daemon, home: string, ifIdl
   if (!stopping) return false;
   await client.close();
   if (remoteBus()) return true;
-  const { isRunning } = await import("./process.ts");
   for (const started = Date.now(); await isRunning(status.pid); await sleep(20)) {
     if (Date.now() - started < STOP_WITHIN_MS) continue;
     throw failure(
@@ -55,9 +56,8 @@ export async function stopDaemon({ client, status }: Daemon, home: string, ifIdl
   return true;
 }
 
-async function isOlder({ version, build }: DaemonStatus): Promise<boolean> {
-  return version === BUILD.version ? build < BUILD.time : (await import("semver")).default.lt(version, BUILD.version);
-}
+const isOlder = ({ version, build }: DaemonStatus): boolean =>
+  version === BUILD.version ? build < BUILD.time : semver.lt(version, BUILD.version);
 
 /** A client of a daemon that is as new as this command, unless an older one is busy or a service manager's. */
 export async function reachDaemon(home: string): Promise<Client> {
@@ -65,7 +65,7 @@ export async function reachDaemon(home: string): Promise<Client> {
   if (remote) return Client.connect(remote);
   const found = await findDaemon(home);
   if (found) {
-    if (!(await isOlder(found.status))) return found.client;
+    if (!isOlder(found.status)) return found.client;
     if (found.status.foreground) tell("Warning: the daemon is older than this command. Restart its service.");
     if (found.status.foreground || !(await stopDaemon(found, home, true))) return found.client;
     tell("Restarting the daemon, which was older than this command.");

@@ -1,4 +1,4 @@
-import { type BusAddress, busFromEnvironment, refusal } from "@quorate/sdk/light";
+import { type BusAddress, busFromEnvironment, refusal } from "@quorate/sdk/internal";
 
 /** The bus of a daemon that is not this home's. NATS_URL alone is not enough, since it may be set for something else. */
 export function remoteBus({ QUORATE_URL, ...env }: NodeJS.ProcessEnv = process.env): BusAddress | undefined {

@@ -13,6 +13,7 @@ import {
 } from "@quorate/sdk/internal";
 import { EXIT, QuorateCommand } from "../command.ts";
 import type { Draft } from "../file/draft.ts";
+import { Merges } from "../kubeconfig/merges.ts";
 import { describeDrill } from "../render/drill.ts";
 import { nounOf } from "../render/lines.ts";
 import { describeChanges } from "../render/plan.ts";
@@ -146,7 +147,6 @@ export abstract class OperationCommand extends QuorateCommand {
     mayUse: boolean,
   ): Promise<MergedContext | undefined> {
     if (kind === "stop") return undefined;
-    const { Merges } = await import("../kubeconfig/merges.ts");
     const merges = new Merges(this.home, name);
     const earlier = (await merges.list()).filter(({ clusterId }) => clusterId === id);
     const reply = await (await this.daemon())

@@ -1,4 +1,4 @@
-import { type ClusterEvent, formatDuration, type Operation } from "@quorate/sdk/light";
+import { type ClusterEvent, formatDuration, type Operation } from "@quorate/sdk/internal";
 import { printable, shortened, tell } from "./terminal.ts";
 
 /** Shows one operation's events as they come. */

@@ -1,5 +1,5 @@
 // A plan for a person: each key from old to new, then what is lost, then the steps.
-import type { PlannedStep, ReplyOf, SpecChange } from "@quorate/sdk/light";
+import type { PlannedStep, ReplyOf, SpecChange } from "@quorate/sdk/internal";
 import { packed, plural, printable, shortened } from "./terminal.ts";
 
 export type Plan = ReplyOf<"cluster.plan">;

@@ -1,4 +1,4 @@
-import { type ClusterStatus, type ClusterSummary, formatBytes, type Operation } from "@quorate/sdk/light";
+import { type ClusterStatus, type ClusterSummary, formatBytes, type Operation } from "@quorate/sdk/internal";
 import { nounOf } from "./lines.ts";
 import { fittedTable } from "./table.ts";
 import { plural, printable } from "./terminal.ts";

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline/promises";
 import { Writable } from "node:stream";
-import { refusal } from "@quorate/sdk/light";
+import { refusal } from "@quorate/sdk/internal";
 
 /** Progress, advice and errors go to standard error, which leaves standard output to results. */
 export const tell = (text: string): void => void process.stderr.write(`${printable(text)}\n`);

@@ -1,4 +1,4 @@
-import { formatDuration, type Operation } from "@quorate/sdk/light";
+import { formatDuration, type Operation } from "@quorate/sdk/internal";
 import type { Span, Timeline } from "../operation/timeline.ts";
 import { nounOf } from "./lines.ts";
 import { plural, printable, shortened } from "./terminal.ts";

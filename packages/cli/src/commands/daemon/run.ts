@@ -1,5 +1,7 @@
-import { importFile, refusal } from "@quorate/sdk/internal";
+import { refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
+import { prepareHome } from "../../daemon/home.ts";
+import { DAEMON_ENTRY } from "../../daemon/process.ts";
 import { findDaemon } from "../../daemon/reach.ts";
 import { assertLocal } from "../../daemon/remote.ts";
 
@@ -19,10 +21,10 @@ export class DaemonRun extends QuorateCommand {
         `A daemon is running in ${this.home}, with pid ${other.status.pid}`,
         "Stop it with `quorate daemon stop`.",
       );
-    await (await import("../../daemon/home.ts")).prepareHome(this.home);
+    await prepareHome(this.home);
     // This process becomes the daemon, so that signals and the pid are the daemon's own.
     process.argv.splice(2, process.argv.length, this.home, "foreground");
-    await importFile((await import("../../daemon/process.ts")).DAEMON_ENTRY);
+    await import(DAEMON_ENTRY.href);
   }
 
   /** The daemon ends the process when it is done. */

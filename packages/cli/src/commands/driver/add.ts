@@ -1,5 +1,6 @@
 import { describeDriver, keepDescription, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
+import { editDrivers } from "../../daemon/home.ts";
 import { assertLocal } from "../../daemon/remote.ts";
 import { builtIn } from "../../drivers.ts";
 import { requiredArg } from "../../flags.ts";
@@ -42,7 +43,6 @@ export class DriverAdd extends QuorateCommand {
         `Run \`quorate daemon user remove ${rival.name}\` first.`,
       );
 
-    const { editDrivers } = await import("../../daemon/home.ts");
     await editDrivers(this.home, (drivers) => {
       const other = drivers[name];
       if (other === undefined || other === source) return { [name]: source };

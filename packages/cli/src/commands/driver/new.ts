@@ -5,6 +5,7 @@ import { QuorateCommand } from "../../command.ts";
 import { builtIn } from "../../drivers.ts";
 import { requiredArg } from "../../flags.ts";
 import { driverNameFor } from "../../scaffold/name.ts";
+import { scaffold } from "../../scaffold/write.ts";
 
 export class DriverNew extends QuorateCommand {
   static override summary = "Start a driver: a TypeScript package with the SDK and its tests. It needs no daemon.";
@@ -22,7 +23,7 @@ export class DriverNew extends QuorateCommand {
     const name = flags.name ?? driverNameFor(path);
     const fault = builtIn(name) ? "is that of a built-in driver" : driverName.safeParse(name).error?.issues[0]?.message;
     if (fault) throw refusal("usage", `The name ${quote(name || args.dir)} ${fault}`, "Choose another with --name.");
-    const files = await (await import("../../scaffold/write.ts")).scaffold(path, name);
+    const files = await scaffold(path, name);
     this.print(
       { name, path, files },
       `Wrote the driver ${name} to ${path}.\nRun \`npm install && npm test\` there. Its README.md says what to replace.`,

@@ -1,6 +1,7 @@
 import { Flags } from "@oclif/core";
 import { dropDescription, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
+import { editDrivers } from "../../daemon/home.ts";
 import { assertLocal } from "../../daemon/remote.ts";
 import { requiredArg } from "../../flags.ts";
 
@@ -35,7 +36,7 @@ export class DriverRemove extends QuorateCommand {
         "Delete them first, or add --force.",
       );
 
-    await (await import("../../daemon/home.ts")).editDrivers(this.home, () => ({ [name]: undefined }));
+    await editDrivers(this.home, () => ({ [name]: undefined }));
     await client.request("driver.reload", { name });
     await dropDescription(this.home, name);
     this.print({ removed: true }, `Removed the ${name} driver.`);

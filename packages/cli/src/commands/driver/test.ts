@@ -1,10 +1,11 @@
 import { Console } from "node:console";
 import { Flags } from "@oclif/core";
-import type { Outcome } from "@quorate/sdk/conformance";
+import { type Outcome, runChecks } from "@quorate/sdk/conformance";
 import { problem, problemOf } from "@quorate/sdk/internal";
 import { EXIT, QuorateCommand } from "../../command.ts";
 import { describeOutcome, summaryOf } from "../../conformance/report.ts";
 import { INTERRUPTED, stopSignal } from "../../conformance/stop.ts";
+import { openTrial, skipsOf } from "../../conformance/trial.ts";
 import { FILE_FLAG, REPEATED, requiredArg } from "../../flags.ts";
 import { tell } from "../../render/terminal.ts";
 
@@ -34,8 +35,6 @@ export class DriverTest extends QuorateCommand {
     const { args, flags } = await this.parse(DriverTest);
     // What the driver logs is no part of the result.
     globalThis.console = new Console(process.stderr);
-    const { runChecks } = await import("@quorate/sdk/conformance");
-    const { openTrial, skipsOf } = await import("../../conformance/trial.ts");
     const skips = skipsOf(flags.skip ?? []);
     const trial = await openTrial(args.driver, flags.file);
 

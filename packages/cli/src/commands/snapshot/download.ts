@@ -1,4 +1,4 @@
-import { formatBytes, refusal } from "@quorate/sdk/light";
+import { formatBytes, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { nameArg, optionalArg, SNAPSHOT_ID } from "../../flags.ts";
 import { destination } from "../../snapshot/destination.ts";

@@ -1,4 +1,4 @@
-import { formatBytes } from "@quorate/sdk/light";
+import { formatBytes } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { optionalNameArg } from "../../flags.ts";
 import { fittedTable } from "../../render/table.ts";
