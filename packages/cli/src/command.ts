@@ -1,7 +1,7 @@
 import { Command, Errors, Flags, type Interfaces } from "@oclif/core";
 import { type Client, errnoOf, homeFolder, type Problem, problem, problemOf } from "@quorate/sdk/internal";
 import { Credentials } from "./credentials.ts";
-import { reachDaemon } from "./daemon/reach.ts";
+import { connectToDaemon } from "./daemon/connect.ts";
 import { nameArg } from "./flags.ts";
 import { impliedCluster } from "./only-cluster.ts";
 import { describeProblem } from "./render/problem.ts";
@@ -24,7 +24,10 @@ export function reportFailure(error: Problem, json: boolean, more: object = {}):
 }
 
 /** oclif's own words are its parser's, and run over several lines. */
-function usageFault({ message, args = [] }: Errors.CLIError & { args?: { name?: string }[] }, command: string): string {
+function usageMessage(
+  { message, args = [] }: Errors.CLIError & { args?: { name?: string }[] },
+  command: string,
+): string {
   const missing = args.flatMap(({ name }) => name?.toUpperCase() ?? []);
   if (message.startsWith("Missing") && missing.length > 0)
     return `\`quorate ${command}\` needs ${missing.join(" and ")}`;
@@ -37,7 +40,7 @@ export abstract class QuorateCommand extends Command {
 
   protected readonly home = homeFolder(process.env);
   private client: Promise<Client> | undefined;
-  private held: Credentials | undefined;
+  private clusterCredentials: Credentials | undefined;
   /** No name was given, and the only cluster was taken. */
   protected implied = false;
 
@@ -48,7 +51,7 @@ export abstract class QuorateCommand extends Command {
 
   /** Starts the daemon if it has to. */
   protected daemon(): Promise<Client> {
-    this.client ??= reachDaemon(this.home);
+    this.client ??= connectToDaemon(this.home);
     return this.client;
   }
 
@@ -72,8 +75,8 @@ export abstract class QuorateCommand extends Command {
   }
 
   protected async credentials(cluster: string): Promise<Credentials> {
-    this.held ??= new Credentials(await this.daemon(), cluster);
-    return this.held;
+    this.clusterCredentials ??= new Credentials(await this.daemon(), cluster);
+    return this.clusterCredentials;
   }
 
   /** The command's one result. */
@@ -100,7 +103,7 @@ export abstract class QuorateCommand extends Command {
     // Or oclif would warn that the command never tried to parse its arguments.
     this.parsed = true;
     if (!(error instanceof Errors.CLIError)) return this.fail(problemOf(error));
-    const message = usageFault(error, this.words);
+    const message = usageMessage(error, this.words);
     const [flag] = (error as { flags?: string[] }).flags ?? [];
     const known = Object.keys({ ...this.ctor.flags, ...this.ctor.baseFlags });
     const advice = flag && adviceOnFlag(flag, known);

@@ -24,7 +24,7 @@ export class Credentials {
   }
 
   /** Asks for what the problem needs, and says whether it got all of it. */
-  async supply(problem: Problem | undefined): Promise<boolean> {
+  async provide(problem: Problem | undefined): Promise<boolean> {
     const needs = problem?.needs ?? [];
     // A third-party driver's variables are known only once it names them.
     const inEnvironment = needs.flatMap(({ secret }) => {
@@ -56,7 +56,7 @@ export class Credentials {
       try {
         return await work();
       } catch (error) {
-        if (!(await this.supply(problemOf(error)))) throw error;
+        if (!(await this.provide(problemOf(error)))) throw error;
       }
     }
   }

@@ -1,14 +1,14 @@
 import { type Command, execute, settings } from "@oclif/core";
 import { reportFailure } from "./command.ts";
 import { COMMAND_IDS, commandsFor, isKnown } from "./commands.ts";
-import { inOurWords } from "./habits.ts";
+import { expandAliases } from "./compat/aliases.ts";
 import { unknownCommand } from "./unknown.ts";
 
 /** Where `package.json` tells oclif to look. */
 export let commands: Record<string, Command.Class> = {};
 
 export async function main(): Promise<void> {
-  const args = inOurWords(process.argv.slice(2));
+  const args = expandAliases(process.argv.slice(2));
   const flag = args.findIndex((word) => word.startsWith("-"));
   const words = flag === -1 ? args : args.slice(0, flag);
   if (!isKnown(words)) return reportFailure(unknownCommand(words, COMMAND_IDS), args.includes("--json"));

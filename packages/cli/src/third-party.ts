@@ -23,7 +23,7 @@ import {
   schemasOf,
   within,
 } from "@quorate/sdk/internal";
-import { findDaemon } from "./daemon/reach.ts";
+import { findDaemon } from "./daemon/connect.ts";
 import { remoteBus } from "./daemon/remote.ts";
 import { builtIn, DRIVERS } from "./drivers.ts";
 import { tell } from "./render/terminal.ts";

@@ -1,6 +1,6 @@
 // A command or a flag that does not exist, and what may have been meant.
 import { nearest, type Problem, problem } from "@quorate/sdk/internal";
-import { EQUIVALENT_COMMANDS, EQUIVALENT_FLAGS } from "./habits.ts";
+import { EQUIVALENT_COMMANDS, EQUIVALENT_FLAGS } from "./compat/aliases.ts";
 
 /** `ids` are the commands, with colons between their words. */
 export function unknownCommand(words: readonly string[], ids: readonly string[]): Problem {

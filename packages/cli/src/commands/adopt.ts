@@ -25,6 +25,6 @@ export class Adopt extends PlannedCommand {
     const { flags } = await this.parse(Adopt);
     const spec = await new Draft(await readClusterFile(flags.file), {}).check("any");
     const defaults = await driverDefaults(spec.driver?.name);
-    await this.carryOut("adopt", spec.name, { name: spec.name, spec, defaults, id: flags.id }, flags);
+    await this.runPlanned("adopt", spec.name, { name: spec.name, spec, defaults, id: flags.id }, flags);
   }
 }

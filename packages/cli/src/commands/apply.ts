@@ -41,7 +41,7 @@ export class Apply extends PlannedCommand {
     const draft = new Draft(file, { ...flags, name: args.name });
     const spec = await (file ? draft.check("any") : this.stored(args.name ?? (await this.onlyCluster())));
     const wanted = { spec, defaults: file && (await driverDefaults(spec.driver?.name)) };
-    await this.carryOut("apply", spec.name, wanted, { ...flags, draft, keepsContext: file?.keepsContext });
+    await this.runPlanned("apply", spec.name, wanted, { ...flags, draft, keepsContext: file?.keepsContext });
   }
 
   private async stored(name: string): Promise<Spec> {

@@ -1,17 +1,17 @@
 import type { Operation } from "@quorate/sdk/internal";
 import { nameArg } from "../flags.ts";
 import { OperationCommand } from "../operation/command.ts";
-import { builds, retryOf } from "../operation/outcome.ts";
+import { addsMachines, retryOf } from "../operation/outcome.ts";
 import { nounOf } from "../render/lines.ts";
 
-function waysOn(operation: Operation): string {
+function nextSteps(operation: Operation): string {
   const { kind, cluster } = operation;
   const retry = `\`${retryOf(operation)}\``;
   if (kind === "delete") return `Finish it with ${retry}.`;
   if (kind === "drill" || kind === "restart") return `See \`quorate status ${cluster}\`, or begin again with ${retry}.`;
   if (kind === "scale" || kind === "apply")
     return `A node whose removal had not begun stays. ${retry} finishes the rest.`;
-  return `Carry on with ${retry}${builds(operation) ? `, or remove it with \`quorate delete ${cluster}\`` : ""}.`;
+  return `Carry on with ${retry}${addsMachines(operation) ? `, or remove it with \`quorate delete ${cluster}\`` : ""}.`;
 }
 
 export class Cancel extends OperationCommand {
@@ -30,7 +30,7 @@ export class Cancel extends OperationCommand {
       return this.print({ operation }, `${name} has no operation running.`);
     this.print(
       { operation },
-      `The ${nounOf(operation.kind)} of ${name} is cancelled. ${(await this.summaryOf(name)) ? waysOn(operation) : "It had made nothing."}`,
+      `The ${nounOf(operation.kind)} of ${name} is cancelled. ${(await this.summaryOf(name)) ? nextSteps(operation) : "It had made nothing."}`,
     );
   }
 }

@@ -4,7 +4,7 @@ import { QuorateCommand, splitAtDashes } from "../command.ts";
 import { commandsFor } from "../commands.ts";
 import { candidatesFor } from "../completion/candidates.ts";
 import { SCRIPTS } from "../completion/scripts.ts";
-import { findDaemon } from "../daemon/reach.ts";
+import { findDaemon } from "../daemon/connect.ts";
 
 export class Completion extends QuorateCommand {
   static override summary = "Print a script that completes commands, flags, clusters and nodes in your shell.";

@@ -13,7 +13,7 @@ import {
   optionalNameArg,
   shapeFlags,
 } from "../flags.ts";
-import { ANSWER_WITHIN_MS, explainedBy, OperationCommand } from "../operation/command.ts";
+import { ANSWER_WITHIN_MS, locatedIn, OperationCommand } from "../operation/command.ts";
 
 export class Create extends OperationCommand {
   static override summary = "Create a cluster, wait until it is Ready, and add it to your kubeconfig.";
@@ -60,8 +60,7 @@ export class Create extends OperationCommand {
     const client = await this.daemon();
     await this.perform(
       spec.name,
-      async () =>
-        (await client.request("cluster.create", request, ANSWER_WITHIN_MS).catch(explainedBy(draft))).operation,
+      async () => (await client.request("cluster.create", request, ANSWER_WITHIN_MS).catch(locatedIn(draft))).operation,
       { ...flags, keepsContext: file?.keepsContext },
     );
   }

@@ -52,9 +52,9 @@ export class Delete extends OperationCommand {
     args: { name?: string; afterCluster?: string },
     flags: { name?: string; file?: string },
   ): Promise<string> {
-    const theirs = args.name === "cluster";
-    if (!theirs && args.afterCluster !== undefined) throw refusal("usage", "Delete one cluster at a time");
-    const given = oneName(theirs ? args.afterCluster : args.name, flags.name);
+    const kindStyle = args.name === "cluster";
+    if (!kindStyle && args.afterCluster !== undefined) throw refusal("usage", "Delete one cluster at a time");
+    const given = oneName(kindStyle ? args.afterCluster : args.name, flags.name);
     if (given !== undefined) return given;
     if (flags.file !== undefined) {
       const { name, value } = await readClusterFile(flags.file);
@@ -62,7 +62,7 @@ export class Delete extends OperationCommand {
       if (named) return named;
       throw refusal("usage", `${name} names no cluster`, "Give the name instead.");
     }
-    if (!theirs) throw refusal("usage", "Name a cluster", "`quorate list` shows them.");
+    if (!kindStyle) throw refusal("usage", "Name a cluster", "`quorate list` shows them.");
     if (await this.summaryOf("cluster"))
       throw refusal(
         "usage",

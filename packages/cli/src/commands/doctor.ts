@@ -3,7 +3,7 @@ import { type EngineCluster, removeFromEngine } from "@quorate/driver-docker/doc
 import { within } from "@quorate/sdk/internal";
 import { EXIT } from "../command.ts";
 import { describeChecks } from "../doctor/check.ts";
-import { ExaminingCommand, type Report } from "../doctor/command.ts";
+import { DiagnosticCommand, type Report } from "../doctor/command.ts";
 import { describeOrphan } from "../doctor/orphans.ts";
 import { operationFlags, optionalNameArg } from "../flags.ts";
 import { onlyClusterIn } from "../only-cluster.ts";
@@ -24,7 +24,7 @@ async function prune({ settings = {} }: Report, orphans: readonly EngineCluster[
   }
 }
 
-export class Doctor extends ExaminingCommand {
+export class Doctor extends DiagnosticCommand {
   static override summary = "Check this machine and a cluster, and say how to fix what is wrong.";
   static override description = "It exits 1 if a check fails. A warning is no failure.";
   static override examples = ["quorate doctor", "quorate doctor demo", "quorate doctor --prune"];
@@ -44,18 +44,18 @@ export class Doctor extends ExaminingCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Doctor);
     const name = args.name ?? (flags.driver || flags.prune ? undefined : await this.clusterIfOne());
-    const examine = (): Promise<Report> => this.examine(name, flags.driver);
-    let report = await examine();
+    const diagnose = (): Promise<Report> => this.diagnose(name, flags.driver);
+    let report = await diagnose();
     let pruned = flags.prune ? prunable(report, flags.running) : [];
     if (pruned.length > 0 && !flags.yes) {
       await agreeTo(`Pruning destroys ${pruned.map(describeOrphan).join(", ")}, with all data`);
       // One may have been started or adopted while the question stood.
       const agreed = pruned.map(({ id }) => id);
-      report = await examine();
+      report = await diagnose();
       pruned = prunable(report, flags.running).filter(({ id }) => agreed.includes(id));
     }
     await prune(report, pruned);
-    const { checks, orphans = [] } = pruned.length > 0 ? await examine() : report;
+    const { checks, orphans = [] } = pruned.length > 0 ? await diagnose() : report;
     const healthy = checks.every(({ state }) => state !== "failed");
     this.print({ healthy, checks, orphans, pruned }, describeChecks(checks));
     if (!healthy) process.exitCode = EXIT.failed;

@@ -11,6 +11,6 @@ export class Drill extends PlannedCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Drill);
-    await this.carryOut("drill", args.name, args, { ...flags, cancels: true });
+    await this.runPlanned("drill", args.name, args, { ...flags, cancels: true });
   }
 }

@@ -31,7 +31,7 @@ export class Exec extends NodeCommand {
         `For example: quorate exec ${name} ${node ?? "server-1"} -- uptime`,
       );
 
-    const exec = await this.reach(name, node);
+    const exec = await this.execOn(name, node);
     const [stdout, stderr] = this.json ? [new PassThrough(), new PassThrough()] : [];
     const captured = stdout && stderr && Promise.all([text(stdout), text(stderr)]);
     const command = { argv, stdin: process.stdin, stdout: stdout ?? process.stdout, stderr: stderr ?? process.stderr };

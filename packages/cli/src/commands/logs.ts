@@ -40,9 +40,9 @@ export class Logs extends NodeCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Logs);
     const [name, node, component = "kubelet"] = await this.withName(args.name, args.node, args.component);
-    const exec = await this.reach(name, node);
+    const exec = await this.execOn(name, node);
     const [stdout, stderr] = [new PassThrough(), new PassThrough()];
-    const complaint = text(stderr);
+    const errorOutput = text(stderr);
     const lines: string[] = [];
     const reader = createInterface({ input: stdout, crlfDelay: Number.POSITIVE_INFINITY }).on("line", (line) => {
       if (!this.json) process.stdout.write(`${printable(line)}\n`);
@@ -53,7 +53,7 @@ export class Logs extends NodeCommand {
     const argv = bash(logsScript, component, String(flags.lines), flags.follow ? "follow" : "");
     const { exitCode } = await exec({ argv, stdout, stderr }).finally(() => [stdout.end(), stderr.end()]);
     await read;
-    const said = (await complaint).trim();
+    const said = (await errorOutput).trim();
     if (exitCode === NO_SUCH_COMPONENT)
       throw refusal(
         "not-found",

@@ -6,8 +6,8 @@ test("removes the last port with an empty list, since an omitted key would keep 
   const command = Object.assign(Object.create(Ports.prototype), {
     parse: async () => ({ args: { name: "demo" }, flags: { remove: [8080] } }),
     daemon: async () => ({ request: async () => ({ spec }) }),
-    carryOut: vi.fn(),
+    runPlanned: vi.fn(),
   });
   await command.run();
-  expect(command.carryOut.mock.calls[0][2]).toEqual({ spec: { name: "demo", ports: [] } });
+  expect(command.runPlanned.mock.calls[0][2]).toEqual({ spec: { name: "demo", ports: [] } });
 });

@@ -70,6 +70,6 @@ export class Ports extends PlannedCommand {
       { port: add },
     );
     const spec = await draft.check("any");
-    await this.carryOut("apply", args.name, { spec }, { ...flags, draft, vet: assertOnlyPorts });
+    await this.runPlanned("apply", args.name, { spec }, { ...flags, draft, checkPlan: assertOnlyPorts });
   }
 }

@@ -2,7 +2,7 @@ import { Flags } from "@oclif/core";
 import { dryRunFlag, identityFlag, lossFlags, operationFlags, requiredNameArg } from "../flags.ts";
 import { newHostsIn } from "../operation/new-hosts.ts";
 import { PlannedCommand } from "../operation/planned.ts";
-import { offerSnapshot } from "../snapshot/offer.ts";
+import { resolveSnapshot } from "../snapshot/resolve.ts";
 
 export class Recover extends PlannedCommand {
   static override summary = "Bring back a cluster that has lost quorum, and grow it to its full size.";
@@ -30,7 +30,7 @@ export class Recover extends PlannedCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Recover);
     const spec = await newHostsIn(flags.file, args.name);
-    const snapshot = flags.snapshot && (await offerSnapshot(await this.daemon(), args.name, flags.snapshot, flags));
-    await this.carryOut("recover", args.name, { name: args.name, lost: flags.lost, snapshot, spec }, flags);
+    const snapshot = flags.snapshot && (await resolveSnapshot(await this.daemon(), args.name, flags.snapshot, flags));
+    await this.runPlanned("recover", args.name, { name: args.name, lost: flags.lost, snapshot, spec }, flags);
   }
 }

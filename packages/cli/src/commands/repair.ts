@@ -30,7 +30,7 @@ export class Repair extends PlannedCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Repair);
-    await this.carryOut(
+    await this.runPlanned(
       "repair",
       args.name,
       { name: args.name, replace: flags.replace, removeMembers: flags["remove-member"] },

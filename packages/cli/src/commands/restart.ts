@@ -14,6 +14,6 @@ export class Restart extends PlannedCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Restart);
-    await this.carryOut("restart", args.name, args, flags);
+    await this.runPlanned("restart", args.name, args, flags);
   }
 }

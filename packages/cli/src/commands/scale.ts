@@ -17,6 +17,6 @@ export class Scale extends PlannedCommand {
     const { servers, agents, "allow-even": allowEven } = flags;
     if (servers === undefined && agents === undefined)
       throw refusal("usage", "Give --servers, --agents or both", `For example: quorate scale ${args.name} --servers 3`);
-    await this.carryOut("scale", args.name, { name: args.name, servers, agents, allowEven }, flags);
+    await this.runPlanned("scale", args.name, { name: args.name, servers, agents, allowEven }, flags);
   }
 }

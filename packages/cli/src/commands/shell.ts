@@ -16,16 +16,16 @@ export class Shell extends NodeCommand {
     const { stdin, stdout, stderr, env } = process;
     if (!stdin.isTTY || !stdout.isTTY || this.json)
       throw refusal("usage", "A shell needs a terminal", `Use \`quorate exec ${name} ${node ?? "NODE"} -- bash\`.`);
-    const exec = await this.reach(name, node);
-    const note = `/run/quorate-shell-${randomUUID()}`;
+    const exec = await this.execOn(name, node);
+    const ttyFile = `/run/quorate-shell-${randomUUID()}`;
     const size = (): string[] => [String(stdout.rows), String(stdout.columns)];
     // A size that is missed is made up for by the next.
     const resize = (): void =>
-      void exec({ argv: bash('stty -F "$(<"$1")" rows "$2" cols "$3"', note, ...size()) }).catch(() => undefined);
+      void exec({ argv: bash('stty -F "$(<"$1")" rows "$2" cols "$3"', ttyFile, ...size()) }).catch(() => undefined);
     stdout.on("resize", resize);
     stdin.setRawMode(true);
     try {
-      const argv = bash(shellScript, env.TERM ?? "xterm", ...size(), note);
+      const argv = bash(shellScript, env.TERM ?? "xterm", ...size(), ttyFile);
       process.exitCode = (await exec({ argv, stdin, stdout, stderr })).exitCode;
     } finally {
       stdout.off("resize", resize);

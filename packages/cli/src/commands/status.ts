@@ -6,7 +6,7 @@ import { eventLine } from "../render/lines.ts";
 import { describeStatus } from "../render/status.ts";
 
 /** Of an operation, only its start and its end. */
-const isNews = ({ operation, type }: ClusterEvent): boolean =>
+const isStatusChange = ({ operation, type }: ClusterEvent): boolean =>
   operation === WATCH || type === "operation.started" || type === "operation.ended";
 
 export class Status extends QuorateCommand {
@@ -29,14 +29,14 @@ export class Status extends QuorateCommand {
     const [client, credentials] = [await this.daemon(), await this.credentials(args.name)];
     await credentials.send();
     // The daemon has its own deadline, which grows with the cluster's patience.
-    const look = () => client.request("cluster.status", args, MOST_PATIENCE * 60_000);
-    let status = await look();
-    while (await credentials.supply(status.paused)) status = await look();
+    const observe = () => client.request("cluster.status", args, MOST_PATIENCE * 60_000);
+    let status = await observe();
+    while (await credentials.provide(status.paused)) status = await observe();
     if (!flags.watch) return this.print(status, describeStatus(status));
 
     this.printLine(status, `${describeStatus(status)}\n`);
     const query = { ...args, since: status.observedAt ?? undefined };
     for await (const event of followEvents(client, query, new AbortController().signal))
-      if (isNews(event)) this.printLine(event, eventLine(event));
+      if (isStatusChange(event)) this.printLine(event, eventLine(event));
   }
 }

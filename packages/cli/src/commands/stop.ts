@@ -11,6 +11,6 @@ export class Stop extends PlannedCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Stop);
-    await this.carryOut("stop", args.name, args, flags);
+    await this.runPlanned("stop", args.name, args, flags);
   }
 }

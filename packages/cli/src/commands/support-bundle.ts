@@ -16,7 +16,7 @@ import pLimit from "p-limit";
 import { LogReader } from "../daemon/log.ts";
 import { remoteBus } from "../daemon/remote.ts";
 import { describeChecks } from "../doctor/check.ts";
-import { ExaminingCommand } from "../doctor/command.ts";
+import { DiagnosticCommand } from "../doctor/command.ts";
 import { nameArg } from "../flags.ts";
 import { NODES_AT_ONCE } from "../node/command.ts";
 import { eventLine } from "../render/lines.ts";
@@ -29,7 +29,7 @@ const MOST_NODES = 50;
 
 const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-export class SupportBundle extends ExaminingCommand {
+export class SupportBundle extends DiagnosticCommand {
   static override summary = "Collect a cluster's status, events and logs into one archive, with no keys or tokens.";
   static override description =
     `It works on a broken cluster, and says what it could not get. Of a large one it takes ${MOST_NODES} nodes: the servers, and then those that are not Ready. Names and addresses stay in, so read it before you publish it.`;
@@ -58,7 +58,7 @@ export class SupportBundle extends ExaminingCommand {
       (what: string) =>
       (error: unknown): undefined =>
         void missing.push(`${what}: ${messageOf(error)}`);
-    const report = await this.examine(name).catch(without("doctor"));
+    const report = await this.diagnose(name).catch(without("doctor"));
     const status = await client.request("cluster.status", args).catch(without("status"));
     const rank = (node: string): number => {
       const { role, ready } = status?.nodes.find((each) => each.name === node) ?? {};

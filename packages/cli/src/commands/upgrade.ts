@@ -27,6 +27,6 @@ export class Upgrade extends PlannedCommand {
     const { args, flags } = await this.parse(Upgrade);
     const { "kubernetes-version": version, "max-unavailable": maxUnavailable } = flags;
     const bundle = flags.bundle && resolve(flags.bundle);
-    await this.carryOut("upgrade", args.name, { name: args.name, version, bundle, maxUnavailable }, flags);
+    await this.runPlanned("upgrade", args.name, { name: args.name, version, bundle, maxUnavailable }, flags);
   }
 }

@@ -6,7 +6,7 @@ export interface Names {
 }
 
 /** These take a name that is not in use yet, or one that is no cluster's. */
-const NAMES_NO_CLUSTER = /^(create|init|driver:.*|daemon:.*)$/;
+const TAKES_NO_EXISTING_CLUSTER = /^(create|init|driver:.*|daemon:.*)$/;
 
 type Flag = Command.Class["flags"][string];
 
@@ -30,7 +30,7 @@ async function afterCommand(
     return option.helpValue === "NODE" ? names.nodes(given[0] ?? "") : (option.options ?? []);
   if (current.startsWith("-")) return [...flags.map(([name]) => `--${name}`), "--help"];
   const [name, argument] = Object.entries(command.args ?? {})[given.length] ?? [];
-  if (name === "name" && !NAMES_NO_CLUSTER.test(id)) return names.clusters();
+  if (name === "name" && !TAKES_NO_EXISTING_CLUSTER.test(id)) return names.clusters();
   return name === "node" ? names.nodes(given[0] ?? "") : (argument?.options ?? []);
 }
 

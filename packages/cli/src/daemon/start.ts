@@ -14,10 +14,10 @@ import {
   sleep,
 } from "@quorate/sdk/internal";
 import { tell } from "../render/terminal.ts";
+import type { Daemon } from "./connect.ts";
 import { prepareHome } from "./home.ts";
 import { type LogEntry, LogReader } from "./log.ts";
 import { spawnDaemon } from "./process.ts";
-import type { Daemon } from "./reach.ts";
 
 const START_WITHIN_MS = 60_000;
 const DOWNLOAD_WITHIN_MS = 11 * 60_000;
@@ -51,7 +51,7 @@ export async function startDaemon(home: string, find: () => Promise<Daemon | und
   const reader = new LogReader(homeFiles(home).log, fstatSync(log).size);
   const entries: LogEntry[] = [];
   let ended: { status: number | string; at: number } | undefined;
-  let heldByAnother = false;
+  let lockedByAnother = false;
   let pid: number | undefined;
   const launch = (): void => {
     ended = undefined;
@@ -79,13 +79,13 @@ export async function startDaemon(home: string, find: () => Promise<Daemon | und
       await found?.client.close();
       if (!last) continue;
       if (last.status !== DAEMON_EXISTS) throw await startFailure(home, entries, `ended at its start (${last.status})`);
-      heldByAnother = true;
+      lockedByAnother = true;
       if (Date.now() - last.at > TRY_AGAIN_AFTER_MS) launch();
     }
   } finally {
     closeSync(log);
   }
-  if (!heldByAnother)
+  if (!lockedByAnother)
     throw await startFailure(home, entries, `did not answer within ${formatDuration(START_WITHIN_MS)}`);
   if (!(await readBusAddress(home)))
     throw failure(

@@ -20,8 +20,8 @@ export interface Report {
 }
 
 /** A command that looks at this machine, and perhaps at a cluster. */
-export abstract class ExaminingCommand extends NodeCommand {
-  protected async examine(name: string | undefined, asked?: string): Promise<Report> {
+export abstract class DiagnosticCommand extends NodeCommand {
+  protected async diagnose(name: string | undefined, asked?: string): Promise<Report> {
     const bus = await this.busChecks().catch(failedBy("daemon"));
     const answers = bus.every(({ state }) => state !== "failed");
     const spec =

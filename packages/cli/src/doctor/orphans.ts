@@ -20,9 +20,9 @@ export function orphansAmong(
   ids: readonly string[],
   home: string,
 ): EngineCluster[] {
-  const isAnothers = (folder?: string): boolean =>
+  const belongsToAnotherHome = (folder?: string): boolean =>
     folder !== undefined && folder !== driverFolder(home, "docker") && mayExist(resolve(folder, "../.."));
-  return clusters.filter(({ id, folder }) => !ids.includes(id) && !isAnothers(folder));
+  return clusters.filter(({ id, folder }) => !ids.includes(id) && !belongsToAnotherHome(folder));
 }
 
 export function describeOrphan({ name, running, objects }: EngineCluster): string {

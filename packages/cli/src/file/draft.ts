@@ -16,15 +16,15 @@ import {
   refusal,
   type Spec,
 } from "@quorate/sdk/internal";
+import { type CompatFlags, withCompatFlags } from "../compat/flags.ts";
+import type { Translation } from "../compat/translation.ts";
 import { remoteBus } from "../daemon/remote.ts";
-import { type ForeignFlags, withForeignFlags } from "../foreign/flags.ts";
-import type { Translation } from "../foreign/translation.ts";
 import { describeNote } from "../render/problem.ts";
 import { tell } from "../render/terminal.ts";
 import { chooseDriver } from "../third-party.ts";
-import { notesOnFarEngine } from "./far-engine.ts";
 import { withAbsolutePaths } from "./paths.ts";
 import type { ClusterFile } from "./read.ts";
+import { remoteEngineNotes } from "./remote-engine.ts";
 
 /** Where each flag goes in a spec. */
 const PLACES = {
@@ -40,7 +40,7 @@ const PLACES = {
   "local-registry": ["localRegistry"],
 } as const;
 
-export type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & ForeignFlags;
+export type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & CompatFlags;
 
 /** Stands for a stored spec, which only the daemon knows. */
 const SOME_CLUSTER: Spec = { name: "" };
@@ -85,7 +85,7 @@ const driverIn = ({ driver }: Record<string, unknown>): unknown =>
 export class Draft {
   readonly value: unknown;
   private readonly flagged = new Map<string, string>();
-  private readonly foreign: Translation | undefined;
+  private readonly compat: Translation | undefined;
 
   constructor(
     private readonly file: ClusterFile | undefined,
@@ -109,13 +109,13 @@ export class Draft {
     }
     if (!isMapping(this.value)) return;
     const driver = overrides.volume && driverIn(this.value);
-    this.foreign = withForeignFlags({ ...this.value, ...(driver !== undefined && { driver }) }, overrides);
-    this.value = this.foreign.spec;
+    this.compat = withCompatFlags({ ...this.value, ...(driver !== undefined && { driver }) }, overrides);
+    this.value = this.compat.spec;
   }
 
   /** What is done otherwise than another tool's file or flag asks. */
   get notes(): Finding[] {
-    return [...(this.file?.notes ?? []), ...(this.foreign?.notes.map(findingOf) ?? [])];
+    return [...(this.file?.notes ?? []), ...(this.compat?.notes.map(findingOf) ?? [])];
   }
 
   /**
@@ -125,12 +125,12 @@ export class Draft {
   async check(cluster: "new" | "any", given?: DriverSchemas): Promise<Spec> {
     const choice = given ? { driver: given, names: [] } : await chooseDriver(driverFor(this.value));
     const strict = this.checkWith(choice);
-    const spec = strict.issues ? (cluster === "any" ? await this.asPart() : undefined) : strict.spec;
+    const spec = strict.issues ? (cluster === "any" ? await this.asPartialSpec() : undefined) : strict.spec;
     const issues = spec ? (remoteBus() ? [] : [...missingFiles(spec)]) : (strict.issues ?? []);
-    for (const note of [...this.notes, ...(spec ? await notesOnFarEngine(spec) : [])]) tell(describeNote(note));
+    for (const note of [...this.notes, ...(spec ? await remoteEngineNotes(spec) : [])]) tell(describeNote(note));
     const findings = [
       ...(this.file?.findings ?? []),
-      ...(this.foreign?.faults.map(findingOf) ?? []),
+      ...(this.compat?.faults.map(findingOf) ?? []),
       ...issues.map((issue) => this.locate(findingOf(issue), issue.path, issue.atKey)),
     ];
     if (findings.length === 0 && spec) return spec;
@@ -156,7 +156,7 @@ export class Draft {
   }
 
   /** The spec, if it could be a change to some cluster. That cluster's driver is one more key that it may omit. */
-  private async asPart(): Promise<Spec | undefined> {
+  private async asPartialSpec(): Promise<Spec | undefined> {
     const named = driverNameIn(this.value);
     for (const name of named === undefined ? BUILT_IN_DRIVERS : [named]) {
       const checked = this.checkWith(await chooseDriver(name), SOME_CLUSTER);
@@ -165,7 +165,7 @@ export class Draft {
   }
 
   private locate(finding: Finding, path: readonly PropertyKey[], atKey?: boolean): Finding {
-    const flag = this.foreign?.originOf(path)?.join() ?? this.flagged.get(finding.path ?? "");
+    const flag = this.compat?.originOf(path)?.join() ?? this.flagged.get(finding.path ?? "");
     return flag ? { ...finding, path: flag } : { ...finding, ...this.file?.placeOf(path, atKey) };
   }
 }

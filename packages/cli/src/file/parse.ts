@@ -17,7 +17,7 @@ export interface ParsedFile {
   placeOf(path: readonly PropertyKey[], atKey?: boolean): Place;
 }
 
-const IS_K3DS = /^[^#\n]{0,200}apiVersion"?: *["']?k3d\.io\//m;
+const IS_K3D_FILE = /^[^#\n]{0,200}apiVersion"?: *["']?k3d\.io\//m;
 
 /** Only the first, since the others mostly follow from it. The parser reports a tab in many ways. */
 function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
@@ -39,7 +39,7 @@ function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
 }
 
 export function parseClusterFile(file: string, source: string, env: NodeJS.ProcessEnv): ParsedFile {
-  const variables = new Variables(source, env, IS_K3DS.test(source));
+  const variables = new Variables(source, env, IS_K3D_FILE.test(source));
   const lineCounter = new LineCounter();
   const placeAt = (offset: number): Place => ({
     file,

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { isMapping } from "@quorate/sdk/internal";
-import type { Counts } from "../foreign/k3d.ts";
+import type { Counts } from "../compat/k3d.ts";
 import { type ParsedFile, parseClusterFile } from "./parse.ts";
 import { readText } from "./text.ts";
 
@@ -26,6 +26,6 @@ export async function readClusterFile(
   const parsed = parseClusterFile(name, await readText(path, name), env);
   const piped = path === "-" || /^\/(dev|proc)\//.test(path);
   const tool = toolOf(parsed.value);
-  const ours = tool ? await (await import("../foreign/translate.ts")).translate(tool, name, parsed, counts) : parsed;
+  const ours = tool ? await (await import("../compat/translate.ts")).translate(tool, name, parsed, counts) : parsed;
   return { ...ours, name, folder: piped ? "." : dirname(path) };
 }

@@ -5,7 +5,7 @@ import digestsScript from "./digests.sh";
 import type { Image } from "./names.ts";
 import type { Source } from "./sources.ts";
 
-export interface Loading {
+export interface LoadResult {
   readonly node: string;
   readonly loaded: string[];
   /** Those that it had already. */
@@ -13,7 +13,7 @@ export interface Loading {
   error?: string;
 }
 
-async function lackedBy(machines: Machines, node: string, images: readonly Image[], call: Call): Promise<Image[]> {
+async function missingFrom(machines: Machines, node: string, images: readonly Image[], call: Call): Promise<Image[]> {
   const argv = bash(CTR + digestsScript, ...images.map(({ name }) => name));
   const lines = String(await run(machines, node, { purpose: "Listing images", argv }, call)).split("\n");
   return images.filter(({ name, id }) => !lines.some((line) => line.startsWith(`${name} `) && line.includes(id)));
@@ -24,17 +24,17 @@ export async function loadOnto(
   node: string,
   sources: readonly Source[],
   call: Call,
-): Promise<Loading> {
-  const result: Loading = { node, loaded: [], skipped: [] };
+): Promise<LoadResult> {
+  const result: LoadResult = { node, loaded: [], skipped: [] };
   try {
     for (const { images, archive } of sources) {
-      const lacked = await lackedBy(machines, node, images, call);
-      if (lacked.length > 0) {
+      const missing = await missingFrom(machines, node, images, call);
+      if (missing.length > 0) {
         const input = await readArchive(await archive());
         const argv = bash(`${CTR}ctr images import -`);
         await run(machines, node, { purpose: "Importing", argv, input }, call).finally(() => input.destroy());
       }
-      for (const image of images) (lacked.includes(image) ? result.loaded : result.skipped).push(image.name);
+      for (const image of images) (missing.includes(image) ? result.loaded : result.skipped).push(image.name);
     }
   } catch (error) {
     result.error = messageOf(error);

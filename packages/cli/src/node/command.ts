@@ -27,7 +27,7 @@ export abstract class NodeCommand extends QuorateCommand {
   }
 
   /** Asks now for any password that the node needs, since a prompt must come before a command takes the terminal. */
-  protected async reach(name: string, given?: string): Promise<(command: Command) => Promise<ExecResult>> {
+  protected async execOn(name: string, given?: string): Promise<(command: Command) => Promise<ExecResult>> {
     const client = await this.daemon();
     const node = given ?? (await this.nodeNames(name))[0] ?? "";
     const credentials = await this.credentials(name);
@@ -40,7 +40,7 @@ export abstract class NodeCommand extends QuorateCommand {
   protected async machines(name: string): Promise<Machines> {
     const client = await this.daemon();
     // A first node that is down is no reason to leave out the others.
-    await this.reach(name).catch(() => undefined);
+    await this.execOn(name).catch(() => undefined);
     return { exec: (node, command, { signal }) => abortable(client.exec(name, node, command), signal) };
   }
 }

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Arguments: TERM ROWS COLUMNS FILE. A login shell on a terminal of the machine's own, whose name is kept in FILE.
 shopt -s extglob
-export TERM=$1 ROWS=$2 COLS=$3 NOTE=$4 SHELL=/bin/bash HOME=${HOME:-/root}
+export TERM=$1 ROWS=$2 COLS=$3 TTY_FILE=$4 SHELL=/bin/bash HOME=${HOME:-/root}
 if [[ -f /etc/kubernetes/admin.conf ]]; then export KUBECONFIG=/etc/kubernetes/admin.conf; fi
 # A terminal that the machine has no description of would garble the line editor.
 compgen -G "/@(etc|lib|usr/share)/terminfo/*/$TERM" >/dev/null || TERM=xterm
@@ -10,6 +10,6 @@ if ! command -v script >/dev/null; then
   printf '%s\r\n' "error: a terminal needs util-linux's \`script\` on the machine. \`quorate exec\` works without it." >&2
   exit 1
 fi
-trap 'rm -f "$NOTE"' EXIT
+trap 'rm -f "$TTY_FILE"' EXIT
 # shellcheck disable=SC2016
-script -qec 'tty >"$NOTE"; stty rows "$ROWS" cols "$COLS"; unset ROWS COLS NOTE; exec bash -l' /dev/null
+script -qec 'tty >"$TTY_FILE"; stty rows "$ROWS" cols "$COLS"; unset ROWS COLS TTY_FILE; exec bash -l' /dev/null

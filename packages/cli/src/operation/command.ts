@@ -24,7 +24,7 @@ import { describeSuccess, failureOf, type MergedContext, stillRunning } from "./
 /** The daemon may look at the cluster before it answers. It has its own deadline, which grows with the patience. */
 export const ANSWER_WITHIN_MS = MOST_PATIENCE * 5 * 60_000;
 
-export interface Following {
+export interface FollowOptions {
   readonly detach?: boolean;
   readonly "no-switch-context"?: boolean;
   /** The cluster file asks the same. */
@@ -36,7 +36,7 @@ export interface Following {
 }
 
 /** For `.catch`: gives the daemon's refusal the lines and columns of the file. */
-export const explainedBy =
+export const locatedIn =
   (draft: Draft) =>
   (error: unknown): never => {
     throw new ProblemError(draft.explain(problemOf(error)));
@@ -46,7 +46,7 @@ export const explainedBy =
 export abstract class OperationCommand extends QuorateCommand {
   private cancelled = false;
 
-  protected async perform(name: string, start: () => Promise<Operation>, how: Following): Promise<void> {
+  protected async perform(name: string, start: () => Promise<Operation>, how: FollowOptions): Promise<void> {
     const ended = await this.follow(name, start, how);
     if (ended) await this.conclude(ended, how);
   }
@@ -55,7 +55,7 @@ export abstract class OperationCommand extends QuorateCommand {
   protected async follow(
     name: string,
     start: () => Promise<Operation>,
-    how: Following,
+    how: FollowOptions,
   ): Promise<Operation | undefined> {
     const credentials = await this.credentials(name);
     let operation = await credentials.using(start);
@@ -68,7 +68,7 @@ export abstract class OperationCommand extends QuorateCommand {
     }
     for (;;) {
       const seen = await this.watch(operation, how);
-      if (!seen || !(await credentials.supply(seen.paused ?? (seen.state === "refused" ? seen.error : undefined))))
+      if (!seen || !(await credentials.provide(seen.paused ?? (seen.state === "refused" ? seen.error : undefined))))
         return seen;
       operation = seen.paused ? seen : await credentials.using(start);
     }
@@ -89,7 +89,7 @@ export abstract class OperationCommand extends QuorateCommand {
     });
   }
 
-  protected async conclude(operation: Operation, how: Following): Promise<void> {
+  protected async conclude(operation: Operation, how: FollowOptions): Promise<void> {
     const { paused, cluster: name } = operation;
     if (paused)
       return this.fail(
@@ -116,7 +116,7 @@ export abstract class OperationCommand extends QuorateCommand {
     return clusters.find((cluster) => cluster.name === name);
   }
 
-  private async watch(operation: Operation, { watchMs, cancels }: Following): Promise<Operation | undefined> {
+  private async watch(operation: Operation, { watchMs, cancels }: FollowOptions): Promise<Operation | undefined> {
     const client = await this.daemon();
     const interrupted = new AbortController();
     const interrupt = (): void => (cancels && !this.cancelled ? this.cancel(client, operation) : interrupted.abort());
@@ -144,7 +144,7 @@ export abstract class OperationCommand extends QuorateCommand {
   /** Whichever command first sees a new kubeconfig merges it. Only the cluster's very first is switched to. */
   private async mergeOnce(
     { kind, cluster: name, clusterId: id }: Operation,
-    mayUse: boolean,
+    maySwitch: boolean,
   ): Promise<MergedContext | undefined> {
     if (kind === "stop") return undefined;
     const merges = new Merges(this.home, name);
@@ -155,7 +155,7 @@ export abstract class OperationCommand extends QuorateCommand {
     if (!reply) return undefined;
     const { context, kubeconfig } = reply;
     if (earlier.some(({ path, digest }) => path === merges.target && digest === sha256(kubeconfig))) return undefined;
-    const current = mayUse && earlier.length === 0;
+    const current = maySwitch && earlier.length === 0;
     const path = await merges.add(kubeconfig, current).catch((error: unknown) => {
       const { code, message, hint } = problemOf(error);
       throw failure(

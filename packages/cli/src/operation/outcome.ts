@@ -4,16 +4,16 @@ import { nounOf } from "../render/lines.ts";
 import { describeChanges } from "../render/plan.ts";
 import { plural, table } from "../render/terminal.ts";
 
-const ways = (rows: readonly (readonly [string, string])[]): string => table(rows).replace(/^/gm, "  ");
+const commandTable = (rows: readonly (readonly [string, string])[]): string => table(rows).replace(/^/gm, "  ");
 
 export const stillRunning = ({ cluster, kind }: Operation): string =>
-  `The ${nounOf(kind)} of ${cluster} goes on in the daemon.\n${ways([
+  `The ${nounOf(kind)} of ${cluster} goes on in the daemon.\n${commandTable([
     ["Attach:", `quorate wait ${cluster}`],
     ["Cancel:", `quorate cancel ${cluster}`],
   ])}`;
 
 /** Only after these may deleting the cluster be what the user wants. */
-export const builds = ({ kind }: Operation): boolean => kind === "create" || kind === "apply" || kind === "scale";
+export const addsMachines = ({ kind }: Operation): boolean => kind === "create" || kind === "apply" || kind === "scale";
 
 /** The command that takes up an operation that has failed or was cancelled. */
 export function retryOf({ cluster, kind }: Operation): string {
@@ -32,9 +32,9 @@ function nextAfter(operation: Operation): string {
     ["Look:", look],
     ["Retry:", retryOf(operation)],
   ] as const;
-  return builds(operation)
-    ? `The machines are kept.\n${ways([...rows, ["Delete:", `quorate delete ${cluster}`]])}`
-    : ways(rows);
+  return addsMachines(operation)
+    ? `The machines are kept.\n${commandTable([...rows, ["Delete:", `quorate delete ${cluster}`]])}`
+    : commandTable(rows);
 }
 
 /** `kept` says whether the cluster still has a record, and so machines. */
@@ -51,7 +51,7 @@ export interface MergedContext {
   readonly current: boolean;
 }
 
-const DEEDS: Partial<Record<Operation["kind"], string>> = {
+const PAST_TENSE: Partial<Record<Operation["kind"], string>> = {
   restart: "restarted",
   repair: "repaired",
   recover: "recovered",
@@ -71,7 +71,7 @@ function headline(
     return `${name} is stopped after ${took}, and keeps its data. \`quorate start ${name}\` brings it back.`;
   if (kind === "drill") return `${name} passed the drill in ${took}, and is ${phase}.`;
   if (steps + changes.length === 0) return `${name} is ${phase}, and needed no change.`;
-  const state = DEEDS[kind] ? `${DEEDS[kind]} and ${phase}` : phase;
+  const state = PAST_TENSE[kind] ? `${PAST_TENSE[kind]} and ${phase}` : phase;
   return `${name} is ${state} after ${took}: ${plural(servers, "server")}, ${plural(agents, "agent")}, Kubernetes ${kubernetesVersion} at ${endpoint}`;
 }
 

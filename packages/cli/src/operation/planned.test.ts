@@ -4,10 +4,10 @@ import { afterEach, expect, test, vi } from "vitest";
 import { Recover } from "../commands/recover.ts";
 import { Repair } from "../commands/repair.ts";
 import { Scale } from "../commands/scale.ts";
-import { reachDaemon } from "../daemon/reach.ts";
+import { connectToDaemon } from "../daemon/connect.ts";
 import { agreeTo } from "../render/terminal.ts";
 
-vi.mock("../daemon/reach.ts");
+vi.mock("../daemon/connect.ts");
 vi.mock("../render/terminal.ts", async (original) => ({ ...(await original()), agreeTo: vi.fn(), tell: vi.fn() }));
 afterEach(() => vi.resetAllMocks());
 
@@ -30,7 +30,7 @@ async function transcript(Command, line, ...answers) {
     if (typeof answer === "string") throw refusal(answer, answer);
     return answer;
   };
-  vi.mocked(reachDaemon).mockResolvedValue({ request });
+  vi.mocked(connectToDaemon).mockResolvedValue({ request });
   const command = new Command(line.split(" ").filter(Boolean), { runHook: async () => ({}) });
   command.conclude = async ({ state }) => void lines.push(state);
   await command.run().catch(({ problem, message }) => lines.push(problem?.code ?? message));

@@ -2,8 +2,8 @@ import { type Operation, type Problem, ProblemError, problemOf, type RequestOf }
 import type { Draft } from "../file/draft.ts";
 import { describePlan, type Plan } from "../render/plan.ts";
 import { tell } from "../render/terminal.ts";
-import { ANSWER_WITHIN_MS, explainedBy, type Following, OperationCommand } from "./command.ts";
-import { type Consent, consentTo } from "./consent.ts";
+import { ANSWER_WITHIN_MS, type FollowOptions, locatedIn, OperationCommand } from "./command.ts";
+import { type Confirmation, confirmPlan } from "./confirm.ts";
 
 /** These are sent at once, and their plan is fetched only if the daemon wants it agreed to. */
 const DIRECT = ["apply", "scale", "stop", "restart", "drill"] as const;
@@ -12,7 +12,7 @@ type Kind = (typeof DIRECT)[number] | "repair" | "recover" | "restore" | "upgrad
 /** A cluster whose plan changes each time is not asked about for ever. */
 const MOST_PLANS = 5;
 
-interface Terms extends Following {
+interface PlanOptions extends FollowOptions {
   readonly "dry-run"?: boolean;
   readonly "no-snapshot"?: boolean;
   readonly yes?: boolean;
@@ -20,59 +20,59 @@ interface Terms extends Following {
   /** The file that the request was made from. */
   readonly draft?: Draft;
   /** Throws if the plan holds more than the command is for. */
-  vet?(plan: Plan): void;
+  checkPlan?(plan: Plan): void;
 }
 
-const wantsConsent = ({ code }: Problem): boolean => code === "needs-confirmation" || code === "plan-changed";
+const needsConfirmation = ({ code }: Problem): boolean => code === "needs-confirmation" || code === "plan-changed";
 
 /** A command whose operation has a plan, which `--dry-run` prints, and which is agreed to if it loses something. */
 export abstract class PlannedCommand extends OperationCommand {
-  protected async carryOut<K extends Kind>(
+  protected async runPlanned<K extends Kind>(
     kind: K,
     name: string,
     request: RequestOf<`cluster.${K}`>,
-    terms: Terms,
+    options: PlanOptions,
   ): Promise<void> {
     const [client, credentials] = [await this.daemon(), await this.credentials(name)];
-    // They all have the same terms and replies.
+    // They all have the same options and replies.
     const verb = kind as "repair";
-    const fields = { ...request, ...(terms["no-snapshot"] && { snapshot: false }) } as RequestOf<"cluster.repair">;
-    const explained = terms.draft && explainedBy(terms.draft);
+    const fields = { ...request, ...(options["no-snapshot"] && { snapshot: false }) } as RequestOf<"cluster.repair">;
+    const explained = options.draft && locatedIn(options.draft);
     const fetchPlan = async (): Promise<Plan> => {
       const method = kind === "apply" ? "cluster.plan" : (`${verb}.plan` as const);
       const plan = await credentials.using(() =>
         client.request(method as "repair.plan", fields, ANSWER_WITHIN_MS).catch(explained),
       );
-      terms.vet?.(plan);
+      options.checkPlan?.(plan);
       return plan;
     };
-    if (terms["dry-run"]) return fetchPlan().then((plan) => this.print(plan, describePlan(plan)));
+    if (options["dry-run"]) return fetchPlan().then((plan) => this.print(plan, describePlan(plan)));
 
-    const asking = { yes: terms.yes ?? false, implied: this.implied, repairs: kind === "repair" };
-    const review = async (): Promise<Consent> => consentTo(await fetchPlan(), asking);
-    let consent = DIRECT.some((each) => each === kind) && !terms.vet ? {} : await review();
+    const asking = { yes: options.yes ?? false, implied: this.implied, repairs: kind === "repair" };
+    const review = async (): Promise<Confirmation> => confirmPlan(await fetchPlan(), asking);
+    let confirmation = DIRECT.some((each) => each === kind) && !options.checkPlan ? {} : await review();
     const start = async (): Promise<Operation> => {
       for (let plans = 1; ; plans++) {
         try {
-          const agreed = { ...fields, ...consent, timeoutMs: terms.timeout };
+          const agreed = { ...fields, ...confirmation, timeoutMs: options.timeout };
           return (await client.request(`cluster.${verb}`, agreed, ANSWER_WITHIN_MS).catch(explained)).operation;
         } catch (error) {
-          if (!wantsConsent(problemOf(error)) || plans === MOST_PLANS) throw error;
-          if (consent.confirm) tell("\nThe plan has changed since it was shown.\n");
-          consent = await review();
+          if (!needsConfirmation(problemOf(error)) || plans === MOST_PLANS) throw error;
+          if (confirmation.confirm) tell("\nThe plan has changed since it was shown.\n");
+          confirmation = await review();
         }
       }
     };
 
-    let ended = await this.follow(name, start, terms);
+    let ended = await this.follow(name, start, options);
     // Restarting a node's services did not help, so the next plan offers to replace it.
     if (ended?.error?.code === "still-broken") {
       tell(`${ended.error.message}\n`);
-      consent = await review().catch((error: unknown) => {
+      confirmation = await review().catch((error: unknown) => {
         throw new ProblemError({ ...problemOf(error), refused: false });
       });
-      ended = await this.follow(name, start, terms);
+      ended = await this.follow(name, start, options);
     }
-    if (ended) await this.conclude(ended, terms);
+    if (ended) await this.conclude(ended, options);
   }
 }

@@ -28,14 +28,14 @@ export const eventLine = (event: ClusterEvent): string => `${event.time}  ${desc
 /** A wait quotes a component's log. `events` has the whole of that, and so has the error if the wait fails. */
 const LONGEST_LINE = 160;
 
-const UNSAID = new Set<ClusterEvent["type"]>(["step.started", "step.cancelled", "operation.ended"]);
+const HIDDEN = new Set<ClusterEvent["type"]>(["step.started", "step.cancelled", "operation.ended"]);
 
 /** For a log or a pipe: a line for each thing that is done or has something to say. */
 export const plainProgress = (startedAt: string): Progress => ({
   show(event): void {
     const seconds = (Date.parse(event.time) - Date.parse(startedAt)) / 1000;
     const line = `[${seconds.toFixed(1).padStart(5)} s] ${describeEvent(event)}`;
-    if (!UNSAID.has(event.type)) tell(event.step ? shortened(line, LONGEST_LINE) : line);
+    if (!HIDDEN.has(event.type)) tell(event.step ? shortened(line, LONGEST_LINE) : line);
   },
   end: async () => undefined,
 });

@@ -32,30 +32,30 @@ const describeLosses = ({ losses }: Plan): string =>
   );
 
 /** The steps of one node, or of the cluster before or beside the nodes. */
-type Share = readonly PlannedStep[];
+type StepList = readonly PlannedStep[];
 
 const labelOf = ({ label, title }: PlannedStep): string => label ?? title;
 
 /** In the order in which they end, and with those that are alike together. */
-function groupsOf(steps: readonly PlannedStep[]): Share[][] {
+function groupsOf(steps: readonly PlannedStep[]): StepList[][] {
   const firstOfNode = steps.findIndex(({ node }) => node !== undefined);
-  const shares = new Map<string | boolean, PlannedStep[]>();
+  const lists = new Map<string | boolean, PlannedStep[]>();
   for (const [index, step] of steps.entries()) {
     const owner = step.node ?? index < firstOfNode;
-    const share = shares.get(owner) ?? [];
-    shares.delete(owner);
-    shares.set(owner, [...share, step]);
+    const list = lists.get(owner) ?? [];
+    lists.delete(owner);
+    lists.set(owner, [...list, step]);
   }
-  const groups = new Map<string, Share[]>();
-  for (const [owner, share] of shares) {
-    const key = JSON.stringify([typeof owner === "string" ? "node" : owner, share.map(labelOf)]);
-    groups.set(key, [...(groups.get(key) ?? []), share]);
+  const groups = new Map<string, StepList[]>();
+  for (const [owner, list] of lists) {
+    const key = JSON.stringify([typeof owner === "string" ? "node" : owner, list.map(labelOf)]);
+    groups.set(key, [...(groups.get(key) ?? []), list]);
   }
   return [...groups.values()];
 }
 
-function headingOf(group: readonly Share[]): string {
-  const names = group.flatMap((share) => share[0]?.node ?? []);
+function headingOf(group: readonly StepList[]): string {
+  const names = group.flatMap((list) => list[0]?.node ?? []);
   if (names.length === 0) return "the cluster";
   const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
   const [first = [], second = []] = group;
@@ -63,7 +63,7 @@ function headingOf(group: readonly Share[]): string {
   return `${names.slice(0, MOST_NAMED).join(", ")}${more}${inTurn ? ", in turn" : ""}`;
 }
 
-function describeGroup(group: readonly Share[]): string {
+function describeGroup(group: readonly StepList[]): string {
   const labels = (group[0] ?? []).map((step, at, all) => `${labelOf(step)}${at < all.length - 1 ? ";" : ""}`);
   const columns = Math.min(process.stdout.columns || WIDEST_TEXT, WIDEST_TEXT);
   return [`  ${headingOf(group)}`, ...packed(labels, columns, "    ", " ")].join("\n");
@@ -74,8 +74,8 @@ function toleranceChanges(steps: readonly PlannedStep[]): string[] {
   return known.flatMap(({ survives, node }, index) => {
     const before = known[index - 1]?.survives ?? survives;
     if (before === survives) return [];
-    const deed = Number(survives) > Number(before) ? "votes" : "has left";
-    return `etcd's fault tolerance goes from ${before} to ${survives} once ${node} ${deed}.`;
+    const change = Number(survives) > Number(before) ? "votes" : "has left";
+    return `etcd's fault tolerance goes from ${before} to ${survives} once ${node} ${change}.`;
   });
 }
 
@@ -96,4 +96,4 @@ export const describePlan = (plan: Plan): string =>
   );
 
 /** For whoever is not asked: what was found, and what it costs. */
-export const describeStakes = (plan: Plan): string => paragraphs(plan.findings.join("\n"), describeLosses(plan));
+export const describeImpact = (plan: Plan): string => paragraphs(plan.findings.join("\n"), describeLosses(plan));

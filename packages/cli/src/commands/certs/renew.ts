@@ -11,6 +11,6 @@ export class CertsRenew extends PlannedCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(CertsRenew);
-    await this.carryOut("renew", args.name, args, flags);
+    await this.runPlanned("renew", args.name, args, flags);
   }
 }

@@ -25,6 +25,6 @@ export class CertsRotateCa extends PlannedCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(CertsRotateCa);
-    await this.carryOut("rotate", args.name, { name: args.name, until: flags.until }, flags);
+    await this.runPlanned("rotate", args.name, { name: args.name, until: flags.until }, flags);
   }
 }

@@ -1,8 +1,8 @@
 import { refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
+import { findDaemon } from "../../daemon/connect.ts";
 import { prepareHome } from "../../daemon/home.ts";
 import { DAEMON_ENTRY } from "../../daemon/process.ts";
-import { findDaemon } from "../../daemon/reach.ts";
 import { assertLocal } from "../../daemon/remote.ts";
 
 export class DaemonRun extends QuorateCommand {

@@ -1,5 +1,5 @@
 import { EXIT, QuorateCommand } from "../../command.ts";
-import { findDaemon } from "../../daemon/reach.ts";
+import { findDaemon } from "../../daemon/connect.ts";
 import { table } from "../../render/terminal.ts";
 
 export class DaemonStatus extends QuorateCommand {

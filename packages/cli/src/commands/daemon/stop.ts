@@ -1,5 +1,5 @@
 import { QuorateCommand } from "../../command.ts";
-import { findDaemon, stopDaemon } from "../../daemon/reach.ts";
+import { findDaemon, stopDaemon } from "../../daemon/connect.ts";
 import { plural } from "../../render/terminal.ts";
 
 export class DaemonStop extends QuorateCommand {

@@ -35,12 +35,12 @@ export class DriverAdd extends QuorateCommand {
       );
     const description = describeDriver(driver);
     const client = await this.daemon();
-    const rival = (await client.request("user.list", {})).users.find((user) => user.driver === name);
-    if (rival)
+    const remoteUser = (await client.request("user.list", {})).users.find((user) => user.driver === name);
+    if (remoteUser)
       throw refusal(
         "name-in-use",
         `There is a remote driver named ${name} already`,
-        `Run \`quorate daemon user remove ${rival.name}\` first.`,
+        `Run \`quorate daemon user remove ${remoteUser.name}\` first.`,
       );
 
     await editDrivers(this.home, (drivers) => {

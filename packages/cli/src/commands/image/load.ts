@@ -6,14 +6,14 @@ import { clusterName, problem, refusal, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { EXIT } from "../../command.ts";
 import { nameArg, optionalArg, REPEATED, timeoutFlag } from "../../flags.ts";
-import { type Loading, loadOnto } from "../../image/load.ts";
+import { type LoadResult, loadOnto } from "../../image/load.ts";
 import { sourceOf } from "../../image/sources.ts";
 import { NODES_AT_ONCE, NodeCommand } from "../../node/command.ts";
 import { plural, tell } from "../../render/terminal.ts";
 
 const WITHIN_MS = 60 * 60_000;
 
-function describeLoadings(nodes: readonly Loading[]): string {
+function describeLoads(nodes: readonly LoadResult[]): string {
   const images = new Set(nodes.flatMap(({ loaded, skipped }) => [...loaded, ...skipped]));
   const count = (how: "loaded" | "skipped", image: string): number =>
     nodes.filter((node) => node[how].includes(image)).length;
@@ -65,8 +65,8 @@ export class ImageLoad extends NodeCommand {
       return pLimit(NODES_AT_ONCE).map(names, (node) => loadOnto(machines, node, sources, { signal, progress: tell }));
     });
     const findings = nodes.flatMap(({ node, error }) => (error ? { path: node, message: error } : []));
-    if (findings.length === 0) return this.print({ nodes }, describeLoadings(nodes));
-    if (!this.json) this.print(undefined, describeLoadings(nodes));
+    if (findings.length === 0) return this.print({ nodes }, describeLoads(nodes));
+    if (!this.json) this.print(undefined, describeLoads(nodes));
     const hint = "Mend that, and run this again. The other nodes are skipped then.";
     this.fail(
       {

@@ -10,7 +10,7 @@ import {
 } from "../../flags.ts";
 import { newHostsIn } from "../../operation/new-hosts.ts";
 import { PlannedCommand } from "../../operation/planned.ts";
-import { offerSnapshot } from "../../snapshot/offer.ts";
+import { resolveSnapshot } from "../../snapshot/resolve.ts";
 
 export class SnapshotRestore extends PlannedCommand {
   static override summary = "Put a cluster back to a snapshot, on the machines that are left and on new ones.";
@@ -39,9 +39,9 @@ export class SnapshotRestore extends PlannedCommand {
     const { args, flags } = await this.parse(SnapshotRestore);
     const { name } = args;
     const spec = await newHostsIn(flags.file, name);
-    const snapshot = await offerSnapshot(await this.daemon(), name, args.snapshot, flags);
+    const snapshot = await resolveSnapshot(await this.daemon(), name, args.snapshot, flags);
     // The snapshot may be another driver's, for which a faulty Docker context is no obstacle.
     const defaults = await driverDefaults(spec?.driver?.name).catch(() => undefined);
-    await this.carryOut("restore", name, { name, snapshot, spec, lost: flags.lost, defaults }, flags);
+    await this.runPlanned("restore", name, { name, snapshot, spec, lost: flags.lost, defaults }, flags);
   }
 }

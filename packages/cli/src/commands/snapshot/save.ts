@@ -36,7 +36,7 @@ interface Saved {
   readonly output: string | undefined;
 }
 
-function advising(error: unknown, advice: string): ProblemError {
+function withHint(error: unknown, advice: string): ProblemError {
   const { hint = "", ...problem } = problemOf(error);
   return new ProblemError({ ...problem, refused: false, hint: `${hint} ${advice}`.trim() });
 }
@@ -91,14 +91,14 @@ export class SnapshotSave extends QuorateCommand {
       const { code, message } = problemOf(error);
       if (code !== "disk-full") throw error;
       if (!pathFor)
-        throw advising(error, `\`quorate snapshot save ${request.name} --output FILE\` needs room only there.`);
+        throw withHint(error, `\`quorate snapshot save ${request.name} --output FILE\` needs room only there.`);
       tell(`Warning: the daemon keeps no copy of this snapshot. ${message}`);
       return saveStraightTo(pathFor, client, request);
     }
     const output = pathFor?.(snapshot.id);
     if (output)
       await client.downloadSnapshot(request.name, snapshot.id, output).catch((error: unknown) => {
-        throw advising(
+        throw withHint(
           error,
           `The daemon has the snapshot: \`quorate snapshot download ${request.name} ${snapshot.id} FILE\` copies it.`,
         );

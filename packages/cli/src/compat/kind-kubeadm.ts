@@ -1,7 +1,7 @@
 // kind's patches of kubeadm's configuration, as Quorate's keys.
 import { clipped, isMapping, quote } from "@quorate/sdk/internal";
 import { mappingsIn } from "./fields.ts";
-import { type Mapping, type NodePath, type Path, pairIn, type Translation, unfit } from "./translation.ts";
+import { type Mapping, type NodePath, type Path, pairIn, type Translation, untranslatable } from "./translation.ts";
 
 export const CLUSTER = ["kubeadm", "clusterConfiguration"];
 export const KUBELET = ["kubeadm", "kubeletConfiguration"];
@@ -13,7 +13,7 @@ type Flag = { readonly name: string; readonly value: unknown };
 function flagsIn(flags: unknown): Flag[] {
   if (isMapping(flags)) return Object.entries(flags).map(([name, value]) => ({ name, value }));
   if (Array.isArray(flags) && flags.every(isMapping)) return flags as Flag[];
-  throw unfit("its flags must be a mapping, or a list of {name: ..., value: ...}");
+  throw untranslatable("its flags must be a mapping, or a list of {name: ..., value: ...}");
 }
 
 /** A later flag takes the place of an earlier one, and `null` removes it. */
@@ -49,7 +49,7 @@ function setKubeletFlag(to: Translation, node: NodePath, { name, value }: Flag, 
   if (name === "node-labels") for (const [key, its] of items.map(pairIn)) to.set([...node, "labels", key], its, from);
   else if (name === "register-with-taints") for (const taint of items) to.add([...node, "taints"], taint, from);
   else
-    throw unfit(
+    throw untranslatable(
       `the kubelet's flag ${quote(name)} cannot be set`,
       "Patch KubeletConfiguration instead, which is every node's.",
     );
@@ -64,7 +64,7 @@ function patchNode(
   const { kubeletExtraArgs, name, taints, ...more } = isMapping(nodeRegistration) ? nodeRegistration : {};
   const [other] = Object.keys({ ...others, ...more });
   if (other)
-    throw unfit(
+    throw untranslatable(
       `${quote(other)} cannot be set, since Quorate runs kubeadm's phases itself`,
       "A node takes a name, labels and taints.",
     );
@@ -74,7 +74,7 @@ function patchNode(
   for (const phase of [skipPhases ?? []].flat()) {
     const addon = phase === "addon/kube-proxy" ? "proxy" : phase === "addon/coredns" ? "dns" : undefined;
     if (addon) to.set([...CLUSTER, addon, "disabled"], true, from);
-    else if (phase !== "preflight") throw unfit(`the phase ${quote(phase)} cannot be skipped`);
+    else if (phase !== "preflight") throw untranslatable(`the phase ${quote(phase)} cannot be skipped`);
   }
 }
 
@@ -91,7 +91,7 @@ function addDocument(to: Translation, document: Mapping, nodes: readonly NodePat
         `is left out, as kind leaves it out of a cluster whose kubeadm has no ${clipped(String(apiVersion), 80)}`,
       );
     else if (!/^(Cluster|Init|Join|Kubelet|KubeProxy)Configuration$/.test(String(kind)))
-      throw unfit(
+      throw untranslatable(
         `patches ${quote(kind ?? "nothing")}, which kubeadm's configuration does not have`,
         "Give it a `kind`, such as ClusterConfiguration.",
       );

@@ -2,7 +2,7 @@
 import { parse as parseToml, type TomlError } from "smol-toml";
 import { leavesOf } from "./fields.ts";
 import { addRegistrySetting } from "./mirrors.ts";
-import { type Path, type Translation, unfit } from "./translation.ts";
+import { type Path, type Translation, untranslatable } from "./translation.ts";
 
 function tomlIn(source: string): unknown {
   try {
@@ -10,7 +10,7 @@ function tomlIn(source: string): unknown {
   } catch (error) {
     // The parser's own message quotes it, and it may hold a password.
     const { line, column } = error as TomlError;
-    throw unfit(
+    throw untranslatable(
       `is not TOML from its line ${line}, column ${column}`,
       "Check the quotes and brackets there, and that no key or table is given twice.",
     );

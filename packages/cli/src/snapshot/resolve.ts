@@ -45,7 +45,7 @@ async function idOf(client: Client, name: string, fileOrId: string): Promise<str
 }
 
 /** Gives the id under which the daemon has the snapshot, and hands it any key that this command was given. */
-export async function offerSnapshot(
+export async function resolveSnapshot(
   client: Client,
   name: string,
   fileOrId: string,

@@ -60,7 +60,7 @@ const isOlder = ({ version, build }: DaemonStatus): boolean =>
   version === BUILD.version ? build < BUILD.time : semver.lt(version, BUILD.version);
 
 /** A client of a daemon that is as new as this command, unless an older one is busy or a service manager's. */
-export async function reachDaemon(home: string): Promise<Client> {
+export async function connectToDaemon(home: string): Promise<Client> {
   const remote = remoteBus();
   if (remote) return Client.connect(remote);
   const found = await findDaemon(home);

@@ -1,6 +1,6 @@
 // What stands here for k3s's arguments and paths.
 import { quote } from "@quorate/sdk/internal";
-import { type Path, pairIn, type Translation, unfit } from "./translation.ts";
+import { type Path, pairIn, type Translation, untranslatable } from "./translation.ts";
 
 const flagOf = (component: string, value: string): string => {
   const [name, its] = pairIn(value.replace(/^-+/, ""));
@@ -41,7 +41,7 @@ const EQUIVALENTS: Readonly<Record<string, (value: string) => string>> = {
 
 export function refuseK3sPath(path: string): void {
   if (/^(k3s-|\/(var\/lib|etc)\/rancher\/)/.test(path))
-    throw unfit(
+    throw untranslatable(
       `${path} is k3s's own, and nothing here reads it`,
       "List manifests under `manifests`, and mirrors under `registries`. On kindest/node, volumes are in /var/local-path-provisioner.",
     );

@@ -2,7 +2,7 @@ import { type Finding, LOOPBACK, type Spec } from "@quorate/sdk/internal";
 import { driverDefaults } from "../drivers.ts";
 
 /** A port on the loopback address of an engine on another machine is of no use on this one. */
-export async function notesOnFarEngine({ driver, ports = [] }: Spec): Promise<Finding[]> {
+export async function remoteEngineNotes({ driver, ports = [] }: Spec): Promise<Finding[]> {
   const hidden = ports.filter(({ address }) => address === LOOPBACK).map(({ port }) => port);
   if (hidden.length === 0) return [];
   const engine = String(driver?.host ?? (await driverDefaults(driver?.name).catch(() => undefined))?.docker?.host);

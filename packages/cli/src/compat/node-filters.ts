@@ -1,6 +1,6 @@
 // k3d's way to name nodes: `agent:0`, `server:*`, `agents:0,2`, `agent:1-`, `all` and `loadbalancer`. It counts from 0.
 import { quote } from "@quorate/sdk/internal";
-import { type NodePath, type Path, ROLES, type Translation, unfit } from "./translation.ts";
+import { type NodePath, type Path, ROLES, type Translation, untranslatable } from "./translation.ts";
 
 const FILTER = /^(?<group>servers?|agents?|loadbalancer|all)(:(?<subset>\d+(,\d+)*,?|\d*-\d*|\*))?(:(proxy|direct))?$/;
 
@@ -19,14 +19,17 @@ function indexesIn(subset: string, count: number): number[] {
 function one(to: Translation, filter: string): Selection {
   const { group, subset = "*" } = filter.trim().match(FILTER)?.groups ?? {};
   if (!group)
-    throw unfit(`${quote(filter)} is not a node filter`, "Write one such as server:0, agent:*, all or loadbalancer.");
+    throw untranslatable(
+      `${quote(filter)} is not a node filter`,
+      "Write one such as server:0, agent:*, all or loadbalancer.",
+    );
   const role = ROLES.find((each) => each.startsWith(group));
   if (!role) return { nodes: ROLES.flatMap((each) => to.nodes(each)), group: "all" };
   if (subset === "*") return { nodes: to.nodes(role), group: role };
   const count = to.count(role);
   const indexes = indexesIn(subset, count);
   if (indexes.some((index) => index >= count))
-    throw unfit(
+    throw untranslatable(
       `${quote(filter)} names a node that is not there`,
       `The count of ${role} is ${count}, and the first is 0.`,
     );
@@ -36,7 +39,7 @@ function one(to: Translation, filter: string): Selection {
 /** No filter is every node. For a port, the load balancer is too. */
 export function select(to: Translation, filters: readonly string[] = [], forPort = false): Selection {
   if (!forPort && filters.some((filter) => filter.startsWith("loadbalancer")))
-    throw unfit("only a port can go to the load balancer");
+    throw untranslatable("only a port can go to the load balancer");
   const all = (filters.length > 0 ? filters : ["all"]).map((filter) => one(to, filter));
   const nodes = [...new Map(all.flatMap((each) => each.nodes).map((node) => [node.join(), node])).values()];
   const groups = new Set(all.map(({ group }) => group));

@@ -3,22 +3,26 @@ import { resolve } from "node:path";
 import { MOST_PORTS, quote } from "@quorate/sdk/internal";
 import { refuseK3sPath } from "./k3s.ts";
 import { nodesFor, select } from "./node-filters.ts";
-import { type Mapping, type Path, type Translation, unfit } from "./translation.ts";
+import { type Mapping, type Path, type Translation, untranslatable } from "./translation.ts";
 
 const PORTS = /^(((?<address>[^:]*):)?(?<ports>\d+(-\d+)?)?:)?(?<targets>\d+(-\d+)?)(\/(?<protocol>\w+))?$/;
 
 export const onlyTcp = (protocol: string): Error =>
-  unfit(
+  untranslatable(
     `Quorate publishes only TCP, not ${protocol.toUpperCase()}`,
     "Send it to a node's address, which `quorate status` shows.",
   );
 
 export const noRandomPort = (): Error =>
-  unfit("needs a port on this machine, since a random one would change at each restart", "Choose one, such as 8080.");
+  untranslatable(
+    "needs a port on this machine, since a random one would change at each restart",
+    "Choose one, such as 8080.",
+  );
 
 function rangeIn(text: string): number[] {
   const [first = 0, last = first] = text.split("-").map(Number);
-  if (last < first || last - first >= MOST_PORTS) throw unfit(`${text} is not a range of 1 to ${MOST_PORTS} ports`);
+  if (last < first || last - first >= MOST_PORTS)
+    throw untranslatable(`${text} is not a range of 1 to ${MOST_PORTS} ports`);
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 }
 
@@ -34,11 +38,11 @@ export function addPort(
     const { address: given, ports, targets, protocol = "tcp" } = text.match(PORTS)?.groups ?? {};
     const address = given || usual;
     if (!targets)
-      throw unfit(`${quote(text)} is not [ADDRESS:]PORT:TARGET`, "For example, 8080:80. Addresses are IPv4.");
+      throw untranslatable(`${quote(text)} is not [ADDRESS:]PORT:TARGET`, "For example, 8080:80. Addresses are IPv4.");
     if (protocol.toLowerCase() !== "tcp") throw onlyTcp(protocol);
     if (!ports) throw noRandomPort();
     const [outer, inner] = [rangeIn(ports), rangeIn(targets)];
-    if (outer.length !== inner.length) throw unfit(`the ranges ${ports} and ${targets} differ in length`);
+    if (outer.length !== inner.length) throw untranslatable(`the ranges ${ports} and ${targets} differ in length`);
     const { nodes, group } = select(to, filters, true);
     const on = group ?? nodes.map((node) => to.nameOf(node));
     for (const [index, port] of outer.entries())
@@ -52,12 +56,15 @@ function optionOf(option: string): Mapping {
   if (/^r?(private|slave|shared)$/.test(option)) return { propagation: option.replace(/^r?/, "r") };
   // The last three have long had no effect.
   if (/^(rw|cached|delegated|consistent)$/.test(option)) return {};
-  throw unfit(`${quote(option)} is not an option of a mount`, "They are ro, rw, z, Z, rshared, rslave and rprivate.");
+  throw untranslatable(
+    `${quote(option)} is not an option of a mount`,
+    "They are ro, rw, z, Z, rshared, rslave and rprivate.",
+  );
 }
 
 function mountIn(text: string): Mapping {
   const [source = "", path = source, options = "rw", ...more] = text.split(":");
-  if (source === "" || more.length > 0) throw unfit(`${quote(text)} is not SOURCE:PATH[:OPTIONS]`);
+  if (source === "" || more.length > 0) throw untranslatable(`${quote(text)} is not SOURCE:PATH[:OPTIONS]`);
   refuseK3sPath(path);
   const from = /^[./~]|\//.test(source)
     ? { source: source.startsWith("~") ? source : resolve(source) }

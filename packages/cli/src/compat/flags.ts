@@ -6,14 +6,14 @@ import { refuseK3sArgument } from "./k3s.ts";
 import { splitFilters } from "./node-filters.ts";
 import { type Mapping, Translation } from "./translation.ts";
 
-export interface ForeignFlags {
+export interface CompatFlags {
   readonly "api-port"?: string;
   readonly port?: readonly string[];
   readonly volume?: readonly string[];
   readonly "k3s-arg"?: readonly string[];
 }
 
-export function withForeignFlags(spec: Mapping, flags: ForeignFlags): Translation {
+export function withCompatFlags(spec: Mapping, flags: CompatFlags): Translation {
   // A copy in which no two nodes share a value, as they do through a YAML alias.
   const to = new Translation(JSON.parse(JSON.stringify(spec)));
   const [port, address] = flags["api-port"]?.split(":").reverse() ?? [];

@@ -34,20 +34,20 @@ export const EQUIVALENT_FLAGS: ReadonlyMap<string, string> = new Map([
   ["--no-lb", "There is always a load balancer, so that one server can grow to three."],
 ]);
 
-const KINDS_WAIT = /^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/;
+const KIND_WAIT_TIME = /^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/;
 
 /** kind's `--wait` takes a time, and k3d's true or false. A create waits until Ready, however long kind would have. */
 function withPlainWait(argv: readonly string[]): string[] {
   return argv.flatMap((word, index) => {
     const value = word.match(/^--wait=(.*)/)?.[1];
     if (value === "false") return "--detach";
-    if (value === "true" || KINDS_WAIT.test(value ?? "")) return "--wait";
-    return argv[index - 1] === "--wait" && KINDS_WAIT.test(word) ? [] : word;
+    if (value === "true" || KIND_WAIT_TIME.test(value ?? "")) return "--wait";
+    return argv[index - 1] === "--wait" && KIND_WAIT_TIME.test(word) ? [] : word;
   });
 }
 
-export function inOurWords(argv: readonly string[]): string[] {
-  if (argv[0] === "help") return [...inOurWords(argv.slice(1)), "--help"];
+export function expandAliases(argv: readonly string[]): string[] {
+  if (argv[0] === "help") return [...expandAliases(argv.slice(1)), "--help"];
   if (argv[0] === "version") return ["--version"];
   const ours = ALIASES.find(([theirs]) => theirs.test(argv.slice(0, 2).join(" ")))?.[1];
   const words = ours ? [...ours.split(" "), ...argv.slice(2)] : [...argv];

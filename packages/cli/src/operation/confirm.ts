@@ -1,16 +1,16 @@
 // Showing a plan, and getting the user's word on what it loses.
 import { refusal } from "@quorate/sdk/internal";
-import { describePlan, describeStakes, type Plan } from "../render/plan.ts";
+import { describeImpact, describePlan, type Plan } from "../render/plan.ts";
 import { agreeTo, canAsk, tell } from "../render/terminal.ts";
 
 /** What a request gains once its plan is agreed to. */
-export interface Consent {
+export interface Confirmation {
   readonly confirm?: string;
   readonly digest?: string;
   readonly only?: string[];
 }
 
-export interface Asking {
+export interface ConfirmOptions {
   readonly yes: boolean;
   /** The command named no cluster, and so --yes does not reach as far as destroying a node. */
   readonly implied: boolean;
@@ -24,7 +24,7 @@ function questionOf({ losses, loss }: Plan): string {
 }
 
 /** Throws a refusal unless the user agrees, or there is nothing to agree to. */
-export async function consentTo(plan: Plan, { yes, implied, repairs }: Asking): Promise<Consent> {
+export async function confirmPlan(plan: Plan, { yes, implied, repairs }: ConfirmOptions): Promise<Confirmation> {
   const { cluster, clusterId: confirm, digest, losses, removes } = plan;
   const loses = losses.length > 0;
   if (yes && implied && loses && removes.length > 0)
@@ -33,7 +33,7 @@ export async function consentTo(plan: Plan, { yes, implied, repairs }: Asking): 
       `This would destroy ${removes.join(", ")}, and --yes is not enough for that without the cluster's name`,
       `Run it again with the name ${cluster}.`,
     );
-  const shown = loses && !yes ? `${describePlan(plan)}\n` : describeStakes(plan);
+  const shown = loses && !yes ? `${describePlan(plan)}\n` : describeImpact(plan);
   if (shown) tell(shown);
   if (yes && !implied) return { confirm };
   if (loses && !yes) await agreeTo(questionOf(plan));

@@ -1,7 +1,7 @@
 // What the schemas of kind's and k3d's files share.
 import { BAD_ALIAS, isMapping, yamlFault, z } from "@quorate/sdk/internal";
 import { parseAllDocuments } from "yaml";
-import { type Mapping, unfit } from "./translation.ts";
+import { type Mapping, untranslatable } from "./translation.ts";
 
 const LONGEST_LIST = 1000;
 
@@ -23,15 +23,15 @@ export function mappingsIn(source: string): Mapping[] {
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
     const { message, hint } = yamlFault(error);
-    throw unfit(`is not YAML: on its line ${error.linePos?.[0].line}, ${message}`, hint);
+    throw untranslatable(`is not YAML: on its line ${error.linePos?.[0].line}, ${message}`, hint);
   }
   let values: unknown[];
   try {
     values = documents.map((document) => document.toJS()).filter((value) => value !== null);
   } catch {
-    throw unfit(`is not YAML: ${BAD_ALIAS}`);
+    throw untranslatable(`is not YAML: ${BAD_ALIAS}`);
   }
-  if (values.length === 0 || !values.every(isMapping)) throw unfit("must hold a YAML mapping");
+  if (values.length === 0 || !values.every(isMapping)) throw untranslatable("must hold a YAML mapping");
   return values;
 }
 

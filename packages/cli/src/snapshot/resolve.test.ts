@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { IDENTITY_SECRET } from "@quorate/sdk/internal";
 import { expect, onTestFinished, test } from "vitest";
-import { offerSnapshot } from "./offer.ts";
+import { resolveSnapshot } from "./resolve.ts";
 
 const [FIRST, SECOND] = ["AGE-SECRET-KEY-1FIRST", "AGE-SECRET-KEY-1SECOND"];
 const FILE = `# created: 2026-01-05\n# public key: age1abc\n${FIRST}\n\n# AGE-SECRET-KEY-1RETIRED\n${SECOND}\n`;
@@ -15,7 +15,7 @@ async function sentFor(content) {
   writeFileSync(identity, content);
   const sent = {};
   const request = async (_method, { secrets }) => Object.assign(sent, secrets) && { snapshots: [{ id: "one" }] };
-  await offerSnapshot({ request }, "demo", "one", { identity });
+  await resolveSnapshot({ request }, "demo", "one", { identity });
   return sent[IDENTITY_SECRET];
 }
 

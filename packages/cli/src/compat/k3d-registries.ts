@@ -55,5 +55,5 @@ export async function addRegistries(
       "List it under `registries`, with the mirror http://host.quorate.internal:PORT.",
     );
   const from = ["registries", "config"];
-  if (config) await addConfig(config, to, from).catch((error: unknown) => to.blame(from, error));
+  if (config) await addConfig(config, to, from).catch((error: unknown) => to.report(from, error));
 }

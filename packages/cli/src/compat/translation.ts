@@ -8,7 +8,7 @@ export const ROLES = ["servers", "agents"] as const;
 export type NodePath = readonly [role: (typeof ROLES)[number], index: number];
 
 /** For `attempt`. */
-export const unfit = (message: string, hint?: string): ProblemError => refusal("invalid-spec", message, hint);
+export const untranslatable = (message: string, hint?: string): ProblemError => refusal("invalid-spec", message, hint);
 
 /** `KEY=VALUE`, or a key alone. */
 export function pairIn(text: string): [key: string, value: string] {
@@ -83,17 +83,17 @@ export class Translation {
     this.faults.push({ path, message, hint });
   }
 
-  /** Goes on after what is `unfit`, so that every fault is reported at once. */
+  /** Goes on after what is `untranslatable`, so that every fault is reported at once. */
   attempt(from: Path, work: () => void): void {
     try {
       work();
     } catch (error) {
-      this.blame(from, error);
+      this.report(from, error);
     }
   }
 
   /** Makes a refusal that was thrown a fault of this field. */
-  blame(from: Path, error: unknown): void {
+  report(from: Path, error: unknown): void {
     if (!(error instanceof ProblemError)) throw error;
     this.refuse(from, error.problem.message, error.problem.hint);
   }

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { COMMAND_IDS } from "./commands.ts";
-import { inOurWords } from "./habits.ts";
-import { unknownCommand } from "./unknown.ts";
+import { COMMAND_IDS } from "../commands.ts";
+import { unknownCommand } from "../unknown.ts";
+import { expandAliases } from "./aliases.ts";
 
 test.each([
   ["create cluster --name a --wait 5m", "create --name a --wait"],
@@ -14,7 +14,7 @@ test.each([
   ["help cluster create", "create --help"],
   ["exec a b -- c --wait 5m", "exec a b -- c --wait 5m"],
 ])("%s is %s", (theirs, ours) => {
-  expect(inOurWords(theirs.split(" ")).join(" ")).toBe(ours);
+  expect(expandAliases(theirs.split(" ")).join(" ")).toBe(ours);
 });
 
 test.each([

@@ -5,12 +5,12 @@ import { addRegistries } from "./k3d-registries.ts";
 import type { K3dFile } from "./k3d-schema.ts";
 import { refuseK3sArgument, refuseK3sPath } from "./k3s.ts";
 import { nodesFor, select } from "./node-filters.ts";
-import { pairIn, ROLES, type Translation, unfit } from "./translation.ts";
+import { pairIn, ROLES, type Translation, untranslatable } from "./translation.ts";
 
-type Unhonoured = readonly [path: string, how: "note" | "refuse", why: string, hint?: string];
+type Unsupported = readonly [path: string, how: "note" | "refuse", why: string, hint?: string];
 
 /** These say something when they are true or not empty. What a workload could depend on is refused. */
-const WHEN_SET: readonly Unhonoured[] = [
+const WHEN_SET: readonly Unsupported[] = [
   [
     "network",
     "refuse",
@@ -44,7 +44,7 @@ const WHEN_SET: readonly Unhonoured[] = [
 ];
 
 /** These say something when they are false. */
-const WHEN_OFF: readonly Unhonoured[] = [
+const WHEN_OFF: readonly Unsupported[] = [
   ["options.k3d.wait", "note", "create waits until the cluster is Ready", "Add --detach not to."],
   ["options.k3d.disableRollback", "note", "a create that fails keeps its machines, for you to look at or go on with"],
   ["options.k3d.disableImageVolume", "note", "there is no image volume: `quorate image load` streams to each node"],
@@ -62,7 +62,7 @@ const WHEN_OFF: readonly Unhonoured[] = [
   ],
 ];
 
-function nameUnhonoured(file: K3dFile, to: Translation): void {
+function reportUnsupported(file: K3dFile, to: Translation): void {
   const valueAt = (path: string): unknown =>
     path.split(".").reduce<unknown>((value, key) => Reflect.get(Object(value), key), file);
   const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
@@ -97,7 +97,7 @@ function addFile(
   const from = ["files", index];
   to.attempt(from, () => {
     if (source.includes("\n"))
-      throw unfit("Quorate stores no file's content", "Save it beside this file, and name it in `source`.");
+      throw untranslatable("Quorate stores no file's content", "Save it beside this file, and name it in `source`.");
     if (/^(k3s-manifests(-custom)?|\/var\/lib\/rancher\/k3s\/server\/manifests)\//.test(destination))
       return to.add(["manifests"], source, from);
     refuseK3sPath(destination);
@@ -142,5 +142,5 @@ export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): P
     refuseK3sArgument(to, arg, ["options", "k3s", "extraArgs", index]);
   await addRegistries(file, to);
   to.keepsContext = Object.values(options?.kubeconfig ?? {}).includes(false);
-  nameUnhonoured(file, to);
+  reportUnsupported(file, to);
 }
