@@ -16,14 +16,14 @@ export function splitAtDashes(argv: readonly string[]): [own: string[], rest?: s
   return end === -1 ? [[...argv]] : [argv.slice(0, end), argv.slice(end + 1)];
 }
 
-/** `more` goes into the JSON document, beside `error`. */
+/** `more` adds keys to the JSON output, beside `error`. */
 export function reportFailure(error: Problem, json: boolean, more: object = {}): void {
   tell(describeProblem(error));
   if (json) process.stdout.write(`${JSON.stringify({ ...more, error }, null, 2)}\n`);
   process.exitCode = error.refused ? EXIT.refused : EXIT.failed;
 }
 
-/** oclif's own words are its parser's, and run over several lines. */
+/** Rewrites oclif's parser error, which runs over several lines, as one plain line. */
 function usageMessage(
   { message, args = [] }: Errors.CLIError & { args?: { name?: string }[] },
   command: string,
@@ -41,10 +41,10 @@ export abstract class QuorateCommand extends Command {
   protected readonly home = homeFolder(process.env);
   private client: Promise<Client> | undefined;
   private clusterCredentials: Credentials | undefined;
-  /** No name was given, and the only cluster was taken. */
+  /** True if no cluster was named, and the only one was used. */
   protected implied = false;
 
-  /** Read from the arguments themselves, since it also applies when they cannot be parsed. */
+  /** Read from the raw arguments, so that a parse error is printed as JSON too. */
   protected get json(): boolean {
     return splitAtDashes(this.argv)[0].includes("--json");
   }
@@ -79,13 +79,13 @@ export abstract class QuorateCommand extends Command {
     return this.clusterCredentials;
   }
 
-  /** The command's one result. */
+  /** Prints the command's result: `document` with --json, and otherwise `text`. */
   protected print(document: unknown, text: string): void {
     const output = this.json ? JSON.stringify(document, null, 2) : text.trimEnd();
     if (output !== "") process.stdout.write(`${output}\n`);
   }
 
-  /** One of the results of a command that follows something. */
+  /** For a command that streams: prints one line, of JSON or of text. */
   protected printLine(document: unknown, text: string): void {
     process.stdout.write(`${this.json ? JSON.stringify(document) : text}\n`);
   }
@@ -95,12 +95,12 @@ export abstract class QuorateCommand extends Command {
   }
 
   protected override async init(): Promise<void> {
-    // Whoever read the output has seen enough, as `head` does.
+    // EPIPE is no failure: the reader, such as `head`, has closed the pipe.
     process.stdout.on("error", (error) => process.exit(errnoOf(error) === "EPIPE" ? 0 : EXIT.failed));
   }
 
   protected override async catch(error: unknown): Promise<void> {
-    // Or oclif would warn that the command never tried to parse its arguments.
+    // Otherwise oclif warns that the command never parsed its arguments.
     this.parsed = true;
     if (!(error instanceof Errors.CLIError)) return this.fail(problemOf(error));
     const message = usageMessage(error, this.words);
@@ -116,7 +116,7 @@ export abstract class QuorateCommand extends Command {
       (client) => client.close(),
       () => undefined,
     );
-    // A driver's timers, or a dial to a server that hangs, must not keep the command from ending.
+    // Exit once the output is flushed, even if a driver's timer or a hanging connection is still open.
     process.stdout.write("", () => process.stderr.write("", () => setTimeout(() => process.exit(), 500).unref()));
   }
 }

@@ -61,11 +61,11 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command.Class>>> = {
 
 export const COMMAND_IDS = Object.keys(COMMANDS);
 
-/** The words begin with a command, or are the beginning of one. */
+/** True if the words begin with a command, or are a topic such as `daemon user`. */
 export const isKnown = (words: readonly string[]): boolean =>
   COMMAND_IDS.some((id) => id.split(":").every((word, index) => word === (words[index] ?? word)));
 
-/** Loads the command that the arguments begin with. Where they name none, oclif needs them all, for its help. */
+/** Loads only the command that is named. If none is, loads them all, for oclif's help. */
 export async function commandsFor(argv: readonly string[]): Promise<Record<string, Command.Class>> {
   const all = Object.entries(COMMANDS);
   const named = all.filter(([id]) => id.split(":").every((word, index) => word === argv[index]));

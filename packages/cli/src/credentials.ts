@@ -18,15 +18,15 @@ export class Credentials {
   async send(): Promise<void> {
     if (Object.keys(this.secrets).length === 0) return;
     await this.client.request("cluster.unlock", { name: this.name, secrets: this.secrets }).catch((error: unknown) => {
-      // A viewer can still look with the secrets that the daemon holds.
+      // A viewer may not send secrets, but can still read using those that the daemon already has.
       if (problemOf(error).code !== "forbidden") throw error;
     });
   }
 
-  /** Asks for what the problem needs, and says whether it got all of it. */
+  /** Gets the secrets that the problem names, from the environment or a prompt. True if it sent any. */
   async provide(problem: Problem | undefined): Promise<boolean> {
     const needs = problem?.needs ?? [];
-    // A third-party driver's variables are known only once it names them.
+    // A third-party driver's variables are not sent up front, since only its error names them.
     const inEnvironment = needs.flatMap(({ secret }) => {
       const value = secret.startsWith("QUORATE_") && !(secret in this.secrets) && process.env[secret];
       return value ? [[secret, value]] : [];
@@ -49,7 +49,7 @@ export class Credentials {
     return true;
   }
 
-  /** Tries the work again for as long as a secret is all that it lacks. */
+  /** Runs the work, and retries it each time that it fails for a secret that can be provided. */
   async using<T>(work: () => Promise<T>): Promise<T> {
     await this.send();
     for (;;) {

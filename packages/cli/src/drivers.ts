@@ -8,7 +8,7 @@ export const DRIVERS: readonly DriverSchemas[] = [docker, ssh, vm];
 
 export const builtIn = (name: unknown): DriverSchemas | undefined => DRIVERS.find((driver) => driver.name === name);
 
-/** What this shell says of the driver, which the daemon cannot know. It says nothing of another machine. */
+/** Driver settings from this shell, such as DOCKER_HOST, which the daemon cannot see. None for a remote daemon. */
 export const driverDefaults = async (driver: string = DEFAULT_DRIVER): Promise<DriverDefaults> =>
   driver === docker.name && !remoteBus() ? { docker: await settingsFromEnvironment(process.env) } : {};
 

@@ -10,7 +10,7 @@ export const optionalNameArg = optionalArg;
 export const nameArg = optionalArg(
   "The cluster's name, which may be left out if there is only one.",
 ) as Interfaces.Arg<string>;
-/** For a command that destroys something, and so never guesses. */
+/** For a destructive command, which never defaults to the only cluster. */
 export const requiredNameArg = requiredArg("The cluster's name.");
 
 export const nodeArg = Args.string({
@@ -65,7 +65,7 @@ export const dockerFlags = {
   "k3s-arg": Flags.string({ ...REPEATED, hidden: true }),
 };
 
-/** As a cluster file writes it, or else a number of seconds. */
+/** Takes a duration as in a cluster file, or a bare number of seconds. */
 function durationIn(input: string, leastMs: number, mostMs: number, range: string): number {
   const ms = Math.round(millisecondsIn(/^\d+$/.test(input) ? `${input}s` : input));
   if (ms >= leastMs && ms <= mostMs) return ms;
@@ -77,7 +77,7 @@ export const durationFlag = Flags.custom<number>({
   parse: async (input) => durationIn(input, 1000, Number.MAX_SAFE_INTEGER, "of 1s or more"),
 });
 
-/** For what a timer has to hold. */
+/** A duration that `setTimeout` can hold. */
 export const timeoutFlag = Flags.custom<number>({
   helpValue: "DURATION",
   parse: async (input) => durationIn(input, 1, LONGEST_TIMEOUT_MS, "from 1ms to 24d"),
@@ -85,7 +85,7 @@ export const timeoutFlag = Flags.custom<number>({
 
 export const allowEvenFlag = { "allow-even": Flags.boolean({ summary: "Accept an even number of servers." }) };
 
-/** Counts stay text here, so that the schema refuses them in the same words as in a file. */
+/** Counts are parsed by the spec's schema, so that a bad one gets the same error as in a file. */
 export const countFlags = {
   servers: Flags.string({ char: "s", summary: "How many nodes run etcd and the control plane.", helpValue: "N" }),
   agents: Flags.string({ char: "a", summary: "How many nodes only run workloads.", helpValue: "N" }),

@@ -4,7 +4,7 @@ import { COMMAND_IDS, commandsFor, isKnown } from "./commands.ts";
 import { expandAliases } from "./compat/aliases.ts";
 import { unknownCommand } from "./unknown.ts";
 
-/** Where `package.json` tells oclif to look. */
+/** oclif reads this export, as `oclif.commands` in package.json tells it to. */
 export let commands: Record<string, Command.Class> = {};
 
 export async function main(): Promise<void> {

@@ -2,11 +2,11 @@ import { type ReplyOf, refusal } from "@quorate/sdk/internal";
 
 const MOST_NAMED = 10;
 
-/** A record that cannot be read is a cluster too, and may be the one that is meant. */
+/** An unreadable record counts as a cluster, since it may be the one that the user means. */
 export const onlyClusterIn = ({ clusters, unreadable }: ReplyOf<"cluster.list">): string | undefined =>
   clusters.length === 1 && unreadable.length === 0 ? clusters[0]?.name : undefined;
 
-/** What a command means when it is given no name. */
+/** The cluster to use when a command is given no name. */
 export function impliedCluster(listed: ReplyOf<"cluster.list">, command: string): string {
   const only = onlyClusterIn(listed);
   if (only !== undefined) return only;

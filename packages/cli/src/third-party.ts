@@ -1,4 +1,4 @@
-// The drivers that are not built in, as far as the CLI can know them without starting a daemon.
+// Finds third-party drivers and their schemas, without starting a daemon.
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -33,7 +33,7 @@ const home = homeFolder(process.env);
 const { exit } = process;
 
 export async function importDriver(path: string): Promise<Driver> {
-  // A module that gives up this way would end the command without a word.
+  // A driver that calls process.exit() while it loads would otherwise end the command with no message.
   process.exit = (status): never => {
     throw new Error(`it asked to end with exit status ${status}`);
   };
@@ -51,7 +51,7 @@ export async function importDriver(path: string): Promise<Driver> {
   }
 }
 
-/** What the user typed: a path, or else the name of an installed package. */
+/** Resolves a path, or else the name of an installed package. */
 export const pathOf = (source: string): string =>
   existsSync(source) ? resolve(source) : locateDriver(source, process.cwd());
 
@@ -59,7 +59,7 @@ async function plugIns(): Promise<Map<string, string>> {
   return new Map(remoteBus() ? [] : Object.entries((await readConfig(home)).drivers ?? {}));
 }
 
-/** From the daemon if it runs, and otherwise as they last described themselves. */
+/** The third-party drivers' descriptions: from the daemon if it is running, and otherwise the saved ones. */
 async function descriptions(): Promise<Map<string, DriverDescription | undefined>> {
   const daemon = await findDaemon(home);
   if (daemon) {
@@ -72,7 +72,7 @@ async function descriptions(): Promise<Map<string, DriverDescription | undefined
   return new Map(await Promise.all(names.map(async (name) => [name, await readDescription(home, name)] as const)));
 }
 
-/** A plug-in's own code checks more than its description can. */
+/** Prefers loading a plug-in to using its description, since its code validates more. */
 export async function chooseDriver(name: unknown): Promise<DriverChoice> {
   const driver = builtIn(name);
   if (driver) return { driver, names: BUILT_IN_DRIVERS };
@@ -89,7 +89,7 @@ export async function chooseDriver(name: unknown): Promise<DriverChoice> {
   return { driver: description && schemasOf(description), names: [...BUILT_IN_DRIVERS, ...known.keys()] };
 }
 
-/** One that cannot be had is left out, with a warning. */
+/** A driver that cannot be loaded is left out, with a warning. */
 export async function allDrivers(): Promise<DriverSchemas[]> {
   const others = [...(await descriptions())].map(async ([name, description]) => {
     try {
@@ -102,9 +102,9 @@ export async function allDrivers(): Promise<DriverSchemas[]> {
   return [...DRIVERS, ...(await Promise.all(others)).flat()];
 }
 
-/** For a driver's name, a package's name or a path: where any process can get that driver. */
+/** Resolves a driver's name, a package's name or a path to a source that another process can load. */
 export async function sourceOf(nameOrPath: string): Promise<DriverSource> {
-  // The bundler puts every chunk beside the folder of drivers.
+  // The build puts the drivers' folder beside the CLI's bundle.
   if (builtIn(nameOrPath)) return { module: fileURLToPath(new URL(`drivers/${nameOrPath}.js`, import.meta.url)) };
   const source = (await plugIns()).get(nameOrPath);
   if (source) return { module: locateDriver(source, home) };

@@ -1,4 +1,4 @@
-// A command or a flag that does not exist, and what may have been meant.
+// Errors and suggestions for an unknown command or flag.
 import { nearest, type Problem, problem } from "@quorate/sdk/internal";
 import { EQUIVALENT_COMMANDS, EQUIVALENT_FLAGS } from "./compat/aliases.ts";
 

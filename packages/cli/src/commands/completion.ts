@@ -32,7 +32,7 @@ export class Completion extends QuorateCommand {
     this.print({ candidates }, candidates.join("\n"));
   }
 
-  /** A press of Tab starts no daemon. */
+  /** Asks the daemon only if it is running, since pressing Tab should not start it. */
   private async ask(question: (client: Client) => Promise<{ name: string }[]>): Promise<string[]> {
     const client = (await findDaemon(this.home))?.client;
     const named = client ? await question(client).finally(() => client.close()) : [];

@@ -22,7 +22,7 @@ export class Convert extends QuorateCommand {
       const spec = await draft.check("new");
       this.print({ spec, notes }, specAsFile(spec));
     } catch (error) {
-      // Only another tool's file has notes, even if none.
+      // `notes` is set only for a kind or k3d file, whose partial translation is still worth printing.
       if (!file.notes) throw error;
       if (!this.json) this.print(undefined, specAsFile(draft.value));
       this.fail(problemOf(error), { spec: draft.value, notes });

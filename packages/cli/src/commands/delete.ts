@@ -47,7 +47,7 @@ export class Delete extends OperationCommand {
     if (!process.exitCode) await this.pointToSnapshots(name);
   }
 
-  /** After the word `cluster`, as kind and k3d have it, the name may be left out. */
+  /** Also takes kind's and k3d's form, `delete cluster [NAME]`, where the name is optional. */
   private async nameIn(
     args: { name?: string; afterCluster?: string },
     flags: { name?: string; file?: string },
@@ -73,7 +73,7 @@ export class Delete extends OperationCommand {
   }
 
   private async pointToSnapshots(name: string): Promise<void> {
-    // The cluster is deleted, whatever is wrong with their folder.
+    // An unreadable snapshot folder must not fail a delete that has succeeded.
     const { snapshots } = await (await this.daemon())
       .request("snapshot.list", { name })
       .catch(() => ({ snapshots: [] }));

@@ -11,7 +11,7 @@ import { agreeTo, tell } from "../render/terminal.ts";
 
 const REMOVE_WITHIN_MS = 4 * 60_000;
 
-/** One that runs may well be in use, by a daemon that this one cannot see. */
+/** A running orphan may belong to a daemon that this one cannot see, so it needs --running. */
 const prunable = ({ orphans = [] }: Report, running: boolean): EngineCluster[] =>
   orphans.filter((orphan) => running || !orphan.running);
 
@@ -49,7 +49,7 @@ export class Doctor extends DiagnosticCommand {
     let pruned = flags.prune ? prunable(report, flags.running) : [];
     if (pruned.length > 0 && !flags.yes) {
       await agreeTo(`Pruning destroys ${pruned.map(describeOrphan).join(", ")}, with all data`);
-      // One may have been started or adopted while the question stood.
+      // Check again: an orphan may have been started or adopted while the prompt was open.
       const agreed = pruned.map(({ id }) => id);
       report = await diagnose();
       pruned = prunable(report, flags.running).filter(({ id }) => agreed.includes(id));
@@ -61,7 +61,7 @@ export class Doctor extends DiagnosticCommand {
     if (!healthy) process.exitCode = EXIT.failed;
   }
 
-  /** A daemon that does not answer is one of the checks. */
+  /** Ignores an unreachable daemon, which the checks will report. */
   private clusterIfOne(): Promise<string | undefined> {
     return this.daemon()
       .then(async (client) => onlyClusterIn(await client.request("cluster.list", {})))

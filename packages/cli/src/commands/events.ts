@@ -30,7 +30,7 @@ export class Events extends QuorateCommand {
       for await (const event of replayEvents(client, query)) events.push(event);
       return this.print({ events }, events.map(eventLine).join("\n"));
     }
-    // Refuses a bad name before it can become part of a subject.
+    // Lets the daemon refuse an invalid name before it is used in a NATS subject.
     await client.request("event.list", args);
     for await (const event of followEvents(client, query, new AbortController().signal)) {
       this.printLine(event, eventLine(event));

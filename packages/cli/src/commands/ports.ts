@@ -22,7 +22,7 @@ function describePorts({ name, ports = [], localRegistry }: Spec): string {
     .join("\n");
 }
 
-/** The request is an apply, which would also take in edited manifests and finish whatever else is due. */
+/** Ports are changed by an apply, which would also apply edited manifests and any other pending work. */
 function assertOnlyPorts({ cluster, changes, steps }: Plan): void {
   if (changes.every(({ path }) => /^ports\b/.test(path)) && steps.every(({ title }) => title === "publish ports"))
     return;

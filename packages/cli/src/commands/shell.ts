@@ -19,7 +19,7 @@ export class Shell extends NodeCommand {
     const exec = await this.execOn(name, node);
     const ttyFile = `/run/quorate-shell-${randomUUID()}`;
     const size = (): string[] => [String(stdout.rows), String(stdout.columns)];
-    // A size that is missed is made up for by the next.
+    // A failed resize is ignored, since the next one corrects it.
     const resize = (): void =>
       void exec({ argv: bash('stty -F "$(<"$1")" rows "$2" cols "$3"', ttyFile, ...size()) }).catch(() => undefined);
     stdout.on("resize", resize);

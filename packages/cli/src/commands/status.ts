@@ -5,7 +5,7 @@ import { nameArg } from "../flags.ts";
 import { eventLine } from "../render/lines.ts";
 import { describeStatus } from "../render/status.ts";
 
-/** Of an operation, only its start and its end. */
+/** The monitor's events, and the start and end of each operation. */
 const isStatusChange = ({ operation, type }: ClusterEvent): boolean =>
   operation === WATCH || type === "operation.started" || type === "operation.ended";
 
@@ -28,7 +28,7 @@ export class Status extends QuorateCommand {
     const { args, flags } = await this.parse(Status);
     const [client, credentials] = [await this.daemon(), await this.credentials(args.name)];
     await credentials.send();
-    // The daemon has its own deadline, which grows with the cluster's patience.
+    // Only a backstop: the daemon applies its own timeout, scaled by the cluster's `patience`.
     const observe = () => client.request("cluster.status", args, MOST_PATIENCE * 60_000);
     let status = await observe();
     while (await credentials.provide(status.paused)) status = await observe();

@@ -105,7 +105,7 @@ export class SupportBundle extends DiagnosticCommand {
     );
   }
 
-  /** The daemon's log has other clusters too, which are left out. */
+  /** The cluster's events, and the daemon's log without the lines about other clusters. */
   private async historyOf(name: string): Promise<Part[]> {
     const events: string[] = [];
     for await (const event of replayEvents(await this.daemon(), { name })) events.push(`${eventLine(event)}\n`);

@@ -1,6 +1,6 @@
-// What kind and k3d users type.
+// kind's and k3d's commands and flags, and their equivalents in Quorate.
 
-/** Each is followed by its arguments. `delete` keeps the word, which lets it do without a name. */
+/** Commands that are rewritten, keeping their arguments. `delete` keeps `cluster`, which makes the name optional. */
 const ALIASES: readonly (readonly [theirs: RegExp, ours: string])[] = [
   [/^(create cluster|cluster create)$/, "create"],
   [/^cluster (delete|rm)$/, "delete cluster"],
@@ -9,7 +9,7 @@ const ALIASES: readonly (readonly [theirs: RegExp, ours: string])[] = [
   [/^cluster stop$/, "stop"],
 ];
 
-/** Commands that take other arguments here. */
+/** Commands whose arguments differ in Quorate, so the equivalent is only suggested. */
 export const EQUIVALENT_COMMANDS: readonly (readonly [theirs: RegExp, ours: string])[] = [
   [/^(load|image import)\b/, "image load NAME IMAGE"],
   [/^(get|export) kubeconfig/, "kubeconfig NAME"],
@@ -36,7 +36,7 @@ export const EQUIVALENT_FLAGS: ReadonlyMap<string, string> = new Map([
 
 const KIND_WAIT_TIME = /^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/;
 
-/** kind's `--wait` takes a time, and k3d's true or false. A create waits until Ready, however long kind would have. */
+/** kind's `--wait` takes a time, which is dropped, since create always waits. k3d's takes true or false. */
 function withPlainWait(argv: readonly string[]): string[] {
   return argv.flatMap((word, index) => {
     const value = word.match(/^--wait=(.*)/)?.[1];

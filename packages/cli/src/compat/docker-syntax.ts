@@ -26,17 +26,17 @@ function rangeIn(text: string): number[] {
   return Array.from({ length: last - first + 1 }, (_, index) => first + index);
 }
 
-/** `usual` is the address for a port that names none, where that is not Quorate's own default. */
+/** `defaultAddress` is for a port that names none. Without it, Quorate's own default applies. */
 export function addPort(
   to: Translation,
   text: string,
   filters: readonly string[] | undefined,
   from: Path,
-  usual?: string,
+  defaultAddress?: string,
 ): void {
   to.attempt(from, () => {
     const { address: given, ports, targets, protocol = "tcp" } = text.match(PORTS)?.groups ?? {};
-    const address = given || usual;
+    const address = given || defaultAddress;
     if (!targets)
       throw untranslatable(`${quote(text)} is not [ADDRESS:]PORT:TARGET`, "For example, 8080:80. Addresses are IPv4.");
     if (protocol.toLowerCase() !== "tcp") throw onlyTcp(protocol);

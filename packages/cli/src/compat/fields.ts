@@ -8,7 +8,7 @@ const LONGEST_LIST = 1000;
 export const listOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
   z.array(item).max(LONGEST_LIST, `must list at most ${LONGEST_LIST}`);
 
-/** To both tools, a key with no value is not there. */
+/** kind and k3d both treat a key with a null value as absent. */
 export function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isMapping(value)) return value;
@@ -17,7 +17,7 @@ export function withoutNulls(value: unknown): unknown {
   );
 }
 
-/** Each document of YAML that a file holds as text. An error never quotes it, since it may hold a password. */
+/** Parses YAML that is embedded in a string. Errors never quote it, since it may hold a password. */
 export function mappingsIn(source: string): Mapping[] {
   const documents = parseAllDocuments(source, { merge: true, logLevel: "error" });
   const [error] = documents.flatMap(({ errors }) => errors);
@@ -35,7 +35,7 @@ export function mappingsIn(source: string): Mapping[] {
   return values;
 }
 
-/** Each value that is no mapping, with the keys that lead to it. */
+/** Each leaf value, with the keys that lead to it. */
 export function* leavesOf(
   value: unknown,
   path: readonly string[] = [],

@@ -1,4 +1,4 @@
-// The flags that kind and k3d users know, where they are more than another name for a key.
+// Translates the kind and k3d flags that do not map straight to one key of the spec.
 import { isMapping } from "@quorate/sdk/internal";
 import { noteApiAddress } from "./api-address.ts";
 import { addPort, addVolume } from "./docker-syntax.ts";

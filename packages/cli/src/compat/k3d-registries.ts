@@ -6,7 +6,7 @@ import type { K3dFile } from "./k3d-schema.ts";
 import { addRegistrySetting } from "./mirrors.ts";
 import type { Path, Translation } from "./translation.ts";
 
-/** macOS has a service of its own on 5000. */
+/** Not the usual 5000, on which macOS runs a service of its own. */
 const USUAL_PORT = 5001;
 
 type Registries = NonNullable<K3dFile["registries"]>;
@@ -36,7 +36,7 @@ function addLocal(
     );
 }
 
-/** One line is a path, from the current folder. */
+/** `config` is inline YAML or, if it is a single line, a path from the current folder. */
 async function addConfig(config: string, to: Translation, from: Path): Promise<void> {
   const text = config.includes("\n") ? config : await readText(resolve(config), config);
   for (const [keys, value] of mappingsIn(text).flatMap((each) => [...leavesOf(each)]))

@@ -9,7 +9,7 @@ import { pairIn, ROLES, type Translation, untranslatable } from "./translation.t
 
 type Unsupported = readonly [path: string, how: "note" | "refuse", why: string, hint?: string];
 
-/** These say something when they are true or not empty. What a workload could depend on is refused. */
+/** Settings that are reported when true or not empty. Those that a workload could depend on are refused. */
 const WHEN_SET: readonly Unsupported[] = [
   [
     "network",
@@ -43,7 +43,7 @@ const WHEN_SET: readonly Unsupported[] = [
   ["options.runtime.ulimits", "note", "nodes have the engine's limits", "Set `default-ulimits` there."],
 ];
 
-/** These say something when they are false. */
+/** Settings that are reported when false. */
 const WHEN_OFF: readonly Unsupported[] = [
   ["options.k3d.wait", "note", "create waits until the cluster is Ready", "Add --detach not to."],
   ["options.k3d.disableRollback", "note", "a create that fails keeps its machines, for you to look at or go on with"],
@@ -108,7 +108,7 @@ function addFile(
   });
 }
 
-/** k3d lets these flags change the counts before it reads a node filter. */
+/** --servers and --agents. As in k3d, they override the file's counts before node filters are resolved. */
 export type Counts = { readonly servers?: string; readonly agents?: string };
 
 export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): Promise<void> {
@@ -128,7 +128,7 @@ export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): P
   for (const role of ROLES) {
     const count = counts[role] ?? file[role] ?? to.count(role);
     to.set([role], count, [role]);
-    // A list would hide a count that is none.
+    // Stop at an invalid count: node settings would turn it into a list, and the schema could not report it.
     if (to.count(role) !== Number(count)) return;
   }
   to.allowEven(["servers"]);

@@ -1,4 +1,4 @@
-// What stands here for k3s's arguments and paths.
+// Refuses k3s's arguments and paths, and names Quorate's equivalent of each.
 import { quote } from "@quorate/sdk/internal";
 import { type Path, pairIn, type Translation, untranslatable } from "./translation.ts";
 
@@ -47,7 +47,7 @@ export function refuseK3sPath(path: string): void {
     );
 }
 
-/** Its value is not quoted, since it may be a token. */
+/** The error leaves out the argument's value, since it may be a token. */
 export function refuseK3sArgument(to: Translation, argument: string, from: Path): void {
   const [name, value] = pairIn(
     argument

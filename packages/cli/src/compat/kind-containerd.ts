@@ -1,4 +1,4 @@
-// kind's patches of containerd's settings, of which Quorate takes the registries.
+// Translates kind's `containerdConfigPatches`. Only registry settings are supported.
 import { parse as parseToml, type TomlError } from "smol-toml";
 import { leavesOf } from "./fields.ts";
 import { addRegistrySetting } from "./mirrors.ts";
@@ -8,7 +8,7 @@ function tomlIn(source: string): unknown {
   try {
     return structuredClone(parseToml(source));
   } catch (error) {
-    // The parser's own message quotes it, and it may hold a password.
+    // The parser's message is not used: it quotes the source, which may hold a password.
     const { line, column } = error as TomlError;
     throw untranslatable(
       `is not TOML from its line ${line}, column ${column}`,

@@ -1,4 +1,4 @@
-// kind's patches of kubeadm's configuration, as Quorate's keys.
+// Translates kind's `kubeadmConfigPatches` to Quorate's keys.
 import { clipped, isMapping, quote } from "@quorate/sdk/internal";
 import { mappingsIn } from "./fields.ts";
 import { type Mapping, type NodePath, type Path, pairIn, type Translation, untranslatable } from "./translation.ts";
@@ -23,7 +23,7 @@ export function setFlags(to: Translation, component: Path, flags: readonly Flag[
   to.set(path, [...kept, ...flags.filter(({ value }) => value !== null)], from);
 }
 
-/** What Quorate has keys of its own for. */
+/** The keys of ClusterConfiguration that have their own place in a cluster file. */
 const MOVED = new Map([
   ["apiServer.certSANs", ["api", "sans"]],
   ["networking.podSubnet", ["network", "podCIDR"]],
@@ -80,7 +80,7 @@ function patchNode(
 
 const isFirst = ([role, index]: NodePath): boolean => role === "servers" && index === 0;
 
-/** Only the first server's kubeadm reads the cluster's settings. */
+/** As in kind, the first server reads every kind but JoinConfiguration, and the other nodes read only that. */
 function addDocument(to: Translation, document: Mapping, nodes: readonly NodePath[], from: Path): void {
   to.attempt(from, () => {
     const { apiVersion, kind, metadata: _forKustomize, ...patch } = document;
@@ -103,7 +103,7 @@ function addDocument(to: Translation, document: Mapping, nodes: readonly NodePat
   });
 }
 
-/** `nodes` are those that kind would give it to. */
+/** `nodes` are those that kind would apply the patch to. */
 export function addKubeadmPatch(to: Translation, source: string, nodes: readonly NodePath[], from: Path): void {
   to.attempt(from, () => {
     for (const document of mappingsIn(source)) addDocument(to, document, nodes, from);

@@ -2,7 +2,7 @@
 import { some, text, whole, z } from "@quorate/sdk/internal";
 import { listOf } from "./fields.ts";
 
-/** 0 and -1 ask for a random one. */
+/** In kind, 0 and -1 ask for a random port. */
 const port = whole(-1, 65_535);
 
 const patches = {

@@ -57,7 +57,7 @@ function setNode(node: KindNode, to: Translation, path: NodePath, from: Path): v
   ).entries()) {
     const options = { readOnly, relabel: selinuxRelabel && "Z", propagation: PROPAGATION[propagation ?? "None"] };
     const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value));
-    // kind starts a relative path at the current folder.
+    // kind resolves a relative path from the current folder, and not from the file's.
     to.add([...path, "machine", "mounts"], { source: resolve(hostPath), path: containerPath, ...given }, [
       ...from,
       "extraMounts",

@@ -1,4 +1,4 @@
-// Registries as containerd's old settings have them, which k3s's registries.yaml follows.
+// Translates registry settings in containerd's legacy format, which k3s's registries.yaml also uses.
 import type { Registry } from "@quorate/sdk/internal";
 import type { Path, Translation } from "./translation.ts";
 
@@ -10,7 +10,7 @@ function setFor(to: Translation, host: string, key: keyof Registry, value: unkno
   to.set(["registries", indexOf(), key], value, from);
 }
 
-/** `keys` lead to one value, from `mirrors` or `configs` on. The value is never quoted, since it may be a password. */
+/** `keys` is one value's path, from `mirrors` or `configs`. Errors omit the value, which may be a password. */
 export function addRegistrySetting(to: Translation, keys: readonly string[], value: unknown, from: Path): void {
   const [section, host = "", ...rest] = keys;
   const setting = [section, ...rest].join(".");
@@ -26,7 +26,7 @@ export function addRegistrySetting(to: Translation, keys: readonly string[], val
   else to.refuse(from, `${keys.join(".")} has no equivalent`, "`registries` takes mirrors, a CA and credentials.");
 }
 
-/** Once all are known: those that would not work as they do for the other tool. */
+/** Reports mirrors that would not work as in kind or k3d. Call it after every registry has been added. */
 export function checkMirrors(to: Translation): void {
   const all = registriesIn(to);
   for (const [index, { host, mirrors }] of all.entries()) {

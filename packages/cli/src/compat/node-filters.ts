@@ -4,7 +4,7 @@ import { type NodePath, type Path, ROLES, type Translation, untranslatable } fro
 
 const FILTER = /^(?<group>servers?|agents?|loadbalancer|all)(:(?<subset>\d+(,\d+)*,?|\d*-\d*|\*))?(:(proxy|direct))?$/;
 
-/** `group` is there when the filters name a whole one. */
+/** `group` is set when the filters select every node, or every node of one role. */
 export type Selection = { readonly nodes: readonly NodePath[]; readonly group?: "all" | NodePath[0] };
 
 function indexesIn(subset: string, count: number): number[] {
@@ -36,7 +36,7 @@ function one(to: Translation, filter: string): Selection {
   return { nodes: indexes.map((index) => [role, index]) };
 }
 
-/** No filter is every node. For a port, the load balancer is too. */
+/** No filter selects every node. So does `loadbalancer`, which is valid only for a port. */
 export function select(to: Translation, filters: readonly string[] = [], forPort = false): Selection {
   if (!forPort && filters.some((filter) => filter.startsWith("loadbalancer")))
     throw untranslatable("only a port can go to the load balancer");
@@ -47,14 +47,14 @@ export function select(to: Translation, filters: readonly string[] = [], forPort
   return { nodes, group: groups.size === 1 ? all[0]?.group : undefined };
 }
 
-/** For a setting that is kept with each node, and so is lost where there is none. */
+/** Selects nodes for a per-node setting, and warns if there are none, since the setting is then dropped. */
 export function nodesFor(to: Translation, filters: readonly string[] | undefined, from: Path): Selection {
   const selection = select(to, filters);
   if (selection.nodes.length === 0) to.note(from, "is left out, since its filter matches no node");
   return selection;
 }
 
-/** Of a flag: `VALUE@FILTER;FILTER`. An `\@` is part of the value. */
+/** Splits a flag's `VALUE@FILTER;FILTER`. An escaped `\@` is part of the value. */
 export function splitFilters(flag: string): [value: string, filters: string[]] {
   const [value = "", ...filters] = flag.split(/(?<!\\)@/);
   return [value.replaceAll("\\@", "@"), filters.flatMap((each) => each.split(";"))];

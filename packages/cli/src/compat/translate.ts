@@ -1,4 +1,4 @@
-// kind's and k3d's files, as Quorate's. A fault is reported at the line, and under the key, that the user wrote.
+// Translates a kind or k3d file to a cluster file. Errors name the line and the key that the user wrote.
 import { type Finding, formatPath, type Issue, invalidSpec, issuesIn, z } from "@quorate/sdk/internal";
 import type { ParsedFile } from "../file/parse.ts";
 import { DEFAULT_NAME } from "../flags.ts";
@@ -23,7 +23,7 @@ export async function translate(
       message,
       hint,
     }));
-    // A patch for the whole cluster is tried on each node.
+    // Drop duplicates: a cluster-wide patch reports the same error for each node.
     return [...new Map(all.map((finding) => [JSON.stringify(finding), finding])).values()];
   };
   const read = <Schema extends z.ZodType>(schema: Schema): z.output<Schema> => {

@@ -1,4 +1,4 @@
-// A spec that is put together from another tool's words. It knows where each value came from, and what was left out.
+// A spec being built from kind or k3d settings. It tracks each value's origin, and what could not be translated.
 import { formatPath, type Issue, isMapping, MOST_AGENTS, ProblemError, refusal } from "@quorate/sdk/internal";
 
 export type Path = readonly PropertyKey[];
@@ -7,7 +7,7 @@ export type Mapping = Record<string, unknown>;
 export const ROLES = ["servers", "agents"] as const;
 export type NodePath = readonly [role: (typeof ROLES)[number], index: number];
 
-/** For `attempt`. */
+/** Thrown inside `Translation.attempt`, which records it and continues. */
 export const untranslatable = (message: string, hint?: string): ProblemError => refusal("invalid-spec", message, hint);
 
 /** `KEY=VALUE`, or a key alone. */
@@ -17,7 +17,7 @@ export function pairIn(text: string): [key: string, value: string] {
 }
 
 export class Translation {
-  /** What is done otherwise here, and stops nothing. */
+  /** Warnings about settings that Quorate handles differently. */
   readonly notes: Issue[] = [];
   readonly faults: Issue[] = [];
   /** The file asks that kubectl's current context stay as it is. */
@@ -62,7 +62,7 @@ export class Translation {
 
   count(role: NodePath[0]): number {
     const nodes = this.spec[role] ?? (role === "servers" ? 1 : 0);
-    // A count that is none is reported by the schema.
+    // An invalid count is clamped here, and reported later by the schema.
     return Array.isArray(nodes) ? nodes.length : Math.min(MOST_AGENTS, Math.max(0, Math.trunc(Number(nodes)) || 0));
   }
 
@@ -70,7 +70,7 @@ export class Translation {
     return Array.from({ length: this.count(role) }, (_, index) => [role, index]);
   }
 
-  /** As `ports[].on` takes it. */
+  /** The node's name, in the form that `ports[].on` takes. */
   nameOf(node: NodePath): string {
     return String(this.get([...node, "name"]) ?? `${node[0].slice(0, -1)}-${node[1] + 1}`);
   }
@@ -83,7 +83,7 @@ export class Translation {
     this.faults.push({ path, message, hint });
   }
 
-  /** Goes on after what is `untranslatable`, so that every fault is reported at once. */
+  /** Records an `untranslatable` error and continues, so that all are reported at once. */
   attempt(from: Path, work: () => void): void {
     try {
       work();
@@ -92,18 +92,18 @@ export class Translation {
     }
   }
 
-  /** Makes a refusal that was thrown a fault of this field. */
+  /** Records a thrown refusal as an error of the field `from`. */
   report(from: Path, error: unknown): void {
     if (!(error instanceof ProblemError)) throw error;
     this.refuse(from, error.problem.message, error.problem.hint);
   }
 
-  /** Of the value, or of the nearest one that holds it. */
+  /** The field that this value, or else its nearest parent, was translated from. */
   originOf(path: Path): Path | undefined {
     return this.origins.get(formatPath(path)) ?? (path.length > 1 ? this.originOf(path.slice(0, -1)) : undefined);
   }
 
-  /** An even number of servers is the other tool's right. */
+  /** kind and k3d accept an even number of servers, so this allows it with a warning. */
   allowEven(from: Path): void {
     const servers = this.count("servers");
     if (servers === 0 || servers % 2 === 1) return;

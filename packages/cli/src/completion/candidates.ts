@@ -5,7 +5,7 @@ export interface Names {
   nodes(cluster: string): Promise<string[]>;
 }
 
-/** These take a name that is not in use yet, or one that is no cluster's. */
+/** Commands whose `name` is a new cluster, a driver or a user, so existing clusters are not suggested. */
 const TAKES_NO_EXISTING_CLUSTER = /^(create|init|driver:.*|daemon:.*)$/;
 
 type Flag = Command.Class["flags"][string];
@@ -34,7 +34,7 @@ async function afterCommand(
   return name === "node" ? names.nodes(given[0] ?? "") : (argument?.options ?? []);
 }
 
-/** The last of `words` is the one being typed, and may be empty. */
+/** The last word of `all` is the one being typed, and may be empty. */
 export async function candidatesFor(
   all: readonly string[],
   commands: Record<string, Command.Class>,

@@ -4,7 +4,7 @@ import { tell } from "../render/terminal.ts";
 
 export const INTERRUPTED = failure("interrupted", "The checks were interrupted", "The machines were released.");
 
-/** Aborts for all that would otherwise end this process, and leave the driver's machines behind. */
+/** Turns whatever would end this process into an abort, so that the driver's machines are released first. */
 export function stopSignal(): AbortSignal {
   const stop = new AbortController();
   const interrupt = (): void => stop.abort(INTERRUPTED);

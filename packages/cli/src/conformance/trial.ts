@@ -1,4 +1,4 @@
-// From the command's arguments to what the conformance kit takes.
+// Builds the conformance kit's input from the arguments of `quorate driver test`.
 import { CHECK_IDS, type Skips, type Subject, Trial } from "@quorate/sdk/conformance";
 import { nodesOf, ProblemError, problemOf, quote, refusal, secretPrefix } from "@quorate/sdk/internal";
 import { driverDefaults, secretsFromEnvironment } from "../drivers.ts";
@@ -38,7 +38,7 @@ async function subjectOf(nameOrPath: string, path: string | undefined): Promise<
   };
 }
 
-/** No machine is made yet, so every failure is a refusal. */
+/** No machine exists yet, so every failure is reported as a refusal: nothing was changed. */
 export async function openTrial(nameOrPath: string, path: string | undefined): Promise<Trial> {
   try {
     return await Trial.open(await subjectOf(nameOrPath, path));

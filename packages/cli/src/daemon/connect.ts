@@ -34,9 +34,9 @@ export async function findDaemon(home: string): Promise<Daemon | undefined> {
   await client?.close();
 }
 
-/** False if `ifIdle` kept it running. Either way, the client is spent once this gives true. */
+/** True if the daemon stopped, which also closes the client. False if it was busy and `ifIdle` is set. */
 export async function stopDaemon({ client, status }: Daemon, home: string, ifIdle: boolean): Promise<boolean> {
-  // Another command may have asked a moment earlier.
+  // No answer means that it is stopping already, at another command's request.
   const { stopping } = await client.probe("daemon.stop", { ifIdle }, 5000).catch(async (error: unknown) => {
     if (problemOf(error).retryable) return { stopping: true };
     await client.close();
@@ -59,7 +59,7 @@ export async function stopDaemon({ client, status }: Daemon, home: string, ifIdl
 const isOlder = ({ version, build }: DaemonStatus): boolean =>
   version === BUILD.version ? build < BUILD.time : semver.lt(version, BUILD.version);
 
-/** A client of a daemon that is as new as this command, unless an older one is busy or a service manager's. */
+/** Starts the daemon if needed. One older than this CLI is restarted, unless it is busy or runs as a service. */
 export async function connectToDaemon(home: string): Promise<Client> {
   const remote = remoteBus();
   if (remote) return Client.connect(remote);

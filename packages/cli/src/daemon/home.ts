@@ -21,7 +21,7 @@ async function writeConfig(path: string): Promise<void> {
   const draft = `${path}.${randomUUID()}`;
   try {
     await writeFile(draft, HEADER + stringify({ version: 1, defaults }), { mode: 0o600 });
-    // A link appears whole, and never replaces the file of a command that was quicker.
+    // link() is atomic, and does not overwrite a file that a concurrent command wrote first.
     await link(draft, path);
   } catch (error) {
     if (errnoOf(error) !== "EEXIST") throw error;

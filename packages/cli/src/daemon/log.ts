@@ -8,14 +8,14 @@ export interface LogEntry {
   readonly cluster?: string;
   readonly step?: string;
   readonly msg: string;
-  /** Worth telling whoever waits for the daemon to start. */
+  /** The CLI prints this entry while it waits for the daemon to start. */
   readonly announce?: boolean;
   readonly problem?: Problem;
 }
 
 const MOST_BYTES = 4 * 2 ** 20;
 
-/** The runtime's own last words are not JSON. */
+/** A line may not be JSON, such as the stack trace of a crash. */
 function entryOf(line: string): LogEntry {
   const entry = parseJson(line) as LogEntry | null | undefined;
   return typeof entry?.msg === "string" ? entry : { msg: line };
@@ -33,7 +33,7 @@ export class LogReader {
     if (!file) return [];
     try {
       const { size } = await file.stat();
-      // A log that has shrunk was moved aside, and begun again.
+      // A log that has shrunk was rotated, so read it from the start.
       const wanted = size < this.offset ? 0 : this.offset;
       const from = Math.max(wanted, size - MOST_BYTES);
       if (from === size) return [];

@@ -3,10 +3,10 @@ import { readFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { runtimeArguments } from "@quorate/sdk/internal";
 
-/** The bundler puts every chunk beside the daemon's entry. */
+/** The build puts the daemon beside the CLI's bundle. */
 export const DAEMON_ENTRY = new URL("daemon.js", import.meta.url);
 
-/** Only what it takes to find or download nats-server. The daemon outlives this shell, and must not depend on it. */
+/** The variables needed to find or download nats-server. The daemon outlives this shell, so it gets no others. */
 const INHERITED =
   /^(PATH|HOME|TZ|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|DENO_(DIR|CERT|TLS_CA_STORE))$/i;
 
@@ -28,6 +28,6 @@ export async function isRunning(pid: number): Promise<boolean> {
   } catch {
     return false;
   }
-  // In a container with no init, nobody collects a daemon that has ended.
+  // In a container with no init process, a daemon that has exited stays a zombie.
   return !/\) Z /.test(await readFile(`/proc/${pid}/stat`, "utf8").catch(() => ""));
 }

@@ -1,6 +1,6 @@
 import { type BusAddress, busFromEnvironment, refusal } from "@quorate/sdk/internal";
 
-/** The bus of a daemon that is not this home's. NATS_URL alone is not enough, since it may be set for something else. */
+/** A remote daemon's bus, from QUORATE_URL. NATS_URL alone is ignored, since it may be set for another program. */
 export function remoteBus({ QUORATE_URL, ...env }: NodeJS.ProcessEnv = process.env): BusAddress | undefined {
   return QUORATE_URL ? busFromEnvironment({ ...env, NATS_URL: QUORATE_URL }) : undefined;
 }

@@ -21,7 +21,7 @@ import { spawnDaemon } from "./process.ts";
 
 const START_WITHIN_MS = 60_000;
 const DOWNLOAD_WITHIN_MS = 11 * 60_000;
-/** The daemon that holds the home may be on its way out. */
+/** How soon to launch again when another daemon has locked QUORATE_HOME, since it may be exiting. */
 const TRY_AGAIN_AFTER_MS = 1000;
 const LARGEST_LOG_BYTES = 16 * 2 ** 20;
 const FULL_BELOW_BYTES = 64 * 1024;
@@ -38,13 +38,13 @@ function openLog(path: string): number {
 async function startFailure(home: string, entries: readonly LogEntry[], how: string): Promise<ProblemError> {
   const problem = entries.findLast((entry) => entry.problem)?.problem;
   if (problem) return new ProblemError(problem);
-  // The daemon could then not log why.
+  // With a full disk, the daemon cannot have logged the cause.
   if ((await freeBytes(home)) < FULL_BELOW_BYTES) return diskFull(homeFiles(home).log, "the disk is full");
   const cause = fatalLine(entries.map(({ msg }) => msg).join("\n")) ?? "it printed nothing";
   return failure("daemon-failed", `The daemon ${how}: ${cause}`, "See `quorate daemon logs`.");
 }
 
-/** Starts a daemon, and waits until `find` finds one: this one, or that of a command that was quicker. */
+/** Starts a daemon, and waits until one answers: this one, or one that a concurrent command started first. */
 export async function startDaemon(home: string, find: () => Promise<Daemon | undefined>): Promise<Daemon> {
   await prepareHome(home);
   const log = openLog(homeFiles(home).log);
@@ -74,7 +74,7 @@ export async function startDaemon(home: string, find: () => Promise<Daemon | und
         tell(entry.msg);
         deadline = Date.now() + DOWNLOAD_WITHIN_MS;
       }
-      // Ours must have given way first. Left to start late, it would undo the next `daemon stop`.
+      // Accept another command's daemon only once ours has exited, or ours could start after a later `daemon stop`.
       if (found && (last || found.status.pid === pid)) return found;
       await found?.client.close();
       if (!last) continue;

@@ -1,7 +1,7 @@
 import { type Problem, problemOf } from "@quorate/sdk/internal";
 import { printable } from "../render/terminal.ts";
 
-/** One thing that `doctor` has looked at. */
+/** One line of `doctor`'s report. */
 export interface Check {
   readonly name: string;
   readonly state: "ok" | "warning" | "failed" | "skipped";
@@ -16,7 +16,7 @@ export const failed = (name: string, { message, hint }: Pick<Problem, "message" 
   hint,
 });
 
-/** For `.catch`. */
+/** For `.catch`: turns an error into a failed check. */
 export const failedBy =
   (name: string) =>
   (error: unknown): Check[] => [failed(name, problemOf(error))];

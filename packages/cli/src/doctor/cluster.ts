@@ -47,7 +47,7 @@ export function statusChecks(status: ClusterStatus): Check[] {
   ];
 }
 
-/** The nodes whose disks are not fine, or one line for all. */
+/** A check for each node that is short of disk space, or a single `ok` if none is. */
 export async function nodeDiskChecks({ nodes }: ClusterStatus, machines: Machines, call: Call): Promise<Check[]> {
   const running = nodes.filter(({ machine }) => machine === "running");
   const checks = await pLimit(NODES_AT_ONCE).map(running, async ({ name }) => {

@@ -15,11 +15,11 @@ const ANSWER_WITHIN_MS = 30_000;
 export interface Report {
   readonly checks: readonly Check[];
   readonly orphans?: readonly EngineCluster[];
-  /** Of the engine that has them. */
+  /** How to connect to the Docker engine that has the orphans. */
   readonly settings?: Settings;
 }
 
-/** A command that looks at this machine, and perhaps at a cluster. */
+/** A command that runs `doctor`'s checks on this machine, and optionally on a cluster. */
 export abstract class DiagnosticCommand extends NodeCommand {
   protected async diagnose(name: string | undefined, asked?: string): Promise<Report> {
     const bus = await this.busChecks().catch(failedBy("daemon"));
@@ -49,7 +49,7 @@ export abstract class DiagnosticCommand extends NodeCommand {
       const settings = stored ?? ((await driverDefaults()).docker as Settings);
       const engine = await within(ANSWER_WITHIN_MS, undefined, (signal) => abortable(lookAtEngine(settings), signal));
       const free = engine.local ? await freeBytes(engine.info.DockerRootDir).catch(() => undefined) : undefined;
-      // After the engine, so that a cluster that is made in between is no orphan.
+      // List the daemon's clusters after Docker's, so that one created in between is not taken for an orphan.
       const known = hasDaemon ? await (await this.daemon()).request("cluster.list", {}) : undefined;
       const orphans =
         known?.unreadable.length === 0

@@ -1,4 +1,4 @@
-// Whether this machine, and its engine, could run a cluster of three servers.
+// Checks whether this machine and its Docker engine could run a cluster of three servers.
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { type Engine, raiseInotify } from "@quorate/driver-docker/doctor";
@@ -6,7 +6,7 @@ import { freeBytes, gibibytes, NEEDS } from "@quorate/sdk/internal";
 import { type Check, failed, graded } from "./check.ts";
 
 const GIB = 2 ** 30;
-/** Below the first, etcd is about to fail. The second holds the node image and three servers. */
+/** Below `least`, etcd is about to fail. `enough` holds the node image and three servers. */
 const DISK = { least: GIB, enough: 8 * GIB };
 
 const PROGRAMS: Readonly<Record<string, readonly [program: string, hint: string]>> = {
@@ -60,7 +60,7 @@ function inotifyCheck({ inotify: { inUse, limit } }: Engine): Check {
   return graded("inotify", state, message, raiseInotify(inUse + 3 * each));
 }
 
-/** `free` is the room in the engine's folder, where this machine can see that. */
+/** `free` is the free space in Docker's data folder, if that is on this machine. */
 export function engineChecks(engine: Engine, free: number | undefined): Check[] {
   const { host, info, rootless, problems, image } = engine;
   const { memoryBytes } = NEEDS.server;

@@ -5,7 +5,7 @@ import { driverFolder } from "@quorate/sdk/internal";
 import { plural } from "../render/terminal.ts";
 import { type Check, graded } from "./check.ts";
 
-/** Another user's folder cannot be looked into, and so may well be there. */
+/** A path that cannot be checked, such as another user's, is assumed to exist. */
 function mayExist(path: string): boolean {
   try {
     return statSync(path, { throwIfNoEntry: false }) !== undefined;
@@ -14,7 +14,7 @@ function mayExist(path: string): boolean {
   }
 }
 
-/** Those that this daemon has no record of, and that no other `QUORATE_HOME` on this machine made. */
+/** The clusters in Docker that belong neither to this daemon nor to another `QUORATE_HOME` on this machine. */
 export function orphansAmong(
   clusters: readonly EngineCluster[],
   ids: readonly string[],

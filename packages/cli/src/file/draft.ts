@@ -42,7 +42,7 @@ const PLACES = {
 
 export type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & CompatFlags;
 
-/** Stands for a stored spec, which only the daemon knows. */
+/** A placeholder for the stored spec, which only the daemon has. */
 const SOME_CLUSTER: Spec = { name: "" };
 
 function* missingFiles({ manifests = [], files = [], driver, etcd, registries = [] }: Spec): Generator<Issue> {
@@ -81,7 +81,7 @@ const pathIn = (text: string): PropertyKey[] =>
 const driverIn = ({ driver }: Record<string, unknown>): unknown =>
   typeof driver === "string" ? { name: driver } : driver;
 
-/** A spec on its way to the daemon: a file, flags, or flags over a file. It knows where each value came from. */
+/** A spec built from a file, flags or both. It tracks each value's origin, so that errors can point to it. */
 export class Draft {
   readonly value: unknown;
   private readonly flagged = new Map<string, string>();
@@ -113,14 +113,14 @@ export class Draft {
     this.value = this.compat.spec;
   }
 
-  /** What is done otherwise than another tool's file or flag asks. */
+  /** Warnings about kind or k3d settings that Quorate handles differently. */
   get notes(): Finding[] {
     return [...(this.file?.notes ?? []), ...(this.compat?.notes.map(findingOf) ?? [])];
   }
 
   /**
-   * The spec, or a refusal with every fault. For `any` cluster, the rules that a stored spec bears on are left to the daemon.
-   * `given` is a driver that the daemon need not know.
+   * Returns the spec, or throws with every error. With `any`, rules that depend on a stored spec are left to the daemon.
+   * `given` is a driver that is loaded already, and need not be registered with the daemon.
    */
   async check(cluster: "new" | "any", given?: DriverSchemas): Promise<Spec> {
     const choice = given ? { driver: given, names: [] } : await chooseDriver(driverFor(this.value));
@@ -155,7 +155,7 @@ export class Draft {
     return checkSpec(value, choice, existing);
   }
 
-  /** The spec, if it could be a change to some cluster. That cluster's driver is one more key that it may omit. */
+  /** The spec, if it is valid as a change to an existing cluster. Such a file may omit the driver, so each is tried. */
   private async asPartialSpec(): Promise<Spec | undefined> {
     const named = driverNameIn(this.value);
     for (const name of named === undefined ? BUILT_IN_DRIVERS : [named]) {

@@ -7,19 +7,19 @@ export type Place = Pick<Finding, "file" | "line" | "column" | "path">;
 
 export interface ParsedFile {
   readonly value: unknown;
-  /** Faults that leave the value fit to be checked, so that all can be reported at once. */
+  /** Errors that do not prevent validation, so that they can be reported together with its own. */
   readonly findings: readonly Finding[];
-  /** Of another tool's file: what is done otherwise here. */
+  /** For a kind or k3d file: the settings that Quorate handles differently. */
   readonly notes?: readonly Finding[];
-  /** Of another tool's file: it asks that kubectl's current context stay as it is. */
+  /** For a k3d file: it asks not to switch kubectl's current context. */
   readonly keepsContext?: boolean;
-  /** Of the deepest part of the path that the file has. */
+  /** The position of the path in the file, or of its nearest parent that is there. */
   placeOf(path: readonly PropertyKey[], atKey?: boolean): Place;
 }
 
 const IS_K3D_FILE = /^[^#\n]{0,200}apiVersion"?: *["']?k3d\.io\//m;
 
-/** Only the first, since the others mostly follow from it. The parser reports a tab in many ways. */
+/** Reports only the first error, since the rest mostly follow from it. Tabs get a message of their own. */
 function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
   const fence = codeFence(source);
   if (fence.length > 0) return fence;

@@ -21,7 +21,7 @@ const localPaths = (driver: DriverSchemas): string[][] =>
     return isMapping(schema.items) && isLocalPath(schema.items) ? [[...path, "[]"]] : [];
   });
 
-/** The daemon has another folder, so it takes absolute paths only. */
+/** The daemon runs in another working directory, so it takes only absolute paths. */
 export function withAbsolutePaths(spec: unknown, driver: DriverSchemas, folder: string): unknown {
   const change = (value: unknown, [key, ...rest]: readonly string[]): unknown => {
     if (key === undefined)

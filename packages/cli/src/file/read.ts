@@ -6,7 +6,7 @@ import { readText } from "./text.ts";
 
 export interface ClusterFile extends ParsedFile {
   readonly name: string;
-  /** What its relative paths start from. */
+  /** The base of the file's relative paths. */
   readonly folder: string;
 }
 
@@ -16,7 +16,7 @@ function toolOf(value: unknown): "kind" | "k3d" | undefined {
   return String(apiVersion).startsWith("kind.") || (kind === "Cluster" && !apiVersion) ? "kind" : undefined;
 }
 
-/** Quorate's, kind's or k3d's. `-` is standard input. */
+/** Reads a cluster file, and translates it if it is kind's or k3d's. `-` is standard input. */
 export async function readClusterFile(
   path: string,
   env: NodeJS.ProcessEnv = process.env,

@@ -1,7 +1,7 @@
 import { type Finding, LOOPBACK, type Spec } from "@quorate/sdk/internal";
 import { driverDefaults } from "../drivers.ts";
 
-/** A port on the loopback address of an engine on another machine is of no use on this one. */
+/** Warns of ports published on a remote Docker engine's loopback address, which this machine cannot reach. */
 export async function remoteEngineNotes({ driver, ports = [] }: Spec): Promise<Finding[]> {
   const hidden = ports.filter(({ address }) => address === LOOPBACK).map(({ port }) => port);
   if (hidden.length === 0) return [];

@@ -1,4 +1,4 @@
-// From YAML's tree to plain values, in one pass whose cost is in proportion to the file.
+// Converts YAML's syntax tree to plain values, in time linear in the file's size, even with aliases.
 import { isAlias, isMap, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from "yaml";
 import type { Variables } from "./variables.ts";
 
@@ -10,7 +10,7 @@ export interface Fault {
   readonly offset: number;
   readonly message: string;
   readonly hint?: string;
-  /** The values can still be checked. */
+  /** The error does not prevent validation. */
   readonly harmless?: boolean;
 }
 
@@ -21,7 +21,7 @@ export class ValueReader {
   /** Each key's text, once variables are filled in. */
   readonly keys = new Map<unknown, string>();
   private readonly anchors = new Map<string, { value: unknown; count: number }>();
-  /** Counts an alias's values each time that it is used, as whoever reads the result will. */
+  /** Values read so far. An alias counts in full at each use, which stops a "billion laughs" file. */
   private count = 0;
 
   constructor(

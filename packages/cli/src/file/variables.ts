@@ -4,7 +4,7 @@ const REFERENCE = /\$\$\{|\$\{([^}\n]{0,1000})(\}?)/g;
 const WITH_BARE = new RegExp(`${REFERENCE.source}|\\$([A-Za-z_]\\w{0,1000})`, "g");
 const FORM = /^([A-Za-z_]\w*)(?::-(.*))?$/;
 
-/** A noncharacter, which no text should hold, and two private-use characters that number the reference. */
+/** A mask: a Unicode noncharacter, two private-use characters that number the reference, and padding. */
 const MASK = /\uFDD0([\uE000-\uEFFF]{2})\uFDD1*/g;
 const digit = (value: number): string => String.fromCharCode(0xe000 + (value % 0x1000));
 
@@ -26,7 +26,7 @@ function replacementOf(reference: string, inner: string, closed: boolean, env: N
 }
 
 export class Variables {
-  /** The source with each reference hidden under as many plain characters, since its braces would end a `{flow: map}`. */
+  /** The source with each reference masked by text of the same length, since its `}` would end a YAML flow mapping. */
   readonly masked: string;
   private readonly replacements = new Map<string, Replacement>();
 
@@ -50,5 +50,5 @@ export class Variables {
   }
 }
 
-/** Makes text read as itself in a cluster file. */
+/** Escapes `${`, so that a cluster file does not expand it. */
 export const escapeVariables = (text: string): string => text.replaceAll("${", () => "$${");

@@ -19,7 +19,7 @@ export async function readArchive(path: string): Promise<Readable> {
   const file = await open(path);
   const { buffer } = await file.read(Buffer.alloc(2), 0, 2, 0).finally(() => file.close());
   const input = createReadStream(path, { highWaterMark: 256 * 1024 });
-  // A failure reaches whoever reads the result.
+  // The callback can ignore errors: `pipeline` also destroys the returned stream with them.
   return buffer.toString("hex") === "1f8b" ? pipeline(input, createGunzip(), () => undefined) : input;
 }
 
@@ -51,7 +51,7 @@ export async function imagesIn(path: string): Promise<Image[]> {
   const fromOci = ociListing
     .safeParse(listings.get("index.json"))
     .data?.manifests.flatMap(({ digest, annotations = {} }) => {
-      // The second may hold a tag alone, which names no image.
+      // `ref.name` may be a bare tag, which is not an image's name.
       const name =
         annotations["io.containerd.image.name"] ??
         annotations["org.opencontainers.image.ref.name"]?.match(/.*[/:].*/)?.[0];

@@ -8,7 +8,7 @@ import type { Source } from "./sources.ts";
 export interface LoadResult {
   readonly node: string;
   readonly loaded: string[];
-  /** Those that it had already. */
+  /** The images that the node already had. */
   readonly skipped: string[];
   error?: string;
 }

@@ -1,4 +1,4 @@
-/** An image as containerd names it, and what tells its content. */
+/** An image's full name, as containerd lists it, and the digest that identifies its content. */
 export interface Image {
   readonly name: string;
   /** The digest of its configuration, or of its manifest. */

@@ -8,7 +8,7 @@ import { fullName, type Image } from "./names.ts";
 
 export interface Source {
   readonly images: readonly Image[];
-  /** The path of an archive that has them. One is made only when a node needs it. */
+  /** The path of an archive of the images. `docker save` runs only once a node needs it. */
   archive(): Promise<string>;
 }
 
@@ -46,11 +46,11 @@ async function fromEngine(name: string, path: string, signal: AbortSignal): Prom
   };
 }
 
-/** An image is saved at `path`. */
+/** `given` is an archive, or an image in Docker, which will be saved to `path`. */
 export async function sourceOf(given: string, path: string, signal: AbortSignal): Promise<Source> {
   const isPath = /^[./~]|\.(tar|tgz|tar\.gz)$/.test(given);
   if (statSync(given, { throwIfNoEntry: false })?.isFile()) {
-    // A program often has the name of its image.
+    // A file that is not an archive may just share the image's name, as a compiled program often does.
     const images = await imagesIn(given).catch((error: unknown) => (isPath ? Promise.reject(error) : undefined));
     if (images) return { images, archive: async () => given };
   }

@@ -1,4 +1,4 @@
-// Changes a kubeconfig file as kubectl would allow: under its lock, whole or not at all, and with all else kept.
+// Edits a kubeconfig file atomically, under kubectl's lock, and keeps everything else in it.
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import {
@@ -17,7 +17,7 @@ import { type Document, isMap, parseDocument } from "yaml";
 
 const LOCK_WITHIN_MS = 15_000;
 
-/** kubectl's lock is a file that only one process can create. It is never taken from its holder. */
+/** kubectl's lock is a file created exclusively. A stale one is reported, and never removed. */
 async function lock(path: string): Promise<void> {
   for (const started = Date.now(); Date.now() - started < LOCK_WITHIN_MS; await sleep(20 + Math.random() * 30)) {
     try {
@@ -35,7 +35,7 @@ async function lock(path: string): Promise<void> {
 
 export async function readKubeconfig(path: string): Promise<Document> {
   const bytes = await readFile(path).catch(ifAbsent);
-  // With this schema every value is text, and is written back as it was read. Plain errors do not quote the file's keys.
+  // `failsafe` keeps every value as text, so it is written back unchanged. Pretty errors would quote private keys.
   const source = bytes ? decodeText(bytes, path) : "";
   const document: Document = parseDocument(source, { schema: "failsafe", prettyErrors: false });
   const [error] = document.errors;
@@ -60,7 +60,7 @@ export async function editKubeconfig(path: string, change: (document: Document) 
       const document = await readKubeconfig(path);
       const keepsRights = Boolean(document.contents);
       change(document);
-      // A JSON file with YAML added would be neither.
+      // Rewrite a JSON kubeconfig as YAML, and not as a mix of the two.
       if (isMap(document.contents)) document.contents.flow = false;
       await writeDurably(path, document.toString({ lineWidth: 0, indentSeq: false }), { keepsRights });
     } finally {

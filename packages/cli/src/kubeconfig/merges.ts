@@ -37,7 +37,7 @@ export class Merges {
     this.files = kubeconfigFiles(env);
   }
 
-  /** Where kubectl would write, and so the file whose entries it prefers. */
+  /** The file that kubectl would write to, whose entries take precedence. */
   get target(): string {
     return this.files.find((path) => existsSync(path)) ?? this.files[0] ?? "";
   }
@@ -45,7 +45,7 @@ export class Merges {
   async list(): Promise<Merge[]> {
     const names = (await readdir(this.folder).catch(ifAbsent)) ?? [];
     const notes = names.filter((name) => name.endsWith(".json")).map((name) => join(this.folder, name));
-    // Without its note, a context is still found by a shell that has the same KUBECONFIG.
+    // Skip an unreadable record: a shell with the same KUBECONFIG still finds the context.
     const merges = await Promise.all(notes.map((note) => readDocument(note, mergeSchema).catch(() => undefined)));
     return merges.filter((merge) => merge !== undefined);
   }
@@ -61,21 +61,21 @@ export class Merges {
     return merge.path;
   }
 
-  /** The credentials that the files hold now. */
+  /** The cluster's client certificates in the user's kubeconfig files. */
   async certificates(): Promise<Certificate[]> {
     const found = [...new Set([...(await this.list()).map(({ path }) => path), ...this.files])].map(async (path) => {
       try {
         const pem = certificateOf(await readKubeconfig(path), this.context);
         return pem ? [{ node: null, name: path, ...describeCertificate(new X509Certificate(pem)) }] : [];
       } catch {
-        // What kubectl cannot read either is no credential.
+        // Skip an unreadable file, since kubectl cannot use its certificate either.
         return [];
       }
     });
     return (await Promise.all(found)).flat();
   }
 
-  /** Entries of the same name that were made for another home's cluster stay. */
+  /** Keeps entries of the same name that belong to a cluster of another QUORATE_HOME. */
   async remove(clusterId: string | undefined): Promise<void> {
     const merges = await this.list();
     const ours = new Set([clusterId, ...merges.map((merge) => merge.clusterId)].filter(Boolean));

@@ -15,7 +15,7 @@ export abstract class NodeCommand extends QuorateCommand {
     return nodesOf(spec).map((node) => node.name);
   }
 
-  /** The arguments with the cluster's name first, also where they begin with a node. */
+  /** Returns the arguments with the cluster's name first. If they begin with a node, the only cluster is assumed. */
   protected async withName(...given: (string | undefined)[]): Promise<[name: string, ...rest: string[]]> {
     const [first = "", ...rest] = given.filter((word) => word !== undefined);
     const { clusters } = await (await this.daemon()).request("cluster.list", {});
@@ -26,7 +26,7 @@ export abstract class NodeCommand extends QuorateCommand {
     return [first, ...rest];
   }
 
-  /** Asks now for any password that the node needs, since a prompt must come before a command takes the terminal. */
+  /** Returns a function that runs commands on a node. It prompts for passwords first, before one takes the terminal. */
   protected async execOn(name: string, given?: string): Promise<(command: Command) => Promise<ExecResult>> {
     const client = await this.daemon();
     const node = given ?? (await this.nodeNames(name))[0] ?? "";
@@ -39,7 +39,7 @@ export abstract class NodeCommand extends QuorateCommand {
 
   protected async machines(name: string): Promise<Machines> {
     const client = await this.daemon();
-    // A first node that is down is no reason to leave out the others.
+    // This only collects passwords, so the other nodes can still be used if the first is down.
     await this.execOn(name).catch(() => undefined);
     return { exec: (node, command, { signal }) => abortable(client.exec(name, node, command), signal) };
   }

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Arguments: TERM ROWS COLUMNS FILE. A login shell on a terminal of the machine's own, whose name is kept in FILE.
+# Arguments: TERM ROWS COLUMNS FILE. Runs a login shell on a new terminal, whose name is written to FILE for resizing.
 shopt -s extglob
 export TERM=$1 ROWS=$2 COLS=$3 TTY_FILE=$4 SHELL=/bin/bash HOME=${HOME:-/root}
 if [[ -f /etc/kubernetes/admin.conf ]]; then export KUBECONFIG=/etc/kubernetes/admin.conf; fi
-# A terminal that the machine has no description of would garble the line editor.
+# A TERM with no terminfo entry on the machine would garble the line editor.
 compgen -G "/@(etc|lib|usr/share)/terminfo/*/$TERM" >/dev/null || TERM=xterm
 cd "$HOME" || true
 if ! command -v script >/dev/null; then

@@ -15,7 +15,7 @@ const ASK_EVERY_MS = 3000;
 const GONE_AFTER_MS = 60_000;
 const LAST_EVENTS_WITHIN_MS = 3000;
 
-/** Rides out a restart of the bus or of the daemon. It starts none, since someone may have meant to stop it. */
+/** Keeps waiting through a restart of the bus or the daemon. It never starts one, which may be stopped on purpose. */
 async function awaitEnd(client: Client, { id, cluster, kind }: Operation, signal: AbortSignal): Promise<Operation> {
   for (let heard = Date.now(); !client.connection.isClosed() && Date.now() - heard < GONE_AFTER_MS; ) {
     try {
@@ -56,7 +56,7 @@ export async function attach(client: Client, operation: Operation, signal: Abort
     ? (await import("../render/live.ts")).liveProgress()
     : plainProgress(operation.startedAt);
   const watching = new AbortController();
-  // The outcome comes from the daemon's record, so lost events lose nothing but the display.
+  // Errors are ignored: events only feed the display, and the outcome comes from `awaitEnd`.
   const shown = showEvents(client, operation, progress, watching.signal).catch(() => undefined);
   try {
     const ended = await awaitEnd(client, operation, signal);

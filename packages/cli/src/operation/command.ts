@@ -21,15 +21,15 @@ import { agreeTo, tell } from "../render/terminal.ts";
 import { attach } from "./attach.ts";
 import { describeSuccess, failureOf, type MergedContext, stillRunning } from "./outcome.ts";
 
-/** The daemon may look at the cluster before it answers. It has its own deadline, which grows with the patience. */
+/** The daemon may observe the cluster before it answers. Only a backstop for its own timeout, which `patience` scales. */
 export const ANSWER_WITHIN_MS = MOST_PATIENCE * 5 * 60_000;
 
 export interface FollowOptions {
   readonly detach?: boolean;
   readonly "no-switch-context"?: boolean;
-  /** The cluster file asks the same. */
+  /** A k3d file's equivalent of --no-switch-context. */
   readonly keepsContext?: boolean;
-  /** How long to watch. The operation's own limit is part of its request. */
+  /** How long the CLI waits. The operation's own timeout is in its request. */
   readonly watchMs?: number;
   /** Ctrl-C cancels the operation, and only a second one detaches. */
   readonly cancels?: boolean;
@@ -51,7 +51,7 @@ export abstract class OperationCommand extends QuorateCommand {
     if (ended) await this.conclude(ended, how);
   }
 
-  /** Starts the operation and sees it through, asking for any secret that it turns out to need. Nothing, if detached. */
+  /** Starts the operation and waits for its end, prompting for any secret that it needs. Undefined if detached. */
   protected async follow(
     name: string,
     start: () => Promise<Operation>,
@@ -74,7 +74,7 @@ export abstract class OperationCommand extends QuorateCommand {
     }
   }
 
-  /** For a request with no plan. Asks without confirmation first, so that nobody is prompted only to be refused. */
+  /** Confirms a request that has no plan. It is tried unconfirmed first, so that a refusal comes before any prompt. */
   protected confirming<Reply>(
     name: string,
     ask: (confirm?: string) => Promise<Reply>,
@@ -137,11 +137,11 @@ export abstract class OperationCommand extends QuorateCommand {
   private cancel(client: Client, { id, kind }: Operation): void {
     this.cancelled = true;
     tell(`\nCancelling the ${kind}, which puts everything back. Press Ctrl-C again not to wait for that.`);
-    // The operation's end says how this went.
+    // A failure is ignored, since the operation's outcome is reported anyway.
     client.request("operation.cancel", { id }).catch(() => undefined);
   }
 
-  /** Whichever command first sees a new kubeconfig merges it. Only the cluster's very first is switched to. */
+  /** Merges the kubeconfig if it is new or has changed. Only a cluster's first merge switches the current context. */
   private async mergeOnce(
     { kind, cluster: name, clusterId: id }: Operation,
     maySwitch: boolean,

@@ -1,9 +1,9 @@
-// Showing a plan, and getting the user's word on what it loses.
+// Shows a plan, and asks the user to confirm what it would destroy or interrupt.
 import { refusal } from "@quorate/sdk/internal";
 import { describeImpact, describePlan, type Plan } from "../render/plan.ts";
 import { agreeTo, canAsk, tell } from "../render/terminal.ts";
 
-/** What a request gains once its plan is agreed to. */
+/** The fields that are added to a request once its plan is confirmed. */
 export interface Confirmation {
   readonly confirm?: string;
   readonly digest?: string;
@@ -12,18 +12,18 @@ export interface Confirmation {
 
 export interface ConfirmOptions {
   readonly yes: boolean;
-  /** The command named no cluster, and so --yes does not reach as far as destroying a node. */
+  /** The command named no cluster, so --yes is not enough to destroy a node. */
   readonly implied: boolean;
   readonly repairs: boolean;
 }
 
-/** The plan's steps may have pushed its losses off the screen. */
+/** The prompt repeats the first loss, since the plan's steps may have scrolled the list off the screen. */
 function questionOf({ losses, loss }: Plan): string {
   const [first = ""] = losses;
   return canAsk() ? `${first}${losses.length > 1 ? ", and more that is listed above" : ""}` : (loss ?? "");
 }
 
-/** Throws a refusal unless the user agrees, or there is nothing to agree to. */
+/** Throws a refusal if the plan loses something and the user does not confirm it. */
 export async function confirmPlan(plan: Plan, { yes, implied, repairs }: ConfirmOptions): Promise<Confirmation> {
   const { cluster, clusterId: confirm, digest, losses, removes } = plan;
   const loses = losses.length > 0;
@@ -37,6 +37,6 @@ export async function confirmPlan(plan: Plan, { yes, implied, repairs }: Confirm
   if (shown) tell(shown);
   if (yes && !implied) return { confirm };
   if (loses && !yes) await agreeTo(questionOf(plan));
-  // What breaks after the user has agreed is not covered by that.
+  // `digest` and `only` tie the confirmation to this plan, so that a node that fails later is not replaced unasked.
   return { ...(loses && { confirm, digest }), ...(repairs && { only: removes }) };
 }

@@ -1,4 +1,4 @@
-// What to say of an operation, by how it stands.
+// The messages for an operation that is running, has failed or has succeeded.
 import { type ClusterSummary, formatDuration, type Operation, type Problem, problem } from "@quorate/sdk/internal";
 import { nounOf } from "../render/lines.ts";
 import { describeChanges } from "../render/plan.ts";
@@ -12,10 +12,10 @@ export const stillRunning = ({ cluster, kind }: Operation): string =>
     ["Cancel:", `quorate cancel ${cluster}`],
   ])}`;
 
-/** Only after these may deleting the cluster be what the user wants. */
+/** The operations after whose failure the CLI suggests deleting the cluster. */
 export const addsMachines = ({ kind }: Operation): boolean => kind === "create" || kind === "apply" || kind === "scale";
 
-/** The command that takes up an operation that has failed or was cancelled. */
+/** The command that retries a failed or cancelled operation. */
 export function retryOf({ cluster, kind }: Operation): string {
   if (kind === "upgrade") return `quorate upgrade ${cluster}, with the same flags`;
   if (kind === "renew" || kind === "rotate") return `quorate certs ${kind === "renew" ? kind : "rotate-ca"} ${cluster}`;

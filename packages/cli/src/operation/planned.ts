@@ -5,11 +5,11 @@ import { tell } from "../render/terminal.ts";
 import { ANSWER_WITHIN_MS, type FollowOptions, locatedIn, OperationCommand } from "./command.ts";
 import { type Confirmation, confirmPlan } from "./confirm.ts";
 
-/** These are sent at once, and their plan is fetched only if the daemon wants it agreed to. */
+/** These are sent without a preview. Their plan is fetched only if the daemon asks for confirmation. */
 const DIRECT = ["apply", "scale", "stop", "restart", "drill"] as const;
 type Kind = (typeof DIRECT)[number] | "repair" | "recover" | "restore" | "upgrade" | "renew" | "rotate" | "adopt";
 
-/** A cluster whose plan changes each time is not asked about for ever. */
+/** Limits the prompts when the plan keeps changing. */
 const MOST_PLANS = 5;
 
 interface PlanOptions extends FollowOptions {
@@ -19,13 +19,13 @@ interface PlanOptions extends FollowOptions {
   readonly timeout?: number;
   /** The file that the request was made from. */
   readonly draft?: Draft;
-  /** Throws if the plan holds more than the command is for. */
+  /** Throws if the plan would do more than this command is meant to. */
   checkPlan?(plan: Plan): void;
 }
 
 const needsConfirmation = ({ code }: Problem): boolean => code === "needs-confirmation" || code === "plan-changed";
 
-/** A command whose operation has a plan, which `--dry-run` prints, and which is agreed to if it loses something. */
+/** A command whose operation has a plan, which `--dry-run` prints, and which must be confirmed if it loses something. */
 export abstract class PlannedCommand extends OperationCommand {
   protected async runPlanned<K extends Kind>(
     kind: K,
@@ -34,7 +34,7 @@ export abstract class PlannedCommand extends OperationCommand {
     options: PlanOptions,
   ): Promise<void> {
     const [client, credentials] = [await this.daemon(), await this.credentials(name)];
-    // They all have the same options and replies.
+    // Every kind has the same confirmation fields and replies, so one kind's types stand for all.
     const verb = kind as "repair";
     const fields = { ...request, ...(options["no-snapshot"] && { snapshot: false }) } as RequestOf<"cluster.repair">;
     const explained = options.draft && locatedIn(options.draft);

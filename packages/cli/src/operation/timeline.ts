@@ -5,7 +5,7 @@ export interface Span {
   readonly id: string;
   readonly title: string;
   readonly node?: string;
-  /** `interrupted` by the daemon's end. */
+  /** `interrupted` means that the daemon stopped while the step ran. */
   readonly state: "running" | "succeeded" | "failed" | "cancelled" | "interrupted";
   /** From the operation's start. */
   readonly startMs: number;
@@ -31,8 +31,8 @@ const ENDINGS: Partial<Record<ClusterEvent["type"], Span["state"]>> = {
 };
 
 /**
- * A step starts the moment that it can. So what it waited for, be that an input, a lock or room to run, is the step
- * that ended just before, and the critical path is that chain, back from the last step.
+ * A step starts as soon as it can, so it is taken to have waited (for an input, a lock or a free slot) for the step
+ * that ended just before it. The critical path is that chain, followed back from the last step.
  */
 export function timelineOf(operation: Operation, events: readonly ClusterEvent[], now: string): Timeline {
   const since = (time: string): number => Math.max(0, Date.parse(time) - Date.parse(operation.startedAt));
@@ -43,7 +43,7 @@ export function timelineOf(operation: Operation, events: readonly ClusterEvent[]
   const close = (run: Run, state: Span["state"], ms: number): void => {
     run.end = { state, ms };
     open.delete(run.id);
-    // A cancelled step ends because another has failed.
+    // A step that was cancelled by another's failure must not displace that failure from the critical path.
     if (state !== "cancelled" || !last || last.end?.state === "succeeded") last = run;
   };
 

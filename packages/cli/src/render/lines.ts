@@ -25,12 +25,12 @@ export function describeEvent({ type, step, message, durationMs }: ClusterEvent)
 
 export const eventLine = (event: ClusterEvent): string => `${event.time}  ${describeEvent(event)}`;
 
-/** A wait quotes a component's log. `events` has the whole of that, and so has the error if the wait fails. */
+/** Progress lines may quote a component's log, so they are cut. `quorate events` and errors have the full text. */
 const LONGEST_LINE = 160;
 
 const HIDDEN = new Set<ClusterEvent["type"]>(["step.started", "step.cancelled", "operation.ended"]);
 
-/** For a log or a pipe: a line for each thing that is done or has something to say. */
+/** For a log or a pipe: prints a line for each finished step and each message. */
 export const plainProgress = (startedAt: string): Progress => ({
   show(event): void {
     const seconds = (Date.parse(event.time) - Date.parse(startedAt)) / 1000;

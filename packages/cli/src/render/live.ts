@@ -9,7 +9,7 @@ const MOST_ROWS = 16;
 const OTHERS = "other nodes";
 
 class Row extends EventEmitter {
-  /** What each running step last said. */
+  /** The latest message of each running step. */
   private readonly running = new Map<string, string>();
   private done = 0;
   private failure: string | undefined;
@@ -63,7 +63,7 @@ function rowsFor(cluster: string, planned: Readonly<Record<string, number>>): Ma
   return new Map(nodes.map(([node, steps]) => [node, new Row((node || cluster).padEnd(width), steps)]));
 }
 
-/** Only one at a time: a drawing holds back standard error, and then restores the `write` that its logger first saw. */
+/** Draw one list at a time: listr2 takes over standard error, and then restores the `write` that it first saw. */
 function draw(rows: readonly Row[]): Promise<unknown> {
   const logger = new ListrLogger({ useIcons: false, processOutput: new ProcessOutput(process.stderr, process.stderr) });
   const options = { concurrent: true, exitOnError: false, registerSignalListeners: false, forceTTY: true } as const;

@@ -1,4 +1,4 @@
-// A plan for a person: each key from old to new, then what is lost, then the steps.
+// Renders a plan: each changed key, then what is lost, then the steps.
 import type { PlannedStep, ReplyOf, SpecChange } from "@quorate/sdk/internal";
 import { packed, plural, printable, shortened } from "./terminal.ts";
 
@@ -8,7 +8,7 @@ const LONGEST_VALUE = 400;
 const WIDEST_TEXT = 100;
 const MOST_NAMED = 6;
 
-/** As JSON, so that text is told from a number, and a blank or a line break shows. */
+/** As JSON, so that strings differ from numbers, and spaces and line breaks show. */
 const shownValue = (value: unknown): string => shortened(JSON.stringify(value), LONGEST_VALUE);
 
 function describeChange({ path, from, to }: SpecChange): string {
@@ -31,12 +31,12 @@ const describeLosses = ({ losses }: Plan): string =>
     losses.map((loss) => `  ! ${loss}.`),
   );
 
-/** The steps of one node, or of the cluster before or beside the nodes. */
+/** The steps of one node, or the cluster-wide steps that come before or after the first node step. */
 type StepList = readonly PlannedStep[];
 
 const labelOf = ({ label, title }: PlannedStep): string => label ?? title;
 
-/** In the order in which they end, and with those that are alike together. */
+/** Lists each node's steps, ordered by its last step. Nodes whose lists read the same are grouped. */
 function groupsOf(steps: readonly PlannedStep[]): StepList[][] {
   const firstOfNode = steps.findIndex(({ node }) => node !== undefined);
   const lists = new Map<string | boolean, PlannedStep[]>();
@@ -95,5 +95,5 @@ export const describePlan = (plan: Plan): string =>
     [...toleranceChanges(plan.steps), summaryOf(plan)].join("\n"),
   );
 
-/** For whoever is not asked: what was found, and what it costs. */
+/** The findings and losses alone, shown when there is no prompt. */
 export const describeImpact = (plan: Plan): string => paragraphs(plan.findings.join("\n"), describeLosses(plan));

@@ -7,7 +7,7 @@ function describeFinding({ file, line, column, path, message, hint }: Finding): 
 
 export const describeNote = (note: Finding): string => `Warning: ${describeFinding(note).join("\n").trimStart()}`;
 
-/** What, where, why and what next. */
+/** Renders an error: its message and code, each finding with its position, and the hint. */
 export function describeProblem({ code, message, hint, refused, findings = [] }: Problem): string {
   const advice = [hint, refused && code !== "usage" && code !== "not-found" && "Nothing was changed."]
     .filter(Boolean)

@@ -2,7 +2,7 @@ import { packed, table } from "./terminal.ts";
 
 const widthOf = (text: string): number => text.split("\n").reduce((widest, line) => Math.max(widest, line.length), 0);
 
-/** The first row is the heading. The columns for which a terminal has no room go below each row, with their names. */
+/** The first row is the heading. Columns that do not fit the terminal go below each row, as `name: value`. */
 export function fittedTable(
   rows: readonly (readonly string[])[],
   columns = (process.stdout.isTTY && process.stdout.columns) || Number.POSITIVE_INFINITY,

@@ -5,7 +5,7 @@ import { refusal } from "@quorate/sdk/internal";
 /** Progress, advice and errors go to standard error, which leaves standard output to results. */
 export const tell = (text: string): void => void process.stderr.write(`${printable(text)}\n`);
 
-/** Messages quote files and logs, which must not be able to drive the terminal. */
+/** Replaces control characters, so that a quoted file or log cannot send escape sequences to the terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
 
 export const canAsk = (): boolean => process.stdin.isTTY === true && process.stderr.isTTY === true;
@@ -29,7 +29,7 @@ export async function agreeTo(loss: string): Promise<void> {
 
 export function askSecret(question: string): Promise<string> {
   const answer = ask("", new Writable({ write: (_chunk, _encoding, done) => done() }));
-  // Only now, when the terminal no longer echoes.
+  // Print the question only after `ask` has turned off the terminal's echo.
   process.stderr.write(`${printable(question)} `);
   return answer.finally(() => tell(""));
 }
@@ -38,13 +38,13 @@ export const plural = (count: number, noun: string): string => `${count} ${noun}
 
 export const oneLine = (text: string): string => text.replace(/\s*\n\s*/g, " ");
 
-/** On one line, with `…` in place of what is over. */
+/** Joins the text into one line, and cuts it to `most` characters with `…`. */
 export function shortened(text: string, most: number): string {
   const line = oneLine(text);
   return line.length > most ? `${line.slice(0, Math.max(1, most - 1))}…` : line;
 }
 
-/** As many parts on each line as fit. */
+/** Wraps the parts into lines, with as many on each as fit. */
 export function packed(parts: readonly string[], columns: number, indent: string, gap: string): string[] {
   const lines: string[] = [];
   for (const part of parts) {

@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { archiveOf, errnoOf, failure, fileFault, ifAbsent, refusal } from "@quorate/sdk/internal";
 
-/** The build puts these beside every chunk. */
+/** A path in dist/, beside the CLI's bundle. */
 const built = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
 
 const TOOLS = ["@types/node", "typescript", "vitest"];
@@ -31,11 +31,11 @@ async function packageOf(name: string): Promise<[string, string | Buffer][]> {
     ...{ exports: "./dist/index.js", files: ["dist"] },
     scripts: { prepare: "tsc", build: "tsc", test: "tsc && vitest run --reporter verbose" },
     dependencies: { "@quorate/sdk": `file:${sdk}` },
-    // Whoever installs the driver could get the SDK nowhere else.
+    // The SDK is not on npm, so the driver's package must carry it.
     bundleDependencies: ["@quorate/sdk"],
     devDependencies: Object.fromEntries(TOOLS.map((tool) => [tool, devDependencies[tool]])),
   };
-  // npm leaves every `.gitignore` out of a package.
+  // The starter's `.gitignore` is stored without its dot, since npm leaves that file out of a package.
   const starter = (await filesIn(built("starter"))).map(([path, text]): [string, string] => [
     path.replace(/^gitignore$/, ".gitignore"),
     text.replaceAll("DRIVER_NAME", name),

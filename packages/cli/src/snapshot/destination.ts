@@ -3,7 +3,7 @@ import { access, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { cannotWrite, refusal } from "@quorate/sdk/internal";
 
-/** Checks where a copy is to go, before any work is done. In a folder, it is named for its id. */
+/** Checks up front that `output` is writable, and returns the path for an id: `output`, or ID.tar if it is a folder. */
 export async function destination(output: string): Promise<(id: string) => string> {
   const path = resolve(output);
   const existing = await stat(path).catch(() => undefined);

@@ -8,7 +8,7 @@ const cannotRead =
     throw refusal("unreadable-file", `Cannot read ${path}: ${fileFault(error)}`);
   };
 
-/** The keys in a file as `age-keygen` writes it, on one line. An error never quotes it. */
+/** Extracts the private keys from an `age-keygen` file, as one line. Errors never quote the file. */
 function identitiesIn(text: string, source: string): string {
   const keys = text.replace(/^\s*#.*$/gm, "").match(/\bAGE-SECRET-KEY-(PQ-)?1[0-9A-Z]+\b/g);
   if (keys) return keys.join(" ");
@@ -38,13 +38,13 @@ async function idOf(client: Client, name: string, fileOrId: string): Promise<str
   const { snapshots, unreadable } = await client.request("snapshot.list", { name });
   const listed = snapshots.find(({ id, path }) => id === fileOrId || path === fileOrId);
   if (listed) return listed.id;
-  // Opening it will say what is wrong with it.
+  // Pass on the id of a damaged snapshot, so that the daemon reports what is wrong with it.
   if (unreadable.some(({ message }) => message.includes(`/${fileOrId}.tar`))) return fileOrId;
   const hint = `See \`quorate snapshot list ${name}\`.`;
   throw refusal("not-found", `${fileOrId} is neither a regular file nor a snapshot of ${name}`, hint);
 }
 
-/** Gives the id under which the daemon has the snapshot, and hands it any key that this command was given. */
+/** Returns the snapshot's id, after uploading it if it is a file. Also sends the daemon any key to decrypt it. */
 export async function resolveSnapshot(
   client: Client,
   name: string,

@@ -25,7 +25,7 @@ for log in /var/log/pods/kube-system_*/*/*.log; do
 done
 
 if [[ -f /etc/kubernetes/admin.conf ]] && command -v kubectl >/dev/null; then
-  # Its own API server may answer where the endpoint does not.
+  # Ask this node's own API server, which may answer when the cluster's endpoint does not.
   part kubernetes.txt kubectl --kubeconfig /etc/kubernetes/admin.conf --server https://127.0.0.1:6443 --tls-server-name kubernetes \
     --request-timeout 5s get nodes,pods,events --all-namespaces --output wide
 fi

@@ -9,11 +9,11 @@ const WITHIN_MS = 3 * 60_000;
 
 export type Part = readonly [path: string, text: string];
 
-/** A static pod's variables and the kubelet's headers may be secret under any name. */
+/** Removes static pods' environment values and the kubelet's HTTP headers, since any of them may be a secret. */
 export const withoutValues = (yaml: string): string =>
   yaml.replace(/^( *)(value|staticPodURLHeader):.*(\n\1 .*)*/gm, "$1$2: [removed]");
 
-/** What has come is kept if the node stops answering. */
+/** If the node stops answering, the parts received so far are returned with the error. */
 export async function collectFrom(machines: Machines, node: string): Promise<{ parts: Part[]; error?: string }> {
   const boundary = randomUUID();
   const stdout = new PassThrough().on("error", () => undefined);
@@ -28,7 +28,7 @@ export async function collectFrom(machines: Machines, node: string): Promise<{ p
     .slice(1)
     .map((part): Part => {
       const end = part.indexOf("\n");
-      // The name is the machine's word, and must stay inside the archive's folder.
+      // The name comes from the node, so it is sanitised to stay inside the archive's folder.
       const name = part.slice(0, end).replace(/[^\w./-]|\.\./g, "_");
       const content = part.slice(end + 1);
       return [`nodes/${node}/${name}`, name.endsWith(".yaml") ? withoutValues(content) : content];

@@ -20,7 +20,7 @@ import type { MachineSettings, Settings } from "./settings.ts";
 const machineNamed = (name: string): Machine => ({ name, state: "running", address: "127.0.0.1", isolation: "none" });
 
 export class FolderFleet implements Fleet {
-  /** By id, since a later cluster may have the same name. */
+  /** Named by the cluster's id, since a later cluster may have the same name. */
   private readonly folder: string;
 
   constructor(private readonly request: FleetRequest<Settings, MachineSettings>) {
@@ -40,7 +40,7 @@ export class FolderFleet implements Fleet {
     return machineNamed(name);
   }
 
-  /** It looks, rather than remembers, since the daemon may have restarted. */
+  /** Reads the state afresh each time, since the daemon may have restarted. */
   async list(): Promise<Machine[]> {
     return this.request.machines.flatMap(({ name }) => (existsSync(join(this.folder, name)) ? machineNamed(name) : []));
   }

@@ -6,7 +6,7 @@ import { describeCertificates } from "../../render/certificates.ts";
 import { plural } from "../../render/terminal.ts";
 
 const NEAR_MS = 30 * 86_400_000;
-/** The daemon has its own deadline. */
+/** Only a backstop: the daemon applies its own, shorter timeout. */
 const ANSWER_WITHIN_MS = MOST_PATIENCE * 60_000;
 
 export class CertsCheck extends QuorateCommand {

@@ -27,6 +27,6 @@ export class DaemonRun extends QuorateCommand {
     await import(DAEMON_ENTRY.href);
   }
 
-  /** The daemon ends the process when it is done. */
+  /** Skips the base class's forced exit, since the daemon keeps this process running. */
   protected override async finally(): Promise<void> {}
 }

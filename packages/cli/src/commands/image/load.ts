@@ -81,7 +81,7 @@ export class ImageLoad extends NodeCommand {
     );
   }
 
-  /** The first word is an image if it cannot be a cluster's name, or if it stands alone and is none. */
+  /** The first argument is an image if it is not a valid cluster name, or is alone and names no cluster. */
   private async nameAndImages(first: string, rest: readonly string[]): Promise<[string, ...string[]]> {
     const isName =
       rest.length > 0

@@ -12,7 +12,7 @@ export class SnapshotRemove extends QuorateCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SnapshotRemove);
     const client = await this.daemon();
-    // Asked without confirmation first, so that nobody is prompted only to be refused.
+    // Try unconfirmed first, so that the user is not prompted for a request that would be refused anyway.
     await client.request("snapshot.remove", args).catch(async (error: unknown) => {
       const { code, message } = problemOf(error);
       if (code !== "needs-confirmation") throw error;

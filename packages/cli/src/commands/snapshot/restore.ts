@@ -40,7 +40,7 @@ export class SnapshotRestore extends PlannedCommand {
     const { name } = args;
     const spec = await newHostsIn(flags.file, name);
     const snapshot = await resolveSnapshot(await this.daemon(), name, args.snapshot, flags);
-    // The snapshot may be another driver's, for which a faulty Docker context is no obstacle.
+    // A broken Docker context is ignored, since the snapshot's cluster may use another driver.
     const defaults = await driverDefaults(spec?.driver?.name).catch(() => undefined);
     await this.runPlanned("restore", name, { name, snapshot, spec, lost: flags.lost, defaults }, flags);
   }

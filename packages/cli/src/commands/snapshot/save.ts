@@ -18,7 +18,7 @@ import { nameArg, REPEATED } from "../../flags.ts";
 import { askSecret, canAsk, tell } from "../../render/terminal.ts";
 import { destination } from "../../snapshot/destination.ts";
 
-/** Asked twice, since a slip would make the snapshot worthless. */
+/** Prompts twice, since a typo would make the snapshot unreadable. */
 async function newPassphrase(): Promise<string> {
   const given = process.env[PASSPHRASE_SECRET];
   if (given) return given;
@@ -41,7 +41,7 @@ function withHint(error: unknown, advice: string): ProblemError {
   return new ProblemError({ ...problem, refused: false, hint: `${hint} ${advice}`.trim() });
 }
 
-/** In a folder, the file is named for an id that is known only once it has arrived. */
+/** Writes under a temporary name, since the final one may hold the id, which is known only at the end. */
 async function saveStraightTo(pathFor: PathFor, client: Client, request: Request): Promise<Saved> {
   const arriving = pathFor(`arriving-${process.pid}`);
   const snapshot = await client.streamSnapshot(request, arriving);
