@@ -22,7 +22,7 @@ export const DEFAULT_NAME = process.env.KIND_CLUSTER_NAME || "default";
 
 export const nameFlag = Flags.string({
   char: "n",
-  summary: "The cluster's name, as kind takes it.",
+  summary: "The cluster's name, as a flag like kind's.",
   helpValue: "NAME",
 });
 
@@ -56,7 +56,7 @@ export const dockerFlags = {
     summary: "Mount a folder, such as /src:/dst@agent:0, which is the first agent.",
     helpValue: "SOURCE:PATH[@NODES]",
   }),
-  cpus: Flags.string({ summary: "Each node's processors.", helpValue: "N" }),
+  cpus: Flags.string({ summary: "Each node's number of CPUs.", helpValue: "N" }),
   memory: Flags.string({ summary: "Each node's memory, such as 2GiB.", helpValue: "SIZE" }),
   "local-registry": Flags.string({
     summary: "Run a registry at localhost:PORT, for you and the nodes.",
@@ -95,7 +95,10 @@ export const countFlags = {
 export const shapeFlags = {
   ...countFlags,
   driver: Flags.string({ summary: "What supplies the machines. The default is docker.", helpValue: "DRIVER" }),
-  "kubernetes-version": Flags.string({ summary: "Such as v1.34.3, or 1.34 for that minor.", helpValue: "VERSION" }),
+  "kubernetes-version": Flags.string({
+    summary: "Such as v1.34.3, or a minor version such as 1.34.",
+    helpValue: "VERSION",
+  }),
   "api-port": Flags.string({
     summary: "The API's port on this machine's loopback. The default is a free one.",
     helpValue: "PORT",
@@ -108,7 +111,7 @@ export const dryRunFlag = {
 
 export const noSnapshotFlag = {
   "no-snapshot": Flags.boolean({
-    summary: "Remove a server without the snapshot that is taken first, as when that fails.",
+    summary: "Skip the snapshot that is taken before a server is removed, for example if it fails.",
   }),
 };
 
@@ -125,7 +128,7 @@ export const lossFlags = {
 export const SNAPSHOT_ID = "An id from `snapshot list`.";
 
 export const identityFlag = {
-  identity: Flags.string({ summary: "The age private key that opens an encrypted snapshot.", helpValue: "FILE" }),
+  identity: Flags.string({ summary: "The age private key that decrypts the snapshot.", helpValue: "FILE" }),
 };
 
 export const contextFlag = {
@@ -133,9 +136,10 @@ export const contextFlag = {
 };
 
 export const operationFlags = {
-  detach: Flags.boolean({ char: "d", summary: "Return once the daemon has taken the operation." }),
+  detach: Flags.boolean({ char: "d", summary: "Return once the daemon has accepted the operation." }),
   timeout: timeoutFlag({
-    summary: "Fail the operation after this long. Without it, each step has 4 minutes, times `patience`.",
+    summary:
+      "Fail the operation after this long. Without it, each step has 4 minutes, times the cluster file's `patience`.",
   }),
   yes: Flags.boolean({ char: "y", summary: "Do not ask before anything is lost or interrupted." }),
 };

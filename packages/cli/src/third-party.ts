@@ -35,7 +35,7 @@ const { exit } = process;
 export async function importDriver(path: string): Promise<Driver> {
   // A driver that calls process.exit() while it loads would otherwise end the command with no message.
   process.exit = (status): never => {
-    throw new Error(`it asked to end with exit status ${status}`);
+    throw new Error(`it called process.exit with exit status ${status}`);
   };
   try {
     return await within(LOAD_WITHIN_MS, undefined, (signal) => abortable(loadDriver(path), signal));
@@ -84,7 +84,7 @@ export async function chooseDriver(name: unknown): Promise<DriverChoice> {
     throw refusal(
       "driver-away",
       `The ${name} driver has never connected, so its settings are not known`,
-      "Start it first.",
+      "Start the remote driver first. `quorate driver list` shows its state.",
     );
   return { driver: description && schemasOf(description), names: [...BUILT_IN_DRIVERS, ...known.keys()] };
 }

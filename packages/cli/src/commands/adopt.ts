@@ -8,14 +8,14 @@ import { PlannedCommand } from "../operation/planned.ts";
 export class Adopt extends PlannedCommand {
   static override summary = "Take over a running cluster: one built by hand with kubeadm, or one whose record is lost.";
   static override description =
-    "It reads the cluster, says how that differs from the file, and changes nothing on the nodes outside /etc/quorate. A later `quorate apply` closes the gap.";
+    "It reports how the cluster differs from the file, and changes nothing on the nodes outside /etc/quorate. A later `quorate apply` applies those differences.";
   static override examples = [
     { description: "See what it finds:", command: "quorate adopt -f cluster.yaml --dry-run" },
     "quorate adopt -f cluster.yaml",
   ];
   static override flags = {
     file: Flags.string({ ...FILE_FLAG, required: true }),
-    id: Flags.string({ summary: "The cluster's id, where its driver cannot find that by the name.", helpValue: "ID" }),
+    id: Flags.string({ summary: "The cluster's id, if its driver cannot find the cluster by name.", helpValue: "ID" }),
     ...dryRunFlag,
     ...contextFlag,
     ...operationFlags,

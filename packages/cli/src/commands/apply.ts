@@ -17,11 +17,11 @@ import { PlannedCommand } from "../operation/planned.ts";
 export class Apply extends PlannedCommand {
   static override summary = "Create a cluster from a file, or bring an existing one in line with it.";
   static override description =
-    "A key that the file omits is kept, and `[]`, `{}` or `false` removes it. With no file, it applies the stored spec: that finishes a failed create, and starts stopped machines.";
+    "A key that the file omits keeps its current value. To remove one, set it to `[]`, `{}` or `false`. With no file, it applies the stored spec: that finishes a failed create, and starts stopped machines.";
   static override examples = [
     { description: "See what would change:", command: "quorate apply -f cluster.yaml --dry-run" },
     { description: "Change it:", command: "quorate apply -f cluster.yaml" },
-    { description: "Carry on after a failure:", command: "quorate apply demo" },
+    { description: "Resume after a failure:", command: "quorate apply demo" },
   ];
   static override args = {
     name: optionalNameArg("The cluster's name. The default is the file's, or else the only cluster."),

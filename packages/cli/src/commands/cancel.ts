@@ -8,15 +8,16 @@ function nextSteps(operation: Operation): string {
   const { kind, cluster } = operation;
   const retry = `\`${retryOf(operation)}\``;
   if (kind === "delete") return `Finish it with ${retry}.`;
-  if (kind === "drill" || kind === "restart") return `See \`quorate status ${cluster}\`, or begin again with ${retry}.`;
+  if (kind === "drill" || kind === "restart")
+    return `See \`quorate status ${cluster}\`, or run it again with ${retry}.`;
   if (kind === "scale" || kind === "apply")
-    return `A node whose removal had not begun stays. ${retry} finishes the rest.`;
-  return `Carry on with ${retry}${addsMachines(operation) ? `, or remove it with \`quorate delete ${cluster}\`` : ""}.`;
+    return `Nodes whose removal had not begun are kept. Run ${retry} to finish the other changes.`;
+  return `Resume it with ${retry}${addsMachines(operation) ? `, or remove the cluster with \`quorate delete ${cluster}\`` : ""}.`;
 }
 
 export class Cancel extends OperationCommand {
   static override summary =
-    "Stop a cluster's running operation at a safe point. What it has made is kept, and removals that have not begun are withdrawn.";
+    "Stop a cluster's running operation at a safe point. What it has created is kept, and so are nodes whose removal has not begun.";
   static override examples = ["quorate cancel demo"];
   static override args = { name: nameArg };
 
@@ -30,7 +31,7 @@ export class Cancel extends OperationCommand {
       return this.print({ operation }, `${name} has no operation running.`);
     this.print(
       { operation },
-      `The ${nounOf(operation.kind)} of ${name} is cancelled. ${(await this.summaryOf(name)) ? nextSteps(operation) : "It had made nothing."}`,
+      `The ${nounOf(operation.kind)} of ${name} is cancelled. ${(await this.summaryOf(name)) ? nextSteps(operation) : "It had not created anything."}`,
     );
   }
 }

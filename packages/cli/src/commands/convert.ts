@@ -7,9 +7,9 @@ import { specAsFile } from "../file/write.ts";
 import { FILE_FLAG, nameFlag } from "../flags.ts";
 
 export class Convert extends QuorateCommand {
-  static override summary = "Print a kind or k3d file as Quorate's. It needs no daemon.";
+  static override summary = "Convert a kind or k3d file to a Quorate cluster file, and print it. It needs no daemon.";
   static override description =
-    "What is done otherwise here is named on standard error. So is what cannot be honoured, and the exit status is then 2: the rest is still printed, for you to finish.";
+    "Settings that Quorate handles differently get a warning on standard error. An unsupported setting makes it exit 2, but the rest is still printed, for you to finish.";
   static override examples = ["quorate convert -f kind.yaml > cluster.yaml", "quorate convert -f k3d.yaml --name demo"];
   static override flags = { file: Flags.string({ ...FILE_FLAG, required: true }), name: nameFlag };
 

@@ -41,10 +41,10 @@ export class Create extends OperationCommand {
     ...dockerFlags,
     ...contextFlag,
     ...operationFlags,
-    wait: Flags.boolean({ summary: "Wait until it is Ready, as is done anyway. A time after it is ignored." }),
+    wait: Flags.boolean({ summary: "Accepted for kind and k3d: create always waits. A time after it is ignored." }),
     retain: Flags.boolean({
       aliases: ["no-rollback"],
-      summary: "Keep the machines after a failure, as is done anyway. Also --no-rollback.",
+      summary: "Accepted for kind and k3d: a failed create always keeps its machines. Also --no-rollback.",
     }),
   };
 

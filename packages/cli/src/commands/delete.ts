@@ -10,7 +10,7 @@ import { plural, tell } from "../render/terminal.ts";
 export class Delete extends OperationCommand {
   static override summary = "Remove a cluster: its machines, their data, its keys and its kubeconfig entries.";
   static override description =
-    "It cancels a running operation, and succeeds if there is no such cluster. Snapshots are kept. Your own hosts lose only what Quorate put there.";
+    "It cancels a running operation, and succeeds if there is no such cluster. Snapshots are kept. On your own hosts, it removes only what Quorate installed.";
   static override examples = [
     "quorate delete demo",
     { description: "In a script:", command: "quorate delete demo --yes" },
@@ -22,8 +22,8 @@ export class Delete extends OperationCommand {
   };
   static override flags = {
     name: nameFlag,
-    file: Flags.string({ ...FILE_FLAG, summary: "A cluster file, for its name alone. Also --config." }),
-    wipe: Flags.boolean({ summary: "For an adopted cluster: reset the hosts that somebody else set up, too." }),
+    file: Flags.string({ ...FILE_FLAG, summary: "Take the cluster's name from this file. Also --config." }),
+    wipe: Flags.boolean({ summary: "For an adopted cluster: also reset the hosts that Quorate did not set up." }),
     ...operationFlags,
   };
 
@@ -39,7 +39,7 @@ export class Delete extends OperationCommand {
 
     await new Merges(this.home, name).remove(cluster?.id).catch((error: unknown) => {
       tell(
-        `Warning: the kubeconfig entries are still there. ${problemOf(error).message}\n  Mend that, and run \`quorate delete ${name}\` again.`,
+        `Warning: the kubeconfig entries are still there. ${problemOf(error).message}\n  Once that is fixed, \`quorate delete ${name}\` removes them.`,
       );
     });
     if (operation) await this.perform(name, async () => operation, flags);
@@ -60,13 +60,13 @@ export class Delete extends OperationCommand {
       const { name, value } = await readClusterFile(flags.file);
       const named = clusterName.safeParse(isMapping(value) && value.name).data;
       if (named) return named;
-      throw refusal("usage", `${name} names no cluster`, "Give the name instead.");
+      throw refusal("usage", `${name} names no cluster`, "Name the cluster instead: `quorate delete NAME`.");
     }
     if (!kindStyle) throw refusal("usage", "Name a cluster", "`quorate list` shows them.");
     if (await this.summaryOf("cluster"))
       throw refusal(
         "usage",
-        'That could be the cluster named "cluster", or the default one',
+        '`delete cluster` could mean the cluster named "cluster", or the default one',
         `Add --name cluster or --name ${DEFAULT_NAME}.`,
       );
     return DEFAULT_NAME;

@@ -26,7 +26,7 @@ async function prune({ settings = {} }: Report, orphans: readonly EngineCluster[
 
 export class Doctor extends DiagnosticCommand {
   static override summary = "Check this machine and a cluster, and say how to fix what is wrong.";
-  static override description = "It exits 1 if a check fails. A warning is no failure.";
+  static override description = "It exits 1 if a check fails. Warnings do not change the exit status.";
   static override examples = ["quorate doctor", "quorate doctor demo", "quorate doctor --prune"];
   static override args = {
     name: optionalNameArg("The cluster to check. The default is the only one, unless --driver or --prune is given."),
@@ -36,8 +36,10 @@ export class Doctor extends DiagnosticCommand {
       summary: "Check for this driver. The default is the cluster's, or docker.",
       options: ["docker", "ssh", "vm"],
     }),
-    prune: Flags.boolean({ summary: "Remove what clusters with no record have left in Docker, after asking." }),
-    running: Flags.boolean({ summary: "Prune those that still run, too.", dependsOn: ["prune"] }),
+    prune: Flags.boolean({
+      summary: "Remove the Docker objects of clusters that the daemon has no record of. It asks first.",
+    }),
+    running: Flags.boolean({ summary: "Also prune such clusters that are still running.", dependsOn: ["prune"] }),
     yes: operationFlags.yes,
   };
 

@@ -4,7 +4,7 @@ import { PlannedCommand } from "../operation/planned.ts";
 export class Drill extends PlannedCommand {
   static override summary = "Prove failover: cut off each server in turn, under a stream of writes.";
   static override description =
-    "It asks first, since the pods on each server are killed. It exits with 1 if writes stop or are lost, and with 2 if the cluster is not healthy to begin with. Ctrl-C cancels it. However it ends, it puts the server back.";
+    "It asks first, since the pods on each server are killed. It exits with 1 if writes stop or are lost, and with 2 if the cluster is not healthy to begin with. Ctrl-C cancels it. The server is brought back however the drill ends.";
   static override examples = ["quorate drill demo", "quorate drill demo --yes --json"];
   static override args = { name: nameArg };
   static override flags = { ...dryRunFlag, ...operationFlags };

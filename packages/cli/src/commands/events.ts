@@ -12,7 +12,7 @@ export class Events extends QuorateCommand {
   ];
   static override args = { name: nameArg };
   static override flags = {
-    follow: Flags.boolean({ char: "f", summary: "Go on printing new events until interrupted." }),
+    follow: Flags.boolean({ char: "f", summary: "Keep printing new events until interrupted." }),
     after: Flags.integer({ summary: "Start after the event with this `seq`.", min: 0, helpValue: "SEQ" }),
     since: durationFlag({ summary: "Start this long ago, such as 10m." }),
   };

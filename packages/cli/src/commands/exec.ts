@@ -6,7 +6,7 @@ import { nameArg, optionalArg } from "../flags.ts";
 import { NodeCommand } from "../node/command.ts";
 
 export class Exec extends NodeCommand {
-  static override summary = "Run a command as root on a node's machine, and exit as it does.";
+  static override summary = "Run a command as root on a node's machine, and exit with its status.";
   static override description = "Standard input is passed on. There is no terminal and no shell in between.";
   static override usage = "exec [NAME] NODE -- COMMAND...";
   static override examples = [

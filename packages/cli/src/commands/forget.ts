@@ -3,9 +3,9 @@ import { Merges } from "../kubeconfig/merges.ts";
 import { OperationCommand } from "../operation/command.ts";
 
 export class Forget extends OperationCommand {
-  static override summary = "Drop a cluster's record and its hosts' markers, and leave it running.";
+  static override summary = "Stop managing a cluster, and leave it running.";
   static override description =
-    "Your kubeconfig keeps its entries, but a port that the daemon forwarded closes. Each server has /etc/kubernetes/admin.conf.";
+    "It removes the daemon's record, and the ownership markers on the hosts. Your kubeconfig keeps its entries, but stops working if the daemon forwarded the API's port: use /etc/kubernetes/admin.conf from a server then.";
   static override examples = ["quorate forget demo"];
   static override args = { name: requiredNameArg };
   static override flags = { yes: operationFlags.yes };
@@ -22,7 +22,7 @@ export class Forget extends OperationCommand {
     await new Merges(this.home, name).forget();
     const claimed =
       reply.stillClaimed.length > 0
-        ? ` These did not answer, and keep their markers: ${reply.stillClaimed.join(", ")}.`
+        ? ` These hosts did not answer, and keep their ownership markers: ${reply.stillClaimed.join(", ")}.`
         : "";
     this.print(reply, `${name} is forgotten, and its machines are as they were.${claimed}`);
   }

@@ -79,7 +79,7 @@ export class Init extends QuorateCommand {
       throw refusal(
         "unwritable-file",
         errnoOf(error) === "EEXIST" ? `${path} exists already` : `Cannot write ${path}: ${fileFault(error)}`,
-        "Name another file.",
+        "Choose another file with --output.",
       );
     });
     this.print({ path }, `Wrote ${path}.`);

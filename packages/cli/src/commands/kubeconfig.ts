@@ -23,12 +23,12 @@ export class Kubeconfig extends QuorateCommand {
     }),
     user: Flags.string({ summary: "Issue a new credential with this name.", helpValue: "USER" }),
     group: Flags.string({
-      summary: "A group of that user's. Repeat it for each.",
+      summary: "A group for that user. Repeat it for each.",
       helpValue: "GROUP",
       ...REPEATED,
       dependsOn: ["user"],
     }),
-    ttl: durationFlag({ summary: "How long it is valid. The default is 8h.", dependsOn: ["user"] }),
+    ttl: durationFlag({ summary: "How long the credential is valid. The default is 8h.", dependsOn: ["user"] }),
     ...contextFlag,
   };
 

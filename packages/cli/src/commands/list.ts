@@ -3,7 +3,7 @@ import { describeList } from "../render/status.ts";
 import { tell } from "../render/terminal.ts";
 
 export class List extends QuorateCommand {
-  static override summary = "List the clusters, each as it was last seen. `status` takes a fresh look.";
+  static override summary = "List the clusters, with their last known state. `status` checks a cluster now.";
   static override examples = ["quorate list", "quorate list --json"];
 
   async run(): Promise<void> {

@@ -12,7 +12,8 @@ import { printable } from "../render/terminal.ts";
 const NO_SUCH_COMPONENT = 111;
 
 export class Logs extends NodeCommand {
-  static override summary = "Print the log of a node's kubelet, or of another of its components. It needs no API.";
+  static override summary = "Print the log of a node's kubelet, or of another of its components.";
+  static override description = "It works while the Kubernetes API is down.";
   static override examples = ["quorate logs demo agent-1 --follow", "quorate logs demo server-2 etcd --lines 20"];
   static override args = {
     name: nameArg,
@@ -24,7 +25,7 @@ export class Logs extends NodeCommand {
   static override flags = {
     follow: Flags.boolean({
       char: "f",
-      summary: "Go on printing until interrupted. A container that restarts gets a new log.",
+      summary: "Keep printing until interrupted. If the container restarts, run the command again.",
     }),
     lines: Flags.integer({
       char: "n",

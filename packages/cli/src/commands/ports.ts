@@ -28,15 +28,15 @@ function assertOnlyPorts({ cluster, changes, steps }: Plan): void {
     return;
   throw refusal(
     "unhealthy",
-    `${cluster} has other steps to take first`,
-    `See them with \`quorate apply ${cluster} --dry-run\`, and take them, or start the cluster.`,
+    `The ports of ${cluster} cannot be changed while it has other pending changes`,
+    `\`quorate apply ${cluster} --dry-run\` lists them. Run \`quorate apply ${cluster}\` first, or \`quorate start ${cluster}\` if it is stopped.`,
   );
 }
 
 export class Ports extends PlannedCommand {
   static override summary = "List a cluster's published ports, or change them while it runs.";
   static override description =
-    "No node is restarted. Connections to the published ports are cut, and those to the API are not. A later `apply -f` sets them anew if its file has `ports`.";
+    "No node is restarted. Connections to the published ports are cut, and those to the API are not. A later `apply -f` replaces the ports if its file has `ports`.";
   static override examples = [
     "quorate ports demo",
     "quorate ports demo --add 8443:443 --add 9090:30090@agent:0 --remove 8080 --yes",
@@ -45,7 +45,7 @@ export class Ports extends PlannedCommand {
   static override flags = {
     add: portFlag("Publish this port too."),
     remove: Flags.integer({
-      summary: "Withdraw this port.",
+      summary: "Stop publishing this port.",
       helpValue: "PORT",
       ...REPEATED,
     }),

@@ -7,7 +7,7 @@ import { resolveSnapshot } from "../snapshot/resolve.ts";
 export class Recover extends PlannedCommand {
   static override summary = "Bring back a cluster that has lost quorum, and grow it to its full size.";
   static override description =
-    "It starts from the freshest surviving server, or else from the newest snapshot, and says what may be lost. It refuses while etcd has a leader.";
+    "It starts from the surviving server with the newest data, or else from the newest snapshot, and says what may be lost. It refuses while etcd has a leader.";
   static override examples = [
     "quorate recover demo",
     {

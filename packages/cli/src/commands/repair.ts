@@ -5,16 +5,16 @@ import { PlannedCommand } from "../operation/planned.ts";
 export class Repair extends PlannedCommand {
   static override summary = "Start stopped nodes, replace dead or wiped ones, and clear a full etcd database's alarm.";
   static override description =
-    "It restarts a failing node's services first, and asks before it replaces one. It needs quorum, and refuses any step that would cost it. Without quorum, use `quorate recover`.";
+    "It restarts a failing node's services first, and asks before it replaces one. It needs quorum, and refuses any step that would lose quorum. Without quorum, use `quorate recover`.";
   static override examples = [
     { description: "See what is wrong, and what it would take:", command: "quorate repair demo --dry-run" },
     "quorate repair demo",
-    { description: "Replace a node that looks well:", command: "quorate repair demo --replace server-2" },
+    { description: "Replace a node that seems healthy:", command: "quorate repair demo --replace server-2" },
   ];
   static override args = { name: nameArg };
   static override flags = {
     replace: Flags.string({
-      summary: "Replace this node, however well it is.",
+      summary: "Replace this node, even if it is healthy.",
       helpValue: "NODE",
       ...REPEATED,
     }),

@@ -3,7 +3,7 @@ import { countFlags, dryRunFlag, nameArg, noSnapshotFlag, operationFlags } from 
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Scale extends PlannedCommand {
-  static override summary = "Change the number of servers or agents. The last ones leave first.";
+  static override summary = "Change the number of servers or agents. The last nodes are removed first.";
   static override examples = [
     { description: "Make a single server highly available:", command: "quorate scale demo --servers 3" },
     { description: "Have two agents in all:", command: "quorate scale demo --agents 2" },

@@ -5,8 +5,8 @@ import { NodeCommand } from "../node/command.ts";
 import shellScript from "../node/shell.sh";
 
 export class Shell extends NodeCommand {
-  static override summary = "Open a root shell on a node's machine, and exit as it does.";
-  static override description = "On a server, kubectl works there. For scripts, there is `exec`.";
+  static override summary = "Open a root shell on a node's machine, and exit with its status.";
+  static override description = "On a server, kubectl works there. In scripts, use `quorate exec`.";
   static override examples = ["quorate shell demo", "quorate shell demo agent-1"];
   static override args = { name: nameArg, node: nodeArg };
 

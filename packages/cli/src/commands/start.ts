@@ -2,7 +2,7 @@ import { nameArg, operationFlags } from "../flags.ts";
 import { OperationCommand } from "../operation/command.ts";
 
 export class Start extends OperationCommand {
-  static override summary = "Start whatever is stopped of a cluster, and wait until it is Ready.";
+  static override summary = "Start a cluster's stopped nodes, and wait until it is Ready.";
   static override description = "It changes nothing on the nodes that are running.";
   static override examples = ["quorate start demo"];
   static override args = { name: nameArg };

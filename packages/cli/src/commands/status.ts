@@ -10,7 +10,7 @@ const isStatusChange = ({ operation, type }: ClusterEvent): boolean =>
   operation === WATCH || type === "operation.started" || type === "operation.ended";
 
 export class Status extends QuorateCommand {
-  static override summary = "Look at a cluster's machines, etcd, API servers, Nodes and DNS.";
+  static override summary = "Show the state of a cluster's machines, etcd, API servers, Nodes and DNS.";
   static override examples = [
     "quorate status demo",
     "quorate status demo --json | jq .faultTolerance",
@@ -20,7 +20,7 @@ export class Status extends QuorateCommand {
   static override flags = {
     watch: Flags.boolean({
       char: "w",
-      summary: "Go on to print each change until interrupted. With --json, as lines.",
+      summary: "Then print each change until interrupted. With --json, one object on each line.",
     }),
   };
 

@@ -4,7 +4,7 @@ import { PlannedCommand } from "../operation/planned.ts";
 export class Stop extends PlannedCommand {
   static override summary = "Stop a cluster, and keep its data.";
   static override description =
-    "Containers and guests are turned off. On your own hosts, only Kubernetes is, after a question. It stays stopped until `quorate start`.";
+    "Containers and VMs are turned off. On your own hosts it stops only Kubernetes, and asks first. The cluster stays stopped until `quorate start`.";
   static override examples = ["quorate stop demo"];
   static override args = { name: nameArg };
   static override flags = { ...dryRunFlag, ...operationFlags };

@@ -32,7 +32,7 @@ const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
 export class SupportBundle extends DiagnosticCommand {
   static override summary = "Collect a cluster's status, events and logs into one archive, with no keys or tokens.";
   static override description =
-    `It works on a broken cluster, and says what it could not get. Of a large one it takes ${MOST_NODES} nodes: the servers, and then those that are not Ready. Names and addresses stay in, so read it before you publish it.`;
+    `It works on a broken cluster, and lists what it could not collect. It covers at most ${MOST_NODES} nodes: the servers first, and then nodes that are not Ready. Names and addresses are not removed, so read it before you publish it.`;
   static override examples = ["quorate support-bundle demo", "quorate support-bundle demo --output demo.tar.gz"];
   static override args = { name: nameArg };
   static override flags = {
@@ -51,7 +51,8 @@ export class SupportBundle extends DiagnosticCommand {
     const createdAt = new Date().toISOString();
     const folder = `${name}-support-${createdAt.replace(/[-:]|\.\d+/g, "")}`;
     const path = resolve(flags.output ?? `${folder}.tar.gz`);
-    if (existsSync(path)) throw refusal("unwritable-file", `${path} exists already`, "Name another file.");
+    if (existsSync(path))
+      throw refusal("unwritable-file", `${path} exists already`, "Choose another file with --output.");
 
     const missing: string[] = [];
     const without =

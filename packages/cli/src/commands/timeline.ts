@@ -21,7 +21,7 @@ export class Timeline extends QuorateCommand {
     const client = await this.daemon();
     const { operation } = await client.request("operation.get", flags.operation ? { id: flags.operation } : args);
     if (operation.cluster !== args.name)
-      throw refusal("not-found", `The operation ${operation.id} is of ${operation.cluster}, not of ${args.name}`);
+      throw refusal("not-found", `The operation ${operation.id} belongs to ${operation.cluster}, not to ${args.name}`);
     const events: ClusterEvent[] = [];
     for await (const event of replayEvents(client, { ...args, operation: operation.id })) events.push(event);
     const timeline = timelineOf(operation, events, new Date().toISOString());

@@ -6,7 +6,7 @@ import { PlannedCommand } from "../operation/planned.ts";
 export class Upgrade extends PlannedCommand {
   static override summary = "Upgrade Kubernetes: a snapshot, the servers one at a time, and then the agents.";
   static override description =
-    "It takes one minor version at a time, on a healthy cluster. A failure stops it, and the same command goes on.";
+    "It upgrades a healthy cluster by one minor version at a time. After a failure, run the same command to resume.";
   static override examples = [
     "quorate upgrade demo --kubernetes-version v1.34.3",
     {
@@ -18,7 +18,10 @@ export class Upgrade extends PlannedCommand {
   static override flags = {
     "kubernetes-version": Flags.string({ summary: "Such as v1.34.3.", helpValue: "VERSION", required: true }),
     bundle: Flags.string({ summary: "That version's bundle. The default is to download it.", helpValue: "PATH" }),
-    "max-unavailable": Flags.string({ summary: "How many agents to take at a time. It is kept.", helpValue: "N" }),
+    "max-unavailable": Flags.string({
+      summary: "How many agents to upgrade at a time. It is saved in the spec.",
+      helpValue: "N",
+    }),
     ...dryRunFlag,
     ...operationFlags,
   };

@@ -7,7 +7,7 @@ import { allowEvenFlag, FILE_FLAG } from "../flags.ts";
 import { plural, tell } from "../render/terminal.ts";
 
 export class Validate extends QuorateCommand {
-  static override summary = "Check a cluster file, and report every fault with its line. It needs no daemon.";
+  static override summary = "Check a cluster file, and report every error with its line. It needs no daemon.";
   static override examples = ["quorate validate -f cluster.yaml", "quorate init | quorate validate -f -"];
   static override flags = { file: Flags.string({ ...FILE_FLAG, required: true }), ...allowEvenFlag };
 

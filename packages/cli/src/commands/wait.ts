@@ -2,11 +2,12 @@ import { contextFlag, nameArg, timeoutFlag } from "../flags.ts";
 import { OperationCommand } from "../operation/command.ts";
 
 export class Wait extends OperationCommand {
-  static override summary = "Attach to a cluster's running operation, and exit as it ends, or as the last one did.";
+  static override summary =
+    "Wait for a cluster's running operation, and exit with its result, or with the last one's if none is running.";
   static override examples = ["quorate wait demo", "quorate wait demo --timeout 5m --json"];
   static override args = { name: nameArg };
   static override flags = {
-    timeout: timeoutFlag({ summary: "Stop waiting after this long. The operation goes on." }),
+    timeout: timeoutFlag({ summary: "Stop waiting after this long. The operation keeps running." }),
     ...contextFlag,
   };
 

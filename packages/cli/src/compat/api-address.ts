@@ -6,6 +6,6 @@ export function noteApiAddress(to: Translation, address: string | undefined, fro
     to.note(
       from,
       `the API is published on ${LOOPBACK} only`,
-      "For other machines, add {port: 6443, target: 6443, on: servers} to `ports`, and their name for it to `api.sans`.",
+      "To reach it from other machines, add {port: 6443, target: 6443, on: servers} to `ports`, and the host name that they use to `api.sans`.",
     );
 }

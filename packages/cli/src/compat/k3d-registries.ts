@@ -24,14 +24,15 @@ function addLocal(
   if (!given)
     to.note(from("hostPort"), `the registry gets the port ${port}, since a random one would change at each restart`);
   if (name) to.note(from("name"), `the registry has no name of its own: ${named}`);
-  if (enforcePortMatch) to.note(from("enforcePortMatch"), `there is no need: ${named}`);
+  if (enforcePortMatch) to.note(from("enforcePortMatch"), `is not needed: ${named}`);
   if (host && host !== LOOPBACK)
-    to.note(from("host"), `the registry takes anyone's images, so it listens on ${LOOPBACK} only`);
-  if (volumes?.length) to.note(from("volumes"), "the registry has a volume of its own, which goes with the cluster");
+    to.note(from("host"), `the registry has no authentication, so it listens on ${LOOPBACK} only`);
+  if (volumes?.length)
+    to.note(from("volumes"), "the registry has a volume of its own, which is deleted with the cluster");
   if (Object.values(proxy ?? {}).some(Boolean))
     to.refuse(
       from("proxy"),
-      "the local registry is no pull-through cache",
+      "the local registry cannot be a pull-through cache",
       "Run one yourself, and list it under `registries`, in `mirrors`.",
     );
 }
@@ -51,7 +52,7 @@ export async function addRegistries(
   if (use?.length)
     to.refuse(
       ["registries", "use"],
-      "Quorate attaches no registry of k3d's",
+      "Quorate cannot attach a k3d registry",
       "List it under `registries`, with the mirror http://host.quorate.internal:PORT.",
     );
   const from = ["registries", "config"];

@@ -7,10 +7,7 @@ const filtered = <Key extends string>(key: Key) =>
   listOf(z.strictObject({ ...({ [key]: text } as Record<Key, typeof text>), nodeFilters }));
 
 export const k3dSchema = some({
-  apiVersion: z.literal(
-    "k3d.io/v1alpha5",
-    "must be k3d.io/v1alpha5, which `k3d config migrate` makes of an earlier one",
-  ),
+  apiVersion: z.literal("k3d.io/v1alpha5", "must be k3d.io/v1alpha5: convert an older file with `k3d config migrate`"),
   kind: z.literal("Simple"),
   metadata: some({ name: text }),
   servers: z.union([z.number(), z.string()]),

@@ -21,16 +21,16 @@ const WHEN_SET: readonly Unsupported[] = [
   [
     "env",
     "refuse",
-    "the nodes run systemd, which hands a container's variables to no service",
+    "the nodes run systemd, which does not pass the container's variables to services",
     "For a proxy, use `proxy`.",
   ],
   [
     "hostAliases",
     "refuse",
-    "Quorate adds no name but host.quorate.internal, which is this machine",
+    "the only host name that Quorate adds is host.quorate.internal, which is this machine",
     "Use a pod's `hostAliases`.",
   ],
-  ["options.k3d.timeout", "note", "each step has a deadline of its own", "For one over all, add --timeout."],
+  ["options.k3d.timeout", "note", "each step has a deadline of its own", "For an overall deadline, add --timeout."],
   ["options.k3d.disableLoadbalancer", "note", "there is always a load balancer, so that one server can grow to three"],
   [
     "options.k3d.loadbalancer.configOverrides",
@@ -45,19 +45,23 @@ const WHEN_SET: readonly Unsupported[] = [
 
 /** Settings that are reported when false. */
 const WHEN_OFF: readonly Unsupported[] = [
-  ["options.k3d.wait", "note", "create waits until the cluster is Ready", "Add --detach not to."],
-  ["options.k3d.disableRollback", "note", "a create that fails keeps its machines, for you to look at or go on with"],
+  ["options.k3d.wait", "note", "create waits until the cluster is Ready", "Add --detach to return at once."],
+  [
+    "options.k3d.disableRollback",
+    "note",
+    "a create that fails keeps its machines, so that you can inspect or resume it",
+  ],
   ["options.k3d.disableImageVolume", "note", "there is no image volume: `quorate image load` streams to each node"],
   [
     "options.kubeconfig.switchCurrentContext",
     "note",
-    "this holds for k3d's file alone",
-    "With a converted one, add --no-switch-context.",
+    "this applies only while you use the k3d file itself",
+    "With a converted file, add --no-switch-context.",
   ],
   [
     "options.kubeconfig.updateDefaultKubeconfig",
     "note",
-    "the context is merged all the same, though not switched to",
+    "the context is still merged, but does not become the current one",
     "Point KUBECONFIG at another file.",
   ],
 ];
@@ -97,7 +101,10 @@ function addFile(
   const from = ["files", index];
   to.attempt(from, () => {
     if (source.includes("\n"))
-      throw untranslatable("Quorate stores no file's content", "Save it beside this file, and name it in `source`.");
+      throw untranslatable(
+        "inline file content is not supported",
+        "Save the content beside this file, and name it in `source`.",
+      );
     if (/^(k3s-manifests(-custom)?|\/var\/lib\/rancher\/k3s\/server\/manifests)\//.test(destination))
       return to.add(["manifests"], source, from);
     refuseK3sPath(destination);
@@ -122,7 +129,7 @@ export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): P
   ]);
   if (kubeAPI?.host) {
     to.add(["api", "sans"], kubeAPI.host, ["kubeAPI", "host"]);
-    to.note(["kubeAPI", "host"], "the API's certificate has this name, and the kubeconfig dials the loopback address");
+    to.note(["kubeAPI", "host"], "the API's certificate has this name, but the kubeconfig uses the loopback address");
   }
   noteApiAddress(to, kubeAPI?.hostIP, ["kubeAPI", "hostIP"]);
   for (const role of ROLES) {

@@ -42,7 +42,7 @@ const EQUIVALENTS: Readonly<Record<string, (value: string) => string>> = {
 export function refuseK3sPath(path: string): void {
   if (/^(k3s-|\/(var\/lib|etc)\/rancher\/)/.test(path))
     throw untranslatable(
-      `${path} is k3s's own, and nothing here reads it`,
+      `${path} is a k3s path, which Quorate's nodes do not read`,
       "List manifests under `manifests`, and mirrors under `registries`. On kindest/node, volumes are in /var/local-path-provisioner.",
     );
 }
@@ -57,6 +57,6 @@ export function refuseK3sArgument(to: Translation, argument: string, from: Path)
   );
   const hint = Object.hasOwn(EQUIVALENTS, name)
     ? EQUIVALENTS[name]?.(value)
-    : "Nothing here stands for it. `quorate schema` lists what can be set.";
+    : "Quorate has no equivalent. `quorate schema` lists what can be set.";
   to.refuse(from, `${quote(`--${name}`)} is for k3s, and Quorate's nodes run kubeadm`, hint);
 }

@@ -51,7 +51,7 @@ function setKubeletFlag(to: Translation, node: NodePath, { name, value }: Flag, 
   else
     throw untranslatable(
       `the kubelet's flag ${quote(name)} cannot be set`,
-      "Patch KubeletConfiguration instead, which is every node's.",
+      "Patch KubeletConfiguration instead, which applies to every node.",
     );
 }
 
@@ -88,14 +88,15 @@ function addDocument(to: Translation, document: Mapping, nodes: readonly NodePat
     if (/^kubeadm\.k8s\.io\/(?!v1beta[34]$)/.test(String(apiVersion)))
       to.note(
         from,
-        `is left out, as kind leaves it out of a cluster whose kubeadm has no ${clipped(String(apiVersion), 80)}`,
+        `is left out, as in kind, since this cluster's kubeadm does not use ${clipped(String(apiVersion), 80)}`,
       );
     else if (!/^(Cluster|Init|Join|Kubelet|KubeProxy)Configuration$/.test(String(kind)))
       throw untranslatable(
         `patches ${quote(kind ?? "nothing")}, which kubeadm's configuration does not have`,
         "Give it a `kind`, such as ClusterConfiguration.",
       );
-    else if (readers.length === 0) to.note(from, `is left out, since kubeadm reads no ${kind} there, in kind as here`);
+    else if (readers.length === 0)
+      to.note(from, `is left out, as in kind, since kubeadm reads no ${kind} on those nodes`);
     else if (kind === "ClusterConfiguration") patchCluster(to, patch, from);
     else if (kind === "KubeletConfiguration") to.merge(KUBELET, patch, from);
     else if (kind === "KubeProxyConfiguration") to.merge(KUBE_PROXY, patch, from);

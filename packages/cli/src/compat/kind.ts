@@ -22,7 +22,11 @@ function setNetworking({ networking = {} }: KindFile, to: Translation): void {
   if (kubeProxyMode === "none") to.set([...CLUSTER, "proxy", "disabled"], true, from("kubeProxyMode"));
   else to.set([...KUBE_PROXY, "mode"], kubeProxyMode, from("kubeProxyMode"));
   if (dnsSearch)
-    to.note(from("dnsSearch"), "nodes search the engine's domains", "Set `dns-search` there, or a pod's `dnsConfig`.");
+    to.note(
+      from("dnsSearch"),
+      "nodes use the Docker engine's search domains",
+      "Set `dns-search` there, or a pod's `dnsConfig`.",
+    );
 }
 
 const joined = (settings: object): string =>
@@ -83,7 +87,7 @@ function setImage(nodes: readonly KindNode[], to: Translation): void {
     to.refuse(
       ["nodes", other, "image"],
       "differs from the first node's, and a cluster has one node image",
-      "Give every node the same.",
+      "Give every node the same image.",
     );
 }
 

@@ -45,8 +45,8 @@ export function checkMirrors(to: Translation): void {
       )
         to.refuse(
           from,
-          `the mirror ${url.host} has no TLS settings of its own here`,
-          `Give ${host} a \`caFile\` or \`insecure\` under \`registries\`, which holds for its mirrors too.`,
+          `the mirror ${url.host} cannot have TLS settings of its own`,
+          `Give ${host} a \`caFile\` or \`insecure\` under \`registries\`, which applies to its mirrors too.`,
         );
     }
   }

@@ -180,7 +180,7 @@ options:
     ],
     ["servers: many\nagents: 1", /^3 servers: must be a whole number/],
     ["agents: 1e9", /^3 agents: must be a whole number/],
-    ["volumes: [{volume: '/a:/var/lib/rancher/k3s/storage'}]", /is k3s's own/],
+    ["volumes: [{volume: '/a:/var/lib/rancher/k3s/storage'}]", /is a k3s path/],
   ])("is refused for %s", async (more, fault) => {
     expect(await faultsOf(K3D + more)).toEqual([expect.stringMatching(fault)]);
   });

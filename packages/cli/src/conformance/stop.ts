@@ -12,7 +12,7 @@ export function stopSignal(): AbortSignal {
   process.on("SIGTERM", interrupt).on("SIGHUP", interrupt);
   process.once("SIGINT", () => {
     process.once("SIGINT", () => process.exit(EXIT.interrupted));
-    tell("Releasing the machines. Another Ctrl-C leaves them.");
+    tell("Releasing the machines. Press Ctrl-C again to exit without releasing them.");
     interrupt();
   });
   process.on("uncaughtException", (error) =>

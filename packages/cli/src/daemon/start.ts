@@ -91,7 +91,7 @@ export async function startDaemon(home: string, find: () => Promise<Daemon | und
     throw failure(
       "state-unreadable",
       `A daemon holds ${home}, but its address in ${homeFiles(home).address} is missing or damaged`,
-      "End it, and the next daemon writes that file again. `quorate daemon logs --json` shows its pid.",
+      "Kill the daemon: `quorate daemon logs --json` shows its pid. The next one writes that file again.",
     );
   const hint =
     "It may be suspended, or in another network namespace. `quorate daemon logs --json` shows its pid, and `kill -9` is safe.";

@@ -28,7 +28,7 @@ export abstract class DiagnosticCommand extends NodeCommand {
       name !== undefined && answers ? (await (await this.daemon()).request("cluster.spec", { name })).spec : undefined;
     const driver = spec?.driver?.name ?? asked ?? DEFAULT_DRIVER;
     const here = remoteBus()
-      ? { checks: [graded("machine", "skipped", "the daemon runs on another", "Run `quorate doctor` there.")] }
+      ? { checks: [graded("machine", "skipped", "the daemon runs on another machine", "Run `quorate doctor` there.")] }
       : await this.machineReport(driver, spec?.driver as Settings | undefined, answers);
     const cluster = spec ? await this.clusterChecks(spec.name).catch(failedBy(spec.name)) : [];
     return { ...here, checks: [...bus, ...here.checks, ...cluster] };
@@ -61,7 +61,7 @@ export abstract class DiagnosticCommand extends NodeCommand {
           : undefined;
       const leftovers = orphans
         ? orphanCheck(orphans)
-        : graded("leftovers", "skipped", "they can be told only when the daemon can read every record");
+        : graded("leftovers", "skipped", "they can be found only when the daemon can read every record");
       const unreadable = known?.unreadable.map((problem) => failed("state", problem)) ?? [];
       return { checks: [...own, ...unreadable, ...engineChecks(engine, free), leftovers], orphans, settings };
     } catch (error) {

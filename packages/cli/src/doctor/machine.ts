@@ -77,7 +77,7 @@ export function engineChecks(engine: Engine, free: number | undefined): Check[] 
       "memory",
       gradeOf(info.MemTotal, memoryBytes, 6 * memoryBytes),
       `${gibibytes(info.MemTotal)}, and three idle servers use ${gibibytes(3 * memoryBytes)}`,
-      "Give the engine more (Docker Desktop: Settings, Resources), or use fewer nodes.",
+      "Give Docker more memory (Docker Desktop: Settings, Resources), or use fewer nodes.",
     ),
     free === undefined
       ? graded("disk", "skipped", "the engine's disk cannot be seen from here", "See `docker system df`.")

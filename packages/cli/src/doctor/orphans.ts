@@ -39,6 +39,6 @@ export const orphanCheck = (orphans: readonly EngineCluster[]): Check =>
     orphans.length > 0 ? "warning" : "ok",
     orphans.length > 0 ? `the daemon has no record of ${orphans.map(describeOrphan).join(", ")}` : "none",
     orphans.some(({ running }) => running)
-      ? "`quorate adopt` takes one back that runs. `quorate doctor --prune --running` removes them all."
+      ? "`quorate adopt` takes over a running one. `quorate doctor --prune --running` removes them all."
       : "`quorate doctor --prune` removes them.",
   );

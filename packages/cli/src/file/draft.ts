@@ -119,7 +119,7 @@ export class Draft {
   }
 
   /**
-   * Returns the spec, or throws with every error. With `any`, rules that depend on a stored spec are left to the daemon.
+   * Returns the spec, or throws with every error. With `any`, rules that need a stored spec are left to the daemon.
    * `given` is a driver that is loaded already, and need not be registered with the daemon.
    */
   async check(cluster: "new" | "any", given?: DriverSchemas): Promise<Spec> {

@@ -41,5 +41,5 @@ test("says why an archive will not do", async () => {
   const unnamed = await archive("/manifest.json", [{ Config: `${SUM}.json`, RepoTags: null }]);
   await expect(read(unnamed)).rejects.toThrow("no image that has a name");
   for (const bytes of [unnamed.subarray(0, 540), gzipSync(unnamed).subarray(0, 40), "text".repeat(500)])
-    await expect(read(bytes)).rejects.toThrow("not a whole tar archive");
+    await expect(read(bytes)).rejects.toThrow("not a complete tar");
 });

@@ -41,7 +41,7 @@ export async function imagesIn(path: string): Promise<Image[]> {
   const listings = await listingsIn(path).catch((error: unknown) => {
     if ((error as NodeJS.ErrnoException).syscall)
       throw refusal("bad-image", `Cannot read ${path}: ${fileFault(error)}`);
-    throw refusal("bad-image", `${path} is not a whole tar archive, plain or with gzip`, hint);
+    throw refusal("bad-image", `${path} is not a complete tar or tar.gz archive`, hint);
   });
   const fromDocker = dockerListing
     .safeParse(listings.get("manifest.json"))

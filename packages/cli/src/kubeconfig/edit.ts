@@ -46,7 +46,7 @@ export async function readKubeconfig(path: string): Promise<Document> {
     throw failure(
       "kubeconfig-invalid",
       `${path} is not a kubeconfig (${cause})`,
-      "It was left as it is. Mend it, or name another in KUBECONFIG.",
+      "It was left as it is. Fix the file, or set KUBECONFIG to another.",
     );
   }
   return document;
@@ -72,7 +72,7 @@ export async function editKubeconfig(path: string, change: (document: Document) 
       : failure(
           "kubeconfig-unwritable",
           `Cannot change ${path}: ${fileFault(error)}`,
-          "Name another file in KUBECONFIG.",
+          "Set KUBECONFIG to a file that you can write.",
         );
   }
 }

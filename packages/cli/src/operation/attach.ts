@@ -33,7 +33,7 @@ async function awaitEnd(client: Client, { id, cluster, kind }: Operation, signal
   throw failure(
     "daemon-unreachable",
     `The daemon has stopped in the middle of the ${nounOf(kind)}`,
-    `\`quorate wait ${cluster}\` starts it again, and it carries on.`,
+    `\`quorate wait ${cluster}\` restarts the daemon, which resumes it.`,
   );
 }
 

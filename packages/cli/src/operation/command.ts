@@ -21,7 +21,7 @@ import { agreeTo, tell } from "../render/terminal.ts";
 import { attach } from "./attach.ts";
 import { describeSuccess, failureOf, type MergedContext, stillRunning } from "./outcome.ts";
 
-/** The daemon may observe the cluster before it answers. Only a backstop for its own timeout, which `patience` scales. */
+/** Only a backstop: the daemon may observe the cluster before it answers, and applies its own timeout. */
 export const ANSWER_WITHIN_MS = MOST_PATIENCE * 5 * 60_000;
 
 export interface FollowOptions {
@@ -95,7 +95,7 @@ export abstract class OperationCommand extends QuorateCommand {
       return this.fail(
         {
           ...paused,
-          hint: `${paused.hint}\nThe ${nounOf(operation.kind)} is paused until \`quorate wait ${name}\` has that.`,
+          hint: `${paused.hint}\nThe ${nounOf(operation.kind)} is paused. Resume it with \`quorate wait ${name}\`, which prompts for what is missing or reads it from the environment.`,
         },
         { operation },
       );
@@ -136,7 +136,7 @@ export abstract class OperationCommand extends QuorateCommand {
 
   private cancel(client: Client, { id, kind }: Operation): void {
     this.cancelled = true;
-    tell(`\nCancelling the ${kind}, which puts everything back. Press Ctrl-C again not to wait for that.`);
+    tell(`\nCancelling the ${kind}, which brings the server back. Press Ctrl-C again to exit without waiting.`);
     // A failure is ignored, since the operation's outcome is reported anyway.
     client.request("operation.cancel", { id }).catch(() => undefined);
   }
@@ -161,7 +161,7 @@ export abstract class OperationCommand extends QuorateCommand {
       throw failure(
         code,
         `${name} is running, but its context was not merged. ${message}`,
-        `${hint ?? "Mend that."} Then run \`quorate kubeconfig ${name} --merge\`.`,
+        `${hint ?? "Fix that error."} Then run \`quorate kubeconfig ${name} --merge\`.`,
       );
     });
     return { context, path, current };

@@ -7,7 +7,7 @@ import { plural, table } from "../render/terminal.ts";
 const commandTable = (rows: readonly (readonly [string, string])[]): string => table(rows).replace(/^/gm, "  ");
 
 export const stillRunning = ({ cluster, kind }: Operation): string =>
-  `The ${nounOf(kind)} of ${cluster} goes on in the daemon.\n${commandTable([
+  `The ${nounOf(kind)} of ${cluster} continues in the daemon.\n${commandTable([
     ["Attach:", `quorate wait ${cluster}`],
     ["Cancel:", `quorate cancel ${cluster}`],
   ])}`;
@@ -29,7 +29,7 @@ function nextAfter(operation: Operation): string {
     return `The record is kept until every machine is released. Try again with \`${retryOf(operation)}\`.`;
   const look = `quorate status ${cluster}; quorate events ${cluster}; quorate exec ${cluster} NODE -- journalctl -u kubelet`;
   const rows = [
-    ["Look:", look],
+    ["Inspect:", look],
     ["Retry:", retryOf(operation)],
   ] as const;
   return addsMachines(operation)

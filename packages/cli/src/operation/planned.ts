@@ -25,7 +25,7 @@ interface PlanOptions extends FollowOptions {
 
 const needsConfirmation = ({ code }: Problem): boolean => code === "needs-confirmation" || code === "plan-changed";
 
-/** A command whose operation has a plan, which `--dry-run` prints, and which must be confirmed if it loses something. */
+/** A command whose operation has a plan. `--dry-run` prints the plan, and one that loses something must be confirmed. */
 export abstract class PlannedCommand extends OperationCommand {
   protected async runPlanned<K extends Kind>(
     kind: K,

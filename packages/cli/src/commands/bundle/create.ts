@@ -9,7 +9,7 @@ import { tell } from "../../render/terminal.ts";
 export class BundleCreate extends QuorateCommand {
   static override summary = "Make one archive of Kubernetes, containerd and their images, for hosts with no internet.";
   static override description =
-    "Each download is checked against its published sum, resumed if it breaks off, and cached. It needs no daemon.";
+    "Each download is checked against its published checksum, resumed if it breaks off, and cached. It needs no daemon.";
   static override examples = [
     "quorate bundle create --kubernetes-version v1.34.3 --arch arm64",
     {
@@ -19,7 +19,7 @@ export class BundleCreate extends QuorateCommand {
   ];
   static override flags = {
     "kubernetes-version": Flags.string({
-      summary: "With its patch.",
+      summary: "The exact version, such as v1.34.3.",
       default: DEFAULT_KUBERNETES_VERSION,
       helpValue: "VERSION",
     }),
@@ -28,10 +28,18 @@ export class BundleCreate extends QuorateCommand {
       options: ["amd64", "arm64"] as const,
     })(),
     from: Flags.string({ summary: "A folder with bin/, cni/ and images/, instead of downloads.", helpValue: "DIR" }),
-    output: Flags.string({ char: "o", summary: "The default is quorate-VERSION-ARCH.tar.", helpValue: "FILE" }),
-    mirror: Flags.url({ summary: "Serves each file at MIRROR/HOST/PATH.", env: "QUORATE_MIRROR", helpValue: "URL" }),
+    output: Flags.string({
+      char: "o",
+      summary: "The file to write. The default is quorate-VERSION-ARCH.tar.",
+      helpValue: "FILE",
+    }),
+    mirror: Flags.url({
+      summary: "Download from this mirror, which serves each file at URL/HOST/PATH.",
+      env: "QUORATE_MIRROR",
+      helpValue: "URL",
+    }),
     "registry-mirror": Flags.url({
-      summary: "A registry that has every image.",
+      summary: "Pull every image from this registry.",
       env: "QUORATE_REGISTRY_MIRROR",
       helpValue: "URL",
     }),

@@ -11,10 +11,13 @@ const ANSWER_WITHIN_MS = MOST_PATIENCE * 60_000;
 
 export class CertsCheck extends QuorateCommand {
   static override summary = "List every certificate on the machines, in the daemon and in your kubeconfig.";
-  static override description = "It exits 1 if one is near its expiry, or a node cannot be read. It needs no API.";
+  static override description =
+    "It exits 1 if a certificate expires soon, or a node cannot be read. It works while the Kubernetes API is down.";
   static override examples = ["quorate certs check demo", "quorate certs check prod --within 90d --json"];
   static override args = { name: nameArg };
-  static override flags = { within: durationFlag({ summary: "What counts as near. The default is 30d." }) };
+  static override flags = {
+    within: durationFlag({ summary: "Fail if a certificate expires within this time. The default is 30d." }),
+  };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(CertsCheck);
@@ -33,8 +36,8 @@ export class CertsCheck extends QuorateCommand {
 
     if (!this.json) this.print(undefined, describeCertificates(certificates));
     const faults = [
-      ...(near[0] ? [`Near their expiry, or past it: ${plural(near.length, "certificate")}`] : []),
-      ...unread.map(({ node, why }) => `${node} was not read: ${why}`),
+      ...(near[0] ? [`Expired or expiring soon: ${plural(near.length, "certificate")}`] : []),
+      ...unread.map(({ node, why }) => `The certificates of ${node} could not be read: ${why}`),
     ];
     const stale = near.every((each) => exported.some((own) => own.name === each.name));
     const remedy = stale ? `kubeconfig ${name} --merge` : `certs renew ${name}`;

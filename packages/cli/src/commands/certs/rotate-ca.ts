@@ -5,18 +5,18 @@ import { PlannedCommand } from "../../operation/planned.ts";
 export class CertsRotateCa extends PlannedCommand {
   static override summary = "Replace the cluster, etcd and front-proxy CAs: trust both, reissue, and drop the old.";
   static override description =
-    "The new ones are those that `certificates` names in the cluster file, or else are made. Workloads are restarted, and every earlier kubeconfig stops working.";
+    "The new CAs are generated, unless `certificates` in the cluster file names your own. Workloads are restarted, and every earlier kubeconfig stops working.";
   static override examples = [
     "quorate certs rotate-ca demo",
     {
-      description: "Rest while old and new kubeconfigs both work, and hand out the new:",
+      description: "Pause while old and new kubeconfigs both work, to hand out the new one:",
       command: "quorate certs rotate-ca prod --until trust",
     },
   ];
   static override args = { name: nameArg };
   static override flags = {
     until: Flags.option({
-      summary: "Rest after this stage. Without the flag, the command then goes on.",
+      summary: "Pause after this stage. Run the command again without this flag to finish.",
       options: ["trust", "reissue"] as const,
     })(),
     ...dryRunFlag,

@@ -11,7 +11,7 @@ export class DaemonEnv extends QuorateCommand {
     await this.parse(DaemonEnv);
     await this.daemon();
     const address = remoteBus() ?? (await readBusAddress(this.home));
-    if (!address) throw failure("daemon-unreachable", `${this.home} has lost the bus's address`);
+    if (!address) throw failure("daemon-unreachable", `The bus's address is missing from ${this.home}`);
     const variables = variablesOf(address);
     this.print(variables, shellExports(variables));
   }

@@ -12,7 +12,7 @@ export class DaemonLogs extends QuorateCommand {
   static override summary = "Print the end of the daemon's log.";
   static override examples = ["quorate daemon logs", "quorate daemon logs --follow --json"];
   static override flags = {
-    follow: Flags.boolean({ char: "f", summary: "Go on printing new lines until interrupted." }),
+    follow: Flags.boolean({ char: "f", summary: "Keep printing new lines until interrupted." }),
     lines: Flags.integer({ char: "n", summary: "How many lines.", default: 200, min: 1, helpValue: "N" }),
   };
 

@@ -3,7 +3,7 @@ import { findDaemon, stopDaemon } from "../../daemon/connect.ts";
 import { plural } from "../../render/terminal.ts";
 
 export class DaemonStop extends QuorateCommand {
-  static override summary = "Stop the daemon. Clusters keep running, and operations carry on at its next start.";
+  static override summary = "Stop the daemon. Clusters keep running, and operations resume at its next start.";
   static override examples = ["quorate daemon stop"];
 
   async run(): Promise<void> {
@@ -14,7 +14,7 @@ export class DaemonStop extends QuorateCommand {
     const paused = daemon.status.runningOperations;
     this.print(
       { running: false, stopped: true },
-      `The daemon has stopped.${paused > 0 ? ` ${plural(paused, "operation")} will carry on at its next start.` : ""}`,
+      `The daemon has stopped.${paused > 0 ? ` ${plural(paused, "operation")} will resume at its next start.` : ""}`,
     );
   }
 }

@@ -7,9 +7,9 @@ import { requiredArg } from "../../flags.ts";
 import { importDriver, pathOf } from "../../third-party.ts";
 
 export class DriverAdd extends QuorateCommand {
-  static override summary = "Name a third-party driver in the daemon's config file.";
+  static override summary = "Register a third-party driver in the daemon's config file.";
   static override description =
-    "Its code runs with the power of the daemon's user. Add it again after an upgrade, and the daemon restarts it.";
+    "Its code runs with the daemon's privileges. Add it again after an upgrade, and the daemon restarts it.";
   static override examples = [
     {
       description: "A package that npm has installed, here or globally:",
@@ -30,8 +30,8 @@ export class DriverAdd extends QuorateCommand {
     if (builtIn(name))
       throw refusal(
         "name-in-use",
-        `${args.source} calls itself ${name}, as a built-in driver does`,
-        "Give it another name.",
+        `The driver in ${args.source} has the name ${name}, as a built-in driver does`,
+        "Change `name` in its `defineDriver` call.",
       );
     const description = describeDriver(driver);
     const client = await this.daemon();

@@ -8,7 +8,8 @@ import { driverNameFor } from "../../scaffold/name.ts";
 import { scaffold } from "../../scaffold/write.ts";
 
 export class DriverNew extends QuorateCommand {
-  static override summary = "Start a driver: a TypeScript package with the SDK and its tests. It needs no daemon.";
+  static override summary =
+    "Scaffold a new driver: a TypeScript package with the SDK and its tests. It needs no daemon.";
   static override examples = ["quorate driver new quorate-driver-lxd", "quorate driver new . --name lxd"];
   static override args = {
     dir: requiredArg("A new or empty folder."),

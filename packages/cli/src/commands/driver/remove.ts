@@ -6,13 +6,15 @@ import { assertLocal } from "../../daemon/remote.ts";
 import { requiredArg } from "../../flags.ts";
 
 export class DriverRemove extends QuorateCommand {
-  static override summary = "Take a third-party driver out of the daemon's config file. Its package stays.";
+  static override summary = "Remove a third-party driver from the daemon's config file. Its package stays installed.";
   static override examples = ["quorate driver remove metal"];
   static override args = {
     name: requiredArg("The driver's name."),
   };
   static override flags = {
-    force: Flags.boolean({ summary: "Also while clusters use it. They cannot be managed until it is added again." }),
+    force: Flags.boolean({
+      summary: "Remove it even if clusters use it. They cannot be managed until it is added again.",
+    }),
   };
 
   async run(): Promise<void> {

@@ -28,7 +28,7 @@ function describeLoads(nodes: readonly LoadResult[]): string {
 export class ImageLoad extends NodeCommand {
   static override summary = "Put images from Docker, or from archives, on all nodes at once.";
   static override description =
-    "A node that has an image already is skipped, and one that joins later does not get it. Kubernetes pulls the tag `latest` anyway, unless the pod says `imagePullPolicy: IfNotPresent`.";
+    "Nodes that already have an image are skipped. Nodes that join later do not get it. Kubernetes pulls the tag `latest` anyway, unless the pod says `imagePullPolicy: IfNotPresent`.";
   static override usage = "image load [NAME] IMAGE_OR_ARCHIVE...";
   static override examples = [
     "quorate image load demo app:dev",
@@ -67,7 +67,7 @@ export class ImageLoad extends NodeCommand {
     const findings = nodes.flatMap(({ node, error }) => (error ? { path: node, message: error } : []));
     if (findings.length === 0) return this.print({ nodes }, describeLoads(nodes));
     if (!this.json) this.print(undefined, describeLoads(nodes));
-    const hint = "Mend that, and run this again. The other nodes are skipped then.";
+    const hint = `If a node is stopped, run \`quorate start ${name}\`. Then load the images again: nodes that have them are skipped.`;
     this.fail(
       {
         ...problem(

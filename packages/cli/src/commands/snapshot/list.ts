@@ -5,7 +5,7 @@ import { fittedTable } from "../../render/table.ts";
 import { tell } from "../../render/terminal.ts";
 
 export class SnapshotList extends QuorateCommand {
-  static override summary = "List the daemon's snapshots, newest first, also those of deleted clusters.";
+  static override summary = "List the daemon's snapshots, newest first, including those of deleted clusters.";
   static override examples = ["quorate snapshot list", "quorate snapshot list demo --json"];
   static override args = { name: optionalNameArg("The cluster's name. The default is every cluster.") };
 

@@ -13,9 +13,9 @@ import { PlannedCommand } from "../../operation/planned.ts";
 import { resolveSnapshot } from "../../snapshot/resolve.ts";
 
 export class SnapshotRestore extends PlannedCommand {
-  static override summary = "Put a cluster back to a snapshot, on the machines that are left and on new ones.";
+  static override summary = "Restore a cluster from a snapshot, on the machines that are left and on new ones.";
   static override description =
-    "The snapshot has the cluster's spec and keys, so this also works where the daemon has never heard of the cluster.";
+    "The snapshot has the cluster's spec and keys, so this also works on a daemon that has no record of the cluster.";
   static override examples = [
     "quorate snapshot restore demo demo.tar",
     {

@@ -24,7 +24,7 @@ async function newPassphrase(): Promise<string> {
   if (given) return given;
   const typed = canAsk() && (await askSecret("A passphrase for the snapshot:"));
   if (!typed) throw refusal("usage", "--encrypt needs a passphrase", `Type one, or set ${PASSPHRASE_SECRET}.`);
-  if (typed !== (await askSecret("The same again:"))) throw refusal("usage", "The two passphrases differ");
+  if (typed !== (await askSecret("Repeat the passphrase:"))) throw refusal("usage", "The two passphrases differ");
   return typed;
 }
 
@@ -53,7 +53,7 @@ async function saveStraightTo(pathFor: PathFor, client: Client, request: Request
 export class SnapshotSave extends QuorateCommand {
   static override summary = "Take a snapshot of a cluster's etcd data, spec and keys.";
   static override description =
-    "The daemon verifies it, and keeps it until you remove it. It also works without quorum, and beside an operation. With --output, it works when the daemon's disk is full.";
+    "The daemon verifies it, and keeps it until you remove it. It also works without quorum, and while an operation runs. With --output, it works when the daemon's disk is full.";
   static override examples = [
     "quorate snapshot save demo",
     "quorate snapshot save demo --encrypt --output /mnt/backups/demo.tar",
@@ -63,7 +63,7 @@ export class SnapshotSave extends QuorateCommand {
     output: Flags.string({ char: "o", summary: "Also copy it to this file, or into this folder.", helpValue: "FILE" }),
     encrypt: Flags.boolean({ summary: `Encrypt it with a passphrase, from ${PASSPHRASE_SECRET} or a prompt.` }),
     recipient: Flags.string({
-      summary: "Encrypt it to an age public key, beside those in the cluster's file.",
+      summary: "Encrypt it to an age public key, as well as to those in the cluster's file.",
       helpValue: "KEY",
       ...REPEATED,
     }),
@@ -91,7 +91,10 @@ export class SnapshotSave extends QuorateCommand {
       const { code, message } = problemOf(error);
       if (code !== "disk-full") throw error;
       if (!pathFor)
-        throw withHint(error, `\`quorate snapshot save ${request.name} --output FILE\` needs room only there.`);
+        throw withHint(
+          error,
+          `\`quorate snapshot save ${request.name} --output FILE\` needs no space on the daemon's disk.`,
+        );
       tell(`Warning: the daemon keeps no copy of this snapshot. ${message}`);
       return saveStraightTo(pathFor, client, request);
     }

@@ -5,9 +5,10 @@ import { requiredArg } from "../../../flags.ts";
 import { shellExports, tell } from "../../../render/terminal.ts";
 
 export class UserAdd extends QuorateCommand {
-  static override summary = "Add a user of the bus, and print its credentials as shell exports, this once.";
+  static override summary =
+    "Add a user of the bus, and print its credentials as shell exports. They are shown only once.";
   static override description =
-    "An admin can do all that the daemon's user can. A viewer can only look. A driver can only serve one remote driver.";
+    "An admin can do anything that the account running the daemon can. A viewer can only read. A driver can only serve one remote driver.";
   static override examples = [
     "(umask 077; quorate daemon user add dashboard --role viewer > dashboard.env)",
     { description: "For the remote driver `metal`:", command: "quorate daemon user add metal --role driver" },
@@ -26,7 +27,7 @@ export class UserAdd extends QuorateCommand {
     const reply = await (await this.daemon()).request("user.add", { ...args, role: flags.role, driver: flags.driver });
     const env = { ...reply.env, ...(flags.role !== "driver" && { QUORATE_URL: reply.env.NATS_URL ?? "" }) };
     const entry = reply.serverEntry && [
-      "# The daemon has joined a NATS cluster, which knows this user only once its servers have this among their `users`:",
+      "# The daemon has joined a NATS cluster. Add this entry to `users` in the configuration of each of its servers:",
       `# ${JSON.stringify(reply.serverEntry)}`,
     ];
     this.print({ ...reply, env }, [shellExports(env), ...(entry ?? [])].join("\n"));
