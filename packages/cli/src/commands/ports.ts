@@ -22,10 +22,13 @@ function describePorts({ name, ports = [], localRegistry }: Spec): string {
     .join("\n");
 }
 
-/** Ports are changed by an apply, which would also apply edited manifests and any other pending work. */
+/**
+ * Ports are changed by an apply, which would also apply edited manifests and do any other pending work. Publishing
+ * changed ports takes one step, on no node, so any other step is such work.
+ */
 function assertOnlyPorts({ cluster, changes, steps }: Plan): void {
-  if (changes.every(({ path }) => /^ports\b/.test(path)) && steps.every(({ title }) => title === "publish ports"))
-    return;
+  const onlyPublishes = steps.length === 0 || (changes.length > 0 && steps.length === 1 && !steps[0]?.node);
+  if (onlyPublishes && changes.every(({ path }) => /^ports\b/.test(path))) return;
   throw refusal(
     "unhealthy",
     `The ports of ${cluster} cannot be changed while it has other pending changes`,
