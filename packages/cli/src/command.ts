@@ -1,5 +1,14 @@
 import { Command, Errors, Flags, type Interfaces } from "@oclif/core";
-import { type Client, errnoOf, homeFolder, type Problem, problem, problemOf } from "@quorate/sdk/internal";
+import {
+  type Client,
+  errnoOf,
+  homeFolder,
+  type Problem,
+  problem,
+  problemOf,
+  type ReplyOf,
+  type Spec,
+} from "@quorate/sdk/internal";
 import { Credentials } from "./credentials.ts";
 import { connectToDaemon } from "./daemon/connect.ts";
 import { nameArg } from "./flags.ts";
@@ -59,9 +68,17 @@ export abstract class QuorateCommand extends Command {
     return this.id?.replaceAll(":", " ") ?? "";
   }
 
+  protected async listClusters(): Promise<ReplyOf<"cluster.list">> {
+    return (await this.daemon()).request("cluster.list", {});
+  }
+
+  protected async storedSpec(name: string): Promise<Spec> {
+    return (await (await this.daemon()).request("cluster.spec", { name })).spec;
+  }
+
   protected async onlyCluster(): Promise<string> {
     this.implied = true;
-    return impliedCluster(await (await this.daemon()).request("cluster.list", {}), this.words);
+    return impliedCluster(await this.listClusters(), this.words);
   }
 
   protected override async parse<F extends object, B extends object, A extends object>(
@@ -83,6 +100,11 @@ export abstract class QuorateCommand extends Command {
   protected print(document: unknown, text: string): void {
     const output = this.json ? JSON.stringify(document, null, 2) : text.trimEnd();
     if (output !== "") process.stdout.write(`${output}\n`);
+  }
+
+  /** Prints nothing with --json, where the one document that follows has the same facts. */
+  protected printText(text: string): void {
+    if (!this.json) this.print(undefined, text);
   }
 
   /** For a command that streams: prints one line, of JSON or of text. */

@@ -4,7 +4,6 @@ import { LONGEST_TIMEOUT_MS, millisecondsIn, quote } from "@quorate/sdk/internal
 /** Without `ignoreStdin`, oclif would take a missing argument from standard input. */
 export const requiredArg = (description: string) => Args.string({ description, required: true, ignoreStdin: true });
 export const optionalArg = (description: string) => Args.string({ description, ignoreStdin: true });
-export const optionalNameArg = optionalArg;
 
 /** It always has a value, since `QuorateCommand.parse` fills it in. */
 export const nameArg = optionalArg(
@@ -13,10 +12,7 @@ export const nameArg = optionalArg(
 /** For a destructive command, which never defaults to the only cluster. */
 export const requiredNameArg = requiredArg("The cluster's name.");
 
-export const nodeArg = Args.string({
-  description: "The node. `agent-1` is short for `NAME-agent-1`. The default is the first server.",
-  ignoreStdin: true,
-});
+export const nodeArg = optionalArg("The node. `agent-1` is short for `NAME-agent-1`. The default is the first server.");
 
 export const DEFAULT_NAME = process.env.KIND_CLUSTER_NAME || "default";
 
@@ -105,10 +101,6 @@ export const shapeFlags = {
   }),
 };
 
-export const dryRunFlag = {
-  "dry-run": Flags.boolean({ summary: "Print what would change, what would be lost, and the steps. Do nothing." }),
-};
-
 export const noSnapshotFlag = {
   "no-snapshot": Flags.boolean({
     summary: "Skip the snapshot that is taken before a server is removed, for example if it fails.",
@@ -135,11 +127,20 @@ export const contextFlag = {
   "no-switch-context": Flags.boolean({ summary: "Leave kubectl's current context as it is." }),
 };
 
+export const yesFlag = {
+  yes: Flags.boolean({ char: "y", summary: "Do not ask before anything is lost or interrupted." }),
+};
+
 export const operationFlags = {
   detach: Flags.boolean({ char: "d", summary: "Return once the daemon has accepted the operation." }),
   timeout: timeoutFlag({
     summary:
       "Fail the operation after this long. Without it, each step has 4 minutes, times the cluster file's `patience`.",
   }),
-  yes: Flags.boolean({ char: "y", summary: "Do not ask before anything is lost or interrupted." }),
+  ...yesFlag,
+};
+
+export const plannedFlags = {
+  "dry-run": Flags.boolean({ summary: "Print what would change, what would be lost, and the steps. Do nothing." }),
+  ...operationFlags,
 };

@@ -6,16 +6,10 @@ import { EQUIVALENT_COMMANDS, EQUIVALENT_FLAGS } from "./compat/aliases.ts";
 export function unknownCommand(words: readonly string[], ids: readonly string[]): Problem {
   const commands = ids.map((id) => id.replaceAll(":", " "));
   const beginnings = [3, 2, 1].map((count) => words.slice(0, count).join(" "));
+  const ofSameLength = (typed: string) => commands.filter((each) => each.split(" ").length === typed.split(" ").length);
   const meant =
     EQUIVALENT_COMMANDS.find(([theirs]) => theirs.test(words.join(" ")))?.[1] ??
-    beginnings
-      .map((typed) =>
-        nearest(
-          typed,
-          commands.filter((each) => each.split(" ").length === typed.split(" ").length),
-        ),
-      )
-      .find(Boolean) ??
+    beginnings.map((typed) => nearest(typed, ofSameLength(typed))).find(Boolean) ??
     commands.find((command) => command.split(" ").at(-1) === words[0]);
   const hint = meant ? `Did you mean \`quorate ${meant}\`?` : "`quorate --help` lists the commands.";
   return { ...problem("usage", `There is no command \`quorate ${beginnings[0]}\``, hint), refused: true };

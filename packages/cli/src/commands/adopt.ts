@@ -2,7 +2,7 @@ import { Flags } from "@oclif/core";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
 import { readClusterFile } from "../file/read.ts";
-import { contextFlag, dryRunFlag, FILE_FLAG, operationFlags } from "../flags.ts";
+import { contextFlag, FILE_FLAG, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Adopt extends PlannedCommand {
@@ -16,9 +16,8 @@ export class Adopt extends PlannedCommand {
   static override flags = {
     file: Flags.string({ ...FILE_FLAG, required: true }),
     id: Flags.string({ summary: "The cluster's id, if its driver cannot find the cluster by name.", helpValue: "ID" }),
-    ...dryRunFlag,
     ...contextFlag,
-    ...operationFlags,
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {

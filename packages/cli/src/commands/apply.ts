@@ -3,15 +3,7 @@ import { refusal, type Spec } from "@quorate/sdk/internal";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
 import { readClusterFile } from "../file/read.ts";
-import {
-  allowEvenFlag,
-  contextFlag,
-  dryRunFlag,
-  FILE_FLAG,
-  noSnapshotFlag,
-  operationFlags,
-  optionalNameArg,
-} from "../flags.ts";
+import { allowEvenFlag, contextFlag, FILE_FLAG, noSnapshotFlag, optionalArg, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Apply extends PlannedCommand {
@@ -24,15 +16,14 @@ export class Apply extends PlannedCommand {
     { description: "Resume after a failure:", command: "quorate apply demo" },
   ];
   static override args = {
-    name: optionalNameArg("The cluster's name. The default is the file's, or else the only cluster."),
+    name: optionalArg("The cluster's name. The default is the file's, or else the only cluster."),
   };
   static override flags = {
     file: Flags.string(FILE_FLAG),
-    ...dryRunFlag,
     ...noSnapshotFlag,
     ...allowEvenFlag,
     ...contextFlag,
-    ...operationFlags,
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {
@@ -47,6 +38,6 @@ export class Apply extends PlannedCommand {
   private async stored(name: string): Promise<Spec> {
     if (/\.(ya?ml|json)$/.test(name))
       throw refusal("usage", `${name} is not a cluster's name`, `For a file, use \`quorate apply -f ${name}\`.`);
-    return (await (await this.daemon()).request("cluster.spec", { name })).spec;
+    return this.storedSpec(name);
   }
 }

@@ -24,7 +24,7 @@ export class Convert extends QuorateCommand {
     } catch (error) {
       // `notes` is set only for a kind or k3d file, whose partial translation is still worth printing.
       if (!file.notes) throw error;
-      if (!this.json) this.print(undefined, specAsFile(draft.value));
+      this.printText(specAsFile(draft.value));
       this.fail(problemOf(error), { spec: draft.value, notes });
     }
   }

@@ -10,7 +10,7 @@ import {
   nameFlag,
   oneName,
   operationFlags,
-  optionalNameArg,
+  optionalArg,
   shapeFlags,
 } from "../flags.ts";
 import { ANSWER_WITHIN_MS, locatedIn, OperationCommand } from "../operation/command.ts";
@@ -32,7 +32,7 @@ export class Create extends OperationCommand {
     { description: "In the background:", command: "quorate create demo --detach && quorate wait demo" },
   ];
   static override args = {
-    name: optionalNameArg("The cluster's name. The default is the file's, `KIND_CLUSTER_NAME`, or `default`."),
+    name: optionalArg("The cluster's name. The default is the file's, `KIND_CLUSTER_NAME`, or `default`."),
   };
   static override flags = {
     file: Flags.string(FILE_FLAG),

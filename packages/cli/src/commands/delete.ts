@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { clusterName, isMapping, problemOf, refusal } from "@quorate/sdk/internal";
 import { readClusterFile } from "../file/read.ts";
-import { DEFAULT_NAME, FILE_FLAG, nameFlag, oneName, operationFlags, optionalNameArg } from "../flags.ts";
+import { DEFAULT_NAME, FILE_FLAG, nameFlag, oneName, operationFlags, optionalArg } from "../flags.ts";
 import { Merges } from "../kubeconfig/merges.ts";
 import { OperationCommand } from "../operation/command.ts";
 import { plural, tell } from "../render/terminal.ts";
@@ -17,7 +17,7 @@ export class Delete extends OperationCommand {
     { description: "As in kind:", command: "quorate delete cluster --name demo" },
   ];
   static override args = {
-    name: optionalNameArg("The cluster's name."),
+    name: optionalArg("The cluster's name."),
     afterCluster: Args.string({ hidden: true, ignoreStdin: true }),
   };
   static override flags = {

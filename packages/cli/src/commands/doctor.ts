@@ -5,7 +5,7 @@ import { EXIT } from "../command.ts";
 import { describeChecks } from "../doctor/check.ts";
 import { DiagnosticCommand, type Report } from "../doctor/command.ts";
 import { describeOrphan } from "../doctor/orphans.ts";
-import { operationFlags, optionalNameArg } from "../flags.ts";
+import { optionalArg, yesFlag } from "../flags.ts";
 import { onlyClusterIn } from "../only-cluster.ts";
 import { agreeTo, tell } from "../render/terminal.ts";
 
@@ -29,7 +29,7 @@ export class Doctor extends DiagnosticCommand {
   static override description = "It exits 1 if a check fails. Warnings do not change the exit status.";
   static override examples = ["quorate doctor", "quorate doctor demo", "quorate doctor --prune"];
   static override args = {
-    name: optionalNameArg("The cluster to check. The default is the only one, unless --driver or --prune is given."),
+    name: optionalArg("The cluster to check. The default is the only one, unless --driver or --prune is given."),
   };
   static override flags = {
     driver: Flags.string({
@@ -40,12 +40,14 @@ export class Doctor extends DiagnosticCommand {
       summary: "Remove the Docker objects of clusters that the daemon has no record of. It asks first.",
     }),
     running: Flags.boolean({ summary: "Also prune such clusters that are still running.", dependsOn: ["prune"] }),
-    yes: operationFlags.yes,
+    ...yesFlag,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Doctor);
-    const name = args.name ?? (flags.driver || flags.prune ? undefined : await this.clusterIfOne());
+    // An unreachable daemon is ignored here, since the checks report it.
+    const onlyCluster = () => this.listClusters().then(onlyClusterIn, () => undefined);
+    const name = args.name ?? (flags.driver || flags.prune ? undefined : await onlyCluster());
     const diagnose = (): Promise<Report> => this.diagnose(name, flags.driver);
     let report = await diagnose();
     let pruned = flags.prune ? prunable(report, flags.running) : [];
@@ -61,12 +63,5 @@ export class Doctor extends DiagnosticCommand {
     const healthy = checks.every(({ state }) => state !== "failed");
     this.print({ healthy, checks, orphans, pruned }, describeChecks(checks));
     if (!healthy) process.exitCode = EXIT.failed;
-  }
-
-  /** Ignores an unreachable daemon, which the checks will report. */
-  private clusterIfOne(): Promise<string | undefined> {
-    return this.daemon()
-      .then(async (client) => onlyClusterIn(await client.request("cluster.list", {})))
-      .catch(() => undefined);
   }
 }

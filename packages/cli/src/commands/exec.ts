@@ -14,10 +14,7 @@ export class Exec extends NodeCommand {
     "quorate exec demo agent-1 -- journalctl -u kubelet -n 20",
   ];
   static override strict = false;
-  static override args = {
-    name: nameArg,
-    node: optionalArg("The node. `server-1` is short for `NAME-server-1`."),
-  };
+  static override args = { name: nameArg, node: optionalArg("The node. `server-1` is short for `NAME-server-1`.") };
 
   async run(): Promise<void> {
     const [own, afterDashes = []] = splitAtDashes(this.argv);

@@ -1,4 +1,4 @@
-import { operationFlags, requiredNameArg } from "../flags.ts";
+import { requiredNameArg, yesFlag } from "../flags.ts";
 import { Merges } from "../kubeconfig/merges.ts";
 import { OperationCommand } from "../operation/command.ts";
 
@@ -8,7 +8,7 @@ export class Forget extends OperationCommand {
     "It removes the daemon's record, and the ownership markers on the hosts. Your kubeconfig keeps its entries, but stops working if the daemon forwarded the API's port: use /etc/kubernetes/admin.conf from a server then.";
   static override examples = ["quorate forget demo"];
   static override args = { name: requiredNameArg };
-  static override flags = { yes: operationFlags.yes };
+  static override flags = yesFlag;
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Forget);

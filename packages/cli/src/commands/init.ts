@@ -13,7 +13,7 @@ import {
 import { Document, isMap, stringify } from "yaml";
 import { QuorateCommand } from "../command.ts";
 import { Draft } from "../file/draft.ts";
-import { optionalNameArg, shapeFlags } from "../flags.ts";
+import { optionalArg, shapeFlags } from "../flags.ts";
 import { chooseDriver } from "../third-party.ts";
 
 const HEAD = " Create it with `quorate apply -f FILE`. `quorate schema` describes every key.";
@@ -37,7 +37,7 @@ export class Init extends QuorateCommand {
     "quorate init demo > cluster.yaml",
     "quorate init demo --servers 5 --agents 2 --output cluster.yaml",
   ];
-  static override args = { name: optionalNameArg("The cluster's name. The default is `demo`.") };
+  static override args = { name: optionalArg("The cluster's name. The default is `demo`.") };
   static override flags = {
     output: Flags.string({ char: "o", summary: "Write to this new file.", helpValue: "FILE" }),
     ...shapeFlags,

@@ -8,7 +8,7 @@ export class List extends QuorateCommand {
 
   async run(): Promise<void> {
     await this.parse(List);
-    const reply = await (await this.daemon()).request("cluster.list", {});
+    const reply = await this.listClusters();
     for (const { message, hint } of reply.unreadable) tell(`Warning: ${message}. ${hint}`);
     if (reply.clusters.length === 0 && !this.json) tell("There are no clusters. Try: quorate create demo --servers 3");
     this.print(reply, reply.clusters.length === 0 ? "" : describeList(reply.clusters));

@@ -1,7 +1,7 @@
 import { Flags } from "@oclif/core";
 import { type Port, refusal, type Spec } from "@quorate/sdk/internal";
 import { Draft } from "../file/draft.ts";
-import { dryRunFlag, nameArg, operationFlags, portFlag, REPEATED } from "../flags.ts";
+import { nameArg, plannedFlags, portFlag, REPEATED } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 import type { Plan } from "../render/plan.ts";
 import { fittedTable } from "../render/table.ts";
@@ -47,20 +47,14 @@ export class Ports extends PlannedCommand {
   static override args = { name: nameArg };
   static override flags = {
     add: portFlag("Publish this port too."),
-    remove: Flags.integer({
-      summary: "Stop publishing this port.",
-      helpValue: "PORT",
-      ...REPEATED,
-    }),
-    ...dryRunFlag,
-    ...operationFlags,
+    remove: Flags.integer({ summary: "Stop publishing this port.", helpValue: "PORT", ...REPEATED }),
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Ports);
     const { add, remove = [] } = flags;
-    const client = await this.daemon();
-    const { spec: stored } = await client.request("cluster.spec", args);
+    const stored = await this.storedSpec(args.name);
     const { ports = [], localRegistry } = stored;
     if (!add && remove.length === 0) return this.print({ ports, localRegistry }, describePorts(stored));
 

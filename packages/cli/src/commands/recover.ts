@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { dryRunFlag, identityFlag, lossFlags, operationFlags, requiredNameArg } from "../flags.ts";
+import { identityFlag, lossFlags, plannedFlags, requiredNameArg } from "../flags.ts";
 import { newHostsIn } from "../operation/new-hosts.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 import { resolveSnapshot } from "../snapshot/resolve.ts";
@@ -23,8 +23,7 @@ export class Recover extends PlannedCommand {
       helpValue: "FILE",
     }),
     ...identityFlag,
-    ...dryRunFlag,
-    ...operationFlags,
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {

@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { dryRunFlag, nameArg, noSnapshotFlag, operationFlags, REPEATED } from "../flags.ts";
+import { nameArg, noSnapshotFlag, plannedFlags, REPEATED } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Repair extends PlannedCommand {
@@ -13,28 +13,19 @@ export class Repair extends PlannedCommand {
   ];
   static override args = { name: nameArg };
   static override flags = {
-    replace: Flags.string({
-      summary: "Replace this node, even if it is healthy.",
-      helpValue: "NODE",
-      ...REPEATED,
-    }),
+    replace: Flags.string({ summary: "Replace this node, even if it is healthy.", helpValue: "NODE", ...REPEATED }),
     "remove-member": Flags.string({
       summary: "Remove an etcd member that Quorate did not add, by the id that `status` shows.",
       helpValue: "ID",
       ...REPEATED,
     }),
     ...noSnapshotFlag,
-    ...dryRunFlag,
-    ...operationFlags,
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Repair);
-    await this.runPlanned(
-      "repair",
-      args.name,
-      { name: args.name, replace: flags.replace, removeMembers: flags["remove-member"] },
-      flags,
-    );
+    const request = { name: args.name, replace: flags.replace, removeMembers: flags["remove-member"] };
+    await this.runPlanned("repair", args.name, request, flags);
   }
 }

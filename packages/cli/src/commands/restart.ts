@@ -1,4 +1,4 @@
-import { dryRunFlag, nameArg, operationFlags } from "../flags.ts";
+import { nameArg, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Restart extends PlannedCommand {
@@ -10,7 +10,7 @@ export class Restart extends PlannedCommand {
     { description: "With one server, which means an outage:", command: "quorate restart demo --yes" },
   ];
   static override args = { name: nameArg };
-  static override flags = { ...dryRunFlag, ...operationFlags };
+  static override flags = plannedFlags;
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Restart);

@@ -1,5 +1,5 @@
 import { refusal } from "@quorate/sdk/internal";
-import { countFlags, dryRunFlag, nameArg, noSnapshotFlag, operationFlags } from "../flags.ts";
+import { countFlags, nameArg, noSnapshotFlag, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Scale extends PlannedCommand {
@@ -10,7 +10,7 @@ export class Scale extends PlannedCommand {
     { description: "See what shrinking would take:", command: "quorate scale demo --servers 1 --dry-run" },
   ];
   static override args = { name: nameArg };
-  static override flags = { ...countFlags, ...noSnapshotFlag, ...dryRunFlag, ...operationFlags };
+  static override flags = { ...countFlags, ...noSnapshotFlag, ...plannedFlags };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Scale);

@@ -9,7 +9,7 @@ export class Spec extends QuorateCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Spec);
-    const { spec } = await (await this.daemon()).request("cluster.spec", args);
+    const spec = await this.storedSpec(args.name);
     this.print(escaped(spec), specAsFile(spec));
   }
 }

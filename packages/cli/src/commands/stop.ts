@@ -1,4 +1,4 @@
-import { dryRunFlag, nameArg, operationFlags } from "../flags.ts";
+import { nameArg, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Stop extends PlannedCommand {
@@ -7,7 +7,7 @@ export class Stop extends PlannedCommand {
     "Containers and VMs are turned off. On your own hosts it stops only Kubernetes, and asks first. The cluster stays stopped until `quorate start`.";
   static override examples = ["quorate stop demo"];
   static override args = { name: nameArg };
-  static override flags = { ...dryRunFlag, ...operationFlags };
+  static override flags = plannedFlags;
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Stop);

@@ -47,7 +47,7 @@ export class SupportBundle extends DiagnosticCommand {
     const { args, flags } = await this.parse(SupportBundle);
     const { name } = args;
     const client = await this.daemon();
-    const { spec } = await client.request("cluster.spec", args);
+    const spec = await this.storedSpec(name);
     const createdAt = new Date().toISOString();
     const folder = `${name}-support-${createdAt.replace(/[-:]|\.\d+/g, "")}`;
     const path = resolve(flags.output ?? `${folder}.tar.gz`);
@@ -80,20 +80,10 @@ export class SupportBundle extends DiagnosticCommand {
       report && describeChecks(report.checks),
       missing.map((what) => `Not collected: ${what}`).join("\n"),
     ];
+    const about = { version: FORMAT_VERSION, quorate: BUILD.version, createdAt };
     const parts: Part[] = [
       ["summary.txt", `${summary.filter(Boolean).join("\n\n")}\n`],
-      [
-        "bundle.json",
-        asJson({
-          version: FORMAT_VERSION,
-          quorate: BUILD.version,
-          createdAt,
-          missing,
-          status,
-          checks: report?.checks,
-          spec,
-        }),
-      ],
+      ["bundle.json", asJson({ ...about, missing, status, checks: report?.checks, spec })],
       ...(history ?? []),
       ...ofNodes.flat(),
     ];

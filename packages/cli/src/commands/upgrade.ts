@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { Flags } from "@oclif/core";
-import { dryRunFlag, nameArg, operationFlags } from "../flags.ts";
+import { nameArg, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Upgrade extends PlannedCommand {
@@ -22,8 +22,7 @@ export class Upgrade extends PlannedCommand {
       summary: "How many agents to upgrade at a time. It is saved in the spec.",
       helpValue: "N",
     }),
-    ...dryRunFlag,
-    ...operationFlags,
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {

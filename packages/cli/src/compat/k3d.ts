@@ -123,10 +123,8 @@ export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): P
   to.set(["name"], metadata?.name || undefined, ["metadata", "name"]);
   to.set(["driver", "image"], file.image || undefined, ["image"]);
   to.set(["driver", "subnet"], file.subnet === "auto" ? undefined : file.subnet || undefined, ["subnet"]);
-  to.set(["api", "port"], kubeAPI?.hostPort === "random" ? undefined : kubeAPI?.hostPort || undefined, [
-    "kubeAPI",
-    "hostPort",
-  ]);
+  const apiPort = kubeAPI?.hostPort === "random" ? undefined : kubeAPI?.hostPort;
+  to.set(["api", "port"], apiPort || undefined, ["kubeAPI", "hostPort"]);
   if (kubeAPI?.host) {
     to.add(["api", "sans"], kubeAPI.host, ["kubeAPI", "host"]);
     to.note(["kubeAPI", "host"], "the API's certificate has this name, but the kubeconfig uses the loopback address");

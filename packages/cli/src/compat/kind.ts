@@ -56,17 +56,13 @@ function addPatches(owner: KindFile | KindNode, to: Translation, nodes: readonly
 function setNode(node: KindNode, to: Translation, path: NodePath, from: Path): void {
   to.merge([...path, "labels"], node.labels ?? {}, [...from, "labels"]);
   addPatches(node, to, [path], from);
-  for (const [index, { hostPath, containerPath, readOnly, selinuxRelabel, propagation }] of (
-    node.extraMounts ?? []
-  ).entries()) {
+  for (const [index, mount] of (node.extraMounts ?? []).entries()) {
+    const { hostPath, containerPath, readOnly, selinuxRelabel, propagation } = mount;
     const options = { readOnly, relabel: selinuxRelabel && "Z", propagation: PROPAGATION[propagation ?? "None"] };
     const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value));
     // kind resolves a relative path from the current folder, and not from the file's.
-    to.add([...path, "machine", "mounts"], { source: resolve(hostPath), path: containerPath, ...given }, [
-      ...from,
-      "extraMounts",
-      index,
-    ]);
+    const source = resolve(hostPath);
+    to.add([...path, "machine", "mounts"], { source, path: containerPath, ...given }, [...from, "extraMounts", index]);
   }
   for (const [index, mapping] of (node.extraPortMappings ?? []).entries()) {
     const { hostPort: port = 0, containerPort: target, listenAddress: address, protocol } = mapping;
@@ -100,12 +96,8 @@ export function fromKind(file: KindFile, to: Translation): void {
   to.allowEven(["nodes"]);
   setNetworking(file, to);
   setGates(file, to);
-  addPatches(
-    file,
-    to,
-    ROLES.flatMap((role) => to.nodes(role)),
-    [],
-  );
+  const everyNode = ROLES.flatMap((role) => to.nodes(role));
+  addPatches(file, to, everyNode, []);
   const seen = { servers: 0, agents: 0 };
   for (const [index, node] of nodes.entries())
     setNode(node, to, [roleOf(node), seen[roleOf(node)]++], ["nodes", index]);

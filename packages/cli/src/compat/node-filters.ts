@@ -5,7 +5,7 @@ import { type NodePath, type Path, ROLES, type Translation, untranslatable } fro
 const FILTER = /^(?<group>servers?|agents?|loadbalancer|all)(:(?<subset>\d+(,\d+)*,?|\d*-\d*|\*))?(:(proxy|direct))?$/;
 
 /** `group` is set when the filters select every node, or every node of one role. */
-export type Selection = { readonly nodes: readonly NodePath[]; readonly group?: "all" | NodePath[0] };
+type Selection = { readonly nodes: readonly NodePath[]; readonly group?: "all" | NodePath[0] };
 
 function indexesIn(subset: string, count: number): number[] {
   if (!subset.includes("-")) return subset.split(",").filter(Boolean).map(Number);

@@ -1,30 +1,21 @@
 import { type Call, type ClusterStatus, run } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { type Machines, NODES_AT_ONCE } from "../node/command.ts";
+import { EXPIRY_MARGIN_MS } from "../render/certificates.ts";
 import { nounOf } from "../render/lines.ts";
 import { type Check, failed, failedBy, graded } from "./check.ts";
 import { diskCheck } from "./machine.ts";
 
-const EXPIRY_MARGIN_MS = 30 * 86_400_000;
-
 export function statusChecks(status: ClusterStatus): Check[] {
-  const {
-    name,
-    phase,
-    problems,
-    notes,
-    advice,
-    operation,
-    faultTolerance,
-    certificates: [first],
-  } = status;
-  const look = `See \`quorate logs ${name} NODE\` and \`quorate events ${name}\`.`;
+  const { name, phase, problems, notes, advice, operation, faultTolerance } = status;
+  const [first] = status.certificates;
+  const seeLogs = `See \`quorate logs ${name} NODE\` and \`quorate events ${name}\`.`;
   const left = first ? Date.parse(first.expiresAt) - Date.now() : 0;
   const busy = operation.state === "running";
   const state = busy || phase === "Stopped" || phase === "AwaitingNetwork" ? "warning" : "failed";
   const hint = busy
     ? `Follow its ${nounOf(operation.kind)} with \`quorate wait ${name}\`.`
-    : (advice ?? status.paused?.hint ?? look);
+    : (advice ?? status.paused?.hint ?? seeLogs);
   const headline = `${phase}, fault tolerance ${faultTolerance ?? "unknown"}`;
   return [
     graded(name, phase === "Ready" ? "ok" : state, headline, problems.length === 0 ? hint : undefined),

@@ -24,8 +24,7 @@ export abstract class DiagnosticCommand extends NodeCommand {
   protected async diagnose(name: string | undefined, asked?: string): Promise<Report> {
     const bus = await this.busChecks().catch(failedBy("daemon"));
     const answers = bus.every(({ state }) => state !== "failed");
-    const spec =
-      name !== undefined && answers ? (await (await this.daemon()).request("cluster.spec", { name })).spec : undefined;
+    const spec = name !== undefined && answers ? await this.storedSpec(name) : undefined;
     const driver = spec?.driver?.name ?? asked ?? DEFAULT_DRIVER;
     const here = remoteBus()
       ? { checks: [graded("machine", "skipped", "the daemon runs on another machine", "Run `quorate doctor` there.")] }
@@ -50,15 +49,9 @@ export abstract class DiagnosticCommand extends NodeCommand {
       const engine = await within(ANSWER_WITHIN_MS, undefined, (signal) => abortable(lookAtEngine(settings), signal));
       const free = engine.local ? await freeBytes(engine.info.DockerRootDir).catch(() => undefined) : undefined;
       // List the daemon's clusters after Docker's, so that one created in between is not taken for an orphan.
-      const known = hasDaemon ? await (await this.daemon()).request("cluster.list", {}) : undefined;
-      const orphans =
-        known?.unreadable.length === 0
-          ? orphansAmong(
-              engine.clusters,
-              known.clusters.map(({ id }) => id),
-              this.home,
-            )
-          : undefined;
+      const known = hasDaemon ? await this.listClusters() : undefined;
+      const ids = known?.unreadable.length === 0 ? known.clusters.map(({ id }) => id) : undefined;
+      const orphans = ids && orphansAmong(engine.clusters, ids, this.home);
       const leftovers = orphans
         ? orphanCheck(orphans)
         : graded("leftovers", "skipped", "they can be found only when the daemon can read every record");

@@ -40,7 +40,7 @@ const PLACES = {
   "local-registry": ["localRegistry"],
 } as const;
 
-export type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & CompatFlags;
+type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & CompatFlags;
 
 /** A placeholder for the stored spec, which only the daemon has. */
 const SOME_CLUSTER: Spec = { name: "" };

@@ -3,7 +3,7 @@ import { isMap, isScalar, isSeq, LineCounter, parseAllDocuments, type YAMLError 
 import { type Fault, offsetOf, TOO_DEEP, ValueReader } from "./values.ts";
 import { Variables } from "./variables.ts";
 
-export type Place = Pick<Finding, "file" | "line" | "column" | "path">;
+type Place = Pick<Finding, "file" | "line" | "column" | "path">;
 
 export interface ParsedFile {
   readonly value: unknown;

@@ -3,6 +3,12 @@ import { decodeText, fileFault, refusal } from "@quorate/sdk/internal";
 
 const LARGEST_BYTES = 1_000_000;
 
+export const cannotRead =
+  (path: string) =>
+  (error: unknown): never => {
+    throw refusal("unreadable-file", `Cannot read ${path}: ${fileFault(error)}`);
+  };
+
 /** `-` is standard input. It stops at the limit, so that a pipe with no end is refused as quickly as a large file. */
 export async function readText(path: string, name: string): Promise<string> {
   const chunks: Buffer[] = [];
@@ -14,7 +20,7 @@ export async function readText(path: string, name: string): Promise<string> {
       chunks.push(chunk);
     }
   } catch (error) {
-    throw refusal("unreadable-file", `Cannot read ${name}: ${fileFault(error)}`);
+    cannotRead(name)(error);
   }
   if (size > LARGEST_BYTES)
     throw refusal(

@@ -8,7 +8,7 @@ const FORM = /^([A-Za-z_]\w*)(?::-(.*))?$/;
 const MASK = /\uFDD0([\uE000-\uEFFF]{2})\uFDD1*/g;
 const digit = (value: number): string => String.fromCharCode(0xe000 + (value % 0x1000));
 
-export type Replacement = { readonly text: string } | { readonly message: string; readonly hint: string };
+type Replacement = { readonly text: string } | { readonly message: string; readonly hint: string };
 
 function replacementOf(reference: string, inner: string, closed: boolean, env: NodeJS.ProcessEnv): Replacement {
   if (reference === "$${") return { text: "${" };

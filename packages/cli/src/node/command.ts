@@ -11,14 +11,13 @@ const ANSWER_WITHIN_MS = 60_000;
 /** A command that runs something on a cluster's machines. */
 export abstract class NodeCommand extends QuorateCommand {
   protected async nodeNames(name: string): Promise<string[]> {
-    const { spec } = await (await this.daemon()).request("cluster.spec", { name });
-    return nodesOf(spec).map((node) => node.name);
+    return nodesOf(await this.storedSpec(name)).map((node) => node.name);
   }
 
   /** Returns the arguments with the cluster's name first. If they begin with a node, the only cluster is assumed. */
   protected async withName(...given: (string | undefined)[]): Promise<[name: string, ...rest: string[]]> {
     const [first = "", ...rest] = given.filter((word) => word !== undefined);
-    const { clusters } = await (await this.daemon()).request("cluster.list", {});
+    const { clusters } = await this.listClusters();
     if (clusters.some(({ name }) => name === first)) return [first, ...rest];
     for (const { name } of clusters)
       if ((await this.nodeNames(name)).some((node) => node === first || node === `${name}-${first}`))

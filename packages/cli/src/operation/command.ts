@@ -100,7 +100,7 @@ export abstract class OperationCommand extends QuorateCommand {
         { operation },
       );
     const cluster = await this.summaryOf(operation.cluster);
-    if (operation.drill && !this.json) this.print(undefined, describeDrill(operation.drill));
+    if (operation.drill) this.printText(describeDrill(operation.drill));
     if (operation.state !== "succeeded") {
       this.fail(failureOf(operation, cluster?.id === operation.clusterId), { operation });
       if (this.cancelled) process.exitCode = EXIT.interrupted;
@@ -112,7 +112,7 @@ export abstract class OperationCommand extends QuorateCommand {
   }
 
   protected async summaryOf(name: string): Promise<ClusterSummary | undefined> {
-    const { clusters } = await (await this.daemon()).request("cluster.list", {});
+    const { clusters } = await this.listClusters();
     return clusters.find((cluster) => cluster.name === name);
   }
 

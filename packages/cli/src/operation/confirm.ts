@@ -10,7 +10,7 @@ export interface Confirmation {
   readonly only?: string[];
 }
 
-export interface ConfirmOptions {
+interface ConfirmOptions {
   readonly yes: boolean;
   /** The command named no cluster, so --yes is not enough to destroy a node. */
   readonly implied: boolean;

@@ -27,9 +27,9 @@ function nextAfter(operation: Operation): string {
   const { cluster, kind } = operation;
   if (kind === "delete")
     return `The record is kept until every machine is released. Try again with \`${retryOf(operation)}\`.`;
-  const look = `quorate status ${cluster}; quorate events ${cluster}; quorate exec ${cluster} NODE -- journalctl -u kubelet`;
+  const inspect = `quorate status ${cluster}; quorate events ${cluster}; quorate exec ${cluster} NODE -- journalctl -u kubelet`;
   const rows = [
-    ["Inspect:", look],
+    ["Inspect:", inspect],
     ["Retry:", retryOf(operation)],
   ] as const;
   return addsMachines(operation)

@@ -2,6 +2,9 @@ import type { Certificate } from "@quorate/sdk/internal";
 import { fittedTable } from "./table.ts";
 import { printable } from "./terminal.ts";
 
+/** A certificate that expires within this time is reported. */
+export const EXPIRY_MARGIN_MS = 30 * 86_400_000;
+
 const UNITS = [
   ["d", 86_400_000],
   ["h", 3_600_000],

@@ -1,12 +1,7 @@
 import { constants } from "node:fs";
 import { access, readFile, stat } from "node:fs/promises";
-import { type Client, decodeText, fileFault, IDENTITY_SECRET, PASSPHRASE_SECRET, refusal } from "@quorate/sdk/internal";
-
-const cannotRead =
-  (path: string) =>
-  (error: unknown): never => {
-    throw refusal("unreadable-file", `Cannot read ${path}: ${fileFault(error)}`);
-  };
+import { type Client, decodeText, IDENTITY_SECRET, PASSPHRASE_SECRET, refusal } from "@quorate/sdk/internal";
+import { cannotRead } from "../file/text.ts";
 
 /** Extracts the private keys from an `age-keygen` file, as one line. Errors never quote the file. */
 function identitiesIn(text: string, source: string): string {

@@ -2,10 +2,9 @@ import { MOST_PATIENCE, problem } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { durationFlag, nameArg } from "../../flags.ts";
 import { Merges } from "../../kubeconfig/merges.ts";
-import { describeCertificates } from "../../render/certificates.ts";
+import { describeCertificates, EXPIRY_MARGIN_MS } from "../../render/certificates.ts";
 import { plural } from "../../render/terminal.ts";
 
-const NEAR_MS = 30 * 86_400_000;
 /** Only a backstop: the daemon applies its own, shorter timeout. */
 const ANSWER_WITHIN_MS = MOST_PATIENCE * 60_000;
 
@@ -28,13 +27,13 @@ export class CertsCheck extends QuorateCommand {
     );
     const exported = await new Merges(this.home, name).certificates();
     const certificates = [...found, ...exported]
-      .map((each) => ({ ...each, near: Date.parse(each.expiresAt) - Date.now() <= (flags.within ?? NEAR_MS) }))
+      .map((each) => ({ ...each, near: Date.parse(each.expiresAt) - Date.now() <= (flags.within ?? EXPIRY_MARGIN_MS) }))
       .sort((a, b) => a.expiresAt.localeCompare(b.expiresAt));
     const near = certificates.filter((each) => each.near);
     const result = { certificates, unread };
     if (near.length + unread.length === 0) return this.print(result, describeCertificates(certificates));
 
-    if (!this.json) this.print(undefined, describeCertificates(certificates));
+    this.printText(describeCertificates(certificates));
     const faults = [
       ...(near[0] ? [`Expired or expiring soon: ${plural(near.length, "certificate")}`] : []),
       ...unread.map(({ node, why }) => `The certificates of ${node} could not be read: ${why}`),

@@ -1,4 +1,4 @@
-import { dryRunFlag, nameArg, operationFlags } from "../../flags.ts";
+import { nameArg, plannedFlags } from "../../flags.ts";
 import { PlannedCommand } from "../../operation/planned.ts";
 
 export class CertsRenew extends PlannedCommand {
@@ -7,7 +7,7 @@ export class CertsRenew extends PlannedCommand {
     "The nodes restart one at a time. It works while the Kubernetes API is down, so it also brings back a cluster whose certificates have expired.";
   static override examples = ["quorate certs renew demo"];
   static override args = { name: nameArg };
-  static override flags = { ...dryRunFlag, ...operationFlags };
+  static override flags = plannedFlags;
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(CertsRenew);

@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { dryRunFlag, nameArg, operationFlags } from "../../flags.ts";
+import { nameArg, plannedFlags } from "../../flags.ts";
 import { PlannedCommand } from "../../operation/planned.ts";
 
 export class CertsRotateCa extends PlannedCommand {
@@ -19,8 +19,7 @@ export class CertsRotateCa extends PlannedCommand {
       summary: "Pause after this stage. Run the command again without this flag to finish.",
       options: ["trust", "reissue"] as const,
     })(),
-    ...dryRunFlag,
-    ...operationFlags,
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {

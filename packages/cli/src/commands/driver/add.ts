@@ -17,9 +17,7 @@ export class DriverAdd extends QuorateCommand {
     },
     { description: "A package's folder, or a module:", command: "quorate driver add ./my-driver" },
   ];
-  static override args = {
-    source: requiredArg("An npm package's name, or a path."),
-  };
+  static override args = { source: requiredArg("An npm package's name, or a path.") };
 
   async run(): Promise<void> {
     const { args } = await this.parse(DriverAdd);

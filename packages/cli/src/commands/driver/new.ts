@@ -11,9 +11,7 @@ export class DriverNew extends QuorateCommand {
   static override summary =
     "Scaffold a new driver: a TypeScript package with the SDK and its tests. It needs no daemon.";
   static override examples = ["quorate driver new quorate-driver-lxd", "quorate driver new . --name lxd"];
-  static override args = {
-    dir: requiredArg("A new or empty folder."),
-  };
+  static override args = { dir: requiredArg("A new or empty folder.") };
   static override flags = {
     name: Flags.string({ summary: "The driver's name. The default comes from the folder's.", helpValue: "NAME" }),
   };

@@ -8,9 +8,7 @@ import { requiredArg } from "../../flags.ts";
 export class DriverRemove extends QuorateCommand {
   static override summary = "Remove a third-party driver from the daemon's config file. Its package stays installed.";
   static override examples = ["quorate driver remove metal"];
-  static override args = {
-    name: requiredArg("The driver's name."),
-  };
+  static override args = { name: requiredArg("The driver's name.") };
   static override flags = {
     force: Flags.boolean({
       summary: "Remove it even if clusters use it. They cannot be managed until it is added again.",
@@ -30,7 +28,7 @@ export class DriverRemove extends QuorateCommand {
         `${name} is a ${driver.kind} driver`,
         driver.source ? `Use \`quorate daemon user remove ${driver.source}\`.` : undefined,
       );
-    const users = (await client.request("cluster.list", {})).clusters.filter((cluster) => cluster.driver === name);
+    const users = (await this.listClusters()).clusters.filter((cluster) => cluster.driver === name);
     if (users.length > 0 && !flags.force)
       throw refusal(
         "driver-in-use",

@@ -23,12 +23,7 @@ export class DriverTest extends QuorateCommand {
   };
   static override flags = {
     file: Flags.string(FILE_FLAG),
-    skip: Flags.string({
-      summary: "Checks to leave out.",
-      helpValue: "ID,ID",
-      ...REPEATED,
-      delimiter: ",",
-    }),
+    skip: Flags.string({ summary: "Checks to leave out.", helpValue: "ID,ID", ...REPEATED, delimiter: "," }),
   };
 
   async run(): Promise<void> {

@@ -66,19 +66,10 @@ export class ImageLoad extends NodeCommand {
     });
     const findings = nodes.flatMap(({ node, error }) => (error ? { path: node, message: error } : []));
     if (findings.length === 0) return this.print({ nodes }, describeLoads(nodes));
-    if (!this.json) this.print(undefined, describeLoads(nodes));
+    this.printText(describeLoads(nodes));
     const hint = `If a node is stopped, run \`quorate start ${name}\`. Then load the images again: nodes that have them are skipped.`;
-    this.fail(
-      {
-        ...problem(
-          "image-not-loaded",
-          `${findings.length} of ${plural(nodes.length, "node")} did not get every image`,
-          hint,
-        ),
-        findings,
-      },
-      { nodes },
-    );
+    const message = `${findings.length} of ${plural(nodes.length, "node")} did not get every image`;
+    this.fail({ ...problem("image-not-loaded", message, hint), findings }, { nodes });
   }
 
   /** The first argument is an image if it is not a valid cluster name, or is alone and names no cluster. */
@@ -86,7 +77,7 @@ export class ImageLoad extends NodeCommand {
     const isName =
       rest.length > 0
         ? clusterName.safeParse(first).success
-        : (await (await this.daemon()).request("cluster.list", {})).clusters.some(({ name }) => name === first);
+        : (await this.listClusters()).clusters.some(({ name }) => name === first);
     return isName ? [first, ...rest] : [await this.onlyCluster(), first, ...rest];
   }
 }

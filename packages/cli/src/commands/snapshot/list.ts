@@ -1,13 +1,13 @@
 import { formatBytes } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { optionalNameArg } from "../../flags.ts";
+import { optionalArg } from "../../flags.ts";
 import { fittedTable } from "../../render/table.ts";
 import { tell } from "../../render/terminal.ts";
 
 export class SnapshotList extends QuorateCommand {
   static override summary = "List the daemon's snapshots, newest first, including those of deleted clusters.";
   static override examples = ["quorate snapshot list", "quorate snapshot list demo --json"];
-  static override args = { name: optionalNameArg("The cluster's name. The default is every cluster.") };
+  static override args = { name: optionalArg("The cluster's name. The default is every cluster.") };
 
   async run(): Promise<void> {
     const { name } = (await this.parse(SnapshotList)).args;

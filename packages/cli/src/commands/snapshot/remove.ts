@@ -1,13 +1,13 @@
 import { problemOf } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { operationFlags, requiredArg, requiredNameArg, SNAPSHOT_ID } from "../../flags.ts";
+import { requiredArg, requiredNameArg, SNAPSHOT_ID, yesFlag } from "../../flags.ts";
 import { agreeTo } from "../../render/terminal.ts";
 
 export class SnapshotRemove extends QuorateCommand {
   static override summary = "Remove one of the daemon's snapshots.";
   static override examples = ["quorate snapshot remove demo 20260105T030000Z-request-5e1f --yes"];
   static override args = { name: requiredNameArg, id: requiredArg(SNAPSHOT_ID) };
-  static override flags = { yes: operationFlags.yes };
+  static override flags = yesFlag;
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SnapshotRemove);

@@ -1,13 +1,5 @@
 import { driverDefaults } from "../../drivers.ts";
-import {
-  contextFlag,
-  dryRunFlag,
-  identityFlag,
-  lossFlags,
-  operationFlags,
-  requiredArg,
-  requiredNameArg,
-} from "../../flags.ts";
+import { contextFlag, identityFlag, lossFlags, plannedFlags, requiredArg, requiredNameArg } from "../../flags.ts";
 import { newHostsIn } from "../../operation/new-hosts.ts";
 import { PlannedCommand } from "../../operation/planned.ts";
 import { resolveSnapshot } from "../../snapshot/resolve.ts";
@@ -30,9 +22,8 @@ export class SnapshotRestore extends PlannedCommand {
   static override flags = {
     ...lossFlags,
     ...identityFlag,
-    ...dryRunFlag,
     ...contextFlag,
-    ...operationFlags,
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {
