@@ -10,12 +10,10 @@ const dist = join(root, "dist");
 const stamp = join(dist, ".sources");
 const STARTER = "packages/cli/starter";
 
-/** The third-party packages that go inside each bundle. The others are loaded from node_modules. */
-const IN_DAEMON = ["age-encryption", "inversify", "nats", "node-forge", "semver", "zod"];
-const IN_CLI = [
-  ...["@exodus/bytes", "@oclif/core", "@scure/base", "fastest-levenshtein", "ipaddr.js"],
-  ...["nats", "p-limit", "parse-duration", "semver", "zod"],
-];
+/** The third-party packages that go inside the bundles. The others are loaded from node_modules. */
+const IN_BOTH = ["@exodus/bytes", "@scure/base", "nats", "parse-duration", "semver", "zod"];
+const IN_DAEMON = [...IN_BOTH, "age-encryption", "inversify", "node-forge"];
+const IN_CLI = [...IN_BOTH, "@oclif/core", "fastest-levenshtein", "ipaddr.js", "p-limit"];
 
 /** @param {string} folder */
 const filesIn = (folder) =>
