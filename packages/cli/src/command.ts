@@ -1,11 +1,21 @@
 import { Command, Errors, Flags, type Interfaces } from "@oclif/core";
-import { type Client, errnoOf, homeFolder, type Problem, problem, problemOf } from "@quorate/sdk/light";
-import type { Credentials } from "./credentials.ts";
-import { reachDaemon } from "./daemon/reach.ts";
+import {
+  type Client,
+  errnoOf,
+  homeFolder,
+  type Problem,
+  problem,
+  problemOf,
+  type ReplyOf,
+  type Spec,
+} from "@quorate/sdk/internal";
+import { Credentials } from "./credentials.ts";
+import { connectToDaemon } from "./daemon/connect.ts";
 import { nameArg } from "./flags.ts";
 import { impliedCluster } from "./only-cluster.ts";
 import { describeProblem } from "./render/problem.ts";
 import { tell } from "./render/terminal.ts";
+import { adviceOnFlag } from "./unknown.ts";
 
 export const EXIT = { failed: 1, refused: 2, interrupted: 130 } as const;
 
@@ -15,15 +25,18 @@ export function splitAtDashes(argv: readonly string[]): [own: string[], rest?: s
   return end === -1 ? [[...argv]] : [argv.slice(0, end), argv.slice(end + 1)];
 }
 
-/** `more` goes into the JSON document, beside `error`. */
+/** `more` adds keys to the JSON output, beside `error`. */
 export function reportFailure(error: Problem, json: boolean, more: object = {}): void {
   tell(describeProblem(error));
   if (json) process.stdout.write(`${JSON.stringify({ ...more, error }, null, 2)}\n`);
   process.exitCode = error.refused ? EXIT.refused : EXIT.failed;
 }
 
-/** oclif's own words are its parser's, and run over several lines. */
-function usageFault({ message, args = [] }: Errors.CLIError & { args?: { name?: string }[] }, command: string): string {
+/** Rewrites oclif's parser error, which runs over several lines, as one plain line. */
+function usageMessage(
+  { message, args = [] }: Errors.CLIError & { args?: { name?: string }[] },
+  command: string,
+): string {
   const missing = args.flatMap(({ name }) => name?.toUpperCase() ?? []);
   if (message.startsWith("Missing") && missing.length > 0)
     return `\`quorate ${command}\` needs ${missing.join(" and ")}`;
@@ -36,18 +49,18 @@ export abstract class QuorateCommand extends Command {
 
   protected readonly home = homeFolder(process.env);
   private client: Promise<Client> | undefined;
-  private held: Credentials | undefined;
-  /** No name was given, and the only cluster was taken. */
+  private clusterCredentials: Credentials | undefined;
+  /** True if no cluster was named, and the only one was used. */
   protected implied = false;
 
-  /** Read from the arguments themselves, since it also applies when they cannot be parsed. */
+  /** Read from the raw arguments, so that a parse error is printed as JSON too. */
   protected get json(): boolean {
     return splitAtDashes(this.argv)[0].includes("--json");
   }
 
   /** Starts the daemon if it has to. */
   protected daemon(): Promise<Client> {
-    this.client ??= reachDaemon(this.home);
+    this.client ??= connectToDaemon(this.home);
     return this.client;
   }
 
@@ -55,9 +68,17 @@ export abstract class QuorateCommand extends Command {
     return this.id?.replaceAll(":", " ") ?? "";
   }
 
+  protected async listClusters(): Promise<ReplyOf<"cluster.list">> {
+    return (await this.daemon()).request("cluster.list", {});
+  }
+
+  protected async storedSpec(name: string): Promise<Spec> {
+    return (await (await this.daemon()).request("cluster.spec", { name })).spec;
+  }
+
   protected async onlyCluster(): Promise<string> {
     this.implied = true;
-    return impliedCluster(await (await this.daemon()).request("cluster.list", {}), this.words);
+    return impliedCluster(await this.listClusters(), this.words);
   }
 
   protected override async parse<F extends object, B extends object, A extends object>(
@@ -71,18 +92,22 @@ export abstract class QuorateCommand extends Command {
   }
 
   protected async credentials(cluster: string): Promise<Credentials> {
-    const { Credentials } = await import("./credentials.ts");
-    this.held ??= new Credentials(await this.daemon(), cluster);
-    return this.held;
+    this.clusterCredentials ??= new Credentials(await this.daemon(), cluster);
+    return this.clusterCredentials;
   }
 
-  /** The command's one result. */
+  /** Prints the command's result: `document` with --json, and otherwise `text`. */
   protected print(document: unknown, text: string): void {
     const output = this.json ? JSON.stringify(document, null, 2) : text.trimEnd();
     if (output !== "") process.stdout.write(`${output}\n`);
   }
 
-  /** One of the results of a command that follows something. */
+  /** Prints nothing with --json, where the one document that follows has the same facts. */
+  protected printText(text: string): void {
+    if (!this.json) this.print(undefined, text);
+  }
+
+  /** For a command that streams: prints one line, of JSON or of text. */
   protected printLine(document: unknown, text: string): void {
     process.stdout.write(`${this.json ? JSON.stringify(document) : text}\n`);
   }
@@ -92,18 +117,18 @@ export abstract class QuorateCommand extends Command {
   }
 
   protected override async init(): Promise<void> {
-    // Whoever read the output has seen enough, as `head` does.
+    // EPIPE is no failure: the reader, such as `head`, has closed the pipe.
     process.stdout.on("error", (error) => process.exit(errnoOf(error) === "EPIPE" ? 0 : EXIT.failed));
   }
 
   protected override async catch(error: unknown): Promise<void> {
-    // Or oclif would warn that the command never tried to parse its arguments.
+    // Otherwise oclif warns that the command never parsed its arguments.
     this.parsed = true;
     if (!(error instanceof Errors.CLIError)) return this.fail(problemOf(error));
-    const message = usageFault(error, this.words);
+    const message = usageMessage(error, this.words);
     const [flag] = (error as { flags?: string[] }).flags ?? [];
     const known = Object.keys({ ...this.ctor.flags, ...this.ctor.baseFlags });
-    const advice = flag && (await import("./unknown.ts")).adviceOnFlag(flag, known);
+    const advice = flag && adviceOnFlag(flag, known);
     const hint = advice || `See \`quorate ${this.words} --help\`.`;
     this.fail({ ...problem("usage", message, hint), refused: true });
   }
@@ -113,7 +138,7 @@ export abstract class QuorateCommand extends Command {
       (client) => client.close(),
       () => undefined,
     );
-    // A driver's timers, or a dial to a server that hangs, must not keep the command from ending.
+    // Exit once the output is flushed, even if a driver's timer or a hanging connection is still open.
     process.stdout.write("", () => process.stderr.write("", () => setTimeout(() => process.exit(), 500).unref()));
   }
 }

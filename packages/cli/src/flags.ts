@@ -1,28 +1,24 @@
 import { Args, Errors, Flags, type Interfaces } from "@oclif/core";
-import { LONGEST_TIMEOUT_MS, millisecondsIn, quote } from "@quorate/sdk/light";
+import { LONGEST_TIMEOUT_MS, millisecondsIn, quote } from "@quorate/sdk/internal";
 
 /** Without `ignoreStdin`, oclif would take a missing argument from standard input. */
 export const requiredArg = (description: string) => Args.string({ description, required: true, ignoreStdin: true });
 export const optionalArg = (description: string) => Args.string({ description, ignoreStdin: true });
-export const optionalNameArg = optionalArg;
 
 /** It always has a value, since `QuorateCommand.parse` fills it in. */
 export const nameArg = optionalArg(
   "The cluster's name, which may be left out if there is only one.",
 ) as Interfaces.Arg<string>;
-/** For a command that destroys something, and so never guesses. */
+/** For a destructive command, which never defaults to the only cluster. */
 export const requiredNameArg = requiredArg("The cluster's name.");
 
-export const nodeArg = Args.string({
-  description: "The node. `agent-1` is short for `NAME-agent-1`. The default is the first server.",
-  ignoreStdin: true,
-});
+export const nodeArg = optionalArg("The node. `agent-1` is short for `NAME-agent-1`. The default is the first server.");
 
 export const DEFAULT_NAME = process.env.KIND_CLUSTER_NAME || "default";
 
 export const nameFlag = Flags.string({
   char: "n",
-  summary: "The cluster's name, as kind takes it.",
+  summary: "The cluster's name, as a flag like kind's.",
   helpValue: "NAME",
 });
 
@@ -56,7 +52,7 @@ export const dockerFlags = {
     summary: "Mount a folder, such as /src:/dst@agent:0, which is the first agent.",
     helpValue: "SOURCE:PATH[@NODES]",
   }),
-  cpus: Flags.string({ summary: "Each node's processors.", helpValue: "N" }),
+  cpus: Flags.string({ summary: "Each node's number of CPUs.", helpValue: "N" }),
   memory: Flags.string({ summary: "Each node's memory, such as 2GiB.", helpValue: "SIZE" }),
   "local-registry": Flags.string({
     summary: "Run a registry at localhost:PORT, for you and the nodes.",
@@ -65,7 +61,7 @@ export const dockerFlags = {
   "k3s-arg": Flags.string({ ...REPEATED, hidden: true }),
 };
 
-/** As a cluster file writes it, or else a number of seconds. */
+/** Takes a duration as in a cluster file, or a bare number of seconds. */
 function durationIn(input: string, leastMs: number, mostMs: number, range: string): number {
   const ms = Math.round(millisecondsIn(/^\d+$/.test(input) ? `${input}s` : input));
   if (ms >= leastMs && ms <= mostMs) return ms;
@@ -77,7 +73,7 @@ export const durationFlag = Flags.custom<number>({
   parse: async (input) => durationIn(input, 1000, Number.MAX_SAFE_INTEGER, "of 1s or more"),
 });
 
-/** For what a timer has to hold. */
+/** A duration that `setTimeout` can hold. */
 export const timeoutFlag = Flags.custom<number>({
   helpValue: "DURATION",
   parse: async (input) => durationIn(input, 1, LONGEST_TIMEOUT_MS, "from 1ms to 24d"),
@@ -85,7 +81,7 @@ export const timeoutFlag = Flags.custom<number>({
 
 export const allowEvenFlag = { "allow-even": Flags.boolean({ summary: "Accept an even number of servers." }) };
 
-/** Counts stay text here, so that the schema refuses them in the same words as in a file. */
+/** Counts are parsed by the spec's schema, so that a bad one gets the same error as in a file. */
 export const countFlags = {
   servers: Flags.string({ char: "s", summary: "How many nodes run etcd and the control plane.", helpValue: "N" }),
   agents: Flags.string({ char: "a", summary: "How many nodes only run workloads.", helpValue: "N" }),
@@ -95,20 +91,19 @@ export const countFlags = {
 export const shapeFlags = {
   ...countFlags,
   driver: Flags.string({ summary: "What supplies the machines. The default is docker.", helpValue: "DRIVER" }),
-  "kubernetes-version": Flags.string({ summary: "Such as v1.34.3, or 1.34 for that minor.", helpValue: "VERSION" }),
+  "kubernetes-version": Flags.string({
+    summary: "Such as v1.34.3, or a minor version such as 1.34.",
+    helpValue: "VERSION",
+  }),
   "api-port": Flags.string({
     summary: "The API's port on this machine's loopback. The default is a free one.",
     helpValue: "PORT",
   }),
 };
 
-export const dryRunFlag = {
-  "dry-run": Flags.boolean({ summary: "Print what would change, what would be lost, and the steps. Do nothing." }),
-};
-
 export const noSnapshotFlag = {
   "no-snapshot": Flags.boolean({
-    summary: "Remove a server without the snapshot that is taken first, as when that fails.",
+    summary: "Skip the snapshot that is taken before a server is removed, for example if it fails.",
   }),
 };
 
@@ -125,17 +120,27 @@ export const lossFlags = {
 export const SNAPSHOT_ID = "An id from `snapshot list`.";
 
 export const identityFlag = {
-  identity: Flags.string({ summary: "The age private key that opens an encrypted snapshot.", helpValue: "FILE" }),
+  identity: Flags.string({ summary: "The age private key that decrypts the snapshot.", helpValue: "FILE" }),
 };
 
 export const contextFlag = {
   "no-switch-context": Flags.boolean({ summary: "Leave kubectl's current context as it is." }),
 };
 
-export const operationFlags = {
-  detach: Flags.boolean({ char: "d", summary: "Return once the daemon has taken the operation." }),
-  timeout: timeoutFlag({
-    summary: "Fail the operation after this long. Without it, each step has 4 minutes, times `patience`.",
-  }),
+export const yesFlag = {
   yes: Flags.boolean({ char: "y", summary: "Do not ask before anything is lost or interrupted." }),
+};
+
+export const operationFlags = {
+  detach: Flags.boolean({ char: "d", summary: "Return once the daemon has accepted the operation." }),
+  timeout: timeoutFlag({
+    summary:
+      "Fail the operation after this long. Without it, each step has 4 minutes, times the cluster file's `patience`.",
+  }),
+  ...yesFlag,
+};
+
+export const plannedFlags = {
+  "dry-run": Flags.boolean({ summary: "Print what would change, what would be lost, and the steps. Do nothing." }),
+  ...operationFlags,
 };

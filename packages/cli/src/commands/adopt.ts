@@ -2,29 +2,28 @@ import { Flags } from "@oclif/core";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
 import { readClusterFile } from "../file/read.ts";
-import { contextFlag, dryRunFlag, FILE_FLAG, operationFlags } from "../flags.ts";
+import { contextFlag, FILE_FLAG, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Adopt extends PlannedCommand {
   static override summary = "Take over a running cluster: one built by hand with kubeadm, or one whose record is lost.";
   static override description =
-    "It reads the cluster, says how that differs from the file, and changes nothing on the nodes outside /etc/quorate. A later `quorate apply` closes the gap.";
+    "It reports how the cluster differs from the file, and changes nothing on the nodes outside /etc/quorate. A later `quorate apply` applies those differences.";
   static override examples = [
     { description: "See what it finds:", command: "quorate adopt -f cluster.yaml --dry-run" },
     "quorate adopt -f cluster.yaml",
   ];
   static override flags = {
     file: Flags.string({ ...FILE_FLAG, required: true }),
-    id: Flags.string({ summary: "The cluster's id, where its driver cannot find that by the name.", helpValue: "ID" }),
-    ...dryRunFlag,
+    id: Flags.string({ summary: "The cluster's id, if its driver cannot find the cluster by name.", helpValue: "ID" }),
     ...contextFlag,
-    ...operationFlags,
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Adopt);
     const spec = await new Draft(await readClusterFile(flags.file), {}).check("any");
     const defaults = await driverDefaults(spec.driver?.name);
-    await this.carryOut("adopt", spec.name, { name: spec.name, spec, defaults, id: flags.id }, flags);
+    await this.runPlanned("adopt", spec.name, { name: spec.name, spec, defaults, id: flags.id }, flags);
   }
 }

@@ -2,51 +2,42 @@ import { Flags } from "@oclif/core";
 import { refusal, type Spec } from "@quorate/sdk/internal";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import {
-  allowEvenFlag,
-  contextFlag,
-  dryRunFlag,
-  FILE_FLAG,
-  noSnapshotFlag,
-  operationFlags,
-  optionalNameArg,
-} from "../flags.ts";
+import { readClusterFile } from "../file/read.ts";
+import { allowEvenFlag, contextFlag, FILE_FLAG, noSnapshotFlag, optionalArg, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Apply extends PlannedCommand {
   static override summary = "Create a cluster from a file, or bring an existing one in line with it.";
   static override description =
-    "A key that the file omits is kept, and `[]`, `{}` or `false` removes it. With no file, it applies the stored spec: that finishes a failed create, and starts stopped machines.";
+    "A key that the file omits keeps its current value. To remove one, set it to `[]`, `{}` or `false`. With no file, it applies the stored spec: that finishes a failed create, and starts stopped machines.";
   static override examples = [
     { description: "See what would change:", command: "quorate apply -f cluster.yaml --dry-run" },
     { description: "Change it:", command: "quorate apply -f cluster.yaml" },
-    { description: "Carry on after a failure:", command: "quorate apply demo" },
+    { description: "Resume after a failure:", command: "quorate apply demo" },
   ];
   static override args = {
-    name: optionalNameArg("The cluster's name. The default is the file's, or else the only cluster."),
+    name: optionalArg("The cluster's name. The default is the file's, or else the only cluster."),
   };
   static override flags = {
     file: Flags.string(FILE_FLAG),
-    ...dryRunFlag,
     ...noSnapshotFlag,
     ...allowEvenFlag,
     ...contextFlag,
-    ...operationFlags,
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Apply);
-    const file =
-      flags.file === undefined ? undefined : await (await import("../file/read.ts")).readClusterFile(flags.file);
+    const file = flags.file === undefined ? undefined : await readClusterFile(flags.file);
     const draft = new Draft(file, { ...flags, name: args.name });
     const spec = await (file ? draft.check("any") : this.stored(args.name ?? (await this.onlyCluster())));
     const wanted = { spec, defaults: file && (await driverDefaults(spec.driver?.name)) };
-    await this.carryOut("apply", spec.name, wanted, { ...flags, draft, keepsContext: file?.keepsContext });
+    await this.runPlanned("apply", spec.name, wanted, { ...flags, draft, keepsContext: file?.keepsContext });
   }
 
   private async stored(name: string): Promise<Spec> {
     if (/\.(ya?ml|json)$/.test(name))
       throw refusal("usage", `${name} is not a cluster's name`, `For a file, use \`quorate apply -f ${name}\`.`);
-    return (await (await this.daemon()).request("cluster.spec", { name })).spec;
+    return this.storedSpec(name);
   }
 }

@@ -1,6 +1,7 @@
 import { Flags } from "@oclif/core";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
+import { readClusterFile } from "../file/read.ts";
 import {
   contextFlag,
   DEFAULT_NAME,
@@ -9,10 +10,10 @@ import {
   nameFlag,
   oneName,
   operationFlags,
-  optionalNameArg,
+  optionalArg,
   shapeFlags,
 } from "../flags.ts";
-import { ANSWER_WITHIN_MS, explainedBy, OperationCommand } from "../operation/command.ts";
+import { ANSWER_WITHIN_MS, locatedIn, OperationCommand } from "../operation/command.ts";
 
 export class Create extends OperationCommand {
   static override summary = "Create a cluster, wait until it is Ready, and add it to your kubeconfig.";
@@ -31,7 +32,7 @@ export class Create extends OperationCommand {
     { description: "In the background:", command: "quorate create demo --detach && quorate wait demo" },
   ];
   static override args = {
-    name: optionalNameArg("The cluster's name. The default is the file's, `KIND_CLUSTER_NAME`, or `default`."),
+    name: optionalArg("The cluster's name. The default is the file's, `KIND_CLUSTER_NAME`, or `default`."),
   };
   static override flags = {
     file: Flags.string(FILE_FLAG),
@@ -40,19 +41,16 @@ export class Create extends OperationCommand {
     ...dockerFlags,
     ...contextFlag,
     ...operationFlags,
-    wait: Flags.boolean({ summary: "Wait until it is Ready, as is done anyway. A time after it is ignored." }),
+    wait: Flags.boolean({ summary: "Accepted for kind and k3d: create always waits. A time after it is ignored." }),
     retain: Flags.boolean({
       aliases: ["no-rollback"],
-      summary: "Keep the machines after a failure, as is done anyway. Also --no-rollback.",
+      summary: "Accepted for kind and k3d: a failed create always keeps its machines. Also --no-rollback.",
     }),
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Create);
-    const file =
-      flags.file === undefined
-        ? undefined
-        : await (await import("../file/read.ts")).readClusterFile(flags.file, process.env, flags);
+    const file = flags.file === undefined ? undefined : await readClusterFile(flags.file, process.env, flags);
     const draft = new Draft(file, {
       ...flags,
       name: oneName(args.name, flags.name) ?? (file ? undefined : DEFAULT_NAME),
@@ -62,8 +60,7 @@ export class Create extends OperationCommand {
     const client = await this.daemon();
     await this.perform(
       spec.name,
-      async () =>
-        (await client.request("cluster.create", request, ANSWER_WITHIN_MS).catch(explainedBy(draft))).operation,
+      async () => (await client.request("cluster.create", request, ANSWER_WITHIN_MS).catch(locatedIn(draft))).operation,
       { ...flags, keepsContext: file?.keepsContext },
     );
   }

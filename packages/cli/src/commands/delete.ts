@@ -1,27 +1,29 @@
 import { dirname } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { clusterName, isMapping, problemOf, refusal } from "@quorate/sdk/internal";
-import { DEFAULT_NAME, FILE_FLAG, nameFlag, oneName, operationFlags, optionalNameArg } from "../flags.ts";
+import { readClusterFile } from "../file/read.ts";
+import { DEFAULT_NAME, FILE_FLAG, nameFlag, oneName, operationFlags, optionalArg } from "../flags.ts";
+import { Merges } from "../kubeconfig/merges.ts";
 import { OperationCommand } from "../operation/command.ts";
 import { plural, tell } from "../render/terminal.ts";
 
 export class Delete extends OperationCommand {
   static override summary = "Remove a cluster: its machines, their data, its keys and its kubeconfig entries.";
   static override description =
-    "It cancels a running operation, and succeeds if there is no such cluster. Snapshots are kept. Your own hosts lose only what Quorate put there.";
+    "It cancels a running operation, and succeeds if there is no such cluster. Snapshots are kept. On your own hosts, it removes only what Quorate installed.";
   static override examples = [
     "quorate delete demo",
     { description: "In a script:", command: "quorate delete demo --yes" },
     { description: "As in kind:", command: "quorate delete cluster --name demo" },
   ];
   static override args = {
-    name: optionalNameArg("The cluster's name."),
+    name: optionalArg("The cluster's name."),
     afterCluster: Args.string({ hidden: true, ignoreStdin: true }),
   };
   static override flags = {
     name: nameFlag,
-    file: Flags.string({ ...FILE_FLAG, summary: "A cluster file, for its name alone. Also --config." }),
-    wipe: Flags.boolean({ summary: "For an adopted cluster: reset the hosts that somebody else set up, too." }),
+    file: Flags.string({ ...FILE_FLAG, summary: "Take the cluster's name from this file. Also --config." }),
+    wipe: Flags.boolean({ summary: "For an adopted cluster: also reset the hosts that Quorate did not set up." }),
     ...operationFlags,
   };
 
@@ -35,10 +37,9 @@ export class Delete extends OperationCommand {
     const ask = (confirm?: string) => client.request("cluster.delete", { ...request, confirm });
     const { operation } = await this.confirming(name, ask, flags.yes);
 
-    const { Merges } = await import("../kubeconfig/merges.ts");
     await new Merges(this.home, name).remove(cluster?.id).catch((error: unknown) => {
       tell(
-        `Warning: the kubeconfig entries are still there. ${problemOf(error).message}\n  Mend that, and run \`quorate delete ${name}\` again.`,
+        `Warning: the kubeconfig entries are still there. ${problemOf(error).message}\n  Once that is fixed, \`quorate delete ${name}\` removes them.`,
       );
     });
     if (operation) await this.perform(name, async () => operation, flags);
@@ -46,33 +47,33 @@ export class Delete extends OperationCommand {
     if (!process.exitCode) await this.pointToSnapshots(name);
   }
 
-  /** After the word `cluster`, as kind and k3d have it, the name may be left out. */
+  /** Also takes kind's and k3d's form, `delete cluster [NAME]`, where the name is optional. */
   private async nameIn(
     args: { name?: string; afterCluster?: string },
     flags: { name?: string; file?: string },
   ): Promise<string> {
-    const theirs = args.name === "cluster";
-    if (!theirs && args.afterCluster !== undefined) throw refusal("usage", "Delete one cluster at a time");
-    const given = oneName(theirs ? args.afterCluster : args.name, flags.name);
+    const kindStyle = args.name === "cluster";
+    if (!kindStyle && args.afterCluster !== undefined) throw refusal("usage", "Delete one cluster at a time");
+    const given = oneName(kindStyle ? args.afterCluster : args.name, flags.name);
     if (given !== undefined) return given;
     if (flags.file !== undefined) {
-      const { name, value } = await (await import("../file/read.ts")).readClusterFile(flags.file);
+      const { name, value } = await readClusterFile(flags.file);
       const named = clusterName.safeParse(isMapping(value) && value.name).data;
       if (named) return named;
-      throw refusal("usage", `${name} names no cluster`, "Give the name instead.");
+      throw refusal("usage", `${name} names no cluster`, "Name the cluster instead: `quorate delete NAME`.");
     }
-    if (!theirs) throw refusal("usage", "Name a cluster", "`quorate list` shows them.");
+    if (!kindStyle) throw refusal("usage", "Name a cluster", "`quorate list` shows them.");
     if (await this.summaryOf("cluster"))
       throw refusal(
         "usage",
-        'That could be the cluster named "cluster", or the default one',
+        '`delete cluster` could mean the cluster named "cluster", or the default one',
         `Add --name cluster or --name ${DEFAULT_NAME}.`,
       );
     return DEFAULT_NAME;
   }
 
   private async pointToSnapshots(name: string): Promise<void> {
-    // The cluster is deleted, whatever is wrong with their folder.
+    // An unreadable snapshot folder must not fail a delete that has succeeded.
     const { snapshots } = await (await this.daemon())
       .request("snapshot.list", { name })
       .catch(() => ({ snapshots: [] }));

@@ -3,15 +3,15 @@ import { type EngineCluster, removeFromEngine } from "@quorate/driver-docker/doc
 import { within } from "@quorate/sdk/internal";
 import { EXIT } from "../command.ts";
 import { describeChecks } from "../doctor/check.ts";
-import { ExaminingCommand, type Report } from "../doctor/command.ts";
+import { DiagnosticCommand, type Report } from "../doctor/command.ts";
 import { describeOrphan } from "../doctor/orphans.ts";
-import { operationFlags, optionalNameArg } from "../flags.ts";
+import { optionalArg, yesFlag } from "../flags.ts";
 import { onlyClusterIn } from "../only-cluster.ts";
 import { agreeTo, tell } from "../render/terminal.ts";
 
 const REMOVE_WITHIN_MS = 4 * 60_000;
 
-/** One that runs may well be in use, by a daemon that this one cannot see. */
+/** A running orphan may belong to a daemon that this one cannot see, so it needs --running. */
 const prunable = ({ orphans = [] }: Report, running: boolean): EngineCluster[] =>
   orphans.filter((orphan) => running || !orphan.running);
 
@@ -24,47 +24,44 @@ async function prune({ settings = {} }: Report, orphans: readonly EngineCluster[
   }
 }
 
-export class Doctor extends ExaminingCommand {
+export class Doctor extends DiagnosticCommand {
   static override summary = "Check this machine and a cluster, and say how to fix what is wrong.";
-  static override description = "It exits 1 if a check fails. A warning is no failure.";
+  static override description = "It exits 1 if a check fails. Warnings do not change the exit status.";
   static override examples = ["quorate doctor", "quorate doctor demo", "quorate doctor --prune"];
   static override args = {
-    name: optionalNameArg("The cluster to check. The default is the only one, unless --driver or --prune is given."),
+    name: optionalArg("The cluster to check. The default is the only one, unless --driver or --prune is given."),
   };
   static override flags = {
     driver: Flags.string({
       summary: "Check for this driver. The default is the cluster's, or docker.",
       options: ["docker", "ssh", "vm"],
     }),
-    prune: Flags.boolean({ summary: "Remove what clusters with no record have left in Docker, after asking." }),
-    running: Flags.boolean({ summary: "Prune those that still run, too.", dependsOn: ["prune"] }),
-    yes: operationFlags.yes,
+    prune: Flags.boolean({
+      summary: "Remove the Docker objects of clusters that the daemon has no record of. It asks first.",
+    }),
+    running: Flags.boolean({ summary: "Also prune such clusters that are still running.", dependsOn: ["prune"] }),
+    ...yesFlag,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Doctor);
-    const name = args.name ?? (flags.driver || flags.prune ? undefined : await this.clusterIfOne());
-    const examine = (): Promise<Report> => this.examine(name, flags.driver);
-    let report = await examine();
+    // An unreachable daemon is ignored here, since the checks report it.
+    const onlyCluster = () => this.listClusters().then(onlyClusterIn, () => undefined);
+    const name = args.name ?? (flags.driver || flags.prune ? undefined : await onlyCluster());
+    const diagnose = (): Promise<Report> => this.diagnose(name, flags.driver);
+    let report = await diagnose();
     let pruned = flags.prune ? prunable(report, flags.running) : [];
     if (pruned.length > 0 && !flags.yes) {
       await agreeTo(`Pruning destroys ${pruned.map(describeOrphan).join(", ")}, with all data`);
-      // One may have been started or adopted while the question stood.
+      // Check again: an orphan may have been started or adopted while the prompt was open.
       const agreed = pruned.map(({ id }) => id);
-      report = await examine();
+      report = await diagnose();
       pruned = prunable(report, flags.running).filter(({ id }) => agreed.includes(id));
     }
     await prune(report, pruned);
-    const { checks, orphans = [] } = pruned.length > 0 ? await examine() : report;
+    const { checks, orphans = [] } = pruned.length > 0 ? await diagnose() : report;
     const healthy = checks.every(({ state }) => state !== "failed");
     this.print({ healthy, checks, orphans, pruned }, describeChecks(checks));
     if (!healthy) process.exitCode = EXIT.failed;
-  }
-
-  /** A daemon that does not answer is one of the checks. */
-  private clusterIfOne(): Promise<string | undefined> {
-    return this.daemon()
-      .then(async (client) => onlyClusterIn(await client.request("cluster.list", {})))
-      .catch(() => undefined);
   }
 }

@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { type ClusterEvent, followEvents, replayEvents } from "@quorate/sdk/light";
+import { type ClusterEvent, followEvents, replayEvents } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { durationFlag, nameArg } from "../flags.ts";
 import { eventLine } from "../render/lines.ts";
@@ -12,7 +12,7 @@ export class Events extends QuorateCommand {
   ];
   static override args = { name: nameArg };
   static override flags = {
-    follow: Flags.boolean({ char: "f", summary: "Go on printing new events until interrupted." }),
+    follow: Flags.boolean({ char: "f", summary: "Keep printing new events until interrupted." }),
     after: Flags.integer({ summary: "Start after the event with this `seq`.", min: 0, helpValue: "SEQ" }),
     since: durationFlag({ summary: "Start this long ago, such as 10m." }),
   };
@@ -30,7 +30,7 @@ export class Events extends QuorateCommand {
       for await (const event of replayEvents(client, query)) events.push(event);
       return this.print({ events }, events.map(eventLine).join("\n"));
     }
-    // Refuses a bad name before it can become part of a subject.
+    // Lets the daemon refuse an invalid name before it is used in a NATS subject.
     await client.request("event.list", args);
     for await (const event of followEvents(client, query, new AbortController().signal)) {
       this.printLine(event, eventLine(event));

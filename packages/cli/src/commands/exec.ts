@@ -6,7 +6,7 @@ import { nameArg, optionalArg } from "../flags.ts";
 import { NodeCommand } from "../node/command.ts";
 
 export class Exec extends NodeCommand {
-  static override summary = "Run a command as root on a node's machine, and exit as it does.";
+  static override summary = "Run a command as root on a node's machine, and exit with its status.";
   static override description = "Standard input is passed on. There is no terminal and no shell in between.";
   static override usage = "exec [NAME] NODE -- COMMAND...";
   static override examples = [
@@ -14,10 +14,7 @@ export class Exec extends NodeCommand {
     "quorate exec demo agent-1 -- journalctl -u kubelet -n 20",
   ];
   static override strict = false;
-  static override args = {
-    name: nameArg,
-    node: optionalArg("The node. `server-1` is short for `NAME-server-1`."),
-  };
+  static override args = { name: nameArg, node: optionalArg("The node. `server-1` is short for `NAME-server-1`.") };
 
   async run(): Promise<void> {
     const [own, afterDashes = []] = splitAtDashes(this.argv);
@@ -31,7 +28,7 @@ export class Exec extends NodeCommand {
         `For example: quorate exec ${name} ${node ?? "server-1"} -- uptime`,
       );
 
-    const exec = await this.reach(name, node);
+    const exec = await this.execOn(name, node);
     const [stdout, stderr] = this.json ? [new PassThrough(), new PassThrough()] : [];
     const captured = stdout && stderr && Promise.all([text(stdout), text(stderr)]);
     const command = { argv, stdin: process.stdin, stdout: stdout ?? process.stdout, stderr: stderr ?? process.stderr };

@@ -10,9 +10,10 @@ import {
   fileFault,
   refusal,
 } from "@quorate/sdk/internal";
+import { Document, isMap, stringify } from "yaml";
 import { QuorateCommand } from "../command.ts";
 import { Draft } from "../file/draft.ts";
-import { optionalNameArg, shapeFlags } from "../flags.ts";
+import { optionalArg, shapeFlags } from "../flags.ts";
 import { chooseDriver } from "../third-party.ts";
 
 const HEAD = " Create it with `quorate apply -f FILE`. `quorate schema` describes every key.";
@@ -36,7 +37,7 @@ export class Init extends QuorateCommand {
     "quorate init demo > cluster.yaml",
     "quorate init demo --servers 5 --agents 2 --output cluster.yaml",
   ];
-  static override args = { name: optionalNameArg("The cluster's name. The default is `demo`.") };
+  static override args = { name: optionalArg("The cluster's name. The default is `demo`.") };
   static override flags = {
     output: Flags.string({ char: "o", summary: "Write to this new file.", helpValue: "FILE" }),
     ...shapeFlags,
@@ -64,7 +65,6 @@ export class Init extends QuorateCommand {
       ...counted,
       ...(borrows && { driver, servers: hosts("servers"), agents: hosts("agents") }),
     };
-    const { Document, isMap, stringify } = await import("yaml");
     const document = new Document(spec);
     document.commentBefore = HEAD;
     const settings = document.get("driver");
@@ -79,7 +79,7 @@ export class Init extends QuorateCommand {
       throw refusal(
         "unwritable-file",
         errnoOf(error) === "EEXIST" ? `${path} exists already` : `Cannot write ${path}: ${fileFault(error)}`,
-        "Name another file.",
+        "Choose another file with --output.",
       );
     });
     this.print({ path }, `Wrote ${path}.`);

@@ -1,6 +1,7 @@
 import { Flags } from "@oclif/core";
 import { QuorateCommand } from "../command.ts";
 import { contextFlag, durationFlag, nameArg, REPEATED } from "../flags.ts";
+import { Merges } from "../kubeconfig/merges.ts";
 
 const DEFAULT_TTL_MS = 8 * 3_600_000;
 
@@ -22,12 +23,12 @@ export class Kubeconfig extends QuorateCommand {
     }),
     user: Flags.string({ summary: "Issue a new credential with this name.", helpValue: "USER" }),
     group: Flags.string({
-      summary: "A group of that user's. Repeat it for each.",
+      summary: "A group for that user. Repeat it for each.",
       helpValue: "GROUP",
       ...REPEATED,
       dependsOn: ["user"],
     }),
-    ttl: durationFlag({ summary: "How long it is valid. The default is 8h.", dependsOn: ["user"] }),
+    ttl: durationFlag({ summary: "How long the credential is valid. The default is 8h.", dependsOn: ["user"] }),
     ...contextFlag,
   };
 
@@ -38,7 +39,6 @@ export class Kubeconfig extends QuorateCommand {
     const reply = await (await this.daemon()).request("cluster.kubeconfig", { name: args.name, credential });
     const { context, kubeconfig } = reply;
     if (!flags.merge) return this.print(reply, kubeconfig);
-    const { Merges } = await import("../kubeconfig/merges.ts");
     const current = !flags["no-switch-context"];
     const path = await new Merges(this.home, args.name).add(kubeconfig, current);
     this.print(

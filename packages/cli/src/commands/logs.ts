@@ -12,7 +12,8 @@ import { printable } from "../render/terminal.ts";
 const NO_SUCH_COMPONENT = 111;
 
 export class Logs extends NodeCommand {
-  static override summary = "Print the log of a node's kubelet, or of another of its components. It needs no API.";
+  static override summary = "Print the log of a node's kubelet, or of another of its components.";
+  static override description = "It works while the Kubernetes API is down.";
   static override examples = ["quorate logs demo agent-1 --follow", "quorate logs demo server-2 etcd --lines 20"];
   static override args = {
     name: nameArg,
@@ -24,7 +25,7 @@ export class Logs extends NodeCommand {
   static override flags = {
     follow: Flags.boolean({
       char: "f",
-      summary: "Go on printing until interrupted. A container that restarts gets a new log.",
+      summary: "Keep printing until interrupted. If the container restarts, run the command again.",
     }),
     lines: Flags.integer({
       char: "n",
@@ -40,9 +41,9 @@ export class Logs extends NodeCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Logs);
     const [name, node, component = "kubelet"] = await this.withName(args.name, args.node, args.component);
-    const exec = await this.reach(name, node);
+    const exec = await this.execOn(name, node);
     const [stdout, stderr] = [new PassThrough(), new PassThrough()];
-    const complaint = text(stderr);
+    const errorOutput = text(stderr);
     const lines: string[] = [];
     const reader = createInterface({ input: stdout, crlfDelay: Number.POSITIVE_INFINITY }).on("line", (line) => {
       if (!this.json) process.stdout.write(`${printable(line)}\n`);
@@ -53,7 +54,7 @@ export class Logs extends NodeCommand {
     const argv = bash(logsScript, component, String(flags.lines), flags.follow ? "follow" : "");
     const { exitCode } = await exec({ argv, stdout, stderr }).finally(() => [stdout.end(), stderr.end()]);
     await read;
-    const said = (await complaint).trim();
+    const said = (await errorOutput).trim();
     if (exitCode === NO_SUCH_COMPONENT)
       throw refusal(
         "not-found",

@@ -1,7 +1,7 @@
 import { Flags } from "@oclif/core";
 import { type Port, refusal, type Spec } from "@quorate/sdk/internal";
 import { Draft } from "../file/draft.ts";
-import { dryRunFlag, nameArg, operationFlags, portFlag, REPEATED } from "../flags.ts";
+import { nameArg, plannedFlags, portFlag, REPEATED } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 import type { Plan } from "../render/plan.ts";
 import { fittedTable } from "../render/table.ts";
@@ -22,21 +22,24 @@ function describePorts({ name, ports = [], localRegistry }: Spec): string {
     .join("\n");
 }
 
-/** The request is an apply, which would also take in edited manifests and finish whatever else is due. */
+/**
+ * Ports are changed by an apply, which would also apply edited manifests and do any other pending work. Publishing
+ * changed ports takes one step, on no node, so any other step is such work.
+ */
 function assertOnlyPorts({ cluster, changes, steps }: Plan): void {
-  if (changes.every(({ path }) => /^ports\b/.test(path)) && steps.every(({ title }) => title === "publish ports"))
-    return;
+  const onlyPublishes = steps.length === 0 || (changes.length > 0 && steps.length === 1 && !steps[0]?.node);
+  if (onlyPublishes && changes.every(({ path }) => /^ports\b/.test(path))) return;
   throw refusal(
     "unhealthy",
-    `${cluster} has other steps to take first`,
-    `See them with \`quorate apply ${cluster} --dry-run\`, and take them, or start the cluster.`,
+    `The ports of ${cluster} cannot be changed while it has other pending changes`,
+    `\`quorate apply ${cluster} --dry-run\` lists them. Run \`quorate apply ${cluster}\` first, or \`quorate start ${cluster}\` if it is stopped.`,
   );
 }
 
 export class Ports extends PlannedCommand {
   static override summary = "List a cluster's published ports, or change them while it runs.";
   static override description =
-    "No node is restarted. Connections to the published ports are cut, and those to the API are not. A later `apply -f` sets them anew if its file has `ports`.";
+    "No node is restarted. Connections to the published ports are cut, and those to the API are not. A later `apply -f` replaces the ports if its file has `ports`.";
   static override examples = [
     "quorate ports demo",
     "quorate ports demo --add 8443:443 --add 9090:30090@agent:0 --remove 8080 --yes",
@@ -44,20 +47,14 @@ export class Ports extends PlannedCommand {
   static override args = { name: nameArg };
   static override flags = {
     add: portFlag("Publish this port too."),
-    remove: Flags.integer({
-      summary: "Withdraw this port.",
-      helpValue: "PORT",
-      ...REPEATED,
-    }),
-    ...dryRunFlag,
-    ...operationFlags,
+    remove: Flags.integer({ summary: "Stop publishing this port.", helpValue: "PORT", ...REPEATED }),
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Ports);
     const { add, remove = [] } = flags;
-    const client = await this.daemon();
-    const { spec: stored } = await client.request("cluster.spec", args);
+    const stored = await this.storedSpec(args.name);
     const { ports = [], localRegistry } = stored;
     if (!add && remove.length === 0) return this.print({ ports, localRegistry }, describePorts(stored));
 
@@ -70,6 +67,6 @@ export class Ports extends PlannedCommand {
       { port: add },
     );
     const spec = await draft.check("any");
-    await this.carryOut("apply", args.name, { spec }, { ...flags, draft, vet: assertOnlyPorts });
+    await this.runPlanned("apply", args.name, { spec }, { ...flags, draft, checkPlan: assertOnlyPorts });
   }
 }

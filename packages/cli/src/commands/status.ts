@@ -5,12 +5,12 @@ import { nameArg } from "../flags.ts";
 import { eventLine } from "../render/lines.ts";
 import { describeStatus } from "../render/status.ts";
 
-/** Of an operation, only its start and its end. */
-const isNews = ({ operation, type }: ClusterEvent): boolean =>
+/** The monitor's events, and the start and end of each operation. */
+const isStatusChange = ({ operation, type }: ClusterEvent): boolean =>
   operation === WATCH || type === "operation.started" || type === "operation.ended";
 
 export class Status extends QuorateCommand {
-  static override summary = "Look at a cluster's machines, etcd, API servers, Nodes and DNS.";
+  static override summary = "Show the state of a cluster's machines, etcd, API servers, Nodes and DNS.";
   static override examples = [
     "quorate status demo",
     "quorate status demo --json | jq .faultTolerance",
@@ -20,7 +20,7 @@ export class Status extends QuorateCommand {
   static override flags = {
     watch: Flags.boolean({
       char: "w",
-      summary: "Go on to print each change until interrupted. With --json, as lines.",
+      summary: "Then print each change until interrupted. With --json, one object on each line.",
     }),
   };
 
@@ -28,15 +28,15 @@ export class Status extends QuorateCommand {
     const { args, flags } = await this.parse(Status);
     const [client, credentials] = [await this.daemon(), await this.credentials(args.name)];
     await credentials.send();
-    // The daemon has its own deadline, which grows with the cluster's patience.
-    const look = () => client.request("cluster.status", args, MOST_PATIENCE * 60_000);
-    let status = await look();
-    while (await credentials.supply(status.paused)) status = await look();
+    // Only a backstop: the daemon applies its own timeout, scaled by the cluster's `patience`.
+    const observe = () => client.request("cluster.status", args, MOST_PATIENCE * 60_000);
+    let status = await observe();
+    while (await credentials.provide(status.paused)) status = await observe();
     if (!flags.watch) return this.print(status, describeStatus(status));
 
     this.printLine(status, `${describeStatus(status)}\n`);
     const query = { ...args, since: status.observedAt ?? undefined };
     for await (const event of followEvents(client, query, new AbortController().signal))
-      if (isNews(event)) this.printLine(event, eventLine(event));
+      if (isStatusChange(event)) this.printLine(event, eventLine(event));
   }
 }

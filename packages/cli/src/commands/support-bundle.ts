@@ -16,7 +16,7 @@ import pLimit from "p-limit";
 import { LogReader } from "../daemon/log.ts";
 import { remoteBus } from "../daemon/remote.ts";
 import { describeChecks } from "../doctor/check.ts";
-import { ExaminingCommand } from "../doctor/command.ts";
+import { DiagnosticCommand } from "../doctor/command.ts";
 import { nameArg } from "../flags.ts";
 import { NODES_AT_ONCE } from "../node/command.ts";
 import { eventLine } from "../render/lines.ts";
@@ -29,10 +29,10 @@ const MOST_NODES = 50;
 
 const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-export class SupportBundle extends ExaminingCommand {
+export class SupportBundle extends DiagnosticCommand {
   static override summary = "Collect a cluster's status, events and logs into one archive, with no keys or tokens.";
   static override description =
-    `It works on a broken cluster, and says what it could not get. Of a large one it takes ${MOST_NODES} nodes: the servers, and then those that are not Ready. Names and addresses stay in, so read it before you publish it.`;
+    `It works on a broken cluster, and lists what it could not collect. It covers at most ${MOST_NODES} nodes: the servers first, and then nodes that are not Ready. Names and addresses are not removed, so read it before you publish it.`;
   static override examples = ["quorate support-bundle demo", "quorate support-bundle demo --output demo.tar.gz"];
   static override args = { name: nameArg };
   static override flags = {
@@ -47,18 +47,19 @@ export class SupportBundle extends ExaminingCommand {
     const { args, flags } = await this.parse(SupportBundle);
     const { name } = args;
     const client = await this.daemon();
-    const { spec } = await client.request("cluster.spec", args);
+    const spec = await this.storedSpec(name);
     const createdAt = new Date().toISOString();
     const folder = `${name}-support-${createdAt.replace(/[-:]|\.\d+/g, "")}`;
     const path = resolve(flags.output ?? `${folder}.tar.gz`);
-    if (existsSync(path)) throw refusal("unwritable-file", `${path} exists already`, "Name another file.");
+    if (existsSync(path))
+      throw refusal("unwritable-file", `${path} exists already`, "Choose another file with --output.");
 
     const missing: string[] = [];
     const without =
       (what: string) =>
       (error: unknown): undefined =>
         void missing.push(`${what}: ${messageOf(error)}`);
-    const report = await this.examine(name).catch(without("doctor"));
+    const report = await this.diagnose(name).catch(without("doctor"));
     const status = await client.request("cluster.status", args).catch(without("status"));
     const rank = (node: string): number => {
       const { role, ready } = status?.nodes.find((each) => each.name === node) ?? {};
@@ -79,20 +80,10 @@ export class SupportBundle extends ExaminingCommand {
       report && describeChecks(report.checks),
       missing.map((what) => `Not collected: ${what}`).join("\n"),
     ];
+    const about = { version: FORMAT_VERSION, quorate: BUILD.version, createdAt };
     const parts: Part[] = [
       ["summary.txt", `${summary.filter(Boolean).join("\n\n")}\n`],
-      [
-        "bundle.json",
-        asJson({
-          version: FORMAT_VERSION,
-          quorate: BUILD.version,
-          createdAt,
-          missing,
-          status,
-          checks: report?.checks,
-          spec,
-        }),
-      ],
+      ["bundle.json", asJson({ ...about, missing, status, checks: report?.checks, spec })],
       ...(history ?? []),
       ...ofNodes.flat(),
     ];
@@ -105,7 +96,7 @@ export class SupportBundle extends ExaminingCommand {
     );
   }
 
-  /** The daemon's log has other clusters too, which are left out. */
+  /** The cluster's events, and the daemon's log without the lines about other clusters. */
   private async historyOf(name: string): Promise<Part[]> {
     const events: string[] = [];
     for await (const event of replayEvents(await this.daemon(), { name })) events.push(`${eventLine(event)}\n`);

@@ -5,8 +5,8 @@ export interface Names {
   nodes(cluster: string): Promise<string[]>;
 }
 
-/** These take a name that is not in use yet, or one that is no cluster's. */
-const NAMES_NO_CLUSTER = /^(create|init|driver:.*|daemon:.*)$/;
+/** Commands whose `name` is a new cluster, a driver or a user, so existing clusters are not suggested. */
+const TAKES_NO_EXISTING_CLUSTER = /^(create|init|driver:.*|daemon:.*)$/;
 
 type Flag = Command.Class["flags"][string];
 
@@ -30,11 +30,11 @@ async function afterCommand(
     return option.helpValue === "NODE" ? names.nodes(given[0] ?? "") : (option.options ?? []);
   if (current.startsWith("-")) return [...flags.map(([name]) => `--${name}`), "--help"];
   const [name, argument] = Object.entries(command.args ?? {})[given.length] ?? [];
-  if (name === "name" && !NAMES_NO_CLUSTER.test(id)) return names.clusters();
+  if (name === "name" && !TAKES_NO_EXISTING_CLUSTER.test(id)) return names.clusters();
   return name === "node" ? names.nodes(given[0] ?? "") : (argument?.options ?? []);
 }
 
-/** The last of `words` is the one being typed, and may be empty. */
+/** The last word of `all` is the one being typed, and may be empty. */
 export async function candidatesFor(
   all: readonly string[],
   commands: Record<string, Command.Class>,

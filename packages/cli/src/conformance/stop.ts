@@ -4,7 +4,7 @@ import { tell } from "../render/terminal.ts";
 
 export const INTERRUPTED = failure("interrupted", "The checks were interrupted", "The machines were released.");
 
-/** Aborts for all that would otherwise end this process, and leave the driver's machines behind. */
+/** Turns whatever would end this process into an abort, so that the driver's machines are released first. */
 export function stopSignal(): AbortSignal {
   const stop = new AbortController();
   const interrupt = (): void => stop.abort(INTERRUPTED);
@@ -12,7 +12,7 @@ export function stopSignal(): AbortSignal {
   process.on("SIGTERM", interrupt).on("SIGHUP", interrupt);
   process.once("SIGINT", () => {
     process.once("SIGINT", () => process.exit(EXIT.interrupted));
-    tell("Releasing the machines. Another Ctrl-C leaves them.");
+    tell("Releasing the machines. Press Ctrl-C again to exit without releasing them.");
     interrupt();
   });
   process.on("uncaughtException", (error) =>

@@ -15,20 +15,19 @@ const ANSWER_WITHIN_MS = 30_000;
 export interface Report {
   readonly checks: readonly Check[];
   readonly orphans?: readonly EngineCluster[];
-  /** Of the engine that has them. */
+  /** How to connect to the Docker engine that has the orphans. */
   readonly settings?: Settings;
 }
 
-/** A command that looks at this machine, and perhaps at a cluster. */
-export abstract class ExaminingCommand extends NodeCommand {
-  protected async examine(name: string | undefined, asked?: string): Promise<Report> {
+/** A command that runs `doctor`'s checks on this machine, and optionally on a cluster. */
+export abstract class DiagnosticCommand extends NodeCommand {
+  protected async diagnose(name: string | undefined, asked?: string): Promise<Report> {
     const bus = await this.busChecks().catch(failedBy("daemon"));
     const answers = bus.every(({ state }) => state !== "failed");
-    const spec =
-      name !== undefined && answers ? (await (await this.daemon()).request("cluster.spec", { name })).spec : undefined;
+    const spec = name !== undefined && answers ? await this.storedSpec(name) : undefined;
     const driver = spec?.driver?.name ?? asked ?? DEFAULT_DRIVER;
     const here = remoteBus()
-      ? { checks: [graded("machine", "skipped", "the daemon runs on another", "Run `quorate doctor` there.")] }
+      ? { checks: [graded("machine", "skipped", "the daemon runs on another machine", "Run `quorate doctor` there.")] }
       : await this.machineReport(driver, spec?.driver as Settings | undefined, answers);
     const cluster = spec ? await this.clusterChecks(spec.name).catch(failedBy(spec.name)) : [];
     return { ...here, checks: [...bus, ...here.checks, ...cluster] };
@@ -49,19 +48,13 @@ export abstract class ExaminingCommand extends NodeCommand {
       const settings = stored ?? ((await driverDefaults()).docker as Settings);
       const engine = await within(ANSWER_WITHIN_MS, undefined, (signal) => abortable(lookAtEngine(settings), signal));
       const free = engine.local ? await freeBytes(engine.info.DockerRootDir).catch(() => undefined) : undefined;
-      // After the engine, so that a cluster that is made in between is no orphan.
-      const known = hasDaemon ? await (await this.daemon()).request("cluster.list", {}) : undefined;
-      const orphans =
-        known?.unreadable.length === 0
-          ? orphansAmong(
-              engine.clusters,
-              known.clusters.map(({ id }) => id),
-              this.home,
-            )
-          : undefined;
+      // List the daemon's clusters after Docker's, so that one created in between is not taken for an orphan.
+      const known = hasDaemon ? await this.listClusters() : undefined;
+      const ids = known?.unreadable.length === 0 ? known.clusters.map(({ id }) => id) : undefined;
+      const orphans = ids && orphansAmong(engine.clusters, ids, this.home);
       const leftovers = orphans
         ? orphanCheck(orphans)
-        : graded("leftovers", "skipped", "they can be told only when the daemon can read every record");
+        : graded("leftovers", "skipped", "they can be found only when the daemon can read every record");
       const unreadable = known?.unreadable.map((problem) => failed("state", problem)) ?? [];
       return { checks: [...own, ...unreadable, ...engineChecks(engine, free), leftovers], orphans, settings };
     } catch (error) {

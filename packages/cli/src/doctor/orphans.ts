@@ -5,7 +5,7 @@ import { driverFolder } from "@quorate/sdk/internal";
 import { plural } from "../render/terminal.ts";
 import { type Check, graded } from "./check.ts";
 
-/** Another user's folder cannot be looked into, and so may well be there. */
+/** A path that cannot be checked, such as another user's, is assumed to exist. */
 function mayExist(path: string): boolean {
   try {
     return statSync(path, { throwIfNoEntry: false }) !== undefined;
@@ -14,15 +14,15 @@ function mayExist(path: string): boolean {
   }
 }
 
-/** Those that this daemon has no record of, and that no other `QUORATE_HOME` on this machine made. */
+/** The clusters in Docker that belong neither to this daemon nor to another `QUORATE_HOME` on this machine. */
 export function orphansAmong(
   clusters: readonly EngineCluster[],
   ids: readonly string[],
   home: string,
 ): EngineCluster[] {
-  const isAnothers = (folder?: string): boolean =>
+  const belongsToAnotherHome = (folder?: string): boolean =>
     folder !== undefined && folder !== driverFolder(home, "docker") && mayExist(resolve(folder, "../.."));
-  return clusters.filter(({ id, folder }) => !ids.includes(id) && !isAnothers(folder));
+  return clusters.filter(({ id, folder }) => !ids.includes(id) && !belongsToAnotherHome(folder));
 }
 
 export function describeOrphan({ name, running, objects }: EngineCluster): string {
@@ -39,6 +39,6 @@ export const orphanCheck = (orphans: readonly EngineCluster[]): Check =>
     orphans.length > 0 ? "warning" : "ok",
     orphans.length > 0 ? `the daemon has no record of ${orphans.map(describeOrphan).join(", ")}` : "none",
     orphans.some(({ running }) => running)
-      ? "`quorate adopt` takes one back that runs. `quorate doctor --prune --running` removes them all."
+      ? "`quorate adopt` takes over a running one. `quorate doctor --prune --running` removes them all."
       : "`quorate doctor --prune` removes them.",
   );

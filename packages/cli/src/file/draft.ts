@@ -16,15 +16,15 @@ import {
   refusal,
   type Spec,
 } from "@quorate/sdk/internal";
+import { type CompatFlags, withCompatFlags } from "../compat/flags.ts";
+import type { Translation } from "../compat/translation.ts";
 import { remoteBus } from "../daemon/remote.ts";
-import { type ForeignFlags, withForeignFlags } from "../foreign/flags.ts";
-import type { Translation } from "../foreign/translation.ts";
 import { describeNote } from "../render/problem.ts";
 import { tell } from "../render/terminal.ts";
 import { chooseDriver } from "../third-party.ts";
-import { notesOnFarEngine } from "./far-engine.ts";
 import { withAbsolutePaths } from "./paths.ts";
 import type { ClusterFile } from "./read.ts";
+import { remoteEngineNotes } from "./remote-engine.ts";
 
 /** Where each flag goes in a spec. */
 const PLACES = {
@@ -40,9 +40,9 @@ const PLACES = {
   "local-registry": ["localRegistry"],
 } as const;
 
-export type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & ForeignFlags;
+type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & CompatFlags;
 
-/** Stands for a stored spec, which only the daemon knows. */
+/** A placeholder for the stored spec, which only the daemon has. */
 const SOME_CLUSTER: Spec = { name: "" };
 
 function* missingFiles({ manifests = [], files = [], driver, etcd, registries = [] }: Spec): Generator<Issue> {
@@ -81,11 +81,11 @@ const pathIn = (text: string): PropertyKey[] =>
 const driverIn = ({ driver }: Record<string, unknown>): unknown =>
   typeof driver === "string" ? { name: driver } : driver;
 
-/** A spec on its way to the daemon: a file, flags, or flags over a file. It knows where each value came from. */
+/** A spec built from a file, flags or both. It tracks each value's origin, so that errors can point to it. */
 export class Draft {
   readonly value: unknown;
   private readonly flagged = new Map<string, string>();
-  private readonly foreign: Translation | undefined;
+  private readonly compat: Translation | undefined;
 
   constructor(
     private readonly file: ClusterFile | undefined,
@@ -109,28 +109,28 @@ export class Draft {
     }
     if (!isMapping(this.value)) return;
     const driver = overrides.volume && driverIn(this.value);
-    this.foreign = withForeignFlags({ ...this.value, ...(driver !== undefined && { driver }) }, overrides);
-    this.value = this.foreign.spec;
+    this.compat = withCompatFlags({ ...this.value, ...(driver !== undefined && { driver }) }, overrides);
+    this.value = this.compat.spec;
   }
 
-  /** What is done otherwise than another tool's file or flag asks. */
+  /** Warnings about kind or k3d settings that Quorate handles differently. */
   get notes(): Finding[] {
-    return [...(this.file?.notes ?? []), ...(this.foreign?.notes.map(findingOf) ?? [])];
+    return [...(this.file?.notes ?? []), ...(this.compat?.notes.map(findingOf) ?? [])];
   }
 
   /**
-   * The spec, or a refusal with every fault. For `any` cluster, the rules that a stored spec bears on are left to the daemon.
-   * `given` is a driver that the daemon need not know.
+   * Returns the spec, or throws with every error. With `any`, rules that need a stored spec are left to the daemon.
+   * `given` is a driver that is loaded already, and need not be registered with the daemon.
    */
   async check(cluster: "new" | "any", given?: DriverSchemas): Promise<Spec> {
     const choice = given ? { driver: given, names: [] } : await chooseDriver(driverFor(this.value));
     const strict = this.checkWith(choice);
-    const spec = strict.issues ? (cluster === "any" ? await this.asPart() : undefined) : strict.spec;
+    const spec = strict.issues ? (cluster === "any" ? await this.asPartialSpec() : undefined) : strict.spec;
     const issues = spec ? (remoteBus() ? [] : [...missingFiles(spec)]) : (strict.issues ?? []);
-    for (const note of [...this.notes, ...(spec ? await notesOnFarEngine(spec) : [])]) tell(describeNote(note));
+    for (const note of [...this.notes, ...(spec ? await remoteEngineNotes(spec) : [])]) tell(describeNote(note));
     const findings = [
       ...(this.file?.findings ?? []),
-      ...(this.foreign?.faults.map(findingOf) ?? []),
+      ...(this.compat?.faults.map(findingOf) ?? []),
       ...issues.map((issue) => this.locate(findingOf(issue), issue.path, issue.atKey)),
     ];
     if (findings.length === 0 && spec) return spec;
@@ -155,8 +155,8 @@ export class Draft {
     return checkSpec(value, choice, existing);
   }
 
-  /** The spec, if it could be a change to some cluster. That cluster's driver is one more key that it may omit. */
-  private async asPart(): Promise<Spec | undefined> {
+  /** The spec, if it is valid as a change to an existing cluster. Such a file may omit the driver, so each is tried. */
+  private async asPartialSpec(): Promise<Spec | undefined> {
     const named = driverNameIn(this.value);
     for (const name of named === undefined ? BUILT_IN_DRIVERS : [named]) {
       const checked = this.checkWith(await chooseDriver(name), SOME_CLUSTER);
@@ -165,7 +165,7 @@ export class Draft {
   }
 
   private locate(finding: Finding, path: readonly PropertyKey[], atKey?: boolean): Finding {
-    const flag = this.foreign?.originOf(path)?.join() ?? this.flagged.get(finding.path ?? "");
+    const flag = this.compat?.originOf(path)?.join() ?? this.flagged.get(finding.path ?? "");
     return flag ? { ...finding, path: flag } : { ...finding, ...this.file?.placeOf(path, atKey) };
   }
 }

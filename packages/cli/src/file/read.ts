@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
 import { isMapping } from "@quorate/sdk/internal";
-import type { Counts } from "../foreign/k3d.ts";
+import type { Counts } from "../compat/k3d.ts";
 import { type ParsedFile, parseClusterFile } from "./parse.ts";
 import { readText } from "./text.ts";
 
 export interface ClusterFile extends ParsedFile {
   readonly name: string;
-  /** What its relative paths start from. */
+  /** The base of the file's relative paths. */
   readonly folder: string;
 }
 
@@ -16,7 +16,7 @@ function toolOf(value: unknown): "kind" | "k3d" | undefined {
   return String(apiVersion).startsWith("kind.") || (kind === "Cluster" && !apiVersion) ? "kind" : undefined;
 }
 
-/** Quorate's, kind's or k3d's. `-` is standard input. */
+/** Reads a cluster file, and translates it if it is kind's or k3d's. `-` is standard input. */
 export async function readClusterFile(
   path: string,
   env: NodeJS.ProcessEnv = process.env,
@@ -26,6 +26,6 @@ export async function readClusterFile(
   const parsed = parseClusterFile(name, await readText(path, name), env);
   const piped = path === "-" || /^\/(dev|proc)\//.test(path);
   const tool = toolOf(parsed.value);
-  const ours = tool ? await (await import("../foreign/translate.ts")).translate(tool, name, parsed, counts) : parsed;
+  const ours = tool ? await (await import("../compat/translate.ts")).translate(tool, name, parsed, counts) : parsed;
   return { ...ours, name, folder: piped ? "." : dirname(path) };
 }

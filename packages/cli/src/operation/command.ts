@@ -13,6 +13,7 @@ import {
 } from "@quorate/sdk/internal";
 import { EXIT, QuorateCommand } from "../command.ts";
 import type { Draft } from "../file/draft.ts";
+import { Merges } from "../kubeconfig/merges.ts";
 import { describeDrill } from "../render/drill.ts";
 import { nounOf } from "../render/lines.ts";
 import { describeChanges } from "../render/plan.ts";
@@ -20,22 +21,22 @@ import { agreeTo, tell } from "../render/terminal.ts";
 import { attach } from "./attach.ts";
 import { describeSuccess, failureOf, type MergedContext, stillRunning } from "./outcome.ts";
 
-/** The daemon may look at the cluster before it answers. It has its own deadline, which grows with the patience. */
+/** Only a backstop: the daemon may observe the cluster before it answers, and applies its own timeout. */
 export const ANSWER_WITHIN_MS = MOST_PATIENCE * 5 * 60_000;
 
-export interface Following {
+export interface FollowOptions {
   readonly detach?: boolean;
   readonly "no-switch-context"?: boolean;
-  /** The cluster file asks the same. */
+  /** A k3d file's equivalent of --no-switch-context. */
   readonly keepsContext?: boolean;
-  /** How long to watch. The operation's own limit is part of its request. */
+  /** How long the CLI waits. The operation's own timeout is in its request. */
   readonly watchMs?: number;
   /** Ctrl-C cancels the operation, and only a second one detaches. */
   readonly cancels?: boolean;
 }
 
 /** For `.catch`: gives the daemon's refusal the lines and columns of the file. */
-export const explainedBy =
+export const locatedIn =
   (draft: Draft) =>
   (error: unknown): never => {
     throw new ProblemError(draft.explain(problemOf(error)));
@@ -45,16 +46,16 @@ export const explainedBy =
 export abstract class OperationCommand extends QuorateCommand {
   private cancelled = false;
 
-  protected async perform(name: string, start: () => Promise<Operation>, how: Following): Promise<void> {
+  protected async perform(name: string, start: () => Promise<Operation>, how: FollowOptions): Promise<void> {
     const ended = await this.follow(name, start, how);
     if (ended) await this.conclude(ended, how);
   }
 
-  /** Starts the operation and sees it through, asking for any secret that it turns out to need. Nothing, if detached. */
+  /** Starts the operation and waits for its end, prompting for any secret that it needs. Undefined if detached. */
   protected async follow(
     name: string,
     start: () => Promise<Operation>,
-    how: Following,
+    how: FollowOptions,
   ): Promise<Operation | undefined> {
     const credentials = await this.credentials(name);
     let operation = await credentials.using(start);
@@ -67,13 +68,13 @@ export abstract class OperationCommand extends QuorateCommand {
     }
     for (;;) {
       const seen = await this.watch(operation, how);
-      if (!seen || !(await credentials.supply(seen.paused ?? (seen.state === "refused" ? seen.error : undefined))))
+      if (!seen || !(await credentials.provide(seen.paused ?? (seen.state === "refused" ? seen.error : undefined))))
         return seen;
       operation = seen.paused ? seen : await credentials.using(start);
     }
   }
 
-  /** For a request with no plan. Asks without confirmation first, so that nobody is prompted only to be refused. */
+  /** Confirms a request that has no plan. It is tried unconfirmed first, so that a refusal comes before any prompt. */
   protected confirming<Reply>(
     name: string,
     ask: (confirm?: string) => Promise<Reply>,
@@ -88,18 +89,18 @@ export abstract class OperationCommand extends QuorateCommand {
     });
   }
 
-  protected async conclude(operation: Operation, how: Following): Promise<void> {
+  protected async conclude(operation: Operation, how: FollowOptions): Promise<void> {
     const { paused, cluster: name } = operation;
     if (paused)
       return this.fail(
         {
           ...paused,
-          hint: `${paused.hint}\nThe ${nounOf(operation.kind)} is paused until \`quorate wait ${name}\` has that.`,
+          hint: `${paused.hint}\nThe ${nounOf(operation.kind)} is paused. Resume it with \`quorate wait ${name}\`, which prompts for what is missing or reads it from the environment.`,
         },
         { operation },
       );
     const cluster = await this.summaryOf(operation.cluster);
-    if (operation.drill && !this.json) this.print(undefined, describeDrill(operation.drill));
+    if (operation.drill) this.printText(describeDrill(operation.drill));
     if (operation.state !== "succeeded") {
       this.fail(failureOf(operation, cluster?.id === operation.clusterId), { operation });
       if (this.cancelled) process.exitCode = EXIT.interrupted;
@@ -111,11 +112,11 @@ export abstract class OperationCommand extends QuorateCommand {
   }
 
   protected async summaryOf(name: string): Promise<ClusterSummary | undefined> {
-    const { clusters } = await (await this.daemon()).request("cluster.list", {});
+    const { clusters } = await this.listClusters();
     return clusters.find((cluster) => cluster.name === name);
   }
 
-  private async watch(operation: Operation, { watchMs, cancels }: Following): Promise<Operation | undefined> {
+  private async watch(operation: Operation, { watchMs, cancels }: FollowOptions): Promise<Operation | undefined> {
     const client = await this.daemon();
     const interrupted = new AbortController();
     const interrupt = (): void => (cancels && !this.cancelled ? this.cancel(client, operation) : interrupted.abort());
@@ -135,18 +136,17 @@ export abstract class OperationCommand extends QuorateCommand {
 
   private cancel(client: Client, { id, kind }: Operation): void {
     this.cancelled = true;
-    tell(`\nCancelling the ${kind}, which puts everything back. Press Ctrl-C again not to wait for that.`);
-    // The operation's end says how this went.
+    tell(`\nCancelling the ${kind}, which brings the server back. Press Ctrl-C again to exit without waiting.`);
+    // A failure is ignored, since the operation's outcome is reported anyway.
     client.request("operation.cancel", { id }).catch(() => undefined);
   }
 
-  /** Whichever command first sees a new kubeconfig merges it. Only the cluster's very first is switched to. */
+  /** Merges the kubeconfig if it is new or has changed. Only a cluster's first merge switches the current context. */
   private async mergeOnce(
     { kind, cluster: name, clusterId: id }: Operation,
-    mayUse: boolean,
+    maySwitch: boolean,
   ): Promise<MergedContext | undefined> {
     if (kind === "stop") return undefined;
-    const { Merges } = await import("../kubeconfig/merges.ts");
     const merges = new Merges(this.home, name);
     const earlier = (await merges.list()).filter(({ clusterId }) => clusterId === id);
     const reply = await (await this.daemon())
@@ -155,13 +155,13 @@ export abstract class OperationCommand extends QuorateCommand {
     if (!reply) return undefined;
     const { context, kubeconfig } = reply;
     if (earlier.some(({ path, digest }) => path === merges.target && digest === sha256(kubeconfig))) return undefined;
-    const current = mayUse && earlier.length === 0;
+    const current = maySwitch && earlier.length === 0;
     const path = await merges.add(kubeconfig, current).catch((error: unknown) => {
       const { code, message, hint } = problemOf(error);
       throw failure(
         code,
         `${name} is running, but its context was not merged. ${message}`,
-        `${hint ?? "Mend that."} Then run \`quorate kubeconfig ${name} --merge\`.`,
+        `${hint ?? "Fix that error."} Then run \`quorate kubeconfig ${name} --merge\`.`,
       );
     });
     return { context, path, current };

@@ -1,4 +1,4 @@
-import { type ClusterEvent, formatDuration, type Operation } from "@quorate/sdk/light";
+import { type ClusterEvent, formatDuration, type Operation } from "@quorate/sdk/internal";
 import { printable, shortened, tell } from "./terminal.ts";
 
 /** Shows one operation's events as they come. */
@@ -25,17 +25,17 @@ export function describeEvent({ type, step, message, durationMs }: ClusterEvent)
 
 export const eventLine = (event: ClusterEvent): string => `${event.time}  ${describeEvent(event)}`;
 
-/** A wait quotes a component's log. `events` has the whole of that, and so has the error if the wait fails. */
+/** Progress lines may quote a component's log, so they are cut. `quorate events` and errors have the full text. */
 const LONGEST_LINE = 160;
 
-const UNSAID = new Set<ClusterEvent["type"]>(["step.started", "step.cancelled", "operation.ended"]);
+const HIDDEN = new Set<ClusterEvent["type"]>(["step.started", "step.cancelled", "operation.ended"]);
 
-/** For a log or a pipe: a line for each thing that is done or has something to say. */
+/** For a log or a pipe: prints a line for each finished step and each message. */
 export const plainProgress = (startedAt: string): Progress => ({
   show(event): void {
     const seconds = (Date.parse(event.time) - Date.parse(startedAt)) / 1000;
     const line = `[${seconds.toFixed(1).padStart(5)} s] ${describeEvent(event)}`;
-    if (!UNSAID.has(event.type)) tell(event.step ? shortened(line, LONGEST_LINE) : line);
+    if (!HIDDEN.has(event.type)) tell(event.step ? shortened(line, LONGEST_LINE) : line);
   },
   end: async () => undefined,
 });

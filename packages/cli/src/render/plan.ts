@@ -1,5 +1,5 @@
-// A plan for a person: each key from old to new, then what is lost, then the steps.
-import type { PlannedStep, ReplyOf, SpecChange } from "@quorate/sdk/light";
+// Renders a plan: each changed key, then what is lost, then the steps.
+import type { PlannedStep, ReplyOf, SpecChange } from "@quorate/sdk/internal";
 import { packed, plural, printable, shortened } from "./terminal.ts";
 
 export type Plan = ReplyOf<"cluster.plan">;
@@ -8,7 +8,7 @@ const LONGEST_VALUE = 400;
 const WIDEST_TEXT = 100;
 const MOST_NAMED = 6;
 
-/** As JSON, so that text is told from a number, and a blank or a line break shows. */
+/** As JSON, so that strings differ from numbers, and spaces and line breaks show. */
 const shownValue = (value: unknown): string => shortened(JSON.stringify(value), LONGEST_VALUE);
 
 function describeChange({ path, from, to }: SpecChange): string {
@@ -31,31 +31,31 @@ const describeLosses = ({ losses }: Plan): string =>
     losses.map((loss) => `  ! ${loss}.`),
   );
 
-/** The steps of one node, or of the cluster before or beside the nodes. */
-type Share = readonly PlannedStep[];
+/** The steps of one node, or the cluster-wide steps that come before or after the first node step. */
+type StepList = readonly PlannedStep[];
 
 const labelOf = ({ title }: PlannedStep): string => title;
 
-/** In the order in which they end, and with those that are alike together. */
-function groupsOf(steps: readonly PlannedStep[]): Share[][] {
+/** Lists each node's steps, ordered by its last step. Nodes whose lists read the same are grouped. */
+function groupsOf(steps: readonly PlannedStep[]): StepList[][] {
   const firstOfNode = steps.findIndex(({ node }) => node !== undefined);
-  const shares = new Map<string | boolean, PlannedStep[]>();
+  const lists = new Map<string | boolean, PlannedStep[]>();
   for (const [index, step] of steps.entries()) {
     const owner = step.node ?? index < firstOfNode;
-    const share = shares.get(owner) ?? [];
-    shares.delete(owner);
-    shares.set(owner, [...share, step]);
+    const list = lists.get(owner) ?? [];
+    lists.delete(owner);
+    lists.set(owner, [...list, step]);
   }
-  const groups = new Map<string, Share[]>();
-  for (const [owner, share] of shares) {
-    const key = JSON.stringify([typeof owner === "string" ? "node" : owner, share.map(labelOf)]);
-    groups.set(key, [...(groups.get(key) ?? []), share]);
+  const groups = new Map<string, StepList[]>();
+  for (const [owner, list] of lists) {
+    const key = JSON.stringify([typeof owner === "string" ? "node" : owner, list.map(labelOf)]);
+    groups.set(key, [...(groups.get(key) ?? []), list]);
   }
   return [...groups.values()];
 }
 
-function headingOf(group: readonly Share[]): string {
-  const names = group.flatMap((share) => share[0]?.node ?? []);
+function headingOf(group: readonly StepList[]): string {
+  const names = group.flatMap((list) => list[0]?.node ?? []);
   if (names.length === 0) return "the cluster";
   const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
   const [first = [], second = []] = group;
@@ -63,7 +63,7 @@ function headingOf(group: readonly Share[]): string {
   return `${names.slice(0, MOST_NAMED).join(", ")}${more}${inTurn ? ", in turn" : ""}`;
 }
 
-function describeGroup(group: readonly Share[]): string {
+function describeGroup(group: readonly StepList[]): string {
   const labels = (group[0] ?? []).map((step, at, all) => `${labelOf(step)}${at < all.length - 1 ? ";" : ""}`);
   const columns = Math.min(process.stdout.columns || WIDEST_TEXT, WIDEST_TEXT);
   return [`  ${headingOf(group)}`, ...packed(labels, columns, "    ", " ")].join("\n");
@@ -74,8 +74,8 @@ function toleranceChanges(steps: readonly PlannedStep[]): string[] {
   return known.flatMap(({ survives, node }, index) => {
     const before = known[index - 1]?.survives ?? survives;
     if (before === survives) return [];
-    const deed = Number(survives) > Number(before) ? "votes" : "has left";
-    return `etcd's fault tolerance goes from ${before} to ${survives} once ${node} ${deed}.`;
+    const change = Number(survives) > Number(before) ? "votes" : "has left";
+    return `etcd's fault tolerance goes from ${before} to ${survives} once ${node} ${change}.`;
   });
 }
 
@@ -95,5 +95,5 @@ export const describePlan = (plan: Plan): string =>
     [...toleranceChanges(plan.steps), summaryOf(plan)].join("\n"),
   );
 
-/** For whoever is not asked: what was found, and what it costs. */
-export const describeStakes = (plan: Plan): string => paragraphs(plan.findings.join("\n"), describeLosses(plan));
+/** The findings and losses alone, shown when there is no prompt. */
+export const describeImpact = (plan: Plan): string => paragraphs(plan.findings.join("\n"), describeLosses(plan));

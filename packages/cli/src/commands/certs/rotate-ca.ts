@@ -1,30 +1,29 @@
 import { Flags } from "@oclif/core";
-import { dryRunFlag, nameArg, operationFlags } from "../../flags.ts";
+import { nameArg, plannedFlags } from "../../flags.ts";
 import { PlannedCommand } from "../../operation/planned.ts";
 
 export class CertsRotateCa extends PlannedCommand {
   static override summary = "Replace the cluster, etcd and front-proxy CAs: trust both, reissue, and drop the old.";
   static override description =
-    "The new ones are those that `certificates` names in the cluster file, or else are made. Workloads are restarted, and every earlier kubeconfig stops working.";
+    "The new CAs are generated, unless `certificates` in the cluster file names your own. Workloads are restarted, and every earlier kubeconfig stops working.";
   static override examples = [
     "quorate certs rotate-ca demo",
     {
-      description: "Rest while old and new kubeconfigs both work, and hand out the new:",
+      description: "Pause while old and new kubeconfigs both work, to hand out the new one:",
       command: "quorate certs rotate-ca prod --until trust",
     },
   ];
   static override args = { name: nameArg };
   static override flags = {
     until: Flags.option({
-      summary: "Rest after this stage. Without the flag, the command then goes on.",
+      summary: "Pause after this stage. Run the command again without this flag to finish.",
       options: ["trust", "reissue"] as const,
     })(),
-    ...dryRunFlag,
-    ...operationFlags,
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(CertsRotateCa);
-    await this.carryOut("rotate", args.name, { name: args.name, until: flags.until }, flags);
+    await this.runPlanned("rotate", args.name, { name: args.name, until: flags.until }, flags);
   }
 }

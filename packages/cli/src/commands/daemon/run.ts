@@ -1,6 +1,8 @@
-import { importFile, refusal } from "@quorate/sdk/internal";
+import { refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { findDaemon } from "../../daemon/reach.ts";
+import { findDaemon } from "../../daemon/connect.ts";
+import { prepareHome } from "../../daemon/home.ts";
+import { DAEMON_ENTRY } from "../../daemon/process.ts";
 import { assertLocal } from "../../daemon/remote.ts";
 
 export class DaemonRun extends QuorateCommand {
@@ -19,12 +21,12 @@ export class DaemonRun extends QuorateCommand {
         `A daemon is running in ${this.home}, with pid ${other.status.pid}`,
         "Stop it with `quorate daemon stop`.",
       );
-    await (await import("../../daemon/home.ts")).prepareHome(this.home);
+    await prepareHome(this.home);
     // This process becomes the daemon, so that signals and the pid are the daemon's own.
     process.argv.splice(2, process.argv.length, this.home, "foreground");
-    await importFile((await import("../../daemon/process.ts")).DAEMON_ENTRY);
+    await import(DAEMON_ENTRY.href);
   }
 
-  /** The daemon ends the process when it is done. */
+  /** Skips the base class's forced exit, since the daemon keeps this process running. */
   protected override async finally(): Promise<void> {}
 }

@@ -1,14 +1,15 @@
 import { describeDriver, keepDescription, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
+import { editDrivers } from "../../daemon/home.ts";
 import { assertLocal } from "../../daemon/remote.ts";
 import { builtIn } from "../../drivers.ts";
 import { requiredArg } from "../../flags.ts";
 import { importDriver, pathOf } from "../../third-party.ts";
 
 export class DriverAdd extends QuorateCommand {
-  static override summary = "Name a third-party driver in the daemon's config file.";
+  static override summary = "Register a third-party driver in the daemon's config file.";
   static override description =
-    "Its code runs with the power of the daemon's user. Add it again after an upgrade, and the daemon restarts it.";
+    "Its code runs with the daemon's privileges. Add it again after an upgrade, and the daemon restarts it.";
   static override examples = [
     {
       description: "A package that npm has installed, here or globally:",
@@ -16,9 +17,7 @@ export class DriverAdd extends QuorateCommand {
     },
     { description: "A package's folder, or a module:", command: "quorate driver add ./my-driver" },
   ];
-  static override args = {
-    source: requiredArg("An npm package's name, or a path."),
-  };
+  static override args = { source: requiredArg("An npm package's name, or a path.") };
 
   async run(): Promise<void> {
     const { args } = await this.parse(DriverAdd);
@@ -29,20 +28,19 @@ export class DriverAdd extends QuorateCommand {
     if (builtIn(name))
       throw refusal(
         "name-in-use",
-        `${args.source} calls itself ${name}, as a built-in driver does`,
-        "Give it another name.",
+        `The driver in ${args.source} has the name ${name}, as a built-in driver does`,
+        "Change `name` in its `defineDriver` call.",
       );
     const description = describeDriver(driver);
     const client = await this.daemon();
-    const rival = (await client.request("user.list", {})).users.find((user) => user.driver === name);
-    if (rival)
+    const remoteUser = (await client.request("user.list", {})).users.find((user) => user.driver === name);
+    if (remoteUser)
       throw refusal(
         "name-in-use",
         `There is a remote driver named ${name} already`,
-        `Run \`quorate daemon user remove ${rival.name}\` first.`,
+        `Run \`quorate daemon user remove ${remoteUser.name}\` first.`,
       );
 
-    const { editDrivers } = await import("../../daemon/home.ts");
     await editDrivers(this.home, (drivers) => {
       const other = drivers[name];
       if (other === undefined || other === source) return { [name]: source };

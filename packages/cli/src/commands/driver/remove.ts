@@ -1,17 +1,18 @@
 import { Flags } from "@oclif/core";
 import { dropDescription, refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
+import { editDrivers } from "../../daemon/home.ts";
 import { assertLocal } from "../../daemon/remote.ts";
 import { requiredArg } from "../../flags.ts";
 
 export class DriverRemove extends QuorateCommand {
-  static override summary = "Take a third-party driver out of the daemon's config file. Its package stays.";
+  static override summary = "Remove a third-party driver from the daemon's config file. Its package stays installed.";
   static override examples = ["quorate driver remove metal"];
-  static override args = {
-    name: requiredArg("The driver's name."),
-  };
+  static override args = { name: requiredArg("The driver's name.") };
   static override flags = {
-    force: Flags.boolean({ summary: "Also while clusters use it. They cannot be managed until it is added again." }),
+    force: Flags.boolean({
+      summary: "Remove it even if clusters use it. They cannot be managed until it is added again.",
+    }),
   };
 
   async run(): Promise<void> {
@@ -27,7 +28,7 @@ export class DriverRemove extends QuorateCommand {
         `${name} is a ${driver.kind} driver`,
         driver.source ? `Use \`quorate daemon user remove ${driver.source}\`.` : undefined,
       );
-    const users = (await client.request("cluster.list", {})).clusters.filter((cluster) => cluster.driver === name);
+    const users = (await this.listClusters()).clusters.filter((cluster) => cluster.driver === name);
     if (users.length > 0 && !flags.force)
       throw refusal(
         "driver-in-use",
@@ -35,7 +36,7 @@ export class DriverRemove extends QuorateCommand {
         "Delete them first, or add --force.",
       );
 
-    await (await import("../../daemon/home.ts")).editDrivers(this.home, () => ({ [name]: undefined }));
+    await editDrivers(this.home, () => ({ [name]: undefined }));
     await client.request("driver.reload", { name });
     await dropDescription(this.home, name);
     this.print({ removed: true }, `Removed the ${name} driver.`);

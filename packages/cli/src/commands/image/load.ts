@@ -6,14 +6,14 @@ import { clusterName, problem, refusal, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { EXIT } from "../../command.ts";
 import { nameArg, optionalArg, REPEATED, timeoutFlag } from "../../flags.ts";
-import { type Loading, loadOnto } from "../../image/load.ts";
+import { type LoadResult, loadOnto } from "../../image/load.ts";
 import { sourceOf } from "../../image/sources.ts";
 import { NODES_AT_ONCE, NodeCommand } from "../../node/command.ts";
 import { plural, tell } from "../../render/terminal.ts";
 
 const WITHIN_MS = 60 * 60_000;
 
-function describeLoadings(nodes: readonly Loading[]): string {
+function describeLoads(nodes: readonly LoadResult[]): string {
   const images = new Set(nodes.flatMap(({ loaded, skipped }) => [...loaded, ...skipped]));
   const count = (how: "loaded" | "skipped", image: string): number =>
     nodes.filter((node) => node[how].includes(image)).length;
@@ -28,7 +28,7 @@ function describeLoadings(nodes: readonly Loading[]): string {
 export class ImageLoad extends NodeCommand {
   static override summary = "Put images from Docker, or from archives, on all nodes at once.";
   static override description =
-    "A node that has an image already is skipped, and one that joins later does not get it. Kubernetes pulls the tag `latest` anyway, unless the pod says `imagePullPolicy: IfNotPresent`.";
+    "Nodes that already have an image are skipped. Nodes that join later do not get it. Kubernetes pulls the tag `latest` anyway, unless the pod says `imagePullPolicy: IfNotPresent`.";
   static override usage = "image load [NAME] IMAGE_OR_ARCHIVE...";
   static override examples = [
     "quorate image load demo app:dev",
@@ -65,28 +65,19 @@ export class ImageLoad extends NodeCommand {
       return pLimit(NODES_AT_ONCE).map(names, (node) => loadOnto(machines, node, sources, { signal, progress: tell }));
     });
     const findings = nodes.flatMap(({ node, error }) => (error ? { path: node, message: error } : []));
-    if (findings.length === 0) return this.print({ nodes }, describeLoadings(nodes));
-    if (!this.json) this.print(undefined, describeLoadings(nodes));
-    const hint = "Mend that, and run this again. The other nodes are skipped then.";
-    this.fail(
-      {
-        ...problem(
-          "image-not-loaded",
-          `${findings.length} of ${plural(nodes.length, "node")} did not get every image`,
-          hint,
-        ),
-        findings,
-      },
-      { nodes },
-    );
+    if (findings.length === 0) return this.print({ nodes }, describeLoads(nodes));
+    this.printText(describeLoads(nodes));
+    const hint = `If a node is stopped, run \`quorate start ${name}\`. Then load the images again: nodes that have them are skipped.`;
+    const message = `${findings.length} of ${plural(nodes.length, "node")} did not get every image`;
+    this.fail({ ...problem("image-not-loaded", message, hint), findings }, { nodes });
   }
 
-  /** The first word is an image if it cannot be a cluster's name, or if it stands alone and is none. */
+  /** The first argument is an image if it is not a valid cluster name, or is alone and names no cluster. */
   private async nameAndImages(first: string, rest: readonly string[]): Promise<[string, ...string[]]> {
     const isName =
       rest.length > 0
         ? clusterName.safeParse(first).success
-        : (await (await this.daemon()).request("cluster.list", {})).clusters.some(({ name }) => name === first);
+        : (await this.listClusters()).clusters.some(({ name }) => name === first);
     return isName ? [first, ...rest] : [await this.onlyCluster(), first, ...rest];
   }
 }

@@ -1,21 +1,13 @@
 import { driverDefaults } from "../../drivers.ts";
-import {
-  contextFlag,
-  dryRunFlag,
-  identityFlag,
-  lossFlags,
-  operationFlags,
-  requiredArg,
-  requiredNameArg,
-} from "../../flags.ts";
+import { contextFlag, identityFlag, lossFlags, plannedFlags, requiredArg, requiredNameArg } from "../../flags.ts";
 import { newHostsIn } from "../../operation/new-hosts.ts";
 import { PlannedCommand } from "../../operation/planned.ts";
-import { offerSnapshot } from "../../snapshot/offer.ts";
+import { resolveSnapshot } from "../../snapshot/resolve.ts";
 
 export class SnapshotRestore extends PlannedCommand {
-  static override summary = "Put a cluster back to a snapshot, on the machines that are left and on new ones.";
+  static override summary = "Restore a cluster from a snapshot, on the machines that are left and on new ones.";
   static override description =
-    "The snapshot has the cluster's spec and keys, so this also works where the daemon has never heard of the cluster.";
+    "The snapshot has the cluster's spec and keys, so this also works on a daemon that has no record of the cluster.";
   static override examples = [
     "quorate snapshot restore demo demo.tar",
     {
@@ -30,18 +22,17 @@ export class SnapshotRestore extends PlannedCommand {
   static override flags = {
     ...lossFlags,
     ...identityFlag,
-    ...dryRunFlag,
     ...contextFlag,
-    ...operationFlags,
+    ...plannedFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SnapshotRestore);
     const { name } = args;
     const spec = await newHostsIn(flags.file, name);
-    const snapshot = await offerSnapshot(await this.daemon(), name, args.snapshot, flags);
-    // The snapshot may be another driver's, for which a faulty Docker context is no obstacle.
+    const snapshot = await resolveSnapshot(await this.daemon(), name, args.snapshot, flags);
+    // A broken Docker context is ignored, since the snapshot's cluster may use another driver.
     const defaults = await driverDefaults(spec?.driver?.name).catch(() => undefined);
-    await this.carryOut("restore", name, { name, snapshot, spec, lost: flags.lost, defaults }, flags);
+    await this.runPlanned("restore", name, { name, snapshot, spec, lost: flags.lost, defaults }, flags);
   }
 }

@@ -18,13 +18,13 @@ import { nameArg, REPEATED } from "../../flags.ts";
 import { askSecret, canAsk, tell } from "../../render/terminal.ts";
 import { destination } from "../../snapshot/destination.ts";
 
-/** Asked twice, since a slip would make the snapshot worthless. */
+/** Prompts twice, since a typo would make the snapshot unreadable. */
 async function newPassphrase(): Promise<string> {
   const given = process.env[PASSPHRASE_SECRET];
   if (given) return given;
   const typed = canAsk() && (await askSecret("A passphrase for the snapshot:"));
   if (!typed) throw refusal("usage", "--encrypt needs a passphrase", `Type one, or set ${PASSPHRASE_SECRET}.`);
-  if (typed !== (await askSecret("The same again:"))) throw refusal("usage", "The two passphrases differ");
+  if (typed !== (await askSecret("Repeat the passphrase:"))) throw refusal("usage", "The two passphrases differ");
   return typed;
 }
 
@@ -36,12 +36,12 @@ interface Saved {
   readonly output: string | undefined;
 }
 
-function advising(error: unknown, advice: string): ProblemError {
+function withHint(error: unknown, advice: string): ProblemError {
   const { hint = "", ...problem } = problemOf(error);
   return new ProblemError({ ...problem, refused: false, hint: `${hint} ${advice}`.trim() });
 }
 
-/** In a folder, the file is named for an id that is known only once it has arrived. */
+/** Writes under a temporary name, since the final one may hold the id, which is known only at the end. */
 async function saveStraightTo(pathFor: PathFor, client: Client, request: Request): Promise<Saved> {
   const arriving = pathFor(`arriving-${process.pid}`);
   const snapshot = await client.streamSnapshot(request, arriving);
@@ -53,7 +53,7 @@ async function saveStraightTo(pathFor: PathFor, client: Client, request: Request
 export class SnapshotSave extends QuorateCommand {
   static override summary = "Take a snapshot of a cluster's etcd data, spec and keys.";
   static override description =
-    "The daemon verifies it, and keeps it until you remove it. It also works without quorum, and beside an operation. With --output, it works when the daemon's disk is full.";
+    "The daemon verifies it, and keeps it until you remove it. It also works without quorum, and while an operation runs. With --output, it works when the daemon's disk is full.";
   static override examples = [
     "quorate snapshot save demo",
     "quorate snapshot save demo --encrypt --output /mnt/backups/demo.tar",
@@ -63,7 +63,7 @@ export class SnapshotSave extends QuorateCommand {
     output: Flags.string({ char: "o", summary: "Also copy it to this file, or into this folder.", helpValue: "FILE" }),
     encrypt: Flags.boolean({ summary: `Encrypt it with a passphrase, from ${PASSPHRASE_SECRET} or a prompt.` }),
     recipient: Flags.string({
-      summary: "Encrypt it to an age public key, beside those in the cluster's file.",
+      summary: "Encrypt it to an age public key, as well as to those in the cluster's file.",
       helpValue: "KEY",
       ...REPEATED,
     }),
@@ -91,14 +91,17 @@ export class SnapshotSave extends QuorateCommand {
       const { code, message } = problemOf(error);
       if (code !== "disk-full") throw error;
       if (!pathFor)
-        throw advising(error, `\`quorate snapshot save ${request.name} --output FILE\` needs room only there.`);
+        throw withHint(
+          error,
+          `\`quorate snapshot save ${request.name} --output FILE\` needs no space on the daemon's disk.`,
+        );
       tell(`Warning: the daemon keeps no copy of this snapshot. ${message}`);
       return saveStraightTo(pathFor, client, request);
     }
     const output = pathFor?.(snapshot.id);
     if (output)
       await client.downloadSnapshot(request.name, snapshot.id, output).catch((error: unknown) => {
-        throw advising(
+        throw withHint(
           error,
           `The daemon has the snapshot: \`quorate snapshot download ${request.name} ${snapshot.id} FILE\` copies it.`,
         );

@@ -1,6 +1,6 @@
-// What kind and k3d users type.
+// kind's and k3d's commands and flags, and their equivalents in Quorate.
 
-/** Each is followed by its arguments. `delete` keeps the word, which lets it do without a name. */
+/** Commands that are rewritten, keeping their arguments. `delete` keeps `cluster`, which makes the name optional. */
 const ALIASES: readonly (readonly [theirs: RegExp, ours: string])[] = [
   [/^(create cluster|cluster create)$/, "create"],
   [/^cluster (delete|rm)$/, "delete cluster"],
@@ -9,7 +9,7 @@ const ALIASES: readonly (readonly [theirs: RegExp, ours: string])[] = [
   [/^cluster stop$/, "stop"],
 ];
 
-/** Commands that take other arguments here. */
+/** Commands whose arguments differ in Quorate, so the equivalent is only suggested. */
 export const EQUIVALENT_COMMANDS: readonly (readonly [theirs: RegExp, ours: string])[] = [
   [/^(load|image import)\b/, "image load NAME IMAGE"],
   [/^(get|export) kubeconfig/, "kubeconfig NAME"],
@@ -34,20 +34,20 @@ export const EQUIVALENT_FLAGS: ReadonlyMap<string, string> = new Map([
   ["--no-lb", "There is always a load balancer, so that one server can grow to three."],
 ]);
 
-const KINDS_WAIT = /^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/;
+const KIND_WAIT_TIME = /^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/;
 
-/** kind's `--wait` takes a time, and k3d's true or false. A create waits until Ready, however long kind would have. */
+/** kind's `--wait` takes a time, which is dropped, since create always waits. k3d's takes true or false. */
 function withPlainWait(argv: readonly string[]): string[] {
   return argv.flatMap((word, index) => {
     const value = word.match(/^--wait=(.*)/)?.[1];
     if (value === "false") return "--detach";
-    if (value === "true" || KINDS_WAIT.test(value ?? "")) return "--wait";
-    return argv[index - 1] === "--wait" && KINDS_WAIT.test(word) ? [] : word;
+    if (value === "true" || KIND_WAIT_TIME.test(value ?? "")) return "--wait";
+    return argv[index - 1] === "--wait" && KIND_WAIT_TIME.test(word) ? [] : word;
   });
 }
 
-export function inOurWords(argv: readonly string[]): string[] {
-  if (argv[0] === "help") return [...inOurWords(argv.slice(1)), "--help"];
+export function expandAliases(argv: readonly string[]): string[] {
+  if (argv[0] === "help") return [...expandAliases(argv.slice(1)), "--help"];
   if (argv[0] === "version") return ["--version"];
   const ours = ALIASES.find(([theirs]) => theirs.test(argv.slice(0, 2).join(" ")))?.[1];
   const words = ours ? [...ours.split(" "), ...argv.slice(2)] : [...argv];

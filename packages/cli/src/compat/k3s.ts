@@ -1,6 +1,6 @@
-// What stands here for k3s's arguments and paths.
+// Refuses k3s's arguments and paths, and names Quorate's equivalent of each.
 import { quote } from "@quorate/sdk/internal";
-import { type Path, pairIn, type Translation, unfit } from "./translation.ts";
+import { type Path, pairIn, type Translation, untranslatable } from "./translation.ts";
 
 const flagOf = (component: string, value: string): string => {
   const [name, its] = pairIn(value.replace(/^-+/, ""));
@@ -41,13 +41,13 @@ const EQUIVALENTS: Readonly<Record<string, (value: string) => string>> = {
 
 export function refuseK3sPath(path: string): void {
   if (/^(k3s-|\/(var\/lib|etc)\/rancher\/)/.test(path))
-    throw unfit(
-      `${path} is k3s's own, and nothing here reads it`,
+    throw untranslatable(
+      `${path} is a k3s path, which Quorate's nodes do not read`,
       "List manifests under `manifests`, and mirrors under `registries`. On kindest/node, volumes are in /var/local-path-provisioner.",
     );
 }
 
-/** Its value is not quoted, since it may be a token. */
+/** The error leaves out the argument's value, since it may be a token. */
 export function refuseK3sArgument(to: Translation, argument: string, from: Path): void {
   const [name, value] = pairIn(
     argument
@@ -57,6 +57,6 @@ export function refuseK3sArgument(to: Translation, argument: string, from: Path)
   );
   const hint = Object.hasOwn(EQUIVALENTS, name)
     ? EQUIVALENTS[name]?.(value)
-    : "Nothing here stands for it. `quorate schema` lists what can be set.";
+    : "Quorate has no equivalent. `quorate schema` lists what can be set.";
   to.refuse(from, `${quote(`--${name}`)} is for k3s, and Quorate's nodes run kubeadm`, hint);
 }

@@ -5,12 +5,12 @@ import { addRegistries } from "./k3d-registries.ts";
 import type { K3dFile } from "./k3d-schema.ts";
 import { refuseK3sArgument, refuseK3sPath } from "./k3s.ts";
 import { nodesFor, select } from "./node-filters.ts";
-import { pairIn, ROLES, type Translation, unfit } from "./translation.ts";
+import { pairIn, ROLES, type Translation, untranslatable } from "./translation.ts";
 
-type Unhonoured = readonly [path: string, how: "note" | "refuse", why: string, hint?: string];
+type Unsupported = readonly [path: string, how: "note" | "refuse", why: string, hint?: string];
 
-/** These say something when they are true or not empty. What a workload could depend on is refused. */
-const WHEN_SET: readonly Unhonoured[] = [
+/** Settings that are reported when true or not empty. Those that a workload could depend on are refused. */
+const WHEN_SET: readonly Unsupported[] = [
   [
     "network",
     "refuse",
@@ -21,16 +21,16 @@ const WHEN_SET: readonly Unhonoured[] = [
   [
     "env",
     "refuse",
-    "the nodes run systemd, which hands a container's variables to no service",
+    "the nodes run systemd, which does not pass the container's variables to services",
     "For a proxy, use `proxy`.",
   ],
   [
     "hostAliases",
     "refuse",
-    "Quorate adds no name but host.quorate.internal, which is this machine",
+    "the only host name that Quorate adds is host.quorate.internal, which is this machine",
     "Use a pod's `hostAliases`.",
   ],
-  ["options.k3d.timeout", "note", "each step has a deadline of its own", "For one over all, add --timeout."],
+  ["options.k3d.timeout", "note", "each step has a deadline of its own", "For an overall deadline, add --timeout."],
   ["options.k3d.disableLoadbalancer", "note", "there is always a load balancer, so that one server can grow to three"],
   [
     "options.k3d.loadbalancer.configOverrides",
@@ -43,26 +43,30 @@ const WHEN_SET: readonly Unhonoured[] = [
   ["options.runtime.ulimits", "note", "nodes have the engine's limits", "Set `default-ulimits` there."],
 ];
 
-/** These say something when they are false. */
-const WHEN_OFF: readonly Unhonoured[] = [
-  ["options.k3d.wait", "note", "create waits until the cluster is Ready", "Add --detach not to."],
-  ["options.k3d.disableRollback", "note", "a create that fails keeps its machines, for you to look at or go on with"],
+/** Settings that are reported when false. */
+const WHEN_OFF: readonly Unsupported[] = [
+  ["options.k3d.wait", "note", "create waits until the cluster is Ready", "Add --detach to return at once."],
+  [
+    "options.k3d.disableRollback",
+    "note",
+    "a create that fails keeps its machines, so that you can inspect or resume it",
+  ],
   ["options.k3d.disableImageVolume", "note", "there is no image volume: `quorate image load` streams to each node"],
   [
     "options.kubeconfig.switchCurrentContext",
     "note",
-    "this holds for k3d's file alone",
-    "With a converted one, add --no-switch-context.",
+    "this applies only while you use the k3d file itself",
+    "With a converted file, add --no-switch-context.",
   ],
   [
     "options.kubeconfig.updateDefaultKubeconfig",
     "note",
-    "the context is merged all the same, though not switched to",
+    "the context is still merged, but does not become the current one",
     "Point KUBECONFIG at another file.",
   ],
 ];
 
-function nameUnhonoured(file: K3dFile, to: Translation): void {
+function reportUnsupported(file: K3dFile, to: Translation): void {
   const valueAt = (path: string): unknown =>
     path.split(".").reduce<unknown>((value, key) => Reflect.get(Object(value), key), file);
   const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
@@ -97,7 +101,10 @@ function addFile(
   const from = ["files", index];
   to.attempt(from, () => {
     if (source.includes("\n"))
-      throw unfit("Quorate stores no file's content", "Save it beside this file, and name it in `source`.");
+      throw untranslatable(
+        "inline file content is not supported",
+        "Save the content beside this file, and name it in `source`.",
+      );
     if (/^(k3s-manifests(-custom)?|\/var\/lib\/rancher\/k3s\/server\/manifests)\//.test(destination))
       return to.add(["manifests"], source, from);
     refuseK3sPath(destination);
@@ -108,7 +115,7 @@ function addFile(
   });
 }
 
-/** k3d lets these flags change the counts before it reads a node filter. */
+/** --servers and --agents. As in k3d, they override the file's counts before node filters are resolved. */
 export type Counts = { readonly servers?: string; readonly agents?: string };
 
 export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): Promise<void> {
@@ -116,19 +123,17 @@ export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): P
   to.set(["name"], metadata?.name || undefined, ["metadata", "name"]);
   to.set(["driver", "image"], file.image || undefined, ["image"]);
   to.set(["driver", "subnet"], file.subnet === "auto" ? undefined : file.subnet || undefined, ["subnet"]);
-  to.set(["api", "port"], kubeAPI?.hostPort === "random" ? undefined : kubeAPI?.hostPort || undefined, [
-    "kubeAPI",
-    "hostPort",
-  ]);
+  const apiPort = kubeAPI?.hostPort === "random" ? undefined : kubeAPI?.hostPort;
+  to.set(["api", "port"], apiPort || undefined, ["kubeAPI", "hostPort"]);
   if (kubeAPI?.host) {
     to.add(["api", "sans"], kubeAPI.host, ["kubeAPI", "host"]);
-    to.note(["kubeAPI", "host"], "the API's certificate has this name, and the kubeconfig dials the loopback address");
+    to.note(["kubeAPI", "host"], "the API's certificate has this name, but the kubeconfig uses the loopback address");
   }
   noteApiAddress(to, kubeAPI?.hostIP, ["kubeAPI", "hostIP"]);
   for (const role of ROLES) {
     const count = counts[role] ?? file[role] ?? to.count(role);
     to.set([role], count, [role]);
-    // A list would hide a count that is none.
+    // Stop at an invalid count: node settings would turn it into a list, and the schema could not report it.
     if (to.count(role) !== Number(count)) return;
   }
   to.allowEven(["servers"]);
@@ -142,5 +147,5 @@ export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): P
     refuseK3sArgument(to, arg, ["options", "k3s", "extraArgs", index]);
   await addRegistries(file, to);
   to.keepsContext = Object.values(options?.kubeconfig ?? {}).includes(false);
-  nameUnhonoured(file, to);
+  reportUnsupported(file, to);
 }

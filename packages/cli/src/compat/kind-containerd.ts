@@ -1,16 +1,16 @@
-// kind's patches of containerd's settings, of which Quorate takes the registries.
+// Translates kind's `containerdConfigPatches`. Only registry settings are supported.
 import { parse as parseToml, type TomlError } from "smol-toml";
 import { leavesOf } from "./fields.ts";
 import { addRegistrySetting } from "./mirrors.ts";
-import { type Path, type Translation, unfit } from "./translation.ts";
+import { type Path, type Translation, untranslatable } from "./translation.ts";
 
 function tomlIn(source: string): unknown {
   try {
     return structuredClone(parseToml(source));
   } catch (error) {
-    // The parser's own message quotes it, and it may hold a password.
+    // The parser's message is not used: it quotes the source, which may hold a password.
     const { line, column } = error as TomlError;
-    throw unfit(
+    throw untranslatable(
       `is not TOML from its line ${line}, column ${column}`,
       "Check the quotes and brackets there, and that no key or table is given twice.",
     );

@@ -6,7 +6,7 @@ import type { K3dFile } from "./k3d-schema.ts";
 import { addRegistrySetting } from "./mirrors.ts";
 import type { Path, Translation } from "./translation.ts";
 
-/** macOS has a service of its own on 5000. */
+/** Not the usual 5000, on which macOS runs a service of its own. */
 const USUAL_PORT = 5001;
 
 type Registries = NonNullable<K3dFile["registries"]>;
@@ -24,19 +24,20 @@ function addLocal(
   if (!given)
     to.note(from("hostPort"), `the registry gets the port ${port}, since a random one would change at each restart`);
   if (name) to.note(from("name"), `the registry has no name of its own: ${named}`);
-  if (enforcePortMatch) to.note(from("enforcePortMatch"), `there is no need: ${named}`);
+  if (enforcePortMatch) to.note(from("enforcePortMatch"), `is not needed: ${named}`);
   if (host && host !== LOOPBACK)
-    to.note(from("host"), `the registry takes anyone's images, so it listens on ${LOOPBACK} only`);
-  if (volumes?.length) to.note(from("volumes"), "the registry has a volume of its own, which goes with the cluster");
+    to.note(from("host"), `the registry has no authentication, so it listens on ${LOOPBACK} only`);
+  if (volumes?.length)
+    to.note(from("volumes"), "the registry has a volume of its own, which is deleted with the cluster");
   if (Object.values(proxy ?? {}).some(Boolean))
     to.refuse(
       from("proxy"),
-      "the local registry is no pull-through cache",
+      "the local registry cannot be a pull-through cache",
       "Run one yourself, and list it under `registries`, in `mirrors`.",
     );
 }
 
-/** One line is a path, from the current folder. */
+/** `config` is inline YAML or, if it is a single line, a path from the current folder. */
 async function addConfig(config: string, to: Translation, from: Path): Promise<void> {
   const text = config.includes("\n") ? config : await readText(resolve(config), config);
   for (const [keys, value] of mappingsIn(text).flatMap((each) => [...leavesOf(each)]))
@@ -51,9 +52,9 @@ export async function addRegistries(
   if (use?.length)
     to.refuse(
       ["registries", "use"],
-      "Quorate attaches no registry of k3d's",
+      "Quorate cannot attach a k3d registry",
       "List it under `registries`, with the mirror http://host.quorate.internal:PORT.",
     );
   const from = ["registries", "config"];
-  if (config) await addConfig(config, to, from).catch((error: unknown) => to.blame(from, error));
+  if (config) await addConfig(config, to, from).catch((error: unknown) => to.report(from, error));
 }

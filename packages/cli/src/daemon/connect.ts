@@ -7,8 +7,10 @@ import {
   problemOf,
   readBusAddress,
   sleep,
-} from "@quorate/sdk/light";
+} from "@quorate/sdk/internal";
+import semver from "semver";
 import { tell } from "../render/terminal.ts";
+import { isRunning } from "./process.ts";
 import { remoteBus } from "./remote.ts";
 
 const STOP_WITHIN_MS = 30_000;
@@ -32,9 +34,9 @@ export async function findDaemon(home: string): Promise<Daemon | undefined> {
   await client?.close();
 }
 
-/** False if `ifIdle` kept it running. Either way, the client is spent once this gives true. */
+/** True if the daemon stopped, which also closes the client. False if it was busy and `ifIdle` is set. */
 export async function stopDaemon({ client, status }: Daemon, home: string, ifIdle: boolean): Promise<boolean> {
-  // Another command may have asked a moment earlier.
+  // No answer means that it is stopping already, at another command's request.
   const { stopping } = await client.probe("daemon.stop", { ifIdle }, 5000).catch(async (error: unknown) => {
     if (problemOf(error).retryable) return { stopping: true };
     await client.close();
@@ -43,7 +45,6 @@ export async function stopDaemon({ client, status }: Daemon, home: string, ifIdl
   if (!stopping) return false;
   await client.close();
   if (remoteBus()) return true;
-  const { isRunning } = await import("./process.ts");
   for (const started = Date.now(); await isRunning(status.pid); await sleep(20)) {
     if (Date.now() - started < STOP_WITHIN_MS) continue;
     throw failure(
@@ -55,17 +56,16 @@ export async function stopDaemon({ client, status }: Daemon, home: string, ifIdl
   return true;
 }
 
-async function isOlder({ version, build }: DaemonStatus): Promise<boolean> {
-  return version === BUILD.version ? build < BUILD.time : (await import("semver")).default.lt(version, BUILD.version);
-}
+const isOlder = ({ version, build }: DaemonStatus): boolean =>
+  version === BUILD.version ? build < BUILD.time : semver.lt(version, BUILD.version);
 
-/** A client of a daemon that is as new as this command, unless an older one is busy or a service manager's. */
-export async function reachDaemon(home: string): Promise<Client> {
+/** Starts the daemon if needed. One older than this CLI is restarted, unless it is busy or runs as a service. */
+export async function connectToDaemon(home: string): Promise<Client> {
   const remote = remoteBus();
   if (remote) return Client.connect(remote);
   const found = await findDaemon(home);
   if (found) {
-    if (!(await isOlder(found.status))) return found.client;
+    if (!isOlder(found.status)) return found.client;
     if (found.status.foreground) tell("Warning: the daemon is older than this command. Restart its service.");
     if (found.status.foreground || !(await stopDaemon(found, home, true))) return found.client;
     tell("Restarting the daemon, which was older than this command.");

@@ -1,11 +1,11 @@
 // k3d's way to name nodes: `agent:0`, `server:*`, `agents:0,2`, `agent:1-`, `all` and `loadbalancer`. It counts from 0.
 import { quote } from "@quorate/sdk/internal";
-import { type NodePath, type Path, ROLES, type Translation, unfit } from "./translation.ts";
+import { type NodePath, type Path, ROLES, type Translation, untranslatable } from "./translation.ts";
 
 const FILTER = /^(?<group>servers?|agents?|loadbalancer|all)(:(?<subset>\d+(,\d+)*,?|\d*-\d*|\*))?(:(proxy|direct))?$/;
 
-/** `group` is there when the filters name a whole one. */
-export type Selection = { readonly nodes: readonly NodePath[]; readonly group?: "all" | NodePath[0] };
+/** `group` is set when the filters select every node, or every node of one role. */
+type Selection = { readonly nodes: readonly NodePath[]; readonly group?: "all" | NodePath[0] };
 
 function indexesIn(subset: string, count: number): number[] {
   if (!subset.includes("-")) return subset.split(",").filter(Boolean).map(Number);
@@ -19,24 +19,27 @@ function indexesIn(subset: string, count: number): number[] {
 function one(to: Translation, filter: string): Selection {
   const { group, subset = "*" } = filter.trim().match(FILTER)?.groups ?? {};
   if (!group)
-    throw unfit(`${quote(filter)} is not a node filter`, "Write one such as server:0, agent:*, all or loadbalancer.");
+    throw untranslatable(
+      `${quote(filter)} is not a node filter`,
+      "Write one such as server:0, agent:*, all or loadbalancer.",
+    );
   const role = ROLES.find((each) => each.startsWith(group));
   if (!role) return { nodes: ROLES.flatMap((each) => to.nodes(each)), group: "all" };
   if (subset === "*") return { nodes: to.nodes(role), group: role };
   const count = to.count(role);
   const indexes = indexesIn(subset, count);
   if (indexes.some((index) => index >= count))
-    throw unfit(
+    throw untranslatable(
       `${quote(filter)} names a node that is not there`,
       `The count of ${role} is ${count}, and the first is 0.`,
     );
   return { nodes: indexes.map((index) => [role, index]) };
 }
 
-/** No filter is every node. For a port, the load balancer is too. */
+/** No filter selects every node. So does `loadbalancer`, which is valid only for a port. */
 export function select(to: Translation, filters: readonly string[] = [], forPort = false): Selection {
   if (!forPort && filters.some((filter) => filter.startsWith("loadbalancer")))
-    throw unfit("only a port can go to the load balancer");
+    throw untranslatable("only a port can go to the load balancer");
   const all = (filters.length > 0 ? filters : ["all"]).map((filter) => one(to, filter));
   const nodes = [...new Map(all.flatMap((each) => each.nodes).map((node) => [node.join(), node])).values()];
   const groups = new Set(all.map(({ group }) => group));
@@ -44,14 +47,14 @@ export function select(to: Translation, filters: readonly string[] = [], forPort
   return { nodes, group: groups.size === 1 ? all[0]?.group : undefined };
 }
 
-/** For a setting that is kept with each node, and so is lost where there is none. */
+/** Selects nodes for a per-node setting, and warns if there are none, since the setting is then dropped. */
 export function nodesFor(to: Translation, filters: readonly string[] | undefined, from: Path): Selection {
   const selection = select(to, filters);
   if (selection.nodes.length === 0) to.note(from, "is left out, since its filter matches no node");
   return selection;
 }
 
-/** Of a flag: `VALUE@FILTER;FILTER`. An `\@` is part of the value. */
+/** Splits a flag's `VALUE@FILTER;FILTER`. An escaped `\@` is part of the value. */
 export function splitFilters(flag: string): [value: string, filters: string[]] {
   const [value = "", ...filters] = flag.split(/(?<!\\)@/);
   return [value.replaceAll("\\@", "@"), filters.flatMap((each) => each.split(";"))];

@@ -1,14 +1,14 @@
 // What the schemas of kind's and k3d's files share.
 import { BAD_ALIAS, isMapping, yamlFault, z } from "@quorate/sdk/internal";
 import { parseAllDocuments } from "yaml";
-import { type Mapping, unfit } from "./translation.ts";
+import { type Mapping, untranslatable } from "./translation.ts";
 
 const LONGEST_LIST = 1000;
 
 export const listOf = <Item extends z.ZodType>(item: Item): z.ZodArray<Item> =>
   z.array(item).max(LONGEST_LIST, `must list at most ${LONGEST_LIST}`);
 
-/** To both tools, a key with no value is not there. */
+/** kind and k3d both treat a key with a null value as absent. */
 export function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isMapping(value)) return value;
@@ -17,25 +17,25 @@ export function withoutNulls(value: unknown): unknown {
   );
 }
 
-/** Each document of YAML that a file holds as text. An error never quotes it, since it may hold a password. */
+/** Parses YAML that is embedded in a string. Errors never quote it, since it may hold a password. */
 export function mappingsIn(source: string): Mapping[] {
   const documents = parseAllDocuments(source, { merge: true, logLevel: "error" });
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
     const { message, hint } = yamlFault(error);
-    throw unfit(`is not YAML: on its line ${error.linePos?.[0].line}, ${message}`, hint);
+    throw untranslatable(`is not YAML: on its line ${error.linePos?.[0].line}, ${message}`, hint);
   }
   let values: unknown[];
   try {
     values = documents.map((document) => document.toJS()).filter((value) => value !== null);
   } catch {
-    throw unfit(`is not YAML: ${BAD_ALIAS}`);
+    throw untranslatable(`is not YAML: ${BAD_ALIAS}`);
   }
-  if (values.length === 0 || !values.every(isMapping)) throw unfit("must hold a YAML mapping");
+  if (values.length === 0 || !values.every(isMapping)) throw untranslatable("must hold a YAML mapping");
   return values;
 }
 
-/** Each value that is no mapping, with the keys that lead to it. */
+/** Each leaf value, with the keys that lead to it. */
 export function* leavesOf(
   value: unknown,
   path: readonly string[] = [],

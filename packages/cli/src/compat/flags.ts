@@ -1,4 +1,4 @@
-// The flags that kind and k3d users know, where they are more than another name for a key.
+// Translates the kind and k3d flags that do not map straight to one key of the spec.
 import { isMapping } from "@quorate/sdk/internal";
 import { noteApiAddress } from "./api-address.ts";
 import { addPort, addVolume } from "./docker-syntax.ts";
@@ -6,14 +6,14 @@ import { refuseK3sArgument } from "./k3s.ts";
 import { splitFilters } from "./node-filters.ts";
 import { type Mapping, Translation } from "./translation.ts";
 
-export interface ForeignFlags {
+export interface CompatFlags {
   readonly "api-port"?: string;
   readonly port?: readonly string[];
   readonly volume?: readonly string[];
   readonly "k3s-arg"?: readonly string[];
 }
 
-export function withForeignFlags(spec: Mapping, flags: ForeignFlags): Translation {
+export function withCompatFlags(spec: Mapping, flags: CompatFlags): Translation {
   // A copy in which no two nodes share a value, as they do through a YAML alias.
   const to = new Translation(JSON.parse(JSON.stringify(spec)));
   const [port, address] = flags["api-port"]?.split(":").reverse() ?? [];
