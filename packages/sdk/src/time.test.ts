@@ -77,7 +77,14 @@ test.each([
   ["1m500ms", 60_500],
   ["1d", 86_400_000],
   ["2 mins", 120_000],
-  ["5", Number.NaN],
+  ["1.5 hours 30 secs", 5_430_000],
+  ["2 weeks", 1_209_600_000],
+  ["8760h0m0s", 31_536_000_000],
+  ["1s2000us", 1002],
+  ["3000000ns", 3],
+  ["0", 0],
+  ["5", 5000],
+  ...["", "soon", "-5s", "1.5", "1h30", "1 0s", "1e3s", "1y", "5 months", "1:30"].map((text) => [text, Number.NaN]),
 ])("reads the duration %s", (text, ms) => {
   expect(millisecondsIn(text)).toBe(ms);
 });

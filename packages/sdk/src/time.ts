@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import parseDuration from "parse-duration";
 import { failure, messageOf, ProblemError, problem, problemOf } from "./problem.ts";
 
 /** The longest that a timer can run: 24 days. */
@@ -9,17 +10,13 @@ export function formatDuration(ms: number): string {
   return ms < 120_000 ? `${Number((ms / 1000).toFixed(1))} s` : `${Number((ms / 60_000).toFixed(1))} min`;
 }
 
-const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 } as const;
-const SPAN_PART = /(\d+(?:\.\d+)?) ?(ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)(?![a-z]) ?/g;
+/** parse-duration skips whatever it does not understand, so the text is checked first. */
+const DURATION = /^(\d+(\.\d+)? ?([num]?s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?) ?)+$/;
 
-/** Of `90s`, `1h30m` or `2 days`. NaN for anything else. */
-export function millisecondsIn(span: string): number {
-  if (span === "" || span.length > 40 || span.replace(SPAN_PART, "") !== "") return Number.NaN;
-  return [...span.matchAll(SPAN_PART)].reduce(
-    (sum, [, count, unit = ""]) =>
-      sum + Number(count) * UNIT_MS[(unit === "ms" ? unit : unit.charAt(0)) as keyof typeof UNIT_MS],
-    0,
-  );
+/** Parses `90s`, `1h30m`, `2 days`, Go's durations, or a bare number of seconds. Anything else gives NaN. */
+export function millisecondsIn(duration: string): number {
+  const text = /^\d+$/.test(duration) ? `${duration}s` : duration;
+  return DURATION.test(text) ? Number(parseDuration(text)) : Number.NaN;
 }
 
 /** Settles as `work` does, or with the signal's reason as soon as there is one. */

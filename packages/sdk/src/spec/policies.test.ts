@@ -44,6 +44,7 @@ test.each([{}, { autoRepair: false, snapshots: { every: "never" } }, { snapshots
 test.each([
   ["yes", ["autoRepair"], /true or false or a mapping/],
   [{ after: 5 }, ["autoRepair", "after"], /duration/],
+  [{ after: 600 }, ["autoRepair", "after"], /duration/],
   [{ grace: "5m" }, ["autoRepair", "grace"], /unknown key/],
 ])("refuses autoRepair: %j", (autoRepair, path, message) => {
   expect(check({ autoRepair }).issues).toMatchObject([{ path, message: expect.stringMatching(message) }]);

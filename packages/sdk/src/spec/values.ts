@@ -69,7 +69,8 @@ export const NEVER = "never";
 export const span = (least: string, most: string, off?: string): z.ZodType<string, string | number | boolean> =>
   text.check(
     rule((value) => {
-      const ms = millisecondsIn(value);
+      // A unit is required here: `renewBefore: 30` is unlikely to mean seconds.
+      const ms = NUMERAL.test(value) ? Number.NaN : millisecondsIn(value);
       if (value === off || (ms >= millisecondsIn(least) && ms <= millisecondsIn(most))) return undefined;
       return [
         `must be a duration from ${least} to ${most}, not ${quote(value)}`,
