@@ -1,5 +1,5 @@
 // What the daemon and the CLI share beyond the public SDK. It is not published, and may change at any time.
-export { BUILD } from "./build.ts";
+
 export * from "./bus/address.ts";
 export * from "./bus/certificates.ts";
 export { runRelayed } from "./bus/command.ts";
@@ -12,27 +12,29 @@ export { clientRoute, StreamEnd } from "./bus/stream.ts";
 export * from "./bus/subjects.ts";
 export * from "./bus/wire.ts";
 export * from "./bytes.ts";
-export * from "./certificates.ts";
-export * from "./config.ts";
-export * from "./disk.ts";
-export * from "./document.ts";
-export * from "./home.ts";
-export { httpGet, sumIn } from "./http.ts";
 export { importFile } from "./import-file.ts";
 export * from "./index.ts";
+export { BUILD } from "./internal/build.ts";
+export * from "./internal/certificates.ts";
+export * from "./internal/config.ts";
+export * from "./internal/disk.ts";
+export * from "./internal/document.ts";
+export * from "./internal/driver-cache.ts";
+export * from "./internal/home.ts";
+export { httpGet, sumIn } from "./internal/http.ts";
+export * from "./internal/parse-errors.ts";
+export { redact, redacted, redactedJson } from "./internal/redact.ts";
+export { runtimeArguments } from "./internal/runtime.ts";
+export { decodeText } from "./internal/text.ts";
 export * from "./json.ts";
 export { type DriverSource, loadDriver } from "./load.ts";
 export { default as CTR } from "./machine/ctr.sh";
 export { bash } from "./machine/run.ts";
-export * from "./plain.ts";
 export { isPortFree, isPortInUse } from "./ports.ts";
-export { redact, redacted, redactedJson } from "./redact.ts";
 export * from "./remote/description.ts";
 export * from "./remote/driver.ts";
-export * from "./remote/kept.ts";
 export * from "./remote/protocol.ts";
 export * from "./remote/validate.ts";
-export { runtimeArguments } from "./runtime.ts";
 export { DEFAULT_VALIDITY, renewalMarginOf } from "./spec/certificates.ts";
 export {
   checkSpec,
@@ -56,5 +58,4 @@ export * from "./spec/schema.ts";
 export { dotted, type KnownKey, knownKeys, nearest } from "./spec/unknown-key.ts";
 export { API_PORT, clusterName, driverName, splitHostPort, text } from "./spec/values.ts";
 export * from "./spec/versions.ts";
-export { decodeText } from "./text.ts";
 export { LONGEST_TIMEOUT_MS, millisecondsIn, naming, reasonWith } from "./time.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import lockfile from "proper-lockfile";
 import type { Call } from "../driver.ts";
-import { cannotFetch, httpGet } from "../http.ts";
+import { cannotFetch, httpGet } from "../internal/http.ts";
 import { failure, ifAbsent, messageOf } from "../problem.ts";
 import { fileSum } from "./archive.ts";
 

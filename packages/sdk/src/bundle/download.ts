@@ -4,7 +4,7 @@ import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import tar from "tar-stream";
 import type { Call } from "../driver.ts";
-import { cannotFetch, httpGet, sumIn } from "../http.ts";
+import { cannotFetch, httpGet, sumIn } from "../internal/http.ts";
 import { writeWhole } from "./archive.ts";
 import { Cache } from "./cache.ts";
 import { type Architecture, BINARIES, BUNDLE_PATH } from "./manifest.ts";

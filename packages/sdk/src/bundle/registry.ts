@@ -1,7 +1,7 @@
 // Pulls an image by the OCI distribution API, anonymously, into an archive that `ctr images import` reads.
 import { join } from "node:path";
 import { z } from "zod";
-import { cannotFetch, httpGet } from "../http.ts";
+import { cannotFetch, httpGet } from "../internal/http.ts";
 import { parseJson } from "../json.ts";
 import { sha256 } from "../machine/files.ts";
 import { failure } from "../problem.ts";

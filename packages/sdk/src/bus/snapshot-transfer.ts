@@ -2,7 +2,7 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
-import { sha256Of, writeDurably } from "../disk.ts";
+import { sha256Of, writeDurably } from "../internal/disk.ts";
 import { unknownOutcome } from "../problem.ts";
 import type { Client } from "./client.ts";
 import type { RequestOf } from "./protocol.ts";

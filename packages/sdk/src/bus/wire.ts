@@ -2,8 +2,8 @@
 
 import type { Msg } from "nats";
 import { z } from "zod";
+import { clipped, schemaFault } from "../internal/parse-errors.ts";
 import { formatPath, isMapping, parseJson } from "../json.ts";
-import { clipped, schemaFault } from "../plain.ts";
 import { ProblemError, problemSchema, refusal } from "../problem.ts";
 
 /** Answering elsewhere would lend the sender the answerer's rights. An overlong subject would cost it the connection. */

@@ -2,7 +2,7 @@ import { ErrorCode, type Msg, type NatsConnection, type NatsError } from "nats";
 import { type BusAddress, busFromEnvironment, connectBus } from "../bus/address.ts";
 import { jsonOf } from "../bus/wire.ts";
 import type { Driver } from "../driver.ts";
-import { driverFolder, homeFolder } from "../home.ts";
+import { driverFolder, homeFolder } from "../internal/home.ts";
 import { asDriver } from "../load.ts";
 import { errnoOf, problemOf, refusal } from "../problem.ts";
 import { Caller } from "./caller.ts";

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { DriverSchemas } from "../driver.ts";
-import { schemaFault } from "../plain.ts";
+import { schemaFault } from "../internal/parse-errors.ts";
 import { countOf } from "../spec/nodes.ts";
 import type { Issue } from "../spec/rules.ts";
 import type { Spec } from "../spec/schema.ts";

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { parseRequest } from "./bus/wire.ts";
-import { problemOf } from "./problem.ts";
+import { parseRequest } from "../bus/wire.ts";
+import { problemOf } from "../problem.ts";
 
 const request = z.strictObject({
   name: z.string(),

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { refusal } from "./problem.ts";
+import { refusal } from "../problem.ts";
 
 /** Decodes a file as editors and shells save it: UTF-8 with or without a BOM, or UTF-16 as PowerShell writes it. */
 export function decodeText(bytes: Buffer, source: string): string {

@@ -4,7 +4,7 @@ import { createWriteStream } from "node:fs";
 import { chmod, chown, open, realpath, rename, rm, stat, statfs } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { errnoOf, failure, ifAbsent, type ProblemError } from "./problem.ts";
+import { errnoOf, failure, ifAbsent, type ProblemError } from "../problem.ts";
 
 const MAKE_ROOM = "Free some space there, and try again.";
 const FAULTS: Readonly<Record<string, readonly [code: string, cause: string, hint: string]>> = {

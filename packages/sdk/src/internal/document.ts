@@ -2,9 +2,9 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { z } from "zod";
+import { parseJson } from "../json.ts";
+import { fileFault, ifAbsent, refusal } from "../problem.ts";
 import { cannotWrite, writeDurably } from "./disk.ts";
-import { parseJson } from "./json.ts";
-import { fileFault, ifAbsent, refusal } from "./problem.ts";
 
 const VERSION = 1;
 

@@ -1,5 +1,5 @@
 import type { X509Certificate } from "node:crypto";
-import type { Certificate } from "./bus/certificates.ts";
+import type { Certificate } from "../bus/certificates.ts";
 
 const commonName = (name = ""): string => name.match(/^CN=(.*)$/m)?.[1] ?? name.replaceAll("\n", ", ");
 

@@ -1,5 +1,5 @@
 import type { Dispatcher } from "undici";
-import { failure, messageOf } from "./problem.ts";
+import { failure, messageOf } from "../problem.ts";
 
 let dispatcher: Dispatcher | undefined;
 

@@ -1,5 +1,5 @@
 // Messages and logs quote the output of programs, in which a secret may turn up.
-import { isMapping } from "./json.ts";
+import { isMapping } from "../json.ts";
 
 const GONE = "[removed]";
 /** A name that ends so holds a secret. One that ends in `file`, `path` or `ttl` does not. */

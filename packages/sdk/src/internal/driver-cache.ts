@@ -1,10 +1,10 @@
 // The descriptions of drivers that QUORATE_HOME keeps.
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { readDocument, writeDocument } from "../document.ts";
-import { driverFolder } from "../home.ts";
 import { ifAbsent } from "../problem.ts";
-import { type DriverDescription, descriptionSchema } from "./description.ts";
+import { type DriverDescription, descriptionSchema } from "../remote/description.ts";
+import { readDocument, writeDocument } from "./document.ts";
+import { driverFolder } from "./home.ts";
 
 /** A driver as it last described itself, so that its clusters' files can be checked while it is away. */
 export const readDescription = (home: string, driver: string): Promise<DriverDescription | undefined> =>
