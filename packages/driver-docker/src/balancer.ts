@@ -1,6 +1,6 @@
 import { type Call, type ExposeRequest, haproxyConfig, LOOPBACK } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { HAPROXY, runHaproxy } from "./aide.ts";
+import { HAPROXY, runHaproxy } from "./auxiliary.ts";
 import { attached, findContainer } from "./container.ts";
 import { balancerName, type Cluster, labelsOf } from "./names.ts";
 

@@ -1,7 +1,7 @@
 // Turning containers off and on. No call is abandoned midway, since the engine would finish it after the next one.
 import { type Call, failure, type Power } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { startAide } from "./aide.ts";
+import { startAide } from "./auxiliary.ts";
 import { awaitBoot } from "./boot.ts";
 import { bringUp, findContainer } from "./container.ts";
 import { tolerate } from "./engine.ts";

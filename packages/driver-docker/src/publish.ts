@@ -9,7 +9,7 @@ import {
   sha256,
 } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { HAPROXY, runHaproxy, startAide, whyStopped } from "./aide.ts";
+import { HAPROXY, runHaproxy, startAide, whyStopped } from "./auxiliary.ts";
 import { attached, findContainer } from "./container.ts";
 import { tolerate } from "./engine.ts";
 import { type Cluster, DIGEST_LABEL, labelsOf, portsName, REGISTRY_HOST, registryName } from "./names.ts";

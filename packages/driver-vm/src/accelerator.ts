@@ -1,7 +1,7 @@
 import { failure } from "@quorate/sdk";
+import { tryOut } from "./accelerator-probe.ts";
 import type { Accelerator } from "./arguments.ts";
 import type { Settings } from "./settings.ts";
-import { tryOut } from "./trial.ts";
 
 const NATIVE: Accelerator = process.platform === "darwin" ? "hvf" : "kvm";
 /** A user may join the group `kvm`, and a busy machine may fail the trial once. */

@@ -27,12 +27,12 @@ import { awaitBoot, BOOT_FAILED } from "./boot.ts";
 import { Guest } from "./guest.ts";
 import { Hub } from "./hub.ts";
 import { baseImage, findImage } from "./image.ts";
+import { turns } from "./locks.ts";
 import { addressOf, networksFor } from "./network.ts";
 import { diskProblems, memoryProblems, type VmRequest } from "./preflight.ts";
 import type { Qemu } from "./process.ts";
 import { ask, assertQemuIsRecent } from "./programs.ts";
 import { sizesOf } from "./settings.ts";
-import { turns } from "./turns.ts";
 
 const SHUT_DOWN_WITHIN_MS = 120_000;
 

@@ -3,8 +3,8 @@
 import { join, relative } from "node:path";
 import { messageOf } from "@quorate/sdk";
 import { FILES } from "./arguments.ts";
+import { turns } from "./locks.ts";
 import { Qemu } from "./process.ts";
-import { turns } from "./turns.ts";
 
 export class Hub {
   private readonly qemu: Qemu;

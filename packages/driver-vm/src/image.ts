@@ -2,9 +2,9 @@
 import { constants, existsSync } from "node:fs";
 import { chmod, copyFile, rename, rm } from "node:fs/promises";
 import { type Call, failure, messageOf, problemOf, refusal } from "@quorate/sdk";
+import { turns } from "./locks.ts";
 import { ask } from "./programs.ts";
 import type { Settings } from "./settings.ts";
-import { turns } from "./turns.ts";
 
 type Source = { readonly path: string } | { readonly url: string; readonly sum: string };
 

@@ -4,7 +4,7 @@ import { mkdtemp, rm, symlink } from "node:fs/promises";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import { abortable, errnoOf, failure, sleep } from "@quorate/sdk";
-import { turns } from "./turns.ts";
+import { turns } from "./locks.ts";
 
 /** macOS allows 104 bytes, and Linux 108. */
 const LONGEST_SOCKET_PATH = 100;

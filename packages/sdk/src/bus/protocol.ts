@@ -15,7 +15,6 @@ import {
   timeoutMs,
   token,
 } from "./fields.ts";
-import { mendingProtocol } from "./mending.ts";
 import {
   clusterStatusSchema,
   clusterSummarySchema,
@@ -27,6 +26,7 @@ import {
   userSchema,
 } from "./messages.ts";
 import { powerProtocol } from "./power.ts";
+import { mendingProtocol } from "./repair.ts";
 import { snapshotProtocol } from "./snapshots.ts";
 
 const count = z.union([z.number(), z.string()]).optional();

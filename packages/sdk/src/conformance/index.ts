@@ -2,7 +2,7 @@
 import type { Call } from "../driver.ts";
 import { type Problem, problemOf } from "../problem.ts";
 import { CHECKS, type CheckId } from "./checks.ts";
-import { Examiner } from "./examiner.ts";
+import { Examiner } from "./runner.ts";
 import type { Trial } from "./trial.ts";
 
 export type { CheckId } from "./checks.ts";

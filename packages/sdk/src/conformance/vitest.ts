@@ -3,8 +3,8 @@ import { afterAll, beforeAll, describe, test } from "vitest";
 import type { Call } from "../driver.ts";
 import { type Check, STEP_MS } from "./check.ts";
 import { KEEPING, RELEASING } from "./checks.ts";
-import { Examiner } from "./examiner.ts";
 import type { Skips } from "./index.ts";
+import { Examiner } from "./runner.ts";
 import type { Subject } from "./subject.ts";
 import { Trial } from "./trial.ts";
 

@@ -5,7 +5,7 @@ import { ifAbsent } from "../../problem.ts";
 import { defineCheck, demand, rejects, STEP_MS } from "../check.ts";
 import { demandStates, statesOf, withMark } from "../observe.ts";
 import type { Trial } from "../trial.ts";
-import { demandNoProblems } from "./making.ts";
+import { demandNoProblems } from "./provisioning.ts";
 
 async function demandGone(trial: Trial, machine: string, call: Call): Promise<void> {
   const gone = trial.borrows || (await rejects(() => trial.fleet.exec(machine, { argv: ["true"] }, call), call));
