@@ -10,10 +10,10 @@ import {
   type FleetRequest,
   failure,
   fatalLine,
-  Hopeless,
   ifAbsent,
   type Machine,
   overlaps,
+  PermanentError,
   type Power,
   type Problem,
   problem,
@@ -60,7 +60,7 @@ export class NamespaceFleet implements Fleet {
     await waitFor(`${name} to boot`, call, async () => {
       if ((await manage("state", folder)) === "stopped") {
         const cause = fatalLine(await readFile(join(folder, "log"), "utf8")) ?? "it printed nothing";
-        throw new Hopeless(problem("boot-failed", cause));
+        throw new PermanentError(problem("boot-failed", cause));
       }
       await run(this, name, { argv: ["systemctl", "is-active", "basic.target"] }, call);
     });

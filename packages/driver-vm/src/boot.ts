@@ -8,9 +8,9 @@ import {
   type Fleet,
   failure,
   fatalLine,
-  Hopeless,
   LOOPBACK,
   messageOf,
+  PermanentError,
   problem,
   problemOf,
   waitFor,
@@ -47,13 +47,13 @@ async function assertAlive(guest: Guest, signal: AbortSignal): Promise<void> {
   if (status === "running") {
     // What a guest printed before it last answered is behind it.
     const deadEnd = guest.hasBooted() ? undefined : deadEndIn(await guest.console());
-    if (deadEnd) throw new Hopeless(problem(BOOT_FAILED, deadEnd));
+    if (deadEnd) throw new PermanentError(problem(BOOT_FAILED, deadEnd));
     return;
   }
   const [said] = (await guest.qemu.log()).split("\n");
   const what = status ? `QEMU halted it with the status ${status}` : "its QEMU ended";
   const hint = status === "internal-error" ? "Try `driver.accel: tcg`." : undefined;
-  throw new Hopeless(problem(BOOT_FAILED, said ? `${what}: ${said}` : what, hint));
+  throw new PermanentError(problem(BOOT_FAILED, said ? `${what}: ${said}` : what, hint));
 }
 
 /** Returns once the guest takes commands and cloud-init has finished. A failure ends with what its console shows. */
@@ -82,17 +82,17 @@ export async function awaitBoot(
     ];
     const { exitCode, stderr } = await capture(fleet, guest.name, { argv }, { ...call, signal }).catch(
       (error: unknown) => {
-        throw problemOf(error).code === HOST_KEY_CHANGED ? new Hopeless(problemOf(error)) : error;
+        throw problemOf(error).code === HOST_KEY_CHANGED ? new PermanentError(problemOf(error)) : error;
       },
     );
     if (exitCode === NOT_YET) throw new Error("cloud-init has not finished");
     if (exitCode === 0) return;
     if (exitCode === NOT_CLOSED)
-      throw new Hopeless(
+      throw new PermanentError(
         problem(BOOT_FAILED, `it could not close its way to the host's loopback: ${fatalLine(stderr)}`),
       );
     const message = `its image lacks iptables or tar, and installing them failed: ${fatalLine(stderr)}`;
-    throw new Hopeless(
+    throw new PermanentError(
       problem("missing-tools", message, "Let the guest reach its package mirror, or use an image that has both."),
     );
   };

@@ -39,5 +39,5 @@ export { type ServedDriver, type ServeOptions, serveDriver } from "./remote/serv
 export type { Spec } from "./spec/schema.ts";
 export { absolutePath, cidr, localPath, mebibytesIn, rule, size, whole } from "./spec/values.ts";
 export { DEFAULT_KUBERNETES_VERSION, meetsVersion } from "./spec/versions.ts";
-export { abortable, formatDuration, Hopeless, sleep, waitFor, within } from "./time.ts";
+export { abortable, formatDuration, PermanentError, sleep, waitFor, within } from "./time.ts";
 export { Turns } from "./turns.ts";

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { problem } from "./problem.ts";
-import { abortable, Hopeless, millisecondsIn, naming, waitFor, within } from "./time.ts";
+import { abortable, millisecondsIn, naming, PermanentError, waitFor, within } from "./time.ts";
 
 afterEach(() => void vi.useRealTimers());
 
@@ -21,8 +21,8 @@ test("a long wait says why as it goes, and ends with what it waited for and the 
   expect(said).toEqual(Array(2).fill("waiting for etcd on a: refused; etcd last said: disk full"));
 });
 
-test("a hopeless wait ends at once", async () => {
-  const probe = () => Promise.reject(new Hopeless(problem("crashed", "it crashed")));
+test("a permanent error ends a wait at once", async () => {
+  const probe = () => Promise.reject(new PermanentError(problem("crashed", "it crashed")));
   await expect(
     waitFor("etcd", { signal: new AbortController().signal, progress() {} }, probe, { explain }),
   ).rejects.toThrow("it crashed; etcd last said");

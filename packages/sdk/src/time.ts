@@ -97,7 +97,7 @@ const EXPLAIN_WITHIN_MS = 10_000;
 const HANGS_AFTER_MS = 2000;
 
 /** Thrown by a probe that knows that more waiting cannot help. */
-export class Hopeless extends ProblemError {}
+export class PermanentError extends ProblemError {}
 
 /**
  * Calls `probe` until it stops throwing. A long wait reports its cause as it goes, and one that
@@ -127,7 +127,7 @@ export async function waitFor<T>(
         break;
       }
       last = messageOf(error);
-      if (error instanceof Hopeless) {
+      if (error instanceof PermanentError) {
         throw new ProblemError({ ...error.problem, message: `Gave up waiting for ${what}: ${await cause()}` });
       }
     }
