@@ -1,8 +1,8 @@
 // The containers beside the nodes: the API's balancer, the published ports and the registry.
 import { archiveOf, type Call, failure, fatalLine, ProblemError, portTaken, sleep } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { bringUp } from "./container.ts";
-import { engineSaid, tolerate } from "./engine.ts";
+import { ensureRunning } from "./container.ts";
+import { engineMessage, tolerate } from "./engine.ts";
 
 const CONFIG_PATH = "/quorate-haproxy.cfg";
 
@@ -13,9 +13,9 @@ export const HAPROXY: Docker.ContainerCreateOptions = {
   StopSignal: "SIGTERM",
 };
 
-export async function startAide(docker: Docker, found: Docker.ContainerInspectInfo): Promise<void> {
-  await bringUp(docker, found).catch((error: unknown) => {
-    const said = engineSaid(error);
+export async function startAuxiliary(docker: Docker, found: Docker.ContainerInspectInfo): Promise<void> {
+  await ensureRunning(docker, found).catch((error: unknown) => {
+    const said = engineMessage(error);
     if (!/port is already allocated|address already in use|ports are not available/i.test(said)) throw error;
     const published = Object.values<Docker.PortBinding[]>(found.HostConfig.PortBindings).flat();
     const { HostPort: port } = published.find(({ HostPort }) => said.match(`:${HostPort}\\b`)) ?? published[0] ?? {};
@@ -47,7 +47,7 @@ export async function runHaproxy(
 ): Promise<void> {
   const container = docker.getContainer(found.Id);
   await container.putArchive(await archiveOf([{ path: CONFIG_PATH, content, mode: 0o644 }]), { path: "/" });
-  await startAide(docker, found);
+  await startAuxiliary(docker, found);
   if (found.State.Running) await container.kill({ signal: "SIGUSR2" });
   const why = await whyStopped(docker, found, call);
   if (why) throw failure("balancer-failed", why, "Its image must hold HAProxy 2.2 or later, with TLS.");

@@ -40,7 +40,7 @@ async function reattach(
   await network.connect({ Container: Id, EndpointConfig: { IPAMConfig } });
 }
 
-export async function bringUp(docker: Docker, found: Docker.ContainerInspectInfo): Promise<void> {
+export async function ensureRunning(docker: Docker, found: Docker.ContainerInspectInfo): Promise<void> {
   const { Id, State } = found;
   if (State.Status === "removing") throw unknownOutcome("docker-error", "The container is being removed");
   const container = docker.getContainer(Id);

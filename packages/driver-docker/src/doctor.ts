@@ -64,7 +64,7 @@ async function clustersOn(docker: Docker, containers: readonly Docker.ContainerI
   });
 }
 
-async function look(settings: Settings): Promise<Engine> {
+async function inspect(settings: Settings): Promise<Engine> {
   const { host = DEFAULT_HOST, image: name = nodeImageFor() } = settings;
   const docker = openEngine(settings);
   const info: EngineInfo = await docker.info();
@@ -89,8 +89,8 @@ async function look(settings: Settings): Promise<Engine> {
   };
 }
 
-export const lookAtEngine = (settings: Settings): Promise<Engine> =>
-  look(settings).catch((error: unknown) => Promise.reject(explainEngineError(error, settings.host)));
+export const inspectEngine = (settings: Settings): Promise<Engine> =>
+  inspect(settings).catch((error: unknown) => Promise.reject(explainEngineError(error, settings.host)));
 
 export const removeFromEngine = (settings: Settings, cluster: EngineCluster, call: Call): Promise<void> =>
   release(openEngine(settings), cluster, "all", call);

@@ -58,7 +58,7 @@ export const tolerate =
   };
 
 /** The engine's own words, without dockerode's guess at what the status means. */
-export const engineSaid = (error: unknown): string =>
+export const engineMessage = (error: unknown): string =>
   messageOf(error)
     .replace(/^\(HTTP code \d+\) [^-]*- /, "")
     .trim();
@@ -67,7 +67,8 @@ export function explainEngineError(error: unknown, host: string = DEFAULT_HOST):
   if (error instanceof ProblemError) return error;
   const status = statusOf(error);
   // A conflict passes: it is a name or a removal that an earlier call still holds.
-  if (status) return (status === 409 ? unknownOutcome : failure)("docker-error", `Docker said: ${engineSaid(error)}`);
+  if (status)
+    return (status === 409 ? unknownOutcome : failure)("docker-error", `Docker said: ${engineMessage(error)}`);
   const errno = errnoOf(error);
   if (errno === undefined) return error as Error;
   if (errno === "EACCES") {

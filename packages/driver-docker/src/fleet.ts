@@ -22,15 +22,22 @@ import {
 import type Docker from "dockerode";
 import { ensureBalancer } from "./balancer.ts";
 import { awaitBoot } from "./boot.ts";
-import { bringUp, findContainer } from "./container.ts";
-import { type EngineInfo, engineSaid, explainEngineError, hasSecurityOption, openEngine, statusOf } from "./engine.ts";
+import { ensureRunning, findContainer } from "./container.ts";
+import {
+  type EngineInfo,
+  engineMessage,
+  explainEngineError,
+  hasSecurityOption,
+  openEngine,
+  statusOf,
+} from "./engine.ts";
 import { execIn } from "./exec.ts";
 import { nodeImageFor } from "./images.ts";
 import { type Kernel, readKernel } from "./kernel.ts";
 import { addressOf, containerName, ID_LABEL, labelsOf, MACHINE_LABEL, NAME_LABEL, ownedBy } from "./names.ts";
 import { balancerAddress, ensureNetwork, machineAddress, subnetAround } from "./network.ts";
 import { nodeOptions } from "./node.ts";
-import { turn } from "./power.ts";
+import { setPower } from "./power.ts";
 import { engineProblems, inotifyProblems } from "./preflight.ts";
 import { faultsOf, publish, REGISTRY_IMAGE } from "./publish.ts";
 import { ensureImage } from "./pull.ts";
@@ -42,7 +49,7 @@ const NAME_HELD_MS = 200;
 
 /** For `.catch`. A network's name can conflict too, and no wait frees that. */
 function unlessNameHeld(error: unknown): undefined {
-  if (statusOf(error) !== 409 || !/container name/i.test(engineSaid(error))) throw error;
+  if (statusOf(error) !== 409 || !/container name/i.test(engineMessage(error))) throw error;
 }
 
 /** Callers share one attempt, and a failed one is forgotten. */
@@ -87,13 +94,13 @@ export class DockerFleet implements Fleet {
     return this.explaining(call, async () => {
       const asked = Promise.all([this.info(), this.docker.listContainers({ all: true }), this.docker.listNetworks()]);
       const [info, containers, networks] = await abortable(asked, call.signal);
-      const survey = { fleet: this.fleet, info, containers, networks };
-      const problems = engineProblems(survey);
+      const facts = { fleet: this.fleet, info, containers, networks };
+      const problems = engineProblems(facts);
       // Nobody should wait for a download only to be refused.
       if (problems.length > 0) return problems;
       const kernel = await this.kernel(call);
       await this.balancerImage(call);
-      return inotifyProblems(survey, kernel);
+      return inotifyProblems(facts, kernel);
     }).catch((error: unknown) => {
       call.signal.throwIfAborted();
       return [problemOf(error)];
@@ -104,7 +111,7 @@ export class DockerFleet implements Fleet {
     return this.explaining(call, async () => {
       await this.subnet(call);
       const found = await this.findOrCreate(name, call);
-      await bringUp(this.docker, found);
+      await ensureRunning(this.docker, found);
       await awaitBoot(this.docker.getContainer(found.Id), call);
       return { name, state: "running", address: addressOf(found.Config.Labels), isolation: await this.isolation() };
     });
@@ -171,7 +178,7 @@ export class DockerFleet implements Fleet {
         await this.subnet(call);
         await this.findOrCreate(machine, call);
       }
-      await turn(this.docker, this.fleet, machine, state, call);
+      await setPower(this.docker, this.fleet, machine, state, call);
     });
   }
 

@@ -1,7 +1,7 @@
 import { networkInterfaces } from "node:os";
 import { addressIn, blocksOf, failure, overlaps, sizeOf } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { engineSaid, statusOf, tolerate } from "./engine.ts";
+import { engineMessage, statusOf, tolerate } from "./engine.ts";
 import { ADDRESS_LABEL, addressOf, type Cluster, FOLDER_LABEL, labelsOf, networkName, owns } from "./names.ts";
 
 export const DEFAULT_PREFIX = 24;
@@ -9,15 +9,15 @@ export const DEFAULT_PREFIX = 24;
 const POOLS = ["172.29.0.0/16", "172.28.0.0/16", "10.213.0.0/16", "192.168.128.0/18"];
 const FIRST_MACHINE = 10;
 /** The last addresses are for containers that someone else attaches, so that none takes a stopped machine's. */
-const GUEST_PREFIX = 28;
-const GUESTS = 2 ** (32 - GUEST_PREFIX);
+const DYNAMIC_PREFIX = 28;
+const DYNAMIC_ADDRESSES = 2 ** (32 - DYNAMIC_PREFIX);
 const MTU_OPTION = "com.docker.network.driver.mtu";
 
 export const balancerAddress = (subnet: string): string => addressIn(subnet, 2);
 export const portsAddress = (subnet: string): string => addressIn(subnet, 3);
 export const registryAddress = (subnet: string): string => addressIn(subnet, 4);
 export const machineAddress = (subnet: string, slot: number): string => addressIn(subnet, FIRST_MACHINE + slot);
-export const lastSlot = (prefix: number): number => 2 ** (32 - prefix) - GUESTS - FIRST_MACHINE - 1;
+export const lastSlot = (prefix: number): number => 2 ** (32 - prefix) - DYNAMIC_ADDRESSES - FIRST_MACHINE - 1;
 
 export const subnetsOf = (network: Docker.NetworkInspectInfo): string[] =>
   (network.IPAM?.Config ?? []).flatMap(({ Subnet }) => (Subnet && !Subnet.includes(":") ? [Subnet] : []));
@@ -38,7 +38,7 @@ const localRanges = (): string[] =>
 export const subnetAround = (address: string): string => address.replace(/\d+$/, `0/${DEFAULT_PREFIX}`);
 
 /** Those of other clusters' machines, whose networks may have been pruned. */
-async function awaitedSubnets(docker: Docker): Promise<string[]> {
+async function subnetsOfVolumes(docker: Docker): Promise<string[]> {
   const { Volumes } = await docker.listVolumes({ filters: { label: [ADDRESS_LABEL] } });
   return (Volumes ?? []).map(({ Labels }) => subnetAround(addressOf(Labels)));
 }
@@ -70,11 +70,11 @@ export async function ensureNetwork(
     : freeSubnets([
         ...networks.flatMap(subnetsOf),
         ...localRanges(),
-        ...(await awaitedSubnets(docker)),
+        ...(await subnetsOfVolumes(docker)),
         ...(await rangesToAvoid()),
       ]);
   for (const candidate of candidates) {
-    const guests = `${addressIn(candidate, sizeOf(candidate) - GUESTS)}/${GUEST_PREFIX}`;
+    const dynamic = `${addressIn(candidate, sizeOf(candidate) - DYNAMIC_ADDRESSES)}/${DYNAMIC_PREFIX}`;
     try {
       await docker.createNetwork({
         Name: networkName(cluster),
@@ -82,12 +82,15 @@ export async function ensureNetwork(
         CheckDuplicate: true,
         Labels: { ...labelsOf(cluster), [FOLDER_LABEL]: folder },
         Options: mtu ? { [MTU_OPTION]: mtu } : {},
-        IPAM: { Driver: "default", Config: [{ Subnet: candidate, IPRange: guests, Gateway: addressIn(candidate, 1) }] },
+        IPAM: {
+          Driver: "default",
+          Config: [{ Subnet: candidate, IPRange: dynamic, Gateway: addressIn(candidate, 1) }],
+        },
       });
       return candidate;
     } catch (error) {
       // Another cluster, made at the same moment, took it first.
-      if (!statusOf(error) || !/overlap/i.test(engineSaid(error))) throw error;
+      if (!statusOf(error) || !/overlap/i.test(engineMessage(error))) throw error;
     }
   }
   if (former)

@@ -1,9 +1,9 @@
 // Turning containers off and on. No call is abandoned midway, since the engine would finish it after the next one.
 import { type Call, failure, type Power } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { startAide } from "./auxiliary.ts";
+import { startAuxiliary } from "./auxiliary.ts";
 import { awaitBoot } from "./boot.ts";
-import { bringUp, findContainer } from "./container.ts";
+import { ensureRunning, findContainer } from "./container.ts";
 import { tolerate } from "./engine.ts";
 import {
   balancerName,
@@ -34,7 +34,7 @@ async function anyMachineRuns(docker: Docker, cluster: Cluster): Promise<boolean
   return found.some((machine) => machine?.State.Running);
 }
 
-async function aidesOf(docker: Docker, cluster: Cluster, call: Call): Promise<Docker.ContainerInspectInfo[]> {
+async function auxiliariesOf(docker: Docker, cluster: Cluster, call: Call): Promise<Docker.ContainerInspectInfo[]> {
   const named = [balancerName, portsName, registryName].map((nameOf) =>
     docker.getContainer(nameOf(cluster)).inspect({ abortSignal: call.signal }).catch(tolerate(404)),
   );
@@ -42,7 +42,7 @@ async function aidesOf(docker: Docker, cluster: Cluster, call: Call): Promise<Do
 }
 
 /** The containers beside the nodes go `off` with the last machine, and `on` with any. */
-export async function turn(
+export async function setPower(
   docker: Docker,
   { cluster, patience }: { readonly cluster: Cluster; readonly patience: number },
   machine: string,
@@ -54,13 +54,14 @@ export async function turn(
   if (!found) throw failure("machine-down", `${machine}'s container is gone`);
   if (state === "cut") return stop(docker, found.Id, "SIGKILL", 0);
 
-  const aides = await aidesOf(docker, cluster, call);
+  const auxiliaries = await auxiliariesOf(docker, cluster, call);
   if (state === "off") {
     await stop(docker, found.Id, SHUT_DOWN, Math.ceil(SHUT_DOWN_SECONDS * patience));
-    if (!(await anyMachineRuns(docker, cluster))) for (const { Id } of aides) await stop(docker, Id, "SIGKILL", 0);
+    if (!(await anyMachineRuns(docker, cluster)))
+      for (const { Id } of auxiliaries) await stop(docker, Id, "SIGKILL", 0);
     return;
   }
-  await bringUp(docker, found);
-  for (const aide of aides) if (aide.State.Status === "exited") await startAide(docker, aide);
+  await ensureRunning(docker, found);
+  for (const each of auxiliaries) if (each.State.Status === "exited") await startAuxiliary(docker, each);
   await awaitBoot(docker.getContainer(found.Id), call);
 }

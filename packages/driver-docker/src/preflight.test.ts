@@ -7,7 +7,7 @@ const GIB = 2 ** 30;
 const needs = { memoryBytes: GIB, inotifyInstances: 30 };
 const machine = (slot) => ({ name: `demo-server-${slot}`, slot, needs, settings: {} });
 
-const survey = ({ info, settings = {}, count = 3, ...more } = {}) => ({
+const facts = ({ info, settings = {}, count = 3, ...more } = {}) => ({
   fleet: {
     cluster: { id: "ours", name: "demo" },
     settings,
@@ -44,12 +44,12 @@ test.each([
     ["docker-unsuitable", "low-memory"],
   ],
 ])("on an engine with %s, finds %j", (_what, changes, codes) => {
-  expect(engineProblems(survey(changes)).map(({ code }) => code)).toEqual(codes);
+  expect(engineProblems(facts(changes)).map(({ code }) => code)).toEqual(codes);
 });
 
 test("fits three servers in the common inotify limit of 128, but not five", () => {
-  expect(inotifyProblems(survey(), { inotifyInstances: 128 })).toEqual([]);
-  expect(inotifyProblems(survey({ count: 5 }), { inotifyInstances: 128 })).toMatchObject([
+  expect(inotifyProblems(facts(), { inotifyInstances: 128 })).toEqual([]);
+  expect(inotifyProblems(facts({ count: 5 }), { inotifyInstances: 128 })).toMatchObject([
     { hint: expect.stringContaining("max_user_instances=512") },
   ]);
 });

@@ -25,7 +25,7 @@ import {
 import { DEFAULT_PREFIX, lastSlot, subnetsOf } from "./network.ts";
 import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
 
-export interface Survey {
+export interface EngineFacts {
   readonly fleet: FleetRequest<Settings, MachineSettings>;
   readonly info: EngineInfo;
   readonly containers: readonly Docker.ContainerInfo[];
@@ -35,7 +35,7 @@ export interface Survey {
 const total = (numbers: readonly number[]): number => numbers.reduce((sum, number) => sum + number, 0);
 export const nameOf = (container: Docker.ContainerInfo): string => container.Names[0]?.slice(1) ?? container.Id;
 
-export function* engineKind({ info }: Pick<Survey, "info">): Generator<Problem> {
+export function* engineKind({ info }: Pick<EngineFacts, "info">): Generator<Problem> {
   if (info.OSType !== "linux") {
     yield problem("docker-unsuitable", `The engine runs ${info.OSType} containers`, "Switch it to Linux containers.");
   } else if (info.CgroupVersion === undefined) {
@@ -53,7 +53,7 @@ export function* engineKind({ info }: Pick<Survey, "info">): Generator<Problem> 
   }
 }
 
-function* leftovers({ fleet: { cluster, machines }, containers, networks }: Survey): Generator<Problem> {
+function* leftovers({ fleet: { cluster, machines }, containers, networks }: EngineFacts): Generator<Problem> {
   const wanted = [balancerName(cluster), ...machines.map(({ name }) => containerName(cluster, name))];
   const twice = wanted.find((name, index) => wanted.indexOf(name) !== index);
   if (twice) yield problem("name-taken", `Two containers would be named ${twice}`, "Rename the node.");
@@ -63,7 +63,7 @@ function* leftovers({ fleet: { cluster, machines }, containers, networks }: Surv
     .filter(({ Labels }) => Labels[NAME_LABEL] === cluster.name && Labels[ID_LABEL])
     .map(nameOf)
     .sort();
-  const strangers = foreign.map(nameOf).filter((name) => wanted.includes(name) && !earlier.includes(name));
+  const unmanaged = foreign.map(nameOf).filter((name) => wanted.includes(name) && !earlier.includes(name));
   const network = networks.find(({ Name, Labels }) => Name === networkName(cluster) && !owns(cluster, Labels))?.Name;
   if (earlier.length > 0 || network) {
     const things = [earlier.length > 0 && `the containers ${earlier.join(", ")}`, network && `the network ${network}`];
@@ -77,13 +77,16 @@ function* leftovers({ fleet: { cluster, machines }, containers, networks }: Surv
       `Choose another name, or take it over with \`quorate adopt\`. Or, if no other QUORATE_HOME still uses them, remove them: ${commands.filter(Boolean).join(" && ")}`,
     );
   }
-  if (strangers.length > 0) {
-    const hint = `Choose another name, or free those with \`docker rename\` or: docker rm -fv ${strangers.join(" ")}`;
-    yield problem("name-taken", `Containers that are not this cluster's have the names ${strangers.join(", ")}`, hint);
+  if (unmanaged.length > 0) {
+    const hint = `Choose another name, or free those with \`docker rename\` or: docker rm -fv ${unmanaged.join(" ")}`;
+    yield problem("name-taken", `Containers that are not this cluster's have the names ${unmanaged.join(", ")}`, hint);
   }
 }
 
-function* addresses({ fleet: { cluster, settings, machines, reservedRanges }, networks }: Survey): Generator<Problem> {
+function* addresses({
+  fleet: { cluster, settings, machines, reservedRanges },
+  networks,
+}: EngineFacts): Generator<Problem> {
   const { subnet } = settings;
   const room = lastSlot(subnet ? prefixOf(subnet) : DEFAULT_PREFIX);
   if (machines.some(({ slot }) => slot > room)) {
@@ -102,7 +105,7 @@ function* addresses({ fleet: { cluster, settings, machines, reservedRanges }, ne
   }
 }
 
-function* memory({ fleet, info }: Survey): Generator<Problem> {
+function* memory({ fleet, info }: EngineFacts): Generator<Problem> {
   const needed = total(fleet.machines.map(({ needs }) => needs.memoryBytes));
   if (needed <= info.MemTotal) return;
   const message = `${fleet.machines.length} nodes need about ${gibibytes(needed)} of memory, and the engine has ${gibibytes(info.MemTotal)}`;
@@ -113,7 +116,7 @@ function* memory({ fleet, info }: Survey): Generator<Problem> {
   );
 }
 
-function* limits({ fleet, info }: Survey): Generator<Problem> {
+function* limits({ fleet, info }: EngineFacts): Generator<Problem> {
   for (const { name, needs, settings } of fleet.machines) {
     const { memory, cpus = 0 } = settingsOf(fleet.settings, settings);
     if (memory && mebibytesIn(memory) * 2 ** 20 < needs.memoryBytes)
@@ -127,8 +130,8 @@ function* limits({ fleet, info }: Survey): Generator<Problem> {
   }
 }
 
-export const engineProblems = (survey: Survey): Problem[] =>
-  [engineKind, leftovers, addresses, memory, limits].flatMap((check) => [...check(survey)]);
+export const engineProblems = (facts: EngineFacts): Problem[] =>
+  [engineKind, leftovers, addresses, memory, limits].flatMap((check) => [...check(facts)]);
 
 export const inotifyInUse = (running: readonly Docker.ContainerInfo[]): number =>
   total(running.map(({ Labels }) => Number(Labels[INOTIFY_LABEL] ?? 0)));
@@ -137,7 +140,7 @@ export const raiseInotify = (needed: number): string =>
   `On the engine's machine or VM, run: sudo sysctl fs.inotify.max_user_instances=${Math.max(512, 2 ** Math.ceil(Math.log2(needed * 2)))}`;
 
 /** One limit serves every node on the engine, those of other clusters too. */
-export function inotifyProblems({ fleet, containers }: Survey, kernel: Kernel): Problem[] {
+export function inotifyProblems({ fleet, containers }: EngineFacts, kernel: Kernel): Problem[] {
   const others = containers.filter(
     ({ State, Labels }) => State === "running" && Labels[MACHINE_LABEL] && !owns(fleet.cluster, Labels),
   );

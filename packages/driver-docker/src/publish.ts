@@ -9,7 +9,7 @@ import {
   sha256,
 } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { HAPROXY, runHaproxy, startAide, whyStopped } from "./auxiliary.ts";
+import { HAPROXY, runHaproxy, startAuxiliary, whyStopped } from "./auxiliary.ts";
 import { attached, findContainer } from "./container.ts";
 import { tolerate } from "./engine.ts";
 import { type Cluster, DIGEST_LABEL, labelsOf, portsName, REGISTRY_HOST, registryName } from "./names.ts";
@@ -21,7 +21,7 @@ const REGISTRY_PORT = 5000;
 /** HAProxy runs as a user who may not take a low port, so the nth port is this one plus n inside. */
 const FIRST_INNER_PORT = 10_000;
 
-export interface Site {
+export interface PublishContext {
   readonly docker: Docker;
   readonly cluster: Cluster;
   readonly subnet: string;
@@ -30,12 +30,16 @@ export interface Site {
 }
 
 /** Among several machines, only those that answer get connections. An only one is spared the checks. */
-const listener = (site: Site, { port, machines, target }: PublishedPort, index: number): string => `listen port-${port}
+const listener = (
+  context: PublishContext,
+  { port, machines, target }: PublishedPort,
+  index: number,
+): string => `listen port-${port}
   bind :${FIRST_INNER_PORT + index}
   default-server ${machines.length > 1 ? "check inter 1s rise 1 fall 1" : "no-check"}
-${machines.map((name) => `  server ${name} ${site.addressOf(name)}:${target}\n`).join("")}`;
+${machines.map((name) => `  server ${name} ${context.addressOf(name)}:${target}\n`).join("")}`;
 
-const configOf = (site: Site, ports: readonly PublishedPort[]): string => `global
+const configOf = (context: PublishContext, ports: readonly PublishedPort[]): string => `global
   maxconn 4000
   hard-stop-after 1m
 defaults
@@ -45,33 +49,36 @@ defaults
   timeout server 4h
   retries 2
   option redispatch 1
-${ports.map((port, index) => listener(site, port, index)).join("")}`;
+${ports.map((port, index) => listener(context, port, index)).join("")}`;
 
-async function portsOptions(site: Site, ports: readonly PublishedPort[]): Promise<Docker.ContainerCreateOptions> {
+async function portsOptions(
+  context: PublishContext,
+  ports: readonly PublishedPort[],
+): Promise<Docker.ContainerCreateOptions> {
   const bindings = ports.map(({ address, port }, index) => [
     `${FIRST_INNER_PORT + index}/tcp`,
     [{ HostIp: address, HostPort: String(port) }],
   ]);
   return {
     ...HAPROXY,
-    Image: await site.image("balancer"),
+    Image: await context.image("balancer"),
     ExposedPorts: Object.fromEntries(bindings.map(([inner]) => [inner, {}])),
-    ...attached(site.cluster, portsAddress(site.subnet), { PortBindings: Object.fromEntries(bindings) }),
+    ...attached(context.cluster, portsAddress(context.subnet), { PortBindings: Object.fromEntries(bindings) }),
   };
 }
 
-async function registryOptions(site: Site, port: number): Promise<Docker.ContainerCreateOptions> {
-  const { docker, cluster } = site;
+async function registryOptions(context: PublishContext, port: number): Promise<Docker.ContainerCreateOptions> {
+  const { docker, cluster } = context;
   const inner = `${REGISTRY_PORT}/tcp`;
   // With the id in its name, the volume outlives this container, and no later cluster gets it.
   const volume = `${registryName(cluster)}-${cluster.id}`;
   // A mount would make it too, but Podman then drops the labels.
   await docker.createVolume({ Name: volume, Labels: labelsOf(cluster) });
   return {
-    Image: await site.image("registry"),
+    Image: await context.image("registry"),
     Tty: true,
     ExposedPorts: { [inner]: {} },
-    ...attached(cluster, registryAddress(site.subnet), {
+    ...attached(cluster, registryAddress(context.subnet), {
       PortBindings: { [inner]: [{ HostIp: LOOPBACK, HostPort: String(port) }] },
       Mounts: [{ Type: "volume", Source: volume, Target: "/var/lib/registry" }],
     }),
@@ -80,7 +87,7 @@ async function registryOptions(site: Site, port: number): Promise<Docker.Contain
 
 /** The container that these options describe, which replaces one that was made from others. No options, no container. */
 async function converge(
-  { docker, cluster }: Site,
+  { docker, cluster }: PublishContext,
   name: string,
   options: Docker.ContainerCreateOptions | undefined,
   call: Call,
@@ -95,7 +102,7 @@ async function converge(
 }
 
 export async function faultsOf(
-  { docker, cluster }: Pick<Site, "docker" | "cluster">,
+  { docker, cluster }: Pick<PublishContext, "docker" | "cluster">,
   { ports, registryPort }: PublishRequest,
   call: Call,
 ): Promise<string[]> {
@@ -107,16 +114,20 @@ export async function faultsOf(
   return (await Promise.all(faults)).flat();
 }
 
-export async function publish(site: Site, { ports, registryPort }: PublishRequest, call: Call): Promise<Published> {
-  const { docker, cluster } = site;
-  const forPorts = ports.length > 0 ? await portsOptions(site, ports) : undefined;
-  const forRegistry = registryPort ? await registryOptions(site, registryPort) : undefined;
+export async function publish(
+  context: PublishContext,
+  { ports, registryPort }: PublishRequest,
+  call: Call,
+): Promise<Published> {
+  const { docker, cluster } = context;
+  const forPorts = ports.length > 0 ? await portsOptions(context, ports) : undefined;
+  const forRegistry = registryPort ? await registryOptions(context, registryPort) : undefined;
   // Both are made before either starts, since one may take over a port of the other's.
-  const proxy = await converge(site, portsName(cluster), forPorts, call);
-  const registry = await converge(site, registryName(cluster), forRegistry, call);
-  if (proxy) await runHaproxy(docker, proxy, configOf(site, ports), call);
+  const proxy = await converge(context, portsName(cluster), forPorts, call);
+  const registry = await converge(context, registryName(cluster), forRegistry, call);
+  if (proxy) await runHaproxy(docker, proxy, configOf(context, ports), call);
   if (!registry) return {};
-  await startAide(docker, registry);
+  await startAuxiliary(docker, registry);
   const why = await whyStopped(docker, registry, call);
   if (why)
     throw failure(

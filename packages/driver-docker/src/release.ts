@@ -1,6 +1,6 @@
 import { type Call, waitFor } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { engineSaid, tolerate } from "./engine.ts";
+import { engineMessage, tolerate } from "./engine.ts";
 import { type Cluster, type Labels, MACHINE_LABEL, ownedBy } from "./names.ts";
 
 /** Containers that someone else attached are theirs, and only lose this network. */
@@ -39,7 +39,7 @@ export async function release(
     try {
       while (await sweep(docker, cluster, machines)) call.signal.throwIfAborted();
     } catch (error) {
-      throw new Error(engineSaid(error));
+      throw new Error(engineMessage(error));
     }
   });
 }

@@ -29,7 +29,7 @@ export interface Caller {
   /** Keeps one cluster from using another's logins. */
   readonly scope: string;
   readonly secrets: Secrets;
-  readonly patience: number;
+  readonly timeoutScale: number;
   resolve(destination: Destination): Promise<HostConfig>;
 }
 
@@ -73,7 +73,7 @@ async function logIn(
   sock: Duplex,
   destination: Destination,
   config: HostConfig,
-  { secrets, patience }: Caller,
+  { secrets, timeoutScale }: Caller,
 ): Promise<Client> {
   const client = new ssh2.Client();
   const lost = new Promise<never>((_resolve, reject) => {
@@ -89,7 +89,7 @@ async function logIn(
         sock,
         username: config.user,
         readyTimeout: 0,
-        keepaliveInterval: 3000 * patience,
+        keepaliveInterval: 3000 * timeoutScale,
         keepaliveCountMax: 3,
         algorithms: { serverHostKey: algorithmsFor(known) as ServerHostKeyAlgorithm[] },
         hostVerifier: (key: Buffer, accept: (valid: boolean) => void) =>
@@ -103,7 +103,9 @@ async function logIn(
     });
   };
   try {
-    await within(LOGIN_WITHIN_MS * patience, undefined, (signal) => abortable(Promise.race([ready(), lost]), signal));
+    await within(LOGIN_WITHIN_MS * timeoutScale, undefined, (signal) =>
+      abortable(Promise.race([ready(), lost]), signal),
+    );
     return client.on("error", () => sock.destroy());
   } catch (error) {
     sock.destroy();
@@ -120,7 +122,7 @@ export async function dial(
   for (let tries = 1; ; tries++) {
     try {
       return await logIn(
-        await within(CONNECT_WITHIN_MS * caller.patience, undefined, transport),
+        await within(CONNECT_WITHIN_MS * caller.timeoutScale, undefined, transport),
         destination,
         config,
         caller,

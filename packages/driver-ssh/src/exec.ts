@@ -19,7 +19,7 @@ export interface Remote {
   readonly host: string;
   readonly pool: Pool;
   readonly secrets: Secrets;
-  readonly patience: number;
+  readonly timeoutScale: number;
 }
 
 /** `undefined` where the channel closed with no word of the command's end. */
@@ -76,7 +76,7 @@ export async function execOn(remote: Remote, command: Command, signal: AbortSign
   } catch (error) {
     // sshd lets a command outlive its connection. One that waits for more input would hold its locks for ever.
     if (started && (signal.aborted || command.stdin)) {
-      await within(KILL_WITHIN_MS * remote.patience, undefined, (killing) =>
+      await within(KILL_WITHIN_MS * remote.timeoutScale, undefined, (killing) =>
         run(remote, { argv: kill }, commandMark().entry, killing, () => undefined),
       ).catch(() => undefined);
     }

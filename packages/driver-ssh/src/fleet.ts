@@ -24,7 +24,7 @@ import markerScript from "./marker.sh";
 import { Pool } from "./pool.ts";
 import type { MachineSettings, Settings } from "./settings.ts";
 
-interface Sighting {
+interface Observation {
   readonly machine: Machine;
   /** Why the host cannot be used. */
   readonly problem?: Problem;
@@ -37,17 +37,17 @@ export class SshFleet implements Fleet {
   constructor(private readonly fleet: FleetRequest<Settings, MachineSettings>) {}
 
   async check(call: Call): Promise<Problem[]> {
-    return (await this.lookAtAll(call)).flatMap((sighting) => sighting.problem ?? []);
+    return (await this.observeAll(call)).flatMap((observation) => observation.problem ?? []);
   }
 
   async ensure(name: string, call: Call): Promise<Machine> {
-    const sighting = await this.marker("claim", name, call);
-    if (sighting.problem) throw new ProblemError(sighting.problem);
-    return sighting.machine;
+    const observation = await this.marker("claim", name, call);
+    if (observation.problem) throw new ProblemError(observation.problem);
+    return observation.machine;
   }
 
   async list(call: Call): Promise<Machine[]> {
-    return (await this.lookAtAll(call)).map(({ machine }) => machine);
+    return (await this.observeAll(call)).map(({ machine }) => machine);
   }
 
   exec(machine: string, command: Command, { signal }: Call): Promise<ExecResult> {
@@ -64,8 +64,8 @@ export class SshFleet implements Fleet {
   }
 
   /** A host that cannot be used is a finding. A changed host key or a missing secret stops everything. */
-  private async lookAtAll(call: Call): Promise<Sighting[]> {
-    const unreachable = (name: string, cause: Problem): Sighting => ({
+  private async observeAll(call: Call): Promise<Observation[]> {
+    const unreachable = (name: string, cause: Problem): Observation => ({
       machine: {
         name,
         state: "unreachable",
@@ -76,17 +76,17 @@ export class SshFleet implements Fleet {
       },
       problem: cause,
     });
-    const sightings = await Promise.all(
+    const observations = await Promise.all(
       this.fleet.machines.map(({ name }) =>
-        this.marker("look", name, call).catch((error: unknown) => unreachable(name, problemOf(error))),
+        this.marker("read", name, call).catch((error: unknown) => unreachable(name, problemOf(error))),
       ),
     );
     call.signal.throwIfAborted();
-    const problems = sightings.flatMap((sighting) => sighting.problem ?? []);
+    const problems = observations.flatMap((observation) => observation.problem ?? []);
     const changed = problems.find(({ code }) => code === HOST_KEY_CHANGED);
     if (changed) throw new ProblemError(changed);
     const lacking = problems.filter(({ needs }) => needs);
-    if (lacking.length === 0) return sightings;
+    if (lacking.length === 0) return observations;
     const needs = new Map(lacking.flatMap((each) => each.needs ?? []).map((need) => [need.secret, need]));
     const distinct = (texts: (string | undefined)[], separator: string): string => [...new Set(texts)].join(separator);
     throw needsCredentials(
@@ -103,7 +103,7 @@ export class SshFleet implements Fleet {
   }
 
   /** The marker has the slot too, so a host that left while it was unreachable is not taken for its successor. */
-  private async marker(action: "look" | "claim" | "release", name: string, call: Call): Promise<Sighting> {
+  private async marker(action: "read" | "claim" | "release", name: string, call: Call): Promise<Observation> {
     const { cluster } = this.fleet;
     const { slot, settings } = this.request(name);
     const ours = `${cluster.id} ${cluster.name} ${name} ${slot}`;
@@ -140,11 +140,11 @@ export class SshFleet implements Fleet {
   }
 
   private remote(name: string): Remote {
-    const { cluster, settings, secrets, patience } = this.fleet;
+    const { cluster, settings, secrets, patience: timeoutScale } = this.fleet;
     const destination = { host: name, ...settings, ...this.request(name).settings };
     // A caller with no secrets must not get in on a login that took one.
     const scope = [...secrets.keys()].length > 0 ? `${cluster.id} with secrets` : cluster.id;
-    const pool = Pool.for(destination, { scope, secrets, patience, resolve: resolveConfig });
-    return { host: destination.host, pool, secrets, patience };
+    const pool = Pool.for(destination, { scope, secrets, timeoutScale, resolve: resolveConfig });
+    return { host: destination.host, pool, secrets, timeoutScale };
   }
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Arguments: look|claim|release OWNER. Prints the host's address, whether it is a container, and its marker.
+# Arguments: read|claim|release OWNER. Prints the host's address, whether it is a container, and its marker.
 set -euo pipefail
 marker=/etc/quorate/owner
 

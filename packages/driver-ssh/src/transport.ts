@@ -27,13 +27,13 @@ interface PinnedHost {
   readonly name: string;
   readonly identityFile: string;
   readonly hostKey: string;
-  readonly patience: number;
+  readonly timeoutScale: number;
   readonly hints: NonNullable<HostConfig["hints"]>;
   /** Asked for each new connection, since it may change when the machine starts. */
   port(): Promise<number>;
 }
 
-export function pinnedRemote({ name, identityFile, hostKey, patience, hints, port }: PinnedHost): Remote {
+export function pinnedRemote({ name, identityFile, hostKey, timeoutScale, hints, port }: PinnedHost): Remote {
   const secrets = new Map<string, string>();
   const resolve = async (): Promise<HostConfig> => ({
     hostname: LOOPBACK,
@@ -48,6 +48,6 @@ export function pinnedRemote({ name, identityFile, hostKey, patience, hints, por
     acceptsNew: false,
     hints,
   });
-  const pool = Pool.for({ host: name, hostKey }, { scope: identityFile, secrets, patience, resolve });
-  return { host: name, pool, secrets, patience };
+  const pool = Pool.for({ host: name, hostKey }, { scope: identityFile, secrets, timeoutScale, resolve });
+  return { host: name, pool, secrets, timeoutScale };
 }

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { messageOf, problemOf } from "@quorate/sdk";
 import { type Accelerator, BARE, boardArguments } from "./arguments.ts";
-import { ask, IS_ARM, QEMU } from "./programs.ts";
+import { IS_ARM, QEMU, runProgram } from "./programs.ts";
 
 /** A processor does this in a blink, and an interpreter takes many times the trial's limit. */
 const COUNT_DOWN = [
@@ -24,12 +24,12 @@ function bootDisk(): Buffer {
 }
 
 /** Gives why guests cannot run this way, if they cannot. On Arm, QEMU only has to be running when its time is up. */
-export async function tryOut(accelerator: Accelerator, withinMs = 3000): Promise<string | undefined> {
+export async function probeAccelerator(accelerator: Accelerator, withinMs = 3000): Promise<string | undefined> {
   const cwd = await mkdtemp(join(tmpdir(), "quorate-trial-"));
   try {
     await writeFile(join(cwd, "disk"), bootDisk());
     const args = [...BARE, ...boardArguments(accelerator), "-no-reboot", "-drive", "if=virtio,format=raw,file=disk"];
-    await ask(QEMU, args, { cwd, timeout: withinMs });
+    await runProgram(QEMU, args, { cwd, timeout: withinMs });
   } catch (error) {
     if (problemOf(error).code === "no-qemu") throw error;
     if (messageOf(error) !== `${QEMU} did not finish`) return messageOf(error);

@@ -1,20 +1,20 @@
 import { failure } from "@quorate/sdk";
-import { tryOut } from "./accelerator-probe.ts";
+import { probeAccelerator } from "./accelerator-probe.ts";
 import type { Accelerator } from "./arguments.ts";
 import type { Settings } from "./settings.ts";
 
 const NATIVE: Accelerator = process.platform === "darwin" ? "hvf" : "kvm";
 /** A user may join the group `kvm`, and a busy machine may fail the trial once. */
-const TRIAL_HOLDS_MS = 60_000;
+const PROBE_CACHE_MS = 60_000;
 
-const trials = new Map<Accelerator, { readonly at: number; readonly fault: Promise<string | undefined> }>();
+const probes = new Map<Accelerator, { readonly at: number; readonly fault: Promise<string | undefined> }>();
 
 function faultOf(accelerator: Accelerator): Promise<string | undefined> {
-  const known = trials.get(accelerator);
-  if (known && Date.now() - known.at < TRIAL_HOLDS_MS) return known.fault;
-  const fault = tryOut(accelerator);
-  trials.set(accelerator, { at: Date.now(), fault });
-  fault.catch(() => trials.delete(accelerator));
+  const known = probes.get(accelerator);
+  if (known && Date.now() - known.at < PROBE_CACHE_MS) return known.fault;
+  const fault = probeAccelerator(accelerator);
+  probes.set(accelerator, { at: Date.now(), fault });
+  fault.catch(() => probes.delete(accelerator));
   return fault;
 }
 

@@ -23,14 +23,14 @@ import type { Guest } from "./guest.ts";
 import type { Networks } from "./network.ts";
 
 const BOOT_WITHIN_MS = 180_000;
-const GREET_WITHIN_MS = 2000;
+const BANNER_WITHIN_MS = 2000;
 const [NOT_YET, NOT_CLOSED] = [75, 77];
 /** Its place in the outside network, by QEMU's default. */
 const NAMESERVER = 3;
 export const BOOT_FAILED = "boot-failed";
 
 /** QEMU takes a connection at once, and then tries a guest that has no network yet ever more rarely. A new one is quicker. */
-async function assertGreets(port: number, signal: AbortSignal): Promise<void> {
+async function assertSshdAnswers(port: number, signal: AbortSignal): Promise<void> {
   const socket = connect({ host: LOOPBACK, port }).on("error", () => undefined);
   socket.once("end", () => socket.destroy(new Error("closed")));
   try {
@@ -61,7 +61,7 @@ export async function awaitBoot(
   guest: Guest,
   fleet: Fleet,
   { outside }: Networks,
-  patience: number,
+  timeoutScale: number,
   call: Call,
 ): Promise<void> {
   let greeted = guest.hasBooted();
@@ -69,7 +69,7 @@ export async function awaitBoot(
     await assertAlive(guest, signal);
     if (!greeted) {
       const port = await guest.sshPort(signal);
-      await within(GREET_WITHIN_MS * patience, signal, (greeting) => assertGreets(port, greeting));
+      await within(BANNER_WITHIN_MS * timeoutScale, signal, (greeting) => assertSshdAnswers(port, greeting));
       greeted = true;
     }
     const argv = [
@@ -98,7 +98,7 @@ export async function awaitBoot(
   };
   const explain = async (): Promise<string> => `its console last said: ${(await guest.console()).at(-1) ?? "nothing"}`;
   try {
-    await within(BOOT_WITHIN_MS * patience, call.signal, (signal) =>
+    await within(BOOT_WITHIN_MS * timeoutScale, call.signal, (signal) =>
       waitFor(`${guest.name} to boot`, { ...call, signal }, () => probe(signal), { everyMs: 500, explain }),
     );
   } catch (error) {
@@ -115,5 +115,5 @@ export async function awaitBoot(
       `${hint ?? advice} All of the console is in ${guest.consolePath}.`,
     );
   }
-  await guest.noteBooted();
+  await guest.markBooted();
 }

@@ -27,11 +27,11 @@ import { awaitBoot, BOOT_FAILED } from "./boot.ts";
 import { Guest } from "./guest.ts";
 import { Hub } from "./hub.ts";
 import { baseImage, findImage } from "./image.ts";
-import { turns } from "./locks.ts";
+import { pathLocks } from "./locks.ts";
 import { addressOf, networksFor } from "./network.ts";
 import { diskProblems, memoryProblems, type VmRequest } from "./preflight.ts";
 import type { Qemu } from "./process.ts";
-import { ask, assertQemuIsRecent } from "./programs.ts";
+import { assertQemuIsRecent, runProgram } from "./programs.ts";
 import { sizesOf } from "./settings.ts";
 
 const SHUT_DOWN_WITHIN_MS = 120_000;
@@ -62,7 +62,7 @@ export class VmFleet implements Fleet {
     const { settings, machines } = this.fleet;
     const found = await Promise.all([
       caught(() => assertQemuIsRecent().then(async () => boardArguments(await acceleratorFor(settings.accel)))),
-      caught(() => ask("qemu-img", ["--version"])),
+      caught(() => runProgram("qemu-img", ["--version"])),
       caught(() => machines.map(({ name, slot }) => addressOf(this.hardware(name).networks, slot))),
     ]);
     const problems = [...found.flat(), ...memoryProblems(this.fleet, totalmem())];
@@ -82,7 +82,7 @@ export class VmFleet implements Fleet {
   async ensure(name: string, call: Call): Promise<Machine> {
     const [guest, hardware] = [this.guest(name), this.hardware(name)];
     const { signal } = call;
-    await turns.take(guest.folder, signal, async () => {
+    await pathLocks.take(guest.folder, signal, async () => {
       if (!existsSync(guest.folder)) await this.create(guest, hardware, call);
       if (!(await guest.qemu.status(signal))) {
         const accelerator = await acceleratorFor(this.fleet.settings.accel);
@@ -101,7 +101,7 @@ export class VmFleet implements Fleet {
 
   async list({ signal }: Call): Promise<Machine[]> {
     const connected = this.hub.isUp(signal).catch(() => false);
-    const look = async (guest: Guest): Promise<Machine> => {
+    const observe = async (guest: Guest): Promise<Machine> => {
       const machine = { name: guest.name, address: (await guest.record()).address, isolation: "none" } as const;
       try {
         const status = await guest.qemu.status(signal);
@@ -115,7 +115,7 @@ export class VmFleet implements Fleet {
         return { ...machine, state: "unreachable", why: messageOf(error) };
       }
     };
-    return Promise.all((await this.guests()).map(look));
+    return Promise.all((await this.guests()).map(observe));
   }
 
   async exec(name: string, command: Command, { signal }: Call): Promise<ExecResult> {
@@ -131,7 +131,7 @@ export class VmFleet implements Fleet {
     const { pool } = await guest.remote();
     if (state === "on") return void (await this.ensure(name, call));
     if (state === "off") await this.shutDown(guest, call);
-    await turns.take(guest.folder, call.signal, () => guest.qemu.end(call.signal));
+    await pathLocks.take(guest.folder, call.signal, () => guest.qemu.end(call.signal));
     pool.drop();
     await this.stopIdleHub(call.signal);
   }
@@ -150,7 +150,7 @@ export class VmFleet implements Fleet {
       await rm(folder, { recursive: true, force: true });
     };
     await Promise.all(
-      leaving.map((name) => this.guest(name)).map((guest) => turns.take(guest.folder, signal, () => remove(guest))),
+      leaving.map((name) => this.guest(name)).map((guest) => pathLocks.take(guest.folder, signal, () => remove(guest))),
     );
     await this.stopIdleHub(signal);
     if (machines === "all") await rm(this.folder, { recursive: true, force: true });

@@ -9,7 +9,7 @@ import { linesOf } from "./console.ts";
 import type { Image } from "./image.ts";
 import { addressOf } from "./network.ts";
 import { Qemu } from "./process.ts";
-import { ask } from "./programs.ts";
+import { runProgram } from "./programs.ts";
 import { seedFiles } from "./seed.ts";
 
 const [RECORD, LOGIN_KEY, BOOTED] = ["guest.json", "id_ed25519", "booted"];
@@ -25,7 +25,7 @@ export class Guest {
 
   constructor(
     readonly folder: string,
-    private readonly patience: number,
+    private readonly timeoutScale: number,
   ) {
     this.name = basename(folder);
     this.qemu = new Qemu(folder, this.name);
@@ -51,7 +51,9 @@ export class Guest {
       ...seed.map(([file, text]) => write(join(FILES.seed, file), text)),
     ]);
     const backing = ["-b", relative(draft, base.path), "-F", base.format];
-    await ask("qemu-img", ["create", "-f", "qcow2", ...backing, FILES.disk, `${wanted.diskMiB}M`], { cwd: draft });
+    await runProgram("qemu-img", ["create", "-f", "qcow2", ...backing, FILES.disk, `${wanted.diskMiB}M`], {
+      cwd: draft,
+    });
     await rename(draft, this.folder);
   }
 
@@ -80,7 +82,7 @@ export class Guest {
     return existsSync(join(this.folder, BOOTED));
   }
 
-  noteBooted(): Promise<void> {
+  markBooted(): Promise<void> {
     return writeFile(join(this.folder, BOOTED), "");
   }
 
@@ -100,7 +102,7 @@ export class Guest {
       name: this.name,
       identityFile: join(this.folder, LOGIN_KEY),
       hostKey: (await this.record()).hostKey,
-      patience: this.patience,
+      timeoutScale: this.timeoutScale,
       port: () => this.sshPort(),
       hints: {
         unreachable: `Its console is in ${this.consolePath}.`,

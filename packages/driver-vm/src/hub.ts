@@ -3,7 +3,7 @@
 import { join, relative } from "node:path";
 import { messageOf } from "@quorate/sdk";
 import { FILES } from "./arguments.ts";
-import { turns } from "./locks.ts";
+import { pathLocks } from "./locks.ts";
 import { Qemu } from "./process.ts";
 
 export class Hub {
@@ -19,14 +19,14 @@ export class Hub {
 
   /** Starts the hub if need be, and plugs in each guest that runs and is not yet plugged in. */
   connect(guests: () => Promise<readonly Qemu[]>, signal: AbortSignal): Promise<void> {
-    return turns.take(this.qemu.folder, signal, async () => {
+    return pathLocks.take(this.qemu.folder, signal, async () => {
       if (!(await this.isUp(signal))) await this.qemu.start(["-name", "quorate-network", "-machine", "none"]);
       for (const guest of await guests()) await this.plug(guest, signal);
     });
   }
 
   stopIfIdle(guests: () => Promise<readonly Qemu[]>, signal: AbortSignal): Promise<void> {
-    return turns.take(this.qemu.folder, signal, async () => {
+    return pathLocks.take(this.qemu.folder, signal, async () => {
       if ((await guests()).length === 0) await this.qemu.end(signal);
     });
   }

@@ -2,8 +2,8 @@
 import { constants, existsSync } from "node:fs";
 import { chmod, copyFile, rename, rm } from "node:fs/promises";
 import { type Call, failure, messageOf, problemOf, refusal } from "@quorate/sdk";
-import { turns } from "./locks.ts";
-import { ask } from "./programs.ts";
+import { pathLocks } from "./locks.ts";
+import { runProgram } from "./programs.ts";
 import type { Settings } from "./settings.ts";
 
 type Source = { readonly path: string } | { readonly url: string; readonly sum: string };
@@ -31,7 +31,7 @@ export function sourceOf({ image, imageUrl, imageSum }: Settings): Source {
 
 async function inspect(path: string): Promise<Image> {
   const hint = "Name an unpacked cloud image, in the qcow2 or raw format.";
-  const output = await ask("qemu-img", ["info", "--output=json", "--", path]).catch((error: unknown) => {
+  const output = await runProgram("qemu-img", ["info", "--output=json", "--", path]).catch((error: unknown) => {
     if (problemOf(error).code === "no-qemu") throw error;
     throw failure("bad-image", `Cannot read the image ${path}: ${messageOf(error).split(": ").at(-1)}`, hint);
   });
@@ -65,7 +65,7 @@ export async function findImage(settings: Settings, copy: string, cache: string,
 
 /** A disk is ruined if its base changes, so a cluster has its own. Where the file system can, the copy shares its blocks. */
 export function baseImage(settings: Settings, copy: string, cache: string, call: Call): Promise<Image> {
-  return turns.take(copy, call.signal, async () => {
+  return pathLocks.take(copy, call.signal, async () => {
     const image = await findImage(settings, copy, cache, call);
     if (image.path === copy) return image;
     const draft = `${copy}.draft`;

@@ -4,7 +4,7 @@ import { VmFleet } from "./fleet.ts";
 import { sourceOf } from "./image.ts";
 import { DEFAULT_SIZES, schemas } from "./settings.ts";
 
-const PATIENCE_UNDER_EMULATION = 5;
+const EMULATION_TIMEOUT_SCALE = 5;
 
 export default defineDriver({
   ...schemas,
@@ -16,7 +16,7 @@ export default defineDriver({
   async patience({ accel }) {
     // A choice that does not work is for `check` to report.
     const accelerator = await acceleratorFor(accel).catch(() => undefined);
-    return accelerator === "tcg" ? PATIENCE_UNDER_EMULATION : 1;
+    return accelerator === "tcg" ? EMULATION_TIMEOUT_SCALE : 1;
   },
   open: (fleet) => new VmFleet(fleet),
 });

@@ -1,4 +1,4 @@
 import { Turns } from "@quorate/sdk";
 
 /** By path, whichever fleet asks. */
-export const turns = new Turns();
+export const pathLocks = new Turns();

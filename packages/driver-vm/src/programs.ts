@@ -13,7 +13,7 @@ export const INSTALL_HINT =
     ? "Run `brew install qemu`, and then `quorate daemon stop`."
     : `Install QEMU 7.2 or later. On Debian and Ubuntu: apt-get install qemu-utils ${IS_ARM ? "qemu-system-arm qemu-efi-aarch64" : "qemu-system-x86"}`;
 
-export async function ask(
+export async function runProgram(
   program: string,
   args: readonly string[],
   options: { cwd?: string; timeout?: number } = {},
@@ -32,7 +32,7 @@ export async function ask(
 
 /** The shared network needs the `stream` backend, which came with 7.2. */
 export async function assertQemuIsRecent(): Promise<void> {
-  const [version, major, minor] = (await ask(QEMU, ["--version"])).match(/(\d+)\.(\d+)/) ?? [];
+  const [version, major, minor] = (await runProgram(QEMU, ["--version"])).match(/(\d+)\.(\d+)/) ?? [];
   if (Number(major) * 100 + Number(minor) < 702)
     throw failure("no-qemu", `${QEMU} has the version ${version}, and guests need 7.2 or later`, INSTALL_HINT);
 }

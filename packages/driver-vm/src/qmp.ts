@@ -4,7 +4,7 @@ import { mkdtemp, rm, symlink } from "node:fs/promises";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
 import { abortable, errnoOf, failure, sleep } from "@quorate/sdk";
-import { turns } from "./locks.ts";
+import { pathLocks } from "./locks.ts";
 
 /** macOS allows 104 bytes, and Linux 108. */
 const LONGEST_SOCKET_PATH = 100;
@@ -67,7 +67,7 @@ export function qmp<Answer>(
   args: object,
   signal: AbortSignal,
 ): Promise<Answer | undefined> {
-  return turns.take(path, signal, async () => {
+  return pathLocks.take(path, signal, async () => {
     const socket = await dialAnyLength(path, signal);
     const request = { execute, arguments: args };
     return socket && ((await abortable(converse(socket, request), signal).finally(() => socket.destroy())) as Answer);

@@ -26,7 +26,7 @@ import {
   userSchema,
 } from "./messages.ts";
 import { powerProtocol } from "./power.ts";
-import { mendingProtocol } from "./repair.ts";
+import { repairProtocol } from "./repair.ts";
 import { snapshotProtocol } from "./snapshots.ts";
 
 const count = z.union([z.number(), z.string()]).optional();
@@ -159,7 +159,7 @@ export const protocol = {
     reply: z.object({ context: z.string(), kubeconfig: z.string(), expiresAt: z.string() }),
   },
   ...powerProtocol,
-  ...mendingProtocol,
+  ...repairProtocol,
   ...certificateProtocol,
   ...snapshotProtocol,
   "operation.get": {

@@ -32,7 +32,7 @@ const restore = named.extend({
   ...terms,
 });
 
-export const mendingProtocol = {
+export const repairProtocol = {
   "repair.plan": { summary: "Says what `cluster.repair` would find and do.", request: repair, reply: plan },
   "cluster.repair": {
     summary: "Starts to replace dead nodes, and to clear a full database's alarm.",

@@ -23,7 +23,7 @@ export function demand(kept: unknown, otherwise: string): asserts kept {
 }
 
 /** Ends a check of something that the contract leaves optional. */
-export class NotOffered extends Error {}
+export class NotImplemented extends Error {}
 
 /** A remote driver's fleet has every method, and says so of one that the driver itself lacks. */
 export const isUnsupported = (error: unknown): boolean => problemOf(error).code === "not-supported";

@@ -10,7 +10,7 @@ import { releaseAll, releaseOne } from "./checks/release.ts";
 import { binary, looseEnds, outputsOpen, streaming } from "./checks/streams.ts";
 
 /** These leave both machines running. */
-export const KEEPING = [
+export const RUNNING_CHECKS = [
   ...[check, ensure, concurrency, idempotence, system],
   ...[root, argv, exitCodes, abort],
   ...[binary, streaming, backPressure, looseEnds, outputsOpen],
@@ -18,9 +18,9 @@ export const KEEPING = [
   ...[freshProcess, find, ownership, power],
 ];
 
-export const RELEASING = [releaseOne, releaseAll];
+export const RELEASE_CHECKS = [releaseOne, releaseAll];
 
 /** The driver contract, in the order in which it is checked. */
-export const CHECKS = [...KEEPING, ...RELEASING];
+export const CHECKS = [...RUNNING_CHECKS, ...RELEASE_CHECKS];
 
 export type CheckId = (typeof CHECKS)[number]["id"];

@@ -2,7 +2,7 @@
 import type { Call } from "../driver.ts";
 import { type Problem, problemOf } from "../problem.ts";
 import { CHECKS, type CheckId } from "./checks.ts";
-import { Examiner } from "./runner.ts";
+import { CheckRunner } from "./runner.ts";
 import type { Trial } from "./trial.ts";
 
 export type { CheckId } from "./checks.ts";
@@ -25,11 +25,11 @@ export type Skips = Readonly<Partial<Record<CheckId, string>>>;
 
 /** Gives each check's outcome as it ends. The caller closes the trial. */
 export async function* runChecks(trial: Trial, call: Call, skip: Skips = {}): AsyncGenerator<Outcome> {
-  const examiner = new Examiner(trial);
+  const runner = new CheckRunner(trial);
   for (const check of CHECKS) {
     const { id, title } = check;
     const reason = skip[id];
-    const verdict = reason ? { state: "skipped" as const, reason } : await examiner.examine(check, call);
+    const verdict = reason ? { state: "skipped" as const, reason } : await runner.run(check, call);
     yield { id, title, ...verdict, error: verdict.state === "failed" ? problemOf(verdict.error) : undefined };
   }
 }

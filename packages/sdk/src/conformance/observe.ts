@@ -56,8 +56,8 @@ export function withMark(trial: Trial, call: Call, work: (mark: Mark) => Promise
   const demandKept = async (after: string, machines: readonly string[] = trial.machines): Promise<void> => {
     for (const machine of machines) demand(await isOn(machine), `${machine} lost a file after ${after}`);
   };
-  const remove = (tidying: Call): Promise<unknown> =>
-    Promise.allSettled(trial.machines.map((machine) => trial.bash(machine, ['rm -f ~/"$1"', file], tidying)));
+  const remove = (cleanup: Call): Promise<unknown> =>
+    Promise.allSettled(trial.machines.map((machine) => trial.bash(machine, ['rm -f ~/"$1"', file], cleanup)));
   return trial.tidying(call, remove, async () => {
     const write = 'echo "$2" >~/"$1"; sync ~/"$1"';
     await Promise.all(trial.machines.map((machine) => trial.bash(machine, [write, file, machine], call)));

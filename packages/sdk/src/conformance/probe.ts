@@ -5,20 +5,20 @@ import { type DriverSource, openDriver } from "../load.ts";
 import { capture } from "../machine/run.ts";
 import { messageOf } from "../problem.ts";
 
-export interface Question {
+export interface ProbeRequest {
   readonly source: DriverSource;
   readonly request: Omit<FleetRequest, "secrets">;
   readonly secrets: readonly [string, string][];
   readonly argv: readonly string[];
 }
 
-export interface Answer {
+export interface ProbeResult {
   readonly listed: readonly Machine[];
   /** What the command printed on each machine that runs. */
   readonly outputs: Readonly<Record<string, string>>;
 }
 
-async function answer({ source, request, secrets, argv }: Question): Promise<Answer> {
+async function answer({ source, request, secrets, argv }: ProbeRequest): Promise<ProbeResult> {
   const call = { signal: new AbortController().signal, progress: (): void => undefined };
   const { driver } = await openDriver(source);
   const fleet = driver.open({ ...request, secrets: new Map(secrets) } as Parameters<Driver["open"]>[0]);
@@ -30,7 +30,7 @@ async function answer({ source, request, secrets, argv }: Question): Promise<Ans
 }
 
 // It exits itself, since a driver may keep its connections open.
-await answer((await json(process.stdin)) as Question).then(
+await answer((await json(process.stdin)) as ProbeRequest).then(
   (found) => process.stdout.write(`\n${JSON.stringify(found)}`, () => process.exit(0)),
   (error: unknown) => process.stderr.write(`\n${messageOf(error)}\n`, () => process.exit(1)),
 );

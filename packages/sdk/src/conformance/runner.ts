@@ -1,5 +1,5 @@
 import type { Call } from "../driver.ts";
-import { type Check, NotOffered, STEP_MS } from "./check.ts";
+import { type Check, NotImplemented, STEP_MS } from "./check.ts";
 import type { Trial } from "./trial.ts";
 
 const CHECK_MS = 60_000;
@@ -10,13 +10,13 @@ export type Verdict =
   | { readonly state: "failed"; readonly error: unknown };
 
 /** Runs one trial's checks, one at a time. The first that needs the machines boots them, and answers for that. */
-export class Examiner {
+export class CheckRunner {
   private machines: "none" | "running" | "failed" = "none";
 
   constructor(private readonly trial: Trial) {}
 
   /** Rejects only when the call is aborted. */
-  async examine(check: Check, call: Call): Promise<Verdict> {
+  async run(check: Check, call: Call): Promise<Verdict> {
     const { trial } = this;
     const boots = check.boots ?? true;
     if (boots && this.machines === "failed") return { state: "skipped", reason: "the machines did not start" };
@@ -31,7 +31,7 @@ export class Examiner {
       return { state: "passed" };
     } catch (error) {
       call.signal.throwIfAborted();
-      return error instanceof NotOffered ? { state: "skipped", reason: error.message } : { state: "failed", error };
+      return error instanceof NotImplemented ? { state: "skipped", reason: error.message } : { state: "failed", error };
     }
   }
 }

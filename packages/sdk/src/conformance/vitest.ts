@@ -2,9 +2,9 @@
 import { afterAll, beforeAll, describe, test } from "vitest";
 import type { Call } from "../driver.ts";
 import { type Check, STEP_MS } from "./check.ts";
-import { KEEPING, RELEASING } from "./checks.ts";
+import { RELEASE_CHECKS, RUNNING_CHECKS } from "./checks.ts";
 import type { Skips } from "./index.ts";
-import { Examiner } from "./runner.ts";
+import { CheckRunner } from "./runner.ts";
 import type { Subject } from "./subject.ts";
 import { Trial } from "./trial.ts";
 
@@ -28,18 +28,18 @@ export function describeConformance(
   const own = Object.entries(more).map(([title, run]): Check => ({ id: "more", title, withinMs: STEP_MS, run }));
   describe(title, { concurrent: false, shuffle: false }, () => {
     let trial: Trial | undefined;
-    let examiner: Examiner;
+    let runner: CheckRunner;
     beforeAll(async () => {
       trial = await Trial.open(typeof subject === "function" ? await subject() : subject);
-      examiner = new Examiner(trial);
+      runner = new CheckRunner(trial);
     }, NO_TIMEOUT);
     afterAll(() => trial?.close(), NO_TIMEOUT);
 
-    for (const check of [...KEEPING, ...own, ...RELEASING]) {
+    for (const check of [...RUNNING_CHECKS, ...own, ...RELEASE_CHECKS]) {
       test(`${check.id}: ${check.title}`, { timeout: NO_TIMEOUT }, async (context) => {
         const reason = skip[check.id as keyof Skips];
         if (reason) context.skip(reason);
-        const verdict = await examiner.examine(check, { signal: context.signal, progress: () => undefined });
+        const verdict = await runner.run(check, { signal: context.signal, progress: () => undefined });
         if (verdict.state === "skipped") context.skip(verdict.reason);
         if (verdict.state === "failed") throw verdict.error;
       });

@@ -1,7 +1,7 @@
 // Messages and logs quote the output of programs, in which a secret may turn up.
 import { isMapping } from "../json.ts";
 
-const GONE = "[removed]";
+const REMOVED = "[removed]";
 /** A name that ends so holds a secret. One that ends in `file`, `path` or `ttl` does not. */
 const SECRET = String.raw`[\w.-]{0,60}(?:password|passwd|passphrase|secret|token|signature|credentials?|(?:api|access|secret|private|certificate)[_-]?key|key[_-]data|\bauth)`;
 const VALUE = String.raw`(?:\\"[^"\n]*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s"',\\]+)`;
@@ -11,7 +11,7 @@ function removed(_all: string, before: string, value: string): string {
   const [quote = ""] = value.match(/^(\\?"|')/) ?? [];
   return /^(true|false|null|[[{]|\[\]|\{\}|\[removed\].*)$/.test(value)
     ? before + value
-    : `${before}${quote}${GONE}${quote}`;
+    : `${before}${quote}${REMOVED}${quote}`;
 }
 
 const WHOLE: readonly RegExp[] = [
@@ -44,17 +44,17 @@ const NAMED: readonly RegExp[] = [
 ];
 
 export function redact(text: string): string {
-  const unnamed = WHOLE.reduce((rest, pattern) => rest.replace(pattern, GONE), text);
+  const unnamed = WHOLE.reduce((rest, pattern) => rest.replace(pattern, REMOVED), text);
   return NAMED.reduce((rest, pattern) => rest.replace(pattern, removed), unnamed);
 }
 
 /** The fields of a problem, a status, a plan or an operation that are for people to read. */
-const WORDS = new Set(["message", "hint", "problem", "problems", "notes", "advice", "findings", "unread", "why"]);
+const PROSE_KEYS = new Set(["message", "hint", "problem", "problems", "notes", "advice", "findings", "unread", "why"]);
 
 /** A copy whose words are redacted. Its data, such as a kubeconfig or a spec, is what was asked for, and stays. */
 export function redacted<T>(value: T): T {
   const copy = (part: unknown, key: string): unknown => {
-    if (typeof part === "string") return WORDS.has(key) ? redact(part) : part;
+    if (typeof part === "string") return PROSE_KEYS.has(key) ? redact(part) : part;
     if (Array.isArray(part)) return part.map((item) => copy(item, key));
     if (!isMapping(part) || key === "spec") return part;
     return Object.fromEntries(Object.entries(part).map(([name, inner]) => [name, copy(inner, name)]));
@@ -67,5 +67,5 @@ const SECRET_KEY = new RegExp(`^${SECRET}$`, "i");
 /** Redacts every string of a JSON text by itself, since escapes would hide where a secret ends. */
 export const redactedJson = (json: string): string =>
   JSON.stringify(JSON.parse(json), (key, value: unknown) =>
-    typeof value !== "string" ? value : SECRET_KEY.test(key) ? GONE : redact(value),
+    typeof value !== "string" ? value : SECRET_KEY.test(key) ? REMOVED : redact(value),
   );

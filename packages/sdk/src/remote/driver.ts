@@ -4,13 +4,13 @@ import { assertApiVersion } from "../load.ts";
 import { Caller } from "./caller.ts";
 import { type DriverDescription, schemasOf } from "./description.ts";
 import { RemoteFleet } from "./fleet.ts";
-import { type Answered, type Asked, ifUnsupported, type Question } from "./protocol.ts";
+import { type DriverReply, type DriverRequest, ifUnsupported, type Question } from "./protocol.ts";
 
 const DESCRIBE_WITHIN_MS = 5000;
 
 export interface RemoteDriver extends Driver {
   /** The faults that only the driver's own schemas can find. */
-  validate(request: Asked<"validate">): Promise<Answered<"validate">["issues"]>;
+  validate(request: DriverRequest<"validate">): Promise<DriverReply<"validate">["issues"]>;
 }
 
 export async function askDescription(connection: NatsConnection, name: string): Promise<DriverDescription> {
@@ -29,7 +29,7 @@ const withoutPatterns = (description: DriverDescription): DriverDescription =>
 
 export function remoteDriver(connection: NatsConnection, description: DriverDescription): RemoteDriver {
   const caller = new Caller(connection, description.name);
-  const ask = <M extends Question>(method: M, request: Asked<M>): Promise<Answered<M> | undefined> =>
+  const ask = <M extends Question>(method: M, request: DriverRequest<M>): Promise<DriverReply<M> | undefined> =>
     caller.send(method, request).then((reply) => caller.checked(method, reply), ifUnsupported);
   return {
     ...schemasOf(withoutPatterns(description)),

@@ -1,8 +1,8 @@
 import type { Readable } from "node:stream";
 
 const LONGEST_LINE = 1000;
-const FREE_LINES = 200;
-const THEN_EVERY_MS = 1000;
+const UNTHROTTLED_LINES = 200;
+const THROTTLE_MS = 1000;
 
 /** Passes on a driver's lines of progress, within limits, since each becomes an event and all clusters share their store. */
 export function readProgress(input: Readable, progress: (message: string) => void): void {
@@ -11,7 +11,7 @@ export function readProgress(input: Readable, progress: (message: string) => voi
     const lines = (rest + text).split("\n").map((line) => line.slice(0, LONGEST_LINE));
     rest = lines.pop() ?? "";
     for (const line of lines) {
-      if (++count > FREE_LINES && Date.now() - last < THEN_EVERY_MS) return;
+      if (++count > UNTHROTTLED_LINES && Date.now() - last < THROTTLE_MS) return;
       last = Date.now();
       progress(line);
     }

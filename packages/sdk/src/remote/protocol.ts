@@ -26,7 +26,7 @@ const issues = z.array(
   z.object({ path: z.array(z.union([z.string(), z.number()])), message: z.string(), hint: z.string().optional() }),
 );
 
-/** Answered in the reply itself. */
+/** DriverReply in the reply itself. */
 export const questions = {
   describe: { summary: "Says what the driver is.", request: nothing, reply: descriptionSchema },
   validate: {
@@ -134,8 +134,8 @@ export const driverProtocol = { ...questions, ...calls };
 export type Question = keyof typeof questions;
 export type DriverCall = keyof typeof calls;
 export type DriverMethod = Question | DriverCall;
-export type Asked<M extends DriverMethod> = z.output<(typeof driverProtocol)[M]["request"]>;
-export type Answered<M extends DriverMethod> = z.output<(typeof driverProtocol)[M]["reply"]>;
+export type DriverRequest<M extends DriverMethod> = z.output<(typeof driverProtocol)[M]["request"]>;
+export type DriverReply<M extends DriverMethod> = z.output<(typeof driverProtocol)[M]["reply"]>;
 
 export const NOT_SUPPORTED = "not-supported";
 export const UNKNOWN_FLEET = "unknown-fleet";

@@ -11,12 +11,12 @@ import { failure, refusal, unknownOutcome } from "../problem.ts";
 import { abortable, within } from "../time.ts";
 import { describeDriver } from "./description.ts";
 import {
-  type Answered,
-  type Asked,
   callSchema,
   calls,
   DRIVER_AWAY,
   type DriverCall,
+  type DriverReply,
+  type DriverRequest,
   driverRoute,
   NOT_SUPPORTED,
   type Question,
@@ -54,7 +54,7 @@ function carry(socket: Duplex, { stream, call }: Context): Promise<unknown> {
     .finally(() => socket.destroy());
 }
 
-const CALLS: { [M in DriverCall]: (request: Asked<M>, context: Context) => Promise<unknown> } = {
+const CALLS: { [M in DriverCall]: (request: DriverRequest<M>, context: Context) => Promise<unknown> } = {
   check: async (_request, { fleet, call }) => ({ problems: await fleet.check(call) }),
   ensure: async ({ machine }, { fleet, call }) => ({ machine: await fleet.ensure(machine, call) }),
   list: async (_request, { fleet, call }) => ({ machines: await fleet.list(call) }),
@@ -79,7 +79,9 @@ export class DriverServer {
   private readonly fleets = new Map<string, { fleet: Fleet; secrets: Map<string, string> }>();
   private readonly running = new Map<AbortController, Promise<unknown>>();
 
-  private readonly questions: { [M in Question]: (request: Asked<M>) => Answered<M> | Promise<Answered<M>> } = {
+  private readonly questions: {
+    [M in Question]: (request: DriverRequest<M>) => DriverReply<M> | Promise<DriverReply<M>>;
+  } = {
     describe: () => describeDriver(this.driver),
     validate: (request) => ({ issues: settingsIssues(this.driver, request) }),
     complete: async ({ settings, kubernetesVersion }) => ({
@@ -121,7 +123,7 @@ export class DriverServer {
     );
   }
 
-  private open({ fleet: id, settings, machines, ...request }: Asked<"open">): Answered<"open"> {
+  private open({ fleet: id, settings, machines, ...request }: DriverRequest<"open">): DriverReply<"open"> {
     if (this.fleets.has(id)) return {};
     const secrets = new Map<string, string>();
     const fleet = this.driver.open({

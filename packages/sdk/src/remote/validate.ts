@@ -4,15 +4,15 @@ import { schemaFault } from "../internal/parse-errors.ts";
 import { countOf } from "../spec/nodes.ts";
 import type { Issue } from "../spec/rules.ts";
 import type { Spec } from "../spec/schema.ts";
-import type { Answered, Asked } from "./protocol.ts";
+import type { DriverReply, DriverRequest } from "./protocol.ts";
 
 const MOST_ISSUES = 50;
 
 /** What the driver's own schemas say of a cluster's settings. */
 export function settingsIssues(
   driver: DriverSchemas,
-  { settings, machines }: Asked<"validate">,
-): Answered<"validate">["issues"] {
+  { settings, machines }: DriverRequest<"validate">,
+): DriverReply<"validate">["issues"] {
   const issuesOf = (schema: z.ZodObject, value: unknown, ...above: (string | number)[]) =>
     (schema.safeParse(value).error?.issues ?? []).map((issue) => ({
       path: [...above, ...(issue.path as (string | number)[])],
@@ -28,7 +28,7 @@ export function settingsIssues(
 /** The same issue, at its place in the spec. */
 export function placedIn(
   spec: Spec,
-  { path: [part, ...rest], ...issue }: Answered<"validate">["issues"][number],
+  { path: [part, ...rest], ...issue }: DriverReply<"validate">["issues"][number],
 ): Issue {
   if (part !== "machines") return { ...issue, path: ["driver", ...rest] };
   const [index, ...inner] = rest;

@@ -8,16 +8,16 @@ const files = z.strictObject({
   keyFile: value.localPath.describe("Its RSA or ECDSA key in PEM, with no passphrase."),
 });
 
-export type AuthorityFiles = z.output<typeof files>;
+export type CaFiles = z.output<typeof files>;
 
-const authority = value.orNone(files);
+const ownCa = value.orNone(files);
 
 export const certificates = some({
-  ca: authority.describe(
+  ca: ownCa.describe(
     "Your own CA or intermediate for the cluster. It is read at `create` and `certs rotate-ca`. `false` removes the key.",
   ),
-  etcdCa: authority.describe("The same for etcd."),
-  frontProxyCa: authority.describe("The same for the front proxy."),
+  etcdCa: ownCa.describe("The same for etcd."),
+  frontProxyCa: ownCa.describe("The same for the front proxy."),
   renewBefore: value
     .span("10s", "3650d", value.NEVER)
     .describe("Let the daemon renew the certificates this long before they expire, such as `30d`, or `never`."),

@@ -5,7 +5,7 @@ import { formatPath, isMapping, quote } from "../json.ts";
 import { type Finding, ProblemError, problem } from "../problem.ts";
 import { driverRules, withHostHint, withHostNames } from "./hosts.ts";
 import { portRules, publishingRules } from "./ports.ts";
-import { brokenByPart, brokenRules, type Issue } from "./rules.ts";
+import { brokenByPartialSpec, brokenRules, type Issue } from "./rules.ts";
 import { DEFAULT_DRIVER, type Spec, specJsonSchema, specSchema } from "./schema.ts";
 import { explainUnknownKey, type KnownKey, knownKeys, nearest } from "./unknown-key.ts";
 
@@ -106,7 +106,7 @@ export function checkSpec(input: unknown, { driver, names }: DriverChoice, exist
   const schema = specSchema(driver);
   const named = (spec: Spec): Spec => (driver.supplies === "borrowed" ? withHostNames(spec) : spec);
   const rules = (spec: Spec): Issue[] => [
-    ...(existing ? brokenByPart : brokenRules)(named(spec)),
+    ...(existing ? brokenByPartialSpec : brokenRules)(named(spec)),
     ...driverRules(spec, driver, !existing),
     ...publishingRules(spec, driver),
     ...portRules(named(spec), !existing),

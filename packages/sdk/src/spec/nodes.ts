@@ -1,4 +1,4 @@
-import type { AuthorityFiles } from "./certificates.ts";
+import type { CaFiles } from "./certificates.ts";
 import type { DriverSettings, Spec, Taint } from "./schema.ts";
 
 export type Role = "server" | "agent";
@@ -21,7 +21,7 @@ export const NEEDS = {
 /** A spec with the defaults that a cluster keeps for life, and without the `false` that removes a key. */
 export type FullSpec = Omit<Spec, "localRegistry" | "certificates"> & {
   readonly localRegistry?: number;
-  readonly certificates?: Partial<Record<"ca" | "etcdCa" | "frontProxyCa", AuthorityFiles>> & { renewBefore?: string };
+  readonly certificates?: Partial<Record<"ca" | "etcdCa" | "frontProxyCa", CaFiles>> & { renewBefore?: string };
   readonly driver: DriverSettings & { readonly name: string };
   readonly network: Required<NonNullable<Spec["network"]>>;
   readonly servers: NonNullable<Spec["servers"]>;

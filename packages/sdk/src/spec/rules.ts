@@ -66,7 +66,7 @@ function* nodeNames(spec: Spec): Generator<Issue> {
   }
 }
 
-function* rivals({ api, etcd, kubeadm }: Spec): Generator<Issue> {
+function* conflictingKeys({ api, etcd, kubeadm }: Spec): Generator<Issue> {
   if (api?.endpoint && api.vip)
     yield {
       path: ["api", "vip"],
@@ -97,13 +97,13 @@ export const brokenRules = (spec: Spec): Issue[] => [
   ...evenServers(spec),
   ...ranges(spec, DEFAULT_NETWORK),
   ...nodeNames(spec),
-  ...rivals(spec),
+  ...conflictingKeys(spec),
   ...endlessRenewal(spec),
 ];
 
 /** Those that a part of a spec breaks whatever the cluster has for the keys that it omits. */
-export const brokenByPart = (spec: Spec): Issue[] => [
+export const brokenByPartialSpec = (spec: Spec): Issue[] => [
   ...ranges(spec, {}),
   ...nodeNames({ ...spec, servers: spec.servers ?? 0 }),
-  ...rivals(spec),
+  ...conflictingKeys(spec),
 ];

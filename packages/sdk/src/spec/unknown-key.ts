@@ -50,7 +50,7 @@ export function nearest(word: string, candidates: readonly string[]): string | u
 }
 
 /** How far a key would have to move. Any place within its present mapping is nearer than one outside it. */
-function remoteness(home: string, parent: string): number {
+function moveDistance(home: string, parent: string): number {
   const [to = [], from = []] = [home, parent].map((path) => path.split(".").filter(Boolean));
   const shared = from.filter((_, depth) => from.slice(0, depth + 1).every((part, at) => part === to[at])).length;
   return 100 * (from.length - shared) + to.length - shared;
@@ -72,7 +72,7 @@ export function explainUnknownKey(
 
   const [home] = known
     .filter((other) => other.key.toLowerCase() === key.toLowerCase() || dotted(other.parent, other.key) === key)
-    .sort((a, b) => remoteness(a.parent, parent) - remoteness(b.parent, parent));
+    .sort((a, b) => moveDistance(a.parent, parent) - moveDistance(b.parent, parent));
   if (home) {
     const place = home.parent === "" ? "at the top level" : `under \`${home.parent}\``;
     return { message: "misplaced key", hint: `It belongs ${place}, as \`${dotted(home.parent, home.key)}\`.` };

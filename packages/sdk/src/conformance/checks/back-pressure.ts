@@ -10,12 +10,12 @@ import produceScript from "./produce.sh";
 const MIB = 2 ** 20;
 /** Far more than the windows and socket buffers of any transport hold. */
 const MOST_MIB = 64;
-const QUIET_LOOKS = 3;
-const LOOK_EVERY_MS = 150;
+const STABLE_POLLS = 3;
+const POLL_EVERY_MS = 150;
 
 /** Whether the count of mebibytes comes to rest below the limit. */
 async function stalls(count: () => number | Promise<number>, { signal }: Call): Promise<boolean> {
-  for (let before = -1, quiet = 0; quiet < QUIET_LOOKS; await sleep(LOOK_EVERY_MS, signal)) {
+  for (let before = -1, quiet = 0; quiet < STABLE_POLLS; await sleep(POLL_EVERY_MS, signal)) {
     const now = await count();
     if (now >= MOST_MIB) return false;
     [before, quiet] = [now, now === before ? quiet + 1 : 0];
@@ -85,7 +85,7 @@ export const backPressure = defineCheck({
   title: "A slow reader holds up the writer, both ways, and loses nothing",
   run(trial, call) {
     const file = scratchName();
-    const remove = (tidying: Call): Promise<string> => trial.bash(trial.machines[0], ['rm -f ~/"$1"*', file], tidying);
+    const remove = (cleanup: Call): Promise<string> => trial.bash(trial.machines[0], ['rm -f ~/"$1"*', file], cleanup);
     return trial.tidying(call, remove, async () => {
       await holdsOutput(trial, `${file}-out`, call);
       await holdsInput(trial, `${file}-in`, call);

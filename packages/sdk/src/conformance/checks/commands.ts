@@ -7,7 +7,7 @@ import { defineCheck, demand, rejects } from "../check.ts";
 import aliveScript from "./alive.sh";
 
 const ENDS_WITHIN_MS = 10_000;
-const AWKWARD = [
+const TRICKY_ARGUMENTS = [
   ...["two words", "  ", "", "it's", '"quoted"', "back\\slash\\", "line\nbreak\n", "tab\t\r"],
   ...["$(echo run)", "`echo run`", "$HOME", "${x}", "*", "~", "a;b|c&d>e", "#", "!!", "%s %n"],
   ...["žluťoučký 漢字 🙂", "-n", "--", "--help", "A=b", ""],
@@ -26,9 +26,9 @@ export const argv = defineCheck({
   id: "argv",
   title: "Arguments arrive exactly as they were given",
   async run({ fleet, machines }, call) {
-    const output = await run(fleet, machines[0], { argv: ["printf", "%s\\000", ...AWKWARD] }, call);
+    const output = await run(fleet, machines[0], { argv: ["printf", "%s\\000", ...TRICKY_ARGUMENTS] }, call);
     const arrived = output.toString().split("\0").slice(0, -1);
-    for (const [index, sent] of [...AWKWARD, undefined].entries()) {
+    for (const [index, sent] of [...TRICKY_ARGUMENTS, undefined].entries()) {
       const [given, got] = [sent, arrived[index]].map((word) => JSON.stringify(word) ?? "nothing");
       demand(given === got, `Argument ${index + 2} was ${given}, and arrived as ${got}`);
     }
@@ -78,7 +78,7 @@ export const abort = defineCheck({
 
     const pids = said.trim().split(" ");
     const alive = (asking: Call): Promise<string> => trial.bash(machine, [aliveScript, ...pids], asking);
-    const kill = (tidying: Call): Promise<string> => trial.bash(machine, ['kill -KILL "$@"', ...pids], tidying);
+    const kill = (cleanup: Call): Promise<string> => trial.bash(machine, ['kill -KILL "$@"', ...pids], cleanup);
     let left = said.trim();
     const ended = async (waiting: Call): Promise<void> => {
       demand(await rejects(() => running, waiting), "`exec` gave a result although it was aborted");
@@ -89,7 +89,7 @@ export const abort = defineCheck({
     };
     await trial.tidying(
       call,
-      async (tidying) => left === "" || kill(tidying),
+      async (cleanup) => left === "" || kill(cleanup),
       () =>
         trial.within(ENDS_WITHIN_MS, call, ended).catch((error: unknown) => {
           demand(

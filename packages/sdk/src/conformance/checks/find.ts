@@ -1,4 +1,4 @@
-import { defineCheck, demand, isUnsupported, NotOffered } from "../check.ts";
+import { defineCheck, demand, isUnsupported, NotImplemented } from "../check.ts";
 
 export const find = defineCheck({
   id: "find",
@@ -8,7 +8,7 @@ export const find = defineCheck({
       .namesake()
       .find?.(call)
       .catch((error: unknown) => (isUnsupported(error) ? undefined : Promise.reject(error)));
-    if (!ids) throw new NotOffered("the driver has no `find`");
+    if (!ids) throw new NotImplemented("the driver has no `find`");
     const { id } = trial.request.cluster;
     demand(ids.includes(id), `\`find\` gives ${ids.join(", ") || "nothing"}, and the cluster's id is ${id}`);
   },

@@ -7,12 +7,12 @@ import { runtimeArguments } from "../../internal/runtime.ts";
 import { fatalLine } from "../../machine/run.ts";
 import { defineCheck, demand } from "../check.ts";
 import { addressesOf, demandStates, statesOf, withMark } from "../observe.ts";
-import type { Answer, Question } from "../probe.ts";
+import type { ProbeRequest, ProbeResult } from "../probe.ts";
 
 /** The build puts it beside the file that this code ends up in. */
 const PROBE = "conformance-probe.js";
 
-async function ask(question: Question, { signal }: Call): Promise<Answer> {
+async function ask(question: ProbeRequest, { signal }: Call): Promise<ProbeResult> {
   const child = spawn(process.execPath, [...runtimeArguments(), fileURLToPath(new URL(PROBE, import.meta.url))], {
     signal,
   });

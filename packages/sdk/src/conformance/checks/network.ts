@@ -7,7 +7,7 @@ import { capture } from "../../machine/run.ts";
 import { freePort, isPortFree, LOOPBACK } from "../../ports.ts";
 import { API_PORT } from "../../spec/values.ts";
 import { waitFor } from "../../time.ts";
-import { defineCheck, demand, isUnsupported, NotOffered, rejects, STEP_MS } from "../check.ts";
+import { defineCheck, demand, isUnsupported, NotImplemented, rejects, STEP_MS } from "../check.ts";
 import { addressesOf } from "../observe.ts";
 import type { Trial } from "../trial.ts";
 import listenScript from "./listen.sh";
@@ -19,8 +19,8 @@ const DIAL_SECONDS = 10;
 /** Each machine greets with its name for the length of the work. */
 function listening(trial: Trial, call: Call, work: () => Promise<void>): Promise<void> {
   const unit = `quorate-${trial.request.cluster.name}`;
-  const stop = (tidying: Call): Promise<unknown> =>
-    Promise.allSettled(trial.machines.map((machine) => trial.bash(machine, ['systemctl stop "$1"', unit], tidying)));
+  const stop = (cleanup: Call): Promise<unknown> =>
+    Promise.allSettled(trial.machines.map((machine) => trial.bash(machine, ['systemctl stop "$1"', unit], cleanup)));
   return trial.tidying(call, stop, async () => {
     await Promise.all(trial.machines.map((name) => trial.bash(name, [listenScript, unit, String(PORT), name], call)));
     await work();
@@ -65,7 +65,7 @@ export const connect = defineCheck({
   id: "connect",
   title: "`connect` reaches a port as the machine sees it, and rejects a closed one",
   async run(trial, call) {
-    if (!trial.fleet.connect) throw new NotOffered("the driver has no `connect`");
+    if (!trial.fleet.connect) throw new NotImplemented("the driver has no `connect`");
     const [, machine] = trial.machines;
     const target = { host: LOOPBACK, port: PORT };
     await listening(trial, call, async () => {
@@ -97,7 +97,7 @@ export const expose = defineCheck({
       if (!isUnsupported(error)) throw error;
     });
     demand(endpoint || !driver.exposes, "The driver says that it `exposes`, and its fleet has no `expose`");
-    if (!endpoint) throw new NotOffered("the driver has no `expose`");
+    if (!endpoint) throw new NotImplemented("the driver has no `expose`");
     demand(driver.exposes, "The fleet has `expose`, which is never called unless the driver says that it `exposes`");
 
     const again = await trial.reopen().expose?.({ ...request, machines: [machines[0]] }, call);
@@ -122,7 +122,7 @@ export const publish = defineCheck({
   withinMs: STEP_MS,
   async run(trial, call) {
     const { driver, fleet, machines, source } = trial;
-    if (!driver.publishes) throw new NotOffered("the driver has no `publish`");
+    if (!driver.publishes) throw new NotImplemented("the driver has no `publish`");
     demand(fleet.publish, "The driver says that it `publishes`, and its fleet has no `publish`");
     const port = await freePort();
     // A remote driver's loopback may be another machine's.

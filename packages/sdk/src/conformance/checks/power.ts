@@ -1,5 +1,5 @@
 import type { Power } from "../../driver.ts";
-import { defineCheck, demand, isUnsupported, NotOffered, rejects, STEP_MS } from "../check.ts";
+import { defineCheck, demand, isUnsupported, NotImplemented, rejects, STEP_MS } from "../check.ts";
 import { addressesOf, demandStates, scratchName, statesOf, withMark } from "../observe.ts";
 
 export const power = defineCheck({
@@ -14,7 +14,7 @@ export const power = defineCheck({
       () => true,
       (error: unknown) => (isUnsupported(error) ? false : Promise.reject(error)),
     );
-    if (!offered) throw new NotOffered("the driver has no `power`");
+    if (!offered) throw new NotImplemented("the driver has no `power`");
 
     await withMark(trial, call, async (mark) => {
       const before = addressesOf(await fleet.list(call));
