@@ -39,7 +39,7 @@ mount_disk() {
   install -d lower upper work root
   mount --bind "$rootfs" lower
   mount -t overlay -o lowerdir=lower,upperdir=upper,workdir=work overlay root
-  # containerd makes overlays of its own, which cannot lie on one.
+  # containerd mounts overlays in /var, and those cannot be on top of another overlay.
   [[ -d var ]] || { cp -aT lower/var var.new && mv var.new var; }
   mount --bind var root/var
   mount -t tmpfs -o mode=755 tmpfs root/run
@@ -89,7 +89,7 @@ pivot_root . mnt
 umount --lazy /mnt
 hash -r
 
-# From here on, even a symbolic link leads nowhere but into the machine.
+# After pivot_root, even a symbolic link in the image cannot lead out of the machine.
 cd /
 mount --make-rshared /
 echo "$name" >/etc/hostname

@@ -55,7 +55,7 @@ start() {
   open_switch
   setsid unshare --pid --fork --kill-child bash "${0%/*}/boot.sh" "$machine" "$@" </dev/null &>"$machine/log" 9<&- &
   echo $! >"$machine/keeper"
-  # While a process turns into another program, it has no arguments to be known by.
+  # Wait until the keeper has become `unshare`: during an exec, its arguments cannot be read to recognise it.
   while kill -0 $! 2>/dev/null && [[ $(cat "/proc/$!/comm") != unshare || $(state) == stopped ]]; do sleep 0.01; done
 }
 

@@ -25,7 +25,7 @@ import { ENVIRONMENT, manage } from "./host.ts";
 import type { Settings } from "./settings.ts";
 
 const LAST_SLOT = 253;
-/** What systemd takes for a request to power off. */
+/** systemd powers off on SIGRTMIN+4. */
 const SIGNALS = { off: "RTMIN+4", cut: "KILL" };
 
 /** A machine is a folder under its cluster's id. Nothing is kept in memory, so any process finds it again. */
@@ -93,7 +93,7 @@ export class NamespaceFleet implements Fleet {
     });
   }
 
-  /** A folder does not say what its cluster is called, so any of them may be this one. */
+  /** Returns every cluster's id, since the folders do not record the clusters' names. */
   async find(): Promise<string[]> {
     return (await readdir(this.request.folder).catch(ifAbsent)) ?? [];
   }

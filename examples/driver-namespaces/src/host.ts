@@ -10,7 +10,7 @@ export const ENVIRONMENT = { PATH: "/usr/local/sbin:/usr/local/bin:/usr/sbin:/us
 
 type Verb = "start" | "state" | "signal" | "tidy";
 
-/** Each verb is quick and is never abandoned midway, so that a release finds all that a start made. */
+/** Runs machine.sh. It is quick and cannot be aborted, so that a `release` finds everything that a start created. */
 export async function manage(verb: Verb, folder: string, ...args: string[]): Promise<string> {
   try {
     const { stdout } = await promisify(execFile)("bash", [SCRIPT, verb, folder, ...args], { env: ENVIRONMENT });

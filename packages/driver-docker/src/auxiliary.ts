@@ -1,4 +1,4 @@
-// The containers beside the nodes: the API's balancer, the published ports and the registry.
+// Auxiliary containers: the API's load balancer, the proxy for published ports, and the registry.
 import { archiveOf, type Call, failure, fatalLine, ProblemError, portTaken, sleep } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { ensureRunning } from "./container.ts";
@@ -23,7 +23,7 @@ export async function startAuxiliary(docker: Docker, found: Docker.ContainerInsp
   });
 }
 
-/** One that cannot work exits at once. Gives its last words then, and keeps its restart policy from trying for ever. */
+/** If a container has exited right after its start: stops it from restarting, and returns the error from its log. */
 export async function whyStopped(
   docker: Docker,
   before: Docker.ContainerInspectInfo,

@@ -5,12 +5,12 @@ import type Docker from "dockerode";
 import { tolerate } from "./engine.ts";
 
 const BOOTED = /Reached target .*Multi-User System/;
-/** By then a boot is over, and its first lines may have left the log. */
+/** A container that has run this long has booted, and the line that says so may have been rotated out of its log. */
 const LONG_BOOTED_MS = 10 * 60_000;
 
 /**
  * On cgroup v2, a command run before systemd has moved itself out of the root cgroup stays there, and then no
- * controller can be enabled for the kubelet. So the console is the only safe thing to ask.
+ * controller can be enabled for the kubelet. So this reads the console, and runs no command.
  */
 export async function awaitBoot(container: Docker.Container, { signal }: Call): Promise<void> {
   const { Name, State } = await container.inspect({ abortSignal: signal });

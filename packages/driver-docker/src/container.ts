@@ -3,7 +3,7 @@ import type Docker from "dockerode";
 import { tolerate } from "./engine.ts";
 import { type Cluster, networkName, owns } from "./names.ts";
 
-/** The cluster's own container of that name. One that merely has the name is never used. */
+/** Finds the cluster's container of that name. Throws if the name belongs to a container of someone else's. */
 export async function findContainer(
   docker: Docker,
   cluster: Cluster,
@@ -15,7 +15,7 @@ export async function findContainer(
   throw failure("name-taken", `The container ${name} is not this cluster's`, "Rename or remove it.");
 }
 
-/** What every container of a cluster has: its fixed address, and a log that the driver can read back. */
+/** The options that all of a cluster's containers share: a fixed address, and a log that the driver can read. */
 export function attached(cluster: Cluster, address: string, host: Docker.HostConfig): Docker.ContainerCreateOptions {
   return {
     HostConfig: {
@@ -28,7 +28,7 @@ export function attached(cluster: Cluster, address: string, host: Docker.HostCon
   };
 }
 
-/** A container holds its network's id. One that was pruned and made again has another. */
+/** A container refers to its network by id, which changes when the network is pruned and created again. */
 async function reattach(
   docker: Docker,
   { Id, HostConfig, NetworkSettings }: Docker.ContainerInspectInfo,

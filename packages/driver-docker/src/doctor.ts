@@ -1,4 +1,4 @@
-// What `doctor` asks of an engine. It pulls nothing.
+// Inspects a Docker engine for `quorate doctor`. It pulls no image.
 import { readFile } from "node:fs/promises";
 import { release as kernelVersion } from "node:os";
 import type { Call, Problem } from "@quorate/sdk";
@@ -16,16 +16,16 @@ export interface Engine {
   readonly host: string;
   readonly info: EngineInfo;
   readonly rootless: boolean;
-  /** It runs on this machine's kernel, and not in a VM or elsewhere. */
+  /** The engine runs on this machine's kernel, and not in a VM or on another host. */
   readonly local: boolean;
   readonly problems: readonly Problem[];
   readonly image: { readonly name: string; readonly present: boolean };
-  /** The limit is unknown on another kernel, until the engine has the node image. */
+  /** For an engine that is not local, the limit can be read only once it has the node image. */
   readonly inotify: { readonly inUse: number; readonly limit?: number };
   readonly clusters: readonly EngineCluster[];
 }
 
-/** All that carries one cluster's id. */
+/** The containers, networks and volumes that are labelled with one cluster's id. */
 export interface EngineCluster {
   readonly id: string;
   readonly name: string;

@@ -26,7 +26,7 @@ export interface EngineInfo {
 export const hasSecurityOption = (info: EngineInfo, name: "rootless" | "userns"): boolean =>
   info.SecurityOptions?.some((option) => option.split(",").includes(`name=${name}`)) ?? false;
 
-/** An engine that remaps users allows privileges and the host's network only to a container that opts out. */
+/** With userns-remap, a container must opt out of the remapping to be privileged or use the host's network. */
 export const usernsMode = (info: EngineInfo): string => (hasSecurityOption(info, "userns") ? "host" : "");
 
 export function openEngine({ host = DEFAULT_HOST, certPath }: Settings): Docker {
@@ -50,7 +50,7 @@ export function openEngine({ host = DEFAULT_HOST, certPath }: Settings): Docker 
 
 export const statusOf = (error: unknown): number | undefined => (error as { statusCode?: number } | null)?.statusCode;
 
-/** For `.catch`: these statuses give `undefined`. 404 is "no such thing", and 304 "already so". */
+/** For `.catch`: returns `undefined` for these HTTP statuses. 404 is "not found", and 304 "already in that state". */
 export const tolerate =
   (...statuses: number[]) =>
   (error: unknown): undefined => {
@@ -66,7 +66,7 @@ export const engineMessage = (error: unknown): string =>
 export function explainEngineError(error: unknown, host: string = DEFAULT_HOST): Error {
   if (error instanceof ProblemError) return error;
   const status = statusOf(error);
-  // A conflict passes: it is a name or a removal that an earlier call still holds.
+  // A 409 is temporary: an earlier call still holds the name, or is still removing the container.
   if (status)
     return (status === 409 ? unknownOutcome : failure)("docker-error", `Docker said: ${engineMessage(error)}`);
   const errno = errnoOf(error);

@@ -48,7 +48,7 @@ async function engineOf(env: NodeJS.ProcessEnv): Promise<EngineSettings> {
   return context && context !== "default" ? engineOfContext(configFolder, context) : { host: DEFAULT_HOST };
 }
 
-/** The daemon reads no shell's environment, so a client resolves these for it. */
+/** The daemon does not have the user's environment, so the CLI reads these settings and sends them. */
 export async function settingsFromEnvironment(env: NodeJS.ProcessEnv): Promise<Settings> {
   return {
     ...(await engineOf(env)),

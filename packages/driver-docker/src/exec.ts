@@ -15,7 +15,7 @@ import { demultiplex } from "./frames.ts";
 
 const SETTLE_WITHIN_MS = 5000;
 
-/** A command may end with input unread. The write that then fails must not take the unread output with it. */
+/** Pipes stdin and ignores write errors: a command may exit with input unread, and its output must not be lost. */
 function feed(socket: Duplex, stdin: Readable): void {
   const write = socket._write.bind(socket);
   socket._writev = undefined;
@@ -36,7 +36,7 @@ async function* outputOf(socket: Duplex): AsyncGenerator<Buffer> {
   }
 }
 
-/** `nudge` runs each time that the command is found still running. */
+/** Polls for the exit code. `nudge` is called each time that the command is still running. */
 function exitCodeOf(exec: Docker.Exec, nudge?: () => Promise<unknown>): Promise<number | undefined> {
   return within(SETTLE_WITHIN_MS, undefined, async (signal) => {
     while (!signal.aborted) {

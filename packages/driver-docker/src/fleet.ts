@@ -47,12 +47,12 @@ import { dataVolumes, type Volume } from "./volumes.ts";
 
 const NAME_HELD_MS = 200;
 
-/** For `.catch`. A network's name can conflict too, and no wait frees that. */
+/** For `.catch`: ignores a conflict over a container's name, which passes. One over a network's name does not. */
 function unlessNameHeld(error: unknown): undefined {
   if (statusOf(error) !== 409 || !/container name/i.test(engineMessage(error))) throw error;
 }
 
-/** Callers share one attempt, and a failed one is forgotten. */
+/** Memoises `work`: all callers share one attempt, and a failed attempt is retried by the next caller. */
 function shared<Args extends unknown[], T>(work: (...args: Args) => Promise<T>): (...args: Args) => Promise<T> {
   let attempt: Promise<T> | undefined;
   return (...args) => {
@@ -96,7 +96,7 @@ export class DockerFleet implements Fleet {
       const [info, containers, networks] = await abortable(asked, call.signal);
       const facts = { fleet: this.fleet, info, containers, networks };
       const problems = engineProblems(facts);
-      // Nobody should wait for a download only to be refused.
+      // Report these before pulling any image, which is slow.
       if (problems.length > 0) return problems;
       const kernel = await this.kernel(call);
       await this.balancerImage(call);
@@ -194,7 +194,7 @@ export class DockerFleet implements Fleet {
     return this.explaining(call, () => release(this.docker, this.fleet.cluster, machines, call));
   }
 
-  /** The engine holds a name for a while before it shows the container, which another call may be making. */
+  /** Retries, since Docker reserves the name of a container that another call is creating before it shows it. */
   private async findOrCreate(name: string, call: Call): Promise<Docker.ContainerInspectInfo> {
     const { cluster } = this.fleet;
     for (; ; await sleep(NAME_HELD_MS, call.signal)) {
@@ -205,7 +205,7 @@ export class DockerFleet implements Fleet {
     }
   }
 
-  /** Never abandoned midway: the engine would finish it anyway, after a `release` had found nothing. */
+  /** Not abortable: Docker would create the container anyway, possibly after `release` had found nothing. */
   private async create(name: string, call: Call): Promise<Docker.ContainerInspectInfo> {
     const machine = this.machine(name);
     const [image, subnet, info, volumes] = await Promise.all([
@@ -229,7 +229,7 @@ export class DockerFleet implements Fleet {
     return dataVolumes(this.docker, this.fleet.cluster);
   }
 
-  /** The range in which the machines that are left had their addresses. */
+  /** The subnet that the remaining machines had their addresses in, in case the network has been pruned. */
   private formerSubnet(containers: readonly Docker.ContainerInfo[], volumes: Map<string, Volume>): string | undefined {
     const { settings, machines } = this.fleet;
     if (volumes.size === 0) return undefined;

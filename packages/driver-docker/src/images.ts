@@ -19,7 +19,7 @@ const NODE_DIGESTS = new Map([
   ["v1.31.14", "6f86cf509dbb42767b6e79debc3f2c32e4ee01386f0489b3b2be24b0a55aac2b"],
 ]);
 
-/** A minor alone gives the default version where that meets it, and otherwise its newest patch. */
+/** For a minor alone, uses the default version if that has the same minor, and otherwise the newest known patch. */
 export function nodeImageFor(wanted: string = DEFAULT_KUBERNETES_VERSION): string {
   const known = [...NODE_DIGESTS.keys()];
   const version = [DEFAULT_KUBERNETES_VERSION, ...known].find((candidate) => meetsVersion(candidate, wanted));
@@ -28,7 +28,7 @@ export function nodeImageFor(wanted: string = DEFAULT_KUBERNETES_VERSION): strin
   throw refusal("no-image", `Quorate knows no kindest/node image for Kubernetes ${wanted}`, hint);
 }
 
-/** An image's tag is the only sign of its version before it runs. */
+/** Checks the version in the image's tag, which is all that can be known without running it. */
 export function assertImageMeets(image: string, wanted: string | undefined): void {
   const tagged = image.match(/:(v1\.\d+\.\d+)(@|$)/)?.[1];
   if (!wanted || !tagged || meetsVersion(tagged, wanted)) return;

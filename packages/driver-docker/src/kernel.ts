@@ -9,7 +9,7 @@ export interface Kernel {
   readonly routes: readonly string[];
 }
 
-/** Routes this wide stand for a default route, as a VPN's two halves do. */
+/** Wider routes are ignored: they act as a default route, like a VPN's 0.0.0.0/1 and 128.0.0.0/1. */
 const WIDEST_ROUTE = 8;
 
 /** Reads /proc/net/route, whose addresses are little-endian hex. */

@@ -8,11 +8,11 @@ export const ID_LABEL = "quorate.cluster-id";
 export const MACHINE_LABEL = "quorate.machine";
 /** A machine's fixed address, which Podman's API does not give while it is stopped. Its volume has it too. */
 export const ADDRESS_LABEL = "quorate.address";
-/** Of what a container beside the nodes was made from. */
+/** On an auxiliary container: the digest of the options that it was created with. */
 export const DIGEST_LABEL = "quorate.digest";
-/** On the network: the driver's folder, which says whose daemon made the cluster. */
+/** On the network: the driver's folder, which identifies the daemon that created the cluster. */
 export const FOLDER_LABEL = "quorate.folder";
-/** What a running machine was expected to use, so that the next cluster can count it. */
+/** The inotify instances that a machine is expected to use, so that another cluster's preflight can count them. */
 export const INOTIFY_LABEL = "quorate.inotify-instances";
 
 export const labelsOf = (cluster: Cluster): Record<string, string> => ({
@@ -35,6 +35,6 @@ export const balancerName = (cluster: Cluster): string => `${cluster.name}-balan
 export const portsName = (cluster: Cluster): string => `${cluster.name}-ports`;
 export const registryName = (cluster: Cluster): string => `${cluster.name}-registry`;
 
-/** Containers share one namespace, so a name of the user's choosing gets the cluster's in front. */
+/** Container names are global on an engine, so a node's name gets the cluster's name as a prefix if it lacks it. */
 export const containerName = (cluster: Cluster, machine: string): string =>
   machine.startsWith(`${cluster.name}-`) ? machine : `${cluster.name}-${machine}`;

@@ -5,10 +5,10 @@ import { engineMessage, statusOf, tolerate } from "./engine.ts";
 import { ADDRESS_LABEL, addressOf, type Cluster, FOLDER_LABEL, labelsOf, networkName, owns } from "./names.ts";
 
 export const DEFAULT_PREFIX = 24;
-/** The far end of Docker's own pool comes first: it is the range that a user's networks most likely leave to Docker. */
+/** The end of Docker's default pool comes first, since the user's other networks are least likely to use it. */
 const POOLS = ["172.29.0.0/16", "172.28.0.0/16", "10.213.0.0/16", "192.168.128.0/18"];
 const FIRST_MACHINE = 10;
-/** The last addresses are for containers that someone else attaches, so that none takes a stopped machine's. */
+/** Docker assigns only the last addresses to other containers, so that none takes a stopped machine's address. */
 const DYNAMIC_PREFIX = 28;
 const DYNAMIC_ADDRESSES = 2 ** (32 - DYNAMIC_PREFIX);
 const MTU_OPTION = "com.docker.network.driver.mtu";
@@ -34,10 +34,10 @@ const localRanges = (): string[] =>
     addresses.flatMap(({ family, cidr }) => (family === "IPv4" && cidr ? [cidr] : [])),
   );
 
-/** For a cluster that has no `driver.subnet`. */
+/** The default-sized subnet that contains the address, for a cluster that has no `driver.subnet`. */
 export const subnetAround = (address: string): string => address.replace(/\d+$/, `0/${DEFAULT_PREFIX}`);
 
-/** Those of other clusters' machines, whose networks may have been pruned. */
+/** The subnets that other clusters' machines still need, even if their networks have been pruned. */
 async function subnetsOfVolumes(docker: Docker): Promise<string[]> {
   const { Volumes } = await docker.listVolumes({ filters: { label: [ADDRESS_LABEL] } });
   return (Volumes ?? []).map(({ Labels }) => subnetAround(addressOf(Labels)));
@@ -47,13 +47,13 @@ interface NetworkRequest {
   readonly cluster: Cluster;
   readonly folder: string;
   readonly subnet: string | undefined;
-  /** The one that its machines had, where the network has been removed since. */
+  /** The subnet that the machines had before, if the network has been removed since. */
   formerSubnet(): Promise<string | undefined>;
   /** Asked only when a subnet has to be chosen. */
   rangesToAvoid(): Promise<readonly string[]>;
 }
 
-/** Gives the subnet of the cluster's network, which it makes if there is none. */
+/** Creates the cluster's network if it does not exist, and returns its subnet. */
 export async function ensureNetwork(
   docker: Docker,
   { cluster, folder, subnet, formerSubnet, rangesToAvoid }: NetworkRequest,

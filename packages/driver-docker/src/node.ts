@@ -15,7 +15,7 @@ import {
 import { machineAddress, registryAddress } from "./network.ts";
 import type { MachineSettings, Mount } from "./settings.ts";
 
-/** On these, the kubelet finds its root file system's device only through /dev/mapper. */
+/** On these storage drivers, the kubelet finds its root file system's device only through /dev/mapper. */
 function needsDeviceMapper({ Driver, DriverStatus }: EngineInfo): boolean {
   const backing = DriverStatus?.find(([key]) => key === "Backing Filesystem")?.[1] ?? "";
   return /^(btrfs|zfs|devicemapper)$/i.test(Driver) || /^(btrfs|zfs|xfs)$/i.test(backing);
@@ -28,7 +28,7 @@ interface NodeRequest {
   readonly image: string;
   readonly subnet: string;
   readonly info: EngineInfo;
-  /** The one that the machine's last container had. */
+  /** The volume for /var that the machine's previous container had. */
   readonly volume?: string;
 }
 
@@ -43,7 +43,7 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
   const address = machineAddress(subnet, machine.slot);
   const labels = { ...labelsOf(cluster), [MACHINE_LABEL]: machine.name, [ADDRESS_LABEL]: address };
   const fuse = { PathOnHost: "/dev/fuse", PathInContainer: "/dev/fuse", CgroupPermissions: "rwm" };
-  // A new one has no name that an earlier cluster's could share.
+  // A new volume is anonymous, so it can never be one that an earlier cluster of the same name left.
   const source = request.volume ? { Source: request.volume } : { VolumeOptions: { Labels: labels } };
   const data = { Type: "volume", Target: "/var", ...source } as unknown as Docker.MountSettings;
   return {

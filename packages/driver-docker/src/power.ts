@@ -1,4 +1,4 @@
-// Turning containers off and on. No call is abandoned midway, since the engine would finish it after the next one.
+// Stopping and starting containers. No call is aborted, since Docker could still finish it after the next one.
 import { type Call, failure, type Power } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { startAuxiliary } from "./auxiliary.ts";
@@ -18,15 +18,15 @@ import {
 
 /** systemd would wait 90 s for a pod that ignores SIGTERM, and CoreDNS alone lingers for 5 s. */
 const SHUT_DOWN_SECONDS = 2;
-/** systemd's word for shutting down. It takes SIGTERM to mean that it should execute itself again. */
+/** The signal that shuts systemd down. SIGTERM would make it re-execute itself. */
 const SHUT_DOWN = "SIGRTMIN+3";
 
-/** The engine leaves a container that was stopped like this alone, also at its own next start. */
+/** After `stop`, the restart policy leaves the container stopped, also when Docker restarts. */
 async function stop(docker: Docker, id: string, signal: string, t: number): Promise<void> {
   await docker.getContainer(id).stop({ signal, t }).catch(tolerate(304));
 }
 
-/** Each is inspected, since the list can lag, and two machines that stop together would each leave it to the other. */
+/** Inspects each container: the list can lag, so two machines that stop together could each see the other running. */
 async function anyMachineRuns(docker: Docker, cluster: Cluster): Promise<boolean> {
   const containers = await docker.listContainers({ filters: ownedBy(cluster) });
   const machines = containers.filter(({ Labels }) => Labels[MACHINE_LABEL]);
@@ -41,7 +41,7 @@ async function auxiliariesOf(docker: Docker, cluster: Cluster, call: Call): Prom
   return (await Promise.all(named)).flatMap((found) => (found && owns(cluster, found.Config.Labels) ? [found] : []));
 }
 
-/** The containers beside the nodes go `off` with the last machine, and `on` with any. */
+/** The auxiliary containers stop with the last machine, and start with the first. */
 export async function setPower(
   docker: Docker,
   { cluster, patience }: { readonly cluster: Cluster; readonly patience: number },

@@ -139,7 +139,7 @@ export const inotifyInUse = (running: readonly Docker.ContainerInfo[]): number =
 export const raiseInotify = (needed: number): string =>
   `On the engine's machine or VM, run: sudo sysctl fs.inotify.max_user_instances=${Math.max(512, 2 ** Math.ceil(Math.log2(needed * 2)))}`;
 
-/** One limit serves every node on the engine, those of other clusters too. */
+/** All nodes on the engine share the kernel's inotify limit, including those of other clusters. */
 export function inotifyProblems({ fleet, containers }: EngineFacts, kernel: Kernel): Problem[] {
   const others = containers.filter(
     ({ State, Labels }) => State === "running" && Labels[MACHINE_LABEL] && !owns(fleet.cluster, Labels),

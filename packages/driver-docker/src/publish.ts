@@ -1,4 +1,4 @@
-// Docker fixes a container's ports when it is made. So they are on containers of their own, which can be made again.
+// A container's ports cannot change, so published ports are on auxiliary containers, which can be replaced.
 import {
   type Call,
   failure,
@@ -18,7 +18,7 @@ import { portsAddress, registryAddress } from "./network.ts";
 /** As kind's own example names it, in site/static/examples/kind-with-registry.sh. */
 export const REGISTRY_IMAGE = "registry:3";
 const REGISTRY_PORT = 5000;
-/** HAProxy runs as a user who may not take a low port, so the nth port is this one plus n inside. */
+/** HAProxy's user cannot bind a privileged port, so inside the container the ports are numbered from here. */
 const FIRST_INNER_PORT = 10_000;
 
 export interface PublishContext {
@@ -29,7 +29,7 @@ export interface PublishContext {
   image(kind: "balancer" | "registry"): Promise<string>;
 }
 
-/** Among several machines, only those that answer get connections. An only one is spared the checks. */
+/** With several machines, health checks pick those that answer. A single machine needs no checks. */
 const listener = (
   context: PublishContext,
   { port, machines, target }: PublishedPort,
@@ -72,7 +72,7 @@ async function registryOptions(context: PublishContext, port: number): Promise<D
   const inner = `${REGISTRY_PORT}/tcp`;
   // With the id in its name, the volume outlives this container, and no later cluster gets it.
   const volume = `${registryName(cluster)}-${cluster.id}`;
-  // A mount would make it too, but Podman then drops the labels.
+  // Mounting would also create the volume, but Podman then drops the labels.
   await docker.createVolume({ Name: volume, Labels: labelsOf(cluster) });
   return {
     Image: await context.image("registry"),
@@ -85,7 +85,7 @@ async function registryOptions(context: PublishContext, port: number): Promise<D
   };
 }
 
-/** The container that these options describe, which replaces one that was made from others. No options, no container. */
+/** Creates the container, or replaces it if its options have changed. Without options, removes it. */
 async function converge(
   { docker, cluster }: PublishContext,
   name: string,
@@ -122,7 +122,7 @@ export async function publish(
   const { docker, cluster } = context;
   const forPorts = ports.length > 0 ? await portsOptions(context, ports) : undefined;
   const forRegistry = registryPort ? await registryOptions(context, registryPort) : undefined;
-  // Both are made before either starts, since one may take over a port of the other's.
+  // Replace both before starting either, since a port may be moving from one to the other.
   const proxy = await converge(context, portsName(cluster), forPorts, call);
   const registry = await converge(context, registryName(cluster), forRegistry, call);
   if (proxy) await runHaproxy(docker, proxy, configOf(context, ports), call);

@@ -3,14 +3,14 @@ import type Docker from "dockerode";
 import { engineMessage, tolerate } from "./engine.ts";
 import { type Cluster, type Labels, MACHINE_LABEL, ownedBy } from "./names.ts";
 
-/** Containers that someone else attached are theirs, and only lose this network. */
+/** Containers that someone else attached to the network are disconnected, and not removed. */
 async function removeNetwork(network: Docker.Network): Promise<void> {
   const { Containers = {} } = await network.inspect();
   for (const Container of Object.keys(Containers)) await network.disconnect({ Container, Force: true });
   await network.remove();
 }
 
-/** Removes what carries the cluster's id, and says whether there was anything. */
+/** Removes what is labelled with the cluster's id, and returns whether there was anything. */
 async function sweep(docker: Docker, cluster: Cluster, machines: readonly string[] | "all"): Promise<boolean> {
   const filters = ownedBy(cluster);
   const leaving = ({ Labels }: { Labels?: Labels }): boolean =>
@@ -27,7 +27,7 @@ async function sweep(docker: Docker, cluster: Cluster, machines: readonly string
   return containers.length + volumes.length + networks.length > 0;
 }
 
-/** It sweeps until it finds nothing, since the engine finishes making a container even when its caller has died. */
+/** Repeats until nothing is found, since Docker finishes creating a container even if its caller has died. */
 export async function release(
   docker: Docker,
   cluster: Cluster,

@@ -4,7 +4,7 @@ import { type Cluster, MACHINE_LABEL, ownedBy } from "./names.ts";
 
 export type Volume = Docker.VolumeInspectInfo & { readonly CreatedAt?: string };
 
-/** By machine. One that was made afresh may have left an older volume. */
+/** Each machine's newest volume, by the machine's name. A machine that was recreated may have left an older one. */
 export async function dataVolumes(docker: Docker, cluster: Cluster): Promise<Map<string, Volume>> {
   const volumes: Volume[] = (await docker.listVolumes({ filters: ownedBy(cluster) })).Volumes ?? [];
   const madeAt = ({ CreatedAt = "" }: Volume): number => Date.parse(CreatedAt);

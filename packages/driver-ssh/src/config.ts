@@ -4,7 +4,7 @@ import type { MachineSettings, Settings } from "./settings.ts";
 
 export interface Destination extends Settings, MachineSettings {
   readonly host: string;
-  /** The hops before this one, where it is a later hop of a ProxyJump list. */
+  /** For a hop of a ProxyJump list: the hops before it. */
   readonly via?: string;
 }
 
@@ -24,7 +24,7 @@ export interface HostConfig {
   readonly acceptsNew: boolean;
   readonly jump?: Destination;
   readonly proxyCommand?: string;
-  /** For a host that the user never set up, and that `ssh` does not know. */
+  /** Replaces the usual hints in errors, for a machine that a driver created and that `ssh` does not know. */
   readonly hints?: { readonly unreachable: string; readonly keySource: string; readonly keyChanged: string };
 }
 
@@ -84,7 +84,7 @@ function parseConfig(output: string, destination: Destination): HostConfig {
 /** `ssh -G` resolves aliases, Include and Match, and connects to nothing. */
 export async function resolveConfig(destination: Destination): Promise<HostConfig> {
   const { host, configFile, user, port, identityFile, via } = destination;
-  // A user in the host itself is the more particular, but ssh would prefer the flag.
+  // `user@host` should win over the `user` setting, but ssh would prefer `-l`.
   const options = Object.entries({
     F: configFile,
     l: host.includes("@") ? undefined : user,

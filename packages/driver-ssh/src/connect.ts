@@ -4,7 +4,7 @@ import type { ClientChannel } from "ssh2";
 import type { Remote } from "./exec.ts";
 import { REASON, reasonOf } from "./pool.ts";
 
-/** TLS needs a stream whose `destroy` ends in `close` at once, and a channel's waits for the other side. */
+/** Wraps a channel, since TLS needs `destroy` to emit `close` at once, and a channel waits for the other side. */
 function streamOf(channel: ClientChannel): Duplex {
   const stream = new Duplex({
     allowHalfOpen: false,
@@ -22,7 +22,7 @@ function streamOf(channel: ClientChannel): Duplex {
   return stream;
 }
 
-/** `undefined` where sshd forwards no ports. */
+/** Connects through SSH port forwarding. Returns `undefined` if sshd prohibits that. */
 export async function connectOn(
   { pool }: Remote,
   { host, port }: Endpoint,

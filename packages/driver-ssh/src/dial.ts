@@ -1,4 +1,4 @@
-// One SSH connection, from its transport to a login.
+// Opens one SSH connection, and logs in.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { connect } from "node:net";
@@ -24,7 +24,7 @@ const LOGIN_WITHIN_MS = 30_000;
 /** A busy sshd drops connections before their login (MaxStartups), and is worth asking again. */
 const TRIES = 8;
 
-/** Whose connections these are. */
+/** The cluster that connections are opened for. */
 export interface Caller {
   /** Keeps one cluster from using another's logins. */
   readonly scope: string;
@@ -78,7 +78,7 @@ async function logIn(
   const client = new ssh2.Client();
   const lost = new Promise<never>((_resolve, reject) => {
     sock.on("error", reject).once("close", () => reject(new Error("the connection was closed")));
-    // An agent that fails to sign is only one way less.
+    // If the agent fails to sign, the other keys are still tried.
     client.on("error", (error) => error.level === "agent" || reject(error));
   });
   const ready = async (): Promise<void> => {

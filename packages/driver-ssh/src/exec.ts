@@ -22,7 +22,7 @@ export interface Remote {
   readonly timeoutScale: number;
 }
 
-/** `undefined` where the channel closed with no word of the command's end. */
+/** `undefined` if the channel closed without an exit status. */
 const exitCodeOf = (channel: ClientChannel): Promise<number | undefined> =>
   new Promise((resolve) => {
     channel.once("exit", (code: number | null, signal?: string) =>
@@ -74,7 +74,7 @@ export async function execOn(remote: Remote, command: Command, signal: AbortSign
       started = true;
     });
   } catch (error) {
-    // sshd lets a command outlive its connection. One that waits for more input would hold its locks for ever.
+    // sshd leaves a command running after a lost connection. One that waits for input would hold its locks for ever.
     if (started && (signal.aborted || command.stdin)) {
       await within(KILL_WITHIN_MS * remote.timeoutScale, undefined, (killing) =>
         run(remote, { argv: kill }, commandMark().entry, killing, () => undefined),

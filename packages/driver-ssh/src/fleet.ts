@@ -63,7 +63,7 @@ export class SshFleet implements Fleet {
     await Promise.all(names.map((name) => this.marker("release", name, call)));
   }
 
-  /** A host that cannot be used is a finding. A changed host key or a missing secret stops everything. */
+  /** Reports an unusable host as unreachable. Throws for a changed host key or a missing secret. */
   private async observeAll(call: Call): Promise<Observation[]> {
     const unreachable = (name: string, cause: Problem): Observation => ({
       machine: {
@@ -102,7 +102,7 @@ export class SshFleet implements Fleet {
     );
   }
 
-  /** The marker has the slot too, so a host that left while it was unreachable is not taken for its successor. */
+  /** Runs marker.sh. The marker includes the slot, to tell a removed node's host from a new node of the same name. */
   private async marker(action: "read" | "claim" | "release", name: string, call: Call): Promise<Observation> {
     const { cluster } = this.fleet;
     const { slot, settings } = this.request(name);
@@ -142,7 +142,7 @@ export class SshFleet implements Fleet {
   private remote(name: string): Remote {
     const { cluster, settings, secrets, patience: timeoutScale } = this.fleet;
     const destination = { host: name, ...settings, ...this.request(name).settings };
-    // A caller with no secrets must not get in on a login that took one.
+    // A caller that has no secrets must not reuse a connection that needed one.
     const scope = [...secrets.keys()].length > 0 ? `${cluster.id} with secrets` : cluster.id;
     const pool = Pool.for(destination, { scope, secrets, timeoutScale, resolve: resolveConfig });
     return { host: destination.host, pool, secrets, timeoutScale };

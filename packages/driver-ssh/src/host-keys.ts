@@ -38,7 +38,7 @@ export async function knownKeysOf(
   return (await Promise.all(found)).flat();
 }
 
-/** A host has several keys, and must be asked for one that is known. */
+/** A host has several keys, so prefer the algorithms of those that are already known. */
 export function algorithmsFor(known: readonly KnownKey[]): string[] {
   const all = [
     "ssh-ed25519",

@@ -72,7 +72,7 @@ export class Identities {
     }
   }
 
-  /** Why the host took none of them. */
+  /** The error for a host that has accepted none of the keys. */
   refusal(host: string): Error {
     const [path] = this.locked;
     if (path === undefined) {

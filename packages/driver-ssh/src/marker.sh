@@ -6,7 +6,7 @@ marker=/etc/quorate/owner
 if [[ $1 == claim && ! -e $marker ]]; then
   mkdir -p /etc/quorate
   echo "$2" >$marker.$$
-  # Of two clusters that claim at once, only one link succeeds.
+  # Creating a link is atomic, so if two clusters claim the host at once, only one succeeds.
   ln $marker.$$ $marker || true
   rm $marker.$$
   sync $marker
@@ -15,7 +15,7 @@ elif [[ $1 == release && -f $marker && $(<$marker) == "$2" ]]; then
   rmdir --ignore-fail-on-non-empty /etc/quorate
 fi
 
-# As kubeadm would choose: on the default route's interface, or else on the first.
+# Choose the address as kubeadm would: on the default route's interface, or else on the first.
 device=()
 if [[ $(ip -4 route show default 2>/dev/null) =~ dev\ ([^[:space:]]+) ]]; then device=(dev "${BASH_REMATCH[1]}"); fi
 [[ $(ip -4 -o address show "${device[@]}" scope global 2>/dev/null) =~ inet\ ([0-9.]+) ]] || true

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { errnoOf, failure, fatalLine, messageOf } from "@quorate/sdk";
 
-/** Asks one of OpenSSH's own programs, which alone read its files exactly as `ssh` does. */
+/** Runs an OpenSSH program. No library reads ssh_config and known_hosts exactly as they do. */
 export async function askOpenSsh(program: "ssh" | "ssh-keygen", args: readonly string[]): Promise<string> {
   try {
     return (await promisify(execFile)(program, args, { timeout: 30_000 })).stdout;

@@ -18,14 +18,14 @@ interface Connection {
   idle?: NodeJS.Timeout;
 }
 
-/** Pools outlive the operations and requests that use them, and a cluster's hosts share their jump host's. */
+/** Pools are global: they outlive an operation, and a cluster's hosts share the pool of their jump host. */
 const pools = new Map<string, Pool>();
 
 /** The connections to one host: opened when needed, kept alive, and closed when idle. */
 export class Pool {
   private readonly connections = new Set<Connection>();
   private dialling: Promise<void> | undefined;
-  /** sshd's MaxSessions, as far as its refusals have shown it. */
+  /** An estimate of sshd's MaxSessions, which is lowered when it refuses a session. */
   private mostSessions = 10;
 
   private constructor(
@@ -95,7 +95,7 @@ export class Pool {
         "Give the jump host `ProxyJump none`.",
       );
     const jump = config.jump && Pool.for(config.jump, caller, hops + 1);
-    // The jump host's own login is not on this host's clock.
+    // Log in to the jump host first, so that this does not count towards this host's timeout.
     await jump?.connection(() => true, new AbortController().signal);
     const jumping: Transport | undefined = jump && ((signal) => jump.forward(config.hostname, config.port, signal));
     const client = await dial(

@@ -1,4 +1,4 @@
-// From a login shell of any kind to bash as root. Users' text then travels on standard input, for bash alone to read.
+// Gets from any login shell to bash as root. The command is then sent on stdin, so that only bash ever parses it.
 import { randomBytes } from "node:crypto";
 import type { Readable } from "node:stream";
 import { abortable, failure, fatalLine, needsCredentials, refusal, type Secrets, unknownOutcome } from "@quorate/sdk";
@@ -7,7 +7,7 @@ import { SECRETS } from "./settings.ts";
 
 const PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 
-/** One word for bash, in printable ASCII whatever the text holds. */
+/** Quotes any text as one bash word, in printable ASCII. */
 function word(text: string): string {
   if (text.includes("\0")) throw refusal("bad-argument", "An argument cannot hold a NUL character");
   const bytes = Buffer.from(text).toString("latin1");
@@ -29,13 +29,13 @@ export class RootShell {
     private readonly secrets: Secrets,
   ) {}
 
-  /** It has only single quotes, and no backslash, `!` or newline, so sh, fish and csh read it alike. */
+  /** The command for the login shell. It avoids backslash, `!` and newline, so sh, fish and csh all read it alike. */
   get command(): string {
     const shell = `echo ${this.ready}; echo ${this.ready} >&2; exec bash -s`;
     return `exec bash -c 's="${shell}"; [ $EUID = 0 ] && eval "$s"; exec sudo -S -p ${this.prompt} -- bash -c "$s"'`;
   }
 
-  /** Answers sudo, and drops whatever the login printed. The shell says nothing more until it is given a command. */
+  /** Answers sudo's prompt, and discards what the login printed, so that all later output is the command's. */
   async enter(channel: ClientChannel, signal: AbortSignal): Promise<void> {
     let said = "";
     let answered = 0;
@@ -68,7 +68,7 @@ export class RootShell {
     });
   }
 
-  /** One password is tried on every host, and a host that refuses it is asked for its own. */
+  /** One shared password is tried on every host. If a host refuses it, the user is asked for that host's. */
   private needsPassword(wrong: boolean): Error {
     const need = wrong
       ? { secret: `sudo ${this.host}`, prompt: `sudo password on ${this.host}:` }

@@ -14,7 +14,7 @@ export interface KeyPair {
   readonly public: string;
 }
 
-/** About one in 250 of ssh2's ed25519 keys is one that it cannot read. */
+/** Retries, since ssh2 cannot parse about one in 250 of the ed25519 keys that it generates. */
 export function newKeyPair(): KeyPair {
   for (;;) {
     const pair = ssh2.utils.generateKeyPairSync("ed25519");

@@ -1,4 +1,4 @@
-// Inside some virtual machines, /dev/kvm opens and then only interprets a guest: its firmware runs, and its kernel halts.
+// Tests an accelerator with a tiny guest. In some VMs, /dev/kvm opens but only interprets, and a real kernel hangs.
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,7 +6,7 @@ import { messageOf, problemOf } from "@quorate/sdk";
 import { type Accelerator, BARE, boardArguments } from "./arguments.ts";
 import { IS_ARM, QEMU, runProgram } from "./programs.ts";
 
-/** A processor does this in a blink, and an interpreter takes many times the trial's limit. */
+/** A boot sector's loop. It takes a moment on a real processor, and far longer than the timeout in an interpreter. */
 const COUNT_DOWN = [
   [0x66, 0xb9, 0x00, 0xe1, 0xf5, 0x05], // mov ecx, 100000000
   [0x66, 0x49], // dec ecx
@@ -23,7 +23,7 @@ function bootDisk(): Buffer {
   return disk;
 }
 
-/** Gives why guests cannot run this way, if they cannot. On Arm, QEMU only has to be running when its time is up. */
+/** Returns why the accelerator does not work, if it does not. On Arm, QEMU only has to survive until the timeout. */
 export async function probeAccelerator(accelerator: Accelerator, withinMs = 3000): Promise<string | undefined> {
   const cwd = await mkdtemp(join(tmpdir(), "quorate-trial-"));
   try {

@@ -4,7 +4,7 @@ import type { Accelerator } from "./arguments.ts";
 import type { Settings } from "./settings.ts";
 
 const NATIVE: Accelerator = process.platform === "darwin" ? "hvf" : "kvm";
-/** A user may join the group `kvm`, and a busy machine may fail the trial once. */
+/** Results expire: the user may join the group `kvm`, or the probe may have failed only because the host was busy. */
 const PROBE_CACHE_MS = 60_000;
 
 const probes = new Map<Accelerator, { readonly at: number; readonly fault: Promise<string | undefined> }>();

@@ -1,4 +1,4 @@
-// QEMU's command lines. It runs in the guest's folder, so that no path needs quoting or outgrows a socket's name.
+// QEMU's command lines. QEMU runs in the guest's folder, so that paths need no quoting and fit a socket's limit.
 import { LOOPBACK } from "@quorate/sdk";
 import { macsOf, type Networks } from "./network.ts";
 import { armFirmware, IS_ARM } from "./programs.ts";
@@ -43,7 +43,7 @@ export function guestArguments(
     // QEMU shows the folder as a FAT disk, with the label that cloud-init looks for.
     ["-blockdev", `driver=vvfat,node-name=seed,dir=${FILES.seed},label=CIDATA,read-only=on`],
     ["-device", "virtio-blk-pci,drive=seed"],
-    // Port 0 is whichever is free at this start.
+    // With port 0, QEMU picks a free port at each start.
     ["-netdev", `user,id=outside,ipv6=off,net=${networks.outside},hostfwd=tcp:${LOOPBACK}:0-:22`],
     ["-device", `virtio-net-pci,netdev=outside,mac=${macs.outside},romfile=`],
     ["-netdev", `stream,id=shared,server=on,addr.type=unix,addr.path=${FILES.cable}`],

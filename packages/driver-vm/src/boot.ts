@@ -25,11 +25,11 @@ import type { Networks } from "./network.ts";
 const BOOT_WITHIN_MS = 180_000;
 const BANNER_WITHIN_MS = 2000;
 const [NOT_YET, NOT_CLOSED] = [75, 77];
-/** Its place in the outside network, by QEMU's default. */
+/** The offset of QEMU's built-in DNS server in the outside network. */
 const NAMESERVER = 3;
 export const BOOT_FAILED = "boot-failed";
 
-/** QEMU takes a connection at once, and then tries a guest that has no network yet ever more rarely. A new one is quicker. */
+/** Connects anew each time: QEMU accepts at once, but retries a guest with no network yet with a growing backoff. */
 async function assertSshdAnswers(port: number, signal: AbortSignal): Promise<void> {
   const socket = connect({ host: LOOPBACK, port }).on("error", () => undefined);
   socket.once("end", () => socket.destroy(new Error("closed")));
@@ -45,7 +45,7 @@ async function assertSshdAnswers(port: number, signal: AbortSignal): Promise<voi
 async function assertAlive(guest: Guest, signal: AbortSignal): Promise<void> {
   const status = await guest.qemu.status(signal);
   if (status === "running") {
-    // What a guest printed before it last answered is behind it.
+    // Once a guest has booted, errors that its console printed earlier no longer matter.
     const deadEnd = guest.hasBooted() ? undefined : deadEndIn(await guest.console());
     if (deadEnd) throw new PermanentError(problem(BOOT_FAILED, deadEnd));
     return;
@@ -56,7 +56,7 @@ async function assertAlive(guest: Guest, signal: AbortSignal): Promise<void> {
   throw new PermanentError(problem(BOOT_FAILED, said ? `${what}: ${said}` : what, hint));
 }
 
-/** Returns once the guest takes commands and cloud-init has finished. A failure ends with what its console shows. */
+/** Waits until the guest runs commands and cloud-init has finished. An error includes the end of its console. */
 export async function awaitBoot(
   guest: Guest,
   fleet: Fleet,

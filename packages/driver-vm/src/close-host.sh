@@ -1,11 +1,11 @@
 # shellcheck shell=bash
-# Follows finish-boot.sh. Arguments: the outside network, and QEMU's nameserver there. A failure exits with 77.
-# QEMU takes that network's addresses and the broadcast address for the host's loopback. Its only switch against that
-# closes the way to everything else too, so the guest keeps such packets in, now and at each boot.
+# Runs after finish-boot.sh. Arguments: the outside network, and QEMU's nameserver in it. A failure exits with 77.
+# QEMU forwards packets for that network and for the broadcast address to the host's loopback. Its `restrict` option
+# would block all other outside traffic too, so the guest's own firewall drops them, now and at each boot.
 trap 'exit 77' ERR
 unit=/etc/systemd/system/quorate-close-host.service rules=/etc/quorate-close-host.rules
 if [[ ! -e /etc/systemd/system/multi-user.target.wants/${unit##*/} ]]; then
-  # Every packet passes here last, whoever has accepted it. The daemon's own connections come from the host's address.
+  # Mangle's POSTROUTING sees every packet, whatever the filter table accepts. Replies to the daemon's SSH are exempt.
   cat >$rules <<RULES
 *mangle
 :QUORATE-HOST - [0:0]

@@ -11,7 +11,7 @@ const DEAD_ENDS: readonly (readonly [RegExp, string])[] = [
   [/^\(initramfs\)|You are in emergency mode/m, "it stopped in an emergency shell"],
 ];
 
-/** A console's lines, without what was meant for a terminal. */
+/** Splits a console log into lines, without escape sequences and control characters. */
 export const linesOf = (log: string): string[] =>
   stripVTControlCharacters(log)
     .split(/[\r\n]+/)

@@ -45,7 +45,7 @@ const caught = (work: () => unknown): Promise<Problem[]> =>
     );
 
 export class VmFleet implements Fleet {
-  /** All that the cluster has is in here, under its id. */
+  /** Holds all of the cluster's files, and is named by its id. */
   private readonly folder: string;
   private readonly base: string;
   private readonly cache: string;
@@ -66,7 +66,7 @@ export class VmFleet implements Fleet {
       caught(() => machines.map(({ name, slot }) => addressOf(this.hardware(name).networks, slot))),
     ]);
     const problems = [...found.flat(), ...memoryProblems(this.fleet, totalmem())];
-    // Nobody should wait for a download only to be refused.
+    // Report these before downloading the image, which is slow.
     if (problems.length > 0 && settings.imageUrl) return problems;
     try {
       return [
@@ -92,7 +92,7 @@ export class VmFleet implements Fleet {
       await this.hub.connect(() => this.alive(signal), signal);
     });
     await awaitBoot(guest, this, hardware.networks, this.fleet.patience, call).catch(async (error: unknown) => {
-      // One that can get no further may spin for ever.
+      // Turn off a guest that is stuck, since it may use a processor for ever.
       if (problemOf(error).code === BOOT_FAILED) await this.power(name, "cut", call);
       throw error;
     });
@@ -105,7 +105,7 @@ export class VmFleet implements Fleet {
       const machine = { name: guest.name, address: (await guest.record()).address, isolation: "none" } as const;
       try {
         const status = await guest.qemu.status(signal);
-        // `ensure` takes up a boot that nobody saw end, and brings back a hub that has gone.
+        // Report an unfinished boot or a dead hub as stopped, so that the daemon calls `ensure`, which fixes both.
         if (!status || !guest.hasBooted() || !(await connected)) return { ...machine, state: "stopped" };
         if (status === "running") return { ...machine, state: "running" };
         const why = `its QEMU, process ${await guest.qemu.pid()}, halted it with the status ${status}`;
@@ -136,7 +136,7 @@ export class VmFleet implements Fleet {
     await this.stopIdleHub(call.signal);
   }
 
-  /** A folder does not say what its cluster is called. */
+  /** Returns every cluster's id, since the folders do not record the clusters' names. */
   async find(): Promise<string[]> {
     const folders = (await readdir(this.fleet.folder).catch(ifAbsent)) ?? [];
     return folders.filter((id) => existsSync(join(this.fleet.folder, id, "guests")));
@@ -164,7 +164,7 @@ export class VmFleet implements Fleet {
     await guest.create(hardware, base);
   }
 
-  /** The button is pressed again and again, since a guest that is still booting does not listen to it. */
+  /** Repeats the ACPI power button, since a guest that is still booting ignores it. */
   private shutDown({ name, qemu }: Guest, call: Call): Promise<void> {
     return within(SHUT_DOWN_WITHIN_MS * this.fleet.patience, call.signal, (signal) =>
       waitFor(
@@ -184,7 +184,7 @@ export class VmFleet implements Fleet {
     return this.hub.stopIfIdle(() => this.alive(signal), signal);
   }
 
-  /** A QEMU that does not answer is alive too. */
+  /** The guests' QEMU processes that exist, including those that do not answer. */
   private async alive(signal: AbortSignal): Promise<Qemu[]> {
     const each = (await this.guests()).map(async ({ qemu }) =>
       (await qemu.status(signal).catch(() => "frozen")) ? [qemu] : [],

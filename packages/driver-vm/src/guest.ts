@@ -17,7 +17,7 @@ const [RECORD, LOGIN_KEY, BOOTED] = ["guest.json", "id_ed25519", "booted"];
 const recordSchema = z.object({ version: z.literal(1), uuid: z.string(), address: z.string(), hostKey: z.string() });
 type GuestRecord = z.output<typeof recordSchema>;
 
-/** One guest's folder, which holds all there is of it. */
+/** One guest. All of its state is in its folder. */
 export class Guest {
   readonly name: string;
   readonly qemu: Qemu;
@@ -32,7 +32,7 @@ export class Guest {
     this.consolePath = join(folder, FILES.console);
   }
 
-  /** The folder appears only when it is whole. */
+  /** Builds the folder under a temporary name, and renames it once it is complete. */
   async create(wanted: Omit<Hardware, "uuid">, base: Image): Promise<void> {
     const hardware = { ...wanted, uuid: randomUUID() };
     const [hostKey, loginKey] = [newKeyPair(), newKeyPair()];

@@ -1,4 +1,4 @@
-// The shared network: a QEMU with no machine, whose hub has a cable to each guest's Unix socket.
+// The guests' shared network: a QEMU process with no machine, whose hub is connected to each guest's Unix socket.
 // It needs no privilege and no port, and runs whether or not the daemon or any one guest does.
 import { join, relative } from "node:path";
 import { messageOf } from "@quorate/sdk";
@@ -31,7 +31,7 @@ export class Hub {
     });
   }
 
-  /** A cable never connects a second time, so each start of a guest gets its own. */
+  /** A stream netdev never reconnects, so each start of a guest gets a new one. */
   private async plug(guest: Qemu, signal: AbortSignal): Promise<void> {
     const id = `guest-${await guest.pid()}`;
     const addr = { type: "unix", path: relative(this.qemu.folder, join(guest.folder, FILES.cable)) };

@@ -1,4 +1,4 @@
-// The cloud image, and the disks on top of it.
+// Finds, checks and copies the cloud image that the guests' disks are based on.
 import { constants, existsSync } from "node:fs";
 import { chmod, copyFile, rename, rm } from "node:fs/promises";
 import { type Call, failure, messageOf, problemOf, refusal } from "@quorate/sdk";
@@ -63,7 +63,7 @@ export async function findImage(settings: Settings, copy: string, cache: string,
   return inspect(await new Cache(cache, call).fetch(source.url, source.sum));
 }
 
-/** A disk is ruined if its base changes, so a cluster has its own. Where the file system can, the copy shares its blocks. */
+/** Gives the cluster its own copy, a reflink where possible, since a qcow2 disk is ruined if its base changes. */
 export function baseImage(settings: Settings, copy: string, cache: string, call: Call): Promise<Image> {
   return pathLocks.take(copy, call.signal, async () => {
     const image = await findImage(settings, copy, cache, call);

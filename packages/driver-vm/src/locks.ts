@@ -1,4 +1,4 @@
 import { Turns } from "@quorate/sdk";
 
-/** By path, whichever fleet asks. */
+/** One queue for each path, shared by all fleets in this process. */
 export const pathLocks = new Turns();

@@ -10,7 +10,7 @@ export interface Networks {
   readonly outside: string;
 }
 
-/** No route leads from this machine into either, so clusters may have the same ones. */
+/** The host has no route into either network, so several clusters may use the same ranges. */
 export function networksFor(subnet: string | undefined, reserved: readonly string[]): Networks {
   const clash = subnet && reserved.find((range) => overlaps(range, subnet));
   if (clash)

@@ -20,7 +20,7 @@ export class Qemu {
     private readonly title: string,
   ) {}
 
-  /** `undefined` where it does not run. */
+  /** Sends a QMP command. Returns `undefined` if QEMU is not running. */
   async ask<Answer>(command: string, args: object, parent: AbortSignal | undefined): Promise<Answer | undefined> {
     try {
       return await within(ANSWER_WITHIN_MS, parent, (signal) =>
@@ -33,7 +33,7 @@ export class Qemu {
     }
   }
 
-  /** `running`, or why its processors stand still. */
+  /** QEMU's run state, such as `running` or `internal-error`. */
   async status(signal?: AbortSignal): Promise<string | undefined> {
     return (await this.ask<{ status: string }>("query-status", {}, signal))?.status;
   }
@@ -46,7 +46,7 @@ export class Qemu {
     return (await readFile(join(this.folder, LOG), "utf8").catch(ifAbsent)) ?? "";
   }
 
-  /** It cannot be abandoned midway, or a `release` would miss it. QEMU locks its pid file, so no second one starts. */
+  /** Not abortable, or a `release` could miss the process. QEMU locks its pid file, so it cannot start twice. */
   async start(args: readonly string[]): Promise<void> {
     const control = ["-pidfile", PID, "-qmp", `unix:${SOCKET},server=on,wait=off`];
     const log = await open(join(this.folder, LOG), "w");
@@ -76,16 +76,16 @@ export class Qemu {
     }
   }
 
-  /** The guest is not told. */
+  /** Ends QEMU at once, without shutting the guest down. */
   async end(signal: AbortSignal): Promise<void> {
     const pid = await this.pid();
     await this.ask("quit", {}, signal).catch((error: unknown) => {
-      // Its socket still takes connections, so the id is still its own.
+      // Its socket still accepts connections, so the pid is still QEMU's, and safe to kill.
       if (problemOf(error).code !== "qemu-frozen" || !pid) throw error;
       process.kill(pid, "SIGKILL");
     });
     while (await this.status(signal)) await sleep(25, signal);
-    // Its last act is to remove its pid file. One that was killed leaves that behind.
+    // QEMU removes its pid file as it exits, unless it was killed.
     for (let tries = 0; tries < 20 && (await this.pid()); tries++) await sleep(25, signal);
     await rm(join(this.folder, PID), { force: true });
   }

@@ -1,4 +1,4 @@
-// QEMU's programs, as this machine has them.
+// Finding and running QEMU's programs on this machine.
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -37,7 +37,7 @@ export async function assertQemuIsRecent(): Promise<void> {
     throw failure("no-qemu", `${QEMU} has the version ${version}, and guests need 7.2 or later`, INSTALL_HINT);
 }
 
-/** A PC has its firmware built in, and an Arm machine needs UEFI's. */
+/** QEMU has firmware for x86 built in, but an Arm guest needs a UEFI image. */
 export function armFirmware(): string {
   const beside = (process.env.PATH ?? "")
     .split(delimiter)

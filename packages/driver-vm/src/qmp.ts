@@ -1,4 +1,4 @@
-// QEMU's machine protocol. It serves one client at a time, so each request has a connection of its own.
+// The QEMU Machine Protocol. QEMU serves one client at a time, so each request has its own connection.
 import { once } from "node:events";
 import { mkdtemp, rm, symlink } from "node:fs/promises";
 import { connect, type Socket } from "node:net";
@@ -26,7 +26,7 @@ async function dial(path: string, signal: AbortSignal): Promise<Socket | undefin
 
 async function dialAnyLength(path: string, signal: AbortSignal): Promise<Socket | undefined> {
   if (Buffer.byteLength(path) <= LONGEST_SOCKET_PATH) return dial(path, signal);
-  // TMPDIR may be too long itself.
+  // Connect through a short symbolic link. TMPDIR may itself be too long for that.
   const folder = await mkdtemp("/tmp/quorate-");
   try {
     await symlink(path, join(folder, "qmp"));
@@ -36,7 +36,7 @@ async function dialAnyLength(path: string, signal: AbortSignal): Promise<Socket 
   }
 }
 
-/** Unlike readline's, these end for a socket that has closed already. */
+/** Unlike readline, this also ends for a socket that has already closed. */
 async function* linesOf(socket: Socket): AsyncGenerator<string> {
   let rest = "";
   for await (const chunk of socket.setEncoding("utf8")) {
@@ -60,7 +60,7 @@ async function converse(socket: Socket, request: { execute: string }): Promise<u
   }
 }
 
-/** `undefined` where no QEMU listens, or it ends before it has answered. */
+/** Returns `undefined` if no QEMU listens, or if it exits before it answers. */
 export function qmp<Answer>(
   path: string,
   execute: string,

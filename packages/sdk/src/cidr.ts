@@ -26,7 +26,7 @@ export function overlaps(a: string, b: string): boolean {
   return first.match(second, Math.min(firstPrefix, secondPrefix));
 }
 
-/** The range cut into blocks of one prefix length, in order. */
+/** Splits the range into subnets with this prefix length, in order. */
 export function* blocksOf(cidr: string, prefix: number): Generator<string> {
   const block = 2 ** (32 - prefix);
   for (let offset = 0; offset + block <= sizeOf(cidr); offset += block) yield `${addressIn(cidr, offset)}/${prefix}`;

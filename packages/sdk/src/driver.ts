@@ -4,7 +4,7 @@ import type { Problem } from "./problem.ts";
 
 export const DRIVER_API_VERSION = 1;
 
-/** Where a machine's /etc/hosts gives this name to the driver's own machine, pods get it too. */
+/** A name for the machine that runs the driver. If a node's /etc/hosts has it, pods can resolve it too. */
 export const HOST_NAME = "host.quorate.internal";
 
 export interface Call {
@@ -12,7 +12,7 @@ export interface Call {
   progress(message: string): void;
 }
 
-/** What clients have sent for a cluster. They stay in the daemon's memory, and may arrive at any time. */
+/** The secrets that clients have sent for a cluster. They are kept only in memory, and more may arrive at any time. */
 export interface Secrets {
   get(name: string): string | undefined;
   keys(): Iterable<string>;
@@ -25,7 +25,7 @@ export interface MachineRequest<MachineSettings = unknown> {
   readonly slot: number;
   readonly settings: MachineSettings;
   readonly needs: { readonly memoryBytes: number; readonly inotifyInstances: number };
-  /** The address that the cluster knows it by, if that must not change. For a driver that has lost its own note of it. */
+  /** The address that the machine must keep, if it has one. For a driver that has lost its own record of it. */
   readonly address?: string;
 }
 
@@ -34,26 +34,26 @@ export interface FleetRequest<Settings = unknown, MachineSettings = unknown> {
   readonly cluster: { readonly id: string; readonly name: string };
   readonly settings: Settings;
   readonly machines: readonly MachineRequest<MachineSettings>[];
-  /** Ranges that the cluster uses inside, where no machine's address may lie. */
+  /** The cluster's pod and Service ranges. No machine's address may lie in them. */
   readonly reservedRanges: readonly string[];
-  /** A driver that lacks one throws `needsCredentials`. */
+  /** A driver throws `needsCredentials` if a secret that it needs is missing. */
   readonly secrets: Secrets;
   /** What to multiply every deadline by, for slow machines. At least 1. */
   readonly patience: number;
-  /** For the driver's own files, of all its clusters. It may not exist yet. */
+  /** A folder for the driver's own files, shared by all its clusters. It may not exist yet. */
   readonly folder: string;
 }
 
-/** What a machine's root user does not own. */
+/** Whether the machine is a container, whose root user shares the kernel with a host. */
 export type Isolation = "none" | "container" | "rootless-container";
 
 export interface Machine {
   readonly name: string;
-  /** `unclaimed` is a borrowed host that answers, and is not this node's. It takes commands, for preflight. */
+  /** `unclaimed`: a borrowed host that answers, but is not yet this node's. Preflight runs commands on it. */
   readonly state: "running" | "stopped" | "unreachable" | "unclaimed";
   /** Why it is unreachable. */
   readonly why?: string;
-  /** It is unreachable because it turns the driver away, so asking often may get the daemon locked out. */
+  /** The machine refuses the driver's login, so frequent retries could get the daemon locked out. */
   readonly refuses?: boolean;
   /** The IPv4 address that other machines use. It survives restarts, and may be empty while unreachable. */
   readonly address: string;
@@ -124,11 +124,11 @@ export interface Fleet {
   release(machines: readonly string[] | "all", call: Call): Promise<void>;
   /** A stream to a port, as the machine sees it. Without one, it is relayed through `exec`. */
   connect?(machine: string, target: Endpoint, call: Call): Promise<Duplex | undefined>;
-  /** For a driver that `exposes`: one stable address in front of the machines. Idempotent, and may come before they exist. */
+  /** For a driver that `exposes`: a stable address in front of the machines, which may not exist yet. Idempotent. */
   expose?(request: ExposeRequest, call: Call): Promise<Endpoint>;
-  /** For a driver that `publishes`: these ports, and no earlier ones. Idempotent. */
+  /** For a driver that `publishes`: publishes these ports, and withdraws all others. Idempotent. */
   publish?(request: PublishRequest, call: Call): Promise<Published>;
-  /** Why what `publish` made for this request does not run, a line for each cause. `publish` must mend them all. */
+  /** One line for each part of this request that is not running. Calling `publish` again must fix them all. */
   inspect?(request: PublishRequest, call: Call): Promise<string[]>;
   /** Returns once the machine is stopped, or takes commands again. Idempotent. Its disk and its address stay. */
   power?(machine: string, state: Power, call: Call): Promise<void>;
@@ -138,7 +138,7 @@ export interface Fleet {
 
 export type Supply = "equipped" | "bare" | "borrowed";
 
-/** The light part of a driver, which is all that a client needs to check a cluster file. */
+/** The part of a driver that a client needs to validate a cluster file. */
 export interface DriverSchemas {
   readonly name: string;
   /**

@@ -8,13 +8,13 @@ export interface Balancing {
   readonly targets: readonly { readonly name: string; readonly address: string }[];
   readonly port: number;
   readonly healthPath: string;
-  /** What to multiply the checks' times by. */
+  /** What to multiply the health checks' intervals and timeouts by. */
   readonly patience?: number;
 }
 
 /**
  * A server that fails its checks has its connections cut, or a kubelet hangs on a dead one for most of a minute.
- * After a reload the old worker checks nothing, so it is not left to hold connections for long.
+ * After a reload, the old worker runs no health checks, so `hard-stop-after` limits how long it holds connections.
  */
 export const haproxyConfig = ({
   bind,

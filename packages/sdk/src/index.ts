@@ -1,4 +1,4 @@
-// The public SDK. The built-in drivers use nothing else, but for the VM driver's downloads from `bundle`.
+// The public SDK. The built-in drivers use only this, except that the VM driver downloads images with `/bundle`.
 export { z } from "zod";
 export { type BusAddress, busFromEnvironment } from "./bus/address.ts";
 export { Client } from "./bus/client.ts";

@@ -1,4 +1,4 @@
-// Values that come from outside, before any schema has seen them.
+// Parsing, testing and quoting values from outside that no schema has validated yet.
 
 export function parseJson(text: string): unknown {
   try {

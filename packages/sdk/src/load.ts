@@ -9,7 +9,7 @@ import { isMapping, parseJson, quote } from "./json.ts";
 import { failure, fileFault, ifAbsent } from "./problem.ts";
 import { driverName } from "./spec/values.ts";
 
-/** Goes by shape, since a driver brings its own copy of zod. */
+/** Duck typing, since a driver has its own copy of zod and `instanceof` would fail. */
 const isObjectSchema = (schema: unknown): boolean =>
   isMapping(schema) && typeof schema.safeParse === "function" && isMapping(schema.shape) && "_zod" in schema;
 
@@ -37,7 +37,7 @@ export function asDriver(source: string, value: unknown): Driver {
   return value as unknown as Driver;
 }
 
-/** A file stands for itself, and a package's folder for its main module. */
+/** The module to import: the file itself, or the main module of a package's folder. */
 async function entryOf(path: string): Promise<string> {
   if (!(await stat(path)).isDirectory()) return path;
   const manifest = parseJson((await readFile(join(path, "package.json"), "utf8").catch(ifAbsent)) ?? "{}");
@@ -46,7 +46,7 @@ async function entryOf(path: string): Promise<string> {
   return exported ? join(path, exported) : createRequire(join(path, "package.json")).resolve(`${path}/`);
 }
 
-/** Runs the module or package at this absolute path, and checks what it exports. */
+/** Imports the module or package at this absolute path, and checks that it exports a driver. */
 export async function loadDriver(path: string): Promise<Driver> {
   const module = await entryOf(path)
     .then((entry) => importFile(pathToFileURL(entry)))
@@ -62,7 +62,7 @@ export async function loadDriver(path: string): Promise<Driver> {
   return asDriver(path, module.default?.default ?? module.default);
 }
 
-/** Enough for any process to get the driver: the absolute path of its module or package, or its name on a bus. */
+/** Where any process can find the driver: the absolute path of its module or package, or its name on a bus. */
 export type DriverSource = { readonly module: string } | { readonly remote: string; readonly bus: BusAddress };
 
 export async function openDriver(source: DriverSource): Promise<{ driver: Driver; close(): Promise<void> }> {

@@ -14,13 +14,13 @@ function whyNotListen(port: number): Promise<string | undefined> {
 
 export const isPortFree = async (port: number): Promise<boolean> => (await whyNotListen(port)) === undefined;
 
-/** A port that only root may take is not free, and yet an engine can publish it. */
+/** Not the opposite of `isPortFree`: this user cannot bind a privileged port, but Docker can still publish it. */
 export const isPortInUse = async (port: number): Promise<boolean> => (await whyNotListen(port)) === "EADDRINUSE";
 
-/** They are tried in turn, so that callers who have not yet taken theirs do not get the same one. */
+/** Ports are tried in sequence, so that two callers that have not yet bound theirs do not get the same one. */
 let tried = randomInt(10_000);
 
-/** A loopback port to keep. It lies below the kernel's ephemeral range, so no outgoing connection takes it while idle. */
+/** Finds a free loopback port below the kernel's ephemeral range, so that no outgoing connection takes it later. */
 export async function freePort(): Promise<number> {
   for (let tries = 0; tries < 100; tries++) {
     const port = 20_000 + (tried++ % 10_000);

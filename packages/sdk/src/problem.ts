@@ -61,7 +61,7 @@ export const unknownOutcome = (code: string, message: string, hint?: string): Pr
 export const needsCredentials = (message: string, hint: string, needs: Need[]): ProblemError =>
   new ProblemError({ ...problem("needs-credentials", message, hint), needs });
 
-/** Goes by shape, since a driver may bring its own copy of this package. */
+/** Duck typing, since a driver may have its own copy of this package and `instanceof` would fail. */
 export function problemOf(error: unknown): Problem {
   const carried = problemSchema.safeParse((error as { problem?: unknown } | null)?.problem);
   if (carried.success) return carried.data;
@@ -74,7 +74,7 @@ export const messageOf = (error: unknown): string =>
 
 export const errnoOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | null)?.code;
 
-/** For `.catch`: a file that is not there gives `undefined`, and any other failure stays one. */
+/** For `.catch`: returns `undefined` for a file that does not exist, and rethrows any other error. */
 export function ifAbsent(error: unknown): undefined {
   if (errnoOf(error) !== "ENOENT") throw error;
 }
@@ -93,5 +93,5 @@ const FILE_FAULTS: Readonly<Record<string, string>> = {
   ERR_INVALID_ARG_VALUE: "its name is not valid",
 };
 
-/** Why a file cannot be read or written, to follow its path. */
+/** Why a file cannot be read or written, worded to follow its path. */
 export const fileFault = (error: unknown): string => FILE_FAULTS[errnoOf(error) ?? ""] ?? messageOf(error);

@@ -37,7 +37,7 @@ export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   await (signal ? abortable(elapsed, signal) : elapsed).finally(() => clearTimeout(timer));
 }
 
-/** Runs `work` with a signal that also aborts after `ms`. Node 20's `AbortSignal.any` can lose a timeout to the collector. */
+/** Runs `work` with a signal that also aborts after `ms`. On Node 20, `AbortSignal.any` can lose a timeout to GC. */
 export async function within<T>(
   ms: number,
   parent: AbortSignal | undefined,
@@ -60,7 +60,7 @@ export async function within<T>(
 
 const hasTimedOut = (signal: AbortSignal): boolean => signal.aborted && problemOf(signal.reason).code === "timeout";
 
-/** A deadline that has cut something short. `stalled` is what that was waiting for, and why, for a wait around it. */
+/** A timeout with its cause. `stalled` says what was being waited for, so that an outer `waitFor` can report it. */
 class TimedOut extends ProblemError {
   constructor(
     message: string,
@@ -70,11 +70,11 @@ class TimedOut extends ProblemError {
   }
 }
 
-/** What to throw now that `signal` has aborted: its reason, which gets `cause` if it is a timeout. */
+/** The error for an aborted signal: its reason, with `cause` added if the reason is a timeout. */
 export const reasonWith = (signal: AbortSignal, cause: string): unknown =>
   hasTimedOut(signal) ? new TimedOut(`${messageOf(signal.reason)}: ${cause}`, cause) : signal.reason;
 
-/** Settles as `work` does. A timeout that cuts it short says `stalled`, such as "GET /readyz got no answer". */
+/** Settles as `work` does, but adds `stalled` to a timeout's message, such as "GET /readyz got no answer". */
 export const naming = <T>(stalled: string, signal: AbortSignal, work: Promise<T>): Promise<T> =>
   work.catch((error: unknown) => {
     throw signal.aborted && error === signal.reason ? reasonWith(signal, stalled) : error;
@@ -87,16 +87,16 @@ interface Waiting {
 
 interface WaitOptions {
   readonly everyMs?: number;
-  /** Digs for a cause below the probe's own error, such as a component's log. */
+  /** Looks for a deeper cause than the probe's own error, for example in a component's log. */
   explain?(signal: AbortSignal): Promise<string | undefined>;
 }
 
 const REPORT_EVERY_MS = 15_000;
 const EXPLAIN_WITHIN_MS = 10_000;
-/** A probe that the deadline cuts sooner than this was not hanging, and tells less than the one before it. */
+/** A last probe that ran for less than this was not hanging, so only the error of the one before is reported. */
 const HANGS_AFTER_MS = 2000;
 
-/** Thrown by a probe that knows that more waiting cannot help. */
+/** A probe throws this to end `waitFor` at once, when more waiting cannot help. */
 export class PermanentError extends ProblemError {}
 
 /**

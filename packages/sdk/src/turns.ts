@@ -1,10 +1,10 @@
 import { abortable } from "./time.ts";
 
-/** Work on one key runs in the order in which it was asked for. Different keys do not wait for each other. */
+/** A queue for each key: work on one key runs in order, and different keys do not wait for each other. */
 export class Turns {
   private readonly queues = new Map<string, Promise<unknown>>();
 
-  /** Aborting leaves the queue. */
+  /** Runs `work` after the earlier work on `key`. If `signal` aborts before then, it rejects without running it. */
   take<T>(key: string, signal: AbortSignal | undefined, work: () => Promise<T>): Promise<T> {
     const earlier = this.queues.get(key) ?? Promise.resolve();
     const mine = (signal ? abortable(earlier, signal) : earlier).then(work);

@@ -16,7 +16,7 @@ export async function fileSum(path: string, bits: 256 | 512): Promise<string> {
   return hash.digest("hex");
 }
 
-/** The file appears only when `write` has finished it. */
+/** `write` fills a temporary file, which is renamed to `target` only once it is complete. */
 export async function writeWhole(target: string, write: (draft: string) => Promise<void>): Promise<void> {
   const draft = `${target}.${randomUUID()}`;
   await mkdir(dirname(target), { recursive: true });
@@ -28,7 +28,7 @@ export async function writeWhole(target: string, write: (draft: string) => Promi
   }
 }
 
-/** Streams, and gives the same bytes for the same entries. */
+/** Writes a tar archive as a stream. The same entries always give the same bytes. */
 export function writeArchive(target: string, entries: readonly ArchiveEntry[]): Promise<void> {
   return writeWhole(target, async (draft) => {
     const archive = tar.pack();

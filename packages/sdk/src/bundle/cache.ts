@@ -12,7 +12,7 @@ const TRIES = 4;
 
 const bitsOf = (sum: string): 256 | 512 => (sum.length === 128 ? 512 : 256);
 
-/** Adds to what has arrived. Gives the cause if the transfer broke off. */
+/** Downloads the rest of a partial file. Returns the cause if the transfer broke off. */
 async function resume(
   url: string,
   partial: string,
@@ -31,7 +31,7 @@ async function resume(
   return pipeline(response.body, file).then(() => undefined, messageOf);
 }
 
-/** Downloads, kept under their SHA-256 or SHA-512. Nothing is there under that name until it has matched it. */
+/** Downloaded files, named by their SHA-256 or SHA-512. A file gets its name only after it has been verified. */
 export class Cache {
   constructor(
     readonly folder: string,

@@ -16,7 +16,7 @@ export interface BundleSources {
   readonly cache: string;
   /** Serves each file at `MIRROR/HOST/PATH`. */
   readonly mirror?: string;
-  /** Serves every image, under its own repository's name. */
+  /** Serves every image, under the repository name that it has upstream. */
   readonly registryMirror?: string;
 }
 
@@ -41,7 +41,7 @@ async function unpack(archive: string, into: string): Promise<[string, string][]
   return files;
 }
 
-/** Gets the official parts of a bundle into the cache, each checked against its published sum or digest. */
+/** Downloads an official bundle's parts into the cache, and verifies each against its published checksum. */
 export async function downloadContents(
   kubernetes: string,
   arch: Architecture,

@@ -9,7 +9,7 @@ const CONTAINERD = "2.2.7";
 const RUNC = "1.3.6";
 const CNI = "1.8.0";
 
-/** kubeadm's own tags in each minor's later patches, from minikube's constants_kubeadm_images.go. */
+/** The image tags that kubeadm uses in each minor's later patches, from minikube's constants_kubeadm_images.go. */
 const TAGS: Readonly<Record<number, readonly string[]>> = {
   33: ["etcd:3.5.24-0", "coredns/coredns:v1.12.0", "pause:3.10"],
   34: ["etcd:3.6.5-0", "coredns/coredns:v1.12.1", "pause:3.10.1"],
@@ -18,7 +18,7 @@ const TAGS: Readonly<Record<number, readonly string[]>> = {
 interface Download {
   readonly url: string;
   readonly sums: string;
-  /** A path in the bundle, or the folder there for each file of a .tar.gz. */
+  /** The file's path in the bundle. For a .tar.gz, the folder in the bundle that its files go into. */
   readonly into: string;
 }
 

@@ -12,7 +12,7 @@ import {
   MANIFEST,
 } from "./manifest.ts";
 
-/** Each path in the bundle, and the file that it comes from. */
+/** Maps each path in the bundle to its source file. */
 export type Contents = ReadonlyMap<string, string>;
 
 const ELF_MACHINES: Readonly<Record<number, Architecture>> = { 62: "amd64", 183: "arm64" };
@@ -52,7 +52,7 @@ async function architectureOf(binary: string): Promise<Architecture | undefined>
   return buffer.toString("latin1", 0, 4) === "\x7fELF" ? ELF_MACHINES[buffer.readUInt16LE(18)] : undefined;
 }
 
-/** Refuses contents that are not a whole bundle, or are for another architecture. */
+/** Throws if a required file is missing, or the binaries are for another architecture. */
 export async function manifestOf(
   contents: Contents,
   kubernetes: string,

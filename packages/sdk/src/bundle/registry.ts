@@ -84,7 +84,7 @@ export async function pullImage(
   const registry = mirror?.replace(/\/$/, "") ?? `https://${host === "docker.io" ? "registry-1.docker.io" : host}`;
   const repository = new Repository(`${registry}/v2/${path}`, signal);
 
-  // A mirror that was filled by pull and push has other digests, so there the tag stands.
+  // Copying an image to a mirror with pull and push changes its digest, so a mirror is asked by tag.
   let { bytes, mediaType, document } = await repository.manifest(mirror ? tag : (digest ?? tag));
   if ("manifests" in document) {
     const chosen = document.manifests.find(

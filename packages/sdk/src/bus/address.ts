@@ -1,11 +1,11 @@
-// Where a bus is, and the one way in which every part of Quorate connects to it.
+// The address of a NATS bus, and the connection settings that every part of Quorate uses.
 import { readFile } from "node:fs/promises";
 import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { type ConnectionOptions, connect, credsAuthenticator, ErrorCode, type NatsConnection } from "nats";
 import { errnoOf, failure, problemOf, refusal } from "../problem.ts";
 
 export interface BusAddress {
-  /** One server, or several with commas between them. `tls://`, or a host beyond loopback, insists on TLS. */
+  /** One server, or a comma-separated list. TLS is required for `tls://`, and for any host but the loopback. */
   readonly url: string;
   readonly user?: string;
   readonly password?: string;
@@ -19,7 +19,7 @@ export interface BusAddress {
   readonly inboxPrefix?: string;
 }
 
-/** All but the last are the names that the `nats` CLI reads. */
+/** The `nats` CLI reads the same variables, except for NATS_INBOX_PREFIX. */
 const VARIABLES = {
   url: "NATS_URL",
   user: "NATS_USER",
@@ -31,7 +31,7 @@ const VARIABLES = {
   inboxPrefix: "NATS_INBOX_PREFIX",
 } as const satisfies Record<keyof BusAddress, string>;
 
-/** Users' names hold no dot, so one user's prefix is never within another's. */
+/** A user's name has no dot, so one user's inbox subjects never fall under another's prefix. */
 export const inboxOf = (user: string): string => `_INBOX_${user}`;
 
 export const variablesOf = (address: BusAddress): Record<string, string> =>
@@ -42,7 +42,7 @@ export const variablesOf = (address: BusAddress): Record<string, string> =>
     }),
   );
 
-/** From the variables that `quorate daemon env` and `quorate daemon user add` print. */
+/** Reads the address from the variables that `quorate daemon env` and `quorate daemon user add` print. */
 export function busFromEnvironment(env: NodeJS.ProcessEnv = process.env): BusAddress {
   const given = Object.entries(VARIABLES).flatMap(([key, name]) => (env[name] ? [[key, env[name]]] : []));
   const { url, ...rest }: Partial<BusAddress> = Object.fromEntries(given);
@@ -69,7 +69,7 @@ function serversIn(url: string): URL[] {
 
 const hostOf = ({ hostname }: URL): string => hostname.replace(/^\[|\]$/g, "");
 
-/** nats.js ignores the scheme, and checks a server that was named by its address against `localhost`. */
+/** nats.js ignores the URL's scheme, and verifies a server given by IP address against the name `localhost`. */
 function tlsFor(servers: readonly URL[], { caFile, certFile, keyFile }: BusAddress): ConnectionOptions["tls"] {
   const hosts = servers.map(hostOf);
   if (servers.every(({ protocol }) => protocol === "nats:") && hosts.every(isLoopback) && !caFile) return undefined;
@@ -110,7 +110,7 @@ export async function connectBus(address: BusAddress, more: ConnectionOptions): 
       authenticator: address.credsFile ? credsAuthenticator(await readFile(address.credsFile)) : undefined,
       inboxPrefix: address.inboxPrefix,
       timeout: 3000,
-      // A server that is cut off does not say so.
+      // Frequent pings are the only way to notice that a server has become unreachable.
       pingInterval: 3000,
       maxPingOut: 3,
       reconnectTimeWait: 200,

@@ -13,14 +13,14 @@ import { PARTS_HEADER, subjectOf } from "./subjects.ts";
 import { unwrap } from "./wire.ts";
 
 const REPLY_WITHIN_MS = 60_000;
-/** A request or its reply is lost with the server that held it. The daemon knows a repeat by its id. */
+/** A request or reply is lost if its NATS server dies. The daemon recognises a repeated request by its id. */
 const REPEAT_AFTER_MS = 4000;
 const ABSENT_AFTER_MS = 8000;
 
 export class Client {
   private constructor(readonly connection: NatsConnection) {}
 
-  /** Rides out a restart of the daemon and the loss of a server. It gives up when no server answers for ten seconds. */
+  /** The connection survives a daemon restart or a lost NATS server. It closes after ten seconds with no server. */
   static async connect(address: BusAddress = busFromEnvironment()): Promise<Client> {
     return new Client(await connectBus(address, { name: "quorate client", maxReconnectAttempts: 40 }));
   }
@@ -50,12 +50,12 @@ export class Client {
     }
   }
 
-  /** Asks only once, as to learn whether a daemon is there at all. */
+  /** Sends the request once, with no retry, for example to find out whether a daemon is running. */
   probe<M extends Method>(method: M, request: RequestOf<M>, timeoutMs: number): Promise<ReplyOf<M>> {
     return this.send(method, request, timeoutMs).catch((error: unknown) => Promise.reject(this.explain(method, error)));
   }
 
-  /** Gives the operation once it has ended, or has paused for a secret. */
+  /** Returns the operation once it has ended, or has paused because it needs a secret. */
   async wait({ id }: Pick<Operation, "id">): Promise<Operation> {
     for (;;) {
       const { operation } = await this.request("operation.wait", { id, timeoutMs: REPEAT_AFTER_MS - 1000 });
@@ -64,7 +64,7 @@ export class Client {
     }
   }
 
-  /** Runs a command as root on a node's machine. The death of this process ends the command. */
+  /** Runs a command as root on a node's machine. The command is killed if this process dies. */
   exec(name: string, node: string, command: Command): Promise<ExecResult> {
     return streaming(this.connection, ["stdout", "stderr", "result"], async (stream, id) => {
       await this.request("machine.exec", { name, node, argv: [...command.argv], stream: id });
@@ -74,7 +74,7 @@ export class Client {
     });
   }
 
-  /** Copies a snapshot to a file on this machine, which appears whole and for its owner alone. */
+  /** Downloads a snapshot to a local file, which is written atomically with mode 0600. */
   async downloadSnapshot(name: string, id: string, path: string): Promise<Snapshot> {
     return (await import("./snapshot-transfer.ts")).download(this, name, id, path);
   }
@@ -84,7 +84,7 @@ export class Client {
     return (await import("./snapshot-transfer.ts")).takeInto(this, request, path);
   }
 
-  /** Gives the daemon a snapshot's file from this machine, unless it has the same one. */
+  /** Uploads a local snapshot file, unless the daemon has it already. */
   async uploadSnapshot(name: string, path: string): Promise<Snapshot> {
     return (await import("./snapshot-transfer.ts")).upload(this, name, path);
   }

@@ -1,10 +1,10 @@
-// A command's streams across the bus, for the side that asked and for the side that runs it.
+// Relays a command's stdin, stdout and stderr over the bus.
 import type { Command } from "../driver.ts";
 import { copy } from "../machine/copy.ts";
 import { abortable } from "../time.ts";
 import type { StreamEnd } from "./stream.ts";
 
-/** Settles when both outputs have ended. */
+/** The requesting side. Settles when stdout and stderr have both ended. */
 export async function relayCommand(
   stream: StreamEnd,
   { stdin, stdout, stderr }: Command,
@@ -25,7 +25,7 @@ export async function relayCommand(
   }
 }
 
-/** Ends the outputs however `exec` ends. */
+/** The side that runs the command. Ends stdout and stderr whether `exec` succeeds or fails. */
 export async function runRelayed<T>(
   stream: StreamEnd,
   exec: (streams: Omit<Command, "argv">) => Promise<T>,

@@ -52,7 +52,7 @@ export async function* followEvents(
           yield event;
         }
       } else {
-        // The start, a gap or a silence: the store has whatever was missed.
+        // At the start, after a gap in `seq`, or when no event has arrived: fetch what was missed from the store.
         try {
           for await (last of replayEvents(client, { ...query, after: last?.seq ?? query.after })) yield last;
         } catch (error) {

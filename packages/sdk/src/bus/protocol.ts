@@ -65,7 +65,7 @@ const operationRef = z
   .strictObject({ id: token.optional(), name: clusterName.optional(), timeoutMs })
   .refine(({ id, name }) => (id === undefined) !== (name === undefined), "give either `id` or `name`");
 
-/** What any request may have beside its own fields. */
+/** The fields that every request accepts in addition to its own. */
 export const envelopeSchema = z.looseObject({
   requestId: token.optional().describe("Of your choice. A repeat under the same id starts nothing new."),
 });

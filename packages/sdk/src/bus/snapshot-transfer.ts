@@ -1,4 +1,4 @@
-// A snapshot's file, between the client's disk and the daemon's.
+// Transfers snapshot files between the client's disk and the daemon's.
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
@@ -9,12 +9,12 @@ import type { RequestOf } from "./protocol.ts";
 import { type SentSnapshot, SNAPSHOT_WITHIN_MS, type Snapshot } from "./snapshots.ts";
 import { type StreamEnd, streaming } from "./stream.ts";
 
-/** Gives the daemon's result, once the file is on the disk as the daemon has sent it. */
+/** Writes the streamed file to `path`, verifies its checksum, and returns the daemon's result. */
 async function receive<Result>(stream: StreamEnd, path: string): Promise<Result> {
   void stream.watchPeer();
   const result = stream.result<Result & { sha256: string }>();
   const file = stream.readable("file").on("error", () => undefined);
-  // The daemon's error, or its death, leaves the channel open.
+  // If the daemon fails or dies, it never ends the file's channel, so end it here.
   result.catch((error: Error) => file.destroy(error));
   stream.signal.addEventListener("abort", () => file.writableEnded || file.destroy(stream.signal.reason));
   const check = async (draft: string): Promise<void> => {
@@ -46,7 +46,7 @@ export async function upload(client: Client, name: string, path: string): Promis
     const known = await client.request("snapshot.upload", { name, ...announced, stream: id }, SNAPSHOT_WITHIN_MS);
     if (known.snapshot) return known.snapshot;
     void stream.watchPeer();
-    // The daemon may refuse before it has read all.
+    // Not awaited, since the daemon may refuse the file before it has read all of it.
     pipeline(createReadStream(path), stream.writable("file")).catch((error: unknown) => stream.close(error));
     return (await stream.result<{ snapshot: Snapshot }>()).snapshot;
   });

@@ -10,7 +10,7 @@ export type SnapshotReason = "request" | "schedule" | "removal" | "upgrade" | "r
 export const SNAPSHOT_WITHIN_MS = 60 * 60_000;
 
 export const PASSPHRASE_SECRET = "QUORATE_SNAPSHOT_PASSPHRASE";
-/** age private keys, with spaces between them. */
+/** The name of the secret that holds age private keys, separated by spaces. */
 export const IDENTITY_SECRET = "QUORATE_SNAPSHOT_IDENTITY";
 
 const snapshotSchema = z.object({
@@ -27,7 +27,7 @@ const snapshotSchema = z.object({
 });
 
 export type Snapshot = z.infer<typeof snapshotSchema>;
-/** One that the daemon has sent, and not kept. */
+/** A snapshot that the daemon streamed to a client without storing it. */
 export type SentSnapshot = Omit<Snapshot, "path">;
 
 const one = z.object({ snapshot: snapshotSchema });

@@ -8,20 +8,20 @@ import { abortable, sleep } from "../time.ts";
 import { SUBJECT_ROOT } from "./subjects.ts";
 import { isAnswerable, unwrap } from "./wire.ts";
 
-/** One end's view of a stream. */
+/** The subjects of a stream and the rules for its peer, as seen from one end. */
 export interface Route {
   readonly root: string;
   readonly own: string;
   readonly peer: string;
-  /** Keeps the peer from using this end's rights through a reply subject. */
+  /** Checks the reply subject, so that the peer cannot make this end publish where the peer itself may not. */
   mayAnswer(message: Msg): boolean;
-  /** How long a peer that is subscribed may stay silent. Without it, for ever. */
+  /** How long a subscribed peer may leave pings unanswered. The default is no limit. */
   readonly silentForMs?: number;
-  /** For a peer that may not answer on this end's inbox. */
+  /** Chooses the reply subject, for a peer that may not publish to this end's inbox. */
   readonly replyTo?: () => Pick<RequestOptions, "noMux" | "reply">;
 }
 
-/** A client may only be suspended, or blocked on its terminal, so its silence means nothing. */
+/** There is no limit on silence here: a client may just be suspended, or blocked on its terminal. */
 export const clientRoute = (id: string, own: "client" | "daemon"): Route => ({
   root: `${SUBJECT_ROOT}.stream.${id}`,
   own,
@@ -47,7 +47,7 @@ interface Inbound {
 /**
  * One end of a set of byte channels. Each chunk is a request on `<root>.<receiving side>.<channel>`, answered once the
  * reader has room. An unanswered chunk is sent again under the same number, and an empty one ends the channel. Each end
- * pings the other to learn of its death.
+ * pings the other to detect that it has died.
  */
 export class StreamEnd {
   private readonly life = new AbortController();
@@ -72,7 +72,7 @@ export class StreamEnd {
     return this.life.signal;
   }
 
-  /** Call once the other end exists. */
+  /** Pings the peer, and closes the stream when it is gone. Call this only after the peer has subscribed. */
   async watchPeer(): Promise<void> {
     const { silentForMs = Number.POSITIVE_INFINITY, peer } = this.route;
     for (let misses = 0, silences = 0; misses < GONE_AFTER_MISSES && silences * ACK_WITHIN_MS < silentForMs; ) {
@@ -97,7 +97,7 @@ export class StreamEnd {
 
   writable(channel: string): Writable {
     let seq = 0;
-    // A server may have a lower limit than the usual megabyte.
+    // A NATS server's max_payload may be below the default of 1 MB.
     const size = Math.min(CHUNK_BYTES, Math.floor((this.connection.info?.max_payload ?? 2 * CHUNK_BYTES) / 2));
     const sendAll = async (data: Buffer): Promise<void> => {
       for (let at = 0; at < data.length; at += size) await this.send(channel, ++seq, data.subarray(at, at + size));
@@ -109,7 +109,7 @@ export class StreamEnd {
     }).on("error", (error) => this.close(error));
   }
 
-  /** Ends the channels, and waits until the other end has taken them, or is gone. */
+  /** Ends the channels, and waits until the other end has acknowledged that, or is gone. */
   async end(...channels: readonly Writable[]): Promise<void> {
     const taken = Promise.all(channels.map((channel) => finished(channel.end())));
     await abortable(taken, this.signal).catch(() => undefined);
@@ -125,7 +125,7 @@ export class StreamEnd {
     await this.end(result);
   }
 
-  /** The other end's `sendResult`, with its error thrown. */
+  /** Reads what the other end passed to `sendResult`, and throws if that was an error. */
   async result<T>(): Promise<T> {
     const read = async (): Promise<string> => {
       const chunks: Buffer[] = [];
@@ -174,7 +174,7 @@ export class StreamEnd {
       return this.close(failure("bad-stream", cause));
     }
     if (inbound && seq === inbound.seq + 1 && !inbound.stream.writableEnded) {
-      // A sender that does not wait for its answer would fill this process's memory.
+      // Drop the chunk: a sender that does not wait for acknowledgements would fill this process's memory.
       if (inbound.stream.writableLength > 0) return;
       inbound.seq++;
       if (message.data.length === 0) inbound.stream.end();
@@ -185,7 +185,7 @@ export class StreamEnd {
   }
 }
 
-/** A client's end of a new stream, for the length of the work. */
+/** Opens the client's end of a new stream, and closes it when `work` has finished. */
 export async function streaming<T>(
   connection: NatsConnection,
   inbound: readonly string[],

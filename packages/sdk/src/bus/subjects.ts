@@ -2,7 +2,7 @@ import type { Method } from "./protocol.ts";
 
 export const SUBJECT_ROOT = "quorate.v1";
 
-/** On a request, it accepts a reply in several messages. On each of those, it says how many there are. */
+/** On a request: the client accepts a reply split into several messages. On each part: how many parts there are. */
 export const PARTS_HEADER = "Quorate-Parts";
 
 export const subjectOf = (method: Method): string => `${SUBJECT_ROOT}.${method}`;

@@ -6,13 +6,13 @@ import { clipped, schemaFault } from "../internal/parse-errors.ts";
 import { formatPath, isMapping, parseJson } from "../json.ts";
 import { ProblemError, problemSchema, refusal } from "../problem.ts";
 
-/** Answering elsewhere would lend the sender the answerer's rights. An overlong subject would cost it the connection. */
+/** Only an inbox gets a reply, or a sender could publish with our rights. NATS disconnects for an overlong subject. */
 export const isAnswerable = ({ reply = "" }: Pick<Msg, "reply">): boolean =>
   reply.length <= 256 && /^_INBOX[\w-]*(\.[\w=+/:@-]+)+$/.test(reply);
 
 const failedSchema = problemSchema.extend({ retryable: z.boolean().default(false) });
 
-/** The reply, or its error thrown. */
+/** Parses a reply, and throws the error in it if it has one. */
 export function unwrap<Reply>(json: string): Reply {
   const reply = parseJson(json);
   if (!isMapping(reply)) throw new Error("its answer is not a JSON object");

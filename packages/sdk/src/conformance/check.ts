@@ -2,16 +2,16 @@ import type { Call } from "../driver.ts";
 import { failure, problemOf } from "../problem.ts";
 import type { Trial } from "./trial.ts";
 
-/** The deadline of a step of the daemon's, which is what a machine gets to boot in. */
+/** The daemon's default deadline for one step, and so the time that a machine has to boot. */
 export const STEP_MS = 4 * 60_000;
 
 export interface Check<Id extends string = string> {
   readonly id: Id;
   /** What the driver must do. */
   readonly title: string;
-  /** It starts with both machines running, unless this is false. */
+  /** Set to false for a check that runs before the two machines are booted. */
   readonly boots?: false;
-  /** Before `patience`. The default is a minute. */
+  /** The check's deadline, which `patience` multiplies. The default is a minute. */
   readonly withinMs?: number;
   run(trial: Trial, call: Call): Promise<void>;
 }
@@ -22,13 +22,13 @@ export function demand(kept: unknown, otherwise: string): asserts kept {
   if (!kept) throw failure("contract-broken", otherwise);
 }
 
-/** Ends a check of something that the contract leaves optional. */
+/** Thrown to skip the check of an optional method that the driver lacks. */
 export class NotImplemented extends Error {}
 
-/** A remote driver's fleet has every method, and says so of one that the driver itself lacks. */
+/** A remote fleet has every optional method, and throws `not-supported` for those that its driver lacks. */
 export const isUnsupported = (error: unknown): boolean => problemOf(error).code === "not-supported";
 
-/** Whether the work was refused. The check's own deadline is no refusal. */
+/** Whether `work` rejects. Running into the check's own deadline does not count, and is thrown. */
 export const rejects = (work: () => Promise<unknown>, { signal }: Call): Promise<boolean> =>
   Promise.resolve()
     .then(work)

@@ -23,7 +23,7 @@ export const CHECK_IDS: readonly CheckId[] = CHECKS.map(({ id }) => id);
 /** The checks to leave out, each with the reason. */
 export type Skips = Readonly<Partial<Record<CheckId, string>>>;
 
-/** Gives each check's outcome as it ends. The caller closes the trial. */
+/** Yields each check's outcome as it finishes. The caller closes the trial. */
 export async function* runChecks(trial: Trial, call: Call, skip: Skips = {}): AsyncGenerator<Outcome> {
   const runner = new CheckRunner(trial);
   for (const check of CHECKS) {

@@ -1,4 +1,4 @@
-// How the checks see a machine: by what is listed, and by what its disk holds.
+// The checks observe a machine in two ways: through `list`, and through a marker file on its disk.
 import { randomUUID } from "node:crypto";
 import type { Call, Fleet, Machine } from "../driver.ts";
 import { capture } from "../machine/run.ts";
@@ -13,7 +13,7 @@ const describe = (entries: readonly (readonly [string, string | undefined])[]): 
     .sort()
     .join(", ") || "nothing";
 
-/** The states of the two machines, where `none` is what the driver must say of one that the cluster does not have. */
+/** The two machines' expected states. `none` means not the cluster's: unlisted, or `unclaimed` if it is borrowed. */
 export function statesOf(trial: Trial, ...states: readonly (Machine["state"] | "none")[]): States {
   const none = trial.borrows ? "unclaimed" : undefined;
   return Object.fromEntries(
@@ -30,22 +30,22 @@ export function demandStates(when: string, machines: readonly Machine[], states:
   demand(found === wanted, `${when}, \`list\` gives ${found}${why}, and should give ${wanted}`);
 }
 
-/** Each machine's address, by its name, in an order that can be compared. */
+/** The machines' names and addresses as sorted text, for comparisons and messages. */
 export const addressesOf = (machines: readonly Machine[]): string =>
   describe(machines.map(({ name, address }) => [name, `at ${address}`]));
 
-/** In root's home, which every machine keeps on its disk. */
+/** A unique name for a file in root's home folder, which survives a reboot on every machine. */
 export const scratchName = (): string => `.quorate-conformance-${randomUUID()}`;
 
 export interface Mark {
-  /** Prints the name of the marked machine that it runs on. */
+  /** A command that prints the marker file, which holds the machine's name. */
   readonly argv: readonly string[];
-  /** Whether the machine that this fleet has by that name is the one that was marked. */
+  /** Whether the fleet's machine of that name has the marker file. */
   isOn(machine: string, fleet?: Fleet): Promise<boolean>;
   demandKept(after: string, machines?: readonly string[]): Promise<void>;
 }
 
-/** Puts a file on both machines for the length of the work. */
+/** Puts a marker file on both machines while `work` runs. */
 export function withMark(trial: Trial, call: Call, work: (mark: Mark) => Promise<void>): Promise<void> {
   const file = scratchName();
   const argv = ["bash", "-c", 'cat ~/"$0"', file];

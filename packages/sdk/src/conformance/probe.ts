@@ -1,4 +1,4 @@
-// The fresh process. Like a restarted daemon, it has only the driver's source and what a record keeps.
+// The child process of the `fresh-process` check. Like a restarted daemon, it knows only what a cluster's record has.
 import { json } from "node:stream/consumers";
 import type { Driver, FleetRequest, Machine } from "../driver.ts";
 import { type DriverSource, openDriver } from "../load.ts";
@@ -29,7 +29,7 @@ async function answer({ source, request, secrets, argv }: ProbeRequest): Promise
   return { listed, outputs };
 }
 
-// It exits itself, since a driver may keep its connections open.
+// Exit explicitly, since a driver may keep its connections open.
 await answer((await json(process.stdin)) as ProbeRequest).then(
   (found) => process.stdout.write(`\n${JSON.stringify(found)}`, () => process.exit(0)),
   (error: unknown) => process.stderr.write(`\n${messageOf(error)}\n`, () => process.exit(1)),

@@ -9,7 +9,7 @@ export type Verdict =
   | { readonly state: "skipped"; readonly reason: string }
   | { readonly state: "failed"; readonly error: unknown };
 
-/** Runs one trial's checks, one at a time. The first that needs the machines boots them, and answers for that. */
+/** Runs checks one at a time. The first that needs the machines boots them, and fails if they do not boot. */
 export class CheckRunner {
   private machines: "none" | "running" | "failed" = "none";
 

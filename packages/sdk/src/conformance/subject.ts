@@ -11,12 +11,12 @@ type Settings = Readonly<Record<string, unknown>>;
 /** A driver to check, and what a cluster file would give it. */
 export interface Subject {
   readonly source: DriverSource;
-  /** A file's `driver`, without the name. */
+  /** A cluster file's `driver` settings, without the name. */
   readonly settings?: Settings;
   /** The `machine` of each of the two nodes. */
   readonly machines?: readonly [Settings, Settings];
   readonly kubernetesVersion?: string;
-  /** The default is the driver's own. */
+  /** What to multiply every deadline by. The default is the driver's own. */
   readonly patience?: number;
   /** A `Map` will do. */
   readonly secrets?: Secrets;
@@ -41,7 +41,7 @@ export async function requestFor(driver: Driver, subject: Subject): Promise<Omit
     // No Kubernetes is started, so the smallest node's needs are enough.
     needs: NEEDS.agent,
   }));
-  // Or the driver might look for a host with the machine's made-up name.
+  // Without `host`, the driver might try to connect to the machine's generated name.
   if (driver.supplies === "borrowed" && machines.some(({ settings }) => settings.host === undefined))
     throw refusal("invalid-spec", "The checks take two hosts", "Give two nodes, each with `machine: {host: ...}`.");
   const settings = (await driver.complete?.(given, subject.kubernetesVersion)) ?? given;

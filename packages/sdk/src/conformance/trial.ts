@@ -19,7 +19,7 @@ const SETTLE_MS = 30_000;
 export class Trial {
   readonly fleet: Fleet;
   readonly machines: readonly [string, string];
-  /** What `boot` got: once for the first machine, and twice at the same moment for the second. */
+  /** The results of `ensure` in `boot`: one call for the first machine, and two concurrent calls for the second. */
   attempts: readonly Attempt[] = [];
   /** The loopback port that `expose` was given. */
   localPort: number | undefined;
@@ -37,7 +37,7 @@ export class Trial {
     this.fleets.push(this.fleet);
   }
 
-  /** Makes no machine. Whoever opens a trial must `close` it. */
+  /** Loads the driver, and creates no machine yet. The caller must `close` the trial. */
   static async open(subject: Subject): Promise<Trial> {
     const { driver, close } = await openDriver(subject.source);
     let temporary: string | undefined;
@@ -60,19 +60,19 @@ export class Trial {
     return this.driver.supplies === "borrowed";
   }
 
-  /** The same cluster, through a fleet that remembers nothing. */
+  /** Opens a new fleet for the same cluster, with none of the first one's in-memory state. */
   reopen(request: FleetRequest = this.request): Fleet {
     return this.driver.open(request as Parameters<Driver["open"]>[0]);
   }
 
-  /** A cluster that differs in nothing but its id. It is released with this one. */
+  /** Opens a second cluster with the same name and another id. `close` releases it too. */
   namesake(): Fleet {
     const fleet = this.reopen({ ...this.request, cluster: { ...this.request.cluster, id: randomUUID() } });
     this.fleets.push(fleet);
     return fleet;
   }
 
-  /** Gives the work `ms` times the patience, and stops waiting then even if the driver does not. */
+  /** Runs `work` with a deadline of `ms` times `patience`, which holds even if the driver ignores the abort. */
   within<T>(ms: number, call: Call, work: (call: Call) => Promise<T>): Promise<T> {
     return within(ms * this.request.patience, call.signal, (signal) => {
       const working = work({ ...call, signal });
@@ -92,7 +92,7 @@ export class Trial {
     if (one?.status === "rejected" && other?.status === "rejected") throw one.reason;
   }
 
-  /** The output of a bash script that has to succeed, without its last newline. */
+  /** Runs a bash script that must succeed, and returns its output without the last newline. */
   async bash(machine: string, [script, ...args]: readonly [string, ...string[]], call: Call): Promise<string> {
     const output = await run(this.fleet, machine, { argv: ["bash", "-c", script, "conformance", ...args] }, call);
     return output.toString().replace(/\n$/, "");
@@ -107,7 +107,7 @@ export class Trial {
     }
   }
 
-  /** Releases all that was made, whatever became of the checks. */
+  /** Releases every machine that was created, whether or not the checks passed. */
   async close(progress: Call["progress"] = () => undefined): Promise<void> {
     const call = { signal: new AbortController().signal, progress };
     // An `ensure` that is still under way could finish its machine after the release.

@@ -16,7 +16,7 @@ export interface ConformanceOptions {
   readonly more?: Readonly<Record<string, (trial: Trial, call: Call) => Promise<void>>>;
 }
 
-/** Every check has a deadline of its own, which depends on a patience that is not known yet. */
+/** Turns vitest's timeout off. Each check has its own deadline, which depends on the driver's `patience`. */
 const NO_TIMEOUT = 0;
 
 /** A function for `subject` is called when the suite starts, after the `beforeAll` hooks around it. */

@@ -91,7 +91,7 @@ const configSchema = z.strictObject({
 
 export type Config = z.output<typeof configSchema>;
 
-/** The document keeps the user's comments, for a command that edits it. */
+/** Also returns the YAML document, so that a command can edit the file and keep the user's comments. */
 export async function readConfigDocument(home: string): Promise<{ config: Config; document: Document }> {
   const path = homeFiles(home).config;
   const invalid = (cause: string, hint = "Correct the file."): Error =>
@@ -119,7 +119,7 @@ export async function readConfigDocument(home: string): Promise<{ config: Config
 
 export const readConfig = async (home: string): Promise<Config> => (await readConfigDocument(home)).config;
 
-/** An absolute path as it is, or the folder of a package that is installed above `folder` or beside Quorate. */
+/** Resolves a driver's path against `folder`, or finds its package in node_modules above `folder` or Quorate. */
 export function locateDriver(source: string, folder: string): string {
   if (isAbsolute(source)) return source;
   if (source.startsWith(".")) return join(folder, source);

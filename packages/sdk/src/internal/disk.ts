@@ -1,4 +1,4 @@
-// Writing so that neither a crash nor a full disk harms what was there.
+// Atomic writes: neither a crash nor a full disk damages the existing file.
 import { createHash, randomInt } from "node:crypto";
 import { createWriteStream } from "node:fs";
 import { chmod, chown, open, realpath, rename, rm, stat, statfs } from "node:fs/promises";
@@ -17,7 +17,7 @@ const FAULTS: Readonly<Record<string, readonly [code: string, cause: string, hin
   EIO: ["unwritable-file", "the disk reports an I/O error", "See the kernel's log."],
 };
 
-/** For `.catch`: a fault of the disk gets its path, cause and fix, and any other stays as it is. */
+/** For `.catch`: rethrows a file system error with its path, cause and remedy, and any other error unchanged. */
 export const cannotWrite =
   (path: string) =>
   (error: unknown): never => {
@@ -33,7 +33,7 @@ export async function freeBytes(folder: string): Promise<number> {
   return bavail * bsize;
 }
 
-/** A file's content, or the names in a folder. */
+/** Calls fsync on a file or a folder. */
 export async function syncToDisk(path: string): Promise<void> {
   const handle = await open(path, "r");
   await handle.sync().finally(() => handle.close());
@@ -45,19 +45,19 @@ export async function sha256Of(content: AsyncIterable<Uint8Array>): Promise<stri
   return hash.digest("hex");
 }
 
-/** What `writeDurably` leaves when its process is killed. */
+/** Whether this is a temporary file that `writeDurably` left because its process was killed. */
 export const isDraft = (name: string): boolean => /\.(json|tar)\.\d+$/.test(name);
 
 interface WriteOptions {
   /** The default is 0600. */
   readonly mode?: number;
-  /** For a file of the user's: if it exists, it keeps its mode and, where that is allowed, its owner. */
+  /** Keeps an existing file's mode and, where permitted, its owner. For files that belong to the user. */
   readonly keepsRights?: boolean;
-  /** Throws to keep the finished draft from taking the file's place. */
+  /** Verifies the finished temporary file. If this throws, the target is not replaced. */
   check?(draft: string): Promise<unknown>;
 }
 
-/** The file is replaced whole and on the disk, or not at all. A symbolic link to it stays one. */
+/** Replaces the file atomically, and syncs it to disk. If `path` is a symbolic link, its target is replaced. */
 export async function writeDurably(
   path: string,
   content: string | Uint8Array | AsyncIterable<Uint8Array>,
@@ -67,7 +67,7 @@ export async function writeDurably(
   const draft = `${target}.${randomInt(2 ** 47)}`;
   const chunks = typeof content === "string" || content instanceof Uint8Array ? [content] : content;
   try {
-    // A stream goes on after a short write, which is all that the first write to a nearly full disk reports.
+    // A nearly full disk first reports only a short write. A stream writes the rest, and so gets the real error.
     await pipeline(chunks, createWriteStream(draft, { flags: "wx", mode }));
     await syncToDisk(draft);
     await check?.(draft);

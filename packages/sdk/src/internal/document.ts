@@ -1,4 +1,4 @@
-// The small files in QUORATE_HOME. Each is JSON with a version, and appears whole.
+// The small state files in QUORATE_HOME. Each is JSON with a `version`, and is written atomically.
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { z } from "zod";

@@ -1,4 +1,4 @@
-// The descriptions of drivers that QUORATE_HOME keeps.
+// Drivers' descriptions, cached in QUORATE_HOME so that cluster files can be validated while a driver is offline.
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ifAbsent } from "../problem.ts";
@@ -6,7 +6,6 @@ import { type DriverDescription, descriptionSchema } from "../remote/description
 import { readDocument, writeDocument } from "./document.ts";
 import { driverFolder } from "./home.ts";
 
-/** A driver as it last described itself, so that its clusters' files can be checked while it is away. */
 export const readDescription = (home: string, driver: string): Promise<DriverDescription | undefined> =>
   readDocument(`${driverFolder(home, driver)}.json`, descriptionSchema).catch(() => undefined);
 

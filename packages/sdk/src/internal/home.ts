@@ -24,15 +24,15 @@ const addressSchema = z
     caFile: z.string(),
     certFile: z.string(),
     keyFile: z.string(),
-    /** The server is not the daemon's own. */
+    /** The daemon has joined an existing NATS cluster, and runs no server of its own. */
     joined: z.boolean(),
   })
   .partial()
   .extend({ url: z.string() });
 
-/** Where the daemon's bus is, or was when it last ran. The daemon replaces a file that cannot be read. */
+/** The bus's address from the daemon's last start. An unreadable file counts as absent: the daemon rewrites it. */
 export const readBusAddress = (home: string): Promise<z.infer<typeof addressSchema> | undefined> =>
   readDocument(homeFiles(home).address, addressSchema).catch(() => undefined);
 
-/** The exit status of a daemon that finds another in its home. */
+/** The exit status of a daemon that finds another one running in the same QUORATE_HOME. */
 export const DAEMON_EXISTS = 3;

@@ -3,7 +3,7 @@ import { failure, messageOf } from "../problem.ts";
 
 let dispatcher: Dispatcher | undefined;
 
-/** `fetch`, through the proxy that the environment names. Deno's own does that, and Node's does not. */
+/** `fetch` that honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY. Deno's does so by itself, and Node's does not. */
 export async function httpGet(
   url: string,
   signal: AbortSignal,
@@ -27,7 +27,7 @@ export const cannotFetch = (url: string, cause: string): Error =>
     "Check the network and the proxy variables, or name a mirror. What has arrived is kept.",
   );
 
-/** The sum of a file from a list as `sha256sum` writes it, or from a file that holds nothing else. */
+/** Finds a file's checksum in the output of `sha256sum`, or in a text that holds only the checksum. */
 export function sumIn(list: string, file: string): string | undefined {
   const lines = [...list.matchAll(/^([0-9a-f]{64})(?:[ \t]+\*?(\S+))?\s*$/gm)];
   return lines.find(([, , name = file]) => name.split("/").at(-1) === file)?.[1];

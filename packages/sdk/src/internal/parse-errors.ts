@@ -1,4 +1,4 @@
-// Our own words for what zod and the YAML parser report. Their messages are for programmers and may quote a secret.
+// Rewords the errors of zod and the YAML parser. Their own messages are for programmers, and may quote a secret.
 import type { YAMLError } from "yaml";
 import type { z } from "zod";
 
@@ -32,7 +32,7 @@ function beyondLimit(issue: z.core.$ZodIssueTooBig | z.core.$ZodIssueTooSmall): 
 
 const ZODS_OWN = /^(Invalid |Too (big|small)|Unrecognized key)/;
 
-/** What is wrong with a value, to follow its path. A message that the schema gave stays. */
+/** What is wrong with a value, worded to follow its path. A custom message from the schema is kept. */
 export function schemaFault(issue: z.core.$ZodIssue): string {
   if (!ZODS_OWN.test(issue.message)) return issue.message;
   switch (issue.code) {
@@ -66,7 +66,7 @@ export function schemaFault(issue: z.core.$ZodIssue): string {
 const USE_QUOTES = "If it is text, put quotes around it.";
 const ALIGN = "Indent the keys of one mapping, and the items of one list, alike.";
 
-/** By the parser's code and message. The first that matches counts. */
+/** Matched against the parser's error code and message. The first match wins. */
 const YAML_FAULTS: readonly (readonly [RegExp, message: string, hint?: string])[] = [
   [/Missing closing .quote/, "a quote that opens before here is never closed"],
   [/ end with a [\]}]/, "a [ or { that opens before here is never closed", "Close it, and indent what it holds."],
@@ -106,7 +106,7 @@ export function yamlFault({ code, message }: Pick<YAMLError, "code" | "message">
     : { message: "this is not valid YAML", hint: "Check the indentation, quotes and brackets up to here." };
 }
 
-/** For YAML that parses, and then cannot be made into values. */
+/** The message for YAML that parses, but whose aliases cannot be resolved. */
 export const BAD_ALIAS = "an alias or a << names no anchor that it can use. Put quotes around text that begins with *";
 
 type Placed = { readonly offset: number; readonly message: string; readonly hint: string };
@@ -116,7 +116,7 @@ export function codeFence(source: string): Placed[] {
   return offset === -1 ? [] : [{ offset, message: "a Markdown code fence is not YAML", hint: "Remove the ``` lines." }];
 }
 
-/** Text from a web page or a chat may be indented with these, which YAML takes for part of the key. */
+/** Finds Unicode spaces in indentation, as in text pasted from a web page. YAML reads them as part of the key. */
 export function strangeSpace(source: string): Placed[] {
   const found = source.match(/^([ -]*|[ -]*[\w./-]+:)[\u00A0\u2000-\u200B\u202F\u3000]/m);
   if (!found) return [];

@@ -2,11 +2,11 @@
 import { isMapping } from "../json.ts";
 
 const REMOVED = "[removed]";
-/** A name that ends so holds a secret. One that ends in `file`, `path` or `ttl` does not. */
+/** Matches the name of a key that holds a secret, by its ending: `token` does, and `tokenFile` or `tokenTtl` not. */
 const SECRET = String.raw`[\w.-]{0,60}(?:password|passwd|passphrase|secret|token|signature|credentials?|(?:api|access|secret|private|certificate)[_-]?key|key[_-]data|\bauth)`;
 const VALUE = String.raw`(?:\\"[^"\n]*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s"',\\]+)`;
 
-/** The quotes stay, and so JSON stays JSON. */
+/** Replaces a value but keeps its quotes, so that JSON stays valid. */
 function removed(_all: string, before: string, value: string): string {
   const [quote = ""] = value.match(/^(\\?"|')/) ?? [];
   return /^(true|false|null|[[{]|\[\]|\{\}|\[removed\].*)$/.test(value)
@@ -15,7 +15,7 @@ function removed(_all: string, before: string, value: string): string {
 }
 
 const WHOLE: readonly RegExp[] = [
-  // Its end may have been cut off.
+  // A private key in PEM, which may be truncated.
   /-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\s\S]{0,10000}?-----END [A-Z ]*PRIVATE KEY-----|[\w+/=\s\\]*)/g,
   // Any PEM in base64, as in a kubeconfig.
   /LS0tLS1CRUdJTi[\w+/=]*/g,
@@ -29,13 +29,13 @@ const WHOLE: readonly RegExp[] = [
 ];
 
 const NAMED: readonly RegExp[] = [
-  // A flag or a variable of kubeadm's or a pod's, in YAML or JSON.
+  // A `name` and `value` pair, as in kubeadm's extraArgs or a pod's env, in YAML or JSON.
   new RegExp(
     String.raw`(\bname"?: *"?${SECRET}"?,?\s*"?value"?: *)([|>][-+]?(?:\n {8,}.*)+|"(?:[^"\\\n]|\\.)*"|.+)`,
     "gi",
   ),
   new RegExp(String.raw`((?<![\w.-])${SECRET}(?:\\?": *|=))(${VALUE})`, "gi"),
-  // A line of YAML. A message's first word may be the name of a node, such as `auth`, and a sentence follows that.
+  // A line of YAML, but not a message such as "auth: is not Ready" that begins with a node's name.
   new RegExp(String.raw`((?:\n|^(?=[ -]|\S+ +\S+$))[ -]{0,200}${SECRET}: +)(\S.*)`, "gi"),
   // A field as Go prints it.
   /([{ ]\w{0,30}(?:Password|Token|Secret):)("[^"\n]*"|[^\s"}]+)/g,
@@ -51,7 +51,7 @@ export function redact(text: string): string {
 /** The fields of a problem, a status, a plan or an operation that are for people to read. */
 const PROSE_KEYS = new Set(["message", "hint", "problem", "problems", "notes", "advice", "findings", "unread", "why"]);
 
-/** A copy whose words are redacted. Its data, such as a kubeconfig or a spec, is what was asked for, and stays. */
+/** A copy with its messages redacted. Data that the caller asked for, such as a kubeconfig or a spec, is kept. */
 export function redacted<T>(value: T): T {
   const copy = (part: unknown, key: string): unknown => {
     if (typeof part === "string") return PROSE_KEYS.has(key) ? redact(part) : part;

@@ -7,7 +7,7 @@ import relayScript from "./relay.sh";
 const REFUSED = 111;
 const LINGER_MS = 5000;
 
-/** A stream to a port, as a machine sees it. The call's signal bounds the connecting, not the stream's life. */
+/** Connects from a machine to a port. The call's signal aborts only the connecting, and not the open stream. */
 export const connect = async (fleet: Fleet, machine: string, target: Endpoint, call: Call): Promise<Duplex> =>
   (await fleet.connect?.(machine, target, call)) ?? relay(fleet, machine, target, call);
 
@@ -25,7 +25,7 @@ async function relay(fleet: Fleet, machine: string, { host, port }: Endpoint, ca
     write: (chunk: Buffer, _encoding, done) => void stdin.write(chunk, () => done()),
     final: (done) => void stdin.end(() => done()),
     destroy(error, done): void {
-      // The relay ends by itself with its input. Only one on a frozen machine needs more.
+      // The relay exits when its input ends. The later abort is for a frozen machine.
       stdin.end();
       resume?.();
       setTimeout(() => life.abort(), LINGER_MS).unref();

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import { finished } from "node:stream/promises";
 
-/** Passes a command's output on, or drops it where nobody wants it. It leaves `to` open, as `exec` must. */
+/** Pipes a command's output to `to`, or discards it if there is none. It leaves `to` open, as `exec` must. */
 export function copy(from: Readable, to: Writable | undefined): Promise<void> {
   if (to) from.pipe(to, { end: false });
   else from.resume();

@@ -20,8 +20,8 @@ export async function archiveOf(files: readonly MachineFile[]): Promise<Buffer> 
 }
 
 /**
- * The command that puts files on a machine. Each appears whole, with its mode, once all have passed their checksums.
- * `next` then runs with no input, which saves it a trip of its own.
+ * Builds the command that installs files on a machine. Each is renamed into place once all checksums have matched.
+ * `next` then runs in the same command with no input, which saves a round trip.
  */
 export async function installFiles(
   files: readonly MachineFile[],

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Joins standard input and output to the port $2 of $1, and leaves no process behind when either side closes.
+# Connects standard input and output to $1:$2, and leaves no process behind when either side closes.
 { exec 3<>"/dev/tcp/$1/$2"; } 2>/dev/null || exit 111
 echo connected >&2
 cat <&3 &

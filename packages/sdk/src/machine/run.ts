@@ -17,7 +17,7 @@ export interface Invocation {
 
 const MOST_MIB = 32;
 
-/** Runs a command whose output is small enough to hold. */
+/** Runs a command, and collects its output in memory. */
 export async function capture(
   fleet: Pick<Fleet, "exec">,
   machine: string,
@@ -56,7 +56,7 @@ export async function run(
   throw failure("command-failed", `${what} failed on ${machine} with exit status ${exitCode}: ${cause}`);
 }
 
-/** From the surest sign that a line is why a program ended, to the weakest. */
+/** Patterns for the line that says why a program failed, most reliable first. */
 const SEVERITIES = [
   /^(F\d{4} |panic: |fatal\b)|"level":"(fatal|panic)"|"command failed"/i,
   /^(error\b|flag provided but not defined|invalid value |unknown flag)/i,
@@ -77,5 +77,5 @@ export function fatalLine(output: string): string | undefined {
   return line?.replace(/,"stacktrace":.*/, "}").slice(0, LONGEST_LINE);
 }
 
-/** Values reach a script as arguments only, so they stay text. */
+/** The argv that runs a bash script. Values go in as arguments, so the shell never interprets them. */
 export const bash = (source: string, ...args: string[]): string[] => ["bash", "-c", source, "quorate", ...args];

@@ -9,7 +9,7 @@ import { type DriverReply, type DriverRequest, ifUnsupported, type Question } fr
 const DESCRIBE_WITHIN_MS = 5000;
 
 export interface RemoteDriver extends Driver {
-  /** The faults that only the driver's own schemas can find. */
+  /** Validates with the driver's own zod schemas, which can check more than their JSON Schema. */
   validate(request: DriverRequest<"validate">): Promise<DriverReply<"validate">["issues"]>;
 }
 
@@ -17,11 +17,11 @@ export async function askDescription(connection: NatsConnection, name: string): 
   const caller = new Caller(connection, name);
   const reply = await caller.send("describe", {}, DESCRIBE_WITHIN_MS);
   assertApiVersion(`The ${name} driver`, (reply as { apiVersion?: unknown }).apiVersion);
-  // It is the driver of the subjects that it may use, whatever it calls itself.
+  // Its subjects decide its name, since NATS enforces those. The name in its reply is not trusted.
   return { ...caller.checked("describe", reply), name };
 }
 
-/** One that backtracks would stall the whole daemon, so they are left to the driver's `validate`. */
+/** Drops regular expressions, which the driver's `validate` checks: one that backtracks could stall the daemon. */
 const withoutPatterns = (description: DriverDescription): DriverDescription =>
   JSON.parse(JSON.stringify(description), function (this: { type?: unknown }, key, value) {
     return key === "pattern" && [this.type].flat().includes("string") ? undefined : value;

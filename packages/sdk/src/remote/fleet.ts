@@ -1,4 +1,4 @@
-// The caller's side of the wire protocol: a fleet whose machines are another process's.
+// The caller's side of the wire protocol: a `Fleet` that forwards each call to a driver in another process.
 import { randomUUID } from "node:crypto";
 import { Duplex } from "node:stream";
 import { relayCommand } from "../bus/command.ts";
@@ -30,7 +30,7 @@ import {
   UNKNOWN_FLEET,
 } from "./protocol.ts";
 
-/** A cancelled call is waited for, or it could make a machine after a `release` has found none. */
+/** How long to wait for a cancelled call to end. It could otherwise create a machine after `release` has run. */
 const CANCEL_WITHIN_MS = 15_000;
 
 function socketOf(stream: StreamEnd): Duplex {
@@ -39,7 +39,7 @@ function socketOf(stream: StreamEnd): Duplex {
     allowHalfOpen: false,
     read: () => void output.resume(),
     write: (chunk: Buffer, _encoding, done) => void input.write(chunk, () => done()),
-    // Once the other side has closed, nobody is there to take the end.
+    // Once the driver has closed its side, nothing would acknowledge the end of the input.
     final: (done) => void (output.readableEnded ? done() : stream.end(input).then(() => done())),
     destroy(error, done): void {
       output.resume();
@@ -163,7 +163,7 @@ export class RemoteFleet implements Fleet {
     return { stream, answer: run() };
   }
 
-  /** The driver knows the fleet only from `open`, and forgets it when it restarts. */
+  /** A driver forgets its fleets when it restarts, so on `unknown-fleet` this sends `open` and retries. */
   private async send(method: DriverCall, request: object): Promise<void> {
     const { secrets, folder: _ours, ...fleet } = this.request;
     const names = [...secrets.keys()].filter((name) => name.startsWith(secretPrefix(this.caller.name)));

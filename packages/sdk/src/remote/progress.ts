@@ -4,7 +4,7 @@ const LONGEST_LINE = 1000;
 const UNTHROTTLED_LINES = 200;
 const THROTTLE_MS = 1000;
 
-/** Passes on a driver's lines of progress, within limits, since each becomes an event and all clusters share their store. */
+/** Forwards a driver's progress lines, with limits: each becomes an event, and all clusters share the event store. */
 export function readProgress(input: Readable, progress: (message: string) => void): void {
   let [rest, count, last] = ["", 0, 0];
   input.setEncoding("utf8").on("data", (text: string) => {

@@ -26,7 +26,7 @@ const issues = z.array(
   z.object({ path: z.array(z.union([z.string(), z.number()])), message: z.string(), hint: z.string().optional() }),
 );
 
-/** DriverReply in the reply itself. */
+/** Requests whose result is the reply itself. */
 export const questions = {
   describe: { summary: "Says what the driver is.", request: nothing, reply: descriptionSchema },
   validate: {
@@ -74,7 +74,7 @@ const published = z.object({
   registryPort: port.optional(),
 });
 
-/** Acknowledged in the reply, and answered on a stream. Each request also has the fields of `callSchema`. */
+/** Requests that the reply only acknowledges. The result follows on a stream. Each also has `callSchema`'s fields. */
 export const calls = {
   check: {
     summary: "Finds why the missing machines cannot be made.",
@@ -141,7 +141,7 @@ export const NOT_SUPPORTED = "not-supported";
 export const UNKNOWN_FLEET = "unknown-fleet";
 export const DRIVER_AWAY = "driver-away";
 
-/** For `.catch`: an optional method that the driver lacks gives `undefined`, and any other failure stays one. */
+/** For `.catch`: returns `undefined` for an optional method that the driver lacks, and rethrows any other error. */
 export function ifUnsupported(error: unknown): undefined {
   if (problemOf(error).code !== NOT_SUPPORTED) throw error;
 }
@@ -149,15 +149,15 @@ export function ifUnsupported(error: unknown): undefined {
 export const driverSubject = (driver: string, rest: string): string => `${SUBJECT_ROOT}.drivers.${driver}.${rest}`;
 
 /**
- * A driver answers among its own subjects. With NATS's leave to answer anywhere, it could send itself a request and so
- * gain any subject that it named for the reply.
+ * A driver replies within its own subjects. If it had NATS's `allow_responses` permission instead, it could send itself
+ * a request, and so publish to any subject that it named for the reply.
  */
 export const replyTo = (driver: string): { noMux: true; reply: string } => ({
   noMux: true,
   reply: driverSubject(driver, `reply.${randomUUID()}`),
 });
 
-/** A plug-in has the daemon's rights, and must not lend them to whoever calls it. */
+/** A plug-in has the daemon's NATS permissions, so it replies only to the subjects that `replyTo` makes. */
 export function isFromCaller(driver: string, { reply = "" }: Pick<Msg, "reply">): boolean {
   const root = driverSubject(driver, "reply.");
   return reply.startsWith(root) && token.safeParse(reply.slice(root.length)).success;
@@ -172,5 +172,5 @@ export const driverRoute = (driver: string, id: string, own: "caller" | "driver"
   replyTo: own === "caller" ? () => replyTo(driver) : undefined,
 });
 
-/** Only the secrets that begin with this leave the daemon for the driver. No name has "--", so no prefix begins another. */
+/** A driver gets only secrets with this prefix. No driver's name has "--", so no prefix is the start of another. */
 export const secretPrefix = (driver: string): string => `QUORATE_${driver.toUpperCase().replaceAll("-", "_")}__`;

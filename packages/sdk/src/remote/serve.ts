@@ -17,13 +17,13 @@ export interface ServeOptions {
 }
 
 export interface ServedDriver {
-  /** Settles after `close`, and fails if the bus turns the driver away. A bus that is down is waited for. */
+  /** Resolves after `close`, and rejects if the bus refuses the driver's login. It outlasts an outage of the bus. */
   readonly closed: Promise<void>;
   /** Cancels the calls under way, and leaves the machines as they are. */
   close(): Promise<void>;
 }
 
-/** Nobody answers this ping, but it needs the rights that every stream does. */
+/** Checks this user's NATS permissions with a ping that nobody answers, on the subjects that streams use. */
 async function assertAllowed(connection: NatsConnection, name: string): Promise<void> {
   await connection.request(driverSubject(name, "stream.none.caller.ping")).catch((error: unknown) => {
     if (errnoOf(error) !== ErrorCode.PermissionsViolation) return;

@@ -25,7 +25,7 @@ import {
 } from "./protocol.ts";
 import { settingsIssues } from "./validate.ts";
 
-/** A caller opens a fleet again when it has been forgotten. */
+/** The least recently used fleets beyond this are forgotten. Their callers open them again. */
 const MOST_FLEETS = 200;
 const CANCEL_WITHIN_MS = 10_000;
 
@@ -85,7 +85,7 @@ export class DriverServer {
     describe: () => describeDriver(this.driver),
     validate: (request) => ({ issues: settingsIssues(this.driver, request) }),
     complete: async ({ settings, kubernetesVersion }) => ({
-      // What was given stays as it was written, so that the same file is no change later.
+      // The user's settings stay exactly as written, so that applying the same file later shows no change.
       settings: { ...(await this.driver.complete?.(this.parse("settings", settings), kubernetesVersion)), ...settings },
     }),
     patience: async ({ settings }) => ({

@@ -8,7 +8,7 @@ import type { DriverReply, DriverRequest } from "./protocol.ts";
 
 const MOST_ISSUES = 50;
 
-/** What the driver's own schemas say of a cluster's settings. */
+/** Validates a cluster's settings with the driver's own schemas. */
 export function settingsIssues(
   driver: DriverSchemas,
   { settings, machines }: DriverRequest<"validate">,
@@ -25,7 +25,7 @@ export function settingsIssues(
   ].slice(0, MOST_ISSUES);
 }
 
-/** The same issue, at its place in the spec. */
+/** Translates the path of a driver's issue into its path in the spec. */
 export function placedIn(
   spec: Spec,
   { path: [part, ...rest], ...issue }: DriverReply<"validate">["issues"][number],

@@ -30,5 +30,5 @@ export const renewalMarginOf = (spec: {
   return renewBefore === value.NEVER ? undefined : millisecondsIn(renewBefore);
 };
 
-/** As kubeadm has them. */
+/** kubeadm's defaults. */
 export const DEFAULT_VALIDITY = { leaf: "8760h", authority: "87600h" } as const;

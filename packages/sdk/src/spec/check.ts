@@ -20,7 +20,7 @@ function wrongType(path: readonly PropertyKey[], expected: readonly string[], in
   return { path, message: `must be ${wanted}, not ${got}` };
 }
 
-/** The types that a union's option wanted, where its only complaint is that the value has another. */
+/** The types that one option of a union expected, if its only issue is that the value has another type. */
 function expectedTypes(issues: readonly z.core.$ZodIssue[]): string[] | undefined {
   const [issue] = issues;
   if (!issue || issue.path.length > 0) return undefined;
@@ -37,7 +37,7 @@ function* explain(
   known: readonly KnownKey[],
 ): Generator<Issue> {
   const path = [...above, ...issue.path];
-  // The schema's own words for a wrong type. Zod's begin otherwise.
+  // A message that begins with "must" is a custom one from our schema. None of zod's does.
   if (issue.code !== "custom" && issue.message.startsWith("must")) return yield { path, message: issue.message };
   switch (issue.code) {
     case "unrecognized_keys": {
@@ -72,7 +72,7 @@ function* explain(
   }
 }
 
-/** What zod found with `reportInput`, in words for the file's author. */
+/** Rewords zod's issues for the file's author. The parse must have used `reportInput`. */
 export function issuesIn(error: z.ZodError, schema: z.core.JSONSchema.BaseSchema): Issue[] {
   const known = [...knownKeys(schema)];
   return error.issues.slice(0, MOST_FINDINGS + 1).flatMap((issue) => [...explain(issue, [], known)]);
@@ -94,7 +94,7 @@ export interface DriverChoice {
 
 type Checked = { readonly spec: Spec; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
 
-/** Finds every fault at once. With `existing`, the stored spec, the rules that an omitted key bears on are left for later. */
+/** Finds all errors at once. Given `existing`, the stored spec, it skips the rules that depend on an omitted key. */
 export function checkSpec(input: unknown, { driver, names }: DriverChoice, existing?: Spec): Checked {
   if (!driver) {
     const name = driverFor(input, existing);
@@ -119,7 +119,7 @@ export function checkSpec(input: unknown, { driver, names }: DriverChoice, exist
   }
 
   const issues = issuesIn(parsed.error, specJsonSchema(driver)).map((issue) => withHostHint(issue, driver));
-  // The keys that are sound still answer to the rules.
+  // Also check the rules that span several keys, on the keys that did parse.
   const faulty = new Set(issues.map(({ path }) => path[0]));
   const sound = Object.entries(isMapping(input) ? input : {}).filter(([key]) => !faulty.has(key));
   const rest = schema.safeParse({ name: "x", ...Object.fromEntries(sound) });

@@ -16,7 +16,7 @@ function nameOfHost(target: string): string {
   return suggestName(isIP(host) ? host : (host.split(".")[0] ?? host), LONGEST_NODE_NAME);
 }
 
-/** A borrowed host names its node, so that the order of the list does not matter. */
+/** A node on a borrowed host is named after the host, so that the order of the list does not matter. */
 export function withHostNames(spec: Spec): Spec {
   const named = ROLES.filter((role) => Array.isArray(spec[role])).map((role) => [
     role,
@@ -27,7 +27,7 @@ export function withHostNames(spec: Spec): Spec {
   return { ...spec, ...Object.fromEntries(named) };
 }
 
-/** Unless the spec is `whole`, a node that is named may keep its stored host. */
+/** `whole` is false for an existing cluster, where a named node may omit `host` and keep the stored one. */
 function* borrowed(spec: Spec, whole: boolean): Generator<Issue> {
   const hint = "List each node as `- HOST`, or as `- host: HOST` with its other keys.";
   const seen = new Set<unknown>();

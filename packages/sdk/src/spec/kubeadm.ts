@@ -1,4 +1,4 @@
-// The fields of kubeadm.k8s.io/v1beta4's ClusterConfiguration, less those that Quorate owns.
+// The fields of kubeadm.k8s.io/v1beta4's ClusterConfiguration, without those that Quorate sets.
 import { z } from "zod";
 import { quote } from "../json.ts";
 import {
@@ -87,7 +87,7 @@ export const clusterConfiguration = some({
   caCertificateValidityPeriod: duration,
 });
 
-/** The fields of kubeproxy.config.k8s.io/v1alpha1 that people set. Its ConfigMap takes any other afterwards. */
+/** The commonly set fields of kubeproxy.config.k8s.io/v1alpha1. Others can be set later, in its ConfigMap. */
 export const kubeProxyConfiguration = some({
   apiVersion: z.literal("kubeproxy.config.k8s.io/v1alpha1"),
   kind: z.literal("KubeProxyConfiguration"),

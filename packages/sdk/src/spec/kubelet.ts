@@ -1,4 +1,4 @@
-// The fields of kubelet.config.k8s.io/v1beta1's KubeletConfiguration in Kubernetes 1.34, less those that Quorate owns.
+// The fields of kubelet.config.k8s.io/v1beta1's KubeletConfiguration in 1.34, without those that Quorate sets.
 import { z } from "zod";
 import { some } from "./kubeadm.ts";
 import { decimal, duration, text, whole } from "./values.ts";

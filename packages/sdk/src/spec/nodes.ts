@@ -18,7 +18,7 @@ export const NEEDS = {
   agent: { memoryBytes: 200 * MIB, inotifyInstances: 16 },
 } as const;
 
-/** A spec with the defaults that a cluster keeps for life, and without the `false` that removes a key. */
+/** A spec as it is stored: with the permanent defaults filled in, and without the `false` that removes a key. */
 export type FullSpec = Omit<Spec, "localRegistry" | "certificates"> & {
   readonly localRegistry?: number;
   readonly certificates?: Partial<Record<"ca" | "etcdCa" | "frontProxyCa", CaFiles>> & { renewBefore?: string };

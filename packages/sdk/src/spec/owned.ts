@@ -1,4 +1,4 @@
-/** Settings of kubeadm, the kubelet and their components that Quorate decides, with its own key where it has one. */
+/** Maps each setting that Quorate decides to the cluster file's key that controls it, or to null if none does. */
 export type Owners = Readonly<Record<string, string | null>>;
 
 export const OWNED_KUBEADM_KEYS: Owners = {

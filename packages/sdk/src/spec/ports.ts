@@ -15,7 +15,7 @@ export const EVERY_ADDRESS = "0.0.0.0";
 const portFields = z.strictObject({
   port: portNumber.describe("The port on the engine's machine."),
   target: portNumber.describe("The nodes' port: a `hostPort` or a NodePort."),
-  // Always filled in, which is how a stored port is told from one of 0.1.0's, where none meant every address.
+  // Always stored, since in a record of version 0.1.0 a missing address means every address.
   address: ipv4
     .default(LOOPBACK)
     .describe("The address to listen on. The default is `127.0.0.1`, and `0.0.0.0` is all."),
@@ -46,7 +46,7 @@ export const nodesBehind = (spec: Spec, { on = "all" }: Port): NodeSpec[] =>
     Array.isArray(on) ? on.some((given) => isNamed(spec, node, given)) : on === "all" || on === `${node.role}s`,
   );
 
-/** `whole` says that the spec has all of the cluster's nodes, and leaves no count to a stored one. */
+/** `whole` is true if the spec gives all of the cluster's nodes, and takes no count from the stored spec. */
 export function* portRules(spec: Spec, whole: boolean): Generator<Issue> {
   const taken = new Map([
     [spec.api?.port, "api.port"],

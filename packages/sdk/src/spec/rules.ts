@@ -23,7 +23,7 @@ function* evenServers(spec: Spec): Generator<Issue> {
   };
 }
 
-/** `known` is the network as far as it can be told: an existing cluster may keep other ranges than the defaults. */
+/** `known` fills in omitted ranges. It is empty for an existing cluster, which may not have the defaults. */
 function* ranges(spec: Spec, known: Spec["network"]): Generator<Issue> {
   const { podCIDR, serviceCIDR } = { ...known, ...spec.network };
   if (podCIDR && serviceCIDR && overlaps(podCIDR, serviceCIDR)) {
@@ -101,7 +101,7 @@ export const brokenRules = (spec: Spec): Issue[] => [
   ...endlessRenewal(spec),
 ];
 
-/** Those that a part of a spec breaks whatever the cluster has for the keys that it omits. */
+/** The same for a spec that updates a cluster: only the rules that its omitted keys cannot affect. */
 export const brokenByPartialSpec = (spec: Spec): Issue[] => [
   ...ranges(spec, {}),
   ...nodeNames({ ...spec, servers: spec.servers ?? 0 }),

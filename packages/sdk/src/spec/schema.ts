@@ -92,7 +92,7 @@ const file = z.strictObject({
   on: z.enum(["servers", "agents", "all"]).optional().describe("Which nodes get it. The default is `all`."),
 });
 
-/** The one definition of a cluster file. A key that can keep its stored value when it is omitted has no default here. */
+/** The schema of a cluster file. It has no defaults for keys that keep their stored value when they are omitted. */
 export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name: string | readonly string[] }) {
   const driverName = z.literal([driver.name].flat());
   return z.strictObject({
@@ -215,7 +215,7 @@ export type Spec = Omit<z.output<ReturnType<typeof specSchema>>, "driver" | "$sc
 
 export type Taint = z.output<typeof taintFields>;
 
-/** A key that several drivers have takes any of their values, and says what it means to each. */
+/** Merges drivers' settings. A shared key accepts any driver's values, and is described for each driver. */
 function merged(drivers: readonly DriverSchemas[], part: "settings" | "machineSettings"): z.ZodObject {
   const options = new Map<string, z.ZodType[]>();
   for (const [key, schema] of drivers.flatMap((driver) => Object.entries(driver[part].shape)))
@@ -234,7 +234,7 @@ function merged(drivers: readonly DriverSchemas[], part: "settings" | "machineSe
   return z.strictObject(Object.fromEntries([...options].map(([key, all]) => [key, either(key, all).optional()])));
 }
 
-/** For several drivers, it takes the settings of any of them. */
+/** The cluster file's JSON Schema. With several drivers, it accepts the settings of any of them. */
 export function specJsonSchema(...drivers: readonly DriverSchemas[]): z.core.JSONSchema.BaseSchema {
   const schema = specSchema({
     name: drivers.map(({ name }) => name),

@@ -37,7 +37,7 @@ export function nearest(word: string, candidates: readonly string[]): string | u
       .toLowerCase()
       .replace(/[-_\s]/g, "");
   const wanted = SYNONYMS.get(plain(word)) ?? plain(word);
-  // Two swapped letters count as two slips. So a tie goes to the word that is nearer once the letters are sorted.
+  // Levenshtein counts two swapped letters as two edits, so ties are broken by comparing the sorted letters.
   const sorted = (text: string): string => [...text].sort().join("");
   const [best] = candidates
     .map((candidate) => ({
@@ -49,14 +49,14 @@ export function nearest(word: string, candidates: readonly string[]): string | u
   return best && best.gap <= Math.max(wanted.length > 3 ? 2 : 1, wanted.length / 4) ? best.candidate : undefined;
 }
 
-/** How far a key would have to move. Any place within its present mapping is nearer than one outside it. */
+/** How far a misplaced key would have to move. Any place inside its current mapping is nearer than any outside. */
 function moveDistance(home: string, parent: string): number {
   const [to = [], from = []] = [home, parent].map((path) => path.split(".").filter(Boolean));
   const shared = from.filter((_, depth) => from.slice(0, depth + 1).every((part, at) => part === to[at])).length;
   return 100 * (from.length - shared) + to.length - shared;
 }
 
-/** Tells a key that Quorate owns from a misspelt one and from a misplaced one. */
+/** Explains an unknown key: it is one that Quorate sets itself, or it is misspelt, or it is misplaced. */
 export function explainUnknownKey(
   key: string,
   parent: string,

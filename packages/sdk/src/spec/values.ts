@@ -15,10 +15,10 @@ export const rule =
     if (message) context.issues.push({ code: "custom", input: context.value, message, params: { hint } });
   };
 
-/** YAML makes a number or a boolean of much that was meant as text. */
+/** Text, which also accepts the numbers and booleans that YAML makes of unquoted values. */
 export const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
-/** An omitted key keeps its stored value, so one that cannot be given empty is removed with `false`. */
+/** Also accepts `false`, which removes the key. Omitting the key would keep its stored value. */
 export const orNone = <Schema extends z.ZodType>(schema: Schema) => z.union([z.literal(false), schema]);
 
 const NUMERAL = /^[-+]?\d+(\.\d+)?$/;
@@ -47,7 +47,7 @@ export function mebibytesIn(size: string): number {
   return Math.ceil(Number(number) * 1024 ** "MGT".indexOf(unit.toUpperCase()));
 }
 
-/** Of memory or a disk. It stays as it was written. */
+/** A size of memory or disk, stored as it was written. */
 export const size = z
   .union([z.string(), z.number()])
   .transform(String)
@@ -65,7 +65,7 @@ export const duration = z
 
 export const NEVER = "never";
 
-/** A length of time for the daemon, which stays as it was written. `off` is a word that may stand for none. */
+/** A duration within limits, stored as it was written. `off` is a word to accept instead, such as "never". */
 export const span = (least: string, most: string, off?: string): z.ZodType<string, string | number | boolean> =>
   text.check(
     rule((value) => {
@@ -89,7 +89,7 @@ export const absolutePath = z.string().check(
 /** A path on the machine that runs the driver. In a cluster file, it may be relative to that file. */
 export const localPath = absolutePath.meta({ localPath: true });
 
-/** It is part of subjects, folders and variables' names. */
+/** A driver's name is used in NATS subjects, folder names and environment variables. */
 export const driverName = z
   .string("must be text")
   .regex(
@@ -99,7 +99,7 @@ export const driverName = z
 
 const LABEL = "[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?";
 const DNS_NAME = new RegExp(`^${LABEL}(\\.${LABEL})*$`);
-/** A last part of digits alone makes a mistyped address, not a name. */
+/** A name whose last label is all digits is rejected, as a mistyped IP address. */
 const isDnsName = (name: string): boolean => name.length <= 253 && DNS_NAME.test(name) && !/(^|\.)\d+$/.test(name);
 
 export const LONGEST_NODE_NAME = 63;

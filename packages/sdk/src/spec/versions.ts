@@ -33,7 +33,7 @@ export const kubernetesVersion = z
     }),
   );
 
-/** A download needs a patch, and only the default version's minor has one that goes without saying. */
+/** Downloads need a full version. A minor alone is enough only if it is that of the default version. */
 export function exactVersion(version: string): string {
   if (meetsVersion(DEFAULT_KUBERNETES_VERSION, version)) return DEFAULT_KUBERNETES_VERSION;
   if (version.split(".").length > 2) return version;

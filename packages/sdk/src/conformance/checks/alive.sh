@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Prints those of the processes that still run. One that has ended, and that nobody has reaped yet, does not.
+# Prints which of the given process ids still run. Zombies do not count.
 alive=()
 for pid; do
   if kill -0 "$pid" 2>/dev/null && [[ $(cat "/proc/$pid/stat" 2>/dev/null) != *") Z "* ]]; then alive+=("$pid"); fi

@@ -13,7 +13,7 @@ const MOST_MIB = 64;
 const STABLE_POLLS = 3;
 const POLL_EVERY_MS = 150;
 
-/** Whether the count of mebibytes comes to rest below the limit. */
+/** Whether the number of MiB transferred stops growing before it reaches MOST_MIB. */
 async function stalls(count: () => number | Promise<number>, { signal }: Call): Promise<boolean> {
   for (let before = -1, quiet = 0; quiet < STABLE_POLLS; await sleep(POLL_EVERY_MS, signal)) {
     const now = await count();

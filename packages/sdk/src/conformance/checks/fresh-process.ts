@@ -9,7 +9,7 @@ import { defineCheck, demand } from "../check.ts";
 import { addressesOf, demandStates, statesOf, withMark } from "../observe.ts";
 import type { ProbeRequest, ProbeResult } from "../probe.ts";
 
-/** The build puts it beside the file that this code ends up in. */
+/** The build puts this script beside the bundle that contains this module. */
 const PROBE = "conformance-probe.js";
 
 async function ask(question: ProbeRequest, { signal }: Call): Promise<ProbeResult> {
@@ -19,7 +19,7 @@ async function ask(question: ProbeRequest, { signal }: Call): Promise<ProbeResul
   child.stdin.on("error", () => undefined).end(JSON.stringify(question));
   const [[status], stdout, stderr] = await Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
   demand(status === 0, `In a fresh process: ${fatalLine(stderr) ?? `it ended with ${status}`}`);
-  // The driver may have printed too.
+  // The result is the last line, since the driver may have printed to stdout too.
   return JSON.parse(stdout.slice(stdout.lastIndexOf("\n")));
 }
 

@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Starts the unit $1, which greets whoever connects to the port $2 with the line $3, and then echoes. Of the programs
-# that can listen, only systemd's is on every machine.
+# Starts the unit $1: a server on the port $2 that sends the line $3, and then echoes its input. It uses
+# systemd-socket-activate, the only such program that every machine has.
 set -e
 systemd-run --quiet --collect --unit "$1" --property RuntimeMaxSec=1h \
   systemd-socket-activate --listen "0.0.0.0:$2" --accept --inetd bash -c "echo $3; exec cat"

@@ -12,11 +12,11 @@ import { addressesOf } from "../observe.ts";
 import type { Trial } from "../trial.ts";
 import listenScript from "./listen.sh";
 
-/** The kubelet's, which a firewall between nodes has to let through anyway. */
+/** The kubelet's port, which any firewall between nodes has to allow anyway. */
 const PORT = 10250;
 const DIAL_SECONDS = 10;
 
-/** Each machine greets with its name for the length of the work. */
+/** While `work` runs, each machine listens on PORT, and answers a connection with its own name. */
 function listening(trial: Trial, call: Call, work: () => Promise<void>): Promise<void> {
   const unit = `quorate-${trial.request.cluster.name}`;
   const stop = (cleanup: Call): Promise<unknown> =>
@@ -27,7 +27,7 @@ function listening(trial: Trial, call: Call, work: () => Promise<void>): Promise
   });
 }
 
-/** Connects from the machine, and gives what the script then prints. */
+/** Connects from the machine on descriptor 3, runs the shell code `then`, and returns its output. */
 async function dial(
   trial: Trial,
   machine: string,

@@ -2,7 +2,7 @@ import { within } from "../../time.ts";
 import { defineCheck, demand, rejects, STEP_MS } from "../check.ts";
 import { demandStates, statesOf, withMark } from "../observe.ts";
 
-/** Taking over a running machine is quick. A driver that takes longer is booting one of its own, which is its right. */
+/** Taking over a running machine is quick. A slower `ensure` is booting a new machine, which is allowed. */
 const TAKEOVER_MS = 10_000;
 
 export const ownership = defineCheck({
@@ -15,7 +15,7 @@ export const ownership = defineCheck({
       const other = trial.namesake();
       const reaches = async (machine: string): Promise<boolean> => mark.isOn(machine, other).catch(() => false);
       demandStates("For another cluster id", await other.list(call), statesOf(trial, "none", "none"));
-      // A borrowed host takes anyone's commands, for preflight.
+      // A borrowed host must run commands for any cluster, since preflight checks come before the claim.
       if (trial.borrows)
         demand((await other.check(call)).length > 0, "`check` offers claimed hosts to another cluster");
       else demand(!(await reaches(first)), `Another cluster ran a command on ${first}`);
@@ -31,7 +31,7 @@ export const ownership = defineCheck({
         demandStates(`After ${when}`, await trial.fleet.list(call), statesOf(trial, "running", "running"));
         await mark.demandKept(when);
       } catch (error) {
-        // Or the checks that follow would fail for this one's reason.
+        // Bring the machines back, so that this failure does not fail the later checks too.
         await Promise.allSettled(trial.machines.map((machine) => trial.fleet.ensure(machine, call)));
         throw error;
       }

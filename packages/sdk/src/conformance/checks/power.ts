@@ -28,7 +28,7 @@ export const power = defineCheck({
         const refused = await rejects(() => fleet.exec(first, { argv: ["true"] }, call), call);
         demand(refused, "`exec` gave a result from a stopped machine");
       } finally {
-        // Both ways of starting a machine, in one cycle.
+        // `power on` and `ensure` must each start a stopped machine.
         await Promise.all([turn(first, "on"), fleet.ensure(second, call)]);
       }
       await mark.demandKept("a stop and a start");
