@@ -16,7 +16,7 @@ async function readJson<T>(path: string): Promise<T | undefined> {
   } catch (error) {
     // The parser's own message quotes the file, which holds registries' passwords.
     const cause = error instanceof SyntaxError ? "it is not JSON" : fileFault(error);
-    throw refusal("docker-config", `Cannot read ${path}: ${cause}`, "Mend that file, or set DOCKER_HOST.");
+    throw refusal("docker-config", `Cannot read ${path}: ${cause}`, "Correct that file, or set DOCKER_HOST.");
   }
 }
 

@@ -78,7 +78,7 @@ function* leftovers({ fleet: { cluster, machines }, containers, networks }: Engi
     );
   }
   if (unmanaged.length > 0) {
-    const hint = `Choose another name, or free those with \`docker rename\` or: docker rm -fv ${unmanaged.join(" ")}`;
+    const hint = `Choose another name, or free those names with \`docker rename\` or: docker rm -fv ${unmanaged.join(" ")}`;
     yield problem("name-taken", `Containers that are not this cluster's have the names ${unmanaged.join(", ")}`, hint);
   }
 }

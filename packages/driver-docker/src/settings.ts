@@ -76,7 +76,7 @@ export const settings = z
       "For `localRegistry`. The default is `QUORATE_REGISTRY_IMAGE`, or else `registry:3`.",
     ),
     subnet: cidr(16, 26).describe("The containers' range. The default is a free /24."),
-    mounts: mounts.describe("What every node has mounted."),
+    mounts: mounts.describe("Folders, files or volumes to mount in every node."),
     cpus: cpus.describe("The most processors that each node may use."),
     memory: size.describe("The most memory that each node may use."),
   })
@@ -84,7 +84,7 @@ export const settings = z
 
 export const machineSettings = z
   .strictObject({
-    mounts: mounts.describe("What this node has mounted, beside `driver.mounts`."),
+    mounts: mounts.describe("Mounts for this node, in addition to `driver.mounts`."),
     cpus: cpus.describe("Instead of `driver.cpus`."),
     memory: size.describe("Instead of `driver.memory`."),
   })

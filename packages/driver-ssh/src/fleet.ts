@@ -110,7 +110,7 @@ export class SshFleet implements Fleet {
     const output = await run(
       this,
       name,
-      { purpose: "Reading the marker", argv: ["bash", "-c", markerScript, "marker", action, ours] },
+      { purpose: "Reading /etc/quorate/owner", argv: ["bash", "-c", markerScript, "marker", action, ours] },
       call,
     );
     const [address = "", kind, owner = ""] = output.toString().split("\n");

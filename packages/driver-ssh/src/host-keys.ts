@@ -83,7 +83,7 @@ export async function verifyHostKey(
   const trusted = known.filter((candidate) => !candidate.revoked);
   const expected = trusted.find(({ type }) => type === typeOf(key)) ?? trusted[0];
   if (expected) {
-    const hint = `Someone may be in between. If the host was reinstalled, remove the old key: ssh-keygen -R '${config.knownAs}' -f FILE`;
+    const hint = `This may be a man-in-the-middle attack. If the host was reinstalled, remove the old key: ssh-keygen -R '${config.knownAs}' -f FILE`;
     throw failure(
       HOST_KEY_CHANGED,
       `The host key of ${host} has changed: it offers ${fingerprint}, and ${expected.source} has ${expected.fingerprint}`,

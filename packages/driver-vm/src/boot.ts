@@ -89,7 +89,7 @@ export async function awaitBoot(
     if (exitCode === 0) return;
     if (exitCode === NOT_CLOSED)
       throw new PermanentError(
-        problem(BOOT_FAILED, `it could not close its way to the host's loopback: ${fatalLine(stderr)}`),
+        problem(BOOT_FAILED, `its firewall rules against reaching the host's loopback failed: ${fatalLine(stderr)}`),
       );
     const message = `its image lacks iptables or tar, and installing them failed: ${fatalLine(stderr)}`;
     throw new PermanentError(

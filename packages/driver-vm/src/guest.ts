@@ -108,7 +108,7 @@ export class Guest {
         unreachable: `Its console is in ${this.consolePath}.`,
         keySource: join(this.folder, RECORD),
         keyChanged:
-          "Its key was made beforehand, and cloud-init installs it. Use an image with cloud-init, and leave that key in place.",
+          "Quorate generates the guest's host key, and cloud-init installs it. Use an image with cloud-init, and do not replace that key.",
       },
     });
   }

@@ -18,7 +18,7 @@ export function sourceOf({ image, imageUrl, imageSum }: Settings): Source {
   if (image && !imageUrl && !imageSum) return { path: image };
   if (imageUrl && imageSum && !image) return { url: imageUrl, sum: imageSum.replace(/.*:/, "").toLowerCase() };
   const fault = image
-    ? "`driver.image` leaves no use for `driver.imageUrl` or `driver.imageSum`"
+    ? "`driver.image` cannot be given with `driver.imageUrl` or `driver.imageSum`"
     : imageUrl
       ? "`driver.imageUrl` needs `driver.imageSum`"
       : "The vm driver needs a cloud image";

@@ -22,7 +22,7 @@ test.each([
 test.each([
   [{}, "needs a cloud image"],
   [{ imageUrl: "https://example.com/cloud.img" }, "needs `driver.imageSum`"],
-  [{ image: "/cloud.img", imageSum }, "leaves no use for"],
+  [{ image: "/cloud.img", imageSum }, "cannot be given with"],
 ])("%j does not name one image", (given, message) => {
   expect(() => driver.complete(given)).toThrow(message);
 });

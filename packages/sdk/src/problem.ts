@@ -26,7 +26,7 @@ export const problemSchema = z.object({
     .describe("The outcome is unknown or the cause may pass, so the same call is worth another try."),
   refused: z.boolean().optional().describe("Nothing was changed."),
   findings: z.array(findingSchema).optional().describe("Each of several faults that were found together."),
-  needs: z.array(needSchema).optional().describe("With these, the same call can get further."),
+  needs: z.array(needSchema).optional().describe("The missing secrets. Send them, and repeat the call."),
 });
 
 export type Finding = z.infer<typeof findingSchema>;
@@ -81,12 +81,12 @@ export function ifAbsent(error: unknown): undefined {
 
 const FILE_FAULTS: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder",
-  ENOTDIR: "a part of its path is no folder",
+  ENOTDIR: "a part of its path is not a folder",
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
   EPERM: "permission is denied",
   EEXIST: "it exists already",
-  ELOOP: "its links go in a circle",
+  ELOOP: "its symbolic links form a loop",
   ENAMETOOLONG: "its name is too long",
   ENOSPC: "the disk is full",
   EROFS: "the disk is read-only",

@@ -68,7 +68,7 @@ export class Cache {
     throw failure(
       "bad-checksum",
       `${url} has the SHA-${bitsOf(sum)} ${actual}, but ${sum} is published`,
-      "It was not used. Try again, and check any mirror.",
+      "The download was discarded. Try again, and if you use a mirror, check its copy.",
     );
   }
 }

@@ -47,7 +47,7 @@ export function officialImages(kubernetes: string): string[] {
     const minors = Object.keys(TAGS).map((minor) => `1.${minor}`);
     throw refusal(
       "no-bundle",
-      `Quorate knows the images of Kubernetes ${minors.join(" and ")}, not of ${kubernetes}`,
+      `Quorate can download bundles for Kubernetes ${minors.join(" and ")}, but not for ${kubernetes}`,
       "Make a bundle from your own files, with `quorate bundle create --from DIR`.",
     );
   }

@@ -37,7 +37,7 @@ export async function contentsOf(folder: string): Promise<Contents> {
         throw refusal(
           "bad-bundle",
           `${source} cannot go into a bundle`,
-          'It takes files whose names have letters, digits, ".", "+", "-" and "_".',
+          'A bundle holds only regular files, whose names have letters, digits, ".", "+", "-" and "_".',
         );
       }
       contents.set(`${part}/${name}`, source);

@@ -62,7 +62,7 @@ function serversIn(url: string): URL[] {
     throw refusal(
       "bad-bus",
       "The bus's URL is not nats://HOST:PORT or tls://HOST:PORT",
-      "Give a user and password apart from it.",
+      "A user and a password go in NATS_USER and NATS_PASSWORD, and not in the URL.",
     );
   });
 }
@@ -89,7 +89,11 @@ function explain(error: unknown, { url, user }: BusAddress): Error {
       "Check the user and the password.",
     );
   if (code === ErrorCode.ServerOptionNotAvailable)
-    return refusal("tls-required", `The bus at ${url} offers no TLS`, "Only nats:// on loopback may go without it.");
+    return refusal(
+      "tls-required",
+      `The bus at ${url} offers no TLS`,
+      "TLS is required except for nats:// on loopback.",
+    );
   const cause = problemOf((error as { chainedError?: unknown }).chainedError ?? error).message;
   const hint = /certificate/i.test(cause)
     ? "Use a name that is in its certificate, and give its CA in NATS_CA."

@@ -23,12 +23,12 @@ export type Certificate = z.infer<typeof certificateSchema>;
 
 const renew = named.extend(terms);
 const rotate = renew.extend({
-  until: z.enum(["trust", "reissue"]).optional().describe("The last stage for now. The same request goes on later."),
+  until: z.enum(["trust", "reissue"]).optional().describe("Stop after this stage. Send the request again to continue."),
 });
 
 export const certificateProtocol = {
   "certs.check": {
-    summary: "Lists the certificates that the machines and the daemon have, soonest first.",
+    summary: "Lists the certificates on the machines and in the daemon, those that expire soonest first.",
     forViewers: true,
     request: named,
     reply: z.object({

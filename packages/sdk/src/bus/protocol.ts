@@ -67,7 +67,9 @@ const operationRef = z
 
 /** The fields that every request accepts in addition to its own. */
 export const envelopeSchema = z.looseObject({
-  requestId: token.optional().describe("Of your choice. A repeat under the same id starts nothing new."),
+  requestId: token
+    .optional()
+    .describe("An id of your choice. Repeating a request with the same id starts nothing new."),
 });
 
 export const LARGEST_REQUEST_BYTES = 2 * 2 ** 20;
@@ -142,7 +144,7 @@ export const protocol = {
     reply: z.object({}),
   },
   "cluster.status": {
-    summary: "Takes a fresh look at a cluster.",
+    summary: "Probes a cluster, and gives its current status.",
     forViewers: true,
     request: named,
     reply: clusterStatusSchema,
@@ -202,7 +204,7 @@ export const protocol = {
     reply: z.object({ drivers: z.array(driverStatusSchema) }),
   },
   "driver.reload": {
-    summary: "Restarts or ends a plug-in, as the daemon's config file has it now.",
+    summary: "Restarts or stops a plug-in driver, to match the daemon's config file.",
     request: z.strictObject({ name: driverName }),
     reply: z.object({}),
   },
@@ -212,7 +214,7 @@ export const protocol = {
     reply: z.object({ users: z.array(userSchema) }),
   },
   "user.add": {
-    summary: "Adds a user, and gives the password this once.",
+    summary: "Adds a user. This reply is the only time that the password is shown.",
     once: true,
     request: z.strictObject({ name: driverName, role: z.enum(ROLES), driver: driverName.optional() }),
     reply: z.object({

@@ -5,8 +5,8 @@ const nodes = z.array(z.string().max(300)).max(1000).optional();
 const snapshot = z.string().max(300);
 
 const repair = named.extend({
-  only: nodes.describe("Replace no other node, however broken."),
-  replace: nodes.describe("Replace these nodes, however well."),
+  only: nodes.describe("Replace only these nodes, even if others are unhealthy."),
+  replace: nodes.describe("Replace these nodes, even if they are healthy."),
   removeMembers: z
     .array(z.string().regex(/^[\da-f]{1,16}$/, "must be a member's id in hexadecimal"))
     .max(100)
@@ -21,7 +21,9 @@ const spec = z.unknown().optional().describe("A cluster file as JSON, which name
 const recover = named.extend({
   lost,
   spec,
-  snapshot: snapshot.optional().describe("An id. The default is the freshest survivor, or else the newest snapshot."),
+  snapshot: snapshot
+    .optional()
+    .describe("An id. The default is the most up-to-date surviving member, or else the newest snapshot."),
   ...terms,
 });
 const restore = named.extend({

@@ -19,7 +19,7 @@ async function receive<Result>(stream: StreamEnd, path: string): Promise<Result>
   stream.signal.addEventListener("abort", () => file.writableEnded || file.destroy(stream.signal.reason));
   const check = async (draft: string): Promise<void> => {
     if ((await result).sha256 !== (await sha256Of(createReadStream(draft))))
-      throw unknownOutcome("bad-download", `${path} did not arrive as the daemon has it`, "Try again.");
+      throw unknownOutcome("bad-download", `The download of ${path} has the wrong checksum`, "Try again.");
   };
   await writeDurably(path, file, { check });
   return result;

@@ -22,7 +22,9 @@ const snapshotSchema = z.object({
   revision: z.number().describe("It holds every write up to this revision of etcd's."),
   path: z.string().describe("On the daemon's machine."),
   bytes: z.number(),
-  encryption: z.array(z.string()).describe("What opens it: `recipients`, `passphrase`, or nothing if it is plain."),
+  encryption: z
+    .array(z.string())
+    .describe("What decrypts it: `recipients` or `passphrase`. Empty if it is not encrypted."),
   uploaded: z.boolean(),
 });
 
@@ -33,7 +35,7 @@ export type SentSnapshot = Omit<Snapshot, "path">;
 const one = z.object({ snapshot: snapshotSchema });
 
 const save = named.extend({
-  recipients: z.array(ageRecipient).max(20).optional().describe("age public keys, beside those in the spec."),
+  recipients: z.array(ageRecipient).max(20).optional().describe("age public keys, in addition to those in the spec."),
   secrets: z
     .strictObject({ [PASSPHRASE_SECRET]: z.string().regex(/^[^\n\0]+$/, "must be one line") })
     .optional()
@@ -42,7 +44,7 @@ const save = named.extend({
 
 export const snapshotProtocol = {
   "snapshot.save": {
-    summary: "Takes a snapshot, also beside an operation, and answers once it is stored and verified.",
+    summary: "Takes a snapshot, even during an operation, and answers once it is stored and verified.",
     once: true,
     request: save,
     reply: one,
@@ -66,7 +68,8 @@ export const snapshotProtocol = {
     reply: one,
   },
   "snapshot.upload": {
-    summary: "Takes a snapshot's file over a stream. If the daemon has it already, it gives that, and opens no stream.",
+    summary:
+      "Receives a snapshot's file over a stream. If the daemon has it already, it replies with it and opens no stream.",
     once: true,
     request: named.extend({
       bytes: z.int().min(0),

@@ -24,7 +24,7 @@ export const cannotFetch = (url: string, cause: string): Error =>
   failure(
     "download-failed",
     `Cannot fetch ${url.replace(/\/\/[^/]*@/, "//")}: ${cause}`,
-    "Check the network and the proxy variables, or name a mirror. What has arrived is kept.",
+    "Check the network and the proxy variables, or name a mirror. The next try resumes the download.",
   );
 
 /** Finds a file's checksum in the output of `sha256sum`, or in a text that holds only the checksum. */

@@ -24,5 +24,5 @@ test.each([
 
 test("a file's fault that nothing has caught still has its path and a plain cause", async () => {
   const path = `${import.meta.filename}/below`;
-  expect((await readFile(path).catch(problemOf)).message).toBe(`${path}: a part of its path is no folder`);
+  expect((await readFile(path).catch(problemOf)).message).toBe(`${path}: a part of its path is not a folder`);
 });

@@ -82,7 +82,7 @@ const YAML_FAULTS: readonly (readonly [RegExp, message: string, hint?: string])[
   ],
   [
     /^MULTILINE_IMPLICIT_KEY|need to be followed by map values/,
-    "this is no `key: value`",
+    "this line is not `key: value`",
     "Check for a colon with a space after it, and the indentation.",
   ],
   [/^BLOCK_IN_FLOW/, "inside [ ] or { }, items are separated by commas, and have no -"],
@@ -128,7 +128,7 @@ export function strangeSpace(source: string): Placed[] {
   return [
     {
       offset: (found.index ?? 0) + found[0].length - 1,
-      message: `U+${code} looks like a space, but is none`,
+      message: `U+${code} looks like a space, but YAML does not take it for one`,
       hint: "Use plain spaces.",
     },
   ];

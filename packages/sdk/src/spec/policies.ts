@@ -24,14 +24,18 @@ export const policies = {
       }),
     ])
     .optional()
-    .describe("Let the daemon repair nodes that stay down, and clear a full database: `true`, `false`, or the terms."),
+    .describe(
+      "Let the daemon repair nodes that stay down, and clear a full database: `true`, `false`, or these options.",
+    ),
   snapshots: some({
-    every: value.span("10s", "365d", value.NEVER).describe("How often the daemon takes one, such as `6h`, or `never`."),
+    every: value
+      .span("10s", "365d", value.NEVER)
+      .describe("How often the daemon takes a snapshot, such as `6h`, or `never`."),
     keep: value.whole(1, 1000).describe("How many scheduled snapshots to keep. The default is 10."),
     recipients: z
       .array(ageRecipient)
       .max(20)
-      .describe("age public keys. Every snapshot is then encrypted, and any one of their private keys opens it."),
+      .describe("age public keys. Every snapshot is then encrypted, and any one of their private keys decrypts it."),
   }).optional(),
 };
 

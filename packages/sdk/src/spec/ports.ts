@@ -22,7 +22,7 @@ const portFields = z.strictObject({
   on: z
     .union([z.enum(["servers", "agents", "all"]), z.array(nodeName).min(1, "must list at least one node")])
     .optional()
-    .describe("`servers`, `agents`, or a list of nodes. The default is `all`, of which those that answer take turns."),
+    .describe("`servers`, `agents`, or a list of nodes. The default is `all`. Connections go to those that answer."),
 });
 
 const PORT_TEXT = /^((?<address>[^:]+):)?(?<port>\d+):(?<target>\d+)$/;

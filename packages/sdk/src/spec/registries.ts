@@ -32,7 +32,7 @@ const registry = z
     host: host.describe("The name that its images begin with, such as `docker.io`, or `*` for all others."),
     mirrors: z.array(mirror).optional().describe("URLs to try in turn, before the registry itself."),
     caFile: localPath.optional().describe("A CA to trust for it and its mirrors, on the daemon's machine."),
-    insecure: z.boolean().optional().describe("Verify no certificate of it or its mirrors."),
+    insecure: z.boolean().optional().describe("Skip TLS verification for it and its mirrors."),
     username: text.optional().describe("The user that pulls."),
     passwordFile: localPath.optional().describe("A file with that user's password or token, on the daemon's machine."),
   })
@@ -50,7 +50,7 @@ export const registries = z
   .check(
     rule((all) => {
       const twice = all.find(({ host }, index) => all.findIndex((other) => other.host === host) < index);
-      return twice && [`lists ${quote(twice.host)} twice`, "Join the two."];
+      return twice && [`lists ${quote(twice.host)} twice`, "Merge the two entries."];
     }),
   );
 

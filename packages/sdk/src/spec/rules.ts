@@ -58,8 +58,8 @@ function* nodeNames(spec: Spec): Generator<Issue> {
     if (name.length > LONGEST_NODE_NAME) {
       yield {
         path: ["name"],
-        message: `the node "${name}" would pass the limit of ${LONGEST_NODE_NAME} characters`,
-        hint: "Shorten it.",
+        message: `the node "${name}" would have a name of over ${LONGEST_NODE_NAME} characters`,
+        hint: "Shorten the cluster's name.",
       };
       return;
     }
@@ -71,7 +71,7 @@ function* conflictingKeys({ api, etcd, kubeadm }: Spec): Generator<Issue> {
     yield {
       path: ["api", "vip"],
       message: "cannot be given with `api.endpoint`",
-      hint: "Keep one. A name for the address goes in `api.sans`.",
+      hint: "Keep one. A DNS name for the floating address goes in `api.sans`.",
     };
   if (etcd?.external && kubeadm?.clusterConfiguration?.etcd) {
     yield {

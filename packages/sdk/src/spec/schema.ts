@@ -151,7 +151,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
       .orNone(value.portNumber)
       .optional()
       .describe(
-        "On Docker: runs a registry at this port of `localhost`, under which name the nodes pull from it too. `false` removes it.",
+        "On Docker: runs a registry at `localhost:PORT`. The nodes pull from it under the same name. `false` removes it.",
       ),
     registries: registries.optional().describe("Mirrors and credentials for the registries that nodes pull from."),
     etcd: some({
@@ -182,7 +182,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
     maxUnavailable: value
       .whole(1, MOST_AGENTS)
       .optional()
-      .describe("How many agents an upgrade or another roll takes at a time. The default is 1."),
+      .describe("How many agents an upgrade or another rollout updates at a time. The default is 1."),
     certificates: certificates.optional(),
     allowEven: z.boolean().optional().describe("Accept an even number of servers."),
     protect: z

@@ -180,7 +180,7 @@ export const cidr = (shortest: number, longest: number): z.ZodString =>
         return [`${value} is too ${prefix > longest ? "small" : "large"}: it must be from /${shortest} to /${longest}`];
       }
       const start = `${addressIn(value, 0)}/${prefix}`;
-      return start === value ? undefined : [`${value} does not begin its range`, `Use ${start}.`];
+      return start === value ? undefined : [`${value} has host bits set`, `Use ${start}.`];
     }),
   );
 

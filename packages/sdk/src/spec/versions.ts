@@ -37,5 +37,5 @@ export const kubernetesVersion = z
 export function exactVersion(version: string): string {
   if (meetsVersion(DEFAULT_KUBERNETES_VERSION, version)) return DEFAULT_KUBERNETES_VERSION;
   if (version.split(".").length > 2) return version;
-  throw refusal("usage", `A bundle needs the patch of Kubernetes ${version} too`, `Give one, such as ${version}.0.`);
+  throw refusal("usage", `A bundle needs a full Kubernetes version, not ${version}`, `Give one, such as ${version}.0.`);
 }

@@ -78,7 +78,7 @@ export const connect = defineCheck({
         got = Buffer.concat([got, chunk]);
         if (got.length >= wanted.length) break;
       }
-      demand(got.equals(wanted), `An echo of ${wanted.length} bytes came as ${got.length} that differ`);
+      demand(got.equals(wanted), `An echo of ${wanted.length} bytes came back changed, as ${got.length}`);
     });
     const closed = async (): Promise<unknown> => (await connectTo(trial.fleet, machine, target, call)).destroy();
     demand(await rejects(closed, call), "`connect` gave a stream to a port where nothing listens");
@@ -87,7 +87,7 @@ export const connect = defineCheck({
 
 export const expose = defineCheck({
   id: "expose",
-  title: "`expose` is there if the driver `exposes`, and gives one endpoint that takes connections",
+  title: "A driver that `exposes` has `expose`, which gives a stable endpoint that accepts connections",
   withinMs: STEP_MS,
   async run(trial, call) {
     const { driver, fleet, machines, source } = trial;
@@ -118,7 +118,7 @@ async function greetingAt(port: number, signal: AbortSignal): Promise<string> {
 
 export const publish = defineCheck({
   id: "publish",
-  title: "A driver that `publishes` sends a port to the machines that are named, and withdraws it",
+  title: "A driver that `publishes` forwards a port to the named machines, and can withdraw it",
   withinMs: STEP_MS,
   async run(trial, call) {
     const { driver, fleet, machines, source } = trial;

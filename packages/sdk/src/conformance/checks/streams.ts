@@ -34,7 +34,7 @@ export const binary = defineCheck({
       demand(echo.equals(data), `${data.length} random bytes came back on ${name} as ${echo.length} that differ`);
       demand(
         other.toString() === "aside",
-        `Beside data on ${name}, 5 bytes on the other output came as ${other.length}`,
+        `With data on ${name}, the other output should have had 5 bytes, and had ${other.length}`,
       );
     }
   },
@@ -57,13 +57,13 @@ export const streaming = defineCheck({
     });
     const running = fleet.exec(machines[0], { argv: ["bash", "-c", script], stdin, stdout }, call);
     await abortable(running, call.signal).finally(() => stdin.end());
-    demand(heard === "0\n1\n2\n3\n", `A dialogue of four lines gave ${JSON.stringify(heard)}`);
+    demand(heard === "0\n1\n2\n3\n", `An exchange of four lines over stdin and stdout gave ${JSON.stringify(heard)}`);
   },
 });
 
 export const looseEnds = defineCheck({
   id: "loose-ends",
-  title: "A command ends with no input, with input unread, and with output unwanted",
+  title: "A command can run without `stdin`, leave its input unread, and run without `stdout` and `stderr`",
   async run({ fleet, machines: [machine] }, call) {
     const { exitCode } = await fleet.exec(machine, { argv: ["cat"] }, call);
     demand(exitCode === 0, `Without \`stdin\`, cat exits with ${exitCode}`);
