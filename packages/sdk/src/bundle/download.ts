@@ -1,11 +1,12 @@
-import { createReadStream, createWriteStream } from "node:fs";
+import { createReadStream } from "node:fs";
+import { mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import tar from "tar-stream";
 import type { Call } from "../driver.ts";
+import { writeDurably } from "../internal/disk.ts";
 import { cannotFetch, httpGet, sumIn } from "../internal/http.ts";
-import { writeWhole } from "./archive.ts";
 import { Cache } from "./cache.ts";
 import { type Architecture, BINARIES, BUNDLE_PATH } from "./manifest.ts";
 import { officialDownloads, officialImages } from "./official.ts";
@@ -22,6 +23,7 @@ export interface BundleSources {
 
 async function unpack(archive: string, into: string): Promise<[string, string][]> {
   const files: [string, string][] = [];
+  await mkdir(`${archive}.files`, { recursive: true });
   const entries = tar.extract();
   const fed = pipeline(createReadStream(archive), createGunzip(), entries).catch((error: Error) =>
     entries.destroy(error),
@@ -34,7 +36,7 @@ async function unpack(archive: string, into: string): Promise<[string, string][]
       continue;
     }
     const target = join(`${archive}.files`, name);
-    await writeWhole(target, (draft) => pipeline(entry, createWriteStream(draft)));
+    await writeDurably(target, entry, { mode: 0o666 });
     files.push([into + name, target]);
   }
   await fed;
