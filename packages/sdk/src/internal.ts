@@ -14,6 +14,7 @@ export * from "./bus/wire.ts";
 export * from "./bytes.ts";
 export { importFile } from "./import-file.ts";
 export * from "./index.ts";
+export * from "./internal/abbreviate.ts";
 export { BUILD } from "./internal/build.ts";
 export * from "./internal/certificates.ts";
 export * from "./internal/config.ts";

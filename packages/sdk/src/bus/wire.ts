@@ -2,7 +2,8 @@
 
 import type { Msg } from "nats";
 import { z } from "zod";
-import { clipped, schemaFault } from "../internal/parse-errors.ts";
+import { clipped } from "../internal/abbreviate.ts";
+import { schemaFault } from "../internal/parse-errors.ts";
 import { formatPath, isMapping, parseJson } from "../json.ts";
 import { ProblemError, problemSchema, refusal } from "../problem.ts";
 

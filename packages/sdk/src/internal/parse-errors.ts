@@ -1,12 +1,7 @@
 // Rewords the errors of zod and the YAML parser. Their own messages are for programmers, and may quote a secret.
 import type { YAMLError } from "yaml";
 import type { z } from "zod";
-
-/** Leaves out the middle, since a message names its subject first and its cause last. */
-export function clipped(text: string, longest: number): string {
-  const half = Math.floor((longest - 3) / 2);
-  return text.length > longest ? `${text.slice(0, half)}...${text.slice(-half)}` : text;
-}
+import { clipped } from "./abbreviate.ts";
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   object: "a mapping",

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import type { DriverSchemas } from "../driver.ts";
-import { clipped, schemaFault, typeName } from "../internal/parse-errors.ts";
+import { clipped } from "../internal/abbreviate.ts";
+import { schemaFault, typeName } from "../internal/parse-errors.ts";
 import { formatPath, isMapping, quote } from "../json.ts";
 import { type Finding, ProblemError, problem } from "../problem.ts";
 import { driverRules, withHostHint, withHostNames } from "./hosts.ts";
