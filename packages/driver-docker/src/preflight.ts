@@ -25,7 +25,7 @@ import {
 import { DEFAULT_PREFIX, lastSlot, subnetsOf } from "./network.ts";
 import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
 
-export interface EngineFacts {
+interface EngineFacts {
   readonly fleet: FleetRequest<Settings, MachineSettings>;
   readonly info: EngineInfo;
   readonly containers: readonly Docker.ContainerInfo[];

@@ -21,7 +21,7 @@ const REGISTRY_PORT = 5000;
 /** HAProxy's user cannot bind a privileged port, so inside the container the ports are numbered from here. */
 const FIRST_INNER_PORT = 10_000;
 
-export interface PublishContext {
+interface PublishContext {
   readonly docker: Docker;
   readonly cluster: Cluster;
   readonly subnet: string;

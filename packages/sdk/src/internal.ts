@@ -1,16 +1,16 @@
 // What the daemon and the CLI share beyond the public SDK. It is not published, and may change at any time.
 
-export * from "./bus/address.ts";
-export * from "./bus/certificates.ts";
+export { connectBus, inboxOf, variablesOf } from "./bus/address.ts";
+export type { Certificate } from "./bus/certificates.ts";
 export { runRelayed } from "./bus/command.ts";
-export * from "./bus/drill.ts";
+export type { DrillRound } from "./bus/drill.ts";
 export { type DriverDefaults, token } from "./bus/fields.ts";
 export * from "./bus/messages.ts";
 export * from "./bus/protocol.ts";
 export * from "./bus/snapshots.ts";
 export { clientRoute, StreamEnd } from "./bus/stream.ts";
 export * from "./bus/subjects.ts";
-export * from "./bus/wire.ts";
+export { describeIssues, isAnswerable, jsonOf, parseRequest } from "./bus/wire.ts";
 export * from "./bytes.ts";
 export { importFile } from "./import-file.ts";
 export * from "./index.ts";
@@ -23,7 +23,7 @@ export * from "./internal/document.ts";
 export * from "./internal/driver-cache.ts";
 export * from "./internal/home.ts";
 export { httpGet, sumIn } from "./internal/http.ts";
-export * from "./internal/parse-errors.ts";
+export { BAD_ALIAS, codeFence, strangeSpace, yamlFault } from "./internal/parse-errors.ts";
 export { redact, redacted, redactedJson } from "./internal/redact.ts";
 export { runtimeArguments } from "./internal/runtime.ts";
 export { decodeText } from "./internal/text.ts";
@@ -49,9 +49,9 @@ export {
 export * from "./spec/fields.ts";
 export { driverRules } from "./spec/hosts.ts";
 export { type ClusterConfiguration, clusterConfiguration, some } from "./spec/kubeadm.ts";
-export { isUrl, type ManifestSource } from "./spec/manifests.ts";
+export { isUrl } from "./spec/manifests.ts";
 export * from "./spec/nodes.ts";
-export * from "./spec/policies.ts";
+export { type RepairPolicy, repairPolicyOf, snapshotIntervalOf } from "./spec/policies.ts";
 export { EVERY_ADDRESS, MOST_PORTS, nodesBehind, type Port, portRules } from "./spec/ports.ts";
 export { ANY_REGISTRY, type Registry } from "./spec/registries.ts";
 export { brokenRules, type Issue } from "./spec/rules.ts";

@@ -37,7 +37,7 @@ export const addressesOf = (machines: readonly Machine[]): string =>
 /** A unique name for a file in root's home folder, which survives a reboot on every machine. */
 export const scratchName = (): string => `.quorate-conformance-${randomUUID()}`;
 
-export interface Mark {
+interface Mark {
   /** A command that prints the marker file, which holds the machine's name. */
   readonly argv: readonly string[];
   /** Whether the fleet's machine of that name has the marker file. */

@@ -4,7 +4,7 @@ import type { Trial } from "./trial.ts";
 
 const CHECK_MS = 60_000;
 
-export type Verdict =
+type Verdict =
   | { readonly state: "passed" }
   | { readonly state: "skipped"; readonly reason: string }
   | { readonly state: "failed"; readonly error: unknown };

@@ -39,5 +39,3 @@ const remote = z.strictObject({
 });
 
 export const manifests = z.array(z.union([path, remote]));
-
-export type ManifestSource = z.output<typeof manifests>[number];

@@ -5,7 +5,7 @@ import { quote } from "../json.ts";
 import { millisecondsIn } from "../time.ts";
 
 /** What is wrong with a value, and how to put it right. */
-export type Fault = readonly [message: string, hint?: string];
+type Fault = readonly [message: string, hint?: string];
 
 /** A zod check that carries a hint. */
 export const rule =
