@@ -78,7 +78,7 @@ export const connect = defineCheck({
         got = Buffer.concat([got, chunk]);
         if (got.length >= wanted.length) break;
       }
-      demand(got.equals(wanted), `An echo of ${wanted.length} bytes came back changed, as ${got.length}`);
+      demand(got.equals(wanted), `An echo of ${wanted.length} bytes came as ${got.length} that differ`);
     });
     const closed = async (): Promise<unknown> => (await connectTo(trial.fleet, machine, target, call)).destroy();
     demand(await rejects(closed, call), "`connect` gave a stream to a port where nothing listens");
