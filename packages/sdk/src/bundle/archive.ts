@@ -33,7 +33,7 @@ async function* tarOf(entries: readonly ArchiveEntry[]): AsyncGenerator<Uint8Arr
   };
   // Wrapped, so that an unreadable source is not reported as a failure to write the archive.
   add().catch((error: unknown) => archive.destroy(new ProblemError(problemOf(error))));
-  yield* archive;
+  yield* archive as AsyncIterable<Uint8Array>;
 }
 
 /** Writes a tar archive as a stream. The same entries always give the same bytes. */

@@ -36,7 +36,7 @@ async function unpack(archive: string, into: string): Promise<[string, string][]
       continue;
     }
     const target = join(`${archive}.files`, name);
-    await writeDurably(target, entry, { mode: 0o666 });
+    await writeDurably(target, entry as AsyncIterable<Uint8Array>, { mode: 0o666 });
     files.push([into + name, target]);
   }
   await fed;
