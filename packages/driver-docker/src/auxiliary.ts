@@ -2,7 +2,7 @@
 import { archiveOf, type Call, failure, fatalLine, ProblemError, portTaken, sleep } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { ensureRunning } from "./container.ts";
-import { engineMessage, tolerate } from "./engine.ts";
+import { engineSaid, tolerate } from "./engine.ts";
 
 const CONFIG_PATH = "/quorate-haproxy.cfg";
 
@@ -15,7 +15,7 @@ export const HAPROXY: Docker.ContainerCreateOptions = {
 
 export async function startAuxiliary(docker: Docker, found: Docker.ContainerInspectInfo): Promise<void> {
   await ensureRunning(docker, found).catch((error: unknown) => {
-    const said = engineMessage(error);
+    const said = engineSaid(error);
     if (!/port is already allocated|address already in use|ports are not available/i.test(said)) throw error;
     const published = Object.values<Docker.PortBinding[]>(found.HostConfig.PortBindings).flat();
     const { HostPort: port } = published.find(({ HostPort }) => said.match(`:${HostPort}\\b`)) ?? published[0] ?? {};

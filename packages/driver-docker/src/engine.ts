@@ -58,7 +58,7 @@ export const tolerate =
   };
 
 /** The engine's own words, without dockerode's guess at what the status means. */
-export const engineMessage = (error: unknown): string =>
+export const engineSaid = (error: unknown): string =>
   messageOf(error)
     .replace(/^\(HTTP code \d+\) [^-]*- /, "")
     .trim();
@@ -67,8 +67,7 @@ export function explainEngineError(error: unknown, host: string = DEFAULT_HOST):
   if (error instanceof ProblemError) return error;
   const status = statusOf(error);
   // A 409 is temporary: an earlier call still holds the name, or is still removing the container.
-  if (status)
-    return (status === 409 ? unknownOutcome : failure)("docker-error", `Docker said: ${engineMessage(error)}`);
+  if (status) return (status === 409 ? unknownOutcome : failure)("docker-error", `Docker said: ${engineSaid(error)}`);
   const errno = errnoOf(error);
   if (errno === undefined) return error as Error;
   if (errno === "EACCES") {

@@ -23,14 +23,7 @@ import type Docker from "dockerode";
 import { ensureBalancer } from "./balancer.ts";
 import { awaitBoot } from "./boot.ts";
 import { ensureRunning, findContainer } from "./container.ts";
-import {
-  type EngineInfo,
-  engineMessage,
-  explainEngineError,
-  hasSecurityOption,
-  openEngine,
-  statusOf,
-} from "./engine.ts";
+import { type EngineInfo, engineSaid, explainEngineError, hasSecurityOption, openEngine, statusOf } from "./engine.ts";
 import { execIn } from "./exec.ts";
 import { nodeImageFor } from "./images.ts";
 import { type Kernel, readKernel } from "./kernel.ts";
@@ -49,7 +42,7 @@ const NAME_HELD_MS = 200;
 
 /** For `.catch`: ignores a conflict over a container's name, which passes. One over a network's name does not. */
 function unlessNameHeld(error: unknown): undefined {
-  if (statusOf(error) !== 409 || !/container name/i.test(engineMessage(error))) throw error;
+  if (statusOf(error) !== 409 || !/container name/i.test(engineSaid(error))) throw error;
 }
 
 /** Memoises `work`: all callers share one attempt, and a failed attempt is retried by the next caller. */

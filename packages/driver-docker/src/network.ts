@@ -1,7 +1,7 @@
 import { networkInterfaces } from "node:os";
 import { addressIn, blocksOf, failure, overlaps, sizeOf } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { engineMessage, statusOf, tolerate } from "./engine.ts";
+import { engineSaid, statusOf, tolerate } from "./engine.ts";
 import { ADDRESS_LABEL, addressOf, type Cluster, FOLDER_LABEL, labelsOf, networkName, owns } from "./names.ts";
 
 export const DEFAULT_PREFIX = 24;
@@ -74,7 +74,7 @@ export async function ensureNetwork(
         ...(await rangesToAvoid()),
       ]);
   for (const candidate of candidates) {
-    const dynamic = `${addressIn(candidate, sizeOf(candidate) - DYNAMIC_ADDRESSES)}/${DYNAMIC_PREFIX}`;
+    const range = `${addressIn(candidate, sizeOf(candidate) - DYNAMIC_ADDRESSES)}/${DYNAMIC_PREFIX}`;
     try {
       await docker.createNetwork({
         Name: networkName(cluster),
@@ -82,15 +82,12 @@ export async function ensureNetwork(
         CheckDuplicate: true,
         Labels: { ...labelsOf(cluster), [FOLDER_LABEL]: folder },
         Options: mtu ? { [MTU_OPTION]: mtu } : {},
-        IPAM: {
-          Driver: "default",
-          Config: [{ Subnet: candidate, IPRange: dynamic, Gateway: addressIn(candidate, 1) }],
-        },
+        IPAM: { Driver: "default", Config: [{ Subnet: candidate, IPRange: range, Gateway: addressIn(candidate, 1) }] },
       });
       return candidate;
     } catch (error) {
       // Another cluster, made at the same moment, took it first.
-      if (!statusOf(error) || !/overlap/i.test(engineMessage(error))) throw error;
+      if (!statusOf(error) || !/overlap/i.test(engineSaid(error))) throw error;
     }
   }
   if (former)

@@ -25,7 +25,7 @@ import {
 import { DEFAULT_PREFIX, lastSlot, subnetsOf } from "./network.ts";
 import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
 
-interface EngineFacts {
+interface Facts {
   readonly fleet: FleetRequest<Settings, MachineSettings>;
   readonly info: EngineInfo;
   readonly containers: readonly Docker.ContainerInfo[];
@@ -35,7 +35,7 @@ interface EngineFacts {
 const total = (numbers: readonly number[]): number => numbers.reduce((sum, number) => sum + number, 0);
 export const nameOf = (container: Docker.ContainerInfo): string => container.Names[0]?.slice(1) ?? container.Id;
 
-export function* engineKind({ info }: Pick<EngineFacts, "info">): Generator<Problem> {
+export function* engineKind({ info }: Pick<Facts, "info">): Generator<Problem> {
   if (info.OSType !== "linux") {
     yield problem("docker-unsuitable", `The engine runs ${info.OSType} containers`, "Switch it to Linux containers.");
   } else if (info.CgroupVersion === undefined) {
@@ -53,7 +53,7 @@ export function* engineKind({ info }: Pick<EngineFacts, "info">): Generator<Prob
   }
 }
 
-function* leftovers({ fleet: { cluster, machines }, containers, networks }: EngineFacts): Generator<Problem> {
+function* leftovers({ fleet: { cluster, machines }, containers, networks }: Facts): Generator<Problem> {
   const wanted = [balancerName(cluster), ...machines.map(({ name }) => containerName(cluster, name))];
   const twice = wanted.find((name, index) => wanted.indexOf(name) !== index);
   if (twice) yield problem("name-taken", `Two containers would be named ${twice}`, "Rename the node.");
@@ -83,10 +83,7 @@ function* leftovers({ fleet: { cluster, machines }, containers, networks }: Engi
   }
 }
 
-function* addresses({
-  fleet: { cluster, settings, machines, reservedRanges },
-  networks,
-}: EngineFacts): Generator<Problem> {
+function* addresses({ fleet: { cluster, settings, machines, reservedRanges }, networks }: Facts): Generator<Problem> {
   const { subnet } = settings;
   const room = lastSlot(subnet ? prefixOf(subnet) : DEFAULT_PREFIX);
   if (machines.some(({ slot }) => slot > room)) {
@@ -105,7 +102,7 @@ function* addresses({
   }
 }
 
-function* memory({ fleet, info }: EngineFacts): Generator<Problem> {
+function* memory({ fleet, info }: Facts): Generator<Problem> {
   const needed = total(fleet.machines.map(({ needs }) => needs.memoryBytes));
   if (needed <= info.MemTotal) return;
   const message = `${fleet.machines.length} nodes need about ${gibibytes(needed)} of memory, and the engine has ${gibibytes(info.MemTotal)}`;
@@ -116,7 +113,7 @@ function* memory({ fleet, info }: EngineFacts): Generator<Problem> {
   );
 }
 
-function* limits({ fleet, info }: EngineFacts): Generator<Problem> {
+function* limits({ fleet, info }: Facts): Generator<Problem> {
   for (const { name, needs, settings } of fleet.machines) {
     const { memory, cpus = 0 } = settingsOf(fleet.settings, settings);
     if (memory && mebibytesIn(memory) * 2 ** 20 < needs.memoryBytes)
@@ -130,7 +127,7 @@ function* limits({ fleet, info }: EngineFacts): Generator<Problem> {
   }
 }
 
-export const engineProblems = (facts: EngineFacts): Problem[] =>
+export const engineProblems = (facts: Facts): Problem[] =>
   [engineKind, leftovers, addresses, memory, limits].flatMap((check) => [...check(facts)]);
 
 export const inotifyInUse = (running: readonly Docker.ContainerInfo[]): number =>
@@ -140,7 +137,7 @@ export const raiseInotify = (needed: number): string =>
   `On the engine's machine or VM, run: sudo sysctl fs.inotify.max_user_instances=${Math.max(512, 2 ** Math.ceil(Math.log2(needed * 2)))}`;
 
 /** All nodes on the engine share the kernel's inotify limit, including those of other clusters. */
-export function inotifyProblems({ fleet, containers }: EngineFacts, kernel: Kernel): Problem[] {
+export function inotifyProblems({ fleet, containers }: Facts, kernel: Kernel): Problem[] {
   const others = containers.filter(
     ({ State, Labels }) => State === "running" && Labels[MACHINE_LABEL] && !owns(fleet.cluster, Labels),
   );

@@ -21,7 +21,7 @@ const REGISTRY_PORT = 5000;
 /** HAProxy's user cannot bind a privileged port, so inside the container the ports are numbered from here. */
 const FIRST_INNER_PORT = 10_000;
 
-interface PublishContext {
+interface Context {
   readonly docker: Docker;
   readonly cluster: Cluster;
   readonly subnet: string;
@@ -31,7 +31,7 @@ interface PublishContext {
 
 /** With several machines, health checks pick those that answer. A single machine needs no checks. */
 const listener = (
-  context: PublishContext,
+  context: Context,
   { port, machines, target }: PublishedPort,
   index: number,
 ): string => `listen port-${port}
@@ -39,7 +39,7 @@ const listener = (
   default-server ${machines.length > 1 ? "check inter 1s rise 1 fall 1" : "no-check"}
 ${machines.map((name) => `  server ${name} ${context.addressOf(name)}:${target}\n`).join("")}`;
 
-const configOf = (context: PublishContext, ports: readonly PublishedPort[]): string => `global
+const configOf = (context: Context, ports: readonly PublishedPort[]): string => `global
   maxconn 4000
   hard-stop-after 1m
 defaults
@@ -51,10 +51,7 @@ defaults
   option redispatch 1
 ${ports.map((port, index) => listener(context, port, index)).join("")}`;
 
-async function portsOptions(
-  context: PublishContext,
-  ports: readonly PublishedPort[],
-): Promise<Docker.ContainerCreateOptions> {
+async function portsOptions(context: Context, ports: readonly PublishedPort[]): Promise<Docker.ContainerCreateOptions> {
   const bindings = ports.map(({ address, port }, index) => [
     `${FIRST_INNER_PORT + index}/tcp`,
     [{ HostIp: address, HostPort: String(port) }],
@@ -67,7 +64,7 @@ async function portsOptions(
   };
 }
 
-async function registryOptions(context: PublishContext, port: number): Promise<Docker.ContainerCreateOptions> {
+async function registryOptions(context: Context, port: number): Promise<Docker.ContainerCreateOptions> {
   const { docker, cluster } = context;
   const inner = `${REGISTRY_PORT}/tcp`;
   // With the id in its name, the volume outlives this container, and no later cluster gets it.
@@ -87,7 +84,7 @@ async function registryOptions(context: PublishContext, port: number): Promise<D
 
 /** Creates the container, or replaces it if its options have changed. Without options, removes it. */
 async function converge(
-  { docker, cluster }: PublishContext,
+  { docker, cluster }: Context,
   name: string,
   options: Docker.ContainerCreateOptions | undefined,
   call: Call,
@@ -102,7 +99,7 @@ async function converge(
 }
 
 export async function faultsOf(
-  { docker, cluster }: Pick<PublishContext, "docker" | "cluster">,
+  { docker, cluster }: Pick<Context, "docker" | "cluster">,
   { ports, registryPort }: PublishRequest,
   call: Call,
 ): Promise<string[]> {
@@ -115,7 +112,7 @@ export async function faultsOf(
 }
 
 export async function publish(
-  context: PublishContext,
+  context: Context,
   { ports, registryPort }: PublishRequest,
   call: Call,
 ): Promise<Published> {

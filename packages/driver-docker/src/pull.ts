@@ -2,7 +2,7 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { abortable, type Call, failure } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { engineMessage, statusOf, tolerate } from "./engine.ts";
+import { engineSaid, statusOf, tolerate } from "./engine.ts";
 
 interface PullEvent {
   readonly id?: string;
@@ -27,7 +27,7 @@ export async function ensureImage(docker: Docker, image: string, { signal, progr
   const short = image.split("@")[0];
   progress(`pulling ${short}`);
   const stream = await docker.pull(tagged(image), { abortSignal: signal }).catch((error: unknown) => {
-    throw statusOf(error) ? cannotPull(image, engineMessage(error)) : error;
+    throw statusOf(error) ? cannotPull(image, engineSaid(error)) : error;
   });
 
   const layers = new Map<string, { current: number; total: number }>();

@@ -1,6 +1,6 @@
 import { type Call, waitFor } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { engineMessage, tolerate } from "./engine.ts";
+import { engineSaid, tolerate } from "./engine.ts";
 import { type Cluster, type Labels, MACHINE_LABEL, ownedBy } from "./names.ts";
 
 /** Containers that someone else attached to the network are disconnected, and not removed. */
@@ -39,7 +39,7 @@ export async function release(
     try {
       while (await sweep(docker, cluster, machines)) call.signal.throwIfAborted();
     } catch (error) {
-      throw new Error(engineMessage(error));
+      throw new Error(engineSaid(error));
     }
   });
 }

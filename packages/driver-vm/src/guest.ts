@@ -51,9 +51,8 @@ export class Guest {
       ...seed.map(([file, text]) => write(join(FILES.seed, file), text)),
     ]);
     const backing = ["-b", relative(draft, base.path), "-F", base.format];
-    await runProgram("qemu-img", ["create", "-f", "qcow2", ...backing, FILES.disk, `${wanted.diskMiB}M`], {
-      cwd: draft,
-    });
+    const args = ["create", "-f", "qcow2", ...backing, FILES.disk, `${wanted.diskMiB}M`];
+    await runProgram("qemu-img", args, { cwd: draft });
     await rename(draft, this.folder);
   }
 

@@ -2,14 +2,7 @@
 import { ErrorCode, type NatsConnection } from "nats";
 import { describeIssues, unwrap } from "../bus/wire.ts";
 import { errnoOf, failure, messageOf, ProblemError, problemOf, unknownOutcome } from "../problem.ts";
-import {
-  DRIVER_AWAY,
-  type DriverMethod,
-  type DriverReply,
-  driverProtocol,
-  driverSubject,
-  replyTo,
-} from "./protocol.ts";
+import { DRIVER_AWAY, type DriverMethod, driverProtocol, driverSubject, type Reply, replyTo } from "./protocol.ts";
 
 const REPLY_WITHIN_MS = 20_000;
 
@@ -29,9 +22,9 @@ export class Caller {
     }
   }
 
-  checked<M extends DriverMethod>(method: M, reply: unknown): DriverReply<M> {
+  checked<M extends DriverMethod>(method: M, reply: unknown): Reply<M> {
     const parsed = driverProtocol[method].reply.safeParse(reply);
-    if (parsed.success) return parsed.data as DriverReply<M>;
+    if (parsed.success) return parsed.data as Reply<M>;
     throw failure(
       "bad-driver",
       `The ${this.name} driver's answer to ${method} is wrong: ${describeIssues(parsed.error.issues)}`,

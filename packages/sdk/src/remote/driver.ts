@@ -4,13 +4,13 @@ import { assertApiVersion } from "../load.ts";
 import { Caller } from "./caller.ts";
 import { type DriverDescription, schemasOf } from "./description.ts";
 import { RemoteFleet } from "./fleet.ts";
-import { type DriverReply, type DriverRequest, ifUnsupported, type Question } from "./protocol.ts";
+import { ifUnsupported, type Question, type Reply, type Request } from "./protocol.ts";
 
 const DESCRIBE_WITHIN_MS = 5000;
 
 export interface RemoteDriver extends Driver {
   /** Validates with the driver's own zod schemas, which can check more than their JSON Schema. */
-  validate(request: DriverRequest<"validate">): Promise<DriverReply<"validate">["issues"]>;
+  validate(request: Request<"validate">): Promise<Reply<"validate">["issues"]>;
 }
 
 export async function askDescription(connection: NatsConnection, name: string): Promise<DriverDescription> {
@@ -29,7 +29,7 @@ const withoutPatterns = (description: DriverDescription): DriverDescription =>
 
 export function remoteDriver(connection: NatsConnection, description: DriverDescription): RemoteDriver {
   const caller = new Caller(connection, description.name);
-  const ask = <M extends Question>(method: M, request: DriverRequest<M>): Promise<DriverReply<M> | undefined> =>
+  const ask = <M extends Question>(method: M, request: Request<M>): Promise<Reply<M> | undefined> =>
     caller.send(method, request).then((reply) => caller.checked(method, reply), ifUnsupported);
   return {
     ...schemasOf(withoutPatterns(description)),

@@ -22,10 +22,10 @@ import type { Caller } from "./caller.ts";
 import { readProgress } from "./progress.ts";
 import {
   type DriverCall,
-  type DriverReply,
-  type DriverRequest,
   driverRoute,
   ifUnsupported,
+  type Reply,
+  type Request,
   secretPrefix,
   UNKNOWN_FLEET,
 } from "./protocol.ts";
@@ -55,7 +55,7 @@ function socketOf(stream: StreamEnd): Duplex {
   return socket;
 }
 
-const plain = ({ ports, registryPort }: PublishRequest): DriverRequest<"publish"> => ({
+const plain = ({ ports, registryPort }: PublishRequest): Request<"publish"> => ({
   ports: ports.map((port) => ({ ...port, machines: [...port.machines] })),
   registryPort,
 });
@@ -123,20 +123,20 @@ export class RemoteFleet implements Fleet {
 
   private call<M extends DriverCall>(
     method: M,
-    request: DriverRequest<M>,
+    request: Request<M>,
     call: Call,
     beside?: (stream: StreamEnd) => Promise<void>,
-  ): Promise<DriverReply<M>> {
+  ): Promise<Reply<M>> {
     const { stream, answer } = this.start(method, request, call, beside);
     return answer.finally(() => stream.close());
   }
 
   private start<M extends DriverCall>(
     method: M,
-    request: DriverRequest<M>,
+    request: Request<M>,
     { signal, progress }: Call,
     beside?: (stream: StreamEnd) => Promise<void>,
-  ): { stream: StreamEnd; answer: Promise<DriverReply<M>> } {
+  ): { stream: StreamEnd; answer: Promise<Reply<M>> } {
     const { caller } = this;
     const id = randomUUID();
     const stream = new StreamEnd(caller.connection, driverRoute(caller.name, id, "caller"), [
@@ -146,7 +146,7 @@ export class RemoteFleet implements Fleet {
       "result",
     ]);
     readProgress(stream.readable("progress"), progress);
-    const run = async (): Promise<DriverReply<M>> => {
+    const run = async (): Promise<Reply<M>> => {
       signal.throwIfAborted();
       const accepted = this.send(method, { ...request, stream: id }).then(() => void stream.watchPeer());
       const result = accepted.then(() => stream.result());

@@ -134,8 +134,8 @@ export const driverProtocol = { ...questions, ...calls };
 export type Question = keyof typeof questions;
 export type DriverCall = keyof typeof calls;
 export type DriverMethod = Question | DriverCall;
-export type DriverRequest<M extends DriverMethod> = z.output<(typeof driverProtocol)[M]["request"]>;
-export type DriverReply<M extends DriverMethod> = z.output<(typeof driverProtocol)[M]["reply"]>;
+export type Request<M extends DriverMethod> = z.output<(typeof driverProtocol)[M]["request"]>;
+export type Reply<M extends DriverMethod> = z.output<(typeof driverProtocol)[M]["reply"]>;
 
 export const NOT_SUPPORTED = "not-supported";
 export const UNKNOWN_FLEET = "unknown-fleet";

@@ -15,12 +15,12 @@ import {
   calls,
   DRIVER_AWAY,
   type DriverCall,
-  type DriverReply,
-  type DriverRequest,
   driverRoute,
   NOT_SUPPORTED,
   type Question,
   questions,
+  type Reply,
+  type Request,
   UNKNOWN_FLEET,
 } from "./protocol.ts";
 import { settingsIssues } from "./validate.ts";
@@ -54,7 +54,7 @@ function carry(socket: Duplex, { stream, call }: Context): Promise<unknown> {
     .finally(() => socket.destroy());
 }
 
-const CALLS: { [M in DriverCall]: (request: DriverRequest<M>, context: Context) => Promise<unknown> } = {
+const CALLS: { [M in DriverCall]: (request: Request<M>, context: Context) => Promise<unknown> } = {
   check: async (_request, { fleet, call }) => ({ problems: await fleet.check(call) }),
   ensure: async ({ machine }, { fleet, call }) => ({ machine: await fleet.ensure(machine, call) }),
   list: async (_request, { fleet, call }) => ({ machines: await fleet.list(call) }),
@@ -79,9 +79,7 @@ export class DriverServer {
   private readonly fleets = new Map<string, { fleet: Fleet; secrets: Map<string, string> }>();
   private readonly running = new Map<AbortController, Promise<unknown>>();
 
-  private readonly questions: {
-    [M in Question]: (request: DriverRequest<M>) => DriverReply<M> | Promise<DriverReply<M>>;
-  } = {
+  private readonly questions: { [M in Question]: (request: Request<M>) => Reply<M> | Promise<Reply<M>> } = {
     describe: () => describeDriver(this.driver),
     validate: (request) => ({ issues: settingsIssues(this.driver, request) }),
     complete: async ({ settings, kubernetesVersion }) => ({
@@ -123,7 +121,7 @@ export class DriverServer {
     );
   }
 
-  private open({ fleet: id, settings, machines, ...request }: DriverRequest<"open">): DriverReply<"open"> {
+  private open({ fleet: id, settings, machines, ...request }: Request<"open">): Reply<"open"> {
     if (this.fleets.has(id)) return {};
     const secrets = new Map<string, string>();
     const fleet = this.driver.open({

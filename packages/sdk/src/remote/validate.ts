@@ -4,15 +4,15 @@ import { schemaFault } from "../internal/parse-errors.ts";
 import { countOf } from "../spec/nodes.ts";
 import type { Issue } from "../spec/rules.ts";
 import type { Spec } from "../spec/schema.ts";
-import type { DriverReply, DriverRequest } from "./protocol.ts";
+import type { Reply, Request } from "./protocol.ts";
 
 const MOST_ISSUES = 50;
 
 /** Validates a cluster's settings with the driver's own schemas. */
 export function settingsIssues(
   driver: DriverSchemas,
-  { settings, machines }: DriverRequest<"validate">,
-): DriverReply<"validate">["issues"] {
+  { settings, machines }: Request<"validate">,
+): Reply<"validate">["issues"] {
   const issuesOf = (schema: z.ZodObject, value: unknown, ...above: (string | number)[]) =>
     (schema.safeParse(value).error?.issues ?? []).map((issue) => ({
       path: [...above, ...(issue.path as (string | number)[])],
@@ -26,10 +26,7 @@ export function settingsIssues(
 }
 
 /** Translates the path of a driver's issue into its path in the spec. */
-export function placedIn(
-  spec: Spec,
-  { path: [part, ...rest], ...issue }: DriverReply<"validate">["issues"][number],
-): Issue {
+export function placedIn(spec: Spec, { path: [part, ...rest], ...issue }: Reply<"validate">["issues"][number]): Issue {
   if (part !== "machines") return { ...issue, path: ["driver", ...rest] };
   const [index, ...inner] = rest;
   const servers = countOf(spec.servers ?? 1);
