@@ -89,11 +89,7 @@ function explain(error: unknown, { url, user }: BusAddress): Error {
       "Check the user and the password.",
     );
   if (code === ErrorCode.ServerOptionNotAvailable)
-    return refusal(
-      "tls-required",
-      `The bus at ${url} offers no TLS`,
-      "TLS is required except for nats:// on loopback.",
-    );
+    return refusal("tls-required", `The bus at ${url} offers no TLS`, "TLS is required except on loopback.");
   const cause = problemOf((error as { chainedError?: unknown }).chainedError ?? error).message;
   const hint = /certificate/i.test(cause)
     ? "Use a name that is in its certificate, and give its CA in NATS_CA."

@@ -67,9 +67,7 @@ const operationRef = z
 
 /** The fields that every request accepts in addition to its own. */
 export const envelopeSchema = z.looseObject({
-  requestId: token
-    .optional()
-    .describe("An id of your choice. Repeating a request with the same id starts nothing new."),
+  requestId: token.optional().describe("An id of your choice. A repeated request with it starts nothing new."),
 });
 
 export const LARGEST_REQUEST_BYTES = 2 * 2 ** 20;

@@ -21,9 +21,7 @@ const spec = z.unknown().optional().describe("A cluster file as JSON, which name
 const recover = named.extend({
   lost,
   spec,
-  snapshot: snapshot
-    .optional()
-    .describe("An id. The default is the most up-to-date surviving member, or else the newest snapshot."),
+  snapshot: snapshot.optional().describe("An id. The default is the freshest surviving member, or the last snapshot."),
   ...terms,
 });
 const restore = named.extend({

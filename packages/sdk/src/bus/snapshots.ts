@@ -22,9 +22,7 @@ const snapshotSchema = z.object({
   revision: z.number().describe("It holds every write up to this revision of etcd's."),
   path: z.string().describe("On the daemon's machine."),
   bytes: z.number(),
-  encryption: z
-    .array(z.string())
-    .describe("What decrypts it: `recipients` or `passphrase`. Empty if it is not encrypted."),
+  encryption: z.array(z.string()).describe("What decrypts it: `recipients` or `passphrase`. Empty if unencrypted."),
   uploaded: z.boolean(),
 });
 
@@ -68,8 +66,7 @@ export const snapshotProtocol = {
     reply: one,
   },
   "snapshot.upload": {
-    summary:
-      "Receives a snapshot's file over a stream. If the daemon has it already, it replies with it and opens no stream.",
+    summary: "Receives a snapshot's file over a stream. If the daemon has it already, it replies with that instead.",
     once: true,
     request: named.extend({
       bytes: z.int().min(0),

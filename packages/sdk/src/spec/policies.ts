@@ -24,13 +24,9 @@ export const policies = {
       }),
     ])
     .optional()
-    .describe(
-      "Let the daemon repair nodes that stay down, and clear a full database: `true`, `false`, or these options.",
-    ),
+    .describe("Let the daemon repair nodes that stay down, and clear a full database: `true`, `false`, or options."),
   snapshots: some({
-    every: value
-      .span("10s", "365d", value.NEVER)
-      .describe("How often the daemon takes a snapshot, such as `6h`, or `never`."),
+    every: value.span("10s", "365d", value.NEVER).describe("How often to take a snapshot, such as `6h`, or `never`."),
     keep: value.whole(1, 1000).describe("How many scheduled snapshots to keep. The default is 10."),
     recipients: z
       .array(ageRecipient)
