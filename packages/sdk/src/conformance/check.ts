@@ -1,5 +1,5 @@
 import type { Call } from "../driver.ts";
-import { failure, problemOf } from "../problem.ts";
+import { failure } from "../problem.ts";
 import type { Trial } from "./trial.ts";
 
 /** The daemon's default deadline for one step, and so the time that a machine has to boot. */
@@ -24,9 +24,6 @@ export function demand(kept: unknown, otherwise: string): asserts kept {
 
 /** Thrown to skip the check of an optional method that the driver lacks. */
 export class NotImplemented extends Error {}
-
-/** A remote fleet has every optional method, and throws `not-supported` for those that its driver lacks. */
-export const isUnsupported = (error: unknown): boolean => problemOf(error).code === "not-supported";
 
 /** Whether `work` rejects. Running into the check's own deadline does not count, and is thrown. */
 export const rejects = (work: () => Promise<unknown>, { signal }: Call): Promise<boolean> =>

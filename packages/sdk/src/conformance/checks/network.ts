@@ -5,9 +5,10 @@ import type { Call, Endpoint } from "../../driver.ts";
 import { connect as connectTo } from "../../machine/connect.ts";
 import { capture } from "../../machine/run.ts";
 import { freePort, isPortFree, LOOPBACK } from "../../ports.ts";
+import { ifUnsupported } from "../../remote/protocol.ts";
 import { API_PORT } from "../../spec/values.ts";
 import { waitFor } from "../../time.ts";
-import { defineCheck, demand, isUnsupported, NotImplemented, rejects, STEP_MS } from "../check.ts";
+import { defineCheck, demand, NotImplemented, rejects, STEP_MS } from "../check.ts";
 import { addressesOf } from "../observe.ts";
 import type { Trial } from "../trial.ts";
 import listenScript from "./listen.sh";
@@ -93,9 +94,7 @@ export const expose = defineCheck({
     const { driver, fleet, machines, source } = trial;
     const localPort = await freePort();
     const request = { machines, port: API_PORT, healthPath: "/readyz", localPort };
-    const endpoint = await fleet.expose?.(request, call).catch((error: unknown) => {
-      if (!isUnsupported(error)) throw error;
-    });
+    const endpoint = await fleet.expose?.(request, call).catch(ifUnsupported);
     demand(endpoint || !driver.exposes, "The driver says that it `exposes`, and its fleet has no `expose`");
     if (!endpoint) throw new NotImplemented("the driver has no `expose`");
     demand(driver.exposes, "The fleet has `expose`, which is never called unless the driver says that it `exposes`");

@@ -1,5 +1,6 @@
 import type { Power } from "../../driver.ts";
-import { defineCheck, demand, isUnsupported, NotImplemented, rejects, STEP_MS } from "../check.ts";
+import { ifUnsupported } from "../../remote/protocol.ts";
+import { defineCheck, demand, NotImplemented, rejects, STEP_MS } from "../check.ts";
 import { addressesOf, demandStates, scratchName, statesOf, withMark } from "../observe.ts";
 
 export const power = defineCheck({
@@ -10,10 +11,7 @@ export const power = defineCheck({
     const { fleet, machines } = trial;
     const [first, second] = machines;
     const turn = async (machine: string, state: Power): Promise<void> => fleet.power?.(machine, state, call);
-    const offered = await fleet.power?.(first, "on", call).then(
-      () => true,
-      (error: unknown) => (isUnsupported(error) ? false : Promise.reject(error)),
-    );
+    const offered = await fleet.power?.(first, "on", call).then(() => true, ifUnsupported);
     if (!offered) throw new NotImplemented("the driver has no `power`");
 
     await withMark(trial, call, async (mark) => {
