@@ -1,4 +1,4 @@
-// What `doctor` asks of an engine. It pulls nothing.
+// Inspects a Docker engine for `quorate doctor`. It pulls no image.
 import { readFile } from "node:fs/promises";
 import { release as kernelVersion } from "node:os";
 import type { Call, Problem } from "@quorate/sdk";
@@ -16,16 +16,16 @@ export interface Engine {
   readonly host: string;
   readonly info: EngineInfo;
   readonly rootless: boolean;
-  /** It runs on this machine's kernel, and not in a VM or elsewhere. */
+  /** The engine runs on this machine's kernel, and not in a VM or on another host. */
   readonly local: boolean;
   readonly problems: readonly Problem[];
   readonly image: { readonly name: string; readonly present: boolean };
-  /** The limit is unknown on another kernel, until the engine has the node image. */
+  /** For an engine that is not local, the limit can be read only once it has the node image. */
   readonly inotify: { readonly inUse: number; readonly limit?: number };
   readonly clusters: readonly EngineCluster[];
 }
 
-/** All that carries one cluster's id. */
+/** The containers, networks and volumes that are labelled with one cluster's id. */
 export interface EngineCluster {
   readonly id: string;
   readonly name: string;
@@ -64,7 +64,7 @@ async function clustersOn(docker: Docker, containers: readonly Docker.ContainerI
   });
 }
 
-async function look(settings: Settings): Promise<Engine> {
+async function inspect(settings: Settings): Promise<Engine> {
   const { host = DEFAULT_HOST, image: name = nodeImageFor() } = settings;
   const docker = openEngine(settings);
   const info: EngineInfo = await docker.info();
@@ -89,8 +89,8 @@ async function look(settings: Settings): Promise<Engine> {
   };
 }
 
-export const lookAtEngine = (settings: Settings): Promise<Engine> =>
-  look(settings).catch((error: unknown) => Promise.reject(explainEngineError(error, settings.host)));
+export const inspectEngine = (settings: Settings): Promise<Engine> =>
+  inspect(settings).catch((error: unknown) => Promise.reject(explainEngineError(error, settings.host)));
 
 export const removeFromEngine = (settings: Settings, cluster: EngineCluster, call: Call): Promise<void> =>
   release(openEngine(settings), cluster, "all", call);

@@ -22,7 +22,7 @@ import {
 import type Docker from "dockerode";
 import { ensureBalancer } from "./balancer.ts";
 import { awaitBoot } from "./boot.ts";
-import { bringUp, findContainer } from "./container.ts";
+import { ensureRunning, findContainer } from "./container.ts";
 import { type EngineInfo, engineSaid, explainEngineError, hasSecurityOption, openEngine, statusOf } from "./engine.ts";
 import { execIn } from "./exec.ts";
 import { nodeImageFor } from "./images.ts";
@@ -30,7 +30,7 @@ import { type Kernel, readKernel } from "./kernel.ts";
 import { addressOf, containerName, ID_LABEL, labelsOf, MACHINE_LABEL, NAME_LABEL, ownedBy } from "./names.ts";
 import { balancerAddress, ensureNetwork, machineAddress, subnetAround } from "./network.ts";
 import { nodeOptions } from "./node.ts";
-import { turn } from "./power.ts";
+import { setPower } from "./power.ts";
 import { engineProblems, inotifyProblems } from "./preflight.ts";
 import { faultsOf, publish, REGISTRY_IMAGE } from "./publish.ts";
 import { ensureImage } from "./pull.ts";
@@ -40,12 +40,12 @@ import { dataVolumes, type Volume } from "./volumes.ts";
 
 const NAME_HELD_MS = 200;
 
-/** For `.catch`. A network's name can conflict too, and no wait frees that. */
+/** For `.catch`: ignores a conflict over a container's name, which passes. One over a network's name does not. */
 function unlessNameHeld(error: unknown): undefined {
   if (statusOf(error) !== 409 || !/container name/i.test(engineSaid(error))) throw error;
 }
 
-/** Callers share one attempt, and a failed one is forgotten. */
+/** Memoises `work`: all callers share one attempt, and a failed attempt is retried by the next caller. */
 function shared<Args extends unknown[], T>(work: (...args: Args) => Promise<T>): (...args: Args) => Promise<T> {
   let attempt: Promise<T> | undefined;
   return (...args) => {
@@ -87,13 +87,13 @@ export class DockerFleet implements Fleet {
     return this.explaining(call, async () => {
       const asked = Promise.all([this.info(), this.docker.listContainers({ all: true }), this.docker.listNetworks()]);
       const [info, containers, networks] = await abortable(asked, call.signal);
-      const survey = { fleet: this.fleet, info, containers, networks };
-      const problems = engineProblems(survey);
-      // Nobody should wait for a download only to be refused.
+      const facts = { fleet: this.fleet, info, containers, networks };
+      const problems = engineProblems(facts);
+      // Report these before pulling any image, which is slow.
       if (problems.length > 0) return problems;
       const kernel = await this.kernel(call);
       await this.balancerImage(call);
-      return inotifyProblems(survey, kernel);
+      return inotifyProblems(facts, kernel);
     }).catch((error: unknown) => {
       call.signal.throwIfAborted();
       return [problemOf(error)];
@@ -104,7 +104,7 @@ export class DockerFleet implements Fleet {
     return this.explaining(call, async () => {
       await this.subnet(call);
       const found = await this.findOrCreate(name, call);
-      await bringUp(this.docker, found);
+      await ensureRunning(this.docker, found);
       await awaitBoot(this.docker.getContainer(found.Id), call);
       return { name, state: "running", address: addressOf(found.Config.Labels), isolation: await this.isolation() };
     });
@@ -171,7 +171,7 @@ export class DockerFleet implements Fleet {
         await this.subnet(call);
         await this.findOrCreate(machine, call);
       }
-      await turn(this.docker, this.fleet, machine, state, call);
+      await setPower(this.docker, this.fleet, machine, state, call);
     });
   }
 
@@ -187,7 +187,7 @@ export class DockerFleet implements Fleet {
     return this.explaining(call, () => release(this.docker, this.fleet.cluster, machines, call));
   }
 
-  /** The engine holds a name for a while before it shows the container, which another call may be making. */
+  /** Retries, since Docker reserves the name of a container that another call is creating before it shows it. */
   private async findOrCreate(name: string, call: Call): Promise<Docker.ContainerInspectInfo> {
     const { cluster } = this.fleet;
     for (; ; await sleep(NAME_HELD_MS, call.signal)) {
@@ -198,7 +198,7 @@ export class DockerFleet implements Fleet {
     }
   }
 
-  /** Never abandoned midway: the engine would finish it anyway, after a `release` had found nothing. */
+  /** Not abortable: Docker would create the container anyway, possibly after `release` had found nothing. */
   private async create(name: string, call: Call): Promise<Docker.ContainerInspectInfo> {
     const machine = this.machine(name);
     const [image, subnet, info, volumes] = await Promise.all([
@@ -222,7 +222,7 @@ export class DockerFleet implements Fleet {
     return dataVolumes(this.docker, this.fleet.cluster);
   }
 
-  /** The range in which the machines that are left had their addresses. */
+  /** The subnet that the remaining machines had their addresses in, in case the network has been pruned. */
   private formerSubnet(containers: readonly Docker.ContainerInfo[], volumes: Map<string, Volume>): string | undefined {
     const { settings, machines } = this.fleet;
     if (volumes.size === 0) return undefined;

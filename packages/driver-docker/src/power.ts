@@ -1,9 +1,9 @@
-// Turning containers off and on. No call is abandoned midway, since the engine would finish it after the next one.
+// Stopping and starting containers. No call is aborted, since Docker could still finish it after the next one.
 import { type Call, failure, type Power } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { startAide } from "./aide.ts";
+import { startAuxiliary } from "./auxiliary.ts";
 import { awaitBoot } from "./boot.ts";
-import { bringUp, findContainer } from "./container.ts";
+import { ensureRunning, findContainer } from "./container.ts";
 import { tolerate } from "./engine.ts";
 import {
   balancerName,
@@ -18,15 +18,15 @@ import {
 
 /** systemd would wait 90 s for a pod that ignores SIGTERM, and CoreDNS alone lingers for 5 s. */
 const SHUT_DOWN_SECONDS = 2;
-/** systemd's word for shutting down. It takes SIGTERM to mean that it should execute itself again. */
+/** The signal that shuts systemd down. SIGTERM would make it re-execute itself. */
 const SHUT_DOWN = "SIGRTMIN+3";
 
-/** The engine leaves a container that was stopped like this alone, also at its own next start. */
+/** After `stop`, the restart policy leaves the container stopped, also when Docker restarts. */
 async function stop(docker: Docker, id: string, signal: string, t: number): Promise<void> {
   await docker.getContainer(id).stop({ signal, t }).catch(tolerate(304));
 }
 
-/** Each is inspected, since the list can lag, and two machines that stop together would each leave it to the other. */
+/** Inspects each container: the list can lag, so two machines that stop together could each see the other running. */
 async function anyMachineRuns(docker: Docker, cluster: Cluster): Promise<boolean> {
   const containers = await docker.listContainers({ filters: ownedBy(cluster) });
   const machines = containers.filter(({ Labels }) => Labels[MACHINE_LABEL]);
@@ -34,15 +34,15 @@ async function anyMachineRuns(docker: Docker, cluster: Cluster): Promise<boolean
   return found.some((machine) => machine?.State.Running);
 }
 
-async function aidesOf(docker: Docker, cluster: Cluster, call: Call): Promise<Docker.ContainerInspectInfo[]> {
+async function auxiliariesOf(docker: Docker, cluster: Cluster, call: Call): Promise<Docker.ContainerInspectInfo[]> {
   const named = [balancerName, portsName, registryName].map((nameOf) =>
     docker.getContainer(nameOf(cluster)).inspect({ abortSignal: call.signal }).catch(tolerate(404)),
   );
   return (await Promise.all(named)).flatMap((found) => (found && owns(cluster, found.Config.Labels) ? [found] : []));
 }
 
-/** The containers beside the nodes go `off` with the last machine, and `on` with any. */
-export async function turn(
+/** The auxiliary containers stop with the last machine, and start with the first. */
+export async function setPower(
   docker: Docker,
   { cluster, patience }: { readonly cluster: Cluster; readonly patience: number },
   machine: string,
@@ -54,13 +54,14 @@ export async function turn(
   if (!found) throw failure("machine-down", `${machine}'s container is gone`);
   if (state === "cut") return stop(docker, found.Id, "SIGKILL", 0);
 
-  const aides = await aidesOf(docker, cluster, call);
+  const auxiliaries = await auxiliariesOf(docker, cluster, call);
   if (state === "off") {
     await stop(docker, found.Id, SHUT_DOWN, Math.ceil(SHUT_DOWN_SECONDS * patience));
-    if (!(await anyMachineRuns(docker, cluster))) for (const { Id } of aides) await stop(docker, Id, "SIGKILL", 0);
+    if (!(await anyMachineRuns(docker, cluster)))
+      for (const { Id } of auxiliaries) await stop(docker, Id, "SIGKILL", 0);
     return;
   }
-  await bringUp(docker, found);
-  for (const aide of aides) if (aide.State.Status === "exited") await startAide(docker, aide);
+  await ensureRunning(docker, found);
+  for (const each of auxiliaries) if (each.State.Status === "exited") await startAuxiliary(docker, each);
   await awaitBoot(docker.getContainer(found.Id), call);
 }

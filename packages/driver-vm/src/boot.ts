@@ -8,9 +8,9 @@ import {
   type Fleet,
   failure,
   fatalLine,
-  Hopeless,
   LOOPBACK,
   messageOf,
+  PermanentError,
   problem,
   problemOf,
   waitFor,
@@ -23,14 +23,14 @@ import type { Guest } from "./guest.ts";
 import type { Networks } from "./network.ts";
 
 const BOOT_WITHIN_MS = 180_000;
-const GREET_WITHIN_MS = 2000;
+const BANNER_WITHIN_MS = 2000;
 const [NOT_YET, NOT_CLOSED] = [75, 77];
-/** Its place in the outside network, by QEMU's default. */
+/** The offset of QEMU's built-in DNS server in the outside network. */
 const NAMESERVER = 3;
 export const BOOT_FAILED = "boot-failed";
 
-/** QEMU takes a connection at once, and then tries a guest that has no network yet ever more rarely. A new one is quicker. */
-async function assertGreets(port: number, signal: AbortSignal): Promise<void> {
+/** Connects anew each time: QEMU accepts at once, but retries a guest with no network yet with a growing backoff. */
+async function assertSshdAnswers(port: number, signal: AbortSignal): Promise<void> {
   const socket = connect({ host: LOOPBACK, port }).on("error", () => undefined);
   socket.once("end", () => socket.destroy(new Error("closed")));
   try {
@@ -45,23 +45,23 @@ async function assertGreets(port: number, signal: AbortSignal): Promise<void> {
 async function assertAlive(guest: Guest, signal: AbortSignal): Promise<void> {
   const status = await guest.qemu.status(signal);
   if (status === "running") {
-    // What a guest printed before it last answered is behind it.
+    // Once a guest has booted, errors that its console printed earlier no longer matter.
     const deadEnd = guest.hasBooted() ? undefined : deadEndIn(await guest.console());
-    if (deadEnd) throw new Hopeless(problem(BOOT_FAILED, deadEnd));
+    if (deadEnd) throw new PermanentError(problem(BOOT_FAILED, deadEnd));
     return;
   }
   const [said] = (await guest.qemu.log()).split("\n");
   const what = status ? `QEMU halted it with the status ${status}` : "its QEMU ended";
   const hint = status === "internal-error" ? "Try `driver.accel: tcg`." : undefined;
-  throw new Hopeless(problem(BOOT_FAILED, said ? `${what}: ${said}` : what, hint));
+  throw new PermanentError(problem(BOOT_FAILED, said ? `${what}: ${said}` : what, hint));
 }
 
-/** Returns once the guest takes commands and cloud-init has finished. A failure ends with what its console shows. */
+/** Waits until the guest runs commands and cloud-init has finished. An error includes the end of its console. */
 export async function awaitBoot(
   guest: Guest,
   fleet: Fleet,
   { outside }: Networks,
-  patience: number,
+  timeoutScale: number,
   call: Call,
 ): Promise<void> {
   let greeted = guest.hasBooted();
@@ -69,7 +69,7 @@ export async function awaitBoot(
     await assertAlive(guest, signal);
     if (!greeted) {
       const port = await guest.sshPort(signal);
-      await within(GREET_WITHIN_MS * patience, signal, (greeting) => assertGreets(port, greeting));
+      await within(BANNER_WITHIN_MS * timeoutScale, signal, (greeting) => assertSshdAnswers(port, greeting));
       greeted = true;
     }
     const argv = [
@@ -82,23 +82,23 @@ export async function awaitBoot(
     ];
     const { exitCode, stderr } = await capture(fleet, guest.name, { argv }, { ...call, signal }).catch(
       (error: unknown) => {
-        throw problemOf(error).code === HOST_KEY_CHANGED ? new Hopeless(problemOf(error)) : error;
+        throw problemOf(error).code === HOST_KEY_CHANGED ? new PermanentError(problemOf(error)) : error;
       },
     );
     if (exitCode === NOT_YET) throw new Error("cloud-init has not finished");
     if (exitCode === 0) return;
     if (exitCode === NOT_CLOSED)
-      throw new Hopeless(
-        problem(BOOT_FAILED, `it could not close its way to the host's loopback: ${fatalLine(stderr)}`),
+      throw new PermanentError(
+        problem(BOOT_FAILED, `its firewall rules against reaching the host's loopback failed: ${fatalLine(stderr)}`),
       );
     const message = `its image lacks iptables or tar, and installing them failed: ${fatalLine(stderr)}`;
-    throw new Hopeless(
+    throw new PermanentError(
       problem("missing-tools", message, "Let the guest reach its package mirror, or use an image that has both."),
     );
   };
   const explain = async (): Promise<string> => `its console last said: ${(await guest.console()).at(-1) ?? "nothing"}`;
   try {
-    await within(BOOT_WITHIN_MS * patience, call.signal, (signal) =>
+    await within(BOOT_WITHIN_MS * timeoutScale, call.signal, (signal) =>
       waitFor(`${guest.name} to boot`, { ...call, signal }, () => probe(signal), { everyMs: 500, explain }),
     );
   } catch (error) {
@@ -115,5 +115,5 @@ export async function awaitBoot(
       `${hint ?? advice} All of the console is in ${guest.consolePath}.`,
     );
   }
-  await guest.noteBooted();
+  await guest.markBooted();
 }

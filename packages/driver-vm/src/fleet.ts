@@ -27,12 +27,12 @@ import { awaitBoot, BOOT_FAILED } from "./boot.ts";
 import { Guest } from "./guest.ts";
 import { Hub } from "./hub.ts";
 import { baseImage, findImage } from "./image.ts";
+import { pathLocks } from "./locks.ts";
 import { addressOf, networksFor } from "./network.ts";
 import { diskProblems, memoryProblems, type VmRequest } from "./preflight.ts";
 import type { Qemu } from "./process.ts";
-import { ask, assertQemuIsRecent } from "./programs.ts";
+import { assertQemuIsRecent, runProgram } from "./programs.ts";
 import { sizesOf } from "./settings.ts";
-import { turns } from "./turns.ts";
 
 const SHUT_DOWN_WITHIN_MS = 120_000;
 
@@ -45,7 +45,7 @@ const caught = (work: () => unknown): Promise<Problem[]> =>
     );
 
 export class VmFleet implements Fleet {
-  /** All that the cluster has is in here, under its id. */
+  /** Holds all of the cluster's files, and is named by its id. */
   private readonly folder: string;
   private readonly base: string;
   private readonly cache: string;
@@ -62,11 +62,11 @@ export class VmFleet implements Fleet {
     const { settings, machines } = this.fleet;
     const found = await Promise.all([
       caught(() => assertQemuIsRecent().then(async () => boardArguments(await acceleratorFor(settings.accel)))),
-      caught(() => ask("qemu-img", ["--version"])),
+      caught(() => runProgram("qemu-img", ["--version"])),
       caught(() => machines.map(({ name, slot }) => addressOf(this.hardware(name).networks, slot))),
     ]);
     const problems = [...found.flat(), ...memoryProblems(this.fleet, totalmem())];
-    // Nobody should wait for a download only to be refused.
+    // Report these before downloading the image, which is slow.
     if (problems.length > 0 && settings.imageUrl) return problems;
     try {
       return [
@@ -82,7 +82,7 @@ export class VmFleet implements Fleet {
   async ensure(name: string, call: Call): Promise<Machine> {
     const [guest, hardware] = [this.guest(name), this.hardware(name)];
     const { signal } = call;
-    await turns.take(guest.folder, signal, async () => {
+    await pathLocks.take(guest.folder, signal, async () => {
       if (!existsSync(guest.folder)) await this.create(guest, hardware, call);
       if (!(await guest.qemu.status(signal))) {
         const accelerator = await acceleratorFor(this.fleet.settings.accel);
@@ -92,7 +92,7 @@ export class VmFleet implements Fleet {
       await this.hub.connect(() => this.alive(signal), signal);
     });
     await awaitBoot(guest, this, hardware.networks, this.fleet.patience, call).catch(async (error: unknown) => {
-      // One that can get no further may spin for ever.
+      // Turn off a guest that is stuck, since it may use a processor for ever.
       if (problemOf(error).code === BOOT_FAILED) await this.power(name, "cut", call);
       throw error;
     });
@@ -101,11 +101,11 @@ export class VmFleet implements Fleet {
 
   async list({ signal }: Call): Promise<Machine[]> {
     const connected = this.hub.isUp(signal).catch(() => false);
-    const look = async (guest: Guest): Promise<Machine> => {
+    const observe = async (guest: Guest): Promise<Machine> => {
       const machine = { name: guest.name, address: (await guest.record()).address, isolation: "none" } as const;
       try {
         const status = await guest.qemu.status(signal);
-        // `ensure` takes up a boot that nobody saw end, and brings back a hub that has gone.
+        // Report an unfinished boot or a dead hub as stopped, so that the daemon calls `ensure`, which fixes both.
         if (!status || !guest.hasBooted() || !(await connected)) return { ...machine, state: "stopped" };
         if (status === "running") return { ...machine, state: "running" };
         const why = `its QEMU, process ${await guest.qemu.pid()}, halted it with the status ${status}`;
@@ -115,7 +115,7 @@ export class VmFleet implements Fleet {
         return { ...machine, state: "unreachable", why: messageOf(error) };
       }
     };
-    return Promise.all((await this.guests()).map(look));
+    return Promise.all((await this.guests()).map(observe));
   }
 
   async exec(name: string, command: Command, { signal }: Call): Promise<ExecResult> {
@@ -131,12 +131,12 @@ export class VmFleet implements Fleet {
     const { pool } = await guest.remote();
     if (state === "on") return void (await this.ensure(name, call));
     if (state === "off") await this.shutDown(guest, call);
-    await turns.take(guest.folder, call.signal, () => guest.qemu.end(call.signal));
+    await pathLocks.take(guest.folder, call.signal, () => guest.qemu.end(call.signal));
     pool.drop();
     await this.stopIdleHub(call.signal);
   }
 
-  /** A folder does not say what its cluster is called. */
+  /** Returns every cluster's id, since the folders do not record the clusters' names. */
   async find(): Promise<string[]> {
     const folders = (await readdir(this.fleet.folder).catch(ifAbsent)) ?? [];
     return folders.filter((id) => existsSync(join(this.fleet.folder, id, "guests")));
@@ -150,7 +150,7 @@ export class VmFleet implements Fleet {
       await rm(folder, { recursive: true, force: true });
     };
     await Promise.all(
-      leaving.map((name) => this.guest(name)).map((guest) => turns.take(guest.folder, signal, () => remove(guest))),
+      leaving.map((name) => this.guest(name)).map((guest) => pathLocks.take(guest.folder, signal, () => remove(guest))),
     );
     await this.stopIdleHub(signal);
     if (machines === "all") await rm(this.folder, { recursive: true, force: true });
@@ -164,7 +164,7 @@ export class VmFleet implements Fleet {
     await guest.create(hardware, base);
   }
 
-  /** The button is pressed again and again, since a guest that is still booting does not listen to it. */
+  /** Repeats the ACPI power button, since a guest that is still booting ignores it. */
   private shutDown({ name, qemu }: Guest, call: Call): Promise<void> {
     return within(SHUT_DOWN_WITHIN_MS * this.fleet.patience, call.signal, (signal) =>
       waitFor(
@@ -184,7 +184,7 @@ export class VmFleet implements Fleet {
     return this.hub.stopIfIdle(() => this.alive(signal), signal);
   }
 
-  /** A QEMU that does not answer is alive too. */
+  /** The guests' QEMU processes that exist, including those that do not answer. */
   private async alive(signal: AbortSignal): Promise<Qemu[]> {
     const each = (await this.guests()).map(async ({ qemu }) =>
       (await qemu.status(signal).catch(() => "frozen")) ? [qemu] : [],

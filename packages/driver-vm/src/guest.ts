@@ -9,7 +9,7 @@ import { linesOf } from "./console.ts";
 import type { Image } from "./image.ts";
 import { addressOf } from "./network.ts";
 import { Qemu } from "./process.ts";
-import { ask } from "./programs.ts";
+import { runProgram } from "./programs.ts";
 import { seedFiles } from "./seed.ts";
 
 const [RECORD, LOGIN_KEY, BOOTED] = ["guest.json", "id_ed25519", "booted"];
@@ -17,7 +17,7 @@ const [RECORD, LOGIN_KEY, BOOTED] = ["guest.json", "id_ed25519", "booted"];
 const recordSchema = z.object({ version: z.literal(1), uuid: z.string(), address: z.string(), hostKey: z.string() });
 type GuestRecord = z.output<typeof recordSchema>;
 
-/** One guest's folder, which holds all there is of it. */
+/** One guest. All of its state is in its folder. */
 export class Guest {
   readonly name: string;
   readonly qemu: Qemu;
@@ -25,14 +25,14 @@ export class Guest {
 
   constructor(
     readonly folder: string,
-    private readonly patience: number,
+    private readonly timeoutScale: number,
   ) {
     this.name = basename(folder);
     this.qemu = new Qemu(folder, this.name);
     this.consolePath = join(folder, FILES.console);
   }
 
-  /** The folder appears only when it is whole. */
+  /** Builds the folder under a temporary name, and renames it once it is complete. */
   async create(wanted: Omit<Hardware, "uuid">, base: Image): Promise<void> {
     const hardware = { ...wanted, uuid: randomUUID() };
     const [hostKey, loginKey] = [newKeyPair(), newKeyPair()];
@@ -51,7 +51,8 @@ export class Guest {
       ...seed.map(([file, text]) => write(join(FILES.seed, file), text)),
     ]);
     const backing = ["-b", relative(draft, base.path), "-F", base.format];
-    await ask("qemu-img", ["create", "-f", "qcow2", ...backing, FILES.disk, `${wanted.diskMiB}M`], { cwd: draft });
+    const args = ["create", "-f", "qcow2", ...backing, FILES.disk, `${wanted.diskMiB}M`];
+    await runProgram("qemu-img", args, { cwd: draft });
     await rename(draft, this.folder);
   }
 
@@ -80,7 +81,7 @@ export class Guest {
     return existsSync(join(this.folder, BOOTED));
   }
 
-  noteBooted(): Promise<void> {
+  markBooted(): Promise<void> {
     return writeFile(join(this.folder, BOOTED), "");
   }
 
@@ -100,13 +101,13 @@ export class Guest {
       name: this.name,
       identityFile: join(this.folder, LOGIN_KEY),
       hostKey: (await this.record()).hostKey,
-      patience: this.patience,
+      timeoutScale: this.timeoutScale,
       port: () => this.sshPort(),
       hints: {
         unreachable: `Its console is in ${this.consolePath}.`,
         keySource: join(this.folder, RECORD),
         keyChanged:
-          "Its key was made beforehand, and cloud-init installs it. Use an image with cloud-init, and leave that key in place.",
+          "Quorate generates the guest's host key, and cloud-init installs it. Use an image with cloud-init, and do not replace that key.",
       },
     });
   }

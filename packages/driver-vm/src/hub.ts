@@ -1,10 +1,10 @@
-// The shared network: a QEMU with no machine, whose hub has a cable to each guest's Unix socket.
+// The guests' shared network: a QEMU process with no machine, whose hub is connected to each guest's Unix socket.
 // It needs no privilege and no port, and runs whether or not the daemon or any one guest does.
 import { join, relative } from "node:path";
 import { messageOf } from "@quorate/sdk";
 import { FILES } from "./arguments.ts";
+import { pathLocks } from "./locks.ts";
 import { Qemu } from "./process.ts";
-import { turns } from "./turns.ts";
 
 export class Hub {
   private readonly qemu: Qemu;
@@ -19,19 +19,19 @@ export class Hub {
 
   /** Starts the hub if need be, and plugs in each guest that runs and is not yet plugged in. */
   connect(guests: () => Promise<readonly Qemu[]>, signal: AbortSignal): Promise<void> {
-    return turns.take(this.qemu.folder, signal, async () => {
+    return pathLocks.take(this.qemu.folder, signal, async () => {
       if (!(await this.isUp(signal))) await this.qemu.start(["-name", "quorate-network", "-machine", "none"]);
       for (const guest of await guests()) await this.plug(guest, signal);
     });
   }
 
   stopIfIdle(guests: () => Promise<readonly Qemu[]>, signal: AbortSignal): Promise<void> {
-    return turns.take(this.qemu.folder, signal, async () => {
+    return pathLocks.take(this.qemu.folder, signal, async () => {
       if ((await guests()).length === 0) await this.qemu.end(signal);
     });
   }
 
-  /** A cable never connects a second time, so each start of a guest gets its own. */
+  /** A stream netdev never reconnects, so each start of a guest gets a new one. */
   private async plug(guest: Qemu, signal: AbortSignal): Promise<void> {
     const id = `guest-${await guest.pid()}`;
     const addr = { type: "unix", path: relative(this.qemu.folder, join(guest.folder, FILES.cable)) };

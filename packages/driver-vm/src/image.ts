@@ -1,10 +1,10 @@
-// The cloud image, and the disks on top of it.
+// Finds, checks and copies the cloud image that the guests' disks are based on.
 import { constants, existsSync } from "node:fs";
 import { chmod, copyFile, rename, rm } from "node:fs/promises";
 import { type Call, failure, messageOf, problemOf, refusal } from "@quorate/sdk";
-import { ask } from "./programs.ts";
+import { pathLocks } from "./locks.ts";
+import { runProgram } from "./programs.ts";
 import type { Settings } from "./settings.ts";
-import { turns } from "./turns.ts";
 
 type Source = { readonly path: string } | { readonly url: string; readonly sum: string };
 
@@ -18,7 +18,7 @@ export function sourceOf({ image, imageUrl, imageSum }: Settings): Source {
   if (image && !imageUrl && !imageSum) return { path: image };
   if (imageUrl && imageSum && !image) return { url: imageUrl, sum: imageSum.replace(/.*:/, "").toLowerCase() };
   const fault = image
-    ? "`driver.image` leaves no use for `driver.imageUrl` or `driver.imageSum`"
+    ? "`driver.image` cannot be given with `driver.imageUrl` or `driver.imageSum`"
     : imageUrl
       ? "`driver.imageUrl` needs `driver.imageSum`"
       : "The vm driver needs a cloud image";
@@ -31,7 +31,7 @@ export function sourceOf({ image, imageUrl, imageSum }: Settings): Source {
 
 async function inspect(path: string): Promise<Image> {
   const hint = "Name an unpacked cloud image, in the qcow2 or raw format.";
-  const output = await ask("qemu-img", ["info", "--output=json", "--", path]).catch((error: unknown) => {
+  const output = await runProgram("qemu-img", ["info", "--output=json", "--", path]).catch((error: unknown) => {
     if (problemOf(error).code === "no-qemu") throw error;
     throw failure("bad-image", `Cannot read the image ${path}: ${messageOf(error).split(": ").at(-1)}`, hint);
   });
@@ -63,9 +63,9 @@ export async function findImage(settings: Settings, copy: string, cache: string,
   return inspect(await new Cache(cache, call).fetch(source.url, source.sum));
 }
 
-/** A disk is ruined if its base changes, so a cluster has its own. Where the file system can, the copy shares its blocks. */
+/** Gives the cluster its own copy, a reflink where possible, since a qcow2 disk is ruined if its base changes. */
 export function baseImage(settings: Settings, copy: string, cache: string, call: Call): Promise<Image> {
-  return turns.take(copy, call.signal, async () => {
+  return pathLocks.take(copy, call.signal, async () => {
     const image = await findImage(settings, copy, cache, call);
     if (image.path === copy) return image;
     const draft = `${copy}.draft`;

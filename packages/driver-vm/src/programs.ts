@@ -1,4 +1,4 @@
-// QEMU's programs, as this machine has them.
+// Finding and running QEMU's programs on this machine.
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -13,7 +13,7 @@ export const INSTALL_HINT =
     ? "Run `brew install qemu`, and then `quorate daemon stop`."
     : `Install QEMU 7.2 or later. On Debian and Ubuntu: apt-get install qemu-utils ${IS_ARM ? "qemu-system-arm qemu-efi-aarch64" : "qemu-system-x86"}`;
 
-export async function ask(
+export async function runProgram(
   program: string,
   args: readonly string[],
   options: { cwd?: string; timeout?: number } = {},
@@ -32,12 +32,12 @@ export async function ask(
 
 /** The shared network needs the `stream` backend, which came with 7.2. */
 export async function assertQemuIsRecent(): Promise<void> {
-  const [version, major, minor] = (await ask(QEMU, ["--version"])).match(/(\d+)\.(\d+)/) ?? [];
+  const [version, major, minor] = (await runProgram(QEMU, ["--version"])).match(/(\d+)\.(\d+)/) ?? [];
   if (Number(major) * 100 + Number(minor) < 702)
     throw failure("no-qemu", `${QEMU} has the version ${version}, and guests need 7.2 or later`, INSTALL_HINT);
 }
 
-/** A PC has its firmware built in, and an Arm machine needs UEFI's. */
+/** QEMU has firmware for x86 built in, but an Arm guest needs a UEFI image. */
 export function armFirmware(): string {
   const beside = (process.env.PATH ?? "")
     .split(delimiter)

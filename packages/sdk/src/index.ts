@@ -1,4 +1,4 @@
-// The public SDK. The built-in drivers use nothing else, but for the VM driver's downloads from `bundle`.
+// The public SDK. The built-in drivers use only this, except that the VM driver downloads images with `/bundle`.
 export { z } from "zod";
 export { type BusAddress, busFromEnvironment } from "./bus/address.ts";
 export { Client } from "./bus/client.ts";
@@ -39,5 +39,5 @@ export { type ServedDriver, type ServeOptions, serveDriver } from "./remote/serv
 export type { Spec } from "./spec/schema.ts";
 export { absolutePath, cidr, localPath, mebibytesIn, rule, size, whole } from "./spec/values.ts";
 export { DEFAULT_KUBERNETES_VERSION, meetsVersion } from "./spec/versions.ts";
-export { abortable, formatDuration, Hopeless, sleep, waitFor, within } from "./time.ts";
+export { abortable, formatDuration, PermanentError, sleep, waitFor, within } from "./time.ts";
 export { Turns } from "./turns.ts";

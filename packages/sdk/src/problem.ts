@@ -26,7 +26,7 @@ export const problemSchema = z.object({
     .describe("The outcome is unknown or the cause may pass, so the same call is worth another try."),
   refused: z.boolean().optional().describe("Nothing was changed."),
   findings: z.array(findingSchema).optional().describe("Each of several faults that were found together."),
-  needs: z.array(needSchema).optional().describe("With these, the same call can get further."),
+  needs: z.array(needSchema).optional().describe("The missing secrets. Send them, and repeat the call."),
 });
 
 export type Finding = z.infer<typeof findingSchema>;
@@ -61,7 +61,7 @@ export const unknownOutcome = (code: string, message: string, hint?: string): Pr
 export const needsCredentials = (message: string, hint: string, needs: Need[]): ProblemError =>
   new ProblemError({ ...problem("needs-credentials", message, hint), needs });
 
-/** Goes by shape, since a driver may bring its own copy of this package. */
+/** Duck typing, since a driver may have its own copy of this package and `instanceof` would fail. */
 export function problemOf(error: unknown): Problem {
   const carried = problemSchema.safeParse((error as { problem?: unknown } | null)?.problem);
   if (carried.success) return carried.data;
@@ -74,24 +74,24 @@ export const messageOf = (error: unknown): string =>
 
 export const errnoOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | null)?.code;
 
-/** For `.catch`: a file that is not there gives `undefined`, and any other failure stays one. */
+/** For `.catch`: returns `undefined` for a file that does not exist, and rethrows any other error. */
 export function ifAbsent(error: unknown): undefined {
   if (errnoOf(error) !== "ENOENT") throw error;
 }
 
 const FILE_FAULTS: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder",
-  ENOTDIR: "a part of its path is no folder",
+  ENOTDIR: "a part of its path is not a folder",
   EISDIR: "it is a folder",
   EACCES: "permission is denied",
   EPERM: "permission is denied",
   EEXIST: "it exists already",
-  ELOOP: "its links go in a circle",
+  ELOOP: "its symbolic links form a loop",
   ENAMETOOLONG: "its name is too long",
   ENOSPC: "the disk is full",
   EROFS: "the disk is read-only",
   ERR_INVALID_ARG_VALUE: "its name is not valid",
 };
 
-/** Why a file cannot be read or written, to follow its path. */
+/** Why a file cannot be read or written, worded to follow its path. */
 export const fileFault = (error: unknown): string => FILE_FAULTS[errnoOf(error) ?? ""] ?? messageOf(error);

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import parseDuration from "parse-duration";
 import { failure, messageOf, ProblemError, problem, problemOf } from "./problem.ts";
 
 /** The longest that a timer can run: 24 days. */
@@ -9,17 +10,13 @@ export function formatDuration(ms: number): string {
   return ms < 120_000 ? `${Number((ms / 1000).toFixed(1))} s` : `${Number((ms / 60_000).toFixed(1))} min`;
 }
 
-const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 } as const;
-const SPAN_PART = /(\d+(?:\.\d+)?) ?(ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)(?![a-z]) ?/g;
+/** parse-duration skips whatever it does not understand, so the text is checked first. */
+const DURATION = /^(\d+(\.\d+)? ?([num]?s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?) ?)+$/;
 
-/** Of `90s`, `1h30m` or `2 days`. NaN for anything else. */
-export function millisecondsIn(span: string): number {
-  if (span === "" || span.length > 40 || span.replace(SPAN_PART, "") !== "") return Number.NaN;
-  return [...span.matchAll(SPAN_PART)].reduce(
-    (sum, [, count, unit = ""]) =>
-      sum + Number(count) * UNIT_MS[(unit === "ms" ? unit : unit.charAt(0)) as keyof typeof UNIT_MS],
-    0,
-  );
+/** Parses `90s`, `1h30m`, `2 days`, Go's durations, or a bare number of seconds. Anything else gives NaN. */
+export function millisecondsIn(duration: string): number {
+  const text = /^\d+$/.test(duration) ? `${duration}s` : duration;
+  return DURATION.test(text) ? Number(parseDuration(text)) : Number.NaN;
 }
 
 /** Settles as `work` does, or with the signal's reason as soon as there is one. */
@@ -40,7 +37,7 @@ export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   await (signal ? abortable(elapsed, signal) : elapsed).finally(() => clearTimeout(timer));
 }
 
-/** Runs `work` with a signal that also aborts after `ms`. Node 20's `AbortSignal.any` can lose a timeout to the collector. */
+/** Runs `work` with a signal that also aborts after `ms`. On Node 20, `AbortSignal.any` can lose a timeout to GC. */
 export async function within<T>(
   ms: number,
   parent: AbortSignal | undefined,
@@ -63,7 +60,7 @@ export async function within<T>(
 
 const hasTimedOut = (signal: AbortSignal): boolean => signal.aborted && problemOf(signal.reason).code === "timeout";
 
-/** A deadline that has cut something short. `stalled` is what that was waiting for, and why, for a wait around it. */
+/** A timeout with its cause. `stalled` says what was being waited for, so that an outer `waitFor` can report it. */
 class TimedOut extends ProblemError {
   constructor(
     message: string,
@@ -73,11 +70,11 @@ class TimedOut extends ProblemError {
   }
 }
 
-/** What to throw now that `signal` has aborted: its reason, which gets `cause` if it is a timeout. */
+/** The error for an aborted signal: its reason, with `cause` added if the reason is a timeout. */
 export const reasonWith = (signal: AbortSignal, cause: string): unknown =>
   hasTimedOut(signal) ? new TimedOut(`${messageOf(signal.reason)}: ${cause}`, cause) : signal.reason;
 
-/** Settles as `work` does. A timeout that cuts it short says `stalled`, such as "GET /readyz got no answer". */
+/** Settles as `work` does, but adds `stalled` to a timeout's message, such as "GET /readyz got no answer". */
 export const naming = <T>(stalled: string, signal: AbortSignal, work: Promise<T>): Promise<T> =>
   work.catch((error: unknown) => {
     throw signal.aborted && error === signal.reason ? reasonWith(signal, stalled) : error;
@@ -90,17 +87,17 @@ interface Waiting {
 
 interface WaitOptions {
   readonly everyMs?: number;
-  /** Digs for a cause below the probe's own error, such as a component's log. */
+  /** Looks for a deeper cause than the probe's own error, for example in a component's log. */
   explain?(signal: AbortSignal): Promise<string | undefined>;
 }
 
 const REPORT_EVERY_MS = 15_000;
 const EXPLAIN_WITHIN_MS = 10_000;
-/** A probe that the deadline cuts sooner than this was not hanging, and tells less than the one before it. */
+/** A last probe that ran for less than this was not hanging, so only the error of the one before is reported. */
 const HANGS_AFTER_MS = 2000;
 
-/** Thrown by a probe that knows that more waiting cannot help. */
-export class Hopeless extends ProblemError {}
+/** A probe throws this to end `waitFor` at once, when more waiting cannot help. */
+export class PermanentError extends ProblemError {}
 
 /**
  * Calls `probe` until it stops throwing. A long wait reports its cause as it goes, and one that
@@ -130,7 +127,7 @@ export async function waitFor<T>(
         break;
       }
       last = messageOf(error);
-      if (error instanceof Hopeless) {
+      if (error instanceof PermanentError) {
         throw new ProblemError({ ...error.problem, message: `Gave up waiting for ${what}: ${await cause()}` });
       }
     }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import lockfile from "proper-lockfile";
 import type { Call } from "../driver.ts";
-import { cannotFetch, httpGet } from "../http.ts";
+import { cannotFetch, httpGet } from "../internal/http.ts";
 import { failure, ifAbsent, messageOf } from "../problem.ts";
 import { fileSum } from "./archive.ts";
 
@@ -12,7 +12,7 @@ const TRIES = 4;
 
 const bitsOf = (sum: string): 256 | 512 => (sum.length === 128 ? 512 : 256);
 
-/** Adds to what has arrived. Gives the cause if the transfer broke off. */
+/** Downloads the rest of a partial file. Returns the cause if the transfer broke off. */
 async function resume(
   url: string,
   partial: string,
@@ -31,7 +31,7 @@ async function resume(
   return pipeline(response.body, file).then(() => undefined, messageOf);
 }
 
-/** Downloads, kept under their SHA-256 or SHA-512. Nothing is there under that name until it has matched it. */
+/** Downloaded files, named by their SHA-256 or SHA-512. A file gets its name only after it has been verified. */
 export class Cache {
   constructor(
     readonly folder: string,
@@ -68,7 +68,7 @@ export class Cache {
     throw failure(
       "bad-checksum",
       `${url} has the SHA-${bitsOf(sum)} ${actual}, but ${sum} is published`,
-      "It was not used. Try again, and check any mirror.",
+      "The download was discarded. Try again, and if you use a mirror, check its copy.",
     );
   }
 }

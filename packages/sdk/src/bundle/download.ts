@@ -1,11 +1,12 @@
-import { createReadStream, createWriteStream } from "node:fs";
+import { createReadStream } from "node:fs";
+import { mkdir } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import tar from "tar-stream";
 import type { Call } from "../driver.ts";
-import { cannotFetch, httpGet, sumIn } from "../http.ts";
-import { writeWhole } from "./archive.ts";
+import { writeDurably } from "../internal/disk.ts";
+import { cannotFetch, httpGet, sumIn } from "../internal/http.ts";
 import { Cache } from "./cache.ts";
 import { type Architecture, BINARIES, BUNDLE_PATH } from "./manifest.ts";
 import { officialDownloads, officialImages } from "./official.ts";
@@ -16,12 +17,13 @@ export interface BundleSources {
   readonly cache: string;
   /** Serves each file at `MIRROR/HOST/PATH`. */
   readonly mirror?: string;
-  /** Serves every image, under its own repository's name. */
+  /** Serves every image, under the repository name that it has upstream. */
   readonly registryMirror?: string;
 }
 
 async function unpack(archive: string, into: string): Promise<[string, string][]> {
   const files: [string, string][] = [];
+  await mkdir(`${archive}.files`, { recursive: true });
   const entries = tar.extract();
   const fed = pipeline(createReadStream(archive), createGunzip(), entries).catch((error: Error) =>
     entries.destroy(error),
@@ -34,14 +36,14 @@ async function unpack(archive: string, into: string): Promise<[string, string][]
       continue;
     }
     const target = join(`${archive}.files`, name);
-    await writeWhole(target, (draft) => pipeline(entry, createWriteStream(draft)));
+    await writeDurably(target, entry as AsyncIterable<Uint8Array>, { mode: 0o666 });
     files.push([into + name, target]);
   }
   await fed;
   return files;
 }
 
-/** Gets the official parts of a bundle into the cache, each checked against its published sum or digest. */
+/** Downloads an official bundle's parts into the cache, and verifies each against its published checksum. */
 export async function downloadContents(
   kubernetes: string,
   arch: Architecture,

@@ -12,7 +12,7 @@ import {
   MANIFEST,
 } from "./manifest.ts";
 
-/** Each path in the bundle, and the file that it comes from. */
+/** Maps each path in the bundle to its source file. */
 export type Contents = ReadonlyMap<string, string>;
 
 const ELF_MACHINES: Readonly<Record<number, Architecture>> = { 62: "amd64", 183: "arm64" };
@@ -37,7 +37,7 @@ export async function contentsOf(folder: string): Promise<Contents> {
         throw refusal(
           "bad-bundle",
           `${source} cannot go into a bundle`,
-          'It takes files whose names have letters, digits, ".", "+", "-" and "_".',
+          'A bundle holds only regular files, whose names have letters, digits, ".", "+", "-" and "_".',
         );
       }
       contents.set(`${part}/${name}`, source);
@@ -52,7 +52,7 @@ async function architectureOf(binary: string): Promise<Architecture | undefined>
   return buffer.toString("latin1", 0, 4) === "\x7fELF" ? ELF_MACHINES[buffer.readUInt16LE(18)] : undefined;
 }
 
-/** Refuses contents that are not a whole bundle, or are for another architecture. */
+/** Throws if a required file is missing, or the binaries are for another architecture. */
 export async function manifestOf(
   contents: Contents,
   kubernetes: string,

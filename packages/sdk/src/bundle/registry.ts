@@ -1,7 +1,7 @@
 // Pulls an image by the OCI distribution API, anonymously, into an archive that `ctr images import` reads.
 import { join } from "node:path";
 import { z } from "zod";
-import { cannotFetch, httpGet } from "../http.ts";
+import { cannotFetch, httpGet } from "../internal/http.ts";
 import { parseJson } from "../json.ts";
 import { sha256 } from "../machine/files.ts";
 import { failure } from "../problem.ts";
@@ -84,7 +84,7 @@ export async function pullImage(
   const registry = mirror?.replace(/\/$/, "") ?? `https://${host === "docker.io" ? "registry-1.docker.io" : host}`;
   const repository = new Repository(`${registry}/v2/${path}`, signal);
 
-  // A mirror that was filled by pull and push has other digests, so there the tag stands.
+  // Copying an image to a mirror with pull and push changes its digest, so a mirror is asked by tag.
   let { bytes, mediaType, document } = await repository.manifest(mirror ? tag : (digest ?? tag));
   if ("manifests" in document) {
     const chosen = document.manifests.find(

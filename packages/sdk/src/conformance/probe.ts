@@ -1,24 +1,24 @@
-// The fresh process. Like a restarted daemon, it has only the driver's source and what a record keeps.
+// The child process of the `fresh-process` check. Like a restarted daemon, it knows only what a cluster's record has.
 import { json } from "node:stream/consumers";
 import type { Driver, FleetRequest, Machine } from "../driver.ts";
 import { type DriverSource, openDriver } from "../load.ts";
 import { capture } from "../machine/run.ts";
 import { messageOf } from "../problem.ts";
 
-export interface Question {
+export interface ProbeRequest {
   readonly source: DriverSource;
   readonly request: Omit<FleetRequest, "secrets">;
   readonly secrets: readonly [string, string][];
   readonly argv: readonly string[];
 }
 
-export interface Answer {
+export interface ProbeResult {
   readonly listed: readonly Machine[];
   /** What the command printed on each machine that runs. */
   readonly outputs: Readonly<Record<string, string>>;
 }
 
-async function answer({ source, request, secrets, argv }: Question): Promise<Answer> {
+async function answer({ source, request, secrets, argv }: ProbeRequest): Promise<ProbeResult> {
   const call = { signal: new AbortController().signal, progress: (): void => undefined };
   const { driver } = await openDriver(source);
   const fleet = driver.open({ ...request, secrets: new Map(secrets) } as Parameters<Driver["open"]>[0]);
@@ -29,8 +29,8 @@ async function answer({ source, request, secrets, argv }: Question): Promise<Ans
   return { listed, outputs };
 }
 
-// It exits itself, since a driver may keep its connections open.
-await answer((await json(process.stdin)) as Question).then(
+// Exit explicitly, since a driver may keep its connections open.
+await answer((await json(process.stdin)) as ProbeRequest).then(
   (found) => process.stdout.write(`\n${JSON.stringify(found)}`, () => process.exit(0)),
   (error: unknown) => process.stderr.write(`\n${messageOf(error)}\n`, () => process.exit(1)),
 );

@@ -4,24 +4,24 @@ import { assertApiVersion } from "../load.ts";
 import { Caller } from "./caller.ts";
 import { type DriverDescription, schemasOf } from "./description.ts";
 import { RemoteFleet } from "./fleet.ts";
-import { type Answered, type Asked, ifUnsupported, type Question } from "./protocol.ts";
+import { ifUnsupported, type Question, type Reply, type Request } from "./protocol.ts";
 
 const DESCRIBE_WITHIN_MS = 5000;
 
 export interface RemoteDriver extends Driver {
-  /** The faults that only the driver's own schemas can find. */
-  validate(request: Asked<"validate">): Promise<Answered<"validate">["issues"]>;
+  /** Validates with the driver's own zod schemas, which can check more than their JSON Schema. */
+  validate(request: Request<"validate">): Promise<Reply<"validate">["issues"]>;
 }
 
 export async function askDescription(connection: NatsConnection, name: string): Promise<DriverDescription> {
   const caller = new Caller(connection, name);
   const reply = await caller.send("describe", {}, DESCRIBE_WITHIN_MS);
   assertApiVersion(`The ${name} driver`, (reply as { apiVersion?: unknown }).apiVersion);
-  // It is the driver of the subjects that it may use, whatever it calls itself.
+  // Its subjects decide its name, since NATS enforces those. The name in its reply is not trusted.
   return { ...caller.checked("describe", reply), name };
 }
 
-/** One that backtracks would stall the whole daemon, so they are left to the driver's `validate`. */
+/** Drops regular expressions, which the driver's `validate` checks: one that backtracks could stall the daemon. */
 const withoutPatterns = (description: DriverDescription): DriverDescription =>
   JSON.parse(JSON.stringify(description), function (this: { type?: unknown }, key, value) {
     return key === "pattern" && [this.type].flat().includes("string") ? undefined : value;
@@ -29,7 +29,7 @@ const withoutPatterns = (description: DriverDescription): DriverDescription =>
 
 export function remoteDriver(connection: NatsConnection, description: DriverDescription): RemoteDriver {
   const caller = new Caller(connection, description.name);
-  const ask = <M extends Question>(method: M, request: Asked<M>): Promise<Answered<M> | undefined> =>
+  const ask = <M extends Question>(method: M, request: Request<M>): Promise<Reply<M> | undefined> =>
     caller.send(method, request).then((reply) => caller.checked(method, reply), ifUnsupported);
   return {
     ...schemasOf(withoutPatterns(description)),

@@ -11,8 +11,6 @@ import { failure, refusal, unknownOutcome } from "../problem.ts";
 import { abortable, within } from "../time.ts";
 import { describeDriver } from "./description.ts";
 import {
-  type Answered,
-  type Asked,
   callSchema,
   calls,
   DRIVER_AWAY,
@@ -21,11 +19,13 @@ import {
   NOT_SUPPORTED,
   type Question,
   questions,
+  type Reply,
+  type Request,
   UNKNOWN_FLEET,
 } from "./protocol.ts";
 import { settingsIssues } from "./validate.ts";
 
-/** A caller opens a fleet again when it has been forgotten. */
+/** The least recently used fleets beyond this are forgotten. Their callers open them again. */
 const MOST_FLEETS = 200;
 const CANCEL_WITHIN_MS = 10_000;
 
@@ -54,7 +54,7 @@ function carry(socket: Duplex, { stream, call }: Context): Promise<unknown> {
     .finally(() => socket.destroy());
 }
 
-const CALLS: { [M in DriverCall]: (request: Asked<M>, context: Context) => Promise<unknown> } = {
+const CALLS: { [M in DriverCall]: (request: Request<M>, context: Context) => Promise<unknown> } = {
   check: async (_request, { fleet, call }) => ({ problems: await fleet.check(call) }),
   ensure: async ({ machine }, { fleet, call }) => ({ machine: await fleet.ensure(machine, call) }),
   list: async (_request, { fleet, call }) => ({ machines: await fleet.list(call) }),
@@ -79,11 +79,11 @@ export class DriverServer {
   private readonly fleets = new Map<string, { fleet: Fleet; secrets: Map<string, string> }>();
   private readonly running = new Map<AbortController, Promise<unknown>>();
 
-  private readonly questions: { [M in Question]: (request: Asked<M>) => Answered<M> | Promise<Answered<M>> } = {
+  private readonly questions: { [M in Question]: (request: Request<M>) => Reply<M> | Promise<Reply<M>> } = {
     describe: () => describeDriver(this.driver),
     validate: (request) => ({ issues: settingsIssues(this.driver, request) }),
     complete: async ({ settings, kubernetesVersion }) => ({
-      // What was given stays as it was written, so that the same file is no change later.
+      // The user's settings stay exactly as written, so that applying the same file later shows no change.
       settings: { ...(await this.driver.complete?.(this.parse("settings", settings), kubernetesVersion)), ...settings },
     }),
     patience: async ({ settings }) => ({
@@ -121,7 +121,7 @@ export class DriverServer {
     );
   }
 
-  private open({ fleet: id, settings, machines, ...request }: Asked<"open">): Answered<"open"> {
+  private open({ fleet: id, settings, machines, ...request }: Request<"open">): Reply<"open"> {
     if (this.fleets.has(id)) return {};
     const secrets = new Map<string, string>();
     const fleet = this.driver.open({

@@ -1,18 +1,18 @@
 import type { z } from "zod";
 import type { DriverSchemas } from "../driver.ts";
-import { schemaFault } from "../plain.ts";
+import { schemaFault } from "../internal/parse-errors.ts";
 import { countOf } from "../spec/nodes.ts";
 import type { Issue } from "../spec/rules.ts";
 import type { Spec } from "../spec/schema.ts";
-import type { Answered, Asked } from "./protocol.ts";
+import type { Reply, Request } from "./protocol.ts";
 
 const MOST_ISSUES = 50;
 
-/** What the driver's own schemas say of a cluster's settings. */
+/** Validates a cluster's settings with the driver's own schemas. */
 export function settingsIssues(
   driver: DriverSchemas,
-  { settings, machines }: Asked<"validate">,
-): Answered<"validate">["issues"] {
+  { settings, machines }: Request<"validate">,
+): Reply<"validate">["issues"] {
   const issuesOf = (schema: z.ZodObject, value: unknown, ...above: (string | number)[]) =>
     (schema.safeParse(value).error?.issues ?? []).map((issue) => ({
       path: [...above, ...(issue.path as (string | number)[])],
@@ -25,11 +25,8 @@ export function settingsIssues(
   ].slice(0, MOST_ISSUES);
 }
 
-/** The same issue, at its place in the spec. */
-export function placedIn(
-  spec: Spec,
-  { path: [part, ...rest], ...issue }: Answered<"validate">["issues"][number],
-): Issue {
+/** Translates the path of a driver's issue into its path in the spec. */
+export function placedIn(spec: Spec, { path: [part, ...rest], ...issue }: Reply<"validate">["issues"][number]): Issue {
   if (part !== "machines") return { ...issue, path: ["driver", ...rest] };
   const [index, ...inner] = rest;
   const servers = countOf(spec.servers ?? 1);

@@ -23,7 +23,7 @@ function* evenServers(spec: Spec): Generator<Issue> {
   };
 }
 
-/** `known` is the network as far as it can be told: an existing cluster may keep other ranges than the defaults. */
+/** `known` fills in omitted ranges. It is empty for an existing cluster, which may not have the defaults. */
 function* ranges(spec: Spec, known: Spec["network"]): Generator<Issue> {
   const { podCIDR, serviceCIDR } = { ...known, ...spec.network };
   if (podCIDR && serviceCIDR && overlaps(podCIDR, serviceCIDR)) {
@@ -58,20 +58,20 @@ function* nodeNames(spec: Spec): Generator<Issue> {
     if (name.length > LONGEST_NODE_NAME) {
       yield {
         path: ["name"],
-        message: `the node "${name}" would pass the limit of ${LONGEST_NODE_NAME} characters`,
-        hint: "Shorten it.",
+        message: `the node "${name}" would have a name of over ${LONGEST_NODE_NAME} characters`,
+        hint: "Shorten the cluster's name.",
       };
       return;
     }
   }
 }
 
-function* rivals({ api, etcd, kubeadm }: Spec): Generator<Issue> {
+function* conflictingKeys({ api, etcd, kubeadm }: Spec): Generator<Issue> {
   if (api?.endpoint && api.vip)
     yield {
       path: ["api", "vip"],
       message: "cannot be given with `api.endpoint`",
-      hint: "Keep one. A name for the address goes in `api.sans`.",
+      hint: "Keep one. A DNS name for the floating address goes in `api.sans`.",
     };
   if (etcd?.external && kubeadm?.clusterConfiguration?.etcd) {
     yield {
@@ -97,13 +97,13 @@ export const brokenRules = (spec: Spec): Issue[] => [
   ...evenServers(spec),
   ...ranges(spec, DEFAULT_NETWORK),
   ...nodeNames(spec),
-  ...rivals(spec),
+  ...conflictingKeys(spec),
   ...endlessRenewal(spec),
 ];
 
-/** Those that a part of a spec breaks whatever the cluster has for the keys that it omits. */
-export const brokenByPart = (spec: Spec): Issue[] => [
+/** The same for a spec that updates a cluster: only the rules that its omitted keys cannot affect. */
+export const brokenByPartialSpec = (spec: Spec): Issue[] => [
   ...ranges(spec, {}),
   ...nodeNames({ ...spec, servers: spec.servers ?? 0 }),
-  ...rivals(spec),
+  ...conflictingKeys(spec),
 ];

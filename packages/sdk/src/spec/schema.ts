@@ -92,7 +92,7 @@ const file = z.strictObject({
   on: z.enum(["servers", "agents", "all"]).optional().describe("Which nodes get it. The default is `all`."),
 });
 
-/** The one definition of a cluster file. A key that can keep its stored value when it is omitted has no default here. */
+/** The schema of a cluster file. It has no defaults for keys that keep their stored value when they are omitted. */
 export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name: string | readonly string[] }) {
   const driverName = z.literal([driver.name].flat());
   return z.strictObject({
@@ -151,7 +151,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
       .orNone(value.portNumber)
       .optional()
       .describe(
-        "On Docker: runs a registry at this port of `localhost`, under which name the nodes pull from it too. `false` removes it.",
+        "On Docker: runs a registry at `localhost:PORT`. The nodes pull from it under the same name. `false` removes it.",
       ),
     registries: registries.optional().describe("Mirrors and credentials for the registries that nodes pull from."),
     etcd: some({
@@ -182,7 +182,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
     maxUnavailable: value
       .whole(1, MOST_AGENTS)
       .optional()
-      .describe("How many agents an upgrade or another roll takes at a time. The default is 1."),
+      .describe("How many agents an upgrade or another rollout updates at a time. The default is 1."),
     certificates: certificates.optional(),
     allowEven: z.boolean().optional().describe("Accept an even number of servers."),
     protect: z
@@ -215,7 +215,7 @@ export type Spec = Omit<z.output<ReturnType<typeof specSchema>>, "driver" | "$sc
 
 export type Taint = z.output<typeof taintFields>;
 
-/** A key that several drivers have takes any of their values, and says what it means to each. */
+/** Merges drivers' settings. A shared key accepts any driver's values, and is described for each driver. */
 function merged(drivers: readonly DriverSchemas[], part: "settings" | "machineSettings"): z.ZodObject {
   const options = new Map<string, z.ZodType[]>();
   for (const [key, schema] of drivers.flatMap((driver) => Object.entries(driver[part].shape)))
@@ -234,7 +234,7 @@ function merged(drivers: readonly DriverSchemas[], part: "settings" | "machineSe
   return z.strictObject(Object.fromEntries([...options].map(([key, all]) => [key, either(key, all).optional()])));
 }
 
-/** For several drivers, it takes the settings of any of them. */
+/** The cluster file's JSON Schema. With several drivers, it accepts the settings of any of them. */
 export function specJsonSchema(...drivers: readonly DriverSchemas[]): z.core.JSONSchema.BaseSchema {
   const schema = specSchema({
     name: drivers.map(({ name }) => name),

@@ -5,29 +5,30 @@ import type { Call, Endpoint } from "../../driver.ts";
 import { connect as connectTo } from "../../machine/connect.ts";
 import { capture } from "../../machine/run.ts";
 import { freePort, isPortFree, LOOPBACK } from "../../ports.ts";
+import { ifUnsupported } from "../../remote/protocol.ts";
 import { API_PORT } from "../../spec/values.ts";
 import { waitFor } from "../../time.ts";
-import { defineCheck, demand, isUnsupported, NotOffered, rejects, STEP_MS } from "../check.ts";
+import { defineCheck, demand, NotImplemented, rejects, STEP_MS } from "../check.ts";
 import { addressesOf } from "../observe.ts";
 import type { Trial } from "../trial.ts";
 import listenScript from "./listen.sh";
 
-/** The kubelet's, which a firewall between nodes has to let through anyway. */
+/** The kubelet's port, which any firewall between nodes has to allow anyway. */
 const PORT = 10250;
 const DIAL_SECONDS = 10;
 
-/** Each machine greets with its name for the length of the work. */
+/** While `work` runs, each machine listens on PORT, and answers a connection with its own name. */
 function listening(trial: Trial, call: Call, work: () => Promise<void>): Promise<void> {
   const unit = `quorate-${trial.request.cluster.name}`;
-  const stop = (tidying: Call): Promise<unknown> =>
-    Promise.allSettled(trial.machines.map((machine) => trial.bash(machine, ['systemctl stop "$1"', unit], tidying)));
+  const stop = (cleanup: Call): Promise<unknown> =>
+    Promise.allSettled(trial.machines.map((machine) => trial.bash(machine, ['systemctl stop "$1"', unit], cleanup)));
   return trial.tidying(call, stop, async () => {
     await Promise.all(trial.machines.map((name) => trial.bash(name, [listenScript, unit, String(PORT), name], call)));
     await work();
   });
 }
 
-/** Connects from the machine, and gives what the script then prints. */
+/** Connects from the machine on descriptor 3, runs the shell code `then`, and returns its output. */
 async function dial(
   trial: Trial,
   machine: string,
@@ -65,7 +66,7 @@ export const connect = defineCheck({
   id: "connect",
   title: "`connect` reaches a port as the machine sees it, and rejects a closed one",
   async run(trial, call) {
-    if (!trial.fleet.connect) throw new NotOffered("the driver has no `connect`");
+    if (!trial.fleet.connect) throw new NotImplemented("the driver has no `connect`");
     const [, machine] = trial.machines;
     const target = { host: LOOPBACK, port: PORT };
     await listening(trial, call, async () => {
@@ -87,17 +88,15 @@ export const connect = defineCheck({
 
 export const expose = defineCheck({
   id: "expose",
-  title: "`expose` is there if the driver `exposes`, and gives one endpoint that takes connections",
+  title: "A driver that `exposes` has `expose`, which gives a stable endpoint that accepts connections",
   withinMs: STEP_MS,
   async run(trial, call) {
     const { driver, fleet, machines, source } = trial;
     const localPort = await freePort();
     const request = { machines, port: API_PORT, healthPath: "/readyz", localPort };
-    const endpoint = await fleet.expose?.(request, call).catch((error: unknown) => {
-      if (!isUnsupported(error)) throw error;
-    });
+    const endpoint = await fleet.expose?.(request, call).catch(ifUnsupported);
     demand(endpoint || !driver.exposes, "The driver says that it `exposes`, and its fleet has no `expose`");
-    if (!endpoint) throw new NotOffered("the driver has no `expose`");
+    if (!endpoint) throw new NotImplemented("the driver has no `expose`");
     demand(driver.exposes, "The fleet has `expose`, which is never called unless the driver says that it `exposes`");
 
     const again = await trial.reopen().expose?.({ ...request, machines: [machines[0]] }, call);
@@ -118,11 +117,11 @@ async function greetingAt(port: number, signal: AbortSignal): Promise<string> {
 
 export const publish = defineCheck({
   id: "publish",
-  title: "A driver that `publishes` sends a port to the machines that are named, and withdraws it",
+  title: "A driver that `publishes` forwards a port to the named machines, and can withdraw it",
   withinMs: STEP_MS,
   async run(trial, call) {
     const { driver, fleet, machines, source } = trial;
-    if (!driver.publishes) throw new NotOffered("the driver has no `publish`");
+    if (!driver.publishes) throw new NotImplemented("the driver has no `publish`");
     demand(fleet.publish, "The driver says that it `publishes`, and its fleet has no `publish`");
     const port = await freePort();
     // A remote driver's loopback may be another machine's.

@@ -1,5 +1,6 @@
 import type { Power } from "../../driver.ts";
-import { defineCheck, demand, isUnsupported, NotOffered, rejects, STEP_MS } from "../check.ts";
+import { ifUnsupported } from "../../remote/protocol.ts";
+import { defineCheck, demand, NotImplemented, rejects, STEP_MS } from "../check.ts";
 import { addressesOf, demandStates, scratchName, statesOf, withMark } from "../observe.ts";
 
 export const power = defineCheck({
@@ -10,11 +11,8 @@ export const power = defineCheck({
     const { fleet, machines } = trial;
     const [first, second] = machines;
     const turn = async (machine: string, state: Power): Promise<void> => fleet.power?.(machine, state, call);
-    const offered = await fleet.power?.(first, "on", call).then(
-      () => true,
-      (error: unknown) => (isUnsupported(error) ? false : Promise.reject(error)),
-    );
-    if (!offered) throw new NotOffered("the driver has no `power`");
+    const offered = await fleet.power?.(first, "on", call).then(() => true, ifUnsupported);
+    if (!offered) throw new NotImplemented("the driver has no `power`");
 
     await withMark(trial, call, async (mark) => {
       const before = addressesOf(await fleet.list(call));
@@ -28,7 +26,7 @@ export const power = defineCheck({
         const refused = await rejects(() => fleet.exec(first, { argv: ["true"] }, call), call);
         demand(refused, "`exec` gave a result from a stopped machine");
       } finally {
-        // Both ways of starting a machine, in one cycle.
+        // `power on` and `ensure` must each start a stopped machine.
         await Promise.all([turn(first, "on"), fleet.ensure(second, call)]);
       }
       await mark.demandKept("a stop and a start");

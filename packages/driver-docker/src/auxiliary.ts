@@ -1,7 +1,7 @@
-// The containers beside the nodes: the API's balancer, the published ports and the registry.
+// Auxiliary containers: the API's load balancer, the proxy for published ports, and the registry.
 import { archiveOf, type Call, failure, fatalLine, ProblemError, portTaken, sleep } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { bringUp } from "./container.ts";
+import { ensureRunning } from "./container.ts";
 import { engineSaid, tolerate } from "./engine.ts";
 
 const CONFIG_PATH = "/quorate-haproxy.cfg";
@@ -13,8 +13,8 @@ export const HAPROXY: Docker.ContainerCreateOptions = {
   StopSignal: "SIGTERM",
 };
 
-export async function startAide(docker: Docker, found: Docker.ContainerInspectInfo): Promise<void> {
-  await bringUp(docker, found).catch((error: unknown) => {
+export async function startAuxiliary(docker: Docker, found: Docker.ContainerInspectInfo): Promise<void> {
+  await ensureRunning(docker, found).catch((error: unknown) => {
     const said = engineSaid(error);
     if (!/port is already allocated|address already in use|ports are not available/i.test(said)) throw error;
     const published = Object.values<Docker.PortBinding[]>(found.HostConfig.PortBindings).flat();
@@ -23,7 +23,7 @@ export async function startAide(docker: Docker, found: Docker.ContainerInspectIn
   });
 }
 
-/** One that cannot work exits at once. Gives its last words then, and keeps its restart policy from trying for ever. */
+/** If a container has exited right after its start: stops it from restarting, and returns the error from its log. */
 export async function whyStopped(
   docker: Docker,
   before: Docker.ContainerInspectInfo,
@@ -47,7 +47,7 @@ export async function runHaproxy(
 ): Promise<void> {
   const container = docker.getContainer(found.Id);
   await container.putArchive(await archiveOf([{ path: CONFIG_PATH, content, mode: 0o644 }]), { path: "/" });
-  await startAide(docker, found);
+  await startAuxiliary(docker, found);
   if (found.State.Running) await container.kill({ signal: "SIGUSR2" });
   const why = await whyStopped(docker, found, call);
   if (why) throw failure("balancer-failed", why, "Its image must hold HAProxy 2.2 or later, with TLS.");

@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { parseRequest } from "./bus/wire.ts";
-import { problemOf } from "./problem.ts";
+import { parseRequest } from "../bus/wire.ts";
+import { problemOf } from "../problem.ts";
 
 const request = z.strictObject({
   name: z.string(),
@@ -24,5 +24,5 @@ test.each([
 
 test("a file's fault that nothing has caught still has its path and a plain cause", async () => {
   const path = `${import.meta.filename}/below`;
-  expect((await readFile(path).catch(problemOf)).message).toBe(`${path}: a part of its path is no folder`);
+  expect((await readFile(path).catch(problemOf)).message).toBe(`${path}: a part of its path is not a folder`);
 });

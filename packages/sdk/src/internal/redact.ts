@@ -1,21 +1,21 @@
 // Messages and logs quote the output of programs, in which a secret may turn up.
-import { isMapping } from "./json.ts";
+import { isMapping } from "../json.ts";
 
-const GONE = "[removed]";
-/** A name that ends so holds a secret. One that ends in `file`, `path` or `ttl` does not. */
+const REMOVED = "[removed]";
+/** Matches the name of a key that holds a secret, by its ending: `token` does, and `tokenFile` or `tokenTtl` not. */
 const SECRET = String.raw`[\w.-]{0,60}(?:password|passwd|passphrase|secret|token|signature|credentials?|(?:api|access|secret|private|certificate)[_-]?key|key[_-]data|\bauth)`;
 const VALUE = String.raw`(?:\\"[^"\n]*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[^\s"',\\]+)`;
 
-/** The quotes stay, and so JSON stays JSON. */
+/** Replaces a value but keeps its quotes, so that JSON stays valid. */
 function removed(_all: string, before: string, value: string): string {
   const [quote = ""] = value.match(/^(\\?"|')/) ?? [];
   return /^(true|false|null|[[{]|\[\]|\{\}|\[removed\].*)$/.test(value)
     ? before + value
-    : `${before}${quote}${GONE}${quote}`;
+    : `${before}${quote}${REMOVED}${quote}`;
 }
 
 const WHOLE: readonly RegExp[] = [
-  // Its end may have been cut off.
+  // A private key in PEM, which may be truncated.
   /-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\s\S]{0,10000}?-----END [A-Z ]*PRIVATE KEY-----|[\w+/=\s\\]*)/g,
   // Any PEM in base64, as in a kubeconfig.
   /LS0tLS1CRUdJTi[\w+/=]*/g,
@@ -29,13 +29,13 @@ const WHOLE: readonly RegExp[] = [
 ];
 
 const NAMED: readonly RegExp[] = [
-  // A flag or a variable of kubeadm's or a pod's, in YAML or JSON.
+  // A `name` and `value` pair, as in kubeadm's extraArgs or a pod's env, in YAML or JSON.
   new RegExp(
     String.raw`(\bname"?: *"?${SECRET}"?,?\s*"?value"?: *)([|>][-+]?(?:\n {8,}.*)+|"(?:[^"\\\n]|\\.)*"|.+)`,
     "gi",
   ),
   new RegExp(String.raw`((?<![\w.-])${SECRET}(?:\\?": *|=))(${VALUE})`, "gi"),
-  // A line of YAML. A message's first word may be the name of a node, such as `auth`, and a sentence follows that.
+  // A line of YAML, but not a message such as "auth: is not Ready" that begins with a node's name.
   new RegExp(String.raw`((?:\n|^(?=[ -]|\S+ +\S+$))[ -]{0,200}${SECRET}: +)(\S.*)`, "gi"),
   // A field as Go prints it.
   /([{ ]\w{0,30}(?:Password|Token|Secret):)("[^"\n]*"|[^\s"}]+)/g,
@@ -44,17 +44,17 @@ const NAMED: readonly RegExp[] = [
 ];
 
 export function redact(text: string): string {
-  const unnamed = WHOLE.reduce((rest, pattern) => rest.replace(pattern, GONE), text);
+  const unnamed = WHOLE.reduce((rest, pattern) => rest.replace(pattern, REMOVED), text);
   return NAMED.reduce((rest, pattern) => rest.replace(pattern, removed), unnamed);
 }
 
 /** The fields of a problem, a status, a plan or an operation that are for people to read. */
-const WORDS = new Set(["message", "hint", "problem", "problems", "notes", "advice", "findings", "unread", "why"]);
+const PROSE_KEYS = new Set(["message", "hint", "problem", "problems", "notes", "advice", "findings", "unread", "why"]);
 
-/** A copy whose words are redacted. Its data, such as a kubeconfig or a spec, is what was asked for, and stays. */
+/** A copy with its messages redacted. Data that the caller asked for, such as a kubeconfig or a spec, is kept. */
 export function redacted<T>(value: T): T {
   const copy = (part: unknown, key: string): unknown => {
-    if (typeof part === "string") return WORDS.has(key) ? redact(part) : part;
+    if (typeof part === "string") return PROSE_KEYS.has(key) ? redact(part) : part;
     if (Array.isArray(part)) return part.map((item) => copy(item, key));
     if (!isMapping(part) || key === "spec") return part;
     return Object.fromEntries(Object.entries(part).map(([name, inner]) => [name, copy(inner, name)]));
@@ -67,5 +67,5 @@ const SECRET_KEY = new RegExp(`^${SECRET}$`, "i");
 /** Redacts every string of a JSON text by itself, since escapes would hide where a secret ends. */
 export const redactedJson = (json: string): string =>
   JSON.stringify(JSON.parse(json), (key, value: unknown) =>
-    typeof value !== "string" ? value : SECRET_KEY.test(key) ? GONE : redact(value),
+    typeof value !== "string" ? value : SECRET_KEY.test(key) ? REMOVED : redact(value),
   );

@@ -1,10 +1,10 @@
-// The small files in QUORATE_HOME. Each is JSON with a version, and appears whole.
+// The small state files in QUORATE_HOME. Each is JSON with a `version`, and is written atomically.
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { z } from "zod";
+import { parseJson } from "../json.ts";
+import { fileFault, ifAbsent, refusal } from "../problem.ts";
 import { cannotWrite, writeDurably } from "./disk.ts";
-import { parseJson } from "./json.ts";
-import { fileFault, ifAbsent, refusal } from "./problem.ts";
 
 const VERSION = 1;
 

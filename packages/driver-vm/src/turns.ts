@@ -1,4 +1,0 @@
-import { Turns } from "@quorate/sdk";
-
-/** By path, whichever fleet asks. */
-export const turns = new Turns();
