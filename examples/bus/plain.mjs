@@ -26,7 +26,7 @@ try {
   bus.subscribe(`quorate.v1.events.${name}.${operation.id}`, {
     callback(_error, message) {
       const { seq, step, message: text } = message.json();
-      console.error(seq, step?.id ?? name, text);
+      console.error(seq, step?.title ?? name, text);
     },
   });
   while (operation.state === "running")

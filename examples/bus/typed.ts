@@ -8,7 +8,7 @@ const client = await Client.connect();
 try {
   const { operation } = await client.request("cluster.apply", { spec: { name, servers: 1 } });
   for await (const event of followEvents(client, { name, operation: operation.id }, AbortSignal.timeout(600_000))) {
-    console.error(event.seq, event.step?.id ?? name, event.message);
+    console.error(event.seq, event.step?.title ?? name, event.message);
     if (event.type === "operation.ended") break;
   }
   const { error } = await client.wait(operation);

@@ -36,7 +36,7 @@ const ACCOUNTED = [
   ],
   ["driver-ssh/src/dial.ts: identities.refusal(destination.host)", NOT_A_CODE],
   ["driver-vm/src/boot.ts: failure(code)", PASSED_ON],
-  ["sdk/src/disk.ts: failure(fault[0])", stringsIn("sdk/src/disk.ts", /^ {2}E[A-Z]+: \[([^,]*),/gm)],
+  ["sdk/src/internal/disk.ts: failure(fault[0])", stringsIn("sdk/src/internal/disk.ts", /^ {2}E[A-Z]+: \[([^,]*),/gm)],
   ["sdk/src/problem.ts: { code }", PASSED_ON],
   ["sdk/src/problem.ts: { code: z.string() }", NOT_A_CODE],
   ["sdk/src/problem.ts: { code: z.string().optional() }", NOT_A_CODE],

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { generateX25519Identity, identityToRecipient } from "age-encryption";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { offerSnapshot } from "../../packages/cli/src/snapshot/offer.ts";
+import { resolveSnapshot } from "../../packages/cli/src/snapshot/resolve.ts";
 import { EtcdClient } from "../../packages/core/src/clients/etcd/client.ts";
 import { SnapshotFolder } from "../../packages/core/src/snapshots/folder.ts";
 import { Snapshots } from "../../packages/core/src/snapshots/snapshots.ts";
@@ -81,11 +81,11 @@ describeWith(["nats-server", "etcd"], "snapshots of a real etcd", () => {
     const { path, takenAt } = await save(user);
     const other = userForTest();
     const client = await clientOf(other);
-    const id = await offerSnapshot(client, "demo", path, {});
+    const id = await resolveSnapshot(client, "demo", path, {});
     const [uploaded] = await listed(other);
     expect(uploaded).toMatchObject({ id, takenAt, uploaded: true });
     const { ino } = statSync(uploaded.path);
-    expect([await offerSnapshot(client, "demo", path, {}), await offerSnapshot(client, "demo", id, {})]).toEqual([
+    expect([await resolveSnapshot(client, "demo", path, {}), await resolveSnapshot(client, "demo", id, {})]).toEqual([
       id,
       id,
     ]);
@@ -99,11 +99,11 @@ describeWith(["nats-server", "etcd"], "snapshots of a real etcd", () => {
   test("a file that is unsound, or whose sender dies, is not kept", async () => {
     const whole = readFileSync((await save(user)).path);
     const client = await clientOf(user);
-    const offer = (content) => offerSnapshot(client, "other", user.write("bad.tar", content), {});
+    const offer = (content) => resolveSnapshot(client, "other", user.write("bad.tar", content), {});
     await expect(offer(whole.subarray(0, 2_000_000))).rejects.toThrow(/bad.tar is cut short/);
     await expect(offer(whole)).rejects.toThrow(/bad.tar is a snapshot of demo/);
     await expect(offer("")).rejects.toThrow(/bad.tar is cut short: it is empty/);
-    await expect(offerSnapshot(client, "other", "absent.tar", {})).rejects.toThrow(/neither a regular file nor/);
+    await expect(resolveSnapshot(client, "other", "absent.tar", {})).rejects.toThrow(/neither a regular file nor/);
 
     const stream = new StreamEnd(client.connection, clientRoute("dying", "client"), ["result"]);
     const announced = { bytes: whole.length, sha256: sumOf(whole).toString("hex") };

@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { awaitEvent, ETCD_CURL, etcdMembers, etcdVoters, eventually, serversOf } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, isAlive } from "../support/run.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-growth";
@@ -72,9 +73,9 @@ describeWith(CLUSTERS, "one server that grows", () => {
 
     // A third server with no kubelet holds the growth at two voters, however slow this test is.
     const ended = (id) => awaitEvent(user, NAME, ({ type, step }) => type === "step.succeeded" && step?.id === id);
-    const { step: first } = await awaitEvent(user, NAME, ({ step }) => step?.title === "join etcd");
+    const { step: first } = await awaitEvent(user, NAME, ({ step }) => typeOfStep(step) === "etcd.join");
     late = SERVERS.slice(1).find((server) => server !== first.node);
-    await ended(`${late}: start the kubelet`);
+    await ended(`${late}: kubelet.start`);
     await docker("exec", late, "systemctl", "stop", "kubelet");
     await ended(first.id);
     expect((await user.json("cancel", NAME)).operation.state).toBe("cancelled");
@@ -154,7 +155,7 @@ describeWith(CLUSTERS, "one server that grows", () => {
     const { events } = await user.json("events", NAME);
     expect(
       events
-        .filter(({ step, type }) => step?.title === "leave etcd" && type !== "step.started")
+        .filter(({ step, type }) => typeOfStep(step) === "etcd.leave" && type !== "step.started")
         .map(({ step, message }) => [step.node, message]),
     ).toEqual([
       [third, "succeeded"],

@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { awaitEvent, engineContents } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { attempt, docker, lines, run } from "../support/run.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { userForTest } from "../support/user.ts";
 
 const containersOf = async (name) =>
@@ -14,7 +15,11 @@ describeWith(CLUSTERS, "what earlier clusters leave behind", () => {
     const before = await engineContents();
     const user = userForTest();
     await user.quorate("create", name, "--detach");
-    await awaitEvent(user, name, ({ type, step }) => type === "step.succeeded" && step?.title === "issue certificates");
+    await awaitEvent(
+      user,
+      name,
+      ({ type, step }) => type === "step.succeeded" && typeOfStep(step) === "certificates.issue",
+    );
     await user.quorate("daemon", "stop");
     rmSync(user.home, { recursive: true });
     const containers = await containersOf(name);

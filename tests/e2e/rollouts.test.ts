@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { certificatesOf, expectVersion, filesOn, serversOf } from "../support/cluster.ts";
 import { BUNDLE, EARLIER, LATEST } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { underWrites } from "../support/traffic.ts";
 import { userForSuite } from "../support/user.ts";
 
@@ -35,7 +36,7 @@ describeWith([...CLUSTERS, "the lab"], "three servers that take writes throughou
     const { events } = await user.json("events", NAME);
     const changed = events.filter(
       (event) =>
-        event.operation === operation.id && event.type === "step.started" && event.step.title === "change over",
+        event.operation === operation.id && event.type === "step.started" && typeOfStep(event.step) === "node.update",
     );
     expect(changed).toHaveLength(1);
     expect(await Promise.all(SERVERS.map(filesOn))).toEqual(files);

@@ -5,8 +5,8 @@ import { chownSync, existsSync, readdirSync, readFileSync, statSync } from "node
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { probeAccelerator } from "../../packages/driver-vm/src/accelerator-probe.ts";
 import driver from "../../packages/driver-vm/src/index.ts";
-import { tryOut } from "../../packages/driver-vm/src/trial.ts";
 import { eventually } from "../support/cluster.ts";
 import { describeWith } from "../support/needs.ts";
 import { run } from "../support/run.ts";
@@ -127,7 +127,7 @@ describeWith(["the lab's guest image"], "preflight for guests", () => {
   });
 
   test("has a trial guest that ends by itself, wherever guests can run", async () => {
-    expect(await tryOut("tcg", 120_000)).toBeUndefined();
+    expect(await probeAccelerator("tcg", 120_000)).toBeUndefined();
   });
 
   test("names every fault of the settings at once", async () => {

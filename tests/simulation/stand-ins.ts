@@ -2,7 +2,9 @@
 import { vi } from "vitest";
 
 vi.mock("node:fs/promises", async (original) => (await import("./disk.ts")).inMemory(await original()));
-vi.mock("../../packages/sdk/src/disk.ts", async (original) => (await import("./disk.ts")).inMemory(await original()));
+vi.mock("../../packages/sdk/src/internal/disk.ts", async (original) =>
+  (await import("./disk.ts")).inMemory(await original()),
+);
 
 vi.mock("../../packages/sdk/src/ports.ts", async (original) => {
   const [real, { mounted }] = [await original(), await import("./disk.ts")];

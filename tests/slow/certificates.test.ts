@@ -4,6 +4,7 @@ import { awaitEvent, certificatesOf, eventually, killDaemonAt } from "../support
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { opensslCa, RSA } from "../support/openssl.ts";
 import { docker } from "../support/run.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { underWrites } from "../support/traffic.ts";
 import { userForSuite, userForTest } from "../support/user.ts";
 
@@ -86,7 +87,12 @@ describeWith([...CLUSTERS, "the lab", "openssl"], "a cluster under the user's ow
     expect(await issuers()).toContain("first");
     await underWrites(user, name, async () => {
       const { operation } = await user.json("certs", "renew", name, "--detach");
-      await killDaemonAt(user, name, operation, ({ type, step }) => type === "step.started" && step.title === "verify");
+      await killDaemonAt(
+        user,
+        name,
+        operation,
+        ({ type, step }) => type === "step.started" && typeOfStep(step) === "update.verify",
+      );
     });
     const leaves = (await certificatesOf(user, name)).filter(({ authority }) => !authority);
     const latest = before.filter(({ authority }) => !authority).at(-1).expiresAt;
@@ -119,7 +125,7 @@ describeWith([...CLUSTERS, "the lab", "openssl"], "a cluster under the user's ow
         user,
         name,
         operation,
-        ({ type, step }) => type === "step.succeeded" && step.title === "keep the change",
+        ({ type, step }) => type === "step.succeeded" && typeOfStep(step) === "update.keep",
       );
     });
 

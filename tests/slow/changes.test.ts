@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
 import { engineContents, etcdVoters, filesOn, killDaemonAt, servedBy, serversOf } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { underWrites } from "../support/traffic.ts";
 import { userForSuite } from "../support/user.ts";
 
@@ -22,14 +23,14 @@ describeWith([...CLUSTERS, "the lab"], "a live cluster", () => {
   test("serves a new SAN on all three servers, and takes writes meanwhile, though the daemon is killed", async () => {
     const wanted = file({ api: { sans: [SAN] } });
     const { steps } = await user.json("apply", "-f", wanted, "--dry-run");
-    expect(steps.filter(({ title }) => title === "change over")).toHaveLength(3);
+    expect(steps.filter((step) => typeOfStep(step) === "node.update")).toHaveLength(3);
     await underWrites(user, NAME, async () => {
       const { operation } = await user.json("apply", "-f", wanted, "--detach");
       await killDaemonAt(
         user,
         NAME,
         operation,
-        ({ type, step }) => type === "step.succeeded" && step.title === "change over",
+        ({ type, step }) => type === "step.succeeded" && typeOfStep(step) === "node.update",
       );
     });
     const { nodes, phase, notes } = await user.json("status", NAME);

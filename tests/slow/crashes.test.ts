@@ -1,43 +1,45 @@
 // A cluster's life, with one `kill -9` in each of its operations.
+
 import { expect, test } from "vitest";
 import { awaitEvent, destroy, engineContents, etcdVoters, serversOf } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-crashes";
 const SERVERS = serversOf(NAME, 3);
 
-/** Each point is a victim, a step's title, and the start of that step's message. */
+/** Each point is a victim, a step's type, and the start of that step's message. */
 const LIVES = [
   {
-    create: ["daemon", "initialise etcd", "started"],
-    shrink: ["daemon", "leave etcd", "started"],
-    grow: ["nats-server", "join etcd", "is a learner"],
-    repair: ["daemon", "release", "succeeded"],
+    create: ["daemon", "etcd.init", "started"],
+    shrink: ["daemon", "etcd.leave", "started"],
+    grow: ["nats-server", "etcd.join", "is a learner"],
+    repair: ["daemon", "machine.release", "succeeded"],
   },
   {
-    create: ["daemon", "boot", "started"],
-    shrink: ["daemon", "take a snapshot", "started"],
-    grow: ["daemon", "join etcd", "is a learner"],
-    repair: ["daemon", "leave etcd", "started"],
+    create: ["daemon", "machine.ensure", "started"],
+    shrink: ["daemon", "snapshot.save", "started"],
+    grow: ["daemon", "etcd.join", "is a learner"],
+    repair: ["daemon", "etcd.leave", "started"],
   },
   {
-    create: ["daemon", "join etcd", "succeeded"],
-    shrink: ["nats-server", "leave etcd", "started"],
-    grow: ["daemon", "prepare", "started"],
-    repair: ["daemon", "join etcd", "is a learner"],
+    create: ["daemon", "etcd.join", "succeeded"],
+    shrink: ["nats-server", "etcd.leave", "started"],
+    grow: ["daemon", "kubeadm.configure", "started"],
+    repair: ["daemon", "etcd.join", "is a learner"],
   },
   {
-    create: ["nats-server", "start the API server", "started"],
-    shrink: ["daemon", "leave the endpoint", "started"],
-    grow: ["daemon", "start the API server", "succeeded"],
-    repair: ["nats-server", "delete the Node", "started"],
+    create: ["nats-server", "api.start", "started"],
+    shrink: ["daemon", "endpoint.leave", "started"],
+    grow: ["daemon", "api.start", "succeeded"],
+    repair: ["nats-server", "node.delete", "started"],
   },
   {
-    create: ["daemon", "install kube-proxy", "started"],
-    shrink: ["daemon", "release", "started"],
-    grow: ["daemon", "start the kubelet", "started"],
-    repair: ["daemon", "boot", "started"],
+    create: ["daemon", "kube-proxy.install", "started"],
+    shrink: ["daemon", "machine.release", "started"],
+    grow: ["daemon", "kubelet.start", "started"],
+    repair: ["daemon", "machine.ensure", "started"],
   },
 ];
 
@@ -45,14 +47,14 @@ function describeLife(points) {
   const user = userForSuite();
   let before = [];
 
-  async function survive([victim, title, message], args, servers) {
+  async function survive([victim, type, message], args, servers) {
     await user.quorate("daemon", "start");
     const { pid, nats } = await user.json("daemon", "status");
     const { id } = (await user.json(...args, "--yes", "--detach")).operation;
     await awaitEvent(
       user,
       NAME,
-      (event) => event.operation === id && event.step?.title === title && event.message === message,
+      (event) => event.operation === id && typeOfStep(event.step) === type && event.message === message,
     );
     process.kill(victim === "daemon" ? pid : nats.pid, "SIGKILL");
     const killedAt = new Date().toISOString();
@@ -67,7 +69,7 @@ function describeLife(points) {
     expect(await etcdVoters(servers[0])).toEqual(servers);
     expect((await user.get("nodes")).items.map(({ metadata }) => metadata.name)).toEqual(servers);
   }
-  const when = ([victim, title, message]) => `${victim} is killed at "${title}: ${message}"`;
+  const when = ([victim, type, message]) => `${victim} is killed at "${type}: ${message}"`;
 
   test(`is created, though ${when(points.create)}`, async () => {
     before = await engineContents();

@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { awaitEvent, awaitPhase, serversOf } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, lines } from "../support/run.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-drill";
@@ -14,7 +15,11 @@ describeWith(CLUSTERS, "a drill that has cut a server off puts everything back",
 
   async function cutOne(...flags) {
     const { operation } = await user.json("drill", NAME, "--yes", "--detach", ...flags);
-    await awaitEvent(user, NAME, (event) => event.operation === operation.id && event.step?.title === "keep writing");
+    await awaitEvent(
+      user,
+      NAME,
+      (event) => event.operation === operation.id && typeOfStep(event.step) === "drill.keep-writing",
+    );
   }
 
   async function expectPutBack(code) {

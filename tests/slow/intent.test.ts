@@ -4,6 +4,7 @@ import { awaitEvent, destroy, etcdVoters, eventually, serversOf } from "../suppo
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, lines } from "../support/run.ts";
 import { userOnSmallDisk } from "../support/small-disk.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-intent";
@@ -176,7 +177,7 @@ describeWith(CLUSTERS, "a removal that is cancelled", () => {
     const before = await idsOf(...servers);
 
     await user.quorate("scale", NAME, "--servers", "1", "--yes", "--detach");
-    await awaitEvent(user, NAME, ({ type, step }) => type === "step.started" && step.title === "drain");
+    await awaitEvent(user, NAME, ({ type, step }) => type === "step.started" && typeOfStep(step) === "node.drain");
     await eventually(async () => expect(await user.kubectl("get", "nodes")).toContain("SchedulingDisabled"));
     await user.quorate("cancel", NAME);
     expect(await user.json("status", NAME)).toMatchObject({ phase: "Ready", servers: 3, notes: [] });

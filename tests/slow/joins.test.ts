@@ -3,6 +3,7 @@ import { beforeAll, expect, test } from "vitest";
 import { awaitEvent, ETCD_CURL, etcdMembers, etcdVoters, serversOf } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker } from "../support/run.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-joins";
@@ -19,7 +20,11 @@ describeWith(CLUSTERS, "five servers, of which the first is slowed", () => {
       user.write("cluster.yaml", { name: NAME, servers: 5, api: { sans: ["k8s.example.com", "192.0.2.10"] } }),
       "--detach",
     );
-    await awaitEvent(user, NAME, ({ type, step }) => type === "step.succeeded" && step?.id === `${SERVERS[0]}: boot`);
+    await awaitEvent(
+      user,
+      NAME,
+      ({ type, step }) => type === "step.succeeded" && step?.id === `${SERVERS[0]}: machine.ensure`,
+    );
     await docker("update", "--cpus", "0.5", SERVERS[0]);
 
     let creating = true;
@@ -40,7 +45,7 @@ describeWith(CLUSTERS, "five servers, of which the first is slowed", () => {
 
     // etcd would refuse a second learner itself, so the joins must also never have raced.
     const joins = (await user.json("events", NAME)).events.filter(
-      ({ type, step }) => step?.title === "join etcd" && type !== "step.progress",
+      ({ type, step }) => typeOfStep(step) === "etcd.join" && type !== "step.progress",
     );
     const order = [...new Set(joins.map(({ step }) => step.node))];
     expect(order.toSorted()).toEqual(SERVERS.slice(1));

@@ -3,6 +3,7 @@ import { awaitEvent } from "../support/cluster.ts";
 import { HOSTS, listOf, NET, on, operatorOf } from "../support/hosts.ts";
 import { describeWith } from "../support/needs.ts";
 import { docker, lines } from "../support/run.ts";
+import { typeOfStep } from "../support/steps.ts";
 
 const SERVERS = ["host1", "host2", "host3"];
 const PROGRAMS = /kube|etcd|haproxy|keepalived|coredns|catatonit/;
@@ -45,7 +46,7 @@ for (const [endpoint, spec] of Object.entries(ENDPOINTS)) {
       await awaitEvent(
         user,
         "prod",
-        (event) => event.operation === operation.id && event.step?.title === "keep writing",
+        (event) => event.operation === operation.id && typeOfStep(event.step) === "drill.keep-writing",
       );
       process.kill(pid, "SIGKILL");
       expect(await Promise.all(SERVERS.map(programsOn))).toContainEqual([]);

@@ -2,6 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { awaitEvent, bootOf, etcdVoters, eventually, runningIn, serversOf } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, lines, run } from "../support/run.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-power";
@@ -13,11 +14,11 @@ const running = () => runningIn(NAME);
 describeWith(CLUSTERS, "three servers", () => {
   const user = userForSuite();
   const leader = async () => (await user.json("status", NAME)).nodes.find(({ etcd }) => etcd === "leader").name;
-  const awaitStep = (operation, title) =>
+  const awaitStep = (operation, type) =>
     awaitEvent(
       user,
       NAME,
-      (event) => event.operation === operation.id && event.type === "step.succeeded" && event.step.title === title,
+      (event) => event.operation === operation.id && event.type === "step.succeeded" && typeOfStep(event.step) === type,
     );
 
   async function expectAsBefore() {
@@ -44,13 +45,15 @@ describeWith(CLUSTERS, "three servers", () => {
     const [last, { pid }] = await Promise.all([leader(), user.json("daemon", "status")]);
     const began = Date.now();
     const { operation } = await user.json("restart", NAME, "--detach");
-    await awaitStep(operation, "power off");
+    await awaitStep(operation, "machine.off");
     process.kill(pid, "SIGKILL");
     await user.quorate("wait", NAME);
 
     const events = (await user.json("events", NAME)).events.filter((event) => event.operation === operation.id);
     const ended = events.flatMap(({ type, step }) => (type === "step.succeeded" ? step : []));
-    const [halted, ready] = ["halt", "await Ready"].map((wanted) => ended.filter(({ title }) => title === wanted));
+    const [halted, ready] = ["control-plane.step-down", "node.wait-restarted"].map((wanted) =>
+      ended.filter((step) => typeOfStep(step) === wanted),
+    );
     expect(ended.filter((step) => halted.includes(step) || ready.includes(step))).toEqual(
       halted.flatMap((step, index) => [step, ready[index]]),
     );

@@ -4,6 +4,7 @@ import { certificatesOf, killDaemonAt } from "../support/cluster.ts";
 import { BUNDLE, EARLIER, HOSTS, LATEST, listOf, on, operatorOf } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { balance, HERE, listen, startEtcd } from "../support/own-services.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { underWrites } from "../support/traffic.ts";
 
 const ALL = ["host1", "host2", "host3"];
@@ -23,7 +24,7 @@ describeWith([...CLUSTERS, ...HOSTS], "three servers on hosts", () => {
   test("have their certificates renewed under writes, and not by a dry run", async () => {
     const before = await certificatesOf(user, "prod");
     const { steps } = await user.json("certs", "renew", "prod", "--dry-run");
-    expect(steps.filter(({ title }) => title === "change over")).toHaveLength(3);
+    expect(steps.filter((step) => typeOfStep(step) === "node.update")).toHaveLength(3);
     expect(await certificatesOf(user, "prod")).toEqual(before);
 
     await underWrites(user, "prod", () => user.quorate("certs", "renew", "prod"));
@@ -83,7 +84,7 @@ describeWith([...CLUSTERS, ...HOSTS], "two servers on an external etcd", () => {
     await underWrites(user, "prod", async () => {
       const upgrade = ["upgrade", "prod", "--kubernetes-version", LATEST, "--bundle", BUNDLE, "--yes", "--detach"];
       const { operation } = await user.json(...upgrade);
-      await killDaemonAt(user, "prod", operation, ({ step }) => step?.title === "verify");
+      await killDaemonAt(user, "prod", operation, ({ step }) => typeOfStep(step) === "update.verify");
       await user.quorate("certs", "renew", "prod", "--yes");
     });
     expect(await user.json("status", "prod")).toMatchObject({ ...HEALTHY, kubernetesVersion: LATEST });

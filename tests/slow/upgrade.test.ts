@@ -3,6 +3,7 @@ import { etcdVoters, eventually, expectVersion, killDaemonAt, serversOf } from "
 import { BUNDLE, EARLIER, HOSTS, LATEST, listOf, on, operatorOf } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker } from "../support/run.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { deployWeb, keepTrying, underWrites } from "../support/traffic.ts";
 import { userForSuite } from "../support/user.ts";
 
@@ -46,7 +47,7 @@ describeWith([...CLUSTERS, "the lab"], "three servers and an agent on Docker", (
     const bare = ["bare", "--image=docker.io/library/busybox:stable", "--command", "--", "sleep", "9999"];
     await user.kubectl("run", ...bare);
     const { steps } = await user.json(...upgrade, "--dry-run");
-    expect(steps[0].title).toBe("save a snapshot");
+    expect(typeOfStep(steps[0])).toBe("snapshot.save");
     await expectVersion(user, EARLIER, 4);
 
     let failures = 0;
@@ -57,7 +58,7 @@ describeWith([...CLUSTERS, "the lab"], "three servers and an agent on Docker", (
       const { operation } = await user.json(...upgrade, "--detach");
       const changed = [];
       await killDaemonAt(user, NAME, operation, ({ seq, type, step }) => {
-        if (type === "step.started" && step.title === "change over" && !changed.includes(seq)) changed.push(seq);
+        if (type === "step.started" && typeOfStep(step) === "node.update" && !changed.includes(seq)) changed.push(seq);
         return changed.length === 2;
       });
     }).finally(stop);

@@ -1,4 +1,5 @@
 // Two real guests. A boot is slow, so the conformance kit and every other test here share them. No cluster is made.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -13,6 +14,7 @@ import { newKeyPair } from "../../packages/driver-ssh/src/transport.ts";
 import { awaitEvent, eventually } from "../support/cluster.ts";
 import { describeWith } from "../support/needs.ts";
 import { isAlive, lines, pidIn, run } from "../support/run.ts";
+import { typeOfStep } from "../support/steps.ts";
 import { userForSuite } from "../support/user.ts";
 
 const GIB = 2 ** 30;
@@ -149,7 +151,11 @@ describeWith(["nats-server", "the lab's guest image"], "the VM driver", () => {
       await eventually(async () => expect(await isAlive(pid)).toBe(false));
 
       await user.quorate("daemon", "start");
-      await awaitEvent(user, name, ({ type, step }) => type === "step.succeeded" && step.title === "boot");
+      await awaitEvent(
+        user,
+        name,
+        ({ type, step }) => type === "step.succeeded" && typeOfStep(step) === "machine.ensure",
+      );
       await user.quorate("cancel", name);
       await onBoth((machine) => trial.fleet.power(machine, "on", call));
 

@@ -63,7 +63,7 @@ export const dockerFlags = {
 
 /** Takes a duration as in a cluster file, or a bare number of seconds. */
 function durationIn(input: string, leastMs: number, mostMs: number, range: string): number {
-  const ms = Math.round(millisecondsIn(/^\d+$/.test(input) ? `${input}s` : input));
+  const ms = Math.round(millisecondsIn(input));
   if (ms >= leastMs && ms <= mostMs) return ms;
   throw new Errors.CLIError(`${quote(input)} is not a duration ${range}, such as 90s, 1h30m or 7d.`);
 }

@@ -12,7 +12,6 @@ export { clientRoute, StreamEnd } from "./bus/stream.ts";
 export * from "./bus/subjects.ts";
 export { describeIssues, isAnswerable, jsonOf, parseRequest } from "./bus/wire.ts";
 export * from "./bytes.ts";
-export { importFile } from "./import-file.ts";
 export * from "./index.ts";
 export * from "./internal/abbreviate.ts";
 export { BUILD } from "./internal/build.ts";

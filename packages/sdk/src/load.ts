@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type BusAddress, connectBus } from "./bus/address.ts";
 import { DRIVER_API_VERSION, type Driver } from "./driver.ts";
-import { importFile } from "./import-file.ts";
 import { isMapping, parseJson, quote } from "./json.ts";
 import { failure, fileFault, ifAbsent } from "./problem.ts";
 import { driverName } from "./spec/values.ts";
@@ -49,7 +48,7 @@ async function entryOf(path: string): Promise<string> {
 /** Imports the module or package at this absolute path, and checks that it exports a driver. */
 export async function loadDriver(path: string): Promise<Driver> {
   const module = await entryOf(path)
-    .then((entry) => importFile(pathToFileURL(entry)))
+    .then((entry) => import(/* @vite-ignore */ pathToFileURL(entry).href))
     .catch((error: unknown) => {
       const [cause] = fileFault(error).split("\n");
       throw failure(

@@ -1,4 +1,4 @@
-import { type EngineCluster, lookAtEngine } from "@quorate/driver-docker/doctor";
+import { type EngineCluster, inspectEngine } from "@quorate/driver-docker/doctor";
 import type { Settings } from "@quorate/driver-docker/settings";
 import { abortable, DEFAULT_DRIVER, freeBytes, problemOf, within } from "@quorate/sdk/internal";
 import { remoteBus } from "../daemon/remote.ts";
@@ -46,7 +46,7 @@ export abstract class DiagnosticCommand extends NodeCommand {
     if (driver !== "docker") return { checks: own };
     try {
       const settings = stored ?? ((await driverDefaults()).docker as Settings);
-      const engine = await within(ANSWER_WITHIN_MS, undefined, (signal) => abortable(lookAtEngine(settings), signal));
+      const engine = await within(ANSWER_WITHIN_MS, undefined, (signal) => abortable(inspectEngine(settings), signal));
       const free = engine.local ? await freeBytes(engine.info.DockerRootDir).catch(() => undefined) : undefined;
       // List the daemon's clusters after Docker's, so that one created in between is not taken for an orphan.
       const known = hasDaemon ? await this.listClusters() : undefined;

@@ -3,7 +3,7 @@ import {
   type ClusterEvent,
   type Config,
   eventSubject,
-  Hopeless,
+  PermanentError,
   problem,
   waitFor,
   within,
@@ -41,7 +41,7 @@ export class EventStream {
     const manager = await connection.jetstreamManager({ checkAPI: false, timeout: 2000 });
     const probe = async (): Promise<unknown> => {
       if (!connection.info?.jetstream)
-        throw new Hopeless(
+        throw new PermanentError(
           problem("no-jetstream", "the server has no JetStream", "Enable it for the daemon's account."),
         );
       return manager.streams.update(NAME, settings).catch((error: unknown) => {

@@ -9,9 +9,9 @@ import {
   cannotWrite,
   connectBus,
   failure,
-  Hopeless,
   homeFiles,
   messageOf,
+  PermanentError,
   problem,
   readBusAddress,
   waitFor,
@@ -70,10 +70,10 @@ export class NatsServer implements Bus {
 
     const first = server.spawn(0);
     const probe = async (): Promise<NatsConnection> => {
-      if (server.child !== first) throw new Hopeless(problem("nats-failed", server.lastFault));
+      if (server.child !== first) throw new PermanentError(problem("nats-failed", server.lastFault));
       return connectBus(server.address, DAEMON_CONNECTION).catch((error: unknown) => {
         throw /certificate/i.test(messageOf(error))
-          ? new Hopeless(
+          ? new PermanentError(
               problem(
                 "bad-config",
                 messageOf(error),

@@ -1,6 +1,5 @@
 import { X509Certificate } from "node:crypto";
-import { DEFAULT_VALIDITY, type FullSpec, refusal } from "@quorate/sdk/internal";
-import parseDuration from "parse-duration";
+import { DEFAULT_VALIDITY, type FullSpec, millisecondsIn, refusal } from "@quorate/sdk/internal";
 import { CA_NAMES, type CAs, type CaName, type ClusterPki, type KeyPair } from "../cluster/record.ts";
 import { type CertificateOptions, expiryOf, issue, type Profile, renewSelfSigned } from "./certificate.ts";
 import { generateKeys, privatePem } from "./keys.ts";
@@ -27,14 +26,14 @@ export const CA_INFO = {
 export function leafOptions({ kubeadm }: FullSpec): CertificateOptions {
   const { encryptionAlgorithm = "ECDSA-P256", certificateValidityPeriod = DEFAULT_VALIDITY.leaf } =
     kubeadm?.clusterConfiguration ?? {};
-  return { algorithm: encryptionAlgorithm, validForMs: parseDuration(certificateValidityPeriod) ?? 0 };
+  return { algorithm: encryptionAlgorithm, validForMs: millisecondsIn(certificateValidityPeriod) };
 }
 
 /** What outside tools verify against is RSA, as kubeadm makes it. */
 function caOptions({ kubeadm }: FullSpec): CertificateOptions {
   const { encryptionAlgorithm = "RSA-2048", caCertificateValidityPeriod = DEFAULT_VALIDITY.authority } =
     kubeadm?.clusterConfiguration ?? {};
-  return { algorithm: encryptionAlgorithm, validForMs: parseDuration(caCertificateValidityPeriod) ?? 0 };
+  return { algorithm: encryptionAlgorithm, validForMs: millisecondsIn(caCertificateValidityPeriod) };
 }
 
 async function eachCA(make: (name: CaName) => KeyPair | Promise<KeyPair>): Promise<CAs> {
@@ -97,6 +96,6 @@ export async function renewCAs(spec: FullSpec, authorities: ClusterPki, own: Par
 export const daemonCredential = (authority: KeyPair): Promise<KeyPair> =>
   issue(
     { commonName: "quorate-daemon", groups: ["system:masters"], usages: ["client"] },
-    { algorithm: "ECDSA-P256", validForMs: parseDuration(DEFAULT_VALIDITY.leaf) ?? 0 },
+    { algorithm: "ECDSA-P256", validForMs: millisecondsIn(DEFAULT_VALIDITY.leaf) },
     authority,
   );

@@ -1,4 +1,4 @@
-import { type Call, capture, fatalLine, Hopeless, problem, problemOf, waitFor } from "@quorate/sdk/internal";
+import { type Call, capture, fatalLine, PermanentError, problem, problemOf, waitFor } from "@quorate/sdk/internal";
 import { COMPONENT_PORTS } from "../cluster/addresses.ts";
 import awaitPortScript from "./await-port.sh";
 import logsScript from "./logs.sh";
@@ -78,7 +78,7 @@ export function awaitComponent(
       // A new pod counts from nothing again.
       restartsAtFirst = Math.min(restartsAtFirst, restarts);
       if (restarts - restartsAtFirst >= MOST_RESTARTS)
-        throw new Hopeless(problem("component-failed", `it has crashed ${restarts} times`));
+        throw new PermanentError(problem("component-failed", `it has crashed ${restarts} times`));
       if (exitCode !== 0) throw new Error(`nothing listens on port ${port}`);
       listening = true;
     }

@@ -3,8 +3,8 @@ import {
   DRIVER_AWAY,
   type Driver,
   type DriverDefaults,
-  Hopeless,
   messageOf,
+  PermanentError,
   problemOf,
   type RemoteDriver,
   waitFor,
@@ -62,7 +62,7 @@ export class Sessions {
     let told = false;
     const probe = (): Promise<void> =>
       this.drivers.assertPresent(name).catch((error: unknown) => {
-        if (problemOf(error).code !== DRIVER_AWAY) throw new Hopeless(problemOf(error));
+        if (problemOf(error).code !== DRIVER_AWAY) throw new PermanentError(problemOf(error));
         if (!told) call.progress(`waiting for the ${name} driver: ${messageOf(error)}`);
         told = true;
         throw error;

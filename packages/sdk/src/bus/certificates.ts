@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Endpoint, named, operation, plan, terms } from "./fields.ts";
+import { type Endpoint, named, operation, plan, planFields } from "./fields.ts";
 
 /** RFC 5280's limit for a common name and for an organisation. */
 const subjectPart = z.string().regex(/^[^\p{Cc}]{1,64}$/u, "must be 1 to 64 characters on one line");
@@ -21,7 +21,7 @@ const certificateSchema = z.object({
 
 export type Certificate = z.infer<typeof certificateSchema>;
 
-const renew = named.extend(terms);
+const renew = named.extend(planFields);
 const rotate = renew.extend({
   until: z.enum(["trust", "reissue"]).optional().describe("Stop after this stage. Send the request again to continue."),
 });

@@ -8,16 +8,18 @@ export const named = z.strictObject({ name: clusterName });
 export const timeoutMs = z.number().positive().max(LONGEST_TIMEOUT_MS).optional();
 export const token = z.string().regex(/^[\w-]{1,64}$/, 'must be up to 64 letters, digits, "-" and "_"');
 export const confirm = z.string().optional().describe("The cluster's id, for a request that destroys something.");
-/** What a request that has a plan takes beside its own fields. */
-export const terms = {
+/** The fields that every request with a plan accepts in addition to its own. */
+export const planFields = {
   confirm,
-  digest: token.optional().describe("Of the plan that was agreed to. The request is refused if that no longer holds."),
+  digest: token
+    .optional()
+    .describe("The `digest` of the confirmed plan. The request is refused if the plan has changed."),
   timeoutMs,
 };
-export const takesSnapshot = z.boolean().optional().describe("False removes a server with no snapshot before it.");
+export const takesSnapshot = z.boolean().optional().describe("False skips the snapshot before a server is removed.");
 export const operation = z.object({ operation: operationSchema });
 
-/** Settings for each driver by name, used where a new cluster's spec is silent. */
+/** Settings for each driver by name, for the keys that a new cluster's spec omits. */
 export const driverDefaultsSchema = z.record(z.string(), z.record(z.string(), z.unknown()));
 export type DriverDefaults = z.infer<typeof driverDefaultsSchema>;
 
@@ -32,14 +34,14 @@ export const plan = z.object({
   lostVolumes: z.array(z.string()),
   steps: z.array(stepSchema),
   partial: z.boolean(),
-  digest: z.string().describe("Of the changes and the losses. Send it beside `confirm`."),
+  digest: z.string().describe("A digest of the changes and the losses. Send it with `confirm`."),
 });
 
 export interface Endpoint {
   readonly summary: string;
   /** It changes nothing and reveals no secret. */
   readonly forViewers?: true;
-  /** It must not be done twice, so a repeat gets the first answer. */
+  /** It is not idempotent, so a repeated request gets the first one's reply. */
   readonly once?: true;
   readonly request: z.ZodObject;
   readonly reply: z.ZodObject;

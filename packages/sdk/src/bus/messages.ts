@@ -5,7 +5,7 @@ import { problemSchema } from "../problem.ts";
 import { descriptionSchema } from "../remote/description.ts";
 import { drillReportSchema } from "./drill.ts";
 
-/** One of these today, and perhaps another in a later release. */
+/** An open enum: one of these values today, but a later release may add more. */
 const open = <const Value extends string>(...values: Value[]): z.ZodType<Value> =>
   z.string().meta({ examples: values }) as unknown as z.ZodType<Value>;
 
@@ -38,7 +38,7 @@ export const operationSchema = z.object({
   clusterId: z.string(),
   kind: z.string().describe("The verb that started it: `repair` for `cluster.repair`. A first apply is a `create`."),
   state: open("running", "succeeded", "failed", "refused", "cancelled"),
-  requestId: z.string().optional().describe("Of the request that started it."),
+  requestId: z.string().optional().describe("The id of the request that started it."),
   startedAt: z.string(),
   endedAt: z.string().optional(),
   steps: z
@@ -51,7 +51,7 @@ export const operationSchema = z.object({
 });
 
 export const stepSchema = z.object({
-  id: z.string().describe("Not public: ids and titles change between releases."),
+  id: z.string().describe("Not public: ids and titles may change between releases."),
   title: z.string().describe("What the step does, in an operator's words."),
   node: z.string().optional(),
   after: z.array(z.string()),
@@ -107,20 +107,20 @@ export const clusterStatusSchema = clusterSummarySchema.extend({
     .describe("How many more servers can fail before etcd loses quorum. Null when etcd cannot be asked."),
   quorum: z.boolean().nullable().describe("Whether etcd has a leader. Null when too few servers can be asked."),
   leader: z.string().nullable().describe("The server that leads etcd, or an external etcd's endpoint."),
-  alarms: z.array(z.string()).describe("etcd's, such as `NOSPACE`."),
+  alarms: z.array(z.string()).describe("etcd's alarms, such as `NOSPACE`."),
   database: z
     .object({ bytes: z.number(), quotaBytes: z.number() })
     .nullable()
     .describe("The largest of the servers' etcd databases, and the size at which etcd stops taking writes."),
   certificates: z
     .array(z.object({ name: z.string(), expiresAt: z.string() }))
-    .describe("The authorities, the admin credential, and what each etcd and API server serves. Soonest first."),
+    .describe("The CAs, the admin credential, and what each etcd and API server serves. Soonest first."),
   nodes: z.array(nodeStatusSchema),
   externalEtcd: z
     .array(z.object({ endpoint: z.string(), healthy: z.boolean(), leader: z.boolean() }))
     .optional()
     .describe("The members of an etcd that is not on the servers."),
-  paused: problemSchema.optional().describe("What kept the daemon from looking, where a secret would help."),
+  paused: problemSchema.optional().describe("Why the daemon cannot probe the cluster, if it lacks a secret."),
   problems: z.array(z.string()).describe("Why the cluster is not Ready."),
   notes: z
     .array(z.string())
@@ -128,7 +128,7 @@ export const clusterStatusSchema = clusterSummarySchema.extend({
   advice: z.string().nullable().describe("The command that would bring the cluster back, in a sentence."),
 });
 
-/** In place of an operation's id, for the events outside any. */
+/** Stands for the operation's id in an event that belongs to no operation. */
 export const WATCH = "watch";
 
 export const eventSchema = z.object({

@@ -1,6 +1,6 @@
-import { type Endpoint, named, operation, plan, terms } from "./fields.ts";
+import { type Endpoint, named, operation, plan, planFields } from "./fields.ts";
 
-const request = named.extend(terms);
+const request = named.extend(planFields);
 
 export const powerProtocol = {
   "stop.plan": { summary: "Says what `cluster.stop` would interrupt.", request, reply: plan },

@@ -10,8 +10,8 @@ import {
   named,
   operation,
   plan,
+  planFields,
   takesSnapshot,
-  terms,
   timeoutMs,
   token,
 } from "./fields.ts";
@@ -37,7 +37,7 @@ const wanted = z.strictObject({
   secrets: secrets.optional(),
   defaults: driverDefaultsSchema.optional(),
   snapshot: takesSnapshot,
-  ...terms,
+  ...planFields,
 });
 
 const scaled = named.extend({
@@ -45,14 +45,14 @@ const scaled = named.extend({
   agents: count,
   allowEven: z.boolean().optional(),
   snapshot: takesSnapshot,
-  ...terms,
+  ...planFields,
 });
 
 const upgraded = named.extend({
   version: z.string().describe("Such as `v1.34.3`."),
   bundle: z.string().optional().describe("An absolute path on the daemon's machine."),
   maxUnavailable: count,
-  ...terms,
+  ...planFields,
 });
 
 const adopted = named.extend({

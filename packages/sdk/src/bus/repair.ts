@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { driverDefaultsSchema, type Endpoint, named, operation, plan, takesSnapshot, terms } from "./fields.ts";
+import { driverDefaultsSchema, type Endpoint, named, operation, plan, planFields, takesSnapshot } from "./fields.ts";
 
 const nodes = z.array(z.string().max(300)).max(1000).optional();
 const snapshot = z.string().max(300);
@@ -13,7 +13,7 @@ const repair = named.extend({
     .optional()
     .describe("Remove these etcd members, which Quorate did not add."),
   snapshot: takesSnapshot,
-  ...terms,
+  ...planFields,
 });
 
 const lost = nodes.describe("Machines that are off, and stay off.");
@@ -22,14 +22,14 @@ const recover = named.extend({
   lost,
   spec,
   snapshot: snapshot.optional().describe("An id. The default is the freshest surviving member, or the last snapshot."),
-  ...terms,
+  ...planFields,
 });
 const restore = named.extend({
   lost,
   snapshot: snapshot.describe("An id, from `snapshot.list` or an upload."),
   spec,
   defaults: driverDefaultsSchema.optional(),
-  ...terms,
+  ...planFields,
 });
 
 export const repairProtocol = {

@@ -4,7 +4,7 @@ import type { z } from "zod";
 import type { FullSpec, NodeSpec } from "./nodes.ts";
 import { dotted, knownKeys } from "./unknown-key.ts";
 
-/** The mappings whose keys are given, and kept, one by one. Any other value is taken whole. */
+/** The mappings that are merged with the stored spec key by key. Any other value replaces the stored one whole. */
 export const GROUPS = [
   "kubernetes",
   "api",
@@ -27,7 +27,7 @@ export interface FieldRule {
   readonly onChange: "apply" | "resize" | "rollout" | "upgrade" | "move" | "rotation" | "refuse";
   /** What a file that omits the key does. */
   readonly omitted: "keep";
-  /** Taking it away, or any part of it, takes something from the cluster, and so needs confirmation. */
+  /** Removing it, or any part of it, removes something from the cluster, and so needs confirmation. */
   readonly removable?: true;
   /** The keys within it that cannot change. */
   readonly fixed?: readonly string[];

@@ -2,7 +2,7 @@ import {
   BAD_ALIAS,
   type Call,
   codeFence,
-  Hopeless,
+  PermanentError,
   problem,
   refusal,
   strangeSpace,
@@ -104,7 +104,7 @@ export async function applyManifests(
         if (!isInvalid(error)) throw error;
         // The API quotes a value that has the wrong type.
         const message = manifest.kind === "Secret" ? error.message.replace(/, got .*/s, "") : error.message;
-        throw new Hopeless(problem("invalid-manifest", message));
+        throw new PermanentError(problem("invalid-manifest", message));
       });
     });
   }
