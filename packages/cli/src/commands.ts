@@ -65,10 +65,13 @@ export const COMMAND_IDS = Object.keys(COMMANDS);
 export const isKnown = (words: readonly string[]): boolean =>
   COMMAND_IDS.some((id) => id.split(":").every((word, index) => word === (words[index] ?? word)));
 
-/** Loads only the command that is named. If none is, loads them all, for oclif's help. */
+/** Loads only the command that is named. Help, which names none, and completion need them all. */
 export async function commandsFor(argv: readonly string[]): Promise<Record<string, Command.Class>> {
   const all = Object.entries(COMMANDS);
   const named = all.filter(([id]) => id.split(":").every((word, index) => word === argv[index]));
-  const loaded = (named.length > 0 ? named : all).map(async ([id, load]) => [id, await load()]);
+  const loaded = (named.length > 0 && argv[0] !== "completion" ? named : all).map(async ([id, load]) => [
+    id,
+    await load(),
+  ]);
   return Object.fromEntries(await Promise.all(loaded));
 }

@@ -3,11 +3,10 @@ import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileFault, ifAbsent, refusal, sha256 } from "@quorate/sdk";
-import type { Settings } from "./settings.ts";
 
 export const DEFAULT_HOST = "unix:///var/run/docker.sock";
 
-type EngineSettings = Pick<Settings, "host" | "certPath">;
+type EngineSettings = { host: string; certPath?: string };
 
 async function readJson<T>(path: string): Promise<T | undefined> {
   try {
@@ -49,7 +48,9 @@ async function engineOf(env: NodeJS.ProcessEnv): Promise<EngineSettings> {
 }
 
 /** The daemon does not have the user's environment, so the CLI reads these settings and sends them. */
-export async function settingsFromEnvironment(env: NodeJS.ProcessEnv): Promise<Settings> {
+export async function settingsFromEnvironment(
+  env: NodeJS.ProcessEnv,
+): Promise<EngineSettings & Record<string, string>> {
   return {
     ...(await engineOf(env)),
     ...(env.QUORATE_NODE_IMAGE && { image: env.QUORATE_NODE_IMAGE }),

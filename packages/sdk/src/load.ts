@@ -2,7 +2,6 @@ import { readFile, stat } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type BusAddress, connectBus } from "./bus/address.ts";
 import { DRIVER_API_VERSION, type Driver } from "./driver.ts";
 import { isMapping, parseJson, quote } from "./json.ts";
 import { failure, fileFault, ifAbsent } from "./problem.ts";
@@ -59,20 +58,4 @@ export async function loadDriver(path: string): Promise<Driver> {
     });
   // CommonJS that was compiled from a module has its default export one level down.
   return asDriver(path, module.default?.default ?? module.default);
-}
-
-/** Where any process can find the driver: the absolute path of its module or package, or its name on a bus. */
-export type DriverSource = { readonly module: string } | { readonly remote: string; readonly bus: BusAddress };
-
-export async function openDriver(source: DriverSource): Promise<{ driver: Driver; close(): Promise<void> }> {
-  if ("module" in source) return { driver: await loadDriver(source.module), close: async () => undefined };
-  const { askDescription, remoteDriver } = await import("./remote/driver.ts");
-  const connection = await connectBus(source.bus, {});
-  const close = (): Promise<void> => connection.close();
-  try {
-    return { driver: remoteDriver(connection, await askDescription(connection, source.remote)), close };
-  } catch (error) {
-    await close();
-    throw error;
-  }
 }

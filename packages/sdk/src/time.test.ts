@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { problem } from "./problem.ts";
-import { abortable, millisecondsIn, naming, PermanentError, waitFor, within } from "./time.ts";
+import { abortable, millisecondsIn, PermanentError, waitFor, within } from "./time.ts";
 
 afterEach(() => void vi.useRealTimers());
 
@@ -29,7 +29,8 @@ test("a permanent error ends a wait at once", async () => {
 });
 
 const quiet = (signal) => ({ signal, progress() {} });
-const hang = (signal) => naming("PATCH /nodes/a got no answer", signal, abortable(new Promise(() => {}), signal));
+const hang = (signal) =>
+  abortable(new Promise(() => {}), signal).catch(() => Promise.reject(new Error("PATCH /nodes/a got no answer")));
 
 /** What an operation of 45 s ends with, whose one step has a longer deadline. */
 async function endOf(step) {
@@ -41,8 +42,7 @@ async function endOf(step) {
   return problem.message;
 }
 
-test("a request that a deadline cuts names itself, alone or as a wait's first probe", async () => {
-  expect(await endOf(hang)).toBe("timed out after 45 s: PATCH /nodes/a got no answer");
+test("a wait whose first probe is cut by the deadline ends with that probe's error", async () => {
   expect(await endOf((signal) => waitFor("a", quiet(signal), () => hang(signal)))).toBe(
     "Waiting for a timed out after 45 s: PATCH /nodes/a got no answer",
   );
@@ -65,11 +65,6 @@ test("a wait within a wait hands its cause on", async () => {
   expect(await endOf((signal) => waitFor("a", quiet(signal), () => inner(signal)))).toBe(
     "Waiting for a timed out after 45 s: waiting for etcd: no leader",
   );
-});
-
-test("a cancelled request stays cancelled", async () => {
-  const reason = new Error("cancelled");
-  await expect(hang(AbortSignal.abort(reason))).rejects.toBe(reason);
 });
 
 test.each([

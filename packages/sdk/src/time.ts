@@ -70,16 +70,6 @@ class TimedOut extends ProblemError {
   }
 }
 
-/** The error for an aborted signal: its reason, with `cause` added if the reason is a timeout. */
-export const reasonWith = (signal: AbortSignal, cause: string): unknown =>
-  hasTimedOut(signal) ? new TimedOut(`${messageOf(signal.reason)}: ${cause}`, cause) : signal.reason;
-
-/** Settles as `work` does, but adds `stalled` to a timeout's message, such as "GET /readyz got no answer". */
-export const naming = <T>(stalled: string, signal: AbortSignal, work: Promise<T>): Promise<T> =>
-  work.catch((error: unknown) => {
-    throw signal.aborted && error === signal.reason ? reasonWith(signal, stalled) : error;
-  });
-
 interface Waiting {
   readonly signal: AbortSignal;
   progress(message: string): void;

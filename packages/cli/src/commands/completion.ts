@@ -1,7 +1,6 @@
 import { Args } from "@oclif/core";
 import { type Client, nodesOf } from "@quorate/sdk/internal";
 import { QuorateCommand, splitAtDashes } from "../command.ts";
-import { commandsFor } from "../commands.ts";
 import { candidatesFor } from "../completion/candidates.ts";
 import { SCRIPTS } from "../completion/scripts.ts";
 import { findDaemon } from "../daemon/connect.ts";
@@ -25,7 +24,7 @@ export class Completion extends QuorateCommand {
     const [own, typed] = splitAtDashes(this.argv);
     const { args } = await this.parse(Completion, own);
     if (!typed) return this.print({ script: SCRIPTS[args.shell] }, SCRIPTS[args.shell]);
-    const candidates = await candidatesFor(typed, await commandsFor(typed.slice(0, -1)), {
+    const candidates = await candidatesFor(typed, this.config.commands, {
       clusters: () => this.ask(async (client) => (await client.request("cluster.list", {})).clusters),
       nodes: (name) => this.ask(async (client) => nodesOf((await client.request("cluster.spec", { name })).spec)),
     });

@@ -8,16 +8,16 @@ export interface Names {
 /** Commands whose `name` is a new cluster, a driver or a user, so existing clusters are not suggested. */
 const TAKES_NO_EXISTING_CLUSTER = /^(create|init|driver:.*|daemon:.*)$/;
 
-type Flag = Command.Class["flags"][string];
+type Flag = Command.Loadable["flags"][string];
 
 async function afterCommand(
   id: string,
-  command: Command.Class,
+  command: Command.Loadable,
   words: readonly string[],
   current: string,
   names: Names,
 ): Promise<readonly string[]> {
-  const flags = Object.entries<Flag>({ ...command.baseFlags, ...command.flags }).filter(([, { hidden }]) => !hidden);
+  const flags = Object.entries<Flag>(command.flags).filter(([, { hidden }]) => !hidden);
   const optionOf = (word = ""): Flag | undefined =>
     flags.find(
       ([name, { char, aliases = [], type }]) =>
@@ -37,12 +37,12 @@ async function afterCommand(
 /** The last word of `all` is the one being typed, and may be empty. */
 export async function candidatesFor(
   all: readonly string[],
-  commands: Record<string, Command.Class>,
+  commands: readonly Command.Loadable[],
   names: Names,
 ): Promise<string[]> {
   const [words, current = ""] = [all.slice(0, -1), all.at(-1)];
-  const fitting = Object.entries(commands)
-    .map(([id, command]) => ({ id, command, parts: id.split(":") }))
+  const fitting = commands
+    .map((command) => ({ id: command.id, command, parts: command.id.split(":") }))
     .filter(({ parts }) => parts.every((part, index) => part === (words[index] ?? part)));
   const whole = fitting.find(({ parts }) => parts.length <= words.length);
   const found = whole

@@ -12,13 +12,9 @@ import semver from "semver";
 import { tell } from "../render/terminal.ts";
 import { isRunning } from "./process.ts";
 import { remoteBus } from "./remote.ts";
+import { type Daemon, startDaemon } from "./start.ts";
 
 const STOP_WITHIN_MS = 30_000;
-
-export interface Daemon {
-  readonly client: Client;
-  readonly status: DaemonStatus;
-}
 
 export async function findDaemon(home: string): Promise<Daemon | undefined> {
   const remote = remoteBus();
@@ -70,6 +66,5 @@ export async function connectToDaemon(home: string): Promise<Client> {
     if (found.status.foreground || !(await stopDaemon(found, home, true))) return found.client;
     tell("Restarting the daemon, which was older than this command.");
   }
-  const { startDaemon } = await import("./start.ts");
   return (await startDaemon(home, () => findDaemon(home))).client;
 }

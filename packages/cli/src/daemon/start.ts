@@ -1,7 +1,9 @@
 import { closeSync, fstatSync, openSync, renameSync, statSync } from "node:fs";
 import {
+  type Client,
   cannotWrite,
   DAEMON_EXISTS,
+  type DaemonStatus,
   diskFull,
   failure,
   fatalLine,
@@ -14,7 +16,6 @@ import {
   sleep,
 } from "@quorate/sdk/internal";
 import { tell } from "../render/terminal.ts";
-import type { Daemon } from "./connect.ts";
 import { prepareHome } from "./home.ts";
 import { type LogEntry, LogReader } from "./log.ts";
 import { spawnDaemon } from "./process.ts";
@@ -42,6 +43,11 @@ async function startFailure(home: string, entries: readonly LogEntry[], how: str
   if ((await freeBytes(home)) < FULL_BELOW_BYTES) return diskFull(homeFiles(home).log, "the disk is full");
   const cause = fatalLine(entries.map(({ msg }) => msg).join("\n")) ?? "it printed nothing";
   return failure("daemon-failed", `The daemon ${how}: ${cause}`, "See `quorate daemon logs`.");
+}
+
+export interface Daemon {
+  readonly client: Client;
+  readonly status: DaemonStatus;
 }
 
 /** Starts a daemon, and waits until one answers: this one, or one that a concurrent command started first. */

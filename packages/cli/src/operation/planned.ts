@@ -1,4 +1,11 @@
-import { type Operation, type Problem, ProblemError, problemOf, type RequestOf } from "@quorate/sdk/internal";
+import {
+  type Method,
+  type Operation,
+  type Problem,
+  ProblemError,
+  problemOf,
+  type RequestOf,
+} from "@quorate/sdk/internal";
 import type { Draft } from "../file/draft.ts";
 import { describePlan, type Plan } from "../render/plan.ts";
 import { tell } from "../render/terminal.ts";
@@ -7,7 +14,8 @@ import { type Confirmation, confirmPlan } from "./confirm.ts";
 
 /** These are sent without a preview. Their plan is fetched only if the daemon asks for confirmation. */
 const DIRECT = ["apply", "scale", "stop", "restart", "drill"] as const;
-type Kind = (typeof DIRECT)[number] | "repair" | "recover" | "restore" | "upgrade" | "renew" | "rotate" | "adopt";
+type KindOf<M> = M extends `${infer Kind}.plan` ? (Kind extends "cluster" ? "apply" : Kind) : never;
+type Kind = KindOf<Method>;
 
 /** Limits the prompts when the plan keeps changing. */
 const MOST_PLANS = 5;

@@ -3,7 +3,7 @@ import { describePlan } from "./plan.ts";
 
 const planWith = (parts) =>
   describePlan({ cluster: "demo", findings: [], changes: [], losses: [], steps: [], partial: false, ...parts });
-const step = (node, label, more) => ({ id: `${node}: ${label}`, title: "a title", label, node, after: [], ...more });
+const step = (node, title, more) => ({ id: `${node}: ${title}`, title, node, after: [], ...more });
 
 test("shows each key from old to new, then the losses, then the steps of like nodes together", () => {
   const leaving = (node, after, survives) => [
@@ -55,7 +55,7 @@ test("says that there is nothing to change only with no change, no loss and no s
 
 test("stays short for a thousand agents and a long value", () => {
   const labels = Array.from({ length: 20 }, (_, index) => `take step number ${index}`);
-  const steps = Array.from({ length: 1000 }, (_, index) => labels.map((label) => step(`agent-${index}`, label))).flat();
+  const steps = Array.from({ length: 1000 }, (_, index) => labels.map((title) => step(`agent-${index}`, title))).flat();
   const text = planWith({ steps, changes: [{ path: "files", to: "x".repeat(100_000) }] });
   expect(text).toContain("agent-5 and 994 more\n");
   expect(text.length).toBeLessThan(1200);

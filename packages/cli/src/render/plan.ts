@@ -34,8 +34,6 @@ const describeLosses = ({ losses }: Plan): string =>
 /** The steps of one node, or the cluster-wide steps that come before or after the first node step. */
 type StepList = readonly PlannedStep[];
 
-const labelOf = ({ title }: PlannedStep): string => title;
-
 /** Lists each node's steps, ordered by its last step. Nodes whose lists read the same are grouped. */
 function groupsOf(steps: readonly PlannedStep[]): StepList[][] {
   const firstOfNode = steps.findIndex(({ node }) => node !== undefined);
@@ -48,7 +46,7 @@ function groupsOf(steps: readonly PlannedStep[]): StepList[][] {
   }
   const groups = new Map<string, StepList[]>();
   for (const [owner, list] of lists) {
-    const key = JSON.stringify([typeof owner === "string" ? "node" : owner, list.map(labelOf)]);
+    const key = JSON.stringify([typeof owner === "string" ? "node" : owner, list.map(({ title }) => title)]);
     groups.set(key, [...(groups.get(key) ?? []), list]);
   }
   return [...groups.values()];
@@ -64,7 +62,7 @@ function headingOf(group: readonly StepList[]): string {
 }
 
 function describeGroup(group: readonly StepList[]): string {
-  const labels = (group[0] ?? []).map((step, at, all) => `${labelOf(step)}${at < all.length - 1 ? ";" : ""}`);
+  const labels = (group[0] ?? []).map((step, at, all) => `${step.title}${at < all.length - 1 ? ";" : ""}`);
   const columns = Math.min(process.stdout.columns || WIDEST_TEXT, WIDEST_TEXT);
   return [`  ${headingOf(group)}`, ...packed(labels, columns, "    ", " ")].join("\n");
 }

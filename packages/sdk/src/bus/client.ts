@@ -7,6 +7,7 @@ import { type BusAddress, busFromEnvironment, connectBus } from "./address.ts";
 import { relayCommand } from "./command.ts";
 import type { Operation } from "./messages.ts";
 import type { Method, ReplyOf, RequestOf } from "./protocol.ts";
+import { download, takeInto, upload } from "./snapshot-transfer.ts";
 import type { SentSnapshot, Snapshot } from "./snapshots.ts";
 import { streaming } from "./stream.ts";
 import { PARTS_HEADER, subjectOf } from "./subjects.ts";
@@ -76,17 +77,17 @@ export class Client {
 
   /** Downloads a snapshot to a local file, which is written atomically with mode 0600. */
   async downloadSnapshot(name: string, id: string, path: string): Promise<Snapshot> {
-    return (await import("./snapshot-transfer.ts")).download(this, name, id, path);
+    return download(this, name, id, path);
   }
 
   /** Takes a snapshot straight into a file on this machine. The daemon keeps no copy. */
   async streamSnapshot(request: RequestOf<"snapshot.save">, path: string): Promise<SentSnapshot> {
-    return (await import("./snapshot-transfer.ts")).takeInto(this, request, path);
+    return takeInto(this, request, path);
   }
 
   /** Uploads a local snapshot file, unless the daemon has it already. */
   async uploadSnapshot(name: string, path: string): Promise<Snapshot> {
-    return (await import("./snapshot-transfer.ts")).upload(this, name, path);
+    return upload(this, name, path);
   }
 
   close(): Promise<void> {

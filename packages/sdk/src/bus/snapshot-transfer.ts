@@ -2,12 +2,17 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
+import type { NatsConnection } from "nats";
 import { sha256Of, writeDurably } from "../internal/disk.ts";
 import { unknownOutcome } from "../problem.ts";
-import type { Client } from "./client.ts";
-import type { RequestOf } from "./protocol.ts";
+import type { Method, ReplyOf, RequestOf } from "./protocol.ts";
 import { type SentSnapshot, SNAPSHOT_WITHIN_MS, type Snapshot } from "./snapshots.ts";
 import { type StreamEnd, streaming } from "./stream.ts";
+
+interface Client {
+  readonly connection: NatsConnection;
+  request<M extends Method>(method: M, request: RequestOf<M>, timeoutMs?: number): Promise<ReplyOf<M>>;
+}
 
 /** Writes the streamed file to `path`, verifies its checksum, and returns the daemon's result. */
 async function receive<Result>(stream: StreamEnd, path: string): Promise<Result> {

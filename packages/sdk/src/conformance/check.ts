@@ -2,9 +2,6 @@ import type { Call } from "../driver.ts";
 import { failure } from "../problem.ts";
 import type { Trial } from "./trial.ts";
 
-/** The daemon's default deadline for one step, and so the time that a machine has to boot. */
-export const STEP_MS = 4 * 60_000;
-
 export interface Check<Id extends string = string> {
   readonly id: Id;
   /** What the driver must do. */

@@ -1,9 +1,9 @@
 // The child process of the `fresh-process` check. Like a restarted daemon, it knows only what a cluster's record has.
 import { json } from "node:stream/consumers";
 import type { Driver, FleetRequest, Machine } from "../driver.ts";
-import { type DriverSource, openDriver } from "../load.ts";
 import { capture } from "../machine/run.ts";
 import { messageOf } from "../problem.ts";
+import { type DriverSource, openDriver } from "./source.ts";
 
 export interface ProbeRequest {
   readonly source: DriverSource;

@@ -2,9 +2,9 @@ import { randomBytes, randomUUID } from "node:crypto";
 import type { z } from "zod";
 import { describeIssues } from "../bus/wire.ts";
 import type { Driver, FleetRequest, Secrets } from "../driver.ts";
-import type { DriverSource } from "../load.ts";
 import { refusal } from "../problem.ts";
 import { DEFAULT_NETWORK, NEEDS } from "../spec/nodes.ts";
+import type { DriverSource } from "./source.ts";
 
 type Settings = Readonly<Record<string, unknown>>;
 

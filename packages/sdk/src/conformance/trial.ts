@@ -3,16 +3,17 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Call, Driver, Fleet, FleetRequest, Machine } from "../driver.ts";
-import { type DriverSource, openDriver } from "../load.ts";
 import { run } from "../machine/run.ts";
 import { failure, messageOf } from "../problem.ts";
 import { abortable, within } from "../time.ts";
-import { STEP_MS } from "./check.ts";
+import { type DriverSource, openDriver } from "./source.ts";
 import { requestFor, type Subject } from "./subject.ts";
 
 type Attempt = PromiseSettledResult<Machine>;
 type Work = (call: Call) => Promise<unknown>;
 
+/** The daemon's default deadline for one step, and so the time that a machine has to boot. */
+export const STEP_MS = 4 * 60_000;
 const SETTLE_MS = 30_000;
 
 /** One cluster of two machines, which all the checks share. */

@@ -1,12 +1,12 @@
 // `@quorate/sdk/vitest`: one test for each check of the driver contract.
 import { afterAll, beforeAll, describe, test } from "vitest";
 import type { Call } from "../driver.ts";
-import { type Check, STEP_MS } from "./check.ts";
+import type { Check } from "./check.ts";
 import { RELEASE_CHECKS, RUNNING_CHECKS } from "./checks.ts";
 import type { Skips } from "./index.ts";
 import { CheckRunner } from "./runner.ts";
 import type { Subject } from "./subject.ts";
-import { Trial } from "./trial.ts";
+import { STEP_MS, Trial } from "./trial.ts";
 
 export type { Subject, Trial };
 

@@ -5,7 +5,7 @@ import { schemaFault, typeName } from "../internal/parse-errors.ts";
 import { formatPath, isMapping, quote } from "../json.ts";
 import { type Finding, ProblemError, problem } from "../problem.ts";
 import { driverRules, withHostHint, withHostNames } from "./hosts.ts";
-import { portRules, publishingRules } from "./ports.ts";
+import { portRules, publishingRules } from "./port-rules.ts";
 import { brokenByPartialSpec, brokenRules, type Issue } from "./rules.ts";
 import { DEFAULT_DRIVER, type Spec, specJsonSchema, specSchema } from "./schema.ts";
 import { explainUnknownKey, type KnownKey, knownKeys, nearest } from "./unknown-key.ts";

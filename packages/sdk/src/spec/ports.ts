@@ -1,12 +1,7 @@
 // Ports of the nodes that are published on the driver's machine.
 
 import { z } from "zod";
-import type { DriverSchemas } from "../driver.ts";
-import { quote } from "../json.ts";
 import { LOOPBACK } from "../ports.ts";
-import { type NodeSpec, nodesOf } from "./nodes.ts";
-import type { Issue } from "./rules.ts";
-import type { Spec } from "./schema.ts";
 import { ipv4, nodeName, portNumber } from "./values.ts";
 
 export const MOST_PORTS = 200;
@@ -36,42 +31,3 @@ const portText = z
 export const ports = z.array(z.union([portText, portFields])).max(MOST_PORTS, `must list at most ${MOST_PORTS}`);
 
 export type Port = z.output<typeof portFields>;
-
-/** `agent-1` is short for `NAME-agent-1`. */
-const isNamed = (spec: Spec, { name }: NodeSpec, given: string): boolean =>
-  name === given || name === `${spec.name}-${given}`;
-
-export const nodesBehind = (spec: Spec, { on = "all" }: Port): NodeSpec[] =>
-  nodesOf(spec).filter((node) =>
-    Array.isArray(on) ? on.some((given) => isNamed(spec, node, given)) : on === "all" || on === `${node.role}s`,
-  );
-
-/** `whole` is true if the spec gives all of the cluster's nodes, and takes no count from the stored spec. */
-export function* portRules(spec: Spec, whole: boolean): Generator<Issue> {
-  const taken = new Map([
-    [spec.api?.port, "api.port"],
-    [spec.localRegistry, "localRegistry"],
-  ]);
-  if (spec.localRegistry && spec.localRegistry === spec.api?.port)
-    yield { path: ["localRegistry"], message: `${spec.localRegistry} is also \`api.port\`` };
-  const nodes = whole && spec.ports ? nodesOf(spec) : undefined;
-  for (const [index, { port, on }] of (spec.ports ?? []).entries()) {
-    if (taken.has(port)) yield { path: ["ports", index], message: `${port} is also \`${taken.get(port)}\`` };
-    taken.set(port, `ports[${index}]`);
-    const absent = Array.isArray(on) && nodes && on.find((given) => !nodes.some((node) => isNamed(spec, node, given)));
-    if (absent)
-      yield {
-        path: ["ports", index, "on"],
-        message: `the port ${port} goes to ${quote(absent)}, and there would be no such node`,
-        hint: "Send it to other nodes, or remove it.",
-      };
-  }
-}
-
-export function* publishingRules(spec: Spec, { name, publishes }: DriverSchemas): Generator<Issue> {
-  const message = `the ${name} driver publishes no ports`;
-  if (publishes) return;
-  if (spec.ports?.length) yield { path: ["ports"], message, hint: "Reach the nodes at their own addresses." };
-  if (spec.localRegistry)
-    yield { path: ["localRegistry"], message, hint: "Use `quorate image load`, or list a registry in `registries`." };
-}

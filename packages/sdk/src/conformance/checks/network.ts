@@ -8,9 +8,10 @@ import { freePort, isPortFree, LOOPBACK } from "../../ports.ts";
 import { ifUnsupported } from "../../remote/protocol.ts";
 import { API_PORT } from "../../spec/values.ts";
 import { waitFor } from "../../time.ts";
-import { defineCheck, demand, NotImplemented, rejects, STEP_MS } from "../check.ts";
+import { defineCheck, demand, NotImplemented, rejects } from "../check.ts";
 import { addressesOf } from "../observe.ts";
 import type { Trial } from "../trial.ts";
+import { STEP_MS } from "../trial.ts";
 import listenScript from "./listen.sh";
 
 /** The kubelet's port, which any firewall between nodes has to allow anyway. */

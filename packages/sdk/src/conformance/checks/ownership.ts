@@ -1,6 +1,7 @@
 import { within } from "../../time.ts";
-import { defineCheck, demand, rejects, STEP_MS } from "../check.ts";
+import { defineCheck, demand, rejects } from "../check.ts";
 import { demandStates, statesOf, withMark } from "../observe.ts";
+import { STEP_MS } from "../trial.ts";
 
 /** Taking over a running machine is quick. A slower `ensure` is booting a new machine, which is allowed. */
 const TAKEOVER_MS = 10_000;

@@ -1,7 +1,8 @@
 import type { Power } from "../../driver.ts";
 import { ifUnsupported } from "../../remote/protocol.ts";
-import { defineCheck, demand, NotImplemented, rejects, STEP_MS } from "../check.ts";
+import { defineCheck, demand, NotImplemented, rejects } from "../check.ts";
 import { addressesOf, demandStates, scratchName, statesOf, withMark } from "../observe.ts";
+import { STEP_MS } from "../trial.ts";
 
 export const power = defineCheck({
   id: "power",

@@ -2,8 +2,9 @@ import { isIPv4 } from "node:net";
 import { overlaps } from "../../cidr.ts";
 import type { Call, Fleet } from "../../driver.ts";
 import { messageOf } from "../../problem.ts";
-import { defineCheck, demand, STEP_MS } from "../check.ts";
+import { defineCheck, demand } from "../check.ts";
 import { addressesOf, demandStates, statesOf, withMark } from "../observe.ts";
+import { STEP_MS } from "../trial.ts";
 
 export async function demandNoProblems(when: string, fleet: Fleet, call: Call): Promise<void> {
   const problems = (await fleet.check(call)).map(({ message, hint }) => (hint ? `${message}. ${hint}` : message));

@@ -2,9 +2,10 @@ import { readdir } from "node:fs/promises";
 import type { Call } from "../../driver.ts";
 import { isPortFree } from "../../ports.ts";
 import { ifAbsent } from "../../problem.ts";
-import { defineCheck, demand, rejects, STEP_MS } from "../check.ts";
+import { defineCheck, demand, rejects } from "../check.ts";
 import { demandStates, statesOf, withMark } from "../observe.ts";
 import type { Trial } from "../trial.ts";
+import { STEP_MS } from "../trial.ts";
 import { demandNoProblems } from "./provisioning.ts";
 
 async function demandGone(trial: Trial, machine: string, call: Call): Promise<void> {
