@@ -94,7 +94,7 @@ test("the command reference lists every command and flag", async () => {
 const ON_CHANGE = {
   apply: "Applied. No node is restarted",
   resize: "Nodes are added, or [removed](#removing-nodes) once that is confirmed",
-  rollout: "[Rolled](upgrades.md#a-roll) through the nodes",
+  rollout: "[Rolled out](upgrades.md#a-rollout) to the nodes",
   upgrade: "[Upgraded](upgrades.md)",
   move: "[Moved](upgrades.md#a-new-endpoint)",
   rotation: "Used at the next [rotation](certificates.md#replacing-the-cas)",
