@@ -13,7 +13,7 @@ export const COMPONENT_PORTS = {
   "kube-proxy": 10_256,
   kubelet: 10_250,
 } as const;
-/** On a host's loopback: its own HAProxy, and that one's word on the API server beside it. */
+/** Loopback ports on a host: its own HAProxy, and that HAProxy's health report on the local API server. */
 export const LOCAL_BALANCER_PORT = 7443;
 export const MONITOR_PORT = 7444;
 
@@ -31,7 +31,7 @@ export const apiServiceSans = (spec: Pick<FullSpec, "network">): string[] => [
 export const dnsServiceAddress = ({ network, kubeadm }: FullSpec): string =>
   kubeadm?.kubeletConfiguration?.clusterDNS?.[0] ?? addressIn(network.serviceCIDR, 10);
 
-/** What the exported kubeconfig dials. */
+/** The API's address in the exported kubeconfig. */
 export function localEndpoint({ access, endpoint, localPort }: ClusterRecord): Endpoint | undefined {
   if (access === undefined) return undefined;
   return access === "direct" ? endpoint : { host: LOOPBACK, port: localPort };
@@ -48,7 +48,7 @@ export function endpointKind({ spec: { api }, exposed }: ClusterRecord): "own" |
   return api?.vip ? "vip" : exposed ? "driver" : "local";
 }
 
-/** `undefined` where the driver decides. */
+/** Returns `undefined` if the driver chooses the endpoint. */
 export function wantedEndpoint(record: ClusterRecord): Endpoint | undefined {
   const { endpoint, vip } = record.spec.api ?? {};
   if (endpoint) return splitHostPort(endpoint);
@@ -62,10 +62,10 @@ export function nextEndpoint(record: ClusterRecord): Endpoint | undefined {
   return wanted && record.endpoint && urlOf(wanted) !== urlOf(record.endpoint) ? wanted : undefined;
 }
 
-/** Every API server of kubeadm's has this name, whatever else its certificate lacks. */
+/** A name that is in every API server certificate that kubeadm issues. */
 export const API_NAME = "kubernetes";
 
-/** The API's names beside those that kubeadm gives it. */
+/** The API server's SANs in addition to kubeadm's defaults. */
 export const extraSans = (record: ClusterRecord): string[] => [
   ...new Set([
     "localhost",
@@ -78,7 +78,7 @@ export const extraSans = (record: ClusterRecord): string[] => [
 export const hasOwnBalancer = (record: ClusterRecord, { role }: ClusterNode): boolean =>
   endpointKind(record) === "local" || (endpointKind(record) === "vip" && role === "server");
 
-/** What a host's own balancer depends on, to tell when it is out of date. */
+/** The inputs to a host's balancer configuration. The `balancer` mark holds their digest. */
 export const balancerTargets = (record: ClusterRecord, addressOf: (node: string) => string | undefined): string =>
   record.spec.api?.vip ??
   targetsIn(record)

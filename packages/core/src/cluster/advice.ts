@@ -32,7 +32,7 @@ const lacksManifests = ({ nodes }: Observation): boolean =>
     ({ facts }) => facts?.etcdData && facts.drift?.some(({ part }) => part === "manifests" || part === "everything"),
   );
 
-/** What to type next. It never names a remedy that destroys something for a fault that may be the daemon's own. */
+/** The command to run next. It never suggests a destructive one when the fault may be the daemon's own connection. */
 export function adviceFor(
   { name, spec, rebuild }: ClusterRecord,
   { phase, quorum, alarms, nodes }: Pick<ClusterStatus, "phase" | "quorum" | "alarms" | "nodes">,

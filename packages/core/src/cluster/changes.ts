@@ -1,4 +1,4 @@
-// The changes of spec that a live cluster cannot take, and those that take something from it.
+// Finds the spec changes that a live cluster cannot take, and those that remove something from it.
 
 import {
   FIELDS,
@@ -32,7 +32,7 @@ export function cannotChange(name: string, findings: readonly Finding[]): Proble
 export const driverChange = ({ driver }: FullSpec, to: unknown): Finding[] =>
   driver.name === to ? [] : [impossible({ path: "driver", from: driver.name, to })];
 
-/** A spec may spell out the port that the daemon chose. */
+/** Naming the API port that the daemon has already chosen is no change. */
 export function changesTo({ spec, localPort }: ClusterRecord, to: FullSpec): FieldChange[] {
   const withPort = (each: FullSpec): FullSpec => ({ ...each, api: { ...each.api, port: each.api?.port ?? localPort } });
   return changesBetween(withPort(spec), withPort(to));
@@ -42,9 +42,9 @@ function isImpossible({ stage, borrowed, spec }: ClusterRecord, to: FullSpec, { 
   const { onChange, fixed = [], login } = FIELDS[field];
   if (fixed.some((key) => path.startsWith(`${field}.${key}`))) return true;
   if (onChange === "refuse") return !(login && borrowed);
-  // A cluster that has never been Ready cannot be rolled at all.
+  // A cluster that has never been Ready cannot take a rollout.
   if (stage !== "built") return ["rollout", "upgrade", "move"].includes(onChange);
-  // keepalived holds one address, so the old one would go before the nodes had the new.
+  // keepalived holds one address, so the old floating address would vanish before the nodes had the new endpoint.
   return onChange === "move" && !(to.api?.endpoint || (to.api?.vip && !spec.api?.vip));
 }
 
@@ -53,7 +53,7 @@ export const impossibleChanges = (record: ClusterRecord, to: FullSpec): Finding[
     .filter((change) => isImpossible(record, to, change))
     .map(impossible);
 
-/** How the settings of a cluster differ from a file's, and whether an apply can do anything about each. */
+/** Describes each setting that differs between the cluster and a file, and whether `apply` can change it. */
 export function describeChanges(record: ClusterRecord, to: FullSpec): string[] {
   return changesTo(record, to).flatMap((change) => {
     const fixed = isImpossible({ ...record, stage: "built" }, to, change);
@@ -63,7 +63,7 @@ export function describeChanges(record: ClusterRecord, to: FullSpec): string[] {
   });
 }
 
-/** The changes that take something from the cluster, as a loss. */
+/** Describes the changes that remove something, as a loss for the user to confirm. */
 export function removalsAmong(changes: readonly FieldChange[]): string[] {
   const removed = changes.filter(({ field, to }) => to === undefined && FIELDS[field].removable);
   const named = removed.map(({ path, from }) => `${path} ${quote(from)}`);

@@ -1,4 +1,4 @@
-// What the files that a spec names held when they were read.
+// The content of the local files that a spec names: manifests, files for the nodes, and registry credentials.
 import {
   type FullSpec,
   type MachineFile,
@@ -27,7 +27,7 @@ export interface Content {
 
 const short = (content: string | Uint8Array): string => `sha256:${sha256(content).slice(0, 12)}`;
 
-/** Each piece by where a plan shows it. A password has no digest, which could be tried against a dictionary. */
+/** Digests, by the path that a plan shows. A password is not hashed, since a digest invites a dictionary attack. */
 function piecesOf({ manifests, files, registries }: Content): Map<string, string> {
   return new Map([
     ...manifests.map(
@@ -44,7 +44,7 @@ function piecesOf({ manifests, files, registries }: Content): Map<string, string
   ]);
 }
 
-/** What is new or edited. What is gone stays where it was put, and so is no change. */
+/** Lists new and edited content. Content dropped from the spec stays in the cluster, so it is no change. */
 export function contentChanges(before: Content, after: Content): SpecChange[] {
   const earlier = piecesOf(before);
   return [...piecesOf(after)].flatMap(([path, to]) => {
@@ -54,7 +54,7 @@ export function contentChanges(before: Content, after: Content): SpecChange[] {
   });
 }
 
-/** For an operation, which viewers see too. A guess at a short file could be tried against its digest. */
+/** Hides digests from viewers of an operation, who could use one to guess a short file's content. */
 export function withoutDigests(change: SpecChange): SpecChange {
   if (!String(change.to).startsWith("sha256:")) return change;
   return { ...change, from: change.from && "the earlier content", to: "the new content" };
@@ -67,7 +67,7 @@ function names(settings: unknown, path: string): boolean {
   return typeof settings === "object" && Object.values(settings ?? {}).some((inner) => names(inner, path));
 }
 
-/** Counts on for each role whose control plane or kubelet has to restart, to read a file that has changed. */
+/** Increments `reloads` for each role whose control plane or kubelet must restart to read a changed file. */
 export function reloadsFor(
   { kubeadm }: FullSpec,
   reloads: Inputs["reloads"],

@@ -15,21 +15,21 @@ import { MASK, masked } from "./masks.ts";
 import { isSameNode } from "./membership.ts";
 
 export interface FieldChange extends SpecChange {
-  /** Its row of `FIELDS`. */
+  /** The change's row in `FIELDS`. */
   readonly field: SpecPath;
 }
 
-/** Goes before a secret while it is compared. No text of a spec's can begin so. */
+/** Prefixed to secrets during the comparison, so that they can be masked afterwards. No value in a spec has it. */
 const SEAL = "\0";
 
-/** What an entry of a list is known by. */
+/** The key that identifies a list entry across two specs. */
 function keyOf(item: unknown): string {
   if (!isMapping(item)) return String(item);
   const key = item.effect ? `${item.key}:${item.effect}` : (item.name ?? item.host ?? item.port ?? item.path);
   return String(key ?? item.sha256);
 }
 
-/** A flag may be given twice. */
+/** Indexes a list by `keyOf`. A repeated key, such as a flag given twice, gets a suffix. */
 function keyed(list: unknown): Map<string, unknown> {
   const entries = new Map<string, unknown>();
   for (const item of Array.isArray(list) ? list : []) {
@@ -51,7 +51,7 @@ function* inLists(path: string, from: unknown, to: unknown): Generator<SpecChang
   if (!isDeepStrictEqual(order(before, after), order(after, before))) yield { path, from, to };
 }
 
-/** An empty list or mapping says no more than an omitted one. */
+/** An empty list or mapping equals an omitted one. */
 function* differences(path: string, from: unknown, to: unknown): Generator<SpecChange> {
   const both = (is: (value: unknown) => boolean): boolean =>
     [from, to].every((value) => value === undefined || is(value));

@@ -1,10 +1,10 @@
-// What a node's certificates and configuration are made from. Its marks hold these digests, to tell when it is behind.
+// Digests of the inputs to a node's certificates and configuration. A node whose marks hold others is outdated.
 import { isMapping, type Role, sha256 } from "@quorate/sdk/internal";
 import { extraSans } from "./addresses.ts";
 import type { MachineFacts } from "./observation.ts";
 import type { ClusterRecord } from "./record.ts";
 
-/** The order of keys says nothing, and nor does an empty list or mapping. */
+/** Sorts keys and drops empty lists and mappings, so that neither affects a digest. */
 export function canonicalForm(value: unknown): unknown {
   if (Array.isArray(value)) return value.length > 0 ? value.map(canonicalForm) : undefined;
   if (!isMapping(value)) return value;
@@ -33,13 +33,13 @@ export function configurationDigest({ spec: { kubernetes, kubeadm }, reloads }: 
   return digestOf(...settings, ...(reloads?.[role] ? [reloads[role]] : []));
 }
 
-/** The marks of a node that is in line with the record. */
+/** The marks of an up-to-date node. */
 export const currentMarks = (record: ClusterRecord, role: Role): { certificates: string; prepared: string } => ({
   certificates: credentialsDigest(record, role),
   prepared: configurationDigest(record, role),
 });
 
-/** What a hand-built node's marks say, until its first roll. */
+/** The value of a hand-built node's marks until its first rollout. */
 export const BY_HAND = "by hand";
 
 export const isByHand = ({ prepared = BY_HAND }: MachineFacts["marks"]): boolean => prepared === BY_HAND;
@@ -49,8 +49,8 @@ export function isOutdated(record: ClusterRecord, role: Role, marks: MachineFact
   return marks.rolling !== undefined || marks.certificates !== certificates || marks.prepared !== prepared;
 }
 
-/** A node's `network` mark: a digest of its routes, and then a word for the rules that guard them. */
+/** A node's `network` mark: the digest of its routes, then `guarded` if it has pod-network.sh's firewall rules. */
 export const networkMark = (routes: string): string => `${sha256(routes)} guarded`;
 
-/** A node that has the routes and lacks only the rules works, and gets those with the next plan. */
+/** Ignores `guarded`: a node works without the firewall rules, and the next plan adds them. */
 export const hasRoutes = (mark: string | undefined, routes: string): boolean => mark?.split(" ")[0] === sha256(routes);

@@ -1,4 +1,4 @@
-// What Quorate set up, and is no longer as it was left. `status` names it, and each plan puts it back.
+// Drift: something that Quorate set up has been changed or removed. `status` reports it, and every plan restores it.
 import { sha256, type Taint } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "./addresses.ts";
 import { hasRoutes } from "./digests.ts";
@@ -10,7 +10,7 @@ import { nodesIn } from "./record-access.ts";
 
 type AddressOf = (node: string) => string | undefined;
 
-/** Only then is there a set-up to compare with. */
+/** Drift has a meaning only in a cluster that is built, running and not in recovery. */
 export const isSetUp = ({ stage, rebuild, stopped }: ClusterRecord): boolean =>
   stage === "built" && !rebuild && !stopped;
 
@@ -18,7 +18,7 @@ export const isSetUp = ({ stage, rebuild, stopped }: ClusterRecord): boolean =>
 export const canRoute = (record: ClusterRecord, addressOf: AddressOf): boolean =>
   record.nodes.every(({ name }) => addressOf(name));
 
-/** What the machine says of itself, as far as the record wants it. */
+/** The drift that a machine reports, without the parts that do not apply to this node now. */
 export function driftIn(
   record: ClusterRecord,
   { role, voted, leaving }: ClusterNode,
@@ -40,11 +40,11 @@ const addressesIn =
 export const driftOn = (record: ClusterRecord, node: ClusterNode, observed: Observation): Drift<MachinePart>[] =>
   driftIn(record, node, observed.nodes.get(node.name)?.facts, addressesIn(observed));
 
-/** The parts that the step "restore its setup" would put back. Only a replacement mends a lost address. */
+/** The parts that the step `setup.restore` would restore. A lost address needs a replacement instead. */
 export const restorable = (record: ClusterRecord, node: ClusterNode, observed: Observation): MachinePart[] =>
   driftOn(record, node, observed).flatMap(({ part }) => (part === "address" ? [] : part));
 
-/** The node may never come up as it is, so nothing may wait for it yet. */
+/** Drift may keep the node from starting, so its setup must be restored before anything waits for it. */
 export function isDownByDrift(record: ClusterRecord, node: ClusterNode, observed: Observation): boolean {
   const parts = restorable(record, node, observed);
   const silent = node.role === "server" && !isServing(observed.nodes.get(node.name));
@@ -54,7 +54,7 @@ export function isDownByDrift(record: ClusterRecord, node: ClusterNode, observed
 export const hasDrifted = ({ drift = [] }: Observation, part: Drift["part"]): boolean =>
   drift.some((each) => each.part === part);
 
-/** What a node was told of the others, which have changed since. */
+/** Reports routes and balancer targets on this node that no longer match the other nodes. */
 function outdatedOn(record: ClusterRecord, node: ClusterNode, observed: Observation): string[] {
   const { joined, network, balancer } = observed.nodes.get(node.name)?.facts?.marks ?? {};
   const addressOf = addressesIn(observed);
@@ -68,7 +68,7 @@ function outdatedOn(record: ClusterRecord, node: ClusterNode, observed: Observat
   ];
 }
 
-/** The labels and taints that the Node was given. Those that only the spec has so far were never lost. */
+/** The labels and taints that were removed from the Node. Those that were never applied are not drift. */
 function lostLabels({ spec }: ClusterRecord, node: ClusterNode, { nodes, kubeNodes }: Observation): string[] {
   const [found, wanted] = [kubeNodes?.get(node.name), wantedLabels(spec, node)];
   const patch = found && labelsPatch(wanted, found);
@@ -102,7 +102,7 @@ const SUBJECTS: Readonly<Partial<Record<Drift["part"], string>>> = {
   ports: "the published ports",
 };
 
-/** A line for each part of the cluster and each node. An operation that runs has things half done, and so has none. */
+/** One line for each drifted component or node. None during an operation, whose unfinished work would show as drift. */
 export function driftProblems(record: ClusterRecord, observed: Observation): string[] {
   if (!isSetUp(record) || record.operation.state === "running") return [];
   const all = nodesIn(record);

@@ -14,7 +14,7 @@ export const NOSPACE = "NOSPACE";
 const DEFAULT_QUOTA_BYTES = 2 * 2 ** 30;
 const NEAR_QUOTA = 0.8;
 
-/** By server, or by endpoint where etcd is external. */
+/** Each etcd member's health, keyed by server name, or by endpoint if etcd is external. */
 const answersIn = ({ nodes, externalEtcd }: Observation): [string, Etcd][] =>
   externalEtcd ? [...externalEtcd] : [...nodes].flatMap(([name, { etcd }]) => (etcd ? [[name, etcd]] : []));
 
@@ -26,7 +26,7 @@ export const describeAlarm = (alarm: string): string =>
     ? `etcd's database is full, so it takes no writes (alarm ${alarm})`
     : `etcd has raised the alarm ${alarm}`;
 
-/** Every member repeats an alarm, which is the whole cluster's, and still votes. */
+/** Counts members as healthy despite an alarm: it applies to the whole cluster, and they still vote. */
 export function withoutAlarms(observed: Observation): Observation {
   const calm = (etcd: Etcd): Etcd =>
     etcd.report?.knowsLeader && etcd.report.alarms.length > 0
@@ -47,7 +47,7 @@ export const leaderIn = ({ nodes }: Observation): string | undefined =>
 export const leaderOf = (observed: Observation): string | null =>
   answersIn(observed).find(([, { leads }]) => leads)?.[0] ?? null;
 
-/** A leader goes on saying that it leads for a second after its followers have gone. */
+/** Counts the stopped voters, because a leader still claims to lead for a second after losing its followers. */
 function hasTooFewVoters(record: ClusterRecord, observed: Observation): boolean {
   const voters = observed.members?.filter(({ votes }) => votes).length;
   const off = serversIn(record).filter(
@@ -60,7 +60,7 @@ function hasTooFewVoters(record: ClusterRecord, observed: Observation): boolean 
   return voters !== undefined && voters - off.length < quorum(voters);
 }
 
-/** Null where the servers that the daemon cannot reach may have a leader among themselves, and none says otherwise. */
+/** Null if unknown: the servers that the daemon cannot reach might have a leader among themselves. */
 export function hasQuorum(record: ClusterRecord, observed: Observation): boolean | null {
   if (hasTooFewVoters(record, observed)) return false;
   const answers = answersIn(observed).map(([, etcd]) => etcd);

@@ -1,6 +1,6 @@
-// What can befall an observation. Each changes it in place, and gives it back.
+// Faults to inject into an observation. Each function changes it in place, and returns it.
 
-/** Each etcd that answers says this of itself, and is judged as `observe` would. */
+/** Gives each etcd member that answers this report, and the health that `observe` would derive from it. */
 export function reporting(observed, more = {}) {
   const report = { knowsLeader: true, revision: 1, databaseBytes: 2 ** 20, alarms: [], ...more };
   const why = report.knowsLeader ? report.alarms.join() : "no leader";
@@ -22,7 +22,7 @@ export function destroy(observed, ...names) {
   return observed;
 }
 
-/** From the daemon alone. */
+/** Makes the machines unreachable from the daemon, but not from the cluster. */
 export function cutOff(observed, ...names) {
   for (const name of names)
     observed.nodes.set(name, { machine: { ...observed.nodes.get(name).machine, state: "unreachable" } });

@@ -8,13 +8,13 @@ export function assertNotDeleting({ name, stage }: ClusterRecord): void {
     throw refusal("half-deleted", `${name} is partly deleted`, `Finish that with \`quorate delete ${name}\`.`);
 }
 
-/** `why` follows the message, and says what `protect` forbids here. */
+/** `why` is appended to the message, and says what `protect` forbids here. */
 export function assertUnprotected({ name, spec, stage }: ClusterRecord, why = ""): void {
   if (spec.protect && stage !== "proposed")
     throw refusal("protected", `${name} has \`protect: true\`${why}`, "Apply its file with `protect: false` first.");
 }
 
-/** Any other operation would finish the recovery, and so lose data without having said so. */
+/** Any other operation would finish the recovery, and so lose data without the user's confirmation. */
 export function assertNotRecovering({ name, rebuild }: ClusterRecord): void {
   const hint = `Carry on with \`quorate recover ${name}\`.`;
   if (rebuild) throw refusal("half-recovered", `A recovery or restore of ${name} is unfinished`, hint);
@@ -33,7 +33,7 @@ export function assertConfirmed({ id }: ClusterRecord, confirm: string | undefin
   if (confirm !== id) throw refusal("needs-confirmation", loss, `To go ahead, send "confirm": "${id}".`);
 }
 
-/** For `.catch`, where nothing has been changed yet. */
+/** For `.catch`: rethrows the error as a refusal, which tells the client that nothing was changed. */
 export function asRefusal(error: unknown): never {
   throw new ProblemError({ ...problemOf(error), refused: true });
 }

@@ -44,7 +44,7 @@ export const expectsNetwork = ({ spec }: ClusterRecord, { kubeNodes }: Observati
 
 export const isHealthyPhase = (phase: Phase): boolean => phase === "Ready" || phase === "AwaitingNetwork";
 
-/** The daemon may watch it, and act on its policies. */
+/** The daemon monitors only idle clusters, and runs their policies. */
 export const isIdle = ({ stage, operation, stopped }: ClusterRecord): boolean =>
   stage === "built" && operation.state !== "running" && !stopped;
 
@@ -88,7 +88,7 @@ function nodeStatus(node: ClusterNode, observed: Observation): NodeStatus {
   };
 }
 
-/** A voter that Quorate does not know cannot be asked, and so counts as down. */
+/** How many more servers can fail. An unmanaged voter cannot be probed, and so counts as down. */
 function faultTolerance({ members, nodes, externalEtcd }: Observation): number | null {
   if (externalEtcd) {
     const spare = [...nodes.values()].filter(isServing).length - 1;
@@ -110,7 +110,7 @@ const externalProblems = ({ externalEtcd }: Observation): string[] =>
 export function observedPhase(record: ClusterRecord, found: Observation): Phase {
   const observed = withoutAlarms(found);
   const seen = [...observed.nodes.values()];
-  // Borrowed hosts run on when their cluster is stopped.
+  // A user's hosts keep running when their cluster is stopped.
   if (record.stopped && !seen.some(isServing)) return "Stopped";
   if (seen.every(({ machine }) => machine?.state === "stopped")) return "Stopped";
   if (seen.every(({ machine }) => machine?.state === "unreachable")) return "Unknown";
@@ -175,7 +175,7 @@ export function statusOf(record: ClusterRecord, found: Observation): ClusterStat
   };
 }
 
-/** For when not even the machines can be listed. */
+/** The status of a cluster whose machines cannot even be listed. */
 export function unknownStatus(record: ClusterRecord, cause: Problem): ClusterStatus {
   const why = cause.message;
   const blank = {

@@ -1,4 +1,4 @@
-// Labels and taints. Quorate notes on each Node which ones it set, so that it removes only those.
+// Labels and taints. Annotations on each Node list the ones that Quorate set, so that it removes only those.
 import { countOf, type FullSpec, type NodeSpec, type Taint } from "@quorate/sdk/internal";
 import type { KubeNode } from "./observation.ts";
 
@@ -28,10 +28,10 @@ function roleLabels(spec: FullSpec, { role, labels = {}, taints }: NodeSpec): La
   };
 }
 
-/** Quorate's cordon, which goes again like any of its taints if the node stays after all. */
+/** Cordons a node being removed. Like any taint of Quorate's, it is lifted if the removal is cancelled. */
 const LEAVING: Taint = { key: "quorate/leaving", effect: "NoSchedule" };
 
-/** A taint alone, so that a cordon of the user's outlasts the upgrade. */
+/** Used instead of `spec.unschedulable`, so that a user's own cordon survives the upgrade. */
 export const UPGRADING: Taint = { key: "quorate/upgrading", effect: "NoSchedule" };
 
 export const isCordoned = (taints: readonly Taint[] = []): boolean => taints.some(({ key }) => key === LEAVING.key);
@@ -45,7 +45,7 @@ export const wasRegistered = ({ annotations }: KubeNode): boolean => OWN_LABELS 
 
 const identity = ({ key, effect }: Taint): string => `${key}:${effect}`;
 
-/** `undefined` when the Node is as wanted. */
+/** Returns `undefined` if the Node needs no change. */
 export function labelsPatch(
   wanted: LabelsAndTaints,
   node?: Pick<KubeNode, "labels" | "annotations" | "taints">,
@@ -71,7 +71,7 @@ export function labelsPatch(
   };
 }
 
-/** What a node's entry in the spec needs, for its Node to keep the labels and taints that Quorate looks after. */
+/** The labels and taints that a node's spec entry needs, so that its Node keeps those that Quorate manages. */
 export function labelsOn(spec: FullSpec, entry: NodeSpec, node: KubeNode): Pick<NodeSpec, "labels" | "taints"> {
   const usual = roleLabels(spec, { ...entry, labels: undefined, taints: undefined });
   const isOwn = (annotation: string, name: string): boolean =>

@@ -4,10 +4,10 @@ import { FIELDS, type FullSpec, isMapping, refusal, type SpecPath } from "@quora
 export const MASK = "(sensitive)";
 
 const SECRET_NAME = /pass(word|phrase)|secret|token|credential|(api|access|private)[-_]?key/i;
-/** These name a file, a time or the like, and not the secret itself. */
+/** Keys such as `token-file` or `token-ttl` describe a secret, and do not hold one. */
 const ABOUT_A_SECRET = /(file|path|dir|config|ttl|expiration|duration|period|syncs)$/i;
 
-/** `keys` lead to the value. An entry of a list goes by its `name`, as flags and variables do. */
+/** `keys` is the path to the value. List entries, such as flags and variables, appear in it by their `name`. */
 function isSecret(keys: readonly string[], value: string): boolean {
   const named = keys.at(-1) === "value" ? keys.at(-2) : keys.at(-1);
   if (keys.includes("extraEnvs")) return keys.at(-1) === "value";
@@ -32,13 +32,13 @@ function fieldAt([first, second, third]: readonly string[]): SpecPath {
   return (`${first}.${second}` in FIELDS ? `${first}.${second}` : first) as SpecPath;
 }
 
-/** The spec with what `mask` gives in place of each secret. */
+/** Returns the spec with each secret replaced by the result of `mask`. */
 export const masked = (spec: FullSpec, mask: Replace = () => MASK): FullSpec =>
   mapText(spec, (value, keys) =>
     FIELDS[fieldAt(keys)]?.secret && isSecret(keys, value) ? mask(value, keys) : value,
   ) as FullSpec;
 
-/** `input` has not been checked yet. */
+/** Replaces each mask in `input`, a spec that is not yet validated, with the stored secret. */
 export function unmasked(input: unknown, stored?: FullSpec): unknown {
   const secrets = new Map<string, string[]>();
   // A flag may be given twice, and each keeps its own value.

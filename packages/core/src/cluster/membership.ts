@@ -1,4 +1,4 @@
-// Which nodes a record has, as its spec changes.
+// Keeps the record's list of nodes in step with its spec.
 
 import { blocksOf, type FullSpec, NODE_PREFIX, type NodeSpec, nodesOf, overlaps, refusal } from "@quorate/sdk/internal";
 import type { ClusterRecord, NodeRecord } from "./record.ts";
@@ -20,7 +20,7 @@ function keptOrLeaving(record: ClusterRecord, spec: FullSpec): NodeRecord[] {
   });
 }
 
-/** While no server has voted, any may be the first. Afterwards it only names one that stays. */
+/** Chooses `seed`. Any server will do until one has voted. After that it is a voter, if possible one that stays. */
 function firstServerOf(record: ClusterRecord): string {
   if (record.rebuild) return record.seed;
   const servers = serversIn(record);
@@ -32,8 +32,8 @@ function firstServerOf(record: ClusterRecord): string {
 }
 
 /**
- * Marks the nodes that the spec has dropped as leaving. Gives each new node a slot, and the first block of pod addresses
- * that no node has, `strangers`' included. A node that takes over a name is added once its namesake has left.
+ * Marks the nodes that the spec has dropped as leaving. Each new node gets a slot, and the first pod range that is
+ * neither a node's nor in `reserved`. A node that reuses a name is added only once the old node has been removed.
  */
 export function withSpec(record: ClusterRecord, spec: FullSpec, strangers: readonly string[] = []): ClusterRecord {
   const known = new Set(record.nodes.map(({ name }) => name));
@@ -49,8 +49,8 @@ export function withSpec(record: ClusterRecord, spec: FullSpec, strangers: reado
       `The pod range ${spec.network.podCIDR} has no /${NODE_PREFIX} left for another node`,
     );
   };
-  // A host may keep its marker after its node has left, so there a slot is never used twice.
-  // Elsewhere a replacement gets the lowest free one, and so as a rule the address of the machine that it replaces.
+  // A user's host may keep its marker after its node is removed, so slots on hosts are never reused. Elsewhere a
+  // replacement gets the lowest free slot, and so usually the address of the machine that it replaces.
   let slot = record.borrowed ? record.lastSlot : 0;
   const slots = new Set(record.nodes.map((node) => node.slot));
   const nextSlot = (): number => {
@@ -66,20 +66,19 @@ export function withSpec(record: ClusterRecord, spec: FullSpec, strangers: reado
   return { ...next, seed: firstServerOf(next) };
 }
 
-/** The record as it would be with what its operation was asked for. It is stored only once that is accepted. */
+/** The record with its operation's requested spec and inputs. It is stored only when the operation accepts it. */
 export function draftOf(record: ClusterRecord): ClusterRecord {
   const { wanted, intent } = record.operation;
   return withSpec({ ...record, ...(wanted && intent?.inputs && inputsOf(intent.inputs)) }, wanted ?? record.spec);
 }
 
-/** The record once these nodes have left. */
 export const without = (record: ClusterRecord, names: readonly string[]): ClusterRecord =>
   withSpec({ ...record, nodes: record.nodes.filter(({ name }) => !names.includes(name)) }, record.spec);
 
 export const nodesBeingRemoved = ({ nodes }: ClusterRecord): string[] =>
   nodes.filter(({ leaving }) => leaving).map(({ name }) => name);
 
-/** Each leaves, and then joins again as a new node of the same name. Those that are `intact` can still be kept. */
+/** Commits these nodes to removal. Those that the spec lists then join again. The `intact` ones can still be kept. */
 export function replacing(
   record: ClusterRecord,
   names: readonly string[],
@@ -98,12 +97,13 @@ export function replacing(
   return { ...record, nodes, seed: firstServerOf({ ...record, nodes }) };
 }
 
-/** A leaving node that the spec wants again, on the same host. */
+/** Whether a node being removed is to join again on the same host of the user's. */
 export const returnsInPlace = ({ borrowed, spec }: ClusterRecord, { name, leaving }: ClusterNode): boolean =>
   borrowed &&
   leaving !== undefined &&
   nodesOf(spec).some((node) => node.name === name && isSameNode(leaving.spec, node));
 
+/** Records that the node is out of the cluster, and waits for its host to answer. */
 export function parking(record: ClusterRecord, name: string): ClusterRecord {
   const nodes = replacing(record, [name]).nodes.map((node) =>
     node.name === name && node.leaving

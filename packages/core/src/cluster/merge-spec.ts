@@ -1,4 +1,4 @@
-// From the spec that a client sent to the one that a cluster should have.
+// Merges the spec that a client sent with the defaults and the stored spec.
 import { isDeepStrictEqual } from "node:util";
 import {
   DEFAULT_DRIVER,
@@ -19,7 +19,7 @@ import { isSameNode } from "./membership.ts";
 
 type Entry = Exclude<FullSpec["servers"], number>[number];
 
-/** In a file, `false` removes one of these. */
+/** Drops `localRegistry` and the keys of `certificates` that the file turns off with `false`. */
 function withoutRemoved({
   localRegistry,
   certificates,
@@ -42,7 +42,7 @@ export const withDefaults = (spec: Spec): FullSpec => ({
   agents: spec.agents ?? 0,
 });
 
-/** The nodes of this role as a file would have them: a count where that says the same. */
+/** The role's nodes as a cluster file would list them, or their count if they have default names and no settings. */
 export function writtenAs(cluster: string, role: Role, all: readonly NodeSpec[]): FullSpec["servers"] {
   const nodes = all.filter((node) => node.role === role);
   const entries = nodes.map(({ role: _role, ...entry }) => entry as Entry);
@@ -53,8 +53,8 @@ export function writtenAs(cluster: string, role: Role, all: readonly NodeSpec[])
 }
 
 /**
- * What the user has given the role: the settings that all of its nodes have. A node with a name of its own is no model
- * for others, and the labels and taints of an only node, such as its zone, describe that one.
+ * The settings that a new node inherits: those that all nodes of its role share. Nothing is inherited if any has a
+ * custom name. The labels and taints of a single node, such as its zone, are taken to describe that node alone.
  */
 function sharedBy(cluster: string, role: Role, nodes: readonly Entry[]): object {
   const [first = {}] = nodes;
@@ -67,7 +67,7 @@ function sharedBy(cluster: string, role: Role, nodes: readonly Entry[]): object 
   return Object.fromEntries(shared.map((key) => [key, first[key]]));
 }
 
-/** A list keeps its nodes' names and settings when a count resizes it. */
+/** Resizes a role to `count`. Listed nodes keep their names and settings. */
 export function resized(spec: FullSpec, role: Role, count: number): FullSpec["servers"] {
   const nodes = role === "server" ? spec.servers : spec.agents;
   if (!Array.isArray(nodes)) return count;
@@ -99,13 +99,13 @@ function kubernetesOver(
   { kubernetes: running }: FullSpec,
 ): Spec["kubernetes"] {
   const stays = !asked || (running?.version !== undefined && meetsVersion(running.version, asked));
-  // The stored bundle is of the version that runs.
+  // The stored bundle holds the running version, so it is dropped when the version changes.
   return stays ? running && { version: running.version, bundle: bundle ?? running.bundle } : { version: asked, bundle };
 }
 
-/** A key that the spec omits keeps its stored value. One that it gives is taken whole, so an empty one removes. */
+/** An omitted key keeps its stored value. A given key replaces it whole, so an empty value removes it. */
 export function mergeSpec(spec: Spec, stored: FullSpec): FullSpec {
-  // The two are one choice, so naming either gives up the other.
+  // `endpoint` and `vip` exclude each other, so setting either drops both stored values.
   const { endpoint: _endpoint, vip: _vip, ...api } = stored.api ?? {};
   const kept = spec.api?.endpoint || spec.api?.vip ? { ...stored, api } : stored;
   const groups = GROUPS.filter((group) => spec[group] || kept[group]).map((group) => {

@@ -1,4 +1,4 @@
-// Every fault of one node. `status` shows the first, and a repair picks those that a restart or a replacement can fix.
+// The faults of a node. `status` shows the first, and a repair picks those that a restart or a replacement can fix.
 
 import type { Condition } from "./conditions.ts";
 import { type Fault, fault } from "./conditions.ts";
@@ -11,7 +11,7 @@ export interface NodeFault extends Fault {
   readonly layer: "machine" | "membership" | "etcd" | "api" | "node";
 }
 
-/** The node's etcd member. Once its machine is gone, the name will do. */
+/** The node's etcd member. If the node's machine is gone, a member with the same name also counts. */
 export function memberOf(node: ClusterNode, observed: Observation): Member | undefined {
   const member = memberOfNode(observed, node);
   if (member || observed.nodes.get(node.name)?.machine) return member;

@@ -4,7 +4,7 @@ import type { Condition } from "./conditions.ts";
 import type { Member, MemberReport } from "./quorum.ts";
 import type { Installation } from "./record.ts";
 
-/** What a machine remembers having had done to it. Some marks hold a digest of what was written. */
+/** A marker that a step leaves on a machine when it is done. Some hold a digest of what the step wrote. */
 export type Mark =
   | "bundle"
   | "proxy"
@@ -22,14 +22,14 @@ export type Mark =
   | "dormant"
   | "emptied";
 
-/** `everything` is a machine that has kept only its data. */
+/** The part of a machine's setup that has drifted. `everything` means that only the machine's data is left. */
 export type MachinePart =
   | Extract<Mark, "proxy" | "files" | "registries" | "balancer" | "network" | "kubelet">
   | "manifests"
   | "address"
   | "everything";
 
-/** Something that Quorate set up, and that is no longer as it was left. No plan acts on a `note`. */
+/** Something that Quorate set up has been changed or removed. A `note` is only reported, and never fixed. */
 export interface Drift<Part = Installation | "ports" | "note"> {
   readonly part: Part;
   readonly what: string;
@@ -57,7 +57,7 @@ export interface KubeNode {
 
 export interface NodeObservation {
   readonly machine?: Machine;
-  /** There is no `machine`, but its borrowed host answers. */
+  /** The user's host answers but is not marked as this cluster's, so there is no `machine`. */
   readonly unclaimed?: boolean;
   /** Read only for planning and for `status`, from machines that are running. */
   readonly facts?: MachineFacts;
@@ -70,14 +70,14 @@ export interface Expiry {
   readonly expiresAt: string;
 }
 
-/** A part is `undefined` where it could not be asked. */
+/** The state of a cluster at one moment. A field is `undefined` if it could not be read. */
 export interface Observation {
   readonly nodes: ReadonlyMap<string, NodeObservation>;
   readonly members?: readonly Member[];
   readonly kubeNodes?: ReadonlyMap<string, KubeNode>;
   readonly endpoint?: Condition;
   readonly dns?: Condition;
-  /** In the cluster and beside it. That of a machine is among its facts. */
+  /** Drift in the cluster's objects and published ports. A machine's drift is in its `facts`. */
   readonly drift?: readonly Drift[];
   /** Soonest first. */
   readonly certificates?: readonly Expiry[];
@@ -88,14 +88,14 @@ export interface Observation {
 export const memberAt = (members: readonly Member[] | undefined, machine: Machine | undefined): Member | undefined =>
   machine && members?.find((member) => member.peerUrl === peerUrl(machine.address));
 
-/** Also for a node whose machine is gone. */
+/** The node's etcd member, found by its machine's address or else by its stored peer URL. */
 export const memberOfNode = (
   { members, nodes }: Observation,
   node: { name: string; peerUrl?: string },
 ): Member | undefined =>
   memberAt(members, nodes.get(node.name)?.machine) ?? members?.find((member) => member.peerUrl === node.peerUrl);
 
-/** A server has no `etcd` of its own where that is external. */
+/** The server's API is healthy, and so is its etcd member, unless etcd is external. */
 export const isServing = (node: NodeObservation | undefined): boolean =>
   node?.api?.ok === true && node.etcd?.ok !== false;
 

@@ -1,4 +1,4 @@
-// What the driver is to publish on its own machine.
+// The ports that the driver publishes on its own machine.
 import { nodesBehind, type PublishRequest, type Spec } from "@quorate/sdk/internal";
 import { digestOf } from "./digests.ts";
 import type { ClusterRecord } from "./record.ts";
@@ -9,7 +9,7 @@ export const portsOf = ({ ports = [], localRegistry }: Spec): number[] => [
   ...(localRegistry ? [localRegistry] : []),
 ];
 
-/** A node that waits for its namesake to leave has no machine yet. */
+/** Leaves out the nodes being removed. A replacement of the same name has no machine yet. */
 export function publishRequest(record: ClusterRecord): PublishRequest {
   const { spec } = record;
   const staying = new Set(nodesIn(record).flatMap(({ name, leaving }) => (leaving ? [] : name)));
@@ -22,7 +22,7 @@ export function publishRequest(record: ClusterRecord): PublishRequest {
   return { ports, registryPort: spec.localRegistry };
 }
 
-/** A replacement may have another slot, and so another address. `undefined` where there is nothing to publish. */
+/** Includes the slots, since a replacement's may change its address. `undefined` if there is nothing to publish. */
 export const publishingDigest = (record: ClusterRecord): string | undefined =>
   portsOf(record.spec).length > 0
     ? digestOf(

@@ -1,5 +1,5 @@
 export interface Member {
-  /** Sixty-four bits, so never a number. */
+  /** A 64-bit integer in decimal, which is too large for a `number`. */
   readonly id: string;
   /** Empty until the member has started. */
   readonly name: string;
@@ -7,13 +7,13 @@ export interface Member {
   readonly votes: boolean;
 }
 
-/** What a member says of itself, with or without quorum. */
+/** What a member reports about itself, with or without quorum. */
 export interface MemberReport {
   readonly version: string;
   readonly knowsLeader: boolean;
   readonly revision: number;
   readonly databaseBytes: number;
-  /** The cluster's, such as `NOSPACE`. */
+  /** Cluster-wide alarms, such as `NOSPACE`. */
   readonly alarms: readonly string[];
 }
 
@@ -22,13 +22,13 @@ export const quorum = (voters: number): number => Math.floor(voters / 2) + 1;
 /** How many more healthy voters can fail. Negative once quorum is lost. */
 export const margin = (voters: number, healthy: number): number => healthy - quorum(voters);
 
-/** As etcd's logs and etcdctl show it. */
+/** The member's id as etcd's logs and etcdctl show it. */
 export const hexId = ({ id }: Member): string => BigInt(id).toString(16);
 
 export const describeMember = (member: Member): string =>
   `${member.name || "an unstarted member"} (${hexId(member)}, ${member.peerUrl})`;
 
-/** Why the removal of a voter is not safe, if it is not. `voters` says of each whether it is healthy. */
+/** Why removing this voter is unsafe, if it is. `voters` maps each voter to whether it is healthy. */
 export function whyNotRemove(voters: ReadonlyMap<string, boolean>, leaving: string): string | undefined {
   const down = [...voters].filter(([, healthy]) => !healthy).map(([name]) => name);
   if (margin(voters.size, voters.size - down.length) < 0) return `etcd has no quorum, with ${down.join(", ")} down`;

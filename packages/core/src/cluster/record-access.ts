@@ -1,5 +1,3 @@
-// Reading a record.
-
 import type { FullSpec, NodeSpec } from "@quorate/sdk/internal";
 import { nodesOf } from "@quorate/sdk/internal";
 import type { ClusterRecord, Inputs, NodeRecord } from "./record.ts";
@@ -14,7 +12,7 @@ export type ClusterNode = NodeSpec & NodeRecord;
 
 const joined = new WeakMap<ClusterRecord["nodes"], { spec: FullSpec; nodes: readonly ClusterNode[] }>();
 
-/** In the order of their slots, whatever the spec's order is today. Every step asks, so the answer is kept. */
+/** Each node's record joined with its spec, in slot order. Cached, because every step calls this. */
 export function nodesIn(record: Pick<ClusterRecord, "spec" | "nodes">): readonly ClusterNode[] {
   const kept = joined.get(record.nodes);
   if (kept?.spec === record.spec) return kept.nodes;
@@ -30,11 +28,11 @@ export function nodesIn(record: Pick<ClusterRecord, "spec" | "nodes">): readonly
 export const serversIn = (record: ClusterRecord): ClusterNode[] =>
   nodesIn(record).filter(({ role }) => role === "server");
 
-/** The servers that should get requests. */
+/** The servers that the API's load balancer should send requests to. */
 export const targetsIn = (record: ClusterRecord): ClusterNode[] =>
   serversIn(record).filter(({ leaving }) => !leaving?.committed);
 
-/** The record as far as it has a say in quorum: without the servers that have yet to join. */
+/** The record without the servers that have yet to join, which do not count towards quorum. */
 export const withoutJoiningServers = (record: ClusterRecord): ClusterRecord => ({
   ...record,
   nodes: nodesIn(record).filter(({ role, voted }) => role === "agent" || voted),
@@ -45,7 +43,7 @@ export const withNode = (record: ClusterRecord, name: string, change: Partial<No
   nodes: record.nodes.map((node) => (node.name === name ? { ...node, ...change } : node)),
 });
 
-/** For what an earlier step has stored. Its absence is a fault in the plan. */
+/** Returns a key that an earlier step must have stored. If it is missing, the plan has a bug. */
 export function stored<Key extends keyof ClusterRecord>(
   record: ClusterRecord,
   key: Key,
@@ -58,13 +56,13 @@ export function stored<Key extends keyof ClusterRecord>(
 /** The keys that the running operation has added to its intent. */
 export const intentOf = <Own>({ operation }: ClusterRecord): Partial<Own> => (operation.intent ?? {}) as Partial<Own>;
 
-/** It is about to be created. A cluster that is restored or adopted is also `proposed`, but has its CAs. */
+/** The cluster is about to be created. A restored or adopted one is also `proposed`, but already has CAs. */
 export const isNew = ({ stage, authorities }: ClusterRecord): boolean => stage === "proposed" && !authorities;
 
 /** The digest of an add-on that is applied once, and never again. */
 export const ONCE = "installed";
 
-/** Version 1 of the record has keys of their own for `storage` and `manifests`. */
+/** The digest that an add-on was last applied with. `storage` and `manifests` are stored under keys of their own. */
 export function appliedDigestOf(
   { installed, manifestsDigest, addons }: ClusterRecord,
   addon: string,

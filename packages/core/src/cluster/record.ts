@@ -11,10 +11,10 @@ export const CA_NAMES = ["cluster", "etcd", "frontProxy"] as const;
 export type CaName = (typeof CA_NAMES)[number];
 export type CAs = Readonly<Record<CaName, KeyPair>>;
 
-/** The nodes first `trust` the new CAs too, which then `reissue` all certificates, and last they `drop` the old. */
+/** A CA rotation: nodes `trust` both sets of CAs, the new CAs `reissue` all certificates, nodes `drop` the old. */
 interface Rotation {
   readonly stage: "trust" | "reissue" | "drop";
-  /** Those that are trusted and do not sign: the new ones at first, and then the old. */
+  /** The CAs that are trusted but do not sign: the new ones during `trust`, and the old ones during `reissue`. */
   readonly others?: CAs;
 }
 
@@ -25,39 +25,36 @@ export interface ClusterPki extends CAs {
   readonly admin: KeyPair;
 }
 
-/** What the first server had. Every later node gets the same. */
+/** The versions, images and cgroup setup read from the first server. Every later node gets the same. */
 export interface Platform {
   readonly kubernetes: string;
-  /** The cluster began with another version, which a node image may still have. */
+  /** The cluster has been upgraded, so a new machine's image may hold an older Kubernetes. */
   readonly upgraded?: boolean;
   readonly isolation: Isolation;
   readonly cgroupVersion: 1 | 2;
-  /** The image keeps pods under this cgroup, as kind's does. */
+  /** The cgroup under which the node image runs pods, as kind's image does. */
   readonly cgroupRoot?: string;
   readonly balancerImage?: string;
   readonly vipImage?: string;
   readonly etcdImage: string;
-  /** Tags, given only where the machine's differs from kubeadm's own. */
+  /** Image tags that override kubeadm's defaults, because the spec sets them or the machine has no others. */
   readonly pinned: { readonly etcd?: string; readonly dns?: string };
 }
 
 export interface NodeRecord {
   readonly name: string;
+  /** The node's number within the cluster. A driver may derive the machine's address from it. */
   readonly slot: number;
   readonly podCIDR: string;
-  /** Stored before the server is added to etcd, so that its learner is known even if its machine is lost. */
+  /** The etcd peer URL. Stored before the join, so that the learner can be found even if its machine is lost. */
   readonly peerUrl?: string;
-  /** The server has held a vote in etcd, so its data cannot be made afresh by a join. */
+  /** The server has been an etcd voter (or has reached the external etcd), so it must never start with empty data. */
   readonly voted: boolean;
-  /** A borrowed host's address, stored before anything is installed on it. */
+  /** The address of a user's host, stored before anything is installed on it. */
   readonly ip?: string;
-  /** Somebody else installed Kubernetes and its runtime there. */
+  /** Kubernetes and the container runtime on this host were not installed by Quorate. */
   readonly handBuilt?: boolean;
-  /**
-   * The spec no longer has the node, or it is being replaced. Once `committed`, its removal has gone too far to be
-   * taken back, unless it is still `intact`: a repair has marked it for replacement, and at most drained it. A `parked`
-   * one is out of the cluster, and waits for its host to answer, to be wiped and to join again.
-   */
+  /** Set while the node is being removed or replaced. `spec` is its entry, which the cluster's spec may now lack. */
   readonly leaving?: {
     readonly spec: NodeSpec;
     readonly committed?: boolean;
@@ -66,77 +63,79 @@ export interface NodeRecord {
   };
 }
 
-/** etcd is being made again from earlier data. While this is stored, only a recovery or a restore can start. */
+/** A recovery or restore, which recreates etcd from earlier data. No other operation may start until it ends. */
 export interface Recovery {
-  /** When it was decided. It names the folder in which each server keeps its old data. */
+  /** A timestamp. It names the folder in which each server keeps its old etcd data. */
   readonly id: string;
-  /** Without one, the data is the freshest survivor's. */
+  /** The id of the snapshot to restore. Without one, the data comes from the surviving member with the newest. */
   readonly snapshot?: string;
-  /** What the record said of the data, when that was the cluster's. */
+  /** These keys of the record as they were when the restored data was current. */
   readonly before: Pick<ClusterRecord, "endpoint" | "installed" | "manifestsDigest" | "addons">;
-  /** The data is from before a roll, so what it says of the cluster's settings has to be written again. */
+  /** The data predates a rollout, so the cluster's settings in it must be written again. */
   readonly outdated?: boolean;
-  /** It also hands its pods another CA. */
+  /** The data has another cluster CA in it, so pods must be given the current one. */
   readonly otherTrust?: boolean;
-  /** A survivor with a lower revision than this snapshot's is not worth going on from. */
+  /** The newest snapshot. The recovery fails if every surviving member turns out to have a lower revision. */
   readonly rival?: { readonly id: string; readonly revision: number };
-  /** The revision at which the new data begins. */
+  /** The etcd revision at which the restored data starts. */
   readonly revision?: number;
-  /** The nodes that the user has declared to be off. */
+  /** The nodes that the user has declared powered off, with `--lost`. */
   readonly lost: readonly string[];
-  /** The nodes that get new machines, and so new Nodes. */
+  /** The nodes that get new machines. Their Node objects in the restored data are deleted. */
   readonly renewed?: readonly string[];
   /**
-   * A `decided` one has changed nothing, and ends with its operation. Once it is `restored`, the seed has the data, and
-   * no other server has a vote.
+   * `decided`: nothing has changed yet, and the recovery is dropped if its operation ends.
+   * `halting`: the old servers are being stopped, and the recovery must be finished.
+   * `restored`: the first server (`seed`) has the data, and is etcd's only voter.
    */
   readonly stage: "decided" | "halting" | "restored";
 }
 
 /** What a record keeps of the user's files, as `create`, `apply` or `scale` last read them. */
 export interface Inputs {
-  /** The digest under which the state folder has the manifests, the files and the registries' settings. */
+  /** Names the state folder's copy of the manifests, files and registry settings. See `AppliedStore`. */
   readonly applied?: string;
+  /** The client certificate for an external etcd. */
   readonly etcdCredential?: KeyPair & { readonly ca: string };
-  /** How often a file has changed that the nodes of each role read only when they start. */
+  /** Counts, by role, the edits to files that are read only at start-up. A higher count makes the nodes outdated. */
   readonly reloads?: Readonly<Partial<Record<Role, number>>>;
 }
 
-/** The nodes have yet to be brought in line with the record, one after another. */
+/** An unfinished rollout: some nodes have yet to be updated to match the record. */
 export interface Rollout {
-  /** What a failure goes back to, for as long as no node has kept the change. */
+  /** What the record rolls back to after a failure. Cleared once any node has kept the change. */
   readonly before?: Pick<ClusterRecord, "platform" | "roll"> &
     Pick<FullSpec, "kubernetes" | "kubeadm" | "api"> & {
-      /** Where the roll is for changed files. */
+      /** Set if the rollout is for changed files. */
       readonly content?: Inputs & {
         readonly spec: Pick<FullSpec, "manifests" | "files" | "registries" | "localRegistry">;
       };
-      /** Where it is for new certificates. */
+      /** Set if the rollout is for new certificates. */
       readonly issued?: Pick<ClusterRecord, "authorities" | "reissues">;
     };
-  /** A node may be between its earlier files and the new ones. */
+  /** A node's update has started and was not rolled back, so the node may have the new files. */
   readonly midway?: boolean;
-  /** It carries a change of the spec, and not only new certificates. */
+  /** The rollout changes the spec, and not only certificates. */
   readonly changes?: boolean;
-  /** The version that an upgrade leaves. */
+  /** In an upgrade, the previous Kubernetes version. */
   readonly from?: string;
-  /** The images that the cluster will run have yet to be read from a server. */
+  /** The version or images have changed, so `platform` must be read again from a server. */
   readonly unsurveyed?: boolean;
-  /** Some node still has the files that somebody else gave it. */
+  /** The first rollout after adoption: some node still has files that Quorate did not write. */
   readonly takesOver?: boolean;
-  /** etcd gets a new minor version. */
+  /** The rollout takes etcd to a new minor version. */
   readonly crossesEtcd?: boolean;
-  /** Nothing has changed since a renewal began, so the daemon may go on with it unasked. */
+  /** The rollout only renews certificates, so automatic renewal may resume it. */
   readonly renews?: boolean;
   /** The nodes on which a renewal has found expired certificates. */
   readonly lapsed?: readonly string[];
-  /** Pods hold a CA that will not do. They read it only when they start. */
+  /** Workloads must be restarted, because pods read the CA only at start-up and it has changed. */
   readonly restartsPods?: boolean;
 }
 
 export type Installation = "configuration" | "join rules" | "kube-proxy" | "dns" | "storage";
 
-/** The request that started an operation, by which a repeat is known. */
+/** Identifies the request that started an operation, so that a retry does not start a second one. */
 export interface Origin {
   readonly requestId: string;
   readonly requestDigest: string;
@@ -144,7 +143,7 @@ export interface Origin {
 
 /** What an operation must remember to be resumed. Each kind of operation adds keys of its own. */
 export interface Intent {
-  /** What the request has read from the user's disk. It becomes the cluster's together with `wanted`. */
+  /** What the request read from the user's disk. It moves into the record when `wanted` is accepted. */
   readonly inputs?: Inputs;
   /** The user wants no snapshot before a server's removal. */
   readonly skipsSnapshot?: boolean;
@@ -153,9 +152,9 @@ export interface Intent {
 export interface StoredOperation extends Operation {
   readonly requestDigest?: string;
   readonly timeoutMs?: number;
-  /** The spec that was asked for, until the operation is accepted. Until then it has changed nothing. */
+  /** The requested spec. Cleared when the operation accepts it, and until then the operation has changed nothing. */
   readonly wanted?: FullSpec;
-  /** What else the operation must remember. Clients never see it. */
+  /** Never sent to clients. */
   readonly intent?: Intent;
 }
 
@@ -165,55 +164,63 @@ export interface Seen {
   readonly at: string;
 }
 
-/** The spec, and the decisions that cannot be taken back. Never the graph of steps. */
+/** All that is stored about a cluster: its spec and irreversible decisions. Steps are planned anew, never stored. */
 export interface ClusterRecord extends Inputs {
   readonly version: typeof RECORD_VERSION;
   readonly id: string;
   readonly name: string;
   readonly createdAt: string;
-  /** `proposed` has touched nothing, `building` has never been Ready, and `deleting` may have lost machines. */
+  /** `proposed`: nothing is created yet. `building`: never yet Ready. `deleting`: some machines may be gone. */
   readonly stage: "proposed" | "building" | "built" | "deleting";
   readonly spec: FullSpec;
-  /** The machines are the user's own hosts. */
+  /** The machines are the user's own hosts, which Quorate neither creates nor destroys. */
   readonly borrowed: boolean;
-  /** The machines get Kubernetes from a bundle. */
+  /** The machines come without Kubernetes, so Quorate installs it from a bundle. */
   readonly bare: boolean;
-  /** Somebody else built the cluster. `kubelet` is the configuration that it had, which lies under the spec's. */
+  /** Quorate did not build the cluster. `kubelet` is its original kubelet configuration, which the spec overrides. */
   readonly handBuilt?: { readonly kubelet: Readonly<Record<string, unknown>> };
-  /** The driver has a load balancer. */
+  /** The driver provides a load balancer for the API. */
   readonly exposed: boolean;
   readonly nodes: readonly NodeRecord[];
+  /** The highest `slot` that a node has ever had. */
   readonly lastSlot: number;
-  /** The one server that may start etcd afresh, and only until it has voted. */
+  /** The name of the first server. It alone may initialise etcd, and only until it has `voted`. */
   readonly seed: string;
+  /** The loopback port of the API on the daemon's machine, unless `access` is `direct`. */
   readonly localPort: number;
+  /** The CAs, the service account key and the admin credential. */
   readonly authorities?: ClusterPki;
-  /** How often all certificates have been issued again. */
+  /** How many times all certificates have been reissued. A higher count makes every node outdated. */
   readonly reissues?: number;
   readonly platform?: Platform;
+  /** The address at which the nodes reach the API. */
   readonly endpoint?: Endpoint;
-  /** The host of the endpoint before this one. It stays in the certificates, for the clients that still dial it. */
+  /** The host of the previous endpoint. It stays in the certificates, for clients that still use it. */
   readonly formerHost?: string;
-  /** How the daemon's machine reaches the API: at the endpoint itself, or at a local port that the driver or the daemon serves. */
+  /** How the daemon reaches the API: at `endpoint`, or at a `localPort` that the driver publishes or it forwards. */
   readonly access?: "direct" | "published" | "forwarded";
-  /** The servers cannot reach themselves through the endpoint, and bypass it. */
+  /** The balancer bypass: servers cannot reach themselves through the endpoint, so each uses its own API server. */
   readonly shortcut?: boolean;
-  /** What did not work before the last roll, stop or restart, and so is not waited for until that is over. */
+  /** What was already broken before the current rollout, stop or restart, and so is not waited for after it. */
   readonly excused?: readonly ("Services" | "DNS")[];
+  /** The built-in components that have been installed in the cluster. */
   readonly installed: readonly Installation[];
+  /** The digest of the user's manifests when they were last applied. */
   readonly manifestsDigest?: string;
-  /** The digest with which each further add-on was last applied. Read it with `appliedDigestOf`. */
+  /** The last applied digest of each add-on other than storage and manifests. Read it with `appliedDigestOf`. */
   readonly addons?: Readonly<Record<string, string>>;
-  /** The `ports` that the driver may hold. `digest` is of all that it was asked for, once it has done that. */
+  /** The ports that the driver may have published. `digest` is that of the request, and is set once it succeeded. */
   readonly published?: { readonly ports: readonly number[]; readonly digest?: string; readonly registry?: Endpoint };
+  /** The unfinished recovery or restore. */
   readonly rebuild?: Recovery;
-  /** The snapshot that the data last went back to. What has a lower revision than this one is from before then. */
+  /** The last snapshot restored, and etcd's revision afterwards. Lower revisions predate that restore. */
   readonly restored?: { readonly snapshot: string; readonly revision: number };
   readonly roll?: Rollout;
-  /** The user has stopped it, so no policy may start it. */
+  /** The user has stopped the cluster, so no policy may start it. */
   readonly stopped?: boolean;
+  /** The running operation, or else the last one. */
   readonly operation: StoredOperation;
-  /** When the last scheduled snapshot was taken, and why none has been since. */
+  /** When the last scheduled snapshot was saved, and the latest failure since then. */
   readonly scheduled?: {
     readonly savedAt?: string;
     readonly failure?: { readonly at: string; readonly cause: string };

@@ -1,4 +1,4 @@
-// When a record gets a roll, and how it loses one that has failed.
+// When a change needs a rollout, and how a failed rollout is taken out of the record.
 import type { FullSpec } from "@quorate/sdk/internal";
 import { nextEndpoint } from "./addresses.ts";
 import { currentMarks, digestOf } from "./digests.ts";
@@ -26,7 +26,7 @@ function rollbackPoint({
   return { kubernetes, kubeadm, api, platform, roll };
 }
 
-/** The roll that takes the cluster to this spec, or that it has anyway. */
+/** The rollout needed to reach this spec, merged with any unfinished one. */
 export function rolloutTo(record: ClusterRecord, spec: FullSpec, reloads = record.reloads): Rollout | undefined {
   const { roll } = record;
   if (!needsRollout(record, spec, reloads)) return roll;
@@ -45,7 +45,7 @@ export function rolloutTo(record: ClusterRecord, spec: FullSpec, reloads = recor
   };
 }
 
-/** Every node is to get new certificates from these authorities. On top of another roll, there is no way back. */
+/** Starts a rollout of new certificates from these CAs. It cannot be rolled back if another is unfinished. */
 export function reissuing(record: ClusterRecord, authorities: ClusterPki, restartsPods = false): ClusterRecord {
   const { roll, reissues } = record;
   const before = roll ? undefined : { ...rollbackPoint(record), issued: { authorities: record.authorities, reissues } };
@@ -57,7 +57,7 @@ export function reissuing(record: ClusterRecord, authorities: ClusterPki, restar
   };
 }
 
-/** A change that no node has kept is forgotten, so that no later node is built with it. */
+/** Rolls the record back if no node has kept the change, so that no later node is built with it. */
 export function withoutFailedChange(record: ClusterRecord): ClusterRecord {
   if (!record.roll?.before || record.roll.midway) return record;
   const { platform, roll, kubernetes, kubeadm, api, content, issued } = record.roll.before;
@@ -67,13 +67,13 @@ export function withoutFailedChange(record: ClusterRecord): ClusterRecord {
   return { ...record, ...inputsOf(content ?? record), authorities, reissues, platform, roll, spec };
 }
 
-/** The operation that finishes a record's roll, or its rotation. Any other must ask first, or refuse. */
+/** The kind of operation that finishes the record's rollout or CA rotation. Any other must ask first, or refuse. */
 export function ownerOfRollout({ roll, authorities }: ClusterRecord): "apply" | "renew" | "rotate" {
   if (roll?.changes || roll?.from || roll?.takesOver) return "apply";
   return roll?.renews ? "renew" : authorities?.rotation ? "rotate" : "apply";
 }
 
-/** What an unfinished roll is about, and the command that finishes it. */
+/** Describes the unfinished rollout, and the command that finishes it. */
 export function unfinishedRollout(record: ClusterRecord): { what: string; command: string } {
   const { name, roll, spec } = record;
   const upgrade = roll?.from && `the upgrade from ${roll.from} to ${spec.kubernetes?.version}`;
@@ -87,7 +87,7 @@ export function unfinishedRollout(record: ClusterRecord): { what: string; comman
   }[ownerOfRollout(record)];
 }
 
-/** Whether the operation would finish a roll that is another's. */
+/** Whether the unfinished rollout belongs to another kind of operation. */
 export const hasOtherRollout = (record: ClusterRecord, kind: ReturnType<typeof ownerOfRollout>): boolean =>
   record.roll !== undefined && ownerOfRollout(record) !== kind;
 

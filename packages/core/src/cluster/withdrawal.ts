@@ -1,16 +1,16 @@
-// Taking back the removals that an operation has left, so that no other one carries them out.
+// Cancels the removals that an operation left unfinished, so that the next operation does not carry them out.
 import { countOf, type NodeSpec, nodesOf } from "@quorate/sdk/internal";
 import { withSpec } from "./membership.ts";
 import { writtenAs } from "./merge-spec.ts";
 import type { ClusterRecord } from "./record.ts";
 
-/** The nodes that are to leave, and have at most been drained. A recovery's own are part of it. */
+/** The nodes whose removal can be cancelled: they have at most been drained, and no recovery is unfinished. */
 export const withdrawable = ({ nodes, rebuild }: ClusterRecord): NodeSpec[] =>
   rebuild
     ? []
     : nodes.flatMap(({ leaving }) => (leaving && (!leaving.committed || leaving.intact) ? leaving.spec : []));
 
-/** The record in which those nodes stay, each instead of any newcomer that was to take its name. */
+/** Returns the record with the `withdrawable` nodes kept, each in place of any new node of the same name. */
 export function withdrawn(record: ClusterRecord): ClusterRecord {
   const back = new Map(withdrawable(record).map((node) => [node.name, node]));
   if (back.size === 0) return record;

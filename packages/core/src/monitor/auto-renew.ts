@@ -9,7 +9,7 @@ import type { Policy } from "./policy.ts";
 
 const LONGEST_PAUSE_MS = 60 * 60_000;
 
-/** After a renewal that has failed or was refused. */
+/** How long to wait after a failed or refused renewal. */
 export const renewalPause = (marginMs: number): number => Math.min(LONGEST_PAUSE_MS, marginMs / 4);
 
 /** The certificate that makes a renewal due. A renewal that has not helped is not tried again for a while. */
@@ -25,7 +25,7 @@ export function dueForRenewal(
   return first && (roll?.renews || Date.parse(first.expiresAt) - now <= marginMs) ? first : undefined;
 }
 
-/** A renewal would carry on with whatever is unfinished, and somebody must look at that. */
+/** A renewal would also finish another operation's rollout or rotation, which is for the user to decide. */
 export const isHeldBack = (record: ClusterRecord): boolean =>
   hasOtherRollout(record, "renew") || record.authorities?.rotation !== undefined;
 

@@ -15,7 +15,7 @@ const subjectOf = (only: readonly string[]): string => only.join(", ") || "etcd'
 class AutoRepair implements PolicyRun {
   private damage = NO_DAMAGE;
   private held: string | undefined;
-  /** The daemon's refusals, which leave no operation, count towards the limit too. */
+  /** Refused repairs leave no operation in the history, but count towards the rate limit too. */
   private readonly refused: Operation[] = [];
 
   constructor(
@@ -44,7 +44,7 @@ class AutoRepair implements PolicyRun {
     if (decision.act === "repair") await this.repair([...decision.only]);
   }
 
-  /** Every grace period begins again. */
+  /** Restarts every node's grace period. */
   startOver(): void {
     this.damage = NO_DAMAGE;
   }

@@ -10,9 +10,9 @@ import { Prober } from "./prober.ts";
 import { compare, type KnownFacts, type Probe } from "./status-changes.ts";
 
 const LOOK_EVERY_MS = 10_000;
-/** Each look reads every Node, so a cluster with more than this is looked at less often. */
+/** Each probe reads every Node, so a cluster with more nodes than this is probed less often. */
 const NODES_A_LOOK = 200;
-/** Time for a user to correct a mistyped password, before the watch adds a failed try of its own. */
+/** Gives a user time to correct a mistyped password, before the monitor adds a failed login of its own. */
 const TRY_SECRETS_AFTER_MS = 30_000;
 
 export interface MonitorParts {
@@ -20,18 +20,18 @@ export interface MonitorParts {
   readonly sessions: Sessions;
   readonly events: EventSink;
   readonly policies: readonly Policy[];
-  /** For a fault that no client is there to hear of. */
+  /** Reports an error that has no client to go to. */
   complain(cluster: string, error: unknown): void;
 }
 
-/** It is no loss if the cluster has gone meanwhile, or the disk is full. */
+/** Stores the observed phase. Errors, such as a deleted cluster or a full disk, are harmless here. */
 export async function keepSeen(store: Store, { name, operation }: ClusterRecord, seen: Seen): Promise<void> {
   await store.update(name, phaseSeen(operation.id, seen)).catch(() => undefined);
 }
 
-/** One cluster, from the end of an operation to the start of the next. Only an operation changes its record. */
+/** Monitors one cluster between two operations, during which its spec and nodes cannot change. */
 export class ClusterMonitor {
-  /** When a look last found the phase that the record has. */
+  /** When a probe last confirmed the record's phase. */
   confirmedAt: string | undefined;
   private readonly stop = new AbortController();
   private readonly chores = new Map<object, Promise<void>>();
@@ -74,7 +74,7 @@ export class ClusterMonitor {
       if (sight && policy.onTick) this.begin(policy, async () => policy.onTick?.(sight, this.stop.signal));
   }
 
-  /** Someone else has looked. What they saw is either no news, or worth a look of our own. */
+  /** Takes the result of a `status` request, and probes again at once if it shows a change. */
   hear(sight: Probe): void {
     if (sight.status.paused) return;
     const { known, news } = compare(this.known, sight, Date.now());
@@ -82,7 +82,7 @@ export class ClusterMonitor {
     else this.doubt((name) => sight.status.nodes.some((node) => node.name === name && node.machine !== "unreachable"));
   }
 
-  /** The daemon has been suspended, or the clock has jumped, so nothing that was seen or timed holds. */
+  /** Discards the last probe and all timers, after the daemon was suspended or the clock jumped. */
   startOver(): void {
     this.sight = undefined;
     for (const policy of this.policies) policy.startOver?.();
@@ -95,6 +95,7 @@ export class ClusterMonitor {
     this.lookout.close();
   }
 
+  /** Runs `work` in the background, unless the last work under this key is still running. */
   private begin(chore: object, work: () => Promise<void>): void {
     if (this.chores.has(chore)) return;
     const done = work().catch((error: unknown) => {
@@ -106,6 +107,7 @@ export class ClusterMonitor {
     );
   }
 
+  /** Makes the next tick run a full probe, which also retries the skipped machines that match `mayAnswer`. */
   private doubt(mayAnswer: (machine: string) => boolean): void {
     const earlier = this.doubts;
     this.doubts = earlier ? (machine) => earlier(machine) || mayAnswer(machine) : mayAnswer;

@@ -8,9 +8,9 @@ const TICK_MS = 1000;
 /** A tick that comes this late means that the daemon was suspended, or that the clock has jumped. */
 const LONGEST_TICK_MS = 5000;
 
-/** Keeps a watch on each cluster that is built, idle and not stopped. */
+/** Runs a `ClusterMonitor` for each cluster that is built, idle and not stopped. */
 export class Monitor {
-  /** By cluster id. One that has ended stays, for what it knew. */
+  /** By cluster id. An ended monitor is kept, so that the next one can start from its `known` facts. */
   private readonly watches = new Map<string, ClusterMonitor>();
   private timer: NodeJS.Timeout | undefined;
   private lastTick = 0;
@@ -28,13 +28,13 @@ export class Monitor {
     await Promise.all([...this.watches.values()].map((watch) => watch.end()));
   }
 
-  /** When the phase in this record was last seen to hold, if it is watched. */
+  /** When a probe last confirmed the record's phase, if the cluster is monitored. */
   confirmedAt({ id }: ClusterRecord): string | undefined {
     const watch = this.watches.get(id);
     return watch?.current ? watch.confirmedAt : undefined;
   }
 
-  /** The status, with the trouble of each policy that is failing. */
+  /** Adds the problem and advice of each failing policy to the status. */
   async withTrouble(record: ClusterRecord, status: ClusterStatus): Promise<ClusterStatus> {
     const found = await Promise.all(this.parts.policies.map((policy) => policy.trouble?.(record)));
     const troubles = found.filter((trouble) => trouble !== undefined);
@@ -42,7 +42,7 @@ export class Monitor {
     return { ...status, problems, advice: status.advice ?? troubles[0]?.advice ?? null };
   }
 
-  /** Takes in a look that a request has had at this record. */
+  /** Passes the result of a `status` request to the cluster's monitor. */
   hear(record: ClusterRecord, sight: Probe): void {
     const latest = this.parts.store.find(record.name);
     if (this.timer && isIdle(record) && latest?.operation.id === record.operation.id) this.watchOf(latest)?.hear(sight);

@@ -1,4 +1,4 @@
-// A policy is something that the daemon does for a cluster unasked, when the cluster's spec turns it on.
+// A policy is work that the daemon does for a cluster automatically, when the cluster's spec turns it on.
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { Report } from "../engine/events.ts";
 import type { Probe } from "./status-changes.ts";
@@ -7,15 +7,15 @@ import type { Probe } from "./status-changes.ts";
 export interface PolicyRun {
   /** Called after each probe, unless an earlier policy has started an operation. */
   onProbe?(probe: Probe): Promise<void>;
-  /** Called each second with the latest probe, and holds up no other. */
+  /** Called each second with the latest probe. It runs in the background, and blocks no other policy. */
   onTick?(probe: Probe, signal: AbortSignal): Promise<void>;
-  /** The daemon was suspended or the clock has jumped, so no timer holds. */
+  /** Called when the daemon was suspended or the clock jumped, so that the policy resets its timers. */
   startOver?(): void;
 }
 
 export interface Policy {
   /** `undefined` if the spec does not turn it on. */
   start(record: ClusterRecord, report: Report): PolicyRun | undefined;
-  /** For `status`: that the policy is failing, and what to do. */
+  /** The problem and advice that `status` shows while the policy is failing. */
   trouble?(record: ClusterRecord): Promise<{ problem: string; advice: string } | undefined>;
 }

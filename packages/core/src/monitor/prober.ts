@@ -9,9 +9,9 @@ import type { Probe } from "./status-changes.ts";
 
 const MINUTE = 60_000;
 const LOOK_WITHIN_MS = MINUTE;
-/** A link shows a certificate only as it opens. */
+/** Sessions are reopened this often, because a connection shows the server's certificate only when it opens. */
 const SESSION_LIFE_MS = 60 * MINUTE;
-/** The refusals are spaced so as to stay under fail2ban's and pam_faillock's default limits. */
+/** Time until the next full probe. Refused logins are spaced to stay under fail2ban's and pam_faillock's defaults. */
 const THOROUGH_AFTER_MS = { well: 5 * MINUTE, unwell: MINUTE / 2, failed: 3 * MINUTE, refused: 15 * MINUTE } as const;
 
 function restAfter({ needs, retryable, code }: Problem): number {
@@ -20,13 +20,13 @@ function restAfter({ needs, retryable, code }: Problem): number {
 }
 
 /**
- * Looks at one idle cluster again and again. Most looks are a glance through the links that it keeps open. A thorough
- * one also lists the machines and asks DNS, which may each cost a process.
+ * Probes one idle cluster repeatedly. Most probes are quick ones, over connections that stay open. A full probe also
+ * lists the machines and checks DNS, each of which may start a process.
  */
 export class Prober {
   private open: { readonly session: Session; readonly at: number } | undefined;
   private last: { readonly sight: Probe; readonly until: number } | undefined;
-  /** The machines that have turned the driver away, and are left alone for now. */
+  /** The machines that refused the driver's login, and are not tried again before `until`. */
   private shunned: { readonly machine: Machine; readonly until: number }[] = [];
 
   constructor(
@@ -34,7 +34,7 @@ export class Prober {
     private readonly sessions: Pick<Sessions, "open">,
   ) {}
 
-  /** What a glance finds new is looked at thoroughly before it is believed. */
+  /** A change that a quick probe finds is confirmed by a full probe. */
   async probe(isNews: (sight: Probe) => boolean, parent: AbortSignal): Promise<Probe> {
     try {
       return await within(LOOK_WITHIN_MS * patienceOf(this.record.spec), parent, async (signal) => {
@@ -49,7 +49,7 @@ export class Prober {
     }
   }
 
-  /** The next look is thorough, and tries again the machines that `mayAnswer`. */
+  /** Makes the next probe a full one, which also retries the skipped machines that match `mayAnswer`. */
   invalidate(mayAnswer: (machine: string) => boolean): void {
     this.last = undefined;
     this.shunned = this.shunned.filter(({ machine }) => !mayAnswer(machine.name));

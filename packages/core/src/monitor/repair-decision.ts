@@ -1,4 +1,4 @@
-// When the daemon may repair a cluster unasked.
+// Decides when the daemon repairs a cluster automatically.
 import { nodesOf, type Operation, type RepairPolicy } from "@quorate/sdk/internal";
 import { alarmsIn, leaderOf, NOSPACE, withoutAlarms } from "../cluster/etcd-health.ts";
 import { isIdle } from "../cluster/health.ts";
@@ -11,9 +11,9 @@ import { nodesIn, serversIn } from "../cluster/record-access.ts";
 export const AUTO_REPAIR = "auto-repair-";
 
 interface Damage {
-  /** The nodes that are down, each with the first of an unbroken run of looks that found it so. */
+  /** The nodes that are down, each with the time since which every probe has found it down. */
   readonly down: ReadonlyMap<string, number>;
-  /** The nodes that the daemon cannot reach. No node joins or leaves while one of them stays. */
+  /** The nodes that the daemon cannot reach. A repair can run only if it replaces all of them. */
   readonly unreachable: readonly string[];
   /** etcd's database has reached its quota. */
   readonly full: boolean;
@@ -26,7 +26,7 @@ type Decision =
   | { readonly act: "hold"; readonly only: readonly string[]; readonly until: number }
   | { readonly act: "repair"; readonly only: readonly string[] };
 
-/** Otherwise it may be the daemon that is cut off, and not the nodes. */
+/** Unless the daemon sees a healthy majority, it may be the daemon that is cut off, and not the nodes. */
 function seesMajority(record: ClusterRecord, observed: Observation): boolean {
   const { nodes, members, kubeNodes } = observed;
   if (!kubeNodes || !leaderOf(observed)) return false;
@@ -37,7 +37,7 @@ function seesMajority(record: ClusterRecord, observed: Observation): boolean {
   return members !== undefined && led.length >= quorum(members.filter(({ votes }) => votes).length);
 }
 
-/** That the daemon cannot reach a machine is never enough: the cluster or the driver must say so. */
+/** Being unreachable is never enough: the Node must be not Ready, or the driver must report the machine gone. */
 function isDown({ name, leaving }: ClusterNode, { nodes, kubeNodes }: Observation): boolean {
   const { machine, unclaimed = false } = nodes.get(name) ?? {};
   // A repair has done all that it can until the host answers.
@@ -45,7 +45,7 @@ function isDown({ name, leaving }: ClusterNode, { nodes, kubeNodes }: Observatio
   return !machine || (kubeNodes?.get(name)?.condition ?? "not-ready") === "not-ready";
 }
 
-/** The user has cancelled the growth that was to add it. */
+/** The node never joined, because the user cancelled the operation that was adding it. */
 const isCancelledJoin = (
   { operation: { kind, state } }: ClusterRecord,
   node: ClusterNode,
@@ -56,7 +56,7 @@ const isCancelledJoin = (
   !node.voted &&
   !observed.kubeNodes?.get(node.name)?.kubeletVersion;
 
-/** A look that saw too little starts every grace period again. */
+/** Updates the damage from a probe. One that does not see a majority restarts every grace period. */
 export function assess(before: Damage, record: ClusterRecord, found: Observation | undefined, now: number): Damage {
   const observed = found && withoutAlarms(found);
   if (!observed || !seesMajority(record, observed)) return NO_DAMAGE;
@@ -74,8 +74,8 @@ export function assess(before: Damage, record: ClusterRecord, found: Observation
 }
 
 /**
- * A full database goes first, and at once, since it never passes. Servers go together, since etcd adds no member while
- * a voter is down. Agents go one by one, so that the rate limit bounds what a wide outage can cost.
+ * A full database is repaired first and at once, since it never clears by itself. Servers are repaired together, since
+ * etcd adds no member while a voter is down. Agents go one by one, so that the rate limit bounds a wide outage's cost.
  */
 function nextRepair(record: ClusterRecord, { down, unreachable, full }: Damage, downBy: number): string[] | undefined {
   if (full) return [];

@@ -12,7 +12,7 @@ const TAKE_WITHIN_MS = 60 * 60_000;
 
 /** Carries out `snapshots.every` for one cluster, for as long as it is idle. */
 class SnapshotSchedule implements PolicyRun {
-  /** Until then, there is nothing to do or to read. */
+  /** No snapshot is due before this time. */
   private restsUntil = 0;
   private failures = 0;
   private blocked = false;
@@ -25,14 +25,14 @@ class SnapshotSchedule implements PolicyRun {
     private readonly report: Report,
   ) {}
 
-  /** Takes one if it is due. `sight` is the latest look at the cluster. */
+  /** Takes a snapshot if one is due. */
   async onTick(sight: Probe, signal: AbortSignal): Promise<void> {
     if (Date.now() < this.restsUntil || (this.blocked && !sight.status.quorum)) return;
     const { record, everyMs, report } = this;
     try {
       this.restsUntil = nextDue(await this.parts.snapshots.list(record.name), record.id, everyMs, Date.now());
       if (Date.now() < this.restsUntil) return;
-      // Copies of a minority's data, which may be stale, would push the good ones out.
+      // Without quorum the data may be stale, and its snapshots would push the good ones out of retention.
       this.blocked = !sight.status.quorum;
       const message = `the scheduled snapshot waits for an etcd with a leader: ${record.name} is ${sight.status.phase}`;
       if (this.blocked) report({ type: "snapshot.failed", message });
@@ -47,7 +47,6 @@ class SnapshotSchedule implements PolicyRun {
     }
   }
 
-  /** For when the clock has jumped. */
   startOver(): void {
     this.restsUntil = 0;
   }
@@ -69,7 +68,7 @@ class SnapshotSchedule implements PolicyRun {
 
 type Outcome = NonNullable<ClusterRecord["scheduled"]>;
 
-/** The policy. It keeps how each cluster's last scheduled snapshot went, also in memory, since the disk may be full. */
+/** The policy. It keeps each cluster's last outcome in memory as well as in the record, since the disk may be full. */
 export class ScheduledSnapshots implements Policy {
   /** By cluster id. */
   private readonly latest = new Map<string, Outcome>();
@@ -93,7 +92,7 @@ export class ScheduledSnapshots implements Policy {
   async trouble(record: ClusterRecord): Promise<{ problem: string; advice: string } | undefined> {
     const { savedAt, failure } = this.outcomeOf(record);
     if (!failure || !snapshotIntervalOf(record.spec)) return undefined;
-    // The folder may be the very cause of the failure.
+    // The snapshot folder may itself be the cause of the failure.
     const listed = await this.services.snapshots.list(record.name).catch(() => []);
     const times = listed.flatMap(({ clusterId, takenAt }) => (clusterId === record.id ? takenAt : []));
     const good = [...times, ...(savedAt ? [savedAt] : [])].sort().at(-1);

@@ -3,7 +3,7 @@ import type { Snapshot } from "@quorate/sdk/internal";
 
 const RETRY_MS = { first: 60_000, longest: 3_600_000 } as const;
 
-/** A namesake's snapshots do not count, nor one from the future, which a clock that was wrong has left. */
+/** Ignores snapshots of an earlier cluster of the same name, and those that a wrong clock dated in the future. */
 export function nextDue(snapshots: readonly Snapshot[], clusterId: string, everyMs: number, now: number): number {
   const taken = snapshots
     .filter((snapshot) => snapshot.clusterId === clusterId && snapshot.reason === "schedule")

@@ -1,11 +1,11 @@
-// What is worth an event, between one look at a cluster and the next.
+// Finds the changes between two probes of a cluster that deserve an event.
 import type { ClusterEvent, ClusterStatus } from "@quorate/sdk/internal";
 import { describeAlarm, describeDatabase, isNearQuota } from "../cluster/etcd-health.ts";
 import { isHealthyPhase } from "../cluster/health.ts";
 import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 
-/** One look. It has no `observed` where the driver failed. */
+/** The result of one probe. `observed` is missing if the driver failed. */
 export interface Probe {
   readonly status: ClusterStatus;
   readonly observed?: Observation;
@@ -14,14 +14,14 @@ export interface Probe {
 interface Fact {
   readonly type: Extract<ClusterEvent["type"], `${string}.changed`>;
   readonly node?: string;
-  /** Coarse enough that each change of it matters. */
+  /** Each change of this value is an event, so it is coarse: a database's size goes by tenths of its quota. */
   readonly value: string;
   readonly message: string;
-  /** It goes without saying when it is first seen. */
+  /** The value is normal, so no event is published when it is the first one seen. */
   readonly usual: boolean;
 }
 
-/** The last value of each fact. One that cannot be seen for a while keeps it. */
+/** The last value of each fact. A fact that cannot be observed for a while keeps its value. */
 export type KnownFacts = ReadonlyMap<string, string>;
 type StatusChange = Pick<ClusterEvent, "type" | "message" | "change">;
 
@@ -47,7 +47,7 @@ function* nodeFacts({ nodes, phase }: ClusterStatus): Generator<Fact> {
 }
 
 function* etcdFacts({ leader, quorum, alarms, database }: ClusterStatus, { members }: Observation): Generator<Fact> {
-  // A minority's word may be stale.
+  // Without quorum, what the members report may be stale.
   if (!quorum) return;
   if (leader) yield { type: "leader.changed", value: leader, message: `${leader} leads etcd`, usual: true };
   if (members) {
@@ -76,7 +76,7 @@ function* certificateFacts({ certificates: [first] }: ClusterStatus, now: number
 
 function factsOf({ status, observed }: Probe, now: number): Fact[] {
   const whole = [...wholeFacts(status), ...certificateFacts(status, now)];
-  // A daemon that is cut off has nothing to say of the nodes.
+  // A daemon that reaches no machine knows nothing about the nodes.
   if (!observed || status.phase === "Unknown") return whole;
   return [...nodeFacts(status), ...etcdFacts(status, observed), ...whole];
 }

@@ -1,4 +1,4 @@
-// What is wrong with a cluster that `apply` cannot mend.
+// Finds the faults that `apply` cannot fix, and that need a repair.
 
 import { driftOn } from "../cluster/drift.ts";
 import { wasRegistered } from "../cluster/labels.ts";
@@ -30,10 +30,10 @@ export interface Diagnosis {
   readonly alarms: readonly string[];
 }
 
-/** It has its part in a quorum, even if an alarm keeps that from writing. */
+/** The member follows a leader, and so counts towards quorum, even if an alarm blocks writes. */
 export const hasLeader = (seen: NodeObservation | undefined): boolean => seen?.etcd?.report?.knowsLeader === true;
 
-/** A host that no driver can turn off has had its services stopped instead. */
+/** A host that its driver cannot power off has its services stopped instead, and the mark `dormant`. */
 export const isStopped = (seen: NodeObservation | undefined): boolean =>
   seen?.machine?.state === "stopped" || seen?.facts?.marks.dormant !== undefined;
 
@@ -64,7 +64,7 @@ function unhealthyNode(record: ClusterRecord, node: ClusterNode, observed: Obser
       why: `it is unreachable (${machine.why})`,
       kind: kubeNode?.condition === "ready" ? "unseen" : "lost",
     };
-  // Its certificates and its member are for the address that it had.
+  // A node whose address has changed is lost: its certificates and etcd member name the old one.
   const moved = driftOn(record, node, observed).find(({ part }) => part === "address");
   if (moved) return { node, why: moved.what, kind: "lost" };
   const failure = isStopped(observed.nodes.get(node.name)) ? undefined : failureOf(node, observed);
@@ -73,7 +73,7 @@ function unhealthyNode(record: ClusterRecord, node: ClusterNode, observed: Obser
 
 export function diagnose(record: ClusterRecord, observed: Observation): Diagnosis {
   const all = nodesIn(record);
-  // A node that is leaving goes anyway, but the others may need its vote for that.
+  // A node being removed is started only if etcd has no leader, since its removal may need its vote.
   const staying = all.filter(({ leaving }) => !leaving);
   const needed = [...observed.nodes.values()].some(hasLeader)
     ? staying

@@ -21,7 +21,7 @@ export function lastOf(steps: readonly Step[]): Gate {
   return steps.map(({ id }) => id).filter((id) => !followed.has(id));
 }
 
-/** The step, and all that must end before it. */
+/** The step with this id, and all the steps that it depends on. */
 export function upTo(steps: readonly Step[], id: string): Step[] {
   const needed = new Set([id]);
   for (const step of steps.toReversed())
@@ -31,7 +31,7 @@ export function upTo(steps: readonly Step[], id: string): Step[] {
 
 interface StepOptions extends Partial<Pick<Step, "detail" | "title" | "node">> {
   readonly after?: readonly Gate[];
-  /** Leaves the step out. Whatever was to follow it follows its `after` instead. */
+  /** Leaves the step out. Steps that would wait for it wait for its `after` instead. */
   readonly unless?: boolean;
 }
 
@@ -41,7 +41,7 @@ type Named = { readonly name: string };
 export class Graph {
   readonly steps: Step[] = [];
 
-  /** `options.node` shows it among that node's steps. */
+  /** Adds a cluster-wide step. `options.node` only lists it among that node's steps. */
   cluster(type: ClusterStepType, options: StepOptions = {}): Gate {
     return this.add(type, options);
   }

@@ -9,15 +9,15 @@ import type { Digests, Planning, PreparedNode, StartedNode } from "./planning.ts
 import { prepareMachines } from "./provision.ts";
 import { makeUsable } from "./usable.ts";
 
-/** What the other nodes wait for. */
+/** The points in the first server's start that the other nodes wait for. */
 interface FirstServerGates {
   /** etcd runs. */
   readonly voting: Gate;
   /** The API answers through its endpoint. */
   readonly reachable: Gate;
-  /** The node has its Node. */
+  /** The node's Node object exists. */
   registered(node: ClusterNode): Gate;
-  /** Every server has. A controller manager would give a pod range of its own choice to a Node that a kubelet made. */
+  /** Every server's Node exists. If a kubelet created one, the controller manager would choose its pod range. */
   readonly numbered: Gate;
 }
 
@@ -30,7 +30,7 @@ function startFirstServer(
   const unless = joined(node);
   const external = record.spec.etcd?.external !== undefined;
   const started = graph.node("kubelet.start", node, { after: [prepared], unless: !!mark(node, "kubelet") });
-  // etcd's data is made while the kubelet comes up. Any earlier, it would keep the machine's lock from those steps.
+  // Create etcd's data while the kubelet starts. Any earlier, it would hold the machine's lock and delay that start.
   const initialised = external
     ? graph.node("etcd.check-external", node, { after: [surveyed], unless: node.voted })
     : graph.node("etcd.init", node, { after: [started], unless: node.voted });
@@ -40,7 +40,7 @@ function startFirstServer(
   return { initialised, voting, serving };
 }
 
-/** A kubelet is restarted only between the starts of its pods, since it might otherwise leave one half made. */
+/** The kubelet is restarted only while no pod is starting, since it could leave that pod half created. */
 function completeFirstServer(
   { graph, joined }: Planning,
   { node, routed }: PreparedNode,
@@ -53,8 +53,8 @@ function completeFirstServer(
 }
 
 /**
- * The second server of a new cluster starts beside the first, with no API to call either. That fills the 5 s for which
- * etcd then makes the third wait.
+ * A new cluster's second server starts alongside the first, before there is an API. That makes use of the 5 s that etcd
+ * requires before it adds the third.
  */
 function startSecond(
   { graph }: Planning,
@@ -68,7 +68,7 @@ function startSecond(
   return { node, kubelet, controlling: graph.node("controllers.start", node, { after: [kubelet] }) };
 }
 
-/** Agents join side by side. Servers do too, but for etcd, where they take turns at the lock. */
+/** Nodes join in parallel, except that the membership lock lets one server at a time join etcd. */
 function startJoiners(
   { graph, record, mark, joined }: Planning,
   joiners: readonly PreparedNode[],
@@ -96,11 +96,11 @@ function startJoiners(
   return joiners.toSorted((a, b) => Number(begun(b)) - Number(begun(a))).map(start);
 }
 
-/** Whether the servers must bypass a user's balancer is known only once the first one serves. */
+/** Not behind a user's balancer: whether servers must bypass it is known only once the first one serves. */
 const canSecondStartEarly = ({ record, mark }: Planning, seed: ClusterNode): boolean =>
   !mark(seed, "kubelet") && !record.rebuild && !record.spec.etcd?.external && endpointKind(record) !== "own";
 
-/** `nodes` are those that can take steps. */
+/** `nodes` are the nodes to plan for, which leaves out the unreachable ones. */
 export function planGrowth(
   record: ClusterRecord,
   observed: Observation,
@@ -118,7 +118,7 @@ export function planGrowth(
   if (!first) throw new Error(`${record.name} has no server ${record.seed}`);
 
   const { initialised, voting, serving } = startFirstServer(planning, first, surveyed);
-  // Nothing waits for these. They are work for the cores that are idle while etcd starts.
+  // Nothing waits for these steps. They use the cores that are idle while etcd starts.
   for (const { node, prepared } of machines)
     graph.node("images.unpack", node, {
       after: [prepared, initialised],

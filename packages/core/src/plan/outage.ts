@@ -1,4 +1,4 @@
-// Whether the API outlives a server that is taken down for a while.
+// Whether the API stays up while one server is down.
 import { isServing, type Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -8,7 +8,7 @@ import { serversIn, withoutJoiningServers } from "../cluster/record-access.ts";
 const needed = (record: ClusterRecord, voters = 0): number =>
   record.spec.etcd?.external ? 1 : quorum(Math.max(voters, serversIn(record).length));
 
-/** Why even the healthy cluster cannot do without any one of its servers, if it cannot. */
+/** Why the cluster cannot lose a server even when it is healthy, if it cannot. */
 export function whyNoRedundancy(record: ClusterRecord): string | undefined {
   const { length } = serversIn(record);
   if (length > needed(record)) return undefined;
@@ -17,13 +17,13 @@ export function whyNoRedundancy(record: ClusterRecord): string | undefined {
 
 export const PODS_RESTART = "Every Deployment, DaemonSet and StatefulSet is restarted, to read the new CA";
 
-/** The outage of a roll, if it has one. As a rule it comes before any server joins or leaves. */
+/** Describes a rollout's API outage, if it has one. A rollout usually runs before new servers join. */
 export function outageOfRollout(record: ClusterRecord, rolled = withoutJoiningServers(record)): string | undefined {
   const why = whyNoRedundancy(rolled);
   return why && `This restarts the control plane of ${record.name}, and takes its API down for a while, since ${why}`;
 }
 
-/** Why a server must not go down now, if it must not. Where none is ever spare, all the others have to serve. */
+/** Why this server must not go down now, if so. Without redundancy, all other servers must be healthy. */
 export function whyNotTakeDown(
   record: ClusterRecord,
   { nodes, members }: Observation,

@@ -17,13 +17,13 @@ import { assertQuorumHolds, inRemovalOrder, isHealthy, isParked, planRemoval, vo
 
 export interface NextSteps {
   readonly steps: readonly Step[];
-  /** What follows them, as far as can be told now. It is planned afresh when they are done. */
+  /** The steps expected after `steps`, for a preview. They are planned again before they run. */
   readonly later: readonly Step[];
-  /** These steps only bring the cluster back, so that the next look at it can plan the rest. */
+  /** These steps only bring the cluster back up. The rest is planned from the next observation. */
   readonly partial: boolean;
 }
 
-/** The opposite of a join: start every member, and only then wait for quorum. */
+/** Starts all stopped machines before it waits for any, since no server is ready without quorum. */
 function planPowerUp(record: ClusterRecord, observed: Observation): Step[] {
   const { nodes } = observed;
   const graph = new Graph();
@@ -34,7 +34,7 @@ function planPowerUp(record: ClusterRecord, observed: Observation): Step[] {
     graph.node("machine.ensure", node, { unless: !isStopped(nodes.get(node.name)) });
     graph.node("setup.restore", node, { unless: !isDownByDrift(record, node, observed) });
   }
-  // What a machine holds is read once it runs, and may yet be a reason to refuse.
+  // Plan again once the machines run: what is found on them may be a reason to refuse.
   if (graph.steps.length > 0) return graph.steps;
   for (const server of serversIn(record).filter(({ leaving }) => !leaving)) {
     const seen = nodes.get(server.name);
@@ -46,7 +46,7 @@ function planPowerUp(record: ClusterRecord, observed: Observation): Step[] {
 const handsOverName = ({ spec }: ClusterRecord, node: ClusterNode): boolean =>
   nodesOf(spec).some(({ name }) => name === node.name);
 
-/** A Node's labels and taints are set through the API, and so also where its machine cannot be reached. */
+/** Labels and taints are set through the API, so this works for unreachable machines too. */
 function planLabels(record: ClusterRecord, { kubeNodes }: Observation, names: readonly string[]): Step[] {
   const graph = new Graph();
   for (const node of nodesIn(record).filter(({ name }) => names.includes(name)))
@@ -56,7 +56,7 @@ function planLabels(record: ClusterRecord, { kubeNodes }: Observation, names: re
   return graph.steps;
 }
 
-/** New nodes join before well ones leave, so that the cluster is never smaller than it has to be. */
+/** New nodes join before healthy ones leave, so that the cluster is never smaller than it has to be. */
 function growThenShrink(record: ClusterRecord, observed: Observation, digests: Digests): Step[] {
   const waiting = urgentRemovals(record, observed).flatMap(({ name }) => (name === record.seed ? [] : [name]));
   const away = unreachableIn(record, observed);
@@ -83,7 +83,7 @@ function growThenShrink(record: ClusterRecord, observed: Observation, digests: D
 const isHalfStarted = ({ name, voted }: ClusterNode, { nodes }: Observation): boolean =>
   voted && nodes.get(name)?.facts?.etcdData === true && !nodes.get(name)?.facts?.marks.joined;
 
-/** Nobody can leave before a server that stays has an API, which an interrupted create or a rebuild may lack. */
+/** A removal needs the API. After an interrupted create or a recovery, start it first on a server that stays. */
 function planFirstApi(record: ClusterRecord, observed: Observation, digests: Digests): Step[] {
   const voters = serversIn(record).filter(({ voted, leaving }) => voted && !leaving?.committed);
   const staying = voters.filter(({ leaving }) => !leaving);
@@ -95,9 +95,9 @@ function planFirstApi(record: ClusterRecord, observed: Observation, digests: Dig
   return upTo(steps, stepId({ type: "api.start", node: first.name }));
 }
 
-/** The leavers that cannot wait for the growth, since they are broken or half gone. */
+/** The nodes to remove before any is added, because they are unhealthy or already partly removed. */
 function urgentRemovals(record: ClusterRecord, observed: Observation): ClusterNode[] {
-  // The only voter's start is finished, so that it can hand over.
+  // A half-started only voter is kept and started, so that another server can join it.
   const isNeeded = (node: ClusterNode): boolean =>
     isHalfStarted(node, observed) && serversIn(record).every(({ name, voted }) => !voted || name === node.name);
   return nodesIn(record).filter(
@@ -109,8 +109,8 @@ function urgentRemovals(record: ClusterRecord, observed: Observation): ClusterNo
 }
 
 /**
- * etcd admits nobody while a voter is down, and a name must be free before it is used again. But a vote that works is
- * given up only once the one before it has a successor.
+ * The nodes to remove before growing: etcd adds no member while a voter is down, and a name must be free to be reused.
+ * Healthy voters are replaced one at a time: the next leaves after the last replacement has joined.
  */
 function goingFirst(record: ClusterRecord, observed: Observation, leavers: readonly ClusterNode[]): ClusterNode[] {
   const urgent = urgentRemovals(record, observed).map(({ name }) => name);
@@ -131,6 +131,7 @@ function goingFirst(record: ClusterRecord, observed: Observation, leavers: reado
   return now.length > 0 || growing ? now : early.slice(0, 1);
 }
 
+/** Adds to each step how many voters could fail after it. Updates `voters` as members join and leave. */
 function withSurvival(steps: readonly Step[], voters: Map<string, boolean>): Step[] {
   return steps.map((step) => {
     if (step.node && step.type === "etcd.leave") voters.delete(step.node);
@@ -141,7 +142,7 @@ function withSurvival(steps: readonly Step[], voters: Map<string, boolean>): Ste
   });
 }
 
-/** From what is wanted and what is there, the steps between them. Throws a refusal where no steps are safe. */
+/** Plans the steps from the observed state to the record's. Throws a refusal if there is no safe plan. */
 export function plan(record: ClusterRecord, observed: Observation, digests: Digests): NextSteps {
   const rebuilding = planRecovery(record, observed);
   if (rebuilding.length > 0) return { steps: rebuilding, later: [], partial: true };

@@ -5,7 +5,7 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import type { Gate, Graph } from "./graph.ts";
 
-/** What must be there before an add-on is applied: an API server, also the controllers and kube-proxy, or also DNS. */
+/** What an add-on waits for: an API server, the controllers and kube-proxy as well, or DNS as well. */
 export type Milestone = "api" | "controllers" | "dns";
 
 export interface PlannedAddon {
@@ -13,22 +13,22 @@ export interface PlannedAddon {
   /** The title of its step, such as "install the default StorageClass". */
   readonly label: string;
   readonly after: Milestone;
-  /** It is applied when this differs from the stored one. `undefined` if the cluster is not to have it. */
+  /** The add-on is applied when this differs from the stored digest. `undefined` if the spec does not want it. */
   readonly digest: string | undefined;
 }
 
-/** Of the files that the spec names, as they are now. `undefined` where it names none. */
+/** Digests of the files that the spec names. Each is `undefined` if it names none of that kind. */
 export interface Digests {
-  /** The record does not say what was applied, so a node that has files or registries keeps its own. */
+  /** What was last applied is unknown, so a node keeps the files and registry settings that it has. */
   readonly unsure?: boolean;
   readonly manifests?: string;
   readonly files: Readonly<Partial<Record<Role, string>>>;
   readonly registries?: string;
-  /** They are applied in this order. */
+  /** In the order in which they are applied. */
   readonly addons?: readonly PlannedAddon[];
 }
 
-/** The mark of a node whose registries have all been taken away again. */
+/** The `registries` mark of a node whose registry settings have all been removed. */
 export const NO_REGISTRIES = "none";
 
 export interface Planning {
@@ -40,7 +40,7 @@ export interface Planning {
   joined(node: ClusterNode): boolean;
 }
 
-/** A node on its way: the gates that it has passed so far. */
+/** A node, with the gates after which it is configured and has its pod routes. */
 export interface PreparedNode {
   readonly node: ClusterNode;
   readonly prepared: Gate;

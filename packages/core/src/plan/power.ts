@@ -36,7 +36,7 @@ export const planPowerOn = (nodes: readonly Node[]): Step[] =>
 export const planWaitReady = (nodes: readonly Node[]): Step[] =>
   stepsOf((graph) => nodes.map((node) => waitReady(graph, node)));
 
-/** Sets up again each machine that has kept only its data, as after `docker system prune` on a stopped cluster. */
+/** Restores the setup of machines that kept only their data, as after `docker system prune` on a stopped cluster. */
 export function planRestoreSetup(record: ClusterRecord, observed: Observation): Step[] {
   const graph = new Graph();
   const published = graph.cluster("ports.publish", { unless: !hasDrifted(observed, "ports") });

@@ -9,7 +9,7 @@ import type { ClusterNode } from "../cluster/record-access.ts";
 import type { Gate, Graph } from "./graph.ts";
 import { NO_REGISTRIES, type Planning, type PreparedNode } from "./planning.ts";
 
-/** From a booted machine to one that can run Kubernetes' images. */
+/** Installs what a booted machine needs to run Kubernetes: the bundle, the right binaries, and the HTTP proxy. */
 export function provision(
   graph: Graph,
   record: ClusterRecord,
@@ -19,7 +19,7 @@ export function provision(
 ): Gate {
   const marks = nodes.get(node.name)?.facts?.marks;
   const installed = graph.node("bundle.install", node, { after: [booted], unless: !record.bare || !!marks?.bundle });
-  // A node image may be from before an upgrade, and a machine from after the one that a snapshot is from.
+  // The binaries may be too old (a node image from before an upgrade) or too new (an older snapshot was restored).
   const { upgraded, kubernetes } = record.platform ?? {};
   const differs = marks?.binaries ? marks.binaries !== kubernetes : upgraded && (!record.bare || marks?.bundle);
   const unless = !differs || !kubernetes || !!marks?.prepared;
@@ -28,7 +28,7 @@ export function provision(
   return graph.node("proxy.set", node, { after: [current], unless: !record.spec.proxy || !!marks?.proxy });
 }
 
-/** Everything that a machine needs before Kubernetes starts on it. None of it waits for another node's turn. */
+/** Prepares all machines in parallel, up to the point where Kubernetes can start on them. */
 export function prepareMachines(
   { graph, record, observed, digests, mark, joined }: Planning,
   nodes: readonly ClusterNode[],
@@ -41,7 +41,7 @@ export function prepareMachines(
   const settled = nodes.every((node) => node.role === "agent" || joined(node)) && observed.endpoint?.ok === true;
   const authorities = graph.cluster("pki.create", { unless: record.authorities !== undefined });
   const endpoint = graph.cluster("endpoint.publish", { unless: settled });
-  // Whatever has stopped the endpoint may have stopped these too.
+  // Whatever stopped the endpoint may have stopped the published ports too.
   const published = graph.cluster("ports.publish", {
     unless: isPublished(record) && (settled || !record.published) && !hasDrifted(observed, "ports"),
   });
@@ -68,7 +68,7 @@ export function prepareMachines(
   const machines = nodes.map((node): PreparedNode => {
     const own = (name: "files" | "registries"): string | undefined => (digests.unsure ? mark(node, name) : undefined);
     const [files, registries] = [own("files") ?? digests.files[node.role], own("registries") ?? digests.registries];
-    // A file that the spec has only now is missing too, and is no drift.
+    // A file that is new in the spec is also missing from the machine, but that is not drift.
     const drifted = restorable(record, node, observed).some((part) => part !== "files" || mark(node, part) === files);
     const booted = graph.node("setup.restore", node, {
       after: [equipped.get(node.name) ?? [], drifted ? published : []],

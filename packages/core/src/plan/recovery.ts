@@ -1,4 +1,4 @@
-// Making etcd again from a survivor's data or a snapshot: when that is safe, and its steps.
+// Recreates etcd from a surviving member's data or a snapshot: when that is safe, and the steps.
 import { refusal } from "@quorate/sdk/internal";
 import { parking, returnsInPlace, without } from "../cluster/membership.ts";
 import type { Observation } from "../cluster/observation.ts";
@@ -15,7 +15,7 @@ const listed = (nodes: readonly ClusterNode[]): string => nodes.map(({ name }) =
 const asFlags = (nodes: readonly ClusterNode[]): string => nodes.map(({ name }) => `--lost ${name}`).join(" ");
 const stateOf = ({ nodes }: Observation, { name }: ClusterNode) => nodes.get(name)?.machine?.state;
 
-/** The servers whose data a recovery can start from. A stopped one's cannot be seen until it runs. */
+/** The servers that a recovery can take data from. A stopped one counts, since its data cannot be checked yet. */
 export const survivingMembers = (
   record: ClusterRecord,
   observed: Observation,
@@ -28,7 +28,7 @@ export const survivingMembers = (
       (stateOf(observed, server) === "stopped" || observed.nodes.get(server.name)?.facts?.etcdData === true),
   );
 
-/** A recovery forces a new cluster, which is wrong wherever the old one may yet agree on anything. */
+/** A recovery forces a new etcd cluster, which is unsafe while the old one has quorum or could regain it. */
 export function assertQuorumLost(record: ClusterRecord, observed: Observation, lost: readonly string[]): void {
   if (record.rebuild) return;
   const repair = `\`quorate repair ${record.name}\``;
@@ -46,7 +46,7 @@ export function assertQuorumLost(record: ClusterRecord, observed: Observation, l
     );
 }
 
-/** Each old machine is seen gone, can be stopped, or was declared off. Two that do not answer may still be a quorum. */
+/** Each machine must be gone, reachable, or declared `--lost`: unreachable servers may still form a quorum. */
 export function assertAccountedFor(record: ClusterRecord, observed: Observation, lost: readonly string[]): void {
   if (record.spec.etcd?.external)
     throw refusal("external-etcd", `${record.name}'s etcd is your own`, "Restore it with etcd's tools.");
@@ -61,7 +61,7 @@ export function assertAccountedFor(record: ClusterRecord, observed: Observation,
   );
 }
 
-/** The record in which the rebuild is decided. A lost node that the spec has dropped makes way for its successor. */
+/** Adds the recovery to the record. A lost node that was being removed is dropped, so its successor can join. */
 export function withRecovery(record: ClusterRecord, observed: Observation, asked: Recovery): ClusterRecord {
   const isOut = (node: ClusterNode): boolean => !stateOf(observed, node) || asked.lost.includes(node.name);
   const out = nodesIn(record).filter((node) => isOut(node) || node.leaving?.parked);
@@ -79,7 +79,7 @@ export function withRecovery(record: ClusterRecord, observed: Observation, asked
   for (const node of out.filter(isParked)) next = parking(next, node.name);
   for (const { name } of out.filter((node) => !stateOf(observed, node))) next = withNode(next, name, { ip: undefined });
   const renewed = [...new Set([...out.map(({ name }) => name), ...(record.rebuild?.renewed ?? [])])];
-  // A node that has been given up cannot be put back as it was.
+  // Once a node is dropped or parked there is no way back, so the recovery skips the stage `decided`.
   const final = dropped.length > 0 || silent.length > 0 || record.rebuild !== undefined;
   const stage = asked.stage === "decided" && final ? "halting" : asked.stage;
 
@@ -100,7 +100,7 @@ const isAbandoned = (record: ClusterRecord, observed: Observation, node: Cluster
   record.rebuild?.lost.includes(node.name) === true &&
   (stateOf(observed, node) ?? "running") !== "running";
 
-/** Whatever can fail comes before anything stops, and every old server has stopped before the seed has the data. */
+/** Steps that may fail run before anything is stopped, and all old servers stop before etcd is restored. */
 function planRestoring(record: ClusterRecord, observed: Observation, { snapshot, lost }: Recovery): Step[] {
   assertAccountedFor(record, observed, lost);
   const graph = new Graph();
@@ -137,12 +137,12 @@ function planRestoring(record: ClusterRecord, observed: Observation, { snapshot,
   return graph.steps;
 }
 
-/** With no steps left, the cluster grows again from its seed, as a new one would. */
+/** Once this returns no steps, the cluster grows from its first server, as a new one would. */
 export function planRecovery(record: ClusterRecord, observed: Observation): Step[] {
   if (!record.rebuild) return [];
   if (record.rebuild.stage !== "restored") return planRestoring(record, observed, record.rebuild);
   const graph = new Graph();
-  // A server stores its peer URL before it joins, so without one its data is the old cluster's.
+  // A server's peer URL is stored before it joins, so a server without one still has the old cluster's data.
   for (const node of nodesIn(record).filter(({ peerUrl }) => !peerUrl)) {
     graph.node("machine.abandon", node, { unless: !isAbandoned(record, observed, node) });
     graph.node("etcd.set-aside", node, {

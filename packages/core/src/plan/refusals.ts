@@ -8,15 +8,15 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { nodesIn, serversIn } from "../cluster/record-access.ts";
 
-/** The record may lag etcd by one promotion, if the daemon died just then. */
+/** Also checks etcd's members: the record misses a promotion if the daemon died right after it. */
 export const hasVoted = (server: ClusterNode, { members, nodes }: Observation): boolean =>
   server.voted || memberAt(members, nodes.get(server.name)?.machine)?.votes === true;
 
-/** The record may also lag etcd by one removal. */
+/** Prefers etcd's member list, since the record may also have missed a removal. */
 export const votingServers = (record: ClusterRecord, observed: Observation): ClusterNode[] =>
   serversIn(record).filter((server) => (observed.members ? memberOfNode(observed, server)?.votes : server.voted));
 
-/** What keeps a server that has voted from ever doing so again. */
+/** Why a former voter can never vote again, if it cannot. */
 export function lossOf({ spec }: ClusterRecord, server: ClusterNode, observed: Observation): string | undefined {
   if (spec.etcd?.external || !hasVoted(server, observed)) return undefined;
   const { machine, facts } = observed.nodes.get(server.name) ?? {};
@@ -52,7 +52,7 @@ function unmanagedNode(record: ClusterRecord, { kubeNodes, nodes }: Observation)
   );
 }
 
-/** The nodes that have joined and cannot be reached, if the work that is left can do without them. etcd's cannot. */
+/** The joined but unreachable nodes that a plan may skip. None while a server is joining or leaving. */
 export function unreachableIn(record: ClusterRecord, { nodes, kubeNodes }: Observation): string[] {
   const isAway = ({ name, leaving, role, voted }: ClusterNode): boolean =>
     nodes.get(name)?.machine?.state === "unreachable" &&
@@ -73,7 +73,7 @@ function unreachable(
   { nodes }: Observation,
   spared: readonly string[],
 ): ProblemError | undefined {
-  // A parked seed means that no other server is left to go on with.
+  // The first server is `parked` only when no other server is left, so its host is needed.
   const needed = nodesIn(record).filter(
     (node) => !node.leaving || (node.leaving.parked && node.name === record.seed && returnsInPlace(record, node)),
   );
@@ -90,7 +90,6 @@ function unreachable(
 
 const isUnmanaged = (node: KubeNode | undefined): boolean => node !== undefined && !wasRegistered(node);
 
-/** `spared` are the nodes that need not be reached. */
 export const refusalOf = (
   record: ClusterRecord,
   observed: Observation,

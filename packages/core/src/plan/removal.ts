@@ -14,7 +14,7 @@ export function votersOf(record: ClusterRecord, observed: Observation): Map<stri
   return new Map(voters.map((name) => [name, observed.nodes.get(name)?.etcd?.ok === true]));
 }
 
-/** A node that can hand over its pods and its vote in good order. */
+/** The node is healthy enough to be drained and to leave etcd gracefully. */
 export function isHealthy({ name, role }: ClusterNode, { nodes, kubeNodes }: Observation): boolean {
   const seen = nodes.get(name);
   const running =
@@ -22,13 +22,13 @@ export function isHealthy({ name, role }: ClusterNode, { nodes, kubeNodes }: Obs
   return running && (role === "agent" || isServing(seen));
 }
 
-/** It is out of the cluster, and nothing more can be done for it until its host answers. */
+/** The node is out of the cluster, and its removal cannot continue until its host answers. */
 export const isParked = (record: ClusterRecord, node: ClusterNode, { nodes }: Observation): boolean =>
   node.leaving?.parked === true &&
   nodes.get(node.name)?.machine?.state === "unreachable" &&
   returnsInPlace(record, node);
 
-/** The record lags etcd by one promotion, if an operation ended just then. */
+/** Sets `voted` for each voter. The record misses a promotion if an operation ended right after it. */
 export const withVotes = (record: ClusterRecord, { members = [] }: Observation): ClusterRecord => ({
   ...record,
   nodes: record.nodes.map((node) =>
@@ -36,14 +36,14 @@ export const withVotes = (record: ClusterRecord, { members = [] }: Observation):
   ),
 });
 
-/** A condemned server stays after all where the others have since lost their data. */
+/** Cancels a server's replacement if all the other voters have since lost their data. */
 export function withLastServerKept(record: ClusterRecord, observed: Observation): ClusterRecord {
   const intact = serversIn(record).filter(
     (server) => memberOfNode(observed, server)?.votes && observed.nodes.get(server.name)?.facts?.etcdData,
   );
   if (intact.some(({ leaving }) => !leaving?.committed)) return record;
   const wanted = nodesOf(record.spec);
-  // One whose control plane has been retired would never serve again.
+  // A server whose control plane has already been removed would never serve again.
   const serving = intact.filter(({ name }) => observed.nodes.get(name)?.api?.ok);
   const spared = serving.find((server) => wanted.some((node) => node.name === server.name && isSameNode(server, node)));
   return spared ? withSpec(withNode(record, spared.name, { leaving: undefined }), record.spec) : record;
@@ -55,7 +55,7 @@ export const inRemovalOrder = (leavers: readonly ClusterNode[], { nodes }: Obser
     (a, b) => Number(nodes.get(a.name)?.etcd?.ok === true) - Number(nodes.get(b.name)?.etcd?.ok === true),
   );
 
-/** `joining` are the servers that will vote by then. */
+/** `joining` are the servers that will have become voters before the removals. */
 export function assertQuorumHolds(
   record: ClusterRecord,
   observed: Observation,
@@ -77,7 +77,7 @@ export function assertQuorumHolds(
   }
 }
 
-/** One node after another, each in the order that keeps its pods, the API and etcd's quorum alive. */
+/** Removes one node at a time, with its steps in the order that keeps its pods, the API and etcd's quorum alive. */
 export function planRemoval(
   record: ClusterRecord,
   observed: Observation,
@@ -86,7 +86,7 @@ export function planRemoval(
   last: boolean,
 ): Step[] {
   const graph = new Graph();
-  // Without a server that has voted there is no cluster yet, and only machines to give back.
+  // Until a server has voted there is no cluster to leave, only machines to release.
   const live = serversIn(record).some(({ voted }) => voted);
   let before = first;
   for (const node of leavers) {

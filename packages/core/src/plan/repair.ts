@@ -11,25 +11,25 @@ import { Graph, type Step } from "./graph.ts";
 import { votingServers } from "./refusals.ts";
 import { inRemovalOrder, isHealthy } from "./removal.ts";
 
-/** The code of a repair that has tried what is harmless, and may replace nothing. */
+/** The error code of a repair whose restarts have not helped, and that may not replace any node. */
 export const STILL_BROKEN = "still-broken";
 
 interface RepairOptions {
-  /** Replace no other node, however broken. */
+  /** Replace only these nodes, even if others are unhealthy. */
   readonly only?: readonly string[];
-  /** Replace these, however well. */
+  /** Replace these nodes, even if they are healthy. */
   readonly replace?: readonly string[];
   /** Remove these members, by their ids in hexadecimal. */
   readonly members?: readonly string[];
 }
 
-/** `unhealthy` and `staleMembers` are those that the terms allow, and that are to go. */
+/** Here `unhealthy` and `staleMembers` hold only what the options allow the repair to replace or remove. */
 export interface Repair extends Diagnosis {
-  /** The nodes whose services are started, and that get some time, whether or not they may be replaced. */
+  /** The nodes whose services are restarted and given time to recover, whether or not they may be replaced. */
   readonly failing: readonly UnhealthyNode[];
   /** The nodes that would be replaced, were it not for `only`. */
   readonly spared: readonly UnhealthyNode[];
-  /** Only first aid is possible. */
+  /** Set if etcd has no quorum, so that only restarts are possible. It is the error to throw if they do not help. */
   readonly noQuorum?: Error;
 }
 
@@ -46,7 +46,7 @@ function quorumLost({ name }: ClusterRecord, { nodes }: Observation, down: reado
   );
 }
 
-/** Gives what to say if first aid does not bring quorum back, and throws that where it cannot. */
+/** Without quorum: returns the error to report if restarts do not restore it, or throws it if they cannot. */
 function lackOfQuorum(
   record: ClusterRecord,
   observed: Observation,
@@ -64,7 +64,7 @@ function lackOfQuorum(
       "Mend the daemon's way to the servers. If they have only just failed, try again.",
     );
   const hasData = ({ name }: ClusterNode): boolean => observed.nodes.get(name)?.facts?.etcdData === true;
-  // A first server that has yet to start etcd.
+  // The first server of a new cluster has yet to start etcd, so no quorum was lost.
   if (
     voters.length === 1 &&
     voters.every((server) => hasData(server) && !observed.nodes.get(server.name)?.facts?.marks.joined)
@@ -81,7 +81,7 @@ function lackOfQuorum(
   throw lack;
 }
 
-/** Each removal in its turn, as etcd will see it once the stopped servers are back. */
+/** Checks that each removal in turn keeps quorum, counting the stopped servers as started. */
 function assertRemovalsHold(
   record: ClusterRecord,
   observed: Observation,
@@ -132,7 +132,7 @@ export function repairOf(record: ClusterRecord, observed: Observation, terms: Re
   const noQuorum = lackOfQuorum(record, observed, stopped);
 
   const broken = found.unhealthy.filter(({ node }) => !isAsked(node.name));
-  // Where no server works, the cause is one that they share, and a new machine would share it too.
+  // If no server works, they probably share one cause, which a replacement would have too.
   const anyWorks = serversIn(record).some(
     ({ name, leaving }) =>
       !leaving && observed.nodes.get(name)?.api?.ok && !broken.some(({ node }) => node.name === name),
@@ -172,7 +172,7 @@ export function repairOf(record: ClusterRecord, observed: Observation, terms: Re
   return repair;
 }
 
-/** What may bring a node back as it is. */
+/** The steps that may fix a node without replacing it. */
 export function planRestarts({ stopped, failing }: Repair): Step[] {
   const graph = new Graph();
   for (const node of stopped) graph.node("machine.ensure", node);
@@ -180,7 +180,7 @@ export function planRestarts({ stopped, failing }: Repair): Step[] {
   return graph.steps;
 }
 
-/** What keeps etcd from taking a membership change. */
+/** Clears what blocks etcd's membership changes: a full database, and stale members. */
 export function planEtcdCleanup({ alarms, staleMembers }: Repair): Step[] {
   const graph = new Graph();
   const freed = graph.cluster("etcd.compact", { unless: !alarms.includes(NOSPACE) });

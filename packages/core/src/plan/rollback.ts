@@ -1,4 +1,4 @@
-// Taking back a change on the nodes where a roll has failed.
+// Plans the rollback of the nodes on which a rollout has failed.
 import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isServer } from "../cluster/membership.ts";
 import type { Observation } from "../cluster/observation.ts";
@@ -9,7 +9,7 @@ import { etcdMinorOf } from "../cluster/rollout.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { awaitServer, isDrained, joinedNodes, marksOf } from "./rollout.ts";
 
-/** Why the earlier files would not help the node, if they would not. */
+/** Why restoring the node's earlier files would not help, if so. */
 function whyNotRollBack(record: ClusterRecord, { nodes }: Observation, node: ClusterNode): string | undefined {
   const { lapsed = [], crossesEtcd } = stored(record, "roll");
   if (lapsed.includes(node.name)) return "its earlier certificates have expired";
@@ -26,7 +26,7 @@ interface Rollback {
   readonly left: readonly { readonly name: string; readonly why: string }[];
 }
 
-/** After a failure: the nodes that were midway get their earlier files, and those that were drained take pods again. */
+/** Restores the earlier files of the nodes whose update was in progress, and uncordons the drained ones. */
 export function planRollback(record: ClusterRecord, observed: Observation): Rollback {
   const graph = new Graph();
   const nodes = joinedNodes(record, observed);

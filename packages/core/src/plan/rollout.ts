@@ -1,4 +1,4 @@
-// Bringing the nodes in line with the record: after an upgrade, a change of settings, a renewal or a rotation.
+// Plans a rollout: updates the nodes in place for an upgrade, new settings, a renewal or a CA rotation.
 import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isByHand, isOutdated } from "../cluster/digests.ts";
 import { UPGRADING } from "../cluster/labels.ts";
@@ -16,7 +16,7 @@ interface Rolling {
   readonly observed: Observation;
   /** The nodes that have joined, and whose machines run. */
   readonly nodes: readonly ClusterNode[];
-  /** The node has the bundle, if it needs one. */
+  /** Uploads the bundle to the node, once, if it needs one. */
   staged(node: ClusterNode, after: Gate): Gate;
 }
 
@@ -39,7 +39,7 @@ function conclude(graph: Graph, node: ClusterNode, after: Gate): Gate {
   return graph.node("update.keep", node, { after: [graph.node("update.verify", node, { after: [back] })] });
 }
 
-/** A node that is midway has had its look, and what it has disturbed says nothing of how the cluster was. */
+/** Checks for hand edits and records what is broken. Skipped where an update has begun, which would distort both. */
 function inspect({ graph, record, observed }: Rolling, behind: readonly ClusterNode[], after: Gate): Gate {
   const begun = record.roll?.midway || [...(observed.kubeNodes?.values() ?? [])].some(isDrained);
   const looks = behind
@@ -48,11 +48,11 @@ function inspect({ graph, record, observed }: Rolling, behind: readonly ClusterN
   return [...looks, ...graph.cluster("baseline.record", { after: [after], unless: begun })];
 }
 
-/** All that can fail before any node is changed. */
+/** The checks and preparations that run before any node is changed. */
 function prepare(rolling: Rolling, behind: readonly ClusterNode[]): Gate {
   const { graph, record, observed, nodes, staged } = rolling;
   const { from, before, unsurveyed, takesOver } = stored(record, "roll");
-  // That has been done, and could not be again while the only server is halted.
+  // An update is in progress, so these have run. They could not run again while the only server is down.
   if (!unsurveyed && nodes.some((node) => marksOf(observed, node).rolling)) return [];
   const reached = graph.cluster("endpoint.reach", { unless: record.access !== undefined });
   const untouched =
@@ -76,7 +76,7 @@ function prepare(rolling: Rolling, behind: readonly ClusterNode[]): Gate {
   return graph.cluster("endpoint.try-next", { after: [surveyed, ...balanced] });
 }
 
-/** The opposite of a roll: none of these comes back without the others, and none has anything to lose. */
+/** Nodes with expired certificates restart together: they serve nothing now, and one alone cannot form a quorum. */
 function together({ graph, record, staged }: Rolling, nodes: readonly ClusterNode[], after: Gate): Gate {
   if (nodes.length === 0) return after;
   const changed = nodes.flatMap((node) => graph.node("node.update", node, { after: [staged(node, after), after] }));
@@ -86,14 +86,14 @@ function together({ graph, record, staged }: Rolling, nodes: readonly ClusterNod
 }
 
 function turn({ graph, record, observed, nodes, staged }: Rolling, node: ClusterNode, after: Gate): Gate {
-  // A kubelet takes a new minor only on an empty node. The pods of an only node have nowhere to go.
+  // A kubelet's minor upgrade needs a drained node. A single node is not drained, as its pods have nowhere to go.
   const drains = record.roll?.from !== undefined && nodes.length > 1 && isHealthy(node, observed);
   const drained = graph.node("node.drain", node, { after: [staged(node, after), after], unless: !drains });
   const spared = graph.node("leader.move", node, { after: [drained], unless: !isServer(node) });
   return conclude(graph, node, awaitServer(graph, node, graph.node("node.update", node, { after: [spared] })));
 }
 
-/** One that was left midway goes first, and the leader last, so that leadership moves once. */
+/** Updates `width` nodes at a time. An interrupted one goes first, and the leader last, so that it moves once. */
 function inTurn(rolling: Rolling, nodes: readonly ClusterNode[], width: number, after: Gate): Gate {
   const { observed } = rolling;
   const rank = (node: ClusterNode): number =>
@@ -104,7 +104,7 @@ function inTurn(rolling: Rolling, nodes: readonly ClusterNode[], width: number, 
   return lanes.length > 0 ? lanes.flat() : after;
 }
 
-/** A move to a new endpoint takes two rolls: every server must have its name before any node dials it. */
+/** A new endpoint takes two rollouts: every server's certificate must have its name before any node uses it. */
 function complete({ graph, record, observed, nodes }: Rolling, after: Gate): void {
   if (nextEndpoint(record)) return void graph.cluster("endpoint.switch", { after: [after] });
   const published = graph.cluster("settings.publish", { after: [after] });
@@ -119,7 +119,7 @@ function complete({ graph, record, observed, nodes }: Rolling, after: Gate): voi
   graph.cluster("rollout.finish", { after: [trusting, ...retired] });
 }
 
-/** The nodes that may have joined, and that a roll cannot get at. It stays unfinished while there are any. */
+/** The nodes that may have joined but cannot be reached. The rollout stays unfinished while there are any. */
 export const outOfReach = (record: ClusterRecord, { nodes }: Observation): string[] =>
   nodesIn(record).flatMap(({ name, leaving, voted }) => {
     const { machine, facts } = nodes.get(name) ?? {};

@@ -1,4 +1,4 @@
-// Every type of step. The folder that does the work binds one action to each. Labels are for people, and no code reads them.
+// Every type of step. The folder that does the work binds one action to each. No code decides by a label.
 
 export interface StepType {
   /** What the step does, in an operator's words. */

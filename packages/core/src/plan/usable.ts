@@ -6,7 +6,7 @@ import { appliedDigestOf } from "../cluster/record-access.ts";
 import type { Gate } from "./graph.ts";
 import type { Milestone, Planning, StartedNode } from "./planning.ts";
 
-/** From running kubelets to a cluster that can be used. */
+/** The steps from running kubelets to a usable cluster: kube-proxy, add-ons, DNS, and the checks that they work. */
 export function makeUsable(
   { graph, record, observed, digests, joined }: Planning,
   nodes: readonly StartedNode[],
@@ -77,7 +77,7 @@ export function makeUsable(
       graph.node("node.finish", node, { after: [checked, controlling, rules, uploaded] });
       continue;
     }
-    // Last, so that servers are closed to workloads only once an agent can take them.
+    // Labels come last, so that servers are tainted only once an agent can take their workloads.
     const patch = labelsPatch(wantedLabels(record.spec, node), observed.kubeNodes?.get(node.name));
     graph.node("node.register", node, { after: [growing ? answering : []], unless: patch === undefined });
   }

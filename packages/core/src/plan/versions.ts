@@ -1,4 +1,4 @@
-// The versions that a cluster can go to.
+// Which Kubernetes and etcd upgrades are allowed.
 import { minorOf, type ProblemError, refusal } from "@quorate/sdk/internal";
 import semver from "semver";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -31,7 +31,7 @@ export function whyNotUpgrade({ name, spec, roll }: ClusterRecord, wanted: strin
   );
 }
 
-/** `running` are the members' versions. `wanted` is a tag or a file's name, and one with no version in it passes. */
+/** `running` are the members' versions. `wanted` is an image tag or file name, and passes if it has no version. */
 export function whyNotEtcd(running: readonly string[], wanted: string | undefined): ProblemError | undefined {
   const next = semver.valid(wanted?.match(/\d+\.\d+\.\d+/)?.[0]);
   const known = semver.sort(running.filter((version) => semver.valid(version)));

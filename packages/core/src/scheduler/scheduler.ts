@@ -43,8 +43,8 @@ async function withRetries<T extends Task>(task: T, schedule: Schedule<T>, signa
 }
 
 /**
- * Runs each task as soon as those before it have succeeded, its lock is free and there is room. The first failure
- * cancels the rest. Either way, no task is still running when this settles.
+ * Runs each task once its `after` tasks have succeeded, its lock is free and `concurrency` allows. The first failure
+ * cancels the rest. No task is still running when the promise settles.
  */
 export async function runGraph<T extends Task>(tasks: readonly T[], schedule: Schedule<T>): Promise<void> {
   const stop = new AbortController();
@@ -81,14 +81,14 @@ export async function runGraph<T extends Task>(tasks: readonly T[], schedule: Sc
     const earlier = task.after.map(
       (id) => ended.get(id) ?? Promise.reject(new Error(`${task.id} follows the unknown ${id}`)),
     );
-    // The lock comes first, so that a task that waits for it takes up no room.
+    // Take the lock first, so that a task waiting for it does not count towards `concurrency`.
     const start = (): Promise<void> => locks.get(task.holds)?.(() => room(attempt, task)) ?? room(attempt, task);
     ended.set(task.id, Promise.all(earlier).then(start));
   }
   const outcomes = await Promise.allSettled(ended.values());
   schedule.signal.removeEventListener("abort", follow);
 
-  // The earliest in the list is the likeliest cause of the others.
+  // The earliest failed task in the list is the likeliest cause of the other failures.
   const [first] = failures.sort((a, b) => tasks.indexOf(a.task) - tasks.indexOf(b.task));
   if (first) throw first.error;
   for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;

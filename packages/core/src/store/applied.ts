@@ -1,4 +1,4 @@
-// What was last applied from the user's files. Every operation but `create`, `apply` and `scale` works from this.
+// A copy of the user's files as last applied. Only `create`, `apply` and `scale` read the originals.
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { ifAbsent, readDocument, refusal, sha256, writeDocument, z } from "@quorate/sdk/internal";
@@ -37,11 +37,11 @@ export const NO_CONTENT: Content = { manifests: [], files: { server: [], agent: 
 
 export const appliedDigest = (content: Content): string => sha256(JSON.stringify(toApplied(content)));
 
-/** Each version is at `NAME/DIGEST.json`, and is written before a record names it. An empty one needs no file. */
+/** Stores each version as `NAME/DIGEST.json`, before a record refers to it. Empty content needs no file. */
 export class AppliedStore {
   constructor(private readonly root: string) {}
 
-  /** `undefined` for a cluster that has had no `apply` since it was adopted, or since Quorate began to keep these. */
+  /** Returns `undefined` if no copy was ever stored, as for an adopted cluster before its first `apply`. */
   async read({ name, applied }: Pick<ClusterRecord, "name" | "applied">): Promise<Content | undefined> {
     if (applied === undefined) return undefined;
     if (applied === appliedDigest(NO_CONTENT)) return NO_CONTENT;
@@ -68,7 +68,7 @@ export class AppliedStore {
   }
 
   private pathOf(name: string, digest: string): string {
-    // A record may come from a snapshot, and so from anyone.
+    // Sanitise the digest: a record may come from an untrusted snapshot.
     return join(this.root, name, `${digest.replace(/\W/g, "")}.json`);
   }
 }

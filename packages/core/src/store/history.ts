@@ -8,7 +8,7 @@ import { readOrSetAside } from "./salvage.ts";
 const REMEMBERED = 500;
 const fileSchema = z.object({ operations: z.array(operationSchema.extend({ requestDigest: z.string().optional() })) });
 
-/** The operations that ended last, newest first. A record holds only its cluster's last, and a deleted cluster has none. */
+/** Finished operations, newest first. A record holds only its last operation, and is gone after a delete. */
 export class History {
   private readonly oneAtATime = pLimit(1);
 

@@ -1,4 +1,4 @@
-// What a file must hold to pass for a cluster's record. Fields that are not named here are kept as they are.
+// Validates a stored record. Keys that are not named here are kept as they are.
 import { clusterName, EVERY_ADDRESS, type FullSpec, operationSchema, token, z } from "@quorate/sdk/internal";
 import { type ClusterRecord, RECORD_VERSION } from "../cluster/record.ts";
 
@@ -61,20 +61,20 @@ const operation = operationSchema
 
 export const recordSchema = clusterSchema.extend({ operation });
 
-/** Release 0.1.0 stored no address for a port that listens on all. Read as a file's port, it would move to loopback. */
+/** In release 0.1.0, a port without an address listened on all. Today's default would move it to loopback. */
 export function migratedSpec(spec: FullSpec): FullSpec {
   const ports = spec.ports?.map((port) => ({ ...port, address: port.address ?? EVERY_ADDRESS }));
   return ports ? { ...spec, ports } : spec;
 }
 
-/** With the spec that an unfinished operation has yet to take in. */
+/** Migrates the record's spec, and the one that an unfinished operation has yet to accept. */
 export function migratedRecord(record: ClusterRecord): ClusterRecord {
   const { spec, operation } = record;
   const wanted = operation.wanted && migratedSpec(operation.wanted);
   return { ...record, spec: migratedSpec(spec), operation: wanted ? { ...operation, wanted } : operation };
 }
 
-/** Checks a value, and gives that very value. Parsing would reorder its keys, and with them whatever is made from it. */
+/** Validates a value and returns it unchanged. Parsing would reorder its keys, and change what is made from it. */
 export const asItIs = <T>(schema: z.ZodType): z.ZodType<T> =>
   z.custom<T>().superRefine((value, context) => {
     for (const { path, message } of schema.safeParse(value).error?.issues ?? [])

@@ -2,7 +2,7 @@ import { rename } from "node:fs/promises";
 import { cannotWrite, problemOf, readDocument, type z } from "@quorate/sdk/internal";
 import type { Logger } from "pino";
 
-/** For a file that the daemon can do without. A damaged one is moved aside and reported, and keeps no cluster from use. */
+/** Reads a file that the daemon can do without. A damaged one is moved aside, with a warning that includes `loss`. */
 export function readOrSetAside<Schema extends z.ZodType>(
   path: string,
   schema: Schema,

@@ -19,14 +19,14 @@ import { asItIs, migratedRecord, recordSchema } from "./record-schema.ts";
 const RECORD_FILE = /^([a-z0-9-]+)\.json$/;
 const WRITE_AGAIN_AFTER_MS = 2000;
 
-/** A record that cannot be read keeps its name taken, and its file untouched. */
+/** Returns the error of an unreadable record, whose name stays taken and whose file is left untouched. */
 function read(path: string, name: string): Promise<ClusterRecord | ProblemError | undefined> {
   const hint = `Put a backup in its place, and run \`quorate daemon stop\`. With no backup, move it away, stop the daemon likewise, and run \`quorate adopt\`. If the cluster is down too, see \`quorate snapshot list ${name}\` and \`quorate snapshot restore\`.`;
   const schema = asItIs<ClusterRecord>(recordSchema.extend({ name: z.literal(name) })).transform(migratedRecord);
   return readDocument(path, schema, { version: RECORD_VERSION, hint }).catch((error: ProblemError) => error);
 }
 
-/** One file for each cluster. What a reader sees has reached the disk, but for what `insist` was given. */
+/** The records, one file each. A change is visible only once it is on disk, except with `updateEvenIfFull`. */
 export class Store {
   private readonly turns = new Turns();
 
@@ -42,7 +42,7 @@ export class Store {
       const name = file.match(RECORD_FILE)?.[1];
       const record = name && (await read(join(folder, file), name));
       if (name && record) records.set(name, record);
-      // A write that was cut short holds keys too, and `delete` would miss it.
+      // The temporary file of an interrupted write holds private keys, and `delete` would not remove it.
       else if (isDraft(file)) await rm(join(folder, file));
     }
     return new Store(folder, records);
@@ -53,7 +53,7 @@ export class Store {
     return readable.sort((a, b) => a.name.localeCompare(b.name));
   }
 
-  /** A stopped cluster does not hold its own, so a port that is free may still be taken. */
+  /** The clusters' API ports. A stopped cluster does not listen on its port, which must still not be reused. */
   localPorts(): number[] {
     return this.list().map(({ localPort }) => localPort);
   }
@@ -86,7 +86,7 @@ export class Store {
     return this.turns.take(name, undefined, () => this.write(change(this.get(name))));
   }
 
-  /** For what must hold on a full disk too, such as an operation's end. It is seen at once, and written when there is room. */
+  /** For changes that must not fail, such as an operation's end. On a full disk, the write is retried later. */
   insist(name: string, change: Transition): Promise<ClusterRecord> {
     return this.turns.take(name, undefined, () => this.writeOrHold(change(this.get(name))));
   }

@@ -34,7 +34,7 @@ export const removalCommitted = (name: string): Transition => transition((record
 
 export const removalsWithdrawn = (): Transition => transition(withdrawn);
 
-/** It has left, and will be reset and join again once its host answers. */
+/** The node is out of the cluster. It will be reset and join again once its host answers. */
 export const nodeParked = (name: string): Transition => transition((record) => parking(record, name));
 
 export const nodeRemoved = (name: string): Transition => transition((record) => without(record, [name]));

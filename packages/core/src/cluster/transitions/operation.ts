@@ -1,4 +1,4 @@
-// The life of an operation, and what is noted between operations.
+// The start, progress and end of an operation, and what the monitor stores between operations.
 
 import type { DrillReport, Problem } from "@quorate/sdk/internal";
 import type { ClusterRecord, Seen, StoredOperation } from "../record.ts";
@@ -8,7 +8,7 @@ import { type Transition, transition } from "./transition.ts";
 const ofOperation = (change: (operation: StoredOperation) => Partial<StoredOperation>): Transition =>
   transition(({ operation }) => ({ operation: { ...operation, ...change(operation) } }));
 
-/** `base` is the record that was previewed. The monitor may have written since. */
+/** `base` is the previewed record. The keys that the monitor may have written since are kept. */
 export const operationStarted = (base: ClusterRecord, operation: StoredOperation): Transition =>
   transition(({ seen, scheduled }) => ({ ...base, seen, scheduled, operation }));
 
@@ -24,7 +24,7 @@ export const draftAccepted = (draft: ClusterRecord): Transition =>
     scheduled,
   }));
 
-/** `undefined` when it goes on. */
+/** Pass `undefined` when the operation resumes. */
 export const operationPaused = (paused: Problem | undefined): Transition => ofOperation(() => ({ paused }));
 
 export const intentUpdated = (change: object): Transition =>

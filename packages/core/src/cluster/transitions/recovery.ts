@@ -6,11 +6,11 @@ import { type Transition, transition } from "./transition.ts";
 const ofRecovery = (change: (recovery: Recovery) => Partial<Recovery>): Transition =>
   transition(({ rebuild }) => ({ rebuild: rebuild && { ...rebuild, ...change(rebuild) } }));
 
-/** From here on, the recovery outlives an operation that fails. */
+/** From here on, the recovery stays in the record even if its operation fails. */
 export const recoveryCommitted = (): Transition =>
   ofRecovery(({ stage }) => ({ stage: stage === "decided" ? "halting" : stage }));
 
-/** The next machine of that name is a new one, and so is not lost. */
+/** Takes the node off `lost`, because its next machine is a new one. */
 export const machineAbandoned = (name: string): Transition =>
   transition((record) =>
     ofRecovery(({ lost }) => ({ lost: lost.filter((each) => each !== name) }))(
@@ -18,10 +18,10 @@ export const machineAbandoned = (name: string): Transition =>
     ),
   );
 
-/** Stored first, since a try that is interrupted may have made the data already. */
+/** Stored before the restore, since an interrupted attempt may already have written data at this revision. */
 export const revisionChosen = (revision: number): Transition => ofRecovery(() => ({ revision }));
 
-/** `seed` has the data and the only vote. The record goes back to what that data has installed. */
+/** `first` now has the data and the only vote. The installed components become those in the restored data. */
 export const etcdRestored = (seed: string, peerUrl: string): Transition =>
   transition((record) => {
     const rebuild = stored(record, "rebuild");

@@ -13,7 +13,7 @@ export const expiredNodesFound = (names: readonly string[]): Transition => ofRol
 
 export const nodeUpdateStarted = (): Transition => ofRollout({ midway: true });
 
-/** Once one node has kept the change, a failure no longer takes the spec back. */
+/** Once one node has kept the change, a failure no longer rolls the spec back. */
 export const nodeUpdateKept = (): Transition => ofRollout({ before: undefined });
 
 export const nodesRolledBack = (): Transition => ofRollout({ midway: undefined });
@@ -25,5 +25,5 @@ export const rolloutFinished = (): Transition => transition(() => ({ roll: undef
 /** Each stage of a CA rotation is a rollout. */
 export const rotationAdvanced = (pki: ClusterPki): Transition => transition((record) => reissuing(record, pki));
 
-/** The rotation is over, or rests where the user has asked it to. */
+/** The rotation has finished, or has paused at the stage that the user asked for. */
 export const rotationStopped = (authorities: ClusterPki): Transition => transition(() => ({ authorities }));

@@ -27,7 +27,7 @@ export const endpointReached = (access: ClusterRecord["access"]): Transition => 
 export const balancerBypassed = (bypassed: boolean): Transition =>
   transition(() => ({ shortcut: bypassed || undefined }));
 
-/** Every API server's certificate has the new endpoint's name by now, so the rollout can no longer be taken back. */
+/** Every API server's certificate has the new endpoint's name by now, so the rollout can no longer be rolled back. */
 export const endpointSwitched = (): Transition =>
   transition((record) => {
     const endpoint = nextEndpoint(record);
@@ -35,7 +35,7 @@ export const endpointSwitched = (): Transition =>
     return endpoint ? { ...withRollout(record, { before: undefined }), ...moved } : {};
   });
 
-/** Stored before the driver is asked, so that a later plan withdraws these ports whatever became of the call. */
+/** Stored before the driver is called, so that a later plan can unpublish these ports even if the call fails. */
 export const portsRequested = (ports: readonly number[]): Transition =>
   transition(({ published }) => ({
     published: { ports: [...new Set([...(published?.ports ?? []), ...ports])], registry: published?.registry },
