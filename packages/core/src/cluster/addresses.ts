@@ -1,7 +1,6 @@
 import { API_PORT, addressIn, type Endpoint, type FullSpec, LOOPBACK, splitHostPort } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "./record.ts";
-import type { ClusterNode } from "./record-access.ts";
-import { nodesIn, targetsIn } from "./record-access.ts";
+import { type ClusterNode, nodesIn, targetsIn } from "./record-access.ts";
 
 export const ETCD_CLIENT_PORT = 2379;
 export const ETCD_PEER_PORT = 2380;

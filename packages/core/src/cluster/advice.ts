@@ -19,11 +19,11 @@ export function leavingNotes(record: ClusterRecord): string[] {
   return record.nodes.flatMap(({ name, leaving }) => {
     if (!leaving) return [];
     if (leaving.parked) return `${name} is out of the cluster until it is repaired`;
-    if (record.operation.state === "running" || record.rebuild) return `${name} is leaving`;
-    if (!staying.includes(name)) return `${name} is half removed: ${repair} finishes that`;
+    if (record.operation.state === "running" || record.rebuild) return `${name} is being removed`;
+    if (!staying.includes(name)) return `${name} is partly removed: run ${repair} to finish removing it`;
     return leaving.intact
-      ? `the replacement of ${name} has not begun: ${repair} decides afresh`
-      : `the removal of ${name} is unfinished: ${apply} finishes it, and ${repair} withdraws it`;
+      ? `the replacement of ${name} has not begun: run ${repair} to check whether it is still needed`
+      : `the removal of ${name} is unfinished: run ${apply} to finish it, or ${repair} to keep the node`;
   });
 }
 
@@ -43,30 +43,30 @@ export function adviceFor(
   if (phase === "Stopped") return `Start it with \`quorate start ${name}\`.`;
   const moved = nodes.find((node) => lacksAddress(observed.nodes.get(node.name)))?.name;
   if (moved && drifted && quorum)
-    return `Give ${moved} its address back. If it is to keep another, \`quorate repair ${name}\` replaces it.`;
+    return `Give ${moved} its old address back, or run \`quorate repair ${name}\` to replace the node.`;
   const restore = drifted ? `Run \`quorate repair ${name}\` to put back what Quorate set up.` : null;
   if (phase !== "Degraded" && phase !== "Unavailable") return restore;
-  if (rebuild) return `A recovery is unfinished. Carry on with \`quorate recover ${name}\`.`;
+  if (rebuild) return `A recovery is unfinished. Run \`quorate recover ${name}\` to finish it.`;
   const expired = certificates.some(({ expiresAt }) => Date.parse(expiresAt) < Date.now());
   if (expired || nodes.some(({ reason }) => reason === "CertificateExpired"))
     return `Certificates have expired. Run \`quorate certs renew ${name}\`.`;
   if (quorum === null) return null;
-  if (spec.etcd?.external && (!quorum || alarms.length > 0)) return "The external etcd needs your attention first.";
+  if (spec.etcd?.external && (!quorum || alarms.length > 0)) return "Fix the external etcd first.";
   // A server that lacks a manifest still has its data, and a recovery would discard some of the others'.
   if (!quorum && restore && lacksManifests(observed)) return restore;
   if (!quorum)
     return `etcd has no quorum. If the servers that are down will not return, run \`quorate recover ${name}\`.`;
   if (alarms.includes("CORRUPT"))
-    return `\`quorate repair\` cannot mend this. Go back to one of \`quorate snapshot list ${name}\`.`;
+    return `\`quorate repair\` cannot fix corrupt etcd data. Restore a snapshot from \`quorate snapshot list ${name}\`.`;
   if (alarms.includes(NOSPACE)) return `Run \`quorate repair ${name}\` to compact the database and clear the alarm.`;
   const unready = nodes.filter(({ ready }) => !ready);
   if (phase === "Degraded" && unready.length === 0 && dns?.ok === false && !drifted)
-    return `If this does not pass, see \`kubectl -n kube-system logs deploy/coredns\`. To undo an edit, delete that object and run \`quorate repair ${name}\`.`;
-  const hidden = unready.filter(
+    return `If DNS stays down, see \`kubectl -n kube-system logs deploy/coredns\`. If a CoreDNS object was edited, delete it and run \`quorate repair ${name}\`.`;
+  const readyButUnreachable = unready.filter(
     (node) => node.machine === "unreachable" && kubeNodes?.get(node.name)?.condition === "ready",
   );
-  if (hidden.length === 0 || hidden.length < unready.length)
-    return restore ?? `If this does not pass, run \`quorate repair ${name}\`.`;
-  const names = hidden.map((node) => node.name).join(", ");
-  return `The cluster still has ${names} as Ready, so check the daemon's way there before \`quorate repair ${name}\`.`;
+  if (readyButUnreachable.length === 0 || readyButUnreachable.length < unready.length)
+    return restore ?? `If this persists, run \`quorate repair ${name}\`.`;
+  const names = readyButUnreachable.map((node) => node.name).join(", ");
+  return `The cluster still has ${names} as Ready, so check the daemon's network and login to those machines before you run \`quorate repair ${name}\`.`;
 }

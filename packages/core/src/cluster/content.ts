@@ -25,29 +25,24 @@ export interface Content {
   readonly registries: readonly (Registry & { readonly ca?: string; readonly password?: string })[];
 }
 
-const short = (content: string | Uint8Array): string => `sha256:${sha256(content).slice(0, 12)}`;
+const shortDigest = (content: string | Uint8Array): string => `sha256:${sha256(content).slice(0, 12)}`;
 
 /** Digests, by the path that a plan shows. A password is not hashed, since a digest invites a dictionary attack. */
-function piecesOf({ manifests, files, registries }: Content): Map<string, string> {
-  return new Map([
-    ...manifests.map(
-      ({ kind, namespace, name, text }) =>
-        [`manifests[${kind} ${namespace ? `${namespace}/` : ""}${name}]`, short(text)] as const,
-    ),
-    ...[...files.server, ...files.agent].map(
-      ({ path, content }) => [`files[${path}].content`, short(content)] as const,
-    ),
-    ...registries.flatMap(({ host, ca }) => (ca ? [[`registries[${host}].ca`, short(ca)] as const] : [])),
-    ...registries.flatMap(({ host, password }) =>
-      password ? [[`registries[${host}].password`, password] as const] : [],
-    ),
-  ]);
+function digestsByPath({ manifests, files, registries }: Content): Map<string, string> {
+  const digests = new Map<string, string>();
+  for (const { kind, namespace, name, text } of manifests)
+    digests.set(`manifests[${kind} ${namespace ? `${namespace}/` : ""}${name}]`, shortDigest(text));
+  for (const { path, content } of [...files.server, ...files.agent])
+    digests.set(`files[${path}].content`, shortDigest(content));
+  for (const { host, ca } of registries) if (ca) digests.set(`registries[${host}].ca`, shortDigest(ca));
+  for (const { host, password } of registries) if (password) digests.set(`registries[${host}].password`, password);
+  return digests;
 }
 
 /** Lists new and edited content. Content dropped from the spec stays in the cluster, so it is no change. */
 export function contentChanges(before: Content, after: Content): SpecChange[] {
-  const earlier = piecesOf(before);
-  return [...piecesOf(after)].flatMap(([path, to]) => {
+  const earlier = digestsByPath(before);
+  return [...digestsByPath(after)].flatMap(([path, to]) => {
     const from = earlier.get(path);
     if (from === to) return [];
     return path.endsWith("].password") ? { path, from: from && MASK, to: MASK } : { path, from, to };
@@ -61,10 +56,10 @@ export function withoutDigests(change: SpecChange): SpecChange {
 }
 
 /** Whether these settings name the file, or a folder that holds it. */
-function names(settings: unknown, path: string): boolean {
+function mentions(settings: unknown, path: string): boolean {
   if (typeof settings === "string")
     return settings.includes(path) || (settings.startsWith("/") && path.startsWith(`${settings.replace(/\/$/, "")}/`));
-  return typeof settings === "object" && Object.values(settings ?? {}).some((inner) => names(inner, path));
+  return typeof settings === "object" && Object.values(settings ?? {}).some((inner) => mentions(inner, path));
 }
 
 /** Increments `reloads` for each role whose control plane or kubelet must restart to read a changed file. */
@@ -82,7 +77,7 @@ export function reloadsFor(
   const restarts = (role: Role): boolean =>
     after.files[role].some(({ path, content }) => {
       const old = before.files[role].find((file) => file.path === path);
-      return old && sha256(old.content) !== sha256(content) && names(readers[role], path);
+      return old && sha256(old.content) !== sha256(content) && mentions(readers[role], path);
     });
   const roles = (["server", "agent"] as const).filter(
     (role) => restarts(role) || (role === "server" && etcdCredentialChanged),

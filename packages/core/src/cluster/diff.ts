@@ -6,13 +6,13 @@ import {
   type FullSpec,
   isMapping,
   NODE_KEYS,
-  nodesOf,
   type SpecChange,
   type SpecPath,
   valueAt,
 } from "@quorate/sdk/internal";
 import { MASK, masked } from "./masks.ts";
 import { isSameNode } from "./membership.ts";
+import { specsByName } from "./record-access.ts";
 
 export interface FieldChange extends SpecChange {
   /** The change's row in `FIELDS`. */
@@ -66,9 +66,9 @@ const inField = (field: SpecPath, changes: Iterable<SpecChange>): FieldChange[] 
   [...changes].map((change) => ({ ...change, field }));
 
 function* inNodes(from: FullSpec, to: FullSpec): Generator<FieldChange> {
-  const [before, after] = [from, to].map((spec) => new Map(nodesOf(spec).map((node) => [node.name, node])));
-  for (const name of new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])) {
-    const [old, next] = [before?.get(name), after?.get(name)];
+  const [before, after] = [specsByName(from), specsByName(to)];
+  for (const name of new Set([...before.keys(), ...after.keys()])) {
+    const [old, next] = [before.get(name), after.get(name)];
     if (old && next && isSameNode(old, next)) {
       const path = `${old.role}s[${name}]`;
       for (const key of NODE_KEYS)
@@ -78,10 +78,7 @@ function* inNodes(from: FullSpec, to: FullSpec): Generator<FieldChange> {
         yield { field: "nodes[].taints", path: `${path}.taints`, to: [] };
       continue;
     }
-    for (const [side, node] of [
-      ["from", old],
-      ["to", next],
-    ] as const) {
+    for (const [side, node] of Object.entries({ from: old, to: next })) {
       if (!node) continue;
       const { role, ...entry } = node;
       const field = `${role}s` as const;

@@ -20,8 +20,8 @@ export const digestOf = (...parts: unknown[]): string => sha256(JSON.stringify(c
 export function credentialsDigest(record: ClusterRecord, role: Role): string {
   const { encryptionAlgorithm, certificateValidityPeriod, etcd } = record.spec.kubeadm?.clusterConfiguration ?? {};
   const names = [extraSans(record).sort(), etcd?.local?.serverCertSANs, etcd?.local?.peerCertSANs];
-  const terms = [encryptionAlgorithm, certificateValidityPeriod];
-  return digestOf(record.reissues, record.endpoint, terms, role === "server" && names);
+  const settings = [encryptionAlgorithm, certificateValidityPeriod];
+  return digestOf(record.reissues, record.endpoint, settings, role === "server" && names);
 }
 
 export function configurationDigest({ spec: { kubernetes, kubeadm }, reloads }: ClusterRecord, role: Role): string {

@@ -1,12 +1,11 @@
 // Drift: something that Quorate set up has been changed or removed. `status` reports it, and every plan restores it.
-import { sha256, type Taint } from "@quorate/sdk/internal";
+import { firstFew, sha256, type Taint } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "./addresses.ts";
 import { hasRoutes } from "./digests.ts";
 import { labelsPatch, wantedLabels, wasRegistered } from "./labels.ts";
 import { type Drift, isServing, type MachineFacts, type MachinePart, type Observation } from "./observation.ts";
 import type { ClusterRecord } from "./record.ts";
-import type { ClusterNode } from "./record-access.ts";
-import { nodesIn } from "./record-access.ts";
+import { type ClusterNode, nodesIn } from "./record-access.ts";
 
 type AddressOf = (node: string) => string | undefined;
 
@@ -86,15 +85,10 @@ function lostLabels({ spec }: ClusterRecord, node: ClusterNode, { nodes, kubeNod
   ];
 }
 
-const MOST_NAMED = 3;
+const inOneLine = (subject: string, all: readonly string[]): string[] =>
+  all.length > 0 ? [`${subject}: ${firstFew([...new Set(all)], 3)}`] : [];
 
-function inOneLine(subject: string, all: readonly string[]): string[] {
-  const things = [...new Set(all)];
-  const more = things.length > MOST_NAMED ? `, and ${things.length - MOST_NAMED} more` : "";
-  return things.length > 0 ? [`${subject}: ${things.slice(0, MOST_NAMED).join(", ")}${more}`] : [];
-}
-
-const SUBJECTS: Readonly<Partial<Record<Drift["part"], string>>> = {
+const COMPONENTS: Readonly<Partial<Record<Drift["part"], string>>> = {
   dns: "CoreDNS",
   "kube-proxy": "kube-proxy",
   "join rules": "the join rules",
@@ -107,7 +101,7 @@ export function driftProblems(record: ClusterRecord, observed: Observation): str
   if (!isSetUp(record) || record.operation.state === "running") return [];
   const all = nodesIn(record);
   const steady = canRoute(record, addressesIn(observed)) && !all.some(({ leaving }) => leaving);
-  const ofCluster = Object.entries(SUBJECTS).flatMap(([part, subject]) =>
+  const ofCluster = Object.entries(COMPONENTS).flatMap(([part, subject]) =>
     inOneLine(subject, observed.drift?.flatMap((each) => (each.part === part ? each.what : [])) ?? []),
   );
   const ofNodes = all.flatMap((node) =>

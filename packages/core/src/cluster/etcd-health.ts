@@ -15,11 +15,11 @@ const DEFAULT_QUOTA_BYTES = 2 * 2 ** 30;
 const NEAR_QUOTA = 0.8;
 
 /** Each etcd member's health, keyed by server name, or by endpoint if etcd is external. */
-const answersIn = ({ nodes, externalEtcd }: Observation): [string, Etcd][] =>
+const etcdHealthIn = ({ nodes, externalEtcd }: Observation): [string, Etcd][] =>
   externalEtcd ? [...externalEtcd] : [...nodes].flatMap(([name, { etcd }]) => (etcd ? [[name, etcd]] : []));
 
 export const alarmsIn = (observed: Observation): string[] =>
-  [...new Set(answersIn(observed).flatMap(([, { report }]) => report?.alarms ?? []))].sort();
+  [...new Set(etcdHealthIn(observed).flatMap(([, { report }]) => report?.alarms ?? []))].sort();
 
 export const describeAlarm = (alarm: string): string =>
   alarm === NOSPACE
@@ -28,15 +28,15 @@ export const describeAlarm = (alarm: string): string =>
 
 /** Counts members as healthy despite an alarm: it applies to the whole cluster, and they still vote. */
 export function withoutAlarms(observed: Observation): Observation {
-  const calm = (etcd: Etcd): Etcd =>
+  const unalarmed = (etcd: Etcd): Etcd =>
     etcd.report?.knowsLeader && etcd.report.alarms.length > 0
       ? { ok: true, leads: etcd.leads, report: etcd.report }
       : etcd;
   const { nodes, externalEtcd } = observed;
   return {
     ...observed,
-    nodes: new Map([...nodes].map(([name, node]) => [name, { ...node, etcd: node.etcd && calm(node.etcd) }])),
-    externalEtcd: externalEtcd && new Map([...externalEtcd].map(([endpoint, etcd]) => [endpoint, calm(etcd)])),
+    nodes: new Map([...nodes].map(([name, node]) => [name, { ...node, etcd: node.etcd && unalarmed(node.etcd) }])),
+    externalEtcd: externalEtcd && new Map([...externalEtcd].map(([endpoint, etcd]) => [endpoint, unalarmed(etcd)])),
   };
 }
 
@@ -45,32 +45,30 @@ export const leaderIn = ({ nodes }: Observation): string | undefined =>
   [...nodes].find(([, { etcd }]) => etcd?.ok && etcd.leads)?.[0];
 
 export const leaderOf = (observed: Observation): string | null =>
-  answersIn(observed).find(([, { leads }]) => leads)?.[0] ?? null;
+  etcdHealthIn(observed).find(([, { leads }]) => leads)?.[0] ?? null;
 
 /** Counts the stopped voters, because a leader still claims to lead for a second after losing its followers. */
 function hasTooFewVoters(record: ClusterRecord, observed: Observation): boolean {
   const voters = observed.members?.filter(({ votes }) => votes).length;
-  const off = serversIn(record).filter(
-    (server) =>
-      memberOfNode(observed, server)?.votes &&
-      !server.leaving &&
-      !observed.nodes.get(server.name)?.unclaimed &&
-      (observed.nodes.get(server.name)?.machine?.state ?? "stopped") === "stopped",
-  );
+  const off = serversIn(record).filter((server) => {
+    const { machine, unclaimed } = observed.nodes.get(server.name) ?? {};
+    const stopped = !unclaimed && (machine?.state ?? "stopped") === "stopped";
+    return stopped && !server.leaving && memberOfNode(observed, server)?.votes;
+  });
   return voters !== undefined && voters - off.length < quorum(voters);
 }
 
 /** Null if unknown: the servers that the daemon cannot reach might have a leader among themselves. */
 export function hasQuorum(record: ClusterRecord, observed: Observation): boolean | null {
   if (hasTooFewVoters(record, observed)) return false;
-  const answers = answersIn(observed).map(([, etcd]) => etcd);
+  const answers = etcdHealthIn(observed).map(([, etcd]) => etcd);
   if (answers.some(({ ok, leads }) => ok || leads)) return true;
   if (answers.some(({ report }) => report?.knowsLeader)) return null;
   if (answers.some(({ report }) => report)) return false;
   if (record.spec.etcd?.external) return null;
   const voters = serversIn(record).filter(({ voted }) => voted);
-  const unheard = voters.filter(({ name }) => observed.nodes.get(name)?.machine?.state === "unreachable");
-  return unheard.length < quorum(voters.length) ? false : null;
+  const unreachable = voters.filter(({ name }) => observed.nodes.get(name)?.machine?.state === "unreachable");
+  return unreachable.length < quorum(voters.length) ? false : null;
 }
 
 /** Null for an external etcd, whose quota is not known. */

@@ -5,7 +5,7 @@ import type { ClusterRecord } from "./record.ts";
 
 export function assertNotDeleting({ name, stage }: ClusterRecord): void {
   if (stage === "deleting")
-    throw refusal("half-deleted", `${name} is partly deleted`, `Finish that with \`quorate delete ${name}\`.`);
+    throw refusal("half-deleted", `${name} is partly deleted`, `Run \`quorate delete ${name}\` to finish deleting it.`);
 }
 
 /** `why` is appended to the message, and says what `protect` forbids here. */
@@ -16,12 +16,12 @@ export function assertUnprotected({ name, spec, stage }: ClusterRecord, why = ""
 
 /** Any other operation would finish the recovery, and so lose data without the user's confirmation. */
 export function assertNotRecovering({ name, rebuild }: ClusterRecord): void {
-  const hint = `Carry on with \`quorate recover ${name}\`.`;
+  const hint = `Run \`quorate recover ${name}\` to finish it.`;
   if (rebuild) throw refusal("half-recovered", `A recovery or restore of ${name} is unfinished`, hint);
 }
 
 export function assertBuilt({ name, stage }: ClusterRecord): void {
-  const hint = `Carry on with \`quorate apply ${name}\`, or remove it with \`quorate delete ${name}\`.`;
+  const hint = `Finish creating it with \`quorate apply ${name}\`, or remove it with \`quorate delete ${name}\`.`;
   if (stage !== "built") throw refusal("not-ready", `${name} has never been Ready`, hint);
 }
 

@@ -35,7 +35,7 @@ test("does not count a learner towards fault tolerance", () => {
 const EIGHTY = { name: "quota-backend-bytes", value: String(80 * 2 ** 20) };
 const [FIRST, SECOND, THIRD] = [1, 2, 3].map((index) => `demo-server-${index}`);
 
-test("names the leader and the database's size, and has no advice for a cluster that is well", () => {
+test("names the leader and the database's size, and has no advice for a cluster that is healthy", () => {
   const record = builtCluster({ servers: 3 });
   expect(statusOf(record, reporting(healthy(record), { databaseBytes: 5 }))).toMatchObject({
     quorum: true,
@@ -67,7 +67,7 @@ test("says an alarm once, and still counts the members that repeat it", () => {
 });
 
 test.each([
-  ["one server is gone", (seen) => destroy(seen, THIRD), true, /not pass, run `quorate repair demo`/],
+  ["one server is gone", (seen) => destroy(seen, THIRD), true, /persists, run `quorate repair demo`/],
   ["two are gone", (seen) => reporting(destroy(seen, SECOND, THIRD), { knowsLeader: false }), false, /recover demo/],
   ["all are gone", (seen) => destroy(seen, FIRST, SECOND, THIRD), false, /recover demo/],
   ["all are stopped", (seen) => stop(seen, FIRST, SECOND, THIRD), false, /start demo/],

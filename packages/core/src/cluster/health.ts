@@ -23,10 +23,9 @@ import {
 } from "./etcd-health.ts";
 import { faultsOn, memberOf } from "./node-health.ts";
 import { isServing, memberAt, type Observation, unmanagedMembers, unmanagedNodes } from "./observation.ts";
-import { describeMember, type Member, margin } from "./quorum.ts";
+import { describeMember, margin } from "./quorum.ts";
 import type { ClusterRecord, Seen, StoredOperation } from "./record.ts";
-import type { ClusterNode } from "./record-access.ts";
-import { nodesIn } from "./record-access.ts";
+import { type ClusterNode, nodesIn } from "./record-access.ts";
 
 export const publicOperation = ({
   wanted: _wanted,
@@ -92,10 +91,8 @@ function nodeStatus(node: ClusterNode, observed: Observation): NodeStatus {
 function faultTolerance({ members, nodes, externalEtcd }: Observation): number | null {
   if (externalEtcd) {
     const spare = [...nodes.values()].filter(isServing).length - 1;
-    return Math.max(
-      0,
-      Math.min(spare, margin(externalEtcd.size, [...externalEtcd.values()].filter(({ ok }) => ok).length)),
-    );
+    const healthy = [...externalEtcd.values()].filter(({ ok }) => ok);
+    return Math.max(0, Math.min(spare, margin(externalEtcd.size, healthy.length)));
   }
   if (!members) return null;
   const healthy = [...nodes.values()].filter(({ machine, etcd }) => etcd?.ok && memberAt(members, machine)?.votes);
@@ -115,8 +112,7 @@ export function observedPhase(record: ClusterRecord, found: Observation): Phase 
   if (seen.every(({ machine }) => machine?.state === "stopped")) return "Stopped";
   if (seen.every(({ machine }) => machine?.state === "unreachable")) return "Unknown";
   if (!seen.some(isServing) || observed.endpoint?.ok === false) return "Unavailable";
-  if (alarmsIn(observed).length > 0) return "Degraded";
-  if (externalProblems(observed).length > 0) return "Degraded";
+  if (alarmsIn(observed).length > 0 || externalProblems(observed).length > 0) return "Degraded";
   const reasons = nodesIn(record).flatMap((node) => faultsOn(node, observed)[0]?.reason ?? []);
   if (reasons.length === 0) return observed.dns?.ok === false ? "Degraded" : "Ready";
   const networkless = [...(observed.kubeNodes?.values() ?? [])].every(({ condition }) => condition === "no-network");
@@ -129,15 +125,13 @@ export const seenNow = (record: ClusterRecord, observed: Observation): Seen => (
   at: new Date().toISOString(),
 });
 
-function strangers(record: ClusterRecord, observed: Observation): Member[] {
-  return unmanagedMembers(observed).filter((member) => !record.nodes.some(({ peerUrl }) => peerUrl === member.peerUrl));
-}
-
 export function statusOf(record: ClusterRecord, found: Observation): ClusterStatus {
   const observed = withoutAlarms(found);
   const phase = operationPhase(record) ?? observedPhase(record, observed);
   const [quorum, alarms, database] = [hasQuorum(record, observed), alarmsIn(observed), databaseOf(record, observed)];
   const nodes = nodesIn(record).map((node) => nodeStatus(node, observed));
+  const ownUrls = record.nodes.map(({ peerUrl }) => peerUrl);
+  const unmanaged = unmanagedMembers(observed).filter(({ peerUrl }) => !ownUrls.includes(peerUrl));
   const drift = driftProblems(record, observed);
   return {
     ...summaryOf(record),
@@ -166,9 +160,7 @@ export function statusOf(record: ClusterRecord, found: Observation): ClusterStat
       ...leavingNotes(record),
       ...(observed.drift ?? []).flatMap(({ part, what }) => (part === "note" ? what : [])),
       ...(database && isNearQuota(database) && alarms.length === 0 ? [describeDatabase(database)] : []),
-      ...strangers(record, observed).map(
-        (member) => `etcd has a member that Quorate did not add: ${describeMember(member)}`,
-      ),
+      ...unmanaged.map((member) => `etcd has a member that Quorate did not add: ${describeMember(member)}`),
       ...unmanagedNodes(observed).map(({ name }) => `the Node ${name} is not one of Quorate's`),
     ],
     advice: adviceFor(record, { phase, quorum, alarms, nodes }, observed, drift.length > 0),
@@ -177,14 +169,13 @@ export function statusOf(record: ClusterRecord, found: Observation): ClusterStat
 
 /** The status of a cluster whose machines cannot even be listed. */
 export function unknownStatus(record: ClusterRecord, cause: Problem): ClusterStatus {
-  const why = cause.message;
   const blank = {
     address: null,
     ready: false,
     etcd: null,
     machine: "unreachable",
     reason: "MachineUnreachable",
-    problem: why,
+    problem: cause.message,
   } as const;
   return {
     ...summaryOf(record),
@@ -197,7 +188,7 @@ export function unknownStatus(record: ClusterRecord, cause: Problem): ClusterSta
     database: null,
     certificates: [],
     nodes: nodesIn(record).map(({ name, role }) => ({ name, role, ...blank })),
-    problems: [why],
+    problems: [cause.message],
     notes: [],
     advice: null,
   };

@@ -50,8 +50,8 @@ export function unmasked(input: unknown, stored?: FullSpec): unknown {
     if (secret !== undefined) return secret;
     throw refusal(
       "invalid-spec",
-      `${keys.join(".")} is the mask ${MASK}, and there is no stored value that it could stand for`,
-      "Give the value itself, as `${VARIABLE}` if the file is shared.",
+      `${keys.join(".")} is the mask ${MASK}, but the cluster has no stored value for that key`,
+      "Give the real value, or `${VARIABLE}` to keep it out of a shared file.",
     );
   });
 }

@@ -1,9 +1,17 @@
 // Keeps the record's list of nodes in step with its spec.
 
-import { blocksOf, type FullSpec, NODE_PREFIX, type NodeSpec, nodesOf, overlaps, refusal } from "@quorate/sdk/internal";
+import {
+  blocksOf,
+  type FullSpec,
+  firstFew,
+  NODE_PREFIX,
+  type NodeSpec,
+  nodesOf,
+  overlaps,
+  refusal,
+} from "@quorate/sdk/internal";
 import type { ClusterRecord, NodeRecord } from "./record.ts";
-import type { ClusterNode } from "./record-access.ts";
-import { inputsOf, serversIn } from "./record-access.ts";
+import { type ClusterNode, inputsOf, namesOf, serversIn, specsByName } from "./record-access.ts";
 
 export const isServer = ({ role }: Pick<NodeSpec, "role">): boolean => role === "server";
 
@@ -12,10 +20,10 @@ export const isSameNode = (a: NodeSpec, b: NodeSpec | undefined): boolean =>
   a.role === b?.role && a.machine?.host === b.machine?.host;
 
 function keptOrLeaving(record: ClusterRecord, spec: FullSpec): NodeRecord[] {
-  const [before, after] = [record.spec, spec].map((each) => new Map(nodesOf(each).map((node) => [node.name, node])));
+  const [before, after] = [specsByName(record.spec), specsByName(spec)];
   return record.nodes.map(({ leaving, ...node }) => {
-    const was = leaving?.spec ?? before?.get(node.name);
-    const stays = !was || (!leaving?.committed && isSameNode(was, after?.get(node.name)));
+    const was = leaving?.spec ?? before.get(node.name);
+    const stays = !was || (!leaving?.committed && isSameNode(was, after.get(node.name)));
     return stays ? node : { ...node, leaving: leaving ?? { spec: was } };
   });
 }
@@ -35,19 +43,17 @@ function firstServerOf(record: ClusterRecord): string {
  * Marks the nodes that the spec has dropped as leaving. Each new node gets a slot, and the first pod range that is
  * neither a node's nor in `reserved`. A node that reuses a name is added only once the old node has been removed.
  */
-export function withSpec(record: ClusterRecord, spec: FullSpec, strangers: readonly string[] = []): ClusterRecord {
+export function withSpec(record: ClusterRecord, spec: FullSpec, reserved: readonly string[] = []): ClusterRecord {
   const known = new Set(record.nodes.map(({ name }) => name));
   const taken = new Set(record.nodes.map(({ podCIDR }) => podCIDR));
   const blocks = blocksOf(spec.network.podCIDR, NODE_PREFIX);
   const nextBlock = (): string => {
     for (let next = blocks.next(); !next.done; next = blocks.next()) {
       const block = next.value;
-      if (!taken.has(block) && !strangers.some((range) => overlaps(range, block))) return block;
+      if (!taken.has(block) && !reserved.some((range) => overlaps(range, block))) return block;
     }
-    throw refusal(
-      "pod-range-full",
-      `The pod range ${spec.network.podCIDR} has no /${NODE_PREFIX} left for another node`,
-    );
+    const message = `The pod range ${spec.network.podCIDR} has no /${NODE_PREFIX} left for another node`;
+    throw refusal("pod-range-full", message);
   };
   // A user's host may keep its marker after its node is removed, so slots on hosts are never reused. Elsewhere a
   // replacement gets the lowest free slot, and so usually the address of the machine that it replaces.
@@ -84,15 +90,12 @@ export function replacing(
   names: readonly string[],
   intact: readonly string[] = [],
 ): ClusterRecord {
-  const specs = new Map(nodesOf(record.spec).map((node) => [node.name, node]));
+  const specs = specsByName(record.spec);
   const nodes = record.nodes.map((node) => {
     const spec = node.leaving?.spec ?? specs.get(node.name);
-    return spec && names.includes(node.name)
-      ? {
-          ...node,
-          leaving: { ...node.leaving, spec, committed: true, intact: intact.includes(node.name) || undefined },
-        }
-      : node;
+    if (!spec || !names.includes(node.name)) return node;
+    const leaving = { ...node.leaving, spec, committed: true, intact: intact.includes(node.name) || undefined };
+    return { ...node, leaving };
   });
   return { ...record, nodes, seed: firstServerOf({ ...record, nodes }) };
 }
@@ -115,13 +118,9 @@ export function parking(record: ClusterRecord, name: string): ClusterRecord {
 
 /** `server-1` is short for `NAME-server-1`. */
 export function nodeNamed({ name, nodes }: ClusterRecord, given: string): string {
-  const names = nodes.map((node) => node.name);
+  const names = namesOf(nodes);
   const found = [given, `${name}-${given}`].find((candidate) => names.includes(candidate));
   if (found) return found;
-  const listed = `${names.slice(0, 12).join(", ")}${names.length > 12 ? ", ..." : ""}`;
-  throw refusal(
-    "unknown-node",
-    `${name} has no node ${given}`,
-    names.length > 0 ? `Its nodes are ${listed}.` : undefined,
-  );
+  const hint = names.length > 0 ? `Its nodes are ${firstFew(names, 12)}.` : undefined;
+  throw refusal("unknown-node", `${name} has no node ${given}`, hint);
 }

@@ -16,15 +16,13 @@ import {
 } from "@quorate/sdk/internal";
 import { canonicalForm } from "./digests.ts";
 import { isSameNode } from "./membership.ts";
+import { specsByName } from "./record-access.ts";
 
 type Entry = Exclude<FullSpec["servers"], number>[number];
 
 /** Drops `localRegistry` and the keys of `certificates` that the file turns off with `false`. */
-function withoutRemoved({
-  localRegistry,
-  certificates,
-  ...spec
-}: Spec): Omit<FullSpec, "driver" | "network" | "servers" | "agents"> {
+function withoutRemoved(full: Spec): Omit<FullSpec, "driver" | "network" | "servers" | "agents"> {
+  const { localRegistry, certificates, ...spec } = full;
   const given = Object.entries(certificates ?? {}).filter(([, value]) => value);
   return {
     ...spec,
@@ -85,7 +83,7 @@ export function resized(spec: FullSpec, role: Role, count: number): FullSpec["se
 function nodesOver(spec: Spec, stored: FullSpec, role: Role): FullSpec["servers"] {
   const given = spec[`${role}s`];
   if (given === undefined) return stored[`${role}s`];
-  const earlier = new Map(nodesOf(stored).map((node) => [node.name, node]));
+  const earlier = specsByName(stored);
   const listed = nodesOf(spec).filter((node) => node.role === role);
   const nodes = listed.map((node) => {
     const kept = { ...earlier.get(node.name), ...node };

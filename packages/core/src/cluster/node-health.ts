@@ -1,9 +1,7 @@
 // The faults of a node. `status` shows the first, and a repair picks those that a restart or a replacement can fix.
 
-import type { Condition } from "./conditions.ts";
-import { type Fault, fault } from "./conditions.ts";
-import type { Observation } from "./observation.ts";
-import { memberOfNode } from "./observation.ts";
+import { type Condition, type Fault, fault } from "./conditions.ts";
+import { memberOfNode, type Observation } from "./observation.ts";
 import type { Member } from "./quorum.ts";
 import type { ClusterNode } from "./record-access.ts";
 

@@ -85,6 +85,9 @@ export interface Observation {
   readonly externalEtcd?: ReadonlyMap<string, NonNullable<NodeObservation["etcd"]>>;
 }
 
+export const marksOf = ({ nodes }: Observation, { name }: { readonly name: string }): MachineFacts["marks"] =>
+  nodes.get(name)?.facts?.marks ?? {};
+
 export const memberAt = (members: readonly Member[] | undefined, machine: Machine | undefined): Member | undefined =>
   machine && members?.find((member) => member.peerUrl === peerUrl(machine.address));
 

@@ -23,13 +23,10 @@ export function publishRequest(record: ClusterRecord): PublishRequest {
 }
 
 /** Includes the slots, since a replacement's may change its address. `undefined` if there is nothing to publish. */
-export const publishingDigest = (record: ClusterRecord): string | undefined =>
-  portsOf(record.spec).length > 0
-    ? digestOf(
-        publishRequest(record),
-        record.nodes.flatMap(({ slot, leaving }) => (leaving ? [] : slot)),
-      )
-    : undefined;
+export function publishingDigest(record: ClusterRecord): string | undefined {
+  const slots = record.nodes.flatMap(({ slot, leaving }) => (leaving ? [] : slot));
+  return portsOf(record.spec).length > 0 ? digestOf(publishRequest(record), slots) : undefined;
+}
 
 export const isPublished = (record: ClusterRecord): boolean =>
   record.published

@@ -1,5 +1,4 @@
-import type { FullSpec, NodeSpec } from "@quorate/sdk/internal";
-import { nodesOf } from "@quorate/sdk/internal";
+import { type FullSpec, type NodeSpec, nodesOf } from "@quorate/sdk/internal";
 import type { ClusterRecord, Inputs, NodeRecord } from "./record.ts";
 
 export const inputsOf = ({ applied, etcdCredential, reloads }: Inputs): Inputs => ({
@@ -10,13 +9,16 @@ export const inputsOf = ({ applied, etcdCredential, reloads }: Inputs): Inputs =
 
 export type ClusterNode = NodeSpec & NodeRecord;
 
+export const specsByName = (spec: FullSpec): Map<string, NodeSpec> =>
+  new Map(nodesOf(spec).map((node) => [node.name, node]));
+
 const joined = new WeakMap<ClusterRecord["nodes"], { spec: FullSpec; nodes: readonly ClusterNode[] }>();
 
 /** Each node's record joined with its spec, in slot order. Cached, because every step calls this. */
 export function nodesIn(record: Pick<ClusterRecord, "spec" | "nodes">): readonly ClusterNode[] {
   const kept = joined.get(record.nodes);
   if (kept?.spec === record.spec) return kept.nodes;
-  const specs = new Map(nodesOf(record.spec).map((node) => [node.name, node]));
+  const specs = specsByName(record.spec);
   const nodes = record.nodes.flatMap((node) => {
     const spec = node.leaving?.spec ?? specs.get(node.name);
     return spec ? [{ ...spec, ...node }] : [];
@@ -24,6 +26,8 @@ export function nodesIn(record: Pick<ClusterRecord, "spec" | "nodes">): readonly
   joined.set(record.nodes, { spec: record.spec, nodes });
   return nodes;
 }
+
+export const namesOf = (nodes: readonly { readonly name: string }[]): string[] => nodes.map(({ name }) => name);
 
 export const serversIn = (record: ClusterRecord): ClusterNode[] =>
   nodesIn(record).filter(({ role }) => role === "server");

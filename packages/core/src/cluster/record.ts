@@ -57,8 +57,11 @@ export interface NodeRecord {
   /** Set while the node is being removed or replaced. `spec` is its entry, which the cluster's spec may now lack. */
   readonly leaving?: {
     readonly spec: NodeSpec;
+    /** The removal can no longer be cancelled, unless the node is `intact`. */
     readonly committed?: boolean;
+    /** A repair has marked the node for replacement, and has at most drained it. */
     readonly intact?: boolean;
+    /** The node is out of the cluster. When its host answers again, it is reset and rejoins. */
     readonly parked?: boolean;
   };
 }

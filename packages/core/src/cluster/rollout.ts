@@ -18,12 +18,8 @@ const runningDigest = (record: ClusterRecord): string =>
 export const needsRollout = (record: ClusterRecord, spec: FullSpec, reloads = record.reloads): boolean =>
   runningDigest(record) !== runningDigest({ ...record, spec, reloads });
 
-function rollbackPoint({
-  spec: { kubernetes, kubeadm, api },
-  platform,
-  roll,
-}: ClusterRecord): NonNullable<Rollout["before"]> {
-  return { kubernetes, kubeadm, api, platform, roll };
+function rollbackPoint({ spec, platform, roll }: ClusterRecord): NonNullable<Rollout["before"]> {
+  return { kubernetes: spec.kubernetes, kubeadm: spec.kubeadm, api: spec.api, platform, roll };
 }
 
 /** The rollout needed to reach this spec, merged with any unfinished one. */

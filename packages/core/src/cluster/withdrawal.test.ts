@@ -15,7 +15,7 @@ test("a removal that has not begun is withdrawn, and leaves nothing to do", () =
   expect(plan(record, healthy(three), NO_FILES).steps).toEqual([]);
 });
 
-test("a server that is half removed goes on leaving, and only that one", () => {
+test("a server that is partly removed is still to be removed, and only that one", () => {
   const { name, leaving } = shrinking.nodes[2];
   const record = withdrawn(withNode(shrinking, name, { leaving: { ...leaving, committed: true } }));
   expect(nodesBeingRemoved(record)).toEqual([name]);

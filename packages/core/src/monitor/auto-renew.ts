@@ -10,7 +10,7 @@ import type { Policy } from "./policy.ts";
 const LONGEST_PAUSE_MS = 60 * 60_000;
 
 /** How long to wait after a failed or refused renewal. */
-export const renewalPause = (marginMs: number): number => Math.min(LONGEST_PAUSE_MS, marginMs / 4);
+const renewalPause = (marginMs: number): number => Math.min(LONGEST_PAUSE_MS, marginMs / 4);
 
 /** The certificate that makes a renewal due. A renewal that has not helped is not tried again for a while. */
 export function dueForRenewal(

@@ -53,12 +53,8 @@ class AutoRepair implements PolicyRun {
     const { name, id, operation } = this.record;
     const [requestId, startedAt] = [`${AUTO_REPAIR}${randomUUID()}`, new Date().toISOString()];
     try {
-      const started = await this.admission.start("repair", {
-        name,
-        confirm: id,
-        only,
-        origin: { requestId, requestDigest: "" },
-      });
+      const origin = { requestId, requestDigest: "" };
+      const started = await this.admission.start("repair", { name, confirm: id, only, origin });
       this.report({ type: "repair.started", message: `repairing ${subjectOf(only)}, in operation ${started?.id}` });
     } catch (error) {
       this.startOver();

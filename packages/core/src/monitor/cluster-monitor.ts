@@ -9,9 +9,9 @@ import type { Policy, PolicyRun } from "./policy.ts";
 import { Prober } from "./prober.ts";
 import { compare, type KnownFacts, type Probe } from "./status-changes.ts";
 
-const LOOK_EVERY_MS = 10_000;
+const PROBE_EVERY_MS = 10_000;
 /** Each probe reads every Node, so a cluster with more nodes than this is probed less often. */
-const NODES_A_LOOK = 200;
+const NODES_PER_INTERVAL = 200;
 /** Gives a user time to correct a mistyped password, before the monitor adds a failed login of its own. */
 const TRY_SECRETS_AFTER_MS = 30_000;
 
@@ -34,14 +34,14 @@ export class ClusterMonitor {
   /** When a probe last confirmed the record's phase. */
   confirmedAt: string | undefined;
   private readonly stop = new AbortController();
-  private readonly chores = new Map<object, Promise<void>>();
+  private readonly running = new Map<object, Promise<void>>();
   private readonly everyMs: number;
   private readonly report: Report;
-  private readonly lookout: Prober;
+  private readonly prober: Prober;
   private readonly policies: readonly PolicyRun[];
-  private nextLook: number;
-  private sight: Probe | undefined;
-  private doubts: ((machine: string) => boolean) | undefined;
+  private nextProbeAt: number;
+  private latest: Probe | undefined;
+  private invalidation: ((machine: string) => boolean) | undefined;
 
   constructor(
     private readonly record: ClusterRecord,
@@ -50,12 +50,12 @@ export class ClusterMonitor {
   ) {
     const { id, name, spec, nodes } = record;
     setMaxListeners(0, this.stop.signal);
-    this.everyMs = LOOK_EVERY_MS * Math.max(patienceOf(spec), nodes.length / NODES_A_LOOK);
-    this.nextLook = Date.now() + this.everyMs;
+    this.everyMs = PROBE_EVERY_MS * Math.max(patienceOf(spec), nodes.length / NODES_PER_INTERVAL);
+    this.nextProbeAt = Date.now() + this.everyMs;
     this.report = reporter(parts.events, { id: WATCH, cluster: name, clusterId: id });
-    this.lookout = new Prober(record, parts.sessions);
+    this.prober = new Prober(record, parts.sessions);
     this.policies = parts.policies.flatMap((policy) => policy.start(record, this.report) ?? []);
-    void this.heedSecrets();
+    void this.retryOnNewSecrets();
   }
 
   get ended(): boolean {
@@ -68,76 +68,76 @@ export class ClusterMonitor {
   }
 
   tick(): void {
-    const { sight } = this;
-    if (Date.now() >= this.nextLook) this.begin(this.lookout, () => this.look());
+    const { latest } = this;
+    if (Date.now() >= this.nextProbeAt) this.begin(this.prober, () => this.probe());
     for (const policy of this.policies)
-      if (sight && policy.onTick) this.begin(policy, async () => policy.onTick?.(sight, this.stop.signal));
+      if (latest && policy.onTick) this.begin(policy, async () => policy.onTick?.(latest, this.stop.signal));
   }
 
   /** Takes the result of a `status` request, and probes again at once if it shows a change. */
-  hear(sight: Probe): void {
-    if (sight.status.paused) return;
-    const { known, news } = compare(this.known, sight, Date.now());
-    if (news.length === 0) this.known = known;
-    else this.doubt((name) => sight.status.nodes.some((node) => node.name === name && node.machine !== "unreachable"));
+  hear(probe: Probe): void {
+    if (probe.status.paused) return;
+    const { known, changes } = compare(this.known, probe, Date.now());
+    const answered = probe.status.nodes.filter(({ machine }) => machine !== "unreachable");
+    if (changes.length === 0) this.known = known;
+    else this.invalidate((machine) => answered.some(({ name }) => name === machine));
   }
 
   /** Discards the last probe and all timers, after the daemon was suspended or the clock jumped. */
   startOver(): void {
-    this.sight = undefined;
+    this.latest = undefined;
     for (const policy of this.policies) policy.startOver?.();
-    this.doubt(() => false);
+    this.invalidate(() => false);
   }
 
   async end(): Promise<void> {
-    this.stop.abort(failure("cancelled", `${this.record.name} is no longer watched`));
-    await Promise.all(this.chores.values());
-    this.lookout.close();
+    this.stop.abort(failure("cancelled", `${this.record.name} is no longer monitored`));
+    await Promise.all(this.running.values());
+    this.prober.close();
   }
 
   /** Runs `work` in the background, unless the last work under this key is still running. */
-  private begin(chore: object, work: () => Promise<void>): void {
-    if (this.chores.has(chore)) return;
-    const done = work().catch((error: unknown) => {
-      if (this.current) this.parts.complain(this.record.name, error);
-    });
-    this.chores.set(
-      chore,
-      done.finally(() => this.chores.delete(chore)),
-    );
+  private begin(key: object, work: () => Promise<void>): void {
+    if (this.running.has(key)) return;
+    const done = work()
+      .catch((error: unknown) => {
+        if (this.current) this.parts.complain(this.record.name, error);
+      })
+      .finally(() => this.running.delete(key));
+    this.running.set(key, done);
   }
 
   /** Makes the next tick run a full probe, which also retries the skipped machines that match `mayAnswer`. */
-  private doubt(mayAnswer: (machine: string) => boolean): void {
-    const earlier = this.doubts;
-    this.doubts = earlier ? (machine) => earlier(machine) || mayAnswer(machine) : mayAnswer;
-    this.nextLook = 0;
+  private invalidate(mayAnswer: (machine: string) => boolean): void {
+    const earlier = this.invalidation;
+    this.invalidation = earlier ? (machine) => earlier(machine) || mayAnswer(machine) : mayAnswer;
+    this.nextProbeAt = 0;
   }
 
-  private async heedSecrets(): Promise<void> {
-    for (const { secrets: vault } = this.parts.sessions; !this.ended; ) {
-      await vault.watch(this.record.name)(this.stop.signal);
+  private async retryOnNewSecrets(): Promise<void> {
+    for (const { secrets } = this.parts.sessions; !this.ended; ) {
+      await secrets.watch(this.record.name)(this.stop.signal);
       await sleep(TRY_SECRETS_AFTER_MS, this.stop.signal).catch(() => undefined);
-      if (this.sight?.status.phase !== "Ready") this.doubt(() => true);
+      if (this.latest?.status.phase !== "Ready") this.invalidate(() => true);
     }
   }
 
-  private async look(): Promise<void> {
-    if (this.doubts) this.lookout.invalidate(this.doubts);
-    this.doubts = undefined;
-    this.nextLook = Date.now() + this.everyMs;
-    const isNews = (sight: Probe): boolean => compare(this.known, sight, Date.now()).news.length > 0;
-    const sight = await this.lookout.probe(isNews, this.stop.signal);
+  private async probe(): Promise<void> {
+    if (this.invalidation) this.prober.invalidate(this.invalidation);
+    this.invalidation = undefined;
+    this.nextProbeAt = Date.now() + this.everyMs;
+    const hasChanges = (probe: Probe): boolean => compare(this.known, probe, Date.now()).changes.length > 0;
+    const latest = await this.prober.probe(hasChanges, this.stop.signal);
     if (!this.current) return;
-    const { known, news } = compare(this.known, sight, Date.now());
-    [this.known, this.sight] = [known, sight];
-    for (const event of news) this.report(event);
-    await this.notePhase(sight);
+    const { known, changes } = compare(this.known, latest, Date.now());
+    [this.known, this.latest] = [known, latest];
+    for (const event of changes) this.report(event);
+    await this.storePhase(latest);
     for (const policy of this.policies)
-      if (policy.onProbe && this.current) await abortable(policy.onProbe(sight), this.stop.signal);
+      if (policy.onProbe && this.current) await abortable(policy.onProbe(latest), this.stop.signal);
   }
 
-  private async notePhase({ status: { phase, paused } }: Probe): Promise<void> {
+  private async storePhase({ status: { phase, paused } }: Probe): Promise<void> {
     const { store } = this.parts;
     if (paused || !this.current) return;
     const seen = { phase, at: new Date().toISOString() };

@@ -1,4 +1,4 @@
-// The watcher on virtual time, with a driver and servers that misbehave to order.
+// The monitor on virtual time, with a driver and servers that misbehave to order.
 
 import { failure, needsCredentials } from "@quorate/sdk/internal";
 import { afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
@@ -48,9 +48,9 @@ function watched(spec = {}) {
       return fleet.machines.flatMap(({ name }) => world.machines.get(name) ?? []);
     },
   });
-  const vault = new SecretCache();
+  const secrets = new SecretCache();
   const sessions = {
-    secrets: vault,
+    secrets,
     async open(record) {
       world.sessions++;
       return Object.assign(new Session(record, { open }, {}), {
@@ -96,17 +96,17 @@ function watched(spec = {}) {
     autoRepair(admission, { history: { operations: [] } }),
     new ScheduledSnapshots({ store, sessions, snapshots }),
   ];
-  const watcher = new Monitor({ store, sessions, events, policies, complain });
-  watcher.start();
+  const monitor = new Monitor({ store, sessions, events, policies, complain });
+  monitor.start();
   onTestFinished(async () => {
-    await watcher.stop();
+    await monitor.stop();
     expect([complain.mock.calls, world.sessions]).toEqual([[], 0]);
   });
   const count = (wanted) => world.events.filter(({ type }) => type === wanted).length;
-  return Object.assign(world, { vault, count, queries: new Queries(store, sessions, watcher) });
+  return Object.assign(world, { secrets, count, queries: new Queries(store, sessions, monitor) });
 }
 
-test("costs a cluster that is well one session and a listing in five minutes, and no event or write", async () => {
+test("costs a healthy cluster one session and a listing in five minutes, and no event or write", async () => {
   const world = watched();
   await pass(HOUR);
   expect([world.sessions, world.listed.length, world.events, world.writes]).toEqual([1, 12, [], 0]);
@@ -154,12 +154,12 @@ test("tries a host that refuses its login once in a quarter of an hour, and the 
 test("waits for a secret that it lacks, and carries on when it comes", async () => {
   const world = watched();
   world.list = () => {
-    if (!world.vault.of("demo").get("sudo"))
+    if (!world.secrets.of("demo").get("sudo"))
       throw needsCredentials("sudo wants a password", "", [{ secret: "sudo", prompt: "" }]);
   };
   await pass(10 * MINUTE);
   expect(world.listed).toHaveLength(1);
-  world.vault.add("demo", { sudo: "sesame" });
+  world.secrets.add("demo", { sudo: "sesame" });
   await pass(MINUTE);
   expect(world.events.map(({ change }) => change.to)).toEqual(["NeedsCredentials", "Ready"]);
 });
@@ -209,7 +209,7 @@ test("says once that a snapshot waits for the cluster, and takes it when that is
   expect([world.count("snapshot.failed"), world.count("snapshot.saved")]).toEqual([1, 1]);
 });
 
-test("gives requests for the status that overlap one look, and a later one its own", async () => {
+test("overlapping status requests share one observation, and a later one gets its own", async () => {
   const world = watched();
   await Promise.all([1, 2, 3].map(() => world.queries.status("demo")));
   expect(world.listed).toHaveLength(1);

@@ -11,7 +11,7 @@ const LONGEST_TICK_MS = 5000;
 /** Runs a `ClusterMonitor` for each cluster that is built, idle and not stopped. */
 export class Monitor {
   /** By cluster id. An ended monitor is kept, so that the next one can start from its `known` facts. */
-  private readonly watches = new Map<string, ClusterMonitor>();
+  private readonly monitors = new Map<string, ClusterMonitor>();
   private timer: NodeJS.Timeout | undefined;
   private lastTick = 0;
 
@@ -25,13 +25,13 @@ export class Monitor {
   async stop(): Promise<void> {
     clearInterval(this.timer);
     this.timer = undefined;
-    await Promise.all([...this.watches.values()].map((watch) => watch.end()));
+    await Promise.all([...this.monitors.values()].map((monitor) => monitor.end()));
   }
 
   /** When a probe last confirmed the record's phase, if the cluster is monitored. */
   confirmedAt({ id }: ClusterRecord): string | undefined {
-    const watch = this.watches.get(id);
-    return watch?.current ? watch.confirmedAt : undefined;
+    const monitor = this.monitors.get(id);
+    return monitor?.current ? monitor.confirmedAt : undefined;
   }
 
   /** Adds the problem and advice of each failing policy to the status. */
@@ -43,32 +43,33 @@ export class Monitor {
   }
 
   /** Passes the result of a `status` request to the cluster's monitor. */
-  hear(record: ClusterRecord, sight: Probe): void {
+  hear(record: ClusterRecord, probe: Probe): void {
     const latest = this.parts.store.find(record.name);
-    if (this.timer && isIdle(record) && latest?.operation.id === record.operation.id) this.watchOf(latest)?.hear(sight);
+    if (this.timer && isIdle(record) && latest?.operation.id === record.operation.id)
+      this.monitorOf(latest)?.hear(probe);
   }
 
   private tick(): void {
     const gap = Date.now() - this.lastTick;
     this.lastTick += gap;
     const records = this.parts.store.list();
-    for (const [id, watch] of this.watches) {
-      if (!watch.ended && !watch.current) void watch.end();
-      if (!records.some((record) => record.id === id)) this.watches.delete(id);
+    for (const [id, monitor] of this.monitors) {
+      if (!monitor.ended && !monitor.current) void monitor.end();
+      if (!records.some((record) => record.id === id)) this.monitors.delete(id);
     }
-    for (const watch of records.map((record) => this.watchOf(record))) {
-      if (gap < 0 || gap > LONGEST_TICK_MS) watch?.startOver();
-      watch?.tick();
+    for (const monitor of records.map((record) => this.monitorOf(record))) {
+      if (gap < 0 || gap > LONGEST_TICK_MS) monitor?.startOver();
+      monitor?.tick();
     }
   }
 
-  private watchOf(record: ClusterRecord): ClusterMonitor | undefined {
+  private monitorOf(record: ClusterRecord): ClusterMonitor | undefined {
     if (!isIdle(record)) return undefined;
-    const last = this.watches.get(record.id);
+    const last = this.monitors.get(record.id);
     if (last?.current) return last;
     void last?.end();
-    const watch = new ClusterMonitor(record, last?.known ?? knownFrom(record), this.parts);
-    this.watches.set(record.id, watch);
-    return watch;
+    const monitor = new ClusterMonitor(record, last?.known ?? knownFrom(record), this.parts);
+    this.monitors.set(record.id, monitor);
+    return monitor;
   }
 }

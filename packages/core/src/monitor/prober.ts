@@ -8,15 +8,15 @@ import type { Sessions } from "../session/sessions.ts";
 import type { Probe } from "./status-changes.ts";
 
 const MINUTE = 60_000;
-const LOOK_WITHIN_MS = MINUTE;
+const PROBE_WITHIN_MS = MINUTE;
 /** Sessions are reopened this often, because a connection shows the server's certificate only when it opens. */
 const SESSION_LIFE_MS = 60 * MINUTE;
 /** Time until the next full probe. Refused logins are spaced to stay under fail2ban's and pam_faillock's defaults. */
-const THOROUGH_AFTER_MS = { well: 5 * MINUTE, unwell: MINUTE / 2, failed: 3 * MINUTE, refused: 15 * MINUTE } as const;
+const PAUSE_MS = { healthy: 5 * MINUTE, unhealthy: MINUTE / 2, failed: 3 * MINUTE, refused: 15 * MINUTE } as const;
 
-function restAfter({ needs, retryable, code }: Problem): number {
-  if (needs) return THOROUGH_AFTER_MS.refused;
-  return retryable || code === "timeout" ? THOROUGH_AFTER_MS.unwell : THOROUGH_AFTER_MS.failed;
+function pauseAfter({ needs, retryable, code }: Problem): number {
+  if (needs) return PAUSE_MS.refused;
+  return retryable || code === "timeout" ? PAUSE_MS.unhealthy : PAUSE_MS.failed;
 }
 
 /**
@@ -25,9 +25,9 @@ function restAfter({ needs, retryable, code }: Problem): number {
  */
 export class Prober {
   private open: { readonly session: Session; readonly at: number } | undefined;
-  private last: { readonly sight: Probe; readonly until: number } | undefined;
+  private last: { readonly probe: Probe; readonly until: number } | undefined;
   /** The machines that refused the driver's login, and are not tried again before `until`. */
-  private shunned: { readonly machine: Machine; readonly until: number }[] = [];
+  private skipped: { readonly machine: Machine; readonly until: number }[] = [];
 
   constructor(
     private readonly record: ClusterRecord,
@@ -35,24 +35,24 @@ export class Prober {
   ) {}
 
   /** A change that a quick probe finds is confirmed by a full probe. */
-  async probe(isNews: (sight: Probe) => boolean, parent: AbortSignal): Promise<Probe> {
+  async probe(hasChanges: (probe: Probe) => boolean, parent: AbortSignal): Promise<Probe> {
     try {
-      return await within(LOOK_WITHIN_MS * patienceOf(this.record.spec), parent, async (signal) => {
-        const glimpsed = await this.quickProbe(silent(signal));
-        return glimpsed && !isNews(glimpsed) ? glimpsed : this.fullProbe(silent(signal));
+      return await within(PROBE_WITHIN_MS * patienceOf(this.record.spec), parent, async (signal) => {
+        const quick = await this.quickProbe(silent(signal));
+        return quick && !hasChanges(quick) ? quick : this.fullProbe(silent(signal));
       });
     } catch (error) {
       parent.throwIfAborted();
       this.close();
       const cause = problemOf(error);
-      return this.keep({ status: unknownStatus(this.record, cause) }, restAfter(cause));
+      return this.keep({ status: unknownStatus(this.record, cause) }, pauseAfter(cause));
     }
   }
 
   /** Makes the next probe a full one, which also retries the skipped machines that match `mayAnswer`. */
   invalidate(mayAnswer: (machine: string) => boolean): void {
     this.last = undefined;
-    this.shunned = this.shunned.filter(({ machine }) => !mayAnswer(machine.name));
+    this.skipped = this.skipped.filter(({ machine }) => !mayAnswer(machine.name));
   }
 
   close(): void {
@@ -62,11 +62,11 @@ export class Prober {
 
   private async quickProbe(call: Call): Promise<Probe | undefined> {
     if (!this.last || Date.now() >= this.last.until) return undefined;
-    const { sight } = this.last;
-    if (!sight.observed || !this.open) return sight;
-    const { dns, certificates, endpoint } = sight.observed;
+    const { probe } = this.last;
+    if (!probe.observed || !this.open) return probe;
+    const { dns, certificates, endpoint } = probe.observed;
     const observed = await observeListed(this.open.session, "quick", call);
-    return this.sightOf({ ...observed, dns, certificates, endpoint: observed.endpoint ?? endpoint });
+    return this.probeOf({ ...observed, dns, certificates, endpoint: observed.endpoint ?? endpoint });
   }
 
   private async fullProbe(call: Call): Promise<Probe> {
@@ -74,28 +74,28 @@ export class Prober {
     this.open ??= { session: await this.sessions.open(this.record), at: Date.now() };
     const { session } = this.open;
     await this.list(session, call);
-    const sight = this.sightOf(await observeListed(session, "health", call));
-    return this.keep(sight, isHealthyPhase(sight.status.phase) ? THOROUGH_AFTER_MS.well : THOROUGH_AFTER_MS.unwell);
+    const probe = this.probeOf(await observeListed(session, "health", call));
+    return this.keep(probe, isHealthyPhase(probe.status.phase) ? PAUSE_MS.healthy : PAUSE_MS.unhealthy);
   }
 
   private async list(session: Session, call: Call): Promise<void> {
-    const shunned = this.shunned.filter(({ until }) => Date.now() < until);
-    const nodes = this.record.nodes.filter(({ name }) => !shunned.some(({ machine }) => machine.name === name));
-    const { fleet } = shunned.length > 0 ? session.withRecord({ ...this.record, nodes }) : session;
+    const skipped = this.skipped.filter(({ until }) => Date.now() < until);
+    const nodes = this.record.nodes.filter(({ name }) => !skipped.some(({ machine }) => machine.name === name));
+    const { fleet } = skipped.length > 0 ? session.withRecord({ ...this.record, nodes }) : session;
     const listed = await fleet.list(call);
-    const until = Date.now() + THOROUGH_AFTER_MS.refused;
-    this.shunned = [...shunned, ...listed.filter(({ refuses }) => refuses).map((machine) => ({ machine, until }))];
+    const until = Date.now() + PAUSE_MS.refused;
+    this.skipped = [...skipped, ...listed.filter(({ refuses }) => refuses).map((machine) => ({ machine, until }))];
     session.machines.clear();
     session.unclaimed.clear();
-    session.remember(...shunned.map(({ machine }) => machine), ...listed);
+    session.remember(...skipped.map(({ machine }) => machine), ...listed);
   }
 
-  private sightOf(observed: Observation): Probe {
+  private probeOf(observed: Observation): Probe {
     return { status: statusOf(this.record, observed), observed };
   }
 
-  private keep(sight: Probe, forMs: number): Probe {
-    this.last = { sight, until: Date.now() + forMs };
-    return sight;
+  private keep(probe: Probe, forMs: number): Probe {
+    this.last = { probe, until: Date.now() + forMs };
+    return probe;
   }
 }

@@ -9,57 +9,57 @@ const [A1, A2] = ["demo-agent-1", "demo-agent-2"];
 const POLICY = { afterMs: 20, atMost: 2, perMs: 1000 };
 const WAIT = { act: "wait" };
 const cluster = builtCluster({ servers: 3, agents: 2 });
-const well = (record = cluster) => reporting(healthy(record));
+const intact = (record = cluster) => reporting(healthy(record));
 const repair = (...only) => ({ act: "repair", only });
 
-/** The decision after these looks, which are 10 apart. */
-function after(looks, { record = cluster, history = [] } = {}) {
-  const damage = looks.reduce((before, observed, index) => assess(before, record, observed, 10 * index), NO_DAMAGE);
-  return decide(POLICY, record, damage, history, 10 * (looks.length - 1));
+/** The decision after these probes, which are 10 apart. */
+function after(probes, { record = cluster, history = [] } = {}) {
+  const damage = probes.reduce((before, observed, index) => assess(before, record, observed, 10 * index), NO_DAMAGE);
+  return decide(POLICY, record, damage, history, 10 * (probes.length - 1));
 }
-const throughout = (observed, terms) => after([observed, observed, observed], terms);
+const throughout = (observed, options) => after([observed, observed, observed], options);
 
 test.each([
-  ["whose machine is gone", destroy(well(), S3), S3],
-  ["that is stopped and not Ready", notReady(stop(well(), S3), S3), S3],
-  ["that neither the daemon nor the cluster can reach", notReady(cutOff(well(), S3), S3), S3],
-  ["whose kubelet is silent", notReady(well(), A2), A2],
-  ["that has no Node", { ...well(), kubeNodes: new Map([...well().kubeNodes].slice(0, -1)) }, A2],
+  ["whose machine is gone", destroy(intact(), S3), S3],
+  ["that is stopped and not Ready", notReady(stop(intact(), S3), S3), S3],
+  ["that neither the daemon nor the cluster can reach", notReady(cutOff(intact(), S3), S3), S3],
+  ["whose kubelet is silent", notReady(intact(), A2), A2],
+  ["that has no Node", { ...intact(), kubeNodes: new Map([...intact().kubeNodes].slice(0, -1)) }, A2],
 ])("repairs a node %s, once the grace period is over", (_what, observed, name) => {
   expect(after([observed, observed])).toEqual(WAIT);
   expect(throughout(observed)).toEqual(repair(name));
 });
 
 test.each([
-  ["all is well", well()],
-  ["the daemon cannot reach a node that is Ready", cutOff(well(), S3, A1)],
-  ["the daemon reaches only a minority, though an agent is down", notReady(cutOff(well(), S2, S3), A1)],
-  ["an agent that it cannot reach would block a server's repair", notReady(cutOff(well(), S3, A1), S3, A1)],
-  ["it does not reach the leader", notReady(cutOff(well(), S1), A1)],
-  ["it reaches nothing", { nodes: cutOff(well(), S1, S2, S3, A1, A2).nodes }],
+  ["all is healthy", intact()],
+  ["the daemon cannot reach a node that is Ready", cutOff(intact(), S3, A1)],
+  ["the daemon reaches only a minority, though an agent is down", notReady(cutOff(intact(), S2, S3), A1)],
+  ["an agent that it cannot reach would block a server's repair", notReady(cutOff(intact(), S3, A1), S3, A1)],
+  ["it does not reach the leader", notReady(cutOff(intact(), S1), A1)],
+  ["it reaches nothing", { nodes: cutOff(intact(), S1, S2, S3, A1, A2).nodes }],
   ["the driver fails", undefined],
-  ["quorum is lost", reporting(destroy(well(), S2, S3), { knowsLeader: false })],
-  ["a majority answers with no leader", reporting(destroy(well(), S3), { knowsLeader: false })],
-  ["no API server answers", { ...destroy(well(), A1), kubeNodes: undefined }],
+  ["quorum is lost", reporting(destroy(intact(), S2, S3), { knowsLeader: false })],
+  ["a majority answers with no leader", reporting(destroy(intact(), S3), { knowsLeader: false })],
+  ["no API server answers", { ...destroy(intact(), A1), kubeNodes: undefined }],
   [
     "a Node only lacks its network",
-    { ...well(), kubeNodes: new Map([...well().kubeNodes].map(([name]) => [name, { condition: "no-network" }])) },
+    { ...intact(), kubeNodes: new Map([...intact().kubeNodes].map(([name]) => [name, { condition: "no-network" }])) },
   ],
 ])("does nothing while %s", (_what, observed) => {
   expect(throughout(observed)).toEqual(WAIT);
 });
 
 test("counts no learner towards the majority that it must see", () => {
-  const observed = destroy(well(), S3);
+  const observed = destroy(intact(), S3);
   observed.members[1].votes = false;
   expect(throughout(observed)).toEqual(WAIT);
 });
 
 test.each([
-  ["has come back", well()],
+  ["has come back", intact()],
   ["could not be seen", undefined],
 ])("starts the grace period again for a node that %s", (_what, between) => {
-  const down = destroy(well(), S3);
+  const down = destroy(intact(), S3);
   expect(after([down, down, between, down, down])).toEqual(WAIT);
   expect(after([down, down, between, down, down, down])).toEqual(repair(S3));
 });
@@ -70,35 +70,35 @@ test.each([
   ["half recovered", { rebuild: {} }],
   ["half deleted", { stage: "deleting" }],
 ])("leaves a cluster alone that is %s", (_what, change) => {
-  expect(throughout(destroy(well(), S3), { record: { ...cluster, ...change } })).toEqual(WAIT);
+  expect(throughout(destroy(intact(), S3), { record: { ...cluster, ...change } })).toEqual(WAIT);
 });
 
 test("takes servers before agents, and agents one at a time", () => {
-  expect(throughout(destroy(well(), S3, A1))).toEqual(repair(S3));
-  expect(throughout(destroy(well(), A1, A2))).toEqual(repair(A1));
+  expect(throughout(destroy(intact(), S3, A1))).toEqual(repair(S3));
+  expect(throughout(destroy(intact(), A1, A2))).toEqual(repair(A1));
 });
 
 test("takes two servers together, once both have had their grace", () => {
   const record = builtCluster({ servers: 5 });
-  const [one, two] = [destroy(well(record), S4), destroy(well(record), S4, S5)];
+  const [one, two] = [destroy(intact(record), S4), destroy(intact(record), S4, S5)];
   expect(after([one, two, two], { record })).toEqual(WAIT);
   expect(after([one, two, two, two], { record })).toEqual(repair(S4, S5));
 });
 
 test("clears a full database at once", () => {
-  expect(after([reporting(well(), { alarms: ["NOSPACE"] })])).toEqual(repair());
-  expect(throughout(reporting(well(), { alarms: ["CORRUPT"] }))).toEqual(WAIT);
+  expect(after([reporting(intact(), { alarms: ["NOSPACE"] })])).toEqual(repair());
+  expect(throughout(reporting(intact(), { alarms: ["CORRUPT"] }))).toEqual(WAIT);
 });
 
 test("does not finish a removal that the user has broken off", () => {
-  expect(throughout(destroy(well(), A2), { record: grown(cluster, { agents: 1 }) })).toEqual(WAIT);
+  expect(throughout(destroy(intact(), A2), { record: grown(cluster, { agents: 1 }) })).toEqual(WAIT);
 });
 
 test("takes up a parked node only once its host answers", () => {
   const record = withNode(cluster, A1, {
     leaving: { spec: { name: A1, role: "agent" }, committed: true, parked: true },
   });
-  const observed = notReady(cutOff(well(), A1), A1);
+  const observed = notReady(cutOff(intact(), A1), A1);
   expect(throughout(observed, { record })).toEqual(WAIT);
   observed.nodes.set(A1, { unclaimed: true });
   expect(throughout(observed, { record })).toEqual(repair(A1));
@@ -122,7 +122,7 @@ test("holds back at the limit, which counts only its own recent repairs of this 
     startedAt: new Date(at).toISOString(),
     ...more,
   });
-  const given = (...history) => throughout(destroy(well(), S3), { history });
+  const given = (...history) => throughout(destroy(intact(), S3), { history });
   expect(given(earlier(-500, { state: "refused" }), earlier(-100))).toEqual({ act: "hold", only: [S3], until: 500 });
   expect(given(earlier(-980), earlier(-100))).toEqual(repair(S3));
   expect(given(earlier(-1, { clusterId: "namesake" }), earlier(-2, { requestId: "by-hand" }), earlier(-3))).toEqual(

@@ -5,8 +5,7 @@ import { isIdle } from "../cluster/health.ts";
 import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn, serversIn } from "../cluster/record-access.ts";
+import { type ClusterNode, nodesIn, serversIn } from "../cluster/record-access.ts";
 
 export const AUTO_REPAIR = "auto-repair-";
 
@@ -33,8 +32,8 @@ function seesMajority(record: ClusterRecord, observed: Observation): boolean {
   const servers = serversIn(record);
   if (record.spec.etcd?.external)
     return servers.filter(({ name }) => isServing(nodes.get(name))).length >= quorum(servers.length);
-  const led = servers.filter((server) => nodes.get(server.name)?.etcd?.ok && memberOfNode(observed, server)?.votes);
-  return members !== undefined && led.length >= quorum(members.filter(({ votes }) => votes).length);
+  const healthy = servers.filter((server) => nodes.get(server.name)?.etcd?.ok && memberOfNode(observed, server)?.votes);
+  return members !== undefined && healthy.length >= quorum(members.filter(({ votes }) => votes).length);
 }
 
 /** Being unreachable is never enough: the Node must be not Ready, or the driver must report the machine gone. */

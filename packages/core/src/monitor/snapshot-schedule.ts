@@ -13,34 +13,34 @@ const TAKE_WITHIN_MS = 60 * 60_000;
 /** Carries out `snapshots.every` for one cluster, for as long as it is idle. */
 class SnapshotSchedule implements PolicyRun {
   /** No snapshot is due before this time. */
-  private restsUntil = 0;
+  private nextTryAt = 0;
   private failures = 0;
   private blocked = false;
 
   constructor(
     private readonly record: ClusterRecord,
     private readonly everyMs: number,
-    private readonly parts: Services,
+    private readonly services: Services,
     private readonly outcomes: ScheduledSnapshots,
     private readonly report: Report,
   ) {}
 
   /** Takes a snapshot if one is due. */
-  async onTick(sight: Probe, signal: AbortSignal): Promise<void> {
-    if (Date.now() < this.restsUntil || (this.blocked && !sight.status.quorum)) return;
+  async onTick(probe: Probe, signal: AbortSignal): Promise<void> {
+    if (Date.now() < this.nextTryAt || (this.blocked && !probe.status.quorum)) return;
     const { record, everyMs, report } = this;
     try {
-      this.restsUntil = nextDue(await this.parts.snapshots.list(record.name), record.id, everyMs, Date.now());
-      if (Date.now() < this.restsUntil) return;
+      this.nextTryAt = nextDue(await this.services.snapshots.list(record.name), record.id, everyMs, Date.now());
+      if (Date.now() < this.nextTryAt) return;
       // Without quorum the data may be stale, and its snapshots would push the good ones out of retention.
-      this.blocked = !sight.status.quorum;
-      const message = `the scheduled snapshot waits for an etcd with a leader: ${record.name} is ${sight.status.phase}`;
+      this.blocked = !probe.status.quorum;
+      const message = `the scheduled snapshot waits for an etcd with a leader: ${record.name} is ${probe.status.phase}`;
       if (this.blocked) report({ type: "snapshot.failed", message });
-      else await this.take(sight, signal);
+      else await this.take(probe, signal);
     } catch (error) {
       if (signal.aborted) return;
       const wait = retryAfter(++this.failures, everyMs);
-      this.restsUntil = Date.now() + wait;
+      this.nextTryAt = Date.now() + wait;
       const message = `the scheduled snapshot failed, and is tried again in ${formatDuration(wait)}: ${messageOf(error)}`;
       await this.outcomes.failed(record, messageOf(error));
       report({ type: "snapshot.failed", message });
@@ -48,18 +48,18 @@ class SnapshotSchedule implements PolicyRun {
   }
 
   startOver(): void {
-    this.restsUntil = 0;
+    this.nextTryAt = 0;
   }
 
   private async take({ observed }: Probe, parent: AbortSignal): Promise<void> {
     const started = Date.now();
-    const session = await this.parts.sessions.open(this.record);
+    const session = await this.services.sessions.open(this.record);
     session.remember(...[...(observed?.nodes.values() ?? [])].flatMap(({ machine }) => machine ?? []));
     const { id, revision, takenAt } = await within(TAKE_WITHIN_MS * patienceOf(this.record.spec), parent, (signal) =>
-      this.parts.snapshots.take(session, "schedule", silent(signal)),
+      this.services.snapshots.take(session, "schedule", silent(signal)),
     ).finally(() => session.close());
     this.failures = 0;
-    this.restsUntil = started + this.everyMs;
+    this.nextTryAt = started + this.everyMs;
     await this.outcomes.saved(this.record, takenAt);
     const message = `saved the snapshot ${id}, at revision ${revision}`;
     this.report({ type: "snapshot.saved", message, durationMs: Date.now() - started });

@@ -18,7 +18,7 @@ interface Fact {
   readonly value: string;
   readonly message: string;
   /** The value is normal, so no event is published when it is the first one seen. */
-  readonly usual: boolean;
+  readonly normal: boolean;
 }
 
 /** The last value of each fact. A fact that cannot be observed for a while keeps its value. */
@@ -28,13 +28,13 @@ type StatusChange = Pick<ClusterEvent, "type" | "message" | "change">;
 const DAY_MS = 86_400_000;
 const WARN_AT_DAYS = [1, 7, 30];
 
-function* wholeFacts({ name, phase, problems, quorum, advice }: ClusterStatus): Generator<Fact> {
+function* clusterFacts({ name, phase, problems, quorum, advice }: ClusterStatus): Generator<Fact> {
   const more = problems.length > 1 ? ` (and ${problems.length - 1} more)` : "";
   const message = `${name} is ${phase}${problems.length > 0 ? `: ${problems[0]}${more}` : ""}`;
-  yield { type: "phase.changed", value: phase, message, usual: isHealthyPhase(phase) };
-  if (quorum === true) yield { type: "quorum.changed", value: "held", message: "etcd has quorum", usual: true };
+  yield { type: "phase.changed", value: phase, message, normal: isHealthyPhase(phase) };
+  if (quorum === true) yield { type: "quorum.changed", value: "held", message: "etcd has quorum", normal: true };
   if (quorum === false && phase !== "Stopped")
-    yield { type: "quorum.changed", value: "lost", message: advice ?? "etcd has no quorum", usual: false };
+    yield { type: "quorum.changed", value: "lost", message: advice ?? "etcd has no quorum", normal: false };
 }
 
 function* nodeFacts({ nodes, phase }: ClusterStatus): Generator<Fact> {
@@ -42,24 +42,24 @@ function* nodeFacts({ nodes, phase }: ClusterStatus): Generator<Fact> {
   for (const { name, ready, reason, problem } of nodes) {
     const value = ready ? "ready" : "not ready";
     const message = `${name} is ${value}${problem ? `: ${problem}` : ""}`;
-    if (reason !== "ApiUnavailable") yield { type: "node.changed", node: name, value, message, usual: ready };
+    if (reason !== "ApiUnavailable") yield { type: "node.changed", node: name, value, message, normal: ready };
   }
 }
 
 function* etcdFacts({ leader, quorum, alarms, database }: ClusterStatus, { members }: Observation): Generator<Fact> {
   // Without quorum, what the members report may be stale.
   if (!quorum) return;
-  if (leader) yield { type: "leader.changed", value: leader, message: `${leader} leads etcd`, usual: true };
+  if (leader) yield { type: "leader.changed", value: leader, message: `${leader} leads etcd`, normal: true };
   if (members) {
     const names = members.map(({ name, peerUrl, votes }) => `${name || peerUrl}${votes ? "" : " (learner)"}`);
     const value = names.sort().join(", ");
-    yield { type: "members.changed", value, message: `etcd's members are ${value}`, usual: true };
+    yield { type: "members.changed", value, message: `etcd's members are ${value}`, normal: true };
   }
   const message = alarms.map(describeAlarm).join("; ") || "etcd has no alarms";
-  yield { type: "alarms.changed", value: alarms.join(", ") || "none", message, usual: alarms.length === 0 };
+  yield { type: "alarms.changed", value: alarms.join(", ") || "none", message, normal: alarms.length === 0 };
   if (!database) return;
   const value = `${Math.floor((10 * database.bytes) / database.quotaBytes) * 10}%`;
-  yield { type: "database.changed", value, message: describeDatabase(database), usual: !isNearQuota(database) };
+  yield { type: "database.changed", value, message: describeDatabase(database), normal: !isNearQuota(database) };
 }
 
 function* certificateFacts({ certificates: [first] }: ClusterStatus, now: number): Generator<Fact> {
@@ -71,14 +71,14 @@ function* certificateFacts({ certificates: [first] }: ClusterStatus, now: number
     left <= 0
       ? `the certificate of ${first.name} expired at ${first.expiresAt}`
       : `the first certificate to expire is that of ${first.name}, at ${first.expiresAt}`;
-  yield { type: "certificates.changed", value, message, usual: value === "valid" };
+  yield { type: "certificates.changed", value, message, normal: value === "valid" };
 }
 
 function factsOf({ status, observed }: Probe, now: number): Fact[] {
-  const whole = [...wholeFacts(status), ...certificateFacts(status, now)];
+  const ofCluster = [...clusterFacts(status), ...certificateFacts(status, now)];
   // A daemon that reaches no machine knows nothing about the nodes.
-  if (!observed || status.phase === "Unknown") return whole;
-  return [...nodeFacts(status), ...etcdFacts(status, observed), ...whole];
+  if (!observed || status.phase === "Unknown") return ofCluster;
+  return [...nodeFacts(status), ...etcdFacts(status, observed), ...ofCluster];
 }
 
 const keyOf = ({ type, node = "" }: Pick<Fact, "type" | "node">): string => `${type} ${node}`;
@@ -87,12 +87,12 @@ const keyOf = ({ type, node = "" }: Pick<Fact, "type" | "node">): string => `${t
 export const knownFrom = ({ seen }: ClusterRecord): KnownFacts =>
   new Map(seen ? [[keyOf({ type: "phase.changed" }), seen.phase]] : []);
 
-export function compare(known: KnownFacts, sight: Probe, now: number): { known: KnownFacts; news: StatusChange[] } {
-  const facts = factsOf(sight, now);
-  const news = facts.flatMap((fact): StatusChange[] => {
-    const { type, node, value, message, usual } = fact;
+export function compare(known: KnownFacts, probe: Probe, now: number): { known: KnownFacts; changes: StatusChange[] } {
+  const facts = factsOf(probe, now);
+  const changes = facts.flatMap((fact): StatusChange[] => {
+    const { type, node, value, message, normal } = fact;
     const from = known.get(keyOf(fact)) ?? null;
-    return from === value || (from === null && usual) ? [] : [{ type, message, change: { node, from, to: value } }];
+    return from === value || (from === null && normal) ? [] : [{ type, message, change: { node, from, to: value } }];
   });
-  return { known: new Map([...known, ...facts.map((fact) => [keyOf(fact), fact.value] as const)]), news };
+  return { known: new Map([...known, ...facts.map((fact) => [keyOf(fact), fact.value] as const)]), changes };
 }

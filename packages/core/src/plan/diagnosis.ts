@@ -2,13 +2,11 @@
 
 import { driftOn } from "../cluster/drift.ts";
 import { wasRegistered } from "../cluster/labels.ts";
-import type { NodeFault } from "../cluster/node-health.ts";
-import { faultsOn } from "../cluster/node-health.ts";
+import { faultsOn, type NodeFault } from "../cluster/node-health.ts";
 import { memberOfNode, type NodeObservation, type Observation } from "../cluster/observation.ts";
 import type { Member } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn } from "../cluster/record-access.ts";
+import { type ClusterNode, nodesIn } from "../cluster/record-access.ts";
 import { lossOf } from "./refusals.ts";
 
 export interface UnhealthyNode {
@@ -55,15 +53,11 @@ function unhealthyNode(record: ClusterRecord, node: ClusterNode, observed: Obser
   if (loss) return { node, why: loss, kind: "lost" };
   if (!machine) {
     if (memberOfNode(observed, node))
-      return { node, why: "its machine is gone, and its learner stranded", kind: "lost" };
+      return { node, why: "its machine is gone, and etcd still lists it as a learner", kind: "lost" };
     return kubeNode && wasRegistered(kubeNode) ? { node, why: "its machine is gone", kind: "lost" } : undefined;
   }
-  if (machine.state === "unreachable")
-    return {
-      node,
-      why: `it is unreachable (${machine.why})`,
-      kind: kubeNode?.condition === "ready" ? "unseen" : "lost",
-    };
+  const kind = kubeNode?.condition === "ready" ? "unseen" : "lost";
+  if (machine.state === "unreachable") return { node, why: `it is unreachable (${machine.why})`, kind };
   // A node whose address has changed is lost: its certificates and etcd member name the old one.
   const moved = driftOn(record, node, observed).find(({ part }) => part === "address");
   if (moved) return { node, why: moved.what, kind: "lost" };

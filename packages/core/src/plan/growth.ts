@@ -1,7 +1,7 @@
 // Creating a cluster is growing it from nothing, so one plan serves both.
 
 import { endpointKind } from "../cluster/addresses.ts";
-import type { Mark, Observation } from "../cluster/observation.ts";
+import { type Mark, marksOf, type Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
@@ -18,21 +18,21 @@ interface FirstServerGates {
   /** The node's Node object exists. */
   registered(node: ClusterNode): Gate;
   /** Every server's Node exists. If a kubelet created one, the controller manager would choose its pod range. */
-  readonly numbered: Gate;
+  readonly serversRegistered: Gate;
 }
 
 /** The first server alone starts etcd, and its kubelet has to run before there is an API for it to call. */
 function startFirstServer(
   { graph, record, mark, joined }: Planning,
   { node, prepared }: PreparedNode,
-  surveyed: Gate,
+  versionsRead: Gate,
 ): { initialised: Gate; voting: Gate; serving: Gate } {
   const unless = joined(node);
   const external = record.spec.etcd?.external !== undefined;
   const started = graph.node("kubelet.start", node, { after: [prepared], unless: !!mark(node, "kubelet") });
   // Create etcd's data while the kubelet starts. Any earlier, it would hold the machine's lock and delay that start.
   const initialised = external
-    ? graph.node("etcd.check-external", node, { after: [surveyed], unless: node.voted })
+    ? graph.node("etcd.check-external", node, { after: [versionsRead], unless: node.voted })
     : graph.node("etcd.init", node, { after: [started], unless: node.voted });
   const voting = graph.node("etcd.start", node, { after: [initialised, started], unless: unless || external });
   const answering = graph.node("api.start", node, { after: [voting], unless });
@@ -44,10 +44,10 @@ function startFirstServer(
 function completeFirstServer(
   { graph, joined }: Planning,
   { node, routed }: PreparedNode,
-  { numbered }: FirstServerGates,
+  { serversRegistered }: FirstServerGates,
 ): StartedNode {
   const unless = joined(node);
-  const controlling = graph.node("controllers.start", node, { after: [numbered], unless });
+  const controlling = graph.node("controllers.start", node, { after: [serversRegistered], unless });
   const kubelet = graph.node("kubelet.restart", node, { after: [controlling, routed], unless });
   return { node, kubelet, controlling };
 }
@@ -59,26 +59,26 @@ function completeFirstServer(
 function startSecond(
   { graph }: Planning,
   { node, prepared, routed }: PreparedNode,
-  founded: FirstServerGates,
+  gates: FirstServerGates,
 ): StartedNode {
   const started = graph.node("kubelet.start", node, { after: [prepared] });
-  const voting = graph.node("etcd.join", node, { after: [started, founded.voting] });
+  const voting = graph.node("etcd.join", node, { after: [started, gates.voting] });
   const served = graph.node("api.start", node, { after: [voting] });
-  const kubelet = graph.node("kubelet.restart", node, { after: [served, routed, founded.numbered] });
+  const kubelet = graph.node("kubelet.restart", node, { after: [served, routed, gates.serversRegistered] });
   return { node, kubelet, controlling: graph.node("controllers.start", node, { after: [kubelet] }) };
 }
 
 /** Nodes join in parallel, except that the membership lock lets one server at a time join etcd. */
-function startJoiners(
+function startOthers(
   { graph, record, mark, joined }: Planning,
-  joiners: readonly PreparedNode[],
-  { registered, reachable, numbered }: FirstServerGates,
+  others: readonly PreparedNode[],
+  { registered, reachable, serversRegistered }: FirstServerGates,
 ): StartedNode[] {
   // An interrupted join may have left a learner, and etcd takes no other until that one votes.
   const begun = ({ node }: PreparedNode): boolean => node.peerUrl !== undefined && !node.voted;
   let resumed: Gate = [];
-  const start = (joiner: PreparedNode): StartedNode => {
-    const { node, prepared, routed } = joiner;
+  const start = (machine: PreparedNode): StartedNode => {
+    const { node, prepared, routed } = machine;
     const unless = joined(node);
     const kubelet = graph.node("kubelet.start", node, {
       after: [prepared, routed, registered(node), reachable],
@@ -88,17 +88,17 @@ function startJoiners(
     const voting = record.spec.etcd?.external
       ? graph.node("etcd.check-external", node, { after: [kubelet], unless: node.voted })
       : graph.node("etcd.join", node, { after: [kubelet, resumed], unless: unless && node.voted });
-    if (begun(joiner)) resumed = voting;
+    if (begun(machine)) resumed = voting;
     const served = graph.node("api.start", node, { after: [voting], unless });
-    const controlling = graph.node("controllers.start", node, { after: [served, numbered], unless });
+    const controlling = graph.node("controllers.start", node, { after: [served, serversRegistered], unless });
     return { node, kubelet, controlling };
   };
-  return joiners.toSorted((a, b) => Number(begun(b)) - Number(begun(a))).map(start);
+  return others.toSorted((a, b) => Number(begun(b)) - Number(begun(a))).map(start);
 }
 
 /** Not behind a user's balancer: whether servers must bypass it is known only once the first one serves. */
-const canSecondStartEarly = ({ record, mark }: Planning, seed: ClusterNode): boolean =>
-  !mark(seed, "kubelet") && !record.rebuild && !record.spec.etcd?.external && endpointKind(record) !== "own";
+const canSecondStartEarly = ({ record, mark }: Planning, first: ClusterNode): boolean =>
+  !mark(first, "kubelet") && !record.rebuild && !record.spec.etcd?.external && endpointKind(record) !== "own";
 
 /** `nodes` are the nodes to plan for, which leaves out the unreachable ones. */
 export function planGrowth(
@@ -108,16 +108,15 @@ export function planGrowth(
   nodes: readonly ClusterNode[],
 ): Step[] {
   const graph = new Graph();
-  const mark = ({ name }: ClusterNode, which: Mark): string | undefined =>
-    observed.nodes.get(name)?.facts?.marks[which];
+  const mark = (node: ClusterNode, which: Mark): string | undefined => marksOf(observed, node)[which];
   const joined = (node: ClusterNode): boolean => !!mark(node, "joined");
   const planning: Planning = { graph, record, observed, digests, mark, joined };
 
-  const { machines, endpoint, surveyed } = prepareMachines(planning, nodes);
+  const { machines, endpoint, versionsRead } = prepareMachines(planning, nodes);
   const first = machines.find(({ node }) => node.name === record.seed);
   if (!first) throw new Error(`${record.name} has no server ${record.seed}`);
 
-  const { initialised, voting, serving } = startFirstServer(planning, first, surveyed);
+  const { initialised, voting, serving } = startFirstServer(planning, first, versionsRead);
   // Nothing waits for these steps. They use the cores that are idle while etcd starts.
   for (const { node, prepared } of machines)
     graph.node("images.unpack", node, {
@@ -129,15 +128,15 @@ export function planGrowth(
     nodes.map((node) => [node, graph.node("node.register", node, { after: [serving], unless: joined(node) })]),
   );
   const registered = (node: ClusterNode): Gate => registrations.get(node) ?? [];
-  const numbered = nodes.filter(({ role }) => role === "server").flatMap(registered);
-  const founded: FirstServerGates = { voting, reachable, registered, numbered };
+  const serversRegistered = nodes.filter(({ role }) => role === "server").flatMap(registered);
+  const gates: FirstServerGates = { voting, reachable, registered, serversRegistered };
 
   const second = canSecondStartEarly(planning, first.node)
     ? machines.find((machine) => machine !== first && machine.node.role === "server")
     : undefined;
-  const joiners = machines.filter((machine) => machine !== first && machine !== second);
-  const seed = completeFirstServer(planning, first, founded);
-  const started = [seed, ...(second ? [startSecond(planning, second, founded)] : [])];
-  makeUsable(planning, [...started, ...startJoiners(planning, joiners, founded)], seed, reachable);
+  const others = machines.filter((machine) => machine !== first && machine !== second);
+  const firstStarted = completeFirstServer(planning, first, gates);
+  const started = [firstStarted, ...(second ? [startSecond(planning, second, gates)] : [])];
+  makeUsable(planning, [...started, ...startOthers(planning, others, gates)], firstStarted, reachable);
   return graph.steps;
 }

@@ -33,6 +33,6 @@ test.each([
 test("counts a voter that it cannot ask as down", () => {
   const record = builtCluster({ servers: 3 });
   const observed = healthy(record);
-  observed.members.push({ id: "9", name: "stranger", peerUrl: "https://10.9.9.9:2380", votes: true });
+  observed.members.push({ id: "9", name: "unmanaged", peerUrl: "https://10.9.9.9:2380", votes: true });
   expect(whyNotTakeDown(record, observed, server(1))).toContain("voters that Quorate does not know");
 });

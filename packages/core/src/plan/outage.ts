@@ -18,8 +18,8 @@ export function whyNoRedundancy(record: ClusterRecord): string | undefined {
 export const PODS_RESTART = "Every Deployment, DaemonSet and StatefulSet is restarted, to read the new CA";
 
 /** Describes a rollout's API outage, if it has one. A rollout usually runs before new servers join. */
-export function outageOfRollout(record: ClusterRecord, rolled = withoutJoiningServers(record)): string | undefined {
-  const why = whyNoRedundancy(rolled);
+export function outageOfRollout(record: ClusterRecord, during = withoutJoiningServers(record)): string | undefined {
+  const why = whyNoRedundancy(during);
   return why && `This restarts the control plane of ${record.name}, and takes its API down for a while, since ${why}`;
 }
 

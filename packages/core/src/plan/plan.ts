@@ -2,11 +2,10 @@ import { nodesOf, refusal } from "@quorate/sdk/internal";
 import { isDownByDrift } from "../cluster/drift.ts";
 import { labelsPatch, wantedLabels } from "../cluster/labels.ts";
 import { isServer, without } from "../cluster/membership.ts";
-import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
+import { isServing, marksOf, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { margin } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn, serversIn } from "../cluster/record-access.ts";
+import { type ClusterNode, namesOf, nodesIn, serversIn } from "../cluster/record-access.ts";
 import { isStopped } from "./diagnosis.ts";
 import { Graph, lastOf, type Step, stepId, upTo } from "./graph.ts";
 import { planGrowth } from "./growth.ts";
@@ -43,7 +42,7 @@ function planPowerUp(record: ClusterRecord, observed: Observation): Step[] {
   return graph.steps;
 }
 
-const handsOverName = ({ spec }: ClusterRecord, node: ClusterNode): boolean =>
+const isNameReused = ({ spec }: ClusterRecord, node: ClusterNode): boolean =>
   nodesOf(spec).some(({ name }) => name === node.name);
 
 /** Labels and taints are set through the API, so this works for unreachable machines too. */
@@ -58,26 +57,20 @@ function planLabels(record: ClusterRecord, { kubeNodes }: Observation, names: re
 
 /** New nodes join before healthy ones leave, so that the cluster is never smaller than it has to be. */
 function growThenShrink(record: ClusterRecord, observed: Observation, digests: Digests): Step[] {
-  const waiting = urgentRemovals(record, observed).flatMap(({ name }) => (name === record.seed ? [] : [name]));
-  const away = unreachableIn(record, observed);
+  const urgent = urgentRemovals(record, observed).flatMap(({ name }) => (name === record.seed ? [] : [name]));
+  const unreachable = unreachableIn(record, observed);
   const present = nodesIn(record).filter(
-    (node) => !isParked(record, node, observed) && ![...waiting, ...away].includes(node.name),
+    (node) => !isParked(record, node, observed) && ![...urgent, ...unreachable].includes(node.name),
   );
-  const leavers = present.filter((node) => node.leaving && !handsOverName(record, node));
-  assertQuorumHolds(
-    record,
-    observed,
-    leavers,
-    serversIn(record)
-      .filter(({ leaving, voted }) => !leaving && !voted)
-      .map(({ name }) => name),
-  );
-  const seed = away.includes(record.seed) ? (present.find(isServer)?.name ?? record.seed) : record.seed;
+  const removals = present.filter((node) => node.leaving && !isNameReused(record, node));
+  const joining = serversIn(record).filter(({ leaving, voted }) => !leaving && !voted);
+  assertQuorumHolds(record, observed, removals, namesOf(joining));
+  const seed = unreachable.includes(record.seed) ? (present.find(isServer)?.name ?? record.seed) : record.seed;
   const growth = [
     ...planGrowth({ ...record, seed }, observed, digests, present),
-    ...planLabels(record, observed, away),
+    ...planLabels(record, observed, unreachable),
   ];
-  return [...growth, ...planRemoval(record, observed, leavers, lastOf(growth), true)];
+  return [...growth, ...planRemoval(record, observed, removals, lastOf(growth), true)];
 }
 
 const isHalfStarted = ({ name, voted }: ClusterNode, { nodes }: Observation): boolean =>
@@ -87,9 +80,9 @@ const isHalfStarted = ({ name, voted }: ClusterNode, { nodes }: Observation): bo
 function planFirstApi(record: ClusterRecord, observed: Observation, digests: Digests): Step[] {
   const voters = serversIn(record).filter(({ voted, leaving }) => voted && !leaving?.committed);
   const staying = voters.filter(({ leaving }) => !leaving);
-  const heirs = staying.length > 0 ? staying : voters;
-  const first = heirs.find((server) => isHalfStarted(server, observed));
-  if (!first || heirs.some(({ name }) => observed.nodes.get(name)?.api?.ok)) return [];
+  const candidates = staying.length > 0 ? staying : voters;
+  const first = candidates.find((server) => isHalfStarted(server, observed));
+  if (!first || candidates.some(({ name }) => observed.nodes.get(name)?.api?.ok)) return [];
   const nodes = nodesIn(record).filter(({ name, leaving }) => !leaving || name === first.name);
   const steps = planGrowth({ ...record, seed: first.name }, observed, digests, nodes);
   return upTo(steps, stepId({ type: "api.start", node: first.name }));
@@ -112,27 +105,21 @@ function urgentRemovals(record: ClusterRecord, observed: Observation): ClusterNo
  * The nodes to remove before growing: etcd adds no member while a voter is down, and a name must be free to be reused.
  * Healthy voters are replaced one at a time: the next leaves after the last replacement has joined.
  */
-function goingFirst(record: ClusterRecord, observed: Observation, leavers: readonly ClusterNode[]): ClusterNode[] {
-  const urgent = urgentRemovals(record, observed).map(({ name }) => name);
-  const early = leavers.filter((node) => urgent.includes(node.name) || handsOverName(record, node));
+function earlyRemovals(record: ClusterRecord, observed: Observation, removals: readonly ClusterNode[]): ClusterNode[] {
+  const urgent = namesOf(urgentRemovals(record, observed));
+  const early = removals.filter((node) => urgent.includes(node.name) || isNameReused(record, node));
+  const isHealthyVoter = (node: ClusterNode): boolean =>
+    observed.nodes.get(node.name)?.etcd?.ok === true && !!memberOfNode(observed, node)?.votes;
   const canWait = (node: ClusterNode): boolean =>
-    node.role === "server" &&
-    (!urgent.includes(node.name) ||
-      (node.name !== record.seed &&
-        observed.nodes.get(node.name)?.etcd?.ok === true &&
-        !!memberOfNode(observed, node)?.votes));
-  const now = inRemovalOrder(
-    early.filter((node) => !canWait(node)),
-    observed,
-  );
-  const growing = serversIn(record).some(
-    ({ name, leaving }) => !leaving && !observed.nodes.get(name)?.facts?.marks.joined,
-  );
+    isServer(node) && (!urgent.includes(node.name) || (node.name !== record.seed && isHealthyVoter(node)));
+  const cannotWait = early.filter((node) => !canWait(node));
+  const now = inRemovalOrder(cannotWait, observed);
+  const growing = serversIn(record).some((server) => !server.leaving && !marksOf(observed, server).joined);
   return now.length > 0 || growing ? now : early.slice(0, 1);
 }
 
 /** Adds to each step how many voters could fail after it. Updates `voters` as members join and leave. */
-function withSurvival(steps: readonly Step[], voters: Map<string, boolean>): Step[] {
+function withFaultTolerance(steps: readonly Step[], voters: Map<string, boolean>): Step[] {
   return steps.map((step) => {
     if (step.node && step.type === "etcd.leave") voters.delete(step.node);
     else if (step.node && step.holds) voters.set(step.node, true);
@@ -144,35 +131,32 @@ function withSurvival(steps: readonly Step[], voters: Map<string, boolean>): Ste
 
 /** Plans the steps from the observed state to the record's. Throws a refusal if there is no safe plan. */
 export function plan(record: ClusterRecord, observed: Observation, digests: Digests): NextSteps {
-  const rebuilding = planRecovery(record, observed);
-  if (rebuilding.length > 0) return { steps: rebuilding, later: [], partial: true };
+  const recovery = planRecovery(record, observed);
+  if (recovery.length > 0) return { steps: recovery, later: [], partial: true };
   const refused = refusalOf(record, observed, unreachableIn(record, observed));
   if (refused) throw refused;
   const voters = record.rebuild ? new Map([[record.seed, true]]) : votersOf(record, observed);
-  const revival = planPowerUp(record, observed);
-  if (revival.length > 0) return { steps: revival, later: [], partial: true };
+  const powerUp = planPowerUp(record, observed);
+  if (powerUp.length > 0) return { steps: powerUp, later: [], partial: true };
 
-  const leavers = nodesIn(record).filter((node) => node.leaving && !isParked(record, node, observed));
-  const waking = leavers.length > 0 ? planFirstApi(record, observed, digests) : [];
-  if (waking.length > 0) return { steps: waking, later: [], partial: true };
+  const removals = nodesIn(record).filter((node) => node.leaving && !isParked(record, node, observed));
+  const firstApi = removals.length > 0 ? planFirstApi(record, observed, digests) : [];
+  if (firstApi.length > 0) return { steps: firstApi, later: [], partial: true };
 
-  const first = goingFirst(record, observed, leavers);
+  const first = earlyRemovals(record, observed, removals);
   if (first.length === 0)
-    return { steps: withSurvival(growThenShrink(record, observed, digests), voters), later: [], partial: false };
+    return { steps: withFaultTolerance(growThenShrink(record, observed, digests), voters), later: [], partial: false };
 
-  const names = first.map(({ name }) => name);
-  if (
-    serversIn(record).some(({ voted }) => voted) &&
-    !serversIn(record).some(({ name, voted, leaving }) => voted && !leaving?.committed && !names.includes(name))
-  ) {
+  const names = namesOf(first);
+  const voted = serversIn(record).filter((server) => server.voted);
+  if (voted.length > 0 && voted.every(({ name, leaving }) => leaving?.committed || names.includes(name)))
     throw refusal(
       "would-lose-quorum",
       `Removing ${names.join(", ")} would leave no server`,
       "Add a server under another name first, or delete the cluster.",
     );
-  }
   assertQuorumHolds(record, observed, first, []);
-  const steps = withSurvival(planRemoval(record, observed, first, [], false), voters);
+  const steps = withFaultTolerance(planRemoval(record, observed, first, [], false), voters);
   const gone = new Set(first.map((node) => memberOfNode(observed, node)));
   const then = {
     ...observed,
@@ -182,5 +166,5 @@ export function plan(record: ClusterRecord, observed: Observation, digests: Dige
   const later = growThenShrink(without(record, names), then, digests).map((step) =>
     step.after.length > 0 ? step : { ...step, after: [...lastOf(steps)] },
   );
-  return { steps, later: withSurvival(later, voters), partial: false };
+  return { steps, later: withFaultTolerance(later, voters), partial: false };
 }

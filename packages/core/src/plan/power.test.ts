@@ -15,7 +15,7 @@ function expectInSeries(steps) {
   expect(steps.map(({ after }) => after)).toEqual([[], ...steps.slice(0, -1).map(({ id }) => [id])]);
 }
 
-test("a stop halts the leader after the followers, and no node before the pods of all have ended", () => {
+test("a stop takes down the leader after the followers, and no node before the pods of all have ended", () => {
   const steps = planStop(NODES, "a");
   const ended = NODES.map(({ name }) => `${name}: pods.stop`);
   expect(steps.filter(({ after }) => after.length === 0).map(({ id }) => id)).toEqual(ended);

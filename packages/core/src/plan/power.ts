@@ -4,8 +4,7 @@ import { hasDrifted, restorable } from "../cluster/drift.ts";
 import { isServer } from "../cluster/membership.ts";
 import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn } from "../cluster/record-access.ts";
+import { type ClusterNode, nodesIn } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step, stepsOf } from "./graph.ts";
 
 type Node = Pick<ClusterNode, "name" | "role">;

@@ -32,35 +32,27 @@ export function provision(
 export function prepareMachines(
   { graph, record, observed, digests, mark, joined }: Planning,
   nodes: readonly ClusterNode[],
-): {
-  machines: PreparedNode[];
-  endpoint: Gate;
-  surveyed: Gate;
-} {
+): { machines: PreparedNode[]; endpoint: Gate; versionsRead: Gate } {
   const machineOf = (name: string) => observed.nodes.get(name)?.machine;
   const settled = nodes.every((node) => node.role === "agent" || joined(node)) && observed.endpoint?.ok === true;
-  const authorities = graph.cluster("pki.create", { unless: record.authorities !== undefined });
+  const pki = graph.cluster("pki.create", { unless: record.authorities !== undefined });
   const endpoint = graph.cluster("endpoint.publish", { unless: settled });
   // Whatever stopped the endpoint may have stopped the published ports too.
   const published = graph.cluster("ports.publish", {
     unless: isPublished(record) && (settled || !record.published) && !hasDrifted(observed, "ports"),
   });
 
-  const boots = new Map(
-    nodes.map((node) => [
-      node.name,
-      graph.node("machine.ensure", node, { unless: machineOf(node.name) !== undefined }),
-    ]),
-  );
+  const boot = (node: ClusterNode): Gate => graph.node("machine.ensure", node, { unless: !!machineOf(node.name) });
+  const boots = new Map(nodes.map((node) => [node.name, boot(node)]));
   const allBooted = [...boots.values()].flat();
   const addresses = graph.cluster("machines.list", { after: [allBooted], unless: allBooted.length === 0 });
-  const equipped = new Map(
+  const provisioned = new Map(
     nodes.map((node) => [node.name, provision(graph, record, observed, node, boots.get(node.name) ?? [])]),
   );
-  const surveyed = graph.node(
+  const versionsRead = graph.node(
     "versions.read",
     { name: record.seed },
-    { after: [equipped.get(record.seed) ?? []], unless: record.platform !== undefined },
+    { after: [provisioned.get(record.seed) ?? []], unless: record.platform !== undefined },
   );
   const targets = sha256(balancerTargets(record, (name) => machineOf(name)?.address));
   const routes = networkMark(routeTable(record, (name) => machineOf(name)?.address));
@@ -71,11 +63,11 @@ export function prepareMachines(
     // A file that is new in the spec is also missing from the machine, but that is not drift.
     const drifted = restorable(record, node, observed).some((part) => part !== "files" || mark(node, part) === files);
     const booted = graph.node("setup.restore", node, {
-      after: [equipped.get(node.name) ?? [], drifted ? published : []],
+      after: [provisioned.get(node.name) ?? [], drifted ? published : []],
       unless: !drifted,
     });
     const issued = graph.node("certificates.issue", node, {
-      after: [booted, authorities, endpoint],
+      after: [booted, pki, endpoint],
       unless: !!mark(node, "certificates"),
     });
     const copied = graph.node("files.copy", node, {
@@ -87,11 +79,11 @@ export function prepareMachines(
       unless: (mark(node, "registries") ?? NO_REGISTRIES) === (registries ?? NO_REGISTRIES),
     });
     const balanced = graph.node("balancer.configure", node, {
-      after: [booted, addresses, surveyed],
+      after: [booted, addresses, versionsRead],
       unless: !hasOwnBalancer(record, node) || !!nextEndpoint(record) || mark(node, "balancer") === targets,
     });
     const prepared = graph.node("kubeadm.configure", node, {
-      after: [issued, copied, pulling, surveyed, balanced],
+      after: [issued, copied, pulling, versionsRead, balanced],
       unless: !!mark(node, "prepared"),
     });
     const routed = graph.node("routes.set", node, {
@@ -100,5 +92,5 @@ export function prepareMachines(
     });
     return { node, prepared, routed };
   });
-  return { machines, endpoint, surveyed };
+  return { machines, endpoint, versionsRead };
 }

@@ -4,14 +4,13 @@ import { parking, returnsInPlace, without } from "../cluster/membership.ts";
 import type { Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
 import type { ClusterRecord, Recovery } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn, serversIn, withNode } from "../cluster/record-access.ts";
+import { type ClusterNode, namesOf, nodesIn, serversIn, withNode } from "../cluster/record-access.ts";
 import { hasLeader, isStopped } from "./diagnosis.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { provision } from "./provision.ts";
 import { hasVoted, votingServers } from "./refusals.ts";
 
-const listed = (nodes: readonly ClusterNode[]): string => nodes.map(({ name }) => name).join(", ");
+const listed = (nodes: readonly ClusterNode[]): string => namesOf(nodes).join(", ");
 const asFlags = (nodes: readonly ClusterNode[]): string => nodes.map(({ name }) => `--lost ${name}`).join(" ");
 const stateOf = ({ nodes }: Observation, { name }: ClusterNode) => nodes.get(name)?.machine?.state;
 
@@ -34,11 +33,11 @@ export function assertQuorumLost(record: ClusterRecord, observed: Observation, l
   const repair = `\`quorate repair ${record.name}\``;
   const led = serversIn(record).filter(({ name }) => hasLeader(observed.nodes.get(name)));
   if (led.length > 0)
-    throw refusal("has-quorum", `etcd has a leader, says ${listed(led)}`, `Replace dead servers with ${repair}.`);
-  const survivors = survivingMembers(record, observed, lost);
-  const stopped = survivors.filter(({ name }) => isStopped(observed.nodes.get(name)));
+    throw refusal("has-quorum", `etcd has a leader, seen by ${listed(led)}`, `Replace dead servers with ${repair}.`);
+  const surviving = survivingMembers(record, observed, lost);
+  const stopped = surviving.filter(({ name }) => isStopped(observed.nodes.get(name)));
   const voters = votingServers(record, observed);
-  if (stopped.length > 0 && survivors.length >= quorum(voters.length))
+  if (stopped.length > 0 && surviving.length >= quorum(voters.length))
     throw refusal(
       "has-quorum",
       `Starting ${listed(stopped)} would bring quorum back, with nothing lost`,
@@ -49,15 +48,15 @@ export function assertQuorumLost(record: ClusterRecord, observed: Observation, l
 /** Each machine must be gone, reachable, or declared `--lost`: unreachable servers may still form a quorum. */
 export function assertAccountedFor(record: ClusterRecord, observed: Observation, lost: readonly string[]): void {
   if (record.spec.etcd?.external)
-    throw refusal("external-etcd", `${record.name}'s etcd is your own`, "Restore it with etcd's tools.");
-  const silent = nodesIn(record).filter(
+    throw refusal("external-etcd", `${record.name} has an external etcd`, "Restore it with etcd's tools.");
+  const unreachable = nodesIn(record).filter(
     (node) => stateOf(observed, node) === "unreachable" && !lost.includes(node.name) && !node.leaving?.parked,
   );
-  if (silent.length === 0) return;
+  if (unreachable.length === 0) return;
   throw refusal(
     "not-seen-gone",
-    `Quorate cannot reach ${listed(silent)}, and servers that it cannot reach may still be a quorum`,
-    `Bring each back, or make sure that it is off and stays off, and add ${asFlags(silent)}.`,
+    `Quorate cannot reach ${listed(unreachable)}, and servers that it cannot reach may still be a quorum`,
+    `Bring each machine back, or make sure that it is off and stays off, and add ${asFlags(unreachable)}.`,
   );
 }
 
@@ -65,34 +64,31 @@ export function assertAccountedFor(record: ClusterRecord, observed: Observation,
 export function withRecovery(record: ClusterRecord, observed: Observation, asked: Recovery): ClusterRecord {
   const isOut = (node: ClusterNode): boolean => !stateOf(observed, node) || asked.lost.includes(node.name);
   const out = nodesIn(record).filter((node) => isOut(node) || node.leaving?.parked);
-  const silent = out.filter((node) => record.borrowed && stateOf(observed, node) === "unreachable");
+  const unreachable = out.filter((node) => record.borrowed && stateOf(observed, node) === "unreachable");
   const isParked = (node: ClusterNode): boolean =>
-    silent.includes(node) && (!node.leaving || returnsInPlace(record, node));
+    unreachable.includes(node) && (!node.leaving || returnsInPlace(record, node));
   const dropped = out.filter(
-    (node) => node.leaving && !isParked(node) && (!stateOf(observed, node) || silent.includes(node)),
+    (node) => node.leaving && !isParked(node) && (!stateOf(observed, node) || unreachable.includes(node)),
   );
 
-  let next = without(
-    record,
-    dropped.map(({ name }) => name),
-  );
+  let next = without(record, namesOf(dropped));
   for (const node of out.filter(isParked)) next = parking(next, node.name);
   for (const { name } of out.filter((node) => !stateOf(observed, node))) next = withNode(next, name, { ip: undefined });
-  const renewed = [...new Set([...out.map(({ name }) => name), ...(record.rebuild?.renewed ?? [])])];
+  const renewed = [...new Set([...namesOf(out), ...(record.rebuild?.renewed ?? [])])];
   // Once a node is dropped or parked there is no way back, so the recovery skips the stage `decided`.
-  const final = dropped.length > 0 || silent.length > 0 || record.rebuild !== undefined;
+  const final = dropped.length > 0 || unreachable.length > 0 || record.rebuild !== undefined;
   const stage = asked.stage === "decided" && final ? "halting" : asked.stage;
 
   const staying = serversIn(next).filter(({ leaving }) => !leaving);
-  const seed =
+  const first =
     stage === "restored" ? { name: record.seed } : (staying.find(({ name }) => !renewed.includes(name)) ?? staying[0]);
-  if (!seed && asked.snapshot)
+  if (!first && asked.snapshot)
     throw refusal(
       "no-server",
       `${record.name} has no server left to restore onto`,
       "Name new hosts in a cluster file, and add --file FILE.",
     );
-  return { ...next, seed: seed?.name ?? next.seed, stopped: undefined, rebuild: { ...asked, renewed, stage } };
+  return { ...next, seed: first?.name ?? next.seed, stopped: undefined, rebuild: { ...asked, renewed, stage } };
 }
 
 const isAbandoned = (record: ClusterRecord, observed: Observation, node: ClusterNode): boolean =>
@@ -106,7 +102,7 @@ function planRestoring(record: ClusterRecord, observed: Observation, { snapshot,
   const graph = new Graph();
   const nodes = nodesIn(record);
   const answering = [...observed.nodes.values()].some(({ etcd }) => etcd?.report);
-  const kept = graph.cluster("snapshot.save", { detail: "restore", unless: !answering });
+  const saved = graph.cluster("snapshot.save", { detail: "restore", unless: !answering });
   const abandoned = nodes.filter((node) => isAbandoned(record, observed, node));
   const first = snapshot ? nodes.find(({ name }) => name === record.seed) : survivingMembers(record, observed, lost)[0];
   if (!first)
@@ -123,9 +119,9 @@ function planRestoring(record: ClusterRecord, observed: Observation, { snapshot,
       after: [after],
       unless: stateOf(observed, node) === "running" && !isStopped(observed.nodes.get(node.name)),
     });
-  const equipped = provision(graph, record, observed, first, boot(first, released));
-  const tried = graph.node("etcd.check-tools", first, { after: [equipped] });
-  const ready = [...kept, ...graph.node("snapshot.load", first, { after: [tried], unless: !snapshot })];
+  const provisioned = provision(graph, record, observed, first, boot(first, released));
+  const toolsChecked = graph.node("etcd.check-tools", first, { after: [provisioned] });
+  const ready = [...saved, ...graph.node("snapshot.load", first, { after: [toolsChecked], unless: !snapshot })];
 
   const ended = others.map((node): Gate => {
     if (abandoned.includes(node)) return graph.node("machine.abandon", node, { after: [ready] });

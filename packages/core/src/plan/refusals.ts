@@ -5,8 +5,7 @@ import { returnsInPlace } from "../cluster/membership.ts";
 import { type KubeNode, memberAt, memberOfNode, type Observation, unmanagedMembers } from "../cluster/observation.ts";
 import { describeMember, hexId } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn, serversIn } from "../cluster/record-access.ts";
+import { type ClusterNode, namesOf, nodesIn, serversIn } from "../cluster/record-access.ts";
 
 /** Also checks etcd's members: the record misses a promotion if the daemon died right after it. */
 export const hasVoted = (server: ClusterNode, { members, nodes }: Observation): boolean =>
@@ -28,16 +27,16 @@ export function lossOf({ spec }: ClusterRecord, server: ClusterNode, observed: O
 function lostServer(record: ClusterRecord, observed: Observation): ProblemError | undefined {
   for (const server of serversIn(record).filter(({ leaving }) => !leaving)) {
     const loss = lossOf(record, server, observed);
-    const hint = `Quorate never starts etcd afresh. Replace the server with \`quorate repair ${record.name}\`.`;
+    const hint = `It cannot rejoin etcd as it is. Replace the server with \`quorate repair ${record.name}\`.`;
     if (loss) return refusal("server-lost", `${server.name} has voted in etcd, but ${loss}`, hint);
   }
 }
 
 function unmanagedLearner(record: ClusterRecord, observed: Observation): ProblemError | undefined {
-  const joiners = serversIn(record).filter((server) => !hasVoted(server, observed));
+  const joining = serversIn(record).filter((server) => !hasVoted(server, observed));
   const learner = unmanagedMembers(observed).find(({ votes }) => !votes);
-  if (!learner || joiners.length === 0) return undefined;
-  if (joiners.some(({ peerUrl }) => peerUrl === learner.peerUrl)) return undefined;
+  if (!learner || joining.length === 0) return undefined;
+  if (joining.some(({ peerUrl }) => peerUrl === learner.peerUrl)) return undefined;
   const hint = `etcd takes one learner at a time. If nobody needs this one, run \`quorate repair ${record.name} --remove-member ${hexId(learner)}\`.`;
   return refusal("unknown-learner", `etcd has a learner that Quorate did not add: ${describeMember(learner)}`, hint);
 }
@@ -54,48 +53,39 @@ function unmanagedNode(record: ClusterRecord, { kubeNodes, nodes }: Observation)
 
 /** The joined but unreachable nodes that a plan may skip. None while a server is joining or leaving. */
 export function unreachableIn(record: ClusterRecord, { nodes, kubeNodes }: Observation): string[] {
-  const isAway = ({ name, leaving, role, voted }: ClusterNode): boolean =>
+  const isUnreachable = ({ name, leaving, role, voted }: ClusterNode): boolean =>
     nodes.get(name)?.machine?.state === "unreachable" &&
     !leaving &&
     (role === "agent" || voted) &&
     !!kubeNodes?.get(name)?.kubeletVersion;
   const isSettled = (server: ClusterNode): boolean =>
-    isAway(server) || (!server.leaving && !!nodes.get(server.name)?.facts?.marks.joined);
-  return record.stage === "built" && serversIn(record).every(isSettled)
-    ? nodesIn(record)
-        .filter(isAway)
-        .map(({ name }) => name)
-    : [];
+    isUnreachable(server) || (!server.leaving && !!nodes.get(server.name)?.facts?.marks.joined);
+  if (record.stage !== "built" || !serversIn(record).every(isSettled)) return [];
+  return namesOf(nodesIn(record).filter(isUnreachable));
 }
 
-function unreachable(
-  record: ClusterRecord,
-  { nodes }: Observation,
-  spared: readonly string[],
-): ProblemError | undefined {
+function unreachable(record: ClusterRecord, { nodes }: Observation, skipped: string[]): ProblemError | undefined {
   // The first server is `parked` only when no other server is left, so its host is needed.
   const needed = nodesIn(record).filter(
     (node) => !node.leaving || (node.leaving.parked && node.name === record.seed && returnsInPlace(record, node)),
   );
   const machines = needed.flatMap(({ name }) => nodes.get(name)?.machine ?? []);
-  const lost = machines.filter(({ name, state }) => state === "unreachable" && !spared.includes(name));
+  const lost = machines.filter(({ name, state }) => state === "unreachable" && !skipped.includes(name));
   if (lost.length === 0) return undefined;
-  const hint = `Bring each back, take it out of the cluster file, or run \`quorate repair ${record.name}\`. Until then, no server joins or leaves.`;
-  return refusal(
-    "machine-unreachable",
-    lost.map(({ name, why }) => `${name} is unreachable (${why})`).join("; "),
-    hint,
-  );
+  const hint = `Bring each machine back, take it out of the cluster file, or run \`quorate repair ${record.name}\`. Until then, no server joins or leaves.`;
+  const causes = lost.map(({ name, why }) => `${name} is unreachable (${why})`);
+  return refusal("machine-unreachable", causes.join("; "), hint);
 }
 
 const isUnmanaged = (node: KubeNode | undefined): boolean => node !== undefined && !wasRegistered(node);
 
+/** `skipped` are the nodes that need not be reachable. */
 export const refusalOf = (
   record: ClusterRecord,
   observed: Observation,
-  spared: readonly string[] = [],
+  skipped: string[] = [],
 ): ProblemError | undefined =>
-  unreachable(record, observed, spared) ??
+  unreachable(record, observed, skipped) ??
   lostServer(record, observed) ??
   unmanagedLearner(record, observed) ??
   unmanagedNode(record, observed);

@@ -60,7 +60,7 @@ test("takes a server out in the order that keeps its pods, the API and quorum", 
   ]);
 });
 
-test("swaps a live host by adding first, and one that hands over its name by removing first", () => {
+test("swaps a live host by adding first, and one that keeps its name by removing first", () => {
   const record = builtCluster({ servers: hosts("a", "b", "c") });
   const swapped = (third) =>
     membership(plan(grown(record, { servers: [...hosts("a", "b"), third] }), healthy(record), NO_FILES));

@@ -3,8 +3,7 @@ import { isSameNode, returnsInPlace, withSpec } from "../cluster/membership.ts";
 import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { whyNotRemove } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { serversIn, withNode } from "../cluster/record-access.ts";
+import { type ClusterNode, serversIn, withNode } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 
 /** Whether each voter is healthy, by the name of its node, or by its id where it has none. */
@@ -45,13 +44,13 @@ export function withLastServerKept(record: ClusterRecord, observed: Observation)
   const wanted = nodesOf(record.spec);
   // A server whose control plane has already been removed would never serve again.
   const serving = intact.filter(({ name }) => observed.nodes.get(name)?.api?.ok);
-  const spared = serving.find((server) => wanted.some((node) => node.name === server.name && isSameNode(server, node)));
-  return spared ? withSpec(withNode(record, spared.name, { leaving: undefined }), record.spec) : record;
+  const kept = serving.find((server) => wanted.some((node) => node.name === server.name && isSameNode(server, node)));
+  return kept ? withSpec(withNode(record, kept.name, { leaving: undefined }), record.spec) : record;
 }
 
 /** Dead voters first, since each makes the removal of a live one harder. */
-export const inRemovalOrder = (leavers: readonly ClusterNode[], { nodes }: Observation): ClusterNode[] =>
-  leavers.toSorted(
+export const inRemovalOrder = (removals: readonly ClusterNode[], { nodes }: Observation): ClusterNode[] =>
+  removals.toSorted(
     (a, b) => Number(nodes.get(a.name)?.etcd?.ok === true) - Number(nodes.get(b.name)?.etcd?.ok === true),
   );
 
@@ -59,10 +58,10 @@ export const inRemovalOrder = (leavers: readonly ClusterNode[], { nodes }: Obser
 export function assertQuorumHolds(
   record: ClusterRecord,
   observed: Observation,
-  leavers: readonly ClusterNode[],
+  removals: readonly ClusterNode[],
   joining: readonly string[],
 ): void {
-  const leaving = leavers.filter(({ role, voted }) => role === "server" && voted).map(({ name }) => name);
+  const leaving = removals.filter(({ role, voted }) => role === "server" && voted).map(({ name }) => name);
   if (leaving.length === 0 || record.spec.etcd?.external) return;
   const hint = record.rebuild
     ? `Name a host for another server in a cluster file, and run \`quorate recover ${record.name} --file FILE\`.`
@@ -81,7 +80,7 @@ export function assertQuorumHolds(
 export function planRemoval(
   record: ClusterRecord,
   observed: Observation,
-  leavers: readonly ClusterNode[],
+  removals: readonly ClusterNode[],
   first: Gate,
   last: boolean,
 ): Step[] {
@@ -89,15 +88,15 @@ export function planRemoval(
   // Until a server has voted there is no cluster to leave, only machines to release.
   const live = serversIn(record).some(({ voted }) => voted);
   let before = first;
-  for (const node of leavers) {
+  for (const node of removals) {
     const server = live && node.role === "server";
-    const kept = graph.cluster("snapshot.save", {
+    const saved = graph.cluster("snapshot.save", {
       detail: "removal",
       node: node.name,
       after: [before],
       unless: !memberOfNode(observed, node)?.votes,
     });
-    const drained = graph.node("node.drain", node, { after: [kept], unless: !isHealthy(node, observed) });
+    const drained = graph.node("node.drain", node, { after: [saved], unless: !isHealthy(node, observed) });
     const unlisted = graph.node("endpoint.leave", node, { after: [drained], unless: !server });
     const removed = graph.node("etcd.leave", node, {
       after: [unlisted],
@@ -112,7 +111,7 @@ export function planRemoval(
   }
   graph.cluster("routes.withdraw", {
     after: [before],
-    unless: !last || leavers.length === 0 || record.spec.network.cni === "none",
+    unless: !last || removals.length === 0 || record.spec.network.cni === "none",
   });
   return graph.steps;
 }

@@ -13,7 +13,7 @@ const cluster = (count, more) => builtCluster({ servers: NAMES.slice(0, count).m
 const silent = { etcd: fault("EtcdUnhealthy", "refused"), api: fault("ApiServerNotReady", "refused") };
 
 const DAMAGE = {
-  well: (seen) => seen,
+  healthy: (seen) => seen,
   gone: () => ({}),
   wiped: (seen) => ({ ...seen, ...silent, facts: { ...seen.facts, etcdData: false } }),
   dead: (seen) => ({ ...seen, ...silent }),
@@ -21,17 +21,17 @@ const DAMAGE = {
   unreachable: ({ machine }) => ({ machine: { ...machine, state: "unreachable", why: "timed out" } }),
 };
 
-/** The cluster as it looks once the survivors have held their election. */
+/** The cluster as it looks once the surviving members have held their election. */
 function damaged(record, ...damage) {
   const observed = healthy(record);
-  const well = NAMES.filter((_, index) => damage[index] === "well");
-  const led = well.length * 2 > damage.length;
+  const up = NAMES.filter((_, index) => damage[index] === "healthy");
+  const led = up.length * 2 > damage.length;
   for (const [index, what] of damage.entries())
     observed.nodes.set(NAMES[index], DAMAGE[what](observed.nodes.get(NAMES[index])));
-  for (const name of well) {
+  for (const name of up) {
     const seen = observed.nodes.get(name);
     const report = { ...seen.etcd.report, knowsLeader: led };
-    Object.assign(seen, { etcd: { ok: led, leads: led && name === well[0], report }, api: { ok: led } });
+    Object.assign(seen, { etcd: { ok: led, leads: led && name === up[0], report }, api: { ok: led } });
   }
   return observed;
 }
@@ -39,17 +39,17 @@ function damaged(record, ...damage) {
 const anyDamage = fc
   .constantFrom(1, 3, 5)
   .chain((size) =>
-    fc.array(fc.constantFrom("well", "well", ...Object.keys(DAMAGE)), { minLength: size, maxLength: size }),
+    fc.array(fc.constantFrom("healthy", "healthy", ...Object.keys(DAMAGE)), { minLength: size, maxLength: size }),
   );
 const count = (damage, ...kinds) => damage.filter((what) => kinds.includes(what)).length;
 
-test("with quorum, every dead member leaves before any replacement joins, and no well server is touched", () => {
+test("with quorum, every dead member leaves before any replacement joins, and no healthy server is touched", () => {
   const property = fc.property(anyDamage, (damage) => {
-    fc.pre(count(damage, "well") * 2 > damage.length && !damage.includes("stopped"));
+    fc.pre(count(damage, "healthy") * 2 > damage.length && !damage.includes("stopped"));
     const record = cluster(damage.length);
     const observed = damaged(record, ...damage);
     const broken = repairOf(record, observed, {}).unhealthy.map(({ node }) => node.name);
-    expect(broken).toEqual(NAMES.filter((_, index) => (damage[index] ?? "well") !== "well"));
+    expect(broken).toEqual(NAMES.filter((_, index) => (damage[index] ?? "healthy") !== "healthy"));
     const { steps, later } = plan(replacing(record, broken), observed, NO_FILES);
     expect([...steps, ...later].filter(({ holds }) => holds).map(({ id }) => id)).toEqual([
       ...broken.map((name) => `${name}: etcd.leave`),
@@ -79,15 +79,15 @@ test("whatever the damage, repair or recover takes it, and both only where a res
 });
 
 test("starts a stopped server, and replaces nothing", () => {
-  const repair = repairOf(cluster(3), damaged(cluster(3), "stopped", "stopped", "well"), {});
+  const repair = repairOf(cluster(3), damaged(cluster(3), "stopped", "stopped", "healthy"), {});
   expect([planRestarts(repair).map(({ id }) => id), repair.unhealthy]).toEqual([
     ["a: machine.ensure", "b: machine.ensure", "c: runtime.start"],
     [],
   ]);
 });
 
-test("replaces only what it may, and no well server beside a dead one", () => {
-  const [record, observed] = [cluster(5), damaged(cluster(5), "gone", "wiped", "well", "well", "well")];
+test("replaces only what it may, and no healthy server beside a dead one", () => {
+  const [record, observed] = [cluster(5), damaged(cluster(5), "gone", "wiped", "healthy", "healthy", "healthy")];
   expect(repairOf(record, observed, { only: ["b"] }).unhealthy).toMatchObject([{ node: { name: "b" } }]);
   expect(() => repairOf(record, observed, { replace: ["c"] })).toThrow("c works");
   expect(() => repairOf(cluster(1), healthy(cluster(1)), { replace: ["a"] })).toThrow("would leave no server");
@@ -119,14 +119,14 @@ test("replaces servers whose etcd works one at a time, and never the last", () =
   expect([planRestarts(alone).map(({ id }) => id), alone.unhealthy]).toEqual([["a: runtime.start"], []]);
 });
 
-test("starts a condemned server whose vote is needed", () => {
-  const repair = repairOf(replacing(cluster(3), ["a"]), damaged(cluster(3), "stopped", "gone", "well"), {});
+test("starts a server marked for replacement if its vote is needed", () => {
+  const repair = repairOf(replacing(cluster(3), ["a"]), damaged(cluster(3), "stopped", "gone", "healthy"), {});
   expect(repair.stopped).toMatchObject([{ name: "a" }]);
 });
 
-test("does not carry on with a rebuild past a server that has stopped answering", () => {
+test("does not continue a recovery past a server that has stopped answering", () => {
   const record = withRecovery(cluster(3), healthy(cluster(3)), { id: "1", snapshot: "s", lost: [], stage: "decided" });
-  expect(() => plan(record, damaged(cluster(3), "well", "unreachable", "unreachable"), NO_FILES)).toThrow(
+  expect(() => plan(record, damaged(cluster(3), "healthy", "unreachable", "unreachable"), NO_FILES)).toThrow(
     "cannot reach b, c",
   );
 });
@@ -137,7 +137,7 @@ test("blames no server for an API that fails on all of them", () => {
   expect(repairOf(cluster(3), observed, {}).unhealthy).toEqual([]);
 });
 
-test("removes a stale member of its own name, and a stranger only by its id", () => {
+test("removes a stale member of its own name, and an unmanaged one only by its id", () => {
   const observed = healthy(cluster(3));
   observed.members.push(
     { id: "10", name: "a", peerUrl: "https://10.9.9.1:2380", votes: true },
@@ -164,12 +164,12 @@ test("frees a full database, and leaves a corrupt one to a snapshot", () => {
 
 test("has nothing to do for a parked host until it answers", () => {
   const record = parking({ ...cluster(3), borrowed: true }, "a");
-  const look = (damage) => ({
-    ...damaged(cluster(3), damage, "well", "well"),
+  const observe = (damage) => ({
+    ...damaged(cluster(3), damage, "healthy", "healthy"),
     members: healthy(record).members.slice(1),
   });
-  expect(plan(record, look("unreachable"), NO_FILES).steps).toEqual([]);
-  expect(plan(record, look("dead"), NO_FILES).steps.at(-1).id).toBe("a: machine.release");
+  expect(plan(record, observe("unreachable"), NO_FILES).steps).toEqual([]);
+  expect(plan(record, observe("dead"), NO_FILES).steps.at(-1).id).toBe("a: machine.release");
 });
 
 test("restores etcd only after each old server is gone, halted or declared lost", () => {

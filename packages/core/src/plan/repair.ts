@@ -1,11 +1,10 @@
 // What a repair does about a diagnosis, or why it cannot.
 import { refusal } from "@quorate/sdk/internal";
 import { NOSPACE } from "../cluster/etcd-health.ts";
-import { memberOfNode, type Observation } from "../cluster/observation.ts";
+import { marksOf, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { describeMember, hexId, type Member, quorum, whyNotRemove } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn, serversIn } from "../cluster/record-access.ts";
+import { type ClusterNode, namesOf, nodesIn, serversIn } from "../cluster/record-access.ts";
 import { type Diagnosis, diagnose, hasLeader, type UnhealthyNode } from "./diagnosis.ts";
 import { Graph, type Step } from "./graph.ts";
 import { votingServers } from "./refusals.ts";
@@ -47,11 +46,7 @@ function quorumLost({ name }: ClusterRecord, { nodes }: Observation, down: reado
 }
 
 /** Without quorum: returns the error to report if restarts do not restore it, or throws it if they cannot. */
-function lackOfQuorum(
-  record: ClusterRecord,
-  observed: Observation,
-  stopped: readonly ClusterNode[],
-): Error | undefined {
+function checkQuorum(record: ClusterRecord, observed: Observation, stopped: readonly ClusterNode[]): Error | undefined {
   if (record.spec.etcd?.external) return undefined;
   const voters = votingServers(record, observed);
   const seen = voters.map(({ name }) => observed.nodes.get(name));
@@ -61,15 +56,11 @@ function lackOfQuorum(
     throw refusal(
       "daemon-cut-off",
       `etcd has a ${led ? "majority" : "leader"} that the daemon cannot reach`,
-      "Mend the daemon's way to the servers. If they have only just failed, try again.",
+      "Check the network and the login from the daemon's machine to the servers. If they have only just failed, try again.",
     );
   const hasData = ({ name }: ClusterNode): boolean => observed.nodes.get(name)?.facts?.etcdData === true;
   // The first server of a new cluster has yet to start etcd, so no quorum was lost.
-  if (
-    voters.length === 1 &&
-    voters.every((server) => hasData(server) && !observed.nodes.get(server.name)?.facts?.marks.joined)
-  )
-    return undefined;
+  if (voters.length === 1 && voters.every((each) => hasData(each) && !marksOf(observed, each).joined)) return undefined;
   const startable = voters.filter(
     (server) =>
       stopped.some(({ name }) => name === server.name) ||
@@ -95,11 +86,9 @@ function assertRemovalsHold(
     (observed.members ?? []).filter(({ votes }) => votes).map((member) => [nameOf(member), isUp(nameOf(member))]),
   );
   if (![...observed.nodes.values()].some(hasLeader)) return;
-  const leavers = inRemovalOrder(
-    unhealthy.map(({ node }) => node),
-    observed,
-  ).map(({ name }) => name);
-  for (const name of [...staleMembers.map(nameOf), ...leavers].filter((each) => voters.has(each))) {
+  const nodes = unhealthy.map(({ node }) => node);
+  const replaced = namesOf(inRemovalOrder(nodes, observed));
+  for (const name of [...staleMembers.map(nameOf), ...replaced].filter((each) => voters.has(each))) {
     const why = whyNotRemove(voters, name);
     if (why)
       throw refusal("would-lose-quorum", `Cannot replace ${name}: ${why}`, "Bring the other servers back first.");
@@ -117,19 +106,19 @@ function namedMembers(record: ClusterRecord, observed: Observation, ids: readonl
     });
 }
 
-export function repairOf(record: ClusterRecord, observed: Observation, terms: RepairOptions): Repair {
-  const { only, replace = [], members = [] } = terms;
+export function repairOf(record: ClusterRecord, observed: Observation, options: RepairOptions): Repair {
+  const { only, replace = [], members = [] } = options;
   const found = diagnose(record, observed);
   if (found.alarms.includes("CORRUPT"))
     throw refusal(
       "etcd-corrupt",
       "etcd has found that its members' data differ, and no repair can tell which is right",
-      `Go back to a snapshot: see \`quorate snapshot list ${record.name}\` and \`quorate snapshot restore\`.`,
+      `Restore a snapshot: see \`quorate snapshot list ${record.name}\` and \`quorate snapshot restore\`.`,
     );
   const asked = nodesIn(record).filter(({ name, leaving }) => replace.includes(name) && !leaving);
   const isAsked = (name: string): boolean => replace.includes(name);
   const stopped = found.stopped.filter(({ name }) => !isAsked(name));
-  const noQuorum = lackOfQuorum(record, observed, stopped);
+  const noQuorum = checkQuorum(record, observed, stopped);
 
   const broken = found.unhealthy.filter(({ node }) => !isAsked(node.name));
   // If no server works, they probably share one cause, which a replacement would have too.
@@ -140,34 +129,27 @@ export function repairOf(record: ClusterRecord, observed: Observation, terms: Re
   const replaceable = broken.filter(({ kind }) => kind !== "failing" || anyWorks);
   const spared = replaceable.filter(({ node }) => only && !only.includes(node.name));
   const unhealthy = [
-    ...replaceable.filter((casualty) => !spared.includes(casualty)),
+    ...replaceable.filter((each) => !spared.includes(each)),
     ...asked.map((node): UnhealthyNode => ({ node, why: "you have asked for it", kind: "lost" })),
   ];
   const servers = unhealthy.map(({ node }) => node).filter(({ role }) => role === "server");
-  const well = servers.find((node) => isHealthy(node, observed));
-  if (well && servers.length > 1)
+  const healthy = servers.find((node) => isHealthy(node, observed));
+  if (healthy && servers.length > 1)
     throw refusal(
       "one-at-a-time",
-      `${well.name} works, and so cannot be replaced along with another server`,
+      `${healthy.name} works, and so cannot be replaced along with another server`,
       "Repair the others first.",
     );
   if ((record.borrowed || servers.some(({ voted }) => voted)) && servers.length === serversIn(record).length)
     throw refusal(
       "would-lose-quorum",
-      `Replacing ${servers.map(({ name }) => name).join(", ")} would leave no server`,
+      `Replacing ${namesOf(servers).join(", ")} would leave no server`,
       `Add servers first with \`quorate scale\`, or run \`quorate recover ${record.name}\`.`,
     );
 
   const staleMembers = [...new Set([...found.staleMembers, ...namedMembers(record, observed, members)])];
-  const repair = {
-    ...found,
-    stopped,
-    unhealthy,
-    spared,
-    staleMembers,
-    noQuorum,
-    failing: broken.filter(({ kind }) => kind === "failing"),
-  };
+  const failing = broken.filter(({ kind }) => kind === "failing");
+  const repair = { ...found, stopped, unhealthy, spared, staleMembers, noQuorum, failing };
   assertRemovalsHold(record, observed, repair);
   return repair;
 }

@@ -1,23 +1,22 @@
 // Plans the rollback of the nodes on which a rollout has failed.
 import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isServer } from "../cluster/membership.ts";
-import type { Observation } from "../cluster/observation.ts";
+import { marksOf, type Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { stored } from "../cluster/record-access.ts";
+import { type ClusterNode, namesOf, stored } from "../cluster/record-access.ts";
 import { etcdMinorOf } from "../cluster/rollout.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
-import { awaitServer, isDrained, joinedNodes, marksOf } from "./rollout.ts";
+import { awaitServer, isDrained, joinedNodes } from "./rollout.ts";
 
 /** Why restoring the node's earlier files would not help, if so. */
 function whyNotRollBack(record: ClusterRecord, { nodes }: Observation, node: ClusterNode): string | undefined {
-  const { lapsed = [], crossesEtcd } = stored(record, "roll");
-  if (lapsed.includes(node.name)) return "its earlier certificates have expired";
+  const { lapsed: expired = [], crossesEtcd } = stored(record, "roll");
+  if (expired.includes(node.name)) return "its earlier certificates have expired";
   if (!crossesEtcd || !isServer(node) || record.spec.etcd?.external) return undefined;
   const minor = etcdMinorOf(record.platform);
   const others = [...nodes].flatMap(([name, { etcd }]) => (name === node.name ? [] : (etcd?.report?.version ?? [])));
   const isLast = others.every((version) => version.startsWith(`${minor}.`));
-  return isLast ? `etcd cannot go back from ${minor} once its last member has that` : undefined;
+  return isLast ? `etcd cannot go back from ${minor} once all of its members run that version` : undefined;
 }
 
 interface Rollback {
@@ -30,16 +29,16 @@ interface Rollback {
 export function planRollback(record: ClusterRecord, observed: Observation): Rollback {
   const graph = new Graph();
   const nodes = joinedNodes(record, observed);
-  const midway = nodes.filter((node) => marksOf(observed, node).rolling);
-  const left = midway.flatMap((node) => {
+  const inProgress = nodes.filter((node) => marksOf(observed, node).rolling);
+  const left = inProgress.flatMap((node) => {
     const why = whyNotRollBack(record, observed, node);
     return why ? [{ name: node.name, why }] : [];
   });
-  const undone = midway.filter((node) => !left.some(({ name }) => name === node.name));
+  const undone = inProgress.filter((node) => !left.some(({ name }) => name === node.name));
   const abandonsMove = nextEndpoint(record) && record.roll?.before && left.length === 0;
   const restore = (node: ClusterNode): Gate => {
-    const spared = graph.node("leader.move", node, { unless: !isServer(node) });
-    const serving = awaitServer(graph, node, graph.node("update.roll-back", node, { after: [spared] }));
+    const leaderMoved = graph.node("leader.move", node, { unless: !isServer(node) });
+    const serving = awaitServer(graph, node, graph.node("update.roll-back", node, { after: [leaderMoved] }));
     return graph.node("node.wait-restarted", node, { after: [serving] });
   };
   for (const node of nodes) {
@@ -48,5 +47,5 @@ export function planRollback(record: ClusterRecord, observed: Observation): Roll
     graph.node("node.register", node, { after: [back], unless: !undone.includes(node) && !drained });
     graph.node("balancer.restore", node, { after: [back], unless: !abandonsMove || !hasOwnBalancer(record, node) });
   }
-  return { steps: graph.steps, undone: undone.map(({ name }) => name), left };
+  return { steps: graph.steps, undone: namesOf(undone), left };
 }

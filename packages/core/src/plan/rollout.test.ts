@@ -62,7 +62,7 @@ test("a change of the servers' alone leaves the agents be, drains nothing, and t
   expect([...nodesAt(steps, "node.drain"), ...nodesAt(steps, "bundle.stage")]).toEqual([]);
 });
 
-test("goes on with the node that was midway, and passes over those that are done", () => {
+test("goes on with the node whose update was in progress, and passes over those that are done", () => {
   const [record, observed] = [changed(built(), SAN), inLine(built())];
   mark(observed, "demo-server-2", currentMarks(record, "server"));
   mark(observed, "demo-server-1", { rolling: "done" });
@@ -92,7 +92,7 @@ test("stays unfinished while a node cannot be reached", () => {
   expect(steps.at(-1).type).toBe("update.keep");
 });
 
-test("undoes only what was midway, and lets drained nodes take pods again", () => {
+test("rolls back only the updates in progress, and lets drained nodes take pods again", () => {
   const observed = inLine(built());
   mark(observed, "demo-server-2", { rolling: "done" });
   observed.kubeNodes.get("demo-agent-1").taints = [UPGRADING];
@@ -103,7 +103,7 @@ test("undoes only what was midway, and lets drained nodes take pods again", () =
   ]);
 });
 
-test("while a node is midway, nothing that needs the API comes before its turn", () => {
+test("while a node's update is in progress, nothing that needs the API comes before its turn", () => {
   const [record, observed] = [withRollout(changed(built(), UPGRADE), { unsurveyed: undefined }), inLine(built())];
   mark(observed, "demo-server-2", { rolling: "done" });
   expect(planRollout(record, observed)[0].id).toBe("demo-server-2: bundle.stage");
@@ -113,23 +113,23 @@ test.each([
   ["server-1", "3.5.26", true],
   ["server-1", "3.6.5", false],
   ["agent-1", "3.6.5", true],
-])("on the way to etcd 3.6, is %s undone where the other members have %s? %s", (node, version, undone) => {
+])("on the way to etcd 3.6, is %s rolled back where the other members have %s? %s", (node, version, undone) => {
   const record = withRollout(changed(built(), UPGRADE), { crossesEtcd: true });
   const observed = inLine(built());
   for (const seen of observed.nodes.values()) seen.etcd &&= { ok: true, report: { version } };
   mark(observed, `demo-${node}`, { rolling: "done" });
-  const undo = planRollback({ ...record, platform: { etcdImage: "registry.k8s.io/etcd:3.6.5-0" } }, observed);
-  expect([undo.undone.length, undo.left.length]).toEqual(undone ? [1, 0] : [0, 1]);
+  const rollback = planRollback({ ...record, platform: { etcdImage: "registry.k8s.io/etcd:3.6.5-0" } }, observed);
+  expect([rollback.undone.length, rollback.left.length]).toEqual(undone ? [1, 0] : [0, 1]);
 });
 
-test("forgets a failed change, unless a node has kept it or may be midway", () => {
+test("forgets a failed change, unless a node has kept it or may be half updated", () => {
   const record = changed(built(), { ...UPGRADE, agents: 2 });
   expect(withoutFailedChange(record)).toMatchObject({ roll: undefined, spec: { ...built().spec, agents: 2 } });
   for (const roll of [{ midway: true }, { before: undefined }])
     expect(withoutFailedChange(withRollout(record, roll)).spec).toBe(record.spec);
 });
 
-test("the order of keys and names, an empty section and a policy need no roll", () => {
+test("the order of keys and names, an empty section and a policy need no rollout", () => {
   const record = built({ api: { sans: ["a", "b"] }, kubeadm: { kubeletConfiguration: { maxPods: 5, port: 1 } } });
   const kubeadm = {
     clusterConfiguration: { apiServer: { extraArgs: [] } },

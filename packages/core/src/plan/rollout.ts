@@ -3,14 +3,13 @@ import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isByHand, isOutdated } from "../cluster/digests.ts";
 import { UPGRADING } from "../cluster/labels.ts";
 import { isServer } from "../cluster/membership.ts";
-import type { KubeNode, MachineFacts, Observation } from "../cluster/observation.ts";
+import { type KubeNode, marksOf, type Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn, stored } from "../cluster/record-access.ts";
+import { type ClusterNode, nodesIn, stored } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { isHealthy } from "./removal.ts";
 
-interface Rolling {
+interface RolloutPlanning {
   readonly graph: Graph;
   readonly record: ClusterRecord;
   readonly observed: Observation;
@@ -19,9 +18,6 @@ interface Rolling {
   /** Uploads the bundle to the node, once, if it needs one. */
   staged(node: ClusterNode, after: Gate): Gate;
 }
-
-export const marksOf = ({ nodes }: Observation, { name }: ClusterNode): MachineFacts["marks"] =>
-  nodes.get(name)?.facts?.marks ?? {};
 
 export const isDrained = (node: KubeNode | undefined): boolean =>
   node?.taints.some(({ key }) => key === UPGRADING.key) ?? false;
@@ -34,23 +30,23 @@ export function awaitServer(graph: Graph, node: ClusterNode, after: Gate): Gate 
   return graph.node("control-plane.wait", node, { after: [started], unless: !isServer(node) });
 }
 
-function conclude(graph: Graph, node: ClusterNode, after: Gate): Gate {
+function verifyAndKeep(graph: Graph, node: ClusterNode, after: Gate): Gate {
   const back = graph.node("node.wait-restarted", node, { after: [after] });
   return graph.node("update.keep", node, { after: [graph.node("update.verify", node, { after: [back] })] });
 }
 
 /** Checks for hand edits and records what is broken. Skipped where an update has begun, which would distort both. */
-function inspect({ graph, record, observed }: Rolling, behind: readonly ClusterNode[], after: Gate): Gate {
+function inspect({ graph, record, observed }: RolloutPlanning, outdated: readonly ClusterNode[], after: Gate): Gate {
   const begun = record.roll?.midway || [...(observed.kubeNodes?.values() ?? [])].some(isDrained);
-  const looks = behind
+  const checks = outdated
     .filter((node) => !marksOf(observed, node).rolling)
     .flatMap((node) => graph.node("edits.check", node, { after: [after] }));
-  return [...looks, ...graph.cluster("baseline.record", { after: [after], unless: begun })];
+  return [...checks, ...graph.cluster("baseline.record", { after: [after], unless: begun })];
 }
 
 /** The checks and preparations that run before any node is changed. */
-function prepare(rolling: Rolling, behind: readonly ClusterNode[]): Gate {
-  const { graph, record, observed, nodes, staged } = rolling;
+function prepare(planning: RolloutPlanning, outdated: readonly ClusterNode[]): Gate {
+  const { graph, record, observed, nodes, staged } = planning;
   const { from, before, unsurveyed, takesOver } = stored(record, "roll");
   // An update is in progress, so these have run. They could not run again while the only server is down.
   if (!unsurveyed && nodes.some((node) => marksOf(observed, node).rolling)) return [];
@@ -62,61 +58,62 @@ function prepare(rolling: Rolling, behind: readonly ClusterNode[]): Gate {
     after: [reached],
     unless: !(from && before) && !untouched,
   });
-  const inspected = [...saved, ...inspect(rolling, behind, saved)];
+  const inspected = [...saved, ...inspect(planning, outdated, saved)];
   const [first] = nodes.filter(isServer);
   const lacksBalancer = first && hasOwnBalancer(record, first) && !record.platform?.balancerImage;
-  const surveyed =
+  const versionsRead =
     first && (unsurveyed || lacksBalancer)
       ? graph.node("versions.read", first, { after: [staged(first, inspected)] })
       : inspected;
-  if (!nextEndpoint(record)) return surveyed;
+  if (!nextEndpoint(record)) return versionsRead;
   const balanced = nodes
     .filter((node) => hasOwnBalancer(record, node))
-    .map((node) => graph.node("balancer.configure", node, { after: [staged(node, surveyed), surveyed] }));
-  return graph.cluster("endpoint.try-next", { after: [surveyed, ...balanced] });
+    .map((node) => graph.node("balancer.configure", node, { after: [staged(node, versionsRead), versionsRead] }));
+  return graph.cluster("endpoint.try-next", { after: [versionsRead, ...balanced] });
 }
 
 /** Nodes with expired certificates restart together: they serve nothing now, and one alone cannot form a quorum. */
-function together({ graph, record, staged }: Rolling, nodes: readonly ClusterNode[], after: Gate): Gate {
+function updateTogether({ graph, record, staged }: RolloutPlanning, nodes: readonly ClusterNode[], after: Gate): Gate {
   if (nodes.length === 0) return after;
   const changed = nodes.flatMap((node) => graph.node("node.update", node, { after: [staged(node, after), after] }));
   const serving = nodes.flatMap((node) => awaitServer(graph, node, changed));
-  const trusting = graph.cluster("pods.restart", { after: [serving], unless: !record.roll?.restartsPods });
-  return nodes.flatMap((node) => conclude(graph, node, trusting));
+  const podsRestarted = graph.cluster("pods.restart", { after: [serving], unless: !record.roll?.restartsPods });
+  return nodes.flatMap((node) => verifyAndKeep(graph, node, podsRestarted));
 }
 
-function turn({ graph, record, observed, nodes, staged }: Rolling, node: ClusterNode, after: Gate): Gate {
+function updateNode({ graph, record, observed, nodes, staged }: RolloutPlanning, node: ClusterNode, after: Gate): Gate {
   // A kubelet's minor upgrade needs a drained node. A single node is not drained, as its pods have nowhere to go.
   const drains = record.roll?.from !== undefined && nodes.length > 1 && isHealthy(node, observed);
   const drained = graph.node("node.drain", node, { after: [staged(node, after), after], unless: !drains });
-  const spared = graph.node("leader.move", node, { after: [drained], unless: !isServer(node) });
-  return conclude(graph, node, awaitServer(graph, node, graph.node("node.update", node, { after: [spared] })));
+  const leaderMoved = graph.node("leader.move", node, { after: [drained], unless: !isServer(node) });
+  const updated = graph.node("node.update", node, { after: [leaderMoved] });
+  return verifyAndKeep(graph, node, awaitServer(graph, node, updated));
 }
 
 /** Updates `width` nodes at a time. An interrupted one goes first, and the leader last, so that it moves once. */
-function inTurn(rolling: Rolling, nodes: readonly ClusterNode[], width: number, after: Gate): Gate {
-  const { observed } = rolling;
+function updateInTurn(planning: RolloutPlanning, nodes: readonly ClusterNode[], width: number, after: Gate): Gate {
+  const { observed } = planning;
   const rank = (node: ClusterNode): number =>
     marksOf(observed, node).rolling ? 0 : observed.nodes.get(node.name)?.etcd?.leads ? 2 : 1;
   const lanes: Gate[] = [];
   for (const [index, node] of nodes.toSorted((a, b) => rank(a) - rank(b)).entries())
-    lanes[index % width] = turn(rolling, node, lanes[index % width] ?? after);
+    lanes[index % width] = updateNode(planning, node, lanes[index % width] ?? after);
   return lanes.length > 0 ? lanes.flat() : after;
 }
 
 /** A new endpoint takes two rollouts: every server's certificate must have its name before any node uses it. */
-function complete({ graph, record, observed, nodes }: Rolling, after: Gate): void {
+function complete({ graph, record, observed, nodes }: RolloutPlanning, after: Gate): void {
   if (nextEndpoint(record)) return void graph.cluster("endpoint.switch", { after: [after] });
   const published = graph.cluster("settings.publish", { after: [after] });
   const restarted = graph.steps.some(({ type }) => type === "pods.restart");
-  const trusting = graph.cluster("pods.restart", {
+  const podsRestarted = graph.cluster("pods.restart", {
     after: [published],
     unless: restarted || !record.roll?.restartsPods,
   });
   const retired = nodes
     .filter((node) => marksOf(observed, node).balancer && !hasOwnBalancer(record, node))
-    .map((node) => graph.node("balancer.stop", node, { after: [trusting] }));
-  graph.cluster("rollout.finish", { after: [trusting, ...retired] });
+    .map((node) => graph.node("balancer.stop", node, { after: [podsRestarted] }));
+  graph.cluster("rollout.finish", { after: [podsRestarted, ...retired] });
 }
 
 /** The nodes that may have joined but cannot be reached. The rollout stays unfinished while there are any. */
@@ -138,15 +135,15 @@ export function planRollout(record: ClusterRecord, observed: Observation): Step[
     if (!stagings.has(node.name)) stagings.set(node.name, graph.node("bundle.stage", node, { after: [after], unless }));
     return stagings.get(node.name) ?? [];
   };
-  const rolling: Rolling = { graph, record, observed, nodes, staged };
+  const planning: RolloutPlanning = { graph, record, observed, nodes, staged };
 
-  const behind = nodes.filter((node) => isOutdated(record, node.role, marksOf(observed, node)));
-  const lapsed = behind.filter((node) => roll.lapsed?.includes(node.name) && !isHealthy(node, observed));
-  const rest = behind.filter((node) => !lapsed.includes(node));
-  const revived = together(rolling, lapsed, prepare(rolling, behind));
-  const servers = inTurn(rolling, rest.filter(isServer), 1, revived);
+  const outdated = nodes.filter((node) => isOutdated(record, node.role, marksOf(observed, node)));
+  const expired = outdated.filter((node) => roll.lapsed?.includes(node.name) && !isHealthy(node, observed));
+  const rest = outdated.filter((node) => !expired.includes(node));
+  const renewed = updateTogether(planning, expired, prepare(planning, outdated));
+  const servers = updateInTurn(planning, rest.filter(isServer), 1, renewed);
   const agents = rest.filter((node) => !isServer(node));
-  const done = inTurn(rolling, agents, spec.maxUnavailable ?? 1, servers);
-  if (outOfReach(record, observed).length === 0) complete(rolling, done);
+  const done = updateInTurn(planning, agents, spec.maxUnavailable ?? 1, servers);
+  if (outOfReach(record, observed).length === 0) complete(planning, done);
   return graph.steps;
 }

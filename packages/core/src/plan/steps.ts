@@ -37,7 +37,7 @@ export const CLUSTER_STEPS = {
   "cluster.wait": { label: "wait until the cluster is Ready" },
 } as const satisfies Record<string, StepType>;
 
-export const NODE_STEPS = {
+const NODE_STEPS = {
   // Provisioning
   "machine.ensure": { label: "start the machine" },
   "host.claim": { label: "mark the host as this cluster's" },

@@ -10,7 +10,7 @@ import type { Milestone, Planning, StartedNode } from "./planning.ts";
 export function makeUsable(
   { graph, record, observed, digests, joined }: Planning,
   nodes: readonly StartedNode[],
-  seed: StartedNode,
+  first: StartedNode,
   reachable: Gate,
 ): void {
   const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
@@ -25,17 +25,17 @@ export function makeUsable(
   });
   const rules = graph.cluster("kubeadm.join-rules", { after: [reachable], unless: has("join rules") });
   const uploaded = graph.cluster("kubeadm.upload-config", {
-    after: [reachable, seed.kubelet],
+    after: [reachable, first.kubelet],
     unless: has("configuration"),
   });
-  const applyAddons = (milestones: Partial<Record<Milestone, readonly Gate[]>>, first: Gate = []): Gate =>
+  const applyAddons = (milestones: Partial<Record<Milestone, readonly Gate[]>>, start: Gate = []): Gate =>
     (digests.addons ?? []).reduce((previous, { name, label, after, digest }) => {
       const gates = milestones[after];
       const unless = digest === undefined || digest === appliedDigestOf(record, name);
       const options = { detail: name, title: label, after: [previous, ...(gates ?? [])], unless };
       return gates ? graph.cluster("addon.apply", options) : previous;
-    }, first);
-  const applied = applyAddons({ api: [reachable], controllers: [proxying, seed.controlling, reachable] });
+    }, start);
+  const applied = applyAddons({ api: [reachable], controllers: [proxying, first.controlling, reachable] });
 
   const usable = nodes.map(({ node, kubelet }) => {
     const condition = observed.kubeNodes?.get(node.name)?.condition;
@@ -50,7 +50,7 @@ export function makeUsable(
       unless: condition === "ready" && joined(node),
     });
     return graph.node("services.wait", node, {
-      after: [ready, proxying, seed.controlling],
+      after: [ready, proxying, first.controlling],
       unless: joined(node) && !drifted("kube-proxy"),
     });
   });
@@ -71,8 +71,8 @@ export function makeUsable(
 
   applyAddons({ dns: [answering] }, applied);
   for (const [index, { node, controlling }] of nodes.entries()) {
-    const doubted = !joined(node) || (index === 0 && !answers);
-    const checked = graph.node("dns.check", node, { after: [answering], unless: !(checksDns && doubted) });
+    const unverified = !joined(node) || (index === 0 && !answers);
+    const checked = graph.node("dns.check", node, { after: [answering], unless: !(checksDns && unverified) });
     if (!joined(node)) {
       graph.node("node.finish", node, { after: [checked, controlling, rules, uploaded] });
       continue;

@@ -17,9 +17,9 @@ test.each([
 });
 
 test("an upgrade must end before the next begins", () => {
-  const midway = { ...record, roll: { from: "v1.32.1" } };
-  expect(whyNotUpgrade(midway, "v1.33.4")).toBeUndefined();
-  expect(whyNotUpgrade(midway, "v1.34.3").problem.hint).toContain("--kubernetes-version v1.33.4");
+  const upgrading = { ...record, roll: { from: "v1.32.1" } };
+  expect(whyNotUpgrade(upgrading, "v1.33.4")).toBeUndefined();
+  expect(whyNotUpgrade(upgrading, "v1.34.3").problem.hint).toContain("--kubernetes-version v1.33.4");
 });
 
 test.each([

@@ -27,7 +27,7 @@ export function whyNotUpgrade({ name, spec, roll }: ClusterRecord, wanted: strin
   return refusal(
     "skipped-minor",
     `${name} has Kubernetes ${present}, and ${wanted} would skip a minor version`,
-    `Take one at a time, beginning with ${upgrade(`v1.${minorOf(present) + 1}.PATCH`)}.`,
+    `Upgrade one minor version at a time, beginning with ${upgrade(`v1.${minorOf(present) + 1}.PATCH`)}.`,
   );
 }
 
@@ -42,7 +42,7 @@ export function whyNotEtcd(running: readonly string[], wanted: string | undefine
     return refusal(
       "etcd-version",
       `etcd cannot go from ${semver.minor(next) < semver.minor(newest) ? newest : oldest} to ${next}`,
-      `It takes one minor version at a time, and none back. Choose its image with ${pin}.`,
+      `etcd upgrades one minor version at a time, and cannot be downgraded. Choose its image with ${pin}.`,
     );
   if (semver.gte(oldest, BEFORE_3_6) || semver.lt(next, "3.6.0")) return undefined;
   return refusal(

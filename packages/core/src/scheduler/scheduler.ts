@@ -33,7 +33,10 @@ async function withRetries<T extends Task>(task: T, schedule: Schedule<T>, signa
     } catch (error) {
       const problem = problemOf(error);
       if (cause && signal.aborted && problem.code === "timeout" && !problem.message.includes(cause))
-        throw new ProblemError({ ...problem, message: `${problem.message}. The try before it ended with: ${cause}` });
+        throw new ProblemError({
+          ...problem,
+          message: `${problem.message}. The previous attempt failed with: ${cause}`,
+        });
       if (signal.aborted || pause === undefined || !problem.retryable) throw error;
       cause = problem.message;
       schedule.report(task, { type: "retrying", error });

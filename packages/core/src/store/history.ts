@@ -18,12 +18,8 @@ export class History {
   ) {}
 
   static async open(path: string, log: Logger): Promise<History> {
-    const stored = await readOrSetAside(
-      path,
-      fileSchema,
-      "Earlier operations and their request ids are forgotten.",
-      log,
-    );
+    const loss = "Earlier operations and their request ids are forgotten.";
+    const stored = await readOrSetAside(path, fileSchema, loss, log);
     return new History(path, stored?.operations ?? []);
   }
 

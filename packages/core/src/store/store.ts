@@ -21,7 +21,7 @@ const WRITE_AGAIN_AFTER_MS = 2000;
 
 /** Returns the error of an unreadable record, whose name stays taken and whose file is left untouched. */
 function read(path: string, name: string): Promise<ClusterRecord | ProblemError | undefined> {
-  const hint = `Put a backup in its place, and run \`quorate daemon stop\`. With no backup, move it away, stop the daemon likewise, and run \`quorate adopt\`. If the cluster is down too, see \`quorate snapshot list ${name}\` and \`quorate snapshot restore\`.`;
+  const hint = `Put a backup in its place, and run \`quorate daemon stop\`. With no backup, move the file away, run \`quorate daemon stop\`, and then \`quorate adopt\`. If the cluster is down too, see \`quorate snapshot list ${name}\` and \`quorate snapshot restore\`.`;
   const schema = asItIs<ClusterRecord>(recordSchema.extend({ name: z.literal(name) })).transform(migratedRecord);
   return readDocument(path, schema, { version: RECORD_VERSION, hint }).catch((error: ProblemError) => error);
 }

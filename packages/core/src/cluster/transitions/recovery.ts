@@ -22,20 +22,20 @@ export const machineAbandoned = (name: string): Transition =>
 export const revisionChosen = (revision: number): Transition => ofRecovery(() => ({ revision }));
 
 /** `first` now has the data and the only vote. The installed components become those in the restored data. */
-export const etcdRestored = (seed: string, peerUrl: string): Transition =>
+export const etcdRestored = (first: string, peerUrl: string): Transition =>
   transition((record) => {
-    const rebuild = stored(record, "rebuild");
-    const { snapshot, revision = 0, before, outdated } = rebuild;
+    const recovery = stored(record, "rebuild");
+    const { snapshot, revision = 0, before, outdated } = recovery;
     return {
-      seed,
+      seed: first,
       installed: before.installed,
       manifestsDigest: before.manifestsDigest,
       addons: before.addons,
       roll: record.roll ?? (outdated ? {} : undefined),
-      rebuild: { ...rebuild, stage: "restored" },
+      rebuild: { ...recovery, stage: "restored" },
       restored: snapshot ? { snapshot, revision } : record.restored,
       nodes: record.nodes.map((node) =>
-        node.name === seed
+        node.name === first
           ? { ...node, voted: true, peerUrl, leaving: node.leaving && { spec: node.leaving.spec } }
           : { ...node, voted: false, peerUrl: undefined },
       ),
