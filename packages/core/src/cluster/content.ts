@@ -1,4 +1,4 @@
-// What the files that a spec names held when they were read.
+// The content of the local files that a spec names: manifests, files for the nodes, and registry credentials.
 import {
   type FullSpec,
   type MachineFile,
@@ -25,49 +25,44 @@ export interface Content {
   readonly registries: readonly (Registry & { readonly ca?: string; readonly password?: string })[];
 }
 
-const short = (content: string | Uint8Array): string => `sha256:${sha256(content).slice(0, 12)}`;
+const shortDigest = (content: string | Uint8Array): string => `sha256:${sha256(content).slice(0, 12)}`;
 
-/** Each piece by where a plan shows it. A password has no digest, which could be tried against a dictionary. */
-function piecesOf({ manifests, files, registries }: Content): Map<string, string> {
-  return new Map([
-    ...manifests.map(
-      ({ kind, namespace, name, text }) =>
-        [`manifests[${kind} ${namespace ? `${namespace}/` : ""}${name}]`, short(text)] as const,
-    ),
-    ...[...files.server, ...files.agent].map(
-      ({ path, content }) => [`files[${path}].content`, short(content)] as const,
-    ),
-    ...registries.flatMap(({ host, ca }) => (ca ? [[`registries[${host}].ca`, short(ca)] as const] : [])),
-    ...registries.flatMap(({ host, password }) =>
-      password ? [[`registries[${host}].password`, password] as const] : [],
-    ),
-  ]);
+/** Digests, by the path that a plan shows. A password is not hashed, since a digest invites a dictionary attack. */
+function digestsByPath({ manifests, files, registries }: Content): Map<string, string> {
+  const digests = new Map<string, string>();
+  for (const { kind, namespace, name, text } of manifests)
+    digests.set(`manifests[${kind} ${namespace ? `${namespace}/` : ""}${name}]`, shortDigest(text));
+  for (const { path, content } of [...files.server, ...files.agent])
+    digests.set(`files[${path}].content`, shortDigest(content));
+  for (const { host, ca } of registries) if (ca) digests.set(`registries[${host}].ca`, shortDigest(ca));
+  for (const { host, password } of registries) if (password) digests.set(`registries[${host}].password`, password);
+  return digests;
 }
 
-/** What is new or edited. What is gone stays where it was put, and so is no change. */
+/** Lists new and edited content. Content dropped from the spec stays in the cluster, so it is no change. */
 export function contentChanges(before: Content, after: Content): SpecChange[] {
-  const earlier = piecesOf(before);
-  return [...piecesOf(after)].flatMap(([path, to]) => {
+  const earlier = digestsByPath(before);
+  return [...digestsByPath(after)].flatMap(([path, to]) => {
     const from = earlier.get(path);
     if (from === to) return [];
     return path.endsWith("].password") ? { path, from: from && MASK, to: MASK } : { path, from, to };
   });
 }
 
-/** For an operation, which viewers see too. A guess at a short file could be tried against its digest. */
+/** Hides digests from viewers of an operation, who could use one to guess a short file's content. */
 export function withoutDigests(change: SpecChange): SpecChange {
   if (!String(change.to).startsWith("sha256:")) return change;
   return { ...change, from: change.from && "the earlier content", to: "the new content" };
 }
 
 /** Whether these settings name the file, or a folder that holds it. */
-function names(settings: unknown, path: string): boolean {
+function mentions(settings: unknown, path: string): boolean {
   if (typeof settings === "string")
     return settings.includes(path) || (settings.startsWith("/") && path.startsWith(`${settings.replace(/\/$/, "")}/`));
-  return typeof settings === "object" && Object.values(settings ?? {}).some((inner) => names(inner, path));
+  return typeof settings === "object" && Object.values(settings ?? {}).some((inner) => mentions(inner, path));
 }
 
-/** Counts on for each role whose control plane or kubelet has to restart, to read a file that has changed. */
+/** Increments `reloads` for each role whose control plane or kubelet must restart to read a changed file. */
 export function reloadsFor(
   { kubeadm }: FullSpec,
   reloads: Inputs["reloads"],
@@ -82,7 +77,7 @@ export function reloadsFor(
   const restarts = (role: Role): boolean =>
     after.files[role].some(({ path, content }) => {
       const old = before.files[role].find((file) => file.path === path);
-      return old && sha256(old.content) !== sha256(content) && names(readers[role], path);
+      return old && sha256(old.content) !== sha256(content) && mentions(readers[role], path);
     });
   const roles = (["server", "agent"] as const).filter(
     (role) => restarts(role) || (role === "server" && etcdCredentialChanged),

@@ -6,30 +6,30 @@ import {
   type FullSpec,
   isMapping,
   NODE_KEYS,
-  nodesOf,
   type SpecChange,
   type SpecPath,
   valueAt,
 } from "@quorate/sdk/internal";
 import { MASK, masked } from "./masks.ts";
 import { isSameNode } from "./membership.ts";
+import { specsByName } from "./record-access.ts";
 
 export interface FieldChange extends SpecChange {
-  /** Its row of `FIELDS`. */
+  /** The change's row in `FIELDS`. */
   readonly field: SpecPath;
 }
 
-/** Goes before a secret while it is compared. No text of a spec's can begin so. */
+/** Prefixed to secrets during the comparison, so that they can be masked afterwards. No value in a spec has it. */
 const SEAL = "\0";
 
-/** What an entry of a list is known by. */
+/** The key that identifies a list entry across two specs. */
 function keyOf(item: unknown): string {
   if (!isMapping(item)) return String(item);
   const key = item.effect ? `${item.key}:${item.effect}` : (item.name ?? item.host ?? item.port ?? item.path);
   return String(key ?? item.sha256);
 }
 
-/** A flag may be given twice. */
+/** Indexes a list by `keyOf`. A repeated key, such as a flag given twice, gets a suffix. */
 function keyed(list: unknown): Map<string, unknown> {
   const entries = new Map<string, unknown>();
   for (const item of Array.isArray(list) ? list : []) {
@@ -51,7 +51,7 @@ function* inLists(path: string, from: unknown, to: unknown): Generator<SpecChang
   if (!isDeepStrictEqual(order(before, after), order(after, before))) yield { path, from, to };
 }
 
-/** An empty list or mapping says no more than an omitted one. */
+/** An empty list or mapping equals an omitted one. */
 function* differences(path: string, from: unknown, to: unknown): Generator<SpecChange> {
   const both = (is: (value: unknown) => boolean): boolean =>
     [from, to].every((value) => value === undefined || is(value));
@@ -66,9 +66,9 @@ const inField = (field: SpecPath, changes: Iterable<SpecChange>): FieldChange[] 
   [...changes].map((change) => ({ ...change, field }));
 
 function* inNodes(from: FullSpec, to: FullSpec): Generator<FieldChange> {
-  const [before, after] = [from, to].map((spec) => new Map(nodesOf(spec).map((node) => [node.name, node])));
-  for (const name of new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])) {
-    const [old, next] = [before?.get(name), after?.get(name)];
+  const [before, after] = [specsByName(from), specsByName(to)];
+  for (const name of new Set([...before.keys(), ...after.keys()])) {
+    const [old, next] = [before.get(name), after.get(name)];
     if (old && next && isSameNode(old, next)) {
       const path = `${old.role}s[${name}]`;
       for (const key of NODE_KEYS)
@@ -78,10 +78,7 @@ function* inNodes(from: FullSpec, to: FullSpec): Generator<FieldChange> {
         yield { field: "nodes[].taints", path: `${path}.taints`, to: [] };
       continue;
     }
-    for (const [side, node] of [
-      ["from", old],
-      ["to", next],
-    ] as const) {
+    for (const [side, node] of Object.entries({ from: old, to: next })) {
       if (!node) continue;
       const { role, ...entry } = node;
       const field = `${role}s` as const;

@@ -5,23 +5,23 @@ import type { ClusterRecord } from "./record.ts";
 
 export function assertNotDeleting({ name, stage }: ClusterRecord): void {
   if (stage === "deleting")
-    throw refusal("half-deleted", `${name} is partly deleted`, `Finish that with \`quorate delete ${name}\`.`);
+    throw refusal("half-deleted", `${name} is partly deleted`, `Run \`quorate delete ${name}\` to finish deleting it.`);
 }
 
-/** `why` follows the message, and says what `protect` forbids here. */
+/** `why` is appended to the message, and says what `protect` forbids here. */
 export function assertUnprotected({ name, spec, stage }: ClusterRecord, why = ""): void {
   if (spec.protect && stage !== "proposed")
     throw refusal("protected", `${name} has \`protect: true\`${why}`, "Apply its file with `protect: false` first.");
 }
 
-/** Any other operation would finish the recovery, and so lose data without having said so. */
+/** Any other operation would finish the recovery, and so lose data without the user's confirmation. */
 export function assertNotRecovering({ name, rebuild }: ClusterRecord): void {
-  const hint = `Carry on with \`quorate recover ${name}\`.`;
+  const hint = `Run \`quorate recover ${name}\` to finish it.`;
   if (rebuild) throw refusal("half-recovered", `A recovery or restore of ${name} is unfinished`, hint);
 }
 
 export function assertBuilt({ name, stage }: ClusterRecord): void {
-  const hint = `Carry on with \`quorate apply ${name}\`, or remove it with \`quorate delete ${name}\`.`;
+  const hint = `Finish creating it with \`quorate apply ${name}\`, or remove it with \`quorate delete ${name}\`.`;
   if (stage !== "built") throw refusal("not-ready", `${name} has never been Ready`, hint);
 }
 
@@ -33,7 +33,7 @@ export function assertConfirmed({ id }: ClusterRecord, confirm: string | undefin
   if (confirm !== id) throw refusal("needs-confirmation", loss, `To go ahead, send "confirm": "${id}".`);
 }
 
-/** For `.catch`, where nothing has been changed yet. */
+/** For `.catch`: rethrows the error as a refusal, which tells the client that nothing was changed. */
 export function asRefusal(error: unknown): never {
   throw new ProblemError({ ...problemOf(error), refused: true });
 }

@@ -1,9 +1,17 @@
-// Which nodes a record has, as its spec changes.
+// Keeps the record's list of nodes in step with its spec.
 
-import { blocksOf, type FullSpec, NODE_PREFIX, type NodeSpec, nodesOf, overlaps, refusal } from "@quorate/sdk/internal";
+import {
+  blocksOf,
+  type FullSpec,
+  firstFew,
+  NODE_PREFIX,
+  type NodeSpec,
+  nodesOf,
+  overlaps,
+  refusal,
+} from "@quorate/sdk/internal";
 import type { ClusterRecord, NodeRecord } from "./record.ts";
-import type { ClusterNode } from "./record-access.ts";
-import { inputsOf, serversIn } from "./record-access.ts";
+import { type ClusterNode, inputsOf, namesOf, serversIn, specsByName } from "./record-access.ts";
 
 export const isServer = ({ role }: Pick<NodeSpec, "role">): boolean => role === "server";
 
@@ -12,15 +20,15 @@ export const isSameNode = (a: NodeSpec, b: NodeSpec | undefined): boolean =>
   a.role === b?.role && a.machine?.host === b.machine?.host;
 
 function keptOrLeaving(record: ClusterRecord, spec: FullSpec): NodeRecord[] {
-  const [before, after] = [record.spec, spec].map((each) => new Map(nodesOf(each).map((node) => [node.name, node])));
+  const [before, after] = [specsByName(record.spec), specsByName(spec)];
   return record.nodes.map(({ leaving, ...node }) => {
-    const was = leaving?.spec ?? before?.get(node.name);
-    const stays = !was || (!leaving?.committed && isSameNode(was, after?.get(node.name)));
+    const was = leaving?.spec ?? before.get(node.name);
+    const stays = !was || (!leaving?.committed && isSameNode(was, after.get(node.name)));
     return stays ? node : { ...node, leaving: leaving ?? { spec: was } };
   });
 }
 
-/** While no server has voted, any may be the first. Afterwards it only names one that stays. */
+/** Chooses `seed`. Any server will do until one has voted. After that it is a voter, if possible one that stays. */
 function firstServerOf(record: ClusterRecord): string {
   if (record.rebuild) return record.seed;
   const servers = serversIn(record);
@@ -32,25 +40,23 @@ function firstServerOf(record: ClusterRecord): string {
 }
 
 /**
- * Marks the nodes that the spec has dropped as leaving. Gives each new node a slot, and the first block of pod addresses
- * that no node has, `strangers`' included. A node that takes over a name is added once its namesake has left.
+ * Marks the nodes that the spec has dropped as leaving. Each new node gets a slot, and the first pod range that is
+ * neither a node's nor in `reserved`. A node that reuses a name is added only once the old node has been removed.
  */
-export function withSpec(record: ClusterRecord, spec: FullSpec, strangers: readonly string[] = []): ClusterRecord {
+export function withSpec(record: ClusterRecord, spec: FullSpec, reserved: readonly string[] = []): ClusterRecord {
   const known = new Set(record.nodes.map(({ name }) => name));
   const taken = new Set(record.nodes.map(({ podCIDR }) => podCIDR));
   const blocks = blocksOf(spec.network.podCIDR, NODE_PREFIX);
   const nextBlock = (): string => {
     for (let next = blocks.next(); !next.done; next = blocks.next()) {
       const block = next.value;
-      if (!taken.has(block) && !strangers.some((range) => overlaps(range, block))) return block;
+      if (!taken.has(block) && !reserved.some((range) => overlaps(range, block))) return block;
     }
-    throw refusal(
-      "pod-range-full",
-      `The pod range ${spec.network.podCIDR} has no /${NODE_PREFIX} left for another node`,
-    );
+    const message = `The pod range ${spec.network.podCIDR} has no /${NODE_PREFIX} left for another node`;
+    throw refusal("pod-range-full", message);
   };
-  // A host may keep its marker after its node has left, so there a slot is never used twice.
-  // Elsewhere a replacement gets the lowest free one, and so as a rule the address of the machine that it replaces.
+  // A user's host may keep its marker after its node is removed, so slots on hosts are never reused. Elsewhere a
+  // replacement gets the lowest free slot, and so usually the address of the machine that it replaces.
   let slot = record.borrowed ? record.lastSlot : 0;
   const slots = new Set(record.nodes.map((node) => node.slot));
   const nextSlot = (): number => {
@@ -66,44 +72,41 @@ export function withSpec(record: ClusterRecord, spec: FullSpec, strangers: reado
   return { ...next, seed: firstServerOf(next) };
 }
 
-/** The record as it would be with what its operation was asked for. It is stored only once that is accepted. */
+/** The record with its operation's requested spec and inputs. It is stored only when the operation accepts it. */
 export function draftOf(record: ClusterRecord): ClusterRecord {
   const { wanted, intent } = record.operation;
   return withSpec({ ...record, ...(wanted && intent?.inputs && inputsOf(intent.inputs)) }, wanted ?? record.spec);
 }
 
-/** The record once these nodes have left. */
 export const without = (record: ClusterRecord, names: readonly string[]): ClusterRecord =>
   withSpec({ ...record, nodes: record.nodes.filter(({ name }) => !names.includes(name)) }, record.spec);
 
 export const nodesBeingRemoved = ({ nodes }: ClusterRecord): string[] =>
   nodes.filter(({ leaving }) => leaving).map(({ name }) => name);
 
-/** Each leaves, and then joins again as a new node of the same name. Those that are `intact` can still be kept. */
+/** Commits these nodes to removal. Those that the spec lists then join again. The `intact` ones can still be kept. */
 export function replacing(
   record: ClusterRecord,
   names: readonly string[],
   intact: readonly string[] = [],
 ): ClusterRecord {
-  const specs = new Map(nodesOf(record.spec).map((node) => [node.name, node]));
+  const specs = specsByName(record.spec);
   const nodes = record.nodes.map((node) => {
     const spec = node.leaving?.spec ?? specs.get(node.name);
-    return spec && names.includes(node.name)
-      ? {
-          ...node,
-          leaving: { ...node.leaving, spec, committed: true, intact: intact.includes(node.name) || undefined },
-        }
-      : node;
+    if (!spec || !names.includes(node.name)) return node;
+    const leaving = { ...node.leaving, spec, committed: true, intact: intact.includes(node.name) || undefined };
+    return { ...node, leaving };
   });
   return { ...record, nodes, seed: firstServerOf({ ...record, nodes }) };
 }
 
-/** A leaving node that the spec wants again, on the same host. */
+/** Whether a node being removed is to join again on the same host of the user's. */
 export const returnsInPlace = ({ borrowed, spec }: ClusterRecord, { name, leaving }: ClusterNode): boolean =>
   borrowed &&
   leaving !== undefined &&
   nodesOf(spec).some((node) => node.name === name && isSameNode(leaving.spec, node));
 
+/** Records that the node is out of the cluster, and waits for its host to answer. */
 export function parking(record: ClusterRecord, name: string): ClusterRecord {
   const nodes = replacing(record, [name]).nodes.map((node) =>
     node.name === name && node.leaving
@@ -115,13 +118,9 @@ export function parking(record: ClusterRecord, name: string): ClusterRecord {
 
 /** `server-1` is short for `NAME-server-1`. */
 export function nodeNamed({ name, nodes }: ClusterRecord, given: string): string {
-  const names = nodes.map((node) => node.name);
+  const names = namesOf(nodes);
   const found = [given, `${name}-${given}`].find((candidate) => names.includes(candidate));
   if (found) return found;
-  const listed = `${names.slice(0, 12).join(", ")}${names.length > 12 ? ", ..." : ""}`;
-  throw refusal(
-    "unknown-node",
-    `${name} has no node ${given}`,
-    names.length > 0 ? `Its nodes are ${listed}.` : undefined,
-  );
+  const hint = names.length > 0 ? `Its nodes are ${firstFew(names, 12)}.` : undefined;
+  throw refusal("unknown-node", `${name} has no node ${given}`, hint);
 }

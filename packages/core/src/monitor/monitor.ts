@@ -8,10 +8,10 @@ const TICK_MS = 1000;
 /** A tick that comes this late means that the daemon was suspended, or that the clock has jumped. */
 const LONGEST_TICK_MS = 5000;
 
-/** Keeps a watch on each cluster that is built, idle and not stopped. */
+/** Runs a `ClusterMonitor` for each cluster that is built, idle and not stopped. */
 export class Monitor {
-  /** By cluster id. One that has ended stays, for what it knew. */
-  private readonly watches = new Map<string, ClusterMonitor>();
+  /** By cluster id. An ended monitor is kept, so that the next one can start from its `known` facts. */
+  private readonly monitors = new Map<string, ClusterMonitor>();
   private timer: NodeJS.Timeout | undefined;
   private lastTick = 0;
 
@@ -25,16 +25,16 @@ export class Monitor {
   async stop(): Promise<void> {
     clearInterval(this.timer);
     this.timer = undefined;
-    await Promise.all([...this.watches.values()].map((watch) => watch.end()));
+    await Promise.all([...this.monitors.values()].map((monitor) => monitor.end()));
   }
 
-  /** When the phase in this record was last seen to hold, if it is watched. */
+  /** When a probe last confirmed the record's phase, if the cluster is monitored. */
   confirmedAt({ id }: ClusterRecord): string | undefined {
-    const watch = this.watches.get(id);
-    return watch?.current ? watch.confirmedAt : undefined;
+    const monitor = this.monitors.get(id);
+    return monitor?.current ? monitor.confirmedAt : undefined;
   }
 
-  /** The status, with the trouble of each policy that is failing. */
+  /** Adds the problem and advice of each failing policy to the status. */
   async withTrouble(record: ClusterRecord, status: ClusterStatus): Promise<ClusterStatus> {
     const found = await Promise.all(this.parts.policies.map((policy) => policy.trouble?.(record)));
     const troubles = found.filter((trouble) => trouble !== undefined);
@@ -42,33 +42,34 @@ export class Monitor {
     return { ...status, problems, advice: status.advice ?? troubles[0]?.advice ?? null };
   }
 
-  /** Takes in a look that a request has had at this record. */
-  hear(record: ClusterRecord, sight: Probe): void {
+  /** Passes the result of a `status` request to the cluster's monitor. */
+  hear(record: ClusterRecord, probe: Probe): void {
     const latest = this.parts.store.find(record.name);
-    if (this.timer && isIdle(record) && latest?.operation.id === record.operation.id) this.watchOf(latest)?.hear(sight);
+    if (this.timer && isIdle(record) && latest?.operation.id === record.operation.id)
+      this.monitorOf(latest)?.hear(probe);
   }
 
   private tick(): void {
     const gap = Date.now() - this.lastTick;
     this.lastTick += gap;
     const records = this.parts.store.list();
-    for (const [id, watch] of this.watches) {
-      if (!watch.ended && !watch.current) void watch.end();
-      if (!records.some((record) => record.id === id)) this.watches.delete(id);
+    for (const [id, monitor] of this.monitors) {
+      if (!monitor.ended && !monitor.current) void monitor.end();
+      if (!records.some((record) => record.id === id)) this.monitors.delete(id);
     }
-    for (const watch of records.map((record) => this.watchOf(record))) {
-      if (gap < 0 || gap > LONGEST_TICK_MS) watch?.startOver();
-      watch?.tick();
+    for (const monitor of records.map((record) => this.monitorOf(record))) {
+      if (gap < 0 || gap > LONGEST_TICK_MS) monitor?.startOver();
+      monitor?.tick();
     }
   }
 
-  private watchOf(record: ClusterRecord): ClusterMonitor | undefined {
+  private monitorOf(record: ClusterRecord): ClusterMonitor | undefined {
     if (!isIdle(record)) return undefined;
-    const last = this.watches.get(record.id);
+    const last = this.monitors.get(record.id);
     if (last?.current) return last;
     void last?.end();
-    const watch = new ClusterMonitor(record, last?.known ?? knownFrom(record), this.parts);
-    this.watches.set(record.id, watch);
-    return watch;
+    const monitor = new ClusterMonitor(record, last?.known ?? knownFrom(record), this.parts);
+    this.monitors.set(record.id, monitor);
+    return monitor;
   }
 }

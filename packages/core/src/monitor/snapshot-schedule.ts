@@ -12,55 +12,54 @@ const TAKE_WITHIN_MS = 60 * 60_000;
 
 /** Carries out `snapshots.every` for one cluster, for as long as it is idle. */
 class SnapshotSchedule implements PolicyRun {
-  /** Until then, there is nothing to do or to read. */
-  private restsUntil = 0;
+  /** No snapshot is due before this time. */
+  private nextTryAt = 0;
   private failures = 0;
   private blocked = false;
 
   constructor(
     private readonly record: ClusterRecord,
     private readonly everyMs: number,
-    private readonly parts: Services,
+    private readonly services: Services,
     private readonly outcomes: ScheduledSnapshots,
     private readonly report: Report,
   ) {}
 
-  /** Takes one if it is due. `sight` is the latest look at the cluster. */
-  async onTick(sight: Probe, signal: AbortSignal): Promise<void> {
-    if (Date.now() < this.restsUntil || (this.blocked && !sight.status.quorum)) return;
+  /** Takes a snapshot if one is due. */
+  async onTick(probe: Probe, signal: AbortSignal): Promise<void> {
+    if (Date.now() < this.nextTryAt || (this.blocked && !probe.status.quorum)) return;
     const { record, everyMs, report } = this;
     try {
-      this.restsUntil = nextDue(await this.parts.snapshots.list(record.name), record.id, everyMs, Date.now());
-      if (Date.now() < this.restsUntil) return;
-      // Copies of a minority's data, which may be stale, would push the good ones out.
-      this.blocked = !sight.status.quorum;
-      const message = `the scheduled snapshot waits for an etcd with a leader: ${record.name} is ${sight.status.phase}`;
+      this.nextTryAt = nextDue(await this.services.snapshots.list(record.name), record.id, everyMs, Date.now());
+      if (Date.now() < this.nextTryAt) return;
+      // Without quorum the data may be stale, and its snapshots would push the good ones out of retention.
+      this.blocked = !probe.status.quorum;
+      const message = `the scheduled snapshot waits for an etcd with a leader: ${record.name} is ${probe.status.phase}`;
       if (this.blocked) report({ type: "snapshot.failed", message });
-      else await this.take(sight, signal);
+      else await this.take(probe, signal);
     } catch (error) {
       if (signal.aborted) return;
       const wait = retryAfter(++this.failures, everyMs);
-      this.restsUntil = Date.now() + wait;
+      this.nextTryAt = Date.now() + wait;
       const message = `the scheduled snapshot failed, and is tried again in ${formatDuration(wait)}: ${messageOf(error)}`;
       await this.outcomes.failed(record, messageOf(error));
       report({ type: "snapshot.failed", message });
     }
   }
 
-  /** For when the clock has jumped. */
   startOver(): void {
-    this.restsUntil = 0;
+    this.nextTryAt = 0;
   }
 
   private async take({ observed }: Probe, parent: AbortSignal): Promise<void> {
     const started = Date.now();
-    const session = await this.parts.sessions.open(this.record);
+    const session = await this.services.sessions.open(this.record);
     session.remember(...[...(observed?.nodes.values() ?? [])].flatMap(({ machine }) => machine ?? []));
     const { id, revision, takenAt } = await within(TAKE_WITHIN_MS * patienceOf(this.record.spec), parent, (signal) =>
-      this.parts.snapshots.take(session, "schedule", silent(signal)),
+      this.services.snapshots.take(session, "schedule", silent(signal)),
     ).finally(() => session.close());
     this.failures = 0;
-    this.restsUntil = started + this.everyMs;
+    this.nextTryAt = started + this.everyMs;
     await this.outcomes.saved(this.record, takenAt);
     const message = `saved the snapshot ${id}, at revision ${revision}`;
     this.report({ type: "snapshot.saved", message, durationMs: Date.now() - started });
@@ -69,7 +68,7 @@ class SnapshotSchedule implements PolicyRun {
 
 type Outcome = NonNullable<ClusterRecord["scheduled"]>;
 
-/** The policy. It keeps how each cluster's last scheduled snapshot went, also in memory, since the disk may be full. */
+/** The policy. It keeps each cluster's last outcome in memory as well as in the record, since the disk may be full. */
 export class ScheduledSnapshots implements Policy {
   /** By cluster id. */
   private readonly latest = new Map<string, Outcome>();
@@ -93,7 +92,7 @@ export class ScheduledSnapshots implements Policy {
   async trouble(record: ClusterRecord): Promise<{ problem: string; advice: string } | undefined> {
     const { savedAt, failure } = this.outcomeOf(record);
     if (!failure || !snapshotIntervalOf(record.spec)) return undefined;
-    // The folder may be the very cause of the failure.
+    // The snapshot folder may itself be the cause of the failure.
     const listed = await this.services.snapshots.list(record.name).catch(() => []);
     const times = listed.flatMap(({ clusterId, takenAt }) => (clusterId === record.id ? takenAt : []));
     const good = [...times, ...(savedAt ? [savedAt] : [])].sort().at(-1);

@@ -2,11 +2,10 @@ import { nodesOf, refusal } from "@quorate/sdk/internal";
 import { isDownByDrift } from "../cluster/drift.ts";
 import { labelsPatch, wantedLabels } from "../cluster/labels.ts";
 import { isServer, without } from "../cluster/membership.ts";
-import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
+import { isServing, marksOf, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { margin } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn, serversIn } from "../cluster/record-access.ts";
+import { type ClusterNode, namesOf, nodesIn, serversIn } from "../cluster/record-access.ts";
 import { isStopped } from "./diagnosis.ts";
 import { Graph, lastOf, type Step, stepId, upTo } from "./graph.ts";
 import { planGrowth } from "./growth.ts";
@@ -17,13 +16,13 @@ import { assertQuorumHolds, inRemovalOrder, isHealthy, isParked, planRemoval, vo
 
 export interface NextSteps {
   readonly steps: readonly Step[];
-  /** What follows them, as far as can be told now. It is planned afresh when they are done. */
+  /** The steps expected after `steps`, for a preview. They are planned again before they run. */
   readonly later: readonly Step[];
-  /** These steps only bring the cluster back, so that the next look at it can plan the rest. */
+  /** These steps only bring the cluster back up. The rest is planned from the next observation. */
   readonly partial: boolean;
 }
 
-/** The opposite of a join: start every member, and only then wait for quorum. */
+/** Starts all stopped machines before it waits for any, since no server is ready without quorum. */
 function planPowerUp(record: ClusterRecord, observed: Observation): Step[] {
   const { nodes } = observed;
   const graph = new Graph();
@@ -34,7 +33,7 @@ function planPowerUp(record: ClusterRecord, observed: Observation): Step[] {
     graph.node("machine.ensure", node, { unless: !isStopped(nodes.get(node.name)) });
     graph.node("setup.restore", node, { unless: !isDownByDrift(record, node, observed) });
   }
-  // What a machine holds is read once it runs, and may yet be a reason to refuse.
+  // Plan again once the machines run: what is found on them may be a reason to refuse.
   if (graph.steps.length > 0) return graph.steps;
   for (const server of serversIn(record).filter(({ leaving }) => !leaving)) {
     const seen = nodes.get(server.name);
@@ -43,10 +42,10 @@ function planPowerUp(record: ClusterRecord, observed: Observation): Step[] {
   return graph.steps;
 }
 
-const handsOverName = ({ spec }: ClusterRecord, node: ClusterNode): boolean =>
+const isNameReused = ({ spec }: ClusterRecord, node: ClusterNode): boolean =>
   nodesOf(spec).some(({ name }) => name === node.name);
 
-/** A Node's labels and taints are set through the API, and so also where its machine cannot be reached. */
+/** Labels and taints are set through the API, so this works for unreachable machines too. */
 function planLabels(record: ClusterRecord, { kubeNodes }: Observation, names: readonly string[]): Step[] {
   const graph = new Graph();
   for (const node of nodesIn(record).filter(({ name }) => names.includes(name)))
@@ -56,48 +55,42 @@ function planLabels(record: ClusterRecord, { kubeNodes }: Observation, names: re
   return graph.steps;
 }
 
-/** New nodes join before well ones leave, so that the cluster is never smaller than it has to be. */
+/** New nodes join before healthy ones leave, so that the cluster is never smaller than it has to be. */
 function growThenShrink(record: ClusterRecord, observed: Observation, digests: Digests): Step[] {
-  const waiting = urgentRemovals(record, observed).flatMap(({ name }) => (name === record.seed ? [] : [name]));
-  const away = unreachableIn(record, observed);
+  const urgent = urgentRemovals(record, observed).flatMap(({ name }) => (name === record.seed ? [] : [name]));
+  const unreachable = unreachableIn(record, observed);
   const present = nodesIn(record).filter(
-    (node) => !isParked(record, node, observed) && ![...waiting, ...away].includes(node.name),
+    (node) => !isParked(record, node, observed) && ![...urgent, ...unreachable].includes(node.name),
   );
-  const leavers = present.filter((node) => node.leaving && !handsOverName(record, node));
-  assertQuorumHolds(
-    record,
-    observed,
-    leavers,
-    serversIn(record)
-      .filter(({ leaving, voted }) => !leaving && !voted)
-      .map(({ name }) => name),
-  );
-  const seed = away.includes(record.seed) ? (present.find(isServer)?.name ?? record.seed) : record.seed;
+  const removals = present.filter((node) => node.leaving && !isNameReused(record, node));
+  const joining = serversIn(record).filter(({ leaving, voted }) => !leaving && !voted);
+  assertQuorumHolds(record, observed, removals, namesOf(joining));
+  const seed = unreachable.includes(record.seed) ? (present.find(isServer)?.name ?? record.seed) : record.seed;
   const growth = [
     ...planGrowth({ ...record, seed }, observed, digests, present),
-    ...planLabels(record, observed, away),
+    ...planLabels(record, observed, unreachable),
   ];
-  return [...growth, ...planRemoval(record, observed, leavers, lastOf(growth), true)];
+  return [...growth, ...planRemoval(record, observed, removals, lastOf(growth), true)];
 }
 
 const isHalfStarted = ({ name, voted }: ClusterNode, { nodes }: Observation): boolean =>
   voted && nodes.get(name)?.facts?.etcdData === true && !nodes.get(name)?.facts?.marks.joined;
 
-/** Nobody can leave before a server that stays has an API, which an interrupted create or a rebuild may lack. */
+/** A removal needs the API. After an interrupted create or a recovery, start it first on a server that stays. */
 function planFirstApi(record: ClusterRecord, observed: Observation, digests: Digests): Step[] {
   const voters = serversIn(record).filter(({ voted, leaving }) => voted && !leaving?.committed);
   const staying = voters.filter(({ leaving }) => !leaving);
-  const heirs = staying.length > 0 ? staying : voters;
-  const first = heirs.find((server) => isHalfStarted(server, observed));
-  if (!first || heirs.some(({ name }) => observed.nodes.get(name)?.api?.ok)) return [];
+  const candidates = staying.length > 0 ? staying : voters;
+  const first = candidates.find((server) => isHalfStarted(server, observed));
+  if (!first || candidates.some(({ name }) => observed.nodes.get(name)?.api?.ok)) return [];
   const nodes = nodesIn(record).filter(({ name, leaving }) => !leaving || name === first.name);
   const steps = planGrowth({ ...record, seed: first.name }, observed, digests, nodes);
   return upTo(steps, stepId({ type: "api.start", node: first.name }));
 }
 
-/** The leavers that cannot wait for the growth, since they are broken or half gone. */
+/** The nodes to remove before any is added, because they are unhealthy or already partly removed. */
 function urgentRemovals(record: ClusterRecord, observed: Observation): ClusterNode[] {
-  // The only voter's start is finished, so that it can hand over.
+  // A half-started only voter is kept and started, so that another server can join it.
   const isNeeded = (node: ClusterNode): boolean =>
     isHalfStarted(node, observed) && serversIn(record).every(({ name, voted }) => !voted || name === node.name);
   return nodesIn(record).filter(
@@ -109,29 +102,24 @@ function urgentRemovals(record: ClusterRecord, observed: Observation): ClusterNo
 }
 
 /**
- * etcd admits nobody while a voter is down, and a name must be free before it is used again. But a vote that works is
- * given up only once the one before it has a successor.
+ * The nodes to remove before growing: etcd adds no member while a voter is down, and a name must be free to be reused.
+ * Healthy voters are replaced one at a time: the next leaves after the last replacement has joined.
  */
-function goingFirst(record: ClusterRecord, observed: Observation, leavers: readonly ClusterNode[]): ClusterNode[] {
-  const urgent = urgentRemovals(record, observed).map(({ name }) => name);
-  const early = leavers.filter((node) => urgent.includes(node.name) || handsOverName(record, node));
+function earlyRemovals(record: ClusterRecord, observed: Observation, removals: readonly ClusterNode[]): ClusterNode[] {
+  const urgent = namesOf(urgentRemovals(record, observed));
+  const early = removals.filter((node) => urgent.includes(node.name) || isNameReused(record, node));
+  const isHealthyVoter = (node: ClusterNode): boolean =>
+    observed.nodes.get(node.name)?.etcd?.ok === true && !!memberOfNode(observed, node)?.votes;
   const canWait = (node: ClusterNode): boolean =>
-    node.role === "server" &&
-    (!urgent.includes(node.name) ||
-      (node.name !== record.seed &&
-        observed.nodes.get(node.name)?.etcd?.ok === true &&
-        !!memberOfNode(observed, node)?.votes));
-  const now = inRemovalOrder(
-    early.filter((node) => !canWait(node)),
-    observed,
-  );
-  const growing = serversIn(record).some(
-    ({ name, leaving }) => !leaving && !observed.nodes.get(name)?.facts?.marks.joined,
-  );
+    isServer(node) && (!urgent.includes(node.name) || (node.name !== record.seed && isHealthyVoter(node)));
+  const cannotWait = early.filter((node) => !canWait(node));
+  const now = inRemovalOrder(cannotWait, observed);
+  const growing = serversIn(record).some((server) => !server.leaving && !marksOf(observed, server).joined);
   return now.length > 0 || growing ? now : early.slice(0, 1);
 }
 
-function withSurvival(steps: readonly Step[], voters: Map<string, boolean>): Step[] {
+/** Adds to each step how many voters could fail after it. Updates `voters` as members join and leave. */
+function withFaultTolerance(steps: readonly Step[], voters: Map<string, boolean>): Step[] {
   return steps.map((step) => {
     if (step.node && step.type === "etcd.leave") voters.delete(step.node);
     else if (step.node && step.holds) voters.set(step.node, true);
@@ -141,37 +129,34 @@ function withSurvival(steps: readonly Step[], voters: Map<string, boolean>): Ste
   });
 }
 
-/** From what is wanted and what is there, the steps between them. Throws a refusal where no steps are safe. */
+/** Plans the steps from the observed state to the record's. Throws a refusal if there is no safe plan. */
 export function plan(record: ClusterRecord, observed: Observation, digests: Digests): NextSteps {
-  const rebuilding = planRecovery(record, observed);
-  if (rebuilding.length > 0) return { steps: rebuilding, later: [], partial: true };
+  const recovery = planRecovery(record, observed);
+  if (recovery.length > 0) return { steps: recovery, later: [], partial: true };
   const refused = refusalOf(record, observed, unreachableIn(record, observed));
   if (refused) throw refused;
   const voters = record.rebuild ? new Map([[record.seed, true]]) : votersOf(record, observed);
-  const revival = planPowerUp(record, observed);
-  if (revival.length > 0) return { steps: revival, later: [], partial: true };
+  const powerUp = planPowerUp(record, observed);
+  if (powerUp.length > 0) return { steps: powerUp, later: [], partial: true };
 
-  const leavers = nodesIn(record).filter((node) => node.leaving && !isParked(record, node, observed));
-  const waking = leavers.length > 0 ? planFirstApi(record, observed, digests) : [];
-  if (waking.length > 0) return { steps: waking, later: [], partial: true };
+  const removals = nodesIn(record).filter((node) => node.leaving && !isParked(record, node, observed));
+  const firstApi = removals.length > 0 ? planFirstApi(record, observed, digests) : [];
+  if (firstApi.length > 0) return { steps: firstApi, later: [], partial: true };
 
-  const first = goingFirst(record, observed, leavers);
+  const first = earlyRemovals(record, observed, removals);
   if (first.length === 0)
-    return { steps: withSurvival(growThenShrink(record, observed, digests), voters), later: [], partial: false };
+    return { steps: withFaultTolerance(growThenShrink(record, observed, digests), voters), later: [], partial: false };
 
-  const names = first.map(({ name }) => name);
-  if (
-    serversIn(record).some(({ voted }) => voted) &&
-    !serversIn(record).some(({ name, voted, leaving }) => voted && !leaving?.committed && !names.includes(name))
-  ) {
+  const names = namesOf(first);
+  const voted = serversIn(record).filter((server) => server.voted);
+  if (voted.length > 0 && voted.every(({ name, leaving }) => leaving?.committed || names.includes(name)))
     throw refusal(
       "would-lose-quorum",
       `Removing ${names.join(", ")} would leave no server`,
       "Add a server under another name first, or delete the cluster.",
     );
-  }
   assertQuorumHolds(record, observed, first, []);
-  const steps = withSurvival(planRemoval(record, observed, first, [], false), voters);
+  const steps = withFaultTolerance(planRemoval(record, observed, first, [], false), voters);
   const gone = new Set(first.map((node) => memberOfNode(observed, node)));
   const then = {
     ...observed,
@@ -181,5 +166,5 @@ export function plan(record: ClusterRecord, observed: Observation, digests: Dige
   const later = growThenShrink(without(record, names), then, digests).map((step) =>
     step.after.length > 0 ? step : { ...step, after: [...lastOf(steps)] },
   );
-  return { steps, later: withSurvival(later, voters), partial: false };
+  return { steps, later: withFaultTolerance(later, voters), partial: false };
 }

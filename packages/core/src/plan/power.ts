@@ -4,8 +4,7 @@ import { hasDrifted, restorable } from "../cluster/drift.ts";
 import { isServer } from "../cluster/membership.ts";
 import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn } from "../cluster/record-access.ts";
+import { type ClusterNode, nodesIn } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step, stepsOf } from "./graph.ts";
 
 type Node = Pick<ClusterNode, "name" | "role">;
@@ -36,7 +35,7 @@ export const planPowerOn = (nodes: readonly Node[]): Step[] =>
 export const planWaitReady = (nodes: readonly Node[]): Step[] =>
   stepsOf((graph) => nodes.map((node) => waitReady(graph, node)));
 
-/** Sets up again each machine that has kept only its data, as after `docker system prune` on a stopped cluster. */
+/** Restores the setup of machines that kept only their data, as after `docker system prune` on a stopped cluster. */
 export function planRestoreSetup(record: ClusterRecord, observed: Observation): Step[] {
   const graph = new Graph();
   const published = graph.cluster("ports.publish", { unless: !hasDrifted(observed, "ports") });

@@ -1,21 +1,20 @@
-// Making etcd again from a survivor's data or a snapshot: when that is safe, and its steps.
+// Recreates etcd from a surviving member's data or a snapshot: when that is safe, and the steps.
 import { refusal } from "@quorate/sdk/internal";
 import { parking, returnsInPlace, without } from "../cluster/membership.ts";
 import type { Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
 import type { ClusterRecord, Recovery } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn, serversIn, withNode } from "../cluster/record-access.ts";
+import { type ClusterNode, namesOf, nodesIn, serversIn, withNode } from "../cluster/record-access.ts";
 import { hasLeader, isStopped } from "./diagnosis.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { provision } from "./provision.ts";
 import { hasVoted, votingServers } from "./refusals.ts";
 
-const listed = (nodes: readonly ClusterNode[]): string => nodes.map(({ name }) => name).join(", ");
+const listed = (nodes: readonly ClusterNode[]): string => namesOf(nodes).join(", ");
 const asFlags = (nodes: readonly ClusterNode[]): string => nodes.map(({ name }) => `--lost ${name}`).join(" ");
 const stateOf = ({ nodes }: Observation, { name }: ClusterNode) => nodes.get(name)?.machine?.state;
 
-/** The servers whose data a recovery can start from. A stopped one's cannot be seen until it runs. */
+/** The servers that a recovery can take data from. A stopped one counts, since its data cannot be checked yet. */
 export const survivingMembers = (
   record: ClusterRecord,
   observed: Observation,
@@ -28,17 +27,17 @@ export const survivingMembers = (
       (stateOf(observed, server) === "stopped" || observed.nodes.get(server.name)?.facts?.etcdData === true),
   );
 
-/** A recovery forces a new cluster, which is wrong wherever the old one may yet agree on anything. */
+/** A recovery forces a new etcd cluster, which is unsafe while the old one has quorum or could regain it. */
 export function assertQuorumLost(record: ClusterRecord, observed: Observation, lost: readonly string[]): void {
   if (record.rebuild) return;
   const repair = `\`quorate repair ${record.name}\``;
   const led = serversIn(record).filter(({ name }) => hasLeader(observed.nodes.get(name)));
   if (led.length > 0)
-    throw refusal("has-quorum", `etcd has a leader, says ${listed(led)}`, `Replace dead servers with ${repair}.`);
-  const survivors = survivingMembers(record, observed, lost);
-  const stopped = survivors.filter(({ name }) => isStopped(observed.nodes.get(name)));
+    throw refusal("has-quorum", `etcd has a leader, seen by ${listed(led)}`, `Replace dead servers with ${repair}.`);
+  const surviving = survivingMembers(record, observed, lost);
+  const stopped = surviving.filter(({ name }) => isStopped(observed.nodes.get(name)));
   const voters = votingServers(record, observed);
-  if (stopped.length > 0 && survivors.length >= quorum(voters.length))
+  if (stopped.length > 0 && surviving.length >= quorum(voters.length))
     throw refusal(
       "has-quorum",
       `Starting ${listed(stopped)} would bring quorum back, with nothing lost`,
@@ -46,53 +45,50 @@ export function assertQuorumLost(record: ClusterRecord, observed: Observation, l
     );
 }
 
-/** Each old machine is seen gone, can be stopped, or was declared off. Two that do not answer may still be a quorum. */
+/** Each machine must be gone, reachable, or declared `--lost`: unreachable servers may still form a quorum. */
 export function assertAccountedFor(record: ClusterRecord, observed: Observation, lost: readonly string[]): void {
   if (record.spec.etcd?.external)
-    throw refusal("external-etcd", `${record.name}'s etcd is your own`, "Restore it with etcd's tools.");
-  const silent = nodesIn(record).filter(
+    throw refusal("external-etcd", `${record.name} has an external etcd`, "Restore it with etcd's tools.");
+  const unreachable = nodesIn(record).filter(
     (node) => stateOf(observed, node) === "unreachable" && !lost.includes(node.name) && !node.leaving?.parked,
   );
-  if (silent.length === 0) return;
+  if (unreachable.length === 0) return;
   throw refusal(
     "not-seen-gone",
-    `Quorate cannot reach ${listed(silent)}, and servers that it cannot reach may still be a quorum`,
-    `Bring each back, or make sure that it is off and stays off, and add ${asFlags(silent)}.`,
+    `Quorate cannot reach ${listed(unreachable)}, and servers that it cannot reach may still be a quorum`,
+    `Bring each machine back, or make sure that it is off and stays off, and add ${asFlags(unreachable)}.`,
   );
 }
 
-/** The record in which the rebuild is decided. A lost node that the spec has dropped makes way for its successor. */
+/** Adds the recovery to the record. A lost node that was being removed is dropped, so its successor can join. */
 export function withRecovery(record: ClusterRecord, observed: Observation, asked: Recovery): ClusterRecord {
   const isOut = (node: ClusterNode): boolean => !stateOf(observed, node) || asked.lost.includes(node.name);
   const out = nodesIn(record).filter((node) => isOut(node) || node.leaving?.parked);
-  const silent = out.filter((node) => record.borrowed && stateOf(observed, node) === "unreachable");
+  const unreachable = out.filter((node) => record.borrowed && stateOf(observed, node) === "unreachable");
   const isParked = (node: ClusterNode): boolean =>
-    silent.includes(node) && (!node.leaving || returnsInPlace(record, node));
+    unreachable.includes(node) && (!node.leaving || returnsInPlace(record, node));
   const dropped = out.filter(
-    (node) => node.leaving && !isParked(node) && (!stateOf(observed, node) || silent.includes(node)),
+    (node) => node.leaving && !isParked(node) && (!stateOf(observed, node) || unreachable.includes(node)),
   );
 
-  let next = without(
-    record,
-    dropped.map(({ name }) => name),
-  );
+  let next = without(record, namesOf(dropped));
   for (const node of out.filter(isParked)) next = parking(next, node.name);
   for (const { name } of out.filter((node) => !stateOf(observed, node))) next = withNode(next, name, { ip: undefined });
-  const renewed = [...new Set([...out.map(({ name }) => name), ...(record.rebuild?.renewed ?? [])])];
-  // A node that has been given up cannot be put back as it was.
-  const final = dropped.length > 0 || silent.length > 0 || record.rebuild !== undefined;
+  const renewed = [...new Set([...namesOf(out), ...(record.rebuild?.renewed ?? [])])];
+  // Once a node is dropped or parked there is no way back, so the recovery skips the stage `decided`.
+  const final = dropped.length > 0 || unreachable.length > 0 || record.rebuild !== undefined;
   const stage = asked.stage === "decided" && final ? "halting" : asked.stage;
 
   const staying = serversIn(next).filter(({ leaving }) => !leaving);
-  const seed =
+  const first =
     stage === "restored" ? { name: record.seed } : (staying.find(({ name }) => !renewed.includes(name)) ?? staying[0]);
-  if (!seed && asked.snapshot)
+  if (!first && asked.snapshot)
     throw refusal(
       "no-server",
       `${record.name} has no server left to restore onto`,
       "Name new hosts in a cluster file, and add --file FILE.",
     );
-  return { ...next, seed: seed?.name ?? next.seed, stopped: undefined, rebuild: { ...asked, renewed, stage } };
+  return { ...next, seed: first?.name ?? next.seed, stopped: undefined, rebuild: { ...asked, renewed, stage } };
 }
 
 const isAbandoned = (record: ClusterRecord, observed: Observation, node: ClusterNode): boolean =>
@@ -100,13 +96,13 @@ const isAbandoned = (record: ClusterRecord, observed: Observation, node: Cluster
   record.rebuild?.lost.includes(node.name) === true &&
   (stateOf(observed, node) ?? "running") !== "running";
 
-/** Whatever can fail comes before anything stops, and every old server has stopped before the seed has the data. */
+/** Steps that may fail run before anything is stopped, and all old servers stop before etcd is restored. */
 function planRestoring(record: ClusterRecord, observed: Observation, { snapshot, lost }: Recovery): Step[] {
   assertAccountedFor(record, observed, lost);
   const graph = new Graph();
   const nodes = nodesIn(record);
   const answering = [...observed.nodes.values()].some(({ etcd }) => etcd?.report);
-  const kept = graph.cluster("snapshot.save", { detail: "restore", unless: !answering });
+  const saved = graph.cluster("snapshot.save", { detail: "restore", unless: !answering });
   const abandoned = nodes.filter((node) => isAbandoned(record, observed, node));
   const first = snapshot ? nodes.find(({ name }) => name === record.seed) : survivingMembers(record, observed, lost)[0];
   if (!first)
@@ -123,9 +119,9 @@ function planRestoring(record: ClusterRecord, observed: Observation, { snapshot,
       after: [after],
       unless: stateOf(observed, node) === "running" && !isStopped(observed.nodes.get(node.name)),
     });
-  const equipped = provision(graph, record, observed, first, boot(first, released));
-  const tried = graph.node("etcd.check-tools", first, { after: [equipped] });
-  const ready = [...kept, ...graph.node("snapshot.load", first, { after: [tried], unless: !snapshot })];
+  const provisioned = provision(graph, record, observed, first, boot(first, released));
+  const toolsChecked = graph.node("etcd.check-tools", first, { after: [provisioned] });
+  const ready = [...saved, ...graph.node("snapshot.load", first, { after: [toolsChecked], unless: !snapshot })];
 
   const ended = others.map((node): Gate => {
     if (abandoned.includes(node)) return graph.node("machine.abandon", node, { after: [ready] });
@@ -137,12 +133,12 @@ function planRestoring(record: ClusterRecord, observed: Observation, { snapshot,
   return graph.steps;
 }
 
-/** With no steps left, the cluster grows again from its seed, as a new one would. */
+/** Once this returns no steps, the cluster grows from its first server, as a new one would. */
 export function planRecovery(record: ClusterRecord, observed: Observation): Step[] {
   if (!record.rebuild) return [];
   if (record.rebuild.stage !== "restored") return planRestoring(record, observed, record.rebuild);
   const graph = new Graph();
-  // A server stores its peer URL before it joins, so without one its data is the old cluster's.
+  // A server's peer URL is stored before it joins, so a server without one still has the old cluster's data.
   for (const node of nodesIn(record).filter(({ peerUrl }) => !peerUrl)) {
     graph.node("machine.abandon", node, { unless: !isAbandoned(record, observed, node) });
     graph.node("etcd.set-aside", node, {

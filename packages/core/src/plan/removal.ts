@@ -3,8 +3,7 @@ import { isSameNode, returnsInPlace, withSpec } from "../cluster/membership.ts";
 import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { whyNotRemove } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { serversIn, withNode } from "../cluster/record-access.ts";
+import { type ClusterNode, serversIn, withNode } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 
 /** Whether each voter is healthy, by the name of its node, or by its id where it has none. */
@@ -14,7 +13,7 @@ export function votersOf(record: ClusterRecord, observed: Observation): Map<stri
   return new Map(voters.map((name) => [name, observed.nodes.get(name)?.etcd?.ok === true]));
 }
 
-/** A node that can hand over its pods and its vote in good order. */
+/** The node is healthy enough to be drained and to leave etcd gracefully. */
 export function isHealthy({ name, role }: ClusterNode, { nodes, kubeNodes }: Observation): boolean {
   const seen = nodes.get(name);
   const running =
@@ -22,13 +21,13 @@ export function isHealthy({ name, role }: ClusterNode, { nodes, kubeNodes }: Obs
   return running && (role === "agent" || isServing(seen));
 }
 
-/** It is out of the cluster, and nothing more can be done for it until its host answers. */
+/** The node is out of the cluster, and its removal cannot continue until its host answers. */
 export const isParked = (record: ClusterRecord, node: ClusterNode, { nodes }: Observation): boolean =>
   node.leaving?.parked === true &&
   nodes.get(node.name)?.machine?.state === "unreachable" &&
   returnsInPlace(record, node);
 
-/** The record lags etcd by one promotion, if an operation ended just then. */
+/** Sets `voted` for each voter. The record misses a promotion if an operation ended right after it. */
 export const withVotes = (record: ClusterRecord, { members = [] }: Observation): ClusterRecord => ({
   ...record,
   nodes: record.nodes.map((node) =>
@@ -36,33 +35,33 @@ export const withVotes = (record: ClusterRecord, { members = [] }: Observation):
   ),
 });
 
-/** A condemned server stays after all where the others have since lost their data. */
+/** Cancels a server's replacement if all the other voters have since lost their data. */
 export function withLastServerKept(record: ClusterRecord, observed: Observation): ClusterRecord {
   const intact = serversIn(record).filter(
     (server) => memberOfNode(observed, server)?.votes && observed.nodes.get(server.name)?.facts?.etcdData,
   );
   if (intact.some(({ leaving }) => !leaving?.committed)) return record;
   const wanted = nodesOf(record.spec);
-  // One whose control plane has been retired would never serve again.
+  // A server whose control plane has already been removed would never serve again.
   const serving = intact.filter(({ name }) => observed.nodes.get(name)?.api?.ok);
-  const spared = serving.find((server) => wanted.some((node) => node.name === server.name && isSameNode(server, node)));
-  return spared ? withSpec(withNode(record, spared.name, { leaving: undefined }), record.spec) : record;
+  const kept = serving.find((server) => wanted.some((node) => node.name === server.name && isSameNode(server, node)));
+  return kept ? withSpec(withNode(record, kept.name, { leaving: undefined }), record.spec) : record;
 }
 
 /** Dead voters first, since each makes the removal of a live one harder. */
-export const inRemovalOrder = (leavers: readonly ClusterNode[], { nodes }: Observation): ClusterNode[] =>
-  leavers.toSorted(
+export const inRemovalOrder = (removals: readonly ClusterNode[], { nodes }: Observation): ClusterNode[] =>
+  removals.toSorted(
     (a, b) => Number(nodes.get(a.name)?.etcd?.ok === true) - Number(nodes.get(b.name)?.etcd?.ok === true),
   );
 
-/** `joining` are the servers that will vote by then. */
+/** `joining` are the servers that will have become voters before the removals. */
 export function assertQuorumHolds(
   record: ClusterRecord,
   observed: Observation,
-  leavers: readonly ClusterNode[],
+  removals: readonly ClusterNode[],
   joining: readonly string[],
 ): void {
-  const leaving = leavers.filter(({ role, voted }) => role === "server" && voted).map(({ name }) => name);
+  const leaving = removals.filter(({ role, voted }) => role === "server" && voted).map(({ name }) => name);
   if (leaving.length === 0 || record.spec.etcd?.external) return;
   const hint = record.rebuild
     ? `Name a host for another server in a cluster file, and run \`quorate recover ${record.name} --file FILE\`.`
@@ -77,27 +76,27 @@ export function assertQuorumHolds(
   }
 }
 
-/** One node after another, each in the order that keeps its pods, the API and etcd's quorum alive. */
+/** Removes one node at a time, with its steps in the order that keeps its pods, the API and etcd's quorum alive. */
 export function planRemoval(
   record: ClusterRecord,
   observed: Observation,
-  leavers: readonly ClusterNode[],
+  removals: readonly ClusterNode[],
   first: Gate,
   last: boolean,
 ): Step[] {
   const graph = new Graph();
-  // Without a server that has voted there is no cluster yet, and only machines to give back.
+  // Until a server has voted there is no cluster to leave, only machines to release.
   const live = serversIn(record).some(({ voted }) => voted);
   let before = first;
-  for (const node of leavers) {
+  for (const node of removals) {
     const server = live && node.role === "server";
-    const kept = graph.cluster("snapshot.save", {
+    const saved = graph.cluster("snapshot.save", {
       detail: "removal",
       node: node.name,
       after: [before],
       unless: !memberOfNode(observed, node)?.votes,
     });
-    const drained = graph.node("node.drain", node, { after: [kept], unless: !isHealthy(node, observed) });
+    const drained = graph.node("node.drain", node, { after: [saved], unless: !isHealthy(node, observed) });
     const unlisted = graph.node("endpoint.leave", node, { after: [drained], unless: !server });
     const removed = graph.node("etcd.leave", node, {
       after: [unlisted],
@@ -112,7 +111,7 @@ export function planRemoval(
   }
   graph.cluster("routes.withdraw", {
     after: [before],
-    unless: !last || leavers.length === 0 || record.spec.network.cni === "none",
+    unless: !last || removals.length === 0 || record.spec.network.cni === "none",
   });
   return graph.steps;
 }

@@ -1,35 +1,34 @@
 // What a repair does about a diagnosis, or why it cannot.
 import { refusal } from "@quorate/sdk/internal";
 import { NOSPACE } from "../cluster/etcd-health.ts";
-import { memberOfNode, type Observation } from "../cluster/observation.ts";
+import { marksOf, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { describeMember, hexId, type Member, quorum, whyNotRemove } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn, serversIn } from "../cluster/record-access.ts";
+import { type ClusterNode, namesOf, nodesIn, serversIn } from "../cluster/record-access.ts";
 import { type Diagnosis, diagnose, hasLeader, type UnhealthyNode } from "./diagnosis.ts";
 import { Graph, type Step } from "./graph.ts";
 import { votingServers } from "./refusals.ts";
 import { inRemovalOrder, isHealthy } from "./removal.ts";
 
-/** The code of a repair that has tried what is harmless, and may replace nothing. */
+/** The error code of a repair whose restarts have not helped, and that may not replace any node. */
 export const STILL_BROKEN = "still-broken";
 
 interface RepairOptions {
-  /** Replace no other node, however broken. */
+  /** Replace only these nodes, even if others are unhealthy. */
   readonly only?: readonly string[];
-  /** Replace these, however well. */
+  /** Replace these nodes, even if they are healthy. */
   readonly replace?: readonly string[];
   /** Remove these members, by their ids in hexadecimal. */
   readonly members?: readonly string[];
 }
 
-/** `unhealthy` and `staleMembers` are those that the terms allow, and that are to go. */
+/** Here `unhealthy` and `staleMembers` hold only what the options allow the repair to replace or remove. */
 export interface Repair extends Diagnosis {
-  /** The nodes whose services are started, and that get some time, whether or not they may be replaced. */
+  /** The nodes whose services are restarted and given time to recover, whether or not they may be replaced. */
   readonly failing: readonly UnhealthyNode[];
   /** The nodes that would be replaced, were it not for `only`. */
   readonly spared: readonly UnhealthyNode[];
-  /** Only first aid is possible. */
+  /** Set if etcd has no quorum, so that only restarts are possible. It is the error to throw if they do not help. */
   readonly noQuorum?: Error;
 }
 
@@ -46,12 +45,8 @@ function quorumLost({ name }: ClusterRecord, { nodes }: Observation, down: reado
   );
 }
 
-/** Gives what to say if first aid does not bring quorum back, and throws that where it cannot. */
-function lackOfQuorum(
-  record: ClusterRecord,
-  observed: Observation,
-  stopped: readonly ClusterNode[],
-): Error | undefined {
+/** Without quorum: returns the error to report if restarts do not restore it, or throws it if they cannot. */
+function checkQuorum(record: ClusterRecord, observed: Observation, stopped: readonly ClusterNode[]): Error | undefined {
   if (record.spec.etcd?.external) return undefined;
   const voters = votingServers(record, observed);
   const seen = voters.map(({ name }) => observed.nodes.get(name));
@@ -61,15 +56,11 @@ function lackOfQuorum(
     throw refusal(
       "daemon-cut-off",
       `etcd has a ${led ? "majority" : "leader"} that the daemon cannot reach`,
-      "Mend the daemon's way to the servers. If they have only just failed, try again.",
+      "Check the network and the login from the daemon's machine to the servers. If they have only just failed, try again.",
     );
   const hasData = ({ name }: ClusterNode): boolean => observed.nodes.get(name)?.facts?.etcdData === true;
-  // A first server that has yet to start etcd.
-  if (
-    voters.length === 1 &&
-    voters.every((server) => hasData(server) && !observed.nodes.get(server.name)?.facts?.marks.joined)
-  )
-    return undefined;
+  // The first server of a new cluster has yet to start etcd, so no quorum was lost.
+  if (voters.length === 1 && voters.every((each) => hasData(each) && !marksOf(observed, each).joined)) return undefined;
   const startable = voters.filter(
     (server) =>
       stopped.some(({ name }) => name === server.name) ||
@@ -81,7 +72,7 @@ function lackOfQuorum(
   throw lack;
 }
 
-/** Each removal in its turn, as etcd will see it once the stopped servers are back. */
+/** Checks that each removal in turn keeps quorum, counting the stopped servers as started. */
 function assertRemovalsHold(
   record: ClusterRecord,
   observed: Observation,
@@ -95,11 +86,9 @@ function assertRemovalsHold(
     (observed.members ?? []).filter(({ votes }) => votes).map((member) => [nameOf(member), isUp(nameOf(member))]),
   );
   if (![...observed.nodes.values()].some(hasLeader)) return;
-  const leavers = inRemovalOrder(
-    unhealthy.map(({ node }) => node),
-    observed,
-  ).map(({ name }) => name);
-  for (const name of [...staleMembers.map(nameOf), ...leavers].filter((each) => voters.has(each))) {
+  const nodes = unhealthy.map(({ node }) => node);
+  const replaced = namesOf(inRemovalOrder(nodes, observed));
+  for (const name of [...staleMembers.map(nameOf), ...replaced].filter((each) => voters.has(each))) {
     const why = whyNotRemove(voters, name);
     if (why)
       throw refusal("would-lose-quorum", `Cannot replace ${name}: ${why}`, "Bring the other servers back first.");
@@ -117,22 +106,22 @@ function namedMembers(record: ClusterRecord, observed: Observation, ids: readonl
     });
 }
 
-export function repairOf(record: ClusterRecord, observed: Observation, terms: RepairOptions): Repair {
-  const { only, replace = [], members = [] } = terms;
+export function repairOf(record: ClusterRecord, observed: Observation, options: RepairOptions): Repair {
+  const { only, replace = [], members = [] } = options;
   const found = diagnose(record, observed);
   if (found.alarms.includes("CORRUPT"))
     throw refusal(
       "etcd-corrupt",
       "etcd has found that its members' data differ, and no repair can tell which is right",
-      `Go back to a snapshot: see \`quorate snapshot list ${record.name}\` and \`quorate snapshot restore\`.`,
+      `Restore a snapshot: see \`quorate snapshot list ${record.name}\` and \`quorate snapshot restore\`.`,
     );
   const asked = nodesIn(record).filter(({ name, leaving }) => replace.includes(name) && !leaving);
   const isAsked = (name: string): boolean => replace.includes(name);
   const stopped = found.stopped.filter(({ name }) => !isAsked(name));
-  const noQuorum = lackOfQuorum(record, observed, stopped);
+  const noQuorum = checkQuorum(record, observed, stopped);
 
   const broken = found.unhealthy.filter(({ node }) => !isAsked(node.name));
-  // Where no server works, the cause is one that they share, and a new machine would share it too.
+  // If no server works, they probably share one cause, which a replacement would have too.
   const anyWorks = serversIn(record).some(
     ({ name, leaving }) =>
       !leaving && observed.nodes.get(name)?.api?.ok && !broken.some(({ node }) => node.name === name),
@@ -140,39 +129,32 @@ export function repairOf(record: ClusterRecord, observed: Observation, terms: Re
   const replaceable = broken.filter(({ kind }) => kind !== "failing" || anyWorks);
   const spared = replaceable.filter(({ node }) => only && !only.includes(node.name));
   const unhealthy = [
-    ...replaceable.filter((casualty) => !spared.includes(casualty)),
+    ...replaceable.filter((each) => !spared.includes(each)),
     ...asked.map((node): UnhealthyNode => ({ node, why: "you have asked for it", kind: "lost" })),
   ];
   const servers = unhealthy.map(({ node }) => node).filter(({ role }) => role === "server");
-  const well = servers.find((node) => isHealthy(node, observed));
-  if (well && servers.length > 1)
+  const healthy = servers.find((node) => isHealthy(node, observed));
+  if (healthy && servers.length > 1)
     throw refusal(
       "one-at-a-time",
-      `${well.name} works, and so cannot be replaced along with another server`,
+      `${healthy.name} works, and so cannot be replaced along with another server`,
       "Repair the others first.",
     );
   if ((record.borrowed || servers.some(({ voted }) => voted)) && servers.length === serversIn(record).length)
     throw refusal(
       "would-lose-quorum",
-      `Replacing ${servers.map(({ name }) => name).join(", ")} would leave no server`,
+      `Replacing ${namesOf(servers).join(", ")} would leave no server`,
       `Add servers first with \`quorate scale\`, or run \`quorate recover ${record.name}\`.`,
     );
 
   const staleMembers = [...new Set([...found.staleMembers, ...namedMembers(record, observed, members)])];
-  const repair = {
-    ...found,
-    stopped,
-    unhealthy,
-    spared,
-    staleMembers,
-    noQuorum,
-    failing: broken.filter(({ kind }) => kind === "failing"),
-  };
+  const failing = broken.filter(({ kind }) => kind === "failing");
+  const repair = { ...found, stopped, unhealthy, spared, staleMembers, noQuorum, failing };
   assertRemovalsHold(record, observed, repair);
   return repair;
 }
 
-/** What may bring a node back as it is. */
+/** The steps that may fix a node without replacing it. */
 export function planRestarts({ stopped, failing }: Repair): Step[] {
   const graph = new Graph();
   for (const node of stopped) graph.node("machine.ensure", node);
@@ -180,7 +162,7 @@ export function planRestarts({ stopped, failing }: Repair): Step[] {
   return graph.steps;
 }
 
-/** What keeps etcd from taking a membership change. */
+/** Clears what blocks etcd's membership changes: a full database, and stale members. */
 export function planEtcdCleanup({ alarms, staleMembers }: Repair): Step[] {
   const graph = new Graph();
   const freed = graph.cluster("etcd.compact", { unless: !alarms.includes(NOSPACE) });

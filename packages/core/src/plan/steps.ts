@@ -1,4 +1,4 @@
-// Every type of step. The folder that does the work binds one action to each. Labels are for people, and no code reads them.
+// Every type of step. The folder that does the work binds one action to each. No code decides by a label.
 
 export interface StepType {
   /** What the step does, in an operator's words. */
@@ -37,7 +37,7 @@ export const CLUSTER_STEPS = {
   "cluster.wait": { label: "wait until the cluster is Ready" },
 } as const satisfies Record<string, StepType>;
 
-export const NODE_STEPS = {
+const NODE_STEPS = {
   // Provisioning
   "machine.ensure": { label: "start the machine" },
   "host.claim": { label: "mark the host as this cluster's" },

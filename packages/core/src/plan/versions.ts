@@ -1,4 +1,4 @@
-// The versions that a cluster can go to.
+// Which Kubernetes and etcd upgrades are allowed.
 import { minorOf, type ProblemError, refusal } from "@quorate/sdk/internal";
 import semver from "semver";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -27,11 +27,11 @@ export function whyNotUpgrade({ name, spec, roll }: ClusterRecord, wanted: strin
   return refusal(
     "skipped-minor",
     `${name} has Kubernetes ${present}, and ${wanted} would skip a minor version`,
-    `Take one at a time, beginning with ${upgrade(`v1.${minorOf(present) + 1}.PATCH`)}.`,
+    `Upgrade one minor version at a time, beginning with ${upgrade(`v1.${minorOf(present) + 1}.PATCH`)}.`,
   );
 }
 
-/** `running` are the members' versions. `wanted` is a tag or a file's name, and one with no version in it passes. */
+/** `running` are the members' versions. `wanted` is an image tag or file name, and passes if it has no version. */
 export function whyNotEtcd(running: readonly string[], wanted: string | undefined): ProblemError | undefined {
   const next = semver.valid(wanted?.match(/\d+\.\d+\.\d+/)?.[0]);
   const known = semver.sort(running.filter((version) => semver.valid(version)));
@@ -42,7 +42,7 @@ export function whyNotEtcd(running: readonly string[], wanted: string | undefine
     return refusal(
       "etcd-version",
       `etcd cannot go from ${semver.minor(next) < semver.minor(newest) ? newest : oldest} to ${next}`,
-      `It takes one minor version at a time, and none back. Choose its image with ${pin}.`,
+      `etcd upgrades one minor version at a time, and cannot be downgraded. Choose its image with ${pin}.`,
     );
   if (semver.gte(oldest, BEFORE_3_6) || semver.lt(next, "3.6.0")) return undefined;
   return refusal(
