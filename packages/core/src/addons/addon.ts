@@ -13,14 +13,14 @@ import type { Session } from "../session/session.ts";
 import type { Sources } from "../session/sources.ts";
 
 export interface Addon extends Omit<PlannedAddon, "digest"> {
-  /** The add-on is applied whenever this changes. `undefined` if the cluster is not to have it. */
+  /** The add-on is applied whenever this changes. `undefined` if the cluster should not have it. */
   digest(record: ClusterRecord, sources: Sources): string | undefined;
   manifests(session: Session, call: Call): Promise<readonly Manifest[]>;
-  /** Throws until the add-on works. Its step waits for that. */
+  /** Throws until the add-on works. The add-on's step polls it. */
   assertReady?(kube: KubeClient, signal: AbortSignal): Promise<void>;
 }
 
-/** What the planner compares with the record and with each node's marks. */
+/** The digests that the planner compares with those in the record and in each node's marks. */
 export const digestsOf = (record: ClusterRecord, sources: Sources, addons: readonly Addon[]): Digests => ({
   ...sources.digests,
   addons: addons.map((addon) => ({ ...addon, digest: addon.digest(record, sources) })),

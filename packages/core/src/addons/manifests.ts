@@ -1,6 +1,6 @@
 import type { Addon } from "./addon.ts";
 
-/** The user's own, from the cluster file's `manifests`. */
+/** The user's manifests, from the cluster file's `manifests`. */
 export const manifests: Addon = {
   name: "manifests",
   label: "apply manifests",

@@ -6,7 +6,7 @@ import type { Addon } from "./addon.ts";
 /** Where kindest/node has the manifest. */
 const PATH = "/kind/manifests/default-storage.yaml";
 
-/** The default StorageClass that a node image may bring. A machine that Quorate installs from a bundle has none. */
+/** The default StorageClass, if the node image has one. Machines installed from a bundle have none. */
 export const storage: Addon = {
   name: "storage",
   label: "install the default StorageClass",

@@ -1,4 +1,4 @@
-// What each request about a cluster or an operation means. The bus brings them here.
+// The handlers of requests about clusters and operations. They know nothing of the bus.
 
 import type { Method, Operation, ReplyOf, RequestOf, StreamEnd } from "@quorate/sdk/internal";
 import { refusal, runRelayed, within } from "@quorate/sdk/internal";
@@ -14,7 +14,7 @@ import { exportKubeconfig } from "../pki/export.ts";
 import { silent } from "../session/session.ts";
 import type { Queries } from "./queries.ts";
 
-/** Nothing tells the daemon that a client has stopped waiting. */
+/** A wait is capped, because the daemon cannot tell when a client has stopped waiting. */
 const LONGEST_WAIT_MS = 50_000;
 const MOST_WAITING = 1000;
 
@@ -22,7 +22,7 @@ export type Handlers = {
   readonly [M in Method]: (request: RequestOf<M>, origin: Origin | undefined) => ReplyOf<M> | Promise<ReplyOf<M>>;
 };
 
-/** Starts the work, and returns. Its data and then its result follow on the client's stream of this id. */
+/** Starts the work and returns at once. The work's data, then its result, go to the client's stream of this id. */
 export type ServeStream = (
   id: string,
   inbound: readonly string[],
@@ -38,16 +38,17 @@ export interface ApiParts {
 
 type WithSecrets = OperationRequest & { readonly secrets?: Record<string, string> };
 
-/** `cluster.KIND` and `KIND.plan`, for each operation that is bound. The protocol says which of them exist. */
+/** `cluster.KIND` and `KIND.plan` for each bound operation. Only those that the protocol lists can be called. */
 function operationHandlers({ services, admission, runner }: ApiParts): Partial<Handlers> {
-  const unlocked = ({ secrets, ...request }: WithSecrets): OperationRequest => {
+  const keepSecrets = ({ secrets, ...request }: WithSecrets): OperationRequest => {
     services.sessions.secrets.add(nameIn(request), secrets);
     return request;
   };
-  const plan = (kind: string) => (request: WithSecrets) => admission.plan(kind, unlocked(request));
-  // A repeat of a request gets the operation that it has started already.
+  const plan = (kind: string) => (request: WithSecrets) => admission.plan(kind, keepSecrets(request));
+  // A repeated request gets the operation that it has already started.
   const start = (kind: string) => async (request: WithSecrets, origin: Origin | undefined) => ({
-    operation: (origin && runner.startedBy(origin)) ?? (await admission.start(kind, { ...unlocked(request), origin })),
+    operation:
+      (origin && runner.startedBy(origin)) ?? (await admission.start(kind, { ...keepSecrets(request), origin })),
   });
   const entries = admission.types.flatMap(({ kind }) => [
     [`cluster.${kind}`, start(kind)],

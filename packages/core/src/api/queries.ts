@@ -18,34 +18,32 @@ import type { Store } from "../store/store.ts";
 
 const STATUS_WITHIN_MS = 45_000;
 
-/** The requests that only look at a cluster, or reach into it. */
+/** Read-only requests about clusters. */
 export class Queries {
-  /** The looks under way, each by the operation that its record had. */
-  private readonly looks = new Map<string, Promise<ClusterStatus>>();
+  /** The status observations in progress, keyed by the id and state of the cluster's operation. */
+  private readonly pending = new Map<string, Promise<ClusterStatus>>();
 
   constructor(
     private readonly store: Store,
     private readonly sessions: Sessions,
-    private readonly watcher: Monitor,
+    private readonly monitor: Monitor,
   ) {}
 
   list(): ClusterSummary[] {
     return this.store.list().map((record) => {
       const summary = summaryOf(record);
-      const confirmedAt = this.watcher.confirmedAt(record);
-      return confirmedAt && confirmedAt > (summary.observedAt ?? "")
-        ? { ...summary, observedAt: confirmedAt }
-        : summary;
+      const observedAt = this.monitor.confirmedAt(record);
+      return observedAt && observedAt > (summary.observedAt ?? "") ? { ...summary, observedAt } : summary;
     });
   }
 
-  /** Requests that overlap share one look, unless an operation has begun or ended between them. */
+  /** Overlapping requests share one observation, unless an operation has begun or ended between them. */
   status(name: string): Promise<ClusterStatus> {
     const record = this.store.get(name);
     const key = `${record.operation.id} ${record.operation.state}`;
-    const look = this.looks.get(key) ?? this.look(record).finally(() => this.looks.delete(key));
-    this.looks.set(key, look);
-    return look;
+    const status = this.pending.get(key) ?? this.observeStatus(record).finally(() => this.pending.delete(key));
+    this.pending.set(key, status);
+    return status;
   }
 
   async certificates(name: string): Promise<ReplyOf<"certs.check">> {
@@ -56,11 +54,11 @@ export class Queries {
     });
   }
 
-  private async look(record: ClusterRecord): Promise<ClusterStatus> {
-    // The start, so that a client who follows the events from then misses no change.
+  private async observeStatus(record: ClusterRecord): Promise<ClusterStatus> {
+    // Taken before observing, so that a client who follows the events from this time misses no change.
     const at = new Date().toISOString();
     const session = await this.sessions.open(record);
-    const sight = await within(STATUS_WITHIN_MS * patienceOf(record.spec), undefined, (signal) =>
+    const probe = await within(STATUS_WITHIN_MS * patienceOf(record.spec), undefined, (signal) =>
       observe(session, "status", silent(signal)),
     )
       .then(
@@ -68,10 +66,10 @@ export class Queries {
         (error: unknown) => ({ status: unknownStatus(record, problemOf(error)) }),
       )
       .finally(() => session.close());
-    this.watcher.hear(record, sight);
-    const { status } = sight;
+    this.monitor.hear(record, probe);
+    const { status } = probe;
     if (record.operation.state !== "running" && !status.paused)
       await keepSeen(this.store, record, { phase: status.phase, at });
-    return this.watcher.withTrouble(record, { ...status, observedAt: at });
+    return this.monitor.withTrouble(record, { ...status, observedAt: at });
   }
 }

@@ -14,14 +14,16 @@ export function snapshotHandlers(
 ): Partial<Handlers> {
   return {
     async "snapshot.save"({ name, recipients, secrets }) {
-      const locks = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
-      return { snapshot: await within(SNAPSHOT_WITHIN_MS, undefined, (signal) => snapshots.save(name, locks, signal)) };
+      const encryption = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
+      return {
+        snapshot: await within(SNAPSHOT_WITHIN_MS, undefined, (signal) => snapshots.save(name, encryption, signal)),
+      };
     },
     "snapshot.stream"({ name, recipients, secrets, stream: streamId }) {
-      const locks = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
+      const encryption = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
       serveStream(streamId, [], (stream) =>
         within(SNAPSHOT_WITHIN_MS, stream.signal, (signal) =>
-          snapshots.stream(name, locks, signal, (taken) => sendSnapshot(taken, stream.writable("file"))),
+          snapshots.stream(name, encryption, signal, (taken) => sendSnapshot(taken, stream.writable("file"))),
         ),
       );
       return {};

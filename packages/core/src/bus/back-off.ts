@@ -1,13 +1,13 @@
 /** How soon a process that has ended is started again. */
 export interface BackOff {
-  /** After each of the first crashes in a row. */
+  /** The pause after each of the first consecutive crashes. */
   readonly pausesMs: readonly number[];
   readonly longestPauseMs: number;
   /** A run that lasts longer clears the count. */
   readonly stableAfterMs: number;
 }
 
-/** `earlier` are the crashes in a row before the run that has just ended. The count that it gives has that one too. */
+/** `earlier` counts the consecutive crashes before this one. The returned count includes this one. */
 export function afterCrash(
   { pausesMs, longestPauseMs, stableAfterMs }: BackOff,
   earlier: number,

@@ -12,14 +12,14 @@ export interface Bus {
   /** With the daemon's own credentials. */
   readonly address: BusAddress;
   readonly pid: number | null;
-  /** Has the server take exactly these users. Absent where the server is someone else's. */
+  /** Makes the server accept exactly these users. Absent if someone else runs the server. */
   admit?(accounts: readonly Account[]): Promise<void>;
   stop(): Promise<void>;
 }
 
 export const DAEMON_CONNECTION: ConnectionOptions = {
   name: "quorate daemon",
-  // Apart from every client's inbox, so that none can read or forge JetStream's answers.
+  // Separate from every client's inbox, so that no client can read or forge JetStream's replies.
   inboxPrefix: "_DAEMON",
   maxReconnectAttempts: -1,
   reconnectTimeWait: 100,

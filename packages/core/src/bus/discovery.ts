@@ -6,10 +6,7 @@ import type { NatsConnection, Subscription } from "nats";
 
 const NAME = "quorate";
 
-const namesOf = (method: Method): object => ({
-  name: method.replace(".", "-"),
-  subject: subjectOf(method),
-});
+const namesOf = (method: Method): object => ({ name: method.replace(".", "-"), subject: subjectOf(method) });
 
 export class Discovery {
   readonly subscriptions: readonly Subscription[];
@@ -35,7 +32,7 @@ export class Discovery {
     );
   }
 
-  /** Viewers read these, so an error leaves only its code. */
+  /** Viewers can read the statistics, so only an error's code is kept. */
   count(method: Method, ms: number, error: Problem | undefined): void {
     const counts = this.counts.get(method);
     if (!counts) return;

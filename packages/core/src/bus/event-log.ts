@@ -21,11 +21,11 @@ const PAGE = { events: 500, bytes: 256 * 1024 };
 const FLUSH_WITHIN_MS = 3000;
 /** Long enough for a NATS cluster to elect a leader. */
 const READ_WITHIN_MS = 25_000;
-/** Past these, the cause is one that lasts, such as a full disk, of which nats-server logs every try. */
+/** After this many tries, retries slow down: the cause is lasting, such as a full disk, and nats-server logs each. */
 const QUICK_TRIES = 40;
 const MOST_WAITING = 100_000;
 const MOST_NUMBERED = 1000;
-/** An event that the server would refuse for its size would hold up all that follow. */
+/** Messages are truncated, since an event that the server refused for its size would block all later ones. */
 const LONGEST_MESSAGE = 4000;
 
 const numbersSchema = z.object({
@@ -33,13 +33,13 @@ const numbersSchema = z.object({
 });
 type Newest = z.infer<typeof numbersSchema>["newest"][number];
 
-/** Events, in order and numbered for each cluster. They wait in memory while JetStream is away. */
+/** Stores events in order, numbered for each cluster. They queue in memory while JetStream is unavailable. */
 export class EventLog implements EventSink {
   private readonly newest = new Map<string, Newest>();
   private queue: Promise<void> = Promise.resolve();
   private waiting = 0;
 
-  /** `remembered` lets the numbers go on after all of a cluster's events have expired. */
+  /** `remembered` has each cluster's last number, so that numbering continues after all its events have expired. */
   private constructor(
     private readonly stream: EventStream,
     private readonly path: string,
@@ -111,7 +111,7 @@ export class EventLog implements EventSink {
 
   private async lastNumber({ cluster, clusterId }: NewEvent): Promise<number> {
     const newest = this.newest.get(cluster) ?? (await this.stream.newest(cluster))?.event;
-    // An earlier cluster's events must not pass for those of its namesake.
+    // Purge the events of an earlier cluster with the same name.
     if (newest && newest.clusterId !== clusterId) await this.stream.purge(cluster);
     return Math.max(
       ...[newest, this.remembered.get(cluster)].map((each) => (each?.clusterId === clusterId ? each.seq : 0)),

@@ -27,7 +27,7 @@ const codeOf = (error: unknown): number | undefined => (error as NatsError).api_
 export class EventStream {
   private constructor(private readonly manager: JetStreamManager) {}
 
-  /** Makes the stream, or brings its limits in line. A cluster may have to elect its leaders first. */
+  /** Creates the stream, or updates its limits. Retries, since a NATS cluster may have to elect its leaders first. */
   static async open(connection: NatsConnection, { events, nats }: Config, log: Logger): Promise<EventStream> {
     const { days = 30, megabytes = 128 } = events ?? {};
     const maxAge = nanos(Math.ceil(days * 86_400) * 1000);
@@ -56,7 +56,7 @@ export class EventStream {
     return new EventStream(manager);
   }
 
-  /** Its id makes a second try harmless when the first was stored but not acknowledged. */
+  /** The message id makes a retry harmless if the first try was stored but not acknowledged. */
   async append(event: ClusterEvent): Promise<void> {
     const options = { msgID: `${event.clusterId}.${event.seq}.${event.time}` };
     await this.manager

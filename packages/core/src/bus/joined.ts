@@ -10,14 +10,14 @@ import {
 import { createInbox } from "nats";
 import { type Bus, DAEMON_CONNECTION } from "./bus.ts";
 
-/** A NATS cluster that someone else runs. The local CLI uses the daemon's own credentials. */
+/** Connects to a NATS cluster that someone else runs. The local CLI then uses the daemon's own credentials. */
 export async function joinCluster(address: BusAddress, home: string): Promise<Bus> {
   const connection = await connectBus(address, DAEMON_CONNECTION);
   // A daemon answers only on a client's inbox.
   const asClient = { timeout: 5000, noMux: true, reply: createInbox() };
-  const rival = await connection.request(subjectOf("daemon.status"), "{}", asClient).catch(() => undefined);
-  if (rival) {
-    const { pid, home: other } = rival.json<DaemonStatus>();
+  const reply = await connection.request(subjectOf("daemon.status"), "{}", asClient).catch(() => undefined);
+  if (reply) {
+    const { pid, home: other } = reply.json<DaemonStatus>();
     throw refusal(
       "daemon-running",
       `Another daemon answers on ${address.url}, with pid ${pid} and the home ${other}`,

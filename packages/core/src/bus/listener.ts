@@ -17,7 +17,7 @@ export interface Listener {
 
 const badTls = (cause: string): Error => failure("bad-config", cause, "Correct `nats.tls` in config.yaml.");
 
-/** The last daemon's nats-server may take a moment to let go. */
+/** The previous daemon's nats-server may take a moment to release the port. */
 async function becomesFree(port: number): Promise<boolean> {
   for (let tries = 0; tries < 60; tries++) {
     if (await isPortFree(port)) return true;
@@ -35,7 +35,7 @@ async function readPem<T>(path: string, what: string, parse: (pem: string) => T)
   }
 }
 
-/** The daemon and the local CLI verify the certificate as any client does, so the name has to be in it. */
+/** The host name and CA for clients. Even local clients verify the certificate, so the name must be in it. */
 async function identityOf(tls: Tls, listening: string): Promise<{ host: string; caFile?: string }> {
   const certificate = await readPem(tls.certFile, "a certificate", (pem) => new X509Certificate(pem));
   const key = await readPem(tls.keyFile, "an unencrypted key", createPrivateKey);
@@ -47,15 +47,14 @@ async function identityOf(tls: Tls, listening: string): Promise<{ host: string; 
   );
   const covers = (host: string): boolean =>
     names.includes(host) || (!isIP(host) && names.includes(host.replace(/^[^.]+/, "*")));
-  const host = (tls.host ? [tls.host] : [listening, hostname(), ...names.filter((name) => !name.startsWith("*"))]).find(
-    covers,
-  );
+  const candidates = tls.host ? [tls.host] : [listening, hostname(), ...names.filter((name) => !name.startsWith("*"))];
+  const host = candidates.find(covers);
   if (!host)
     throw badTls(`${tls.certFile} is for ${names.join(", ") || "no name"}, and \`nats.tls.host\` must be one of them`);
   return { host, caFile: tls.caFile ?? (certificate.issuer === certificate.subject ? tls.certFile : undefined) };
 }
 
-/** Without a setting it keeps the last daemon's port, so that scripts need not ask again. */
+/** Without `nats.listen`, keeps the previous daemon's port if it is free, so that scripts can keep their address. */
 export async function listenerFor({ listen, tls }: Settings, lastPort: number | undefined): Promise<Listener> {
   const wanted = listen?.port ?? lastPort;
   const kept = wanted !== undefined && ((await becomesFree(wanted)) || listen);

@@ -20,6 +20,12 @@ interface NatsSearch {
 /** Debian puts it in /usr/sbin, which is not on a user's PATH. */
 export const searchFolders = (path = ""): string[] => [...path.split(delimiter).filter(isAbsolute), "/usr/sbin"];
 
+const isExecutable = (path: string): Promise<boolean> =>
+  access(path, constants.X_OK).then(
+    () => true,
+    () => false,
+  );
+
 async function assertUsable(binary: string): Promise<string> {
   const { stdout } = await promisify(execFile)(binary, ["--version"], { timeout: 10_000 });
   const version = semver.coerce(stdout);
@@ -43,13 +49,7 @@ export async function findNatsServer(
   }
   const downloaded = join(downloads, `nats-server-${NATS_VERSION}`);
   for (const candidate of [...folders.map((folder) => join(folder, "nats-server")), downloaded]) {
-    if (
-      await access(candidate, constants.X_OK).then(
-        () => false,
-        () => true,
-      )
-    )
-      continue;
+    if (!(await isExecutable(candidate))) continue;
     try {
       return await assertUsable(candidate);
     } catch (error) {

@@ -19,17 +19,14 @@ export function natsConfig({ listen, tls, passwords }: ServerSettings, accounts:
     serverEntry({ name: LOCAL_USER, role: "admin", password: passwords.local }),
     ...accounts.map(serverEntry),
   ];
-  return JSON.stringify(
-    {
-      listen,
-      tls: tls && { cert_file: tls.certFile, key_file: tls.keyFile, timeout: 5 },
-      max_payload: 8 * 2 ** 20,
-      logtime: false,
-      // The stream has a limit of its own. The default here, a share of the free space, would refuse it on a full disk.
-      jetstream: { store_dir: ".", max_file_store: 2 ** 50 },
-      authorization: { users },
-    },
-    null,
-    2,
-  );
+  const config = {
+    listen,
+    tls: tls && { cert_file: tls.certFile, key_file: tls.keyFile, timeout: 5 },
+    max_payload: 8 * 2 ** 20,
+    logtime: false,
+    // The stream has its own limit. The default, a share of the free space, would refuse it on a full disk.
+    jetstream: { store_dir: ".", max_file_store: 2 ** 50 },
+    authorization: { users },
+  };
+  return JSON.stringify(config, null, 2);
 }

@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { gunzipSync } from "node:zlib";
 import { failure, httpGet, messageOf, sha256, sumIn, writeDurably } from "@quorate/sdk/internal";
 
-/** The last patch of the minor that the tests run. The layout below is from its .goreleaser.yml. */
+/** The last patch of the minor version that the tests run. The file names below follow its .goreleaser.yml. */
 export const NATS_VERSION = "v2.10.29";
 const RELEASES = "https://github.com/nats-io/nats-server/releases/download";
 const ARCHITECTURES: Readonly<Record<string, string>> = { x64: "amd64", ia32: "386", ppc64: "ppc64le", arm: "arm7" };

@@ -23,7 +23,7 @@ import type { NatsConnection } from "nats";
 import type { Logger } from "pino";
 import { afterCrash, type BackOff } from "./back-off.ts";
 import { type Account, type Bus, DAEMON_CONNECTION } from "./bus.ts";
-import tetherScript from "./exit-with-parent.sh";
+import exitWithParentScript from "./exit-with-parent.sh";
 import { listenerFor } from "./listener.ts";
 import { DAEMON_USER, LOCAL_USER, natsConfig, newPassword, type ServerSettings } from "./nats-config.ts";
 
@@ -46,12 +46,8 @@ export class NatsServer implements Bus {
     private readonly settings: ServerSettings,
     private readonly log: Logger,
   ) {
-    this.address = {
-      url: settings.url,
-      caFile: settings.caFile,
-      user: DAEMON_USER,
-      password: settings.passwords.daemon,
-    };
+    const { url, caFile, passwords } = settings;
+    this.address = { url, caFile, user: DAEMON_USER, password: passwords.daemon };
   }
 
   static async start(
@@ -72,15 +68,9 @@ export class NatsServer implements Bus {
     const probe = async (): Promise<NatsConnection> => {
       if (server.child !== first) throw new PermanentError(problem("nats-failed", server.lastFault));
       return connectBus(server.address, DAEMON_CONNECTION).catch((error: unknown) => {
-        throw /certificate/i.test(messageOf(error))
-          ? new PermanentError(
-              problem(
-                "bad-config",
-                messageOf(error),
-                "Correct `nats.tls` in config.yaml. A private CA goes in its `caFile`.",
-              ),
-            )
-          : error;
+        if (!/certificate/i.test(messageOf(error))) throw error;
+        const hint = "Correct `nats.tls` in config.yaml. A private CA goes in its `caFile`.";
+        throw new PermanentError(problem("bad-config", messageOf(error), hint));
       });
     };
     try {
@@ -99,14 +89,11 @@ export class NatsServer implements Bus {
     await this.configure(accounts);
     await within(START_WITHIN_MS, undefined, async (signal) => {
       const reloaded = once(this.reloads, "done", { signal });
-      // One that is down reads the file when it starts. On Deno, a second `child.kill` does nothing.
+      // A server that is down reads the file when it starts. On Deno, a second `child.kill` does nothing.
       if (this.child?.pid) process.kill(this.child.pid, "SIGHUP");
       await reloaded.catch((error: unknown) => {
-        throw failure(
-          "nats-failed",
-          `nats-server did not take the new users: ${messageOf(signal.reason ?? error)}`,
-          "See `quorate daemon logs`.",
-        );
+        const message = `nats-server did not take the new users: ${messageOf(signal.reason ?? error)}`;
+        throw failure("nats-failed", message, "See `quorate daemon logs`.");
       });
     });
   }
@@ -134,8 +121,8 @@ export class NatsServer implements Bus {
 
   private spawn(earlierCrashes: number): ChildProcess {
     const started = Date.now();
-    const argv = ["-c", tetherScript, "tether", this.binary, "--config", "server.conf"];
-    // In a process group of its own, it hears of a Ctrl-C from the daemon and not before.
+    const argv = ["-c", exitWithParentScript, "exit-with-parent", this.binary, "--config", "server.conf"];
+    // Detached, so that a Ctrl-C reaches only the daemon, which then stops the server in order.
     const child = spawn("/bin/sh", argv, { cwd: this.folder, stdio: ["pipe", "ignore", "pipe"], detached: true });
     this.child = child;
     child.stdin.on("error", () => undefined);

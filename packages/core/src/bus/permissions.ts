@@ -1,4 +1,4 @@
-// What each role may do, as the allow-lists that nats-server enforces. None of them has JetStream or may publish events.
+// Each role's permissions, as allow-lists that nats-server enforces. No role may use JetStream or publish events.
 import {
   type BusUser,
   driverSubject,
@@ -17,7 +17,7 @@ export interface Permissions {
 
 const DISCOVERY = ["PING", "INFO", "STATS"].flatMap((verb) => [`$SRV.${verb}`, `$SRV.${verb}.>`]);
 const EVENTS = `${SUBJECT_ROOT}.events.>`;
-/** A chunk is answered once its reader has room, which can take long. */
+/** A stream's chunk is acknowledged only once its reader has room, which can take long. */
 const ANSWERS = { max: 1, expires: "1h" };
 
 const ofDriver = (driver: string, ...rests: string[]): string[] => rests.map((rest) => driverSubject(driver, rest));
@@ -26,7 +26,7 @@ export function permissionsOf({ name, role, driver = name }: Omit<BusUser, "crea
   const inbox = `${inboxOf(name)}.>`;
   switch (role) {
     case "viewer":
-      // It may answer nothing: an event's reply subject is where the daemon awaits JetStream's word.
+      // No `allow_responses`: an event's reply subject is where the daemon waits for JetStream's acknowledgement.
       return {
         publish: { allow: [...METHODS.filter((method) => endpointOf(method).forViewers).map(subjectOf), ...DISCOVERY] },
         subscribe: { allow: [inbox, EVENTS] },
@@ -44,7 +44,7 @@ export function permissionsOf({ name, role, driver = name }: Omit<BusUser, "crea
             ...ofDriver("*", "*", "stream.*.driver.*"),
             ...DISCOVERY,
           ],
-          // It would receive this itself, and could then answer on any subject.
+          // An admin would receive such a message itself, and `allow_responses` would then let it publish anywhere.
           deny: [`${SUBJECT_ROOT}.events.*`],
         },
         subscribe: {

@@ -1,4 +1,4 @@
-// From a message to a request that is sound, or a refusal.
+// Parses and validates a request from a NATS message.
 import {
   envelopeSchema,
   isMapping,
@@ -35,14 +35,14 @@ function assertPlain(json: unknown): void {
   let level = [json].filter(isNested);
   for (let depth = 0; level.length > 0; depth++) {
     if (depth === DEEPEST) throw refusal("bad-request", `The request is nested over the limit of ${DEEPEST} levels`);
-    // A schema would drop it without a word.
+    // Schema validation would silently drop this key.
     if (level.some((value) => Object.hasOwn(value, "__proto__")))
       throw refusal("bad-request", 'The request has a key "__proto__", which none may have');
     level = level.flatMap(Object.values).filter(isNested);
   }
 }
 
-/** It is stored, so it leaves the secrets out. The order of keys makes no difference. */
+/** The digest is stored, so it leaves out the secrets. The order of keys does not affect it. */
 function digestOf(method: Method, { secrets: _secrets, ...request }: Record<string, unknown>): string {
   const sorted = (_key: string, value: unknown): unknown =>
     isMapping(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;

@@ -28,12 +28,12 @@ export const streamsOn =
     void stream.sendResult(work(stream)).finally(() => stream.close());
   };
 
-/** Answers `quorate.v1.<noun>.<verb>`, with JSON and whatever happens. */
+/** Answers `quorate.v1.<noun>.<verb>`. Every request gets a JSON reply, also when it fails. */
 export class Service {
   private readonly discovery: Discovery;
   private readonly subscriptions: readonly Subscription[];
   private readonly inFlight = new Set<Promise<void>>();
-  /** By request, for its repeats. */
+  /** Replies by request id and digest, for answering repeated requests. */
   private readonly replies = new Map<string, Promise<unknown>>();
   private closing = false;
 
@@ -50,14 +50,14 @@ export class Service {
       this.inFlight.add(answering);
     };
     this.discovery = new Discovery(connection);
-    // In a queue group, the subscription left on a server that hangs would swallow half of the requests.
+    // No queue group: a stale subscription on a hung server would swallow half of the requests.
     this.subscriptions = [
       ...["*", "*.*"].map((rest) => connection.subscribe(`${SUBJECT_ROOT}.${rest}`, { callback })),
       ...this.discovery.subscriptions,
     ];
   }
 
-  /** Takes no more requests, and settles when those under way are answered. */
+  /** Takes no more requests, and resolves when those in progress are answered. */
   async close(): Promise<void> {
     this.closing = true;
     for (const subscription of this.subscriptions) subscription.unsubscribe();
@@ -84,7 +84,7 @@ export class Service {
     }
   }
 
-  /** A repeat joins the request that is under way. A failure is not remembered, so the next repeat tries again. */
+  /** A repeated request shares the first one's reply. A failure is not remembered, so the next repeat tries again. */
   private replyTo(method: Method, message: Msg): Promise<unknown> {
     const { request, origin } = requestOf(method, message);
     const handler = this.handlers[method];

@@ -40,7 +40,7 @@ export class Users {
     return this.accounts.map(publicUser);
   }
 
-  /** A remote driver must not stand in for one of `plugIns`, whose clusters and secrets it would get. */
+  /** A remote driver may not take the name of one of `plugIns`, since it would get its clusters and secrets. */
   add({ name, role, driver }: RequestOf<"user.add">, plugIns: readonly string[]): Promise<ReplyOf<"user.add">> {
     return this.oneAtATime(async () => {
       if ([DAEMON_USER, LOCAL_USER].includes(name))
@@ -75,12 +75,12 @@ export class Users {
   remove(name: string): Promise<ReplyOf<"user.remove">> {
     return this.oneAtATime(async () => {
       const others = this.accounts.filter((account) => account.name !== name);
-      const leaver = this.accounts.find((account) => account.name === name);
-      // Also when nobody is removed, in case an earlier try failed halfway.
+      const removed = this.accounts.find((account) => account.name === name);
+      // Runs even if the user does not exist, in case an earlier try failed halfway.
       await this.change(others);
-      if (leaver?.driver && !others.some(({ driver }) => driver === leaver.driver))
-        await dropDescription(this.home, leaver.driver);
-      return { removed: leaver !== undefined, enforced: this.bus.admit !== undefined };
+      if (removed?.driver && !others.some(({ driver }) => driver === removed.driver))
+        await dropDescription(this.home, removed.driver);
+      return { removed: removed !== undefined, enforced: this.bus.admit !== undefined };
     });
   }
 

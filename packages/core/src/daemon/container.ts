@@ -39,7 +39,7 @@ export const BUS: ServiceIdentifier<Bus> = Symbol("bus");
 export const API: ServiceIdentifier<ApiParts> = Symbol("api");
 const CONFIG: ServiceIdentifier<Config> = Symbol("config");
 const ACCOUNTS: ServiceIdentifier<Account[]> = Symbol("accounts");
-/** These have no public constructor, which inversify wants of a class that names a service. */
+/** These classes have private constructors, so inversify cannot use them as identifiers. */
 const STORE: ServiceIdentifier<Store> = Symbol("store");
 export const EVENTS: ServiceIdentifier<EventLog> = Symbol("events");
 const HISTORY: ServiceIdentifier<History> = Symbol("history");
@@ -55,7 +55,7 @@ async function startBus(home: string, { nats }: Config, accounts: readonly Accou
   return NatsServer.start(await findNatsServer(search, log), home, nats, accounts, log);
 }
 
-/** The one place that says which part gets which. `entry` is the daemon's own file, beside which the others lie. */
+/** Wires the daemon together. `entry` is the daemon's own file, with the driver host and the drivers beside it. */
 export function compose(home: string, entry: URL, log: Logger): Container {
   const container = new Container({ defaultScope: "Singleton" });
   container.bind(CONFIG).toResolvedValue(() => readConfig(home));
@@ -88,7 +88,7 @@ export function compose(home: string, entry: URL, log: Logger): Container {
   return container;
 }
 
-/** For a part that gets all that is bound to an identifier. */
+/** Injects every binding of an identifier, as an array. */
 const all = <T>(serviceIdentifier: ServiceIdentifier<T>) => ({ serviceIdentifier, isMultiple: true as const });
 
 function bindEngine(container: Container, home: string, log: Logger): void {

@@ -17,7 +17,7 @@ const STOP_WITHIN_MS = 15_000;
 const runtime = (): string =>
   process.versions.deno ? `deno ${process.versions.deno}` : `node ${process.versions.node}`;
 
-/** Takes up the stored operations, answers requests until `stopping` aborts, and then shuts down in order. */
+/** Resumes the stored operations, answers requests until `stopping` aborts, and then shuts down in order. */
 export async function serve(
   container: Container,
   launch: Pick<DaemonStatus, "home" | "foreground">,
@@ -67,7 +67,7 @@ export async function serve(
     ...snapshotHandlers(snapshots, container.get(SnapshotFolder), serveStream),
     async "event.list"(request) {
       const page = await events.list(request);
-      // A deleted cluster's events stay, but a name that never had any is a mistake.
+      // A deleted cluster keeps its events. For a name with no events at all, `get` throws if the cluster is unknown.
       if (page.events.length === 0 && !request.after && !request.since && !request.operation) store.get(request.name);
       return page;
     },
@@ -86,7 +86,7 @@ export async function serve(
   const service = new Service(connection, handlers, log);
   await connection.flush();
   log.info(status(), "ready");
-  // Now rather than on first use, by when an upgrade may have replaced the files.
+  // Load the drivers now: by their first use, an upgrade of Quorate may have replaced their files.
   drivers.statuses().then(
     (all) => {
       for (const { name, kind, problem } of all)

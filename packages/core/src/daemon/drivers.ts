@@ -115,19 +115,19 @@ export class KnownDrivers implements Drivers {
 
   private async describe({ name, kind, source }: Entry): Promise<DriverDescription> {
     if (kind === "plug-in" && source) {
-      // That user would hear all that is meant for the plug-in.
-      const rival = this.users.list().find(({ driver }) => driver === name);
-      if (rival)
+      // That user would receive every request meant for the plug-in.
+      const user = this.users.list().find(({ driver }) => driver === name);
+      if (user)
         throw failure(
           "name-in-use",
-          `${name} is both a plug-in and the remote driver of the user ${rival.name}`,
-          `Run \`quorate driver remove ${name}\` or \`quorate daemon user remove ${rival.name}\`.`,
+          `${name} is both a plug-in and the remote driver of the user ${user.name}`,
+          `Run \`quorate driver remove ${name}\` or \`quorate daemon user remove ${user.name}\`.`,
         );
       await this.processes.ensure(name, source);
     }
     const description = await askDescription(this.connection, name);
     if (!isDeepStrictEqual(description, await readDescription(this.home, name))) {
-      // Throws for a schema that cannot be used, which must not replace one that can.
+      // Throws for an unusable schema, so that it does not replace a stored one that works.
       schemasOf(description);
       await keepDescription(this.home, description);
     }

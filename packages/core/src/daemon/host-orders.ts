@@ -1,4 +1,4 @@
-// What the daemon and a plug-in's process tell each other, over its standard streams.
+// The messages between the daemon and a plug-in's process, sent over its standard streams.
 import { type BusAddress, isMapping, type Problem, parseJson, problemOf } from "@quorate/sdk/internal";
 
 export interface HostOrders {
@@ -15,12 +15,12 @@ export interface HostReport {
   readonly error?: Problem;
 }
 
-/** Tells a report from what the plug-in itself prints. */
+/** This prefix tells a report from the plug-in's own output. */
 const REPORT_MARK = "quorate-driver-host ";
 
 export const lineOf = (report: HostReport): string => `${REPORT_MARK}${JSON.stringify(report)}`;
 
-/** A program that the plug-in has started shares the stream, and may break into a report. */
+/** `undefined` for any other line. A child of the plug-in shares the stream, and its output may corrupt a report. */
 export function reportIn(line: string): HostReport | undefined {
   const report = line.startsWith(REPORT_MARK) && parseJson(line.slice(REPORT_MARK.length));
   if (!isMapping(report)) return undefined;

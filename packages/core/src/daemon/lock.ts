@@ -19,8 +19,8 @@ async function isAnswered(): Promise<boolean> {
 }
 
 /**
- * Makes this process the one daemon of the current folder, or gives false if there is one. The claim is a listening
- * socket, which the kernel takes back the moment the process dies, and which a long sleep does not make stale.
+ * Makes this process the only daemon of the current folder, or returns false if there is one. The lock is a listening
+ * socket: the kernel releases it when the process dies, and it does not go stale while the machine sleeps.
  */
 export async function claimHome(): Promise<boolean> {
   // Two daemons must not both find a dead socket and replace it.
@@ -31,7 +31,7 @@ export async function claimHome(): Promise<boolean> {
   });
   try {
     if (await isAnswered()) return false;
-    // After `rm` has looked at a socket, Node 20's next `require` does not follow symbolic links.
+    // Not `rm`: after it has run on a socket, Node 20's next `require` does not follow symbolic links.
     await unlink(SOCKET).catch(ifAbsent);
     await once(createServer((socket) => socket.destroy()).listen(SOCKET), "listening");
     return true;

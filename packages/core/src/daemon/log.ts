@@ -5,7 +5,7 @@ import { type DestinationStream, type Logger, pino } from "pino";
 const STDOUT = 1;
 const PAUSE_MS = 10;
 
-/** A line that the disk does not take is lost. pino's own destination would hoard it, and at a fatal error retry for ever. */
+/** Drops a line that cannot be written. pino's own destination would buffer it, and retry for ever on a fatal error. */
 function standardOutput(): DestinationStream {
   let torn = false;
   return {

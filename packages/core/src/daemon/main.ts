@@ -30,7 +30,7 @@ async function main(home: string, foreground: boolean): Promise<number> {
   return 0;
 }
 
-// The records are always whole, so the safe answer to a fault of our own is a new process.
+// Records are written atomically, so after a bug the safe course is to exit and let a new daemon resume.
 process.on("uncaughtException", die);
 process.on("unhandledRejection", die);
 main(resolve(process.argv[2] ?? "."), process.argv[3] === "foreground").then((status) => process.exit(status), die);

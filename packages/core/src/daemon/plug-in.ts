@@ -17,11 +17,11 @@ import { type HostOrders, reportIn } from "./host-orders.ts";
 const LOAD_WITHIN_MS = 30_000;
 const STOP_WITHIN_MS = 12_000;
 
-/** One run of a third-party driver, in a process of its own, so that whatever it does takes nothing else down. */
+/** One run of a third-party driver. It has its own process, so that its crash takes nothing else down. */
 export class PlugIn {
-  /** Fails with why the driver could not be loaded. */
+  /** Rejects with the reason if the driver cannot be loaded. */
   readonly loaded: Promise<void>;
-  /** Gives why the process ended. */
+  /** Resolves with the reason why the process ended. */
   readonly ended: Promise<Problem>;
   private readonly child;
 
@@ -31,22 +31,22 @@ export class PlugIn {
     log: Logger,
   ) {
     const { name } = orders;
-    // In a process group of its own, it hears of a Ctrl-C from the daemon and not before.
+    // Detached, so that a Ctrl-C reaches only the daemon, which then stops the plug-in in order.
     this.child = spawn(process.execPath, [...runtimeArguments(), fileURLToPath(host), name], { detached: true });
     this.child.stdin.on("error", () => undefined).write(`${JSON.stringify(orders)}\n`);
 
-    let lastWord: Problem | undefined;
+    let cause: Problem | undefined;
     const served = new Promise<void>((resolve) => {
       for (const input of [this.child.stdout, this.child.stderr])
         createInterface({ input }).on("line", (line) => {
           const report = reportIn(line);
           if (!report) return line === "" || log.info({ driver: name }, redact(line));
-          lastWord ??= report.error;
+          cause ??= report.error;
           if (!report.error) resolve();
         });
     });
     this.ended = new Promise((resolve) => {
-      const end = (how: string): void => resolve(lastWord ?? problem("driver-failed", `it ended (${how})`));
+      const end = (how: string): void => resolve(cause ?? problem("driver-failed", `it ended (${how})`));
       this.child.once("error", (error) => end(messageOf(error)));
       this.child.once("close", (code, signal) => end(signal ?? `exit status ${code}`));
       // A program that the plug-in has started may hold its output open.
@@ -57,8 +57,8 @@ export class PlugIn {
     );
     this.loaded = within(LOAD_WITHIN_MS, undefined, (signal) => {
       signal.addEventListener("abort", () => {
-        lastWord ??= problem("driver-failed", `it was still loading after ${formatDuration(LOAD_WITHIN_MS)}`);
-        this.kill();
+        cause ??= problem("driver-failed", `it was still loading after ${formatDuration(LOAD_WITHIN_MS)}`);
+        this.child.kill("SIGKILL");
       });
       return Promise.race([served, failed]);
     });
@@ -66,11 +66,7 @@ export class PlugIn {
 
   async stop(): Promise<void> {
     this.child.stdin.end();
-    const timer = setTimeout(() => this.kill(), STOP_WITHIN_MS);
+    const timer = setTimeout(() => this.child.kill("SIGKILL"), STOP_WITHIN_MS);
     await this.ended.finally(() => clearTimeout(timer));
-  }
-
-  private kill(): void {
-    this.child.kill("SIGKILL");
   }
 }

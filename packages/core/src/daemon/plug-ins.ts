@@ -35,11 +35,8 @@ export class PlugIns {
 
   private start(name: string, source: string, crashes = 0): PlugIn {
     const { home } = this;
-    const plugIn = new PlugIn(
-      this.host,
-      { name, source, home, folder: driverFolder(home, name), bus: this.bus.address },
-      this.log,
-    );
+    const orders = { name, source, home, folder: driverFolder(home, name), bus: this.bus.address };
+    const plugIn = new PlugIn(this.host, orders, this.log);
     this.running.set(name, plugIn);
     void this.supervise(plugIn, crashes);
     return plugIn;

@@ -1,4 +1,4 @@
-// Room on the disk that the daemon holds, so that it can still start when all else is taken.
+// A file that reserves disk space. It is deleted when the disk is full, so that the daemon can still start.
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { rm, writeFile } from "node:fs/promises";

@@ -6,7 +6,7 @@ import type { Session } from "../session/session.ts";
 import type { Pace } from "./pace.ts";
 import type { Services } from "./services.ts";
 
-/** Carries out a step, with the action that is bound to its type. */
+/** Runs a step with the action that is bound to its type. */
 export class Actions {
   private readonly byType: Readonly<Record<string, ClusterAction | NodeAction>>;
 
@@ -22,7 +22,7 @@ export class Actions {
     try {
       await this.pace.run(session.record.name, () => this.act(session, call), call.signal);
     } catch (error) {
-      // The step's next try is worth making only once the driver is back.
+      // Wait for the driver to reconnect, or the step's retry would fail in the same way.
       if (problemOf(error).code === DRIVER_AWAY)
         await this.services.sessions.awaitDriver(session.record, call).catch(() => undefined);
       throw error;

@@ -1,4 +1,4 @@
-// The one way in for every operation: guards, preview, confirmation, store, run.
+// Every operation starts here: guards, preview, confirmation, store, run.
 
 import { randomUUID } from "node:crypto";
 import type { Operation } from "@quorate/sdk/internal";
@@ -51,7 +51,7 @@ interface Previewed {
   readonly plan: Plan;
 }
 
-/** Empty for a spec with no valid name, which its operation then refuses. */
+/** The cluster that a request is about. Empty if its spec has no valid name, which the operation then refuses. */
 export const nameIn = ({ name, spec }: OperationRequest): string =>
   name ?? clusterName.safeParse((spec as { name?: unknown } | null)?.name).data ?? "";
 
@@ -70,7 +70,7 @@ export const newOperation = (
   ...more,
 });
 
-/** A request with no digest agrees to whatever the plan is now. */
+/** Checks the request's `digest` and `confirm`. Without a digest, it agrees to whatever the plan is now. */
 function assertAgreed({ base, plan }: Previewed, { confirm, digest }: OperationRequest): void {
   if (digest !== undefined && digest !== plan.digest)
     throw refusal(
@@ -95,7 +95,7 @@ export class Admission {
     return (await this.preview(typeOf(this.types, kind), request, false)).plan;
   }
 
-  /** The operation is stored before this returns, so it survives the daemon. Null if there is no cluster to remove. */
+  /** Stores the operation before it returns, so that it survives a crash. Null if there is no cluster to remove. */
   start<Request extends OperationRequest>(kind: string, request: Request): Promise<Operation | null> {
     const type = typeOf(this.types, kind);
     return this.inTurn(nameIn(request), async (stored) => {
@@ -106,7 +106,7 @@ export class Admission {
     });
   }
 
-  /** Requests about one name are decided one at a time. */
+  /** Handles the requests about one cluster name one at a time. */
   inTurn<T>(name: string, decide: (record: ClusterRecord | undefined) => Promise<T>): Promise<T> {
     return this.turns.take(name, undefined, () => this.pace.run(name, () => decide(this.services.store.find(name))));
   }
@@ -156,10 +156,10 @@ export class Admission {
     const running = this.runner.running(base.name);
     if (running?.kind === kind) return running;
     if (running) await this.runner.cancel(running);
-    // A create that was cancelled before it touched anything has dropped its own record.
+    // A create that is cancelled before it touches a machine drops its own record.
     if (!store.find(base.name)) return null;
     const operation = newOperation(base, kind, { timeoutMs: request.timeoutMs, ...request.origin });
-    // Deleting a cluster may be the way to make room on a full disk.
+    // `insist` works on a full disk too, where deleting a cluster may be the way to make room.
     return this.runner.start(await store.insist(base.name, deletionStarted(operation)), "started");
   }
 }

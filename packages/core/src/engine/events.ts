@@ -6,7 +6,7 @@ export type Report = (event: Omit<NewEvent, "cluster" | "clusterId" | "operation
 export interface EventSink {
   /** Never blocks or fails: an operation does not depend on the bus. */
   publish(event: NewEvent): void;
-  /** Settles once all that was published so far is stored, or cannot be for now. */
+  /** Resolves once every event published so far is stored, or after a short timeout. */
   flush(): Promise<void>;
 }
 

@@ -21,7 +21,7 @@ import type { Services } from "./services.ts";
 const STEP_WITHIN_MS = 4 * 60_000;
 const SLOW_STEP_WITHIN_MS = 30 * 60_000;
 
-/** What a stopping daemon aborts its jobs with. */
+/** The reason with which a stopping daemon aborts its jobs. */
 export const SUSPENDED = failure("suspended", "The daemon is stopping, and carries on at its next start");
 
 interface JobParts {
@@ -41,14 +41,14 @@ function eventOf(event: TaskEvent): Parameters<Report>[0] {
   return { type: `step.${event.type}`, durationMs: event.durationMs, message };
 }
 
-/** One try at an operation, from its start or a resumption. `Own` are the keys that it adds to its stored intent. */
+/** One attempt at an operation, new or resumed. `Own` are the keys that it adds to its stored intent. */
 export class Job<Own = object> {
   readonly session: Session;
   readonly signal: AbortSignal;
   readonly services: Services;
   readonly call: Call;
 
-  /** `isResumed` if it was accepted before this try, and so may be half done. */
+  /** `isResumed` is true if an earlier attempt called `accept`, so the work may be half done. */
   constructor(
     private readonly parts: JobParts,
     readonly isResumed = parts.session.record.operation.wanted === undefined,
@@ -57,7 +57,7 @@ export class Job<Own = object> {
     this.call = { signal: parts.signal, progress: (message) => parts.report({ type: "operation.progress", message }) };
   }
 
-  /** As it is stored. Until `accept`, it has the earlier spec. */
+  /** The stored record. Until `accept`, it has the spec from before the operation. */
   get record(): ClusterRecord {
     return this.session.record;
   }
@@ -70,7 +70,7 @@ export class Job<Own = object> {
     return this.signal.reason === SUSPENDED;
   }
 
-  /** The same job, for a clean-up that must go on after a cancellation. */
+  /** The same job with another signal, for a clean-up that must run after a cancellation. */
   withSignal(signal = new AbortController().signal): Job<Own> {
     return new Job({ ...this.parts, signal }, this.isResumed);
   }
@@ -81,7 +81,7 @@ export class Job<Own = object> {
     return this.session.commit(transition);
   }
 
-  /** Makes the draft the cluster's record. An error before this is a refusal, and after it a failure. */
+  /** Stores the draft as the cluster's record. An error before this is a refusal, and after it a failure. */
   accept(draft = this.record): Promise<void> {
     return this.commit(draftAccepted(draft));
   }
@@ -90,7 +90,7 @@ export class Job<Own = object> {
     return this.commit(intentUpdated(change));
   }
 
-  /** `session` may be one of a draft. */
+  /** Pass a draft's session to observe the draft's nodes. */
   observe(session = this.session): Promise<Observation> {
     return this.paced(() => observeForPlan(session, this.call));
   }
@@ -99,7 +99,7 @@ export class Job<Own = object> {
     return this.parts.pace.run(this.record.name, work, this.signal);
   }
 
-  /** Gives the daemon's forward to the API, if there is one, the present servers and CAs. */
+  /** Updates the daemon's port forward to the API, if there is one, with the current servers and CAs. */
   async refreshForward(): Promise<void> {
     if (this.record.access === "forwarded") await this.services.forwards.open(this.record);
   }

@@ -1,4 +1,4 @@
-// What a plan would destroy, in the words of its `losses`.
+// Describes what a plan would destroy, for its `losses`.
 
 import type { Call } from "@quorate/sdk/internal";
 import { podsLostOn } from "../clients/kube/drain.ts";
@@ -8,7 +8,7 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import type { Step } from "../plan/graph.ts";
 import type { Session } from "../session/session.ts";
 
-/** The PersistentVolumes that would go with these nodes, as far as the API can say. */
+/** The PersistentVolumes that exist only on these nodes. Empty if the API does not answer. */
 export const volumesLost = async (
   session: Session,
   observed: Observation,
@@ -17,7 +17,7 @@ export const volumesLost = async (
 ): Promise<string[]> =>
   nodes.length > 0 && observed.kubeNodes ? volumesOnly(await session.anyKube(signal), nodes, signal) : [];
 
-/** The pods whose data goes with the nodes that `leave`, or in a drain among the steps. */
+/** The pods that lose data, either on the nodes in `leave` or on a node that the steps drain. */
 export async function podsLost(
   session: Session,
   observed: Observation,
@@ -31,10 +31,9 @@ export async function podsLost(
   return pods.length > 0 ? `These pods lose their data, or are not made again: ${pods.sort().join(", ")}` : undefined;
 }
 
-/** The removal of these nodes, as a loss. */
 export const nodesLost = ({ name }: ClusterRecord, nodes: readonly string[]): string | undefined =>
   nodes.length > 0 ? `This removes ${nodes.join(", ")} from ${name}, with all the data there` : undefined;
 
-/** The nodes that are leaving. A parked one has left, and has nothing more to lose. */
+/** The nodes being removed, except `parked` ones, which have already left and have nothing more to lose. */
 export const nodesToDestroy = ({ nodes }: ClusterRecord): string[] =>
   nodes.flatMap(({ name, leaving }) => (leaving && !leaving.parked ? name : []));

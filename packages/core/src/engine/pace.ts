@@ -1,22 +1,23 @@
 import { abortable, sleep } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 
-/** Up to this many clusters work as fast as they can. */
+/** Up to this many busy clusters, work is not throttled. */
 const FEW = 3;
-const SEATS = 2;
+/** Beyond that, this many pieces of work start at a time. Each holds a slot until it ends, or for `SLOT_MS`. */
+const SLOTS = 2;
 /** Work that lasts longer is waiting for a machine, and costs the daemon little. */
-const SEAT_MS = 100;
+const SLOT_MS = 100;
 
-/** When many clusters have work at once, it begins a little at a time, so that requests are still answered promptly. */
+/** Staggers the start of work when many clusters are busy, so that the daemon still answers requests promptly. */
 export class Pace {
-  private readonly seat = pLimit(SEATS);
+  private readonly slot = pLimit(SLOTS);
   private readonly unfinished = new Map<string, number>();
 
   async run<T>(cluster: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     this.count(cluster, 1);
     const done = new AbortController();
     try {
-      if (this.unfinished.size > FEW) await this.awaitSeat(done.signal, signal);
+      if (this.unfinished.size > FEW) await this.awaitSlot(done.signal, signal);
       return await work();
     } finally {
       done.abort();
@@ -24,14 +25,14 @@ export class Pace {
     }
   }
 
-  private awaitSeat(done: AbortSignal, signal?: AbortSignal): Promise<void> {
-    const seated = new Promise<void>((resolve) =>
-      this.seat(() => {
+  private awaitSlot(done: AbortSignal, signal?: AbortSignal): Promise<void> {
+    const granted = new Promise<void>((resolve) =>
+      this.slot(() => {
         resolve();
-        return sleep(SEAT_MS, done).catch(() => undefined);
+        return sleep(SLOT_MS, done).catch(() => undefined);
       }),
     );
-    return signal ? abortable(seated, signal) : seated;
+    return signal ? abortable(granted, signal) : granted;
   }
 
   private count(cluster: string, change: number): void {

@@ -1,4 +1,4 @@
-// From an operation's preview to the plan that a client is shown.
+// Turns an operation's preview into the plan that a client is shown.
 
 import { sha256 } from "@quorate/sdk/internal";
 import { changesTo, removalsAmong } from "../cluster/changes.ts";
@@ -26,7 +26,7 @@ export function planOf(stored: ClusterRecord, base: ClusterRecord, preview: Prev
     lostVolumes,
     steps: preview.steps.map(({ type: _type, detail: _detail, ...step }) => step),
     partial,
-    // Without the steps, which vary with the cluster's state and lose nothing.
+    // The digest leaves out the steps: they vary with the cluster's state, and the user agrees only to the losses.
     digest: sha256(JSON.stringify([base.id, changes, losses])).slice(0, 16),
   };
 }

@@ -1,4 +1,4 @@
-// Whether a cluster is fit for an operation, and waiting until it is Ready again.
+// Checks whether a cluster is healthy enough for an operation, and waits until it is Ready again.
 
 import { type Call, type ProblemError, refusal, waitFor } from "@quorate/sdk/internal";
 import { isHealthyPhase, observedPhase, seenNow, statusOf } from "../cluster/health.ts";
@@ -14,7 +14,7 @@ import type { ActionTable } from "../session/action.ts";
 import type { Session } from "../session/session.ts";
 import type { Job } from "./job.ts";
 
-/** A node that is half joined or half gone would be waited for in vain. */
+/** True if the node has finished joining and is not being removed. No other node can be expected to become Ready. */
 export const isSettled = ({ name, leaving }: ClusterNode, { nodes }: Observation): boolean =>
   !leaving && nodes.get(name)?.facts?.marks.joined !== undefined;
 

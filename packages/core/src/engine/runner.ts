@@ -26,8 +26,10 @@ import { typeOf } from "./operation-type.ts";
 import type { Pace } from "./pace.ts";
 import type { Services } from "./services.ts";
 
-/** A driver that dies at the same step each time is not waited for for ever. */
+/** The operation fails after this many, so that a driver that always dies at the same step is not retried for ever. */
 const MOST_DRIVER_LOSSES = 3;
+
+type How = "started" | "resumed";
 
 interface Run {
   operation: Operation;
@@ -76,7 +78,7 @@ export class Runner {
       .sort((a, b) => b.startedAt.localeCompare(a.startedAt))[0];
   }
 
-  /** The operation that this same request has started already. */
+  /** The operation that an earlier copy of this request has started, if any. */
   startedBy({ requestId, requestDigest }: Origin): Operation | undefined {
     const stored = [...this.store.list().map(({ operation }) => operation), ...this.history.operations];
     const earlier = stored.find((operation) => operation.requestId === requestId);
@@ -88,7 +90,7 @@ export class Runner {
     );
   }
 
-  start(record: ClusterRecord, how: "started" | "resumed"): Operation {
+  start(record: ClusterRecord, how: How): Operation {
     const operation = { ...publicOperation(record.operation), paused: undefined };
     const stop = new AbortController();
     setMaxListeners(0, stop.signal);
@@ -97,7 +99,7 @@ export class Runner {
     return operation;
   }
 
-  /** Gives the operation as it ended, or as it stands when the signal aborts. */
+  /** Returns the operation once it has ended, or as it stands when the signal aborts. */
   async wait(operation: Operation, signal: AbortSignal): Promise<Operation> {
     const run = this.runs.get(operation.cluster);
     return run?.operation.id === operation.id ? abortable(run.ended, signal).catch(() => run.operation) : operation;
@@ -110,7 +112,7 @@ export class Runner {
     return run.ended;
   }
 
-  /** Stops every operation, and leaves it stored as running. */
+  /** Stops every operation but leaves it stored as running, so that the next daemon resumes it. */
   async suspend(): Promise<void> {
     for (const { stop } of this.runs.values()) stop.abort(SUSPENDED);
     await Promise.all([...this.runs.values()].map(({ ended }) => ended));
@@ -124,7 +126,7 @@ export class Runner {
     await this.sessions.applied.remove(name);
   }
 
-  private async run(record: ClusterRecord, how: "started" | "resumed", stop: AbortSignal): Promise<Operation> {
+  private async run(record: ClusterRecord, how: How, stop: AbortSignal): Promise<Operation> {
     const operation = { ...publicOperation(record.operation), paused: undefined };
     const publish = reporter(this.events, operation);
     let steps = operation.steps;
@@ -141,10 +143,8 @@ export class Runner {
     );
     if (thrown && stop.reason === SUSPENDED) return operation;
 
-    const ended = await this.conclude(
-      { ...operation, steps },
-      thrown && stop.aborted ? problemOf(stop.reason) : thrown,
-    );
+    const cause = thrown && stop.aborted ? problemOf(stop.reason) : thrown;
+    const ended = await this.conclude({ ...operation, steps }, cause);
     const durationMs = Date.now() - Date.parse(operation.startedAt);
     const message = ended.error
       ? `${ended.kind} ${ended.state}: ${ended.error.message}`
@@ -155,15 +155,10 @@ export class Runner {
   }
 
   /**
-   * An operation waits for a driver that is away. It also waits for a secret, unless it can still be refused to the
-   * client that has just asked.
+   * Retries the operation when a disconnected driver is back. Pauses it for a missing secret, unless it is new and not
+   * yet accepted, in which case the client gets a refusal.
    */
-  private async workUntilDone(
-    name: string,
-    how: "started" | "resumed",
-    signal: AbortSignal,
-    report: Report,
-  ): Promise<void> {
+  private async workUntilDone(name: string, how: How, signal: AbortSignal, report: Report): Promise<void> {
     const call = { signal, progress: (message: string) => report({ type: "operation.warning", message }) };
     for (let losses = 0; ; ) {
       const supplied = this.sessions.secrets.watch(name);
@@ -173,7 +168,7 @@ export class Runner {
         return await this.work(this.store.get(name), signal, report);
       } catch (error) {
         const paused = problemOf(error);
-        // A step that was polling a machine knows only that it ran out of time.
+        // A step that was polling a machine reports only a timeout, so also ask whether the driver is connected.
         const lost =
           !signal.aborted && (paused.code === DRIVER_AWAY || (await this.sessions.isAway(this.store.get(name))));
         if (lost && ++losses < MOST_DRIVER_LOSSES) continue;
@@ -203,7 +198,7 @@ export class Runner {
     await type.run(new Job({ session, signal, report, services, actions, pace })).finally(() => session.close());
   }
 
-  /** Stores the outcome. A cluster that is gone, or that never came to be, keeps no record. */
+  /** Stores the outcome. Drops the record of a cluster that was deleted, or whose creation was never accepted. */
   private async conclude(operation: Operation, thrown: Problem | undefined): Promise<Operation> {
     const record = this.store.get(operation.cluster);
     const untouched = record.operation.wanted !== undefined;

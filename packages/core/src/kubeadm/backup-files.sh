@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Arguments: keep PATH... | restore | drop MARK VALUE...
-# A node's files from before a change are kept for as long as it has the mark `rolling`.
+# Backs up a node's files before an update. The backup lasts as long as the node has the mark `rolling`.
 set -euo pipefail
 shopt -s nullglob
 archive=/var/lib/quorate/earlier.tar marks=/etc/quorate/marks

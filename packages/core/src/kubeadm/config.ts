@@ -5,7 +5,7 @@ import type { ClusterRecord, Platform } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { stored } from "../cluster/record-access.ts";
 import { toYaml } from "../yaml.ts";
-import type { Flag } from "./differences.ts";
+import type { Flag, Mapping } from "./differences.ts";
 import { metadataFile } from "./node-metadata.ts";
 import { CONFIG, CRI_SOCKET, EXTERNAL_ETCD, PATCHES, PKI, SIGNING_CA } from "./paths.ts";
 import { flags, probePatches, scaledClusterTimeouts, scaledInitTimeouts, scaledKubeletTimeouts } from "./timeouts.ts";
@@ -13,13 +13,11 @@ import { flags, probePatches, scaledClusterTimeouts, scaledInitTimeouts, scaledK
 export const API_VERSION = "kubeadm.k8s.io/v1beta4";
 export const TOKEN_DESCRIPTION = "Made by kubeadm along with the join rules. Quorate does not use it, and removes it.";
 
-type Mapping = Record<string, unknown>;
-
-/** kubeadm takes a CA certificate without its key for an external CA, and then demands a server's certificates. */
+/** For agents. Given a CA certificate with no key, kubeadm assumes an external CA and demands server certificates. */
 const NO_CAS = { certificatesDir: "/etc/quorate/no-authorities" };
 const UNPATCHED = { patches: { directory: "" } };
 
-/** Mappings merge, lists join, and otherwise the later value stands. */
+/** Merges mappings and concatenates lists. For any other value, the later layer wins. */
 export function merge(base: Mapping, ...layers: (Mapping | undefined)[]): Mapping {
   const merged = new Map(Object.entries(base));
   for (const [key, value] of layers.flatMap((layer) => Object.entries(layer ?? {}))) {
@@ -36,7 +34,7 @@ function clusterConfiguration(record: ClusterRecord): Mapping {
   const { kubernetes, pinned } = stored(record, "platform");
   const { host, port } = stored(record, "endpoint");
   const endpoints = record.spec.etcd?.external?.endpoints.map((endpoint) => endpoint.replace(/\/$/, ""));
-  // This reaches every manifest that kubeadm writes, now or in an upgrade, so none can start etcd afresh.
+  // `existing` goes into every etcd manifest that kubeadm writes, so none can ever bootstrap a new, empty etcd.
   const local = { imageTag: pinned.etcd, extraArgs: [{ name: "initial-cluster-state", value: "existing" }] };
   const own = {
     apiVersion: API_VERSION,
@@ -49,7 +47,7 @@ function clusterConfiguration(record: ClusterRecord): Mapping {
     etcd: endpoints ? { external: { endpoints, ...EXTERNAL_ETCD } } : { local },
     dns: { imageTag: pinned.dns },
   };
-  // At its usual 20 requests a second, it takes 5 s just to start its controllers, also after each failover.
+  // At its default 20 requests a second, the controller manager takes 5 s to start, also after each failover.
   const rate = { "kube-api-qps": "100", "kube-api-burst": "200" };
   const signing = record.authorities?.rotation?.others && { "cluster-signing-cert-file": SIGNING_CA };
   const controllerManager = flags(
@@ -60,7 +58,7 @@ function clusterConfiguration(record: ClusterRecord): Mapping {
   return merge({ ...own, controllerManager }, scaledClusterTimeouts(record.spec), kubeadm?.clusterConfiguration);
 }
 
-/** A container shares its disk, its swap and its kernel's limits with the host, and must leave them to it. */
+/** A node in a container shares disk, swap and kernel limits with its host, so its kubelet must not manage them. */
 function kubeletConfiguration(
   { isolation, cgroupVersion, cgroupRoot }: Platform,
   custom: Mapping | undefined,
@@ -110,7 +108,7 @@ const initConfiguration = (name: string, address: string): Mapping => ({
   patches: { directory: PATCHES },
 });
 
-/** What lies over the InitConfiguration and the ClusterConfiguration. */
+/** Overrides for the InitConfiguration and the ClusterConfiguration. */
 interface Layers {
   readonly init?: Mapping;
   readonly cluster?: Mapping;
@@ -135,14 +133,14 @@ function documents(
     .join("---\n");
 }
 
-/** For a dry run, on a node that may have other patches, or none. The version may not have been read from it yet. */
+/** For a dry run: without patches, as the node's may differ, and with the spec's version, as `platform` may lag. */
 export const unpatchedConfig = (record: ClusterRecord, node: ClusterNode, address: string): string =>
   documents(record, node, address, {
     init: UNPATCHED,
     cluster: { kubernetesVersion: record.spec.kubernetes?.version },
   });
 
-/** What somebody else has made a node's files from, given the ClusterConfiguration that they have uploaded. */
+/** Reconstructs a hand-built node's configuration from the ClusterConfiguration that was `uploaded` to the cluster. */
 export function handBuiltConfig(record: ClusterRecord, node: ClusterNode, address: string, uploaded: Mapping): string {
   const { nodeRegistration: _own, ...init } = initConfiguration(node.name, address);
   return [
@@ -154,7 +152,7 @@ export function handBuiltConfig(record: ClusterRecord, node: ClusterNode, addres
     .join("---\n");
 }
 
-/** With this, kubeadm soon says what the API has against a write. */
+/** With a short API timeout, so that kubeadm soon reports why the API rejects a write. */
 export const shortTimeoutConfig = (record: ClusterRecord, server: string, address: string): string =>
   documents(record, { name: server, role: "server" }, address, {
     init: { timeouts: { kubernetesAPICall: `${5 * patienceOf(record.spec)}s` } },
@@ -178,7 +176,7 @@ export function configFiles(
   ];
 }
 
-/** A joiner must name exactly the members that etcd has, itself and any unstarted ones included. */
+/** A joining member's `initial-cluster` must list exactly etcd's members, including itself and unstarted ones. */
 export function joinerConfig(
   record: ClusterRecord,
   node: ClusterNode,
@@ -187,7 +185,7 @@ export function joinerConfig(
 ): string {
   const nameOf = (member: Member): string => (member.peerUrl === node.peerUrl ? node.name : member.name || member.id);
   const value = members.map((member) => `${nameOf(member)}=${member.peerUrl}`).join(",");
-  // etcd ignores a joiner's token. It makes each learner a new pod, which need not wait out an earlier one's back-off.
+  // etcd ignores this token. It makes each join attempt a new pod, which skips the last attempt's restart back-off.
   const token = members.find(({ peerUrl }) => peerUrl === node.peerUrl)?.id ?? record.id;
   const extraArgs = [
     { name: "initial-cluster", value },

@@ -22,14 +22,14 @@ describe.each([undefined, "ECDSA-P384", "RSA-2048"])("with the algorithm %s", as
     ["etcd/server", "etcd/ca"],
     ["etcd/peer", "etcd/ca"],
     ["front-proxy-client", "front-proxy-ca"],
-  ])("%s is signed by %s alone, matches its key, and is backdated", (name, authority) => {
+  ])("%s is signed by %s alone, matches its key, and is backdated", (name, ca) => {
     const leaf = new X509Certificate(file(`${name}.crt`));
     const signers = ["ca", "etcd/ca", "front-proxy-ca"].filter((candidate) => {
       const issuer = new X509Certificate(file(`${candidate}.crt`));
       return leaf.checkIssued(issuer) && leaf.verify(issuer.publicKey);
     });
     expect([signers, leaf.ca, leaf.checkPrivateKey(createPrivateKey(file(`${name}.key`)))]).toEqual([
-      [authority],
+      [ca],
       false,
       true,
     ]);
@@ -54,7 +54,7 @@ describe.each([undefined, "ECDSA-P384", "RSA-2048"])("with the algorithm %s", as
     expect(new X509Certificate(keys(agent)[0].content).subject).toBe("O=system:nodes\nCN=system:node:demo-agent-1");
   });
 
-  test("a kubelet serves with a certificate that no authority of the cluster vouches for", () => {
+  test("a kubelet serves with a certificate that no CA of the cluster has signed", () => {
     const serving = new X509Certificate(agent.find(({ path }) => path.endsWith("/kubelet.crt")).content);
     expect([serving.verify(serving.publicKey), serving.ca, serving.subjectAltName]).toEqual([
       true,

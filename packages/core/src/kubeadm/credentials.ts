@@ -17,22 +17,23 @@ const pair = (name: string, { cert, key }: KeyPair): MachineFile[] => [
   readable(`${PKI}/${name}.crt`, cert),
   secret(`${PKI}/${name}.key`, key),
 ];
-const client = (commonName: string, ...groups: readonly string[]): Profile => ({
-  commonName,
-  groups,
-  usages: ["client"],
-});
+const client = (commonName: string, ...groups: string[]): Profile => ({ commonName, groups, usages: ["client"] });
 
 export const ownApiUrl = (address: string): string => urlOf({ host: address, port: API_PORT });
 
-export function kubeletKubeconfig(record: ClusterRecord, node: string, server: string): MachineFile {
+type Login = Pick<Parameters<typeof kubeconfig>[0], "user" | "server" | "credential">;
+
+function kubeconfigFile(record: ClusterRecord, file: string, login: Login): MachineFile {
   const authority = trustIn(stored(record, "authorities"), "cluster");
-  const credential = { path: KUBELET_CERTIFICATE.current };
-  return secret(
-    `${KUBERNETES}/kubelet.conf`,
-    kubeconfig({ cluster: record.name, user: `system:node:${node}`, server, authority, credential }),
-  );
+  return secret(`${KUBERNETES}/${file}.conf`, kubeconfig({ cluster: record.name, authority, ...login }));
 }
+
+export const kubeletKubeconfig = (record: ClusterRecord, node: string, server: string): MachineFile =>
+  kubeconfigFile(record, "kubelet", {
+    user: `system:node:${node}`,
+    server,
+    credential: { path: KUBELET_CERTIFICATE.current },
+  });
 
 export const apiServerSans = (record: ClusterRecord, name: string, address: string): string[] => [
   name,
@@ -54,37 +55,29 @@ async function externalEtcdFiles(record: ClusterRecord): Promise<MachineFile[]> 
 async function serverFiles(record: ClusterRecord, name: string, address: string): Promise<MachineFile[]> {
   const authorities = stored(record, "authorities");
   const { cluster, etcd, frontProxy, serviceAccount, rotation } = authorities;
-  const authority = (which: CaName): MachineFile[] =>
+  const caFiles = (which: CaName): MachineFile[] =>
     pair(CA_INFO[which].file, { cert: trustIn(authorities, which), key: authorities[which].key });
-  const terms = leafOptions(record.spec);
+  const options = leafOptions(record.spec);
   const endpoint = urlOf(stored(record, "endpoint"));
   const { serverCertSANs = [], peerCertSANs = [] } = record.spec.kubeadm?.clusterConfiguration?.etcd?.local ?? {};
-  // etcd's gateway calls etcd itself with the server certificate, so that one is a client's too.
+  // etcd's gateway calls etcd with the server certificate, so that must also be a client certificate.
   const member = (more: readonly string[]): Profile => ({
     commonName: name,
     usages: ["server", "client"],
     sans: [name, address, "localhost", LOOPBACK, "::1", ...more],
   });
   const leaf = async (file: string, issuer: KeyPair, profile: Profile): Promise<MachineFile[]> =>
-    pair(file, await issue(profile, terms, issuer));
-  const conf = async (file: string, server: string, profile: Profile): Promise<MachineFile[]> => {
-    const credential = await issue(profile, terms, cluster);
-    return [
-      secret(
-        `${KUBERNETES}/${file}.conf`,
-        kubeconfig({
-          cluster: record.name,
-          user: profile.commonName,
-          server,
-          authority: trustIn(authorities, "cluster"),
-          credential,
-        }),
-      ),
-    ];
-  };
+    pair(file, await issue(profile, options, issuer));
+  const conf = async (file: string, server: string, profile: Profile): Promise<MachineFile[]> => [
+    kubeconfigFile(record, file, {
+      user: profile.commonName,
+      server,
+      credential: await issue(profile, options, cluster),
+    }),
+  ];
 
   const stacked = () => [
-    authority("etcd"),
+    caFiles("etcd"),
     leaf("apiserver-etcd-client", etcd, client("kube-apiserver-etcd-client")),
     leaf("etcd/server", etcd, member(serverCertSANs)),
     leaf("etcd/peer", etcd, member(peerCertSANs)),
@@ -106,8 +99,8 @@ async function serverFiles(record: ClusterRecord, name: string, address: string)
     conf("scheduler", ownApiUrl(address), client("system:kube-scheduler")),
   ]);
   return [
-    ...authority("cluster"),
-    ...authority("frontProxy"),
+    ...caFiles("cluster"),
+    ...caFiles("frontProxy"),
     ...(rotation?.others ? [readable(SIGNING_CA, cluster.cert)] : []),
     secret(`${PKI}/sa.key`, serviceAccount.key),
     secret(`${PKI}/sa.pub`, serviceAccount.pub),
@@ -115,7 +108,7 @@ async function serverFiles(record: ClusterRecord, name: string, address: string)
   ];
 }
 
-/** A node joins with its kubelet's own certificate, which the kubelet then rotates. No token is ever involved. */
+/** Includes the kubelet's client certificate, which the kubelet then rotates, so a join needs no bootstrap token. */
 export async function credentialFiles(
   record: ClusterRecord,
   { name, role }: ClusterNode,
@@ -126,12 +119,12 @@ export async function credentialFiles(
   const { cluster } = authorities;
   const kubelet = await issue(client(`system:node:${name}`, "system:nodes"), leafOptions(record.spec), cluster);
   const serving = await issue({ commonName: name, usages: ["server"], sans: [name] }, leafOptions(record.spec));
-  // A joiner's kubelet registers long before its own API server can run.
+  // A joining server's kubelet registers long before its own API server can run, so it begins with the endpoint.
   const server = hasOwnApi ? ownApiUrl(address) : urlOf(stored(record, "endpoint"));
   return [
     secret(KUBELET_CERTIFICATE.first, kubelet.cert + kubelet.key),
     kubeletKubeconfig(record, name, server),
-    // The kubelet would sign one itself, and spend half a second on RSA keys.
+    // Otherwise the kubelet would sign one itself, and spend half a second on RSA keys.
     readable(`${KUBELET_SERVING}.crt`, serving.cert),
     secret(`${KUBELET_SERVING}.key`, serving.key),
     ...(role === "server"

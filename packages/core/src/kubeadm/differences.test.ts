@@ -6,7 +6,7 @@ const etcd = (flags, ...sidecars) =>
 const QUOTA = "--quota-backend-bytes=8589934592";
 const written = etcd(["--name=cp1"]);
 
-test("a file that was edited by hand can stay where a roll has no change for it", () => {
+test("a file that was edited by hand can stay where a rollout has no change for it", () => {
   const versions = { written, present: etcd(["--name=cp1", QUOTA], { name: "backup" }), wanted: written };
   expect(editsIn(versions).map((key) => describeEdit(key, versions))).toEqual([
     `${QUOTA} was added`,
@@ -16,7 +16,7 @@ test("a file that was edited by hand can stay where a roll has no change for it"
   expect(lacksNothing({ ...versions, wanted: etcd(["--name=cp1", "--log-level=warn"]) })).toBe(false);
 });
 
-test("an edit that the spec has taken up is none, however the flag was spelt", () => {
+test("a change that the spec also has is not an edit, however the flag was spelt", () => {
   const present = etcd(["--name=cp1", ...QUOTA.split("="), "--initial-cluster=cp1,cp2"]);
   expect(editsIn({ written, present, wanted: etcd(["--name=cp1", QUOTA]) })).toEqual([]);
 });

@@ -1,9 +1,9 @@
-// Telling an edit by hand from what kubeadm wrote, in a static pod's manifest or the kubelet's files.
+// Finds manual edits in a static pod's manifest or the kubelet's files, by comparing them with what kubeadm wrote.
 import { isMapping } from "@quorate/sdk/internal";
 import { parseDocument } from "yaml";
 import { canonicalForm } from "../cluster/digests.ts";
 
-/** What a file says, by the name that a person would give each part: `--v`, `mount /srv`, `maxPods`. */
+/** A file's settings, keyed by readable names such as `--v`, `mount /srv` and `maxPods`. */
 export type Settings = ReadonlyMap<string, string>;
 
 export interface Flag {
@@ -11,30 +11,30 @@ export interface Flag {
   readonly value: string;
 }
 
-type Mapping = Record<string, unknown>;
+export type Mapping = Record<string, unknown>;
 
-/** A joiner's differ from those of kubeadm's configuration, and mean nothing once a member has data. */
-const OF_THE_JOIN = /^--initial-cluster(-token)?$/;
-/** kubeadm mounts those of these folders that the machine has just then. */
-const OF_THE_SYSTEM = /^mount \/(etc|usr)\/.*(ca-certificates|pki\/ca-trust|pki\/tls\/certs)$|^mount \/etc\/pki$/;
-/** kubeadm names this for as long as systemd-resolved runs. */
+/** Ignored: these flags differ on every server that joined, and have no effect once a member has data. */
+const JOIN_FLAGS = /^--initial-cluster(-token)?$/;
+/** Ignored: kubeadm mounts whichever of these folders exist when it runs. */
+const SYSTEM_MOUNTS = /^mount \/(etc|usr)\/.*(ca-certificates|pki\/ca-trust|pki\/tls\/certs)$|^mount \/etc\/pki$/;
+/** Ignored: kubeadm sets this only while systemd-resolved runs. */
 const RESOLVED = "/run/systemd/resolve/resolv.conf";
 
-/** kubeadm or Quorate writes these again, or leaves them out where the new kubelet no longer has them. */
+/** Kubelet flags that kubeadm or Quorate writes, or drops when a new kubelet no longer has them. */
 const KUBEADM_FLAGS = ["node-ip", "hostname-override", "container-runtime-endpoint", "pod-infra-container-image"];
 const KUBEADM_ARGS = /^KUBELET_KUBEADM_ARGS=(["']?)(.*)\1\s*$/m;
 
 const mappingOf = (value: unknown): Mapping => (isMapping(value) ? value : {});
 const listOf = (value: unknown): Mapping[] => (Array.isArray(value) ? value.map(mappingOf) : []);
 
-/** Nothing runs from a file that cannot be parsed, so there is nothing in it to keep. */
+/** `undefined` for a file that cannot be parsed: nothing runs from it, so it has no edits to keep. */
 export function documentIn(text: string | undefined): Mapping | undefined {
   const document = parseDocument(text ?? "", { version: "1.1", uniqueKeys: false });
   const value: unknown = document.errors.length === 0 ? document.toJS() : undefined;
   return isMapping(value) ? value : undefined;
 }
 
-/** `--name=value`, `--name value` and `--name` alike. */
+/** Parses `--name=value`, `--name value` and `--name`. */
 export function flagsIn(words: readonly string[]): Flag[] {
   const flags: { name: string; words: string[] }[] = [];
   for (const word of words) {
@@ -48,7 +48,7 @@ export function flagsIn(words: readonly string[]): Flag[] {
 const kubeletFlagsIn = (env: string): Flag[] =>
   flagsIn(env.match(KUBEADM_ARGS)?.[2]?.split(/\s+/).filter(Boolean) ?? []);
 
-/** The flags in `kubeadm-flags.env` that are the user's, and that a node keeps. */
+/** The flags that the user has added to `kubeadm-flags.env`. A node keeps them. */
 export const ownFlagsIn = (env: string): Flag[] =>
   kubeletFlagsIn(env).filter(({ name }) => !KUBEADM_FLAGS.includes(name));
 
@@ -75,11 +75,9 @@ export function manifestSettings({ metadata, spec }: Mapping, component: string)
     const { name: _name, hostPath, ...source } = listOf(volumes).find((volume) => volume.name === name) ?? {};
     return [`mount ${mountPath}`, { ...mount, ...source, path: mappingOf(hostPath).path, readOnly: readOnly === true }];
   });
+  const flags = flagsIn([command ?? [], args ?? []].flat().map(String));
   const entries: [string, unknown][] = [
-    ...flagsIn([command ?? [], args ?? []].flat().map(String)).map(({ name, value }): [string, unknown] => [
-      `--${name}`,
-      value,
-    ]),
+    ...flags.map(({ name, value }): [string, unknown] => [`--${name}`, value]),
     ...listOf(env).map(({ name, ...source }): [string, unknown] => [`variable ${name}`, source]),
     ...mounts,
     ...others.map((other): [string, unknown] => [`container ${other.name}`, other]),
@@ -88,13 +86,13 @@ export function manifestSettings({ metadata, spec }: Mapping, component: string)
     ...named("label ", mappingOf(metadata).labels),
     ...named("annotation ", mappingOf(metadata).annotations),
   ];
-  return settingsOf(entries.filter(([key]) => !OF_THE_JOIN.test(key) && !OF_THE_SYSTEM.test(key)));
+  return settingsOf(entries.filter(([key]) => !JOIN_FLAGS.test(key) && !SYSTEM_MOUNTS.test(key)));
 }
 
 const leavesOf = (prefix: string, value: unknown): [string, unknown][] =>
   named(prefix, value).flatMap(([key, inner]) => (isMapping(inner) ? leavesOf(`${key}.`, inner) : [[key, inner]]));
 
-/** Of its configuration, and of what `ownFlagsIn` does not keep from `kubeadm-flags.env`. */
+/** The kubelet's configuration, and the parts of `kubeadm-flags.env` that `userFlagsIn` does not keep. */
 export function kubeletSettings({ containerRuntimeEndpoint: _socket, ...config }: Mapping, env = ""): Settings {
   const variables = [...env.replace(KUBEADM_ARGS, "").matchAll(/^(\w+)=(.*)$/gm)];
   return settingsOf([
@@ -104,21 +102,21 @@ export function kubeletSettings({ containerRuntimeEndpoint: _socket, ...config }
   ]);
 }
 
-export interface Versions {
-  /** What kubeadm makes of the configuration that the node has. */
+interface Versions {
+  /** What kubeadm writes from the node's current configuration. */
   readonly written: Settings;
   readonly present: Settings;
-  /** What it makes of the one that the node is to get. */
+  /** What kubeadm writes from the new configuration. */
   readonly wanted: Settings;
 }
 
 const keysOf = (...all: Settings[]): string[] => [...new Set(all.flatMap((settings) => [...settings.keys()]))];
 
-/** The parts that were edited, and that the wanted settings do not have in the same way. */
+/** The settings that were edited by hand, except where the new configuration has the same value. */
 export const editsIn = ({ written, present, wanted }: Versions): string[] =>
   keysOf(present, written).filter((key) => ![written.get(key), wanted.get(key)].includes(present.get(key)));
 
-/** The file has every change that is wanted, and so can stay as it is. */
+/** True if the file already has every wanted change, so that it need not be written again. */
 export const lacksNothing = ({ written, present, wanted }: Versions): boolean =>
   keysOf(written, wanted).every((key) => [written.get(key), present.get(key)].includes(wanted.get(key)));
 

@@ -15,7 +15,7 @@ import { findAltered, type Phase } from "./objects.ts";
 const NODES_TO_AGREE = 3;
 const NO_PROXY = "kube-proxy is gone, so new Services and new nodes work only if something has taken its place";
 
-/** Whether a cluster whose kube-proxy was removed has nothing in its place. */
+/** True if Services do not work. Asked when kube-proxy was removed, since something may have replaced it. */
 async function lacksServices(
   session: Session,
   kube: KubeClient,
@@ -32,15 +32,15 @@ async function lacksServices(
       nodes,
       async ({ name }) => (await capture(session.fleet, name, probe, silent(signal))).exitCode !== 0,
     );
-  // The user's own pod network may serve them, and be restarting on one node.
+  // The user's pod network may implement Services and be restarting on one node, so all sampled nodes must fail.
   if (spec.network.cni === "none")
     return ready.length > 0 && !(await fails(ready.slice(0, NODES_TO_AGREE))).includes(false);
-  // kube-proxy's rules outlive it, and lead to the pods that there were then.
+  // kube-proxy's rules outlive it, but point at old pods. The sign is DNS that fails while its pods are ready.
   if (seen.dns?.ok === false && (await dnsPods(kube, signal)).some(isReady)) return true;
   return (await fails(ready)).includes(true);
 }
 
-/** Nothing, for a part that the user has replaced with one that works. */
+/** Reports no drift for a component that the user has replaced with one that works. */
 async function driftOfPart(
   session: Session,
   kube: KubeClient,
@@ -55,12 +55,12 @@ async function driftOfPart(
   if (lacks("DaemonSet") && !(await lacksServices(session, kube, seen, signal)))
     return spec.network.cni === "none" ? [] : [{ part: "note", what: NO_PROXY }];
   if (part === "dns" && answers && handBuilt) return [];
-  // Pods that are ending answer for some seconds yet.
+  // CoreDNS pods that are terminating still answer for a few seconds.
   if (lacks("Deployment") && answers && (await dnsPods(kube, signal)).length > 0) return [];
   return altered.map(({ what }) => ({ part, what }));
 }
 
-/** Until its first rollout, a cluster that was built by hand has only what its builder gave it. */
+/** Skips an adopted, hand-built cluster until its first rollout, since it may never have had these objects. */
 export const kubeadmDrift: DriftCheck = (session, server, seen) =>
   server === undefined || session.record.roll?.takesOver
     ? []

@@ -2,9 +2,9 @@ import { basename } from "node:path";
 import type { Call } from "@quorate/sdk/internal";
 import type { Session } from "../session/session.ts";
 import { exec, fieldsOf, script } from "../session/shell.ts";
-import wouldWriteScript from "./dry-run.sh";
+import dryRunScript from "./dry-run.sh";
 
-/** From lines of a path and its content in base64. The files are by their base names. */
+/** Parses lines of a path and its base64 content into a map by base name. */
 export const filesIn = (output: string): Map<string, string> =>
   new Map(fieldsOf(output).map(([path, content]) => [basename(path), Buffer.from(content, "base64").toString()]));
 
@@ -16,6 +16,6 @@ export async function wouldWrite(
   phases: readonly string[],
   call: Call,
 ): Promise<Map<string, string>> {
-  const command = script("A dry run of kubeadm", wouldWriteScript, ...phases);
+  const command = script("A dry run of kubeadm", dryRunScript, ...phases);
   return filesIn(await exec(session, node, { ...command, input: config }, call));
 }

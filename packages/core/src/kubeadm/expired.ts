@@ -4,8 +4,8 @@ import { CA_INFO } from "../pki/authorities.ts";
 import type { Session } from "../session/session.ts";
 import { KUBELET_CERTIFICATE, KUBERNETES, PKI } from "./paths.ts";
 
-/** A node cannot do without these. Any other file may well be one that nothing reads. */
-const VITAL = [
+/** A node needs these files. Nothing may read the others, so their expiry does not count. */
+const REQUIRED = [
   ...Object.values(CA_INFO).map(({ file }) => `${PKI}/${file}.crt`),
   ...["apiserver", "apiserver-kubelet-client", "front-proxy-client"].map((name) => `${PKI}/${name}.crt`),
   ...["apiserver-etcd-client", "etcd/server", "etcd/peer"].map((name) => `${PKI}/${name}.crt`),
@@ -13,7 +13,7 @@ const VITAL = [
   KUBELET_CERTIFICATE.current,
 ];
 
-/** The expired certificates that keep something from working. A file of CAs will do for as long as one of them does. */
+/** The expired certificates that break something. A CA bundle counts as valid while any CA in it is. */
 export async function findExpired(session: Session, call: Call): Promise<Certificate[]> {
   const { certificates } = await findCertificates(session, call);
   const now = new Date().toISOString();
@@ -21,6 +21,6 @@ export async function findExpired(session: Session, call: Call): Promise<Certifi
     certificates.flatMap(({ node, name, expiresAt }) => (expiresAt > now ? `${node} ${name}` : [])),
   );
   return certificates.filter(
-    ({ node, name }) => !valid.has(`${node} ${name}`) && (node === null || VITAL.includes(name)),
+    ({ node, name }) => !valid.has(`${node} ${name}`) && (node === null || REQUIRED.includes(name)),
   );
 }

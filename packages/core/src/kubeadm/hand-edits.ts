@@ -1,4 +1,4 @@
-// A roll has kubeadm write a node's files again. One that was edited by hand stays as it is, or the roll is refused.
+// A rollout has kubeadm rewrite a node's files. A file with manual edits is kept, or else the rollout is refused.
 
 import { basename } from "node:path";
 import { type Call, minorOf, problemOf, refusal } from "@quorate/sdk/internal";
@@ -30,15 +30,15 @@ import settledFilesScript from "./settled-files.sh";
 const KUBELET_CONFIG = "/var/lib/kubelet/config.yaml";
 const KUBELET_FLAGS = "/var/lib/kubelet/kubeadm-flags.env";
 
-/** Where the cluster file has each one's settings. */
-const PLACES = {
+/** Where each component's settings go, under `kubeadm` in the cluster file. */
+const SPEC_KEYS = {
   "kube-apiserver": "clusterConfiguration.apiServer",
   "kube-controller-manager": "clusterConfiguration.controllerManager",
   "kube-scheduler": "clusterConfiguration.scheduler",
   etcd: "clusterConfiguration.etcd.local",
   kubelet: "kubeletConfiguration",
 };
-type Part = keyof typeof PLACES;
+type Part = keyof typeof SPEC_KEYS;
 type Files = ReadonlyMap<string, string>;
 
 const NOTHING: Settings = new Map();
@@ -46,14 +46,14 @@ const NOTHING: Settings = new Map();
 const pathsOf = (part: Part): string[] => (part === "kubelet" ? [KUBELET_CONFIG, KUBELET_FLAGS] : [manifestPath(part)]);
 
 const partsOf = ({ spec }: ClusterRecord, { role }: ClusterNode): Part[] =>
-  (Object.keys(PLACES) as Part[]).filter(
+  (Object.keys(SPEC_KEYS) as Part[]).filter(
     (part) => part === "kubelet" || (role === "server" && !(part === "etcd" && spec.etcd?.external)),
   );
 
 export const phasesOf = ({ spec }: ClusterRecord, { role }: ClusterNode): string[] =>
   role === "agent" ? [] : manifestPhases(!spec.etcd?.external);
 
-/** `files` are by their base names. On slow machines the probes are Quorate's, and `kubeadm upgrade` drops them. */
+/** `files` are by base name. With `patience`, probes are ignored: Quorate sets them, `kubeadm upgrade` drops them. */
 function settingsIn({ timeoutScale }: Session, files: Files, part: Part): Settings | undefined {
   const [text, env] = pathsOf(part).map((path) => files.get(basename(path)));
   const document = documentIn(text);
@@ -62,7 +62,7 @@ function settingsIn({ timeoutScale }: Session, files: Files, part: Part): Settin
   return new Map([...manifestSettings(document, part)].filter(([key]) => timeoutScale === 1 || !key.endsWith("Probe")));
 }
 
-/** What the node's files were made from. The cluster's ConfigMap says that of a hand-built one, until a roll has ended. */
+/** The kubeadm configuration that the node's files came from. A hand-built node's is in the cluster's ConfigMap. */
 async function configOf(session: Session, node: ClusterNode, found: Files, { signal }: Call) {
   if (!isByHand({ prepared: found.get("prepared")?.trim() })) return found.get(basename(CONFIG));
   const { address } = session.machine(node.name);
@@ -74,8 +74,8 @@ async function configOf(session: Session, node: ClusterNode, found: Files, { sig
     .catch(() => void signal.throwIfAborted());
 }
 
-function wayOn({ name, roll }: ClusterRecord, node: string, part: Part, edits: readonly string[]): string {
-  const place = `under \`kubeadm.${PLACES[part]}\` in the cluster file`;
+function hintFor({ name, roll }: ClusterRecord, node: string, part: Part, edits: readonly string[]): string {
+  const place = `under \`kubeadm.${SPEC_KEYS[part]}\` in the cluster file`;
   if (roll?.lapsed?.includes(node))
     return `Undo the edit, run \`quorate certs renew ${name}\` again, and then put the change ${place}.`;
   const sidecar = edits.some((key) => key.startsWith("container "))
@@ -84,7 +84,7 @@ function wayOn({ name, roll }: ClusterRecord, node: string, part: Part, edits: r
   return `Put the change ${place} and apply that, or undo it.${sidecar}`;
 }
 
-/** The paths of the edited files that can stay as they are. It refuses where one cannot, and changes nothing. */
+/** Returns the edited files that can be kept, and refuses if a rollout would overwrite an edit. Changes nothing. */
 export async function editedFiles(session: Session, node: ClusterNode, call: Call): Promise<string[]> {
   const { record } = session;
   const { name } = node;
@@ -94,23 +94,23 @@ export async function editedFiles(session: Session, node: ClusterNode, call: Cal
   const write = (config: string): Promise<Files> =>
     wouldWrite(session, name, config, [...phasesOf(record, node), "kubelet-start"], call);
   const config = await configOf(session, node, found, call);
-  // A roll is also how a node gets a configuration that is damaged or gone.
+  // A damaged or missing configuration is no error, since a rollout is how the node gets a new one.
   const earlier = await (config === undefined ? undefined : write(config).catch(ifCommandFailed));
-  // Another minor of kubeadm than the one that wrote the files has other defaults, so only additions are sure to be edits.
+  // Defaults differ between kubeadm minors. If another minor wrote the files, only additions are sure to be edits.
   const version = config?.match(/^"?kubernetesVersion"?: "?(v[\d.]+)/m)?.[1];
   const unsure = !earlier || !version || minorOf(version) !== minorOf(found.get("kubeadm") ?? "");
 
-  let coming: Files | undefined;
+  let next: Files | undefined;
   const kept: string[] = [];
   for (const part of parts) {
     const present = settingsIn(session, found, part);
     const written = (earlier && settingsIn(session, earlier, part)) ?? NOTHING;
     if (!present || editsIn({ written, present, wanted: written }).length === 0) continue;
-    coming ??= await write(unpatchedConfig(record, node, session.machine(name).address));
-    // kubeadm spells some values in its own way, such as `5m0s`.
+    next ??= await write(unpatchedConfig(record, node, session.machine(name).address));
+    // kubeadm normalises some values, such as `5m` to `5m0s`, so the spec's own spelling counts as wanted too.
     const asGiven = part === "kubelet" ? kubeletSettings(record.spec.kubeadm?.kubeletConfiguration ?? {}) : NOTHING;
     const same = [...asGiven].filter(([key, value]) => present.get(key) === value);
-    const versions = { written, present, wanted: new Map([...(settingsIn(session, coming, part) ?? []), ...same]) };
+    const versions = { written, present, wanted: new Map([...(settingsIn(session, next, part) ?? []), ...same]) };
     const isAdded = (key: string): boolean =>
       !written.has(key) && !versions.wanted.has(key) && !key.startsWith("--experimental-");
     const edits = editsIn(versions).filter((key) => !unsure || isAdded(key));
@@ -119,7 +119,7 @@ export async function editedFiles(session: Session, node: ClusterNode, call: Cal
       throw refusal(
         "edited-by-hand",
         `${part === "kubelet" ? "The kubelet's files in /var/lib/kubelet" : manifestPath(part)} on ${name} must be written again, which would undo an edit: ${edits.map((key) => describeEdit(key, versions)).join("; ")}`,
-        wayOn(record, name, part, edits),
+        hintFor(record, name, part, edits),
       );
     kept.push(...pathsOf(part).filter((path) => found.has(basename(path))));
   }
@@ -135,14 +135,14 @@ export async function checkEdits(session: Session, node: ClusterNode, call: Call
   if (kept.length > 0) call.progress(`keeps the edits in ${kept.join(", ")}`);
 }
 
-/** Refuses what the plan's own steps would fail at. */
+/** Runs the plan's `edits.check` steps early, so that the request is refused and does not fail halfway. */
 export async function assertPlanKeepsEdits(session: Session, steps: readonly Step[], call: Call): Promise<void> {
   const names = steps.flatMap(({ type, node }) => (type === "edits.check" ? [node] : []));
   const nodes = nodesIn(session.record).filter(({ name }) => names.includes(name));
   await pLimit(MACHINES_AT_ONCE).map(nodes, (node) => editedFiles(session, node, call));
 }
 
-/** The edits that a rebuild would undo, as a loss. A node that cannot say must not keep a cluster from its recovery. */
+/** Describes the edits that a recovery would undo. A node that cannot be read is skipped, so it blocks no recovery. */
 export async function editsLost(session: Session, call: Call): Promise<string | undefined> {
   const running = nodesIn(session.record).filter(({ name, leaving }) => session.isRunning(name) && !leaving);
   const isEdited = await pLimit(MACHINES_AT_ONCE).map(running, (node) =>

@@ -1,4 +1,4 @@
-// The name of the driver's machine, which pods get from CoreDNS as the nodes have it.
+// Lets pods resolve the name of the driver's machine, by copying its entry in a node's /etc/hosts to CoreDNS.
 import { isIPv4 } from "node:net";
 import { type Call, HOST_NAME } from "@quorate/sdk/internal";
 import { parse } from "yaml";
@@ -11,7 +11,7 @@ export async function hostAddressOn(session: Session, node: string, call: Call):
   return entries.find(([address = "", ...names]) => isIPv4(address) && names.includes(HOST_NAME))?.[0];
 }
 
-/** CoreDNS's ConfigMap gains a zone for the name, and every other manifest stays as it is. */
+/** Adds a zone for that name to CoreDNS's ConfigMap, and returns any other manifest unchanged. */
 export function withHostZone(manifest: Manifest, address: string): Manifest {
   if (manifest.kind !== "ConfigMap") return manifest;
   const map = parse(manifest.text);

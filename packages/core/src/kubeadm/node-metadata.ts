@@ -1,5 +1,5 @@
-// What each node remembers of the record, so that `adopt` can make that again. It holds no key.
-import { type FullSpec, type MachineFile, parseJson, refusal, token, z } from "@quorate/sdk/internal";
+// The part of the record that each node stores, from which `adopt` can recreate a lost record. It holds no keys.
+import { type MachineFile, parseJson, refusal, token, z } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { asItIs, clusterSchema } from "../store/record-schema.ts";
@@ -7,17 +7,14 @@ import { asItIs, clusterSchema } from "../store/record-schema.ts";
 export const METADATA_PATH = "/etc/quorate/node.json";
 const METADATA_VERSION = 1;
 
-type Settled = "driver" | "network" | "kubernetes" | "kubeadm" | "api" | "etcd" | "proxy" | "patience";
-type Kept =
-  | "createdAt"
-  | "localPort"
-  | "endpoint"
-  | "formerHost"
-  | "shortcut"
-  | "reissues"
-  | "reloads"
-  | "platform"
-  | "handBuilt";
+const SPEC_KEYS = ["driver", "network", "kubernetes", "kubeadm", "api", "etcd", "proxy", "patience"] as const;
+const ENDPOINT_KEYS = ["localPort", "endpoint", "formerHost", "shortcut"] as const;
+const RECORD_KEYS = ["createdAt", ...ENDPOINT_KEYS, "reissues", "reloads", "platform", "handBuilt"] as const;
+
+const pick = <T, Key extends keyof T>(from: T, keys: readonly Key[]) =>
+  Object.fromEntries(keys.map((key) => [key, from[key]])) as Pick<T, Key>;
+
+const clusterPart = (record: ClusterRecord) => ({ ...pick(record, RECORD_KEYS), spec: pick(record.spec, SPEC_KEYS) });
 
 export interface NodeMetadata {
   readonly version: typeof METADATA_VERSION;
@@ -26,7 +23,7 @@ export interface NodeMetadata {
   readonly writtenAt: string;
   readonly node: Pick<ClusterNode, "name" | "role" | "slot" | "handBuilt" | "machine">;
   /** Only servers have this. */
-  readonly cluster?: Pick<ClusterRecord, Kept> & { readonly spec: Pick<FullSpec, Settled> };
+  readonly cluster?: ReturnType<typeof clusterPart>;
 }
 
 const { shape } = clusterSchema;
@@ -44,34 +41,27 @@ const metadataSchema = asItIs<NodeMetadata>(
   }),
 );
 
-function clusterPart(record: ClusterRecord): NodeMetadata["cluster"] {
-  const { createdAt, localPort, endpoint, formerHost, shortcut, reissues, reloads, platform, handBuilt } = record;
-  const { driver, network, kubernetes, kubeadm, api, etcd, proxy, patience } = record.spec;
-  const spec = { driver, network, kubernetes, kubeadm, api, etcd, proxy, patience };
-  return { createdAt, localPort, endpoint, formerHost, shortcut, reissues, reloads, platform, handBuilt, spec };
-}
-
 export function metadataFile(
   record: ClusterRecord,
   { name, role, slot, handBuilt, machine }: ClusterNode,
 ): MachineFile {
-  const note: NodeMetadata = {
+  const metadata: NodeMetadata = {
     version: METADATA_VERSION,
     id: record.id,
     name: record.name,
     writtenAt: new Date().toISOString(),
-    // The way to a borrowed host is the file's to say.
+    // How to reach a user's own host comes from the cluster file, so it is not stored.
     node: { name, role, slot, handBuilt, machine: record.borrowed ? undefined : machine },
     cluster: role === "server" ? clusterPart(record) : undefined,
   };
-  return { path: METADATA_PATH, content: JSON.stringify(note, null, 2), mode: 0o600 };
+  return { path: METADATA_PATH, content: JSON.stringify(metadata, null, 2), mode: 0o600 };
 }
 
 export function parseMetadata(machine: string, text: string): NodeMetadata {
   const json = parseJson(text);
-  const note = metadataSchema.safeParse(json).data;
-  if (note) return note;
+  const metadata = metadataSchema.safeParse(json).data;
+  if (metadata) return metadata;
   throw Number((json as Partial<NodeMetadata> | undefined)?.version) > METADATA_VERSION
-    ? refusal("state-too-new", `${METADATA_PATH} on ${machine} is from a newer Quorate`, "Use that one.")
+    ? refusal("state-too-new", `${METADATA_PATH} on ${machine} is from a newer Quorate`, "Upgrade Quorate.")
     : refusal("state-unreadable", `${METADATA_PATH} on ${machine} is damaged`, "Restore a snapshot instead.");
 }

@@ -38,26 +38,21 @@ const IMAGES = {
   agent: ["pause", "kube-proxy"],
 };
 
-/** A node image holds its images packed, and containerd would unpack each only when its pod is due. */
+/** A node image holds its images packed, and containerd would otherwise unpack each only when its pod starts. */
 export async function unpackImages(session: Session, { name, role }: ClusterNode, call: Call): Promise<void> {
   await capture(session.fleet, name, script("", CTR + unpackScript, ...IMAGES[role]), call);
 }
 
 export function startKubelet(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
-  const command = script(
-    "Starting the kubelet",
-    startKubeletScript,
-    CONFIG,
-    KUBELET_CERTIFICATE.first,
-    KUBELET_CERTIFICATE.current,
-  );
+  const { first, current } = KUBELET_CERTIFICATE;
+  const command = script("Starting the kubelet", startKubeletScript, CONFIG, first, current);
   return change(session, name, { ...command, mark: "kubelet" }, call);
 }
 
-/** `extra` are taints that last until the next time. */
+/** Creates or updates the Node. The `extra` taints last until the next call. */
 export function register(session: Session, node: ClusterNode, call: Call, extra: readonly Taint[] = []): Promise<void> {
   const { record } = session;
-  // Before 1.34, kubeadm keeps a node's runtime here rather than on the machine.
+  // Before 1.34, kubeadm keeps a node's CRI socket in this annotation rather than on the machine.
   const older = minorOf(stored(record, "platform").kubernetes) < 34;
   const annotations: Record<string, string> = older ? { "kubeadm.alpha.kubernetes.io/cri-socket": CRI_SOCKET } : {};
   const { labels, taints } = wantedLabels(record.spec, node);

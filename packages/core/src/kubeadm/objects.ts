@@ -1,4 +1,4 @@
-// The objects that kubeadm makes in a cluster, and which of them somebody has removed or put out of action.
+// The objects that kubeadm creates in a cluster, and which of them somebody has removed or disabled.
 
 import { CONFIG_MAPS, ifNotFound, type KubeClient } from "../clients/kube/client.ts";
 import { COREDNS, KUBE_PROXY } from "../clients/kube/workloads.ts";
@@ -13,11 +13,11 @@ interface Found {
 interface OwnObject {
   readonly kind: string;
   readonly path: string;
-  /** Any other change is the user's tuning, and so is this one for as long as the part works. */
+  /** Says how the object is disabled. It counts only while the component fails: otherwise it is the user's tuning. */
   fault?(found: Found): string | false;
 }
 
-export interface Altered {
+interface Altered {
   readonly kind: string;
   readonly name: string;
   readonly what: string;
@@ -62,7 +62,7 @@ const OBJECTS: Readonly<Record<Phase, readonly OwnObject[]>> = {
   ],
 };
 
-/** One after another, since each further connection may cost a process on the server. */
+/** Reads the objects one at a time, since each parallel connection may cost a process on the server. */
 export async function findAltered(
   kube: KubeClient,
   part: Phase,

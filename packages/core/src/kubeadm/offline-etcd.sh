@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Follows ctr.sh, and goes before each script that runs etcd or its tools outside Kubernetes, with no network.
-# Its first arguments are then: IMAGE DATA_FOLDER ANSWER_WITHIN. The container sees DATA_FOLDER/work as /work.
+# Follows ctr.sh, and precedes each script that runs etcd or its tools outside Kubernetes, with no network.
+# Takes the first three arguments: IMAGE DATA_FOLDER ANSWER_WITHIN. The container sees DATA_FOLDER/work as /work.
 image=$1 data=$2 within=$3 work=$2/work task=quorate-etcd
 mount=(--mount "type=bind,src=$work,dst=/work,options=rbind:rw")
 shift 3
@@ -31,7 +31,7 @@ revision_in() {
   [[ $(snapshot_tool status "$1" --write-out json) =~ \"revision\":([0-9]+) ]] && echo "${BASH_REMATCH[1]}"
 }
 
-# Returns once etcd, on /work/etcd, has written its membership through its own log.
+# Starts etcd on /work/etcd, and returns once it answers, by when its membership is committed to its log.
 start_etcd() {
   ctr run --detach --log-uri "file://$work/log" "${mount[@]}" "$image" $task etcd --data-dir /work/etcd \
     --listen-peer-urls http://127.0.0.1:2380 --listen-client-urls http://127.0.0.1:2379 \

@@ -4,7 +4,7 @@ export const PKI = `${KUBERNETES}/pki`;
 export const SIGNING_CA = `${PKI}/ca-signing.crt`;
 export const CONFIG = "/etc/quorate/kubeadm.yaml";
 export const PATCHES = "/etc/quorate/patches";
-/** The kubelet keeps `current` as a link, and moves it to each certificate that it rotates to. */
+/** `current` is a symbolic link, which the kubelet points at each certificate that it rotates to. */
 export const KUBELET_CERTIFICATE = {
   first: "/var/lib/kubelet/pki/kubelet-client-first.pem",
   current: "/var/lib/kubelet/pki/kubelet-client-current.pem",

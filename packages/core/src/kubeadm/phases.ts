@@ -1,4 +1,4 @@
-// What kubeadm puts into the cluster itself. These change no machine, and so take no lock there.
+// The kubeadm phases that create objects in the cluster. They change no machine, so they take no lock on one.
 
 import { type Call, type Invocation, run, waitFor } from "@quorate/sdk/internal";
 import { ifNotFound } from "../clients/kube/client.ts";
@@ -25,7 +25,7 @@ const PHASES: Readonly<Record<Phase, readonly string[]>> = {
   dns: ["addon", "coredns"],
 };
 
-/** The phase that lets kubelets rotate their certificates, and `kubeadm join` work, cannot be kept from making a token. */
+/** The `bootstrap-token` phase is needed for its RBAC rules, but always creates a token too. This deletes it. */
 async function removeToken(session: Session, signal: AbortSignal): Promise<void> {
   const kube = await session.anyKube(signal);
   type Secret = { metadata: { name: string }; data: { description?: string } };
@@ -44,7 +44,7 @@ function phase(part: Phase, ...flags: string[]): Invocation {
   return { purpose: argv.join(" "), argv: [...argv, "--config", CONFIG, ...flags] };
 }
 
-/** It can run again. `config` takes the place of the server's own. */
+/** Safe to repeat. `config` replaces the configuration file on the server. */
 export async function runPhase(
   session: Session,
   part: Phase,
@@ -58,10 +58,10 @@ export async function runPhase(
   if (part === "join rules") await removeToken(session, call.signal);
 }
 
-/** What the phase would make. Its pods come last, when all that they need is there. */
+/** The manifests that the phase would apply. The Deployment comes last, so that what its pods need exists. */
 async function manifestsOf(session: Session, server: string, part: Phase, call: Call): Promise<Manifest[]> {
   const printed = await exec(session, server, phase(part, "--print-manifest"), call);
-  // Before the first, kubeadm says what it has patched, and prints a `---` with no end of line.
+  // Before the first manifest, kubeadm prints what it has patched, and a `---` with no newline.
   const manifests = parseManifests(part, printed.slice(printed.indexOf("apiVersion:")));
   return manifests.toSorted((a, b) => Number(a.kind === "Deployment") - Number(b.kind === "Deployment"));
 }
@@ -75,7 +75,7 @@ async function installDns(session: Session, call: Call): Promise<void> {
   await applyManifests(() => session.anyKube(call.signal), manifests, call);
 }
 
-/** Only the objects that are gone or out of action, since the phase would overwrite what the user has tuned. */
+/** Restores only the missing or disabled objects, since kubeadm's phase would overwrite the user's tuning. */
 async function restoreAddon(session: Session, part: "dns" | "kube-proxy", call: Call): Promise<void> {
   const server = await session.readyServer(call.signal);
   const kube = session.kube(server);
@@ -90,13 +90,13 @@ async function restoreAddon(session: Session, part: "dns" | "kube-proxy", call: 
     .filter(({ kind, name }) => altered.some((each) => each.kind === kind && each.name === name))
     .map((each) => (host ? withHostZone(each, host) : each));
   await applyManifests(() => session.anyKube(call.signal), manifests, call);
-  // The pods' tokens ended with the account that they were for.
+  // The pods' tokens belonged to the deleted ServiceAccount, so the pods must restart.
   const template = { metadata: { annotations: { "quorate/restored": session.record.operation.id } } };
   if (altered.some(({ kind }) => kind === "ServiceAccount"))
     await changePods(kube, part === "dns" ? COREDNS : KUBE_PROXY, template, call.signal);
 }
 
-/** For a part that is installed, it puts back what is gone. */
+/** Installs a component, or restores its missing objects if it was installed before. */
 export async function install(session: Session, part: Phase, call: Call): Promise<void> {
   const again = session.record.installed.includes(part);
   if (again && (part === "dns" || part === "kube-proxy")) return restoreAddon(session, part, call);

@@ -14,7 +14,7 @@ const split = (image: string): [repository: string, tag: string] => [
   image.slice(image.lastIndexOf(":") + 1),
 ];
 
-/** The newest tag that the machine has instead of kubeadm's own, if it lacks that one. */
+/** If the machine lacks the image that kubeadm wants, the newest tag of it that the machine has. */
 function substituteTag(wanted: string, present: readonly string[]): string | undefined {
   if (present.includes(wanted)) return undefined;
   const tags = present
@@ -41,7 +41,7 @@ export function imagesOf(
   return { etcdImage: etcd.image, pinned: { etcd: etcd.pinned, dns: choose("coredns", custom.dns).pinned } };
 }
 
-/** What the node runs, or would run with the bundle that an upgrade has put there. */
+/** The versions that the node runs or, during an upgrade, would run from the staged bundle. */
 export async function readPlatform(session: Session, node: string, call: Call): Promise<Platform> {
   const { spec, roll, platform: earlier } = session.record;
   const { kubernetes: asked, kubeadm } = spec;

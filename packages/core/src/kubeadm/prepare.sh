@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Arguments: CONFIG VERSION ROLE. Writes a server's manifests, and holds them back until what each needs is running.
+# Arguments: CONFIG VERSION ROLE. Writes a server's manifests and stages them, until what each needs is running.
 set -euo pipefail
 version=$(kubeadm version -o short)
 if [[ $version != "$2" ]]; then

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Hands the named components' manifests to the kubelet.
+# Arguments: COMPONENT... Moves their staged manifests to where the kubelet runs them.
 set -euo pipefail
 for component; do
   staged=/etc/quorate/staged/$component.yaml

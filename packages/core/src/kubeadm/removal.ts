@@ -1,4 +1,4 @@
-// The steps of a node that leaves.
+// The steps that remove a node.
 
 import { type Call, messageOf, waitFor, within } from "@quorate/sdk/internal";
 import { leaveEtcd } from "../clients/etcd/leave.ts";
@@ -23,16 +23,11 @@ import { anyVoter } from "./server.ts";
 
 const API_ENDS_WITHIN_MS = 10_000;
 
-/** A node that stays is drained for an upgrade. */
+/** A node that is not being removed is drained for an upgrade, and gets a taint that says so. */
 export async function drain(session: Session, node: ClusterNode, call: Call): Promise<void> {
   await register(session, node, call, node.leaving ? [] : [UPGRADING]);
-  await drainNode(
-    () => session.anyKube(call.signal),
-    node.name,
-    !node.leaving,
-    call,
-    session.record.excused?.includes("DNS"),
-  );
+  const anyKube = () => session.anyKube(call.signal);
+  await drainNode(anyKube, node.name, !node.leaving, call, session.record.excused?.includes("DNS"));
 }
 
 export async function leaveEndpoint(
@@ -50,20 +45,16 @@ export async function leaveEndpoint(
   if (session.record.access === "forwarded") await forwards.open(session.record);
   if (!session.isRunning(node.name)) return;
 
-  // An API server that ends in good order takes itself out of the `kubernetes` Service, and out of any balancer.
+  // An API server that shuts down gracefully takes itself out of the `kubernetes` Service and any load balancer.
   await change(session, node.name, script("Stopping the control plane", retireScript), call);
-  const ended = async (): Promise<void> => {
-    if (
-      await session
-        .kube(node.name)
-        .assertReady(call.signal)
-        .then(
-          () => true,
-          () => false,
-        )
-    )
-      throw new Error("it is still ready");
-  };
+  const ended = (): Promise<void> =>
+    session
+      .kube(node.name)
+      .assertReady(call.signal)
+      .then(
+        () => Promise.reject(new Error("it is still ready")),
+        () => undefined,
+      );
   await within(API_ENDS_WITHIN_MS * session.timeoutScale, call.signal, (signal) =>
     waitFor("its API server to end", { ...call, signal }, ended),
   ).catch(() => call.signal.throwIfAborted());
@@ -81,7 +72,7 @@ export async function removeMember(
     );
     return server && session.etcd(server.name);
   };
-  // Its peer URL is stored before it is added, so without one it never was.
+  // A member's peer URL is stored before it is added to etcd, so a node without one was never a member.
   if (url) await leaveEtcd({ name, peerUrl: url, other, clientOf }, call);
 }
 
@@ -109,7 +100,7 @@ export async function releaseNode(session: Session, node: ClusterNode, call: Ste
       `${name} has left, but keeps all its files${keys}. When it is back, run /etc/quorate/uninstall on it, and delete its Node if that has returned. ${messageOf(session.machine(name).why)}`,
     );
   }
-  // A machine that was down when its Node was deleted may have come up since, and made it again.
+  // A machine that was down when its Node was deleted may have come up since, and registered again.
   await session
     .anyKube(call.signal)
     .then((kube) => removeNode(kube, name, call.signal))

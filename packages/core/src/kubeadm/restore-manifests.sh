@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Arguments: CONFIG COMPONENT... Gives the kubelet each manifest that it lacks. One that is there stays as it is.
+# Arguments: CONFIG COMPONENT... Puts back each missing static pod manifest, and leaves the others unchanged.
 set -euo pipefail
 for component in "${@:2}"; do
   staged=/etc/quorate/staged/$component.yaml

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Prints when the kubelet started, by this machine's clock, and the containers that run, as lines of NAME VALUE.
+# Prints the kubelet's start time, by this machine's clock, and the running containers, as lines of NAME VALUE.
 set -euo pipefail
 systemctl --quiet is-active kubelet || { echo "error: the kubelet is not running" >&2; exit 1; }
 echo "since $(date --date "$(TZ=UTC systemctl show --property ActiveEnterTimestamp --value kubelet)" +%s)"

@@ -47,7 +47,7 @@ export function offline(session: Session, purpose: string, source: string, ...ar
   return script(purpose, CTR + offlineScript + source, ...first, ...args);
 }
 
-/** Nothing serves this data until the record says that it exists, so it can never be made twice. */
+/** etcd serves this data only after the record says that it exists, so a retry can never create a second cluster. */
 export async function initialiseEtcd(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
   if (name !== record.seed || record.rebuild || nodesIn(record).some(({ voted }) => voted))
@@ -57,7 +57,7 @@ export async function initialiseEtcd(session: Session, { name }: ClusterNode, ca
   await session.commit(etcdInitialised(name, url));
 }
 
-/** The API server's pod can start while etcd elects itself, so this waits only until it listens. */
+/** Waits only until etcd listens, since the API server's pod can start during etcd's election. */
 export async function startEtcd(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   await change(session, name, script("Writing etcd's manifest", startEtcdScript, ...ETCD_MANIFEST, CONFIG), call);
   await awaitComponent(session, name, "etcd", call);
@@ -70,12 +70,8 @@ export async function joinServer(session: Session, node: ClusterNode, call: Call
   const assertRuns = async (): Promise<void> => void (await session.etcd(name).status(call.signal));
   const start = async (members: readonly Member[]): Promise<void> => {
     const input = joinerConfig(session.record, { ...node, peerUrl: url }, address, members);
-    await change(
-      session,
-      name,
-      { purpose: "Writing etcd's manifest", argv: [...ETCD_MANIFEST, "/dev/stdin"], input },
-      call,
-    );
+    const command = { purpose: "Writing etcd's manifest", argv: [...ETCD_MANIFEST, "/dev/stdin"], input };
+    await change(session, name, command, call);
     await awaitComponent(session, name, "etcd", call, { check: assertRuns });
   };
 
@@ -89,19 +85,18 @@ export async function joinServer(session: Session, node: ClusterNode, call: Call
   await awaitVoter(session, name, call);
 }
 
+/** As after `kubeadm join`, a server's kubelet uses that server's own API. It reads the file at its next start. */
+export async function useOwnApi(session: Session, name: string, call: Call): Promise<void> {
+  const kubeconfig = kubeletKubeconfig(session.record, name, ownApiUrl(session.machine(name).address));
+  await change(session, name, await installFiles([kubeconfig]), call);
+}
+
 export async function startApiServer(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { name } = node;
   await change(session, name, script("Starting the API server", releaseScript, "kube-apiserver"), call);
   await awaitServer(session, node, call);
   if (session.record.shortcut) await bypassBalancer(session, name, call);
-  if (name === session.record.seed) return;
-  // As after `kubeadm join`, the kubelet uses its own server's API. It reads this at its next start.
-  await change(
-    session,
-    name,
-    await installFiles([kubeletKubeconfig(session.record, name, ownApiUrl(session.machine(name).address))]),
-    call,
-  );
+  if (name !== session.record.seed) await useOwnApi(session, name, call);
 }
 
 export async function awaitControllers(session: Session, name: string, call: Call): Promise<void> {
@@ -113,7 +108,7 @@ export async function startControllers(session: Session, { name }: ClusterNode, 
   await awaitControllers(session, name, call);
 }
 
-/** A kubelet that started before its API server has backed off by now, for longer than a restart takes. */
+/** A kubelet that started before its API server is backing off by now, and a restart is quicker than waiting. */
 export const reconnectKubelet = (session: Session, { name }: ClusterNode, call: Call): Promise<void> =>
   change(session, name, { argv: ["systemctl", "restart", "kubelet"] }, call);
 

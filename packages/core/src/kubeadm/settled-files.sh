@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Arguments: PATH... Prints each file that there is, in base64, as lines of NAME VALUE, and then kubeadm's version and the
-# mark `prepared`. On a node that is midway, the files are those that earlier.sh has kept.
+# Arguments: PATH... Prints each file that exists, in base64, as lines of NAME VALUE, and then kubeadm's version and the
+# mark `prepared`. While the node's update is in progress, the files come from backup-files.sh's backup.
 set -euo pipefail
 marks=/etc/quorate/marks
 for path; do

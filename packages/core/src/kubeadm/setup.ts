@@ -1,5 +1,5 @@
-// Putting back what Quorate set up on a machine. None of it needs the API, which may be down for that very reason.
-import { type Call, installFiles } from "@quorate/sdk/internal";
+// Restores what Quorate set up on a machine. None of it needs the API, which may be down for lack of that setup.
+import type { Call } from "@quorate/sdk/internal";
 import { canRoute, driftIn } from "../cluster/drift.ts";
 import type { Mark } from "../cluster/observation.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
@@ -13,12 +13,12 @@ import { setRegistries } from "../node/registries.ts";
 import { installBinaries, stageBundle } from "../node/upgrade.ts";
 import type { Session } from "../session/session.ts";
 import { change, componentsOn, readFacts, script } from "../session/shell.ts";
-import { kubeletKubeconfig, ownApiUrl } from "./credentials.ts";
 import { finish, issueCertificates, prepare, startKubelet } from "./node.ts";
 import { CONFIG } from "./paths.ts";
 import restoreManifestsScript from "./restore-manifests.sh";
+import { useOwnApi } from "./server.ts";
 
-/** The steps that leave a mark, each under its mark's name. */
+/** The setup steps, keyed by the mark that each leaves. */
 const stepsOn = (session: Session, node: ClusterNode, call: Call) =>
   ({
     proxy: () => setProxy(session, node.name, call),
@@ -33,7 +33,7 @@ function restoreManifests(session: Session, node: ClusterNode, call: Call): Prom
   return change(session, node.name, script("Writing manifests", restoreManifestsScript, CONFIG, ...components), call);
 }
 
-/** For a machine that has only its data. Its mark `emptied` tells it from one that is joining, until the end. */
+/** For a machine that has lost all but its data. The mark `emptied` tells it from a joining node until this ends. */
 async function reprovision(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
   const { record } = session;
   const { name, role } = node;
@@ -54,8 +54,7 @@ async function reprovision(session: Session, node: ClusterNode, bundles: Bundles
   if (record.spec.network.cni !== "none" && canRoute(record, (each) => session.machines.get(each)?.address))
     await steps.network();
   if (role === "server") {
-    const kubeconfig = kubeletKubeconfig(record, name, ownApiUrl(session.machine(name).address));
-    await change(session, name, await installFiles([kubeconfig]), call);
+    await useOwnApi(session, name, call);
     if (record.shortcut) await bypassBalancer(session, name, call);
     await restoreManifests(session, node, call);
   }
@@ -64,7 +63,7 @@ async function reprovision(session: Session, node: ClusterNode, bundles: Bundles
   await change(session, name, { argv: ["rm", "/etc/quorate/marks/emptied"] }, call);
 }
 
-/** It changes nothing on a machine that is as it was left. */
+/** Changes nothing on a machine that has not drifted. */
 export async function restoreSetup(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
   const facts = await readFacts(session, node.name, call);
   const drift = driftIn(session.record, node, facts, (name) => session.machines.get(name)?.address);
@@ -73,9 +72,9 @@ export async function restoreSetup(session: Session, node: ClusterNode, bundles:
   if (parts.has("everything")) return reprovision(session, node, bundles, call);
   for (const [part, redo] of Object.entries(stepsOn(session, node, call))) {
     if (!parts.has(part)) continue;
-    // Read before the mark goes, so that a file that cannot be read changes nothing.
+    // Read the user's files before resetting the mark, so that an unreadable file changes nothing.
     await session.sources(call);
-    // A step does not run again while its mark holds what it would write.
+    // A step is skipped while its mark holds the wanted digest, so overwrite the mark.
     await change(session, node.name, { argv: ["true"], mark: part as Mark, digest: "stale" }, call);
     await redo();
   }

@@ -1,7 +1,7 @@
-// Kubernetes' own deadlines, for slow machines. Each is its usual value times `patience`, and unset where that is 1.
+// Kubernetes' own timeouts, for slow machines. Each is its default times `patience`, and is left unset if that is 1.
 import { type FullSpec, patienceOf } from "@quorate/sdk/internal";
+import type { Mapping } from "./differences.ts";
 
-type Mapping = Record<string, unknown>;
 type Flags = { readonly extraArgs?: readonly { readonly name: string }[] };
 
 /** etcd refuses an election timeout of over 50 s. */
@@ -10,7 +10,10 @@ const MOST_FOR_ETCD = 50;
 const times = (spec: FullSpec, usual: number): number => usual * patienceOf(spec);
 const ifSlow = (spec: FullSpec, settings: Mapping): Mapping => (patienceOf(spec) > 1 ? settings : {});
 
-/** kubeadm would pass a repeated flag twice, in an order of its own, so the user's takes the place of these. */
+/**
+ * The `wanted` flags, minus those that the user sets, since kubeadm would pass both in an order of its own. If the user
+ * sets any flag that matches `together`, all that match are left out.
+ */
 export function flags(wanted: Record<string, string>, { extraArgs = [] }: Flags = {}, together = /^$/): Flags {
   const own = extraArgs.map(({ name }) => name);
   const taken = (name: string): boolean =>
@@ -43,7 +46,7 @@ export const scaledInitTimeouts = (spec: FullSpec): Mapping =>
 export const scaledKubeletTimeouts = (spec: FullSpec): Mapping =>
   ifSlow(spec, { runtimeRequestTimeout: `${times(spec, 120)}s` });
 
-/** By the name that kubeadm has for each target. */
+/** Keyed by kubeadm's name for each patch target. */
 export function probePatches(spec: FullSpec): Record<string, object> {
   const alive = { livenessProbe: { periodSeconds: times(spec, 10), timeoutSeconds: times(spec, 15) } };
   const started = { ...alive, startupProbe: { failureThreshold: times(spec, 24) } };

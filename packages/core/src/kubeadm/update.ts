@@ -1,4 +1,4 @@
-// Bringing a node that has joined in line with the record, and back again.
+// Updates a joined node in place to match the record, or rolls that update back.
 
 import { type Call, failure, installFiles, within } from "@quorate/sdk/internal";
 import semver from "semver";
@@ -13,7 +13,7 @@ import { startServices } from "../node/power.ts";
 import { installBinaries, KUBERNETES_PROGRAMS } from "../node/upgrade.ts";
 import type { Session } from "../session/session.ts";
 import { change, exec, script } from "../session/shell.ts";
-import earlierScript from "./backup-files.sh";
+import backupScript from "./backup-files.sh";
 import { configFiles } from "./config.ts";
 import { credentialFiles } from "./credentials.ts";
 import { editedFiles, ownKubeletFlags, phasesOf } from "./hand-edits.ts";
@@ -30,19 +30,19 @@ const WRITTEN_BY_KUBEADM = [
 const ALSO_CHANGED = [PATCHES, SIGNING_CA, "/etc/quorate/marks/files", "/etc/quorate/marks/binaries"];
 
 /**
- * Under a running kubelet, a changed manifest waits for minutes on the API server that it has just ended. Nothing
- * cancels this, since the node would stay halted.
+ * Runs `work` with the kubelet stopped: a running one would wait minutes for the API server that it has just ended
+ * before it acted on a changed manifest. This cannot be cancelled, since the node would stay halted.
  */
 function whileHalted(session: Session, node: ClusterNode, call: Call, work: (call: Call) => Promise<void>) {
   return within(HALTED_WITHIN_MS * session.timeoutScale, undefined, async (signal) => {
-    const steady = { ...call, signal };
-    await stepDown(session, node, steady);
-    await work(steady);
-    await startServices(session, node.name, steady);
+    const uncancellable = { ...call, signal };
+    await stepDown(session, node, uncancellable);
+    await work(uncancellable);
+    await startServices(session, node.name, uncancellable);
   });
 }
 
-/** kubeadm would write the record's version over a later one. */
+/** Fails for a node with a later Kubernetes than the record's, which kubeadm would downgrade. */
 async function assertNotAhead(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
   const has = (await exec(session, name, { argv: ["kubeadm", "version", "-o", "short"] }, call)).trim();
@@ -71,26 +71,19 @@ export async function updateNode(session: Session, node: ClusterNode, call: Call
     ...configFiles(record, node, address, kubeletFlags),
   ];
   const paths = [...[...files, ...sources.files[role]].map(({ path }) => path), ...WRITTEN_BY_KUBEADM, ...ALSO_CHANGED];
-  const keep = script("Keeping its files", earlierScript, "keep", ...paths, ...(upgrades ? KUBERNETES_PROGRAMS : []));
+  const keep = script("Keeping its files", backupScript, "keep", ...paths, ...(upgrades ? KUBERNETES_PROGRAMS : []));
   await change(session, name, { ...keep, mark: "rolling" }, call);
   await copyFiles(session, node, call);
 
   if (record.shortcut && role === "server") await bypassBalancer(session, name, call);
 
   const { first, current } = KUBELET_CERTIFICATE;
-  const rewrite = script(
-    "Writing its configuration",
-    rewriteScript,
-    CONFIG,
-    first,
-    current,
-    kept.join(" "),
-    ...phasesOf(record, node),
-  );
-  await whileHalted(session, node, call, async (steady) => {
-    if (upgrades) await installBinaries(session, name, steady);
-    await change(session, name, { argv: ["rm", "-rf", PATCHES, SIGNING_CA] }, steady);
-    await change(session, name, await installFiles(files, rewrite), steady);
+  const args = [CONFIG, first, current, kept.join(" "), ...phasesOf(record, node)];
+  const rewrite = script("Writing its configuration", rewriteScript, ...args);
+  await whileHalted(session, node, call, async (uncancellable) => {
+    if (upgrades) await installBinaries(session, name, uncancellable);
+    await change(session, name, { argv: ["rm", "-rf", PATCHES, SIGNING_CA] }, uncancellable);
+    await change(session, name, await installFiles(files, rewrite), uncancellable);
   });
 }
 
@@ -98,10 +91,10 @@ export async function keepUpdate(session: Session, node: ClusterNode, call: Call
   await session.commit(nodeUpdateKept());
   await register(session, node, call);
   const marks = Object.entries(currentMarks(session.record, node.role)).flat();
-  await change(session, node.name, script("Dropping its earlier files", earlierScript, "drop", ...marks), call);
+  await change(session, node.name, script("Dropping its earlier files", backupScript, "drop", ...marks), call);
 }
 
 export const rollBackNode = (session: Session, node: ClusterNode, call: Call): Promise<void> =>
-  whileHalted(session, node, call, (steady) =>
-    change(session, node.name, script("Restoring its earlier files", earlierScript, "restore"), steady),
+  whileHalted(session, node, call, (uncancellable) =>
+    change(session, node.name, script("Restoring its earlier files", backupScript, "restore"), uncancellable),
   );

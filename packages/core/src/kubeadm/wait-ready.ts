@@ -1,4 +1,4 @@
-// Waiting for a node that has been down. The API still says that it and its pods are Ready, so that alone proves nothing.
+// Waits for a restarted node. The API's Ready for it and its pods may date from before the restart, so is not enough.
 import { type Call, waitFor } from "@quorate/sdk/internal";
 import type { KubeClient } from "../clients/kube/client.ts";
 import { assertDnsEndpointsCurrent } from "../clients/kube/dns-pods.ts";
@@ -33,7 +33,8 @@ interface Pod {
 class PodNotReady extends Error {
   readonly component: string;
 
-  constructor({ metadata: { name, labels } }: Pod, waiting: string | undefined) {
+  constructor({ metadata: { name, labels }, status }: Pod) {
+    const waiting = status.containerStatuses?.[0]?.state.waiting?.reason;
     super(`${name} is not ready${waiting ? `: ${waiting}` : ""}`);
     this.component = labels?.["k8s-app"] === "kube-dns" ? "coredns" : "kube-proxy";
   }
@@ -44,7 +45,7 @@ async function renewedAt(kube: KubeClient, node: string, signal: AbortSignal): P
   return Date.parse((await kube.get<{ spec: { renewTime: string } }>(path, signal)).spec.renewTime);
 }
 
-/** The pods that Services and DNS rest on. One that has failed for good has a successor. */
+/** The node's kube-proxy and CoreDNS pods. Finished and terminating ones are skipped, since they get replaced. */
 async function systemPods(kube: KubeClient, node: string, excused: Excused, signal: AbortSignal): Promise<Pod[]> {
   if (excused.includes("Services")) return [];
   const query = new URLSearchParams({
@@ -76,8 +77,7 @@ async function assertReported(session: Session, name: string, call: Call): Promi
     ({ status }) =>
       !status.containerStatuses?.every(({ ready, containerID = "" }) => ready && running.has(containerID)),
   );
-  const waiting = late?.status.containerStatuses?.[0]?.state.waiting?.reason;
-  if (late) throw new PodNotReady(late, waiting);
+  if (late) throw new PodNotReady(late);
   if (pods.length > 0) await assertDnsEndpointsCurrent(kube, pods, signal);
 
   const node = await findNode(kube, name, signal);
@@ -91,7 +91,7 @@ export async function awaitControlPlane(session: Session, server: ClusterNode, c
   await awaitControllers(session, server.name, call);
 }
 
-/** Until this run of the kubelet has reported, and Services and DNS work on the node, unless they are excused. */
+/** Waits for the restarted kubelet to report, then for Services and DNS, unless they were broken or removed before. */
 export async function awaitRestartedNode(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { name } = node;
   let latePod: string | undefined;
@@ -105,7 +105,7 @@ export async function awaitRestartedNode(session: Session, node: ClusterNode, ca
     explain: (signal) => lastError(session, name, latePod ?? "kubelet", signal),
   });
   if (networked && !excused.includes("Services")) await awaitServices(session, name, call);
-  // CoreDNS may fit on no other node.
+  // Uncordon before waiting for DNS, since CoreDNS may fit on no other node.
   if (cordoned) await register(session, node, call);
   if (networked && !excused.includes("DNS") && session.record.installed.includes("dns"))
     await awaitDns(session, name, call);

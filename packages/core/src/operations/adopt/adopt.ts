@@ -1,4 +1,4 @@
-// Taking over a running cluster: one that was built by hand, or one whose record is lost.
+// Adopts a running cluster: one that was built by hand, or one whose record is lost.
 
 import type { RequestOf } from "@quorate/sdk/internal";
 import { type Call, installFiles, nodesOf, refusal, type Spec } from "@quorate/sdk/internal";
@@ -36,7 +36,7 @@ function planAdoption(record: ClusterRecord): Step[] {
   return graph.steps;
 }
 
-/** The note comes before the marker, so that a claim that is cut short can be made again under the same id. */
+/** Writes node.json before the driver claims the host, so that an interrupted adoption is retried under the same id. */
 async function claim(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const marks = script("Marking the host", marksScript, BY_HAND);
   const command = { ...(await installFiles([metadataFile(session.record, node)], marks)), mark: "joined" } as const;
@@ -62,30 +62,27 @@ const hasRegistries = ({ nodes }: Observation): boolean =>
 function findingsOn(record: ClusterRecord, observed: Observation, file: Spec): string[] {
   const { name, spec, roll } = record;
   const wanted = mergeSpec(file, spec);
-  const [has, lists] = [spec, wanted].map((each) => nodesOf(each).map((node) => node.name));
-  const only = (names: string[] = [], others: string[] = []): string[] =>
-    names.filter((each) => !others.includes(each));
+  const [has = [], lists = []] = [spec, wanted].map((each) => nodesOf(each).map((node) => node.name));
+  const only = (names: string[], others: string[]): string[] => names.filter((each) => !others.includes(each));
   const apply = "`quorate apply`";
   return [
-    `${name} runs Kubernetes ${spec.kubernetes?.version} on ${has?.join(", ")}, at ${urlOf(stored(record, "endpoint"))}.`,
+    `${name} runs Kubernetes ${spec.kubernetes?.version} on ${has.join(", ")}, at ${urlOf(stored(record, "endpoint"))}.`,
     ...describeChanges(record, wanted),
     ...only(lists, has).map((node) => `${node} is not in the cluster. ${apply} adds it.`),
     ...only(has, lists).map((node) => `${node} is not in the file. ${apply} would remove it.`),
     ...unmanagedNodes(observed).map((node) => `The Node ${node.name} is not in the file, and is left alone.`),
     ...unmanagedMembers(observed).map((member) => `etcd's member ${describeMember(member)} has no machine.`),
-    ...(hasRegistries(observed) && !file.registries && !file.localRegistry
-      ? [`The nodes have registries that the file does not list. ${apply} and \`quorate scale\` would remove them.`]
-      : []),
-    ...(record.handBuilt && spec.network.cni === "none"
-      ? ["Quorate adds no pod network, and leaves the cluster's own alone. A new host needs that one too."]
-      : []),
-    ...(nextEndpoint(record) ? [`It has no stable endpoint. ${apply} gives it one.`] : []),
-    ...(roll?.takesOver
-      ? [`The first ${apply} restarts each node with the settings that \`quorate spec ${name}\` shows.`]
-      : roll
-        ? [`Not every node has the latest settings. ${apply} goes on with that.`]
-        : []),
-  ];
+    hasRegistries(observed) &&
+      !file.registries &&
+      !file.localRegistry &&
+      `The nodes have registries that the file does not list. ${apply} and \`quorate scale\` would remove them.`,
+    record.handBuilt &&
+      spec.network.cni === "none" &&
+      "Quorate adds no pod network, and leaves the cluster's own alone. A new host needs that one too.",
+    nextEndpoint(record) && `It has no stable endpoint. ${apply} gives it one.`,
+    roll?.takesOver && `The first ${apply} restarts each node with the settings that \`quorate spec ${name}\` shows.`,
+    roll && !roll.takesOver && `Not every node has the latest settings. ${apply} finishes that rollout.`,
+  ].flatMap((finding) => finding || []);
 }
 
 export const adoptionActions = (): ActionTable => ({ "host.claim": claim });
@@ -116,16 +113,16 @@ async function preview(
 export const adopt: OperationType<"adopt"> = {
   kind: "adopt",
   allowedWhile: ["recovering", "deleting", "protected", "stopped"],
-  // It has the file's nodes, and serves only to ask their machines about the cluster.
+  // A provisional record with the file's nodes, used only to ask their machines about the cluster.
   async newRecord({ name, spec: input, defaults }, { drivers, store }) {
     const file = await checkedSpec(input, drivers);
     if (file.name !== name) throw refusal("usage", `The cluster file is of ${file.name}, and the request of ${name}`);
-    // An upgraded cluster has outgrown its node image.
+    // Ignore the file's version: after an upgrade it no longer matches the node image.
     const spec = await specForNew({ ...file, kubernetes: undefined }, defaults, drivers);
     return withSpec(await newRecord(spec, drivers, store.localPorts()), spec);
   },
   preview,
-  // The record stays `proposed` to the end, so a failure drops it, and no half-adopted cluster is ever planned for.
+  // The record stays `proposed` until the end, so a failure drops it and leaves no half-adopted cluster.
   async run(job) {
     if (job.record.stage !== "proposed") return;
     await job.run(planAdoption(job.record));

@@ -1,4 +1,4 @@
-// The record of a running cluster, made from what its machines say. It changes nothing.
+// Builds the record of a running cluster from what its machines report. Changes nothing.
 import {
   API_PORT,
   type Call,
@@ -31,18 +31,17 @@ import { findSettings } from "./found-settings.ts";
 
 type ListedNode = Exclude<FullSpec["servers"], number>[number];
 
-const roleOf = ({ metadata: note, serves }: DiscoveredNode): Role => note?.node.role ?? (serves ? "server" : "agent");
+const roleOf = ({ metadata, serves }: DiscoveredNode): Role => metadata?.node.role ?? (serves ? "server" : "agent");
 
-function assertFit(
-  { machine: { name }, nodeName, serves, lacks, metadata: note }: DiscoveredNode,
-  { name: cluster, spec }: ClusterRecord,
-) {
-  const listed = nodesOf(spec).find((node) => node.name === name);
-  if (note && note.name !== cluster)
-    throw cannotAdopt(`${name} is a node of ${note.name}`, `Give the file \`name: ${note.name}\`.`);
+function assertAdoptable(node: DiscoveredNode, { name: cluster, spec }: ClusterRecord): void {
+  const { machine, nodeName, serves, lacks, metadata } = node;
+  const { name } = machine;
+  const listed = nodesOf(spec).find((each) => each.name === name);
+  if (metadata && metadata.name !== cluster)
+    throw cannotAdopt(`${name} is a node of ${metadata.name}`, `Give the file \`name: ${metadata.name}\`.`);
   if (nodeName !== name)
     throw cannotAdopt(`${name} is the Node ${nodeName}`, `Give it \`name: ${nodeName}\` in the file.`);
-  if (!note && (listed?.role === "server") !== (serves !== undefined))
+  if (!metadata && (listed?.role === "server") !== (serves !== undefined))
     throw cannotAdopt(
       `${name} runs ${serves ? "an" : "no"} API server`,
       `List it under \`${serves ? "servers" : "agents"}\`.`,
@@ -53,25 +52,25 @@ function assertFit(
 }
 
 function assertOneCluster(members: readonly DiscoveredNode[], [first, ...others]: readonly DiscoveredNode[]): void {
-  const ids = new Set(members.flatMap(({ metadata: note }) => note?.id ?? []));
-  const stranger = others.find((other) => first && !haveOneKey(caOn(other, "cluster"), caOn(first, "cluster")));
-  if (stranger)
+  const ids = new Set(members.flatMap(({ metadata }) => metadata?.id ?? []));
+  const foreign = others.find((other) => first && !haveOneKey(caOn(other, "cluster"), caOn(first, "cluster")));
+  if (foreign)
     throw cannotAdopt(
-      `${first?.machine.name} and ${stranger.machine.name} sign with different CAs`,
-      "They are of two clusters, or a rotation is midway, which only the record or a snapshot can finish.",
+      `${first?.machine.name} and ${foreign.machine.name} sign with different CAs`,
+      "They belong to two clusters, or a CA rotation is in progress, which needs the record or a snapshot to finish.",
     );
   if (ids.size > 1) throw cannotAdopt(`The hosts are of several clusters: ${[...ids].join(", ")}`);
 }
 
-/** A count where that says the same, as it does for a cluster that was made with one. */
+/** The spec's `servers` or `agents`: a count if every node has its default name and no settings, or else a list. */
 function listOf({ spec }: ClusterRecord, members: readonly DiscoveredNode[], role: Role): FullSpec["servers"] {
   const listed = new Map<string, Partial<NodeSpec>>(nodesOf(spec).map((node) => [node.name, node]));
   const nodes = members
     .filter((member) => roleOf(member) === role)
     .sort((a, b) => a.machine.name.localeCompare(b.machine.name, "en", { numeric: true }))
-    .map(({ machine: { name }, metadata: note }) => {
+    .map(({ machine: { name }, metadata }) => {
       const { role: _role, ...settings } = listed.get(name) ?? {};
-      return { ...(note?.node.machine && { machine: note.node.machine }), ...settings, name } as ListedNode;
+      return { ...(metadata?.node.machine && { machine: metadata.node.machine }), ...settings, name } as ListedNode;
     });
   const plain = nodes.every(
     (node, index) => node.name === defaultNodeName(spec.name, role, index) && Object.keys(node).length === 1,
@@ -84,23 +83,23 @@ function nodeRecords(
   members: readonly DiscoveredNode[],
   kubeNodes: ReadonlyMap<string, KubeNode>,
 ) {
-  let slot = Math.max(0, ...members.map(({ metadata: note }) => note?.node.slot ?? 0));
+  let slot = Math.max(0, ...members.map(({ metadata }) => metadata?.node.slot ?? 0));
   const blocks = [...kubeNodes.values()].flatMap(({ podCIDR }) => podCIDR ?? []);
   const spare = withSpec({ ...record, nodes: [] }, record.spec, blocks).nodes;
   return members.map((member): NodeRecord => {
-    const { machine, serves, metadata: note } = member;
+    const { machine, serves, metadata } = member;
     const { name } = machine;
     const node = kubeNodes.get(name);
     if (!node) throw cannotAdopt(`The cluster has no Node ${name}`, "Leave it out of the file, or remove its machine.");
     const address = serves?.address ?? node.address ?? machine.address;
     return {
       name,
-      slot: note?.node.slot ?? ++slot,
+      slot: metadata?.node.slot ?? ++slot,
       podCIDR: node.podCIDR ?? spare.find((each) => each.name === name)?.podCIDR ?? "",
       voted: roleOf(member) === "server",
       peerUrl: serves && !record.spec.etcd?.external ? peerUrl(address) : undefined,
       ip: record.bare ? address : undefined,
-      handBuilt: note ? note.node.handBuilt : true,
+      handBuilt: metadata ? metadata.node.handBuilt : true,
     };
   });
 }
@@ -114,8 +113,8 @@ function withLabels(spec: FullSpec, kubeNodes: ReadonlyMap<string, KubeNode>): F
   return { ...spec, servers: writtenAs(spec.name, "server", nodes), agents: writtenAs(spec.name, "agent", nodes) };
 }
 
-/** What Quorate's own nodes remember. The file has the last word on the way to the machines. */
-function remembered(record: ClusterRecord, { id, cluster }: NodeMetadata, given: FullSpec["driver"]): ClusterRecord {
+/** Merges a node's stored metadata into the record. The file's driver settings win over the stored ones. */
+function withMetadata(record: ClusterRecord, { id, cluster }: NodeMetadata, given: FullSpec["driver"]): ClusterRecord {
   const driver = record.borrowed ? record.spec.driver : { ...cluster?.spec.driver, ...given };
   return { ...record, ...cluster, id, spec: { ...record.spec, ...cluster?.spec, driver } };
 }
@@ -129,12 +128,12 @@ async function withFoundSettings(
   const { name = "" } = servers[0]?.machine ?? {};
   const found = await findSettings(session, file, servers, call);
   const api = file.api?.port ? { ...found.spec.api, port: file.api.port } : found.spec.api;
-  // The first roll needs the bundle, unless the file's is for an upgrade.
+  // Keep the file's bundle for the first rollout, unless the file asks for another version.
   const { version: asked, bundle } = file.kubernetes ?? {};
   const { version = "" } = found.spec.kubernetes ?? {};
   const kubernetes = { version, ...(bundle && meetsVersion(version, asked ?? version) && { bundle }) };
   const record = { ...session.record, spec: { ...session.record.spec, ...found.spec, api, kubernetes } };
-  // An HAProxy that the host happens to have is not the bundle's.
+  // Ignore any HAProxy or keepalived image that the host happens to have: it is not the bundle's.
   const platform = {
     ...(await session.drafting(record, (drafted) => readPlatform(drafted, name, call))),
     balancerImage: undefined,
@@ -144,20 +143,20 @@ async function withFoundSettings(
   return { ...record, platform, endpoint, handBuilt: { kubelet: found.kubelet } };
 }
 
-/** What the nodes have yet to get. Hand-built ones need all, if only so that no manifest can start etcd afresh. */
+/** The rollout that outdated nodes need. Hand-built nodes always do, so that no manifest can bootstrap a new etcd. */
 function rolloutOf(
   record: ClusterRecord,
   members: readonly DiscoveredNode[],
   kubeNodes: ReadonlyMap<string, KubeNode>,
 ): Rollout | undefined {
-  const behind = members.filter((member) => isOutdated(record, roleOf(member), member.marks));
+  const outdated = members.filter((member) => isOutdated(record, roleOf(member), member.marks));
   const versions = members.map(({ machine }) => kubeNodes.get(machine.name)?.kubeletVersion);
   const takesOver = members.some(({ marks }) => isByHand(marks));
   const from = takesOver ? undefined : versions.find((version) => version !== record.platform?.kubernetes);
-  return behind.length > 0 ? { takesOver: takesOver || undefined, from } : undefined;
+  return outdated.length > 0 ? { takesOver: takesOver || undefined, from } : undefined;
 }
 
-export interface Adoption {
+interface Adoption {
   /** As the user wrote it. */
   readonly file: Spec;
   /** The file's settings for the driver, over those of the client's environment. */
@@ -166,28 +165,28 @@ export interface Adoption {
   readonly ports: readonly number[];
 }
 
-/** The session's record has the file's nodes, and has touched nothing. */
+/** Expects a session whose record is the provisional one, with the file's nodes. */
 export async function adoptedRecord(
   session: Session,
-  exhibits: readonly DiscoveredNode[],
+  discovered: readonly DiscoveredNode[],
   { file, driver, ports }: Adoption,
   call: Call,
 ): Promise<ClusterRecord> {
-  const members = exhibits.filter(({ nodeName }) => nodeName !== undefined);
+  const members = discovered.filter(({ nodeName }) => nodeName !== undefined);
   const servers = members.filter(({ serves }) => serves);
   const [first] = servers;
   if (!first) throw cannotAdopt("None of the machines runs a control plane that kubeadm has set up");
-  for (const member of members) assertFit(member, session.record);
+  for (const member of members) assertAdoptable(member, session.record);
   assertOneCluster(members, servers);
 
-  const [note] = servers
+  const [metadata] = servers
     .flatMap((server) => server.metadata ?? [])
     .sort((a, b) => b.writtenAt.localeCompare(a.writtenAt));
   const lists = {
     servers: listOf(session.record, members, "server"),
     agents: listOf(session.record, members, "agent"),
   };
-  const known = note ? remembered(session.record, note, driver) : session.record;
+  const known = metadata ? withMetadata(session.record, metadata, driver) : session.record;
   const spec = { ...known.spec, ...lists, ...(servers.length % 2 === 0 && { allowEven: true }) };
   const authorities = await pkiOn(first, spec);
   const keyed = withSpec({ ...known, spec, authorities, nodes: [], lastSlot: 0 }, spec);
@@ -199,7 +198,7 @@ export async function adoptedRecord(
         "A cluster is adopted while it runs.",
       );
     });
-    return { kubeNodes, record: note ? keyed : await withFoundSettings(drafted, file, servers, call) };
+    return { kubeNodes, record: metadata ? keyed : await withFoundSettings(drafted, file, servers, call) };
   });
   const nodes = nodeRecords(record, members, kubeNodes).sort((a, b) => a.slot - b.slot);
   const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
@@ -212,8 +211,9 @@ export async function adoptedRecord(
     seed: first.machine.name,
     localPort: ports.includes(record.localPort) && !record.exposed ? await freePort() : record.localPort,
     installed: ["configuration", "join rules", "storage", ...addons],
-    // Whether the driver still has them is for the next apply to find out.
-    published: note && !record.bare && portsOf(record.spec).length > 0 ? { ports: portsOf(record.spec) } : undefined,
+    // Assume that the ports are published. The next apply checks that with the driver.
+    published:
+      metadata && !record.bare && portsOf(record.spec).length > 0 ? { ports: portsOf(record.spec) } : undefined,
     roll: rolloutOf(record, members, kubeNodes),
   };
 }

@@ -1,4 +1,4 @@
-// Reads what a node that kubeadm has set up says of itself and its cluster. It changes nothing.
+// Reads a kubeadm node's files, to learn about it and its cluster. Changes nothing.
 
 import { type Call, type FullSpec, type Machine, type ProblemError, refusal } from "@quorate/sdk/internal";
 import type { MachineFacts } from "../../cluster/observation.ts";
@@ -10,7 +10,7 @@ import { adminFrom, CA_INFO, createCAs } from "../../pki/authorities.ts";
 import { caIn, certificatesIn, type Text } from "../../pki/pem.ts";
 import type { Session } from "../../session/session.ts";
 import { exec, fieldsOf, readFacts, script } from "../../session/shell.ts";
-import exhibitScript from "./read-files.sh";
+import readFilesScript from "./read-files.sh";
 
 export const COMPONENTS = ["kube-apiserver", "kube-controller-manager", "kube-scheduler", "etcd"] as const;
 const PAIRS = Object.values(CA_INFO).flatMap(({ file }) => [`${PKI}/${file}.crt`, `${PKI}/${file}.key`]);
@@ -27,14 +27,14 @@ export const cannotAdopt = (message: string, hint?: string): ProblemError => ref
 
 export interface DiscoveredNode {
   readonly machine: Machine;
-  /** The Node that its kubelet is, if it is one. */
+  /** The Node name in its kubelet's certificate, if it has one. */
   readonly nodeName?: string;
   /** Where its API server is, if it has one. */
   readonly serves?: { readonly address: string; readonly port: number; readonly sans: readonly string[] };
   readonly metadata?: NodeMetadata;
   readonly marks: MachineFacts["marks"];
   readonly lacks: readonly string[];
-  /** By path. Some are keys. */
+  /** Contents by path. They include private keys. */
   readonly files: ReadonlyMap<string, string>;
 }
 
@@ -49,19 +49,19 @@ function servingIn(files: ReadonlyMap<string, string>): DiscoveredNode["serves"]
 
 export async function discoverNode(session: Session, machine: Machine, call: Call): Promise<DiscoveredNode> {
   const { name } = machine;
-  const fields = fieldsOf(await exec(session, name, script("Reading its files", exhibitScript, ...PATHS), call));
+  const fields = fieldsOf(await exec(session, name, script("Reading its files", readFilesScript, ...PATHS), call));
   const files = new Map(
     fields.flatMap(([path, value]) => (path === "lacks" ? [] : [[path, Buffer.from(value, "base64").toString()]])),
   );
   const kubelet = (await certificatesOn(session, name, call)).find(({ name: path }) =>
     [KUBELET_CERTIFICATE.current, `${KUBERNETES}/kubelet.conf`].includes(path),
   );
-  const note = files.get(METADATA_PATH);
+  const metadata = files.get(METADATA_PATH);
   return {
     machine,
     nodeName: kubelet?.subject.replace("system:node:", ""),
     serves: servingIn(files),
-    metadata: note === undefined ? undefined : parseMetadata(name, note),
+    metadata: metadata === undefined ? undefined : parseMetadata(name, metadata),
     marks: (await readFacts(session, name, call)).marks,
     lacks: fields.flatMap(([key, value]) => (key === "lacks" ? value : [])),
     files,
@@ -80,7 +80,7 @@ function textOf({ machine, files }: DiscoveredNode, path: string): Text {
 export const caOn = (server: DiscoveredNode, name: CaName): KeyPair =>
   caIn(textOf(server, `${PKI}/${CA_INFO[name].file}.crt`), textOf(server, `${PKI}/${CA_INFO[name].file}.key`));
 
-/** The administrator's credential is a new one. An external etcd's CA is not the cluster's, which gets one that lies unused. */
+/** The cluster's CAs, with a new admin credential. With an external etcd, the record gets a new, unused etcd CA. */
 export async function pkiOn(server: DiscoveredNode, spec: FullSpec): Promise<ClusterPki> {
   const signers = await createCAs(spec, {
     cluster: caOn(server, "cluster"),

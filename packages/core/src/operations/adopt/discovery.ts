@@ -1,4 +1,4 @@
-// From a cluster file to the machines of a running cluster that the daemon has no record of.
+// Finds the machines of a running cluster that the daemon has no record of, from its cluster file.
 
 import { type Call, ifUnsupported, refusal } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
@@ -30,7 +30,7 @@ async function candidates({ fleet, record }: Session, call: Call): Promise<strin
   );
 }
 
-/** `taken` are the ids of the daemon's own clusters. Hosts answer whoever asks, so they need no id. */
+/** `taken` are the ids of the daemon's own clusters. The user's own hosts are found by address, and need no id. */
 export async function discover(
   session: Session,
   id: string | undefined,
@@ -42,8 +42,8 @@ export async function discover(
   const ids = (id ? [id] : await candidates(session, call)).filter((each) => !taken.includes(each));
   if (ids.length > 1)
     throw refusal("usage", `More than one cluster may be ${name}: ${ids.join(", ")}`, "Choose one with --id ID.");
-  const exhibits = ids[0] ? await discoverNodes(session, ids[0], call) : [];
-  if (exhibits.some(({ metadata: note }) => note)) return exhibits;
+  const discovered = ids[0] ? await discoverNodes(session, ids[0], call) : [];
+  if (discovered.some(({ metadata }) => metadata)) return discovered;
   throw refusal(
     "not-found",
     `The ${spec.driver.name} driver has no machines of a cluster named ${name}`,

@@ -13,7 +13,7 @@ const PLAIN = {
   imageRepository: "registry.k8s.io",
 };
 
-test("kubeadm's defaults are no settings of the user's, and all else is kept", () => {
+test("kubeadm's defaults are not taken for the user's settings, and all else is kept", () => {
   const own = { imageRepository: "registry.example.com", scheduler: { extraArgs: [{ name: "v", value: "4" }] } };
   expect([customIn(PLAIN), customIn({ ...PLAIN, ...own })]).toEqual([undefined, own]);
 });

@@ -1,4 +1,4 @@
-// The settings of a cluster that was built by hand, in the words of a cluster file.
+// Reads the settings of a hand-built cluster, and turns them into cluster file keys.
 import {
   type Call,
   type ClusterConfiguration,
@@ -21,13 +21,12 @@ import { listNodes } from "../../clients/kube/nodes.ts";
 import { COREDNS, imageOf, KUBE_PROXY } from "../../clients/kube/workloads.ts";
 import { apiServiceSans } from "../../cluster/addresses.ts";
 import { canonicalForm, digestOf } from "../../cluster/digests.ts";
+import type { Mapping } from "../../kubeadm/differences.ts";
 import type { Session } from "../../session/session.ts";
 import { cannotAdopt, type DiscoveredNode } from "./discovered-node.ts";
 import { configurationOn } from "./manifest-edits.ts";
 
-type Mapping = Record<string, unknown>;
-
-/** kubeadm's ClusterConfiguration, as far as it is not the user's alone. */
+/** kubeadm's ClusterConfiguration, including the keys that a cluster file may not set. */
 interface Uploaded extends ClusterConfiguration {
   readonly kubernetesVersion: string;
   readonly controlPlaneEndpoint?: string;
@@ -54,7 +53,7 @@ async function uploaded(kube: KubeClient, name: string, key: string, signal: Abo
   throw cannotAdopt(`The cluster has no ConfigMap ${name}`, "Only a cluster that kubeadm has made can be adopted.");
 }
 
-/** However it was installed. It has none only if every Node says so, and no DaemonSet is about to write one. */
+/** False only if every Node reports no network, and no DaemonSet mounts /etc/cni to install one. */
 export async function hasPodNetwork(kube: KubeClient, signal: AbortSignal): Promise<boolean> {
   const nodes = await listNodes(kube, signal);
   if ([...nodes.values()].some(({ condition }) => condition !== "no-network")) return true;
@@ -64,7 +63,7 @@ export async function hasPodNetwork(kube: KubeClient, signal: AbortSignal): Prom
   return false;
 }
 
-/** Without what Quorate owns, and without kubeadm's defaults. */
+/** The user's own settings: without the keys that Quorate owns, and without kubeadm's defaults. */
 export function customIn(config: Uploaded): ClusterConfiguration | undefined {
   const { certSANs: _sans, ...apiServer } = config.apiServer ?? {};
   const unless = <T>(value: T, usual: T): T | undefined => (value === usual ? undefined : value);
@@ -88,11 +87,11 @@ export function customIn(config: Uploaded): ClusterConfiguration | undefined {
   if (parsed.success) return parsed.data;
   throw cannotAdopt(
     `The ConfigMap kubeadm-config has settings that Quorate cannot keep: ${describeIssues(parsed.error.issues)}`,
-    "If the cluster can do without them, take them out of it, and adopt it then.",
+    "If the cluster can do without them, remove them from the ConfigMap, and run `quorate adopt` again.",
   );
 }
 
-/** Those of the servers' certificates that kubeadm would not give them unasked. */
+/** The API servers' SANs, except those that kubeadm adds by default. */
 function sansOf(config: Uploaded, network: FullSpec["network"], servers: readonly DiscoveredNode[]): string[] {
   const usual = new Set([
     ...["localhost", LOOPBACK, ...apiServiceSans({ network })],
@@ -145,7 +144,7 @@ export async function findSettings(
   if (odd >= 0)
     throw cannotAdopt(
       `The manifests of ${servers[0]?.machine.name} and ${servers[odd + 1]?.machine.name} were edited in different ways`,
-      "Give both the same flags and mounts, since Quorate gives every server the same.",
+      "Give both the same flags and mounts, since Quorate configures all servers alike.",
     );
   const { host, port } = splitHostPort(config.controlPlaneEndpoint ?? "");
   const endpoint = host ? `${host}:${port}` : undefined;

@@ -24,7 +24,7 @@ test("flags and mounts that were added or changed by hand are kept, and kubeadm'
   expect(extraVolumes).toEqual([{ name: "keys", hostPath: "/srv/keys", mountPath: "/keys" }]);
 });
 
-test("a joiner's etcd is no edit, and one that was pointed at restored data or another image is refused", () => {
+test("a joined member's flags are not edits, and an etcd that was pointed at restored data or another image is refused", () => {
   const written = manifest(["--initial-cluster=a"], { data: "/var/lib/etcd" });
   const edits = (flags, more) => withEdits("etcd.yaml", manifest(flags, { data: "/var/lib/etcd", ...more }), written);
   expect(edits(["--initial-cluster=a,b", "--initial-cluster-state=existing"]).extraArgs).toEqual([]);

@@ -1,4 +1,4 @@
-// What somebody has changed by hand in a server's manifests, which adoption takes into the cluster's settings.
+// Finds manual edits in a server's manifests, which adoption turns into the cluster's settings.
 
 import type { Call, ClusterConfiguration } from "@quorate/sdk/internal";
 import { yamlFault } from "@quorate/sdk/internal";
@@ -25,8 +25,8 @@ interface Manifest {
   };
 }
 
-/** These differ on each server that has joined, and mean nothing once a member has data. */
-const OF_THE_JOIN = /^initial-cluster/;
+/** Ignored: these flags differ on every server that joined, and have no effect once a member has data. */
+const JOIN_FLAGS = /^initial-cluster/;
 
 function partsOf(where: string, text: string) {
   const document = parseDocument(text);
@@ -34,7 +34,7 @@ function partsOf(where: string, text: string) {
   if (error) throw cannotAdopt(`In ${where}, on line ${error.linePos?.[0].line}, ${yamlFault(error).message}`);
   const { spec }: Manifest = document.toJS();
   const { image = "", command = [], args = [], volumeMounts = [] } = spec.containers[0] ?? {};
-  const flags = flagsIn([...command, ...args]).filter(({ name }) => !OF_THE_JOIN.test(name));
+  const flags = flagsIn([...command, ...args]).filter(({ name }) => !JOIN_FLAGS.test(name));
   const volumes = volumeMounts.map(({ name, mountPath, readOnly }) => {
     const { path, type } = spec.volumes?.find((volume) => volume.name === name)?.hostPath ?? {};
     return { name, hostPath: path, mountPath, readOnly, pathType: type };
@@ -45,11 +45,11 @@ function partsOf(where: string, text: string) {
 const beyond = <T>(these: readonly T[], those: readonly T[]): T[] =>
   these.filter((each) => !those.some((other) => JSON.stringify(other) === JSON.stringify(each)));
 
-/** `own` is what kubeadm's configuration says of the component. The result says what the manifest does. */
+/** Adds the manifest's edited flags and mounts to `own`, the component's settings in kubeadm's configuration. */
 export function withEdits(where: string, present: string, written: string, own: Component = {}): Component {
   const [has, wanted] = [partsOf(where, present), partsOf(where, written)];
   const [flags, volumes] = [beyond(has.flags, wanted.flags), beyond(has.volumes, wanted.volumes)];
-  const hint = "Make the ConfigMap kubeadm-config and the manifest agree, and adopt the cluster then.";
+  const hint = "Make the ConfigMap kubeadm-config and the manifest agree, and run `quorate adopt` again.";
   if (has.image !== wanted.image)
     throw cannotAdopt(`${where} has the image ${has.image}, and kubeadm would write ${wanted.image}`, hint);
   if (volumes[0] && where.includes("etcd.yaml"))

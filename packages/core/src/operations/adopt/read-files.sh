@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Arguments: PATH... Prints each file that there is, in base64, and what else `adopt` asks, as lines of NAME VALUE.
+# Arguments: PATH... Prints each file that exists, in base64, and each missing program, as lines of NAME VALUE.
 set -euo pipefail
 for path; do
   if [[ -f $path ]]; then echo "$path $(base64 -w0 "$path")"; fi

@@ -17,7 +17,7 @@ import { assertUnattended } from "./unattended.ts";
 
 type Agreement = Pick<RequestOf<"cluster.apply">, "confirm" | "digest">;
 
-/** Someone who has taken a key out of a file may think that it is gone from the cluster. */
+/** Names the keys that the file omits and the cluster keeps, since the user may think that omitting removes them. */
 function omittedKeys(spec: FullSpec, file: unknown): string[] {
   const kept = CLUSTER_PATHS.filter(
     (path) =>
@@ -30,7 +30,7 @@ function omittedKeys(spec: FullSpec, file: unknown): string[] {
     : [];
 }
 
-/** Reads the user's files. A request that starts at once asks the cluster only if it could lose data unconfirmed. */
+/** Reads the user's files. A start, unlike a dry run, observes the cluster only if it could lose data unconfirmed. */
 async function previewWithFiles(
   kind: "apply" | "scale",
   { session, call, starting, services }: ClusterView,
@@ -68,7 +68,7 @@ export const apply: OperationType<"apply"> = {
   },
   async run(job) {
     const wasBuilt = job.record.stage === "built";
-    // Outside the plan, which would otherwise never be empty behind a balancer that does need a bypass.
+    // `retryEndpoint` is not a planned step, or the plan would never be empty where the balancer does need a bypass.
     await converge(job, { takesFile: true, last: wasBuilt ? retryEndpoint : undefined });
   },
 };

@@ -6,23 +6,23 @@ import { outageAfterRemovals, propose } from "./converge.ts";
 
 const built = builtCluster({ servers: 3 });
 const [first, , third] = built.nodes.map(({ name }) => name);
-const midway = { ...built, roll: { midway: true } };
+const inProgress = { ...built, roll: { midway: true } };
 
 test("refuses to go on with a rollout that would wait for a lost server", () => {
-  const observed = destroy(healthy(midway), third);
-  expect(() => propose(midway, midway, observed, NO_FILES)).toThrow(/its machine is gone/);
+  const observed = destroy(healthy(inProgress), third);
+  expect(() => propose(inProgress, inProgress, observed, NO_FILES)).toThrow(/its machine is gone/);
 });
 
-test("gives a half-changed node its turn, though another server is lost", () => {
-  const observed = destroy(healthy(midway), third);
+test("finishes a half-updated node, though another server is lost", () => {
+  const observed = destroy(healthy(inProgress), third);
   const { facts } = observed.nodes.get(first);
   facts.marks = { ...facts.marks, rolling: "done" };
-  const { steps } = propose(midway, midway, observed, NO_FILES);
+  const { steps } = propose(inProgress, inProgress, observed, NO_FILES);
   expect(steps.map(({ id }) => id)).toContain(`${first}: node.update`);
 });
 
 test("names the outage of a rollout that has to follow the removal of every spare server", () => {
-  const shrunk = withSpec(midway, { ...midway.spec, servers: 1 });
-  expect(outageAfterRemovals(shrunk, cutOff(healthy(midway), third))).toMatch(/API down.*only one server/);
-  expect(outageAfterRemovals(shrunk, healthy(midway))).toBeUndefined();
+  const shrunk = withSpec(inProgress, { ...inProgress.spec, servers: 1 });
+  expect(outageAfterRemovals(shrunk, cutOff(healthy(inProgress), third))).toMatch(/API down.*only one server/);
+  expect(outageAfterRemovals(shrunk, healthy(inProgress))).toBeUndefined();
 });

@@ -1,4 +1,4 @@
-// Observe, plan, store the intent, run, and again until nothing is left.
+// The main loop: observe, plan, store the intent, run, and repeat until the plan is empty.
 import type { Call } from "@quorate/sdk/internal";
 import { failure, MOST_SERVERS, messageOf, problemOf, untestedNote, within } from "@quorate/sdk/internal";
 import { digestsOf } from "../../addons/addon.ts";
@@ -25,27 +25,27 @@ import type { Session } from "../../session/session.ts";
 import { assertCanRollOut, rollOut } from "../rollout/rollout.ts";
 import { checkDraft } from "./preflight.ts";
 
-/** Each server that hands over its name takes two. */
+/** A server whose replacement takes its name needs two rounds: one to remove it, and one to add the new one. */
 const MOST_ROUNDS = 8 + 2 * MOST_SERVERS;
 
-/** Whoever has cancelled an operation is waiting for its end. */
+/** Short, since the user who cancelled the operation is waiting for it to end. */
 const UNCORDON_WITHIN_MS = 15_000;
 
-/** New nodes should join a cluster that has the change. But a broken or stopped one must be seen to first. */
-const rollsFirst = (record: ClusterRecord, observed: Observation): boolean =>
+/** A rollout goes first, so that new nodes join an updated cluster. But broken or stopped nodes come before it. */
+const rollsOutFirst = (record: ClusterRecord, observed: Observation): boolean =>
   record.roll !== undefined &&
   !record.rebuild &&
   nodesIn(record).every((node) => !node.leaving || (isHealthy(node, observed) && !node.leaving.committed)) &&
   ![...observed.nodes.values()].some(({ machine }) => machine?.state === "stopped");
 
-/** The outage of a roll that has to wait until servers have left, where the cluster as it is has one to spare. */
+/** The outage of a rollout that must wait for servers to be removed, if only their removal causes that outage. */
 export function outageAfterRemovals(record: ClusterRecord, observed: Observation): string | undefined {
-  if (!record.roll || rollsFirst(record, observed) || outageOfRollout(record)) return undefined;
+  if (!record.roll || rollsOutFirst(record, observed) || outageOfRollout(record)) return undefined;
   return outageOfRollout(record, without(record, nodesBeingRemoved(record)));
 }
 
-/** A server that is lost has no turn to finish. */
-const hasHalfChangedNode = (record: ClusterRecord, observed: Observation): boolean =>
+/** Lost nodes do not count, since their update cannot be finished. */
+const hasHalfUpdatedNode = (record: ClusterRecord, observed: Observation): boolean =>
   nodesIn(record).some((node) => marksOf(observed, node).rolling && !lossOf(record, node, observed));
 
 /** The record that `stored` would become with the spec and the inputs of `wanted`, and its first plan. */
@@ -62,17 +62,17 @@ export function propose(
   const takenRanges = unmanagedNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []);
   const current = withVotes({ ...stored, ...inputs, roll }, observed);
   const draft = withLastServerKept(withSpec(current, wanted.spec, takenRanges), observed);
-  if (leavesRollout || !rollsFirst(draft, observed)) return { ...plan(draft, observed, digests), draft };
+  if (leavesRollout || !rollsOutFirst(draft, observed)) return { ...plan(draft, observed, digests), draft };
   // A fault elsewhere must not keep a half-updated node, which may be halted, from being finished.
-  const more = hasHalfChangedNode(draft, observed) || plan(draft, observed, digests).steps.length > 0;
+  const more = hasHalfUpdatedNode(draft, observed) || plan(draft, observed, digests).steps.length > 0;
   const steps = planRollout(draft, observed);
   return { draft, steps, later: [], partial: more || steps.at(-1)?.type !== "rollout.finish" };
 }
 
 interface ConvergeOptions {
-  /** The request gives a whole cluster file, and so sets ports and policies. */
+  /** The request has a whole cluster file, and so sets ports and policies. */
   readonly takesFile?: boolean;
-  /** An unfinished rollout stays unfinished. */
+  /** An unfinished rollout is not continued. */
   readonly leavesRollout?: boolean;
   /** What somebody has removed from the cluster is not put back. */
   readonly leavesDrift?: boolean;
@@ -80,7 +80,7 @@ interface ConvergeOptions {
   last?(session: Session, call: Call): Promise<void>;
 }
 
-/** Warns of the nodes that were out of reach, and fails if the cluster had to do without some. */
+/** Warns of unreachable nodes, and fails if a replaced host could not rejoin. */
 function reportLeftOut(job: Job, observed: Observation): void {
   const { name } = job.record;
   const away = unreachableIn(job.record, observed).join(", ");
@@ -127,7 +127,7 @@ async function reconcile(job: Job, { takesFile, leavesRollout, leavesDrift, last
       ({ steps } = plan(job.record, observed, digests));
     }
   };
-  if (leavesRollout || !rollsFirst(job.record, observed)) await runUntilDone(first);
+  if (leavesRollout || !rollsOutFirst(job.record, observed)) await runUntilDone(first);
   if (!leavesRollout && job.record.roll) {
     await rollOut(job);
     observed = await observe();
@@ -138,7 +138,7 @@ async function reconcile(job: Job, { takesFile, leavesRollout, leavesDrift, last
   reportLeftOut(job, observed);
 }
 
-/** After a cancellation, the nodes whose removal has not begun stay, and take pods again. It never throws. */
+/** After a cancellation, keeps and uncordons the nodes whose removal has not begun. Never throws. */
 async function withdrawRemovals(job: Job): Promise<void> {
   const { session, record } = job;
   const nodes = withdrawable(record);

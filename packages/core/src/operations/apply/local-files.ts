@@ -1,4 +1,4 @@
-// Reading the user's files for a create, an apply or a scale, and what is new in them.
+// Reads the user's files for a create, an apply or a scale, and finds what has changed in them.
 
 import { isDeepStrictEqual } from "node:util";
 import type { Call, FullSpec, SpecChange } from "@quorate/sdk/internal";
@@ -12,13 +12,13 @@ import { readContent, readEtcdCredential, sourcesOf } from "../../session/source
 import type { AppliedStore } from "../../store/applied.ts";
 import { appliedDigest, NO_CONTENT } from "../../store/applied.ts";
 
-export interface LocalFiles {
+interface LocalFiles {
   readonly content: Content;
   readonly inputs: Inputs;
   readonly changes: readonly SpecChange[];
 }
 
-/** The session has the record as it is stored. */
+/** Expects the session of the stored record, not of a draft. */
 export async function readLocalFiles(
   session: Session,
   applied: AppliedStore,
@@ -29,10 +29,10 @@ export async function readLocalFiles(
   const etcdCredential = wanted.etcd?.external && (await readEtcdCredential(wanted));
   const content = await readContent(wanted);
   const inputs = { applied: appliedDigest(content), etcdCredential, reloads: record.reloads };
-  // An apply is the way to replace a copy that is lost, so it does without.
+  // A lost copy of the last applied files is no error, since an apply is how it is replaced.
   const earlier =
     record.stage === "proposed" ? NO_CONTENT : await lastApplied(session, applied, call).catch(() => NO_CONTENT);
-  // A restore takes the cluster's objects back, and so only the record can say whether it has the manifests.
+  // A restore rolls the cluster's objects back, so only the record's digest says which manifests the cluster has.
   const inCluster = (each: Content): boolean =>
     sourcesOf(wanted, each).digests.manifests === appliedDigestOf(record, "manifests");
   const before = { ...earlier, manifests: [content, earlier].find(inCluster)?.manifests ?? [] };
@@ -42,10 +42,6 @@ export async function readLocalFiles(
     ...contentChanges(before, content),
     ...(newCredential ? [{ path: "etcd.external.credential", from: MASK, to: MASK }] : []),
   ];
-  if (record.stage !== "built") return { content, inputs, changes };
-  return {
-    content,
-    inputs: { ...inputs, reloads: reloadsFor(wanted, record.reloads, before, content, newCredential) },
-    changes,
-  };
+  if (record.stage === "built") inputs.reloads = reloadsFor(wanted, record.reloads, before, content, newCredential);
+  return { content, inputs, changes };
 }

@@ -20,21 +20,21 @@ import { assertEtcdUpgradable } from "./upgrade.ts";
 const CHECK_WITHIN_MS = 60 * 60_000;
 
 interface PreflightOptions {
-  /** Without them, as in a dry run, nothing is downloaded. */
+  /** Absent in a dry run, which downloads nothing. */
   readonly bundles?: Bundles;
   readonly checksPorts?: boolean;
   warn(message: string): void;
 }
 
 function together(problems: readonly Problem[]): Problem | undefined {
-  // Every host behind a jump host shares its faults.
+  // Hosts behind one jump host all report its fault, so drop the duplicates.
   const distinct = [...new Map(problems.map((each) => [each.message, each])).values()];
   if (distinct.length < 2) return distinct[0];
   const findings = distinct.map(({ code, message, hint }) => ({ code, message, hint }));
   return { ...problem("preflight", `Preflight found ${findings.length} problems`), findings };
 }
 
-/** Throws every reason why the machines that the cluster lacks, or its next version, cannot be had. It changes nothing. */
+/** Throws every reason why the cluster cannot get its new machines or its next version. Changes nothing. */
 export async function preflight(
   session: Session,
   observed: Observation,
@@ -48,18 +48,18 @@ export async function preflight(
   if (checksPorts) await assertPortsAvailable(record);
   if (!record.authorities) await readUserCAs(record.spec);
   await assertEtcdUpgradable(record, observed);
-  const leavers = nodesBeingRemoved(record);
-  const next = without(record, leavers);
-  // A host that is replaced in place cannot pass for a new one until it has been wiped.
+  const removed = nodesBeingRemoved(record);
+  const next = without(record, removed);
+  // A host that is replaced in place would fail the checks of a new host until it is wiped, so it has its own.
   const inPlace = nodesIn(record).filter((node) => returnsInPlace(record, node) && nodes.get(node.name)?.machine);
   assertHaveAddresses(inPlace, observed);
   await assertCanRejoin(session, inPlace, call);
   const final = { ...next, nodes: next.nodes.filter(({ name }) => !inPlace.some((node) => node.name === name)) };
-  if (final.nodes.every(({ name }) => nodes.get(name)?.machine && !leavers.includes(name))) return;
+  if (final.nodes.every(({ name }) => nodes.get(name)?.machine && !removed.includes(name))) return;
 
-  const future = leavers.length > 0 ? session.withRecord(final) : session;
+  const future = removed.length > 0 ? session.withRecord(final) : session;
   const joined = new Set(
-    [...nodes].filter(([name, { facts }]) => facts?.marks.joined && !leavers.includes(name)).map(([name]) => name),
+    [...nodes].filter(([name, { facts }]) => facts?.marks.joined && !removed.includes(name)).map(([name]) => name),
   );
   const check = async (signal: AbortSignal): Promise<Problem[]> => {
     const found = await future.fleet.check({ ...call, signal });
@@ -74,11 +74,11 @@ export async function preflight(
   if (found) throw new ProblemError(found);
 }
 
-/** The preflight of an operation that is about to accept this draft. One that `takesFile` also sets ports and policies. */
+/** Runs preflight on a draft before it is accepted. With `takesFile`, it also checks ports and policies. */
 export const checkDraft = (job: Job, draft: ClusterRecord, observed: Observation, takesFile = false): Promise<void> =>
   job.session.drafting(draft, async (session) => {
     const options = { bundles: job.services.bundles, warn: job.warn, checksPorts: takesFile };
     await job.paced(() => preflight(session, observed, options, job.call));
-    // A repair by someone who has just typed a password is not refused for a policy's sake.
+    // Only then: a repair with a typed password must not be refused because a policy could not run unattended.
     if (takesFile) await assertUnattended(session, job.call);
   });

@@ -23,6 +23,6 @@ test("an apply asks before it finishes a stage of a rotation, which restarts the
   ]);
 });
 
-test.each([{ from: "v1.33.4" }, { changes: true }])("the roll %j is not that of a rotation that rests", (roll) => {
+test.each([{ from: "v1.33.4" }, { changes: true }])("the rollout %j does not belong to a paused rotation", (roll) => {
   expect(unfinishedRollout({ ...rotating, roll }).command).toBe("quorate apply demo");
 });

@@ -22,14 +22,14 @@ import { assertEtcdUpgradable } from "./upgrade.ts";
 
 type Change = "apply" | "scale" | "upgrade";
 
-/** Whether finishing the record's roll is what this request is for. An adoption leaves its roll to the next apply. */
+/** Whether the request's purpose is to finish the pending rollout. An adoption leaves its rollout to the next apply. */
 function asksToFinish(kind: Change, record: ClusterRecord, draft: ClusterRecord): boolean {
   const { from, takesOver } = record.roll ?? {};
   if (kind === "scale" || hasOtherRollout(record, "apply")) return false;
   return !!takesOver || (kind === "upgrade" ? from !== undefined : changesTo(record, draft.spec).length === 0);
 }
 
-/** What the records alone say. `draft` is `record` with the wanted spec and inputs. */
+/** A preview that does not contact the cluster. `draft` is `record` with the wanted spec and inputs. */
 export function previewFromRecords(kind: Change, record: ClusterRecord, draft: ClusterRecord): Preview {
   const roll = rolloutTo(record, draft.spec, draft.reloads);
   const earlier = record.roll && unfinishedRollout(record).what;
@@ -38,11 +38,9 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
     steps: [],
     partial: true,
     findings: [
-      ...(earlier && asked ? [`This finishes ${earlier}.`] : []),
-      ...(roll?.from && !record.roll?.from
-        ? [`${record.name} goes from ${roll.from} to ${draft.spec.kubernetes?.version}.`]
-        : []),
-    ],
+      earlier && asked && `This finishes ${earlier}.`,
+      roll?.from && !record.roll?.from && `${record.name} goes from ${roll.from} to ${draft.spec.kubernetes?.version}.`,
+    ].flatMap((finding) => finding || []),
     losses: [
       nodesLost(record, nodesToDestroy(draft)),
       earlier && !asked && `This also finishes ${earlier}`,
@@ -53,11 +51,11 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
   };
 }
 
-/** Only the cluster can say which pods and volumes would be lost, where nodes leave or are drained. */
+/** True if nodes are removed or drained. Only the cluster can then say which pods and volumes would be lost. */
 export const mayLoseData = (record: ClusterRecord, draft: ClusterRecord): boolean =>
   nodesToDestroy(draft).length > 0 || rolloutTo(record, draft.spec)?.from !== undefined;
 
-/** `session` is of the draft, and `record` is the cluster as it is. */
+/** `session` is the draft's, and `record` is the cluster before the change. */
 export async function previewChange(
   kind: Change,
   session: Session,

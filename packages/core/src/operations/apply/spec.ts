@@ -1,4 +1,4 @@
-// From the spec in a request to the one that a cluster is to have, or a refusal. It touches no machine.
+// Turns a request's spec into the cluster's full spec, or refuses it. Touches no machine.
 
 import { randomUUID } from "node:crypto";
 import {
@@ -47,7 +47,7 @@ function assertNone(issues: readonly Issue[]): void {
   if (issues.length > 0) throw invalidSpec("The spec", issues.map(findingOf));
 }
 
-/** The driver's last word on the settings: the rules that a JSON Schema cannot hold, and the keys that nobody gave. */
+/** Has the driver validate the final settings, for rules that JSON Schema cannot express and for missing keys. */
 async function assertAccepted(spec: FullSpec, drivers: Drivers): Promise<void> {
   const { name, ...settings } = spec.driver;
   const driver = await drivers.get(name);
@@ -95,19 +95,9 @@ export async function scaledSpec(
   { servers, agents, allowEven }: RequestOf<"cluster.scale">,
   drivers: Drivers,
 ): Promise<FullSpec> {
-  const counts = await checkedSpec(
-    {
-      name: spec.name,
-      servers,
-      agents,
-      allowEven: allowEven || spec.allowEven,
-      network: spec.network,
-      etcd: spec.etcd,
-    },
-    drivers,
-    undefined,
-    "The request",
-  );
+  const { name, network, etcd } = spec;
+  const asked = { name, servers, agents, allowEven: allowEven || spec.allowEven, network, etcd };
+  const counts = await checkedSpec(asked, drivers, undefined, "The request");
   const scaled = {
     ...spec,
     ...(allowEven && { allowEven }),
@@ -118,7 +108,7 @@ export async function scaledSpec(
   return scaled;
 }
 
-/** `taken` has the ports of other clusters, which may be stopped and so not hold them. */
+/** `taken` are the ports of other clusters. A stopped cluster's port looks free, but must not be reused. */
 export async function newRecord(spec: FullSpec, drivers: Drivers, taken: readonly number[]): Promise<ClusterRecord> {
   let localPort = spec.api?.port;
   while (localPort === undefined || (spec.api?.port === undefined && taken.includes(localPort)))

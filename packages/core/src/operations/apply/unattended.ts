@@ -11,7 +11,7 @@ import type { Session } from "../../session/session.ts";
 
 const LIST_WITHIN_MS = 60_000;
 
-/** Why a daemon that holds no secret would miss machines that this session has listed, if it would. */
+/** Lists the machines again without secrets, as a restarted daemon would, and returns why that fails, if it does. */
 async function whyLockedOut(session: Session, call: Call): Promise<string | undefined> {
   const answering = new Set(
     [...session.machines.values(), ...session.unclaimed.values()].flatMap(({ name, state }) =>
@@ -36,8 +36,8 @@ async function whyLockedOut(session: Session, call: Call): Promise<string | unde
 }
 
 /**
- * Refuses policies that would lapse with the daemon's next restart, which empties the vault. The session has listed its
- * machines already. Of one that it cannot reach even with its secrets, nothing can be told.
+ * Refuses policies that would stop working when a restart empties the daemon's secret cache. The session must have
+ * listed its machines. Those that it cannot reach even with its secrets are not judged.
  */
 export async function assertUnattended(session: Session, call: Call): Promise<void> {
   const { spec } = session.record;

@@ -7,15 +7,15 @@ import { assertDriverRunsNone, assertHostsRunNone } from "./unrecorded.ts";
 
 const call = silent(new AbortController().signal);
 
-/** For creating demo, where the machines of another id have the note of `cluster`, if of any. */
+/** A session that creates demo, while machines of another id have the node metadata of `cluster`, if given. */
 function sessionWith(cluster: string | undefined): Session {
   const earlier = { ...builtCluster({ agents: 1 }), name: cluster };
-  const note = cluster ? metadataFile(earlier, nodesIn(earlier)[1]).content : "";
+  const metadata = cluster ? metadataFile(earlier, nodesIn(earlier)[1]).content : "";
   const open = ({ cluster: { id } }) => ({
     find: async () => ["lost"],
     list: async () => (id === "lost" ? [{ name: "cp1", state: "running" }] : []),
     async exec(_machine, { stdout }) {
-      stdout.write(note);
+      stdout.write(metadata);
       return { exitCode: 0 };
     },
   });

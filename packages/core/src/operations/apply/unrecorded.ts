@@ -1,6 +1,5 @@
-// A cluster that is to be created may be running already, with no record in this daemon.
-import type { FullSpec } from "@quorate/sdk/internal";
-import { type Call, nodesOf, type ProblemError, refusal } from "@quorate/sdk/internal";
+// Refuses to create a cluster that is already running, though this daemon has no record of it.
+import { type Call, type FullSpec, firstFew, nodesOf, type ProblemError, refusal } from "@quorate/sdk/internal";
 import { withSpec } from "../../cluster/membership.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import { isNew } from "../../cluster/record-access.ts";
@@ -11,7 +10,7 @@ import { readIfThere } from "../../session/shell.ts";
 
 const MOST_NAMED = 6;
 
-/** A record with which the driver can be asked about these machines, whatever their roles turn out to be. */
+/** A record for asking the driver about these machines. Those not in the spec are listed as agents. */
 export function probeRecord(record: ClusterRecord, id: string, names: readonly string[]): ClusterRecord {
   const known = new Set(nodesOf(record.spec).map(({ name }) => name));
   const others = names.filter((name) => !known.has(name)).map((name) => ({ name }));
@@ -20,15 +19,14 @@ export function probeRecord(record: ClusterRecord, id: string, names: readonly s
   return withSpec({ ...record, id, nodes: [] }, spec);
 }
 
-/** The name of the cluster that Quorate has made the machine a node of. */
+/** The cluster name in the machine's node.json, if it has one. */
 async function clusterOn(session: Session, machine: string, call: Call): Promise<string | undefined> {
   const text = await readIfThere(session, machine, METADATA_PATH, call);
   return text ? parseMetadata(machine, text).name : undefined;
 }
 
 function alreadyRuns(machines: readonly string[], cluster: string | undefined, asked: string): ProblemError {
-  const more = machines.length > MOST_NAMED ? ` and ${machines.length - MOST_NAMED} more` : "";
-  const subject = `${machines.slice(0, MOST_NAMED).join(", ")}${more} ${machines.length > 1 ? "run" : "runs"}`;
+  const subject = `${firstFew(machines, MOST_NAMED)} ${machines.length > 1 ? "run" : "runs"}`;
   const what = cluster
     ? `the cluster ${cluster}, of which this daemon has no record`
     : "a cluster that kubeadm has made";
@@ -44,7 +42,7 @@ export async function assertHostsRunNone(session: Session, hosts: readonly HostF
   const server = hosts.find(({ facts }) => facts("runs").includes("api"));
   if (!server || !isNew(session.record)) return;
   const cluster = await clusterOn(session, server.node.name, call);
-  // A cluster of another name may be one of this daemon's, and the driver names it.
+  // A claimed host of another cluster may be this daemon's. The driver's own check reports that.
   if (cluster !== session.record.name && server.facts("claimed").length > 0) return;
   const nodes = hosts.filter(({ facts }) => facts("runs").length > 0).map(({ node }) => node.name);
   throw alreadyRuns(nodes, cluster, session.record.name);
@@ -59,7 +57,7 @@ async function machinesOf(session: Session, id: string, call: Call): Promise<str
   return cluster === session.record.name ? names : [];
 }
 
-/** For machines that a driver makes. A driver that cannot say is left to its own check, which gives the cause. */
+/** For machines that a driver creates. Errors are ignored here, since the driver's own check reports their cause. */
 export async function assertDriverRunsNone(session: Session, call: Call): Promise<void> {
   const { name, borrowed } = session.record;
   if (borrowed || !isNew(session.record)) return;

@@ -1,4 +1,4 @@
-// What can be said against an upgrade before any machine is touched.
+// Checks an upgrade before any machine is touched.
 import { exactVersion, type FullSpec } from "@quorate/sdk/internal";
 import type { Observation } from "../../cluster/observation.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
@@ -21,8 +21,8 @@ export async function withUpgrade(record: ClusterRecord, spec: FullSpec): Promis
   return { ...spec, kubernetes: { ...spec.kubernetes, version: exact } };
 }
 
-/** A tag, or the name of an image's file. The first server has the last word, once it has the bundle. */
-async function comingEtcd({ spec: { kubernetes, kubeadm }, roll }: ClusterRecord): Promise<string | undefined> {
+/** The new etcd's tag, or the end of its image's file name. It is checked again once a server has the bundle. */
+async function nextEtcdVersion({ spec: { kubernetes, kubeadm }, roll }: ClusterRecord): Promise<string | undefined> {
   const pinned = kubeadm?.clusterConfiguration?.etcd?.local?.imageTag;
   if (pinned || !roll?.from || !kubernetes?.version) return pinned;
   const images = kubernetes.bundle
@@ -34,6 +34,6 @@ async function comingEtcd({ spec: { kubernetes, kubeadm }, roll }: ClusterRecord
 export async function assertEtcdUpgradable(record: ClusterRecord, { nodes }: Observation): Promise<void> {
   if (!record.roll?.unsurveyed) return;
   const running = [...nodes.values()].flatMap(({ etcd }) => etcd?.report?.version ?? []);
-  const refused = whyNotEtcd(running, await comingEtcd(record));
+  const refused = whyNotEtcd(running, await nextEtcdVersion(record));
   if (refused) throw refused;
 }

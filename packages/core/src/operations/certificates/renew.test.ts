@@ -9,9 +9,9 @@ import { renew } from "./renew.ts";
 vi.mock("../../kubeadm/expired.ts");
 vi.mock("../../observe/planning.ts");
 
-async function previewDuringUpgrade(lapsed) {
+async function previewDuringUpgrade(expired) {
   const record = { ...(await savedCluster({ servers: 3 })), roll: { from: "v1.33.4" } };
-  vi.mocked(findExpired).mockResolvedValue(lapsed);
+  vi.mocked(findExpired).mockResolvedValue(expired);
   vi.mocked(observeForPlan).mockResolvedValue({ ...healthy(record), kubeNodes: undefined });
   return renew.preview({ session: { record }, call: {} });
 }

@@ -1,4 +1,4 @@
-// Renewing every certificate, expired or not.
+// Renews every certificate, expired or not.
 
 import { type Call, type Certificate, refusal } from "@quorate/sdk/internal";
 import { assertBuilt } from "../../cluster/guards.ts";
@@ -28,26 +28,26 @@ import { assertCanRollOut, rollOut } from "../rollout/rollout.ts";
 const stoppedIn = (record: ClusterRecord, { nodes }: Observation): ClusterNode[] =>
   nodesIn(record).filter(({ name, leaving }) => isStopped(nodes.get(name)) && !leaving?.parked);
 
-/** Kubernetes cannot vouch for any node once the servers' certificates have expired. */
-function nodesWithExpired(record: ClusterRecord, observed: Observation, lapsed: readonly Certificate[]): string[] {
-  const named = new Set([...lapsed.map(({ node }) => node), ...(record.roll?.lapsed ?? [])]);
+/** The unhealthy nodes with expired certificates. If the API is down too, every agent is assumed to be one. */
+function nodesWithExpired(record: ClusterRecord, observed: Observation, expired: readonly Certificate[]): string[] {
+  const named = new Set([...expired.map(({ node }) => node), ...(record.roll?.lapsed ?? [])]);
   return nodesIn(record).flatMap((node) =>
-    (named.has(node.name) || (lapsed.length > 0 && !observed.kubeNodes && node.role === "agent")) &&
+    (named.has(node.name) || (expired.length > 0 && !observed.kubeNodes && node.role === "agent")) &&
     !isHealthy(node, observed)
       ? node.name
       : [],
   );
 }
 
-/** The record with which a renewal begins. It changes nothing. */
+/** The record with which a renewal begins. Changes nothing. */
 async function renewed(session: Session, observed: Observation, call: Call): Promise<ClusterRecord> {
   const { record } = session;
   assertBuilt(record);
   const present = stored(record, "authorities");
-  const lapsed = await findExpired(session, call);
-  // Any roll may be the first after an adoption.
+  const expired = await findExpired(session, call);
+  // A renewal may serve as the first rollout after an adoption.
   const isFirst = record.roll?.takesOver && !record.roll.changes;
-  if (hasOtherRollout(record, "renew") && !isFirst && lapsed.length === 0) {
+  if (hasOtherRollout(record, "renew") && !isFirst && expired.length === 0) {
     const { what, command } = unfinishedRollout(record);
     const stopped = record.stopped ? `Start it with \`quorate start ${record.name}\`. ` : "";
     throw refusal(
@@ -56,16 +56,16 @@ async function renewed(session: Session, observed: Observation, call: Call): Pro
       `${stopped}Finish it with \`${command}\` first.`,
     );
   }
-  if (lapsed.length === 0 && stoppedIn(record, observed).length === 0) assertCanRollOut(record, observed);
-  // The user's files need not be kept, and matter only if they hold a CA with new dates.
+  if (expired.length === 0 && stoppedIn(record, observed).length === 0) assertCanRollOut(record, observed);
+  // The user's CA files may be gone. They matter only if they hold a renewed CA.
   const own = await readUserCAs(record.spec, () => undefined);
   const fresh = await renewCAs(record.spec, present, own);
-  // While a roll is unfinished, some node may not trust the coming CA yet.
+  // During an unfinished rollout, some node may not trust the next CA yet, so the admin credential stays.
   const authorities = record.roll ? fresh : await withLastingAdmin(record.spec, fresh);
   const next = reissuing(record, authorities, authorities.cluster.cert !== present.cluster.cert);
   return withRollout(next, {
     renews: !hasOtherRollout(record, "renew") || undefined,
-    lapsed: nodesWithExpired(record, observed, lapsed),
+    lapsed: nodesWithExpired(record, observed, expired),
   });
 }
 
@@ -76,20 +76,20 @@ async function preview({ session, call }: ClusterView): Promise<Preview> {
   const booting = planPowerOn(stoppedIn(record, observed));
   const partial = booting.length > 0;
   const steps = partial ? booting : planRollout(next, observed);
-  const prolonged = CA_NAMES.filter((name) => record.authorities?.[name].cert !== next.authorities?.[name].cert);
-  const lapsed = next.roll?.lapsed ?? [];
+  const renewedCAs = CA_NAMES.filter((name) => record.authorities?.[name].cert !== next.authorities?.[name].cert);
+  const expired = next.roll?.lapsed ?? [];
   return {
     steps,
     partial,
     findings: [
-      ...(lapsed.length > 0
-        ? [`Certificates have expired on ${lapsed.join(", ")}, which are restarted together.`]
+      ...(expired.length > 0
+        ? [`Certificates have expired on ${expired.join(", ")}, which are restarted together.`]
         : []),
-      ...prolonged.map((name) => `New dates are given to ${CA_INFO[name].title}, which keeps its key.`),
+      ...renewedCAs.map((name) => `New dates are given to ${CA_INFO[name].title}, which keeps its key.`),
     ],
     losses: [
       hasOtherRollout(record, "renew") && `This also finishes ${unfinishedRollout(record).what}`,
-      // Of a cluster that is down, nothing can be interrupted.
+      // A cluster whose API is down has nothing to interrupt.
       ...(observed.kubeNodes ? [next.roll?.restartsPods && PODS_RESTART, outageOfRollout(record)] : []),
       await podsLost(session, observed, { steps }, call),
     ],

@@ -1,4 +1,4 @@
-// Replacing the CAs, with a roll for each stage.
+// Replaces the CAs, with one rollout for each stage.
 
 import { type RequestOf, refusal } from "@quorate/sdk/internal";
 import { assertBuilt } from "../../cluster/guards.ts";
@@ -19,7 +19,7 @@ import { readUserCAs } from "../../session/sources.ts";
 import { assertCanRollOut, rollOut } from "../rollout/rollout.ts";
 
 interface Rotating {
-  /** The stage after which the rotation rests. */
+  /** The stage after which the rotation pauses. */
   readonly until?: RequestOf<"rotate.plan">["until"];
 }
 
@@ -45,12 +45,11 @@ async function preview(
   const next = begun.roll ? begun : reissuing(begun, nextStage(stored(begun, "authorities")));
   const { rotation, ...present } = stored(begun, "authorities");
   const kept = CA_NAMES.filter((name) => rotation?.others && haveOneKey(present[name], rotation.others[name]));
-  const strangers = unmanagedNodes(observed)
-    .map(({ name }) => name)
-    .join(", ");
+  const unmanaged = unmanagedNodes(observed).map(({ name }) => name);
   const losses = [
     next.roll?.restartsPods && PODS_RESTART,
-    strangers && `Quorate does not know ${strangers}, which will be cut off unless you give each the new CA`,
+    unmanaged.length > 0 &&
+      `Quorate does not know ${unmanaged.join(", ")}, which will be cut off unless you give each the new CA`,
     until !== "trust" && "Every kubeconfig from before the rotation stops working",
     outageOfRollout(record),
   ];
@@ -73,9 +72,9 @@ async function run(job: Job<Rotating>): Promise<void> {
     job.call.progress(`rotation: ${stage}`);
     await rollOut(job);
     const pki = await withLastingAdmin(job.record.spec, stored(job.record, "authorities"));
-    const rests = stage !== "drop" && (until === "trust" || until === stage);
-    const next = rests ? pki : nextStage(pki);
-    stage = rests ? undefined : next.rotation?.stage;
+    const pauses = stage !== "drop" && (until === "trust" || until === stage);
+    const next = pauses ? pki : nextStage(pki);
+    stage = pauses ? undefined : next.rotation?.stage;
     await job.commit(stage ? rotationAdvanced(next) : rotationStopped(next));
   }
   await job.refreshForward();

@@ -7,7 +7,7 @@ import type { Sessions } from "../../session/sessions.ts";
 
 const RELEASE_WITHIN_MS = 50_000;
 
-/** Drops the record, and the markers on the hosts that answer. The cluster runs on. Returns the hosts that did not. */
+/** Drops the record and releases the hosts' claims, leaving the cluster running. Returns the hosts still claimed. */
 export async function forget(
   record: ClusterRecord,
   confirm: string | undefined,
@@ -15,11 +15,8 @@ export async function forget(
   sessions: Sessions,
 ): Promise<string[]> {
   assertUnprotected(record);
-  assertConfirmed(
-    record,
-    confirm,
-    `Forgetting ${record.name} drops its record and Quorate's copy of its keys, and only \`quorate adopt\` can bring those back`,
-  );
+  const loss = `Forgetting ${record.name} drops its record and Quorate's copy of its keys, and only \`quorate adopt\` can bring those back`;
+  assertConfirmed(record, confirm, loss);
   runner.assertIdle(record);
   const { fleet } = await sessions.open(record);
   const unmark = ({ name }: NodeRecord): Promise<string[]> =>

@@ -1,4 +1,4 @@
-// Proves failover: cuts each server in turn, under a stream of writes through the endpoint.
+// Proves failover: cuts the power of each server in turn, while writing continuously through the endpoint.
 
 import { failure, messageOf, refusal, waitFor, within } from "@quorate/sdk/internal";
 import { leaderIn } from "../../cluster/etcd-health.ts";
@@ -18,11 +18,11 @@ import { notAvailable, Rounds } from "./rounds.ts";
 import { removeWrites } from "./writes.ts";
 
 const CLEAN_UP_WITHIN_MS = 60_000;
-const CLEAN_UP_HURRIEDLY_MS = 5000;
+const CLEAN_UP_AT_SHUTDOWN_MS = 5000;
 
-/** Removes the drill's ConfigMaps. It goes on after a cancellation, and never throws. */
+/** Removes the drill's ConfigMaps. Runs after a cancellation too, and never throws. */
 async function cleanUp({ session, call, warn, isSuspended }: Job): Promise<void> {
-  const ms = isSuspended ? CLEAN_UP_HURRIEDLY_MS : CLEAN_UP_WITHIN_MS * session.timeoutScale;
+  const ms = isSuspended ? CLEAN_UP_AT_SHUTDOWN_MS : CLEAN_UP_WITHIN_MS * session.timeoutScale;
   await within(ms, undefined, (signal) =>
     waitFor("the API to remove the drill's ConfigMaps", { ...call, signal }, async () =>
       removeWrites(await session.anyKube(signal), signal),
@@ -43,10 +43,10 @@ async function run(job: Job<Downtime>): Promise<void> {
   assertBuilt(record);
   await resumeDownNode(job);
   const observed = await job.observe();
-  // The list of acknowledged writes died with the daemon, and nobody expects a server to be cut when it next starts.
+  // Do not resume: the list of acknowledged writes is lost, and nobody expects a daemon's start to cut a server.
   if (job.isResumed) {
     await cleanUp(job);
-    throw failure("cancelled", "The drill was cancelled, since it was cut short");
+    throw failure("cancelled", "The drill was cancelled, since it was interrupted");
   }
   assertHealthy(record, observed);
   await job.accept();

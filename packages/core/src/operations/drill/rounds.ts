@@ -10,22 +10,22 @@ import type { Session } from "../../session/session.ts";
 import { verdictOn } from "./verdict.ts";
 import { missingOf, WriteStream, writeObject } from "./writes.ts";
 
-/** Several times what an election and a balancer's checks take together. */
+/** Several times as long as an etcd election and a load balancer's health checks together. */
 const LONGEST_GAP_MS = 15_000;
-/** So many writes, which take some 3 s, must get through while the server is down. */
+/** This many writes, about 3 s of them, must succeed while the server is down. */
 const WRITES_WHILE_DOWN = 15;
 
 export const notAvailable = (cluster: string, why: string, hint: string): Error =>
   failure("not-highly-available", `${cluster} is not highly available: ${why}`, hint);
 
-/** The rounds of one drill. A round's writes run from before its server is cut until that is back. */
+/** The rounds of one drill. Each writes from before its server is cut until the server is back. */
 export class Rounds {
   readonly ended: DrillRound[] = [];
   private readonly acknowledged: string[] = [];
   private current: { readonly writes: WriteStream; readonly leader: boolean; stall?: string } | undefined;
   private static readonly running = new WeakMap<Session, Rounds>();
 
-  /** Those of the drill that has this session. */
+  /** The rounds of the drill that runs in this session. */
   static of(session: Session): Rounds {
     const rounds = Rounds.running.get(session) ?? new Rounds(session);
     Rounds.running.set(session, rounds);
@@ -52,7 +52,7 @@ export class Rounds {
     this.current = { writes: new WriteStream(write, session.timeoutScale), leader };
   }
 
-  /** A stall does not fail this step, so that the server comes back and the writes are checked all the same. */
+  /** A stall does not fail this step, so that the server is still restarted and the writes are still checked. */
   async keepWriting({ signal, progress }: Call): Promise<void> {
     const { round, session } = this;
     const { writes } = round;

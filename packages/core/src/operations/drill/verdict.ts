@@ -1,6 +1,6 @@
 import { type DrillRound, formatDuration } from "@quorate/sdk/internal";
 
-/** Why a round shows that the cluster is not highly available, if it does. `lastError` is that of a write. */
+/** Why the round shows that the cluster is not highly available, if it does. `lastError` is the last failed write's. */
 export function verdictOn(
   { server, resumed, longestGapMs, lost }: DrillRound,
   limitMs: number,

@@ -1,4 +1,4 @@
-// A drill's writes: small ConfigMaps, made as by a client that gives up on a request and tries again.
+// A drill's writes: small ConfigMaps, created the way a client would, with a timeout and retries.
 import { randomUUID } from "node:crypto";
 import { messageOf, sleep, within } from "@quorate/sdk/internal";
 import { CONFIG_MAPS, type KubeClient } from "../../clients/kube/client.ts";
@@ -10,10 +10,10 @@ const GIVE_UP_AFTER_MS = 2000;
 const PAUSE_MS = 200;
 const REMOVE_WITHIN_MS = 60_000;
 
-/** Gives the name of the object that it made. */
+/** Returns the name of the object that it created. */
 type Write = (signal: AbortSignal) => Promise<string>;
 
-/** Writes from the moment it is made until `stop`. */
+/** Writes from its construction until `stop`. */
 export class WriteStream {
   /** The names of the objects that the API has acknowledged. */
   readonly acknowledged: string[] = [];
@@ -23,11 +23,11 @@ export class WriteStream {
   private readonly stopping = new AbortController();
   private readonly ended: Promise<void>;
 
-  constructor(write: Write, patience: number) {
-    this.ended = this.run(write, patience);
+  constructor(write: Write, timeoutScale: number) {
+    this.ended = this.run(write, timeoutScale);
   }
 
-  /** Since the last acknowledgement. */
+  /** The time since the last acknowledged write. */
   get gapMs(): number {
     return performance.now() - this.last;
   }
@@ -36,24 +36,24 @@ export class WriteStream {
     return Math.round(Math.max(this.longest, this.gapMs));
   }
 
-  /** Lets the write that is under way end, so that none lands after the objects are removed. */
+  /** Waits for the write in progress, so that none lands after the objects are removed. */
   stop(): Promise<void> {
     this.stopping.abort();
     return this.ended;
   }
 
-  private async run(write: Write, patience: number): Promise<void> {
+  private async run(write: Write, timeoutScale: number): Promise<void> {
     const { signal } = this.stopping;
     while (!signal.aborted) {
       try {
-        const name = await within(GIVE_UP_AFTER_MS * patience, undefined, write);
+        const name = await within(GIVE_UP_AFTER_MS * timeoutScale, undefined, write);
         this.longest = this.longestGapMs;
         this.last = performance.now();
         this.acknowledged.push(name);
       } catch (error) {
         this.lastError = messageOf(error);
       }
-      await sleep(PAUSE_MS * patience, signal).catch(() => undefined);
+      await sleep(PAUSE_MS * timeoutScale, signal).catch(() => undefined);
     }
   }
 }
@@ -65,14 +65,14 @@ export async function writeObject(kube: KubeClient, signal: AbortSignal): Promis
   return name;
 }
 
-/** Those of the names that the cluster does not have. A list without a resource version is as of etcd's quorum. */
+/** The names that the cluster lacks. A list without a resource version is a quorum read, so it is never stale. */
 export async function missingOf(kube: KubeClient, names: readonly string[], signal: AbortSignal): Promise<string[]> {
   const { items } = await kube.get<{ items: { metadata: { name: string } }[] }>(LABELLED, signal);
   const present = new Set(items.map(({ metadata }) => metadata.name));
   return names.filter((name) => !present.has(name));
 }
 
-/** Also those that an earlier drill had to leave. */
+/** Also removes those that an earlier drill left. */
 export async function removeWrites(kube: KubeClient, signal: AbortSignal): Promise<void> {
   await kube.send({ method: "DELETE", path: LABELLED, withinMs: REMOVE_WITHIN_MS }, signal);
 }

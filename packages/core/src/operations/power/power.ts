@@ -1,4 +1,4 @@
-// Stopping a cluster, and starting it again.
+// Stops and starts a cluster.
 
 import { failure, refusal, within } from "@quorate/sdk/internal";
 import { assertBuilt } from "../../cluster/guards.ts";
@@ -18,7 +18,7 @@ import { recordBaseline } from "../rollout/actions.ts";
 const LEADER_WITHIN_MS = 1500;
 const LIST_WITHIN_MS = 2 * 60_000;
 
-/** The nodes whose machines can be turned off and on, and a word on those that cannot be asked. */
+/** The nodes whose machines can be turned off and on, and a message about the unreachable ones. */
 async function listReachable(job: Job): Promise<{ nodes: ClusterNode[]; unreached?: string }> {
   const { session } = job;
   const { record, machines } = session;
@@ -30,14 +30,11 @@ async function listReachable(job: Job): Promise<{ nodes: ClusterNode[]; unreache
   const unreached = lost.map(({ name, why }) => `${name} is unreachable (${why})`).join("; ") || undefined;
   const nodes = nodesIn(record).filter(({ name }) => machines.has(name) && !lost.includes(session.machine(name)));
   if (nodes.length > 0) return { nodes, unreached };
-  throw refusal(
-    "machine-unreachable",
-    unreached ?? `${record.name} has no machines left`,
-    `See \`quorate status ${record.name}\`.`,
-  );
+  const why = unreached ?? `${record.name} has no machines left`;
+  throw refusal("machine-unreachable", why, `See \`quorate status ${record.name}\`.`);
 }
 
-/** A whole look at a sick cluster would take longer than stopping it. */
+/** Asks only etcd, since a full observation of an unhealthy cluster would take longer than stopping it. */
 function findLeader(session: Session, parent: AbortSignal): Promise<string | undefined> {
   const servers = session.record.spec.etcd?.external ? [] : serversIn(session.record);
   const leads = async (name: string, signal: AbortSignal): Promise<string> =>
@@ -50,7 +47,7 @@ function findLeader(session: Session, parent: AbortSignal): Promise<string | und
 export const stop: OperationType<"stop"> = {
   kind: "stop",
   allowedWhile: ["stopped"],
-  // It does not ask the cluster, since a broken one must still stop at once. Only on the user's own hosts is a stop unusual.
+  // Does not contact the cluster, so that a broken one stops at once. Only the user's own hosts need confirmation.
   preview: async ({ stored }) => ({
     steps: planStop(nodesIn(stored), undefined),
     losses: [
@@ -64,7 +61,7 @@ export const stop: OperationType<"stop"> = {
     const { nodes, unreached } = await listReachable(job);
     const leader = await findLeader(session, job.signal);
     await job.accept({ ...record, stopped: true });
-    // A stop that was interrupted has stopped some of the cluster already.
+    // After an interrupted stop, part of the cluster is down, and that must not become the baseline.
     if (!record.stopped) await recordBaseline(session, job.call);
     await job.run(planStop(nodes, leader));
     if (unreached) throw failure("machine-unreachable", `${unreached}. The other nodes are stopped`);
@@ -74,12 +71,12 @@ export const stop: OperationType<"stop"> = {
 
 async function assertUnexpired(job: Job): Promise<void> {
   const { name } = job.session.record;
-  const lapsed = await findExpired(job.session, job.call);
-  const first = lapsed.find(({ node }) => node) ?? lapsed[0];
+  const expired = await findExpired(job.session, job.call);
+  const first = expired.find(({ node }) => node) ?? expired[0];
   if (first)
     throw failure(
       "certificates-expired",
-      `${name} is down because its certificates have expired: ${first.name}${first.node ? ` on ${first.node}` : ""} at ${first.expiresAt}${lapsed.length > 1 ? `, and ${lapsed.length - 1} more` : ""}`,
+      `${name} is down because its certificates have expired: ${first.name}${first.node ? ` on ${first.node}` : ""} at ${first.expiresAt}${expired.length > 1 ? `, and ${expired.length - 1} more` : ""}`,
       `Run \`quorate certs renew ${name}\`, which needs no API.`,
     );
 }
@@ -88,11 +85,11 @@ export const start: OperationType<"start"> = {
   kind: "start",
   allowedWhile: ["protected", "stopped"],
   preview: async ({ stored }) => ({ steps: planPowerOn(nodesIn(stored)) }),
-  // It starts all that it can before it reports a fault, since a repair needs the other nodes running.
+  // Starts all that it can before it reports a fault, since a repair needs the other nodes running.
   async run(job) {
     const { nodes } = await listReachable(job);
     await job.accept({ ...job.record, stopped: undefined });
-    // Servers that a recovery has given up could otherwise form a quorum of their own.
+    // Skip `parked` servers: a recovery has abandoned them, and they could form a quorum of their own.
     await job.run(planPowerOn(nodes.filter(({ leaving }) => !leaving?.parked)));
     let observed = await job.observe();
     const setup = planRestoreSetup(job.record, observed);

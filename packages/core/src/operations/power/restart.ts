@@ -1,4 +1,4 @@
-// Restarting a cluster's nodes, one after another.
+// Restarts a cluster's nodes, one after another.
 
 import type { ProblemError } from "@quorate/sdk/internal";
 import { refusal } from "@quorate/sdk/internal";
@@ -56,7 +56,7 @@ async function run(job: Job<Restarting>): Promise<void> {
     await recordBaseline(job.session, job.call);
   }
   const left = nodesIn(record).filter(({ name }) => !done().includes(name));
-  // A kubelet that is down would never confirm that a pod has ended.
+  // Drain only Ready nodes: a kubelet that is down would never confirm that a pod has ended.
   const drains = (name: string): boolean =>
     record.nodes.length > 1 && observed.kubeNodes?.get(name)?.condition === "ready";
   try {

@@ -1,4 +1,4 @@
-// The steps that make etcd again from earlier data.
+// The steps that recreate etcd from a snapshot or from a surviving member's data.
 
 import type { Readable } from "node:stream";
 import { type Call, type Endpoint, failure, messageOf, problemOf, waitFor } from "@quorate/sdk/internal";
@@ -33,8 +33,8 @@ import unjoinScript from "./unjoin.sh";
 
 /** No etcd writes this fast, so a revision taken from the clock is above any that a client has seen. */
 const REVISIONS_PER_MS = 100;
-/** Where kubeadm writes the endpoint. */
-const NAMING_THE_ENDPOINT = [
+/** The ConfigMaps in which kubeadm writes the endpoint. */
+const ENDPOINT_CONFIG_MAPS = [
   "kube-system/configmaps/kube-proxy",
   "kube-system/configmaps/kubeadm-config",
   "kube-public/configmaps/cluster-info",
@@ -69,8 +69,8 @@ async function halt(session: Session, { name }: ClusterNode, call: Call): Promis
   await change(session, name, script("Removing the manifests", unjoinScript), call);
 }
 
-async function freshestSurvivor(session: Session, call: Call): Promise<string> {
-  const { lost, rival } = stored(session.record, "rebuild");
+async function newestSurvivingMember(session: Session, call: Call): Promise<string> {
+  const { lost, rival: newer } = stored(session.record, "rebuild");
   const candidates = serversIn(session.record).filter(
     ({ name, voted }) => voted && !lost.includes(name) && session.isRunning(name),
   );
@@ -79,49 +79,44 @@ async function freshestSurvivor(session: Session, call: Call): Promise<string> {
     revisionOf(session, name, `${etcdDataFolder(session.record.spec)}/member/snap/db`, call).then(
       (revision) => [{ name, revision }],
       (error: unknown) => {
-        // A survivor that could not be asked may be the freshest.
+        // Skip only unreadable data. A server that could not be asked may have the newest.
         if (problemOf(error).code !== "command-failed") throw error;
         causes.push(messageOf(error));
         return [];
       },
     ),
   );
-  const survivors = (await Promise.all(read)).flat().sort((a, b) => b.revision - a.revision);
-  if (!survivors[0])
+  const members = (await Promise.all(read)).flat().sort((a, b) => b.revision - a.revision);
+  if (!members[0])
     throw failure(
       "no-survivor",
       `No server's data can be read: ${causes.join("; ") || "none is left"}`,
       `Recover from a snapshot instead: see \`quorate snapshot list ${session.record.name}\`, and add --snapshot.`,
     );
-  call.progress(survivors.map(({ name, revision }) => `${name} has revision ${revision}`).join(", "));
-  if (rival && rival.revision > survivors[0].revision)
+  call.progress(members.map(({ name, revision }) => `${name} has revision ${revision}`).join(", "));
+  if (newer && newer.revision > members[0].revision)
     throw failure(
       "stale-survivor",
-      `The snapshot ${rival.id} has revision ${rival.revision}, and so is fresher than any server`,
-      `Run \`quorate recover ${session.record.name} --snapshot ${rival.id}\`, or remove that snapshot.`,
+      `The snapshot ${newer.id} has revision ${newer.revision}, and so is newer than any server's data`,
+      `Run \`quorate recover ${session.record.name} --snapshot ${newer.id}\`, or remove that snapshot.`,
     );
-  return survivors[0].name;
+  return members[0].name;
 }
 
 /** The data gets a new cluster id, so that no old member can ever talk to the new ones. */
 async function restoreEtcd(session: Session, call: Call): Promise<void> {
   const { record } = session;
-  const rebuild = stored(record, "rebuild");
-  const seed = rebuild.snapshot ? record.seed : await freshestSurvivor(session, call);
-  const url = peerUrl(session.machine(seed).address);
-  const revision = rebuild.revision ?? Date.now() * REVISIONS_PER_MS;
+  const recovery = stored(record, "rebuild");
+  const first = recovery.snapshot ? record.seed : await newestSurvivingMember(session, call);
+  const url = peerUrl(session.machine(first).address);
+  const revision = recovery.revision ?? Date.now() * REVISIONS_PER_MS;
   await session.commit(revisionChosen(revision));
-  const args = [seed, url, `${record.id}-${rebuild.id}`, keptFolder(record), String(revision)];
-  const command = offline(
-    session,
-    "Restoring etcd",
-    restoreScript,
-    ...args,
-    rebuild.snapshot ? snapshotFile(record) : "",
-  );
-  await change(session, seed, { ...command, mark: "restored", digest: rebuild.id }, call);
-  await change(session, seed, { argv: ["rm", "-f", snapshotFile(record)] }, call);
-  await session.commit(etcdRestored(seed, url));
+  const args = [first, url, `${record.id}-${recovery.id}`, keptFolder(record), String(revision)];
+  const snapshot = recovery.snapshot ? snapshotFile(record) : "";
+  const command = offline(session, "Restoring etcd", restoreScript, ...args, snapshot);
+  await change(session, first, { ...command, mark: "restored", digest: recovery.id }, call);
+  await change(session, first, { argv: ["rm", "-f", snapshotFile(record)] }, call);
+  await session.commit(etcdRestored(first, url));
 }
 
 function setDataAside(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
@@ -131,16 +126,16 @@ function setDataAside(session: Session, { name }: ClusterNode, call: Call): Prom
 
 async function moveEndpoint(kube: KubeClient, from: Endpoint, to: Endpoint, signal: AbortSignal): Promise<void> {
   const [old, present] = [`${from.host}:${from.port}`, `${to.host}:${to.port}`];
-  for (const path of old === present ? [] : NAMING_THE_ENDPOINT.map((each) => `/api/v1/namespaces/${each}`)) {
+  if (old === present) return;
+  for (const path of ENDPOINT_CONFIG_MAPS.map((each) => `/api/v1/namespaces/${each}`)) {
     const found = await kube.get<{ data: object }>(path, signal).catch(ifNotFound);
-    const body = JSON.stringify({ data: found?.data }).replace(/[\w.-]+:\d+/g, (text) =>
-      text === old ? present : text,
-    );
-    if (found) await kube.send({ method: "PATCH", path, contentType: MERGE_PATCH, body }, signal);
+    if (!found) continue;
+    const body = JSON.stringify({ data: found.data }).replace(/[\w.-]+:\d+/g, (at) => (at === old ? present : at));
+    await kube.send({ method: "PATCH", path, contentType: MERGE_PATCH, body }, signal);
   }
 }
 
-/** A copy holds Secrets that have been deleted since, so the older ones go once the new data is served. */
+/** Removes all but the newest copy of etcd's old data, since the copies hold Secrets that were deleted later. */
 async function pruneCopies(session: Session, call: StepCall): Promise<void> {
   const { record } = session;
   const { renewed = [] } = stored(record, "rebuild");
@@ -155,7 +150,7 @@ async function pruneCopies(session: Session, call: StepCall): Promise<void> {
     );
 }
 
-/** The data describes the machines as they were then. */
+/** The restored data has the Nodes, endpoint and CAs of its own time. This brings them in line with the record. */
 async function forgetLostNodes(session: Session, call: StepCall): Promise<void> {
   const { record } = session;
   const { renewed = [], before, otherTrust } = stored(record, "rebuild");

@@ -20,10 +20,10 @@ import type { Session } from "../../session/session.ts";
 import type { OpenSnapshot, Snapshots } from "../../snapshots/snapshots.ts";
 import { chooseSnapshot } from "./source.ts";
 
-/** A snapshot may be older than some of the cluster's machines, which would go on serving. */
-function assertNoStrays({ record, machines }: Session, strangers: readonly string[]): void {
+/** Refuses if the cluster has machines that are newer than the snapshot, since they would go on serving. */
+function assertNoUnknownMachines({ record, machines }: Session, unmanaged: readonly string[]): void {
   const unknown = [...machines.keys()].filter((name) => !record.nodes.some((node) => node.name === name));
-  const strays = [...new Set([...unknown, ...strangers])];
+  const strays = [...new Set([...unknown, ...unmanaged])];
   if (strays.length === 0) return;
   throw refusal(
     "not-seen-gone",
@@ -36,7 +36,7 @@ const differ = (saved: OpenSnapshot["cluster"], record: ClusterRecord): boolean 
   saved.roll !== undefined || saved.reissues !== record.reissues || needsRollout(record, saved.spec);
 
 export interface Recovering {
-  /** What the record gets once the operation is accepted. */
+  /** Moves into the record once the operation is accepted. */
   readonly rebuild: Recovery;
 }
 
@@ -44,11 +44,11 @@ interface Choice {
   readonly rebuild: Recovery;
   readonly findings: readonly string[];
   readonly losses: readonly string[];
-  /** What the snapshot holds of the user's files. */
+  /** The user's files, as the snapshot holds them. */
   readonly content?: Content;
 }
 
-/** One that is unfinished goes on from the same data, unless the user names other. */
+/** Chooses the data to recover from. An unfinished recovery keeps its choice, unless the user names a snapshot. */
 async function choose(
   record: ClusterRecord,
   observed: Observation,
@@ -58,22 +58,17 @@ async function choose(
   const { name } = record;
   const { lost } = asked;
   const earlier = asked.snapshot === undefined ? record.rebuild : undefined;
-  const survivors = survivingMembers(record, observed, lost).map((server) => server.name);
-  if (earlier?.stage === "restored" && survivors.includes(record.seed))
+  const surviving = survivingMembers(record, observed, lost).map((server) => server.name);
+  if (earlier?.stage === "restored" && surviving.includes(record.seed))
     return { rebuild: { ...earlier, lost }, findings: [`${record.seed} has the data already.`], losses: [] };
 
-  const revisions = survivors.map((server) => observed.nodes.get(server)?.etcd?.report?.revision);
-  const { opened, shown, rival, passedOver } = await chooseSnapshot(
-    snapshots,
-    record,
-    asked.snapshot ?? earlier?.snapshot,
-    revisions,
-  );
+  const revisions = surviving.map((server) => observed.nodes.get(server)?.etcd?.report?.revision);
+  const snapshot = asked.snapshot ?? earlier?.snapshot;
+  const { opened, shown, newer, passedOver } = await chooseSnapshot(snapshots, record, snapshot, revisions);
   const { endpoint, installed, manifestsDigest, addons } = opened?.cluster ?? record;
-  const revisionOf = (server: string): string => {
-    const revision = observed.nodes.get(server)?.etcd?.report?.revision;
-    return revision === undefined ? "data that can be read only once it has stopped" : `revision ${revision}`;
-  };
+  const held = revisions.map((revision) =>
+    revision === undefined ? "data that can be read only once it has stopped" : `revision ${revision}`,
+  );
   return {
     content: opened?.content,
     rebuild: {
@@ -82,27 +77,25 @@ async function choose(
       before: { endpoint, installed, manifestsDigest, addons },
       outdated: opened && differ(opened.cluster, record),
       otherTrust: opened && opened.cluster.authorities?.cluster.cert !== record.authorities?.cluster.cert,
-      rival: rival && { id: rival.id, revision: rival.revision },
+      rival: newer && { id: newer.id, revision: newer.revision },
       lost,
       stage: "decided",
     },
     findings: [
       ...passedOver,
       ...(shown ? [`The snapshot ${shown.id} has revision ${shown.revision}.`] : []),
-      ...survivors.map(
-        (server) => `${server} has ${revisionOf(server)}, and keeps a copy of it in place of any older copy.`,
-      ),
+      ...surviving.map((server, at) => `${server} has ${held[at]}, and keeps a copy of it in place of any older copy.`),
     ],
     losses: [
       opened
         ? `${name} goes back to ${opened.takenAt}, and every later write is lost`
-        : `${name} goes on from ${survivors.length > 1 ? "the freshest of " : ""}${survivors.join(", ")}, and every write that had not reached it is lost`,
+        : `${name} goes on from ${surviving.length > 1 ? "the most up to date of " : ""}${surviving.join(", ")}, and every write that had not reached it is lost`,
       "The API is down meanwhile",
     ],
   };
 }
 
-/** `session` is of the record with the spec that the request gives. */
+/** The session's record must have the request's spec. */
 export async function previewRecovery(
   session: Session,
   snapshots: Snapshots,
@@ -112,29 +105,25 @@ export async function previewRecovery(
 ): Promise<Preview<Recovering>> {
   const { record } = session;
   const observed = await observeAfterElection(session, call);
-  // Not every driver can list a machine that it is not told of, but etcd knows its voters.
-  const strangers = (record.stage === "proposed" ? unmanagedMembers(observed) : []).flatMap(({ name, votes }) =>
+  // Some drivers list only the machines that they are told of, so also ask etcd for its voters.
+  const unmanaged = (record.stage === "proposed" ? unmanagedMembers(observed) : []).flatMap(({ name, votes }) =>
     votes ? [name] : [],
   );
-  assertNoStrays(
-    session,
-    strangers.filter((name) => !declared.includes(name)),
-  );
-  const lost = declared.filter((name) => !strangers.includes(name)).map((name) => nodeNamed(record, name));
+  const undeclared = unmanaged.filter((name) => !declared.includes(name));
+  assertNoUnknownMachines(session, undeclared);
+  const lost = declared.filter((name) => !unmanaged.includes(name)).map((name) => nodeNamed(record, name));
   assertAccountedFor(record, observed, lost);
   if (kind === "recover") assertQuorumLost(record, observed, lost);
   const { rebuild, findings, losses, content } = await choose(record, observed, snapshots, { lost, snapshot });
 
   const exists = (name: string): boolean => session.machines.has(name);
-  const doomed = lost.filter((name) => exists(name) && !session.isRunning(name));
+  const abandoned = lost.filter((name) => exists(name) && !session.isRunning(name));
   const fate = record.borrowed ? "wiped if it answers again while the cluster file lists it" : "destroyed";
+  const removed = nodesToDestroy(record).filter((name) => exists(name) && !abandoned.includes(name));
   const loss = [
     ...losses,
-    ...doomed.map((name) => `${name} is ${fate}, with all the data there`),
-    nodesLost(
-      record,
-      nodesToDestroy(record).filter((name) => exists(name) && !doomed.includes(name)),
-    ),
+    ...abandoned.map((name) => `${name} is ${fate}, with all the data there`),
+    nodesLost(record, removed),
     await editsLost(session, call),
     record.roll && `This also finishes ${unfinishedRollout(record).what}`,
   ];
@@ -145,7 +134,7 @@ export async function previewRecovery(
     losses: untouched ? [] : loss,
     steps: planRecovery(withRecovery(record, observed, rebuild), observed),
     partial: true,
-    removes: [...new Set([...doomed, ...nodesBeingRemoved(record)])],
+    removes: [...new Set([...abandoned, ...nodesBeingRemoved(record)])],
     intent: { rebuild },
     content: record.stage === "proposed" ? content : undefined,
   };

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Writes standard input to the file $1, which is never seen unfinished.
+# Writes standard input to the file $1, atomically.
 set -euo pipefail
 umask 077
 mkdir -p "${1%/*}"

@@ -1,4 +1,4 @@
-// Making etcd again from earlier data: `recover` after quorum is lost, and `restore` to go back to a snapshot.
+// Recreates etcd from earlier data: `recover` after quorum is lost, and `restore` to go back to a snapshot.
 
 import type { RequestOf } from "@quorate/sdk/internal";
 import { draftOf, withSpec } from "../../cluster/membership.ts";
@@ -23,7 +23,7 @@ async function preview(
 ): Promise<Preview<Recovering>> {
   const { session, call, services } = cluster;
   const { record } = session;
-  // A cluster that the daemon knows only from a snapshot has been given the request's spec already.
+  // For a cluster that the daemon knows only from a snapshot, `newRecord` has applied the request's spec already.
   const given = record.stage === "proposed" ? undefined : request.spec;
   const wanted =
     given === undefined
@@ -40,7 +40,7 @@ async function accept(kind: Kind, job: Job, asked: Recovery): Promise<void> {
   const draft = await job.session.drafting(wanted, async (session) => {
     const observed = await job.observe(session);
     await session.sources(job.call);
-    // The request was checked too, but the daemon may have restarted since.
+    // The preview checked this too, but the daemon may have restarted since.
     assertAccountedFor(wanted, observed, asked.lost);
     if (kind === "recover") assertQuorumLost(wanted, observed, asked.lost);
     return withRecovery(wanted, observed, asked);

@@ -7,7 +7,7 @@ open_work
 if [[ ${6:-} ]]; then
   ln "$6" "$work/snapshot.db"
 else
-  # Its last writes may be in its log alone, which only etcd can replay, and without quorum only by force.
+  # The member's last writes may be only in its log. Only etcd can replay that, and without quorum only by force.
   mkdir -m 700 "$work/etcd"
   if [[ -d $kept/member ]]; then cp -a "$kept/member" "$work/etcd/"; else cp -a "$data/member" "$work/etcd/"; fi
   start_etcd --name "$1" --force-new-cluster
@@ -21,7 +21,7 @@ snapshot_tool restore /work/snapshot.db --data-dir /work/etcd --name "$1" --init
   --initial-cluster "$1=$2" --initial-cluster-token "$3" \
   --bump-revision $(($5 > revision ? $5 - revision : 1000000000)) --mark-compacted
 
-# That shows that the data can be served. Its alarms were raised by members that are no more.
+# Starting etcd proves that the data can be served. Its alarms were raised by members that no longer exist.
 start_etcd --name "$1"
 etcdctl alarm disarm
 

@@ -10,7 +10,7 @@ import type { Drivers } from "../../session/sessions.ts";
 import type { OpenSnapshot } from "../../snapshots/snapshots.ts";
 import { checkedSpec, specForExisting } from "../apply/spec.ts";
 
-/** A rebuild makes the cluster as it was, from the content that was last applied. */
+/** A recovery brings the cluster back as it was, so it keeps the last applied files and refuses new settings. */
 export function specForRecovery(record: ClusterRecord, wanted: FullSpec): FullSpec {
   const { manifests, files, registries } = (record.applied ? record : { spec: wanted }).spec;
   if (needsRollout(record, wanted))
@@ -22,7 +22,7 @@ export function specForRecovery(record: ClusterRecord, wanted: FullSpec): FullSp
   return { ...wanted, manifests, files, registries };
 }
 
-/** The record of a cluster that the daemon knows only from a snapshot. It keeps its id, and so finds what is left of it. */
+/** The record of a cluster that the daemon knows only from a snapshot. The old id lets it find remaining machines. */
 export async function restoredRecord(
   saved: OpenSnapshot["cluster"],
   { name, spec: input, defaults }: RequestOf<"cluster.restore">,
@@ -42,7 +42,7 @@ export async function restoredRecord(
   const wanted = mergeSpec(given, here);
   const operation = newOperation(saved, "restore", { wanted });
   const localPort = wanted.api?.port ?? (taken.includes(saved.localPort) ? await freePort() : saved.localPort);
-  // The machines may be had in another way here, from the same driver.
+  // The driver stays the same, but its settings may differ on this daemon's machine.
   const spec = { ...saved.spec, driver: { ...wanted.driver, name: driver.name } };
   const record: ClusterRecord = {
     ...saved,

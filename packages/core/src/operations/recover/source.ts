@@ -1,18 +1,19 @@
-// Whether a recovery starts from a snapshot, and from which.
+// Decides whether a recovery starts from a snapshot, and from which.
 import { problemOf, refusal, type Snapshot } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import type { OpenSnapshot, Snapshots } from "../../snapshots/snapshots.ts";
 
 interface Choice {
-  /** `undefined` where a survivor's data is the better. */
+  /** `undefined` if the recovery uses a surviving member's data. */
   readonly opened?: OpenSnapshot;
-  /** The one that was opened, or else the one that the survivors are held against. */
+  /** The opened snapshot, or else `newer`. */
   readonly shown?: Snapshot;
-  readonly rival?: Snapshot;
+  /** A snapshot that may be newer than the surviving members' data. That is checked once they have stopped. */
+  readonly newer?: Snapshot;
   readonly passedOver: readonly string[];
 }
 
-/** The snapshots of the data as it was last served, freshest first. A restore discards all from before it but its own. */
+/** The cluster's snapshots, newest first. Of those from before a restore, only the restored one counts. */
 function servedBy({ id, restored }: ClusterRecord, all: readonly Snapshot[]): Snapshot[] {
   const own = all.filter(({ clusterId }) => clusterId === id).sort((a, b) => b.revision - a.revision);
   return own.filter((each) => !restored || each.revision >= restored.revision || each.id === restored.snapshot);
@@ -28,7 +29,7 @@ async function openOwn(snapshots: Snapshots, { id, name }: ClusterRecord, snapsh
   );
 }
 
-/** `revisions` are the survivors', where they can be read. */
+/** `revisions` has one entry for each surviving member: `undefined` if its revision cannot be read yet. */
 export async function chooseSnapshot(
   snapshots: Snapshots,
   record: ClusterRecord,
@@ -44,11 +45,11 @@ export async function chooseSnapshot(
   const passedOver = listed.unreadable.map(({ message }) => `Passed over: ${message}.`);
   for (const snapshot of servedBy(record, listed.snapshots)) {
     if (!revisions.every((revision) => revision !== undefined && revision < snapshot.revision))
-      return { shown: snapshot, rival: snapshot, passedOver };
+      return { shown: snapshot, newer: snapshot, passedOver };
     if (snapshot.reason === "restore" && !record.restored && revisions.length === 0)
       throw refusal(
         "no-survivor",
-        `The freshest snapshot of ${name}, ${snapshot.id}, was taken as a restore or a recovery began, and may hold data that was then discarded`,
+        `The newest snapshot of ${name}, ${snapshot.id}, was taken as a restore or a recovery began, and may hold data that was then discarded`,
         `Choose one from \`quorate snapshot list ${name}\`, and add --snapshot ID.`,
       );
     try {
@@ -60,12 +61,10 @@ export async function chooseSnapshot(
     }
   }
   if (revisions.length > 0) return { passedOver };
+  const none = `No server of ${name} has data left, and the daemon has no sound snapshot of the data that it last served.`;
   throw refusal(
     "no-survivor",
-    [
-      `No server of ${name} has data left, and the daemon has no sound snapshot of the data that it last served.`,
-      ...passedOver,
-    ].join(" "),
+    [none, ...passedOver].join(" "),
     `See \`quorate snapshot list ${name}\`, and add --snapshot ID. If you have one elsewhere, add --snapshot FILE.`,
   );
 }

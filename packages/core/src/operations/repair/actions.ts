@@ -29,7 +29,7 @@ async function removeStaleMembers(session: Session, call: Call): Promise<void> {
 export const repairActions = ({ bundles }: Services): ActionTable => ({
   "etcd.compact": freeDatabase,
   "etcd.remove-stale": removeStaleMembers,
-  // It does not fail on a broken machine, since the next observation says whether it has helped.
+  // Never fails on a broken machine: the next observation shows whether it has helped.
   async "runtime.start"(session, node, call) {
     await restoreSetup(session, node, bundles, call).catch((error: unknown) =>
       call.signal.aborted ? Promise.reject(error) : call.progress(messageOf(error)),

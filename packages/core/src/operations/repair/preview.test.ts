@@ -13,7 +13,7 @@ vi.mock("../../observe/planning.ts");
 
 const built = builtCluster({ agents: [{ name: "db" }] });
 const guarded = { ...built, spec: { ...built.spec, protect: true } };
-const afterFirstAid = (record) => ({ ...record, operation: { ...record.operation, error: { code: "still-broken" } } });
+const afterRestart = (record) => ({ ...record, operation: { ...record.operation, error: { code: "still-broken" } } });
 
 /** The agent's kubelet is down, and a volume is on it. */
 async function planFor(record, request = {}) {
@@ -31,12 +31,12 @@ async function planFor(record, request = {}) {
 
 test("a repair tries what is harmless unasked, and offers a replacement only after that", async () => {
   expect(await planFor(built)).toMatchObject({ losses: [], steps: [{ id: "db: runtime.start" }] });
-  expect(await planFor(afterFirstAid(built))).toMatchObject({ removes: ["db"], lostVolumes: ["disk"] });
+  expect(await planFor(afterRestart(built))).toMatchObject({ removes: ["db"], lostVolumes: ["disk"] });
 });
 
-test("protect keeps a node with a volume from every replacement, and not from first aid", async () => {
+test("protect keeps a node with a volume from every replacement, and not from a restart", async () => {
   const unattended = { confirm: "id", only: ["db"] };
   expect(await planFor(guarded, unattended)).toMatchObject({ removes: [], steps: [{ id: "db: runtime.start" }] });
-  await expect(planFor(afterFirstAid(guarded), unattended)).rejects.toThrow("would lose disk");
+  await expect(planFor(afterRestart(guarded), unattended)).rejects.toThrow("would lose disk");
   await expect(planFor(guarded, { replace: ["db"] })).rejects.toThrow("would lose disk");
 });

@@ -24,21 +24,21 @@ export interface Repairing {
   readonly members: readonly string[];
 }
 
-/** Where a restart may be all that it takes, that is tried first, and nobody is asked to give up a node. */
+/** If a restart may be enough, that is tried first, before the user is asked to agree to a replacement. */
 function chooseRepair(
   record: ClusterRecord,
   observed: Observation,
   request: Request,
-  terms: Omit<Parameters<typeof repairOf>[2], "only">,
+  options: Omit<Parameters<typeof repairOf>[2], "only">,
 ): Repair {
-  const harmless = repairOf(record, observed, { ...terms, only: [] });
+  const harmless = repairOf(record, observed, { ...options, only: [] });
   const agreed = request.confirm !== undefined && request.digest === undefined;
   const tried = record.operation.error?.code === STILL_BROKEN;
   const mayHelp = harmless.unhealthy.length === 0 && harmless.spared.every(({ kind }) => kind === "failing");
-  return mayHelp && !agreed && !tried ? harmless : repairOf(record, observed, { ...terms, only: request.only });
+  return mayHelp && !agreed && !tried ? harmless : repairOf(record, observed, { ...options, only: request.only });
 }
 
-/** `protect` keeps a machine that still holds volumes. Its services are started all the same. */
+/** With `protect`, a running machine that holds volumes is not replaced. Its services are still started. */
 async function sparingVolumes(session: Session, observed: Observation, repair: Repair, call: Call): Promise<Repair> {
   const { record } = session;
   const holding = repair.unhealthy.filter(({ node }) => record.spec.protect && session.isRunning(node.name));
@@ -82,8 +82,8 @@ export async function previewRepair(
   const { record } = session;
   const replace = request.replace?.map((name) => nodeNamed(record, name));
   const asked = request.removeMembers?.map((id) => id.replace(/^0+(?=.)/, "")) ?? [];
-  const halfGone = nodesToDestroy(record);
-  const unasked = halfGone.filter((name) => request.only && !request.only.includes(name));
+  const halfRemoved = nodesToDestroy(record);
+  const unasked = halfRemoved.filter((name) => request.only && !request.only.includes(name));
   if (unasked.length > 0)
     throw refusal(
       "unfinished",
@@ -105,12 +105,12 @@ export async function previewRepair(
     unsure || request.only
       ? undefined
       : plan(replacing(record, broken), observed, digestsOf(record, await session.sources(call), services.addons));
-  const leave = [...broken, ...halfGone];
+  const leave = [...broken, ...halfRemoved];
   return {
     findings: findingsOn(session, observed, repair),
     losses: [
       broken.length > 0 && `This replaces ${broken.join(", ")}, with all the data there`,
-      nodesLost(record, halfGone),
+      nodesLost(record, halfRemoved),
       members.length > 0 && `This removes ${repair.staleMembers.map(describeMember).join(", ")} from etcd`,
       await podsLost(session, observed, { steps: [], leave }, call),
     ],

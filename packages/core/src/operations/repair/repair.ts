@@ -1,4 +1,4 @@
-// Start what is stopped, give what is failing some time, and replace what is still broken then.
+// Starts stopped nodes, gives failing ones time to recover, and replaces those that are still broken.
 
 import { failure, problemOf, sleep } from "@quorate/sdk/internal";
 import { markedForReplacement } from "../../cluster/transitions/nodes.ts";
@@ -11,8 +11,8 @@ import { converge } from "../apply/converge.ts";
 import type { Repairing } from "./preview.ts";
 import { previewRepair } from "./preview.ts";
 
-const LOOK_EVERY_MS = 2000;
-/** Kubernetes takes 50 s to give up on a Node, and longer when its controller has just moved. */
+const OBSERVE_EVERY_MS = 2000;
+/** Kubernetes takes 50 s to mark a Node NotReady, and longer when the controller manager has just failed over. */
 const GRACE_MS: Readonly<Record<UnhealthyNode["kind"], number>> = { lost: 0, failing: 45_000, unseen: 100_000 };
 
 async function diagnoseNow(job: Job<Repairing>): Promise<Repair> {
@@ -20,12 +20,12 @@ async function diagnoseNow(job: Job<Repairing>): Promise<Repair> {
   return repairOf(job.record, await job.observe(), { only: broken, replace, members });
 }
 
-/** Looks again and again, until no node is in doubt or each has had its time. */
+/** Observes repeatedly, until every unhealthy node has recovered or used up its grace period. */
 async function awaitVerdict(job: Job<Repairing>): Promise<Repair> {
   const [started, told] = [Date.now(), new Set<string>()];
   const inGrace = (kind: UnhealthyNode["kind"]): boolean =>
     Date.now() - started < GRACE_MS[kind] * job.session.timeoutScale;
-  for (; ; await sleep(LOOK_EVERY_MS * job.session.timeoutScale, job.signal)) {
+  for (; ; await sleep(OBSERVE_EVERY_MS * job.session.timeoutScale, job.signal)) {
     const repair = await diagnoseNow(job).catch((error: unknown) =>
       problemOf(error).refused && inGrace("failing") ? undefined : Promise.reject(error),
     );
@@ -45,11 +45,11 @@ function assertNotCutOff({ session }: Job, { unhealthy }: Repair): void {
   throw failure(
     "daemon-cut-off",
     `The daemon cannot reach ${unseen.join(", ")}, but the cluster can, so nothing was replaced`,
-    `Mend the daemon's way there, or run \`quorate repair ${session.record.name} --replace ${unseen[0]}\`.`,
+    `Check the network and the login from the daemon's machine, or run \`quorate repair ${session.record.name} --replace ${unseen[0]}\`.`,
   );
 }
 
-/** With nothing to replace, a repair must not end well while a node is broken that it was not allowed to replace. */
+/** Fails a repair that replaces nothing while a node that it was not allowed to replace is still broken. */
 function assertNoneLeft({ session }: Job, { unhealthy, spared, alarms }: Repair): void {
   if (unhealthy.length > 0 || spared.length === 0 || alarms.length > 0) return;
   throw failure(
@@ -64,9 +64,9 @@ async function markForReplacement(job: Job<Repairing>): Promise<void> {
   let repair = await diagnoseNow(job);
   await job.accept({ ...job.record, stopped: undefined });
 
-  const aid = planRestarts(repair);
-  await run(aid);
-  if (aid.length > 0 || repair.unhealthy.some(({ kind }) => kind !== "lost")) repair = await awaitVerdict(job);
+  const restarts = planRestarts(repair);
+  await run(restarts);
+  if (restarts.length > 0 || repair.unhealthy.some(({ kind }) => kind !== "lost")) repair = await awaitVerdict(job);
   if (repair.noQuorum) throw repair.noQuorum;
   assertNotCutOff(job, repair);
   await run(planEtcdCleanup(repair));

@@ -13,12 +13,12 @@ import type { Session } from "../../session/session.ts";
 import { publishSettings, restartPods } from "./publish.ts";
 import { verify } from "./verify.ts";
 
-/** Waits until the other servers can do without this one. If it leads etcd, leadership moves, which spares an election. */
+/** Waits until the other servers can do without this one. If it leads etcd, moves leadership to avoid an election. */
 function moveLeaderAway(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   const probe = async (): Promise<void> => {
     const observed = await observe(session, "health", call);
     const { etcd, api } = observed.nodes.get(name) ?? {};
-    // It is down already, and may be waiting for what the rollout is about to give it.
+    // The server is down already, and may need this rollout to come back.
     if (session.record.roll && !etcd?.ok && !api?.ok) return;
     const why = whyNotTakeDown(withoutJoiningServers(session.record), observed, name);
     if (why) throw new Error(why);
@@ -33,7 +33,7 @@ function moveLeaderAway(session: Session, { name }: ClusterNode, call: Call): Pr
   return waitFor(`the other servers to do without ${name}`, call, probe, { everyMs: 500 * session.timeoutScale });
 }
 
-/** Call it before any node goes down. A cluster with no API keeps the baseline from when it had one. */
+/** Records what is already broken, before any node goes down. With no API, the earlier baseline stays. */
 export async function recordBaseline(session: Session, call: Call): Promise<void> {
   const broken = await findBaseline(session, call);
   if (broken) await session.commit(baselineRecorded(broken));

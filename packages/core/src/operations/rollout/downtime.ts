@@ -1,4 +1,4 @@
-// Bringing back the node that a restart or a drill has taken down, when the operation ends early or is resumed.
+// Brings back the node that a restart or a drill has taken down, when the operation ends early or is resumed.
 
 import { messageOf, waitFor, within } from "@quorate/sdk/internal";
 import { listNodes } from "../../clients/kube/nodes.ts";
@@ -9,10 +9,10 @@ import { register } from "../../kubeadm/node.ts";
 import { planPowerOn, planWaitReady } from "../../plan/power.ts";
 import { isDrained } from "../../plan/rollout.ts";
 
-/** Short, since whoever has cancelled an operation is waiting for its end. */
+/** Short, since the user who cancelled the operation is waiting for it to end. */
 const RETURN_WITHIN_MS = 45_000;
-/** A daemon that is stopping has less time, and the next one does the rest. */
-const HURRIED_MS = 3000;
+/** For a daemon that is stopping. The next daemon does the rest. */
+const AT_SHUTDOWN_MS = 3000;
 
 export interface Downtime {
   /** The node that is down, or is about to be. */
@@ -35,7 +35,7 @@ export async function resumeDownNode(job: Job<Downtime>): Promise<void> {
   }
 }
 
-/** For an operation that ends early. It goes on after a cancellation, and never throws. */
+/** For an operation that ends early. Runs after a cancellation too, and never throws. */
 export async function restoreDownNode(job: Job<Downtime>): Promise<void> {
   const down = takenDown(job);
   if (down.length === 0) return;
@@ -51,14 +51,18 @@ export async function restoreDownNode(job: Job<Downtime>): Promise<void> {
   }
 }
 
-/** Lets the drained nodes take pods again. It goes on after a cancellation, and never throws. */
+/** Lets the drained nodes take pods again. Runs after a cancellation too, and never throws. */
 export async function uncordon(job: Job): Promise<void> {
   const { session } = job;
-  await within(job.isSuspended ? HURRIED_MS : RETURN_WITHIN_MS * session.timeoutScale, undefined, async (signal) => {
-    const call = { ...job.call, signal };
-    const found = await waitFor("the API", call, async () => listNodes(await session.anyKube(signal), signal));
-    for (const node of nodesIn(job.record)) if (isDrained(found.get(node.name))) await register(session, node, call);
-  }).catch((error: unknown) =>
+  await within(
+    job.isSuspended ? AT_SHUTDOWN_MS : RETURN_WITHIN_MS * session.timeoutScale,
+    undefined,
+    async (signal) => {
+      const call = { ...job.call, signal };
+      const found = await waitFor("the API", call, async () => listNodes(await session.anyKube(signal), signal));
+      for (const node of nodesIn(job.record)) if (isDrained(found.get(node.name))) await register(session, node, call);
+    },
+  ).catch((error: unknown) =>
     job.warn(`A node may still be cordoned: ${messageOf(error)}. Run \`quorate start ${job.record.name}\`.`),
   );
 }

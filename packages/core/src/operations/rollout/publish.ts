@@ -1,4 +1,4 @@
-// What a roll changes inside the cluster, once the nodes have it.
+// The objects that a rollout updates inside the cluster, once every node is updated.
 
 import { type Call, type Endpoint, ProblemError, problemOf, sha256, waitFor } from "@quorate/sdk/internal";
 import { CONFIG_MAPS, ifNotFound, type KubeClient, listAll, MERGE_PATCH } from "../../clients/kube/client.ts";
@@ -26,11 +26,11 @@ function awaitAddons(session: Session, call: Call): Promise<void> {
   const probe = async (): Promise<void> => {
     const kube = await session.anyKube(call.signal);
     const nodes = [...(await listNodes(kube, call.signal)).values()];
-    const strangers = nodes.filter(
+    const unmanagedDown = nodes.filter(
       ({ name, condition }) => condition !== "ready" && !session.record.nodes.some((node) => node.name === name),
     );
     const excused = await excusedIn(session.record, kube, call.signal);
-    if (!excused.includes("Services")) await assertRolledOut(kube, KUBE_PROXY, strangers.length, call.signal);
+    if (!excused.includes("Services")) await assertRolledOut(kube, KUBE_PROXY, unmanagedDown.length, call.signal);
     // With no pod network, CoreDNS is pending.
     if (!excused.includes("DNS") && nodes.some(({ condition }) => condition === "ready"))
       await assertRolledOut(kube, COREDNS, 0, call.signal);
@@ -38,13 +38,13 @@ function awaitAddons(session: Session, call: Call): Promise<void> {
   return waitFor("kube-proxy and CoreDNS", call, probe, { everyMs: 500 * session.timeoutScale });
 }
 
-/** kubeadm's own phase would overwrite the user's settings for kube-proxy. */
+/** Changes only the endpoint in kube-proxy's ConfigMap, since kubeadm's phase would overwrite the user's settings. */
 async function pointKubeProxy(kube: KubeClient, endpoint: Endpoint, signal: AbortSignal): Promise<void> {
   const [path, key, url] = [`${CONFIG_MAPS}/kube-proxy`, "kubeconfig.conf", urlOf(endpoint)];
   const present = (await kube.get<{ data: Record<string, string> }>(path, signal).catch(ifNotFound))?.data[key];
   const wanted = present?.replace(/(server: )\S+/, `$1${url}`);
   if (wanted === present) return;
-  // Its pods must not restart before the map has changed. A try that ends between the two is told by this annotation.
+  // The pods restart after the ConfigMap changes. The annotation tells a retry that the restart is still due.
   const body = JSON.stringify({ ...annotated("endpoint", url), data: { [key]: wanted } });
   await kube.send({ method: "PATCH", path, contentType: MERGE_PATCH, body }, signal);
 }
@@ -58,7 +58,7 @@ async function updateKubeProxy(kube: KubeClient, endpoint: Endpoint, image: stri
   await changePods(kube, KUBE_PROXY, { ...(moved && annotated("endpoint", moved)), spec }, signal);
 }
 
-/** kubeadm would try for a minute without a word, so it gets less time, and the step tries again with its complaint. */
+/** kubeadm would retry silently for a minute. With a short timeout, the step retries instead and shows the error. */
 function publish(session: Session, part: Parameters<typeof runPhase>[1], call: Call): Promise<void> {
   const config = (server: string): string =>
     shortTimeoutConfig(session.record, server, session.machine(server).address);
@@ -77,10 +77,10 @@ export async function publishSettings(session: Session, call: Call): Promise<voi
   const images = new Map(fieldsOf(await exec(session, server, script("Listing images", imagesScript, CONFIG), call)));
   if (record.installed.includes("kube-proxy"))
     await updateKubeProxy(kube, stored(record, "endpoint"), images.get("kube-proxy"), signal);
-  // kubeadm migrates the Corefile, and keeps the number of pods. It would also bring back a CoreDNS that was removed.
+  // kubeadm migrates the Corefile and keeps the replica count. Skip a removed CoreDNS, which it would bring back.
   const dnsImage = record.installed.includes("dns") ? await imageOf(kube, COREDNS, signal) : undefined;
   if (dnsImage !== undefined && dnsImage !== images.get("coredns")) await publish(session, "dns", call);
-  // The API servers only ever add CAs to this, for those who extend the API. They make it again at once.
+  // The API servers only ever add CAs to this ConfigMap. Deleting it makes them recreate it without the old CA.
   if (record.authorities?.rotation?.stage === "drop")
     await kube
       .send({ method: "DELETE", path: `${CONFIG_MAPS}/extension-apiserver-authentication` }, signal)
@@ -88,7 +88,7 @@ export async function publishSettings(session: Session, call: Call): Promise<voi
   await awaitAddons(session, call);
 }
 
-/** Gives every namespace the CAs, as the controller manager would in time, and has each workload restart by its own strategy. */
+/** Writes the CAs to every namespace without waiting for the controller manager, then restarts the API's clients. */
 export async function spreadTrust({ record }: Session, kube: KubeClient, signal: AbortSignal): Promise<void> {
   const trust = trustIn(stored(record, "authorities"), "cluster");
   const body = JSON.stringify({ data: { "ca.crt": trust } });
@@ -106,7 +106,7 @@ export async function spreadTrust({ record }: Session, kube: KubeClient, signal:
     await changePods(kube, path, annotated("trust", sha256(trust).slice(0, 16)), signal);
 }
 
-/** Only the cluster's own are waited for. */
+/** Restarts the workloads that use the API, but waits only for kube-proxy and CoreDNS. */
 export async function restartPods(session: Session, call: Call): Promise<void> {
   await spreadTrust(session, await session.anyKube(call.signal), call.signal);
   await awaitAddons(session, call);

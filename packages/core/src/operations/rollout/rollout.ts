@@ -1,4 +1,4 @@
-// Carries out a record's roll, and takes back the change on the nodes where it fails.
+// Runs the record's pending rollout, and rolls the nodes back if it fails.
 
 import { DRIVER_AWAY, failure, messageOf, ProblemError, problemOf, refusal } from "@quorate/sdk/internal";
 import { assertStarted } from "../../cluster/guards.ts";
@@ -13,21 +13,21 @@ import { whyNotTakeDown } from "../../plan/outage.ts";
 import { planRollback } from "../../plan/rollback.ts";
 import { outOfReach, planRollout } from "../../plan/rollout.ts";
 
-/** One for the names of a new endpoint, one for the endpoint, and one to spare. */
+/** One round to add a new endpoint's SANs, one to move to that endpoint, and one to spare. */
 const MOST_ROUNDS = 3;
 
-/** `record` is the cluster before any change. A roll that is midway may have left a node down, and goes on all the same. */
+/** `record` is the cluster before any change. A rollout in progress passes, since it may have left a node down. */
 export function assertCanRollOut(record: ClusterRecord, found: Observation): void {
   assertStarted(record);
   if (record.roll?.midway) return;
   const names = new Set(record.nodes.map(({ name }) => name));
-  // A roll does without DNS, where that is broken already.
+  // Broken DNS does not block a rollout.
   const observed = { ...found, dns: undefined, nodes: new Map([...found.nodes].filter(([name]) => names.has(name))) };
   const pending = unfinished(record, observed);
-  const spareless = serversIn(record).flatMap(
+  const risks = serversIn(record).flatMap(
     ({ name }) => whyNotTakeDown(withoutJoiningServers(record), observed, name) ?? [],
   );
-  const why = faultsOf(record, observed) ?? spareless[0];
+  const why = faultsOf(record, observed) ?? risks[0];
   if (why)
     throw refusal(
       "unhealthy",
@@ -37,7 +37,7 @@ export function assertCanRollOut(record: ClusterRecord, found: Observation): voi
   if (pending) throw pending;
 }
 
-/** Returns what to add to the error. It never throws. */
+/** Returns a description of the outcome, to add to the error. Never throws. */
 async function rollBack(job: Job): Promise<string | undefined> {
   try {
     const observed = await job.observe();
@@ -45,7 +45,7 @@ async function rollBack(job: Job): Promise<string | undefined> {
     if (steps.length > 0) await job.run(steps);
     if (left.length + outOfReach(job.record, observed).length === 0) await job.commit(nodesRolledBack());
     return [
-      ...(undone.length > 0 ? [`The change was undone on ${undone.join(", ")}, and the roll has stopped`] : []),
+      ...(undone.length > 0 ? [`The change was undone on ${undone.join(", ")}, and the rollout has stopped`] : []),
       ...left.slice(0, 3).map(({ name, why }) => `The change stays on ${name}, since ${why}`),
     ].join(". ");
   } catch (error) {
@@ -55,7 +55,7 @@ async function rollBack(job: Job): Promise<string | undefined> {
 
 async function fail(job: Job, error: unknown): Promise<never> {
   const problem = problemOf(error);
-  // These only pause the operation.
+  // These errors only pause the operation, so nothing is rolled back.
   const paused = problem.needs || problem.code === DRIVER_AWAY || job.isSuspended;
   const outcome = paused || !job.record.roll ? undefined : await rollBack(job.withSignal());
   if (!outcome) throw error;

@@ -1,4 +1,4 @@
-// Whether a node really runs with what it was given.
+// Verifies that an updated node really runs the new version, certificates and flags.
 import { X509Certificate } from "node:crypto";
 import { isIP } from "node:net";
 import { type Call, waitFor } from "@quorate/sdk/internal";
@@ -39,7 +39,7 @@ async function assertFlags(session: Session, name: string, call: Call): Promise<
   };
   const command = script("Reading flags", containersScript + flagsScript, name, ...Object.keys(components));
   const running = fieldsOf(await exec(session, name, command, call));
-  // Only by name, since kubeadm rewrites some values, and the kubelet expands variables in them.
+  // Compare names only, since kubeadm rewrites some values, and the kubelet expands variables in them.
   for (const [component, own] of Object.entries(components))
     for (const { name: flag } of own?.extraArgs ?? [])
       if (!running.some(([owner, argument]) => owner === component && argument.startsWith(`--${flag}=`)))
