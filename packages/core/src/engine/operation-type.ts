@@ -62,6 +62,6 @@ export interface OperationType<Kind extends VerbOf<Method> = VerbOf<Method>, Own
 
 export function typeOf(types: readonly OperationType[], kind: string): OperationType {
   const type = types.find((each) => each.kind === kind);
-  if (!type) throw failure("state-too-new", `This Quorate has no operation ${kind}`, "Upgrade Quorate to resume it.");
+  if (!type) throw failure("state-too-new", `This Quorate has no operation ${kind}`, "Upgrade Quorate, and retry.");
   return type;
 }
