@@ -25,7 +25,7 @@ describeWith(CLUSTERS, "a cluster that fails at awkward moments", () => {
     await user.quorate("cancel", NAME);
     await destroy(step.node);
     expect((await etcdMembers(SERVERS[0])).filter(({ isLearner }) => isLearner)).toHaveLength(1);
-    expect((await user.try(["repair", NAME, "--yes"])).stderr).toContain("its learner stranded");
+    expect((await user.try(["repair", NAME, "--yes"])).stderr).toContain("etcd still lists it as a learner");
     await expectWhole("first");
   });
 

@@ -105,10 +105,7 @@ function bindEngine(container: Container, home: string, log: Logger): void {
   );
   container
     .bind(Actions)
-    .toResolvedValue(
-      (...parts: [ActionTable[], Services, Pace]) => new Actions(...parts),
-      [all(ACTIONS), SERVICES, Pace],
-    );
+    .toResolvedValue((...parts: [ActionTable[], Pace]) => new Actions(...parts), [all(ACTIONS), Pace]);
   container
     .bind(Runner)
     .toResolvedValue(

@@ -1,10 +1,8 @@
-import { DRIVER_AWAY, problemOf } from "@quorate/sdk/internal";
 import { nodesIn } from "../cluster/record-access.ts";
 import { CLUSTER_STEPS } from "../plan/steps.ts";
 import type { ActionTable, ClusterAction, NodeAction, StepCall } from "../session/action.ts";
 import type { Session } from "../session/session.ts";
 import type { Pace } from "./pace.ts";
-import type { Services } from "./services.ts";
 
 /** Runs a step with the action that is bound to its type. */
 export class Actions {
@@ -12,21 +10,13 @@ export class Actions {
 
   constructor(
     tables: readonly ActionTable[],
-    private readonly services: Services,
     private readonly pace: Pace,
   ) {
     this.byType = Object.assign({}, ...tables);
   }
 
-  async perform(session: Session, call: StepCall): Promise<void> {
-    try {
-      await this.pace.run(session.record.name, () => this.act(session, call), call.signal);
-    } catch (error) {
-      // Wait for the driver to reconnect, or the step's retry would fail in the same way.
-      if (problemOf(error).code === DRIVER_AWAY)
-        await this.services.sessions.awaitDriver(session.record, call).catch(() => undefined);
-      throw error;
-    }
+  perform(session: Session, call: StepCall): Promise<void> {
+    return this.pace.run(session.record.name, () => this.act(session, call), call.signal);
   }
 
   private act(session: Session, call: StepCall): Promise<void> {

@@ -129,7 +129,7 @@ export class Admission {
     const { store } = this.services;
     if (type.newRecord && !store.find(nameIn(request))) return type.newRecord(request as never, this.services);
     const record = store.get(nameIn(request));
-    if (!type.removesCluster) this.runner.assertIdle(record);
+    if (!type.allowedWhile.includes("busy")) this.runner.assertIdle(record);
     for (const [state, guard] of Object.entries(GUARDS))
       if (!type.allowedWhile.some((allowed) => allowed === state)) guard(record);
     return record;

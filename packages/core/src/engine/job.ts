@@ -1,5 +1,5 @@
 import type { Call } from "@quorate/sdk/internal";
-import { failure, messageOf, ProblemError } from "@quorate/sdk/internal";
+import { DRIVER_AWAY, failure, messageOf, ProblemError, problemOf } from "@quorate/sdk/internal";
 import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { intentOf } from "../cluster/record-access.ts";
@@ -31,6 +31,8 @@ interface JobParts {
   readonly services: Services;
   readonly actions: Actions;
   readonly pace: Pace;
+  /** Whoever has cancelled the operation is waiting, so its steps do not wait for a driver that is away. */
+  readonly isCleanUp?: boolean;
 }
 
 function eventOf(event: TaskEvent): Parameters<Report>[0] {
@@ -71,8 +73,8 @@ export class Job<Own = object> {
   }
 
   /** The same job with another signal, for a clean-up that must run after a cancellation. */
-  withSignal(signal = new AbortController().signal): Job<Own> {
-    return new Job({ ...this.parts, signal }, this.isResumed);
+  forCleanUp(signal = new AbortController().signal): Job<Own> {
+    return new Job({ ...this.parts, signal, isCleanUp: true }, this.isResumed);
   }
 
   readonly warn = (message: string): void => this.parts.report({ type: "operation.warning", message });
@@ -125,7 +127,10 @@ export class Job<Own = object> {
       run: (step, stepSignal) => {
         const progress = (message: string): void => tell(step, { type: "step.progress", message });
         const call = { step, signal: stepSignal, progress, warn: this.warn };
-        return around(step, () => actions.perform(session, call)).catch((error: unknown) => {
+        return around(step, () => actions.perform(session, call)).catch(async (error: unknown) => {
+          // Wait for the driver to reconnect, or the step's retry would fail in the same way.
+          if (problemOf(error).code === DRIVER_AWAY && !this.parts.isCleanUp)
+            await this.services.sessions.awaitDriver(this.record, call).catch(() => undefined);
           // A bare timeout does not say what has timed out.
           if (error !== stepSignal.reason || !(error instanceof ProblemError)) throw error;
           throw new ProblemError({ ...error.problem, message: `"${describeStep(step)}" ${error.message}` });

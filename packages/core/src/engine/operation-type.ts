@@ -45,7 +45,7 @@ export type Plan = ReplyOf<"cluster.plan">;
 export interface OperationType<Kind extends VerbOf<Method> = VerbOf<Method>, Own = object> {
   readonly kind: Kind;
   /** The operation is refused while the cluster is in one of these states, unless that state is listed. */
-  readonly allowedWhile: readonly ("recovering" | "deleting" | "protected" | "stopped")[];
+  readonly allowedWhile: readonly ("busy" | "recovering" | "deleting" | "protected" | "stopped")[];
   /** It reads the user's files and applies their manifests. Other operations use the copy from the last apply. */
   readonly readsFiles?: boolean;
   /** It adds or removes nodes. Removals left pending by an earlier operation are withdrawn before it starts. */

@@ -112,7 +112,7 @@ async function preview(
 
 export const adopt: OperationType<"adopt"> = {
   kind: "adopt",
-  allowedWhile: ["recovering", "deleting", "protected", "stopped"],
+  allowedWhile: ["busy", "recovering", "deleting", "protected", "stopped"],
   // A provisional record with the file's nodes, used only to ask their machines about the cluster.
   async newRecord({ name, spec: input, defaults }, { drivers, store }) {
     const file = await checkedSpec(input, drivers);

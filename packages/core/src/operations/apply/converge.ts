@@ -4,7 +4,7 @@ import { failure, MOST_SERVERS, messageOf, problemOf, untestedNote, within } fro
 import { digestsOf } from "../../addons/addon.ts";
 import { seenNow } from "../../cluster/health.ts";
 import { draftOf, nodesBeingRemoved, without, withSpec } from "../../cluster/membership.ts";
-import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
+import { marksOf, type Observation, unmanagedNodes } from "../../cluster/observation.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import { inputsOf, nodesIn } from "../../cluster/record-access.ts";
 import { rolloutTo } from "../../cluster/rollout.ts";
@@ -20,7 +20,7 @@ import { plan } from "../../plan/plan.ts";
 import type { Digests } from "../../plan/planning.ts";
 import { lossOf, unreachableIn } from "../../plan/refusals.ts";
 import { isHealthy, withLastServerKept, withVotes } from "../../plan/removal.ts";
-import { marksOf, planRollout } from "../../plan/rollout.ts";
+import { planRollout } from "../../plan/rollout.ts";
 import type { Session } from "../../session/session.ts";
 import { assertCanRollOut, rollOut } from "../rollout/rollout.ts";
 import { checkDraft } from "./preflight.ts";
@@ -148,7 +148,7 @@ async function withdrawRemovals(job: Job): Promise<void> {
   try {
     await job.commit(removalsWithdrawn());
     job.warn(`The removal of ${nodes.map(({ name }) => name).join(", ")} had not begun, and is withdrawn.`);
-    await within(UNCORDON_WITHIN_MS * session.timeoutScale, undefined, (signal) => job.withSignal(signal).run(steps));
+    await within(UNCORDON_WITHIN_MS * session.timeoutScale, undefined, (signal) => job.forCleanUp(signal).run(steps));
   } catch (error) {
     job.warn(`A node may still be cordoned: ${messageOf(error)}. Run \`quorate repair ${record.name}\`.`);
   }

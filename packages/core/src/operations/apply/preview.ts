@@ -69,28 +69,20 @@ export async function previewChange(
   const observed = await observeForPlan(session, call);
   const { draft, steps: first, later, partial } = propose(record, session.record, observed, digests);
   const steps = [...first, ...later];
-  await session.drafting(draft, async (drafted) => {
-    if (record.borrowed) await preflight(drafted, observed, { warn: () => undefined }, call);
+  return session.drafting(draft, async (drafted) => {
+    if (record.borrowed)
+      await preflight(drafted, observed, { warn: () => undefined, checksPorts: kind === "apply" }, call);
     else await assertEtcdUpgradable(draft, observed);
     if (!record.borrowed && first.some(({ type }) => type === "bundle.install")) await assertBundleFits(draft);
     if (!record.authorities) await readUserCAs(draft.spec);
     await assertPlanKeepsEdits(drafted, steps, call);
+    const lostVolumes = await volumesLost(drafted, observed, leave, call);
+    if (draft.spec.protect && leave.length > 0 && record.stage === "built") {
+      if (!observed.kubeNodes) assertUnprotected(record, ", and its API cannot say which volumes this would lose");
+      if (lostVolumes.length > 0) assertUnprotected(record, `, and this would lose ${lostVolumes.join(", ")}`);
+    }
+    const outage = leave.length > 0 && outageAfterRemovals(draft, observed);
+    const pods = await podsLost(drafted, observed, { steps, leave }, call);
+    return { steps, partial, findings, losses: [...losses, outage, pods], removes, lostVolumes };
   });
-  const lostVolumes = await volumesLost(session, observed, leave, call);
-  if (session.record.spec.protect && leave.length > 0 && record.stage === "built") {
-    if (!observed.kubeNodes) assertUnprotected(record, ", and its API cannot say which volumes this would lose");
-    if (lostVolumes.length > 0) assertUnprotected(record, `, and this would lose ${lostVolumes.join(", ")}`);
-  }
-  return {
-    steps,
-    partial,
-    findings,
-    losses: [
-      ...losses,
-      leave.length > 0 && outageAfterRemovals(draft, observed),
-      await podsLost(session, observed, { steps, leave }, call),
-    ],
-    removes,
-    lostVolumes,
-  };
 }

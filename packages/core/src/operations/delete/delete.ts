@@ -6,7 +6,7 @@ const RELEASE_WITHIN_MS = 4 * 60_000;
 
 export const deleteCluster: OperationType<"delete"> = {
   kind: "delete",
-  allowedWhile: ["recovering", "deleting", "stopped"],
+  allowedWhile: ["busy", "recovering", "deleting", "stopped"],
   removesCluster: true,
   async preview({ stored: { name, handBuilt, stage } }, { wipe }) {
     if (handBuilt && !wipe && stage !== "deleting")

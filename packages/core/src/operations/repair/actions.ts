@@ -31,6 +31,8 @@ export const repairActions = ({ bundles }: Services): ActionTable => ({
   "etcd.remove-stale": removeStaleMembers,
   // Never fails on a broken machine: the next observation shows whether it has helped.
   async "runtime.start"(session, node, call) {
+    // A state folder that cannot be read is no fault of the node's, and so does fail the step.
+    await session.sources(call);
     await restoreSetup(session, node, bundles, call).catch((error: unknown) =>
       call.signal.aborted ? Promise.reject(error) : call.progress(messageOf(error)),
     );

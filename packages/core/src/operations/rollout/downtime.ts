@@ -40,11 +40,11 @@ export async function restoreDownNode(job: Job<Downtime>): Promise<void> {
   const down = takenDown(job);
   if (down.length === 0) return;
   try {
-    await job.withSignal().run(planPowerOn(down));
+    await job.forCleanUp().run(planPowerOn(down));
     // A daemon that is stopping cannot wait.
     if (job.isSuspended) return;
     await within(RETURN_WITHIN_MS * job.session.timeoutScale, undefined, (signal) =>
-      job.withSignal(signal).run(planWaitReady(down)),
+      job.forCleanUp(signal).run(planWaitReady(down)),
     );
   } catch (error) {
     job.warn(`${down[0]?.name} is not back yet: ${messageOf(error)}. Run \`quorate start ${job.record.name}\`.`);

@@ -57,7 +57,7 @@ async function fail(job: Job, error: unknown): Promise<never> {
   const problem = problemOf(error);
   // These errors only pause the operation, so nothing is rolled back.
   const paused = problem.needs || problem.code === DRIVER_AWAY || job.isSuspended;
-  const outcome = paused || !job.record.roll ? undefined : await rollBack(job.withSignal());
+  const outcome = paused || !job.record.roll ? undefined : await rollBack(job.forCleanUp());
   if (!outcome) throw error;
   job.warn(outcome);
   const { record } = job;
