@@ -26,7 +26,7 @@ const DEFAULT_WITHIN_MS = 10_000;
 
 const contexts = new WeakMap<Identity, SecureContext>();
 
-/** Reading the keys costs as much as a handshake does. */
+/** Cached, since parsing the keys costs as much as a handshake. */
 function contextOf(identity: Identity): SecureContext {
   // The CA may be an intermediate, whose root is not trusted.
   const context = contexts.get(identity) ?? createSecureContext({ ...identity, allowPartialTrustChain: true });
@@ -34,22 +34,22 @@ function contextOf(identity: Identity): SecureContext {
   return context;
 }
 
-const whole = async (incoming: IncomingMessage): Promise<Response> => ({
+const readResponse = async (incoming: IncomingMessage): Promise<Response> => ({
   status: incoming.statusCode ?? 0,
   body: await text(incoming),
 });
 
-/** Mutual TLS and HTTP over any stream, kept open, since a new one may cost a process on the machine. */
+/** HTTP with mutual TLS over any stream. It is kept alive, since each dial may start a process on the machine. */
 export class Connection {
   private readonly agent = new Agent({ keepAlive: true, maxSockets: 4 });
-  /** The one that the server last showed. */
+  /** The certificate that the server last presented. */
   certificate: X509Certificate | undefined;
   private closed = false;
 
   constructor(
     dial: (signal: AbortSignal) => Promise<Duplex>,
     identity: () => Promise<Identity>,
-    private readonly patience = 1,
+    private readonly timeoutScale = 1,
   ) {
     const open = async (signal: AbortSignal): Promise<Duplex> => {
       const who = await identity();
@@ -66,7 +66,7 @@ export class Connection {
           new Promise((resolve, reject) => socket.once("secureConnect", resolve).on("error", reject)),
           signal,
         );
-        if (this.closed) throw new Error("the link was closed");
+        if (this.closed) throw new Error("the connection was closed");
         this.certificate = socket.getPeerX509Certificate();
         return socket;
       } catch (error) {
@@ -75,7 +75,7 @@ export class Connection {
       }
     };
     this.agent.createConnection = (_options, done): undefined => {
-      within(DEFAULT_WITHIN_MS * patience, undefined, open).then(
+      within(DEFAULT_WITHIN_MS * timeoutScale, undefined, open).then(
         (socket) => done?.(null, socket),
         (error: Error) => done?.(error, undefined as never),
       );
@@ -83,18 +83,19 @@ export class Connection {
   }
 
   send(what: Request, parent: AbortSignal): Promise<Response> {
-    const { answered, patiently } = this.start(what, parent);
-    return patiently(answered.then(whole));
+    const { answered, withTimeout } = this.start(what, parent);
+    return withTimeout(answered.then(readResponse));
   }
 
-  /** The body of a successful answer, as fast as it is read. `withinMs` is then the longest silence. */
+  /** Streams the body of a 200 response. `withinMs` limits each wait for data, not the readResponse transfer. */
   async *stream(what: Request, parent: AbortSignal): AsyncGenerator<Buffer> {
-    const { outgoing, answered, patiently } = this.start(what, parent);
-    const incoming = await patiently(answered);
+    const { outgoing, answered, withTimeout } = this.start(what, parent);
+    const incoming = await withTimeout(answered);
     try {
-      if (incoming.statusCode !== 200) throw failure("http-error", errorMessageOf(await patiently(whole(incoming))));
+      if (incoming.statusCode !== 200)
+        throw failure("http-error", errorMessageOf(await withTimeout(readResponse(incoming))));
       const chunks = incoming[Symbol.asyncIterator]();
-      for (let next = await patiently(chunks.next()); !next.done; next = await patiently(chunks.next()))
+      for (let next = await withTimeout(chunks.next()); !next.done; next = await withTimeout(chunks.next()))
         yield next.value;
     } finally {
       if (!incoming.readableEnded) outgoing.destroy();
@@ -116,8 +117,8 @@ export class Connection {
       outgoing.on("error", reject).on("response", resolve);
     });
     outgoing.end(body);
-    const patiently = <T>(work: Promise<T>): Promise<T> =>
-      within(withinMs * this.patience, parent, (signal) =>
+    const withTimeout = <T>(work: Promise<T>): Promise<T> =>
+      within(withinMs * this.timeoutScale, parent, (signal) =>
         abortable(work, signal).catch((error: unknown) => {
           outgoing.destroy();
           parent.throwIfAborted();
@@ -128,7 +129,7 @@ export class Connection {
           );
         }),
       );
-    return { outgoing, answered, patiently };
+    return { outgoing, answered, withTimeout };
   }
 }
 
@@ -143,7 +144,7 @@ export function errorMessageOf({ status, body }: Response): string {
   }
 }
 
-/** A failed request as a condition. `usual` is the reason, unless OpenSSL's own words say that a certificate expired. */
+/** Turns a failed request into a condition with the reason `usual`, unless OpenSSL reports an expired certificate. */
 export function faultOf(error: unknown, usual: Reason): Fault {
   const message = messageOf(error);
   return fault(message.includes("certificate has expired") ? "CertificateExpired" : usual, message);

@@ -10,9 +10,8 @@ import { KubeClient } from "./kube/client.ts";
 
 const DIAL_WITHIN_MS = 3000;
 
-export type Dial = (endpoint: Endpoint, signal: AbortSignal) => Promise<Duplex>;
+type Dial = (endpoint: Endpoint, signal: AbortSignal) => Promise<Duplex>;
 
-/** From the daemon's own machine. */
 export const dialFromHere: Dial = async (endpoint, signal) => {
   const socket = connectTcp(endpoint);
   await once(socket, "connect", { signal }).catch((error: unknown) => {
@@ -22,13 +21,12 @@ export const dialFromHere: Dial = async (endpoint, signal) => {
   return socket;
 };
 
-/** From one of the cluster's machines. */
 export const dialFrom =
   (fleet: Fleet, machine: string): Dial =>
   (endpoint, signal) =>
     connect(fleet, machine, endpoint, { signal, progress: () => undefined });
 
-/** Asks for `/readyz` as kubectl would, on a new connection. `name` is what the certificate must carry. */
+/** Requests `/readyz` as kubectl would, on a new connection. The server's certificate must be valid for `name`. */
 export async function assertReachable(
   record: ClusterRecord,
   endpoint: Endpoint,

@@ -1,4 +1,4 @@
-// The endpoint on hosts. Both parts run beside the kubelet rather than under it, since the kubelet needs them first.
+// The API endpoint on hosts: HAProxy and keepalived. They are systemd services, not pods, since the kubelet needs them.
 import {
   API_PORT,
   type Call,
@@ -60,15 +60,15 @@ const vipFiles = (image: string, vip: string, address: string): MachineFile[] =>
   ),
 ];
 
-/** For a node whose endpoint has moved elsewhere. */
+/** Removes the node's balancer, once the endpoint has moved elsewhere. */
 export const stopBalancer = (session: Session, { name }: ClusterNode, call: Call): Promise<void> =>
   change(session, name, script("Stopping the balancer", stopScript, "quorate-vip", "quorate-balancer"), call);
 
-/** For a move to a new endpoint that has failed before any node kept it. */
+/** Restores the node's previous balancer, after a move to a new endpoint failed before any node completed it. */
 export async function restoreBalancer(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const earlier = session.withRecord(withoutFailedChange(withRollout(session.record, { midway: undefined })));
   if (!hasOwnBalancer(earlier.record, node) || nextEndpoint(earlier.record)) return stopBalancer(session, node, call);
-  await change(session, node.name, script("Giving up the address", stopScript, "quorate-vip"), call);
+  await change(session, node.name, script("Releasing the floating address", stopScript, "quorate-vip"), call);
   earlier.remember(...session.machines.values());
   await balance(earlier, node, call);
 }

@@ -1,4 +1,4 @@
-// The API as its clients get it: through the endpoint, on a new connection.
+// Calls the API as its clients do: through the endpoint, on a new connection.
 
 import { Connection } from "../clients/connection.ts";
 import { dialFrom, dialFromHere } from "../clients/dial.ts";
@@ -9,8 +9,8 @@ import { adminIdentity } from "../pki/identity.ts";
 import type { Session } from "../session/session.ts";
 
 /**
- * The daemon's own forward finds a good server whatever the endpoint does. So where the endpoint cannot be dialled
- * from here, it is dialled from a node other than `avoiding`: an agent if there is one, since servers may bypass it.
+ * The daemon's port forward bypasses the endpoint, and so proves nothing about it. A forwarded cluster's endpoint is
+ * therefore dialled from a node other than `avoiding`: an agent if there is one, since servers may bypass it too.
  */
 export async function throughEndpoint<T>(
   session: Session,

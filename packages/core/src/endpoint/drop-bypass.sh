@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Arguments: HOST PORT ADDRESS. Undoes shortcut.sh, now and for each boot.
+# Arguments: HOST PORT ADDRESS. Removes the rule of bypass.sh, and the unit that adds it at boot.
 set -euo pipefail
 rule=(OUTPUT -p tcp -d "$1" --dport "$2" -m comment --comment quorate -j DNAT --to-destination "$3:6443")
 unit=/etc/systemd/system/quorate-shortcut.service

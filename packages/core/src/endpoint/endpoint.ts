@@ -19,7 +19,7 @@ import { runAtBoot } from "../node/boot-script.ts";
 import type { StepCall } from "../session/action.ts";
 import { lastError } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
-import shortcutScript from "./bypass.sh";
+import bypassScript from "./bypass.sh";
 import type { Forwards } from "./forwards.ts";
 
 /** Long enough for a balancer to notice a ready server. */
@@ -28,7 +28,7 @@ const TRY_WITHOUT_BYPASS_MS = 15_000;
 
 export async function publishEndpoint(session: Session, call: Call): Promise<void> {
   const { record, fleet } = session;
-  // Only a roll can move the nodes to another.
+  // A change of endpoint is left to the rollout, which moves the nodes to it.
   if (nextEndpoint(record)) return;
   const machines = targetsIn(record).map(({ name }) => name);
   const request = { machines, port: API_PORT, healthPath: "/readyz", localPort: record.localPort };
@@ -37,7 +37,7 @@ export async function publishEndpoint(session: Session, call: Call): Promise<voi
     throw refusal(
       "no-endpoint",
       `The ${session.record.spec.driver.name} driver has no load balancer`,
-      "Name yours in `api.endpoint`.",
+      "Set `api.endpoint` to the address of your own load balancer.",
     );
   await session.commit(endpointPublished(endpoint));
 }
@@ -48,7 +48,7 @@ export function bypassBalancer(session: Session, server: string, call: Call): Pr
   return runAtBoot(
     session,
     server,
-    { name: "shortcut", purpose: "Bypassing the load balancer", source: shortcutScript, args },
+    { name: "shortcut", purpose: "Bypassing the load balancer", source: bypassScript, args },
     call,
   );
 }
@@ -78,10 +78,10 @@ async function reachFromServer(session: Session, call: StepCall): Promise<void> 
   });
 }
 
-/** Settles how this machine reaches the API, and waits until that way works. */
+/** Decides how the daemon reaches the API (directly, by a published port or by a forward), and waits until it can. */
 export async function reachEndpoint(session: Session, forwards: Forwards, call: StepCall): Promise<void> {
   const { localPort, access: settled } = session.record;
-  // A cluster that was built by hand is at its first server until it has moved.
+  // A hand-built cluster's endpoint is its first server, until it has moved to the new one.
   const moving = nextEndpoint(session.record) !== undefined;
   const kind = moving ? "own" : endpointKind(session.record);
   if (kind !== "driver" && settled === undefined && session.record.stage !== "proposed")
@@ -109,7 +109,7 @@ export async function reachEndpoint(session: Session, forwards: Forwards, call: 
   await session.commit(endpointReached(access));
 }
 
-/** A port that the user chose is checked before anything is made. */
+/** Checks a port that the user chose, before anything is created. */
 export async function assertPortFree(port: number): Promise<void> {
   if (!(await isPortFree(port))) throw new ProblemError({ ...portTaken(port), refused: true });
 }

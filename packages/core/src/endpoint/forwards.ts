@@ -8,21 +8,21 @@ import { type Session, silent } from "../session/session.ts";
 const CONNECT_WITHIN_MS = 30_000;
 const CHECK = { everyMs: 500, withinMs: 1500, failures: 2 } as const;
 
-/** A local port that leads to a ready server. */
+/** A local port that is forwarded to a ready API server. */
 class Forward {
-  readonly server: Server = createServer((socket) => this.carry(socket));
+  readonly server: Server = createServer((socket) => this.forward(socket));
   /** The open connections, by the server that they lead to. */
-  private readonly carried = new Map<string, Set<Socket>>();
+  private readonly connections = new Map<string, Set<Socket>>();
 
   constructor(public session: Session) {}
 
   close(): void {
     this.server.close();
     this.session.close();
-    for (const sockets of this.carried.values()) for (const socket of sockets) socket.destroy();
+    for (const sockets of this.connections.values()) for (const socket of sockets) socket.destroy();
   }
 
-  private carry(socket: Socket): void {
+  private forward(socket: Socket): void {
     socket.on("error", () => undefined);
     const open = async (signal: AbortSignal) => {
       const server = await this.session.readyServer(signal);
@@ -35,15 +35,15 @@ class Forward {
   }
 
   private track(server: string, socket: Socket): void {
-    const watched = this.carried.get(server);
+    const watched = this.connections.get(server);
     const sockets = watched ?? new Set();
     if (!socket.destroyed) sockets.add(socket.once("close", () => sockets.delete(socket)));
     if (watched) return;
-    this.carried.set(server, sockets);
+    this.connections.set(server, sockets);
     void this.watch(server, sockets);
   }
 
-  /** A client notices a silent connection only after half a minute, so one to a failed server is cut. */
+  /** Closes the connections to a server that fails, since a client would take half a minute to notice. */
   private async watch(server: string, sockets: Set<Socket>): Promise<void> {
     const { timeoutScale } = this.session;
     for (let failures = 0; sockets.size > 0 && failures < CHECK.failures; await sleep(CHECK.everyMs * timeoutScale)) {
@@ -55,18 +55,18 @@ class Forward {
         () => failures + 1,
       );
     }
-    this.carried.delete(server);
+    this.connections.delete(server);
     for (const socket of sockets) socket.destroy();
   }
 }
 
-/** For clusters whose endpoint this machine cannot reach. */
+/** The port forwards of clusters whose endpoint the daemon's machine cannot reach. */
 export class Forwards {
   private readonly forwards = new Map<string, Forward>();
 
   constructor(private readonly openSession: (record: ClusterRecord) => Promise<Session>) {}
 
-  /** Call it again when the servers change. */
+  /** Starts the forward, or updates it. Call it again when the servers change. */
   async open(record: ClusterRecord): Promise<void> {
     const session = await this.openSession(record);
     const existing = this.forwards.get(record.name);

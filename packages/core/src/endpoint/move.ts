@@ -6,7 +6,7 @@ import type { Session } from "../session/session.ts";
 
 const TRY_NEXT_MS = 30_000;
 
-/** Before anything depends on it. The servers do not have its name yet, so they are known by one that they all have. */
+/** Tests the new endpoint before any node uses it. No certificate has its name yet, so `API_NAME` is verified. */
 export async function tryNextEndpoint(session: Session, call: Call): Promise<void> {
   const { record, fleet } = session;
   const endpoint = nextEndpoint(record);
@@ -15,7 +15,7 @@ export async function tryNextEndpoint(session: Session, call: Call): Promise<voi
   const via = present.find(({ role }) => role === "agent") ?? present[0];
   const probe = (signal: AbortSignal): Promise<void> =>
     assertReachable(record, endpoint, signal, dialFrom(fleet, via?.name ?? ""), API_NAME).catch((error: unknown) =>
-      // A server can do without, where the balancer cannot send it back to itself.
+      // Some balancers cannot route a server to itself. Servers can bypass those, so try from the daemon too.
       via?.role === "server" && endpointKind(record) === "own"
         ? assertReachable(record, endpoint, signal, dialFromHere, API_NAME).catch(() => Promise.reject(error))
         : Promise.reject(error),

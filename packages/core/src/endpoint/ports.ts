@@ -21,7 +21,7 @@ export const portDrift: DriftCheck = ({ record, fleet }) => [
   },
 ];
 
-/** Before the driver gives up the ports that it has for ones that it cannot get. */
+/** Checks the new ports first, so that the driver does not drop its current ones for ports that it cannot get. */
 export async function assertPortsAvailable({ spec, published }: ClusterRecord): Promise<void> {
   for (const port of portsOf(spec))
     if (!published?.ports.includes(port) && (await isPortInUse(port)))

@@ -1,4 +1,4 @@
-// A detour that was taken while a balancer did not answer is given up once it does.
+// Ends the workarounds for a balancer that did not answer (the port forward, the servers' bypass) once it does.
 
 import { type Call, messageOf } from "@quorate/sdk/internal";
 import { assertReachable, dialFrom } from "../clients/dial.ts";
@@ -7,7 +7,7 @@ import { serversIn, stored } from "../cluster/record-access.ts";
 import { balancerBypassed, endpointReached } from "../cluster/transitions/setup.ts";
 import { type Session, silent } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
-import dropShortcutScript from "./drop-bypass.sh";
+import dropBypassScript from "./drop-bypass.sh";
 import { bypassBalancer } from "./endpoint.ts";
 
 /** A balancer that cannot send a server to itself fails only when it picks that server. */
@@ -31,7 +31,7 @@ async function retryFromHere(session: Session, call: Call): Promise<void> {
   );
 }
 
-/** The only way to try is without the bypass. Connections that are open keep their way meanwhile. */
+/** The test needs the bypass removed, so it is put back on failure. Open connections are not affected. */
 async function retryFromServers(session: Session, call: Call): Promise<void> {
   const { record, fleet } = session;
   const [endpoint, servers] = [stored(record, "endpoint"), serversIn(record).map(({ name }) => name)];
@@ -41,14 +41,14 @@ async function retryFromServers(session: Session, call: Call): Promise<void> {
     for (const name of servers) {
       const args = [endpoint.host, String(endpoint.port), session.machine(name).address];
       dropped.push(name);
-      await change(session, name, script("Using the load balancer", dropShortcutScript, ...args), call);
+      await change(session, name, script("Using the load balancer", dropBypassScript, ...args), call);
       for (let tries = 0; tries < TRIES_FOR_EACH_TARGET * servers.length; tries++)
         await assertReachable(record, endpoint, call.signal, dialFrom(fleet, name));
     }
   } catch (error) {
-    // Also when the operation is cancelled, since these servers could otherwise not reach the API.
-    const steady = silent(AbortSignal.timeout(RESTORE_WITHIN_MS * session.timeoutScale));
-    for (const name of dropped) await bypassBalancer(session, name, steady);
+    // Restore the bypass even if the operation was cancelled, or these servers could not reach the API.
+    const uncancellable = silent(AbortSignal.timeout(RESTORE_WITHIN_MS * session.timeoutScale));
+    for (const name of dropped) await bypassBalancer(session, name, uncancellable);
     call.signal.throwIfAborted();
     return call.progress(
       `the servers still bypass ${urlOf(endpoint)}, which fails ${dropped.at(-1)}: ${messageOf(error)}`,

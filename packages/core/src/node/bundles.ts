@@ -14,7 +14,7 @@ export async function readBundle(path: string): Promise<Bundle> {
   return { path, manifest: await readBundleManifest(path) };
 }
 
-/** The bundle that a spec names, or else the version's official one, downloaded once into `folder`. */
+/** Finds the bundle that a spec names, or else the version's official one, downloaded once into `folder`. */
 export class Bundles {
   private readonly oneAtATime = pLimit(1);
 

@@ -1,4 +1,4 @@
-// Whether the hosts reach each other on the ports that they will need. A new host listens for the length of the check.
+// Checks that hosts reach each other on the ports that they will need. New hosts run temporary listeners for it.
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { API_PORT, type Call, overlaps, type Problem, problem } from "@quorate/sdk/internal";
@@ -29,7 +29,7 @@ interface Path {
 
 const targetOf = ({ to, port }: Path): string => `${port === VXLAN_PORT ? "udp" : "tcp"}/${to.address}/${port}`;
 
-/** A node that is the cluster's already is called only once it has joined, and so listens. */
+/** The connections to test. An existing node is a target only once it has joined, since nothing listens before. */
 function pathsBetween(from: HostFacts, to: HostFacts, record: ClusterRecord, joined: ReadonlySet<string>): Path[] {
   if (from === to || !(to.isNew || (from.isNew && joined.has(to.node.name)))) return [];
   const { cni, tunnel } = record.spec.network;
@@ -39,12 +39,12 @@ function pathsBetween(from: HostFacts, to: HostFacts, record: ClusterRecord, joi
   return [...ports, ...(tunnelled ? [VXLAN_PORT] : [])].map((port) => ({ from, to, port }));
 }
 
-/** Gives the means to stop listening, which gives what was heard. */
+/** Starts the listeners. Returns a function that stops them, and returns the datagrams that they received. */
 async function listen(session: Session, { node }: HostFacts, call: Call): Promise<() => Promise<string>> {
   const [stdin, stdout] = [new PassThrough(), new PassThrough()];
-  let heard = "";
+  let received = "";
   stdout.on("data", (chunk) => {
-    heard += chunk;
+    received += chunk;
   });
   const { argv } = script("", listenScript, ...publicPorts(session.record, node).map(String));
   const ended = session.fleet.exec(node.name, { argv, stdin, stdout }, call).catch(() => undefined);
@@ -52,7 +52,7 @@ async function listen(session: Session, { node }: HostFacts, call: Call): Promis
   return async () => {
     stdin.end();
     await ended;
-    return heard;
+    return received;
   };
 }
 
@@ -86,7 +86,7 @@ export async function connectivityProblems(
       );
     }),
   );
-  const heard = await Promise.all(stops.map((stop) => stop?.()));
+  const received = await Promise.all(stops.map((stop) => stop?.()));
   const causes = probed.map((outcome) => {
     if (outcome.status === "rejected") throw outcome.reason;
     return outcome.value;
@@ -94,8 +94,8 @@ export async function connectivityProblems(
 
   const blocked = paths.flatMap((path) => {
     const { from, to, port } = path;
-    const unheard = port === VXLAN_PORT && !heard[hosts.indexOf(to)]?.includes(`from ${from.node.name}\n`);
-    const cause = unheard ? "no datagram arrived" : causes[hosts.indexOf(from)]?.get(targetOf(path));
+    const lost = port === VXLAN_PORT && !received[hosts.indexOf(to)]?.includes(`from ${from.node.name}\n`);
+    const cause = lost ? "no datagram arrived" : causes[hosts.indexOf(from)]?.get(targetOf(path));
     const message = `${from.node.name} cannot reach ${to.node.name} at ${to.address}:${port} (${USES[port]}): ${cause}`;
     return cause
       ? [problem("port-blocked", message, `Allow ${port === VXLAN_PORT ? "UDP" : "TCP"} ${port} between them.`)]

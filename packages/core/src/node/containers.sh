@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The beginning of each script that finds or ends containers. Stop the kubelet first, or it starts them again.
+# Prepended to each script that finds or ends containers. Stop the kubelet first, or it starts them again.
 set -euo pipefail
 
 # Arguments: COMPONENT NODE. Prints the filter for that component's container.
@@ -32,7 +32,7 @@ ends_on() {
 }
 
 # Arguments: SECONDS FILTER... Asks the containers to end, and kills those that are left by then.
-# It looks again afterwards, since containerd may still have been starting one.
+# It lists them again afterwards, since containerd may still have been starting one.
 end_containers() {
   local grace=$1 found pids
   while :; do

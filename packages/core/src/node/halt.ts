@@ -5,14 +5,14 @@ import { change, script } from "../session/shell.ts";
 import containersScript from "./containers.sh";
 import haltScript from "./halt.sh";
 
-/** Enough for an API server to take itself out of the `kubernetes` Service. Its watches would keep it for a minute. */
+/** Enough for an API server to leave the `kubernetes` Service. Open watches would keep it running for a minute. */
 const API_ENDS_WITHIN_SECONDS = 1;
-/** A leader first tries for 7 s to hand over. */
+/** An etcd leader that is stopped first tries for 7 s to transfer leadership. */
 const ETCD_SECONDS = 15;
 
 /**
- * Stops the kubelet, and ends whatever runs of the control plane, etcd cleanly. Other pods run on. Starting the kubelet
- * undoes it, and so does a boot. The API server and the controllers are killed after `graceSeconds`.
+ * Stops the kubelet and the control plane's containers, etcd cleanly. Other pods keep running. Starting the kubelet or
+ * rebooting brings them back. The API server and the controllers are killed after `graceSeconds`.
  */
 export function haltControlPlane(session: Session, node: string, call: Call, graceSeconds = 0): Promise<void> {
   const times = [graceSeconds, ETCD_SECONDS].map((usual) => String(Math.ceil(usual * session.timeoutScale)));
@@ -24,7 +24,7 @@ export function haltControlPlane(session: Session, node: string, call: Call, gra
   );
 }
 
-/** Like `haltControlPlane`, for when the other servers go on serving. */
+/** Stops one server's control plane gracefully, while the other servers keep serving. */
 export async function stepDown(session: Session, { name, role }: ClusterNode, call: Call): Promise<void> {
   const { spec, endpoint } = session.record;
   // The floating address would otherwise stay for 5 s on a server that has no API.

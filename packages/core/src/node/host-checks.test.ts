@@ -31,7 +31,7 @@ test.each([
   [{ closed: ["-A FORWARD -j REJECT"] }, "it has the rule `-A FORWARD -j REJECT`"],
   [{ iptables: ["Protocol not supported"] }, "iptables does not work"],
   [{ secondary: ["10.0.0.11/24"] }, "only as a secondary address"],
-])("names what would doom a create on a host with %j", (facts, message) => {
+])("names what would make a create fail on a host with %j", (facts, message) => {
   expect(messagesFor(facts)).toEqual([expect.stringContaining(message)]);
 });
 

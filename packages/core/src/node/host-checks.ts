@@ -1,4 +1,4 @@
-// Why hosts cannot become nodes. No I/O.
+// Preflight checks: why a host cannot become a node. No I/O.
 import { API_PORT, formatDuration, gibibytes, meetsVersion, NEEDS, type Problem, problem } from "@quorate/sdk/internal";
 import {
   COMPONENT_PORTS,
@@ -14,12 +14,12 @@ import type { Bundle } from "./bundles.ts";
 import { architectureOf, type HostFacts } from "./host-facts.ts";
 import { networkProblems } from "./network-checks.ts";
 
-/** The bundle lies there as uploaded, as imported, and as unpacked. */
+/** The bundle is on disk three times: as uploaded, as imported into containerd, and as unpacked. */
 const LEAST_DISK_BYTES = 4 * 2 ** 30;
 const MOST_CLOCK_OFFSET_S = 30;
 const CONTROLLERS = ["cpu", "cpuset", "memory", "pids"];
 
-/** The ports on which other nodes call this one. */
+/** The ports on which other nodes connect to this one. */
 export function publicPorts({ spec }: ClusterRecord, { role }: ClusterNode): number[] {
   const etcd = spec.etcd?.external ? [] : [ETCD_CLIENT_PORT, ETCD_PEER_PORT];
   return [COMPONENT_PORTS.kubelet, ...(role === "server" ? [API_PORT, ...etcd] : [])];
@@ -53,13 +53,13 @@ function* system(host: HostFacts): Generator<Problem> {
     yield problem(
       "low-memory",
       `${name} has ${gibibytes(memory)} of memory, and needs ${gibibytes(NEEDS[role].memoryBytes)}`,
-      "Give it more.",
+      "Add memory, or use another host.",
     );
   if (disk < LEAST_DISK_BYTES)
     yield problem(
       "low-disk",
       `${name} has ${gibibytes(disk)} free in /var/lib, and needs ${gibibytes(LEAST_DISK_BYTES)}`,
-      "Make room.",
+      "Free some space in /var/lib.",
     );
   if (absent.length > 0)
     yield problem(
@@ -69,19 +69,23 @@ function* system(host: HostFacts): Generator<Problem> {
     );
   if (Math.abs(aheadSeconds) > MOST_CLOCK_OFFSET_S) {
     const message = `${name}'s clock is ${formatDuration(Math.abs(aheadSeconds) * 1000)} ${aheadSeconds > 0 ? "ahead of" : "behind"} the daemon's`;
-    yield problem("clock-offset", message, "Set whichever is wrong, as with `timedatectl set-ntp true`.");
+    yield problem(
+      "clock-offset",
+      message,
+      "Correct the clock that is wrong, for example with `timedatectl set-ntp true`.",
+    );
   }
 }
 
-function* occupancy({ node, facts, rejoins }: HostFacts, record: ClusterRecord): Generator<Problem> {
-  // The driver says whose it is, and its files and ports follow from that.
+function* conflicts({ node, facts, rejoins }: HostFacts, record: ClusterRecord): Generator<Problem> {
+  // The driver already reports a host that another cluster has claimed, which explains its files and ports.
   if (facts("claimed").length > 0) return;
   const present = rejoins ? [] : [...new Set(facts("present"))];
   if (present.length > 0) {
     const listed = `${present.slice(0, 6).join(", ")}${present.length > 6 ? ` and ${present.length - 6} more` : ""}`;
     const hint =
       facts("ledger").length > 0
-        ? "Quorate once installed them. To wipe them, run /etc/quorate/uninstall on the host."
+        ? "An earlier Quorate cluster installed them. To wipe them, run /etc/quorate/uninstall on the host."
         : "Quorate neither uses nor replaces them. Remove or move them yourself, or use another host.";
     yield problem(
       "host-in-use",
@@ -106,7 +110,7 @@ function* occupancy({ node, facts, rejoins }: HostFacts, record: ClusterRecord):
     );
 }
 
-function* twins(hosts: readonly HostFacts[]): Generator<Problem> {
+function* duplicates(hosts: readonly HostFacts[]): Generator<Problem> {
   for (const [index, host] of hosts.entries()) {
     const [id] = host.facts("id");
     const twin = hosts
@@ -131,8 +135,8 @@ function* twins(hosts: readonly HostFacts[]): Generator<Problem> {
 export const hostProblems = (hosts: readonly HostFacts[], record: ClusterRecord): Problem[] => [
   ...hosts
     .filter(({ isNew }) => isNew)
-    .flatMap((host) => [...system(host), ...occupancy(host, record), ...networkProblems(host, record)]),
-  ...twins(hosts),
+    .flatMap((host) => [...system(host), ...conflicts(host, record), ...networkProblems(host, record)]),
+  ...duplicates(hosts),
 ];
 
 export function* architectureProblems({ manifest }: Bundle, { node, facts }: HostFacts): Generator<Problem> {
@@ -151,7 +155,7 @@ export function* bundleProblems({ path, manifest }: Bundle, { spec }: ClusterRec
     yield problem(
       "version-mismatch",
       `${path} holds Kubernetes ${manifest.kubernetes}, not ${version}`,
-      "Name that version's bundle.",
+      "Set `kubernetes.bundle` to a bundle of that version.",
     );
   if (spec.api?.vip && !manifest.files.some((file) => file.path.includes("keepalived")))
     yield problem("bad-bundle", `${path} has no keepalived image, which api.vip needs`, "Add one to the bundle.");

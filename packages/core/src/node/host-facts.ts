@@ -5,17 +5,17 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import type { Session } from "../session/session.ts";
 import { exec, fieldsOf, script } from "../session/shell.ts";
-import surveyScript from "./host-facts.sh";
+import hostFactsScript from "./host-facts.sh";
 import { ownedPaths } from "./paths.ts";
 
 export interface HostFacts {
   readonly node: ClusterNode;
-  /** Not yet the cluster's. The others are only compared with. */
+  /** Not yet part of the cluster. Existing nodes are read only to compare new hosts with them. */
   readonly isNew: boolean;
-  /** It was built by hand, and has been reset in order to join this cluster again. */
+  /** A hand-built host that was reset in order to join this cluster again. */
   readonly rejoins: boolean;
   readonly address: string;
-  /** How far its clock is at least ahead of the daemon's. */
+  /** The least that its clock can be ahead of the daemon's, given the request's duration. Negative if it is slow. */
   readonly aheadSeconds: number;
   facts(name: string): string[];
 }
@@ -23,7 +23,7 @@ export interface HostFacts {
 export const architectureOf = (machine: string | undefined): Architecture | undefined =>
   machine === "x86_64" ? "amd64" : machine === "aarch64" ? "arm64" : undefined;
 
-/** The file that the kubelets are told to give their pods, where that is not left to kubeadm. */
+/** The kubelets' `resolvConf`, if the user set one. Otherwise kubeadm chooses it. */
 export const ownResolvConf = ({ spec, handBuilt }: ClusterRecord): string | undefined =>
   ({ ...handBuilt?.kubelet, ...spec.kubeadm?.kubeletConfiguration }).resolvConf as string | undefined;
 
@@ -31,7 +31,7 @@ export async function readHostFacts(session: Session, node: ClusterNode, call: C
   const asked = Math.floor(Date.now() / 1000);
   const { id, spec } = session.record;
   const args = [apiServiceAddress(spec), ownResolvConf(session.record) ?? "", ...ownedPaths(spec, node.role)];
-  const fields = fieldsOf(await exec(session, node.name, script("Surveying", surveyScript, ...args), call));
+  const fields = fieldsOf(await exec(session, node.name, script("Reading host facts", hostFactsScript, ...args), call));
   const facts = (name: string): string[] => fields.flatMap(([key, value]) => (key === name ? [value] : []));
   const time = Number(facts("time")[0]);
   const unclaimed = session.unclaimed.get(node.name);

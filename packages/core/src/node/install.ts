@@ -1,4 +1,4 @@
-// Kubernetes onto a bare machine.
+// Installs Kubernetes and containerd on a machine that has neither.
 
 import { createReadStream } from "node:fs";
 import { type Call, capture, failure, installFiles, ProblemError } from "@quorate/sdk/internal";
@@ -20,14 +20,14 @@ import unpackScript from "./unpack.sh";
 
 const REPORT_EVERY_MS = 5000;
 
-/** Comes before anything is written to these paths. The host also gets the latest script that puts them back. */
+/** Call before writing to these paths: records their state, and installs the uninstall script that restores it. */
 export async function recordPaths(session: Session, node: string, paths: readonly string[], call: Call): Promise<void> {
   const uninstall = { path: "/etc/quorate/uninstall", content: UNINSTALL, mode: 0o700 };
-  const noting = script("Noting what is there", rememberScript, ...paths);
-  await change(session, node, await installFiles([uninstall], noting), call);
+  const recording = script("Recording existing files", rememberScript, ...paths);
+  await change(session, node, await installFiles([uninstall], recording), call);
 }
 
-/** Those that the spec names. */
+/** Copies the spec's `files` to the node. */
 export async function copyFiles(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { name, role } = node;
   const sources = await session.sources(call);
@@ -61,15 +61,15 @@ export async function upload(session: Session, node: string, { path, manifest }:
   }
 }
 
-/** Preflight cannot look at a machine that a driver has yet to make. */
+/** Picks the host's bundle and checks it, since preflight cannot check a machine that the driver has yet to create. */
 export async function bundleFor(session: Session, host: HostFacts, bundles: Bundles, call: Call): Promise<Bundle> {
   const arch = architectureOf(host.facts("machine")[0]);
   if (!arch) throw failure("host-unfit", `${host.node.name} is neither amd64 nor arm64`);
   const [lacking] = session.record.bare ? softwareProblems(host) : [];
   if (lacking) throw new ProblemError(lacking);
   const bundle = await bundles.for(session.record.spec, arch, call);
-  const [foreign] = [...architectureProblems(bundle, host), ...bundleProblems(bundle, session.record)];
-  if (foreign) throw new ProblemError(foreign);
+  const [mismatch] = [...architectureProblems(bundle, host), ...bundleProblems(bundle, session.record)];
+  if (mismatch) throw new ProblemError(mismatch);
   return bundle;
 }
 

@@ -3,7 +3,7 @@ import { overlaps, type Problem, prefixOf, problem } from "@quorate/sdk/internal
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type HostFacts, ownResolvConf } from "./host-facts.ts";
 
-const ITSELF = /^(127\.|0\.0\.0\.0$|::1?$)/;
+const LOOPBACK_ADDRESS = /^(127\.|0\.0\.0\.0$|::1?$)/;
 
 export const subnetOf = ({ address, facts }: HostFacts): string | undefined =>
   facts("address").find((cidr) => cidr.startsWith(`${address}/`));
@@ -17,7 +17,7 @@ function* addresses(host: HostFacts, { spec }: ClusterRecord): Generator<Problem
       `${node.name} does not have the address ${address || "of any network"}`,
       `Set \`address\` to one of: ${facts("address").join(", ")}.`,
     );
-  // The kernel would masquerade with the primary one, which the other nodes do not know.
+  // The kernel would masquerade with the primary address, which the other nodes do not know.
   if (subnet && spec.network.cni !== "none" && facts("secondary").includes(subnet))
     yield problem(
       "bad-address",
@@ -25,7 +25,7 @@ function* addresses(host: HostFacts, { spec }: ClusterRecord): Generator<Problem
       "Set `address` to the first one that its interface has on that subnet.",
     );
   for (const key of ["podCIDR", "serviceCIDR"] as const) {
-    // A route that is wider than the range, such as a VPN's 10.0.0.0/8, gives way to the cluster's own.
+    // A wider route, such as a VPN's 10.0.0.0/8, is no conflict: the cluster's more specific routes win.
     const narrow = facts("route").filter((route) => prefixOf(route) >= prefixOf(spec.network[key]));
     const clash = [...facts("address"), ...narrow].find((range) => overlaps(range, spec.network[key]));
     if (clash)
@@ -59,18 +59,18 @@ function* forwarding({ node: { name }, facts }: HostFacts, { spec }: ClusterReco
     yield problem(
       "host-network",
       `${name}'s firewall would forward nothing for pods: it has the rule \`${closed}\``,
-      "Remove that rule, also from the saved ones. A policy does the same, and lets pods pass: `iptables -P FORWARD DROP`.",
+      "Remove that rule, also from the saved rules. A default policy protects the host too, and lets pods' traffic pass: `iptables -P FORWARD DROP`.",
     );
 }
 
-/** CoreDNS asks the host's nameservers from inside its pod. It ends if it finds none, or finds itself. */
+/** CoreDNS forwards to the host's nameservers from inside its pod. It exits if there are none, or one is loopback. */
 function* resolving({ node: { name, role }, facts }: HostFacts, record: ClusterRecord): Generator<Problem> {
   const { files = [], kubeadm } = record.spec;
   const own = ownResolvConf(record);
   const supplied = files.some(({ path, on = "all" }) => path === own && (on === "all" || on === `${role}s`));
   if (supplied || kubeadm?.clusterConfiguration?.dns?.disabled) return;
   const [[file], servers] = [facts("resolver"), facts("nameserver")];
-  const loop = servers.find((server) => ITSELF.test(server));
+  const loop = servers.find((server) => LOOPBACK_ADDRESS.test(server));
   if (servers.length > 0 && !loop) return;
   yield problem(
     "host-network",

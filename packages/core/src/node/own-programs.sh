@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Prints what a reset would not mend of the programs that a hand-built host came with, as lines of NAME VALUE.
+# Prints the faults in a hand-built host's own programs, which a reset would not fix, as lines of NAME VALUE.
 for command in 'kubeadm version' 'kubelet --version' 'containerd config dump'; do
   $command &>/dev/null || echo "fault \`$command\` fails"
 done

@@ -4,7 +4,7 @@ import { PROXY_DROP_IN } from "./proxy.ts";
 
 const PROGRAMS = ["kubeadm", "kubelet", "kubectl", "containerd", "containerd-shim-runc-v2", "ctr", "runc"];
 
-/** All that becomes Quorate's on a host. Preflight finds each absent or empty, so release may remove all that is in it. */
+/** The paths that Quorate owns on a host. Preflight requires each to be absent or empty, so uninstall may empty it. */
 export const ownedPaths = (spec: FullSpec, role: Role): string[] => [
   "/etc/kubernetes",
   "/etc/containerd",

@@ -5,7 +5,7 @@ import type { Session } from "../session/session.ts";
 import { runAtBoot } from "./boot-script.ts";
 import networkScript from "./pod-network.sh";
 
-/** The machine fills in the two capitalised values. */
+/** pod-network.sh fills in DEVICE_MTU and POD_BLOCK on the machine. */
 const CNI_TEMPLATE = {
   cniVersion: "1.0.0",
   name: "quorate",

@@ -1,4 +1,4 @@
-// Ending a node's pods as its kubelet would, without deleting them. It needs no API, since containerd knows enough.
+// Stops a node's pods as its kubelet would, without deleting them. It needs no API: containerd has the settings.
 import { type Call, parseJson, z } from "@quorate/sdk/internal";
 import type { Session } from "../session/session.ts";
 import { change, exec, fieldsOf, locked, script } from "../session/shell.ts";
@@ -6,11 +6,11 @@ import containersScript from "./containers.sh";
 import endPodsScript from "./end-pods.sh";
 import listPodsScript from "./list-pods.sh";
 
-/** What Kubernetes gives a pod that does not say. */
+/** Kubernetes' default `terminationGracePeriodSeconds`. */
 export const USUAL_GRACE_SECONDS = 30;
 
 const strings = z.record(z.string(), z.string()).default({});
-/** As containerd's CRI plugin stores it. The kubelet puts the grace period and the hook among the annotations. */
+/** A container's metadata in containerd's CRI plugin. The grace period and preStop hook are in its annotations. */
 const storedSchema = z.object({
   Metadata: z.object({
     StopSignal: z.string().optional(),
@@ -19,7 +19,7 @@ const storedSchema = z.object({
 });
 const hookSchema = z.object({ exec: z.object({ command: z.array(z.string()) }) });
 
-interface Ending {
+interface StopSettings {
   readonly id: string;
   readonly pod: string;
   readonly signal: string;
@@ -27,7 +27,7 @@ interface Ending {
   readonly preStop: readonly string[];
 }
 
-export function endingOf(id: string, stored: string): Ending {
+function stopSettingsOf(id: string, stored: string): StopSettings {
   const { StopSignal = "", Config } = storedSchema.safeParse(parseJson(stored)).data?.Metadata ?? {};
   const { labels = {}, annotations = {} } = Config ?? {};
   const seconds = Number(annotations["io.kubernetes.pod.terminationGracePeriod"]);
@@ -41,13 +41,13 @@ export function endingOf(id: string, stored: string): Ending {
   };
 }
 
-/** Stops the kubelet. The control plane's data and API, CoreDNS and kube-proxy run on, for the pods that are ending. */
+/** Stops the kubelet and the pods. etcd, the API server, CoreDNS and kube-proxy stay up for the pods that stop. */
 export async function endPods(session: Session, node: string, call: Call): Promise<void> {
   const listing = locked(script("Listing its pods", containersScript + listPodsScript, node));
   const all = fieldsOf(await exec(session, node, listing, call)).map(([id, stored]) =>
-    endingOf(id, Buffer.from(stored, "base64").toString()),
+    stopSettingsOf(id, Buffer.from(stored, "base64").toString()),
   );
-  // The others may need a network or storage plugin to the last.
+  // kube-system goes last, since other pods may need its network or storage plugins while they stop.
   const system = all.filter(({ pod }) => pod.startsWith("kube-system/"));
   for (const wave of [all.filter((each) => !system.includes(each)), system]) {
     const [slowest] = wave.toSorted((a, b) => b.seconds - a.seconds);
@@ -57,6 +57,6 @@ export async function endPods(session: Session, node: string, call: Call): Promi
       .flatMap(({ id, signal, seconds, preStop }) => [id, signal, seconds, preStop.length, ...preStop])
       .map((word) => `${word}\0`)
       .join("");
-    await change(session, node, { ...script("Ending its pods", containersScript + endPodsScript), input }, call);
+    await change(session, node, { ...script("StopSettings its pods", containersScript + endPodsScript), input }, call);
   }
 }

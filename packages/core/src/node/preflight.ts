@@ -10,13 +10,13 @@ import { architectureOf, type HostFacts, readHostFacts } from "./host-facts.ts";
 import { subnetOf } from "./network-checks.ts";
 
 interface HostCheckOptions {
-  /** Without them, as in a dry run, only a bundle that the spec names is looked at. */
+  /** Absent in a dry run, which downloads nothing and checks only a bundle that the spec names. */
   readonly bundles: Bundles | undefined;
   /** The nodes that have joined. */
   readonly joined: ReadonlySet<string>;
-  /** What the driver has found already. */
+  /** The problems that the driver's own preflight found. */
   readonly found: readonly Problem[];
-  /** Throws where the new hosts have one fault that makes all others beside the point. */
+  /** Runs first, and throws if the new hosts have a fault that makes the other checks pointless. */
   inspect(hosts: readonly HostFacts[]): Promise<void>;
   warn(message: string): void;
 }
@@ -27,7 +27,7 @@ const caught = (work: Promise<unknown>): Promise<Problem[]> =>
     (error: unknown) => [problemOf(error)],
   );
 
-/** For machines that are yet to be made. The official bundle can be chosen only once their architecture is known. */
+/** Checks the bundle that the spec names. An official one can be chosen only once the architecture is known. */
 export async function checkBundle(record: ClusterRecord): Promise<Problem[]> {
   const path = record.spec.kubernetes?.bundle;
   if (!path) return [];
@@ -42,7 +42,7 @@ export async function assertBundleFits(record: ClusterRecord): Promise<void> {
   if (unfit) throw new ProblemError({ ...unfit, refused: true });
 }
 
-/** Looks at every host that answers, changes none, and gives all that is wrong at once. */
+/** Checks every reachable host without changing it, and returns all problems at once. */
 export async function checkHosts(
   session: Session,
   { bundles, joined, found, inspect, warn }: HostCheckOptions,
@@ -60,9 +60,9 @@ export async function checkHosts(
       warn(`${node.name} runs firewalld. Pods need ${record.spec.network.podCIDR} as a source of its trusted zone.`);
   }
 
-  const fit = (host: HostFacts): boolean => host.facts("lacks").length === 0 && subnetOf(host) !== undefined;
+  const canProbe = (host: HostFacts): boolean => host.facts("lacks").length === 0 && subnetOf(host) !== undefined;
   const distinct = hosts.filter(
-    (host, index) => fit(host) && hosts.findIndex(({ address }) => address === host.address) === index,
+    (host, index) => canProbe(host) && hosts.findIndex(({ address }) => address === host.address) === index,
   );
   const servers = record.spec.etcd?.external ? fresh.filter(({ node }) => node.role === "server") : [];
   const problems = [
@@ -72,7 +72,7 @@ export async function checkHosts(
     ...(await Promise.all(servers.map(({ node }) => caught(checkExternalEtcd(session, node.name, call))))).flat(),
   ];
 
-  // Nobody should wait for a download only to be refused.
+  // Download a bundle only if nothing else is wrong, so that a refusal comes quickly.
   const named = record.spec.kubernetes?.bundle;
   for (const host of problems.length === 0 || named ? fresh.filter(({ rejoins }) => !rejoins) : []) {
     const arch = architectureOf(host.facts("machine")[0]);

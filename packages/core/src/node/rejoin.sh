@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Readies the programs that a hand-built host came with, in place of a bundle's.
+# Prepares a hand-built host's own programs, instead of installing a bundle.
 set -euo pipefail
 mkdir -p /etc/quorate/marks
 kubeadm version -o short >/etc/quorate/marks/binaries

@@ -1,4 +1,4 @@
-// A host that is replaced in place must be able to join again. A hand-built one does so with its own programs.
+// A host that is replaced in place is reset, and must be able to join again. A hand-built one uses its own programs.
 
 import { type Call, refusal } from "@quorate/sdk/internal";
 import { lacksAddress, type Observation } from "../cluster/observation.ts";
@@ -15,19 +15,19 @@ export function assertHaveAddresses(nodes: readonly ClusterNode[], observed: Obs
     throw refusal(
       "bad-address",
       `${lacking.name} could not join again, since it no longer has its \`address\`, ${lacking.address}`,
-      "Give it that address back. Or take it out of the cluster file, apply that, and list it again with another.",
+      "Restore that address on the host. Or remove the node from the cluster file, run `quorate apply`, and add it again with its new address.",
     );
 }
 
-/** For the nodes that are to be replaced. It changes nothing. */
+/** Checks the programs of the hand-built nodes that are about to be replaced. It changes nothing. */
 export async function assertCanRejoin(session: Session, nodes: readonly ClusterNode[], call: Call): Promise<void> {
   for (const { name } of nodes.filter(({ name, handBuilt }) => handBuilt && session.isRunning(name))) {
-    const faults = fieldsOf(await exec(session, name, script("Trying its programs", ownProgramsScript), call));
+    const faults = fieldsOf(await exec(session, name, script("Checking its programs", ownProgramsScript), call));
     if (faults.length > 0)
       throw refusal(
         "host-unfit",
         `${name} could not join again after a reset: ${faults.map(([, fault]) => fault).join(", ")}`,
-        `Quorate did not install its programs. Mend them, and run \`quorate repair ${session.record.name}\`. Or name another host in the cluster file, and apply that.`,
+        `Quorate did not install its programs. Fix them, and run \`quorate repair ${session.record.name}\`. Or list another host in the cluster file, and run \`quorate apply\`.`,
       );
   }
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Notes how each PATH is now, unless that is noted already, so that /etc/quorate/uninstall can put it back.
+# Records each PATH's original state in a ledger, once, so that /etc/quorate/uninstall can restore it.
 # The ledger's entries end in NUL: "made", "empty", "kept" or "parent", a space, and a path.
 set -euo pipefail
 ledger=/etc/quorate/ledger

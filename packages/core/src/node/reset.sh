@@ -21,7 +21,7 @@ for link in /etc/containerd/certs.d/*; do
   if [[ $(readlink "$link") == /etc/quorate/* ]]; then rm "$link"; fi
 done
 rm -rf --one-file-system "$1/member" "$1"/kept-* /etc/cni/net.d/10-quorate.conflist /var/lib/quorate /run/quorate-ipam
-# The note is written before the marker goes, so that no interruption leaves the host with neither.
+# `rejoins` is written before the rest of /etc/quorate is removed, so that an interrupted reset is still recognised.
 if [[ ${3:-} ]]; then
   mkdir -p "${flags%/*}"
   echo "$own_flags" >$flags

@@ -1,4 +1,4 @@
-// Kubernetes off a borrowed host again.
+// Removes Kubernetes from a host that the user supplied.
 import { type Call, failure, messageOf } from "@quorate/sdk/internal";
 import { returnsInPlace } from "../cluster/membership.ts";
 import { nodesIn } from "../cluster/record-access.ts";
@@ -22,7 +22,7 @@ export async function resetHost(session: Session, name: string, call: Call): Pro
   await session.fleet.release([name], call);
 }
 
-/** Gives back every host that answers, and then fails for those that do not. */
+/** Resets and releases every reachable host, and then fails if any host is left. */
 export async function resetAllHosts(session: Session, call: Call): Promise<void> {
   await session.listMachines(call);
   const outcomes = nodesIn(session.record).map(async ({ name }) => {

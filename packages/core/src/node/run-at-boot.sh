@@ -2,5 +2,5 @@
 # Arguments: NAME ARGUMENT...
 set -euo pipefail
 systemctl --quiet --no-reload enable "quorate-$1.service"
-# Run directly, so that a failure's own words come back.
+# Run directly instead of through systemd, so that its error output reaches the daemon.
 "/etc/quorate/$1" "${@:2}"

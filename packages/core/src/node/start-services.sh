@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Undoes halt.sh and rest.sh, however far they got. It changes nothing on a node that runs.
+# Reverses halt.sh and stop-services.sh, however far they got. It changes nothing on a running node.
 set -euo pipefail
 if [[ $(systemctl is-system-running) == stopping ]]; then
   echo "error: it is still shutting down" >&2

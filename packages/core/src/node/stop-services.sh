@@ -1,6 +1,6 @@
 # shellcheck shell=bash
 # Follows containers.sh. Argument: SECONDS that pods have to end.
-# Takes Kubernetes off a machine that has to stay on, also over a reboot. The mark lists the services to bring back.
+# Stops Kubernetes on a machine that stays on, and keeps it stopped after a reboot. The mark lists what to start again.
 mark=/etc/quorate/marks/dormant
 if [[ ! -f $mark ]]; then
   for unit in kubelet quorate-vip quorate-balancer; do

@@ -65,7 +65,7 @@ remove() {
   fi
 }
 
-# One path that fails keeps no other, such as that of the keys.
+# Goes on after a path fails, so that the others, which may hold keys, are still removed.
 restore_files() {
   local index path status=0
   for ((index = ${#entries[@]} - 1; index >= 0; index--)); do

@@ -18,7 +18,7 @@ export function unitFile(name: string, unit: Section, settings: Section): Machin
   return { path: `/etc/systemd/system/${name}.service`, content: content.join("\n"), mode: 0o644 };
 }
 
-/** One that is also started again, however often it ends. */
+/** A service that starts at boot, and that systemd restarts without limit. */
 export const service = (name: string, unit: Section, settings: Section): MachineFile =>
   unitFile(
     name,

@@ -1,4 +1,4 @@
-// Another version of Kubernetes onto a machine that has one. Its container runtime stays as it is.
+// Installs another version of Kubernetes on a node. Its container runtime stays as it is.
 import type { Call } from "@quorate/sdk/internal";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { stored } from "../cluster/record-access.ts";
@@ -13,7 +13,7 @@ import { bundleFor, recordPaths, upload } from "./install.ts";
 export const STAGED_BINARIES = "/var/lib/quorate/bundle/bin";
 export const KUBERNETES_PROGRAMS = ["kubeadm", "kubelet", "kubectl"];
 
-/** It changes nothing that runs. */
+/** Uploads the new bundle and imports its images, without touching anything that is running. */
 export async function stageBundle(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
   const bundle = await bundleFor(session, await readHostFacts(session, node, call), bundles, call);
   if (session.record.borrowed && !node.handBuilt) await recordPaths(session, node.name, [], call);

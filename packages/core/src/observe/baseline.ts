@@ -1,4 +1,4 @@
-// A rollout, a restart or a start waits only for what worked before it, and can work during it.
+// Finds what is broken before a rollout, restart or start, so that the operation does not wait for it to work.
 import { type Call, messageOf, waitFor, within } from "@quorate/sdk/internal";
 import type { KubeClient } from "../clients/kube/client.ts";
 import { listNodes } from "../clients/kube/nodes.ts";
@@ -10,15 +10,15 @@ import { assertDnsAnswers, assertServicesWork } from "./services.ts";
 export type Excused = NonNullable<ClusterRecord["excused"]>;
 
 const API_WITHIN_MS = 2000;
-/** A pod that is just being replaced is not broken. */
+/** Long enough that a pod that is being replaced does not count as broken. */
 const WORKS_WITHIN_MS = 5000;
 
-/** DNS is reached through a Service. */
+/** Cluster DNS is reached through a Service, so it fails whenever Services do. */
 const BOTH: Excused = ["Services", "DNS"];
 
 /**
- * Without kube-proxy, Services live on its last rules until a pod moves or a machine restarts. A pod network of the
- * user's may have taken over from it.
+ * What cannot work because kube-proxy or CoreDNS has no pods. kube-proxy's last rules hold only until a pod moves or a
+ * machine restarts. The user's own pod network may replace kube-proxy, so it is not required then.
  */
 async function removedFrom({ installed, spec }: ClusterRecord, kube: KubeClient, signal: AbortSignal) {
   const needsProxy = installed.includes("kube-proxy") && spec.network.cni !== "none";
@@ -26,7 +26,7 @@ async function removedFrom({ installed, spec }: ClusterRecord, kube: KubeClient,
   return installed.includes("dns") && !(await runsPods(kube, COREDNS, signal)) ? (["DNS"] as const) : [];
 }
 
-/** What was broken beforehand, and what has no pods to make it work. */
+/** What an operation does not wait for: what was broken before it began, and what has no pods. */
 export async function excusedIn(record: ClusterRecord, kube: KubeClient, signal: AbortSignal): Promise<Excused> {
   return [...new Set([...(record.excused ?? []), ...(await removedFrom(record, kube, signal))])];
 }
@@ -41,7 +41,7 @@ async function findBroken(session: Session, server: string, call: Call): Promise
       () => false,
       (error: unknown) => {
         call.signal.throwIfAborted();
-        call.progress(`going on without ${what}. ${messageOf(error)}`);
+        call.progress(`continuing without ${what}. ${messageOf(error)}`);
         return true;
       },
     );

@@ -1,4 +1,4 @@
-// The certificates that a cluster has, as they are found.
+// Reads a cluster's certificates from its record and from its nodes.
 import { X509Certificate } from "node:crypto";
 import { type Call, type Certificate, describeCertificate, messageOf, type ReplyOf } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
@@ -28,7 +28,7 @@ export async function certificatesOn(session: Session, node: string, call: Call)
   });
 }
 
-/** It needs no API. The session has listed its machines. */
+/** Works without the API. The session must have listed its machines. */
 export async function findCertificates(session: Session, call: Call): Promise<ReplyOf<"certs.check">> {
   const unread: { node: string; why: string }[] = [];
   const read = async (node: string): Promise<Certificate[]> => {

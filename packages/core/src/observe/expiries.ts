@@ -2,7 +2,7 @@ import type { Expiry } from "../cluster/observation.ts";
 import type { Session } from "../session/session.ts";
 import { heldCertificates } from "./certificates.ts";
 
-/** Of the record's certificates, and of those that these servers have shown the session. Soonest first. */
+/** When the record's certificates expire, and those that these servers presented to the session. Soonest first. */
 export function expiries(session: Session, servers: readonly string[]): Expiry[] {
   const served = servers
     .flatMap((server) => [

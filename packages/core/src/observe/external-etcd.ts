@@ -2,7 +2,7 @@ import { type Call, failure, messageOf } from "@quorate/sdk/internal";
 import { serversIn } from "../cluster/record-access.ts";
 import type { Session } from "../session/session.ts";
 
-/** Every member must answer this server. Until the cluster has stored anything, etcd must hold no other's data. */
+/** Checks that the server reaches every member and, for a new cluster, that etcd holds no other cluster's data. */
 export async function checkExternalEtcd(session: Session, server: string, { signal }: Call): Promise<void> {
   const { etcd, kubeadm } = session.record.spec;
   const endpoints = etcd?.external?.endpoints ?? [];

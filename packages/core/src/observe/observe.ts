@@ -19,12 +19,12 @@ import { assertDnsAnswers } from "./services.ts";
 const ANSWER_WITHIN_MS = 5000;
 const ELECTION_WITHIN_MS = 5000;
 
-/** A `glance` runs no command on any machine, so it leaves out DNS. Only the last two look for drift. */
+/** "quick" runs no command on any machine, so it skips DNS. Only "status" and "planning" check for drift. */
 type Depth = "quick" | "health" | "status" | "planning";
 
 type Answer<T> = { readonly ok: true; readonly value: T } | Fault;
 
-/** No answer is a finding too. */
+/** Runs a probe with a timeout, and returns its failure as a condition instead of throwing. */
 async function ask<T>(
   { timeoutScale }: Session,
   parent: AbortSignal,
@@ -39,7 +39,7 @@ async function ask<T>(
   }
 }
 
-/** For checks that pass through a balancer or a Service, which may pick a server that has only just failed. */
+/** Tries three times, since a balancer or a Service may pick a server that has only just failed. */
 async function askAgain(
   session: Session,
   parent: AbortSignal,
@@ -60,7 +60,7 @@ async function askEach<T>(names: readonly string[], question: (name: string) => 
 
 const answerOf = <T>(answer: Answer<T> | undefined): T | undefined => (answer?.ok ? answer.value : undefined);
 
-/** Enough voters without a leader are holding an election, which is worth waiting out. */
+/** If a quorum of voters answers and none leads, an election is under way, and this waits for its result. */
 async function askEtcd(
   session: Session,
   running: readonly string[],
@@ -77,11 +77,11 @@ async function askEtcd(
   }
 }
 
-function etcdHealth(answer: Answer<MemberStatus> | undefined, led: boolean): NodeObservation["etcd"] {
+function etcdHealth(answer: Answer<MemberStatus> | undefined, hasLeader: boolean): NodeObservation["etcd"] {
   if (!answer?.ok) return answer;
   const { errors, leads, isLearner: _learner, ...report } = answer.value;
   // A member names its old leader until its own election timer runs out.
-  return errors.length > 0 || !led
+  return errors.length > 0 || !hasLeader
     ? { ...fault("EtcdUnhealthy", errors.join(", ") || "no leader"), leads, report }
     : { ok: true, leads, report };
 }
@@ -104,12 +104,12 @@ async function observeServers(
       ask(session, parent, "ApiServerNotReady", (signal) => session.kube(name).assertReady(signal)),
     ),
   ]);
-  // A ready API server has just read from etcd, so the leader that its member names is there, though the daemon cannot
-  // reach it. No plan may lean on such a one.
-  const vouched = voters.some((name) => answerOf(statuses.get(name))?.knowsLeader && apis.get(name)?.ok);
-  const led = leader !== undefined || (depth !== "planning" && vouched);
+  // A ready API server has just read from etcd, so etcd has a leader even if the daemon cannot reach it. That is enough
+  // for a status, but a plan needs a leader that the daemon can reach.
+  const leaderImplied = voters.some((name) => answerOf(statuses.get(name))?.knowsLeader && apis.get(name)?.ok);
+  const hasLeader = leader !== undefined || (depth !== "planning" && leaderImplied);
   const servers = new Map(
-    running.map((name) => [name, { etcd: etcdHealth(statuses.get(name), led), api: apis.get(name) }]),
+    running.map((name) => [name, { etcd: etcdHealth(statuses.get(name), hasLeader), api: apis.get(name) }]),
   );
   return { servers, members: answerOf(members) };
 }
@@ -129,7 +129,7 @@ async function observeExternalEtcd(
   });
 }
 
-/** What cannot be asked has none. */
+/** A check that fails or times out reports no drift. */
 async function observeDrift(
   session: Session,
   serving: string | undefined,
@@ -144,22 +144,22 @@ async function observeDrift(
   return drift;
 }
 
-/** Looks at the machines, etcd and Kubernetes, and changes nothing. It fails only when the driver does. */
+/** Observes the machines, etcd and Kubernetes, and changes nothing. It fails only when the driver does. */
 export async function observe(session: Session, depth: Exclude<Depth, "quick">, call: Call): Promise<Observation> {
   await session.listMachines(call);
   return observeListed(session, depth, call);
 }
 
-/** Takes the machines to be as the session last listed them. */
+/** Like `observe`, but reuses the session's last list of machines. */
 export async function observeListed(session: Session, depth: Depth, call: Call): Promise<Observation> {
   const { record, machines, unclaimed } = session;
   const { signal: parent } = call;
   const running = nodesIn(record).filter(({ name }) => machines.get(name)?.state === "running");
-  // Parked servers may come back as a quorum of the etcd cluster that was there before a recovery.
+  // A recovery left the `parked` servers behind. If they return, they may form a quorum of the old etcd cluster.
   const ours = running.filter(({ role, leaving }) => role === "server" && !leaving?.parked);
   const started = record.authorities ? ours.map(({ name }) => name) : [];
-  const compares = depth === "status" || depth === "planning";
-  // No plan is made without them, while a status says what it can.
+  const checksDrift = depth === "status" || depth === "planning";
+  // A plan needs every machine's facts, while a status reports those that it can get.
   const factsOn = async (name: string): Promise<MachineFacts | undefined> =>
     depth === "planning"
       ? readFacts(session, name, call)
@@ -170,11 +170,11 @@ export async function observeListed(session: Session, depth: Depth, call: Call):
   const [externalEtcd, { servers, members }, facts] = await Promise.all([
     observeExternalEtcd(session, started[0], parent),
     observeServers(session, started, depth, parent),
-    askEach(compares ? running.map(({ name }) => name) : [], factsOn),
+    askEach(checksDrift ? running.map(({ name }) => name) : [], factsOn),
   ]);
 
   const serving = started.find((name) => servers.get(name)?.api?.ok);
-  // A forwarded endpoint is the daemon itself, which opens a new stream to a server for each connection.
+  // A quick probe skips a forwarded endpoint: it is the daemon itself, and each connection opens a stream to a server.
   const local = depth === "quick" && record.access === "forwarded" ? undefined : localEndpoint(record);
   const [kubeNodes, endpoint, dns] = await Promise.all([
     serving === undefined
@@ -198,5 +198,5 @@ export async function observeListed(session: Session, depth: Depth, call: Call):
   );
   const certificates = depth === "health" || depth === "status" ? expiries(session, started) : undefined;
   const observed = { nodes, members, kubeNodes: answerOf(kubeNodes), endpoint, dns, certificates, externalEtcd };
-  return compares ? { ...observed, drift: await observeDrift(session, serving, observed, parent) } : observed;
+  return checksDrift ? { ...observed, drift: await observeDrift(session, serving, observed, parent) } : observed;
 }

@@ -11,7 +11,7 @@ import { observe } from "./observe.ts";
 const OBSERVE_WITHIN_MS = 2 * 60_000;
 const ELECTION_MS = 3000;
 
-/** It tries twice, since a connection may drop just then. */
+/** Tries twice, since a connection may drop during the observation. */
 export function observeForPlan(session: Session, call: Call): Promise<Observation> {
   const once = (): Promise<Observation> =>
     within(OBSERVE_WITHIN_MS * session.timeoutScale, call.signal, (signal) =>
@@ -20,7 +20,7 @@ export function observeForPlan(session: Session, call: Call): Promise<Observatio
   return once().catch((error: unknown) => (problemOf(error).retryable ? once() : Promise.reject(error)));
 }
 
-/** A member whose peers have just died still names its leader until its election timer runs out. This waits that out. */
+/** A member whose peers have just died still reports a leader until its election timeout, so this waits that long. */
 export async function observeAfterElection(session: Session, call: Call): Promise<Observation> {
   const observed = await observeForPlan(session, call);
   const nodes = [...observed.nodes.values()];

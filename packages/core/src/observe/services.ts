@@ -17,7 +17,7 @@ export async function assertServicesWork(session: Session, node: string, call: C
   if (exitCode !== 0) throw new Error(`${address}:443: ${stdout.toString().trim()}`);
 }
 
-/** The user may have replaced the kube-proxy that was installed. */
+/** Waits for kube-proxy only if it still has pods, since the user may have replaced it. */
 export async function awaitServices(session: Session, node: string, call: Call): Promise<void> {
   const { signal } = call;
   const proxies =
@@ -37,7 +37,7 @@ export const awaitDns = (session: Session, node: string, call: Call): Promise<vo
     everyMs: 200 * session.timeoutScale,
   });
 
-/** Asks the DNS Service for the API's Service, and checks the address in the answer. */
+/** Resolves `kubernetes.default` through the DNS Service, and checks the address in the answer. */
 export async function assertDnsAnswers(session: Session, node: string, call: Call): Promise<void> {
   const { spec } = session.record;
   const [server, expected] = [dnsServiceAddress(spec), apiServiceAddress(spec)];

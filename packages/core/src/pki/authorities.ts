@@ -10,7 +10,7 @@ export const ADMIN: Profile = {
   usages: ["client"],
 };
 
-/** What each is called: to the user, in its certificate, in the cluster file, and below kubeadm's `pki` folder. */
+/** Each CA's name: in messages, in its certificate, in the cluster file, and below kubeadm's `pki` folder. */
 export const CA_INFO = {
   cluster: { title: "the cluster CA", commonName: "kubernetes", key: "ca", file: "ca" },
   etcd: { title: "the etcd CA", commonName: "etcd-ca", key: "etcdCa", file: "etcd/ca" },
@@ -22,14 +22,14 @@ export const CA_INFO = {
   },
 } as const satisfies Record<CaName, object>;
 
-/** Leaves are ECDSA: a server has eleven, and an RSA key takes a hundred times as long to make. */
+/** Leaves default to ECDSA: a server has eleven, and an RSA key takes a hundred times as long to generate. */
 export function leafOptions({ kubeadm }: FullSpec): CertificateOptions {
   const { encryptionAlgorithm = "ECDSA-P256", certificateValidityPeriod = DEFAULT_VALIDITY.leaf } =
     kubeadm?.clusterConfiguration ?? {};
   return { algorithm: encryptionAlgorithm, validForMs: millisecondsIn(certificateValidityPeriod) };
 }
 
-/** What outside tools verify against is RSA, as kubeadm makes it. */
+/** The cluster CA and the service account key default to RSA, as with kubeadm, since outside tools verify with them. */
 function caOptions({ kubeadm }: FullSpec): CertificateOptions {
   const { encryptionAlgorithm = "RSA-2048", caCertificateValidityPeriod = DEFAULT_VALIDITY.authority } =
     kubeadm?.clusterConfiguration ?? {};
@@ -43,14 +43,14 @@ async function eachCA(make: (name: CaName) => KeyPair | Promise<KeyPair>): Promi
 export const createCAs = (spec: FullSpec, own: Partial<CAs>): Promise<CAs> =>
   eachCA((name) => {
     const { commonName } = CA_INFO[name];
-    const terms = { ...caOptions(spec), ...(name !== "cluster" && { algorithm: leafOptions(spec).algorithm }) };
-    return own[name] ?? issue({ commonName, usages: ["authority"], sans: [commonName] }, terms);
+    const options = { ...caOptions(spec), ...(name !== "cluster" && { algorithm: leafOptions(spec).algorithm }) };
+    return own[name] ?? issue({ commonName, usages: ["authority"], sans: [commonName] }, options);
   });
 
 export const adminFrom = (spec: FullSpec, { cluster }: CAs): Promise<KeyPair> =>
   issue(ADMIN, leafOptions(spec), cluster);
 
-/** `own` are those that the user has brought. */
+/** `own` holds the CAs that the user supplied in `certificates`. */
 export async function createPki(spec: FullSpec, own: Partial<CAs> = {}): Promise<ClusterPki> {
   const [signers, signing] = await Promise.all([createCAs(spec, own), generateKeys(caOptions(spec).algorithm)]);
   const serviceAccount = {
@@ -60,7 +60,7 @@ export async function createPki(spec: FullSpec, own: Partial<CAs> = {}): Promise
   return { ...signers, serviceAccount, admin: await adminFrom(spec, signers) };
 }
 
-/** The certificates to trust, the one that signs first. */
+/** The CA bundle to trust: the signing CA, followed during a rotation by the other one. */
 export const trustIn = (authorities: ClusterPki, name: CaName): string =>
   [...new Set([authorities[name].cert, authorities.rotation?.others?.[name].cert])].join("");
 
@@ -72,7 +72,7 @@ function isSelfSigned({ cert }: KeyPair): boolean {
   return certificate.verify(certificate.publicKey);
 }
 
-/** A CA that would cut the new leaves short gets new dates: from the user's file, or else by signing itself again. */
+/** Renews a CA that would expire before its new leaves: from the user's file, or else by self-signing it again. */
 function renewed(spec: FullSpec, name: CaName, present: KeyPair, own: KeyPair | undefined): KeyPair {
   if (own && haveOneKey(own, present)) return own;
   const { validForMs } = caOptions(spec);
@@ -82,8 +82,8 @@ function renewed(spec: FullSpec, name: CaName, present: KeyPair, own: KeyPair | 
   if (left > 0) return present;
   throw refusal(
     "authority-expired",
-    `Nothing can be issued, since ${CA_INFO[name].title} is an intermediate, and has expired`,
-    `Have its key certified again, and put that certificate where \`certificates.${CA_INFO[name].key}.certFile\` points.`,
+    `No certificate can be issued: ${CA_INFO[name].title} has expired, and Quorate cannot renew an intermediate CA`,
+    `Get a new certificate for its key from its issuer, and put it where \`certificates.${CA_INFO[name].key}.certFile\` points.`,
   );
 }
 
@@ -93,9 +93,9 @@ export async function renewCAs(spec: FullSpec, authorities: ClusterPki, own: Par
 }
 
 /** The daemon's own credential, which exists only in memory. It works before any RBAC rule does. */
-export const daemonCredential = (authority: KeyPair): Promise<KeyPair> =>
+export const daemonCredential = (ca: KeyPair): Promise<KeyPair> =>
   issue(
     { commonName: "quorate-daemon", groups: ["system:masters"], usages: ["client"] },
     { algorithm: "ECDSA-P256", validForMs: millisecondsIn(DEFAULT_VALIDITY.leaf) },
-    authority,
+    ca,
   );

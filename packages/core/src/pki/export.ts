@@ -15,16 +15,16 @@ async function issueFor(record: ClusterRecord, { user, groups, ttlMs }: Credenti
     throw refusal(
       "usage",
       `A credential of ${record.name} lasts for at most ${formatDuration(validForMs)}`,
-      "Ask for less: Kubernetes cannot revoke one.",
+      "Use a shorter `--ttl`. Kubernetes cannot revoke a client certificate.",
     );
   if (expiryOf(cluster.cert) < Date.now())
     throw refusal("authority-expired", "The cluster CA has expired", `Run \`quorate certs renew ${record.name}\`.`);
-  // Once every node trusts the new CA, only its credentials outlast the rotation.
+  // Once every node trusts the new CA, it signs, so that the credential still works after the rotation.
   const issuer = (rotation?.stage === "trust" && !record.roll && rotation.others?.cluster) || cluster;
   return issue({ commonName: user, groups, usages: ["client"] }, { algorithm, validForMs: ttlMs }, issuer);
 }
 
-/** The administrator's, or one with a new credential, of which the daemon keeps nothing. */
+/** The admin kubeconfig, or one with a newly issued credential, which the daemon does not store. */
 export async function exportKubeconfig(
   record: ClusterRecord,
   asked: Credential | undefined,

@@ -14,15 +14,15 @@ export interface Identity {
 
 const KEEP_FOR_MS = 60 * 60_000;
 
-type Kept = WeakMap<ClusterPki, { readonly at: number; readonly identity: Promise<Identity> }>;
+type Cache = WeakMap<ClusterPki, { readonly at: number; readonly identity: Promise<Identity> }>;
 
-const issued: Readonly<Record<"cluster" | "etcd", Kept>> = { cluster: new WeakMap(), etcd: new WeakMap() };
+const issued: Readonly<Record<"cluster" | "etcd", Cache>> = { cluster: new WeakMap(), etcd: new WeakMap() };
 
-/** Who the daemon is to a server's etcd or API. It is kept, since making it costs more than most requests do. */
+/** The daemon's client identity for etcd or the API. Cached, since issuing one costs more than most requests. */
 export function daemonIdentity(record: ClusterRecord, name: "cluster" | "etcd"): Promise<Identity> {
   const authorities = stored(record, "authorities");
-  const kept = issued[name].get(authorities);
-  if (kept && Math.abs(Date.now() - kept.at) < KEEP_FOR_MS) return kept.identity;
+  const cached = issued[name].get(authorities);
+  if (cached && Math.abs(Date.now() - cached.at) < KEEP_FOR_MS) return cached.identity;
   const ca = trustIn(authorities, name);
   const identity = daemonCredential(authorities[name]).then((pair) => ({
     ...pair,
@@ -33,7 +33,7 @@ export function daemonIdentity(record: ClusterRecord, name: "cluster" | "etcd"):
   return identity;
 }
 
-/** As kubectl is, with the exported kubeconfig. */
+/** The identity that kubectl has with the exported kubeconfig. */
 export async function adminIdentity(record: ClusterRecord, host: string): Promise<Identity> {
   const authorities = stored(record, "authorities");
   return { ...authorities.admin, host: record.roll?.takesOver ? API_NAME : host, ca: trustIn(authorities, "cluster") };

@@ -7,13 +7,13 @@ import pLimit from "p-limit";
 export type Algorithm = NonNullable<ClusterConfiguration["encryptionAlgorithm"]>;
 
 const generate = promisify(generateKeyPair);
-/** An RSA key holds one of Node's four worker threads for long, and every read or write of a file needs one too. */
-const slowly = pLimit(Math.max(1, Math.min(3, availableParallelism() - 1)));
+/** Generating an RSA key occupies one of Node's four worker threads for long, and file I/O needs them too. */
+const limitRsa = pLimit(Math.max(1, Math.min(3, availableParallelism() - 1)));
 
 export function generateKeys(algorithm: Algorithm): Promise<KeyPairKeyObjectResult> {
   const size = algorithm.replace(/\D/g, "");
   return algorithm.startsWith("RSA")
-    ? slowly(() => generate("rsa", { modulusLength: Number(size) }))
+    ? limitRsa(() => generate("rsa", { modulusLength: Number(size) }))
     : generate("ec", { namedCurve: `P-${size}` });
 }
 

@@ -5,10 +5,10 @@ interface KubeconfigParts {
   readonly cluster: string;
   readonly user: string;
   readonly context?: string;
-  /** Tells this cluster's entry from that of an earlier one with its name. */
+  /** Distinguishes this cluster's entry from that of an earlier cluster with the same name. */
   readonly clusterId?: string;
   readonly server: string;
-  /** The name to expect in the certificate, where that lacks the one in `server`. */
+  /** The name to verify, if the server's certificate is not valid for the host in `server`. */
   readonly serverName?: string;
   readonly authority: string;
   /** A path names one file that holds both the certificate and the key. */

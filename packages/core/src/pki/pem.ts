@@ -1,4 +1,4 @@
-// Certificates and keys that others have made.
+// Parses certificates and keys that other tools made.
 import { createPrivateKey, type KeyObject, X509Certificate } from "node:crypto";
 import { refusal } from "@quorate/sdk/internal";
 import type { KeyPair } from "../cluster/record.ts";
@@ -12,14 +12,14 @@ export interface Text {
 const LEAST_RSA_BITS = 2048;
 const CURVES = ["prime256v1", "secp384r1", "secp521r1"];
 
-/** Editors and web pages add indentation and other line endings, which OpenSSL does not take. */
+/** Finds and normalises PEM blocks. Editors and web pages add indentation and line endings that OpenSSL rejects. */
 const blocksIn = (text: string, kind: string): string[] =>
   [...text.matchAll(new RegExp(`-----BEGIN (${kind})-----([A-Za-z0-9+/=\\s]+)-----END \\1-----`, "g"))].map(
     ([, label, body = ""]) =>
       `-----BEGIN ${label}-----\n${body.replace(/\s/g, "").replace(/.{1,64}/g, "$&\n")}-----END ${label}-----\n`,
   );
 
-/** A SEQUENCE, and a length that takes more bytes. No text begins so. */
+/** DER begins with a SEQUENCE tag and a multi-byte length, which no text file does. */
 export const isDer = ([tag, length = 0]: Uint8Array): boolean => tag === 0x30 && length > 0x80;
 
 function readable<T>(read: () => T): T[] {
@@ -35,7 +35,11 @@ export const certificatesIn = (text: string): X509Certificate[] =>
 
 function keyIn({ path, text }: Text): KeyObject {
   if (text.includes("ENCRYPTED"))
-    throw refusal("bad-authority", `${path} has a passphrase`, "Make a copy without, as with `openssl pkey`.");
+    throw refusal(
+      "bad-authority",
+      `${path} has a passphrase`,
+      "Make an unencrypted copy with `openssl pkey`, and use that.",
+    );
   const [key] = blocksIn(text, "(?:RSA |EC )?PRIVATE KEY").flatMap((block) => readable(() => createPrivateKey(block)));
   if (!key)
     throw refusal("bad-authority", `${path} holds no private key in PEM`, "`openssl pkey -inform der` converts DER.");
@@ -48,7 +52,7 @@ function keyIn({ path, text }: Text): KeyObject {
   );
 }
 
-/** Of a chain, only the certificate of this key is kept. To trust its issuer would let in all that that one signs. */
+/** Keeps only the key's own certificate from a chain. Trusting its issuer would admit all that the issuer signs. */
 export function caIn(certificates: Text, keyFile: Text): KeyPair {
   const { path } = certificates;
   const [all, key] = [certificatesIn(certificates.text), keyIn(keyFile)];

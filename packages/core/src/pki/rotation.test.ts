@@ -52,8 +52,8 @@ test.each([9.5, 11])("after %d years, a renewal gives a CA new dates, under whic
 });
 
 test("an intermediate that has expired is named, with the way out", async () => {
-  const terms = { algorithm: "ECDSA-P256", validForMs: YEAR };
-  const etcd = await issue({ commonName: "intermediate", usages: ["authority"] }, terms, old.cluster);
+  const options = { algorithm: "ECDSA-P256", validForMs: YEAR };
+  const etcd = await issue({ commonName: "intermediate", usages: ["authority"] }, options, old.cluster);
   after(2);
   await expect(renewCAs(SPEC, { ...old, etcd }, {})).rejects.toMatchObject({
     problem: { code: "authority-expired", hint: expect.stringContaining("certificates.etcdCa.certFile") },

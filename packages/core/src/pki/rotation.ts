@@ -1,23 +1,23 @@
-// The authorities at each stage of their replacement. At every moment, each node trusts what any other may show it.
+// The CAs at each stage of a rotation. At every moment, each node trusts the certificates of every other node.
 import { type FullSpec, refusal } from "@quorate/sdk/internal";
 import { CA_NAMES, type CAs, type ClusterPki } from "../cluster/record.ts";
 import { adminFrom, createCAs, haveOneKey } from "./authorities.ts";
 
 const casOf = ({ cluster, etcd, frontProxy }: CAs): CAs => ({ cluster, etcd, frontProxy });
 
-/** A CA that the file names, and that is in use already, stays. */
+/** A CA that the cluster file names, and that is already in use, is not replaced. */
 export async function beginRotation(spec: FullSpec, present: ClusterPki, own: Partial<CAs>): Promise<ClusterPki> {
   const others = await createCAs(spec, own);
   if (CA_NAMES.every((name) => haveOneKey(others[name], present[name])))
     throw refusal(
       "nothing-to-rotate",
-      "The cluster has the three CAs that `certificates` names already",
-      "Point it at the new ones, or remove it to have new ones made, and apply the file.",
+      "The cluster already uses the three CAs that `certificates` names",
+      "Point `certificates` at the new CAs, or remove it to have CAs generated. Then run `quorate apply`.",
     );
   return { ...present, rotation: { stage: "trust", others } };
 }
 
-/** Once every node trusts the new CA, a kubeconfig can be made that outlasts the rotation. */
+/** Once every node trusts the new CA, reissues the admin credential from it, so that it outlasts the rotation. */
 export const withLastingAdmin = async (spec: FullSpec, present: ClusterPki): Promise<ClusterPki> =>
   present.rotation?.stage === "trust" && present.rotation.others
     ? { ...present, admin: await adminFrom(spec, present.rotation.others) }

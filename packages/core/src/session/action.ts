@@ -14,10 +14,10 @@ export interface StepCall extends Call {
 export type ClusterAction = (session: Session, call: StepCall) => Promise<void>;
 export type NodeAction = (session: Session, node: ClusterNode, call: StepCall) => Promise<void>;
 
-/** One folder's actions. */
+/** The actions that one folder implements, by step type. */
 export type ActionTable = Partial<Record<ClusterStepType, ClusterAction> & Record<NodeStepType, NodeAction>>;
 
-/** For a function that needs only the node's name. */
+/** Makes an action of a function that needs only the node's name. */
 export const byName =
   (action: (session: Session, name: string, call: StepCall) => Promise<void>): NodeAction =>
   (session, { name }, call) =>

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Arguments: PORT COMPONENT PAUSE. Tries the port 100 times, which costs far less here than from outside.
+# Arguments: PORT COMPONENT PAUSE. Tries the port 100 times, which is far cheaper on the machine than from the daemon.
 # If it stays closed, prints how often the component has been restarted.
 # `sleep` would cost a process each time.
 exec {silence}<> <(:)

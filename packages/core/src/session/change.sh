@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Arguments: MARK VALUE COMMAND...
-# Runs COMMAND under the machine's one lock, since an earlier one may have outlived the daemon that sent it.
-# With a MARK, it runs only until the mark holds VALUE.
+# Runs COMMAND under a machine-wide lock, since a command from a daemon that has died may still be running.
+# A MARK is a file that records a finished change. COMMAND is skipped if it holds VALUE, which is written on success.
 set -euo pipefail
 mark=${1:+/etc/quorate/marks/$1} receipt=/etc/quorate/receipts/$1 value=$2
 exec 9>/run/quorate.lock
@@ -10,7 +10,7 @@ if [[ -f $mark && $(<"$mark") == "$value" ]]; then exit 0; fi
 "${@:3}"
 [[ $mark ]] || exit 0
 mkdir -p "${mark%/*}" "${receipt%/*}"
-# The checksums of the files that the command has installed, by which facts.sh notices a change to one.
+# The receipt lists the checksums of the installed files, so that facts.sh can detect edits to them.
 if [[ ${6:-} == install-files ]]; then
   shift 6
   (

@@ -7,18 +7,18 @@ import { exec, script, seconds } from "./shell.ts";
 
 type Component = keyof typeof COMPONENT_PORTS;
 
-/** The kubelet's pauses between restarts soon outgrow any deadline. */
+/** Give up after this many crashes, since the kubelet's restart back-off soon exceeds any deadline. */
 const MOST_RESTARTS = 2;
 
 const LONGEST_CAUSE = 240;
 
-/** Without the Go values that Kubernetes prints whole, innermost first. JSON, which has a quote after its brace, stays. */
+/** Strips the Go structs that Kubernetes logs, innermost first. JSON, which has a quote after its brace, stays. */
 function withoutStructs(line: string): string {
   const shorter = line.replace(/&?[\w.[\]]*\{(?!\\*")[^{}]*\}/g, "");
   return shorter === line ? line : withoutStructs(shorter);
 }
 
-/** The line of a log that says what is wrong, as short as a person can read. A Go error ends with its root cause. */
+/** The log line that says what is wrong. A long one loses its middle, since a Go error ends with its root cause. */
 export function causeIn(log: readonly string[]): string | undefined {
   const line = fatalLine(log.map(withoutStructs).join("\n"))
     ?.replace(/^[IWEF]\d{4} [\d:.]+ +\d+ \S+\] /, "")
@@ -39,7 +39,7 @@ export async function lastError(
   const [source, ...log] = (
     await exec(session, node, script("Reading logs", logsScript, component), silent(signal))
   ).split("\n");
-  // The kubelet's log is about every pod, and gives some refusals at its lowest level.
+  // The kubelet's log covers every pod, and has some errors at the info level, so filter by pod and `err=`.
   const about =
     source === "kubelet"
       ? log.filter((line) => line.includes(`pod="kube-system/${component}-`) && line.includes(" err="))
@@ -50,7 +50,7 @@ export async function lastError(
 
 interface Expectation {
   check?(): Promise<void>;
-  /** It is likely to listen already, so `check` comes first. */
+  /** The component probably listens already, so `check` runs before the port is polled. */
   readonly heard?: boolean;
 }
 
@@ -75,7 +75,7 @@ export function awaitComponent(
         call,
       );
       const restarts = Number(stdout.toString());
-      // A new pod counts from nothing again.
+      // A new pod's restart count begins at zero again.
       restartsAtFirst = Math.min(restartsAtFirst, restarts);
       if (restarts - restartsAtFirst >= MOST_RESTARTS)
         throw new PermanentError(problem("component-failed", `it has crashed ${restarts} times`));

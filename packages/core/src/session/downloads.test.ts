@@ -14,7 +14,7 @@ await once(server, "listening");
 afterAll(() => void server.close());
 const at = (path) => `http://127.0.0.1:${server.address().port}${path}`;
 
-test("gives what has the sum, also after a redirect", async () => {
+test("returns content that matches its checksum, also after a redirect", async () => {
   expect(String(await download(at("/moved"), sha256(CONTENT), 100))).toBe(CONTENT);
 });
 

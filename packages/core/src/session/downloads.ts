@@ -1,10 +1,10 @@
-// Content that a spec names by its URL and its sum.
+// Downloads content that a spec names by URL and SHA-256.
 import { formatBytes, httpGet, messageOf, refusal, sha256, within } from "@quorate/sdk/internal";
 
 const WITHIN_MS = 60_000;
 const NETWORK_HINT = "Check the URL, and the network and the proxy variables of the daemon.";
 
-/** A query may hold a token. */
+/** The URL for messages, without its query, which may hold a token. */
 const shown = (url: string): string => url.replace(/[?#].*/, "").slice(0, 200);
 
 async function fetchUpTo(url: string, largestBytes: number, signal: AbortSignal): Promise<Buffer> {
@@ -36,6 +36,6 @@ export async function download(url: string, sum: string, largestBytes: number, s
   throw refusal(
     "bad-checksum",
     `${shown(url)} has the SHA-256 ${found}, and \`sha256\` says ${sum}`,
-    "Look at what it serves now. If that is what you want, put its sum in the cluster file.",
+    "Check what the URL serves now. If that is what you want, update `sha256` in the cluster file.",
   );
 }

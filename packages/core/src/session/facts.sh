@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Arguments: ETCD_DATA_FOLDER ADDRESS COMPONENTS UNITS COPIED_FILE...
-# Prints lines of NAME VALUE: the machine's marks, how many logs etcd has, and `drift PART WHAT` for each thing that a
-# mark stands for and that is no longer so. COMPONENTS have static pods, and UNITS are the balancer's services.
+# Prints lines of NAME VALUE: the machine's marks, how many logs etcd has, and `drift PART WHAT` for each difference from
+# what the marks say was set up. COMPONENTS have static pods, and UNITS are the balancer's services.
 shopt -s nullglob
 own=/etc/quorate address=$2 components=$3 units=$4 copied=("${@:5}")
 declare -A marks sums
@@ -59,13 +59,13 @@ check_routes() {
   done <$own/routes
 }
 
-# A container that was made again has only /var of the one before it.
+# A recreated container keeps only /var: it has the node's data, and none of its configuration.
 if [[ ${marks[emptied]:-} || (! -d $own/marks && -L /var/lib/kubelet/pki/kubelet-client-current.pem) ]]; then
   part=everything
   drift "its machine has its data, and none of its settings"
 fi
 [[ $address && ${marks[joined]:-} && ! ${marks[dormant]:-} && ! ${marks[rolling]:-} ]] || exit 0
-# Services and routes come some time into a boot.
+# While the machine boots or shuts down, missing services and routes are not drift.
 settled=
 [[ $(systemctl is-system-running) == @(initializing|starting|stopping) ]] || settled=yes
 

@@ -1,4 +1,4 @@
-// The content that an operation works from when it takes in none of its own.
+// The manifests, files and registries last applied, for operations that do not read the user's files.
 
 import { type Call, capture, parseJson, type Registry } from "@quorate/sdk/internal";
 import type { Content } from "../cluster/content.ts";
@@ -10,7 +10,7 @@ import type { Session } from "./session.ts";
 import type { Sources } from "./sources.ts";
 import { readContent, readFiles, readRegistry, readSource, sourcesOf } from "./sources.ts";
 
-/** From the first running node that has the file. */
+/** Reads a file from the first running node that has it. */
 async function readBack(session: Session, path: string, on: string, call: Call): Promise<Buffer | undefined> {
   const nodes = nodesIn(session.record).filter(
     ({ name, role }) => session.isRunning(name) && ["all", `${role}s`].includes(on),
@@ -32,15 +32,15 @@ async function registryOn(session: Session, registry: Registry, call: Call): Pro
   return (caFile && !ca) || (passwordFile && !password) ? readRegistry(registry) : { ...registry, ca, password };
 }
 
-/** A create was interrupted before its manifests. A restore also begins with no cluster, but its data has them. */
+/** Whether a create was interrupted before it applied its manifests. A restore's etcd data has them already. */
 const awaitsManifests = (record: ClusterRecord): boolean =>
   record.stage !== "built" &&
   record.manifestsDigest === undefined &&
   !(record.rebuild ?? record.restored ?? intentOf<Pick<ClusterRecord, "rebuild">>(record).rebuild);
 
 /**
- * A record with no `applied` has only the paths. The nodes then hold what was applied, and the user's disk serves for
- * what no running node has. The manifests are in the cluster, unless its create is unfinished.
+ * For a record without `applied`, which has only the paths. Files are read back from the nodes, or from the user's disk
+ * if no running node has them. Manifests are already in the cluster, unless its create is unfinished.
  */
 async function onNodes(session: Session, call: Call): Promise<Content> {
   const { spec } = session.record;

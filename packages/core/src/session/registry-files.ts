@@ -4,7 +4,7 @@ import { stringify } from "smol-toml";
 
 export const REGISTRY_FOLDER = "/etc/quorate/registries";
 
-/** With what its files hold. */
+/** A registry of the spec, with the contents of its `caFile` and `passwordFile`. */
 export type ReadRegistry = Registry & { readonly ca?: string; readonly password?: string };
 
 const canonical = (host: string): string => host.replace(/^(registry-1|index)\.docker\.io$/, "docker.io");
@@ -16,8 +16,8 @@ const isAt = (url: string, host: string): boolean => {
 };
 
 /**
- * The kubelet does not say which host a password is for, so containerd gives it to any mirror that asks. Such a password
- * is kept from the kubelet, and becomes a header in hosts.toml, which only its own host gets.
+ * The kubelet does not say which host a password is for, so containerd sends it to any mirror that asks. With mirrors
+ * on other hosts, the password is therefore hidden from the kubelet, and set as a per-host header in hosts.toml.
  */
 const hasOtherMirrors = ({ host, mirrors = [] }: Registry): boolean => mirrors.some((url) => !isAt(url, host));
 
@@ -38,7 +38,7 @@ function hostFiles(registry: ReadRegistry, all: readonly ReadRegistry[]): Machin
     login?.username && hasOtherMirrors(registry)
       ? { header: { Authorization: `Basic ${Buffer.from(`${login.username}:${login.password}`).toString("base64")}` } }
       : {};
-  // A path that has /v2 in it is the API's own root. containerd adds that to any other.
+  // containerd appends /v2 to a mirror's path, unless `override_path` says that the path is the API's root already.
   const each = (url: string): object => ({
     capabilities: ["pull", "resolve"],
     ...trust,

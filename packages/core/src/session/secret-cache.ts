@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import type { Secrets } from "@quorate/sdk/internal";
 
-/** Passwords and the like, by cluster. They are in this process's memory, and nowhere else. */
+/** Passwords and other secrets, by cluster. They are kept only in this process's memory. */
 export class SecretCache {
   private readonly secrets = new Map<string, Map<string, string>>();
   private readonly changes = new EventEmitter().setMaxListeners(0);
@@ -12,13 +12,13 @@ export class SecretCache {
 
   add(cluster: string, secrets: Readonly<Record<string, string>> = {}): void {
     const held = this.secrets.get(cluster) ?? new Map<string, string>();
-    const news = Object.entries(secrets).filter(([name, value]) => held.get(name) !== value);
-    if (news.length === 0) return;
-    this.secrets.set(cluster, new Map([...held, ...news]));
+    const changed = Object.entries(secrets).filter(([name, value]) => held.get(name) !== value);
+    if (changed.length === 0) return;
+    this.secrets.set(cluster, new Map([...held, ...changed]));
     this.changes.emit(`of ${cluster}`);
   }
 
-  /** Gives the means to wait for a secret that is newer than this call. */
+  /** Returns a function that waits until a secret has been added or changed since this call. */
   watch(cluster: string): (signal: AbortSignal) => Promise<void> {
     const held = this.secrets.get(cluster);
     return async (signal) => {

@@ -29,12 +29,12 @@ import { daemonIdentity } from "../pki/identity.ts";
 import type { Sources } from "./sources.ts";
 import { etcdCredentialOf } from "./sources.ts";
 
-/** How many machines are asked a question side by side. */
+/** How many machines are probed in parallel. */
 export const MACHINES_AT_ONCE = 16;
-/** A server that is cut off does not say so, and must not hold up the others. */
+/** An unreachable server hangs instead of failing, so the next one is tried in parallel after this long. */
 const ASK_NEXT_AFTER_MS = 700;
 
-/** Gives the questions that find one kind of drift. `server` has a ready API server, if any has. */
+/** Returns the probes that find one kind of drift. `server` is one whose API server is ready, if there is one. */
 export type DriftCheck = (
   session: Session,
   server: string | undefined,
@@ -71,12 +71,12 @@ export class Session {
     private readonly shared = new Shared(),
   ) {}
 
-  /** Only `commit` changes it. */
+  /** The cluster's record. Only `commit` changes it. */
   get record(): ClusterRecord {
     return this.current;
   }
 
-  /** The cluster's own, as last listed or started. */
+  /** The cluster's machines, as last listed or started. */
   get machines(): Map<string, Machine> {
     return this.shared.machines;
   }
@@ -86,12 +86,12 @@ export class Session {
     return this.shared.unclaimed;
   }
 
-  /** What every deadline, and every pause between polls, is multiplied by. */
+  /** The factor for every timeout and polling interval: the cluster file's `patience`. */
   get timeoutScale(): number {
     return patienceOf(this.record.spec);
   }
 
-  /** Opened again when nodes have come or gone, or when an adoption has found the cluster's own id and settings. */
+  /** The driver's view of the cluster. Reopened when nodes change, or an adoption finds the real id and settings. */
   get fleet(): Fleet {
     const { id, name, spec, nodes, stage } = this.record;
     const { opened } = this.shared;
@@ -102,7 +102,7 @@ export class Session {
       slot,
       settings: machine,
       needs: NEEDS[role],
-      // Not during a create, where each server's join would open the fleet again.
+      // Omitted during a create, where each server's join would otherwise reopen the fleet.
       address: stage === "built" && peerUrl ? new URL(peerUrl).hostname : undefined,
     }));
     const reservedRanges = [spec.network.podCIDR, spec.network.serviceCIDR];
@@ -124,7 +124,7 @@ export class Session {
     return new Session(record, this.driver, this.driverContext, { ...this.hooks, commit: undefined }, shared);
   }
 
-  /** A session as the daemon would have it after a restart, when the vault is empty. */
+  /** A session as the daemon would have it after a restart, when the secret cache is empty. */
   withoutSecrets(record: ClusterRecord): Session {
     return new Session(record, this.driver, { ...this.driverContext, secrets: new Map() });
   }
@@ -152,7 +152,7 @@ export class Session {
     const nodes = new Map(nodesIn(this.record).map((node) => [node.name, node]));
     for (const machine of machines) {
       const { ip, address = machine.address } = nodes.get(machine.name) ?? {};
-      // A host that never answered holds nothing of the cluster's.
+      // An unreachable host that was never provisioned holds nothing of the cluster's.
       if (machine.state === "unreachable" && this.record.borrowed && !ip) continue;
       (machine.state === "unclaimed" ? this.unclaimed : this.machines).set(machine.name, {
         ...machine,
@@ -200,7 +200,7 @@ export class Session {
     );
   }
 
-  /** The API as this machine reaches it, with no driver in between. */
+  /** A client that dials the endpoint directly from the daemon's machine, without the driver. */
   endpoint({ host, port }: Endpoint): KubeClient {
     const key = `${host}:${port}`;
     const identity = async (): Promise<Identity> => ({ ...(await daemonIdentity(this.record, "cluster")), host });
@@ -211,7 +211,7 @@ export class Session {
     return new KubeClient(link);
   }
 
-  /** A server that has voted and is staying, on which `probe` succeeds. The last good one is asked first. */
+  /** Finds a joined server that is not being removed, and on which `probe` succeeds. Tries the last good one first. */
   async anyServer(probe: (server: string) => Promise<unknown>): Promise<string> {
     const names = targetsIn(this.record).flatMap(({ name, voted }) => (voted ? [name] : []));
     const attempts: Promise<string>[] = [];

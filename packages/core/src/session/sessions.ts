@@ -17,20 +17,20 @@ import type { SecretCache } from "./secret-cache.ts";
 import type { DriftCheck } from "./session.ts";
 import { Session } from "./session.ts";
 
-const RETURN_WITHIN_MS = 30 * 60_000;
+const RECONNECT_WITHIN_MS = 30 * 60_000;
 
 export interface Drivers {
   names(): Promise<string[]>;
-  /** One that is away is as it last described itself. */
+  /** For a remote driver that is disconnected, returns its last known description. */
   get(name: string): Promise<Driver & Partial<RemoteDriver>>;
-  /** Throws why the driver cannot be called just now. */
+  /** Throws the reason if the driver cannot be called now. */
   assertPresent(name: string): Promise<void>;
   folderOf(name: string): string;
-  /** From the daemon's config file, for clients that resolve nothing. */
+  /** The driver defaults in the daemon's config file, for clients that do not fill in defaults themselves. */
   defaults(): Promise<DriverDefaults>;
 }
 
-/** Opens clusters, each with its driver, its secrets and what it has applied. */
+/** Opens a session for a cluster, with its driver, its secrets and its last applied content. */
 export class Sessions {
   constructor(
     private readonly drivers: Drivers,
@@ -67,7 +67,7 @@ export class Sessions {
         told = true;
         throw error;
       });
-    await within(RETURN_WITHIN_MS, call.signal, (signal) =>
+    await within(RECONNECT_WITHIN_MS, call.signal, (signal) =>
       waitFor(`the ${name} driver`, { ...call, signal }, probe, { everyMs: 500 }),
     );
   }

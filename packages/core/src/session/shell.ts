@@ -12,19 +12,19 @@ export const script = (purpose: string, source: string, ...args: string[]): Invo
   argv: bash(source, ...args),
 });
 
-/** A time for `sleep` or `timeout` in a script. */
+/** Seconds for `sleep` or `timeout` in a script, multiplied by the timeout scale. */
 export const seconds = ({ timeoutScale }: Session, usual: number): string => (usual * timeoutScale).toFixed(2);
 
 export const exec = async (session: Session, machine: string, invocation: Invocation, call: Call): Promise<string> =>
   (await run(session.fleet, machine, invocation, call)).toString();
 
 export interface Change extends Invocation {
-  /** Left on the machine afterwards. While it holds `digest`, the command does not run again. */
+  /** A file that is written on the machine on success. While it holds `digest`, the command is skipped. */
   readonly mark?: Mark;
   readonly digest?: string;
 }
 
-/** The command, under the machine's lock. */
+/** Wraps a command so that it runs under the machine's lock. */
 export function locked({ mark, digest = "done", ...what }: Change): Invocation {
   const { argv } = script("", changeScript, mark ?? "", digest, ...what.argv);
   return { ...what, purpose: what.purpose ?? what.argv[0], argv };
@@ -34,20 +34,20 @@ export async function change(session: Session, machine: string, what: Change, ca
   await run(session.fleet, machine, locked(what), call);
 }
 
-/** Lines of `NAME VALUE`. */
+/** Parses lines of `NAME VALUE`. */
 export const fieldsOf = (output: string): [string, string][] =>
   [...output.matchAll(/^(\S+) (.*)$/gm)].map(([, name = "", value = ""]) => [name, value]);
 
 export const etcdDataFolder = ({ kubeadm }: FullSpec): string =>
   kubeadm?.clusterConfiguration?.etcd?.local?.dataDir ?? "/var/lib/etcd";
 
-/** Those that run as static pods. */
+/** The control plane components that run as static pods on the node. */
 export const componentsOn = ({ etcd }: FullSpec, { role }: ClusterNode): string[] =>
   role === "agent"
     ? []
     : [...(etcd?.external ? [] : ["etcd"]), "kube-apiserver", "kube-controller-manager", "kube-scheduler"];
 
-/** What facts.sh is to find on the machine, beside what its marks say. */
+/** The arguments that tell facts.sh what the machine should have, in addition to what its marks say. */
 function expectedOn({ record, machines }: Session, machine: string): string[] {
   const { spec } = record;
   const node = nodesIn(record).find(({ name }) => name === machine);

@@ -1,4 +1,4 @@
-// The files on the daemon's machine that a spec names. Only `create`, `apply` and `scale` read its content from there.
+// Reads the files that a spec names from the daemon's machine. Only `create`, `apply` and `scale` read its content.
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
 import {
@@ -46,7 +46,7 @@ async function read(path: string, key: string): Promise<Buffer> {
 const digestOf = (parts: readonly string[]): string | undefined =>
   parts.length > 0 ? sha256(JSON.stringify(parts)) : undefined;
 
-/** The external etcd's authority, and the client's credential for it. */
+/** The external etcd's CA, and the client certificate and key for it. */
 export async function readEtcdCredential({ etcd }: FullSpec): Promise<{ ca: string; cert: string; key: string }> {
   const pem = async (key: "caFile" | "certFile" | "keyFile", kind: string): Promise<string> => {
     const path = etcd?.external?.[key] ?? "";
@@ -64,7 +64,7 @@ export async function readEtcdCredential({ etcd }: FullSpec): Promise<{ ca: stri
   };
 }
 
-/** As last applied, if the record has that. */
+/** The credential last applied, or else the one in the spec's files. */
 export const etcdCredentialOf = async ({
   etcdCredential,
   spec,
@@ -80,7 +80,7 @@ async function readUserCA({ certificates }: FullSpec, name: CaName): Promise<Key
   return paths && caIn(await text(paths.certFile), await text(paths.keyFile));
 }
 
-/** The CAs that the user has brought. `unusable` may pass over one. */
+/** The CAs that the user supplied in `certificates`. `unusable` handles a bad one: it throws, or skips that CA. */
 export async function readUserCAs(
   spec: FullSpec,
   unusable = (error: unknown): undefined | Promise<never> => Promise.reject(error),
@@ -93,7 +93,7 @@ export async function readUserCAs(
       throw refusal(
         "bad-authority",
         `\`certificates.${CA_INFO[twin].key}\` and \`certificates.${CA_INFO[name].key}\` are one CA`,
-        "Give each its own, or a client of one could pass for a client of the other.",
+        "Use a separate CA for each. Otherwise a client certificate from one would be accepted by both.",
       );
     own[name] = pair;
   }
@@ -111,7 +111,7 @@ export async function readRegistry(registry: Registry): Promise<ReadRegistry> {
   return { ...registry, ca, password };
 }
 
-/** What tells Tilt, Skaffold and the like of the local registry (KEP-1755). */
+/** The ConfigMap that announces the local registry to tools such as Tilt and Skaffold (KEP-1755). */
 function registryNotice(port: number): Manifest[] {
   const metadata = { name: "local-registry-hosting", namespace: "kube-public" };
   const data = { "localRegistryHosting.v1": toYaml({ host: `localhost:${port}` }) };
@@ -166,7 +166,7 @@ export const readContent = async (spec: FullSpec): Promise<Content> => ({
   registries: await Promise.all((spec.registries ?? []).map(readRegistry)),
 });
 
-/** With the digests that the nodes' marks and the record hold once they have it. */
+/** Adds the digests that the nodes' marks and the record hold once this content is applied. */
 export function sourcesOf({ localRegistry }: FullSpec, content: Content): Sources {
   const { manifests, files, registries } = content;
   const filesDigest = (role: Role): string | undefined =>
@@ -177,7 +177,7 @@ export function sourcesOf({ localRegistry }: FullSpec, content: Content): Source
   const digests = {
     manifests: digestOf(manifests.map(({ text }) => text)),
     files: { server: filesDigest("server"), agent: filesDigest("agent") },
-    // A node whose mark lacks the word has those passwords in the kubelet's file, and must get its files again.
+    // A node whose mark lacks "headers" still has those passwords in the kubelet's file, and needs new files.
     registries: hasLoginHeaders(registries) ? `${pulling} headers` : pulling,
   };
   return { ...content, digests };

@@ -14,7 +14,7 @@ export const snapshotActions = ({ snapshots }: { snapshots: Snapshots }): Action
       call.progress(`saved ${(await snapshots.take(session, reason, call)).path}`);
     } catch (error) {
       if (call.signal.aborted || reason === "upgrade") throw error;
-      // It must not stand in the way of a recovery, and each server keeps a copy of its data anyway.
+      // A failed snapshot must not block a restore, and each server keeps a copy of its data anyway.
       if (reason === "restore") return call.warn(`No snapshot of the present data was taken: ${messageOf(error)}`);
       const problem = problemOf(error);
       throw new ProblemError({ ...problem, hint: [problem.hint, SKIP_HINT].filter(Boolean).join("\n") });

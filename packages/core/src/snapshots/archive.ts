@@ -23,7 +23,7 @@ export const fileOf = (data: string | Uint8Array): ArchiveFile => ({
   content: [Buffer.from(data)],
 });
 
-/** One whose checksums have been found right. */
+/** An archive whose checksums have been verified. */
 export interface Archive {
   readonly manifest: SnapshotManifest;
   read(file: string): AsyncIterable<Uint8Array>;
@@ -31,7 +31,7 @@ export interface Archive {
 
 const blocksFor = (bytes: number): number => BLOCK + Math.ceil(bytes / BLOCK) * BLOCK;
 
-/** The manifest, the files, the checksums and tar's end mark each take at least this much. */
+/** The least size of a complete archive: the manifest, the files, the checksums and tar's end marker. */
 const leastBytes = ({ files }: SnapshotManifest): number =>
   [1, ...Object.values(files), 1].reduce((sum, bytes) => sum + blocksFor(bytes), 2 * BLOCK);
 
@@ -94,7 +94,7 @@ export async function readManifest(path: string): Promise<SnapshotManifest> {
   return manifest;
 }
 
-/** Reads the whole of the file. */
+/** Reads the whole file, and verifies its checksums. */
 export async function readArchive(path: string): Promise<Archive> {
   const manifest = await readManifest(path);
   const found = new Map<string, { start: number; bytes: number; sum: string }>();

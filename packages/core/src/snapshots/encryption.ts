@@ -1,5 +1,5 @@
-// An encrypted snapshot has an age key of its own, which it holds encrypted to each way of opening it. So a passphrase
-// and public keys can both open one file, and the daemon can read back what it wrote without any secret of the user's.
+// Each encrypted snapshot has its own age key, stored in it once for the recipients and once for the passphrase. So
+// either can open the same file, and the daemon can verify what it wrote without any of the user's secrets.
 import { buffer } from "node:stream/consumers";
 import { ReadableStream } from "node:stream/web";
 import {
@@ -23,7 +23,7 @@ export interface EncryptionOptions {
 }
 
 export const encryptionOf = ({ files }: SnapshotManifest): (keyof EncryptionOptions)[] =>
-  (["recipients", "passphrase"] as const).filter((lock) => KEY_FILES[lock] in files);
+  (["recipients", "passphrase"] as const).filter((method) => KEY_FILES[method] in files);
 
 const webStream = (content: ArchiveFile["content"]) =>
   ReadableStream.from(content) as globalThis.ReadableStream<Uint8Array>;
@@ -41,7 +41,7 @@ function encrypterTo(recipients: readonly string[]): Encrypter {
   return encrypter;
 }
 
-/** The files as the archive is to hold them, and the snapshot's own key if they are encrypted. */
+/** Returns the files to archive, and the snapshot's own key if they are encrypted. */
 export async function encrypt(
   plain: Readonly<Record<string, ArchiveFile>>,
   { recipients = [], passphrase }: EncryptionOptions,
@@ -62,16 +62,16 @@ export async function encrypt(
   return { files, key };
 }
 
-function needsKey(id: string, locks: readonly (keyof EncryptionOptions)[], tried: boolean): ProblemError {
+function needsKey(id: string, methods: readonly (keyof EncryptionOptions)[], tried: boolean): ProblemError {
   const ways = {
     recipients: `give its age private key with \`--identity FILE\` or in ${IDENTITY_SECRET}`,
     passphrase: `set ${PASSPHRASE_SECRET}`,
   };
   return needsCredentials(
     `The snapshot ${id} is encrypted${tried ? ", and what was given does not open it" : ""}`,
-    `To open it, ${locks.map((lock) => ways[lock]).join(", or ")}.`,
+    `To open it, ${methods.map((method) => ways[method]).join(", or ")}.`,
     [
-      locks.includes("passphrase")
+      methods.includes("passphrase")
         ? { secret: PASSPHRASE_SECRET, prompt: "The snapshot's passphrase:" }
         : { secret: IDENTITY_SECRET, prompt: "The age private key (AGE-SECRET-KEY-1...):" },
     ],
@@ -84,18 +84,18 @@ export async function unwrapKey(
   { manifest, read }: Archive,
   secrets: Secrets,
 ): Promise<string | undefined> {
-  const locks = encryptionOf(manifest);
-  if (locks.length === 0) return undefined;
+  const methods = encryptionOf(manifest);
+  if (methods.length === 0) return undefined;
   const candidates = {
     recipients: secrets.get(IDENTITY_SECRET)?.split(/\s+/) ?? [],
     passphrase: [secrets.get(PASSPHRASE_SECRET) ?? []].flat(),
   };
-  for (const lock of locks) {
-    const wrapped = await buffer(bounded(read(KEY_FILES[lock]), LARGEST_KEY_FILE));
-    for (const secret of candidates[lock]) {
+  for (const method of methods) {
+    const wrapped = await buffer(bounded(read(KEY_FILES[method]), LARGEST_KEY_FILE));
+    for (const secret of candidates[method]) {
       try {
         const decrypter = new Decrypter();
-        if (lock === "passphrase") decrypter.addPassphrase(secret);
+        if (method === "passphrase") decrypter.addPassphrase(secret);
         else decrypter.addIdentity(secret);
         return (await decrypter.decrypt(wrapped, "text")).trim();
       } catch {
@@ -105,12 +105,12 @@ export async function unwrapKey(
   }
   throw needsKey(
     id,
-    locks,
-    locks.some((lock) => candidates[lock].length > 0),
+    methods,
+    methods.some((method) => candidates[method].length > 0),
   );
 }
 
-/** For a file that is read into memory. */
+/** Limits the size of a file that is read into memory. */
 export async function* bounded(content: AsyncIterable<Uint8Array>, mostBytes: number): AsyncGenerator<Uint8Array> {
   let bytes = 0;
   for await (const chunk of content) {
@@ -121,7 +121,7 @@ export async function* bounded(content: AsyncIterable<Uint8Array>, mostBytes: nu
   }
 }
 
-/** One file as it was before `lock`. */
+/** Reads one file of the archive, decrypted with `key` if there is one. */
 export async function* plainFile(archive: Archive, name: string, key: string | undefined): AsyncGenerator<Uint8Array> {
   if (key === undefined) return yield* archive.read(name);
   const encrypted = archive.read(`${name}.age`)[Symbol.asyncIterator]();

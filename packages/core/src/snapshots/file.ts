@@ -20,12 +20,12 @@ export type SavedCluster = Omit<ClusterRecord, "operation" | "seen">;
 
 export interface Contents {
   readonly cluster: SavedCluster;
-  /** What the record's `applied` names. */
+  /** The last applied manifests, files and registries, which the record's `applied` refers to. */
   readonly applied?: Applied;
   database(): AsyncIterable<Uint8Array>;
 }
 
-/** The driver may not be installed here, so its settings are left for it to check. */
+/** Validates the spec, except for the driver's settings, since that driver may not be installed here. */
 function specFaultIn({ spec }: SavedCluster): string | undefined {
   const anyOf = (all: readonly (object | undefined)[]): z.ZodObject =>
     z.object(
@@ -52,7 +52,7 @@ function parseCluster(json: unknown, manifest: SnapshotManifest): SavedCluster {
   return { ...cluster, spec: migratedSpec(cluster.spec) };
 }
 
-/** Passes etcd's snapshot on, and fails at its end unless that is the SHA-256 of all that came before. */
+/** Passes etcd's snapshot through, and fails unless its last 32 bytes are the SHA-256 of the rest. */
 export async function* withEtcdSum(database: ArchiveFile["content"]): AsyncGenerator<Uint8Array> {
   const hash = createHash("sha256");
   let tail = Buffer.alloc(0);
@@ -85,21 +85,21 @@ export interface NewSnapshot extends Pick<SnapshotManifest, "takenAt" | "reason"
   readonly record: ClusterRecord;
   readonly applied?: Applied;
   readonly database: ArchiveFile;
-  readonly locks: EncryptionOptions;
+  readonly encryption: EncryptionOptions;
 }
 
-/** The bytes of its file, and its own key if it is encrypted. */
+/** Returns the archive's bytes, and the snapshot's own key if it is encrypted. */
 export async function packSnapshot({
   record,
   applied,
   database,
-  locks,
+  encryption,
   ...about
 }: NewSnapshot): Promise<{ archive: AsyncIterable<Uint8Array>; key?: string }> {
   const { operation: _operation, seen: _seen, ...cluster } = { ...record, applied: applied && record.applied };
   const json = (value: object): ArchiveFile => fileOf(`${JSON.stringify(value, null, 2)}\n`);
   const plain = { [CLUSTER]: json(cluster), ...(applied && { [APPLIED]: json(applied) }), [DATABASE]: database };
-  const { files, key } = await encrypt(plain, locks);
+  const { files, key } = await encrypt(plain, encryption);
   return { archive: packArchive({ cluster: record.name, clusterId: record.id, ...about }, files), key };
 }
 

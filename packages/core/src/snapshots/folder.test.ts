@@ -28,7 +28,7 @@ beforeEach(() => {
 });
 
 const about = { record, takenAt: "2026-01-05T03:00:00.000Z", reason: "request", revision: 7 };
-const add = (more = {}) => folder.add({ ...about, database: fileOf(database), locks: {}, ...more });
+const add = (more = {}) => folder.add({ ...about, database: fileOf(database), encryption: {}, ...more });
 const open = (id, secrets = {}) => folder.open("demo", id, new Map(Object.entries(secrets)));
 const dataOf = async (opened) => (await buffer((await opened).database())).equals(database);
 const refusalOf = (opening) => opening.then(() => undefined, problemOf);
@@ -42,7 +42,7 @@ function repack(path, file, change) {
   execFileSync("sh", ["-c", `sha256sum ${files} > SHA256SUMS && tar cf "$0" ${files} SHA256SUMS`, path], { cwd });
 }
 
-test("gives back the record and the database, also after tar has packed them again", async () => {
+test("returns the record and the database, also after tar has packed them again", async () => {
   const { id, path } = await add();
   const { operation: _operation, ...cluster } = record;
   expect(await open(id)).toMatchObject({ cluster, manifest: { revision: 7 } });
@@ -51,7 +51,7 @@ test("gives back the record and the database, also after tar has packed them aga
 });
 
 test("opens an encrypted one with either key, lists it with none, and says what it needs", async () => {
-  const { id } = await add({ locks: { recipients, passphrase: "open sesame" } });
+  const { id } = await add({ encryption: { recipients, passphrase: "open sesame" } });
   expect((await folder.list("demo")).snapshots).toMatchObject([{ id, revision: 7 }]);
   expect(await dataOf(open(id, { [IDENTITY_SECRET]: `${await generateX25519Identity()} ${identity}` }))).toBe(true);
   expect(await dataOf(open(id, { [PASSPHRASE_SECRET]: "open sesame" }))).toBe(true);
@@ -59,7 +59,7 @@ test("opens an encrypted one with either key, lists it with none, and says what 
 });
 
 test("asks again after a wrong or mistyped key, and does not quote it", async () => {
-  const { id } = await add({ locks: { recipients } });
+  const { id } = await add({ encryption: { recipients } });
   for (const key of [await generateX25519Identity(), identity.slice(0, -1)]) {
     const problem = await refusalOf(open(id, { [IDENTITY_SECRET]: key }));
     expect(problem).toMatchObject({
@@ -73,8 +73,8 @@ test("asks again after a wrong or mistyped key, and does not quote it", async ()
 test.each([
   ["plain", {}],
   ["encrypted", { recipients }],
-])("finds any cut in a file that is %s, and any changed byte that matters", async (_kind, locks) => {
-  const { id, path } = await add({ locks });
+])("finds any cut in a file that is %s, and any changed byte that matters", async (_kind, encryption) => {
+  const { id, path } = await add({ encryption });
   const whole = readFileSync(path);
   const { cluster } = await open(id, { [IDENTITY_SECRET]: identity });
   const anywhere = fc.oneof(
@@ -124,13 +124,13 @@ test.each([
 test.each([
   ["plain", {}],
   ["encrypted", { recipients }],
-])("keeps nothing when the stream breaks, or the data fails etcd's checksum (%s)", async (_kind, locks) => {
+])("keeps nothing when the stream breaks, or the data fails etcd's checksum (%s)", async (_kind, encryption) => {
   const content = (async function* () {
     yield data.subarray(0, 100_000);
     throw new Error("the stream broke");
   })();
-  await expect(add({ locks, database: { bytes: database.length, content } })).rejects.toThrow("the stream broke");
-  await expect(add({ locks, database: fileOf(data) })).rejects.toThrow("does not match etcd's own checksum");
+  await expect(add({ encryption, database: { bytes: database.length, content } })).rejects.toThrow("the stream broke");
+  await expect(add({ encryption, database: fileOf(data) })).rejects.toThrow("does not match etcd's own checksum");
   expect(readdirSync(join(root, "demo"))).toEqual([]);
 });
 

@@ -28,12 +28,12 @@ import { type Contents, type NewSnapshot, readContents, writeSnapshot } from "./
 import { InvalidSnapshot, type SnapshotManifest } from "./manifest.ts";
 
 const MIB = 2 ** 20;
-/** A snapshot must not take the room that the records need. */
-const SPARED_BYTES = 8 * MIB;
+/** Disk space that a snapshot leaves free, so that cluster records can still be written. */
+const RESERVED_BYTES = 8 * MIB;
 const UPLOADED = "uploaded-";
 
 interface Upload {
-  /** What to call it in an error. */
+  /** The file's name in error messages. */
   readonly source: string;
   readonly bytes: number;
   readonly sha256: string;
@@ -42,7 +42,7 @@ interface Upload {
 export const newSnapshotId = ({ takenAt, reason }: NewSnapshot): string =>
   `${takenAt.replace(/[-:]|\.\d+/g, "")}-${reason}-${randomBytes(2).toString("hex")}`;
 
-const blaming =
+const rethrowFor =
   (file: string) =>
   (error: unknown): never => {
     throw error instanceof InvalidSnapshot ? error.of(file) : error;
@@ -50,11 +50,11 @@ const blaming =
 
 /** The snapshots on the daemon's disk, each at `NAME/ID.tar`. There is no index, which could disagree with them. */
 export class SnapshotFolder {
-  /** Of the drafts that a killed daemon left. */
-  private readonly swept: Promise<unknown>;
+  /** Resolves once the partial files that a killed daemon left have been removed. */
+  private readonly cleanedUp: Promise<unknown>;
 
   constructor(private readonly root: string) {
-    this.swept = readdir(root, { recursive: true })
+    this.cleanedUp = readdir(root, { recursive: true })
       .then((files) => Promise.all(files.filter(isDraft).map((file) => rm(join(root, file)))))
       .catch(() => undefined);
   }
@@ -111,7 +111,7 @@ export class SnapshotFolder {
     return this.get(record.name, id);
   }
 
-  /** The one that has these very bytes. */
+  /** The stored snapshot with the upload's size and checksum, if there is one. */
   async find(name: string, { bytes, sha256 }: Upload): Promise<Snapshot | undefined> {
     for (const snapshot of (await this.list(name)).snapshots)
       if (snapshot.bytes === bytes && (await sha256Of(createReadStream(snapshot.path))) === sha256) return snapshot;
@@ -146,7 +146,7 @@ export class SnapshotFolder {
         );
       if (encryptionOf(archive.manifest).length === 0) await readContents(archive, undefined);
     };
-    await writeDurably(path, announced(), { check }).catch(blaming(source));
+    await writeDurably(path, announced(), { check }).catch(rethrowFor(source));
     return this.get(name, id);
   }
 
@@ -160,10 +160,10 @@ export class SnapshotFolder {
 
   private async makeRoom(name: string, id: string, bytes: number): Promise<string> {
     const [folder, path] = [join(this.root, name), this.pathOf(name, id)];
-    await this.swept;
+    await this.cleanedUp;
     if (await mkdir(folder, { recursive: true, mode: 0o700 }).catch(cannotWrite(path)))
       await Promise.all([this.root, join(this.root, "..")].map(syncToDisk));
-    const [free, needed] = [(await freeBytes(folder)) / MIB, (bytes + SPARED_BYTES) / MIB];
+    const [free, needed] = [(await freeBytes(folder)) / MIB, (bytes + RESERVED_BYTES) / MIB];
     if (free >= needed) return path;
     throw diskFull(path, `it needs ${Math.ceil(needed)} MiB, and the disk has ${Math.floor(free)} MiB free`);
   }
@@ -174,7 +174,7 @@ export class SnapshotFolder {
     if (!token.safeParse(id).success) throw absent;
     return read(path).catch((error: unknown) => {
       if (errnoOf(error) === "ENOENT") throw absent;
-      if (error instanceof ProblemError || error instanceof InvalidSnapshot) return blaming(path)(error);
+      if (error instanceof ProblemError || error instanceof InvalidSnapshot) return rethrowFor(path)(error);
       throw refusal("snapshot-unreadable", `Cannot read ${path}: ${fileFault(error)}`, "Check the file and its disk.");
     });
   }

@@ -26,7 +26,7 @@ const manifestSchema = z.object({
 
 export type SnapshotManifest = z.infer<typeof manifestSchema>;
 
-/** What is wrong with a snapshot, wherever it lies. */
+/** A fault in a snapshot's content. `of` adds the file's name and a hint. */
 export class InvalidSnapshot extends Error {
   constructor(
     readonly kind: "truncated" | "damaged" | "foreign" | "too-new",

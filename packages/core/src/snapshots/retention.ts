@@ -5,13 +5,13 @@ const SCHEDULED_KEPT = 10;
 const PRECAUTIONS_KEPT = 3;
 const DAY_MS = 86_400_000;
 
-/** Which of a cluster's snapshots, given newest first, it no longer keeps. */
+/** The snapshots to prune. `snapshots` must be sorted newest first. */
 export function expired(
   snapshots: readonly Snapshot[],
   { id, spec, operation, rebuild }: ClusterRecord,
   now: number,
 ): Snapshot[] {
-  // Any of them may be the one that is being restored, or that a second try will need.
+  // Prune nothing until a restore or recovery has succeeded: it, or a retry, may need any of them.
   if (rebuild || (["restore", "recover"].includes(operation.kind) && operation.state !== "succeeded")) return [];
   const past = (kept: number, wanted: string): Snapshot[] =>
     snapshots

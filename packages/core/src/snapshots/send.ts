@@ -1,4 +1,4 @@
-// A snapshot that goes from etcd straight to a client, for when the daemon's disk has no room for it.
+// Streams a snapshot from etcd straight to a client, for when the daemon's disk has no room for it.
 import { createHash } from "node:crypto";
 import type { Writable } from "node:stream";
 import { finished, pipeline } from "node:stream/promises";
@@ -7,12 +7,12 @@ import { type NewSnapshot, packSnapshot, withEtcdSum } from "./file.ts";
 import { newSnapshotId } from "./folder.ts";
 import { InvalidSnapshot } from "./manifest.ts";
 
-/** It cannot be read back, so etcd's checksum is checked on the way. */
+/** The snapshot cannot be read back afterwards, so etcd's checksum is verified while it streams. */
 export async function sendSnapshot(
   taken: NewSnapshot,
   file: Writable,
 ): Promise<{ sha256: string; snapshot: SentSnapshot }> {
-  const { record, database, locks, takenAt, reason, revision } = taken;
+  const { record, database, encryption: options, takenAt, reason, revision } = taken;
   const { archive } = await packSnapshot({
     ...taken,
     database: { ...database, content: withEtcdSum(database.content) },
@@ -36,7 +36,10 @@ export async function sendSnapshot(
     );
   });
   await finished(file.end());
-  const encryption = [...(locks.recipients?.length ? ["recipients"] : []), ...(locks.passphrase ? ["passphrase"] : [])];
+  const encryption = [
+    ...(options.recipients?.length ? ["recipients"] : []),
+    ...(options.passphrase ? ["passphrase"] : []),
+  ];
   const about = { cluster: record.name, clusterId: record.id, takenAt, reason, revision };
   return {
     sha256: hash.digest("hex"),

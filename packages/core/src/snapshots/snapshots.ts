@@ -23,7 +23,7 @@ import { expired } from "./retention.ts";
 import { bestSource } from "./source.ts";
 
 export interface OpenSnapshot {
-  /** The record as it was then. */
+  /** The cluster's record when the snapshot was taken. */
   readonly cluster: SavedCluster;
   readonly content?: Content;
   readonly takenAt: string;
@@ -36,7 +36,7 @@ export type SnapshotStore = Pick<SnapshotFolder, "list" | "get" | "open" | "add"
 
 type Keeper<T> = (snapshot: NewSnapshot) => Promise<T>;
 
-/** Copies of etcd's data, each with the record that a restore needs. */
+/** Takes, lists and opens snapshots: copies of etcd's data, each with the record that a restore needs. */
 export class Snapshots {
   constructor(
     readonly files: SnapshotStore,
@@ -49,19 +49,24 @@ export class Snapshots {
     return (await this.files.list(name)).snapshots;
   }
 
-  /** At the user's request. It changes nothing in the cluster, so it may run beside an operation. */
-  save(name: string, locks: EncryptionOptions, signal: AbortSignal): Promise<Snapshot> {
-    return this.inSession(name, (session) => this.take(session, "request", silent(signal), locks));
+  /** Takes a snapshot on request. It changes nothing in the cluster, so it may run during an operation. */
+  save(name: string, encryption: EncryptionOptions, signal: AbortSignal): Promise<Snapshot> {
+    return this.inSession(name, (session) => this.take(session, "request", silent(signal), encryption));
   }
 
-  /** As `save`, but `keep` gets it, and nothing is written here. */
-  stream<T>(name: string, locks: EncryptionOptions, signal: AbortSignal, keep: Keeper<T>): Promise<T> {
-    return this.inSession(name, (session) => this.read(session, "request", silent(signal), locks, keep));
+  /** Like `save`, but passes the snapshot to `keep` instead of storing it. */
+  stream<T>(name: string, encryption: EncryptionOptions, signal: AbortSignal, keep: Keeper<T>): Promise<T> {
+    return this.inSession(name, (session) => this.read(session, "request", silent(signal), encryption, keep));
   }
 
-  /** `locks` add to the spec's recipients. */
-  async take(session: Session, reason: SnapshotReason, call: Call, locks: EncryptionOptions = {}): Promise<Snapshot> {
-    const snapshot = await this.read(session, reason, call, locks, (taken) => this.files.add(taken));
+  /** Takes and stores a snapshot, and prunes old ones. Recipients in `encryption` are added to the spec's. */
+  async take(
+    session: Session,
+    reason: SnapshotReason,
+    call: Call,
+    encryption: EncryptionOptions = {},
+  ): Promise<Snapshot> {
+    const snapshot = await this.read(session, reason, call, encryption, (taken) => this.files.add(taken));
     await this.prune(snapshot).catch((error: unknown) =>
       call.progress(`cannot remove older snapshots: ${messageOf(error)}`),
     );
@@ -79,17 +84,17 @@ export class Snapshots {
     session: Session,
     reason: SnapshotReason,
     call: Call,
-    locks: EncryptionOptions,
+    encryption: EncryptionOptions,
     keep: Keeper<T>,
   ): Promise<T> {
-    // One from before an upgrade is of the cluster as it was then.
+    // A snapshot taken before an upgrade must hold the spec from before that upgrade.
     const record = withoutFailedChange(session.record);
     if (!record.authorities || !record.nodes.some(({ voted }) => voted))
       throw refusal("not-ready", `${record.name} has no data yet`, `See \`quorate status ${record.name}\`.`);
-    const recipients = [...new Set([...(record.spec.snapshots?.recipients ?? []), ...(locks.recipients ?? [])])];
+    const recipients = [...new Set([...(record.spec.snapshots?.recipients ?? []), ...(encryption.recipients ?? [])])];
     const { name, client, status } = await bestSource(session, call);
     call.progress(`taking a snapshot from ${name}, at revision ${status.revision}`);
-    // The data matters more than a copy of the user's own files.
+    // If the copy of the user's files cannot be read, go on without it: etcd's data matters more.
     const content = await this.sessions.applied.read(record).catch((error: unknown) => call.progress(messageOf(error)));
     const about = {
       record,
@@ -99,7 +104,7 @@ export class Snapshots {
       takenAt: new Date().toISOString(),
     };
     return streamSnapshot(client.connection, call.signal, (database) =>
-      keep({ ...about, database, locks: { ...locks, recipients } }),
+      keep({ ...about, database, encryption: { ...encryption, recipients } }),
     ).catch((error: unknown) => {
       call.signal.throwIfAborted();
       const problem = problemOf(error);
@@ -109,7 +114,7 @@ export class Snapshots {
     });
   }
 
-  /** Verifies the whole of it. Throws `needsCredentials` for an encrypted one whose key the vault lacks. */
+  /** Verifies the whole snapshot. Throws `needsCredentials` if it is encrypted and the secret cache has no key. */
   async open(name: string, id: string): Promise<OpenSnapshot> {
     const { cluster, applied, manifest, database } = await this.files.open(name, id, this.sessions.secrets.of(name));
     return {

@@ -1,4 +1,4 @@
-// Which etcd member to copy.
+// Chooses the etcd member to take a snapshot from.
 import { type Call, messageOf, problemOf, unknownOutcome, within } from "@quorate/sdk/internal";
 import type { EtcdClient, MemberStatus } from "../clients/etcd/client.ts";
 import { serversIn } from "../cluster/record-access.ts";
@@ -23,12 +23,12 @@ function membersOf(session: Session, running: readonly string[]): Omit<Source, "
   );
 }
 
-/** The leader as soon as it answers, or else the voter with the highest revision. A learner may have next to nothing. */
+/** The leader as soon as it answers, or else the voter with the highest revision. A learner may lack most data. */
 export async function bestSource(session: Session, call: Call): Promise<Source> {
   if (session.machines.size === 0) await session.listMachines(call);
   const { name: cluster } = session.record;
   const running = serversIn(session.record)
-    // Parked servers may come back as a quorum of the etcd that a recovery left behind.
+    // The `parked` servers may form a quorum of the old etcd cluster, from before a recovery.
     .filter(({ name, leaving }) => session.isRunning(name) && !leaving?.parked)
     .map(({ name }) => name);
   const voters: Source[] = [];

@@ -9,7 +9,7 @@ export interface MemberStatus extends MemberReport {
   readonly errors: readonly string[];
 }
 
-/** The gateway leaves out every zero value. */
+/** etcd's JSON gateway omits every field that has its zero value. */
 interface WireMember {
   readonly ID: string;
   readonly name?: string;
@@ -35,7 +35,7 @@ const memberOf = ({ ID, name = "", peerURLs = [], isLearner }: WireMember): Memb
   votes: !isLearner,
 });
 
-/** One member, through etcd's JSON gateway. A learner answers only `status`. */
+/** A client of one etcd member, through its JSON gateway. A learner answers only `status`. */
 export class EtcdClient {
   constructor(readonly connection: Connection) {}
 
@@ -82,7 +82,7 @@ export class EtcdClient {
     await this.call("cluster/member/remove", { ID: id }, signal);
   }
 
-  /** Only the leader takes this. */
+  /** Must be sent to the leader. */
   async moveLeader({ id }: Member, signal: AbortSignal): Promise<void> {
     await this.call("maintenance/transfer-leadership", { targetID: id }, signal);
   }
@@ -92,7 +92,7 @@ export class EtcdClient {
     await this.call("kv/compaction", { revision: String(revision), physical: true }, signal, SLOW_WITHIN_MS);
   }
 
-  /** The member answers nothing else meanwhile. */
+  /** The member serves no other request until this is done. */
   async defragment(signal: AbortSignal): Promise<void> {
     await this.call("maintenance/defragment", {}, signal, SLOW_WITHIN_MS);
   }

@@ -4,7 +4,7 @@ import { joinEtcd } from "./join.ts";
 
 const URL = "https://10.0.0.2:2380";
 
-/** etcd's rules for one joiner. `faults` makes each call in turn fail before or after it takes effect, or kills the caller. */
+/** etcd's rules for one new member. `faults` makes each call in turn fail before or after it takes effect, or kills the caller. */
 function simulate(faults, joinerAtFirst) {
   const members = [
     { id: "1", name: "first", peerUrl: "https://10.0.0.1:2380", votes: true },

@@ -4,7 +4,7 @@ import type { EtcdClient } from "./client.ts";
 
 type Membership = Pick<EtcdClient, "members" | "addLearner" | "promote" | "remove">;
 
-interface Joiner {
+interface NewMember {
   readonly name: string;
   readonly peerUrl: string;
   hasData(): Promise<boolean>;
@@ -14,42 +14,42 @@ interface Joiner {
 }
 
 /**
- * Makes the joiner a voter, by way of a learner. Each try first asks etcd how far it got, so this takes up a join
- * that was interrupted at any point, and survives a change that was committed but not acknowledged.
+ * Adds a member as a learner, and promotes it. Each attempt first reads etcd's member list, so this resumes a join that
+ * was interrupted at any point, and survives a change that was committed but not acknowledged.
  */
-export async function joinEtcd(voter: () => Promise<Membership>, joiner: Joiner, call: Call): Promise<void> {
+export async function joinEtcd(voter: () => Promise<Membership>, added: NewMember, call: Call): Promise<void> {
   const { signal } = call;
-  const look = async (): Promise<{ etcd: Membership; members: Member[]; member: Member | undefined }> => {
+  const readMembers = async (): Promise<{ etcd: Membership; members: Member[]; member: Member | undefined }> => {
     const etcd = await voter();
     const members = await etcd.members("agreed", signal);
-    return { etcd, members, member: members.find(({ peerUrl }) => peerUrl === joiner.peerUrl) };
+    return { etcd, members, member: members.find(({ peerUrl }) => peerUrl === added.peerUrl) };
   };
 
   // etcd refuses a new member until every voter has been connected for 5 s.
-  const members = await waitFor(`etcd to take ${joiner.name} as a learner`, call, async () => {
-    const { etcd, members, member } = await look();
+  const members = await waitFor(`etcd to take ${added.name} as a learner`, call, async () => {
+    const { etcd, members, member } = await readMembers();
     // A learner that has run and then lost its data cannot resume under the same id.
-    const stale = member && !member.votes && member.name !== "" && !(await joiner.hasData());
+    const stale = member && !member.votes && member.name !== "" && !(await added.hasData());
     if (member && !stale) return members;
     if (member) await etcd.remove(member, signal);
-    await etcd.addLearner(joiner.peerUrl, signal);
-    return (await look()).members;
+    await etcd.addLearner(added.peerUrl, signal);
+    return (await readMembers()).members;
   });
 
-  // Starting a voter again would restart it, with the members of today in its manifest.
-  if (members.some(({ peerUrl, votes }) => peerUrl === joiner.peerUrl && votes)) return;
+  // It is a voter already. Starting it again would put the current member list in its manifest, and so restart it.
+  if (members.some(({ peerUrl, votes }) => peerUrl === added.peerUrl && votes)) return;
   call.progress("is a learner");
-  await joiner.start(members);
+  await added.start(members);
 
   await waitFor(
-    `etcd to promote ${joiner.name}`,
+    `etcd to promote ${added.name}`,
     call,
     async () => {
-      const { etcd, member } = await look();
-      if (!member) throw new Error("someone has removed its learner");
+      const { etcd, member } = await readMembers();
+      if (!member) throw new Error("its learner was removed from etcd by someone else");
       if (member.votes) return;
       // etcd also promotes a learner that caught up and then died, which may cost quorum.
-      await joiner.assertRuns();
+      await added.assertRuns();
       await etcd.promote(member, signal);
     },
     { everyMs: 100 },

@@ -2,7 +2,7 @@ import { type Call, waitFor } from "@quorate/sdk/internal";
 import { type Member, whyNotRemove } from "../../cluster/quorum.ts";
 import type { EtcdClient } from "./client.ts";
 
-interface Departure {
+interface Removal {
   readonly name: string;
   readonly peerUrl: string;
   /** A voter other than the one that leaves. */
@@ -11,14 +11,14 @@ interface Departure {
   clientOf(member: Member): EtcdClient | undefined;
 }
 
-/** Each try asks every voter how it is, so no removal rests on the plan's older view. */
-export function leaveEtcd({ name, peerUrl, other, clientOf }: Departure, call: Call): Promise<void> {
+/** Removes a member. Each attempt checks every voter's health again, since the plan's view may be stale. */
+export function leaveEtcd({ name, peerUrl, other, clientOf }: Removal, call: Call): Promise<void> {
   const { signal } = call;
-  return waitFor(`etcd to let ${name} go`, call, async () => {
+  return waitFor(`etcd to remove ${name}`, call, async () => {
     const etcd = await other();
     const members = await etcd.members("agreed", signal);
-    const leaver = members.find((member) => member.peerUrl === peerUrl);
-    if (!leaver) return;
+    const leaving = members.find((member) => member.peerUrl === peerUrl);
+    if (!leaving) return;
 
     const asked = members
       .filter(({ votes }) => votes)
@@ -31,15 +31,15 @@ export function leaveEtcd({ name, peerUrl, other, clientOf }: Departure, call: C
     const voters = await Promise.all(asked);
     const why = whyNotRemove(
       new Map(voters.map(({ member, status }) => [member.name || member.id, status?.errors.length === 0])),
-      leaver.name || leaver.id,
+      leaving.name || leaving.id,
     );
     if (why) throw new Error(why);
 
-    const heir = voters.find(({ member, status }) => member !== leaver && status?.errors.length === 0)?.member;
-    if (heir && voters.some(({ member, status }) => member === leaver && status?.leads)) {
-      await clientOf(leaver)?.moveLeader(heir, signal);
-      call.progress(`${heir.name} leads now`);
+    const transferee = voters.find(({ member, status }) => member !== leaving && status?.errors.length === 0)?.member;
+    if (transferee && voters.some(({ member, status }) => member === leaving && status?.leads)) {
+      await clientOf(leaving)?.moveLeader(transferee, signal);
+      call.progress(`${transferee.name} leads now`);
     }
-    await etcd.remove(leaver, signal);
+    await etcd.remove(leaving, signal);
   });
 }

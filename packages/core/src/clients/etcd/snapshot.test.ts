@@ -23,6 +23,6 @@ test.each([
   [[piece("abc", "2"), { error: { message: "etcdserver: server stopped" } }], "etcdserver: server stopped"],
   [[piece("abc", "2"), piece("de")], "etcd sent 5 bytes of a snapshot of 37"],
   [[], "etcd's answer is not a snapshot"],
-])("fails on a stream that does not end well (%#)", (messages, cause) =>
+])("fails on a stream that is cut short or ends in an error (%#)", (messages, cause) =>
   expect(read(...messages)).rejects.toThrow(cause),
 );

@@ -1,4 +1,4 @@
-// etcd's snapshot, as its JSON gateway frames it: one message a line, of which the last holds the others' SHA-256.
+// etcd's JSON gateway streams a snapshot as one message per line. The last one holds the SHA-256 of the data.
 import { failure, parseJson, unknownOutcome, z } from "@quorate/sdk/internal";
 import type { Connection } from "../connection.ts";
 
@@ -29,14 +29,14 @@ function pieceOf(line: string): { blob: Buffer; remaining: number } {
   return { blob: Buffer.from(result.blob, "base64"), remaining: result.remaining_bytes };
 }
 
-/** Gives `keep` the size and the bytes of what `etcdctl snapshot save` would write. It needs no quorum. */
+/** Passes `keep` the size and the bytes of what `etcdctl snapshot save` would write. It needs no quorum. */
 export async function streamSnapshot<T>(
-  link: Pick<Connection, "stream">,
+  connection: Pick<Connection, "stream">,
   signal: AbortSignal,
   keep: (database: { bytes: number; content: AsyncIterable<Uint8Array> }) => Promise<T>,
 ): Promise<T> {
   const request = { method: "POST", path: "/v3/maintenance/snapshot", body: "{}", withinMs: SILENT_FOR_MS };
-  const lines = linesOf(link.stream(request, signal));
+  const lines = linesOf(connection.stream(request, signal));
   try {
     const first = pieceOf((await lines.next()).value ?? "");
     const bytes = first.blob.length + first.remaining + SUM_BYTES;

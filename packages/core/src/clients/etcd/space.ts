@@ -29,10 +29,10 @@ export async function freeSpace(clients: ReadonlyMap<string, EtcdClient>, { sign
   await sleep(NEXT_WRITE_MS, signal);
   const { alarms, databaseBytes } = await leader.etcd.status(signal);
   if (alarms.includes(NOSPACE))
-    // Under the alarm, the cluster is not healthy enough for the roll by which `apply` would change the flag.
+    // `apply` cannot change the flag now: it needs a rollout, which is refused while the alarm is raised.
     throw failure(
       "etcd-full",
       `etcd is full again, with ${formatBytes(databaseBytes)} of live data`,
-      "Raise `--quota-backend-bytes` in /etc/kubernetes/manifests/etcd.yaml on each server in turn, or delete objects, and repair again. Then put the flag in the cluster file's `kubeadm.clusterConfiguration.etcd.local.extraArgs`, or the next roll drops it.",
+      "Raise `--quota-backend-bytes` in /etc/kubernetes/manifests/etcd.yaml on each server in turn, or delete objects, and run `quorate repair` again. Then put the flag in the cluster file's `kubeadm.clusterConfiguration.etcd.local.extraArgs`, or the next rollout drops it.",
     );
 }

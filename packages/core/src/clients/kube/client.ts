@@ -17,12 +17,12 @@ export class KubeError extends ProblemError {
   }
 }
 
-/** For `.catch`: an object that is not there gives `undefined`. */
+/** For `.catch`: turns a 404 into `undefined`. */
 export function ifNotFound(error: unknown): undefined {
   if (!(error instanceof KubeError && error.status === 404)) throw error;
 }
 
-/** One API server. */
+/** A client of one API server. */
 export class KubeClient {
   constructor(readonly connection: Connection) {}
 
@@ -45,7 +45,7 @@ export class KubeClient {
   }
 }
 
-/** A page at a time, since a large cluster's list would take longer than a request may. */
+/** Lists in pages, since a large cluster's whole list would exceed the request timeout. */
 export async function* listAll<Item>(kube: KubeClient, path: string, signal: AbortSignal): AsyncGenerator<Item> {
   for (let next: string | undefined = ""; next !== undefined; ) {
     const query = `${path.includes("?") ? "&" : "?"}limit=${PAGE}&continue=${encodeURIComponent(next)}`;

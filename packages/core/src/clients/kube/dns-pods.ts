@@ -31,29 +31,29 @@ export class DnsNotReady extends Error {
 }
 
 export async function assertDnsPodsReady(kube: KubeClient, signal: AbortSignal): Promise<void> {
-  // The user may have put other pods in CoreDNS's place.
+  // The user may have replaced CoreDNS with other pods.
   const deployment = await kube.get<{ spec: { replicas: number } }>(COREDNS, signal).catch(ifNotFound);
   const wanted = Math.max(1, deployment?.spec.replicas ?? 1);
   const pods = await dnsPods(kube, signal);
   if (pods.filter(isReady).length >= wanted) return;
-  // A pod on a Node that is away may never be ready.
+  // While a Node is NotReady, its pod may never become ready, so one ready pod is enough.
   if (
     pods.some(isReady) &&
     [...(await listNodes(kube, signal)).values()].some(({ condition }) => condition === "not-ready")
   )
     return;
-  const late = pods.find((pod) => !isReady(pod));
-  if (!late) throw new DnsNotReady(`it has ${pods.length} of ${wanted} pods`);
-  const waiting = late.status.containerStatuses?.[0]?.state.waiting;
+  const unready = pods.find((pod) => !isReady(pod));
+  if (!unready) throw new DnsNotReady(`it has ${pods.length} of ${wanted} pods`);
+  const waiting = unready.status.containerStatuses?.[0]?.state.waiting;
   const why =
     waiting?.message ??
     waiting?.reason ??
-    late.status.conditions?.find(({ message }) => message)?.message ??
+    unready.status.conditions?.find(({ message }) => message)?.message ??
     "it is pending";
-  throw new DnsNotReady(`${late.metadata.name} is not ready: ${why}`, late.spec.nodeName);
+  throw new DnsNotReady(`${unready.metadata.name} is not ready: ${why}`, unready.spec.nodeName);
 }
 
-/** A cluster that began with one node has all its DNS pods there. One is removed, and its successor prefers another node. */
+/** A cluster that began with one node has all DNS pods there. Deletes one, whose replacement prefers another node. */
 export async function spreadDnsPods(kube: KubeClient, signal: AbortSignal): Promise<void> {
   const [first, ...others] = await dnsPods(kube, signal);
   const crowded =
@@ -70,8 +70,8 @@ interface Slice {
 }
 
 /**
- * A pod that starts again may get another address. Until a controller manager has won its lease, the Service goes on
- * sending some lookups to the earlier one.
+ * A restarted pod may get a new address. Until a controller manager holds the leader lease and updates the
+ * EndpointSlice, the DNS Service still sends some lookups to the old one.
  */
 export async function assertDnsEndpointsCurrent(
   kube: KubeClient,

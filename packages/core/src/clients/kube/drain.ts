@@ -33,7 +33,7 @@ const staysWithNode = ({ metadata }: Pod): boolean =>
 
 const hasEnded = ({ status }: Pod): boolean => status?.phase === "Succeeded" || status?.phase === "Failed";
 
-/** Only a finalizer keeps its object, perhaps for good. */
+/** The pod has ended, and only a finalizer keeps its object, perhaps forever. */
 const lingers = (pod: Pod): boolean => hasEnded(pod) && !!pod.metadata.deletionTimestamp && !!pod.metadata.finalizers;
 
 const isDns = ({ metadata }: Pod): boolean =>
@@ -56,7 +56,7 @@ async function canMove(kube: KubeClient, { spec }: Pod, from: string, signal: Ab
   );
 }
 
-/** A node that `stays` keeps the pods that nothing would make again. */
+/** A node that `stays` in the cluster keeps its pods that have no controller, since nothing would recreate them. */
 async function podsToEvict(kube: KubeClient, node: string, stays: boolean, signal: AbortSignal): Promise<Pod[]> {
   const { items } = await kube.get<{ items: Pod[] }>(podsOn(node), signal);
   return items.filter((pod) => !staysWithNode(pod) && !lingers(pod) && (hasController(pod) || !stays));
@@ -83,7 +83,7 @@ export async function podsLostOn(
   return pods.flat().flatMap(lossOf).sort();
 }
 
-/** Returns the API's objection, if it refuses the eviction. */
+/** Returns the API's reason, if it refuses the eviction. */
 async function evict(
   kube: KubeClient,
   { metadata: { name, namespace, uid, deletionTimestamp } }: Pod,
@@ -93,7 +93,7 @@ async function evict(
     apiVersion: "policy/v1",
     kind: "Eviction",
     metadata: { name, namespace },
-    // A StatefulSet gives the next pod the same name.
+    // A StatefulSet reuses the name for the replacement pod, which must not be evicted.
     deleteOptions: { preconditions: { uid } },
   });
   try {
@@ -108,9 +108,9 @@ async function evict(
 }
 
 /**
- * Evicts, and so honours disruption budgets, until the pods that were there at the start have gone or the step's time is
- * up. Later ones are left, since a pod that tolerates the cordon may be replaced on the same node each time. A node
- * that `stays` keeps CoreDNS where no other node would take it, or where `keepsDns` says that a new pod would not work.
+ * Evicts the pods that were on the node at the start, honouring disruption budgets, until they are gone or the step
+ * times out. Later pods are left, since one that tolerates the cordon may return to the node each time. A node that
+ * `stays` keeps CoreDNS if no other node would take it, or if `keepsDns` says that a new pod would not work.
  */
 export function drainNode(
   anyKube: () => Promise<KubeClient>,

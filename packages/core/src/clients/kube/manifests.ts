@@ -92,7 +92,7 @@ const isInvalid = (error: unknown): error is KubeError =>
   error instanceof KubeError &&
   (error.status === 400 || error.status === 422 || error.message.includes("typed patch object"));
 
-/** Each object is tried until it is taken, since an earlier one's CRD or webhook may need a moment. */
+/** Retries each object until the API accepts it, since a CRD or webhook that was just applied may need a moment. */
 export async function applyManifests(
   kube: () => Promise<KubeClient>,
   manifests: readonly Manifest[],

@@ -54,8 +54,8 @@ export async function findNode(kube: KubeClient, name: string, signal: AbortSign
 }
 
 /**
- * A kubelet admits its first pods against the Node as it finds it, and never retries a static pod that did not fit.
- * Its first report replaces these figures, and nothing is scheduled on the Node before that.
+ * A placeholder capacity. A kubelet admits its first pods against the Node that it finds, and never retries a static
+ * pod that did not fit. Its first status report replaces these figures, and nothing is scheduled before that.
  */
 const UNTIL_REPORTED = { capacity: { cpu: "64", memory: "256Gi", "ephemeral-storage": "1Ti", pods: "110" } };
 
@@ -66,8 +66,8 @@ interface Registration extends LabelsAndTaints {
 }
 
 /**
- * Makes the Node, or brings it in line. A kubelet takes over a Node that is there already, which so has its taints
- * and its pod range from the first moment. A write that raced another fails, and can be tried again.
+ * Creates or updates the Node. A kubelet reuses an existing Node, so creating it first means that it never lacks its
+ * taints or its pod range. A write that conflicts with another fails, and can be retried.
  */
 export async function registerNode(kube: KubeClient, wanted: Registration, signal: AbortSignal): Promise<void> {
   const node = await findNode(kube, wanted.name, signal);
@@ -95,7 +95,7 @@ export async function registerNode(kube: KubeClient, wanted: Registration, signa
   await kube.send(request, signal);
 }
 
-/** With its pods, which Kubernetes would give up only after a minute, or hand to the next node of that name. */
+/** Also deletes its pods, which Kubernetes would keep for a minute, or run on the next node of that name. */
 export async function removeNode(kube: KubeClient, name: string, signal: AbortSignal): Promise<void> {
   const remove = (path: string) => kube.send({ method: "DELETE", path }, signal).catch(ifNotFound);
   await remove(`${NODES}/${name}`);

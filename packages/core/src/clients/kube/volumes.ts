@@ -12,7 +12,7 @@ type Term = Readonly<
   Partial<Record<"matchExpressions" | "matchFields", readonly { operator: string; values?: string[] }[]>>
 >;
 
-/** The PersistentVolumes that only these nodes can reach. */
+/** The PersistentVolumes whose node affinity allows only these nodes. */
 export async function volumesOnly(kube: KubeClient, nodes: readonly string[], signal: AbortSignal): Promise<string[]> {
   const confines = (term: Term): boolean =>
     [...(term.matchExpressions ?? []), ...(term.matchFields ?? [])].some(

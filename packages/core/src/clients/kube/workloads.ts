@@ -23,7 +23,7 @@ export const COREDNS = `${APPS}/namespaces/kube-system/deployments/coredns`;
 const find = (kube: KubeClient, path: string, signal: AbortSignal): Promise<Workload | undefined> =>
   kube.get<Workload>(path, signal).catch(ifNotFound);
 
-/** The same change again restarts nothing. */
+/** Patches the pod template, if the workload exists. Repeating a patch restarts nothing. */
 export async function changePods(kube: KubeClient, path: string, template: object, signal: AbortSignal): Promise<void> {
   const [body, contentType] = [JSON.stringify({ spec: { template } }), "application/strategic-merge-patch+json"];
   await kube.send({ method: "PATCH", path, contentType, body }, signal).catch(ifNotFound);
@@ -41,7 +41,7 @@ export async function runsPods(kube: KubeClient, path: string, signal: AbortSign
   return (spec.replicas ?? (counted ? status.desiredNumberScheduled : undefined)) !== 0;
 }
 
-/** The paths of all whose pods may get the cluster's CA. */
+/** The API paths of all workloads whose pods may mount the cluster's CA with their service account token. */
 export async function* apiClients(kube: KubeClient, signal: AbortSignal): AsyncGenerator<string> {
   for (const kind of ["daemonsets", "deployments", "statefulsets"])
     for await (const { metadata, spec } of listAll<Workload>(kube, `${APPS}/${kind}`, signal))
@@ -49,11 +49,11 @@ export async function* apiClients(kube: KubeClient, signal: AbortSignal): AsyncG
         yield `${APPS}/namespaces/${metadata.namespace}/${kind}/${metadata.name}`;
 }
 
-/** For a Deployment or a DaemonSet, if there is one. `excused` of its pods need not be ready. */
+/** Checks a Deployment or DaemonSet, if it exists. Up to `mayBeUnready` of its pods need not be ready. */
 export async function assertRolledOut(
   kube: KubeClient,
   path: string,
-  excused: number,
+  mayBeUnready: number,
   signal: AbortSignal,
 ): Promise<void> {
   const found = await find(kube, path, signal);
@@ -63,6 +63,6 @@ export async function assertRolledOut(
   const updated = status.updatedReplicas ?? status.updatedNumberScheduled ?? 0;
   const ready = status.availableReplicas ?? status.numberAvailable ?? 0;
   const settled = status.observedGeneration === metadata.generation && (status.replicas ?? wanted) === wanted;
-  if (!settled || updated < wanted || ready < wanted - excused)
+  if (!settled || updated < wanted || ready < wanted - mayBeUnready)
     throw new Error(`${metadata.name} has ${updated} new and ${ready} ready pods of ${wanted}`);
 }
