@@ -5,8 +5,7 @@ import type { Duplex } from "node:stream";
 import { text } from "node:stream/consumers";
 import { connect, createSecureContext, type SecureContext } from "node:tls";
 import { abortable, errnoOf, failure, messageOf, ProblemError, unknownOutcome, within } from "@quorate/sdk/internal";
-import type { Fault, Reason } from "../cluster/conditions.ts";
-import { fault } from "../cluster/conditions.ts";
+import { type Fault, fault, type Reason } from "../cluster/conditions.ts";
 import type { Identity } from "../pki/identity.ts";
 
 export interface Request {

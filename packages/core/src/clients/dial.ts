@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { connect as connectTcp } from "node:net";
 import type { Duplex } from "node:stream";
-import type { Endpoint, Fleet } from "@quorate/sdk/internal";
-import { connect, patienceOf, within } from "@quorate/sdk/internal";
+import { connect, type Endpoint, type Fleet, patienceOf, within } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { adminIdentity } from "../pki/identity.ts";
 import { Connection } from "./connection.ts";

@@ -16,8 +16,7 @@ import {
   MONITOR_PORT,
   nextEndpoint,
 } from "../cluster/addresses.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { stored, targetsIn } from "../cluster/record-access.ts";
+import { type ClusterNode, stored, targetsIn } from "../cluster/record-access.ts";
 import { withoutFailedChange, withRollout } from "../cluster/rollout.ts";
 import { service } from "../node/units.ts";
 import type { Session } from "../session/session.ts";

@@ -45,12 +45,8 @@ export async function publishEndpoint(session: Session, call: Call): Promise<voi
 export function bypassBalancer(session: Session, server: string, call: Call): Promise<void> {
   const { host, port } = stored(session.record, "endpoint");
   const args = [host, String(port), session.machine(server).address];
-  return runAtBoot(
-    session,
-    server,
-    { name: "shortcut", purpose: "Bypassing the load balancer", source: bypassScript, args },
-    call,
-  );
+  const boot = { name: "shortcut", purpose: "Bypassing the load balancer", source: bypassScript, args };
+  return runAtBoot(session, server, boot, call);
 }
 
 /** kubeadm and kube-proxy use the endpoint on the servers too, and some balancers cannot send a server to itself. */
@@ -94,11 +90,8 @@ export async function reachEndpoint(session: Session, forwards: Forwards, call: 
   const probe = async (): Promise<void> => {
     // A published port that is still free was published on another machine: the engine is remote.
     const undecided = settled === undefined && access !== "forwarded";
-    if (
-      undecided &&
-      Date.now() - started > TRY_WITHOUT_FORWARD_MS * session.timeoutScale &&
-      (access === "direct" || (await isPortFree(localPort)))
-    ) {
+    const overdue = Date.now() - started > TRY_WITHOUT_FORWARD_MS * session.timeoutScale;
+    if (undecided && overdue && (access === "direct" || (await isPortFree(localPort)))) {
       call.progress(`${urlOf(target())} does not answer from here, so the daemon forwards ${LOOPBACK}:${localPort}`);
       await forwards.open(session.record);
       access = "forwarded";

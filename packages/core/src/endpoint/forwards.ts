@@ -47,10 +47,8 @@ class Forward {
   private async watch(server: string, sockets: Set<Socket>): Promise<void> {
     const { timeoutScale } = this.session;
     for (let failures = 0; sockets.size > 0 && failures < CHECK.failures; await sleep(CHECK.everyMs * timeoutScale)) {
-      const ready = within(CHECK.withinMs * timeoutScale, undefined, (signal) =>
-        this.session.kube(server).assertReady(signal),
-      );
-      failures = await ready.then(
+      const probe = (signal: AbortSignal) => this.session.kube(server).assertReady(signal);
+      failures = await within(CHECK.withinMs * timeoutScale, undefined, probe).then(
         () => 0,
         () => failures + 1,
       );

@@ -2,8 +2,7 @@ import { type Call, ifUnsupported, isPortInUse, ProblemError, portTaken } from "
 import { portsOf, publishingDigest, publishRequest } from "../cluster/ports.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { portsPublished, portsRequested } from "../cluster/transitions/setup.ts";
-import type { DriftCheck, Session } from "../session/session.ts";
-import { silent } from "../session/session.ts";
+import { type DriftCheck, type Session, silent } from "../session/session.ts";
 
 export async function publishPorts(session: Session, call: Call): Promise<void> {
   const { record } = session;

@@ -1,8 +1,7 @@
 // The steps below kubeadm: a machine's software, routes and power.
 
 import { messageOf, problemOf } from "@quorate/sdk/internal";
-import type { ActionTable, NodeAction } from "../session/action.ts";
-import { byName } from "../session/action.ts";
+import { type ActionTable, byName, type NodeAction } from "../session/action.ts";
 import type { Bundles } from "./bundles.ts";
 import { haltControlPlane, stepDown } from "./halt.ts";
 import { copyFiles, installBundle } from "./install.ts";

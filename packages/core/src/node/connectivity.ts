@@ -74,16 +74,14 @@ export async function connectivityProblems(
         ...paths.filter(({ from }) => from === host).map(targetOf),
         ...(host === asksVip ? [`arp/${vip}`] : []),
       ];
-      return new Map(
-        fieldsOf(
-          await exec(
-            session,
-            host.node.name,
-            script("Probing ports", probeScript, host.node.name, String(3 * session.timeoutScale), ...targets),
-            call,
-          ),
-        ),
+      const command = script(
+        "Probing ports",
+        probeScript,
+        host.node.name,
+        String(3 * session.timeoutScale),
+        ...targets,
       );
+      return new Map(fieldsOf(await exec(session, host.node.name, command, call)));
     }),
   );
   const received = await Promise.all(stops.map((stop) => stop?.()));

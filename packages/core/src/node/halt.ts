@@ -16,12 +16,8 @@ const ETCD_SECONDS = 15;
  */
 export function haltControlPlane(session: Session, node: string, call: Call, graceSeconds = 0): Promise<void> {
   const times = [graceSeconds, ETCD_SECONDS].map((usual) => String(Math.ceil(usual * session.timeoutScale)));
-  return change(
-    session,
-    node,
-    script("Stopping the control plane", containersScript + haltScript, node, ...times),
-    call,
-  );
+  const command = script("Stopping the control plane", containersScript + haltScript, node, ...times);
+  return change(session, node, command, call);
 }
 
 /** Stops one server's control plane gracefully, while the other servers keep serving. */

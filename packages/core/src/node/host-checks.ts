@@ -1,5 +1,14 @@
 // Preflight checks: why a host cannot become a node. No I/O.
-import { API_PORT, formatDuration, gibibytes, meetsVersion, NEEDS, type Problem, problem } from "@quorate/sdk/internal";
+import {
+  API_PORT,
+  firstFew,
+  formatDuration,
+  gibibytes,
+  meetsVersion,
+  NEEDS,
+  type Problem,
+  problem,
+} from "@quorate/sdk/internal";
 import {
   COMPONENT_PORTS,
   ETCD_CLIENT_PORT,
@@ -38,11 +47,8 @@ export function* softwareProblems({ node: { name }, facts }: HostFacts): Generat
 }
 
 function* system(host: HostFacts): Generator<Problem> {
-  const {
-    node: { name, role },
-    facts,
-    aheadSeconds,
-  } = host;
+  const { facts, aheadSeconds } = host;
+  const { name, role } = host.node;
   const [memory, disk] = [Number(facts("memory")[0]), Number(facts("disk")[0])];
   const controllers = facts("controllers")[0]?.split(/[ ,]/) ?? [];
   const absent = CONTROLLERS.filter((controller) => !controllers.includes(controller));
@@ -82,14 +88,13 @@ function* conflicts({ node, facts, rejoins }: HostFacts, record: ClusterRecord):
   if (facts("claimed").length > 0) return;
   const present = rejoins ? [] : [...new Set(facts("present"))];
   if (present.length > 0) {
-    const listed = `${present.slice(0, 6).join(", ")}${present.length > 6 ? ` and ${present.length - 6} more` : ""}`;
     const hint =
       facts("ledger").length > 0
         ? "An earlier Quorate cluster installed them. To wipe them, run /etc/quorate/uninstall on the host."
         : "Quorate neither uses nor replaces them. Remove or move them yourself, or use another host.";
     yield problem(
       "host-in-use",
-      `${node.name} has files of another Kubernetes, container runtime or pod network: ${listed}`,
+      `${node.name} has files of another Kubernetes, container runtime or pod network: ${firstFew(present, 6)}`,
       hint,
     );
     if (facts("runs").length > 0) return;

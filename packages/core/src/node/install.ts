@@ -33,13 +33,8 @@ export async function copyFiles(session: Session, node: ClusterNode, call: Call)
   const sources = await session.sources(call);
   const [files, digest] = [sources.files[role], sources.digests.files[role]];
   if (files.length === 0) return;
-  if (session.record.borrowed && !node.handBuilt)
-    await recordPaths(
-      session,
-      name,
-      files.map(({ path }) => path),
-      call,
-    );
+  const paths = files.map(({ path }) => path);
+  if (session.record.borrowed && !node.handBuilt) await recordPaths(session, name, paths, call);
   await change(session, name, { ...(await installFiles(files)), mark: "files", digest }, call);
 }
 
@@ -85,10 +80,6 @@ export async function installBundle(session: Session, node: ClusterNode, bundles
 
   await upload(session, name, bundle, call);
   await change(session, name, await installFiles([CONTAINERD_UNIT, KUBELET_UNIT]), call);
-  await change(
-    session,
-    name,
-    { ...script("Installing the bundle", installScript + importScript, String(isolation !== "none")), mark: "bundle" },
-    call,
-  );
+  const install = script("Installing the bundle", installScript + importScript, String(isolation !== "none"));
+  await change(session, name, { ...install, mark: "bundle" }, call);
 }

@@ -32,20 +32,8 @@ export function routePods(session: Session, node: string, call: Call): Promise<v
     { path: "/etc/quorate/cni.json", content: JSON.stringify(CNI_TEMPLATE, null, 2), mode: 0o644 },
   ];
   const args = [session.machine(node).address, podCIDR, tunnel, serviceCIDR];
-  return runAtBoot(
-    session,
-    node,
-    {
-      name: "network",
-      purpose: "Routing pods",
-      source: networkScript,
-      args,
-      files,
-      mark: "network",
-      digest: networkMark(routes),
-    },
-    call,
-  );
+  const boot = { name: "network", purpose: "Routing pods", source: networkScript, args, files };
+  return runAtBoot(session, node, { ...boot, mark: "network", digest: networkMark(routes) }, call);
 }
 
 export async function withdrawRoutes(session: Session, call: Call): Promise<void> {

@@ -38,8 +38,8 @@ export async function checkBundle(record: ClusterRecord): Promise<Problem[]> {
 }
 
 export async function assertBundleFits(record: ClusterRecord): Promise<void> {
-  const [unfit] = await checkBundle(record);
-  if (unfit) throw new ProblemError({ ...unfit, refused: true });
+  const [fault] = await checkBundle(record);
+  if (fault) throw new ProblemError({ ...fault, refused: true });
 }
 
 /** Checks every reachable host without changing it, and returns all problems at once. */

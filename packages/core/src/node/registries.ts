@@ -1,5 +1,4 @@
-import type { Call } from "@quorate/sdk/internal";
-import { installFiles } from "@quorate/sdk/internal";
+import { type Call, installFiles } from "@quorate/sdk/internal";
 import { NO_REGISTRIES } from "../plan/planning.ts";
 import { REGISTRY_FOLDER, registryFiles } from "../session/registry-files.ts";
 import type { Session } from "../session/session.ts";

@@ -1,7 +1,6 @@
 // Installs another version of Kubernetes on a node. Its container runtime stays as it is.
 import type { Call } from "@quorate/sdk/internal";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { stored } from "../cluster/record-access.ts";
+import { type ClusterNode, stored } from "../cluster/record-access.ts";
 import type { Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import binariesScript from "./binaries.sh";

@@ -6,23 +6,18 @@ import type { Session } from "../session/session.ts";
 export async function checkExternalEtcd(session: Session, server: string, { signal }: Call): Promise<void> {
   const { etcd, kubeadm } = session.record.spec;
   const endpoints = etcd?.external?.endpoints ?? [];
-  const asked = endpoints.map((endpoint) =>
-    session
-      .externalEtcd(server, endpoint)
-      .status(signal)
-      .then(
-        ({ errors }) => errors.map((error) => `${endpoint}: ${error}`),
-        (error: unknown) => [`${endpoint}: ${messageOf(error)}`],
-      ),
-  );
-  const faults = (await Promise.all(asked)).flat();
-  if (faults.length > 0) {
+  const faultsOf = async (endpoint: string): Promise<string[]> => {
+    const status = session.externalEtcd(server, endpoint).status(signal);
+    const { errors } = await status.catch((error: unknown) => ({ errors: [messageOf(error)] }));
+    return errors.map((error) => `${endpoint}: ${error}`);
+  };
+  const faults = (await Promise.all(endpoints.map(faultsOf))).flat();
+  if (faults.length > 0)
     throw failure(
       "external-etcd",
       `${server} cannot use the external etcd (${faults.join("; ")})`,
       "Check the endpoints, the firewall, and the three files under `etcd.external`.",
     );
-  }
   if (serversIn(session.record).some(({ voted }) => voted)) return;
 
   const flags = kubeadm?.clusterConfiguration?.apiServer?.extraArgs ?? [];

@@ -5,8 +5,7 @@ import { assertReachable } from "../clients/dial.ts";
 import type { MemberStatus } from "../clients/etcd/client.ts";
 import { listNodes } from "../clients/kube/nodes.ts";
 import { localEndpoint } from "../cluster/addresses.ts";
-import type { Condition, Fault, Reason } from "../cluster/conditions.ts";
-import { fault } from "../cluster/conditions.ts";
+import { type Condition, type Fault, fault, type Reason } from "../cluster/conditions.ts";
 import { isSetUp } from "../cluster/drift.ts";
 import type { Drift, MachineFacts, NodeObservation, Observation } from "../cluster/observation.ts";
 import { type Member, quorum } from "../cluster/quorum.ts";
@@ -22,17 +21,13 @@ const ELECTION_WITHIN_MS = 5000;
 /** "quick" runs no command on any machine, so it skips DNS. Only "status" and "planning" check for drift. */
 type Depth = "quick" | "health" | "status" | "planning";
 
+type Probe<T> = (signal: AbortSignal) => Promise<T>;
 type Answer<T> = { readonly ok: true; readonly value: T } | Fault;
 
 /** Runs a probe with a timeout, and returns its failure as a condition instead of throwing. */
-async function ask<T>(
-  { timeoutScale }: Session,
-  parent: AbortSignal,
-  reason: Reason,
-  question: (signal: AbortSignal) => Promise<T>,
-): Promise<Answer<T>> {
+async function ask<T>(session: Session, parent: AbortSignal, reason: Reason, probe: Probe<T>): Promise<Answer<T>> {
   try {
-    return { ok: true, value: await within(ANSWER_WITHIN_MS * timeoutScale, parent, question) };
+    return { ok: true, value: await within(ANSWER_WITHIN_MS * session.timeoutScale, parent, probe) };
   } catch (error) {
     parent.throwIfAborted();
     return faultOf(error, reason);
@@ -40,16 +35,11 @@ async function ask<T>(
 }
 
 /** Tries three times, since a balancer or a Service may pick a server that has only just failed. */
-async function askAgain(
-  session: Session,
-  parent: AbortSignal,
-  reason: Reason,
-  question: (signal: AbortSignal) => Promise<void>,
-): Promise<Condition> {
-  let answer = await ask(session, parent, reason, question);
+async function askAgain(session: Session, parent: AbortSignal, reason: Reason, probe: Probe<void>): Promise<Condition> {
+  let answer = await ask(session, parent, reason, probe);
   for (let tries = 1; !answer.ok && tries < 3; tries++) {
     await sleep(300 * session.timeoutScale, parent);
-    answer = await ask(session, parent, reason, question);
+    answer = await ask(session, parent, reason, probe);
   }
   return answer;
 }

@@ -1,6 +1,5 @@
 // The observations that plans are made from.
-import type { Call } from "@quorate/sdk/internal";
-import { problemOf, sleep, within } from "@quorate/sdk/internal";
+import { type Call, problemOf, sleep, within } from "@quorate/sdk/internal";
 import type { Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
 import { hasLeader } from "../plan/diagnosis.ts";

@@ -48,12 +48,8 @@ export async function assertDnsAnswers(session: Session, node: string, call: Cal
     flags: dns.RECURSION_DESIRED,
     questions: [{ type: "A", name }],
   });
-  const { exitCode, stdout, stderr } = await capture(
-    session.fleet,
-    node,
-    { ...script("", askDnsScript, server, seconds(session, 1)), input },
-    call,
-  );
+  const command = { ...script("", askDnsScript, server, seconds(session, 1)), input };
+  const { exitCode, stdout, stderr } = await capture(session.fleet, node, command, call);
   if (exitCode !== 0)
     throw new Error(`${server}:53 does not answer: ${fatalLine(stderr)?.split(": ").at(-1) ?? "timed out"}`);
   const { answers = [] } = dns.decode(stdout);

@@ -24,11 +24,8 @@ export function daemonIdentity(record: ClusterRecord, name: "cluster" | "etcd"):
   const cached = issued[name].get(authorities);
   if (cached && Math.abs(Date.now() - cached.at) < KEEP_FOR_MS) return cached.identity;
   const ca = trustIn(authorities, name);
-  const identity = daemonCredential(authorities[name]).then((pair) => ({
-    ...pair,
-    host: name === "etcd" ? LOOPBACK : API_NAME,
-    ca,
-  }));
+  const host = name === "etcd" ? LOOPBACK : API_NAME;
+  const identity = daemonCredential(authorities[name]).then((pair) => ({ ...pair, host, ca }));
   issued[name].set(authorities, { at: Date.now(), identity });
   return identity;
 }

@@ -17,16 +17,8 @@ interface KubeconfigParts {
 
 const base64 = (pem: string): string => Buffer.from(pem).toString("base64");
 
-export function kubeconfig({
-  cluster,
-  clusterId,
-  user,
-  context = `${user}@${cluster}`,
-  server,
-  serverName,
-  authority,
-  credential,
-}: KubeconfigParts): string {
+export function kubeconfig(parts: KubeconfigParts): string {
+  const { cluster, clusterId, user, context = `${user}@${cluster}`, server, serverName, authority, credential } = parts;
   const proof =
     "path" in credential
       ? { "client-certificate": credential.path, "client-key": credential.path }

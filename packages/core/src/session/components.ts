@@ -36,9 +36,8 @@ export async function lastError(
   component: string,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const [source, ...log] = (
-    await exec(session, node, script("Reading logs", logsScript, component), silent(signal))
-  ).split("\n");
+  const output = await exec(session, node, script("Reading logs", logsScript, component), silent(signal));
+  const [source, ...log] = output.split("\n");
   // The kubelet's log covers every pod, and has some errors at the info level, so filter by pod and `err=`.
   const about =
     source === "kubelet"
@@ -68,12 +67,8 @@ export function awaitComponent(
 
   const probe = async (): Promise<void> => {
     if (!listening) {
-      const { exitCode, stdout } = await capture(
-        session.fleet,
-        node,
-        script("", awaitPortScript, String(port), component, seconds(session, 0.05)),
-        call,
-      );
+      const command = script("", awaitPortScript, String(port), component, seconds(session, 0.05));
+      const { exitCode, stdout } = await capture(session.fleet, node, command, call);
       const restarts = Number(stdout.toString());
       // A new pod's restart count begins at zero again.
       restartsAtFirst = Math.min(restartsAtFirst, restarts);

@@ -7,8 +7,7 @@ import { intentOf, nodesIn } from "../cluster/record-access.ts";
 import type { AppliedStore } from "../store/applied.ts";
 import { REGISTRY_FOLDER } from "./registry-files.ts";
 import type { Session } from "./session.ts";
-import type { Sources } from "./sources.ts";
-import { readContent, readFiles, readRegistry, readSource, sourcesOf } from "./sources.ts";
+import { readContent, readFiles, readRegistry, readSource, type Sources, sourcesOf } from "./sources.ts";
 
 /** Reads a file from the first running node that has it. */
 async function readBack(session: Session, path: string, on: string, call: Call): Promise<Buffer | undefined> {
@@ -46,14 +45,12 @@ async function onNodes(session: Session, call: Call): Promise<Content> {
   const { spec } = session.record;
   if (awaitsManifests(session.record)) return readContent(spec);
   if ((spec.files?.length || spec.registries?.length) && session.machines.size === 0) await session.listMachines(call);
-  return {
-    manifests: [],
-    files: await readFiles(
-      spec,
-      async (file) => (await readBack(session, file.path, file.on ?? "all", call)) ?? readSource(file),
-    ),
-    registries: await Promise.all((spec.registries ?? []).map((registry) => registryOn(session, registry, call))),
-  };
+  const files = await readFiles(
+    spec,
+    async (file) => (await readBack(session, file.path, file.on ?? "all", call)) ?? readSource(file),
+  );
+  const registries = await Promise.all((spec.registries ?? []).map((registry) => registryOn(session, registry, call)));
+  return { manifests: [], files, registries };
 }
 
 export const lastApplied = async (session: Session, store: AppliedStore, call: Call): Promise<Content> =>
@@ -69,9 +66,7 @@ export async function sourcesFor(
   const { record } = session;
   const unknown = record.applied === undefined;
   const content = await (readsFiles && unknown ? readContent(record.spec) : lastApplied(session, store, call));
-  const sources = sourcesOf(
-    record.spec,
-    readsFiles || awaitsManifests(record) ? content : { ...content, manifests: [] },
-  );
+  const manifests = readsFiles || awaitsManifests(record) ? content.manifests : [];
+  const sources = sourcesOf(record.spec, { ...content, manifests });
   return { ...sources, digests: { ...sources.digests, unsure: unknown && !readsFiles } };
 }

@@ -24,10 +24,8 @@ import type { Drift, Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { nodesIn, targetsIn } from "../cluster/record-access.ts";
 import type { Transition } from "../cluster/transitions/transition.ts";
-import type { Identity } from "../pki/identity.ts";
-import { daemonIdentity } from "../pki/identity.ts";
-import type { Sources } from "./sources.ts";
-import { etcdCredentialOf } from "./sources.ts";
+import { daemonIdentity, type Identity } from "../pki/identity.ts";
+import { etcdCredentialOf, type Sources } from "./sources.ts";
 
 /** How many machines are probed in parallel. */
 export const MACHINES_AT_ONCE = 16;
@@ -154,18 +152,16 @@ export class Session {
       const { ip, address = machine.address } = nodes.get(machine.name) ?? {};
       // An unreachable host that was never provisioned holds nothing of the cluster's.
       if (machine.state === "unreachable" && this.record.borrowed && !ip) continue;
-      (machine.state === "unclaimed" ? this.unclaimed : this.machines).set(machine.name, {
-        ...machine,
-        address: ip ?? address,
-      });
+      const known = machine.state === "unclaimed" ? this.unclaimed : this.machines;
+      known.set(machine.name, { ...machine, address: ip ?? address });
     }
   }
 
   /** Forgets a machine that has left, since another may take its name. */
   forget(name: string): void {
     this.machines.delete(name);
-    for (const [key, link] of this.connections)
-      if (key.startsWith(`${name} `) && this.connections.delete(key)) link.close();
+    for (const [key, connection] of this.connections)
+      if (key.startsWith(`${name} `) && this.connections.delete(key)) connection.close();
   }
 
   machine(name: string): Machine {
@@ -179,36 +175,25 @@ export class Session {
   }
 
   etcd(server: string): EtcdClient {
-    return new EtcdClient(
-      this.connect(server, { host: LOOPBACK, port: ETCD_CLIENT_PORT }, () => daemonIdentity(this.record, "etcd")),
-    );
+    const identity = () => daemonIdentity(this.record, "etcd");
+    return new EtcdClient(this.connect(server, { host: LOOPBACK, port: ETCD_CLIENT_PORT }, identity));
   }
 
   externalEtcd(via: string, endpoint: string): EtcdClient {
     const { hostname: host, port } = new URL(endpoint);
-    return new EtcdClient(
-      this.connect(via, { host, port: Number(port || 443) }, async () => ({
-        host,
-        ...(await etcdCredentialOf(this.record)),
-      })),
-    );
+    const identity = async () => ({ host, ...(await etcdCredentialOf(this.record)) });
+    return new EtcdClient(this.connect(via, { host, port: Number(port || 443) }, identity));
   }
 
   kube(server: string): KubeClient {
-    return new KubeClient(
-      this.connect(server, { host: LOOPBACK, port: API_PORT }, () => daemonIdentity(this.record, "cluster")),
-    );
+    const identity = () => daemonIdentity(this.record, "cluster");
+    return new KubeClient(this.connect(server, { host: LOOPBACK, port: API_PORT }, identity));
   }
 
   /** A client that dials the endpoint directly from the daemon's machine, without the driver. */
   endpoint({ host, port }: Endpoint): KubeClient {
-    const key = `${host}:${port}`;
     const identity = async (): Promise<Identity> => ({ ...(await daemonIdentity(this.record, "cluster")), host });
-    const link =
-      this.connections.get(key) ??
-      new Connection((signal) => dialFromHere({ host, port }, signal), identity, this.timeoutScale);
-    this.connections.set(key, link);
-    return new KubeClient(link);
+    return new KubeClient(this.connect(undefined, { host, port }, identity));
   }
 
   /** Finds a joined server that is not being removed, and on which `probe` succeeds. Tries the last good one first. */
@@ -243,15 +228,16 @@ export class Session {
   }
 
   close(): void {
-    for (const link of this.connections.values()) link.close();
+    for (const connection of this.connections.values()) connection.close();
   }
 
-  private connect(machine: string, target: Endpoint, identity: () => Promise<Identity>): Connection {
-    const key = `${machine} ${target.host}:${target.port}`;
-    const link =
-      this.connections.get(key) ??
-      new Connection((signal) => connect(this.fleet, machine, target, silent(signal)), identity, this.timeoutScale);
-    this.connections.set(key, link);
-    return link;
+  /** A cached connection from a machine, or else from the daemon's own. */
+  private connect(machine: string | undefined, target: Endpoint, identity: () => Promise<Identity>): Connection {
+    const key = `${machine ?? ""} ${target.host}:${target.port}`;
+    const dial = (signal: AbortSignal) =>
+      machine === undefined ? dialFromHere(target, signal) : connect(this.fleet, machine, target, silent(signal));
+    const connection = this.connections.get(key) ?? new Connection(dial, identity, this.timeoutScale);
+    this.connections.set(key, connection);
+    return connection;
   }
 }

@@ -14,8 +14,7 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import type { AppliedStore } from "../store/applied.ts";
 import { sourcesFor } from "./last-applied.ts";
 import type { SecretCache } from "./secret-cache.ts";
-import type { DriftCheck } from "./session.ts";
-import { Session } from "./session.ts";
+import { type DriftCheck, Session } from "./session.ts";
 
 const RECONNECT_WITHIN_MS = 30 * 60_000;
 

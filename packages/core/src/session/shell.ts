@@ -1,8 +1,7 @@
 import { bash, type Call, type FullSpec, type Invocation, run } from "@quorate/sdk/internal";
 import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import type { MachineFacts, MachinePart, Mark } from "../cluster/observation.ts";
-import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn } from "../cluster/record-access.ts";
+import { type ClusterNode, nodesIn } from "../cluster/record-access.ts";
 import changeScript from "./change.sh";
 import factsScript from "./facts.sh";
 import type { Session } from "./session.ts";

@@ -20,8 +20,7 @@ import { caIn, isDer, type Text } from "../pki/pem.ts";
 import type { Digests } from "../plan/planning.ts";
 import { toYaml } from "../yaml.ts";
 import { download } from "./downloads.ts";
-import type { ReadRegistry } from "./registry-files.ts";
-import { hasLoginHeaders } from "./registry-files.ts";
+import { hasLoginHeaders, type ReadRegistry } from "./registry-files.ts";
 
 const LARGEST_BYTES = 16 * 2 ** 20;
 
@@ -43,6 +42,8 @@ async function read(path: string, key: string): Promise<Buffer> {
   }
 }
 
+const readText = async (path: string, key: string): Promise<string> => decodeText(await read(path, key), path);
+
 const digestOf = (parts: readonly string[]): string | undefined =>
   parts.length > 0 ? sha256(JSON.stringify(parts)) : undefined;
 
@@ -50,7 +51,7 @@ const digestOf = (parts: readonly string[]): string | undefined =>
 export async function readEtcdCredential({ etcd }: FullSpec): Promise<{ ca: string; cert: string; key: string }> {
   const pem = async (key: "caFile" | "certFile" | "keyFile", kind: string): Promise<string> => {
     const path = etcd?.external?.[key] ?? "";
-    const text = decodeText(await read(path, `etcd.external.${key}`), path);
+    const text = await readText(path, `etcd.external.${key}`);
     if (text.includes(`${kind}-----`) && !text.includes("ENCRYPTED")) return text;
     throw refusal(
       "unreadable-file",
@@ -65,10 +66,8 @@ export async function readEtcdCredential({ etcd }: FullSpec): Promise<{ ca: stri
 }
 
 /** The credential last applied, or else the one in the spec's files. */
-export const etcdCredentialOf = async ({
-  etcdCredential,
-  spec,
-}: ClusterRecord): ReturnType<typeof readEtcdCredential> => etcdCredential ?? readEtcdCredential(spec);
+export const etcdCredentialOf = async (record: ClusterRecord): ReturnType<typeof readEtcdCredential> =>
+  record.etcdCredential ?? readEtcdCredential(record.spec);
 
 async function readUserCA({ certificates }: FullSpec, name: CaName): Promise<KeyPair | undefined> {
   const { key } = CA_INFO[name];
@@ -102,8 +101,8 @@ export async function readUserCAs(
 
 export async function readRegistry(registry: Registry): Promise<ReadRegistry> {
   const { caFile, passwordFile } = registry;
-  const text = async (path: string): Promise<string> => decodeText(await read(path, "registries"), path);
-  const [ca, password] = [caFile && (await text(caFile)), passwordFile && (await text(passwordFile)).trim()];
+  const ca = caFile && (await readText(caFile, "registries"));
+  const password = passwordFile && (await readText(passwordFile, "registries")).trim();
   if (caFile && !ca?.includes("CERTIFICATE-----"))
     throw refusal("unreadable-file", `${caFile}, which \`registries\` names, holds no certificate in PEM`);
   if (passwordFile && !password)

@@ -1,5 +1,4 @@
-import type { SnapshotReason } from "@quorate/sdk/internal";
-import { messageOf, ProblemError, problemOf } from "@quorate/sdk/internal";
+import { messageOf, ProblemError, problemOf, type SnapshotReason } from "@quorate/sdk/internal";
 import type { ActionTable } from "../session/action.ts";
 import type { Snapshots } from "./snapshots.ts";
 

@@ -103,11 +103,8 @@ export async function readArchive(path: string): Promise<Archive> {
   const walk = async (): Promise<void> => {
     for await (const entry of entries) {
       const { header, offset } = entry as typeof entry & { offset: number };
-      found.set(header.name, {
-        start: offset + BLOCK,
-        bytes: header.size ?? 0,
-        sum: await sha256Of(entry as AsyncIterable<Uint8Array>),
-      });
+      const sum = await sha256Of(entry as AsyncIterable<Uint8Array>);
+      found.set(header.name, { start: offset + BLOCK, bytes: header.size ?? 0, sum });
     }
   };
   await Promise.all([fed, walk()]).catch((error: unknown) => {

@@ -103,11 +103,8 @@ export async function unwrapKey(
       }
     }
   }
-  throw needsKey(
-    id,
-    methods,
-    methods.some((method) => candidates[method].length > 0),
-  );
+  const tried = methods.some((method) => candidates[method].length > 0);
+  throw needsKey(id, methods, tried);
 }
 
 /** Limits the size of a file that is read into memory. */

@@ -89,13 +89,8 @@ export interface NewSnapshot extends Pick<SnapshotManifest, "takenAt" | "reason"
 }
 
 /** Returns the archive's bytes, and the snapshot's own key if it is encrypted. */
-export async function packSnapshot({
-  record,
-  applied,
-  database,
-  encryption,
-  ...about
-}: NewSnapshot): Promise<{ archive: AsyncIterable<Uint8Array>; key?: string }> {
+export async function packSnapshot(taken: NewSnapshot): Promise<{ archive: AsyncIterable<Uint8Array>; key?: string }> {
+  const { record, applied, database, encryption, ...about } = taken;
   const { operation: _operation, seen: _seen, ...cluster } = { ...record, applied: applied && record.applied };
   const json = (value: object): ArchiveFile => fileOf(`${JSON.stringify(value, null, 2)}\n`);
   const plain = { [CLUSTER]: json(cluster), ...(applied && { [APPLIED]: json(applied) }), [DATABASE]: database };

@@ -117,11 +117,8 @@ export class SnapshotFolder {
       if (snapshot.bytes === bytes && (await sha256Of(createReadStream(snapshot.path))) === sha256) return snapshot;
   }
 
-  async receive(
-    name: string,
-    { source, bytes, sha256 }: Upload,
-    content: AsyncIterable<Uint8Array>,
-  ): Promise<Snapshot> {
+  async receive(name: string, upload: Upload, content: AsyncIterable<Uint8Array>): Promise<Snapshot> {
+    const { source, bytes, sha256 } = upload;
     const id = `${UPLOADED}${sha256.slice(0, 16)}`;
     const path = await this.makeRoom(name, id, bytes);
     const changed = (): ProblemError =>

@@ -13,10 +13,8 @@ export async function sendSnapshot(
   file: Writable,
 ): Promise<{ sha256: string; snapshot: SentSnapshot }> {
   const { record, database, encryption: options, takenAt, reason, revision } = taken;
-  const { archive } = await packSnapshot({
-    ...taken,
-    database: { ...database, content: withEtcdSum(database.content) },
-  });
+  const content = withEtcdSum(database.content);
+  const { archive } = await packSnapshot({ ...taken, database: { ...database, content } });
   const hash = createHash("sha256");
   let bytes = 0;
   const measured = async function* (): AsyncGenerator<Uint8Array> {
@@ -29,11 +27,8 @@ export async function sendSnapshot(
   // On an error, `pipeline` would destroy the channel, and with it the stream that has to report that error.
   await pipeline(measured, file, { end: false }).catch((error: unknown) => {
     if (!(error instanceof InvalidSnapshot)) throw error;
-    throw failure(
-      "snapshot-damaged",
-      `The snapshot was not kept: ${error.message}`,
-      "Try again. If it fails again, check etcd's disk.",
-    );
+    const hint = "Try again. If it fails again, check etcd's disk.";
+    throw failure("snapshot-damaged", `The snapshot was not kept: ${error.message}`, hint);
   });
   await finished(file.end());
   const encryption = [

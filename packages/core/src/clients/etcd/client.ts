@@ -40,14 +40,8 @@ export class EtcdClient {
   constructor(readonly connection: Connection) {}
 
   async status(signal: AbortSignal): Promise<MemberStatus> {
-    const {
-      header,
-      leader,
-      version = "",
-      dbSize = 0,
-      isLearner = false,
-      errors = [],
-    } = await this.call<WireStatus>("maintenance/status", {}, signal);
+    const status = await this.call<WireStatus>("maintenance/status", {}, signal);
+    const { header, leader, version = "", dbSize = 0, isLearner = false, errors = [] } = status;
     return {
       leads: leader === header.member_id,
       version,
@@ -62,11 +56,8 @@ export class EtcdClient {
 
   /** The `local` view may be stale, but needs no quorum. */
   async members(view: "agreed" | "local", signal: AbortSignal): Promise<Member[]> {
-    const { members } = await this.call<{ members: WireMember[] }>(
-      "cluster/member/list",
-      { linearizable: view === "agreed" },
-      signal,
-    );
+    const request = { linearizable: view === "agreed" };
+    const { members } = await this.call<{ members: WireMember[] }>("cluster/member/list", request, signal);
     return members.map(memberOf);
   }
 
@@ -98,28 +89,22 @@ export class EtcdClient {
   }
 
   async disarm(alarm: string, signal: AbortSignal): Promise<void> {
-    const { alarms = [] } = await this.call<{ alarms?: { alarm: string }[] }>(
-      "maintenance/alarm",
-      { action: "GET" },
-      signal,
-    );
+    const path = "maintenance/alarm";
+    const { alarms = [] } = await this.call<{ alarms?: { alarm: string }[] }>(path, { action: "GET" }, signal);
     for (const raised of alarms.filter((each) => each.alarm === alarm))
-      await this.call("maintenance/alarm", { ...raised, action: "DEACTIVATE" }, signal);
+      await this.call(path, { ...raised, action: "DEACTIVATE" }, signal);
   }
 
   /** `prefix` ends in a slash. */
   async countKeys(prefix: string, signal: AbortSignal): Promise<number> {
     const [key, end] = [prefix, `${prefix.slice(0, -1)}0`].map((text) => Buffer.from(text).toString("base64"));
-    return Number(
-      (await this.call<{ count?: string }>("kv/range", { key, range_end: end, count_only: true }, signal)).count ?? 0,
-    );
+    const reply = await this.call<{ count?: string }>("kv/range", { key, range_end: end, count_only: true }, signal);
+    return Number(reply.count ?? 0);
   }
 
   private async call<Reply>(path: string, body: object, signal: AbortSignal, withinMs?: number): Promise<Reply> {
-    const response = await this.connection.send(
-      { method: "POST", path: `/v3/${path}`, body: JSON.stringify(body), withinMs },
-      signal,
-    );
+    const request = { method: "POST", path: `/v3/${path}`, body: JSON.stringify(body), withinMs };
+    const response = await this.connection.send(request, signal);
     if (response.status !== 200) throw failure("etcd-error", errorMessageOf(response));
     return JSON.parse(response.body);
   }

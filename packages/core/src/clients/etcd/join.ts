@@ -41,17 +41,13 @@ export async function joinEtcd(voter: () => Promise<Membership>, added: NewMembe
   call.progress("is a learner");
   await added.start(members);
 
-  await waitFor(
-    `etcd to promote ${added.name}`,
-    call,
-    async () => {
-      const { etcd, member } = await readMembers();
-      if (!member) throw new Error("its learner was removed from etcd by someone else");
-      if (member.votes) return;
-      // etcd also promotes a learner that caught up and then died, which may cost quorum.
-      await added.assertRuns();
-      await etcd.promote(member, signal);
-    },
-    { everyMs: 100 },
-  );
+  const promote = async (): Promise<void> => {
+    const { etcd, member } = await readMembers();
+    if (!member) throw new Error("its learner was removed from etcd by someone else");
+    if (member.votes) return;
+    // etcd also promotes a learner that caught up and then died, which may cost quorum.
+    await added.assertRuns();
+    await etcd.promote(member, signal);
+  };
+  await waitFor(`etcd to promote ${added.name}`, call, promote, { everyMs: 100 });
 }

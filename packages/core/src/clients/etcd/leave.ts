@@ -29,13 +29,11 @@ export function leaveEtcd({ name, peerUrl, other, clientOf }: Removal, call: Cal
           .catch(() => undefined),
       }));
     const voters = await Promise.all(asked);
-    const why = whyNotRemove(
-      new Map(voters.map(({ member, status }) => [member.name || member.id, status?.errors.length === 0])),
-      leaving.name || leaving.id,
-    );
+    const healthy = voters.filter(({ status }) => status?.errors.length === 0).map(({ member }) => member);
+    const health = new Map(voters.map(({ member }) => [member.name || member.id, healthy.includes(member)]));
+    const why = whyNotRemove(health, leaving.name || leaving.id);
     if (why) throw new Error(why);
-
-    const transferee = voters.find(({ member, status }) => member !== leaving && status?.errors.length === 0)?.member;
+    const transferee = healthy.find((member) => member !== leaving);
     if (transferee && voters.some(({ member, status }) => member === leaving && status?.leads)) {
       await clientOf(leaving)?.moveLeader(transferee, signal);
       call.progress(`${transferee.name} leads now`);

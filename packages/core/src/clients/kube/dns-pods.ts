@@ -37,19 +37,13 @@ export async function assertDnsPodsReady(kube: KubeClient, signal: AbortSignal):
   const pods = await dnsPods(kube, signal);
   if (pods.filter(isReady).length >= wanted) return;
   // While a Node is NotReady, its pod may never become ready, so one ready pod is enough.
-  if (
-    pods.some(isReady) &&
-    [...(await listNodes(kube, signal)).values()].some(({ condition }) => condition === "not-ready")
-  )
-    return;
+  const nodes = pods.some(isReady) ? [...(await listNodes(kube, signal)).values()] : [];
+  if (nodes.some(({ condition }) => condition === "not-ready")) return;
   const unready = pods.find((pod) => !isReady(pod));
   if (!unready) throw new DnsNotReady(`it has ${pods.length} of ${wanted} pods`);
   const waiting = unready.status.containerStatuses?.[0]?.state.waiting;
-  const why =
-    waiting?.message ??
-    waiting?.reason ??
-    unready.status.conditions?.find(({ message }) => message)?.message ??
-    "it is pending";
+  const condition = unready.status.conditions?.find(({ message }) => message);
+  const why = waiting?.message ?? waiting?.reason ?? condition?.message ?? "it is pending";
   throw new DnsNotReady(`${unready.metadata.name} is not ready: ${why}`, unready.spec.nodeName);
 }
 

@@ -84,11 +84,10 @@ export async function podsLostOn(
 }
 
 /** Returns the API's reason, if it refuses the eviction. */
-async function evict(
-  kube: KubeClient,
-  { metadata: { name, namespace, uid, deletionTimestamp } }: Pod,
-  signal: AbortSignal,
-): Promise<string | undefined> {
+async function evict(kube: KubeClient, { metadata }: Pod, signal: AbortSignal): Promise<string | undefined> {
+  const { name, namespace, uid, deletionTimestamp } = metadata;
+  if (deletionTimestamp) return undefined;
+  const path = `/api/v1/namespaces/${namespace}/pods/${name}/eviction`;
   const body = JSON.stringify({
     apiVersion: "policy/v1",
     kind: "Eviction",
@@ -97,10 +96,7 @@ async function evict(
     deleteOptions: { preconditions: { uid } },
   });
   try {
-    if (!deletionTimestamp)
-      await kube
-        .send({ method: "POST", path: `/api/v1/namespaces/${namespace}/pods/${name}/eviction`, body }, signal)
-        .catch(ifNotFound);
+    await kube.send({ method: "POST", path, body }, signal).catch(ifNotFound);
   } catch (error) {
     if (!(error instanceof KubeError)) throw error;
     return `${namespace}/${name} stays: ${error.message}`;

@@ -71,16 +71,11 @@ export function parseManifests(path: string, source: string): Manifest[] {
   );
 }
 
-async function apply(
-  kube: KubeClient,
-  { apiVersion, kind, name, namespace, text }: Manifest,
-  signal: AbortSignal,
-): Promise<void> {
+async function apply(kube: KubeClient, manifest: Manifest, signal: AbortSignal): Promise<void> {
+  const { apiVersion, kind, name, namespace, text } = manifest;
   const group = apiVersion === "v1" ? "/api/v1" : `/apis/${apiVersion}`;
-  const { resources } = await kube.get<{ resources: { name: string; kind: string; namespaced: boolean }[] }>(
-    group,
-    signal,
-  );
+  type Resource = { name: string; kind: string; namespaced: boolean };
+  const { resources } = await kube.get<{ resources: Resource[] }>(group, signal);
   const resource = resources.find((candidate) => candidate.kind === kind && !candidate.name.includes("/"));
   if (!resource) throw new Error(`the cluster has no kind ${kind} in ${apiVersion}`);
   const scope = resource.namespaced ? `/namespaces/${encodeURIComponent(namespace || "default")}` : "";

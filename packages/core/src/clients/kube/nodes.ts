@@ -20,11 +20,8 @@ interface WireNode {
 
 const NODES = "/api/v1/nodes";
 
-function nodeOf({
-  metadata: { name, resourceVersion, labels = {}, annotations = {} },
-  spec,
-  status,
-}: WireNode): KubeNode {
+function nodeOf({ metadata, spec, status }: WireNode): KubeNode {
+  const { name, resourceVersion, labels = {}, annotations = {} } = metadata;
   const ready = status.conditions?.find(({ type }) => type === "Ready");
   const message = ready?.message ?? "its kubelet has not reported";
   const unready = message.startsWith("container runtime network not ready") ? "no-network" : "not-ready";
@@ -99,10 +96,8 @@ export async function registerNode(kube: KubeClient, wanted: Registration, signa
 export async function removeNode(kube: KubeClient, name: string, signal: AbortSignal): Promise<void> {
   const remove = (path: string) => kube.send({ method: "DELETE", path }, signal).catch(ifNotFound);
   await remove(`${NODES}/${name}`);
-  const { items } = await kube.get<{ items: { metadata: { name: string; namespace: string } }[] }>(
-    podsOn(name),
-    signal,
-  );
+  type Pod = { metadata: { name: string; namespace: string } };
+  const { items } = await kube.get<{ items: Pod[] }>(podsOn(name), signal);
   for (const { metadata } of items)
     await remove(`/api/v1/namespaces/${metadata.namespace}/pods/${metadata.name}?gracePeriodSeconds=0`);
 }
