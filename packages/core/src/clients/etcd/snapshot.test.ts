@@ -7,12 +7,15 @@ const piece = (blob, remaining) => ({ result: { blob: btoa(blob), remaining_byte
 
 function read(...messages) {
   const body = messages.map((message) => `${JSON.stringify(message)}\n`).join("");
-  const link = {
+  const connection = {
     async *stream() {
       for (const part of body.match(/.{1,7}/gs) ?? []) yield Buffer.from(part);
     },
   };
-  return streamSnapshot(link, new AbortController().signal, async ({ bytes, content }) => [bytes, await text(content)]);
+  return streamSnapshot(connection, new AbortController().signal, async ({ bytes, content }) => [
+    bytes,
+    await text(content),
+  ]);
 }
 
 test("reads on past the last of the data, to the checksum", async () => {
