@@ -2,8 +2,7 @@ import { type Call, ifUnsupported, isPortInUse, ProblemError, portTaken } from "
 import { portsOf, publishingDigest, publishRequest } from "../cluster/ports.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { portsPublished, portsRequested } from "../cluster/transitions/setup.ts";
-import type { DriftCheck, Session } from "../session/session.ts";
-import { silent } from "../session/session.ts";
+import { type DriftCheck, type Session, silent } from "../session/session.ts";
 
 export async function publishPorts(session: Session, call: Call): Promise<void> {
   const { record } = session;
@@ -21,7 +20,7 @@ export const portDrift: DriftCheck = ({ record, fleet }) => [
   },
 ];
 
-/** Before the driver gives up the ports that it has for ones that it cannot get. */
+/** Checks the new ports first, so that the driver does not drop its current ones for ports that it cannot get. */
 export async function assertPortsAvailable({ spec, published }: ClusterRecord): Promise<void> {
   for (const port of portsOf(spec))
     if (!published?.ports.includes(port) && (await isPortInUse(port)))

@@ -17,7 +17,7 @@ export async function assertServicesWork(session: Session, node: string, call: C
   if (exitCode !== 0) throw new Error(`${address}:443: ${stdout.toString().trim()}`);
 }
 
-/** The user may have replaced the kube-proxy that was installed. */
+/** Waits for kube-proxy only if it still has pods, since the user may have replaced it. */
 export async function awaitServices(session: Session, node: string, call: Call): Promise<void> {
   const { signal } = call;
   const proxies =
@@ -37,7 +37,7 @@ export const awaitDns = (session: Session, node: string, call: Call): Promise<vo
     everyMs: 200 * session.timeoutScale,
   });
 
-/** Asks the DNS Service for the API's Service, and checks the address in the answer. */
+/** Resolves `kubernetes.default` through the DNS Service, and checks the address in the answer. */
 export async function assertDnsAnswers(session: Session, node: string, call: Call): Promise<void> {
   const { spec } = session.record;
   const [server, expected] = [dnsServiceAddress(spec), apiServiceAddress(spec)];
@@ -48,12 +48,8 @@ export async function assertDnsAnswers(session: Session, node: string, call: Cal
     flags: dns.RECURSION_DESIRED,
     questions: [{ type: "A", name }],
   });
-  const { exitCode, stdout, stderr } = await capture(
-    session.fleet,
-    node,
-    { ...script("", askDnsScript, server, seconds(session, 1)), input },
-    call,
-  );
+  const command = { ...script("", askDnsScript, server, seconds(session, 1)), input };
+  const { exitCode, stdout, stderr } = await capture(session.fleet, node, command, call);
   if (exitCode !== 0)
     throw new Error(`${server}:53 does not answer: ${fatalLine(stderr)?.split(": ").at(-1) ?? "timed out"}`);
   const { answers = [] } = dns.decode(stdout);

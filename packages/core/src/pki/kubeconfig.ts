@@ -5,10 +5,10 @@ interface KubeconfigParts {
   readonly cluster: string;
   readonly user: string;
   readonly context?: string;
-  /** Tells this cluster's entry from that of an earlier one with its name. */
+  /** Distinguishes this cluster's entry from that of an earlier cluster with the same name. */
   readonly clusterId?: string;
   readonly server: string;
-  /** The name to expect in the certificate, where that lacks the one in `server`. */
+  /** The name to verify, if the server's certificate is not valid for the host in `server`. */
   readonly serverName?: string;
   readonly authority: string;
   /** A path names one file that holds both the certificate and the key. */
@@ -17,16 +17,8 @@ interface KubeconfigParts {
 
 const base64 = (pem: string): string => Buffer.from(pem).toString("base64");
 
-export function kubeconfig({
-  cluster,
-  clusterId,
-  user,
-  context = `${user}@${cluster}`,
-  server,
-  serverName,
-  authority,
-  credential,
-}: KubeconfigParts): string {
+export function kubeconfig(parts: KubeconfigParts): string {
+  const { cluster, clusterId, user, context = `${user}@${cluster}`, server, serverName, authority, credential } = parts;
   const proof =
     "path" in credential
       ? { "client-certificate": credential.path, "client-key": credential.path }

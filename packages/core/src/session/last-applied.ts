@@ -1,4 +1,4 @@
-// The content that an operation works from when it takes in none of its own.
+// The manifests, files and registries last applied, for operations that do not read the user's files.
 
 import { type Call, capture, parseJson, type Registry } from "@quorate/sdk/internal";
 import type { Content } from "../cluster/content.ts";
@@ -7,10 +7,9 @@ import { intentOf, nodesIn } from "../cluster/record-access.ts";
 import type { AppliedStore } from "../store/applied.ts";
 import { REGISTRY_FOLDER } from "./registry-files.ts";
 import type { Session } from "./session.ts";
-import type { Sources } from "./sources.ts";
-import { readContent, readFiles, readRegistry, readSource, sourcesOf } from "./sources.ts";
+import { readContent, readFiles, readRegistry, readSource, type Sources, sourcesOf } from "./sources.ts";
 
-/** From the first running node that has the file. */
+/** Reads a file from the first running node that has it. */
 async function readBack(session: Session, path: string, on: string, call: Call): Promise<Buffer | undefined> {
   const nodes = nodesIn(session.record).filter(
     ({ name, role }) => session.isRunning(name) && ["all", `${role}s`].includes(on),
@@ -32,28 +31,26 @@ async function registryOn(session: Session, registry: Registry, call: Call): Pro
   return (caFile && !ca) || (passwordFile && !password) ? readRegistry(registry) : { ...registry, ca, password };
 }
 
-/** A create was interrupted before its manifests. A restore also begins with no cluster, but its data has them. */
+/** Whether a create was interrupted before it applied its manifests. A restore's etcd data has them already. */
 const awaitsManifests = (record: ClusterRecord): boolean =>
   record.stage !== "built" &&
   record.manifestsDigest === undefined &&
   !(record.rebuild ?? record.restored ?? intentOf<Pick<ClusterRecord, "rebuild">>(record).rebuild);
 
 /**
- * A record with no `applied` has only the paths. The nodes then hold what was applied, and the user's disk serves for
- * what no running node has. The manifests are in the cluster, unless its create is unfinished.
+ * For a record without `applied`, which has only the paths. Files are read back from the nodes, or from the user's disk
+ * if no running node has them. Manifests are already in the cluster, unless its create is unfinished.
  */
 async function onNodes(session: Session, call: Call): Promise<Content> {
   const { spec } = session.record;
   if (awaitsManifests(session.record)) return readContent(spec);
   if ((spec.files?.length || spec.registries?.length) && session.machines.size === 0) await session.listMachines(call);
-  return {
-    manifests: [],
-    files: await readFiles(
-      spec,
-      async (file) => (await readBack(session, file.path, file.on ?? "all", call)) ?? readSource(file),
-    ),
-    registries: await Promise.all((spec.registries ?? []).map((registry) => registryOn(session, registry, call))),
-  };
+  const files = await readFiles(
+    spec,
+    async (file) => (await readBack(session, file.path, file.on ?? "all", call)) ?? readSource(file),
+  );
+  const registries = await Promise.all((spec.registries ?? []).map((registry) => registryOn(session, registry, call)));
+  return { manifests: [], files, registries };
 }
 
 export const lastApplied = async (session: Session, store: AppliedStore, call: Call): Promise<Content> =>
@@ -69,9 +66,7 @@ export async function sourcesFor(
   const { record } = session;
   const unknown = record.applied === undefined;
   const content = await (readsFiles && unknown ? readContent(record.spec) : lastApplied(session, store, call));
-  const sources = sourcesOf(
-    record.spec,
-    readsFiles || awaitsManifests(record) ? content : { ...content, manifests: [] },
-  );
+  const manifests = readsFiles || awaitsManifests(record) ? content.manifests : [];
+  const sources = sourcesOf(record.spec, { ...content, manifests });
   return { ...sources, digests: { ...sources.digests, unsure: unknown && !readsFiles } };
 }

@@ -24,17 +24,15 @@ import type { Drift, Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { nodesIn, targetsIn } from "../cluster/record-access.ts";
 import type { Transition } from "../cluster/transitions/transition.ts";
-import type { Identity } from "../pki/identity.ts";
-import { daemonIdentity } from "../pki/identity.ts";
-import type { Sources } from "./sources.ts";
-import { etcdCredentialOf } from "./sources.ts";
+import { daemonIdentity, type Identity } from "../pki/identity.ts";
+import { etcdCredentialOf, type Sources } from "./sources.ts";
 
-/** How many machines are asked a question side by side. */
+/** How many machines are probed in parallel. */
 export const MACHINES_AT_ONCE = 16;
-/** A server that is cut off does not say so, and must not hold up the others. */
+/** An unreachable server hangs instead of failing, so the next one is tried in parallel after this long. */
 const ASK_NEXT_AFTER_MS = 700;
 
-/** Gives the questions that find one kind of drift. `server` has a ready API server, if any has. */
+/** Returns the probes that find one kind of drift. `server` is one whose API server is ready, if there is one. */
 export type DriftCheck = (
   session: Session,
   server: string | undefined,
@@ -71,12 +69,12 @@ export class Session {
     private readonly shared = new Shared(),
   ) {}
 
-  /** Only `commit` changes it. */
+  /** The cluster's record. Only `commit` changes it. */
   get record(): ClusterRecord {
     return this.current;
   }
 
-  /** The cluster's own, as last listed or started. */
+  /** The cluster's machines, as last listed or started. */
   get machines(): Map<string, Machine> {
     return this.shared.machines;
   }
@@ -86,12 +84,12 @@ export class Session {
     return this.shared.unclaimed;
   }
 
-  /** What every deadline, and every pause between polls, is multiplied by. */
+  /** The factor for every timeout and polling interval: the cluster file's `patience`. */
   get timeoutScale(): number {
     return patienceOf(this.record.spec);
   }
 
-  /** Opened again when nodes have come or gone, or when an adoption has found the cluster's own id and settings. */
+  /** The driver's view of the cluster. Reopened when nodes change, or an adoption finds the real id and settings. */
   get fleet(): Fleet {
     const { id, name, spec, nodes, stage } = this.record;
     const { opened } = this.shared;
@@ -102,7 +100,7 @@ export class Session {
       slot,
       settings: machine,
       needs: NEEDS[role],
-      // Not during a create, where each server's join would open the fleet again.
+      // Omitted during a create, where each server's join would otherwise reopen the fleet.
       address: stage === "built" && peerUrl ? new URL(peerUrl).hostname : undefined,
     }));
     const reservedRanges = [spec.network.podCIDR, spec.network.serviceCIDR];
@@ -124,7 +122,7 @@ export class Session {
     return new Session(record, this.driver, this.driverContext, { ...this.hooks, commit: undefined }, shared);
   }
 
-  /** A session as the daemon would have it after a restart, when the vault is empty. */
+  /** A session as the daemon would have it after a restart, when the secret cache is empty. */
   withoutSecrets(record: ClusterRecord): Session {
     return new Session(record, this.driver, { ...this.driverContext, secrets: new Map() });
   }
@@ -152,20 +150,18 @@ export class Session {
     const nodes = new Map(nodesIn(this.record).map((node) => [node.name, node]));
     for (const machine of machines) {
       const { ip, address = machine.address } = nodes.get(machine.name) ?? {};
-      // A host that never answered holds nothing of the cluster's.
+      // An unreachable host that was never provisioned holds nothing of the cluster's.
       if (machine.state === "unreachable" && this.record.borrowed && !ip) continue;
-      (machine.state === "unclaimed" ? this.unclaimed : this.machines).set(machine.name, {
-        ...machine,
-        address: ip ?? address,
-      });
+      const known = machine.state === "unclaimed" ? this.unclaimed : this.machines;
+      known.set(machine.name, { ...machine, address: ip ?? address });
     }
   }
 
   /** Forgets a machine that has left, since another may take its name. */
   forget(name: string): void {
     this.machines.delete(name);
-    for (const [key, link] of this.connections)
-      if (key.startsWith(`${name} `) && this.connections.delete(key)) link.close();
+    for (const [key, connection] of this.connections)
+      if (key.startsWith(`${name} `) && this.connections.delete(key)) connection.close();
   }
 
   machine(name: string): Machine {
@@ -179,39 +175,28 @@ export class Session {
   }
 
   etcd(server: string): EtcdClient {
-    return new EtcdClient(
-      this.connect(server, { host: LOOPBACK, port: ETCD_CLIENT_PORT }, () => daemonIdentity(this.record, "etcd")),
-    );
+    const identity = () => daemonIdentity(this.record, "etcd");
+    return new EtcdClient(this.connect(server, { host: LOOPBACK, port: ETCD_CLIENT_PORT }, identity));
   }
 
   externalEtcd(via: string, endpoint: string): EtcdClient {
     const { hostname: host, port } = new URL(endpoint);
-    return new EtcdClient(
-      this.connect(via, { host, port: Number(port || 443) }, async () => ({
-        host,
-        ...(await etcdCredentialOf(this.record)),
-      })),
-    );
+    const identity = async () => ({ host, ...(await etcdCredentialOf(this.record)) });
+    return new EtcdClient(this.connect(via, { host, port: Number(port || 443) }, identity));
   }
 
   kube(server: string): KubeClient {
-    return new KubeClient(
-      this.connect(server, { host: LOOPBACK, port: API_PORT }, () => daemonIdentity(this.record, "cluster")),
-    );
+    const identity = () => daemonIdentity(this.record, "cluster");
+    return new KubeClient(this.connect(server, { host: LOOPBACK, port: API_PORT }, identity));
   }
 
-  /** The API as this machine reaches it, with no driver in between. */
+  /** A client that dials the endpoint directly from the daemon's machine, without the driver. */
   endpoint({ host, port }: Endpoint): KubeClient {
-    const key = `${host}:${port}`;
     const identity = async (): Promise<Identity> => ({ ...(await daemonIdentity(this.record, "cluster")), host });
-    const link =
-      this.connections.get(key) ??
-      new Connection((signal) => dialFromHere({ host, port }, signal), identity, this.timeoutScale);
-    this.connections.set(key, link);
-    return new KubeClient(link);
+    return new KubeClient(this.connect(undefined, { host, port }, identity));
   }
 
-  /** A server that has voted and is staying, on which `probe` succeeds. The last good one is asked first. */
+  /** Finds a joined server that is not being removed, and on which `probe` succeeds. Tries the last good one first. */
   async anyServer(probe: (server: string) => Promise<unknown>): Promise<string> {
     const names = targetsIn(this.record).flatMap(({ name, voted }) => (voted ? [name] : []));
     const attempts: Promise<string>[] = [];
@@ -243,15 +228,16 @@ export class Session {
   }
 
   close(): void {
-    for (const link of this.connections.values()) link.close();
+    for (const connection of this.connections.values()) connection.close();
   }
 
-  private connect(machine: string, target: Endpoint, identity: () => Promise<Identity>): Connection {
-    const key = `${machine} ${target.host}:${target.port}`;
-    const link =
-      this.connections.get(key) ??
-      new Connection((signal) => connect(this.fleet, machine, target, silent(signal)), identity, this.timeoutScale);
-    this.connections.set(key, link);
-    return link;
+  /** A cached connection from a machine, or else from the daemon's own. */
+  private connect(machine: string | undefined, target: Endpoint, identity: () => Promise<Identity>): Connection {
+    const key = `${machine ?? ""} ${target.host}:${target.port}`;
+    const dial = (signal: AbortSignal) =>
+      machine === undefined ? dialFromHere(target, signal) : connect(this.fleet, machine, target, silent(signal));
+    const connection = this.connections.get(key) ?? new Connection(dial, identity, this.timeoutScale);
+    this.connections.set(key, connection);
+    return connection;
   }
 }

@@ -1,4 +1,4 @@
-// A snapshot that goes from etcd straight to a client, for when the daemon's disk has no room for it.
+// Streams a snapshot from etcd straight to a client, for when the daemon's disk has no room for it.
 import { createHash } from "node:crypto";
 import type { Writable } from "node:stream";
 import { finished, pipeline } from "node:stream/promises";
@@ -7,16 +7,14 @@ import { type NewSnapshot, packSnapshot, withEtcdSum } from "./file.ts";
 import { newSnapshotId } from "./folder.ts";
 import { InvalidSnapshot } from "./manifest.ts";
 
-/** It cannot be read back, so etcd's checksum is checked on the way. */
+/** The snapshot cannot be read back afterwards, so etcd's checksum is verified while it streams. */
 export async function sendSnapshot(
   taken: NewSnapshot,
   file: Writable,
 ): Promise<{ sha256: string; snapshot: SentSnapshot }> {
-  const { record, database, locks, takenAt, reason, revision } = taken;
-  const { archive } = await packSnapshot({
-    ...taken,
-    database: { ...database, content: withEtcdSum(database.content) },
-  });
+  const { record, database, encryption: options, takenAt, reason, revision } = taken;
+  const content = withEtcdSum(database.content);
+  const { archive } = await packSnapshot({ ...taken, database: { ...database, content } });
   const hash = createHash("sha256");
   let bytes = 0;
   const measured = async function* (): AsyncGenerator<Uint8Array> {
@@ -29,14 +27,14 @@ export async function sendSnapshot(
   // On an error, `pipeline` would destroy the channel, and with it the stream that has to report that error.
   await pipeline(measured, file, { end: false }).catch((error: unknown) => {
     if (!(error instanceof InvalidSnapshot)) throw error;
-    throw failure(
-      "snapshot-damaged",
-      `The snapshot was not kept: ${error.message}`,
-      "Try again. If it fails again, check etcd's disk.",
-    );
+    const hint = "Try again. If it fails again, check etcd's disk.";
+    throw failure("snapshot-damaged", `The snapshot was not kept: ${error.message}`, hint);
   });
   await finished(file.end());
-  const encryption = [...(locks.recipients?.length ? ["recipients"] : []), ...(locks.passphrase ? ["passphrase"] : [])];
+  const encryption = [
+    ...(options.recipients?.length ? ["recipients"] : []),
+    ...(options.passphrase ? ["passphrase"] : []),
+  ];
   const about = { cluster: record.name, clusterId: record.id, takenAt, reason, revision };
   return {
     sha256: hash.digest("hex"),

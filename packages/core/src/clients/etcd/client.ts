@@ -9,7 +9,7 @@ export interface MemberStatus extends MemberReport {
   readonly errors: readonly string[];
 }
 
-/** The gateway leaves out every zero value. */
+/** etcd's JSON gateway omits every field that has its zero value. */
 interface WireMember {
   readonly ID: string;
   readonly name?: string;
@@ -35,19 +35,13 @@ const memberOf = ({ ID, name = "", peerURLs = [], isLearner }: WireMember): Memb
   votes: !isLearner,
 });
 
-/** One member, through etcd's JSON gateway. A learner answers only `status`. */
+/** A client of one etcd member, through its JSON gateway. A learner answers only `status`. */
 export class EtcdClient {
   constructor(readonly connection: Connection) {}
 
   async status(signal: AbortSignal): Promise<MemberStatus> {
-    const {
-      header,
-      leader,
-      version = "",
-      dbSize = 0,
-      isLearner = false,
-      errors = [],
-    } = await this.call<WireStatus>("maintenance/status", {}, signal);
+    const status = await this.call<WireStatus>("maintenance/status", {}, signal);
+    const { header, leader, version = "", dbSize = 0, isLearner = false, errors = [] } = status;
     return {
       leads: leader === header.member_id,
       version,
@@ -62,11 +56,8 @@ export class EtcdClient {
 
   /** The `local` view may be stale, but needs no quorum. */
   async members(view: "agreed" | "local", signal: AbortSignal): Promise<Member[]> {
-    const { members } = await this.call<{ members: WireMember[] }>(
-      "cluster/member/list",
-      { linearizable: view === "agreed" },
-      signal,
-    );
+    const request = { linearizable: view === "agreed" };
+    const { members } = await this.call<{ members: WireMember[] }>("cluster/member/list", request, signal);
     return members.map(memberOf);
   }
 
@@ -82,7 +73,7 @@ export class EtcdClient {
     await this.call("cluster/member/remove", { ID: id }, signal);
   }
 
-  /** Only the leader takes this. */
+  /** Must be sent to the leader. */
   async moveLeader({ id }: Member, signal: AbortSignal): Promise<void> {
     await this.call("maintenance/transfer-leadership", { targetID: id }, signal);
   }
@@ -92,34 +83,28 @@ export class EtcdClient {
     await this.call("kv/compaction", { revision: String(revision), physical: true }, signal, SLOW_WITHIN_MS);
   }
 
-  /** The member answers nothing else meanwhile. */
+  /** The member serves no other request until this is done. */
   async defragment(signal: AbortSignal): Promise<void> {
     await this.call("maintenance/defragment", {}, signal, SLOW_WITHIN_MS);
   }
 
   async disarm(alarm: string, signal: AbortSignal): Promise<void> {
-    const { alarms = [] } = await this.call<{ alarms?: { alarm: string }[] }>(
-      "maintenance/alarm",
-      { action: "GET" },
-      signal,
-    );
+    const path = "maintenance/alarm";
+    const { alarms = [] } = await this.call<{ alarms?: { alarm: string }[] }>(path, { action: "GET" }, signal);
     for (const raised of alarms.filter((each) => each.alarm === alarm))
-      await this.call("maintenance/alarm", { ...raised, action: "DEACTIVATE" }, signal);
+      await this.call(path, { ...raised, action: "DEACTIVATE" }, signal);
   }
 
   /** `prefix` ends in a slash. */
   async countKeys(prefix: string, signal: AbortSignal): Promise<number> {
     const [key, end] = [prefix, `${prefix.slice(0, -1)}0`].map((text) => Buffer.from(text).toString("base64"));
-    return Number(
-      (await this.call<{ count?: string }>("kv/range", { key, range_end: end, count_only: true }, signal)).count ?? 0,
-    );
+    const reply = await this.call<{ count?: string }>("kv/range", { key, range_end: end, count_only: true }, signal);
+    return Number(reply.count ?? 0);
   }
 
   private async call<Reply>(path: string, body: object, signal: AbortSignal, withinMs?: number): Promise<Reply> {
-    const response = await this.connection.send(
-      { method: "POST", path: `/v3/${path}`, body: JSON.stringify(body), withinMs },
-      signal,
-    );
+    const request = { method: "POST", path: `/v3/${path}`, body: JSON.stringify(body), withinMs };
+    const response = await this.connection.send(request, signal);
     if (response.status !== 200) throw failure("etcd-error", errorMessageOf(response));
     return JSON.parse(response.body);
   }

@@ -7,12 +7,15 @@ const piece = (blob, remaining) => ({ result: { blob: btoa(blob), remaining_byte
 
 function read(...messages) {
   const body = messages.map((message) => `${JSON.stringify(message)}\n`).join("");
-  const link = {
+  const connection = {
     async *stream() {
       for (const part of body.match(/.{1,7}/gs) ?? []) yield Buffer.from(part);
     },
   };
-  return streamSnapshot(link, new AbortController().signal, async ({ bytes, content }) => [bytes, await text(content)]);
+  return streamSnapshot(connection, new AbortController().signal, async ({ bytes, content }) => [
+    bytes,
+    await text(content),
+  ]);
 }
 
 test("reads on past the last of the data, to the checksum", async () => {
@@ -23,6 +26,6 @@ test.each([
   [[piece("abc", "2"), { error: { message: "etcdserver: server stopped" } }], "etcdserver: server stopped"],
   [[piece("abc", "2"), piece("de")], "etcd sent 5 bytes of a snapshot of 37"],
   [[], "etcd's answer is not a snapshot"],
-])("fails on a stream that does not end well (%#)", (messages, cause) =>
+])("fails on a stream that is cut short or ends in an error (%#)", (messages, cause) =>
   expect(read(...messages)).rejects.toThrow(cause),
 );
