@@ -34,7 +34,7 @@ export const anyVoter = async (session: Session, signal: AbortSignal): Promise<E
 const awaitVoter = (session: Session, name: string, call: Call): Promise<void> =>
   awaitComponent(session, name, "etcd", call, {
     check: () => assertVotes(session.etcd(name), call.signal),
-    heard: true,
+    probablyListening: true,
   });
 
 const awaitApi = (session: Session, name: string, call: Call): Promise<void> =>

@@ -50,7 +50,7 @@ export async function lastError(
 interface Expectation {
   check?(): Promise<void>;
   /** The component probably listens already, so `check` runs before the port is polled. */
-  readonly heard?: boolean;
+  readonly probablyListening?: boolean;
 }
 
 /** Waits until the component listens and passes `check`. One that keeps crashing ends the wait early. */
@@ -59,10 +59,10 @@ export function awaitComponent(
   node: string,
   component: Component,
   call: Call,
-  { check, heard = false }: Expectation = {},
+  { check, probablyListening = false }: Expectation = {},
 ): Promise<void> {
   const port = COMPONENT_PORTS[component];
-  let listening = heard;
+  let listening = probablyListening;
   let restartsAtFirst = Number.POSITIVE_INFINITY;
 
   const probe = async (): Promise<void> => {
