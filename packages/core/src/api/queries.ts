@@ -8,7 +8,7 @@ import {
 } from "@quorate/sdk/internal";
 import { statusOf, summaryOf, unknownStatus } from "../cluster/health.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { keepSeen } from "../monitor/cluster-monitor.ts";
+import { storeSeen } from "../monitor/cluster-monitor.ts";
 import type { Monitor } from "../monitor/monitor.ts";
 import { findCertificates } from "../observe/certificates.ts";
 import { observe } from "../observe/observe.ts";
@@ -66,10 +66,10 @@ export class Queries {
         (error: unknown) => ({ status: unknownStatus(record, problemOf(error)) }),
       )
       .finally(() => session.close());
-    this.monitor.hear(record, probe);
+    this.monitor.onStatus(record, probe);
     const { status } = probe;
     if (record.operation.state !== "running" && !status.paused)
-      await keepSeen(this.store, record, { phase: status.phase, at });
-    return this.monitor.withTrouble(record, { ...status, observedAt: at });
+      await storeSeen(this.store, record, { phase: status.phase, at });
+    return this.monitor.withPolicyProblems(record, { ...status, observedAt: at });
   }
 }

@@ -13,7 +13,7 @@ export function unfinishedNote(record: ClusterRecord): string[] {
   return [`${what} is unfinished${at}: run \`${command}\` to finish it`];
 }
 
-export function leavingNotes(record: ClusterRecord): string[] {
+export function removalNotes(record: ClusterRecord): string[] {
   const [apply, repair] = ["apply", "repair"].map((command) => `\`quorate ${command} ${record.name}\``);
   const staying = withdrawable(record).map(({ name }) => name);
   return record.nodes.flatMap(({ name, leaving }) => {

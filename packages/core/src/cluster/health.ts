@@ -9,7 +9,7 @@ import {
   untestedNote,
 } from "@quorate/sdk/internal";
 import { localEndpoint, urlOf } from "./addresses.ts";
-import { adviceFor, leavingNotes, unfinishedNote } from "./advice.ts";
+import { adviceFor, removalNotes, unfinishedNote } from "./advice.ts";
 import { driftProblems } from "./drift.ts";
 import {
   alarmsIn,
@@ -157,7 +157,7 @@ export function statusOf(record: ClusterRecord, found: Observation): ClusterStat
     notes: [
       ...untestedNote(record.spec.kubernetes?.version),
       ...unfinishedNote(record),
-      ...leavingNotes(record),
+      ...removalNotes(record),
       ...(observed.drift ?? []).flatMap(({ part, what }) => (part === "note" ? what : [])),
       ...(database && isNearQuota(database) && alarms.length === 0 ? [describeDatabase(database)] : []),
       ...unmanaged.map((member) => `etcd has a member that Quorate did not add: ${describeMember(member)}`),

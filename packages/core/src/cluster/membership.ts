@@ -78,14 +78,14 @@ export function draftOf(record: ClusterRecord): ClusterRecord {
   return withSpec({ ...record, ...(wanted && intent?.inputs && inputsOf(intent.inputs)) }, wanted ?? record.spec);
 }
 
-export const without = (record: ClusterRecord, names: readonly string[]): ClusterRecord =>
+export const withoutNodes = (record: ClusterRecord, names: readonly string[]): ClusterRecord =>
   withSpec({ ...record, nodes: record.nodes.filter(({ name }) => !names.includes(name)) }, record.spec);
 
 export const nodesBeingRemoved = ({ nodes }: ClusterRecord): string[] =>
   nodes.filter(({ leaving }) => leaving).map(({ name }) => name);
 
 /** Commits these nodes to removal. Those that the spec lists then join again. The `intact` ones can still be kept. */
-export function replacing(
+export function withRemovalCommitted(
   record: ClusterRecord,
   names: readonly string[],
   intact: readonly string[] = [],
@@ -101,14 +101,14 @@ export function replacing(
 }
 
 /** Whether a node being removed is to join again on the same host of the user's. */
-export const returnsInPlace = ({ borrowed, spec }: ClusterRecord, { name, leaving }: ClusterNode): boolean =>
+export const rejoinsOnSameHost = ({ borrowed, spec }: ClusterRecord, { name, leaving }: ClusterNode): boolean =>
   borrowed &&
   leaving !== undefined &&
   nodesOf(spec).some((node) => node.name === name && isSameNode(leaving.spec, node));
 
 /** Records that the node is out of the cluster, and waits for its host to answer. */
-export function parking(record: ClusterRecord, name: string): ClusterRecord {
-  const nodes = replacing(record, [name]).nodes.map((node) =>
+export function withNodeParked(record: ClusterRecord, name: string): ClusterRecord {
+  const nodes = withRemovalCommitted(record, [name]).nodes.map((node) =>
     node.name === name && node.leaving
       ? { ...node, voted: false, peerUrl: undefined, leaving: { ...node.leaving, parked: true } }
       : node,

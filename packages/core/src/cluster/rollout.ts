@@ -42,7 +42,7 @@ export function rolloutTo(record: ClusterRecord, spec: FullSpec, reloads = recor
 }
 
 /** Starts a rollout of new certificates from these CAs. It cannot be rolled back if another is unfinished. */
-export function reissuing(record: ClusterRecord, authorities: ClusterPki, restartsPods = false): ClusterRecord {
+export function withReissue(record: ClusterRecord, authorities: ClusterPki, restartsPods = false): ClusterRecord {
   const { roll, reissues } = record;
   const before = roll ? undefined : { ...rollbackPoint(record), issued: { authorities: record.authorities, reissues } };
   return {

@@ -1,6 +1,6 @@
 import { endpointSwitched } from "../cluster/transitions/setup.ts";
 import type { ActionTable } from "../session/action.ts";
-import { balance, restoreBalancer, stopBalancer } from "./balancer.ts";
+import { configureBalancer, restoreBalancer, stopBalancer } from "./balancer.ts";
 import { publishEndpoint, reachEndpoint } from "./endpoint.ts";
 import type { Forwards } from "./forwards.ts";
 import { tryNextEndpoint } from "./move.ts";
@@ -12,7 +12,7 @@ export const endpointActions = ({ forwards }: { forwards: Forwards }): ActionTab
   "endpoint.try-next": tryNextEndpoint,
   "endpoint.switch": (session) => session.commit(endpointSwitched()),
   "ports.publish": publishPorts,
-  "balancer.configure": balance,
+  "balancer.configure": configureBalancer,
   "balancer.stop": stopBalancer,
   "balancer.restore": restoreBalancer,
 });

@@ -69,10 +69,10 @@ export async function restoreBalancer(session: Session, node: ClusterNode, call:
   if (!hasOwnBalancer(earlier.record, node) || nextEndpoint(earlier.record)) return stopBalancer(session, node, call);
   await change(session, node.name, script("Releasing the floating address", stopScript, "quorate-vip"), call);
   earlier.remember(...session.machines.values());
-  await balance(earlier, node, call);
+  await configureBalancer(earlier, node, call);
 }
 
-export async function balance(session: Session, node: ClusterNode, call: Call): Promise<void> {
+export async function configureBalancer(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
   if (!hasOwnBalancer(record, node)) return;
   const { balancerImage, vipImage } = stored(record, "platform");

@@ -160,6 +160,6 @@ export class Admission {
     if (!store.find(base.name)) return null;
     const operation = newOperation(base, kind, { timeoutMs: request.timeoutMs, ...request.origin });
     // `insist` works on a full disk too, where deleting a cluster may be the way to make room.
-    return this.runner.start(await store.insist(base.name, deletionStarted(operation)), "started");
+    return this.runner.start(await store.updateEvenIfFull(base.name, deletionStarted(operation)), "started");
   }
 }

@@ -7,7 +7,7 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { nodesIn } from "../cluster/record-access.ts";
 import { converged } from "../cluster/transitions/operation.ts";
-import { excusedIn } from "../observe/baseline.ts";
+import { brokenPartsIn } from "../observe/baseline.ts";
 import { observe } from "../observe/observe.ts";
 import { stepsOf } from "../plan/graph.ts";
 import type { ActionTable } from "../session/action.ts";
@@ -38,7 +38,7 @@ export function awaitHealth(session: Session, call: Call): Promise<Observation> 
     const observed = await observe(session, "health", call);
     const excused =
       observed.dns?.ok === false
-        ? await excusedIn(session.record, await session.anyKube(call.signal), call.signal)
+        ? await brokenPartsIn(session.record, await session.anyKube(call.signal), call.signal)
         : [];
     const why = faultsOf(session.record, excused.includes("DNS") ? { ...observed, dns: undefined } : observed);
     if (why) throw new Error(why);

@@ -170,7 +170,7 @@ export class Runner {
         const paused = problemOf(error);
         // A step that was polling a machine reports only a timeout, so also ask whether the driver is connected.
         const lost =
-          !signal.aborted && (paused.code === DRIVER_AWAY || (await this.sessions.isAway(this.store.get(name))));
+          !signal.aborted && (paused.code === DRIVER_AWAY || (await this.sessions.isDriverAway(this.store.get(name))));
         if (lost && ++losses < MOST_DRIVER_LOSSES) continue;
         if (!paused.needs || (how === "started" && this.store.get(name).operation.wanted)) throw error;
         await this.pause(name, paused);
@@ -219,7 +219,7 @@ export class Runner {
       if (record.stage === "proposed" || (record.stage === "deleting" && !error)) {
         await this.drop(record.name);
       } else {
-        const saved = await this.store.insist(record.name, operationEnded({ ...ended, requestDigest }));
+        const saved = await this.store.updateEvenIfFull(record.name, operationEnded({ ...ended, requestDigest }));
         await this.sessions.applied.prune(saved).catch(() => undefined);
         if (saved.access === "forwarded") await this.services.forwards.open(saved);
       }

@@ -177,7 +177,7 @@ export function configFiles(
 }
 
 /** A joining member's `initial-cluster` must list exactly etcd's members, including itself and unstarted ones. */
-export function joinerConfig(
+export function etcdJoinConfig(
   record: ClusterRecord,
   node: ClusterNode,
   address: string,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeEdit, editsIn, lacksNothing, manifestSettings, ownFlagsIn } from "./differences.ts";
+import { describeEdit, editsIn, hasWantedChanges, manifestSettings, userFlagsIn } from "./differences.ts";
 
 const etcd = (flags, ...sidecars) =>
   manifestSettings({ spec: { containers: [{ name: "etcd", command: ["etcd", ...flags] }, ...sidecars] } }, "etcd");
@@ -12,8 +12,8 @@ test("a file that was edited by hand can stay where a rollout has no change for 
     `${QUOTA} was added`,
     "container backup was added",
   ]);
-  expect(lacksNothing(versions)).toBe(true);
-  expect(lacksNothing({ ...versions, wanted: etcd(["--name=cp1", "--log-level=warn"]) })).toBe(false);
+  expect(hasWantedChanges(versions)).toBe(true);
+  expect(hasWantedChanges({ ...versions, wanted: etcd(["--name=cp1", "--log-level=warn"]) })).toBe(false);
 });
 
 test("a change that the spec also has is not an edit, however the flag was spelt", () => {
@@ -22,7 +22,7 @@ test("a change that the spec also has is not an edit, however the flag was spelt
 });
 
 test("a kubelet keeps the flags that kubeadm does not write", () => {
-  expect(ownFlagsIn('KUBELET_KUBEADM_ARGS="--node-ip=10.0.0.1 --cloud-provider=external"\n')).toEqual([
+  expect(userFlagsIn('KUBELET_KUBEADM_ARGS="--node-ip=10.0.0.1 --cloud-provider=external"\n')).toEqual([
     { name: "cloud-provider", value: "external" },
   ]);
 });

@@ -49,7 +49,7 @@ const kubeletFlagsIn = (env: string): Flag[] =>
   flagsIn(env.match(KUBEADM_ARGS)?.[2]?.split(/\s+/).filter(Boolean) ?? []);
 
 /** The flags that the user has added to `kubeadm-flags.env`. A node keeps them. */
-export const ownFlagsIn = (env: string): Flag[] =>
+export const userFlagsIn = (env: string): Flag[] =>
   kubeletFlagsIn(env).filter(({ name }) => !KUBEADM_FLAGS.includes(name));
 
 function settingsOf(entries: readonly (readonly [string, unknown])[]): Settings {
@@ -117,7 +117,7 @@ export const editsIn = ({ written, present, wanted }: Versions): string[] =>
   keysOf(present, written).filter((key) => ![written.get(key), wanted.get(key)].includes(present.get(key)));
 
 /** True if the file already has every wanted change, so that it need not be written again. */
-export const lacksNothing = ({ written, present, wanted }: Versions): boolean =>
+export const hasWantedChanges = ({ written, present, wanted }: Versions): boolean =>
   keysOf(written, wanted).every((key) => [written.get(key), present.get(key)].includes(wanted.get(key)));
 
 /** Only plain values are shown, since a variable or a container may hold a secret. */

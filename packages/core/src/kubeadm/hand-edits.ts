@@ -17,11 +17,11 @@ import {
   documentIn,
   editsIn,
   type Flag,
+  hasWantedChanges,
   kubeletSettings,
-  lacksNothing,
   manifestSettings,
-  ownFlagsIn,
   type Settings,
+  userFlagsIn,
 } from "./differences.ts";
 import { filesIn, wouldWrite } from "./dry-run.ts";
 import { CONFIG, manifestPath, manifestPhases } from "./paths.ts";
@@ -115,7 +115,7 @@ export async function editedFiles(session: Session, node: ClusterNode, call: Cal
       !written.has(key) && !versions.wanted.has(key) && !key.startsWith("--experimental-");
     const edits = editsIn(versions).filter((key) => !unsure || isAdded(key));
     if (edits.length === 0) continue;
-    if (record.roll?.from || record.roll?.unsurveyed || !lacksNothing(versions))
+    if (record.roll?.from || record.roll?.unsurveyed || !hasWantedChanges(versions))
       throw refusal(
         "edited-by-hand",
         `${part === "kubelet" ? "The kubelet's files in /var/lib/kubelet" : manifestPath(part)} on ${name} must be written again, which would undo an edit: ${edits.map((key) => describeEdit(key, versions)).join("; ")}`,
@@ -157,5 +157,5 @@ export async function editsLost(session: Session, call: Call): Promise<string | 
     : undefined;
 }
 
-export const ownKubeletFlags = async (session: Session, node: string, call: Call): Promise<Flag[]> =>
-  ownFlagsIn(await readIfThere(session, node, KUBELET_FLAGS, call));
+export const userKubeletFlags = async (session: Session, node: string, call: Call): Promise<Flag[]> =>
+  userFlagsIn(await readIfThere(session, node, KUBELET_FLAGS, call));

@@ -2,7 +2,7 @@
 import { type MachineFile, parseJson, refusal, token, z } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { asItIs, clusterSchema } from "../store/record-schema.ts";
+import { clusterSchema, validatedOnly } from "../store/record-schema.ts";
 
 export const METADATA_PATH = "/etc/quorate/node.json";
 const METADATA_VERSION = 1;
@@ -27,7 +27,7 @@ export interface NodeMetadata {
 }
 
 const { shape } = clusterSchema;
-const metadataSchema = asItIs<NodeMetadata>(
+const metadataSchema = validatedOnly<NodeMetadata>(
   z.looseObject({
     version: z.literal(METADATA_VERSION),
     id: token,

@@ -11,7 +11,7 @@ import type { Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import { configFiles } from "./config.ts";
 import { credentialFiles } from "./credentials.ts";
-import { ownKubeletFlags } from "./hand-edits.ts";
+import { userKubeletFlags } from "./hand-edits.ts";
 import { CONFIG, CRI_SOCKET, KUBELET_CERTIFICATE } from "./paths.ts";
 import prepareScript from "./prepare.sh";
 import startKubeletScript from "./start-kubelet.sh";
@@ -25,7 +25,7 @@ export async function issueCertificates(session: Session, node: ClusterNode, cal
 
 export async function prepare(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
-  const kubeletFlags = node.handBuilt || record.rebuild ? await ownKubeletFlags(session, node.name, call) : [];
+  const kubeletFlags = node.handBuilt || record.rebuild ? await userKubeletFlags(session, node.name, call) : [];
   const files = configFiles(record, node, session.machine(node.name).address, kubeletFlags);
   const command = script("Preparing kubeadm", prepareScript, CONFIG, stored(record, "platform").kubernetes, node.role);
   const digest = configurationDigest(record, node.role);

@@ -6,11 +6,11 @@ import { drainNode } from "../clients/kube/drain.ts";
 import { removeNode } from "../clients/kube/nodes.ts";
 import { peerUrl } from "../cluster/addresses.ts";
 import { UPGRADING } from "../cluster/labels.ts";
-import { returnsInPlace } from "../cluster/membership.ts";
+import { rejoinsOnSameHost } from "../cluster/membership.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { nodesIn, serversIn } from "../cluster/record-access.ts";
 import { nodeParked, nodeRemoved, removalCommitted } from "../cluster/transitions/nodes.ts";
-import { balance } from "../endpoint/balancer.ts";
+import { configureBalancer } from "../endpoint/balancer.ts";
 import { publishEndpoint } from "../endpoint/endpoint.ts";
 import type { Forwards } from "../endpoint/forwards.ts";
 import { resetHost } from "../node/reset.ts";
@@ -41,7 +41,7 @@ export async function leaveEndpoint(
   const others = nodesIn(session.record).filter(
     (other) => other.name !== node.name && other.ip && session.isRunning(other.name),
   );
-  await Promise.all(others.map((other) => balance(session, other, call)));
+  await Promise.all(others.map((other) => configureBalancer(session, other, call)));
   if (session.record.access === "forwarded") await forwards.open(session.record);
   if (!session.isRunning(node.name)) return;
 
@@ -93,7 +93,8 @@ export async function releaseNode(session: Session, node: ClusterNode, call: Ste
   await session.commit(removalCommitted(node.name));
   if (!session.record.borrowed) await session.fleet.release([name], call);
   else if (session.isRunning(name)) await resetHost(session, name, call);
-  else if (session.machines.has(name) && returnsInPlace(session.record, node)) return session.commit(nodeParked(name));
+  else if (session.machines.has(name) && rejoinsOnSameHost(session.record, node))
+    return session.commit(nodeParked(name));
   else if (session.machines.has(name)) {
     const keys = node.role === "server" ? ", the cluster's CA keys included" : "";
     call.warn(

@@ -12,7 +12,7 @@ import { bypassBalancer } from "../endpoint/endpoint.ts";
 import { awaitComponent } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
 import { change, etcdDataFolder, readFacts, script, seconds } from "../session/shell.ts";
-import { joinerConfig } from "./config.ts";
+import { etcdJoinConfig } from "./config.ts";
 import { kubeletKubeconfig, ownApiUrl } from "./credentials.ts";
 import initialiseScript from "./initialise-etcd.sh";
 import offlineScript from "./offline-etcd.sh";
@@ -41,7 +41,7 @@ const awaitApi = (session: Session, name: string, call: Call): Promise<void> =>
   awaitComponent(session, name, "kube-apiserver", call, { check: () => session.kube(name).assertReady(call.signal) });
 
 /** A script that runs etcd or its tools outside Kubernetes. */
-export function offline(session: Session, purpose: string, source: string, ...args: string[]): Invocation {
+export function offlineEtcdScript(session: Session, purpose: string, source: string, ...args: string[]): Invocation {
   const { record } = session;
   const first = [stored(record, "platform").etcdImage, etcdDataFolder(record.spec), `${seconds(session, 0.5)}s`];
   return script(purpose, CTR + offlineScript + source, ...first, ...args);
@@ -53,7 +53,12 @@ export async function initialiseEtcd(session: Session, { name }: ClusterNode, ca
   if (name !== record.seed || record.rebuild || nodesIn(record).some(({ voted }) => voted))
     throw new Error(`${record.name}'s etcd was initialised before`);
   const url = peerUrl(session.machine(name).address);
-  await change(session, name, offline(session, "Initialising etcd", initialiseScript, name, url, record.id), call);
+  await change(
+    session,
+    name,
+    offlineEtcdScript(session, "Initialising etcd", initialiseScript, name, url, record.id),
+    call,
+  );
   await session.commit(etcdInitialised(name, url));
 }
 
@@ -69,7 +74,7 @@ export async function joinServer(session: Session, node: ClusterNode, call: Call
   const url = peerUrl(address);
   const assertRuns = async (): Promise<void> => void (await session.etcd(name).status(call.signal));
   const start = async (members: readonly Member[]): Promise<void> => {
-    const input = joinerConfig(session.record, { ...node, peerUrl: url }, address, members);
+    const input = etcdJoinConfig(session.record, { ...node, peerUrl: url }, address, members);
     const command = { purpose: "Writing etcd's manifest", argv: [...ETCD_MANIFEST, "/dev/stdin"], input };
     await change(session, name, command, call);
     await awaitComponent(session, name, "etcd", call, { check: assertRuns });

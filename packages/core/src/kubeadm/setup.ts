@@ -3,7 +3,7 @@ import type { Call } from "@quorate/sdk/internal";
 import { canRoute, driftIn } from "../cluster/drift.ts";
 import type { Mark } from "../cluster/observation.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { balance } from "../endpoint/balancer.ts";
+import { configureBalancer } from "../endpoint/balancer.ts";
 import { bypassBalancer } from "../endpoint/endpoint.ts";
 import type { Bundles } from "../node/bundles.ts";
 import { copyFiles } from "../node/install.ts";
@@ -24,7 +24,7 @@ const stepsOn = (session: Session, node: ClusterNode, call: Call) =>
     proxy: () => setProxy(session, node.name, call),
     files: () => copyFiles(session, node, call),
     registries: () => setRegistries(session, node.name, call),
-    balancer: () => balance(session, node, call),
+    balancer: () => configureBalancer(session, node, call),
     network: () => routePods(session, node.name, call),
   }) satisfies Partial<Record<Mark, () => Promise<void>>>;
 

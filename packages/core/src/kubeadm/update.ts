@@ -16,7 +16,7 @@ import { change, exec, script } from "../session/shell.ts";
 import backupScript from "./backup-files.sh";
 import { configFiles } from "./config.ts";
 import { credentialFiles } from "./credentials.ts";
-import { editedFiles, ownKubeletFlags, phasesOf } from "./hand-edits.ts";
+import { editedFiles, phasesOf, userKubeletFlags } from "./hand-edits.ts";
 import { register } from "./node.ts";
 import { CONFIG, KUBELET_CERTIFICATE, KUBERNETES, PATCHES, SIGNING_CA } from "./paths.ts";
 import rewriteScript from "./rewrite.sh";
@@ -59,7 +59,7 @@ export async function updateNode(session: Session, node: ClusterNode, call: Call
   await assertNotAhead(session, node, call);
   const [kept, kubeletFlags] = await Promise.all([
     editedFiles(session, node, call),
-    ownKubeletFlags(session, node.name, call),
+    userKubeletFlags(session, node.name, call),
   ]);
   await session.commit(nodeUpdateStarted());
   const { record } = session;

@@ -5,7 +5,7 @@ import { assertDnsEndpointsCurrent } from "../clients/kube/dns-pods.ts";
 import { findNode } from "../clients/kube/nodes.ts";
 import { UPGRADING } from "../cluster/labels.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { type Excused, excusedIn } from "../observe/baseline.ts";
+import { type BrokenParts, brokenPartsIn } from "../observe/baseline.ts";
 import { awaitDns, awaitServices } from "../observe/services.ts";
 import { lastError } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
@@ -46,7 +46,7 @@ async function renewedAt(kube: KubeClient, node: string, signal: AbortSignal): P
 }
 
 /** The node's kube-proxy and CoreDNS pods. Finished and terminating ones are skipped, since they get replaced. */
-async function systemPods(kube: KubeClient, node: string, excused: Excused, signal: AbortSignal): Promise<Pod[]> {
+async function systemPods(kube: KubeClient, node: string, excused: BrokenParts, signal: AbortSignal): Promise<Pod[]> {
   if (excused.includes("Services")) return [];
   const query = new URLSearchParams({
     labelSelector: excused.includes("DNS") ? "k8s-app=kube-proxy" : "k8s-app in (kube-dns,kube-proxy)",
@@ -59,7 +59,7 @@ async function systemPods(kube: KubeClient, node: string, excused: Excused, sign
 interface Report {
   readonly networked: boolean;
   readonly cordoned: boolean;
-  readonly excused: Excused;
+  readonly excused: BrokenParts;
 }
 
 async function assertReported(session: Session, name: string, call: Call): Promise<Report> {
@@ -70,7 +70,7 @@ async function assertReported(session: Session, name: string, call: Call): Promi
   const since = Number(facts.find(([field]) => field === "since")?.[1]) * 1000;
   if ((await renewedAt(kube, name, signal)) < since) throw new Error("its kubelet has not reported since it started");
 
-  const excused = await excusedIn(session.record, kube, signal);
+  const excused = await brokenPartsIn(session.record, kube, signal);
   const running = new Set(facts.map(([, id]) => `containerd://${id}`));
   const pods = await systemPods(kube, name, excused, signal);
   const late = pods.find(

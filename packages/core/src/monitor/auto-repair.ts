@@ -6,7 +6,7 @@ import type { Report } from "../engine/events.ts";
 import type { Runner } from "../engine/runner.ts";
 import type { History } from "../store/history.ts";
 import type { Policy, PolicyRun } from "./policy.ts";
-import { AUTO_REPAIR, assess, decide, NO_DAMAGE } from "./repair-decision.ts";
+import { AUTO_REPAIR, damageAfter, decide, NO_DAMAGE } from "./repair-decision.ts";
 import type { Probe } from "./status-changes.ts";
 
 const subjectOf = (only: readonly string[]): string => only.join(", ") || "etcd's full database";
@@ -29,7 +29,7 @@ class AutoRepair implements PolicyRun {
   async onProbe({ observed }: Probe): Promise<void> {
     const { record, policy, report, damage: before } = this;
     const now = Date.now();
-    this.damage = assess(before, record, observed, now);
+    this.damage = damageAfter(before, record, observed, now);
     for (const name of this.damage.down.keys()) {
       const message = `${name} is due for repair if it stays down for ${formatDuration(policy.afterMs)}`;
       if (!before.down.has(name)) report({ type: "repair.pending", message });

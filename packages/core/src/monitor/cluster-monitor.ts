@@ -7,7 +7,7 @@ import type { Sessions } from "../session/sessions.ts";
 import type { Store } from "../store/store.ts";
 import type { Policy, PolicyRun } from "./policy.ts";
 import { Prober } from "./prober.ts";
-import { compare, type KnownFacts, type Probe } from "./status-changes.ts";
+import { changesSince, type KnownFacts, type Probe } from "./status-changes.ts";
 
 const PROBE_EVERY_MS = 10_000;
 /** Each probe reads every Node, so a cluster with more nodes than this is probed less often. */
@@ -25,7 +25,7 @@ export interface MonitorParts {
 }
 
 /** Stores the observed phase. Errors, such as a deleted cluster or a full disk, are harmless here. */
-export async function keepSeen(store: Store, { name, operation }: ClusterRecord, seen: Seen): Promise<void> {
+export async function storeSeen(store: Store, { name, operation }: ClusterRecord, seen: Seen): Promise<void> {
   await store.update(name, phaseSeen(operation.id, seen)).catch(() => undefined);
 }
 
@@ -75,9 +75,9 @@ export class ClusterMonitor {
   }
 
   /** Takes the result of a `status` request, and probes again at once if it shows a change. */
-  hear(probe: Probe): void {
+  onStatus(probe: Probe): void {
     if (probe.status.paused) return;
-    const { known, changes } = compare(this.known, probe, Date.now());
+    const { known, changes } = changesSince(this.known, probe, Date.now());
     const answered = probe.status.nodes.filter(({ machine }) => machine !== "unreachable");
     if (changes.length === 0) this.known = known;
     else this.invalidate((machine) => answered.some(({ name }) => name === machine));
@@ -126,10 +126,10 @@ export class ClusterMonitor {
     if (this.invalidation) this.prober.invalidate(this.invalidation);
     this.invalidation = undefined;
     this.nextProbeAt = Date.now() + this.everyMs;
-    const hasChanges = (probe: Probe): boolean => compare(this.known, probe, Date.now()).changes.length > 0;
+    const hasChanges = (probe: Probe): boolean => changesSince(this.known, probe, Date.now()).changes.length > 0;
     const latest = await this.prober.probe(hasChanges, this.stop.signal);
     if (!this.current) return;
-    const { known, changes } = compare(this.known, latest, Date.now());
+    const { known, changes } = changesSince(this.known, latest, Date.now());
     [this.known, this.latest] = [known, latest];
     for (const event of changes) this.report(event);
     await this.storePhase(latest);
@@ -142,6 +142,6 @@ export class ClusterMonitor {
     if (paused || !this.current) return;
     const seen = { phase, at: new Date().toISOString() };
     if (store.get(this.record.name).seen?.phase === phase) this.confirmedAt = seen.at;
-    else await keepSeen(store, this.record, seen);
+    else await storeSeen(store, this.record, seen);
   }
 }

@@ -35,7 +35,7 @@ export class Monitor {
   }
 
   /** Adds the problem and advice of each failing policy to the status. */
-  async withTrouble(record: ClusterRecord, status: ClusterStatus): Promise<ClusterStatus> {
+  async withPolicyProblems(record: ClusterRecord, status: ClusterStatus): Promise<ClusterStatus> {
     const found = await Promise.all(this.parts.policies.map((policy) => policy.trouble?.(record)));
     const troubles = found.filter((trouble) => trouble !== undefined);
     const problems = [...status.problems, ...troubles.map(({ problem }) => problem)];
@@ -43,10 +43,10 @@ export class Monitor {
   }
 
   /** Passes the result of a `status` request to the cluster's monitor. */
-  hear(record: ClusterRecord, probe: Probe): void {
+  onStatus(record: ClusterRecord, probe: Probe): void {
     const latest = this.parts.store.find(record.name);
     if (this.timer && isIdle(record) && latest?.operation.id === record.operation.id)
-      this.monitorOf(latest)?.hear(probe);
+      this.monitorOf(latest)?.onStatus(probe);
   }
 
   private tick(): void {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { builtCluster, grown, healthy, stop } from "../cluster/cluster.fixture.ts";
 import { cutOff, destroy, notReady, reporting } from "../cluster/faults.fixture.ts";
 import { withNode } from "../cluster/record-access.ts";
-import { assess, decide, NO_DAMAGE } from "./repair-decision.ts";
+import { damageAfter, decide, NO_DAMAGE } from "./repair-decision.ts";
 
 const [S1, S2, S3, S4, S5] = [1, 2, 3, 4, 5].map((index) => `demo-server-${index}`);
 const [A1, A2] = ["demo-agent-1", "demo-agent-2"];
@@ -14,7 +14,10 @@ const repair = (...only) => ({ act: "repair", only });
 
 /** The decision after these probes, which are 10 apart. */
 function after(probes, { record = cluster, history = [] } = {}) {
-  const damage = probes.reduce((before, observed, index) => assess(before, record, observed, 10 * index), NO_DAMAGE);
+  const damage = probes.reduce(
+    (before, observed, index) => damageAfter(before, record, observed, 10 * index),
+    NO_DAMAGE,
+  );
   return decide(POLICY, record, damage, history, 10 * (probes.length - 1));
 }
 const throughout = (observed, options) => after([observed, observed, observed], options);
@@ -134,7 +137,7 @@ test("does not make the nodes of a growth that was cancelled", () => {
   const one = builtCluster({ servers: 3 });
   const down = (state) => {
     const record = { ...grown(one, { agents: 2 }), operation: { kind: "scale", state } };
-    return [...assess(NO_DAMAGE, record, healthy(one), 0).down.keys()];
+    return [...damageAfter(NO_DAMAGE, record, healthy(one), 0).down.keys()];
   };
   expect([down("cancelled"), down("failed")]).toEqual([[], ["demo-agent-1", "demo-agent-2"]]);
 });

@@ -56,7 +56,12 @@ const isCancelledJoin = (
   !observed.kubeNodes?.get(node.name)?.kubeletVersion;
 
 /** Updates the damage from a probe. One that does not see a majority restarts every grace period. */
-export function assess(before: Damage, record: ClusterRecord, found: Observation | undefined, now: number): Damage {
+export function damageAfter(
+  before: Damage,
+  record: ClusterRecord,
+  found: Observation | undefined,
+  now: number,
+): Damage {
   const observed = found && withoutAlarms(found);
   if (!observed || !seesMajority(record, observed)) return NO_DAMAGE;
   const wanted = new Set(nodesOf(record.spec).map(({ name }) => name));

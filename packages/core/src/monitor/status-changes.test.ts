@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { builtCluster, healthy, stop } from "../cluster/cluster.fixture.ts";
 import { cutOff, destroy, reporting } from "../cluster/faults.fixture.ts";
 import { statusOf } from "../cluster/health.ts";
-import { compare, knownFrom } from "./status-changes.ts";
+import { changesSince, knownFrom } from "./status-changes.ts";
 
 const [FIRST, SECOND, THIRD] = [1, 2, 3].map((index) => `demo-server-${index}`);
 const [MIB, DAY] = [2 ** 20, 86_400_000];
@@ -13,7 +13,7 @@ const intact = (report) => reporting(healthy(record), report);
 function watch(probes, known = knownFrom(record)) {
   let latest = known;
   return probes.map((observed) => {
-    const result = compare(latest, { status: statusOf(record, observed), observed }, 0);
+    const result = changesSince(latest, { status: statusOf(record, observed), observed }, 0);
     latest = result.known;
     return result.changes;
   });

@@ -87,7 +87,11 @@ const keyOf = ({ type, node = "" }: Pick<Fact, "type" | "node">): string => `${t
 export const knownFrom = ({ seen }: ClusterRecord): KnownFacts =>
   new Map(seen ? [[keyOf({ type: "phase.changed" }), seen.phase]] : []);
 
-export function compare(known: KnownFacts, probe: Probe, now: number): { known: KnownFacts; changes: StatusChange[] } {
+export function changesSince(
+  known: KnownFacts,
+  probe: Probe,
+  now: number,
+): { known: KnownFacts; changes: StatusChange[] } {
   const facts = factsOf(probe, now);
   const changes = facts.flatMap((fact): StatusChange[] => {
     const { type, node, value, message, normal } = fact;

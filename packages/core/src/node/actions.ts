@@ -6,7 +6,7 @@ import type { Bundles } from "./bundles.ts";
 import { haltControlPlane, stepDown } from "./halt.ts";
 import { copyFiles, installBundle } from "./install.ts";
 import { routePods, withdrawRoutes } from "./pod-network.ts";
-import { endPods } from "./pod-shutdown.ts";
+import { stopPods } from "./pod-shutdown.ts";
 import { turnOff, turnOn } from "./power.ts";
 import { setProxy } from "./proxy.ts";
 import { setRegistries } from "./registries.ts";
@@ -33,7 +33,7 @@ export const nodeActions = ({ bundles }: { bundles: Bundles }): ActionTable => (
   "registries.set": byName(setRegistries),
   "routes.set": byName(routePods),
   "routes.withdraw": withdrawRoutes,
-  "pods.stop": bestEffort(byName(endPods)),
+  "pods.stop": bestEffort(byName(stopPods)),
   "control-plane.stop": bestEffort(byName(haltControlPlane)),
   "control-plane.step-down": bestEffort(stepDown),
   "machine.off": (session, { name }, call) => turnOff(session, name, "off", call),

@@ -7,7 +7,7 @@ import endPodsScript from "./end-pods.sh";
 import listPodsScript from "./list-pods.sh";
 
 /** Kubernetes' default `terminationGracePeriodSeconds`. */
-export const USUAL_GRACE_SECONDS = 30;
+export const DEFAULT_GRACE_SECONDS = 30;
 
 const strings = z.record(z.string(), z.string()).default({});
 /** A container's metadata in containerd's CRI plugin. The grace period and preStop hook are in its annotations. */
@@ -36,13 +36,13 @@ function stopSettingsOf(id: string, stored: string): StopSettings {
     id,
     pod: `${labels["io.kubernetes.pod.namespace"]}/${labels["io.kubernetes.pod.name"]}`,
     signal: /^[a-z0-9+]{2,}$|^\d$/i.test(StopSignal) ? StopSignal : "TERM",
-    seconds: Number.isSafeInteger(seconds) ? seconds : USUAL_GRACE_SECONDS,
+    seconds: Number.isSafeInteger(seconds) ? seconds : DEFAULT_GRACE_SECONDS,
     preStop: hook.data?.exec.command ?? [],
   };
 }
 
 /** Stops the kubelet and the pods. etcd, the API server, CoreDNS and kube-proxy stay up for the pods that stop. */
-export async function endPods(session: Session, node: string, call: Call): Promise<void> {
+export async function stopPods(session: Session, node: string, call: Call): Promise<void> {
   const listing = locked(script("Listing its pods", containersScript + listPodsScript, node));
   const all = fieldsOf(await exec(session, node, listing, call)).map(([id, stored]) =>
     stopSettingsOf(id, Buffer.from(stored, "base64").toString()),

@@ -3,7 +3,7 @@ import { type Call, ifUnsupported, messageOf, type Power, problemOf, unknownOutc
 import type { Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import containersScript from "./containers.sh";
-import { USUAL_GRACE_SECONDS } from "./pod-shutdown.ts";
+import { DEFAULT_GRACE_SECONDS } from "./pod-shutdown.ts";
 import startServicesScript from "./start-services.sh";
 import stopServicesScript from "./stop-services.sh";
 
@@ -14,7 +14,7 @@ async function setPower({ fleet }: Session, node: string, state: Power, call: Ca
 
 export async function turnOff(session: Session, node: string, how: "off" | "cut", call: Call): Promise<void> {
   if ((await setPower(session, node, how, call)) || !session.isRunning(node)) return;
-  const grace = how === "cut" ? 0 : Math.ceil(USUAL_GRACE_SECONDS * session.timeoutScale);
+  const grace = how === "cut" ? 0 : Math.ceil(DEFAULT_GRACE_SECONDS * session.timeoutScale);
   await change(
     session,
     node,

@@ -1,6 +1,6 @@
 // Removes Kubernetes from a host that the user supplied.
 import { type Call, failure, messageOf } from "@quorate/sdk/internal";
-import { returnsInPlace } from "../cluster/membership.ts";
+import { rejoinsOnSameHost } from "../cluster/membership.ts";
 import { nodesIn } from "../cluster/record-access.ts";
 import type { Session } from "../session/session.ts";
 import { change, etcdDataFolder, script } from "../session/shell.ts";
@@ -14,7 +14,7 @@ export const UNINSTALL = clearNetworkScript + uninstallScript;
 export async function resetHost(session: Session, name: string, call: Call): Promise<void> {
   const { record } = session;
   const node = nodesIn(record).find((each) => each.name === name);
-  const rejoins = node && record.stage !== "deleting" && returnsInPlace(record, node) ? record.id : "";
+  const rejoins = node && record.stage !== "deleting" && rejoinsOnSameHost(record, node) ? record.id : "";
   const command = node?.handBuilt
     ? script("Resetting", clearNetworkScript + resetScript, etcdDataFolder(record.spec), PROXY_DROP_IN, rejoins)
     : script("Uninstalling", UNINSTALL);

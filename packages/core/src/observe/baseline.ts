@@ -7,14 +7,14 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import { type Session, silent } from "../session/session.ts";
 import { assertDnsAnswers, assertServicesWork } from "./services.ts";
 
-export type Excused = NonNullable<ClusterRecord["excused"]>;
+export type BrokenParts = NonNullable<ClusterRecord["excused"]>;
 
 const API_WITHIN_MS = 2000;
 /** Long enough that a pod that is being replaced does not count as broken. */
 const WORKS_WITHIN_MS = 5000;
 
 /** Cluster DNS is reached through a Service, so it fails whenever Services do. */
-const BOTH: Excused = ["Services", "DNS"];
+const BOTH: BrokenParts = ["Services", "DNS"];
 
 /**
  * What cannot work because kube-proxy or CoreDNS has no pods. kube-proxy's last rules hold only until a pod moves or a
@@ -27,11 +27,15 @@ async function removedFrom({ installed, spec }: ClusterRecord, kube: KubeClient,
 }
 
 /** What an operation does not wait for: what was broken before it began, and what has no pods. */
-export async function excusedIn(record: ClusterRecord, kube: KubeClient, signal: AbortSignal): Promise<Excused> {
+export async function brokenPartsIn(
+  record: ClusterRecord,
+  kube: KubeClient,
+  signal: AbortSignal,
+): Promise<BrokenParts> {
   return [...new Set([...(record.excused ?? []), ...(await removedFrom(record, kube, signal))])];
 }
 
-async function findBroken(session: Session, server: string, call: Call): Promise<Excused> {
+async function findBroken(session: Session, server: string, call: Call): Promise<BrokenParts> {
   const { record } = session;
   const kube = session.kube(server);
   const fails = (what: string, probe: (quiet: Call) => Promise<unknown>): Promise<boolean> =>
@@ -65,7 +69,7 @@ async function findBroken(session: Session, server: string, call: Call): Promise
 }
 
 /** What does not work now. `undefined` if no API server answers. */
-export async function findBaseline(session: Session, call: Call): Promise<Excused | undefined> {
+export async function findBaseline(session: Session, call: Call): Promise<BrokenParts | undefined> {
   return within(API_WITHIN_MS * session.timeoutScale, call.signal, (signal) => session.readyServer(signal))
     .then((server) => findBroken(session, server, call))
     .catch(() => void call.signal.throwIfAborted());

@@ -10,7 +10,7 @@ import { MACHINES_AT_ONCE, type Session } from "../session/session.ts";
 import { exec, script } from "../session/shell.ts";
 import certificatesScript from "./certificates.sh";
 
-export function heldCertificates({ authorities }: ClusterRecord): Certificate[] {
+export function recordCertificates({ authorities }: ClusterRecord): Certificate[] {
   if (!authorities) return [];
   const held = CA_NAMES.map((name) => [CA_INFO[name].title, authorities[name]] as const);
   return [["the admin credential", authorities.admin] as const, ...held].map(([name, { cert }]) => ({
@@ -43,6 +43,6 @@ export async function findCertificates(session: Session, call: Call): Promise<Re
       return [];
     }),
   );
-  const certificates = [...heldCertificates(session.record), ...found.flat()];
+  const certificates = [...recordCertificates(session.record), ...found.flat()];
   return { certificates: certificates.sort((a, b) => a.expiresAt.localeCompare(b.expiresAt)), unread };
 }

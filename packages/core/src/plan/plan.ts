@@ -1,7 +1,7 @@
 import { nodesOf, refusal } from "@quorate/sdk/internal";
 import { isDownByDrift } from "../cluster/drift.ts";
 import { labelsPatch, wantedLabels } from "../cluster/labels.ts";
-import { isServer, without } from "../cluster/membership.ts";
+import { isServer, withoutNodes } from "../cluster/membership.ts";
 import { isServing, marksOf, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { margin } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -163,7 +163,7 @@ export function plan(record: ClusterRecord, observed: Observation, digests: Dige
     nodes: new Map([...observed.nodes].filter(([name]) => !names.includes(name))),
     members: observed.members?.filter((member) => !gone.has(member)),
   };
-  const later = growThenShrink(without(record, names), then, digests).map((step) =>
+  const later = growThenShrink(withoutNodes(record, names), then, digests).map((step) =>
     step.after.length > 0 ? step : { ...step, after: [...lastOf(steps)] },
   );
   return { steps, later: withFaultTolerance(later, voters), partial: false };

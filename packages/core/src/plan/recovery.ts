@@ -1,6 +1,6 @@
 // Recreates etcd from a surviving member's data or a snapshot: when that is safe, and the steps.
 import { refusal } from "@quorate/sdk/internal";
-import { parking, returnsInPlace, without } from "../cluster/membership.ts";
+import { rejoinsOnSameHost, withNodeParked, withoutNodes } from "../cluster/membership.ts";
 import type { Observation } from "../cluster/observation.ts";
 import { quorum } from "../cluster/quorum.ts";
 import type { ClusterRecord, Recovery } from "../cluster/record.ts";
@@ -66,13 +66,13 @@ export function withRecovery(record: ClusterRecord, observed: Observation, asked
   const out = nodesIn(record).filter((node) => isOut(node) || node.leaving?.parked);
   const unreachable = out.filter((node) => record.borrowed && stateOf(observed, node) === "unreachable");
   const isParked = (node: ClusterNode): boolean =>
-    unreachable.includes(node) && (!node.leaving || returnsInPlace(record, node));
+    unreachable.includes(node) && (!node.leaving || rejoinsOnSameHost(record, node));
   const dropped = out.filter(
     (node) => node.leaving && !isParked(node) && (!stateOf(observed, node) || unreachable.includes(node)),
   );
 
-  let next = without(record, namesOf(dropped));
-  for (const node of out.filter(isParked)) next = parking(next, node.name);
+  let next = withoutNodes(record, namesOf(dropped));
+  for (const node of out.filter(isParked)) next = withNodeParked(next, node.name);
   for (const { name } of out.filter((node) => !stateOf(observed, node))) next = withNode(next, name, { ip: undefined });
   const renewed = [...new Set([...namesOf(out), ...(record.rebuild?.renewed ?? [])])];
   // Once a node is dropped or parked there is no way back, so the recovery skips the stage `decided`.

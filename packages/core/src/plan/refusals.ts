@@ -1,7 +1,7 @@
 // States of a cluster from which no plan is safe.
 import { type ProblemError, refusal } from "@quorate/sdk/internal";
 import { wasRegistered } from "../cluster/labels.ts";
-import { returnsInPlace } from "../cluster/membership.ts";
+import { rejoinsOnSameHost } from "../cluster/membership.ts";
 import { type KubeNode, memberAt, memberOfNode, type Observation, unmanagedMembers } from "../cluster/observation.ts";
 import { describeMember, hexId } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -67,7 +67,7 @@ export function unreachableIn(record: ClusterRecord, { nodes, kubeNodes }: Obser
 function unreachable(record: ClusterRecord, { nodes }: Observation, skipped: string[]): ProblemError | undefined {
   // The first server is `parked` only when no other server is left, so its host is needed.
   const needed = nodesIn(record).filter(
-    (node) => !node.leaving || (node.leaving.parked && node.name === record.seed && returnsInPlace(record, node)),
+    (node) => !node.leaving || (node.leaving.parked && node.name === record.seed && rejoinsOnSameHost(record, node)),
   );
   const machines = needed.flatMap(({ name }) => nodes.get(name)?.machine ?? []);
   const lost = machines.filter(({ name, state }) => state === "unreachable" && !skipped.includes(name));

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtCluster, grown, healthy, NO_FILES, stop } from "../cluster/cluster.fixture.ts";
-import { nodesBeingRemoved, without } from "../cluster/membership.ts";
+import { nodesBeingRemoved, withoutNodes } from "../cluster/membership.ts";
 import { withNode } from "../cluster/record-access.ts";
 import { plan } from "./plan.ts";
 
@@ -92,5 +92,5 @@ test("lets a node stay after all, until its removal has gone too far", () => {
     agents: hosts("b"),
   });
   expect(nodesBeingRemoved(committed)).toEqual(["b"]);
-  expect(without(committed, ["b"]).nodes[1]).toMatchObject({ name: "b", slot: 3 });
+  expect(withoutNodes(committed, ["b"]).nodes[1]).toMatchObject({ name: "b", slot: 3 });
 });

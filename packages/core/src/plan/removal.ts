@@ -1,5 +1,5 @@
 import { nodesOf, refusal } from "@quorate/sdk/internal";
-import { isSameNode, returnsInPlace, withSpec } from "../cluster/membership.ts";
+import { isSameNode, rejoinsOnSameHost, withSpec } from "../cluster/membership.ts";
 import { isServing, memberOfNode, type Observation } from "../cluster/observation.ts";
 import { whyNotRemove } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -25,7 +25,7 @@ export function isHealthy({ name, role }: ClusterNode, { nodes, kubeNodes }: Obs
 export const isParked = (record: ClusterRecord, node: ClusterNode, { nodes }: Observation): boolean =>
   node.leaving?.parked === true &&
   nodes.get(node.name)?.machine?.state === "unreachable" &&
-  returnsInPlace(record, node);
+  rejoinsOnSameHost(record, node);
 
 /** Sets `voted` for each voter. The record misses a promotion if an operation ended right after it. */
 export const withVotes = (record: ClusterRecord, { members = [] }: Observation): ClusterRecord => ({

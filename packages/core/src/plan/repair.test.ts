@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtCluster, healthy, NO_FILES } from "../cluster/cluster.fixture.ts";
 import { fault } from "../cluster/conditions.ts";
-import { parking, replacing, withSpec } from "../cluster/membership.ts";
+import { withNodeParked, withRemovalCommitted, withSpec } from "../cluster/membership.ts";
 import { upTo } from "./graph.ts";
 import { plan } from "./plan.ts";
 import { assertAccountedFor, assertQuorumLost, withRecovery } from "./recovery.ts";
@@ -50,7 +50,7 @@ test("with quorum, every dead member leaves before any replacement joins, and no
     const observed = damaged(record, ...damage);
     const broken = repairOf(record, observed, {}).unhealthy.map(({ node }) => node.name);
     expect(broken).toEqual(NAMES.filter((_, index) => (damage[index] ?? "healthy") !== "healthy"));
-    const { steps, later } = plan(replacing(record, broken), observed, NO_FILES);
+    const { steps, later } = plan(withRemovalCommitted(record, broken), observed, NO_FILES);
     expect([...steps, ...later].filter(({ holds }) => holds).map(({ id }) => id)).toEqual([
       ...broken.map((name) => `${name}: etcd.leave`),
       ...broken.map((name) => `${name}: etcd.join`),
@@ -108,7 +108,7 @@ test("replaces servers whose etcd works one at a time, and never the last", () =
     for (const name of names) observed.kubeNodes.get(name).condition = "not-ready";
     return observed;
   };
-  const record = replacing(cluster(3), ["a", "b"]);
+  const record = withRemovalCommitted(cluster(3), ["a", "b"]);
   const { steps, later } = plan(withSpec(record, record.spec), withDeadKubelets(cluster(3), "a", "b"), NO_FILES);
   expect([...steps, ...later].filter(({ holds }) => holds).map(({ id }) => id)).toEqual([
     "a: etcd.leave",
@@ -120,7 +120,11 @@ test("replaces servers whose etcd works one at a time, and never the last", () =
 });
 
 test("starts a server marked for replacement if its vote is needed", () => {
-  const repair = repairOf(replacing(cluster(3), ["a"]), damaged(cluster(3), "stopped", "gone", "healthy"), {});
+  const repair = repairOf(
+    withRemovalCommitted(cluster(3), ["a"]),
+    damaged(cluster(3), "stopped", "gone", "healthy"),
+    {},
+  );
   expect(repair.stopped).toMatchObject([{ name: "a" }]);
 });
 
@@ -163,7 +167,7 @@ test("frees a full database, and leaves a corrupt one to a snapshot", () => {
 });
 
 test("has nothing to do for a parked host until it answers", () => {
-  const record = parking({ ...cluster(3), borrowed: true }, "a");
+  const record = withNodeParked({ ...cluster(3), borrowed: true }, "a");
   const observe = (damage) => ({
     ...damaged(cluster(3), damage, "healthy", "healthy"),
     members: healthy(record).members.slice(1),

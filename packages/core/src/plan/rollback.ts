@@ -6,7 +6,7 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import { type ClusterNode, namesOf, stored } from "../cluster/record-access.ts";
 import { etcdMinorOf } from "../cluster/rollout.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
-import { awaitServer, isDrained, joinedNodes } from "./rollout.ts";
+import { isDrained, joinedNodes, waitForRestart } from "./rollout.ts";
 
 /** Why restoring the node's earlier files would not help, if so. */
 function whyNotRollBack(record: ClusterRecord, { nodes }: Observation, node: ClusterNode): string | undefined {
@@ -38,7 +38,7 @@ export function planRollback(record: ClusterRecord, observed: Observation): Roll
   const abandonsMove = nextEndpoint(record) && record.roll?.before && left.length === 0;
   const restore = (node: ClusterNode): Gate => {
     const leaderMoved = graph.node("leader.move", node, { unless: !isServer(node) });
-    const serving = awaitServer(graph, node, graph.node("update.roll-back", node, { after: [leaderMoved] }));
+    const serving = waitForRestart(graph, node, graph.node("update.roll-back", node, { after: [leaderMoved] }));
     return graph.node("node.wait-restarted", node, { after: [serving] });
   };
   for (const node of nodes) {

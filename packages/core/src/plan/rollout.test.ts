@@ -5,7 +5,7 @@ import { currentMarks } from "../cluster/digests.ts";
 import { UPGRADING } from "../cluster/labels.ts";
 import { withSpec } from "../cluster/membership.ts";
 import { nodesIn } from "../cluster/record-access.ts";
-import { needsRollout, reissuing, rolloutTo, withoutFailedChange, withRollout } from "../cluster/rollout.ts";
+import { needsRollout, rolloutTo, withoutFailedChange, withReissue, withRollout } from "../cluster/rollout.ts";
 import { upTo } from "./graph.ts";
 import { planRollback } from "./rollback.ts";
 import { planRollout } from "./rollout.ts";
@@ -80,7 +80,7 @@ test("gives every server a new endpoint's name before any node dials it", () => 
 
 test("restarts nodes together only where certificates have expired and the node is down", () => {
   const lapsed = nodesIn(built()).map(({ name }) => name);
-  const [record, observed] = [withRollout(reissuing(built(), {}), { lapsed }), inLine(built())];
+  const [record, observed] = [withRollout(withReissue(built(), {}), { lapsed }), inLine(built())];
   const inTurn = (steps) => follows(steps, "demo-server-3: node.update", "demo-server-2: update.keep");
   expect(inTurn(planRollout(record, observed))).toBe(true);
   expect(inTurn(planRollout(withRollout(record, { lapsed: [] }), { ...observed, kubeNodes: undefined }))).toBe(true);

@@ -25,7 +25,7 @@ export const isDrained = (node: KubeNode | undefined): boolean =>
 export const joinedNodes = (record: ClusterRecord, observed: Observation): ClusterNode[] =>
   nodesIn(record).filter((node) => marksOf(observed, node).joined && !node.leaving?.committed);
 
-export function awaitServer(graph: Graph, node: ClusterNode, after: Gate): Gate {
+export function waitForRestart(graph: Graph, node: ClusterNode, after: Gate): Gate {
   const started = graph.node("kubelet.wait", node, { after: [after] });
   return graph.node("control-plane.wait", node, { after: [started], unless: !isServer(node) });
 }
@@ -76,7 +76,7 @@ function prepare(planning: RolloutPlanning, outdated: readonly ClusterNode[]): G
 function updateTogether({ graph, record, staged }: RolloutPlanning, nodes: readonly ClusterNode[], after: Gate): Gate {
   if (nodes.length === 0) return after;
   const changed = nodes.flatMap((node) => graph.node("node.update", node, { after: [staged(node, after), after] }));
-  const serving = nodes.flatMap((node) => awaitServer(graph, node, changed));
+  const serving = nodes.flatMap((node) => waitForRestart(graph, node, changed));
   const podsRestarted = graph.cluster("pods.restart", { after: [serving], unless: !record.roll?.restartsPods });
   return nodes.flatMap((node) => verifyAndKeep(graph, node, podsRestarted));
 }
@@ -87,7 +87,7 @@ function updateNode({ graph, record, observed, nodes, staged }: RolloutPlanning,
   const drained = graph.node("node.drain", node, { after: [staged(node, after), after], unless: !drains });
   const leaderMoved = graph.node("leader.move", node, { after: [drained], unless: !isServer(node) });
   const updated = graph.node("node.update", node, { after: [leaderMoved] });
-  return verifyAndKeep(graph, node, awaitServer(graph, node, updated));
+  return verifyAndKeep(graph, node, waitForRestart(graph, node, updated));
 }
 
 /** Updates `width` nodes at a time. An interrupted one goes first, and the leader last, so that it moves once. */
@@ -117,7 +117,7 @@ function complete({ graph, record, observed, nodes }: RolloutPlanning, after: Ga
 }
 
 /** The nodes that may have joined but cannot be reached. The rollout stays unfinished while there are any. */
-export const outOfReach = (record: ClusterRecord, { nodes }: Observation): string[] =>
+export const unreachableNodes = (record: ClusterRecord, { nodes }: Observation): string[] =>
   nodesIn(record).flatMap(({ name, leaving, voted }) => {
     const { machine, facts } = nodes.get(name) ?? {};
     return !facts && !leaving?.committed && (machine || voted) ? [name] : [];
@@ -144,6 +144,6 @@ export function planRollout(record: ClusterRecord, observed: Observation): Step[
   const servers = updateInTurn(planning, rest.filter(isServer), 1, renewed);
   const agents = rest.filter((node) => !isServer(node));
   const done = updateInTurn(planning, agents, spec.maxUnavailable ?? 1, servers);
-  if (outOfReach(record, observed).length === 0) complete(planning, done);
+  if (unreachableNodes(record, observed).length === 0) complete(planning, done);
   return graph.steps;
 }

@@ -49,7 +49,7 @@ export class Sessions {
     });
   }
 
-  isAway({ spec }: ClusterRecord): Promise<boolean> {
+  isDriverAway({ spec }: ClusterRecord): Promise<boolean> {
     return this.drivers.assertPresent(spec.driver.name).then(
       () => false,
       (error: unknown) => problemOf(error).code === DRIVER_AWAY,

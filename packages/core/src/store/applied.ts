@@ -4,14 +4,14 @@ import { join } from "node:path";
 import { ifAbsent, readDocument, refusal, sha256, writeDocument, z } from "@quorate/sdk/internal";
 import type { Content } from "../cluster/content.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { asItIs } from "./record-schema.ts";
+import { validatedOnly } from "./record-schema.ts";
 
 const file = z.object({ path: z.string(), mode: z.number(), content: z.string() });
 
 export const appliedSchema = z.object({
   manifests: z.array(z.looseObject({ apiVersion: z.string(), kind: z.string(), name: z.string(), text: z.string() })),
   files: z.object({ server: z.array(file), agent: z.array(file) }),
-  registries: z.array(asItIs<Content["registries"][number]>(z.looseObject({ host: z.string() }))),
+  registries: z.array(validatedOnly<Content["registries"][number]>(z.looseObject({ host: z.string() }))),
 });
 
 /** `Content` as JSON, with each file in base64. */

@@ -75,7 +75,7 @@ export function migratedRecord(record: ClusterRecord): ClusterRecord {
 }
 
 /** Validates a value and returns it unchanged. Parsing would reorder its keys, and change what is made from it. */
-export const asItIs = <T>(schema: z.ZodType): z.ZodType<T> =>
+export const validatedOnly = <T>(schema: z.ZodType): z.ZodType<T> =>
   z.custom<T>().superRefine((value, context) => {
     for (const { path, message } of schema.safeParse(value).error?.issues ?? [])
       context.addIssue({ code: "custom", path, message });

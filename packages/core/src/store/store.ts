@@ -14,7 +14,7 @@ import {
 } from "@quorate/sdk/internal";
 import { type ClusterRecord, RECORD_VERSION } from "../cluster/record.ts";
 import type { Transition } from "../cluster/transitions/transition.ts";
-import { asItIs, migratedRecord, recordSchema } from "./record-schema.ts";
+import { migratedRecord, recordSchema, validatedOnly } from "./record-schema.ts";
 
 const RECORD_FILE = /^([a-z0-9-]+)\.json$/;
 const WRITE_AGAIN_AFTER_MS = 2000;
@@ -22,7 +22,7 @@ const WRITE_AGAIN_AFTER_MS = 2000;
 /** Returns the error of an unreadable record, whose name stays taken and whose file is left untouched. */
 function read(path: string, name: string): Promise<ClusterRecord | ProblemError | undefined> {
   const hint = `Put a backup in its place, and run \`quorate daemon stop\`. With no backup, move the file away, run \`quorate daemon stop\`, and then \`quorate adopt\`. If the cluster is down too, see \`quorate snapshot list ${name}\` and \`quorate snapshot restore\`.`;
-  const schema = asItIs<ClusterRecord>(recordSchema.extend({ name: z.literal(name) })).transform(migratedRecord);
+  const schema = validatedOnly<ClusterRecord>(recordSchema.extend({ name: z.literal(name) })).transform(migratedRecord);
   return readDocument(path, schema, { version: RECORD_VERSION, hint }).catch((error: ProblemError) => error);
 }
 
@@ -87,7 +87,7 @@ export class Store {
   }
 
   /** For changes that must not fail, such as an operation's end. On a full disk, the write is retried later. */
-  insist(name: string, change: Transition): Promise<ClusterRecord> {
+  updateEvenIfFull(name: string, change: Transition): Promise<ClusterRecord> {
     return this.turns.take(name, undefined, () => this.writeOrHold(change(this.get(name))));
   }
 

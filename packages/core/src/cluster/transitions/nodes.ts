@@ -1,6 +1,6 @@
 // Nodes as they join and leave.
 
-import { parking, replacing, without } from "../membership.ts";
+import { withNodeParked, withoutNodes, withRemovalCommitted } from "../membership.ts";
 import type { NodeRecord } from "../record.ts";
 import { withNode } from "../record-access.ts";
 import { withdrawn } from "../withdrawal.ts";
@@ -25,16 +25,17 @@ export const serverPromoted = (name: string): Transition => ofNode(name, { voted
 /** Also ends the repair's diagnosis, in the same write. A resumed repair could otherwise replace the replacement. */
 export const markedForReplacement = (names: readonly string[]): Transition =>
   transition((record) => ({
-    ...replacing(record, names, names),
+    ...withRemovalCommitted(record, names, names),
     operation: { ...record.operation, intent: { skipsSnapshot: record.operation.intent?.skipsSnapshot } },
   }));
 
 /** From here on the node cannot stay, even if a later spec lists it again. */
-export const removalCommitted = (name: string): Transition => transition((record) => replacing(record, [name]));
+export const removalCommitted = (name: string): Transition =>
+  transition((record) => withRemovalCommitted(record, [name]));
 
 export const removalsWithdrawn = (): Transition => transition(withdrawn);
 
 /** The node is out of the cluster. It will be reset and join again once its host answers. */
-export const nodeParked = (name: string): Transition => transition((record) => parking(record, name));
+export const nodeParked = (name: string): Transition => transition((record) => withNodeParked(record, name));
 
-export const nodeRemoved = (name: string): Transition => transition((record) => without(record, [name]));
+export const nodeRemoved = (name: string): Transition => transition((record) => withoutNodes(record, [name]));

@@ -1,6 +1,6 @@
 // The progress of a rollout.
 import type { ClusterPki, ClusterRecord, Rollout } from "../record.ts";
-import { reissuing, withRollout } from "../rollout.ts";
+import { withReissue, withRollout } from "../rollout.ts";
 import { type Transition, transition } from "./transition.ts";
 
 const ofRollout = (change: Rollout): Transition => transition((record) => withRollout(record, change));
@@ -23,7 +23,7 @@ export const podsRestarted = (): Transition => ofRollout({ restartsPods: undefin
 export const rolloutFinished = (): Transition => transition(() => ({ roll: undefined }));
 
 /** Each stage of a CA rotation is a rollout. */
-export const rotationAdvanced = (pki: ClusterPki): Transition => transition((record) => reissuing(record, pki));
+export const rotationAdvanced = (pki: ClusterPki): Transition => transition((record) => withReissue(record, pki));
 
 /** The rotation has finished, or has paused at the stage that the user asked for. */
 export const rotationStopped = (authorities: ClusterPki): Transition => transition(() => ({ authorities }));

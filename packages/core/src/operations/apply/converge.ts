@@ -3,7 +3,7 @@ import type { Call } from "@quorate/sdk/internal";
 import { failure, MOST_SERVERS, messageOf, problemOf, untestedNote, within } from "@quorate/sdk/internal";
 import { digestsOf } from "../../addons/addon.ts";
 import { seenNow } from "../../cluster/health.ts";
-import { draftOf, nodesBeingRemoved, without, withSpec } from "../../cluster/membership.ts";
+import { draftOf, nodesBeingRemoved, withoutNodes, withSpec } from "../../cluster/membership.ts";
 import { marksOf, type Observation, unmanagedNodes } from "../../cluster/observation.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import { inputsOf, nodesIn } from "../../cluster/record-access.ts";
@@ -41,7 +41,7 @@ const rollsOutFirst = (record: ClusterRecord, observed: Observation): boolean =>
 /** The outage of a rollout that must wait for servers to be removed, if only their removal causes that outage. */
 export function outageAfterRemovals(record: ClusterRecord, observed: Observation): string | undefined {
   if (!record.roll || rollsOutFirst(record, observed) || outageOfRollout(record)) return undefined;
-  return outageOfRollout(record, without(record, nodesBeingRemoved(record)));
+  return outageOfRollout(record, withoutNodes(record, nodesBeingRemoved(record)));
 }
 
 /** Lost nodes do not count, since their update cannot be finished. */

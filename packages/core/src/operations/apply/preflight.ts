@@ -1,5 +1,5 @@
 import { type Call, type Problem, ProblemError, problem, within } from "@quorate/sdk/internal";
-import { nodesBeingRemoved, returnsInPlace, without } from "../../cluster/membership.ts";
+import { nodesBeingRemoved, rejoinsOnSameHost, withoutNodes } from "../../cluster/membership.ts";
 import type { Observation } from "../../cluster/observation.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import { isNew, nodesIn } from "../../cluster/record-access.ts";
@@ -49,9 +49,9 @@ export async function preflight(
   if (!record.authorities) await readUserCAs(record.spec);
   await assertEtcdUpgradable(record, observed);
   const removed = nodesBeingRemoved(record);
-  const next = without(record, removed);
+  const next = withoutNodes(record, removed);
   // A host that is replaced in place would fail the checks of a new host until it is wiped, so it has its own.
-  const inPlace = nodesIn(record).filter((node) => returnsInPlace(record, node) && nodes.get(node.name)?.machine);
+  const inPlace = nodesIn(record).filter((node) => rejoinsOnSameHost(record, node) && nodes.get(node.name)?.machine);
   assertHaveAddresses(inPlace, observed);
   await assertCanRejoin(session, inPlace, call);
   const final = { ...next, nodes: next.nodes.filter(({ name }) => !inPlace.some((node) => node.name === name)) };

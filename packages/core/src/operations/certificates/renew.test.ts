@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { builtCluster, healthy } from "../../cluster/cluster.fixture.ts";
-import { reissuing, withoutFailedChange } from "../../cluster/rollout.ts";
+import { withoutFailedChange, withReissue } from "../../cluster/rollout.ts";
 import { findExpired } from "../../kubeadm/expired.ts";
 import { observeForPlan } from "../../observe/planning.ts";
 import { savedCluster } from "../../store/record.fixture.ts";
@@ -29,5 +29,5 @@ test("once certificates have expired it does, and that has to be confirmed", asy
 
 test("a renewal that no node has kept leaves nothing pending", () => {
   const record = builtCluster();
-  expect(withoutFailedChange(reissuing(record, { cluster: "new" }))).toEqual(record);
+  expect(withoutFailedChange(withReissue(record, { cluster: "new" }))).toEqual(record);
 });

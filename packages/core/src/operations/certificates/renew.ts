@@ -6,7 +6,7 @@ import type { Observation } from "../../cluster/observation.ts";
 import { CA_NAMES, type ClusterRecord } from "../../cluster/record.ts";
 import type { ClusterNode } from "../../cluster/record-access.ts";
 import { nodesIn, stored } from "../../cluster/record-access.ts";
-import { hasOtherRollout, reissuing, unfinishedRollout, withRollout } from "../../cluster/rollout.ts";
+import { hasOtherRollout, unfinishedRollout, withReissue, withRollout } from "../../cluster/rollout.ts";
 import { expiredNodesFound } from "../../cluster/transitions/rollout.ts";
 import type { Job } from "../../engine/job.ts";
 import { podsLost } from "../../engine/losses.ts";
@@ -62,7 +62,7 @@ async function renewed(session: Session, observed: Observation, call: Call): Pro
   const fresh = await renewCAs(record.spec, present, own);
   // During an unfinished rollout, some node may not trust the next CA yet, so the admin credential stays.
   const authorities = record.roll ? fresh : await withLastingAdmin(record.spec, fresh);
-  const next = reissuing(record, authorities, authorities.cluster.cert !== present.cluster.cert);
+  const next = withReissue(record, authorities, authorities.cluster.cert !== present.cluster.cert);
   return withRollout(next, {
     renews: !hasOtherRollout(record, "renew") || undefined,
     lapsed: nodesWithExpired(record, observed, expired),

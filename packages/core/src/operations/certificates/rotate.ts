@@ -5,7 +5,7 @@ import { assertBuilt } from "../../cluster/guards.ts";
 import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
 import { CA_NAMES, type ClusterRecord } from "../../cluster/record.ts";
 import { stored } from "../../cluster/record-access.ts";
-import { hasOtherRollout, reissuing, unfinishedRollout } from "../../cluster/rollout.ts";
+import { hasOtherRollout, unfinishedRollout, withReissue } from "../../cluster/rollout.ts";
 import { rotationAdvanced, rotationStopped } from "../../cluster/transitions/rollout.ts";
 import type { Job } from "../../engine/job.ts";
 import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
@@ -32,7 +32,7 @@ async function rotating(record: ClusterRecord, observed: Observation): Promise<C
     throw refusal("unfinished", `${record.name} has yet to finish ${what}`, `Finish it with \`${command}\` first.`);
   }
   if (present.rotation) return record;
-  return reissuing(record, await beginRotation(record.spec, present, await readUserCAs(record.spec)), true);
+  return withReissue(record, await beginRotation(record.spec, present, await readUserCAs(record.spec)), true);
 }
 
 async function preview(
@@ -42,7 +42,7 @@ async function preview(
   const { record } = session;
   const observed = await observeForPlan(session, call);
   const begun = await rotating(record, observed);
-  const next = begun.roll ? begun : reissuing(begun, nextStage(stored(begun, "authorities")));
+  const next = begun.roll ? begun : withReissue(begun, nextStage(stored(begun, "authorities")));
   const { rotation, ...present } = stored(begun, "authorities");
   const kept = CA_NAMES.filter((name) => rotation?.others && haveOneKey(present[name], rotation.others[name]));
   const unmanaged = unmanagedNodes(observed).map(({ name }) => name);

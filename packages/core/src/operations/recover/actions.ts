@@ -17,12 +17,12 @@ import {
   revisionChosen,
 } from "../../cluster/transitions/recovery.ts";
 import type { Services } from "../../engine/services.ts";
-import { offline } from "../../kubeadm/server.ts";
+import { offlineEtcdScript } from "../../kubeadm/server.ts";
 import { haltControlPlane } from "../../node/halt.ts";
 import type { ActionTable, StepCall } from "../../session/action.ts";
 import type { Session } from "../../session/session.ts";
 import { change, etcdDataFolder, exec, locked, script } from "../../session/shell.ts";
-import { spreadTrust } from "../rollout/publish.ts";
+import { distributeCAs } from "../rollout/publish.ts";
 import pruneScript from "./prune-kept.sh";
 import receiveScript from "./receive.sh";
 import restoreScript from "./restore-etcd.sh";
@@ -45,10 +45,12 @@ const keptFolder = (record: ClusterRecord): string =>
 const snapshotFile = (record: ClusterRecord): string => `${etcdDataFolder(record.spec)}/snapshot.db`;
 
 const revisionOf = async (session: Session, server: string, file: string, call: Call): Promise<number> =>
-  Number(await exec(session, server, locked(offline(session, "Reading etcd's data", revisionScript, file)), call));
+  Number(
+    await exec(session, server, locked(offlineEtcdScript(session, "Reading etcd's data", revisionScript, file)), call),
+  );
 
 const tryTools = (session: Session, { name }: ClusterNode, call: Call): Promise<void> =>
-  change(session, name, offline(session, "Trying etcd's tools", tryToolsScript), call);
+  change(session, name, offlineEtcdScript(session, "Trying etcd's tools", tryToolsScript), call);
 
 async function abandon(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   await session.commit(recoveryCommitted());
@@ -113,7 +115,7 @@ async function restoreEtcd(session: Session, call: Call): Promise<void> {
   await session.commit(revisionChosen(revision));
   const args = [first, url, `${record.id}-${recovery.id}`, keptFolder(record), String(revision)];
   const snapshot = recovery.snapshot ? snapshotFile(record) : "";
-  const command = offline(session, "Restoring etcd", restoreScript, ...args, snapshot);
+  const command = offlineEtcdScript(session, "Restoring etcd", restoreScript, ...args, snapshot);
   await change(session, first, { ...command, mark: "restored", digest: recovery.id }, call);
   await change(session, first, { argv: ["rm", "-f", snapshotFile(record)] }, call);
   await session.commit(etcdRestored(first, url));
@@ -158,7 +160,7 @@ async function forgetLostNodes(session: Session, call: StepCall): Promise<void> 
   await waitFor("the API to delete the lost Nodes", call, async () => {
     const kube = await session.anyKube(call.signal);
     if (before.endpoint) await moveEndpoint(kube, before.endpoint, stored(record, "endpoint"), call.signal);
-    if (otherTrust) await spreadTrust(session, kube, call.signal);
+    if (otherTrust) await distributeCAs(session, kube, call.signal);
     const ours = [...(await listNodes(kube, call.signal)).values()].filter(wasRegistered);
     const outdated = ours.filter(({ name, podCIDR }) => blocks.get(name) !== podCIDR).map(({ name }) => name);
     for (const name of new Set([...renewed, ...outdated])) await removeNode(kube, name, call.signal);

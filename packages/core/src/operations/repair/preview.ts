@@ -1,7 +1,7 @@
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
 import { digestsOf } from "../../addons/addon.ts";
 import { assertUnprotected } from "../../cluster/guards.ts";
-import { nodeNamed, nodesBeingRemoved, replacing } from "../../cluster/membership.ts";
+import { nodeNamed, nodesBeingRemoved, withRemovalCommitted } from "../../cluster/membership.ts";
 import { type Observation, unmanagedMembers } from "../../cluster/observation.ts";
 import { describeMember, hexId } from "../../cluster/quorum.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
@@ -104,7 +104,11 @@ export async function previewRepair(
   const rest =
     unsure || request.only
       ? undefined
-      : plan(replacing(record, broken), observed, digestsOf(record, await session.sources(call), services.addons));
+      : plan(
+          withRemovalCommitted(record, broken),
+          observed,
+          digestsOf(record, await session.sources(call), services.addons),
+        );
   const leave = [...broken, ...halfRemoved];
   return {
     findings: findingsOn(session, observed, repair),

@@ -10,7 +10,7 @@ import { podsRestarted } from "../../cluster/transitions/rollout.ts";
 import { shortTimeoutConfig } from "../../kubeadm/config.ts";
 import { CONFIG } from "../../kubeadm/paths.ts";
 import { runPhase } from "../../kubeadm/phases.ts";
-import { excusedIn } from "../../observe/baseline.ts";
+import { brokenPartsIn } from "../../observe/baseline.ts";
 import { trustIn } from "../../pki/authorities.ts";
 import type { Session } from "../../session/session.ts";
 import { exec, fieldsOf, script } from "../../session/shell.ts";
@@ -29,7 +29,7 @@ function awaitAddons(session: Session, call: Call): Promise<void> {
     const unmanagedDown = nodes.filter(
       ({ name, condition }) => condition !== "ready" && !session.record.nodes.some((node) => node.name === name),
     );
-    const excused = await excusedIn(session.record, kube, call.signal);
+    const excused = await brokenPartsIn(session.record, kube, call.signal);
     if (!excused.includes("Services")) await assertRolledOut(kube, KUBE_PROXY, unmanagedDown.length, call.signal);
     // With no pod network, CoreDNS is pending.
     if (!excused.includes("DNS") && nodes.some(({ condition }) => condition === "ready"))
@@ -89,7 +89,7 @@ export async function publishSettings(session: Session, call: Call): Promise<voi
 }
 
 /** Writes the CAs to every namespace without waiting for the controller manager, then restarts the API's clients. */
-export async function spreadTrust({ record }: Session, kube: KubeClient, signal: AbortSignal): Promise<void> {
+export async function distributeCAs({ record }: Session, kube: KubeClient, signal: AbortSignal): Promise<void> {
   const trust = trustIn(stored(record, "authorities"), "cluster");
   const body = JSON.stringify({ data: { "ca.crt": trust } });
   const maps = listAll<{ metadata: { namespace: string }; data?: Record<string, string> }>(
@@ -108,7 +108,7 @@ export async function spreadTrust({ record }: Session, kube: KubeClient, signal:
 
 /** Restarts the workloads that use the API, but waits only for kube-proxy and CoreDNS. */
 export async function restartPods(session: Session, call: Call): Promise<void> {
-  await spreadTrust(session, await session.anyKube(call.signal), call.signal);
+  await distributeCAs(session, await session.anyKube(call.signal), call.signal);
   await awaitAddons(session, call);
   await session.commit(podsRestarted());
 }

@@ -11,7 +11,7 @@ import type { Job } from "../../engine/job.ts";
 import { faultsOf, unfinished } from "../../engine/readiness.ts";
 import { whyNotTakeDown } from "../../plan/outage.ts";
 import { planRollback } from "../../plan/rollback.ts";
-import { outOfReach, planRollout } from "../../plan/rollout.ts";
+import { planRollout, unreachableNodes } from "../../plan/rollout.ts";
 
 /** One round to add a new endpoint's SANs, one to move to that endpoint, and one to spare. */
 const MOST_ROUNDS = 3;
@@ -43,7 +43,7 @@ async function rollBack(job: Job): Promise<string | undefined> {
     const observed = await job.observe();
     const { steps, undone, left } = planRollback(job.record, observed);
     if (steps.length > 0) await job.run(steps);
-    if (left.length + outOfReach(job.record, observed).length === 0) await job.commit(nodesRolledBack());
+    if (left.length + unreachableNodes(job.record, observed).length === 0) await job.commit(nodesRolledBack());
     return [
       ...(undone.length > 0 ? [`The change was undone on ${undone.join(", ")}, and the rollout has stopped`] : []),
       ...left.slice(0, 3).map(({ name, why }) => `The change stays on ${name}, since ${why}`),
@@ -72,7 +72,7 @@ export async function rollOut(job: Job): Promise<void> {
     await job.refreshForward();
     const observed = await job.observe();
     await job.run(planRollout(job.record, observed)).catch((error: unknown) => fail(job, error));
-    const missed = outOfReach(job.record, observed).join(", ");
+    const missed = unreachableNodes(job.record, observed).join(", ");
     if (missed)
       throw failure(
         "machine-unreachable",
