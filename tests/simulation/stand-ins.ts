@@ -76,7 +76,7 @@ vi.mock("../../packages/core/src/kubeadm/hand-edits.ts", async (original) => ({
   editedFiles: async () => [],
   editsLost: async () => undefined,
   assertPlanKeepsEdits: async () => undefined,
-  ownKubeletFlags: async () => [],
+  userKubeletFlags: async () => [],
 }));
 
 // The model's hosts are all fit, so only what the driver finds is left.
