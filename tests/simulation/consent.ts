@@ -59,7 +59,9 @@ export class Consent {
   /** A host that was out of reach when it left stays given up, and is wiped when it answers. */
   checkLoss(host, how) {
     const { command, loses } = this.#operation;
-    if (host?.owner && !host.owner.givenUp && !loses(host.name))
+    // A crash just after the record says so keeps the release from returning.
+    const parked = this.site.record?.nodes.some(({ name, leaving }) => name === host?.name && leaving?.parked);
+    if (host?.owner && !host.owner.givenUp && !parked && !loses(host.name))
       this.site.violate("only what was shown", `${command} ${how} ${host.name}, which its plan did not name`);
   }
 
