@@ -1,4 +1,4 @@
-import { type ReplyOf, refusal } from "@quorate/sdk/internal";
+import { firstFew, type ReplyOf, refusal } from "@quorate/sdk/internal";
 
 const MOST_NAMED = 10;
 
@@ -14,10 +14,9 @@ export function impliedCluster(listed: ReplyOf<"cluster.list">, command: string)
   if (listed.unreadable.length > 0)
     throw refusal("usage", "Name a cluster, since not every record can be read", "See `quorate list`.");
   if (names.length === 0) throw refusal("not-found", "There are no clusters", "Try: quorate create demo --servers 3");
-  const some = `${names.slice(0, MOST_NAMED).join(", ")}${names.length > MOST_NAMED ? " and more" : ""}`;
   throw refusal(
     "usage",
-    `There are ${names.length} clusters: ${some}`,
+    `There are ${names.length} clusters: ${firstFew(names, MOST_NAMED)}`,
     `Name one, as in \`quorate ${command} ${names[0]}\`.`,
   );
 }

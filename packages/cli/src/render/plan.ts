@@ -1,5 +1,5 @@
 // Renders a plan: each changed key, then what is lost, then the steps.
-import type { PlannedStep, ReplyOf, SpecChange } from "@quorate/sdk/internal";
+import { firstFew, type PlannedStep, type ReplyOf, type SpecChange } from "@quorate/sdk/internal";
 import { packed, plural, printable, shortened } from "./terminal.ts";
 
 export type Plan = ReplyOf<"cluster.plan">;
@@ -55,10 +55,9 @@ function groupsOf(steps: readonly PlannedStep[]): StepList[][] {
 function headingOf(group: readonly StepList[]): string {
   const names = group.flatMap((list) => list[0]?.node ?? []);
   if (names.length === 0) return "the cluster";
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
   const [first = [], second = []] = group;
   const inTurn = second.some(({ after }) => after.includes(first.at(-1)?.id ?? ""));
-  return `${names.slice(0, MOST_NAMED).join(", ")}${more}${inTurn ? ", in turn" : ""}`;
+  return `${firstFew(names, MOST_NAMED)}${inTurn ? ", in turn" : ""}`;
 }
 
 function describeGroup(group: readonly StepList[]): string {
