@@ -30,3 +30,10 @@ test.each([
 test("refuses a file with no private key, and does not quote it", async () => {
   await expect(sentFor("age1abc\n")).rejects.toThrow(/^\S+key.txt holds no age private key$/);
 });
+
+test("knows a damaged snapshot by its file, whatever the daemon's message says", async () => {
+  const unreadable = [{ message: "unlike /two.tar", findings: [{ file: "/snapshots/demo/one.tar" }] }];
+  const client = { request: async () => ({ snapshots: [], unreadable }) };
+  expect(await resolveSnapshot(client, "demo", "one", {})).toBe("one");
+  await expect(resolveSnapshot(client, "demo", "two", {})).rejects.toThrow("neither a regular file nor a snapshot");
+});

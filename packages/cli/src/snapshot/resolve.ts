@@ -13,7 +13,7 @@ function identitiesIn(text: string, source: string): string {
   throw refusal("bad-identity", `${source} holds no age private key`, hint);
 }
 
-async function keysFor({ identity }: { identity?: string }): Promise<Record<string, string>> {
+async function keysFor(identity: string | undefined): Promise<Record<string, string>> {
   const { [IDENTITY_SECRET]: inEnvironment, [PASSPHRASE_SECRET]: passphrase } = process.env;
   const identities = identity
     ? identitiesIn(decodeText(await readFile(identity).catch(cannotRead(identity)), identity), identity)
@@ -34,7 +34,7 @@ async function idOf(client: Client, name: string, fileOrId: string): Promise<str
   const listed = snapshots.find(({ id, path }) => id === fileOrId || path === fileOrId);
   if (listed) return listed.id;
   // Pass on the id of a damaged snapshot, so that the daemon reports what is wrong with it.
-  if (unreadable.some(({ message }) => message.includes(`/${fileOrId}.tar`))) return fileOrId;
+  if (unreadable.some(({ findings }) => findings?.[0]?.file?.endsWith(`/${fileOrId}.tar`))) return fileOrId;
   const hint = `See \`quorate snapshot list ${name}\`.`;
   throw refusal("not-found", `${fileOrId} is neither a regular file nor a snapshot of ${name}`, hint);
 }
@@ -46,7 +46,7 @@ export async function resolveSnapshot(
   fileOrId: string,
   flags: { identity?: string },
 ): Promise<string> {
-  const secrets = await keysFor(flags);
+  const secrets = await keysFor(flags.identity);
   const id = await idOf(client, name, fileOrId);
   if (Object.keys(secrets).length > 0) await client.request("cluster.unlock", { name, secrets });
   return id;
