@@ -1,12 +1,15 @@
 import { Command, Errors, Flags, type Interfaces } from "@oclif/core";
 import {
   type Client,
+  type ClusterSummary,
   errnoOf,
   homeFolder,
+  type Method,
   type Problem,
   problem,
   problemOf,
   type ReplyOf,
+  type RequestOf,
   type Spec,
 } from "@quorate/sdk/internal";
 import { Credentials } from "./credentials.ts";
@@ -64,16 +67,24 @@ export abstract class QuorateCommand extends Command {
     return this.client;
   }
 
+  protected async request<M extends Method>(method: M, request: RequestOf<M>, timeoutMs?: number): Promise<ReplyOf<M>> {
+    return (await this.daemon()).request(method, request, timeoutMs);
+  }
+
   private get words(): string {
     return this.id?.replaceAll(":", " ") ?? "";
   }
 
-  protected async listClusters(): Promise<ReplyOf<"cluster.list">> {
-    return (await this.daemon()).request("cluster.list", {});
+  protected listClusters(): Promise<ReplyOf<"cluster.list">> {
+    return this.request("cluster.list", {});
+  }
+
+  protected async summaryOf(name: string): Promise<ClusterSummary | undefined> {
+    return (await this.listClusters()).clusters.find((cluster) => cluster.name === name);
   }
 
   protected async storedSpec(name: string): Promise<Spec> {
-    return (await (await this.daemon()).request("cluster.spec", { name })).spec;
+    return (await this.request("cluster.spec", { name })).spec;
   }
 
   protected async onlyCluster(): Promise<string> {

@@ -1,6 +1,6 @@
 import type { Operation } from "@quorate/sdk/internal";
+import { QuorateCommand } from "../command.ts";
 import { nameArg } from "../flags.ts";
-import { OperationCommand } from "../operation/command.ts";
 import { addsMachines, retryOf } from "../operation/outcome.ts";
 import { nounOf } from "../render/lines.ts";
 
@@ -15,7 +15,7 @@ function nextSteps(operation: Operation): string {
   return `Resume it with ${retry}${addsMachines(operation) ? `, or remove the cluster with \`quorate delete ${cluster}\`` : ""}.`;
 }
 
-export class Cancel extends OperationCommand {
+export class Cancel extends QuorateCommand {
   static override summary =
     "Stop a cluster's running operation at a safe point. What it has created is kept, and so are nodes whose removal has not begun.";
   static override examples = ["quorate cancel demo"];
@@ -23,9 +23,8 @@ export class Cancel extends OperationCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Cancel);
-    const client = await this.daemon();
-    const { operation: found } = await client.request("operation.get", args);
-    const { operation } = await client.request("operation.cancel", { id: found.id });
+    const { operation: found } = await this.request("operation.get", args);
+    const { operation } = await this.request("operation.cancel", { id: found.id });
     const { name } = args;
     if (found.state !== "running" || operation.state !== "cancelled")
       return this.print({ operation }, `${name} has no operation running.`);

@@ -57,11 +57,7 @@ export class Create extends OperationCommand {
     });
     const spec = await draft.check("new");
     const request = { spec, defaults: await driverDefaults(spec.driver?.name), timeoutMs: flags.timeout };
-    const client = await this.daemon();
-    await this.perform(
-      spec.name,
-      async () => (await client.request("cluster.create", request, ANSWER_WITHIN_MS).catch(locatedIn(draft))).operation,
-      { ...flags, keepsContext: file?.keepsContext },
-    );
+    const start = () => this.request("cluster.create", request, ANSWER_WITHIN_MS).catch(locatedIn(draft));
+    await this.perform(spec.name, start, { ...flags, keepsContext: file?.keepsContext });
   }
 }

@@ -5,6 +5,7 @@ import { readClusterFile } from "../file/read.ts";
 import { DEFAULT_NAME, FILE_FLAG, nameFlag, oneName, operationFlags, optionalArg } from "../flags.ts";
 import { Merges } from "../kubeconfig/merges.ts";
 import { OperationCommand } from "../operation/command.ts";
+import { confirming } from "../operation/confirm.ts";
 import { plural, tell } from "../render/terminal.ts";
 
 export class Delete extends OperationCommand {
@@ -30,19 +31,18 @@ export class Delete extends OperationCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Delete);
     const name = await this.nameIn(args, flags);
-    const client = await this.daemon();
     const cluster = await this.summaryOf(name);
     const request = { name, wipe: flags.wipe, timeoutMs: flags.timeout };
     await (await this.credentials(name)).send();
-    const ask = (confirm?: string) => client.request("cluster.delete", { ...request, confirm });
-    const { operation } = await this.confirming(name, ask, flags.yes);
+    const ask = (confirm?: string) => this.request("cluster.delete", { ...request, confirm });
+    const { operation } = await confirming(ask, async () => (await this.summaryOf(name))?.id, flags.yes);
 
     await new Merges(this.home, name).remove(cluster?.id).catch((error: unknown) => {
       tell(
         `Warning: the kubeconfig entries are still there. ${problemOf(error).message}\n  Once that is fixed, \`quorate delete ${name}\` removes them.`,
       );
     });
-    if (operation) await this.perform(name, async () => operation, flags);
+    if (operation) await this.perform(name, async () => ({ operation }), flags);
     else this.print({ operation }, cluster ? `${name} is deleted.` : `There is no cluster named ${name}.`);
     if (!process.exitCode) await this.pointToSnapshots(name);
   }
@@ -74,9 +74,7 @@ export class Delete extends OperationCommand {
 
   private async pointToSnapshots(name: string): Promise<void> {
     // An unreadable snapshot folder must not fail a delete that has succeeded.
-    const { snapshots } = await (await this.daemon())
-      .request("snapshot.list", { name })
-      .catch(() => ({ snapshots: [] }));
+    const { snapshots } = await this.request("snapshot.list", { name }).catch(() => ({ snapshots: [] }));
     if (snapshots[0])
       tell(
         `Kept ${plural(snapshots.length, "snapshot")} of its data and keys in ${dirname(snapshots[0].path)}. See \`quorate snapshot list ${name}\`.`,

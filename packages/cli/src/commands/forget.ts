@@ -1,8 +1,9 @@
+import { QuorateCommand } from "../command.ts";
 import { requiredNameArg, yesFlag } from "../flags.ts";
 import { Merges } from "../kubeconfig/merges.ts";
-import { OperationCommand } from "../operation/command.ts";
+import { confirming } from "../operation/confirm.ts";
 
-export class Forget extends OperationCommand {
+export class Forget extends QuorateCommand {
   static override summary = "Stop managing a cluster, and leave it running.";
   static override description =
     "It removes the daemon's record, and the ownership markers on the hosts. Your kubeconfig keeps its entries, but stops working if the daemon forwarded the API's port: use /etc/kubernetes/admin.conf from a server then.";
@@ -13,11 +14,10 @@ export class Forget extends OperationCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Forget);
     const { name } = args;
-    const client = await this.daemon();
-    const forget = (confirm?: string) => client.request("cluster.forget", { name, confirm });
+    const forget = (confirm?: string) => this.request("cluster.forget", { name, confirm });
     const ask = async (confirm?: string) =>
       confirm ? (await this.credentials(name)).using(() => forget(confirm)) : forget();
-    const reply = await this.confirming(name, ask, flags.yes);
+    const reply = await confirming(ask, async () => (await this.summaryOf(name))?.id, flags.yes);
     if (!reply.forgotten) return this.print(reply, `There is no cluster named ${name}.`);
     await new Merges(this.home, name).forget();
     const claimed =

@@ -10,8 +10,7 @@ export class Start extends OperationCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Start);
-    const client = await this.daemon();
     const request = { ...args, timeoutMs: flags.timeout };
-    await this.perform(args.name, async () => (await client.request("cluster.start", request)).operation, flags);
+    await this.perform(args.name, () => this.request("cluster.start", request), flags);
   }
 }

@@ -46,7 +46,6 @@ export class SupportBundle extends DiagnosticCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SupportBundle);
     const { name } = args;
-    const client = await this.daemon();
     const spec = await this.storedSpec(name);
     const createdAt = new Date().toISOString();
     const folder = `${name}-support-${createdAt.replace(/[-:]|\.\d+/g, "")}`;
@@ -60,7 +59,7 @@ export class SupportBundle extends DiagnosticCommand {
       (error: unknown): undefined =>
         void missing.push(`${what}: ${messageOf(error)}`);
     const report = await this.diagnose(name).catch(without("doctor"));
-    const status = await client.request("cluster.status", args).catch(without("status"));
+    const status = await this.request("cluster.status", args).catch(without("status"));
     const rank = (node: string): number => {
       const { role, ready } = status?.nodes.find((each) => each.name === node) ?? {};
       return role === "server" ? 0 : ready ? 2 : 1;

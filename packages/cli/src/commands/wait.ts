@@ -13,10 +13,6 @@ export class Wait extends OperationCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Wait);
-    const client = await this.daemon();
-    await this.perform(args.name, async () => (await client.request("operation.get", args)).operation, {
-      ...flags,
-      watchMs: flags.timeout,
-    });
+    await this.perform(args.name, () => this.request("operation.get", args), { ...flags, watchMs: flags.timeout });
   }
 }

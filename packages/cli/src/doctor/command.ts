@@ -34,7 +34,7 @@ export abstract class DiagnosticCommand extends NodeCommand {
   }
 
   private async busChecks(): Promise<Check[]> {
-    const { version, runtime, pid, nats } = await (await this.daemon()).request("daemon.status", {});
+    const { version, runtime, pid, nats } = await this.request("daemon.status", {});
     return [
       graded("daemon", "ok", `${version} on ${runtime}, with pid ${pid}`),
       graded("nats-server", "ok", `${nats.version}, at ${nats.url}`),
@@ -64,7 +64,7 @@ export abstract class DiagnosticCommand extends NodeCommand {
 
   private async clusterChecks(name: string): Promise<Check[]> {
     const machines = await this.machines(name);
-    const status = await (await this.daemon()).request("cluster.status", { name });
+    const status = await this.request("cluster.status", { name });
     const disks = await within(ANSWER_WITHIN_MS, undefined, (signal) =>
       nodeDiskChecks(status, machines, { signal, progress: tell }),
     );

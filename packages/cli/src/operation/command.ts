@@ -1,6 +1,4 @@
 import {
-  type Client,
-  type ClusterSummary,
   failure,
   formatDuration,
   LONGEST_TIMEOUT_MS,
@@ -17,7 +15,7 @@ import { Merges } from "../kubeconfig/merges.ts";
 import { describeDrill } from "../render/drill.ts";
 import { nounOf } from "../render/lines.ts";
 import { describeChanges } from "../render/plan.ts";
-import { agreeTo, tell } from "../render/terminal.ts";
+import { tell } from "../render/terminal.ts";
 import { attach } from "./attach.ts";
 import { describeSuccess, failureOf, type MergedContext, stillRunning } from "./outcome.ts";
 
@@ -35,6 +33,9 @@ export interface FollowOptions {
   readonly cancels?: boolean;
 }
 
+/** Sends the request that starts an operation, or finds one. */
+type Start = () => Promise<{ operation: Operation }>;
+
 /** For `.catch`: gives the daemon's refusal the lines and columns of the file. */
 export const locatedIn =
   (draft: Draft) =>
@@ -46,19 +47,15 @@ export const locatedIn =
 export abstract class OperationCommand extends QuorateCommand {
   private cancelled = false;
 
-  protected async perform(name: string, start: () => Promise<Operation>, how: FollowOptions): Promise<void> {
+  protected async perform(name: string, start: Start, how: FollowOptions): Promise<void> {
     const ended = await this.follow(name, start, how);
     if (ended) await this.conclude(ended, how);
   }
 
   /** Starts the operation and waits for its end, prompting for any secret that it needs. Undefined if detached. */
-  protected async follow(
-    name: string,
-    start: () => Promise<Operation>,
-    how: FollowOptions,
-  ): Promise<Operation | undefined> {
+  protected async follow(name: string, start: Start, how: FollowOptions): Promise<Operation | undefined> {
     const credentials = await this.credentials(name);
-    let operation = await credentials.using(start);
+    let { operation } = await credentials.using(start);
     if (how.detach) {
       this.print(
         { operation },
@@ -70,23 +67,8 @@ export abstract class OperationCommand extends QuorateCommand {
       const seen = await this.watch(operation, how);
       if (!seen || !(await credentials.provide(seen.paused ?? (seen.state === "refused" ? seen.error : undefined))))
         return seen;
-      operation = seen.paused ? seen : await credentials.using(start);
+      operation = seen.paused ? seen : (await credentials.using(start)).operation;
     }
-  }
-
-  /** Confirms a request that has no plan. It is tried unconfirmed first, so that a refusal comes before any prompt. */
-  protected confirming<Reply>(
-    name: string,
-    ask: (confirm?: string) => Promise<Reply>,
-    yes: boolean | undefined,
-  ): Promise<Reply> {
-    return ask().catch(async (refused: unknown) => {
-      const { code, message } = problemOf(refused);
-      const cluster = code === "needs-confirmation" ? await this.summaryOf(name) : undefined;
-      if (!cluster) throw refused;
-      if (!yes) await agreeTo(message);
-      return ask(cluster.id);
-    });
   }
 
   protected async conclude(operation: Operation, how: FollowOptions): Promise<void> {
@@ -111,15 +93,10 @@ export abstract class OperationCommand extends QuorateCommand {
     this.print({ operation, cluster, kubeconfig }, describeSuccess(operation, cluster, kubeconfig));
   }
 
-  protected async summaryOf(name: string): Promise<ClusterSummary | undefined> {
-    const { clusters } = await this.listClusters();
-    return clusters.find((cluster) => cluster.name === name);
-  }
-
   private async watch(operation: Operation, { watchMs, cancels }: FollowOptions): Promise<Operation | undefined> {
     const client = await this.daemon();
     const interrupted = new AbortController();
-    const interrupt = (): void => (cancels && !this.cancelled ? this.cancel(client, operation) : interrupted.abort());
+    const interrupt = (): void => (cancels && !this.cancelled ? this.cancel(operation) : interrupted.abort());
     process.on("SIGINT", interrupt);
     return within(watchMs ?? LONGEST_TIMEOUT_MS, interrupted.signal, (signal) =>
       attach(client, operation, signal).catch((error: unknown) => {
@@ -134,11 +111,11 @@ export abstract class OperationCommand extends QuorateCommand {
     ).finally(() => process.off("SIGINT", interrupt));
   }
 
-  private cancel(client: Client, { id, kind }: Operation): void {
+  private cancel({ id, kind }: Operation): void {
     this.cancelled = true;
     tell(`\nCancelling the ${kind}, which brings the server back. Press Ctrl-C again to exit without waiting.`);
     // A failure is ignored, since the operation's outcome is reported anyway.
-    client.request("operation.cancel", { id }).catch(() => undefined);
+    this.request("operation.cancel", { id }).catch(() => undefined);
   }
 
   /** Merges the kubeconfig if it is new or has changed. Only a cluster's first merge switches the current context. */
@@ -149,9 +126,9 @@ export abstract class OperationCommand extends QuorateCommand {
     if (kind === "stop") return undefined;
     const merges = new Merges(this.home, name);
     const earlier = (await merges.list()).filter(({ clusterId }) => clusterId === id);
-    const reply = await (await this.daemon())
-      .request("cluster.kubeconfig", { name })
-      .catch((error: unknown) => (problemOf(error).code === "forbidden" ? undefined : Promise.reject(error)));
+    const reply = await this.request("cluster.kubeconfig", { name }).catch((error: unknown) =>
+      problemOf(error).code === "forbidden" ? undefined : Promise.reject(error),
+    );
     if (!reply) return undefined;
     const { context, kubeconfig } = reply;
     if (earlier.some(({ path, digest }) => path === merges.target && digest === sha256(kubeconfig))) return undefined;

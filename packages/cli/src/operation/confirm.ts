@@ -1,5 +1,5 @@
-// Shows a plan, and asks the user to confirm what it would destroy or interrupt.
-import { refusal } from "@quorate/sdk/internal";
+// Asks the user to confirm what a request would destroy or interrupt.
+import { problemOf, refusal } from "@quorate/sdk/internal";
 import { describeImpact, describePlan, type Plan } from "../render/plan.ts";
 import { agreeTo, canAsk, tell } from "../render/terminal.ts";
 
@@ -39,4 +39,19 @@ export async function confirmPlan(plan: Plan, { yes, implied, repairs }: Confirm
   if (loses && !yes) await agreeTo(questionOf(plan));
   // `digest` and `only` tie the confirmation to this plan, so that a node that fails later is not replaced unasked.
   return { ...(loses && { confirm, digest }), ...(repairs && { only: removes }) };
+}
+
+/** Confirms a request that has no plan. It is tried unconfirmed first, so that a refusal comes before any prompt. */
+export function confirming<Reply>(
+  send: (confirm?: string) => Promise<Reply>,
+  idToConfirm: () => Promise<string | undefined>,
+  yes: boolean,
+): Promise<Reply> {
+  return send().catch(async (refused: unknown) => {
+    const { code, message } = problemOf(refused);
+    const id = code === "needs-confirmation" && (await idToConfirm());
+    if (!id) throw refused;
+    if (!yes) await agreeTo(message);
+    return send(id);
+  });
 }

@@ -1,11 +1,4 @@
-import {
-  type Method,
-  type Operation,
-  type Problem,
-  ProblemError,
-  problemOf,
-  type RequestOf,
-} from "@quorate/sdk/internal";
+import { type Method, type Operation, ProblemError, problemOf, type RequestOf } from "@quorate/sdk/internal";
 import type { Draft } from "../file/draft.ts";
 import { describePlan, type Plan } from "../render/plan.ts";
 import { tell } from "../render/terminal.ts";
@@ -31,7 +24,7 @@ interface PlanOptions extends FollowOptions {
   checkPlan?(plan: Plan): void;
 }
 
-const needsConfirmation = ({ code }: Problem): boolean => code === "needs-confirmation" || code === "plan-changed";
+const NEEDS_CONFIRMATION = ["needs-confirmation", "plan-changed"];
 
 /** A command whose operation has a plan. `--dry-run` prints the plan, and one that loses something must be confirmed. */
 export abstract class PlannedCommand extends OperationCommand {
@@ -41,7 +34,7 @@ export abstract class PlannedCommand extends OperationCommand {
     request: RequestOf<`cluster.${K}`>,
     options: PlanOptions,
   ): Promise<void> {
-    const [client, credentials] = [await this.daemon(), await this.credentials(name)];
+    const credentials = await this.credentials(name);
     // Every kind has the same confirmation fields and replies, so one kind's types stand for all.
     const verb = kind as "repair";
     const fields = { ...request, ...(options["no-snapshot"] && { snapshot: false }) } as RequestOf<"cluster.repair">;
@@ -49,7 +42,7 @@ export abstract class PlannedCommand extends OperationCommand {
     const fetchPlan = async (): Promise<Plan> => {
       const method = kind === "apply" ? "cluster.plan" : (`${verb}.plan` as const);
       const plan = await credentials.using(() =>
-        client.request(method as "repair.plan", fields, ANSWER_WITHIN_MS).catch(explained),
+        this.request(method as "repair.plan", fields, ANSWER_WITHIN_MS).catch(explained),
       );
       options.checkPlan?.(plan);
       return plan;
@@ -59,13 +52,13 @@ export abstract class PlannedCommand extends OperationCommand {
     const asking = { yes: options.yes ?? false, implied: this.implied, repairs: kind === "repair" };
     const review = async (): Promise<Confirmation> => confirmPlan(await fetchPlan(), asking);
     let confirmation = DIRECT.some((each) => each === kind) && !options.checkPlan ? {} : await review();
-    const start = async (): Promise<Operation> => {
+    const start = async (): Promise<{ operation: Operation }> => {
       for (let plans = 1; ; plans++) {
         try {
           const agreed = { ...fields, ...confirmation, timeoutMs: options.timeout };
-          return (await client.request(`cluster.${verb}`, agreed, ANSWER_WITHIN_MS).catch(explained)).operation;
+          return await this.request(`cluster.${verb}`, agreed, ANSWER_WITHIN_MS).catch(explained);
         } catch (error) {
-          if (!needsConfirmation(problemOf(error)) || plans === MOST_PLANS) throw error;
+          if (!NEEDS_CONFIRMATION.includes(problemOf(error).code) || plans === MOST_PLANS) throw error;
           if (confirmation.confirm) tell("\nThe plan has changed since it was shown.\n");
           confirmation = await review();
         }

@@ -21,9 +21,8 @@ export class CertsCheck extends QuorateCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(CertsCheck);
     const { name } = args;
-    const client = await this.daemon();
     const { certificates: found, unread } = await (await this.credentials(name)).using(() =>
-      client.request("certs.check", { name }, ANSWER_WITHIN_MS),
+      this.request("certs.check", { name }, ANSWER_WITHIN_MS),
     );
     const exported = await new Merges(this.home, name).certificates();
     const certificates = [...found, ...exported]

@@ -8,7 +8,7 @@ export class DaemonStart extends QuorateCommand {
   async run(): Promise<void> {
     await this.parse(DaemonStart);
     assertLocal("`quorate daemon start`");
-    const status = await (await this.daemon()).request("daemon.status", {});
+    const status = await this.request("daemon.status", {});
     this.print({ running: true, ...status }, `The daemon is running, with pid ${status.pid}.`);
   }
 }

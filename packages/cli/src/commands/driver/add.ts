@@ -32,8 +32,7 @@ export class DriverAdd extends QuorateCommand {
         "Change `name` in its `defineDriver` call.",
       );
     const description = describeDriver(driver);
-    const client = await this.daemon();
-    const remoteUser = (await client.request("user.list", {})).users.find((user) => user.driver === name);
+    const remoteUser = (await this.request("user.list", {})).users.find((user) => user.driver === name);
     if (remoteUser)
       throw refusal(
         "name-in-use",
@@ -51,7 +50,7 @@ export class DriverAdd extends QuorateCommand {
       );
     });
     await keepDescription(this.home, description);
-    await client.request("driver.reload", { name });
+    await this.request("driver.reload", { name });
     this.print({ name, source }, `Added the ${name} driver, from ${source}. Try: quorate init --driver ${name}`);
   }
 }

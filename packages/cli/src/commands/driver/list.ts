@@ -7,7 +7,7 @@ export class DriverList extends QuorateCommand {
 
   async run(): Promise<void> {
     await this.parse(DriverList);
-    const reply = await (await this.daemon()).request("driver.list", {});
+    const reply = await this.request("driver.list", {});
     const rows = reply.drivers.map(({ name, kind, state, source }) => [
       name,
       kind,

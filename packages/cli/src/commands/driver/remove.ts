@@ -19,8 +19,7 @@ export class DriverRemove extends QuorateCommand {
     const { args, flags } = await this.parse(DriverRemove);
     const { name } = args;
     assertLocal("`quorate driver remove`");
-    const client = await this.daemon();
-    const driver = (await client.request("driver.list", {})).drivers.find((candidate) => candidate.name === name);
+    const driver = (await this.request("driver.list", {})).drivers.find((candidate) => candidate.name === name);
     if (!driver) return this.print({ removed: false }, `There is no driver named ${name}.`);
     if (driver.kind !== "plug-in")
       throw refusal(
@@ -37,7 +36,7 @@ export class DriverRemove extends QuorateCommand {
       );
 
     await editDrivers(this.home, () => ({ [name]: undefined }));
-    await client.request("driver.reload", { name });
+    await this.request("driver.reload", { name });
     await dropDescription(this.home, name);
     this.print({ removed: true }, `Removed the ${name} driver.`);
   }

@@ -74,10 +74,7 @@ export class ImageLoad extends NodeCommand {
 
   /** The first argument is an image if it is not a valid cluster name, or is alone and names no cluster. */
   private async nameAndImages(first: string, rest: readonly string[]): Promise<[string, ...string[]]> {
-    const isName =
-      rest.length > 0
-        ? clusterName.safeParse(first).success
-        : (await this.listClusters()).clusters.some(({ name }) => name === first);
+    const isName = rest.length > 0 ? clusterName.safeParse(first).success : await this.summaryOf(first);
     return isName ? [first, ...rest] : [await this.onlyCluster(), first, ...rest];
   }
 }

@@ -11,7 +11,7 @@ export class SnapshotList extends QuorateCommand {
 
   async run(): Promise<void> {
     const { name } = (await this.parse(SnapshotList)).args;
-    const reply = await (await this.daemon()).request("snapshot.list", { name });
+    const reply = await this.request("snapshot.list", { name });
     for (const { message, hint } of reply.unreadable) tell(`Warning: ${message}. ${hint}`);
     const rows = reply.snapshots.map(({ cluster, id, takenAt, reason, uploaded, revision, bytes, encryption }) => [
       cluster,

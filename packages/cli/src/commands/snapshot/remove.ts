@@ -1,7 +1,6 @@
-import { problemOf } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { requiredArg, requiredNameArg, SNAPSHOT_ID, yesFlag } from "../../flags.ts";
-import { agreeTo } from "../../render/terminal.ts";
+import { confirming } from "../../operation/confirm.ts";
 
 export class SnapshotRemove extends QuorateCommand {
   static override summary = "Remove one of the daemon's snapshots.";
@@ -11,14 +10,8 @@ export class SnapshotRemove extends QuorateCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SnapshotRemove);
-    const client = await this.daemon();
-    // Try unconfirmed first, so that the user is not prompted for a request that would be refused anyway.
-    await client.request("snapshot.remove", args).catch(async (error: unknown) => {
-      const { code, message } = problemOf(error);
-      if (code !== "needs-confirmation") throw error;
-      if (!flags.yes) await agreeTo(message);
-      await client.request("snapshot.remove", { ...args, confirm: args.id });
-    });
+    const remove = (confirm?: string) => this.request("snapshot.remove", { ...args, confirm });
+    await confirming(remove, async () => args.id, flags.yes);
     this.print({ removed: args.id }, `${args.id} is removed.`);
   }
 }

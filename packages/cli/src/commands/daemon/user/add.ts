@@ -24,7 +24,7 @@ export class UserAdd extends QuorateCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(UserAdd);
-    const reply = await (await this.daemon()).request("user.add", { ...args, role: flags.role, driver: flags.driver });
+    const reply = await this.request("user.add", { ...args, role: flags.role, driver: flags.driver });
     const env = { ...reply.env, ...(flags.role !== "driver" && { QUORATE_URL: reply.env.NATS_URL ?? "" }) };
     const entry = reply.serverEntry && [
       "# The daemon has joined a NATS cluster. Add this entry to `users` in the configuration of each of its servers:",

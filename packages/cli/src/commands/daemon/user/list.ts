@@ -8,7 +8,7 @@ export class UserList extends QuorateCommand {
 
   async run(): Promise<void> {
     await this.parse(UserList);
-    const reply = await (await this.daemon()).request("user.list", {});
+    const reply = await this.request("user.list", {});
     const rows = reply.users.map(({ name, role, driver, createdAt }) => [name, role, driver ?? "-", createdAt]);
     if (rows.length === 0 && !this.json) tell("There are no users. Try: quorate daemon user add NAME --role viewer");
     this.print(reply, rows.length === 0 ? "" : fittedTable([["USER", "ROLE", "DRIVER", "ADDED"], ...rows]));

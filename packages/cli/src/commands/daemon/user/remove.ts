@@ -8,7 +8,7 @@ export class UserRemove extends QuorateCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(UserRemove);
-    const reply = await (await this.daemon()).request("user.remove", args);
+    const reply = await this.request("user.remove", args);
     const rest = reply.enforced
       ? ""
       : " It can connect until you also remove it from the NATS cluster's own configuration.";
