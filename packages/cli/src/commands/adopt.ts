@@ -1,7 +1,6 @@
 import { Flags } from "@oclif/core";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { readClusterFile } from "../file/read.ts";
 import { contextFlag, FILE_FLAG, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
@@ -22,7 +21,7 @@ export class Adopt extends PlannedCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Adopt);
-    const spec = await new Draft(await readClusterFile(flags.file), {}).check("any");
+    const spec = await (await Draft.read(flags.file)).check("any");
     const defaults = await driverDefaults(spec.driver?.name);
     await this.runPlanned("adopt", spec.name, { name: spec.name, spec, defaults, id: flags.id }, flags);
   }

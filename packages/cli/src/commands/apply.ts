@@ -2,7 +2,6 @@ import { Flags } from "@oclif/core";
 import { refusal, type Spec } from "@quorate/sdk/internal";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { readClusterFile } from "../file/read.ts";
 import { allowEvenFlag, contextFlag, FILE_FLAG, noSnapshotFlag, optionalArg, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
@@ -28,11 +27,10 @@ export class Apply extends PlannedCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Apply);
-    const file = flags.file === undefined ? undefined : await readClusterFile(flags.file);
-    const draft = new Draft(file, { ...flags, name: args.name });
-    const spec = await (file ? draft.check("any") : this.stored(args.name ?? (await this.onlyCluster())));
-    const wanted = { spec, defaults: file && (await driverDefaults(spec.driver?.name)) };
-    await this.runPlanned("apply", spec.name, wanted, { ...flags, draft, keepsContext: file?.keepsContext });
+    const draft = await Draft.read(flags.file, { ...flags, name: args.name });
+    const spec = await (draft.file ? draft.check("any") : this.stored(args.name ?? (await this.onlyCluster())));
+    const wanted = { spec, defaults: draft.file && (await driverDefaults(spec.driver?.name)) };
+    await this.runPlanned("apply", spec.name, wanted, { ...flags, draft });
   }
 
   private async stored(name: string): Promise<Spec> {

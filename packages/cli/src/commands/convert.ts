@@ -2,7 +2,6 @@ import { Flags } from "@oclif/core";
 import { problemOf } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { Draft } from "../file/draft.ts";
-import { readClusterFile } from "../file/read.ts";
 import { specAsFile } from "../file/write.ts";
 import { FILE_FLAG, nameFlag } from "../flags.ts";
 
@@ -15,15 +14,14 @@ export class Convert extends QuorateCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Convert);
-    const file = await readClusterFile(flags.file);
-    const draft = new Draft(file, { name: flags.name });
+    const draft = await Draft.read(flags.file, { name: flags.name });
     const { notes } = draft;
     try {
       const spec = await draft.check("new");
       this.print({ spec, notes }, specAsFile(spec));
     } catch (error) {
       // `notes` is set only for a kind or k3d file, whose partial translation is still worth printing.
-      if (!file.notes) throw error;
+      if (!draft.file?.notes) throw error;
       this.printText(specAsFile(draft.value));
       this.fail(problemOf(error), { spec: draft.value, notes });
     }

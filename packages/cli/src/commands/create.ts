@@ -1,7 +1,6 @@
 import { Flags } from "@oclif/core";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { readClusterFile } from "../file/read.ts";
 import {
   contextFlag,
   DEFAULT_NAME,
@@ -13,7 +12,7 @@ import {
   optionalArg,
   shapeFlags,
 } from "../flags.ts";
-import { ANSWER_WITHIN_MS, locatedIn, OperationCommand } from "../operation/command.ts";
+import { ANSWER_WITHIN_MS, OperationCommand } from "../operation/command.ts";
 
 export class Create extends OperationCommand {
   static override summary = "Create a cluster, wait until it is Ready, and add it to your kubeconfig.";
@@ -50,14 +49,11 @@ export class Create extends OperationCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Create);
-    const file = flags.file === undefined ? undefined : await readClusterFile(flags.file, process.env, flags);
-    const draft = new Draft(file, {
-      ...flags,
-      name: oneName(args.name, flags.name) ?? (file ? undefined : DEFAULT_NAME),
-    });
+    const name = oneName(args.name, flags.name) ?? (flags.file === undefined ? DEFAULT_NAME : undefined);
+    const draft = await Draft.read(flags.file, { ...flags, name });
     const spec = await draft.check("new");
     const request = { spec, defaults: await driverDefaults(spec.driver?.name), timeoutMs: flags.timeout };
-    const start = () => this.request("cluster.create", request, ANSWER_WITHIN_MS).catch(locatedIn(draft));
-    await this.perform(spec.name, start, { ...flags, keepsContext: file?.keepsContext });
+    const start = () => this.request("cluster.create", request, ANSWER_WITHIN_MS).catch(draft.rethrow);
+    await this.perform(spec.name, start, { ...flags, draft });
   }
 }

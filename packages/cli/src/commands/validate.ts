@@ -2,7 +2,6 @@ import { Flags } from "@oclif/core";
 import { countOf, untestedNote } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { Draft } from "../file/draft.ts";
-import { readClusterFile } from "../file/read.ts";
 import { allowEvenFlag, FILE_FLAG } from "../flags.ts";
 import { plural, tell } from "../render/terminal.ts";
 
@@ -13,11 +12,10 @@ export class Validate extends QuorateCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Validate);
-    const file = await readClusterFile(flags.file);
-    const draft = new Draft(file, flags);
+    const draft = await Draft.read(flags.file, flags);
     const spec = await draft.check("new");
     for (const note of untestedNote(spec.kubernetes?.version)) tell(`Warning: ${note}`);
     const nodes = `${plural(countOf(spec.servers ?? 1), "server")} and ${plural(countOf(spec.agents), "agent")}`;
-    this.print({ valid: true, spec, notes: draft.notes }, `${file.name} is valid: ${spec.name}, with ${nodes}.`);
+    this.print({ valid: true, spec, notes: draft.notes }, `${draft.file?.name} is valid: ${spec.name}, with ${nodes}.`);
   }
 }

@@ -3,7 +3,6 @@ import { CHECK_IDS, type Skips, type Subject, Trial } from "@quorate/sdk/conform
 import { nodesOf, ProblemError, problemOf, quote, refusal, secretPrefix } from "@quorate/sdk/internal";
 import { driverDefaults, secretsFromEnvironment } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { readClusterFile } from "../file/read.ts";
 import { importDriver, sourceOf } from "../third-party.ts";
 
 export function skipsOf(ids: readonly string[]): Skips {
@@ -24,8 +23,8 @@ async function subjectOf(nameOrPath: string, path: string | undefined): Promise<
   const source = await sourceOf(nameOrPath);
   const loaded = "module" in source ? await importDriver(source.module) : undefined;
   const driver = loaded?.name ?? nameOrPath;
-  const file = path === undefined ? undefined : await readClusterFile(path);
-  const spec = await new Draft(file, { name: "conformance", driver, "allow-even": true }).check("new", loaded);
+  const draft = await Draft.read(path, { name: "conformance", driver, "allow-even": true });
+  const spec = await draft.check("new", loaded);
   const { name: _name, ...settings } = spec.driver ?? {};
   const [first, second] = nodesOf(spec);
   return {

@@ -12,18 +12,20 @@ import {
   type Issue,
   invalidSpec,
   isMapping,
-  type Problem,
+  ProblemError,
+  problemOf,
   refusal,
   type Spec,
 } from "@quorate/sdk/internal";
 import { type CompatFlags, withCompatFlags } from "../compat/flags.ts";
+import type { Counts } from "../compat/k3d.ts";
 import type { Translation } from "../compat/translation.ts";
 import { remoteBus } from "../daemon/remote.ts";
 import { describeNote } from "../render/problem.ts";
 import { tell } from "../render/terminal.ts";
 import { chooseDriver } from "../third-party.ts";
 import { withAbsolutePaths } from "./paths.ts";
-import type { ClusterFile } from "./read.ts";
+import { type ClusterFile, readClusterFile } from "./read.ts";
 import { remoteEngineNotes } from "./remote-engine.ts";
 
 /** Where each flag goes in a spec. */
@@ -40,27 +42,23 @@ const PLACES = {
   "local-registry": ["localRegistry"],
 } as const;
 
-type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & CompatFlags;
+type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & CompatFlags & Counts;
 
 /** A placeholder for the stored spec, which only the daemon has. */
 const SOME_CLUSTER: Spec = { name: "" };
 
+function* unlessFile(source: unknown, path: PropertyKey[]): Generator<Issue> {
+  if (typeof source === "string" && !statOf(source)?.isFile())
+    yield { path, message: statOf(source) ? `${source} is not a file` : `there is no file ${source}` };
+}
+
 function* missingFiles({ manifests = [], files = [], driver, etcd, registries = [] }: Spec): Generator<Issue> {
-  const named = [
-    ...files.map(({ source }, index) => ({ source, path: ["files", index, "source"] })),
-    ...(typeof driver?.configFile === "string" ? [{ source: driver.configFile, path: ["driver", "configFile"] }] : []),
-    ...registries.flatMap((registry, index) =>
-      (["caFile", "passwordFile"] as const).flatMap((key) =>
-        registry[key] ? [{ source: registry[key], path: ["registries", index, key] }] : [],
-      ),
-    ),
-    ...Object.entries(etcd?.external ?? {}).flatMap(([key, source]) =>
-      typeof source === "string" ? [{ source, path: ["etcd", "external", key] }] : [],
-    ),
-  ];
-  for (const { source, path } of named as { source: string; path: PropertyKey[] }[])
-    if (!statOf(source)?.isFile())
-      yield { path, message: statOf(source) ? `${source} is not a file` : `there is no file ${source}` };
+  for (const [index, { source }] of files.entries()) yield* unlessFile(source, ["files", index, "source"]);
+  yield* unlessFile(driver?.configFile, ["driver", "configFile"]);
+  for (const [index, registry] of registries.entries())
+    for (const key of ["caFile", "passwordFile"] as const) yield* unlessFile(registry[key], ["registries", index, key]);
+  for (const [key, source] of Object.entries(etcd?.external ?? {}))
+    yield* unlessFile(source, ["etcd", "external", key]);
   for (const [index, source] of manifests.entries())
     if (typeof source === "string" && !statOf(source))
       yield { path: ["manifests", index], message: `there is no file or folder ${source}` };
@@ -88,7 +86,7 @@ export class Draft {
   private readonly compat: Translation | undefined;
 
   constructor(
-    private readonly file: ClusterFile | undefined,
+    readonly file: ClusterFile | undefined,
     overrides: Overrides,
   ) {
     this.value = file ? file.value : {};
@@ -111,6 +109,11 @@ export class Draft {
     const driver = overrides.volume && driverIn(this.value);
     this.compat = withCompatFlags({ ...this.value, ...(driver !== undefined && { driver }) }, overrides);
     this.value = this.compat.spec;
+  }
+
+  /** Starts from the cluster file at `path`, if there is one. */
+  static async read(path: string | undefined, overrides: Overrides = {}): Promise<Draft> {
+    return new Draft(path === undefined ? undefined : await readClusterFile(path, process.env, overrides), overrides);
   }
 
   /** Warnings about kind or k3d settings that Quorate handles differently. */
@@ -138,13 +141,14 @@ export class Draft {
     throw invalidSpec(this.file?.name ?? "The command", findings);
   }
 
-  /** Adds lines and columns to a refusal from the daemon. */
-  explain(problem: Problem): Problem {
+  /** For `.catch`: rethrows the daemon's refusal with the lines and columns of the file. */
+  readonly rethrow = (error: unknown): never => {
+    const problem = problemOf(error);
     const findings = problem.findings?.map((finding) =>
       finding.path ? this.locate(finding, pathIn(finding.path)) : finding,
     );
-    return { ...problem, ...(findings && { findings }) };
-  }
+    throw new ProblemError({ ...problem, ...(findings && { findings }) });
+  };
 
   private checkWith(choice: DriverChoice, existing?: Spec): ReturnType<typeof checkSpec> {
     // A remote daemon's paths are on its own machine, where this file's folder means nothing.

@@ -23,15 +23,11 @@ const IS_K3D_FILE = /^[^#\n]{0,200}apiVersion"?: *["']?k3d\.io\//m;
 function syntaxFaults(source: string, errors: readonly YAMLError[]): Fault[] {
   const fence = codeFence(source);
   if (fence.length > 0) return fence;
-  const tab = source.match(/^( *)\t[ \t]*[^\s#]/m);
-  if (tab)
-    return [
-      {
-        offset: (tab.index ?? 0) + (tab[1]?.length ?? 0),
-        message: "a tab is used for indentation, which YAML forbids",
-        hint: "Indent with spaces.",
-      },
-    ];
+  const tab = source.match(/^ *\t[ \t]*[^\s#]/m);
+  if (tab) {
+    const offset = (tab.index ?? 0) + tab[0].indexOf("\t");
+    return [{ offset, message: "a tab is used for indentation, which YAML forbids", hint: "Indent with spaces." }];
+  }
   return errors.slice(0, 1).map((error) => ({
     offset: error.pos[0],
     ...(error.code === "RESOURCE_EXHAUSTION" ? { message: TOO_DEEP } : yamlFault(error)),
@@ -48,6 +44,8 @@ export function parseClusterFile(file: string, source: string, env: NodeJS.Proce
   });
   const located = (faults: readonly Fault[]): Finding[] =>
     faults.slice(0, 100).map(({ offset, message, hint }) => ({ ...placeAt(offset), message, hint }));
+  const invalidAt = (node: unknown, message: string, hint?: string): Error =>
+    invalidSpec(file, located([{ offset: offsetOf(node), message, hint }]));
 
   // The parser's own check for repeated keys takes quadratic time.
   const documents = parseAllDocuments(variables.masked, {
@@ -59,22 +57,15 @@ export function parseClusterFile(file: string, source: string, env: NodeJS.Proce
   });
   const errors = documents.flatMap((document) => document.errors);
   const spaces = strangeSpace(source);
-  if (spaces.length > 0 || errors.length > 0)
-    throw invalidSpec(file, located(spaces.length > 0 ? spaces : syntaxFaults(source, errors)));
+  if (spaces.length > 0) throw invalidSpec(file, located(spaces));
+  if (errors.length > 0) throw invalidSpec(file, located(syntaxFaults(source, errors)));
 
   const [root, second] = documents
     .map(({ contents }) => contents)
     .filter((node) => node && !(isScalar(node) && node.value === null));
   if (!root) throw refusal("invalid-spec", `${file} is empty`, "`quorate init` prints a file to start from.");
-  if (source.startsWith("//", offsetOf(root)))
-    throw invalidSpec(file, located([{ offset: offsetOf(root), message: "a comment begins with #, not //" }]));
-  if (second)
-    throw invalidSpec(
-      file,
-      located([
-        { offset: offsetOf(second), message: "a second document begins here", hint: "A file describes one cluster." },
-      ]),
-    );
+  if (source.startsWith("//", offsetOf(root))) throw invalidAt(root, "a comment begins with #, not //");
+  if (second) throw invalidAt(second, "a second document begins here", "A file describes one cluster.");
 
   const reader = new ValueReader(variables, (offset) => lineCounter.linePos(offset).line);
   const value = reader.read(root);

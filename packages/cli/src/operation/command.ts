@@ -4,7 +4,6 @@ import {
   LONGEST_TIMEOUT_MS,
   MOST_PATIENCE,
   type Operation,
-  ProblemError,
   problemOf,
   sha256,
   within,
@@ -25,8 +24,8 @@ export const ANSWER_WITHIN_MS = MOST_PATIENCE * 5 * 60_000;
 export interface FollowOptions {
   readonly detach?: boolean;
   readonly "no-switch-context"?: boolean;
-  /** A k3d file's equivalent of --no-switch-context. */
-  readonly keepsContext?: boolean;
+  /** The file that the request was made from. */
+  readonly draft?: Draft;
   /** How long the CLI waits. The operation's own timeout is in its request. */
   readonly watchMs?: number;
   /** Ctrl-C cancels the operation, and only a second one detaches. */
@@ -35,13 +34,6 @@ export interface FollowOptions {
 
 /** Sends the request that starts an operation, or finds one. */
 type Start = () => Promise<{ operation: Operation }>;
-
-/** For `.catch`: gives the daemon's refusal the lines and columns of the file. */
-export const locatedIn =
-  (draft: Draft) =>
-  (error: unknown): never => {
-    throw new ProblemError(draft.explain(problemOf(error)));
-  };
 
 /** A command that starts an operation, or attaches to one. */
 export abstract class OperationCommand extends QuorateCommand {
@@ -89,7 +81,7 @@ export abstract class OperationCommand extends QuorateCommand {
       return;
     }
     if (cluster?.id !== operation.clusterId) return this.print({ operation }, `${operation.cluster} is deleted.`);
-    const kubeconfig = await this.mergeOnce(operation, !how["no-switch-context"] && !how.keepsContext);
+    const kubeconfig = await this.mergeOnce(operation, !how["no-switch-context"] && !how.draft?.file?.keepsContext);
     this.print({ operation, cluster, kubeconfig }, describeSuccess(operation, cluster, kubeconfig));
   }
 

@@ -1,8 +1,7 @@
 import { type Method, type Operation, ProblemError, problemOf, type RequestOf } from "@quorate/sdk/internal";
-import type { Draft } from "../file/draft.ts";
 import { describePlan, type Plan } from "../render/plan.ts";
 import { tell } from "../render/terminal.ts";
-import { ANSWER_WITHIN_MS, type FollowOptions, locatedIn, OperationCommand } from "./command.ts";
+import { ANSWER_WITHIN_MS, type FollowOptions, OperationCommand } from "./command.ts";
 import { type Confirmation, confirmPlan } from "./confirm.ts";
 
 /** These are sent without a preview. Their plan is fetched only if the daemon asks for confirmation. */
@@ -18,8 +17,6 @@ interface PlanOptions extends FollowOptions {
   readonly "no-snapshot"?: boolean;
   readonly yes?: boolean;
   readonly timeout?: number;
-  /** The file that the request was made from. */
-  readonly draft?: Draft;
   /** Throws if the plan would do more than this command is meant to. */
   checkPlan?(plan: Plan): void;
 }
@@ -38,7 +35,7 @@ export abstract class PlannedCommand extends OperationCommand {
     // Every kind has the same confirmation fields and replies, so one kind's types stand for all.
     const verb = kind as "repair";
     const fields = { ...request, ...(options["no-snapshot"] && { snapshot: false }) } as RequestOf<"cluster.repair">;
-    const explained = options.draft && locatedIn(options.draft);
+    const explained = options.draft?.rethrow;
     const fetchPlan = async (): Promise<Plan> => {
       const method = kind === "apply" ? "cluster.plan" : (`${verb}.plan` as const);
       const plan = await credentials.using(() =>

@@ -1,6 +1,6 @@
 import { driverDefaults } from "../../drivers.ts";
+import { Draft } from "../../file/draft.ts";
 import { contextFlag, identityFlag, lossFlags, plannedFlags, requiredArg, requiredNameArg } from "../../flags.ts";
-import { newHostsIn } from "../../operation/new-hosts.ts";
 import { PlannedCommand } from "../../operation/planned.ts";
 import { resolveSnapshot } from "../../snapshot/resolve.ts";
 
@@ -19,17 +19,12 @@ export class SnapshotRestore extends PlannedCommand {
     name: requiredNameArg,
     snapshot: requiredArg("A snapshot's file, or its id from `snapshot list`."),
   };
-  static override flags = {
-    ...lossFlags,
-    ...identityFlag,
-    ...contextFlag,
-    ...plannedFlags,
-  };
+  static override flags = { ...lossFlags, ...identityFlag, ...contextFlag, ...plannedFlags };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SnapshotRestore);
     const { name } = args;
-    const spec = await newHostsIn(flags.file, name);
+    const spec = flags.file === undefined ? undefined : await (await Draft.read(flags.file, { name })).check("any");
     const snapshot = await resolveSnapshot(await this.daemon(), name, args.snapshot, flags);
     // A broken Docker context is ignored, since the snapshot's cluster may use another driver.
     const defaults = await driverDefaults(spec?.driver?.name).catch(() => undefined);
