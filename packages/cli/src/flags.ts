@@ -27,13 +27,15 @@ export function oneName(argument: string | undefined, flag: string | undefined):
   throw new Errors.CLIError(`The cluster is named twice, as ${quote(argument)} and as ${quote(flag)}.`);
 }
 
-export const FILE_FLAG = {
-  char: "f" as const,
+export const fileFlag = Flags.custom({
+  char: "f",
   aliases: ["config"],
-  charAliases: ["c" as const],
+  charAliases: ["c"],
   summary: "A cluster file, or - for standard input. It may be kind's or k3d's. Also --config.",
   helpValue: "FILE",
-};
+});
+
+export const outputFlag = Flags.custom({ char: "o", helpValue: "FILE" });
 
 export const REPEATED = { multiple: true, multipleNonGreedy: true } as const;
 
@@ -108,7 +110,7 @@ export const noSnapshotFlag = {
 };
 
 export const lossFlags = {
-  file: Flags.string({ ...FILE_FLAG, summary: "A cluster file that names new hosts for the lost ones." }),
+  file: fileFlag({ summary: "A cluster file that names new hosts for the lost ones." }),
   lost: Flags.string({
     summary: "A node that you know to be off, and that stays off. Repeat it for each.",
     helpValue: "NODE",

@@ -1,7 +1,7 @@
 import { Flags } from "@oclif/core";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { contextFlag, FILE_FLAG, plannedFlags } from "../flags.ts";
+import { contextFlag, fileFlag, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Adopt extends PlannedCommand {
@@ -13,7 +13,7 @@ export class Adopt extends PlannedCommand {
     "quorate adopt -f cluster.yaml",
   ];
   static override flags = {
-    file: Flags.string({ ...FILE_FLAG, required: true }),
+    file: fileFlag({ required: true }),
     id: Flags.string({ summary: "The cluster's id, if its driver cannot find the cluster by name.", helpValue: "ID" }),
     ...contextFlag,
     ...plannedFlags,

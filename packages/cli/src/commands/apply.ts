@@ -1,8 +1,7 @@
-import { Flags } from "@oclif/core";
 import { refusal, type Spec } from "@quorate/sdk/internal";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { allowEvenFlag, contextFlag, FILE_FLAG, noSnapshotFlag, optionalArg, plannedFlags } from "../flags.ts";
+import { allowEvenFlag, contextFlag, fileFlag, noSnapshotFlag, optionalArg, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Apply extends PlannedCommand {
@@ -18,7 +17,7 @@ export class Apply extends PlannedCommand {
     name: optionalArg("The cluster's name. The default is the file's, or else the only cluster."),
   };
   static override flags = {
-    file: Flags.string(FILE_FLAG),
+    file: fileFlag(),
     ...noSnapshotFlag,
     ...allowEvenFlag,
     ...contextFlag,

@@ -5,7 +5,7 @@ import {
   contextFlag,
   DEFAULT_NAME,
   dockerFlags,
-  FILE_FLAG,
+  fileFlag,
   nameFlag,
   oneName,
   operationFlags,
@@ -34,7 +34,7 @@ export class Create extends OperationCommand {
     name: optionalArg("The cluster's name. The default is the file's, `KIND_CLUSTER_NAME`, or `default`."),
   };
   static override flags = {
-    file: Flags.string(FILE_FLAG),
+    file: fileFlag(),
     name: nameFlag,
     ...shapeFlags,
     ...dockerFlags,

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { clusterName, isMapping, problemOf, refusal } from "@quorate/sdk/internal";
 import { readClusterFile } from "../file/read.ts";
-import { DEFAULT_NAME, FILE_FLAG, nameFlag, oneName, operationFlags, optionalArg } from "../flags.ts";
+import { DEFAULT_NAME, fileFlag, nameFlag, oneName, operationFlags, optionalArg } from "../flags.ts";
 import { Merges } from "../kubeconfig/merges.ts";
 import { OperationCommand } from "../operation/command.ts";
 import { confirming } from "../operation/confirm.ts";
@@ -23,7 +23,7 @@ export class Delete extends OperationCommand {
   };
   static override flags = {
     name: nameFlag,
-    file: Flags.string({ ...FILE_FLAG, summary: "Take the cluster's name from this file. Also --config." }),
+    file: fileFlag({ summary: "Take the cluster's name from this file. Also --config." }),
     wipe: Flags.boolean({ summary: "For an adopted cluster: also reset the hosts that Quorate did not set up." }),
     ...operationFlags,
   };

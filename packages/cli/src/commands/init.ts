@@ -1,5 +1,4 @@
 import { writeFile } from "node:fs/promises";
-import { Flags } from "@oclif/core";
 import {
   countOf,
   DEFAULT_DRIVER,
@@ -13,7 +12,7 @@ import {
 import { Document, isMap, stringify } from "yaml";
 import { QuorateCommand } from "../command.ts";
 import { Draft } from "../file/draft.ts";
-import { optionalArg, shapeFlags } from "../flags.ts";
+import { optionalArg, outputFlag, shapeFlags } from "../flags.ts";
 import { chooseDriver } from "../third-party.ts";
 
 const HEAD = " Create it with `quorate apply -f FILE`. `quorate schema` describes every key.";
@@ -39,7 +38,7 @@ export class Init extends QuorateCommand {
   ];
   static override args = { name: optionalArg("The cluster's name. The default is `demo`.") };
   static override flags = {
-    output: Flags.string({ char: "o", summary: "Write to this new file.", helpValue: "FILE" }),
+    output: outputFlag({ summary: "Write to this new file." }),
     ...shapeFlags,
   };
 

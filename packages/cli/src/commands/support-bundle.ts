@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { Flags } from "@oclif/core";
 import {
   archiveOf,
   BUILD,
@@ -17,7 +16,7 @@ import { LogReader } from "../daemon/log.ts";
 import { remoteBus } from "../daemon/remote.ts";
 import { describeChecks } from "../doctor/check.ts";
 import { DiagnosticCommand } from "../doctor/command.ts";
-import { nameArg } from "../flags.ts";
+import { nameArg, outputFlag } from "../flags.ts";
 import { NODES_AT_ONCE } from "../node/command.ts";
 import { eventLine } from "../render/lines.ts";
 import { describeStatus } from "../render/status.ts";
@@ -35,13 +34,7 @@ export class SupportBundle extends DiagnosticCommand {
     `It works on a broken cluster, and lists what it could not collect. It covers at most ${MOST_NODES} nodes: the servers first, and then nodes that are not Ready. Names and addresses are not removed, so read it before you publish it.`;
   static override examples = ["quorate support-bundle demo", "quorate support-bundle demo --output demo.tar.gz"];
   static override args = { name: nameArg };
-  static override flags = {
-    output: Flags.string({
-      char: "o",
-      summary: "A new file. The default is NAME-support-TIME.tar.gz.",
-      helpValue: "FILE",
-    }),
-  };
+  static override flags = { output: outputFlag({ summary: "A new file. The default is NAME-support-TIME.tar.gz." }) };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SupportBundle);

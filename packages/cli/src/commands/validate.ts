@@ -1,14 +1,13 @@
-import { Flags } from "@oclif/core";
 import { countOf, untestedNote } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { Draft } from "../file/draft.ts";
-import { allowEvenFlag, FILE_FLAG } from "../flags.ts";
+import { allowEvenFlag, fileFlag } from "../flags.ts";
 import { plural, tell } from "../render/terminal.ts";
 
 export class Validate extends QuorateCommand {
   static override summary = "Check a cluster file, and report every error with its line. It needs no daemon.";
   static override examples = ["quorate validate -f cluster.yaml", "quorate init | quorate validate -f -"];
-  static override flags = { file: Flags.string({ ...FILE_FLAG, required: true }), ...allowEvenFlag };
+  static override flags = { file: fileFlag({ required: true }), ...allowEvenFlag };
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Validate);

@@ -4,6 +4,7 @@ import { Flags } from "@oclif/core";
 import { DEFAULT_KUBERNETES_VERSION, exactVersion, formatBytes } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { Draft } from "../../file/draft.ts";
+import { outputFlag } from "../../flags.ts";
 import { tell } from "../../render/terminal.ts";
 
 export class BundleCreate extends QuorateCommand {
@@ -28,11 +29,7 @@ export class BundleCreate extends QuorateCommand {
       options: ["amd64", "arm64"] as const,
     })(),
     from: Flags.string({ summary: "A folder with bin/, cni/ and images/, instead of downloads.", helpValue: "DIR" }),
-    output: Flags.string({
-      char: "o",
-      summary: "The file to write. The default is quorate-VERSION-ARCH.tar.",
-      helpValue: "FILE",
-    }),
+    output: outputFlag({ summary: "The file to write. The default is quorate-VERSION-ARCH.tar." }),
     mirror: Flags.url({
       summary: "Download from this mirror, which serves each file at URL/HOST/PATH.",
       env: "QUORATE_MIRROR",

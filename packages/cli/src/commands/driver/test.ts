@@ -6,7 +6,7 @@ import { EXIT, QuorateCommand } from "../../command.ts";
 import { describeOutcome, summaryOf } from "../../conformance/report.ts";
 import { INTERRUPTED, stopSignal } from "../../conformance/stop.ts";
 import { openTrial, skipsOf } from "../../conformance/trial.ts";
-import { FILE_FLAG, REPEATED, requiredArg } from "../../flags.ts";
+import { fileFlag, REPEATED, requiredArg } from "../../flags.ts";
 import { tell } from "../../render/terminal.ts";
 
 export class DriverTest extends QuorateCommand {
@@ -22,7 +22,7 @@ export class DriverTest extends QuorateCommand {
     driver: requiredArg("A name from `quorate driver list`, an npm package's name, or a path."),
   };
   static override flags = {
-    file: Flags.string(FILE_FLAG),
+    file: fileFlag(),
     skip: Flags.string({ summary: "Checks to leave out.", helpValue: "ID,ID", ...REPEATED, delimiter: "," }),
   };
 

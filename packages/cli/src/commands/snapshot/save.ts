@@ -14,7 +14,7 @@ import {
   type Snapshot,
 } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { nameArg, REPEATED } from "../../flags.ts";
+import { nameArg, outputFlag, REPEATED } from "../../flags.ts";
 import { askSecret, canAsk, tell } from "../../render/terminal.ts";
 import { destination } from "../../snapshot/destination.ts";
 
@@ -60,7 +60,7 @@ export class SnapshotSave extends QuorateCommand {
   ];
   static override args = { name: nameArg };
   static override flags = {
-    output: Flags.string({ char: "o", summary: "Also copy it to this file, or into this folder.", helpValue: "FILE" }),
+    output: outputFlag({ summary: "Also copy it to this file, or into this folder." }),
     encrypt: Flags.boolean({ summary: `Encrypt it with a passphrase, from ${PASSPHRASE_SECRET} or a prompt.` }),
     recipient: Flags.string({
       summary: "Encrypt it to an age public key, as well as to those in the cluster's file.",
