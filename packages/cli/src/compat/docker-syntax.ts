@@ -7,17 +7,18 @@ import { type Mapping, type Path, type Translation, untranslatable } from "./tra
 
 const PORTS = /^(((?<address>[^:]*):)?(?<ports>\d+(-\d+)?)?:)?(?<targets>\d+(-\d+)?)(\/(?<protocol>\w+))?$/;
 
-export const onlyTcp = (protocol: string): Error =>
-  untranslatable(
-    `Quorate publishes only TCP, not ${protocol.toUpperCase()}`,
-    "Send it to a node's address, which `quorate status` shows.",
-  );
-
-export const noRandomPort = (): Error =>
-  untranslatable(
-    "needs a port on this machine, since a random one would change at each restart",
-    "Choose one, such as 8080.",
-  );
+export function assertPublishable(protocol: string, hasPort: boolean): void {
+  if (protocol.toUpperCase() !== "TCP")
+    throw untranslatable(
+      `Quorate publishes only TCP, not ${protocol.toUpperCase()}`,
+      "Send it to a node's address, which `quorate status` shows.",
+    );
+  if (!hasPort)
+    throw untranslatable(
+      "needs a port on this machine, since a random one would change at each restart",
+      "Choose one, such as 8080.",
+    );
+}
 
 function rangeIn(text: string): number[] {
   const [first = 0, last = first] = text.split("-").map(Number);
@@ -34,20 +35,17 @@ export function addPort(
   from: Path,
   defaultAddress?: string,
 ): void {
-  to.attempt(from, () => {
-    const { address: given, ports, targets, protocol = "tcp" } = text.match(PORTS)?.groups ?? {};
-    const address = given || defaultAddress;
-    if (!targets)
-      throw untranslatable(`${quote(text)} is not [ADDRESS:]PORT:TARGET`, "For example, 8080:80. Addresses are IPv4.");
-    if (protocol.toLowerCase() !== "tcp") throw onlyTcp(protocol);
-    if (!ports) throw noRandomPort();
-    const [outer, inner] = [rangeIn(ports), rangeIn(targets)];
-    if (outer.length !== inner.length) throw untranslatable(`the ranges ${ports} and ${targets} differ in length`);
-    const { nodes, group } = select(to, filters, true);
-    const on = group ?? nodes.map((node) => to.nameOf(node));
-    for (const [index, port] of outer.entries())
-      to.add(["ports"], { port, target: inner[index], ...(address && { address }), ...(on !== "all" && { on }) }, from);
-  });
+  const { address: given, ports = "", targets, protocol = "tcp" } = text.match(PORTS)?.groups ?? {};
+  const address = given || defaultAddress;
+  if (!targets)
+    throw untranslatable(`${quote(text)} is not [ADDRESS:]PORT:TARGET`, "For example, 8080:80. Addresses are IPv4.");
+  assertPublishable(protocol, ports !== "");
+  const [outer, inner] = [rangeIn(ports), rangeIn(targets)];
+  if (outer.length !== inner.length) throw untranslatable(`the ranges ${ports} and ${targets} differ in length`);
+  const { nodes, group } = select(to, filters, true);
+  const on = group ?? nodes.map((node) => to.nameOf(node));
+  for (const [index, port] of outer.entries())
+    to.add(["ports"], { port, target: inner[index], ...(address && { address }), ...(on !== "all" && { on }) }, from);
 }
 
 function optionOf(option: string): Mapping {
@@ -73,10 +71,8 @@ function mountIn(text: string): Mapping {
 }
 
 export function addVolume(to: Translation, text: string, filters: readonly string[] | undefined, from: Path): void {
-  to.attempt(from, () => {
-    const { nodes, group } = nodesFor(to, filters, from);
-    const places = group === "all" ? [["driver"]] : nodes.map((node) => [...node, "machine"]);
-    const mount = mountIn(text);
-    for (const place of places) to.add([...place, "mounts"], { ...mount }, from);
-  });
+  const { nodes, group } = nodesFor(to, filters, from);
+  const places = group === "all" ? [["driver"]] : nodes.map((node) => [...node, "machine"]);
+  const mount = mountIn(text);
+  for (const place of places) to.add([...place, "mounts"], { ...mount }, from);
 }

@@ -1,6 +1,5 @@
 // Translates the kind and k3d flags that do not map straight to one key of the spec.
 import { isMapping } from "@quorate/sdk/internal";
-import { noteApiAddress } from "./api-address.ts";
 import { addPort, addVolume } from "./docker-syntax.ts";
 import { refuseK3sArgument } from "./k3s.ts";
 import { splitFilters } from "./node-filters.ts";
@@ -18,9 +17,9 @@ export function withCompatFlags(spec: Mapping, flags: CompatFlags): Translation 
   const to = new Translation(JSON.parse(JSON.stringify(spec)));
   const [port, address] = flags["api-port"]?.split(":").reverse() ?? [];
   if (isMapping(spec.api ?? {})) to.set(["api", "port"], port === "random" ? undefined : port, ["--api-port"]);
-  noteApiAddress(to, address, ["--api-port"]);
-  for (const flag of flags.port ?? []) addPort(to, ...splitFilters(flag), ["--port"]);
-  for (const flag of flags.volume ?? []) addVolume(to, ...splitFilters(flag), ["--volume"]);
+  to.noteApiAddress(address, ["--api-port"]);
+  for (const flag of flags.port ?? []) to.attempt(["--port"], (from) => addPort(to, ...splitFilters(flag), from));
+  for (const flag of flags.volume ?? []) to.attempt(["--volume"], (from) => addVolume(to, ...splitFilters(flag), from));
   for (const flag of flags["k3s-arg"] ?? []) refuseK3sArgument(to, splitFilters(flag)[0], ["--k3s-arg"]);
   return to;
 }

@@ -1,11 +1,10 @@
 import { EVERY_ADDRESS } from "@quorate/sdk/internal";
-import { noteApiAddress } from "./api-address.ts";
 import { addPort, addVolume } from "./docker-syntax.ts";
 import { addRegistries } from "./k3d-registries.ts";
 import type { K3dFile } from "./k3d-schema.ts";
 import { refuseK3sArgument, refuseK3sPath } from "./k3s.ts";
 import { nodesFor, select } from "./node-filters.ts";
-import { pairIn, ROLES, type Translation, untranslatable } from "./translation.ts";
+import { type Path, pairIn, ROLES, type Translation, untranslatable } from "./translation.ts";
 
 type Unsupported = readonly [path: string, how: "note" | "refuse", why: string, hint?: string];
 
@@ -85,34 +84,27 @@ function setNodes({ options: { k3s, runtime } = {} }: K3dFile, to: Translation):
     for (const node of to.nodes(role))
       to.set([...node, "machine", "memory"], runtime?.[key] || undefined, ["options", "runtime", key]);
   }
-  for (const [index, { label, nodeFilters }] of (k3s?.nodeLabels ?? []).entries()) {
-    const [from, [key, value]] = [["options", "k3s", "nodeLabels", index], pairIn(label)];
-    to.attempt(from, () => {
-      for (const node of nodesFor(to, nodeFilters, from).nodes) to.set([...node, "labels", key], value, from);
-    });
-  }
+  to.each(k3s?.nodeLabels, ["options", "k3s", "nodeLabels"], ({ label, nodeFilters }, at) => {
+    const [key, value] = pairIn(label);
+    for (const node of nodesFor(to, nodeFilters, at).nodes) to.set([...node, "labels", key], value, at);
+  });
 }
 
-function addFile(
-  to: Translation,
-  { source, destination, nodeFilters }: NonNullable<K3dFile["files"]>[number],
-  index: number,
-): void {
-  const from = ["files", index];
-  to.attempt(from, () => {
-    if (source.includes("\n"))
-      throw untranslatable(
-        "inline file content is not supported",
-        "Save the content beside this file, and name it in `source`.",
-      );
-    if (/^(k3s-manifests(-custom)?|\/var\/lib\/rancher\/k3s\/server\/manifests)\//.test(destination))
-      return to.add(["manifests"], source, from);
-    refuseK3sPath(destination);
-    const { group } = select(to, nodeFilters);
-    if (!group)
-      to.note([...from, "nodeFilters"], "every node gets it: a file goes to the servers, to the agents or to all");
-    to.add(["files"], { source, path: destination, mode: "0644", on: group ?? "all" }, from);
-  });
+type NodeFile = NonNullable<K3dFile["files"]>[number];
+
+function addFile(to: Translation, { source, destination, nodeFilters }: NodeFile, from: Path): void {
+  if (source.includes("\n"))
+    throw untranslatable(
+      "inline file content is not supported",
+      "Save the content beside this file, and name it in `source`.",
+    );
+  if (/^(k3s-manifests(-custom)?|\/var\/lib\/rancher\/k3s\/server\/manifests)\//.test(destination))
+    return to.add(["manifests"], source, from);
+  refuseK3sPath(destination);
+  const { group } = select(to, nodeFilters);
+  if (!group)
+    to.note([...from, "nodeFilters"], "every node gets it: a file goes to the servers, to the agents or to all");
+  to.add(["files"], { source, path: destination, mode: "0644", on: group ?? "all" }, from);
 }
 
 /** --servers and --agents. As in k3d, they override the file's counts before node filters are resolved. */
@@ -129,7 +121,7 @@ export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): P
     to.add(["api", "sans"], kubeAPI.host, ["kubeAPI", "host"]);
     to.note(["kubeAPI", "host"], "the API's certificate has this name, but the kubeconfig uses the loopback address");
   }
-  noteApiAddress(to, kubeAPI?.hostIP, ["kubeAPI", "hostIP"]);
+  to.noteApiAddress(kubeAPI?.hostIP, ["kubeAPI", "hostIP"]);
   for (const role of ROLES) {
     const count = counts[role] ?? file[role] ?? to.count(role);
     to.set([role], count, [role]);
@@ -138,13 +130,10 @@ export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): P
   }
   to.allowEven(["servers"]);
   setNodes(file, to);
-  for (const [index, { port, nodeFilters }] of (file.ports ?? []).entries())
-    addPort(to, port, nodeFilters, ["ports", index], EVERY_ADDRESS);
-  for (const [index, { volume, nodeFilters }] of (file.volumes ?? []).entries())
-    addVolume(to, volume, nodeFilters, ["volumes", index]);
-  for (const [index, each] of (file.files ?? []).entries()) addFile(to, each, index);
-  for (const [index, { arg }] of (options?.k3s?.extraArgs ?? []).entries())
-    refuseK3sArgument(to, arg, ["options", "k3s", "extraArgs", index]);
+  to.each(file.ports, ["ports"], ({ port, nodeFilters }, at) => addPort(to, port, nodeFilters, at, EVERY_ADDRESS));
+  to.each(file.volumes, ["volumes"], ({ volume, nodeFilters }, at) => addVolume(to, volume, nodeFilters, at));
+  to.each(file.files, ["files"], (each, at) => addFile(to, each, at));
+  to.each(options?.k3s?.extraArgs, ["options", "k3s", "extraArgs"], ({ arg }, at) => refuseK3sArgument(to, arg, at));
   await addRegistries(file, to);
   to.keepsContext = Object.values(options?.kubeconfig ?? {}).includes(false);
   reportUnsupported(file, to);

@@ -18,23 +18,21 @@ function tomlIn(source: string): unknown {
 }
 
 export function addContainerdPatch(to: Translation, source: string, from: Path): void {
-  to.attempt(from, () => {
-    for (const [keys, value] of leavesOf(tomlIn(source))) {
-      const [top, , section, ...rest] = keys;
-      if (top === "version") continue;
-      if (section !== "registry")
-        to.refuse(
-          from,
-          `${keys.join(".")} cannot be set: of containerd's settings, Quorate takes only registries`,
-          "Build a node image that has it.",
-        );
-      else if (rest[0] === "config_path" && value === "/etc/containerd/certs.d")
-        to.note(
-          from,
-          "is not needed, since nodes read /etc/containerd/certs.d anyway",
-          "For a registry of your own, add --local-registry PORT.",
-        );
-      else addRegistrySetting(to, rest, value, from);
-    }
-  });
+  for (const [keys, value] of leavesOf(tomlIn(source))) {
+    const [top, , section, ...rest] = keys;
+    if (top === "version") continue;
+    if (section !== "registry")
+      to.refuse(
+        from,
+        `${keys.join(".")} cannot be set: of containerd's settings, Quorate takes only registries`,
+        "Build a node image that has it.",
+      );
+    else if (rest[0] === "config_path" && value === "/etc/containerd/certs.d")
+      to.note(
+        from,
+        "is not needed, since nodes read /etc/containerd/certs.d anyway",
+        "For a registry of your own, add --local-registry PORT.",
+      );
+    else addRegistrySetting(to, rest, value, from);
+  }
 }

@@ -82,31 +82,27 @@ const isFirst = ([role, index]: NodePath): boolean => role === "servers" && inde
 
 /** As in kind, the first server reads every kind but JoinConfiguration, and the other nodes read only that. */
 function addDocument(to: Translation, document: Mapping, nodes: readonly NodePath[], from: Path): void {
-  to.attempt(from, () => {
-    const { apiVersion, kind, metadata: _forKustomize, ...patch } = document;
-    const readers = nodes.filter((node) => isFirst(node) !== (kind === "JoinConfiguration"));
-    if (/^kubeadm\.k8s\.io\/(?!v1beta[34]$)/.test(String(apiVersion)))
-      to.note(
-        from,
-        `is left out, as in kind, since this cluster's kubeadm does not use ${clipped(String(apiVersion), 80)}`,
-      );
-    else if (!/^(Cluster|Init|Join|Kubelet|KubeProxy)Configuration$/.test(String(kind)))
-      throw untranslatable(
-        `patches ${quote(kind ?? "nothing")}, which kubeadm's configuration does not have`,
-        "Give it a `kind`, such as ClusterConfiguration.",
-      );
-    else if (readers.length === 0)
-      to.note(from, `is left out, as in kind, since kubeadm reads no ${kind} on those nodes`);
-    else if (kind === "ClusterConfiguration") patchCluster(to, patch, from);
-    else if (kind === "KubeletConfiguration") to.merge(KUBELET, patch, from);
-    else if (kind === "KubeProxyConfiguration") to.merge(KUBE_PROXY, patch, from);
-    else for (const node of readers) patchNode(to, node, patch, from);
-  });
+  const { apiVersion, kind, metadata: _forKustomize, ...patch } = document;
+  const readers = nodes.filter((node) => isFirst(node) !== (kind === "JoinConfiguration"));
+  if (/^kubeadm\.k8s\.io\/(?!v1beta[34]$)/.test(String(apiVersion)))
+    to.note(
+      from,
+      `is left out, as in kind, since this cluster's kubeadm does not use ${clipped(String(apiVersion), 80)}`,
+    );
+  else if (!/^(Cluster|Init|Join|Kubelet|KubeProxy)Configuration$/.test(String(kind)))
+    throw untranslatable(
+      `patches ${quote(kind ?? "nothing")}, which kubeadm's configuration does not have`,
+      "Give it a `kind`, such as ClusterConfiguration.",
+    );
+  else if (readers.length === 0)
+    to.note(from, `is left out, as in kind, since kubeadm reads no ${kind} on those nodes`);
+  else if (kind === "ClusterConfiguration") patchCluster(to, patch, from);
+  else if (kind === "KubeletConfiguration") to.merge(KUBELET, patch, from);
+  else if (kind === "KubeProxyConfiguration") to.merge(KUBE_PROXY, patch, from);
+  else for (const node of readers) patchNode(to, node, patch, from);
 }
 
 /** `nodes` are those that kind would apply the patch to. */
 export function addKubeadmPatch(to: Translation, source: string, nodes: readonly NodePath[], from: Path): void {
-  to.attempt(from, () => {
-    for (const document of mappingsIn(source)) addDocument(to, document, nodes, from);
-  });
+  for (const document of mappingsIn(source)) to.attempt(from, () => addDocument(to, document, nodes, from));
 }

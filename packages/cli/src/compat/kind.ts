@@ -1,7 +1,6 @@
 import { resolve } from "node:path";
 import { EVERY_ADDRESS } from "@quorate/sdk/internal";
-import { noteApiAddress } from "./api-address.ts";
-import { noRandomPort, onlyTcp } from "./docker-syntax.ts";
+import { assertPublishable } from "./docker-syntax.ts";
 import { addContainerdPatch } from "./kind-containerd.ts";
 import { addKubeadmPatch, CLUSTER, KUBE_PROXY, KUBELET, setFlags } from "./kind-kubeadm.ts";
 import type { KindFile, KindNode } from "./kind-schema.ts";
@@ -15,7 +14,7 @@ function setNetworking({ networking = {} }: KindFile, to: Translation): void {
   const from = (key: keyof typeof networking): Path => ["networking", key];
   if (ipFamily !== "ipv4") to.refuse(from("ipFamily"), "Quorate's clusters are IPv4 only");
   if (apiServerPort > 0) to.set(["api", "port"], apiServerPort, from("apiServerPort"));
-  noteApiAddress(to, networking.apiServerAddress, from("apiServerAddress"));
+  to.noteApiAddress(networking.apiServerAddress, from("apiServerAddress"));
   to.set(["network", "podCIDR"], networking.podSubnet || undefined, from("podSubnet"));
   to.set(["network", "serviceCIDR"], networking.serviceSubnet || undefined, from("serviceSubnet"));
   if (disableDefaultCNI) to.set(["network", "cni"], "none", from("disableDefaultCNI"));
@@ -43,8 +42,9 @@ function setGates({ featureGates = {}, runtimeConfig = {} }: KindFile, to: Trans
 }
 
 function addPatches(owner: KindFile | KindNode, to: Translation, nodes: readonly NodePath[], from: Path): void {
-  for (const [index, patch] of (owner.kubeadmConfigPatches ?? []).entries())
-    addKubeadmPatch(to, patch, nodes, [...from, "kubeadmConfigPatches", index]);
+  to.each(owner.kubeadmConfigPatches, [...from, "kubeadmConfigPatches"], (patch, at) =>
+    addKubeadmPatch(to, patch, nodes, at),
+  );
   if (owner.kubeadmConfigPatchesJSON6902?.length)
     to.refuse(
       [...from, "kubeadmConfigPatchesJSON6902"],
@@ -56,23 +56,19 @@ function addPatches(owner: KindFile | KindNode, to: Translation, nodes: readonly
 function setNode(node: KindNode, to: Translation, path: NodePath, from: Path): void {
   to.merge([...path, "labels"], node.labels ?? {}, [...from, "labels"]);
   addPatches(node, to, [path], from);
-  for (const [index, mount] of (node.extraMounts ?? []).entries()) {
+  to.each(node.extraMounts, [...from, "extraMounts"], (mount, at) => {
     const { hostPath, containerPath, readOnly, selinuxRelabel, propagation } = mount;
     const options = { readOnly, relabel: selinuxRelabel && "Z", propagation: PROPAGATION[propagation ?? "None"] };
     const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value));
     // kind resolves a relative path from the current folder, and not from the file's.
     const source = resolve(hostPath);
-    to.add([...path, "machine", "mounts"], { source, path: containerPath, ...given }, [...from, "extraMounts", index]);
-  }
-  for (const [index, mapping] of (node.extraPortMappings ?? []).entries()) {
+    to.add([...path, "machine", "mounts"], { source, path: containerPath, ...given }, at);
+  });
+  to.each(node.extraPortMappings, [...from, "extraPortMappings"], (mapping, at) => {
     const { hostPort: port = 0, containerPort: target, listenAddress: address, protocol } = mapping;
-    const at = [...from, "extraPortMappings", index];
-    to.attempt(at, () => {
-      if (protocol && protocol.toUpperCase() !== "TCP") throw onlyTcp(protocol);
-      if (port <= 0) throw noRandomPort();
-      to.add(["ports"], { port, target, address: address || EVERY_ADDRESS, on: [to.nameOf(path)] }, at);
-    });
-  }
+    assertPublishable(protocol || "TCP", port > 0);
+    to.add(["ports"], { port, target, address: address || EVERY_ADDRESS, on: [to.nameOf(path)] }, at);
+  });
 }
 
 function setImage(nodes: readonly KindNode[], to: Translation): void {
@@ -101,8 +97,7 @@ export function fromKind(file: KindFile, to: Translation): void {
   const seen = { servers: 0, agents: 0 };
   for (const [index, node] of nodes.entries())
     setNode(node, to, [roleOf(node), seen[roleOf(node)]++], ["nodes", index]);
-  for (const [index, patch] of (file.containerdConfigPatches ?? []).entries())
-    addContainerdPatch(to, patch, ["containerdConfigPatches", index]);
+  to.each(file.containerdConfigPatches, ["containerdConfigPatches"], (patch, at) => addContainerdPatch(to, patch, at));
   if (file.containerdConfigPatchesJSON6902?.length)
     to.refuse(
       ["containerdConfigPatchesJSON6902"],

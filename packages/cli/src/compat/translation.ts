@@ -1,5 +1,5 @@
 // A spec being built from kind or k3d settings. It tracks each value's origin, and what could not be translated.
-import { formatPath, type Issue, isMapping, MOST_AGENTS, ProblemError, refusal } from "@quorate/sdk/internal";
+import { formatPath, type Issue, isMapping, LOOPBACK, MOST_AGENTS, ProblemError, refusal } from "@quorate/sdk/internal";
 
 export type Path = readonly PropertyKey[];
 export type Mapping = Record<string, unknown>;
@@ -84,12 +84,17 @@ export class Translation {
   }
 
   /** Records an `untranslatable` error and continues, so that all are reported at once. */
-  attempt(from: Path, work: () => void): void {
+  attempt(from: Path, work: (from: Path) => void): void {
     try {
-      work();
+      work(from);
     } catch (error) {
       this.report(from, error);
     }
+  }
+
+  /** Attempts each item of the list at `from`. */
+  each<Item>(items: readonly Item[] | undefined, from: Path, work: (item: Item, at: Path) => void): void {
+    for (const [index, item] of (items ?? []).entries()) this.attempt([...from, index], (at) => work(item, at));
   }
 
   /** Records a thrown refusal as an error of the field `from`. */
@@ -101,6 +106,15 @@ export class Translation {
   /** The field that this value, or else its nearest parent, was translated from. */
   originOf(path: Path): Path | undefined {
     return this.origins.get(formatPath(path)) ?? (path.length > 1 ? this.originOf(path.slice(0, -1)) : undefined);
+  }
+
+  noteApiAddress(address: string | undefined, from: Path): void {
+    if (address && address !== LOOPBACK && address !== "localhost")
+      this.note(
+        from,
+        `the API is published on ${LOOPBACK} only`,
+        "To reach it from other machines, add {port: 6443, target: 6443, on: servers} to `ports`, and the host name that they use to `api.sans`.",
+      );
   }
 
   /** kind and k3d accept an even number of servers, so this allows it with a warning. */
