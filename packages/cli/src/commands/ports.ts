@@ -1,25 +1,25 @@
 import { Flags } from "@oclif/core";
-import { type Port, refusal, type Spec } from "@quorate/sdk/internal";
+import { refusal, type Spec } from "@quorate/sdk/internal";
 import { Draft } from "../file/draft.ts";
 import { nameArg, plannedFlags, portFlag, REPEATED } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 import type { Plan } from "../render/plan.ts";
 import { fittedTable } from "../render/table.ts";
+import { joined } from "../render/terminal.ts";
 
 function describePorts({ name, ports = [], localRegistry }: Spec): string {
-  const rowOf = ({ address, port, target, on = "all" }: Port): string[] => [
+  const rows = ports.map(({ address, port, target, on = "all" }) => [
     `${address}:${port}`,
     String(target),
     [on].flat().join(", "),
-  ];
-  return [
-    ports.length > 0
-      ? fittedTable([["PUBLISHED", "TARGET", "NODES"], ...ports.map(rowOf)])
+  ]);
+  return joined(
+    "\n",
+    rows.length > 0
+      ? fittedTable([["PUBLISHED", "TARGET", "NODES"], ...rows])
       : `${name} publishes no port of its nodes.`,
     localRegistry && `Its registry is localhost:${localRegistry}.`,
-  ]
-    .filter(Boolean)
-    .join("\n");
+  );
 }
 
 /**

@@ -20,7 +20,7 @@ import { nameArg, outputFlag } from "../flags.ts";
 import { NODES_AT_ONCE } from "../node/command.ts";
 import { eventLine } from "../render/lines.ts";
 import { describeStatus } from "../render/status.ts";
-import { plural, tell } from "../render/terminal.ts";
+import { joined, plural, tell } from "../render/terminal.ts";
 import { collectFrom, type Part } from "../support/nodes.ts";
 
 const FORMAT_VERSION = 1;
@@ -74,7 +74,7 @@ export class SupportBundle extends DiagnosticCommand {
     ];
     const about = { version: FORMAT_VERSION, quorate: BUILD.version, createdAt };
     const parts: Part[] = [
-      ["summary.txt", `${summary.filter(Boolean).join("\n\n")}\n`],
+      ["summary.txt", `${joined("\n\n", ...summary)}\n`],
       ["bundle.json", asJson({ ...about, missing, status, checks: report?.checks, spec })],
       ...(history ?? []),
       ...ofNodes.flat(),

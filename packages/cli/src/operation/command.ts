@@ -14,7 +14,7 @@ import { Merges } from "../kubeconfig/merges.ts";
 import { describeDrill } from "../render/drill.ts";
 import { nounOf } from "../render/lines.ts";
 import { describeChanges } from "../render/plan.ts";
-import { tell } from "../render/terminal.ts";
+import { joined, tell } from "../render/terminal.ts";
 import { attach } from "./attach.ts";
 import { describeSuccess, failureOf, type MergedContext, stillRunning } from "./outcome.ts";
 
@@ -49,10 +49,7 @@ export abstract class OperationCommand extends QuorateCommand {
     const credentials = await this.credentials(name);
     let { operation } = await credentials.using(start);
     if (how.detach) {
-      this.print(
-        { operation },
-        [describeChanges(operation.changes ?? []), stillRunning(operation)].filter(Boolean).join("\n\n"),
-      );
+      this.print({ operation }, joined("\n\n", describeChanges(operation.changes ?? []), stillRunning(operation)));
       return undefined;
     }
     for (;;) {

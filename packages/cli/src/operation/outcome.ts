@@ -2,7 +2,7 @@
 import { type ClusterSummary, formatDuration, type Operation, type Problem, problem } from "@quorate/sdk/internal";
 import { nounOf } from "../render/lines.ts";
 import { describeChanges } from "../render/plan.ts";
-import { plural, table } from "../render/terminal.ts";
+import { joined, plural, table } from "../render/terminal.ts";
 
 const commandTable = (rows: readonly (readonly [string, string])[]): string => table(rows).replace(/^/gm, "  ");
 
@@ -42,7 +42,7 @@ export function failureOf(operation: Operation, kept: boolean): Problem {
   const { cluster, kind, state, error } = operation;
   const cause = error ?? problem("unexpected", `The ${nounOf(kind)} of ${cluster} ended as ${state}`);
   if (cause.refused || !kept) return cause;
-  return { ...cause, hint: [cause.hint, nextAfter(operation)].filter(Boolean).join("\n") };
+  return { ...cause, hint: joined("\n", cause.hint, nextAfter(operation)) };
 }
 
 export interface MergedContext {
@@ -87,5 +87,5 @@ export function describeSuccess(
     merged &&
       `The context ${merged.context} is in ${merged.path}. Try: kubectl ${merged.current ? "" : `--context ${merged.context} `}get nodes`,
   ];
-  return lines.filter(Boolean).join("\n");
+  return joined("\n", ...lines);
 }

@@ -1,21 +1,13 @@
 import type { Certificate } from "@quorate/sdk/internal";
 import { fittedTable } from "./table.ts";
-import { printable } from "./terminal.ts";
+import { inLargestUnit, printable } from "./terminal.ts";
 
 /** A certificate that expires within this time is reported. */
 export const EXPIRY_MARGIN_MS = 30 * 86_400_000;
 
-const UNITS = [
-  ["d", 86_400_000],
-  ["h", 3_600_000],
-  ["m", 60_000],
-  ["s", 1000],
-] as const;
-
 function left(expiresAt: string): string {
-  const ms = Date.parse(expiresAt) - Date.now();
-  const [unit, size] = UNITS.find(([, each]) => ms >= each) ?? [];
-  return size ? `${Math.floor(ms / size)}${unit}` : "expired";
+  const [count, unit] = inLargestUnit(Date.parse(expiresAt) - Date.now());
+  return count > 0 ? `${count}${unit[0]}` : "expired";
 }
 
 export const describeCertificates = (certificates: readonly (Certificate & { readonly near: boolean })[]): string =>

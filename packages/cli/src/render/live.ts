@@ -3,7 +3,7 @@ import { EventEmitter, once } from "node:events";
 import type { ClusterEvent } from "@quorate/sdk/internal";
 import { Listr, ListrLogger, type ListrTask, ProcessOutput } from "listr2";
 import { describeEvent, type Progress } from "./lines.ts";
-import { oneLine, printable, tell } from "./terminal.ts";
+import { joined, oneLine, printable, tell } from "./terminal.ts";
 
 const MOST_ROWS = 16;
 const OTHERS = "other nodes";
@@ -50,8 +50,7 @@ class Row extends EventEmitter {
 
   private title(): string {
     const count = this.total === undefined ? "" : `${this.done}/${this.total}`.padStart(5);
-    const parts = [this.label, count, this.failure ?? [...this.running.values()].join(", ")];
-    return printable(oneLine(parts.filter(Boolean).join("  ")));
+    return printable(oneLine(joined("  ", this.label, count, this.failure ?? [...this.running.values()].join(", "))));
   }
 }
 

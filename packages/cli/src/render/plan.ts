@@ -1,6 +1,6 @@
 // Renders a plan: each changed key, then what is lost, then the steps.
 import { firstFew, type PlannedStep, type ReplyOf, type SpecChange } from "@quorate/sdk/internal";
-import { packed, plural, printable, shortened } from "./terminal.ts";
+import { packed, paragraphs, plural, printable, shortened } from "./terminal.ts";
 
 export type Plan = ReplyOf<"cluster.plan">;
 
@@ -19,8 +19,6 @@ function describeChange({ path, from, to }: SpecChange): string {
 
 const section = (heading: string, lines: readonly string[]): string =>
   lines.length > 0 ? [heading, ...lines].join("\n") : "";
-
-const paragraphs = (...parts: string[]): string => printable(parts.filter(Boolean).join("\n\n"));
 
 export const describeChanges = (changes: readonly SpecChange[]): string =>
   printable(section("Changes:", changes.map(describeChange)));

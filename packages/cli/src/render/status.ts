@@ -1,19 +1,11 @@
 import { type ClusterStatus, type ClusterSummary, formatBytes, type Operation } from "@quorate/sdk/internal";
 import { nounOf } from "./lines.ts";
 import { fittedTable } from "./table.ts";
-import { plural, printable } from "./terminal.ts";
+import { inLargestUnit, joined, paragraphs, plural } from "./terminal.ts";
 
-function ago(time: string): string {
-  const seconds = Math.max(0, (Date.now() - Date.parse(time)) / 1000);
-  const [size, unit] = (
-    [
-      [86_400, "d"],
-      [3600, "h"],
-      [60, "min"],
-    ] as const
-  ).find(([length]) => seconds >= length) ?? [1, "s"];
-  return `${Math.floor(seconds / size)} ${unit} ago`;
-}
+const ago = (time: string): string => `${inLargestUnit(Math.max(0, Date.now() - Date.parse(time))).join(" ")} ago`;
+
+const yesOrNo = (value: unknown): string => (value ? "yes" : "no");
 
 export function describeList(clusters: readonly ClusterSummary[]): string {
   const rows = clusters.map(
@@ -25,9 +17,9 @@ export function describeList(clusters: readonly ClusterSummary[]): string {
   return fittedTable([["NAME", "PHASE", "SEEN", "SERVERS", "AGENTS", "VERSION", "DRIVER", "ENDPOINT"], ...rows]);
 }
 
-function operationNote({ cluster, kind, state, error }: Operation): string[] {
-  if (state === "running") return [`The ${nounOf(kind)} is running. Follow it with \`quorate wait ${cluster}\`.`];
-  return state === "failed" || state === "cancelled" ? [`The last operation, ${kind}, ended: ${error?.message}`] : [];
+function operationNote({ cluster, kind, state, error }: Operation): string | undefined {
+  if (state === "running") return `The ${nounOf(kind)} is running. Follow it with \`quorate wait ${cluster}\`.`;
+  if (state === "failed" || state === "cancelled") return `The last operation, ${kind}, ended: ${error?.message}`;
 }
 
 function etcdLine({ quorum, leader, alarms, database }: ClusterStatus): string | undefined {
@@ -37,7 +29,7 @@ function etcdLine({ quorum, leader, alarms, database }: ClusterStatus): string |
     database && `database ${formatBytes(database.bytes)} of ${formatBytes(database.quotaBytes)}`,
     alarms.length > 0 ? `alarm ${alarms.join(", ")}` : database && "no alarms",
   ];
-  return `etcd: ${parts.filter(Boolean).join(", ")}`;
+  return `etcd: ${joined(", ", ...parts)}`;
 }
 
 function certificatesLine({ certificates: [first] }: ClusterStatus): string | undefined {
@@ -49,41 +41,32 @@ function certificatesLine({ certificates: [first] }: ClusterStatus): string | un
     : `Certificates: the first to expire is ${first.name}, on ${day}, in ${plural(days, "day")}`;
 }
 
+export const headlineOf = ({ phase, faultTolerance }: ClusterStatus): string =>
+  `${phase}, fault tolerance ${faultTolerance ?? "unknown"}`;
+
 export function describeStatus(status: ClusterStatus): string {
+  const { kubernetesVersion: version, driver, endpoint } = status;
+  const where = joined(" ", version && `Kubernetes ${version}`, `on ${driver}`, endpoint && `at ${endpoint}`);
   const rows = status.nodes.map(({ name, role, address, ready, etcd, machine }) => [
     name,
     role,
     address ?? "-",
-    ready ? "yes" : "no",
+    yesOrNo(ready),
     etcd ?? "-",
     machine,
   ]);
-  const paragraphs = [
-    `${status.name}: ${status.phase}, fault tolerance ${status.faultTolerance ?? "unknown"}\n${[
-      status.kubernetesVersion && `Kubernetes ${status.kubernetesVersion}`,
-      `on ${status.driver}`,
-      status.endpoint && `at ${status.endpoint}`,
-    ]
-      .filter(Boolean)
-      .join(" ")}`,
+  const external = status.externalEtcd?.map((member) => [
+    member.endpoint,
+    yesOrNo(member.healthy),
+    yesOrNo(member.leader),
+  ]);
+  const problems = status.problems.map((problem) => `Problem: ${problem}`);
+  const notes = status.notes.map((note) => `Note: ${note}`);
+  return paragraphs(
+    `${status.name}: ${headlineOf(status)}\n${where}`,
     fittedTable([["NODE", "ROLE", "ADDRESS", "READY", "ETCD", "MACHINE"], ...rows]),
-    status.externalEtcd &&
-      fittedTable([
-        ["EXTERNAL ETCD", "HEALTHY", "LEADER"],
-        ...status.externalEtcd.map(({ endpoint, healthy, leader }) => [
-          endpoint,
-          healthy ? "yes" : "no",
-          leader ? "yes" : "no",
-        ]),
-      ]),
-    [etcdLine(status), certificatesLine(status)].filter(Boolean).join("\n"),
-    [
-      ...status.problems.map((problem) => `Problem: ${problem}`),
-      ...status.notes.map((note) => `Note: ${note}`),
-      ...(status.paused?.hint ? [status.paused.hint] : []),
-      ...operationNote(status.operation),
-      ...(status.advice ? [status.advice] : []),
-    ].join("\n"),
-  ];
-  return printable(paragraphs.filter(Boolean).join("\n\n"));
+    external && fittedTable([["EXTERNAL ETCD", "HEALTHY", "LEADER"], ...external]),
+    joined("\n", etcdLine(status), certificatesLine(status)),
+    joined("\n", ...problems, ...notes, status.paused?.hint, operationNote(status.operation), status.advice),
+  );
 }

@@ -36,6 +36,19 @@ export function askSecret(question: string): Promise<string> {
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
+/** Joins the parts that are there, and leaves out those that are empty, false or missing. */
+export const joined = (gap: string, ...parts: unknown[]): string => parts.filter(Boolean).join(gap);
+
+export const paragraphs = (...parts: (string | undefined)[]): string => printable(joined("\n\n", ...parts));
+
+const UNITS = Object.entries({ d: 86_400_000, h: 3_600_000, min: 60_000 });
+
+/** A duration in its largest whole unit, rounded down. */
+export function inLargestUnit(ms: number): [count: number, unit: string] {
+  const [unit, size] = UNITS.find(([, each]) => ms >= each) ?? ["s", 1000];
+  return [Math.floor(ms / size), unit];
+}
+
 export const oneLine = (text: string): string => text.replace(/\s*\n\s*/g, " ");
 
 /** Joins the text into one line, and cuts it to `most` characters with `…`. */
@@ -48,26 +61,21 @@ export function shortened(text: string, most: number): string {
 export function packed(parts: readonly string[], columns: number, indent: string, gap: string): string[] {
   const lines: string[] = [];
   for (const part of parts) {
-    const joined = `${lines.at(-1)}${gap}${part}`;
-    if (lines.length > 0 && joined.length <= columns) lines[lines.length - 1] = joined;
+    const longer = `${lines.at(-1)}${gap}${part}`;
+    if (lines.length > 0 && longer.length <= columns) lines[lines.length - 1] = longer;
     else lines.push(indent + part);
   }
   return lines;
 }
 
+export const widest = (texts: readonly string[]): number =>
+  texts.reduce((most, { length }) => Math.max(most, length), 0);
+
 /** Aligned columns, with no padding after the last. */
 export function table(rows: readonly (readonly string[])[]): string {
-  const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
-  );
-  return rows
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join("   ")
-        .trimEnd(),
-    )
-    .join("\n");
+  const widths = (rows[0] ?? []).map((_, column) => widest(rows.map((row) => row[column] ?? "")));
+  const padded = rows.map((row) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)));
+  return padded.map((row) => row.join("   ").trimEnd()).join("\n");
 }
 
 const shellWord = (text: string): string => (/^[\w:/.,@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);

@@ -1,13 +1,13 @@
 import { formatDuration, type Operation } from "@quorate/sdk/internal";
 import type { Span, Timeline } from "../operation/timeline.ts";
 import { nounOf } from "./lines.ts";
-import { plural, printable, shortened } from "./terminal.ts";
+import { plural, printable, shortened, widest } from "./terminal.ts";
 
 const MOST_ROWS = 36;
 const NARROWEST_BAR = 10;
 const ROOM_BESIDE_LABEL = NARROWEST_BAR + "  100.0 s  ".length;
 
-export interface Chart {
+interface Chart {
   readonly columns: number;
   readonly all: boolean;
 }
@@ -44,8 +44,8 @@ export function describeTimeline(operation: Operation, { steps, durationMs }: Ti
     label: shortened(labelOf(step, cluster), chart.columns - ROOM_BESIDE_LABEL),
     time: `${(step.durationMs / 1000).toFixed(1)} s`,
   }));
-  const labels = rows.reduce((widest, { label }) => Math.max(widest, label.length), 0);
-  const times = rows.reduce((widest, { time }) => Math.max(widest, time.length), 0);
+  const labels = widest(rows.map(({ label }) => label));
+  const times = widest(rows.map(({ time }) => time));
   const margin = labels + times + 4;
   const width = Math.max(NARROWEST_BAR, chart.columns - margin);
   const hidden = steps.length - rows.length;

@@ -3,10 +3,10 @@ import { homeFiles, sleep } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { type LogEntry, LogReader } from "../../daemon/log.ts";
 import { assertLocal } from "../../daemon/remote.ts";
-import { printable } from "../../render/terminal.ts";
+import { joined, printable } from "../../render/terminal.ts";
 
 const lineOf = ({ time, level, cluster, step, msg }: LogEntry): string =>
-  printable([time, level?.padEnd(5), [cluster, step, msg].filter(Boolean).join(": ")].filter(Boolean).join("  "));
+  printable(joined("  ", time, level?.padEnd(5), joined(": ", cluster, step, msg)));
 
 export class DaemonLogs extends QuorateCommand {
   static override summary = "Print the end of the daemon's log.";
