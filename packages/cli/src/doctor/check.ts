@@ -1,5 +1,5 @@
 import { type Problem, problemOf } from "@quorate/sdk/internal";
-import { printable } from "../render/terminal.ts";
+import { joined, printable } from "../render/terminal.ts";
 
 /** One line of `doctor`'s report. */
 export interface Check {
@@ -9,12 +9,7 @@ export interface Check {
   readonly hint?: string;
 }
 
-export const failed = (name: string, { message, hint }: Pick<Problem, "message" | "hint">): Check => ({
-  name,
-  state: "failed",
-  message,
-  hint,
-});
+export const failed = (name: string, { message, hint }: Problem): Check => graded(name, "failed", message, hint);
 
 /** For `.catch`: turns an error into a failed check. */
 export const failedBy =
@@ -29,12 +24,7 @@ export const graded = (name: string, state: Check["state"], message: string, hin
   ...(state !== "ok" && { hint }),
 });
 
-export const describeChecks = (checks: readonly Check[]): string =>
-  printable(
-    checks
-      .flatMap(({ name, state, message, hint }) => [
-        `${state.padEnd(7)}  ${name}: ${message}`,
-        ...(hint ? [`         ${hint}`] : []),
-      ])
-      .join("\n"),
-  );
+const describeCheck = ({ name, state, message, hint }: Check): string =>
+  joined("\n         ", `${state.padEnd(7)}  ${name}: ${message}`, hint);
+
+export const describeChecks = (checks: readonly Check[]): string => printable(checks.map(describeCheck).join("\n"));

@@ -3,38 +3,34 @@ import pLimit from "p-limit";
 import { type Machines, NODES_AT_ONCE } from "../node/command.ts";
 import { EXPIRY_MARGIN_MS } from "../render/certificates.ts";
 import { nounOf } from "../render/lines.ts";
+import { headlineOf } from "../render/status.ts";
 import { type Check, failed, failedBy, graded } from "./check.ts";
-import { diskCheck } from "./machine.ts";
+import { diskCheck, gradeOf } from "./machine.ts";
+
+function certificateChecks({ name, certificates: [first] }: ClusterStatus): Check[] {
+  if (!first) return [];
+  const left = Date.parse(first.expiresAt) - Date.now();
+  const message = `the first to expire is ${first.name}, on ${first.expiresAt.slice(0, 10)}`;
+  return [graded("certificates", gradeOf(left, 0, EXPIRY_MARGIN_MS), message, `Run \`quorate certs renew ${name}\`.`)];
+}
 
 export function statusChecks(status: ClusterStatus): Check[] {
-  const { name, phase, problems, notes, advice, operation, faultTolerance } = status;
-  const [first] = status.certificates;
+  const { name, phase, problems, notes, advice, operation } = status;
   const seeLogs = `See \`quorate logs ${name} NODE\` and \`quorate events ${name}\`.`;
-  const left = first ? Date.parse(first.expiresAt) - Date.now() : 0;
   const busy = operation.state === "running";
   const state = busy || phase === "Stopped" || phase === "AwaitingNetwork" ? "warning" : "failed";
   const hint = busy
     ? `Follow its ${nounOf(operation.kind)} with \`quorate wait ${name}\`.`
     : (advice ?? status.paused?.hint ?? seeLogs);
-  const headline = `${phase}, fault tolerance ${faultTolerance ?? "unknown"}`;
   return [
-    graded(name, phase === "Ready" ? "ok" : state, headline, problems.length === 0 ? hint : undefined),
+    graded(name, phase === "Ready" ? "ok" : state, headlineOf(status), problems.length === 0 ? hint : undefined),
     // A cluster that is Ready can have problems too, such as snapshots that fail.
     ...problems.map((problem, index) => graded(name, state, problem, index === problems.length - 1 ? hint : undefined)),
     ...notes.map((note) => graded(name, "warning", note)),
     ...(operation.state === "failed" && operation.error
       ? [{ ...failed(`last ${nounOf(operation.kind)}`, operation.error), state: "warning" as const }]
       : []),
-    ...(first
-      ? [
-          graded(
-            "certificates",
-            left < 0 ? "failed" : left < EXPIRY_MARGIN_MS ? "warning" : "ok",
-            `the first to expire is ${first.name}, on ${first.expiresAt.slice(0, 10)}`,
-            `Run \`quorate certs renew ${name}\`.`,
-          ),
-        ]
-      : []),
+    ...certificateChecks(status),
   ];
 }
 

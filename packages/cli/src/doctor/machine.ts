@@ -9,12 +9,7 @@ const GIB = 2 ** 30;
 /** Below `least`, etcd is about to fail. `enough` holds the node image and three servers. */
 const DISK = { least: GIB, enough: 8 * GIB };
 
-const PROGRAMS: Readonly<Record<string, readonly [program: string, hint: string]>> = {
-  ssh: ["ssh", "Install the OpenSSH client."],
-  vm: ["qemu-img", "Install QEMU."],
-};
-
-const gradeOf = (has: number, least: number, enough: number): Check["state"] =>
+export const gradeOf = (has: number, least: number, enough: number): Check["state"] =>
   has < least ? "failed" : has < enough ? "warning" : "ok";
 
 export const diskCheck = (name: string, free: number, where: string, hint: string, enough = DISK.enough): Check =>
@@ -39,17 +34,11 @@ function programCheck(program: string, without: Check["state"], hint: string): C
   return graded(program, path ? "ok" : without, path ?? "not on PATH", hint);
 }
 
-export function programChecks(driver: string): Check[] {
-  const needed = Object.hasOwn(PROGRAMS, driver) ? PROGRAMS[driver] : undefined;
-  return [
-    ...(needed ? [programCheck(needed[0], "failed", needed[1])] : []),
-    programCheck(
-      "kubectl",
-      "warning",
-      "Quorate does not need it, but you will: https://kubernetes.io/docs/tasks/tools/",
-    ),
-  ];
-}
+export const programChecks = (driver: string): Check[] => [
+  ...(driver === "ssh" ? [programCheck("ssh", "failed", "Install the OpenSSH client.")] : []),
+  ...(driver === "vm" ? [programCheck("qemu-img", "failed", "Install QEMU.")] : []),
+  programCheck("kubectl", "warning", "Quorate does not need it, but you will: https://kubernetes.io/docs/tasks/tools/"),
+];
 
 function inotifyCheck({ inotify: { inUse, limit } }: Engine): Check {
   if (limit === undefined)
