@@ -67,12 +67,11 @@ export async function editKubeconfig(path: string, change: (document: Document) 
       await rm(`${path}.lock`, { force: true });
     }
   } catch (error) {
-    throw error instanceof ProblemError
-      ? error
-      : failure(
-          "kubeconfig-unwritable",
-          `Cannot change ${path}: ${fileFault(error)}`,
-          "Set KUBECONFIG to a file that you can write.",
-        );
+    if (error instanceof ProblemError) throw error;
+    throw failure(
+      "kubeconfig-unwritable",
+      `Cannot change ${path}: ${fileFault(error)}`,
+      "Set KUBECONFIG to a file that you can write.",
+    );
   }
 }

@@ -1,11 +1,6 @@
-import { type Document, isMap, isSeq, parse, type YAMLSeq } from "yaml";
+import { type Document, isMap, isSeq, parse, type YAMLMap, type YAMLSeq } from "yaml";
 
 const LISTS = ["clusters", "users", "contexts"] as const;
-
-interface Entry {
-  readonly name: string;
-  readonly cluster?: { readonly extensions?: readonly { name: string; extension?: { clusterId?: string } }[] };
-}
 
 function listOf(document: Document, key: string): YAMLSeq {
   if (!isSeq(document.get(key))) document.set(key, document.createNode([]));
@@ -19,21 +14,22 @@ const named =
   (item: unknown): boolean =>
     isMap(item) && item.get("name") === name;
 
+/** The entry of this name in one of the kubeconfig's lists. */
+function entryOf(document: Document, key: (typeof LISTS)[number], name: string): YAMLMap | undefined {
+  const list = document.get(key);
+  return isSeq(list) ? list.items.filter(isMap).find(named(name)) : undefined;
+}
+
 /** The id of the cluster that the entries of this name were made for. */
 export function ownerOf(document: Document, name: string): string | undefined {
-  const list = document.get("clusters");
-  const item = isSeq(list) ? list.items.find(named(name)) : undefined;
-  const entry: Entry | undefined = isMap(item) ? item.toJSON() : undefined;
-  const extensions = entry?.cluster?.extensions;
+  const extensions = entryOf(document, "clusters", name)?.toJSON().cluster?.extensions;
   return Array.isArray(extensions)
-    ? extensions.find((extension) => extension.name === "quorate")?.extension?.clusterId
+    ? extensions.find((each) => each.name === "quorate")?.extension?.clusterId
     : undefined;
 }
 
 export function certificateOf(document: Document, name: string): Buffer | undefined {
-  const list = document.get("users");
-  const item = isSeq(list) ? list.items.find(named(name)) : undefined;
-  const data = isMap(item) ? item.getIn(["user", "client-certificate-data"]) : undefined;
+  const data = entryOf(document, "users", name)?.getIn(["user", "client-certificate-data"]);
   return typeof data === "string" ? Buffer.from(data, "base64") : undefined;
 }
 
