@@ -67,7 +67,11 @@ export abstract class QuorateCommand extends Command {
     return this.client;
   }
 
-  protected async request<M extends Method>(method: M, request: RequestOf<M>, timeoutMs?: number): Promise<ReplyOf<M>> {
+  protected async request<M extends Method>(
+    method: M,
+    request: RequestOf<M> & { requestId?: string },
+    timeoutMs?: number,
+  ): Promise<ReplyOf<M>> {
     return (await this.daemon()).request(method, request, timeoutMs);
   }
 

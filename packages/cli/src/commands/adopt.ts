@@ -21,7 +21,8 @@ export class Adopt extends PlannedCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Adopt);
-    const spec = await (await Draft.read(flags.file)).check("any");
+    const draft = await Draft.read(flags.file);
+    const spec = await draft.check("any");
     const defaults = await driverDefaults(spec.driver?.name);
     await this.runPlanned("adopt", spec.name, { name: spec.name, spec, defaults, id: flags.id }, flags);
   }

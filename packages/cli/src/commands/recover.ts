@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { Draft } from "../file/draft.ts";
+import { newHostsIn } from "../file/draft.ts";
 import { identityFlag, lossFlags, plannedFlags, requiredNameArg } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 import { resolveSnapshot } from "../snapshot/resolve.ts";
@@ -28,7 +28,7 @@ export class Recover extends PlannedCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Recover);
-    const spec = flags.file === undefined ? undefined : await (await Draft.read(flags.file, args)).check("any");
+    const spec = await newHostsIn(flags.file, args.name);
     const snapshot = flags.snapshot && (await resolveSnapshot(await this.daemon(), args.name, flags.snapshot, flags));
     await this.runPlanned("recover", args.name, { name: args.name, lost: flags.lost, snapshot, spec }, flags);
   }

@@ -98,8 +98,10 @@ function addFile(to: Translation, { source, destination, nodeFilters }: NodeFile
       "inline file content is not supported",
       "Save the content beside this file, and name it in `source`.",
     );
-  if (/^(k3s-manifests(-custom)?|\/var\/lib\/rancher\/k3s\/server\/manifests)\//.test(destination))
-    return to.add(["manifests"], source, from);
+  if (/^(k3s-manifests(-custom)?|\/var\/lib\/rancher\/k3s\/server\/manifests)\//.test(destination)) {
+    to.add(["manifests"], source, from);
+    return;
+  }
   refuseK3sPath(destination);
   const { group } = select(to, nodeFilters);
   if (!group)

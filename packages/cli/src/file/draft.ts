@@ -173,3 +173,7 @@ export class Draft {
     return flag ? { ...finding, path: flag } : { ...finding, ...this.file?.placeOf(path, atKey) };
   }
 }
+
+/** The cluster file that names new hosts for the lost ones, if a recovery or a restore is given one. */
+export const newHostsIn = async (path: string | undefined, name: string): Promise<Spec | undefined> =>
+  path === undefined ? undefined : (await Draft.read(path, { name })).check("any");

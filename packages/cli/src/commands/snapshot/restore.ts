@@ -1,5 +1,5 @@
 import { driverDefaults } from "../../drivers.ts";
-import { Draft } from "../../file/draft.ts";
+import { newHostsIn } from "../../file/draft.ts";
 import { contextFlag, identityFlag, lossFlags, plannedFlags, requiredArg, requiredNameArg } from "../../flags.ts";
 import { PlannedCommand } from "../../operation/planned.ts";
 import { resolveSnapshot } from "../../snapshot/resolve.ts";
@@ -24,7 +24,7 @@ export class SnapshotRestore extends PlannedCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SnapshotRestore);
     const { name } = args;
-    const spec = flags.file === undefined ? undefined : await (await Draft.read(flags.file, { name })).check("any");
+    const spec = await newHostsIn(flags.file, name);
     const snapshot = await resolveSnapshot(await this.daemon(), name, args.snapshot, flags);
     // A broken Docker context is ignored, since the snapshot's cluster may use another driver.
     const defaults = await driverDefaults(spec?.driver?.name).catch(() => undefined);
