@@ -39,8 +39,11 @@ export const outputFlag = Flags.custom({ char: "o", helpValue: "FILE" });
 
 export const REPEATED = { multiple: true, multipleNonGreedy: true } as const;
 
+/** A flag that may be given several times, with one value each. */
+export const repeatedFlag = Flags.custom(REPEATED);
+
 export const portFlag = (summary: string, char?: "p") =>
-  Flags.string({ ...REPEATED, char, summary, helpValue: "[ADDRESS:]PORT:TARGET[@NODES]" });
+  repeatedFlag({ char, summary, helpValue: "[ADDRESS:]PORT:TARGET[@NODES]" });
 
 export const dockerFlags = {
   image: Flags.string({ char: "i", summary: "The node image.", helpValue: "IMAGE" }),
@@ -48,8 +51,7 @@ export const dockerFlags = {
     "Publish a port of the nodes, such as 8080:80@loadbalancer or 8080:30080@agent:0. It is on loopback, unless an address such as 0.0.0.0 is given.",
     "p",
   ),
-  volume: Flags.string({
-    ...REPEATED,
+  volume: repeatedFlag({
     char: "v",
     summary: "Mount a folder, such as /src:/dst@agent:0, which is the first agent.",
     helpValue: "SOURCE:PATH[@NODES]",
@@ -60,7 +62,7 @@ export const dockerFlags = {
     summary: "Run a registry at localhost:PORT, for you and the nodes.",
     helpValue: "PORT",
   }),
-  "k3s-arg": Flags.string({ ...REPEATED, hidden: true }),
+  "k3s-arg": repeatedFlag({ hidden: true }),
 };
 
 /** Takes a duration as in a cluster file, or a bare number of seconds. */
@@ -111,10 +113,9 @@ export const noSnapshotFlag = {
 
 export const lossFlags = {
   file: fileFlag({ summary: "A cluster file that names new hosts for the lost ones." }),
-  lost: Flags.string({
+  lost: repeatedFlag({
     summary: "A node that you know to be off, and that stays off. Repeat it for each.",
     helpValue: "NODE",
-    ...REPEATED,
     delimiter: ",",
   }),
 };

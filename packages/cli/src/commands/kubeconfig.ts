@@ -1,6 +1,6 @@
 import { Flags } from "@oclif/core";
 import { QuorateCommand } from "../command.ts";
-import { contextFlag, durationFlag, nameArg, REPEATED } from "../flags.ts";
+import { contextFlag, durationFlag, nameArg, repeatedFlag } from "../flags.ts";
 import { Merges } from "../kubeconfig/merges.ts";
 
 const DEFAULT_TTL_MS = 8 * 3_600_000;
@@ -22,10 +22,9 @@ export class Kubeconfig extends QuorateCommand {
       exclusive: ["user"],
     }),
     user: Flags.string({ summary: "Issue a new credential with this name.", helpValue: "USER" }),
-    group: Flags.string({
+    group: repeatedFlag({
       summary: "A group for that user. Repeat it for each.",
       helpValue: "GROUP",
-      ...REPEATED,
       dependsOn: ["user"],
     }),
     ttl: durationFlag({ summary: "How long the credential is valid. The default is 8h.", dependsOn: ["user"] }),

@@ -1,5 +1,4 @@
-import { Flags } from "@oclif/core";
-import { nameArg, noSnapshotFlag, plannedFlags, REPEATED } from "../flags.ts";
+import { nameArg, noSnapshotFlag, plannedFlags, repeatedFlag } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Repair extends PlannedCommand {
@@ -13,11 +12,10 @@ export class Repair extends PlannedCommand {
   ];
   static override args = { name: nameArg };
   static override flags = {
-    replace: Flags.string({ summary: "Replace this node, even if it is healthy.", helpValue: "NODE", ...REPEATED }),
-    "remove-member": Flags.string({
+    replace: repeatedFlag({ summary: "Replace this node, even if it is healthy.", helpValue: "NODE" }),
+    "remove-member": repeatedFlag({
       summary: "Remove an etcd member that Quorate did not add, by the id that `status` shows.",
       helpValue: "ID",
-      ...REPEATED,
     }),
     ...noSnapshotFlag,
     ...plannedFlags,

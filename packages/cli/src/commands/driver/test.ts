@@ -1,12 +1,11 @@
 import { Console } from "node:console";
-import { Flags } from "@oclif/core";
 import { type Outcome, runChecks } from "@quorate/sdk/conformance";
 import { problem, problemOf } from "@quorate/sdk/internal";
 import { EXIT, QuorateCommand } from "../../command.ts";
 import { describeOutcome, summaryOf } from "../../conformance/report.ts";
 import { INTERRUPTED, stopSignal } from "../../conformance/stop.ts";
 import { openTrial, skipsOf } from "../../conformance/trial.ts";
-import { fileFlag, REPEATED, requiredArg } from "../../flags.ts";
+import { fileFlag, repeatedFlag, requiredArg } from "../../flags.ts";
 import { tell } from "../../render/terminal.ts";
 
 export class DriverTest extends QuorateCommand {
@@ -23,7 +22,7 @@ export class DriverTest extends QuorateCommand {
   };
   static override flags = {
     file: fileFlag(),
-    skip: Flags.string({ summary: "Checks to leave out.", helpValue: "ID,ID", ...REPEATED, delimiter: "," }),
+    skip: repeatedFlag({ summary: "Checks to leave out.", helpValue: "ID,ID", delimiter: "," }),
   };
 
   async run(): Promise<void> {

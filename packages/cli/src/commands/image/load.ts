@@ -1,11 +1,10 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Flags } from "@oclif/core";
 import { clusterName, problem, refusal, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { EXIT } from "../../command.ts";
-import { nameArg, optionalArg, REPEATED, timeoutFlag } from "../../flags.ts";
+import { nameArg, optionalArg, repeatedFlag, timeoutFlag } from "../../flags.ts";
 import { type LoadResult, loadOnto } from "../../image/load.ts";
 import { sourceOf } from "../../image/sources.ts";
 import { NODES_AT_ONCE, NodeCommand } from "../../node/command.ts";
@@ -40,12 +39,7 @@ export class ImageLoad extends NodeCommand {
     image: optionalArg("An image in Docker, or a file from `docker save` or an OCI builder."),
   };
   static override flags = {
-    node: Flags.string({
-      summary: "Only this node. Repeat it for each.",
-      helpValue: "NODE",
-      ...REPEATED,
-      delimiter: ",",
-    }),
+    node: repeatedFlag({ summary: "Only this node. Repeat it for each.", helpValue: "NODE", delimiter: "," }),
     timeout: timeoutFlag({ summary: "Fail after this long. The default is an hour." }),
   };
 

@@ -14,7 +14,7 @@ import {
   type Snapshot,
 } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { nameArg, outputFlag, REPEATED } from "../../flags.ts";
+import { nameArg, outputFlag, repeatedFlag } from "../../flags.ts";
 import { askSecret, canAsk, tell } from "../../render/terminal.ts";
 import { destination } from "../../snapshot/destination.ts";
 
@@ -62,10 +62,9 @@ export class SnapshotSave extends QuorateCommand {
   static override flags = {
     output: outputFlag({ summary: "Also copy it to this file, or into this folder." }),
     encrypt: Flags.boolean({ summary: `Encrypt it with a passphrase, from ${PASSPHRASE_SECRET} or a prompt.` }),
-    recipient: Flags.string({
+    recipient: repeatedFlag({
       summary: "Encrypt it to an age public key, as well as to those in the cluster's file.",
       helpValue: "KEY",
-      ...REPEATED,
     }),
   };
 
