@@ -1,7 +1,9 @@
 import { Command, Errors, Flags, type Interfaces } from "@oclif/core";
 import {
   type Client,
+  type ClusterEvent,
   type ClusterSummary,
+  type EventQuery,
   errnoOf,
   homeFolder,
   type Method,
@@ -10,6 +12,7 @@ import {
   problemOf,
   type ReplyOf,
   type RequestOf,
+  replayEvents,
   type Spec,
 } from "@quorate/sdk/internal";
 import { Credentials } from "./credentials.ts";
@@ -89,6 +92,12 @@ export abstract class QuorateCommand extends Command {
 
   protected async storedSpec(name: string): Promise<Spec> {
     return (await this.request("cluster.spec", { name })).spec;
+  }
+
+  protected async pastEvents(query: EventQuery): Promise<ClusterEvent[]> {
+    const events: ClusterEvent[] = [];
+    for await (const event of replayEvents(await this.daemon(), query)) events.push(event);
+    return events;
   }
 
   protected async onlyCluster(): Promise<string> {

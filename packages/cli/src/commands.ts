@@ -69,9 +69,6 @@ export const isKnown = (words: readonly string[]): boolean =>
 export async function commandsFor(argv: readonly string[]): Promise<Record<string, Command.Class>> {
   const all = Object.entries(COMMANDS);
   const named = all.filter(([id]) => id.split(":").every((word, index) => word === argv[index]));
-  const loaded = (named.length > 0 && argv[0] !== "completion" ? named : all).map(async ([id, load]) => [
-    id,
-    await load(),
-  ]);
-  return Object.fromEntries(await Promise.all(loaded));
+  const needed = named.length > 0 && argv[0] !== "completion" ? named : all;
+  return Object.fromEntries(await Promise.all(needed.map(async ([id, load]) => [id, await load()])));
 }

@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { type ClusterEvent, followEvents, replayEvents } from "@quorate/sdk/internal";
+import { followEvents } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { durationFlag, nameArg } from "../flags.ts";
 import { eventLine } from "../render/lines.ts";
@@ -19,20 +19,18 @@ export class Events extends QuorateCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Events);
-    const client = await this.daemon();
     const query = {
       ...args,
       after: flags.after,
       since: flags.since === undefined ? undefined : new Date(Math.max(0, Date.now() - flags.since)).toISOString(),
     };
     if (!flags.follow) {
-      const events: ClusterEvent[] = [];
-      for await (const event of replayEvents(client, query)) events.push(event);
+      const events = await this.pastEvents(query);
       return this.print({ events }, events.map(eventLine).join("\n"));
     }
     // Lets the daemon refuse an invalid name before it is used in a NATS subject.
-    await client.request("event.list", args);
-    for await (const event of followEvents(client, query, new AbortController().signal)) {
+    await this.request("event.list", args);
+    for await (const event of followEvents(await this.daemon(), query, new AbortController().signal)) {
       this.printLine(event, eventLine(event));
     }
   }

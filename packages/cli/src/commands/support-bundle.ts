@@ -1,16 +1,7 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import {
-  archiveOf,
-  BUILD,
-  homeFiles,
-  messageOf,
-  redact,
-  refusal,
-  replayEvents,
-  writeDurably,
-} from "@quorate/sdk/internal";
+import { archiveOf, BUILD, homeFiles, messageOf, redact, refusal, writeDurably } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { LogReader } from "../daemon/log.ts";
 import { remoteBus } from "../daemon/remote.ts";
@@ -90,8 +81,7 @@ export class SupportBundle extends DiagnosticCommand {
 
   /** The cluster's events, and the daemon's log without the lines about other clusters. */
   private async historyOf(name: string): Promise<Part[]> {
-    const events: string[] = [];
-    for await (const event of replayEvents(await this.daemon(), { name })) events.push(`${eventLine(event)}\n`);
+    const events = (await this.pastEvents({ name })).map((event) => `${eventLine(event)}\n`);
     const log = remoteBus() ? [] : await new LogReader(homeFiles(this.home).log).next();
     const entries = log.filter(({ cluster = name }) => cluster === name).map((entry) => `${JSON.stringify(entry)}\n`);
     return [

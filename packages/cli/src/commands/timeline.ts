@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { type ClusterEvent, refusal, replayEvents } from "@quorate/sdk/internal";
+import { refusal } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { nameArg } from "../flags.ts";
 import { timelineOf } from "../operation/timeline.ts";
@@ -18,12 +18,10 @@ export class Timeline extends QuorateCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Timeline);
-    const client = await this.daemon();
-    const { operation } = await client.request("operation.get", flags.operation ? { id: flags.operation } : args);
+    const { operation } = await this.request("operation.get", flags.operation ? { id: flags.operation } : args);
     if (operation.cluster !== args.name)
       throw refusal("not-found", `The operation ${operation.id} belongs to ${operation.cluster}, not to ${args.name}`);
-    const events: ClusterEvent[] = [];
-    for await (const event of replayEvents(client, { ...args, operation: operation.id })) events.push(event);
+    const events = await this.pastEvents({ ...args, operation: operation.id });
     const timeline = timelineOf(operation, events, new Date().toISOString());
     const columns = process.stdout.columns || COLUMNS_OF_A_PIPE;
     this.print({ operation, ...timeline }, describeTimeline(operation, timeline, { columns, all: flags.all }));

@@ -1,9 +1,8 @@
 import { type BusAddress, busFromEnvironment, refusal } from "@quorate/sdk/internal";
 
 /** A remote daemon's bus, from QUORATE_URL. NATS_URL alone is ignored, since it may be set for another program. */
-export function remoteBus({ QUORATE_URL, ...env }: NodeJS.ProcessEnv = process.env): BusAddress | undefined {
-  return QUORATE_URL ? busFromEnvironment({ ...env, NATS_URL: QUORATE_URL }) : undefined;
-}
+export const remoteBus = (): BusAddress | undefined =>
+  process.env.QUORATE_URL ? busFromEnvironment({ ...process.env, NATS_URL: process.env.QUORATE_URL }) : undefined;
 
 export function assertLocal(what: string): void {
   if (remoteBus())
