@@ -6,12 +6,10 @@ import {
   type EventQuery,
   errnoOf,
   homeFolder,
-  type Method,
   type Problem,
   problem,
   problemOf,
   type ReplyOf,
-  type RequestOf,
   replayEvents,
   type Spec,
 } from "@quorate/sdk/internal";
@@ -70,13 +68,7 @@ export abstract class QuorateCommand extends Command {
     return this.client;
   }
 
-  protected async request<M extends Method>(
-    method: M,
-    request: RequestOf<M> & { requestId?: string },
-    timeoutMs?: number,
-  ): Promise<ReplyOf<M>> {
-    return (await this.daemon()).request(method, request, timeoutMs);
-  }
+  protected readonly request: Client["request"] = async (...args) => (await this.daemon()).request(...args);
 
   private get words(): string {
     return this.id?.replaceAll(":", " ") ?? "";

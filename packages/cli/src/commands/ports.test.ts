@@ -6,7 +6,7 @@ async function removeLastPort() {
   const spec = { name: "demo", ports: [{ port: 8080, target: 80, address: "127.0.0.1" }] };
   const command = Object.assign(Object.create(Ports.prototype), {
     parse: async () => ({ args: { name: "demo" }, flags: { remove: [8080] } }),
-    daemon: async () => ({ request: async () => ({ spec }) }),
+    request: async () => ({ spec }),
     runPlanned: vi.fn(),
   });
   await command.run();

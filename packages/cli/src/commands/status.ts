@@ -26,17 +26,17 @@ export class Status extends QuorateCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Status);
-    const [client, credentials] = [await this.daemon(), await this.credentials(args.name)];
+    const credentials = await this.credentials(args.name);
     await credentials.send();
     // Only a backstop: the daemon applies its own timeout, scaled by the cluster's `patience`.
-    const observe = () => client.request("cluster.status", args, MOST_PATIENCE * 60_000);
+    const observe = () => this.request("cluster.status", args, MOST_PATIENCE * 60_000);
     let status = await observe();
     while (await credentials.provide(status.paused)) status = await observe();
     if (!flags.watch) return this.print(status, describeStatus(status));
 
     this.printLine(status, `${describeStatus(status)}\n`);
     const query = { ...args, since: status.observedAt ?? undefined };
-    for await (const event of followEvents(client, query, new AbortController().signal))
+    for await (const event of followEvents(await this.daemon(), query, new AbortController().signal))
       if (isStatusChange(event)) this.printLine(event, eventLine(event));
   }
 }
