@@ -1,12 +1,16 @@
 import { Command, Errors, Flags, type Interfaces } from "@oclif/core";
 import {
   type Client,
+  type ClusterEvent,
+  type ClusterSummary,
+  type EventQuery,
   errnoOf,
   homeFolder,
   type Problem,
   problem,
   problemOf,
   type ReplyOf,
+  replayEvents,
   type Spec,
 } from "@quorate/sdk/internal";
 import { Credentials } from "./credentials.ts";
@@ -64,16 +68,28 @@ export abstract class QuorateCommand extends Command {
     return this.client;
   }
 
+  protected readonly request: Client["request"] = async (...args) => (await this.daemon()).request(...args);
+
   private get words(): string {
     return this.id?.replaceAll(":", " ") ?? "";
   }
 
-  protected async listClusters(): Promise<ReplyOf<"cluster.list">> {
-    return (await this.daemon()).request("cluster.list", {});
+  protected listClusters(): Promise<ReplyOf<"cluster.list">> {
+    return this.request("cluster.list", {});
+  }
+
+  protected async summaryOf(name: string): Promise<ClusterSummary | undefined> {
+    return (await this.listClusters()).clusters.find((cluster) => cluster.name === name);
   }
 
   protected async storedSpec(name: string): Promise<Spec> {
-    return (await (await this.daemon()).request("cluster.spec", { name })).spec;
+    return (await this.request("cluster.spec", { name })).spec;
+  }
+
+  protected async pastEvents(query: EventQuery): Promise<ClusterEvent[]> {
+    const events: ClusterEvent[] = [];
+    for await (const event of replayEvents(await this.daemon(), query)) events.push(event);
+    return events;
   }
 
   protected async onlyCluster(): Promise<string> {

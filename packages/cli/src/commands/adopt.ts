@@ -1,8 +1,7 @@
 import { Flags } from "@oclif/core";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { readClusterFile } from "../file/read.ts";
-import { contextFlag, FILE_FLAG, plannedFlags } from "../flags.ts";
+import { contextFlag, fileFlag, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Adopt extends PlannedCommand {
@@ -14,7 +13,7 @@ export class Adopt extends PlannedCommand {
     "quorate adopt -f cluster.yaml",
   ];
   static override flags = {
-    file: Flags.string({ ...FILE_FLAG, required: true }),
+    file: fileFlag({ required: true }),
     id: Flags.string({ summary: "The cluster's id, if its driver cannot find the cluster by name.", helpValue: "ID" }),
     ...contextFlag,
     ...plannedFlags,
@@ -22,7 +21,8 @@ export class Adopt extends PlannedCommand {
 
   async run(): Promise<void> {
     const { flags } = await this.parse(Adopt);
-    const spec = await new Draft(await readClusterFile(flags.file), {}).check("any");
+    const draft = await Draft.read(flags.file);
+    const spec = await draft.check("any");
     const defaults = await driverDefaults(spec.driver?.name);
     await this.runPlanned("adopt", spec.name, { name: spec.name, spec, defaults, id: flags.id }, flags);
   }

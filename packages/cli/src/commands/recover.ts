@@ -1,6 +1,6 @@
 import { Flags } from "@oclif/core";
+import { newHostsIn } from "../file/draft.ts";
 import { identityFlag, lossFlags, plannedFlags, requiredNameArg } from "../flags.ts";
-import { newHostsIn } from "../operation/new-hosts.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 import { resolveSnapshot } from "../snapshot/resolve.ts";
 

@@ -1,27 +1,17 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { gzipSync } from "node:zlib";
-import { Flags } from "@oclif/core";
-import {
-  archiveOf,
-  BUILD,
-  homeFiles,
-  messageOf,
-  redact,
-  refusal,
-  replayEvents,
-  writeDurably,
-} from "@quorate/sdk/internal";
+import { archiveOf, BUILD, homeFiles, messageOf, redact, refusal, writeDurably } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { LogReader } from "../daemon/log.ts";
 import { remoteBus } from "../daemon/remote.ts";
 import { describeChecks } from "../doctor/check.ts";
 import { DiagnosticCommand } from "../doctor/command.ts";
-import { nameArg } from "../flags.ts";
+import { nameArg, outputFlag } from "../flags.ts";
 import { NODES_AT_ONCE } from "../node/command.ts";
 import { eventLine } from "../render/lines.ts";
 import { describeStatus } from "../render/status.ts";
-import { plural, tell } from "../render/terminal.ts";
+import { joined, plural, tell } from "../render/terminal.ts";
 import { collectFrom, type Part } from "../support/nodes.ts";
 
 const FORMAT_VERSION = 1;
@@ -35,18 +25,11 @@ export class SupportBundle extends DiagnosticCommand {
     `It works on a broken cluster, and lists what it could not collect. It covers at most ${MOST_NODES} nodes: the servers first, and then nodes that are not Ready. Names and addresses are not removed, so read it before you publish it.`;
   static override examples = ["quorate support-bundle demo", "quorate support-bundle demo --output demo.tar.gz"];
   static override args = { name: nameArg };
-  static override flags = {
-    output: Flags.string({
-      char: "o",
-      summary: "A new file. The default is NAME-support-TIME.tar.gz.",
-      helpValue: "FILE",
-    }),
-  };
+  static override flags = { output: outputFlag({ summary: "A new file. The default is NAME-support-TIME.tar.gz." }) };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SupportBundle);
     const { name } = args;
-    const client = await this.daemon();
     const spec = await this.storedSpec(name);
     const createdAt = new Date().toISOString();
     const folder = `${name}-support-${createdAt.replace(/[-:]|\.\d+/g, "")}`;
@@ -60,7 +43,7 @@ export class SupportBundle extends DiagnosticCommand {
       (error: unknown): undefined =>
         void missing.push(`${what}: ${messageOf(error)}`);
     const report = await this.diagnose(name).catch(without("doctor"));
-    const status = await client.request("cluster.status", args).catch(without("status"));
+    const status = await this.request("cluster.status", args).catch(without("status"));
     const rank = (node: string): number => {
       const { role, ready } = status?.nodes.find((each) => each.name === node) ?? {};
       return role === "server" ? 0 : ready ? 2 : 1;
@@ -82,7 +65,7 @@ export class SupportBundle extends DiagnosticCommand {
     ];
     const about = { version: FORMAT_VERSION, quorate: BUILD.version, createdAt };
     const parts: Part[] = [
-      ["summary.txt", `${summary.filter(Boolean).join("\n\n")}\n`],
+      ["summary.txt", `${joined("\n\n", ...summary)}\n`],
       ["bundle.json", asJson({ ...about, missing, status, checks: report?.checks, spec })],
       ...(history ?? []),
       ...ofNodes.flat(),
@@ -98,8 +81,7 @@ export class SupportBundle extends DiagnosticCommand {
 
   /** The cluster's events, and the daemon's log without the lines about other clusters. */
   private async historyOf(name: string): Promise<Part[]> {
-    const events: string[] = [];
-    for await (const event of replayEvents(await this.daemon(), { name })) events.push(`${eventLine(event)}\n`);
+    const events = (await this.pastEvents({ name })).map((event) => `${eventLine(event)}\n`);
     const log = remoteBus() ? [] : await new LogReader(homeFiles(this.home).log).next();
     const entries = log.filter(({ cluster = name }) => cluster === name).map((entry) => `${JSON.stringify(entry)}\n`);
     return [

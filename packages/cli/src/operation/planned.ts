@@ -1,15 +1,7 @@
-import {
-  type Method,
-  type Operation,
-  type Problem,
-  ProblemError,
-  problemOf,
-  type RequestOf,
-} from "@quorate/sdk/internal";
-import type { Draft } from "../file/draft.ts";
+import { type Method, type Operation, ProblemError, problemOf, type RequestOf } from "@quorate/sdk/internal";
 import { describePlan, type Plan } from "../render/plan.ts";
 import { tell } from "../render/terminal.ts";
-import { ANSWER_WITHIN_MS, type FollowOptions, locatedIn, OperationCommand } from "./command.ts";
+import { ANSWER_WITHIN_MS, type FollowOptions, OperationCommand } from "./command.ts";
 import { type Confirmation, confirmPlan } from "./confirm.ts";
 
 /** These are sent without a preview. Their plan is fetched only if the daemon asks for confirmation. */
@@ -25,13 +17,11 @@ interface PlanOptions extends FollowOptions {
   readonly "no-snapshot"?: boolean;
   readonly yes?: boolean;
   readonly timeout?: number;
-  /** The file that the request was made from. */
-  readonly draft?: Draft;
   /** Throws if the plan would do more than this command is meant to. */
   checkPlan?(plan: Plan): void;
 }
 
-const needsConfirmation = ({ code }: Problem): boolean => code === "needs-confirmation" || code === "plan-changed";
+const NEEDS_CONFIRMATION = ["needs-confirmation", "plan-changed"];
 
 /** A command whose operation has a plan. `--dry-run` prints the plan, and one that loses something must be confirmed. */
 export abstract class PlannedCommand extends OperationCommand {
@@ -41,15 +31,15 @@ export abstract class PlannedCommand extends OperationCommand {
     request: RequestOf<`cluster.${K}`>,
     options: PlanOptions,
   ): Promise<void> {
-    const [client, credentials] = [await this.daemon(), await this.credentials(name)];
+    const credentials = await this.credentials(name);
     // Every kind has the same confirmation fields and replies, so one kind's types stand for all.
     const verb = kind as "repair";
     const fields = { ...request, ...(options["no-snapshot"] && { snapshot: false }) } as RequestOf<"cluster.repair">;
-    const explained = options.draft && locatedIn(options.draft);
+    const explained = options.draft?.rethrow;
     const fetchPlan = async (): Promise<Plan> => {
       const method = kind === "apply" ? "cluster.plan" : (`${verb}.plan` as const);
       const plan = await credentials.using(() =>
-        client.request(method as "repair.plan", fields, ANSWER_WITHIN_MS).catch(explained),
+        this.request(method as "repair.plan", fields, ANSWER_WITHIN_MS).catch(explained),
       );
       options.checkPlan?.(plan);
       return plan;
@@ -59,13 +49,13 @@ export abstract class PlannedCommand extends OperationCommand {
     const asking = { yes: options.yes ?? false, implied: this.implied, repairs: kind === "repair" };
     const review = async (): Promise<Confirmation> => confirmPlan(await fetchPlan(), asking);
     let confirmation = DIRECT.some((each) => each === kind) && !options.checkPlan ? {} : await review();
-    const start = async (): Promise<Operation> => {
+    const start = async (): Promise<{ operation: Operation }> => {
       for (let plans = 1; ; plans++) {
         try {
           const agreed = { ...fields, ...confirmation, timeoutMs: options.timeout };
-          return (await client.request(`cluster.${verb}`, agreed, ANSWER_WITHIN_MS).catch(explained)).operation;
+          return await this.request(`cluster.${verb}`, agreed, ANSWER_WITHIN_MS).catch(explained);
         } catch (error) {
-          if (!needsConfirmation(problemOf(error)) || plans === MOST_PLANS) throw error;
+          if (!NEEDS_CONFIRMATION.includes(problemOf(error).code) || plans === MOST_PLANS) throw error;
           if (confirmation.confirm) tell("\nThe plan has changed since it was shown.\n");
           confirmation = await review();
         }

@@ -1,12 +1,11 @@
 import { Console } from "node:console";
-import { Flags } from "@oclif/core";
 import { type Outcome, runChecks } from "@quorate/sdk/conformance";
 import { problem, problemOf } from "@quorate/sdk/internal";
 import { EXIT, QuorateCommand } from "../../command.ts";
 import { describeOutcome, summaryOf } from "../../conformance/report.ts";
 import { INTERRUPTED, stopSignal } from "../../conformance/stop.ts";
 import { openTrial, skipsOf } from "../../conformance/trial.ts";
-import { FILE_FLAG, REPEATED, requiredArg } from "../../flags.ts";
+import { fileFlag, repeatedFlag, requiredArg } from "../../flags.ts";
 import { tell } from "../../render/terminal.ts";
 
 export class DriverTest extends QuorateCommand {
@@ -22,8 +21,8 @@ export class DriverTest extends QuorateCommand {
     driver: requiredArg("A name from `quorate driver list`, an npm package's name, or a path."),
   };
   static override flags = {
-    file: Flags.string(FILE_FLAG),
-    skip: Flags.string({ summary: "Checks to leave out.", helpValue: "ID,ID", ...REPEATED, delimiter: "," }),
+    file: fileFlag(),
+    skip: repeatedFlag({ summary: "Checks to leave out.", helpValue: "ID,ID", delimiter: "," }),
   };
 
   async run(): Promise<void> {

@@ -1,6 +1,6 @@
 import { driverDefaults } from "../../drivers.ts";
+import { newHostsIn } from "../../file/draft.ts";
 import { contextFlag, identityFlag, lossFlags, plannedFlags, requiredArg, requiredNameArg } from "../../flags.ts";
-import { newHostsIn } from "../../operation/new-hosts.ts";
 import { PlannedCommand } from "../../operation/planned.ts";
 import { resolveSnapshot } from "../../snapshot/resolve.ts";
 
@@ -19,12 +19,7 @@ export class SnapshotRestore extends PlannedCommand {
     name: requiredNameArg,
     snapshot: requiredArg("A snapshot's file, or its id from `snapshot list`."),
   };
-  static override flags = {
-    ...lossFlags,
-    ...identityFlag,
-    ...contextFlag,
-    ...plannedFlags,
-  };
+  static override flags = { ...lossFlags, ...identityFlag, ...contextFlag, ...plannedFlags };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SnapshotRestore);
