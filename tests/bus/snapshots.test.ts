@@ -121,6 +121,7 @@ describeWith(["nats-server", "etcd"], "snapshots of a real etcd", () => {
     const warning = expect.stringContaining(`${path} is cut short`);
     expect(await user.try(["snapshot", "list"])).toMatchObject({ status: 0, stderr: warning });
     expect(await user.try(["snapshot", "download", "demo", id, "x.tar"])).toMatchObject({ status: 2, stderr: warning });
+    expect(await resolveSnapshot(await clientOf(user), "demo", id, {})).toBe(id);
     expect((await user.try(["snapshot", "remove", "demo", id])).status).toBe(2);
     await user.quorate("snapshot", "remove", "demo", id, "--yes");
     expect((await user.json("snapshot", "list")).unreadable).toEqual([]);

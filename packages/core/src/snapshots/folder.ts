@@ -72,7 +72,11 @@ export class SnapshotFolder {
       if (id === undefined) continue;
       await this.get(name, id).then(
         (snapshot) => snapshots.push(snapshot),
-        (error: unknown) => problemOf(error).code === "not-found" || unreadable.push(problemOf(error)),
+        (error: unknown) => {
+          const cause = problemOf(error);
+          const findings = [{ file: this.pathOf(name, id), message: cause.message }];
+          if (cause.code !== "not-found") unreadable.push({ ...cause, findings });
+        },
       );
     }
     return { snapshots: snapshots.sort((a, b) => b.takenAt.localeCompare(a.takenAt)), unreadable };
