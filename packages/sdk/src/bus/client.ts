@@ -1,15 +1,18 @@
 import { randomUUID } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { pipeline } from "node:stream/promises";
 import { ErrorCode, headers, type NatsConnection, NatsError } from "nats";
 import type { Command, ExecResult } from "../driver.ts";
+import { sha256Of, writeDurably } from "../internal/disk.ts";
 import { errnoOf, messageOf, ProblemError, problemOf, refusal, unknownOutcome } from "../problem.ts";
 import { sleep } from "../time.ts";
 import { type BusAddress, busFromEnvironment, connectBus } from "./address.ts";
 import { relayCommand } from "./command.ts";
 import type { Operation } from "./messages.ts";
 import type { Method, ReplyOf, RequestOf } from "./protocol.ts";
-import { download, takeInto, upload } from "./snapshot-transfer.ts";
-import type { SentSnapshot, Snapshot } from "./snapshots.ts";
-import { streaming } from "./stream.ts";
+import { type SentSnapshot, SNAPSHOT_WITHIN_MS, type Snapshot } from "./snapshots.ts";
+import { type StreamEnd, streaming } from "./stream.ts";
 import { PARTS_HEADER, subjectOf } from "./subjects.ts";
 import { unwrap } from "./wire.ts";
 
@@ -17,6 +20,22 @@ const REPLY_WITHIN_MS = 60_000;
 /** A request or reply is lost if its NATS server dies. The daemon recognises a repeated request by its id. */
 const REPEAT_AFTER_MS = 4000;
 const ABSENT_AFTER_MS = 8000;
+
+/** Writes the streamed file to `path`, verifies its checksum, and returns the daemon's result. */
+async function receive<Result>(stream: StreamEnd, path: string): Promise<Result> {
+  void stream.watchPeer();
+  const result = stream.result<Result & { sha256: string }>();
+  const file = stream.readable("file").on("error", () => undefined);
+  // If the daemon fails or dies, it never ends the file's channel, so end it here.
+  result.catch((error: Error) => file.destroy(error));
+  stream.signal.addEventListener("abort", () => file.writableEnded || file.destroy(stream.signal.reason));
+  const check = async (draft: string): Promise<void> => {
+    if ((await result).sha256 !== (await sha256Of(createReadStream(draft))))
+      throw unknownOutcome("bad-download", `The download of ${path} has the wrong checksum`, "Try again.");
+  };
+  await writeDurably(path, file, { check });
+  return result;
+}
 
 export class Client {
   private constructor(readonly connection: NatsConnection) {}
@@ -77,17 +96,32 @@ export class Client {
 
   /** Downloads a snapshot to a local file, which is written atomically with mode 0600. */
   async downloadSnapshot(name: string, id: string, path: string): Promise<Snapshot> {
-    return download(this, name, id, path);
+    return streaming(this.connection, ["file", "result"], async (stream, streamId) => {
+      const { snapshot } = await this.request("snapshot.download", { name, id, stream: streamId }, SNAPSHOT_WITHIN_MS);
+      await receive(stream, path);
+      return snapshot;
+    });
   }
 
   /** Takes a snapshot straight into a file on this machine. The daemon keeps no copy. */
   async streamSnapshot(request: RequestOf<"snapshot.save">, path: string): Promise<SentSnapshot> {
-    return takeInto(this, request, path);
+    return streaming(this.connection, ["file", "result"], async (stream, streamId) => {
+      await this.request("snapshot.stream", { ...request, stream: streamId });
+      return (await receive<{ snapshot: SentSnapshot }>(stream, path)).snapshot;
+    });
   }
 
   /** Uploads a local snapshot file, unless the daemon has it already. */
   async uploadSnapshot(name: string, path: string): Promise<Snapshot> {
-    return upload(this, name, path);
+    const announced = { source: path, bytes: (await stat(path)).size, sha256: await sha256Of(createReadStream(path)) };
+    return streaming(this.connection, ["result"], async (stream, id) => {
+      const known = await this.request("snapshot.upload", { name, ...announced, stream: id }, SNAPSHOT_WITHIN_MS);
+      if (known.snapshot) return known.snapshot;
+      void stream.watchPeer();
+      // Not awaited, since the daemon may refuse the file before it has read all of it.
+      pipeline(createReadStream(path), stream.writable("file")).catch((error: unknown) => stream.close(error));
+      return (await stream.result<{ snapshot: Snapshot }>()).snapshot;
+    });
   }
 
   close(): Promise<void> {
