@@ -20,22 +20,11 @@ export type DriverDescription = z.infer<typeof descriptionSchema>;
 const toJson = (schema: z.ZodObject): DriverDescription["settings"] =>
   z.toJSONSchema(schema.strict(), { io: "input", unrepresentable: "any" });
 
-export const describeDriver = ({
-  name,
-  supplies,
-  exposes,
-  publishes,
-  settings,
-  machineSettings,
-}: DriverSchemas): DriverDescription => ({
-  apiVersion: DRIVER_API_VERSION,
-  name,
-  supplies,
-  exposes,
-  publishes,
-  settings: toJson(settings),
-  machineSettings: toJson(machineSettings),
-});
+export function describeDriver(driver: DriverSchemas): DriverDescription {
+  const { name, supplies, exposes, publishes } = driver;
+  const schemas = { settings: toJson(driver.settings), machineSettings: toJson(driver.machineSettings) };
+  return { apiVersion: DRIVER_API_VERSION, name, supplies, exposes, publishes, ...schemas };
+}
 
 export function schemasOf(description: DriverDescription): DriverSchemas {
   const { name, supplies, exposes, publishes } = description;

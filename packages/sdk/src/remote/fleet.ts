@@ -55,10 +55,8 @@ function socketOf(stream: StreamEnd): Duplex {
   return socket;
 }
 
-const plain = ({ ports, registryPort }: PublishRequest): Request<"publish"> => ({
-  ports: ports.map((port) => ({ ...port, machines: [...port.machines] })),
-  registryPort,
-});
+/** A request that may hold readonly lists, as the arguments of a `Fleet` do. */
+type Sent<T> = { readonly [Key in keyof T]: Sent<T[Key]> };
 
 export class RemoteFleet implements Fleet {
   private readonly id = randomUUID();
@@ -81,25 +79,25 @@ export class RemoteFleet implements Fleet {
   }
 
   exec(machine: string, command: Command, call: Call): Promise<ExecResult> {
-    return this.call("exec", { machine, argv: [...command.argv] }, call, (stream) =>
+    return this.call("exec", { machine, argv: command.argv }, call, (stream) =>
       relayCommand(stream, command, call.signal),
     );
   }
 
   async release(machines: readonly string[] | "all", call: Call): Promise<void> {
-    await this.call("release", { machines: machines === "all" ? machines : [...machines] }, call);
+    await this.call("release", { machines }, call);
   }
 
   async expose(request: ExposeRequest, call: Call): Promise<Endpoint> {
-    return (await this.call("expose", { ...request, machines: [...request.machines] }, call)).endpoint;
+    return (await this.call("expose", request, call)).endpoint;
   }
 
-  publish(request: PublishRequest, call: Call): Promise<Published> {
-    return this.call("publish", plain(request), call);
+  publish({ ports, registryPort }: PublishRequest, call: Call): Promise<Published> {
+    return this.call("publish", { ports, registryPort }, call);
   }
 
-  async inspect(request: PublishRequest, call: Call): Promise<string[]> {
-    return (await this.call("inspect", plain(request), call)).faults;
+  async inspect({ ports, registryPort }: PublishRequest, call: Call): Promise<string[]> {
+    return (await this.call("inspect", { ports, registryPort }, call)).faults;
   }
 
   async power(machine: string, state: Power, call: Call): Promise<void> {
@@ -123,7 +121,7 @@ export class RemoteFleet implements Fleet {
 
   private call<M extends DriverCall>(
     method: M,
-    request: Request<M>,
+    request: Sent<Request<M>>,
     call: Call,
     beside?: (stream: StreamEnd) => Promise<void>,
   ): Promise<Reply<M>> {
@@ -133,7 +131,7 @@ export class RemoteFleet implements Fleet {
 
   private start<M extends DriverCall>(
     method: M,
-    request: Request<M>,
+    request: Sent<Request<M>>,
     { signal, progress }: Call,
     beside?: (stream: StreamEnd) => Promise<void>,
   ): { stream: StreamEnd; answer: Promise<Reply<M>> } {

@@ -34,7 +34,7 @@ interface Context {
   readonly call: Call;
   readonly stream: StreamEnd;
   /** Keeps the stream open after the result, until this settles. */
-  linger(until: Promise<unknown>): void;
+  linger?: Promise<unknown>;
 }
 
 const unsupported = (what: string): never => {
@@ -62,7 +62,7 @@ const CALLS: { [M in DriverCall]: (request: Request<M>, context: Context) => Pro
     runRelayed(stream, (streams) => fleet.exec(machine, { argv, ...streams }, call)),
   release: ({ machines }, { fleet, call }) => fleet.release(machines, call),
   async connect({ machine, target }, context) {
-    context.linger(carry(await connect(context.fleet, machine, target, context.call), context));
+    context.linger = carry(await connect(context.fleet, machine, target, context.call), context);
   },
   expose: async (request, { fleet, call }) => ({
     endpoint: (await fleet.expose?.(request, call)) ?? unsupported("expose"),
@@ -161,18 +161,10 @@ export class DriverServer {
     const lines = stream.writable("progress");
     const progress = (message: string): void =>
       void (lines.writableEnded || lines.write(`${message.replaceAll("\n", " ")}\n`));
-    let lingering: Promise<unknown> | undefined;
-    const linger = (until: Promise<unknown>): void => {
-      lingering = until;
-    };
+    const context: Context = { fleet: opened.fleet, call: { signal: cancel.signal, progress }, stream };
     const work = async (): Promise<unknown> => {
       try {
-        return await CALLS[method](request as never, {
-          fleet: opened.fleet,
-          call: { signal: cancel.signal, progress },
-          stream,
-          linger,
-        });
+        return await CALLS[method](request as never, context);
       } catch (error) {
         throw cancel.signal.reason ?? error;
       } finally {
@@ -181,7 +173,7 @@ export class DriverServer {
     };
     const ended = stream
       .sendResult(work())
-      .then(() => lingering)
+      .then(() => context.linger)
       .finally(() => {
         this.running.delete(cancel);
         stream.close();
