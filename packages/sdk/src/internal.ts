@@ -37,15 +37,7 @@ export * from "./remote/driver.ts";
 export * from "./remote/protocol.ts";
 export * from "./remote/validate.ts";
 export { DEFAULT_VALIDITY, renewalMarginOf } from "./spec/certificates.ts";
-export {
-  checkSpec,
-  type DriverChoice,
-  driverFor,
-  driverNameIn,
-  findingOf,
-  invalidSpec,
-  issuesIn,
-} from "./spec/check.ts";
+export * from "./spec/check.ts";
 export * from "./spec/fields.ts";
 export { driverRules } from "./spec/hosts.ts";
 export { type ClusterConfiguration, clusterConfiguration, some } from "./spec/kubeadm.ts";

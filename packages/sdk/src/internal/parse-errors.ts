@@ -115,16 +115,8 @@ export function codeFence(source: string): Placed[] {
 export function strangeSpace(source: string): Placed[] {
   const found = source.match(/^([ -]*|[ -]*[\w./-]+:)[\u00A0\u2000-\u200B\u202F\u3000]/m);
   if (!found) return [];
-  const code = found[0]
-    .charCodeAt(found[0].length - 1)
-    .toString(16)
-    .toUpperCase()
-    .padStart(4, "0");
-  return [
-    {
-      offset: (found.index ?? 0) + found[0].length - 1,
-      message: `U+${code} looks like a space, but YAML does not take it for one`,
-      hint: "Use plain spaces.",
-    },
-  ];
+  const offset = (found.index ?? 0) + found[0].length - 1;
+  const code = source.charCodeAt(offset).toString(16).toUpperCase().padStart(4, "0");
+  const message = `U+${code} looks like a space, but YAML does not take it for one`;
+  return [{ offset, message, hint: "Use plain spaces." }];
 }

@@ -21,16 +21,18 @@ function wrongType(path: readonly PropertyKey[], expected: readonly string[], in
   return { path, message: `must be ${wanted}, not ${got}` };
 }
 
-/** The types that one option of a union expected, if its only issue is that the value has another type. */
-function expectedTypes(issues: readonly z.core.$ZodIssue[]): string[] | undefined {
-  const [issue] = issues;
-  if (!issue || issue.path.length > 0) return undefined;
+/** The types that were expected, if the issue is only that the value has another type. */
+function expectedTypes(issue: z.core.$ZodIssue): string[] | undefined {
   if (issue.code === "invalid_type") return [issue.expected];
   if (issue.code === "invalid_value") return issue.values.map(quote);
   if (issue.code !== "invalid_union") return undefined;
-  const options = issue.errors.map(expectedTypes);
+  const options = issue.errors.map(expectedByOption);
   return options.every((option) => option !== undefined) ? options.flat() : undefined;
 }
+
+/** The same for one option of a union. An issue inside the value means that its type fits this option. */
+const expectedByOption = ([issue]: readonly z.core.$ZodIssue[]): string[] | undefined =>
+  issue?.path.length === 0 ? expectedTypes(issue) : undefined;
 
 function* explain(
   issue: z.core.$ZodIssue,
@@ -40,6 +42,8 @@ function* explain(
   const path = [...above, ...issue.path];
   // A message that begins with "must" is a custom one from our schema. None of zod's does.
   if (issue.code !== "custom" && issue.message.startsWith("must")) return yield { path, message: issue.message };
+  const expected = expectedTypes(issue);
+  if (expected) return yield wrongType(path, expected, issue.input);
   switch (issue.code) {
     case "unrecognized_keys": {
       const parent = formatPath(path).replace(/\[\d+\]/g, "[]");
@@ -49,24 +53,12 @@ function* explain(
       return;
     }
     case "invalid_union": {
-      const meant = issue.errors.find((option) => expectedTypes(option) === undefined);
-      if (!meant)
-        yield wrongType(
-          path,
-          issue.errors.flatMap((option) => expectedTypes(option) ?? []),
-          issue.input,
-        );
+      const meant = issue.errors.find((option) => expectedByOption(option) === undefined);
       for (const inner of meant ?? []) yield* explain(inner, path, known);
       return;
     }
     case "invalid_key":
       for (const inner of issue.issues) yield { path, message: schemaFault(inner), atKey: true };
-      return;
-    case "invalid_type":
-      yield wrongType(path, [issue.expected], issue.input);
-      return;
-    case "invalid_value":
-      yield wrongType(path, issue.values.map(quote), issue.input);
       return;
     default:
       yield { path, message: schemaFault(issue), hint: issue.code === "custom" ? issue.params?.hint : undefined };

@@ -92,7 +92,7 @@ export const FIELDS: Readonly<Record<SpecPath, FieldRule>> = {
   "kubeadm.kubeProxyConfiguration": rule("refuse"),
 };
 
-export const SPEC_PATHS = Object.keys(FIELDS) as SpecPath[];
+const SPEC_PATHS = Object.keys(FIELDS) as SpecPath[];
 export const NODE_KEYS = SPEC_PATHS.flatMap((path) => path.split("[].")[1] ?? []) as (keyof NodeSpec)[];
 export const CLUSTER_PATHS = SPEC_PATHS.filter((path) => !path.includes("[]"));
 
