@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import parseDuration from "parse-duration";
+import type { Call } from "./driver.ts";
 import { failure, messageOf, ProblemError, problem, problemOf } from "./problem.ts";
 
 /** The longest that a timer can run: 24 days. */
@@ -70,11 +71,6 @@ class TimedOut extends ProblemError {
   }
 }
 
-interface Waiting {
-  readonly signal: AbortSignal;
-  progress(message: string): void;
-}
-
 interface WaitOptions {
   readonly everyMs?: number;
   /** Looks for a deeper cause than the probe's own error, for example in a component's log. */
@@ -95,7 +91,7 @@ export class PermanentError extends ProblemError {}
  */
 export async function waitFor<T>(
   what: string,
-  { signal, progress }: Waiting,
+  { signal, progress }: Call,
   probe: () => Promise<T>,
   { everyMs = 200, explain }: WaitOptions = {},
 ): Promise<T> {

@@ -11,6 +11,7 @@ export type Architecture = (typeof ARCHITECTURES)[number];
 
 export const BINARIES = ["kubeadm", "kubelet", "kubectl", "containerd", "containerd-shim-runc-v2", "ctr", "runc"];
 export const CNI_PLUGINS = ["ptp", "host-local", "portmap", "loopback"];
+export const KUBERNETES_IMAGES = ["kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy"];
 export const BUNDLE_PATH = /^(bin|cni|images)\/\w[\w.+-]*$/;
 
 const manifestSchema = z.object({

@@ -2,7 +2,7 @@
 import { HAPROXY_IMAGE } from "../haproxy.ts";
 import { refusal } from "../problem.ts";
 import { minorOf } from "../spec/versions.ts";
-import type { Architecture } from "./manifest.ts";
+import { type Architecture, KUBERNETES_IMAGES } from "./manifest.ts";
 
 /** containerd's minor and the CNI plugins are those of kind 0.31. runc is containerd's script/setup/runc-version. */
 const CONTAINERD = "2.2.7";
@@ -51,9 +51,7 @@ export function officialImages(kubernetes: string): string[] {
       "Make a bundle from your own files, with `quorate bundle create --from DIR`.",
     );
   }
-  const own = ["kube-apiserver", "kube-controller-manager", "kube-scheduler", "kube-proxy"].map(
-    (name) => `${name}:${kubernetes}`,
-  );
+  const own = KUBERNETES_IMAGES.map((name) => `${name}:${kubernetes}`);
   return [
     ...[...own, ...tags].map((image) => `registry.k8s.io/${image}`),
     `docker.io/library/${HAPROXY_IMAGE}`,

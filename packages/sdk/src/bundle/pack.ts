@@ -9,6 +9,7 @@ import {
   BUNDLE_VERSION,
   type BundleManifest,
   CNI_PLUGINS,
+  KUBERNETES_IMAGES,
   MANIFEST,
 } from "./manifest.ts";
 
@@ -16,16 +17,7 @@ import {
 export type Contents = ReadonlyMap<string, string>;
 
 const ELF_MACHINES: Readonly<Record<number, Architecture>> = { 62: "amd64", 183: "arm64" };
-const IMAGES = [
-  "kube-apiserver",
-  "kube-controller-manager",
-  "kube-scheduler",
-  "kube-proxy",
-  "etcd",
-  "coredns",
-  "pause",
-  "haproxy",
-];
+const IMAGES = [...KUBERNETES_IMAGES, "etcd", "coredns", "pause", "haproxy"];
 
 export async function contentsOf(folder: string): Promise<Contents> {
   const contents = new Map<string, string>();
