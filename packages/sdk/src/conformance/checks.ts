@@ -1,9 +1,8 @@
 import { backPressure } from "./checks/back-pressure.ts";
 import { abort, argv, exitCodes, root } from "./checks/commands.ts";
-import { find } from "./checks/find.ts";
 import { freshProcess } from "./checks/fresh-process.ts";
 import { connect, expose, network, publish } from "./checks/network.ts";
-import { ownership } from "./checks/ownership.ts";
+import { find, ownership } from "./checks/ownership.ts";
 import { power } from "./checks/power.ts";
 import { check, concurrency, ensure, idempotence, system } from "./checks/provisioning.ts";
 import { releaseAll, releaseOne } from "./checks/release.ts";

@@ -5,27 +5,22 @@ import { capture } from "../machine/run.ts";
 import { demand } from "./check.ts";
 import type { Trial } from "./trial.ts";
 
-type States = Readonly<Record<string, Machine["state"] | undefined>>;
-
 const describe = (entries: readonly (readonly [string, string | undefined])[]): string =>
   entries
     .flatMap(([name, state]) => (state ? [`${name} ${state}`] : []))
     .sort()
     .join(", ") || "nothing";
 
-/** The two machines' expected states. `none` means not the cluster's: unlisted, or `unclaimed` if it is borrowed. */
-export function statesOf(trial: Trial, ...states: readonly (Machine["state"] | "none")[]): States {
+/** Checks the two machines' states. `none` means not the cluster's: unlisted, or `unclaimed` if it is borrowed. */
+export function demandStates(
+  trial: Trial,
+  when: string,
+  machines: readonly Machine[],
+  states: readonly (Machine["state"] | "none")[],
+): void {
   const none = trial.borrows ? "unclaimed" : undefined;
-  return Object.fromEntries(
-    trial.machines.map((name, index) => [name, states[index] === "none" ? none : states[index]]),
-  );
-}
-
-export function demandStates(when: string, machines: readonly Machine[], states: States): void {
-  const [found, wanted] = [
-    describe(machines.map(({ name, state }) => [name, state])),
-    describe(Object.entries(states)),
-  ];
+  const wanted = describe(trial.machines.map((name, at) => [name, states[at] === "none" ? none : states[at]]));
+  const found = describe(machines.map(({ name, state }) => [name, state]));
   const why = machines.flatMap((machine) => (machine.why ? [` (${machine.why})`] : [])).join("");
   demand(found === wanted, `${when}, \`list\` gives ${found}${why}, and should give ${wanted}`);
 }

@@ -1,7 +1,6 @@
 import type { Call } from "../driver.ts";
 import { type Check, NotImplemented } from "./check.ts";
-import type { Trial } from "./trial.ts";
-import { STEP_MS } from "./trial.ts";
+import { STEP_MS, type Trial } from "./trial.ts";
 
 const CHECK_MS = 60_000;
 

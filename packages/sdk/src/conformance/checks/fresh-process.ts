@@ -6,7 +6,7 @@ import type { Call } from "../../driver.ts";
 import { runtimeArguments } from "../../internal/runtime.ts";
 import { fatalLine } from "../../machine/run.ts";
 import { defineCheck, demand } from "../check.ts";
-import { addressesOf, demandStates, statesOf, withMark } from "../observe.ts";
+import { addressesOf, demandStates, withMark } from "../observe.ts";
 import type { ProbeRequest, ProbeResult } from "../probe.ts";
 
 /** The build puts this script beside the bundle that contains this module. */
@@ -31,7 +31,7 @@ export const freshProcess = defineCheck({
       const { secrets, ...request } = trial.request;
       const held = [...secrets.keys()].map((name): [string, string] => [name, secrets.get(name) ?? ""]);
       const { listed, outputs } = await ask({ source: trial.source, request, secrets: held, argv: mark.argv }, call);
-      demandStates("In a fresh process", listed, statesOf(trial, "running", "running"));
+      demandStates(trial, "In a fresh process", listed, ["running", "running"]);
       const here = addressesOf(await trial.fleet.list(call));
       demand(addressesOf(listed) === here, `A fresh process finds ${addressesOf(listed)}, and this one ${here}`);
       for (const name of trial.machines)

@@ -10,8 +10,7 @@ import { API_PORT } from "../../spec/values.ts";
 import { waitFor } from "../../time.ts";
 import { defineCheck, demand, NotImplemented, rejects } from "../check.ts";
 import { addressesOf } from "../observe.ts";
-import type { Trial } from "../trial.ts";
-import { STEP_MS } from "../trial.ts";
+import { STEP_MS, type Trial } from "../trial.ts";
 import listenScript from "./listen.sh";
 
 /** The kubelet's port, which any firewall between nodes has to allow anyway. */

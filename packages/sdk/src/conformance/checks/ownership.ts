@@ -1,10 +1,22 @@
+import { ifUnsupported } from "../../remote/protocol.ts";
 import { within } from "../../time.ts";
-import { defineCheck, demand, rejects } from "../check.ts";
-import { demandStates, statesOf, withMark } from "../observe.ts";
+import { defineCheck, demand, NotImplemented, rejects } from "../check.ts";
+import { demandStates, withMark } from "../observe.ts";
 import { STEP_MS } from "../trial.ts";
 
 /** Taking over a running machine is quick. A slower `ensure` is booting a new machine, which is allowed. */
 const TAKEOVER_MS = 10_000;
+
+export const find = defineCheck({
+  id: "find",
+  title: "`find` gives the cluster's id to a fleet that has only its name",
+  async run(trial, call) {
+    const ids = await trial.namesake().find?.(call).catch(ifUnsupported);
+    if (!ids) throw new NotImplemented("the driver has no `find`");
+    const { id } = trial.request.cluster;
+    demand(ids.includes(id), `\`find\` gives ${ids.join(", ") || "nothing"}, and the cluster's id is ${id}`);
+  },
+});
 
 export const ownership = defineCheck({
   id: "ownership",
@@ -15,7 +27,7 @@ export const ownership = defineCheck({
       const [first, second] = trial.machines;
       const other = trial.namesake();
       const reaches = async (machine: string): Promise<boolean> => mark.isOn(machine, other).catch(() => false);
-      demandStates("For another cluster id", await other.list(call), statesOf(trial, "none", "none"));
+      demandStates(trial, "For another cluster id", await other.list(call), ["none", "none"]);
       // A borrowed host must run commands for any cluster, since preflight checks come before the claim.
       if (trial.borrows)
         demand((await other.check(call)).length > 0, "`check` offers claimed hosts to another cluster");
@@ -29,7 +41,7 @@ export const ownership = defineCheck({
         await other.release([first], call);
         await other.release("all", call);
         const when = "another cluster's `ensure` and `release`";
-        demandStates(`After ${when}`, await trial.fleet.list(call), statesOf(trial, "running", "running"));
+        demandStates(trial, `After ${when}`, await trial.fleet.list(call), ["running", "running"]);
         await mark.demandKept(when);
       } catch (error) {
         // Bring the machines back, so that this failure does not fail the later checks too.

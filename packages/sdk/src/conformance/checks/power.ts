@@ -1,7 +1,7 @@
 import type { Power } from "../../driver.ts";
 import { ifUnsupported } from "../../remote/protocol.ts";
 import { defineCheck, demand, NotImplemented, rejects } from "../check.ts";
-import { addressesOf, demandStates, scratchName, statesOf, withMark } from "../observe.ts";
+import { addressesOf, demandStates, scratchName, withMark } from "../observe.ts";
 import { STEP_MS } from "../trial.ts";
 
 export const power = defineCheck({
@@ -22,7 +22,7 @@ export const power = defineCheck({
       try {
         for (const when of ["After `off` and `cut`", "After a second `off` and `cut`"]) {
           await Promise.all([turn(first, "off"), turn(second, "cut")]);
-          demandStates(when, await fleet.list(call), statesOf(trial, "stopped", "stopped"));
+          demandStates(trial, when, await fleet.list(call), ["stopped", "stopped"]);
         }
         const refused = await rejects(() => fleet.exec(first, { argv: ["true"] }, call), call);
         demand(refused, "`exec` gave a result from a stopped machine");
@@ -32,7 +32,7 @@ export const power = defineCheck({
       }
       await mark.demandKept("a stop and a start");
       const listed = await fleet.list(call);
-      demandStates("After `on` and `ensure`", listed, statesOf(trial, "running", "running"));
+      demandStates(trial, "After `on` and `ensure`", listed, ["running", "running"]);
       demand(addressesOf(listed) === before, `The machines were ${before}, and came back as ${addressesOf(listed)}`);
       for (const machine of machines) {
         const kept = await trial.bash(machine, ["[[ ! -e $1 ]] || echo kept", volatile], call);

@@ -3,7 +3,7 @@ import { overlaps } from "../../cidr.ts";
 import type { Call, Fleet } from "../../driver.ts";
 import { messageOf } from "../../problem.ts";
 import { defineCheck, demand } from "../check.ts";
-import { addressesOf, demandStates, statesOf, withMark } from "../observe.ts";
+import { addressesOf, demandStates, withMark } from "../observe.ts";
 import { STEP_MS } from "../trial.ts";
 
 export async function demandNoProblems(when: string, fleet: Fleet, call: Call): Promise<void> {
@@ -17,10 +17,9 @@ export const check = defineCheck({
   boots: false,
   withinMs: STEP_MS,
   async run(trial, call) {
-    const none = statesOf(trial, "none", "none");
-    demandStates("For a new cluster", await trial.fleet.list(call), none);
+    demandStates(trial, "For a new cluster", await trial.fleet.list(call), ["none", "none"]);
     await demandNoProblems("For a new cluster", trial.fleet, call);
-    demandStates("After `check`", await trial.fleet.list(call), none);
+    demandStates(trial, "After `check`", await trial.fleet.list(call), ["none", "none"]);
   },
 });
 
@@ -29,7 +28,7 @@ export const ensure = defineCheck({
   title: "`ensure` gives running machines, and `list` agrees",
   async run(trial, call) {
     const listed = await trial.fleet.list(call);
-    demandStates("After `ensure`", listed, statesOf(trial, "running", "running"));
+    demandStates(trial, "After `ensure`", listed, ["running", "running"]);
     for (const attempt of trial.attempts) {
       if (attempt.status === "rejected") continue;
       const { name, state, address } = attempt.value;
@@ -66,7 +65,7 @@ export const idempotence = defineCheck({
       const after = addressesOf(await Promise.all(trial.machines.map((name) => fleet.ensure(name, call))));
       demand(after === before, `A second \`ensure\` gives ${after}, where there were ${before}`);
       await mark.demandKept("a second `ensure`");
-      demandStates("After a second `ensure`", await fleet.list(call), statesOf(trial, "running", "running"));
+      demandStates(trial, "After a second `ensure`", await fleet.list(call), ["running", "running"]);
     }),
 });
 

@@ -3,9 +3,8 @@ import type { Call } from "../../driver.ts";
 import { isPortFree } from "../../ports.ts";
 import { ifAbsent } from "../../problem.ts";
 import { defineCheck, demand, rejects } from "../check.ts";
-import { demandStates, statesOf, withMark } from "../observe.ts";
-import type { Trial } from "../trial.ts";
-import { STEP_MS } from "../trial.ts";
+import { demandStates, withMark } from "../observe.ts";
+import { STEP_MS, type Trial } from "../trial.ts";
 import { demandNoProblems } from "./provisioning.ts";
 
 async function demandGone(trial: Trial, machine: string, call: Call): Promise<void> {
@@ -22,7 +21,7 @@ export const releaseOne = defineCheck({
       const [first, second] = trial.machines;
       for (const when of ["After the release of one", "After its second release"]) {
         await trial.fleet.release([second], call);
-        demandStates(when, await trial.fleet.list(call), statesOf(trial, "running", "none"));
+        demandStates(trial, when, await trial.fleet.list(call), ["running", "none"]);
       }
       await demandGone(trial, second, call);
       await mark.demandKept(`the release of ${second}`, [first]);
@@ -37,7 +36,7 @@ export const releaseAll = defineCheck({
     const { cluster, folder } = trial.request;
     for (const when of ["After the release of all", "After a second release of all"]) {
       await trial.reopen().release("all", call);
-      demandStates(when, await trial.fleet.list(call), statesOf(trial, "none", "none"));
+      demandStates(trial, when, await trial.fleet.list(call), ["none", "none"]);
     }
     await demandGone(trial, trial.machines[0], call);
     await demandNoProblems("For a new cluster with the released one's name", trial.namesake(), call);
