@@ -88,18 +88,10 @@ export class SshFleet implements Fleet {
     const lacking = problems.filter(({ needs }) => needs);
     if (lacking.length === 0) return observations;
     const needs = new Map(lacking.flatMap((each) => each.needs ?? []).map((need) => [need.secret, need]));
-    const distinct = (texts: (string | undefined)[], separator: string): string => [...new Set(texts)].join(separator);
-    throw needsCredentials(
-      distinct(
-        lacking.map(({ message }) => message),
-        "; ",
-      ),
-      distinct(
-        lacking.map(({ hint }) => hint),
-        " ",
-      ),
-      [...needs.values()],
-    );
+    const distinct = (key: "message" | "hint"): (string | undefined)[] => [
+      ...new Set(lacking.map((each) => each[key])),
+    ];
+    throw needsCredentials(distinct("message").join("; "), distinct("hint").join(" "), [...needs.values()]);
   }
 
   /** Runs marker.sh. The marker includes the slot, to tell a removed node's host from a new node of the same name. */

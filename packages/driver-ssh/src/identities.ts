@@ -24,15 +24,9 @@ function holds({ text, publicText }: KeyFile, key: Buffer): boolean {
 function agentAt(socket: string, only: readonly KeyFile[] | undefined): BaseAgent {
   const agent = ssh2.createAgent(socket) as BaseAgent<ParsedKey>;
   const list = agent.getIdentities.bind(agent);
+  const allowed = (key: ParsedKey): boolean => only?.some((file) => holds(file, key.getPublicSSH())) ?? true;
   agent.getIdentities = (done) =>
-    list((error, keys = []) =>
-      done(
-        null,
-        error
-          ? []
-          : (keys as ParsedKey[]).filter((key) => only?.some((file) => holds(file, key.getPublicSSH())) ?? true),
-      ),
-    );
+    list((error, keys = []) => done(null, error ? [] : (keys as ParsedKey[]).filter(allowed)));
   return agent as BaseAgent;
 }
 
