@@ -3,6 +3,17 @@ import { archiveOf, type Call, failure, fatalLine, ProblemError, portTaken, slee
 import type Docker from "dockerode";
 import { ensureRunning } from "./container.ts";
 import { engineSaid, tolerate } from "./engine.ts";
+import type { Cluster } from "./names.ts";
+
+/** What the auxiliary containers need from their fleet. */
+export interface Context {
+  readonly docker: Docker;
+  readonly cluster: Cluster;
+  readonly subnet: string;
+  addressOf(machine: string): string;
+  balancerImage(): Promise<string>;
+  registryImage(): Promise<string>;
+}
 
 const CONFIG_PATH = "/quorate-haproxy.cfg";
 
@@ -23,19 +34,20 @@ export async function startAuxiliary(docker: Docker, found: Docker.ContainerInsp
   });
 }
 
-/** If a container has exited right after its start: stops it from restarting, and returns the error from its log. */
-export async function whyStopped(
+/** If a container has exited right after its start: stops it from restarting, and throws the error from its log. */
+export async function assertStaysUp(
   docker: Docker,
   before: Docker.ContainerInspectInfo,
+  { code, hint }: { readonly code: string; readonly hint: string },
   call: Call,
-): Promise<string | undefined> {
+): Promise<void> {
   const container = docker.getContainer(before.Id);
   await sleep(300, call.signal);
   const { State, RestartCount } = await container.inspect();
-  if (State.Running && !State.Restarting && RestartCount <= before.RestartCount) return undefined;
+  if (State.Running && !State.Restarting && RestartCount <= before.RestartCount) return;
   await container.stop({ t: 0 }).catch(tolerate(304));
   const log = String(await container.logs({ stdout: true, stderr: true, tail: 20 }));
-  return `${before.Name.slice(1)} stopped at once: ${fatalLine(log) ?? "it printed nothing"}`;
+  throw failure(code, `${before.Name.slice(1)} stopped at once: ${fatalLine(log) ?? "it printed nothing"}`, hint);
 }
 
 /** Starts an HAProxy container with this configuration, or has it reload. */
@@ -49,6 +61,6 @@ export async function runHaproxy(
   await container.putArchive(await archiveOf([{ path: CONFIG_PATH, content, mode: 0o644 }]), { path: "/" });
   await startAuxiliary(docker, found);
   if (found.State.Running) await container.kill({ signal: "SIGUSR2" });
-  const why = await whyStopped(docker, found, call);
-  if (why) throw failure("balancer-failed", why, "Its image must hold HAProxy 2.2 or later, with TLS.");
+  const hint = "Its image must hold HAProxy 2.2 or later, with TLS.";
+  await assertStaysUp(docker, found, { code: "balancer-failed", hint }, call);
 }

@@ -1,34 +1,32 @@
-import { type Call, type ExposeRequest, haproxyConfig, LOOPBACK } from "@quorate/sdk";
+import { type Call, type Endpoint, type ExposeRequest, haproxyConfig, LOOPBACK } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { HAPROXY, runHaproxy } from "./auxiliary.ts";
+import { type Context, HAPROXY, runHaproxy } from "./auxiliary.ts";
 import { attached, findContainer } from "./container.ts";
-import { balancerName, type Cluster, labelsOf } from "./names.ts";
+import { balancerName, labelsOf } from "./names.ts";
+import { balancerAddress } from "./network.ts";
 
-interface BalancerRequest extends Omit<ExposeRequest, "machines"> {
-  readonly cluster: Cluster;
-  readonly address: string;
-  readonly targets: readonly { readonly name: string; readonly address: string }[];
-  image(): Promise<string>;
-}
-
-async function create(docker: Docker, request: BalancerRequest): Promise<Docker.ContainerInspectInfo> {
+async function create(context: Context, request: ExposeRequest): Promise<Docker.ContainerInspectInfo> {
+  const { docker, cluster, subnet } = context;
   const port = `${request.port}/tcp`;
   const container = await docker.createContainer({
     ...HAPROXY,
-    name: balancerName(request.cluster),
-    Image: await request.image(),
-    Labels: labelsOf(request.cluster),
+    name: balancerName(cluster),
+    Image: await context.balancerImage(),
+    Labels: labelsOf(cluster),
     ExposedPorts: { [port]: {} },
     // A port that the engine chose would change at each restart.
-    ...attached(request.cluster, request.address, {
+    ...attached(cluster, balancerAddress(subnet), {
       PortBindings: { [port]: [{ HostIp: LOOPBACK, HostPort: String(request.localPort) }] },
     }),
   });
   return container.inspect();
 }
 
-export async function ensureBalancer(docker: Docker, request: BalancerRequest, call: Call): Promise<void> {
-  const name = balancerName(request.cluster);
-  const found = (await findContainer(docker, request.cluster, name, call)) ?? (await create(docker, request));
-  await runHaproxy(docker, found, haproxyConfig({ ...request, bind: `:${request.port}`, mostConnections: 4000 }), call);
+export async function ensureBalancer(context: Context, request: ExposeRequest, call: Call): Promise<Endpoint> {
+  const { docker, cluster, subnet } = context;
+  const targets = request.machines.map((name) => ({ name, address: context.addressOf(name) }));
+  const config = haproxyConfig({ ...request, targets, bind: `:${request.port}`, mostConnections: 4000 });
+  const found = (await findContainer(docker, cluster, balancerName(cluster), call)) ?? (await create(context, request));
+  await runHaproxy(docker, found, config, call);
+  return { host: balancerAddress(subnet), port: request.port };
 }

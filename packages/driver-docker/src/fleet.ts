@@ -20,6 +20,7 @@ import {
   sleep,
 } from "@quorate/sdk";
 import type Docker from "dockerode";
+import type { Context } from "./auxiliary.ts";
 import { ensureBalancer } from "./balancer.ts";
 import { awaitBoot } from "./boot.ts";
 import { ensureRunning, findContainer } from "./container.ts";
@@ -28,7 +29,7 @@ import { execIn } from "./exec.ts";
 import { nodeImageFor } from "./images.ts";
 import { type Kernel, readKernel } from "./kernel.ts";
 import { addressOf, containerName, ID_LABEL, labelsOf, MACHINE_LABEL, NAME_LABEL, ownedBy } from "./names.ts";
-import { balancerAddress, ensureNetwork, machineAddress, subnetAround } from "./network.ts";
+import { ensureNetwork, machineAddress, subnetAround } from "./network.ts";
 import { nodeOptions } from "./node.ts";
 import { setPower } from "./power.ts";
 import { engineProblems, inotifyProblems } from "./preflight.ts";
@@ -61,9 +62,11 @@ export class DockerFleet implements Fleet {
   private readonly docker: Docker;
 
   private readonly info = shared((): Promise<EngineInfo> => this.docker.info());
-  private readonly nodeImage = shared((call: Call) => this.pulled(this.fleet.settings.image ?? nodeImageFor(), call));
+  private readonly nodeImage = shared((call: Call) =>
+    ensureImage(this.docker, this.fleet.settings.image ?? nodeImageFor(), call),
+  );
   private readonly balancerImage = shared((call: Call) =>
-    this.pulled(this.fleet.settings.balancerImage ?? HAPROXY_IMAGE, call),
+    ensureImage(this.docker, this.fleet.settings.balancerImage ?? HAPROXY_IMAGE, call),
   );
   private readonly kernel = shared(
     async (call: Call): Promise<Kernel> =>
@@ -139,26 +142,12 @@ export class DockerFleet implements Fleet {
     });
   }
 
-  expose({ machines, ...request }: ExposeRequest, call: Call): Promise<Endpoint> {
-    return this.explaining(call, async () => {
-      const subnet = await this.subnet(call);
-      const address = balancerAddress(subnet);
-      const targets = machines.map((name) => ({ name, address: machineAddress(subnet, this.machine(name).slot) }));
-      const image = (): Promise<string> => this.balancerImage(call);
-      await ensureBalancer(this.docker, { ...request, cluster: this.fleet.cluster, address, targets, image }, call);
-      return { host: address, port: request.port };
-    });
+  expose(request: ExposeRequest, call: Call): Promise<Endpoint> {
+    return this.explaining(call, async () => ensureBalancer(await this.context(call), request, call));
   }
 
   publish(request: PublishRequest, call: Call): Promise<Published> {
-    return this.explaining(call, async () => {
-      const { cluster, settings } = this.fleet;
-      const subnet = await this.subnet(call);
-      const addressOf = (name: string): string => machineAddress(subnet, this.machine(name).slot);
-      const image = (kind: "balancer" | "registry"): Promise<string> =>
-        kind === "balancer" ? this.balancerImage(call) : this.pulled(settings.registryImage ?? REGISTRY_IMAGE, call);
-      return publish({ docker: this.docker, cluster, subnet, addressOf, image }, request, call);
-    });
+    return this.explaining(call, async () => publish(await this.context(call), request, call));
   }
 
   inspect(request: PublishRequest, call: Call): Promise<string[]> {
@@ -241,9 +230,16 @@ export class DockerFleet implements Fleet {
     return hasSecurityOption(await this.info(), "rootless") ? "rootless-container" : "container";
   }
 
-  private async pulled(image: string, call: Call): Promise<string> {
-    await ensureImage(this.docker, image, call);
-    return image;
+  private async context(call: Call): Promise<Context> {
+    const subnet = await this.subnet(call);
+    return {
+      docker: this.docker,
+      cluster: this.fleet.cluster,
+      subnet,
+      addressOf: (name) => machineAddress(subnet, this.machine(name).slot),
+      balancerImage: () => this.balancerImage(call),
+      registryImage: () => ensureImage(this.docker, this.fleet.settings.registryImage ?? REGISTRY_IMAGE, call),
+    };
   }
 
   private explaining<T>({ signal }: Call, work: () => Promise<T>): Promise<T> {

@@ -1,18 +1,10 @@
 // A container's ports cannot change, so published ports are on auxiliary containers, which can be replaced.
-import {
-  type Call,
-  failure,
-  LOOPBACK,
-  type Published,
-  type PublishedPort,
-  type PublishRequest,
-  sha256,
-} from "@quorate/sdk";
+import { type Call, LOOPBACK, type Published, type PublishedPort, type PublishRequest, sha256 } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { HAPROXY, runHaproxy, startAuxiliary, whyStopped } from "./auxiliary.ts";
+import { assertStaysUp, type Context, HAPROXY, runHaproxy, startAuxiliary } from "./auxiliary.ts";
 import { attached, findContainer } from "./container.ts";
 import { tolerate } from "./engine.ts";
-import { type Cluster, DIGEST_LABEL, labelsOf, portsName, REGISTRY_HOST, registryName } from "./names.ts";
+import { DIGEST_LABEL, labelsOf, portsName, REGISTRY_HOST, registryName } from "./names.ts";
 import { portsAddress, registryAddress } from "./network.ts";
 
 /** As kind's own example names it, in site/static/examples/kind-with-registry.sh. */
@@ -20,14 +12,6 @@ export const REGISTRY_IMAGE = "registry:3";
 const REGISTRY_PORT = 5000;
 /** HAProxy's user cannot bind a privileged port, so inside the container the ports are numbered from here. */
 const FIRST_INNER_PORT = 10_000;
-
-interface Context {
-  readonly docker: Docker;
-  readonly cluster: Cluster;
-  readonly subnet: string;
-  addressOf(machine: string): string;
-  image(kind: "balancer" | "registry"): Promise<string>;
-}
 
 /** With several machines, health checks pick those that answer. A single machine needs no checks. */
 const listener = (
@@ -58,7 +42,7 @@ async function portsOptions(context: Context, ports: readonly PublishedPort[]): 
   ]);
   return {
     ...HAPROXY,
-    Image: await context.image("balancer"),
+    Image: await context.balancerImage(),
     ExposedPorts: Object.fromEntries(bindings.map(([inner]) => [inner, {}])),
     ...attached(context.cluster, portsAddress(context.subnet), { PortBindings: Object.fromEntries(bindings) }),
   };
@@ -72,7 +56,7 @@ async function registryOptions(context: Context, port: number): Promise<Docker.C
   // Mounting would also create the volume, but Podman then drops the labels.
   await docker.createVolume({ Name: volume, Labels: labelsOf(cluster) });
   return {
-    Image: await context.image("registry"),
+    Image: await context.registryImage(),
     Tty: true,
     ExposedPorts: { [inner]: {} },
     ...attached(cluster, registryAddress(context.subnet), {
@@ -125,12 +109,7 @@ export async function publish(
   if (proxy) await runHaproxy(docker, proxy, configOf(context, ports), call);
   if (!registry) return {};
   await startAuxiliary(docker, registry);
-  const why = await whyStopped(docker, registry, call);
-  if (why)
-    throw failure(
-      "bad-image",
-      why,
-      `Its image must serve a registry on port ${REGISTRY_PORT}, as ${REGISTRY_IMAGE} does.`,
-    );
+  const hint = `Its image must serve a registry on port ${REGISTRY_PORT}, as ${REGISTRY_IMAGE} does.`;
+  await assertStaysUp(docker, registry, { code: "bad-image", hint }, call);
   return { registry: { host: REGISTRY_HOST, port: REGISTRY_PORT } };
 }

@@ -22,8 +22,9 @@ function cannotPull(image: string, cause: string): Error {
 /** Without a tag, the engine would pull every tag. */
 const tagged = (image: string): string => (/[:@][^/]*$/.test(image) ? image : `${image}:latest`);
 
-export async function ensureImage(docker: Docker, image: string, { signal, progress }: Call): Promise<void> {
-  if (await abortable(docker.getImage(image).inspect(), signal).catch(tolerate(404))) return;
+/** Pulls the image if the engine lacks it, and returns its name. */
+export async function ensureImage(docker: Docker, image: string, { signal, progress }: Call): Promise<string> {
+  if (await abortable(docker.getImage(image).inspect(), signal).catch(tolerate(404))) return image;
   const short = image.split("@")[0];
   progress(`pulling ${short}`);
   const stream = await docker.pull(tagged(image), { abortSignal: signal }).catch((error: unknown) => {
@@ -47,4 +48,5 @@ export async function ensureImage(docker: Docker, image: string, { signal, progr
     );
   }
   progress(`pulled ${short}`);
+  return image;
 }
