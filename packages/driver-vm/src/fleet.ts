@@ -55,7 +55,7 @@ export class VmFleet implements Fleet {
     this.folder = join(fleet.folder, fleet.cluster.id);
     this.base = join(this.folder, "base.img");
     this.cache = join(fleet.folder, "images");
-    this.hub = new Hub(this.folder);
+    this.hub = new Hub(this.folder, (signal) => this.alive(signal));
   }
 
   async check(call: Call): Promise<Problem[]> {
@@ -89,7 +89,7 @@ export class VmFleet implements Fleet {
         if (accelerator === "tcg") call.progress("booting under emulation, which is slow");
         await guest.start(hardware, accelerator);
       }
-      await this.hub.connect(() => this.alive(signal), signal);
+      await this.hub.connect(signal);
     });
     await awaitBoot(guest, this, hardware.networks, this.fleet.patience, call).catch(async (error: unknown) => {
       // Turn off a guest that is stuck, since it may use a processor for ever.
@@ -133,7 +133,7 @@ export class VmFleet implements Fleet {
     if (state === "off") await this.shutDown(guest, call);
     await pathLocks.take(guest.folder, call.signal, () => guest.qemu.end(call.signal));
     pool.drop();
-    await this.stopIdleHub(call.signal);
+    await this.hub.stopIfIdle(call.signal);
   }
 
   /** Returns every cluster's id, since the folders do not record the clusters' names. */
@@ -152,7 +152,7 @@ export class VmFleet implements Fleet {
     await Promise.all(
       leaving.map((name) => this.guest(name)).map((guest) => pathLocks.take(guest.folder, signal, () => remove(guest))),
     );
-    await this.stopIdleHub(signal);
+    await this.hub.stopIfIdle(signal);
     if (machines === "all") await rm(this.folder, { recursive: true, force: true });
   }
 
@@ -178,10 +178,6 @@ export class VmFleet implements Fleet {
         { everyMs: 1000 },
       ),
     );
-  }
-
-  private stopIdleHub(signal: AbortSignal): Promise<void> {
-    return this.hub.stopIfIdle(() => this.alive(signal), signal);
   }
 
   /** The guests' QEMU processes that exist, including those that do not answer. */

@@ -9,7 +9,10 @@ import { Qemu } from "./process.ts";
 export class Hub {
   private readonly qemu: Qemu;
 
-  constructor(folder: string) {
+  constructor(
+    folder: string,
+    private readonly guests: (signal: AbortSignal) => Promise<readonly Qemu[]>,
+  ) {
     this.qemu = new Qemu(folder, "the shared network");
   }
 
@@ -18,16 +21,16 @@ export class Hub {
   }
 
   /** Starts the hub if need be, and plugs in each guest that runs and is not yet plugged in. */
-  connect(guests: () => Promise<readonly Qemu[]>, signal: AbortSignal): Promise<void> {
+  connect(signal: AbortSignal): Promise<void> {
     return pathLocks.take(this.qemu.folder, signal, async () => {
       if (!(await this.isUp(signal))) await this.qemu.start(["-name", "quorate-network", "-machine", "none"]);
-      for (const guest of await guests()) await this.plug(guest, signal);
+      for (const guest of await this.guests(signal)) await this.plug(guest, signal);
     });
   }
 
-  stopIfIdle(guests: () => Promise<readonly Qemu[]>, signal: AbortSignal): Promise<void> {
+  stopIfIdle(signal: AbortSignal): Promise<void> {
     return pathLocks.take(this.qemu.folder, signal, async () => {
-      if ((await guests()).length === 0) await this.qemu.end(signal);
+      if ((await this.guests(signal)).length === 0) await this.qemu.end(signal);
     });
   }
 

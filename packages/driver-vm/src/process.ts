@@ -4,7 +4,7 @@ import { open, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { errnoOf, failure, fatalLine, ifAbsent, problemOf, sleep, unknownOutcome, within } from "@quorate/sdk";
 import { BARE } from "./arguments.ts";
-import { INSTALL_HINT, QEMU } from "./programs.ts";
+import { notInstalled, QEMU } from "./programs.ts";
 import { qmp } from "./qmp.ts";
 
 const ANSWER_WITHIN_MS = 10_000;
@@ -57,11 +57,7 @@ export class Qemu {
       stdio: ["ignore", log.fd, log.fd],
     });
     await once(child, "spawn")
-      .catch((error: unknown) => {
-        throw errnoOf(error) === "ENOENT"
-          ? failure("no-qemu", `${QEMU} is not on the daemon's PATH`, INSTALL_HINT)
-          : error;
-      })
+      .catch((error: unknown) => Promise.reject(errnoOf(error) === "ENOENT" ? notInstalled(QEMU) : error))
       .finally(() => log.close());
     child.unref();
     while ((await this.status()) === undefined) {

@@ -8,10 +8,13 @@ import { errnoOf, failure, fatalLine, messageOf } from "@quorate/sdk";
 export const IS_ARM = process.arch === "arm64";
 export const QEMU = IS_ARM ? "qemu-system-aarch64" : "qemu-system-x86_64";
 
-export const INSTALL_HINT =
+const INSTALL_HINT =
   process.platform === "darwin"
     ? "Run `brew install qemu`, and then `quorate daemon stop`."
     : `Install QEMU 7.2 or later. On Debian and Ubuntu: apt-get install qemu-utils ${IS_ARM ? "qemu-system-arm qemu-efi-aarch64" : "qemu-system-x86"}`;
+
+export const notInstalled = (program: string): Error =>
+  failure("no-qemu", `${program} is not on the daemon's PATH`, INSTALL_HINT);
 
 export async function runProgram(
   program: string,
@@ -23,7 +26,7 @@ export async function runProgram(
     running.child.stdin?.on("error", () => undefined).end();
     return (await running).stdout;
   } catch (error) {
-    if (errnoOf(error) === "ENOENT") throw failure("no-qemu", `${program} is not on the daemon's PATH`, INSTALL_HINT);
+    if (errnoOf(error) === "ENOENT") throw notInstalled(program);
     const { stderr = "", killed } = error as { stderr?: string; killed?: boolean };
     const said = killed ? stderr.split("\n")[0] || `${program} did not finish` : fatalLine(stderr);
     throw failure("qemu-failed", said ?? messageOf(error));
