@@ -32,6 +32,7 @@ import {
 
 /** How long to wait for a cancelled call to end. It could otherwise create a machine after `release` has run. */
 const CANCEL_WITHIN_MS = 15_000;
+const CHANNELS = ["progress", "stdout", "stderr", "result"];
 
 function socketOf(stream: StreamEnd): Duplex {
   const [input, output] = [stream.writable("stdin"), stream.readable("stdout")];
@@ -108,57 +109,50 @@ export class RemoteFleet implements Fleet {
     return (await this.call("find", {}, call)).ids;
   }
 
-  async connect(machine: string, target: Endpoint, call: Call): Promise<Duplex | undefined> {
-    const { stream, answer } = this.start("connect", { machine, target }, call);
-    try {
-      await answer;
-      return socketOf(stream);
-    } catch (error) {
-      stream.close();
-      return ifUnsupported(error);
-    }
+  connect(machine: string, target: Endpoint, call: Call): Promise<Duplex | undefined> {
+    return this.callKeepingStream("connect", { machine, target }, call).then(
+      ({ stream }) => socketOf(stream),
+      ifUnsupported,
+    );
   }
 
-  private call<M extends DriverCall>(
+  private async call<M extends DriverCall>(
     method: M,
     request: Sent<Request<M>>,
     call: Call,
     beside?: (stream: StreamEnd) => Promise<void>,
   ): Promise<Reply<M>> {
-    const { stream, answer } = this.start(method, request, call, beside);
-    return answer.finally(() => stream.close());
+    const { stream, reply } = await this.callKeepingStream(method, request, call, beside);
+    stream.close();
+    return reply;
   }
 
-  private start<M extends DriverCall>(
+  /** Closes the call's stream only if the call fails. */
+  private async callKeepingStream<M extends DriverCall>(
     method: M,
     request: Sent<Request<M>>,
     { signal, progress }: Call,
     beside?: (stream: StreamEnd) => Promise<void>,
-  ): { stream: StreamEnd; answer: Promise<Reply<M>> } {
+  ): Promise<{ stream: StreamEnd; reply: Reply<M> }> {
+    signal.throwIfAborted();
     const { caller } = this;
     const id = randomUUID();
-    const stream = new StreamEnd(caller.connection, driverRoute(caller.name, id, "caller"), [
-      "progress",
-      "stdout",
-      "stderr",
-      "result",
-    ]);
+    const stream = new StreamEnd(caller.connection, driverRoute(caller.name, id, "caller"), CHANNELS);
     readProgress(stream.readable("progress"), progress);
-    const run = async (): Promise<Reply<M>> => {
-      signal.throwIfAborted();
-      const accepted = this.send(method, { ...request, stream: id }).then(() => void stream.watchPeer());
-      const result = accepted.then(() => stream.result());
-      const relayed = accepted.then(() => beside?.(stream));
-      try {
-        return caller.checked(method, (await abortable(Promise.all([result, relayed]), signal))[0]);
-      } catch (error) {
-        if (!signal.aborted) throw caller.explain(method, error);
+    const accepted = this.send(method, { ...request, stream: id }).then(() => void stream.watchPeer());
+    const result = accepted.then(() => stream.result());
+    const relayed = accepted.then(() => beside?.(stream));
+    try {
+      const [reply] = await abortable(Promise.all([result, relayed]), signal);
+      return { stream, reply: caller.checked(method, reply) };
+    } catch (error) {
+      if (signal.aborted) {
         accepted.then(() => stream.writable("cancel").end()).catch(() => undefined);
         await within(CANCEL_WITHIN_MS, undefined, (waiting) => abortable(result, waiting)).catch(() => undefined);
-        throw signal.reason;
       }
-    };
-    return { stream, answer: run() };
+      stream.close();
+      throw signal.aborted ? signal.reason : caller.explain(method, error);
+    }
   }
 
   /** A driver forgets its fleets when it restarts, so on `unknown-fleet` this sends `open` and retries. */
