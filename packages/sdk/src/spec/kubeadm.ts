@@ -1,14 +1,7 @@
 // The fields of kubeadm.k8s.io/v1beta4's ClusterConfiguration, without those that Quorate sets.
 import { z } from "zod";
 import { quote } from "../json.ts";
-import {
-  OWNED_API_SERVER_FLAGS,
-  OWNED_CONTROLLER_MANAGER_FLAGS,
-  OWNED_ETCD_FLAGS,
-  OWNED_SCHEDULER_FLAGS,
-  type Owners,
-  ownedHint,
-} from "./owned.ts";
+import { OWNED_FLAGS, type Owners, ownedHint } from "./owned.ts";
 import { absolutePath, duration, rule, san, text, whole } from "./values.ts";
 
 export const some = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
@@ -65,15 +58,15 @@ const image = { imageRepository: z.string(), imageTag: text };
 export const clusterConfiguration = some({
   apiVersion: z.literal("kubeadm.k8s.io/v1beta4"),
   kind: z.literal("ClusterConfiguration"),
-  apiServer: component(OWNED_API_SERVER_FLAGS),
-  controllerManager: component(OWNED_CONTROLLER_MANAGER_FLAGS),
-  scheduler: component(OWNED_SCHEDULER_FLAGS),
+  apiServer: component(OWNED_FLAGS.apiServer),
+  controllerManager: component(OWNED_FLAGS.controllerManager),
+  scheduler: component(OWNED_FLAGS.scheduler),
   etcd: some({
     local: some({
       ...image,
       dataDir: absolutePath,
-      extraArgs: flags(OWNED_ETCD_FLAGS),
-      extraEnvs: variables(OWNED_ETCD_FLAGS),
+      extraArgs: flags(OWNED_FLAGS.etcd),
+      extraEnvs: variables(OWNED_FLAGS.etcd),
       serverCertSANs: z.array(san),
       peerCertSANs: z.array(san),
     }),

@@ -20,46 +20,45 @@ export const OWNED_KUBEADM_KEYS: Owners = {
   containerRuntimeEndpoint: null,
 };
 
-export const OWNED_API_SERVER_FLAGS: Owners = {
-  "service-cluster-ip-range": "network.serviceCIDR",
-  "advertise-address": null,
-  "bind-address": null,
-  "secure-port": null,
-  "etcd-servers": null,
-  "tls-cert-file": "api.sans",
-  "tls-private-key-file": "api.sans",
-};
-
-export const OWNED_CONTROLLER_MANAGER_FLAGS: Owners = {
-  "cluster-cidr": "network.podCIDR",
-  "service-cluster-ip-range": "network.serviceCIDR",
-  "allocate-node-cidrs": null,
-  "node-cidr-mask-size": null,
-  "node-cidr-mask-size-ipv4": null,
-  "secure-port": null,
-};
-
-export const OWNED_SCHEDULER_FLAGS: Owners = { "secure-port": null };
-
-export const OWNED_ETCD_FLAGS: Owners = {
-  name: "servers",
-  "initial-cluster": "servers",
-  "initial-cluster-state": "servers",
-  "initial-cluster-token": "servers",
-  "initial-advertise-peer-urls": "servers",
-  "advertise-client-urls": "servers",
-  "listen-peer-urls": "servers",
-  "listen-client-urls": "servers",
-  "listen-client-http-urls": null,
-  "force-new-cluster": null,
-  "strict-reconfig-check": null,
-  "enable-grpc-gateway": null,
-  "config-file": null,
-  discovery: null,
-  "discovery-srv": null,
-  "wal-dir": null,
-  "data-dir": "kubeadm.clusterConfiguration.etcd.local.dataDir",
-};
+export const OWNED_FLAGS = {
+  apiServer: {
+    "service-cluster-ip-range": "network.serviceCIDR",
+    "advertise-address": null,
+    "bind-address": null,
+    "secure-port": null,
+    "etcd-servers": null,
+    "tls-cert-file": "api.sans",
+    "tls-private-key-file": "api.sans",
+  },
+  controllerManager: {
+    "cluster-cidr": "network.podCIDR",
+    "service-cluster-ip-range": "network.serviceCIDR",
+    "allocate-node-cidrs": null,
+    "node-cidr-mask-size": null,
+    "node-cidr-mask-size-ipv4": null,
+    "secure-port": null,
+  },
+  scheduler: { "secure-port": null },
+  etcd: {
+    name: "servers",
+    "initial-cluster": "servers",
+    "initial-cluster-state": "servers",
+    "initial-cluster-token": "servers",
+    "initial-advertise-peer-urls": "servers",
+    "advertise-client-urls": "servers",
+    "listen-peer-urls": "servers",
+    "listen-client-urls": "servers",
+    "listen-client-http-urls": null,
+    "force-new-cluster": null,
+    "strict-reconfig-check": null,
+    "enable-grpc-gateway": null,
+    "config-file": null,
+    discovery: null,
+    "discovery-srv": null,
+    "wal-dir": null,
+    "data-dir": "kubeadm.clusterConfiguration.etcd.local.dataDir",
+  },
+} satisfies Record<string, Owners>;
 
 export function ownedHint(owners: Owners, key: string): string | undefined {
   if (!Object.hasOwn(owners, key)) return undefined;
