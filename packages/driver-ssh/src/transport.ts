@@ -9,10 +9,7 @@ export { connectOn } from "./connect.ts";
 export { execOn, type Remote } from "./exec.ts";
 export { HOST_KEY_CHANGED } from "./host-keys.ts";
 
-export interface KeyPair {
-  readonly private: string;
-  readonly public: string;
-}
+export type KeyPair = ssh2.utils.KeyPairReturn;
 
 /** Retries, since ssh2 cannot parse about one in 250 of the ed25519 keys that it generates. */
 export function newKeyPair(): KeyPair {

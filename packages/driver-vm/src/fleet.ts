@@ -36,13 +36,11 @@ import { sizesOf } from "./settings.ts";
 
 const SHUT_DOWN_WITHIN_MS = 120_000;
 
-const caught = (work: () => unknown): Promise<Problem[]> =>
-  Promise.resolve()
-    .then(work)
-    .then(
-      () => [],
-      (error: unknown) => [problemOf(error)],
-    );
+const caught = (work: () => Promise<unknown>): Promise<Problem[]> =>
+  work().then(
+    () => [],
+    (error: unknown) => [problemOf(error)],
+  );
 
 export class VmFleet implements Fleet {
   /** Holds all of the cluster's files, and is named by its id. */
@@ -63,7 +61,7 @@ export class VmFleet implements Fleet {
     const found = await Promise.all([
       caught(() => assertQemuIsRecent().then(async () => boardArguments(await acceleratorFor(settings.accel)))),
       caught(() => runProgram("qemu-img", ["--version"])),
-      caught(() => machines.map(({ name, slot }) => addressOf(this.hardware(name).networks, slot))),
+      caught(async () => machines.map(({ name, slot }) => addressOf(this.hardware(name).networks, slot))),
     ]);
     const problems = [...found.flat(), ...memoryProblems(this.fleet, totalmem())];
     // Report these before downloading the image, which is slow.

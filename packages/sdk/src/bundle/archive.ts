@@ -1,10 +1,9 @@
-import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { mkdir, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import tar from "tar-stream";
-import { writeDurably } from "../internal/disk.ts";
+import { sumOf, writeDurably } from "../internal/disk.ts";
 import { ProblemError, problemOf } from "../problem.ts";
 
 export type ArchiveEntry = { readonly name: string; readonly mode?: number } & (
@@ -12,11 +11,7 @@ export type ArchiveEntry = { readonly name: string; readonly mode?: number } & (
   | { readonly source: string }
 );
 
-export async function fileSum(path: string, bits: 256 | 512): Promise<string> {
-  const hash = createHash(`sha${bits}`);
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
-  return hash.digest("hex");
-}
+export const fileSum = (path: string, bits: 256 | 512): Promise<string> => sumOf(createReadStream(path), bits);
 
 async function* tarOf(entries: readonly ArchiveEntry[]): AsyncGenerator<Uint8Array> {
   const archive = tar.pack();

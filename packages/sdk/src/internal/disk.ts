@@ -39,11 +39,13 @@ export async function syncToDisk(path: string): Promise<void> {
   await handle.sync().finally(() => handle.close());
 }
 
-export async function sha256Of(content: AsyncIterable<Uint8Array>): Promise<string> {
-  const hash = createHash("sha256");
+export async function sumOf(content: AsyncIterable<Uint8Array>, bits: 256 | 512): Promise<string> {
+  const hash = createHash(`sha${bits}`);
   for await (const chunk of content) hash.update(chunk);
   return hash.digest("hex");
 }
+
+export const sha256Of = (content: AsyncIterable<Uint8Array>): Promise<string> => sumOf(content, 256);
 
 /** Whether this is a temporary file that `writeDurably` left because its process was killed. */
 export const isDraft = (name: string): boolean => /\.(json|tar)\.\d+$/.test(name);
