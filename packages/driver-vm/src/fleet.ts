@@ -36,13 +36,11 @@ import { sizesOf } from "./settings.ts";
 
 const SHUT_DOWN_WITHIN_MS = 120_000;
 
-const caught = (work: () => unknown): Promise<Problem[]> =>
-  Promise.resolve()
-    .then(work)
-    .then(
-      () => [],
-      (error: unknown) => [problemOf(error)],
-    );
+const caught = (work: () => Promise<unknown>): Promise<Problem[]> =>
+  work().then(
+    () => [],
+    (error: unknown) => [problemOf(error)],
+  );
 
 export class VmFleet implements Fleet {
   /** Holds all of the cluster's files, and is named by its id. */
@@ -55,7 +53,7 @@ export class VmFleet implements Fleet {
     this.folder = join(fleet.folder, fleet.cluster.id);
     this.base = join(this.folder, "base.img");
     this.cache = join(fleet.folder, "images");
-    this.hub = new Hub(this.folder);
+    this.hub = new Hub(this.folder, (signal) => this.alive(signal));
   }
 
   async check(call: Call): Promise<Problem[]> {
@@ -63,7 +61,7 @@ export class VmFleet implements Fleet {
     const found = await Promise.all([
       caught(() => assertQemuIsRecent().then(async () => boardArguments(await acceleratorFor(settings.accel)))),
       caught(() => runProgram("qemu-img", ["--version"])),
-      caught(() => machines.map(({ name, slot }) => addressOf(this.hardware(name).networks, slot))),
+      caught(async () => machines.map(({ name, slot }) => addressOf(this.hardware(name).networks, slot))),
     ]);
     const problems = [...found.flat(), ...memoryProblems(this.fleet, totalmem())];
     // Report these before downloading the image, which is slow.
@@ -89,7 +87,7 @@ export class VmFleet implements Fleet {
         if (accelerator === "tcg") call.progress("booting under emulation, which is slow");
         await guest.start(hardware, accelerator);
       }
-      await this.hub.connect(() => this.alive(signal), signal);
+      await this.hub.connect(signal);
     });
     await awaitBoot(guest, this, hardware.networks, this.fleet.patience, call).catch(async (error: unknown) => {
       // Turn off a guest that is stuck, since it may use a processor for ever.
@@ -133,7 +131,7 @@ export class VmFleet implements Fleet {
     if (state === "off") await this.shutDown(guest, call);
     await pathLocks.take(guest.folder, call.signal, () => guest.qemu.end(call.signal));
     pool.drop();
-    await this.stopIdleHub(call.signal);
+    await this.hub.stopIfIdle(call.signal);
   }
 
   /** Returns every cluster's id, since the folders do not record the clusters' names. */
@@ -152,7 +150,7 @@ export class VmFleet implements Fleet {
     await Promise.all(
       leaving.map((name) => this.guest(name)).map((guest) => pathLocks.take(guest.folder, signal, () => remove(guest))),
     );
-    await this.stopIdleHub(signal);
+    await this.hub.stopIfIdle(signal);
     if (machines === "all") await rm(this.folder, { recursive: true, force: true });
   }
 
@@ -178,10 +176,6 @@ export class VmFleet implements Fleet {
         { everyMs: 1000 },
       ),
     );
-  }
-
-  private stopIdleHub(signal: AbortSignal): Promise<void> {
-    return this.hub.stopIfIdle(() => this.alive(signal), signal);
   }
 
   /** The guests' QEMU processes that exist, including those that do not answer. */
