@@ -22,7 +22,7 @@ channels:
           type: object
           properties:
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           additionalProperties: false
@@ -72,13 +72,13 @@ channels:
                   type: string
                 additionalProperties: {}
             snapshot:
-              description: False removes a server with no snapshot before it.
+              description: False skips the snapshot before a server is removed.
               type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -86,7 +86,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -131,13 +131,13 @@ channels:
                   type: string
                 additionalProperties: {}
             snapshot:
-              description: False removes a server with no snapshot before it.
+              description: False skips the snapshot before a server is removed.
               type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -145,7 +145,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -190,13 +190,13 @@ channels:
                   type: string
                 additionalProperties: {}
             snapshot:
-              description: False removes a server with no snapshot before it.
+              description: False skips the snapshot before a server is removed.
               type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -204,7 +204,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -266,7 +266,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -303,13 +303,13 @@ channels:
             allowEven:
               type: boolean
             snapshot:
-              description: False removes a server with no snapshot before it.
+              description: False skips the snapshot before a server is removed.
               type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -317,7 +317,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -379,7 +379,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -416,13 +416,13 @@ channels:
             allowEven:
               type: boolean
             snapshot:
-              description: False removes a server with no snapshot before it.
+              description: False skips the snapshot before a server is removed.
               type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -430,7 +430,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -474,7 +474,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -482,7 +482,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -545,7 +545,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -585,7 +585,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -593,7 +593,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -644,7 +644,7 @@ channels:
               type: string
               pattern: ^[\w-]{1,64}$
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -707,7 +707,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -753,7 +753,7 @@ channels:
               type: string
               pattern: ^[\w-]{1,64}$
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -795,7 +795,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -831,7 +831,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -874,7 +874,7 @@ channels:
                 type: string
                 pattern: ^[^\n\0]*$
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -902,7 +902,7 @@ channels:
                 - string
                 - number
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -978,7 +978,7 @@ channels:
               type: array
               items:
                 type: string
-              description: etcd's, such as `NOSPACE`.
+              description: etcd's alarms, such as `NOSPACE`.
             database:
               anyOf:
                 - type: object
@@ -1004,7 +1004,7 @@ channels:
                 required:
                   - name
                   - expiresAt
-              description: The authorities, the admin credential, and what each etcd and API server serves. Soonest first.
+              description: The CAs, the admin credential, and what each etcd and API server serves. Soonest first.
             nodes:
               type: array
               items:
@@ -1026,7 +1026,7 @@ channels:
                   - healthy
                   - leader
             paused:
-              description: What kept the daemon from looking, where a secret would help.
+              description: Why the daemon cannot probe the cluster, if it lacks a secret.
               allOf:
                 - $ref: "#/components/schemas/Problem"
             problems:
@@ -1080,7 +1080,7 @@ channels:
                 - string
                 - number
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1134,7 +1134,7 @@ channels:
                 - ttlMs
               additionalProperties: false
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1174,7 +1174,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -1182,7 +1182,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1244,7 +1244,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -1274,7 +1274,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -1282,7 +1282,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1316,7 +1316,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -1324,7 +1324,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1358,7 +1358,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -1366,7 +1366,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1428,7 +1428,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -1458,7 +1458,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -1466,7 +1466,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1500,7 +1500,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -1508,7 +1508,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1570,7 +1570,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -1600,7 +1600,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -1608,7 +1608,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1639,14 +1639,14 @@ channels:
                 - string
                 - number
             only:
-              description: Replace no other node, however broken.
+              description: Replace only these nodes, even if others are unhealthy.
               maxItems: 1000
               type: array
               items:
                 type: string
                 maxLength: 300
             replace:
-              description: Replace these nodes, however well.
+              description: Replace these nodes, even if they are healthy.
               maxItems: 1000
               type: array
               items:
@@ -1660,13 +1660,13 @@ channels:
                 type: string
                 pattern: ^[\da-f]{1,16}$
             snapshot:
-              description: False removes a server with no snapshot before it.
+              description: False skips the snapshot before a server is removed.
               type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -1674,7 +1674,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1736,7 +1736,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -1763,14 +1763,14 @@ channels:
                 - string
                 - number
             only:
-              description: Replace no other node, however broken.
+              description: Replace only these nodes, even if others are unhealthy.
               maxItems: 1000
               type: array
               items:
                 type: string
                 maxLength: 300
             replace:
-              description: Replace these nodes, however well.
+              description: Replace these nodes, even if they are healthy.
               maxItems: 1000
               type: array
               items:
@@ -1784,13 +1784,13 @@ channels:
                 type: string
                 pattern: ^[\da-f]{1,16}$
             snapshot:
-              description: False removes a server with no snapshot before it.
+              description: False skips the snapshot before a server is removed.
               type: boolean
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -1798,7 +1798,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1838,14 +1838,14 @@ channels:
             spec:
               description: A cluster file as JSON, which names new hosts for the lost ones.
             snapshot:
-              description: An id. The default is the freshest survivor, or else the newest snapshot.
+              description: An id. The default is the freshest surviving member, or the last snapshot.
               type: string
               maxLength: 300
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -1853,7 +1853,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -1915,7 +1915,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -1951,14 +1951,14 @@ channels:
             spec:
               description: A cluster file as JSON, which names new hosts for the lost ones.
             snapshot:
-              description: An id. The default is the freshest survivor, or else the newest snapshot.
+              description: An id. The default is the freshest surviving member, or the last snapshot.
               type: string
               maxLength: 300
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -1966,7 +1966,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2022,7 +2022,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -2030,7 +2030,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2093,7 +2093,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -2145,7 +2145,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -2153,7 +2153,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2185,7 +2185,7 @@ channels:
                 - string
                 - number
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2258,7 +2258,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -2266,7 +2266,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2328,7 +2328,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -2358,7 +2358,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -2366,7 +2366,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2400,7 +2400,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -2408,13 +2408,13 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             until:
-              description: The last stage for now. The same request goes on later.
+              description: Stop after this stage. Send the request again to continue.
               type: string
               enum:
                 - trust
                 - reissue
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2476,7 +2476,7 @@ channels:
               type: boolean
             digest:
               type: string
-              description: Of the changes and the losses. Send it beside `confirm`.
+              description: A digest of the changes and the losses. Send it with `confirm`.
           required:
             - cluster
             - clusterId
@@ -2506,7 +2506,7 @@ channels:
               description: The cluster's id, for a request that destroys something.
               type: string
             digest:
-              description: Of the plan that was agreed to. The request is refused if that no longer holds.
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
               type: string
               pattern: ^[\w-]{1,64}$
             timeoutMs:
@@ -2514,13 +2514,13 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             until:
-              description: The last stage for now. The same request goes on later.
+              description: Stop after this stage. Send the request again to continue.
               type: string
               enum:
                 - trust
                 - reissue
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2551,7 +2551,7 @@ channels:
                 - string
                 - number
             recipients:
-              description: age public keys, beside those in the spec.
+              description: age public keys, in addition to those in the spec.
               maxItems: 20
               type: array
               items:
@@ -2568,7 +2568,7 @@ channels:
                 - QUORATE_SNAPSHOT_PASSPHRASE
               additionalProperties: false
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2612,7 +2612,7 @@ channels:
                   type: array
                   items:
                     type: string
-                  description: "What opens it: `recipients`, `passphrase`, or nothing if it is plain."
+                  description: "What decrypts it: `recipients` or `passphrase`. Empty if unencrypted."
                 uploaded:
                   type: boolean
               required:
@@ -2642,7 +2642,7 @@ channels:
                 - string
                 - number
             recipients:
-              description: age public keys, beside those in the spec.
+              description: age public keys, in addition to those in the spec.
               maxItems: 20
               type: array
               items:
@@ -2662,7 +2662,7 @@ channels:
               type: string
               pattern: ^[\w-]{1,64}$
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2690,7 +2690,7 @@ channels:
                 - string
                 - number
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           additionalProperties: false
@@ -2734,7 +2734,7 @@ channels:
                     type: array
                     items:
                       type: string
-                    description: "What opens it: `recipients`, `passphrase`, or nothing if it is plain."
+                    description: "What decrypts it: `recipients` or `passphrase`. Empty if unencrypted."
                   uploaded:
                     type: boolean
                 required:
@@ -2775,7 +2775,7 @@ channels:
               type: string
               pattern: ^[\w-]{1,64}$
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2821,7 +2821,7 @@ channels:
                   type: array
                   items:
                     type: string
-                  description: "What opens it: `recipients`, `passphrase`, or nothing if it is plain."
+                  description: "What decrypts it: `recipients` or `passphrase`. Empty if unencrypted."
                 uploaded:
                   type: boolean
               required:
@@ -2865,7 +2865,7 @@ channels:
               type: string
               pattern: ^[\w-]{1,64}$
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2913,7 +2913,7 @@ channels:
                       type: array
                       items:
                         type: string
-                      description: "What opens it: `recipients`, `passphrase`, or nothing if it is plain."
+                      description: "What decrypts it: `recipients` or `passphrase`. Empty if unencrypted."
                     uploaded:
                       type: boolean
                   required:
@@ -2950,7 +2950,7 @@ channels:
               description: The snapshot's id again.
               type: string
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -2985,7 +2985,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           additionalProperties: false
@@ -3021,7 +3021,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           additionalProperties: false
@@ -3057,7 +3057,7 @@ channels:
               exclusiveMinimum: 0
               maximum: 2147483647
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           additionalProperties: false
@@ -3100,7 +3100,7 @@ channels:
               type: string
               pattern: ^[\w-]{1,64}$
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -3146,7 +3146,7 @@ channels:
               type: string
               pattern: ^[\w-]{1,64}$
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -3172,7 +3172,7 @@ channels:
           type: object
           properties:
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           additionalProperties: false
@@ -3202,7 +3202,7 @@ channels:
               type: string
               pattern: ^(?!.*--)[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -3225,7 +3225,7 @@ channels:
           type: object
           properties:
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           additionalProperties: false
@@ -3264,7 +3264,7 @@ channels:
               type: string
               pattern: ^(?!.*--)[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -3308,7 +3308,7 @@ channels:
               type: string
               pattern: ^(?!.*--)[a-z]([-a-z0-9]{0,30}[a-z0-9])?$
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           required:
@@ -3339,7 +3339,7 @@ channels:
           type: object
           properties:
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           additionalProperties: false
@@ -3405,7 +3405,7 @@ channels:
             ifIdle:
               type: boolean
             requestId:
-              description: Of your choice. A repeat under the same id starts nothing new.
+              description: An id of your choice. A repeated request with it starts nothing new.
               type: string
               pattern: ^[\w-]{1,64}$
           additionalProperties: false
@@ -4303,7 +4303,7 @@ operations:
     x-role: admin
   cluster.status:
     action: receive
-    summary: Takes a fresh look at a cluster.
+    summary: Probes a cluster, and gives its current status.
     channel:
       $ref: "#/channels/cluster.status"
     reply:
@@ -4447,7 +4447,7 @@ operations:
     x-role: admin
   certs.check:
     action: receive
-    summary: Lists the certificates that the machines and the daemon have, soonest first.
+    summary: Lists the certificates on the machines and in the daemon, those that expire soonest first.
     channel:
       $ref: "#/channels/certs.check"
     reply:
@@ -4492,7 +4492,7 @@ operations:
     x-role: admin
   snapshot.save:
     action: receive
-    summary: Takes a snapshot, also beside an operation, and answers once it is stored and verified.
+    summary: Takes a snapshot, even during an operation, and answers once it is stored and verified.
     channel:
       $ref: "#/channels/snapshot.save"
     reply:
@@ -4528,7 +4528,7 @@ operations:
     x-role: admin
   snapshot.upload:
     action: receive
-    summary: Takes a snapshot's file over a stream. If the daemon has it already, it gives that, and opens no stream.
+    summary: Receives a snapshot's file over a stream. If the daemon has it already, it replies with that instead.
     channel:
       $ref: "#/channels/snapshot.upload"
     reply:
@@ -4600,7 +4600,7 @@ operations:
     x-role: viewer
   driver.reload:
     action: receive
-    summary: Restarts or ends a plug-in, as the daemon's config file has it now.
+    summary: Restarts or stops a plug-in driver, to match the daemon's config file.
     channel:
       $ref: "#/channels/driver.reload"
     reply:
@@ -4618,7 +4618,7 @@ operations:
     x-role: admin
   user.add:
     action: receive
-    summary: Adds a user, and gives the password this once.
+    summary: Adds a user. This reply is the only time that the password is shown.
     channel:
       $ref: "#/channels/user.add"
     reply:
@@ -4958,7 +4958,7 @@ components:
           items:
             $ref: "#/components/schemas/Finding"
         needs:
-          description: With these, the same call can get further.
+          description: The missing secrets. Send them, and repeat the call.
           type: array
           items:
             $ref: "#/components/schemas/Need"
@@ -5011,22 +5011,7 @@ components:
           type: string
         kind:
           type: string
-          examples:
-            - create
-            - apply
-            - scale
-            - delete
-            - stop
-            - start
-            - restart
-            - drill
-            - repair
-            - recover
-            - restore
-            - upgrade
-            - renew
-            - rotate
-            - adopt
+          description: "The verb that started it: `repair` for `cluster.repair`. A first apply is a `create`."
         state:
           type: string
           examples:
@@ -5036,7 +5021,7 @@ components:
             - refused
             - cancelled
         requestId:
-          description: Of the request that started it.
+          description: The id of the request that started it.
           type: string
         startedAt:
           type: string
@@ -5089,7 +5074,7 @@ components:
                     description: Writes went on while it was down.
                   longestGapMs:
                     type: number
-                    description: The longest time without an acknowledged write, from the cut until it was back.
+                    description: The longest time without an acknowledged write, from power cut to recovery.
                   acknowledged:
                     type: number
                     description: How many writes the API acknowledged in that time.
@@ -5103,7 +5088,7 @@ components:
                   - longestGapMs
                   - acknowledged
                   - lost
-              description: One for each server that has been down and is back. A bad one is the last.
+              description: One for each server that is back. The drill ends at a failed round.
           required:
             - passed
             - rounds
@@ -5120,12 +5105,10 @@ components:
       properties:
         id:
           type: string
-          description: "Not public: ids and titles change between releases."
+          description: "Not public: ids and titles may change between releases."
         title:
           type: string
-        label:
-          description: "In a plan: what the step does, in an operator's words."
-          type: string
+          description: What the step does, in an operator's words.
         node:
           type: string
         after:
@@ -5232,8 +5215,27 @@ components:
             - unreachable
             - unclaimed
             - absent
+        reason:
+          anyOf:
+            - type: string
+              examples:
+                - MachineMissing
+                - MachineStopped
+                - MachineUnreachable
+                - AwaitingRejoin
+                - EtcdNotMember
+                - EtcdLearner
+                - EtcdUnhealthy
+                - ApiServerNotReady
+                - CertificateExpired
+                - ApiUnavailable
+                - NodeMissing
+                - NetworkNotReady
+                - NodeNotReady
+            - type: "null"
+          description: Why the node is not ready, for a program. `ApiUnavailable` means that no API server can say.
         problem:
-          description: Why the node is not ready.
+          description: The same for a person. Its wording may change.
           type:
             - string
             - "null"
@@ -5244,6 +5246,7 @@ components:
         - ready
         - etcd
         - machine
+        - reason
         - problem
     Event:
       type: object
@@ -5297,9 +5300,10 @@ components:
           properties:
             id:
               type: string
-              description: "Not public: ids and titles change between releases."
+              description: "Not public: ids and titles may change between releases."
             title:
               type: string
+              description: What the step does, in an operator's words.
             node:
               type: string
           required:

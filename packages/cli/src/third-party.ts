@@ -1,6 +1,7 @@
 // Finds third-party drivers and their schemas, without starting a daemon.
 import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { readdir } from "node:fs/promises";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import {
   abortable,
@@ -10,8 +11,8 @@ import {
   type DriverDescription,
   type DriverSchemas,
   type DriverSource,
-  describedDrivers,
   homeFolder,
+  ifAbsent,
   loadDriver,
   locateDriver,
   ProblemError,
@@ -110,4 +111,10 @@ export async function sourceOf(nameOrPath: string): Promise<DriverSource> {
   if (source) return { module: locateDriver(source, home) };
   const bus = (await descriptions()).has(nameOrPath) && (remoteBus() ?? (await readBusAddress(home)));
   return bus ? { remote: nameOrPath, bus } : { module: pathOf(nameOrPath) };
+}
+
+/** The drivers whose descriptions the daemon has kept. */
+async function describedDrivers(home: string): Promise<string[]> {
+  const files = (await readdir(join(home, "drivers")).catch(ifAbsent)) ?? [];
+  return files.flatMap((file) => file.match(/^(.+)\.json$/)?.[1] ?? []);
 }

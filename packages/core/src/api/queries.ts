@@ -1,13 +1,7 @@
-import {
-  type ClusterStatus,
-  type ClusterSummary,
-  patienceOf,
-  problemOf,
-  type ReplyOf,
-  within,
-} from "@quorate/sdk/internal";
+import { type ClusterStatus, type ClusterSummary, problemOf, type ReplyOf, within } from "@quorate/sdk/internal";
 import { statusOf, summaryOf, unknownStatus } from "../cluster/health.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
+import { timeoutScaleOf } from "../cluster/record-access.ts";
 import { storeSeen } from "../monitor/cluster-monitor.ts";
 import type { Monitor } from "../monitor/monitor.ts";
 import { findCertificates } from "../observe/certificates.ts";
@@ -58,7 +52,7 @@ export class Queries {
     // Taken before observing, so that a client who follows the events from this time misses no change.
     const at = new Date().toISOString();
     const session = await this.sessions.open(record);
-    const probe = await within(STATUS_WITHIN_MS * patienceOf(record.spec), undefined, (signal) =>
+    const probe = await within(STATUS_WITHIN_MS * timeoutScaleOf(record.spec), undefined, (signal) =>
       observe(session, "status", silent(signal)),
     )
       .then(

@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { connect as connectTcp } from "node:net";
 import type { Duplex } from "node:stream";
-import { connect, type Endpoint, type Fleet, patienceOf, within } from "@quorate/sdk/internal";
+import { connect, type Endpoint, type Fleet, within } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
+import { timeoutScaleOf } from "../cluster/record-access.ts";
 import { adminIdentity } from "../pki/identity.ts";
 import { Connection } from "./connection.ts";
 import { KubeClient } from "./kube/client.ts";
@@ -33,7 +34,7 @@ export async function assertReachable(
   dial = dialFromHere,
   name = endpoint.host,
 ): Promise<void> {
-  const timeoutScale = patienceOf(record.spec);
+  const timeoutScale = timeoutScaleOf(record.spec);
   const connection = new Connection(
     (dialling) => within(DIAL_WITHIN_MS * timeoutScale, dialling, (each) => dial(endpoint, each)),
     () => adminIdentity(record, name),

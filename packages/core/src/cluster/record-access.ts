@@ -74,3 +74,6 @@ export function appliedDigestOf(
   if (addon === "storage") return installed.includes(addon) ? ONCE : undefined;
   return addon === "manifests" ? manifestsDigest : addons?.[addon];
 }
+
+/** What every deadline, and every pause between polls, is multiplied by. */
+export const timeoutScaleOf = (spec: Pick<FullSpec, "patience">): number => spec.patience ?? 1;

@@ -1,9 +1,9 @@
-import { isMapping, type MachineFile, patienceOf } from "@quorate/sdk/internal";
+import { isMapping, type MachineFile } from "@quorate/sdk/internal";
 import { extraSans } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import type { ClusterRecord, Platform } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { stored } from "../cluster/record-access.ts";
+import { stored, timeoutScaleOf } from "../cluster/record-access.ts";
 import { toYaml } from "../yaml.ts";
 import type { Flag, Mapping } from "./differences.ts";
 import { metadataFile } from "./node-metadata.ts";
@@ -155,7 +155,7 @@ export function handBuiltConfig(record: ClusterRecord, node: ClusterNode, addres
 /** With a short API timeout, so that kubeadm soon reports why the API rejects a write. */
 export const shortTimeoutConfig = (record: ClusterRecord, server: string, address: string): string =>
   documents(record, { name: server, role: "server" }, address, {
-    init: { timeouts: { kubernetesAPICall: `${5 * patienceOf(record.spec)}s` } },
+    init: { timeouts: { kubernetesAPICall: `${5 * timeoutScaleOf(record.spec)}s` } },
   });
 
 export function configFiles(

@@ -1,5 +1,6 @@
 // Kubernetes' own timeouts, for slow machines. Each is its default times `patience`, and is left unset if that is 1.
-import { type FullSpec, patienceOf } from "@quorate/sdk/internal";
+import type { FullSpec } from "@quorate/sdk/internal";
+import { timeoutScaleOf } from "../cluster/record-access.ts";
 import type { Mapping } from "./differences.ts";
 
 type Flags = { readonly extraArgs?: readonly { readonly name: string }[] };
@@ -7,8 +8,8 @@ type Flags = { readonly extraArgs?: readonly { readonly name: string }[] };
 /** etcd refuses an election timeout of over 50 s. */
 const MOST_FOR_ETCD = 50;
 
-const times = (spec: FullSpec, usual: number): number => usual * patienceOf(spec);
-const ifSlow = (spec: FullSpec, settings: Mapping): Mapping => (patienceOf(spec) > 1 ? settings : {});
+const times = (spec: FullSpec, usual: number): number => usual * timeoutScaleOf(spec);
+const ifSlow = (spec: FullSpec, settings: Mapping): Mapping => (timeoutScaleOf(spec) > 1 ? settings : {});
 
 /**
  * The `wanted` flags, minus those that the user sets, since kubeadm would pass both in an order of its own. If the user
@@ -60,7 +61,7 @@ export function probePatches(spec: FullSpec): Record<string, object> {
   };
   return {
     corednsdeployment: { spec: { template: pod("coredns", { readinessProbe, ...ifSlow(spec, alive) }) } },
-    ...(patienceOf(spec) > 1 && {
+    ...(timeoutScaleOf(spec) > 1 && {
       etcd: pod("etcd", ready),
       "kube-apiserver": pod("kube-apiserver", ready),
       "kube-controller-manager": pod("kube-controller-manager", started),

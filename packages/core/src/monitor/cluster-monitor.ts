@@ -1,6 +1,7 @@
 import { setMaxListeners } from "node:events";
-import { abortable, failure, patienceOf, sleep, WATCH } from "@quorate/sdk/internal";
+import { abortable, failure, sleep, WATCH } from "@quorate/sdk/internal";
 import type { ClusterRecord, Seen } from "../cluster/record.ts";
+import { timeoutScaleOf } from "../cluster/record-access.ts";
 import { phaseSeen } from "../cluster/transitions/operation.ts";
 import { type EventSink, type Report, reporter } from "../engine/events.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -50,7 +51,7 @@ export class ClusterMonitor {
   ) {
     const { id, name, spec, nodes } = record;
     setMaxListeners(0, this.stop.signal);
-    this.everyMs = PROBE_EVERY_MS * Math.max(patienceOf(spec), nodes.length / NODES_PER_INTERVAL);
+    this.everyMs = PROBE_EVERY_MS * Math.max(timeoutScaleOf(spec), nodes.length / NODES_PER_INTERVAL);
     this.nextProbeAt = Date.now() + this.everyMs;
     this.report = reporter(parts.events, { id: WATCH, cluster: name, clusterId: id });
     this.prober = new Prober(record, parts.sessions);

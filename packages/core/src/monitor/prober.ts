@@ -1,7 +1,8 @@
-import { type Call, type Machine, type Problem, patienceOf, problemOf, within } from "@quorate/sdk/internal";
+import { type Call, type Machine, type Problem, problemOf, within } from "@quorate/sdk/internal";
 import { isHealthyPhase, statusOf, unknownStatus } from "../cluster/health.ts";
 import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
+import { timeoutScaleOf } from "../cluster/record-access.ts";
 import { observeListed } from "../observe/observe.ts";
 import { type Session, silent } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
@@ -37,7 +38,7 @@ export class Prober {
   /** A change that a quick probe finds is confirmed by a full probe. */
   async probe(hasChanges: (probe: Probe) => boolean, parent: AbortSignal): Promise<Probe> {
     try {
-      return await within(PROBE_WITHIN_MS * patienceOf(this.record.spec), parent, async (signal) => {
+      return await within(PROBE_WITHIN_MS * timeoutScaleOf(this.record.spec), parent, async (signal) => {
         const quick = await this.quickProbe(silent(signal));
         return quick && !hasChanges(quick) ? quick : this.fullProbe(silent(signal));
       });

@@ -1,5 +1,6 @@
-import { formatDuration, messageOf, patienceOf, snapshotIntervalOf, within } from "@quorate/sdk/internal";
+import { formatDuration, messageOf, snapshotIntervalOf, within } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
+import { timeoutScaleOf } from "../cluster/record-access.ts";
 import { scheduledSnapshotEnded } from "../cluster/transitions/operation.ts";
 import type { Report } from "../engine/events.ts";
 import type { Services } from "../engine/services.ts";
@@ -55,8 +56,10 @@ class SnapshotSchedule implements PolicyRun {
     const started = Date.now();
     const session = await this.services.sessions.open(this.record);
     session.remember(...[...(observed?.nodes.values() ?? [])].flatMap(({ machine }) => machine ?? []));
-    const { id, revision, takenAt } = await within(TAKE_WITHIN_MS * patienceOf(this.record.spec), parent, (signal) =>
-      this.services.snapshots.take(session, "schedule", silent(signal)),
+    const { id, revision, takenAt } = await within(
+      TAKE_WITHIN_MS * timeoutScaleOf(this.record.spec),
+      parent,
+      (signal) => this.services.snapshots.take(session, "schedule", silent(signal)),
     ).finally(() => session.close());
     this.failures = 0;
     this.nextTryAt = started + this.everyMs;

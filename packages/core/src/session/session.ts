@@ -11,7 +11,6 @@ import {
   type Machine,
   messageOf,
   NEEDS,
-  patienceOf,
   sleep,
   unknownOutcome,
 } from "@quorate/sdk/internal";
@@ -22,7 +21,7 @@ import { KubeClient } from "../clients/kube/client.ts";
 import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
 import type { Drift, Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { nodesIn, targetsIn } from "../cluster/record-access.ts";
+import { nodesIn, targetsIn, timeoutScaleOf } from "../cluster/record-access.ts";
 import type { Transition } from "../cluster/transitions/transition.ts";
 import { daemonIdentity, type Identity } from "../pki/identity.ts";
 import { etcdCredentialOf, type Sources } from "./sources.ts";
@@ -86,7 +85,7 @@ export class Session {
 
   /** The factor for every timeout and polling interval: the cluster file's `patience`. */
   get timeoutScale(): number {
-    return patienceOf(this.record.spec);
+    return timeoutScaleOf(this.record.spec);
   }
 
   /** The driver's view of the cluster. Reopened when nodes change, or an adoption finds the real id and settings. */

@@ -1,7 +1,5 @@
 // Drivers' descriptions, cached in QUORATE_HOME so that cluster files can be validated while a driver is offline.
-import { readdir, rm } from "node:fs/promises";
-import { join } from "node:path";
-import { ifAbsent } from "../problem.ts";
+import { rm } from "node:fs/promises";
 import { type DriverDescription, descriptionSchema } from "../remote/description.ts";
 import { readDocument, writeDocument } from "./document.ts";
 import { driverFolder } from "./home.ts";
@@ -14,8 +12,3 @@ export const keepDescription = (home: string, description: DriverDescription): P
 
 export const dropDescription = (home: string, driver: string): Promise<void> =>
   rm(`${driverFolder(home, driver)}.json`, { force: true });
-
-export async function describedDrivers(home: string): Promise<string[]> {
-  const files = (await readdir(join(home, "drivers")).catch(ifAbsent)) ?? [];
-  return files.flatMap((file) => file.match(/^(.+)\.json$/)?.[1] ?? []);
-}

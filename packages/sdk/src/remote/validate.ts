@@ -1,9 +1,6 @@
 import type { z } from "zod";
 import type { DriverSchemas } from "../driver.ts";
 import { schemaFault } from "../internal/parse-errors.ts";
-import { countOf } from "../spec/nodes.ts";
-import type { Issue } from "../spec/rules.ts";
-import type { Spec } from "../spec/schema.ts";
 import type { Reply, Request } from "./protocol.ts";
 
 const MOST_ISSUES = 50;
@@ -23,13 +20,4 @@ export function settingsIssues(
     ...issuesOf(driver.settings, settings, "settings"),
     ...machines.flatMap((machine, index) => issuesOf(driver.machineSettings, machine, "machines", index)),
   ].slice(0, MOST_ISSUES);
-}
-
-/** Translates the path of a driver's issue into its path in the spec. */
-export function placedIn(spec: Spec, { path: [part, ...rest], ...issue }: Reply<"validate">["issues"][number]): Issue {
-  if (part !== "machines") return { ...issue, path: ["driver", ...rest] };
-  const [index, ...inner] = rest;
-  const servers = countOf(spec.servers ?? 1);
-  const node = Number(index) < servers ? ["servers", Number(index)] : ["agents", Number(index) - servers];
-  return { ...issue, path: [...node, "machine", ...inner] };
 }

@@ -37,8 +37,6 @@ export interface NodeSpec {
   readonly taints?: readonly Taint[];
 }
 
-export const patienceOf = (spec: Pick<Spec, "patience">): number => spec.patience ?? 1;
-
 export const countOf = (nodes: Spec["servers"]): number => (Array.isArray(nodes) ? nodes.length : (nodes ?? 0));
 
 export const defaultNodeName = (cluster: string, role: Role, index: number): string =>

@@ -1,9 +1,11 @@
 // Turns a request's spec into the cluster's full spec, or refuses it. Touches no machine.
 
 import { randomUUID } from "node:crypto";
+import type { Reply } from "@quorate/sdk/internal";
 import {
   brokenRules,
   checkSpec,
+  countOf,
   type DriverDefaults,
   driverFor,
   driverNameIn,
@@ -14,7 +16,6 @@ import {
   type Issue,
   invalidSpec,
   nodesOf,
-  placedIn,
   portRules,
   type RequestOf,
   type Spec,
@@ -41,6 +42,15 @@ export async function checkedSpec(
   const result = checkSpec(unmasked(input, existing), { driver, names }, existing);
   if (result.issues) throw invalidSpec(source, result.issues.map(findingOf));
   return result.spec;
+}
+
+/** Translates the path of a driver's issue into its path in the spec. */
+function placedIn(spec: Spec, { path: [part, ...rest], ...issue }: Reply<"validate">["issues"][number]): Issue {
+  if (part !== "machines") return { ...issue, path: ["driver", ...rest] };
+  const [index, ...inner] = rest;
+  const servers = countOf(spec.servers ?? 1);
+  const node = Number(index) < servers ? ["servers", Number(index)] : ["agents", Number(index) - servers];
+  return { ...issue, path: [...node, "machine", ...inner] };
 }
 
 function assertNone(issues: readonly Issue[]): void {
