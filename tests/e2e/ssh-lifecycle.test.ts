@@ -45,7 +45,7 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
     await on("bastion", "pkill -KILL sshd-session");
     const applied = await applying;
     succeeds(applied);
-    expect(applied.stderr).toMatch(/install: trying again after: .*connection/);
+    expect(applied.stderr).toMatch(/containerd: trying again after: .*connection/);
     await user.kubectl("create", "configmap", "precious", "--from-literal=data=kept");
   });
 

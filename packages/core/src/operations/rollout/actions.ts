@@ -1,6 +1,7 @@
 import type { Call } from "@quorate/sdk/internal";
 import { waitFor } from "@quorate/sdk/internal";
 import { leaderIn } from "../../cluster/etcd-health.ts";
+import type { Observation } from "../../cluster/observation.ts";
 import { isServing, memberOfNode } from "../../cluster/observation.ts";
 import type { ClusterNode } from "../../cluster/record-access.ts";
 import { serversIn, withoutJoiningServers } from "../../cluster/record-access.ts";
@@ -10,16 +11,25 @@ import { observe } from "../../observe/observe.ts";
 import { whyNotTakeDown } from "../../plan/outage.ts";
 import type { ActionTable } from "../../session/action.ts";
 import type { Session } from "../../session/session.ts";
+import { readFacts } from "../../session/shell.ts";
 import { publishSettings, restartPods } from "./publish.ts";
 import { verify } from "./verify.ts";
+
+/**
+ * Such a server may need the rollout to come back. An etcd that answers and has no leader may only be missing its peers,
+ * and is needed as soon as they return. So it counts as down only on a node that is half updated.
+ */
+async function isDownAlready(session: Session, name: string, observed: Observation, call: Call): Promise<boolean> {
+  const { etcd, api } = observed.nodes.get(name) ?? {};
+  if (etcd?.ok || api?.ok) return false;
+  return !etcd?.report || (await readFacts(session, name, call)).marks.rolling !== undefined;
+}
 
 /** Waits until the other servers can do without this one. If it leads etcd, moves leadership to avoid an election. */
 function moveLeaderAway(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   const probe = async (): Promise<void> => {
     const observed = await observe(session, "health", call);
-    const { etcd, api } = observed.nodes.get(name) ?? {};
-    // The server is down already, and may need this rollout to come back.
-    if (session.record.roll && !etcd?.ok && !api?.ok) return;
+    if (session.record.roll && (await isDownAlready(session, name, observed, call))) return;
     const why = whyNotTakeDown(withoutJoiningServers(session.record), observed, name);
     if (why) throw new Error(why);
     const transferee = serversIn(session.record).find(
