@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { type ClusterEvent, followEvents, MOST_PATIENCE, WATCH } from "@quorate/sdk/internal";
+import { type ClusterEvent, followEvents, MOST_TIMEOUT_SCALE, WATCH } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
 import { nameArg } from "../flags.ts";
 import { eventLine } from "../render/lines.ts";
@@ -29,7 +29,7 @@ export class Status extends QuorateCommand {
     const credentials = await this.credentials(args.name);
     await credentials.send();
     // Only a backstop: the daemon applies its own timeout, scaled by the cluster's `patience`.
-    const observe = () => this.request("cluster.status", args, MOST_PATIENCE * 60_000);
+    const observe = () => this.request("cluster.status", args, MOST_TIMEOUT_SCALE * 60_000);
     let status = await observe();
     while (await credentials.provide(status.paused)) status = await observe();
     if (!flags.watch) return this.print(status, describeStatus(status));

@@ -2,7 +2,7 @@ import {
   failure,
   formatDuration,
   LONGEST_TIMEOUT_MS,
-  MOST_PATIENCE,
+  MOST_TIMEOUT_SCALE,
   type Operation,
   problemOf,
   sha256,
@@ -19,7 +19,7 @@ import { attach } from "./attach.ts";
 import { describeSuccess, failureOf, type MergedContext, stillRunning } from "./outcome.ts";
 
 /** Only a backstop: the daemon may observe the cluster before it answers, and applies its own timeout. */
-export const ANSWER_WITHIN_MS = MOST_PATIENCE * 5 * 60_000;
+export const ANSWER_WITHIN_MS = MOST_TIMEOUT_SCALE * 5 * 60_000;
 
 export interface FollowOptions {
   readonly detach?: boolean;

@@ -34,7 +34,7 @@ const lacksManifests = ({ nodes }: Observation): boolean =>
 
 /** The command to run next. It never suggests a destructive one when the fault may be the daemon's own connection. */
 export function adviceFor(
-  { name, spec, rebuild }: ClusterRecord,
+  { name, spec, rebuild: recovery }: ClusterRecord,
   { phase, quorum, alarms, nodes }: Pick<ClusterStatus, "phase" | "quorum" | "alarms" | "nodes">,
   observed: Observation,
   drifted: boolean,
@@ -46,7 +46,7 @@ export function adviceFor(
     return `Give ${moved} its old address back, or run \`quorate repair ${name}\` to replace the node.`;
   const restore = drifted ? `Run \`quorate repair ${name}\` to put back what Quorate set up.` : null;
   if (phase !== "Degraded" && phase !== "Unavailable") return restore;
-  if (rebuild) return `A recovery is unfinished. Run \`quorate recover ${name}\` to finish it.`;
+  if (recovery) return `A recovery is unfinished. Run \`quorate recover ${name}\` to finish it.`;
   const expired = certificates.some(({ expiresAt }) => Date.parse(expiresAt) < Date.now());
   if (expired || nodes.some(({ reason }) => reason === "CertificateExpired"))
     return `Certificates have expired. Run \`quorate certs renew ${name}\`.`;

@@ -10,8 +10,8 @@ import { type ClusterNode, nodesIn } from "./record-access.ts";
 type AddressOf = (node: string) => string | undefined;
 
 /** Drift has a meaning only in a cluster that is built, running and not in recovery. */
-export const isSetUp = ({ stage, rebuild, stopped }: ClusterRecord): boolean =>
-  stage === "built" && !rebuild && !stopped;
+export const isSetUp = ({ stage, rebuild: recovery, stopped }: ClusterRecord): boolean =>
+  stage === "built" && !recovery && !stopped;
 
 /** Routes cannot be written before every node has a machine. */
 export const canRoute = (record: ClusterRecord, addressOf: AddressOf): boolean =>

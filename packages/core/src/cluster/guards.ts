@@ -15,9 +15,9 @@ export function assertUnprotected({ name, spec, stage }: ClusterRecord, why = ""
 }
 
 /** Any other operation would finish the recovery, and so lose data without the user's confirmation. */
-export function assertNotRecovering({ name, rebuild }: ClusterRecord): void {
+export function assertNotRecovering({ name, rebuild: recovery }: ClusterRecord): void {
   const hint = `Run \`quorate recover ${name}\` to finish it.`;
-  if (rebuild) throw refusal("half-recovered", `A recovery or restore of ${name} is unfinished`, hint);
+  if (recovery) throw refusal("half-recovered", `A recovery or restore of ${name} is unfinished`, hint);
 }
 
 export function assertBuilt({ name, stage }: ClusterRecord): void {

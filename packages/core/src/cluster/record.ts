@@ -218,6 +218,7 @@ export interface ClusterRecord extends Inputs {
   readonly rebuild?: Recovery;
   /** The last snapshot restored, and etcd's revision afterwards. Lower revisions predate that restore. */
   readonly restored?: { readonly snapshot: string; readonly revision: number };
+  /** The unfinished rollout. */
   readonly roll?: Rollout;
   /** The user has stopped the cluster, so no policy may start it. */
   readonly stopped?: boolean;

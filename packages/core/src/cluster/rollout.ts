@@ -18,64 +18,65 @@ const runningDigest = (record: ClusterRecord): string =>
 export const needsRollout = (record: ClusterRecord, spec: FullSpec, reloads = record.reloads): boolean =>
   runningDigest(record) !== runningDigest({ ...record, spec, reloads });
 
-function rollbackPoint({ spec, platform, roll }: ClusterRecord): NonNullable<Rollout["before"]> {
-  return { kubernetes: spec.kubernetes, kubeadm: spec.kubeadm, api: spec.api, platform, roll };
+function rollbackPoint({ spec, platform, roll: rollout }: ClusterRecord): NonNullable<Rollout["before"]> {
+  return { kubernetes: spec.kubernetes, kubeadm: spec.kubeadm, api: spec.api, platform, roll: rollout };
 }
 
 /** The rollout needed to reach this spec, merged with any unfinished one. */
 export function rolloutTo(record: ClusterRecord, spec: FullSpec, reloads = record.reloads): Rollout | undefined {
-  const { roll } = record;
-  if (!needsRollout(record, spec, reloads)) return roll;
+  const rollout = record.roll;
+  if (!needsRollout(record, spec, reloads)) return rollout;
   const { kubernetes, manifests, files, registries, localRegistry } = record.spec;
   const content = { ...inputsOf(record), spec: { manifests, files, registries, localRegistry } };
   return {
-    ...roll,
+    ...rollout,
     renews: undefined,
     changes: true,
-    before: roll?.before ?? {
+    before: rollout?.before ?? {
       ...rollbackPoint(record),
       ...(needsRollout(record, record.spec, reloads) && { content }),
     },
-    from: roll?.from ?? (kubernetes?.version === spec.kubernetes?.version ? undefined : kubernetes?.version),
-    unsurveyed: roll?.unsurveyed || imagesDigest(record.spec) !== imagesDigest(spec),
+    from: rollout?.from ?? (kubernetes?.version === spec.kubernetes?.version ? undefined : kubernetes?.version),
+    unsurveyed: rollout?.unsurveyed || imagesDigest(record.spec) !== imagesDigest(spec),
   };
 }
 
 /** Starts a rollout of new certificates from these CAs. It cannot be rolled back if another is unfinished. */
 export function withReissue(record: ClusterRecord, authorities: ClusterPki, restartsPods = false): ClusterRecord {
-  const { roll, reissues } = record;
-  const before = roll ? undefined : { ...rollbackPoint(record), issued: { authorities: record.authorities, reissues } };
+  const { roll: rollout, reissues } = record;
+  const issued = { authorities: record.authorities, reissues };
+  const before = rollout ? undefined : { ...rollbackPoint(record), issued };
   return {
     ...record,
     authorities,
     reissues: (reissues ?? 0) + 1,
-    roll: { ...roll, before, restartsPods: restartsPods || roll?.restartsPods },
+    roll: { ...rollout, before, restartsPods: restartsPods || rollout?.restartsPods },
   };
 }
 
 /** Rolls the record back if no node has kept the change, so that no later node is built with it. */
 export function withoutFailedChange(record: ClusterRecord): ClusterRecord {
   if (!record.roll?.before || record.roll.midway) return record;
-  const { platform, roll, kubernetes, kubeadm, api, content, issued } = record.roll.before;
+  const { platform, roll: earlierRollout, kubernetes, kubeadm, api, content, issued } = record.roll.before;
   const { manifests, files, registries, localRegistry } = (content ?? record).spec;
   const { authorities, reissues } = issued ?? record;
   const spec = { ...record.spec, kubernetes, kubeadm, api, manifests, files, registries, localRegistry };
-  return { ...record, ...inputsOf(content ?? record), authorities, reissues, platform, roll, spec };
+  return { ...record, ...inputsOf(content ?? record), authorities, reissues, platform, roll: earlierRollout, spec };
 }
 
 /** The kind of operation that finishes the record's rollout or CA rotation. Any other must ask first, or refuse. */
-export function ownerOfRollout({ roll, authorities }: ClusterRecord): "apply" | "renew" | "rotate" {
-  if (roll?.changes || roll?.from || roll?.takesOver) return "apply";
-  return roll?.renews ? "renew" : authorities?.rotation ? "rotate" : "apply";
+export function ownerOfRollout({ roll: rollout, authorities }: ClusterRecord): "apply" | "renew" | "rotate" {
+  if (rollout?.changes || rollout?.from || rollout?.takesOver) return "apply";
+  return rollout?.renews ? "renew" : authorities?.rotation ? "rotate" : "apply";
 }
 
 /** Describes the unfinished rollout, and the command that finishes it. */
 export function unfinishedRollout(record: ClusterRecord): { what: string; command: string } {
-  const { name, roll, spec } = record;
-  const upgrade = roll?.from && `the upgrade from ${roll.from} to ${spec.kubernetes?.version}`;
+  const { name, roll: rollout, spec } = record;
+  const upgrade = rollout?.from && `the upgrade from ${rollout.from} to ${spec.kubernetes?.version}`;
   return {
     apply: {
-      what: upgrade || `a rollout of its settings${roll?.takesOver ? " after its adoption" : ""}`,
+      what: upgrade || `a rollout of its settings${rollout?.takesOver ? " after its adoption" : ""}`,
       command: `quorate apply ${name}`,
     },
     renew: { what: "a renewal of its certificates", command: `quorate certs renew ${name}` },

@@ -6,8 +6,8 @@ import type { ClusterRecord } from "./record.ts";
 import { specsByName } from "./record-access.ts";
 
 /** The nodes whose removal can be cancelled: they have at most been drained, and no recovery is unfinished. */
-export const withdrawable = ({ nodes, rebuild }: ClusterRecord): NodeSpec[] =>
-  rebuild
+export const withdrawable = ({ nodes, rebuild: recovery }: ClusterRecord): NodeSpec[] =>
+  recovery
     ? []
     : nodes.flatMap(({ leaving }) => (leaving && (!leaving.committed || leaving.intact) ? leaving.spec : []));
 

@@ -74,9 +74,9 @@ async function configOf(session: Session, node: ClusterNode, found: Files, { sig
     .catch(() => void signal.throwIfAborted());
 }
 
-function hintFor({ name, roll }: ClusterRecord, node: string, part: Part, edits: readonly string[]): string {
+function hintFor({ name, roll: rollout }: ClusterRecord, node: string, part: Part, edits: readonly string[]): string {
   const place = `under \`kubeadm.${SPEC_KEYS[part]}\` in the cluster file`;
-  if (roll?.lapsed?.includes(node))
+  if (rollout?.lapsed?.includes(node))
     return `Undo the edit, run \`quorate certs renew ${name}\` again, and then put the change ${place}.`;
   const sidecar = edits.some((key) => key.startsWith("container "))
     ? " A container can be a static pod of its own."

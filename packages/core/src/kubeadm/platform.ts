@@ -43,9 +43,9 @@ export function imagesOf(
 
 /** The versions that the node runs or, during an upgrade, would run from the staged bundle. */
 export async function readPlatform(session: Session, node: string, call: Call): Promise<Platform> {
-  const { spec, roll, platform: earlier } = session.record;
+  const { spec, roll: rollout, platform: earlier } = session.record;
   const { kubernetes: asked, kubeadm } = spec;
-  const args = [kubeadm?.clusterConfiguration?.imageRepository ?? "", roll?.from ? STAGED_BINARIES : ""];
+  const args = [kubeadm?.clusterConfiguration?.imageRepository ?? "", rollout?.from ? STAGED_BINARIES : ""];
   const fields = fieldsOf(await exec(session, node, script("Reading versions", versionsScript, ...args), call));
   const all = (name: string): string[] => fields.flatMap(([key, value]) => (key === name ? [value] : []));
   const [version = ""] = all("version");
@@ -58,7 +58,7 @@ export async function readPlatform(session: Session, node: string, call: Call): 
   }
   return {
     kubernetes: version,
-    upgraded: earlier?.upgraded || (roll?.from !== undefined ? true : undefined),
+    upgraded: earlier?.upgraded || (rollout?.from !== undefined ? true : undefined),
     isolation: session.machine(node).isolation,
     cgroupVersion: all("cgroup")[0] === "1" ? 1 : 2,
     cgroupRoot: all("cgroup-root")[0],

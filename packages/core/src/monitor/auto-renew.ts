@@ -14,7 +14,7 @@ const renewalPause = (marginMs: number): number => Math.min(LONGEST_PAUSE_MS, ma
 
 /** The certificate that makes a renewal due. A renewal that has not helped is not tried again for a while. */
 export function dueForRenewal(
-  { operation, roll }: ClusterRecord,
+  { operation, roll: rollout }: ClusterRecord,
   [first]: readonly Expiry[],
   marginMs: number,
   now: number,
@@ -22,7 +22,7 @@ export function dueForRenewal(
   const renewing = operation.kind === "renew";
   const pauseMs = operation.state === "succeeded" ? marginMs / 2 : renewalPause(marginMs);
   if (renewing && now - Date.parse(operation.endedAt ?? operation.startedAt) < pauseMs) return undefined;
-  return first && (roll?.renews || Date.parse(first.expiresAt) - now <= marginMs) ? first : undefined;
+  return first && (rollout?.renews || Date.parse(first.expiresAt) - now <= marginMs) ? first : undefined;
 }
 
 /** A renewal would also finish another operation's rollout or rotation, which is for the user to decide. */

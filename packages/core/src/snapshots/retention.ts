@@ -8,11 +8,11 @@ const DAY_MS = 86_400_000;
 /** The snapshots to prune. `snapshots` must be sorted newest first. */
 export function expired(
   snapshots: readonly Snapshot[],
-  { id, spec, operation, rebuild }: ClusterRecord,
+  { id, spec, operation, rebuild: recovery }: ClusterRecord,
   now: number,
 ): Snapshot[] {
   // Prune nothing until a restore or recovery has succeeded: it, or a retry, may need any of them.
-  if (rebuild || (["restore", "recover"].includes(operation.kind) && operation.state !== "succeeded")) return [];
+  if (recovery || (["restore", "recover"].includes(operation.kind) && operation.state !== "succeeded")) return [];
   const past = (kept: number, wanted: string): Snapshot[] =>
     snapshots
       .filter(({ clusterId, reason, uploaded }) => clusterId === id && reason === wanted && !uploaded)

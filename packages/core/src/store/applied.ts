@@ -57,8 +57,8 @@ export class AppliedStore {
   }
 
   /** Removes the versions that the record does not name. */
-  async prune({ name, applied, roll }: ClusterRecord): Promise<void> {
-    const kept = [applied, roll?.before?.content?.applied].map((digest) => `${digest}.json`);
+  async prune({ name, applied, roll: rollout }: ClusterRecord): Promise<void> {
+    const kept = [applied, rollout?.before?.content?.applied].map((digest) => `${digest}.json`);
     for (const entry of (await readdir(join(this.root, name)).catch(ifAbsent)) ?? [])
       if (!kept.includes(entry)) await rm(join(this.root, name, entry), { force: true });
   }

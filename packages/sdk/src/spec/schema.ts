@@ -13,7 +13,7 @@ import { kubernetesVersion } from "./versions.ts";
 export const DEFAULT_DRIVER = "docker";
 export const MOST_SERVERS = 9;
 export const MOST_AGENTS = 5000;
-export const MOST_PATIENCE = 100;
+export const MOST_TIMEOUT_SCALE = 100;
 const MOST_SANS = 100;
 
 /** Each node gets a block of this size from the pod range. */
@@ -176,7 +176,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
         .describe("Registries to reach directly. The cluster's own ranges are added."),
     }).optional(),
     patience: value
-      .whole(1, MOST_PATIENCE)
+      .whole(1, MOST_TIMEOUT_SCALE)
       .optional()
       .describe("For slow machines: what to multiply every deadline by. The default is 1, or the driver's."),
     maxUnavailable: value

@@ -1,4 +1,4 @@
-import { MOST_PATIENCE, problem } from "@quorate/sdk/internal";
+import { MOST_TIMEOUT_SCALE, problem } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
 import { durationFlag, nameArg } from "../../flags.ts";
 import { Merges } from "../../kubeconfig/merges.ts";
@@ -6,7 +6,7 @@ import { describeCertificates, EXPIRY_MARGIN_MS } from "../../render/certificate
 import { plural } from "../../render/terminal.ts";
 
 /** Only a backstop: the daemon applies its own, shorter timeout. */
-const ANSWER_WITHIN_MS = MOST_PATIENCE * 60_000;
+const ANSWER_WITHIN_MS = MOST_TIMEOUT_SCALE * 60_000;
 
 export class CertsCheck extends QuorateCommand {
   static override summary = "List every certificate on the machines, in the daemon and in your kubeconfig.";

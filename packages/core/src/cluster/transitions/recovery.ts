@@ -4,7 +4,7 @@ import { stored, withNode } from "../record-access.ts";
 import { type Transition, transition } from "./transition.ts";
 
 const ofRecovery = (change: (recovery: Recovery) => Partial<Recovery>): Transition =>
-  transition(({ rebuild }) => ({ rebuild: rebuild && { ...rebuild, ...change(rebuild) } }));
+  transition(({ rebuild: recovery }) => ({ rebuild: recovery && { ...recovery, ...change(recovery) } }));
 
 /** From here on, the recovery stays in the record even if its operation fails. */
 export const recoveryCommitted = (): Transition =>

@@ -10,13 +10,13 @@ import { type Transition, transition } from "./transition.ts";
 export const pkiCreated = (pki: ClusterPki): Transition => transition(({ authorities = pki }) => ({ authorities }));
 
 export const platformRead = (platform: Platform): Transition =>
-  transition(({ spec, roll, platform: earlier }) => ({
+  transition(({ spec, roll: rollout, platform: earlier }) => ({
     platform,
     spec: { ...spec, kubernetes: { ...spec.kubernetes, version: platform.kubernetes } },
-    roll: roll && {
-      ...roll,
+    roll: rollout && {
+      ...rollout,
       unsurveyed: undefined,
-      crossesEtcd: roll.crossesEtcd || etcdMinorOf(platform) !== etcdMinorOf(earlier),
+      crossesEtcd: rollout.crossesEtcd || etcdMinorOf(platform) !== etcdMinorOf(earlier),
     },
   }));
 

@@ -60,7 +60,7 @@ const hasRegistries = ({ nodes }: Observation): boolean =>
   [...nodes.values()].some(({ facts }) => (facts?.marks.registries ?? NO_REGISTRIES) !== NO_REGISTRIES);
 
 function findingsOn(record: ClusterRecord, observed: Observation, file: Spec): string[] {
-  const { name, spec, roll } = record;
+  const { name, spec, roll: rollout } = record;
   const wanted = mergeSpec(file, spec);
   const [has = [], lists = []] = [spec, wanted].map((each) => nodesOf(each).map((node) => node.name));
   const only = (names: string[], others: string[]): string[] => names.filter((each) => !others.includes(each));
@@ -80,8 +80,9 @@ function findingsOn(record: ClusterRecord, observed: Observation, file: Spec): s
       spec.network.cni === "none" &&
       "Quorate adds no pod network, and leaves the cluster's own alone. A new host needs that one too.",
     nextEndpoint(record) && `It has no stable endpoint. ${apply} gives it one.`,
-    roll?.takesOver && `The first ${apply} restarts each node with the settings that \`quorate spec ${name}\` shows.`,
-    roll && !roll.takesOver && `Not every node has the latest settings. ${apply} finishes that rollout.`,
+    rollout?.takesOver &&
+      `The first ${apply} restarts each node with the settings that \`quorate spec ${name}\` shows.`,
+    rollout && !rollout.takesOver && `Not every node has the latest settings. ${apply} finishes that rollout.`,
   ].flatMap((finding) => finding || []);
 }
 

@@ -57,10 +57,10 @@ export function propose(
   leavesRollout = false,
 ): NextSteps & { draft: ClusterRecord } {
   const inputs = inputsOf(wanted);
-  const roll = rolloutTo(stored, wanted.spec, inputs.reloads);
-  if (roll !== stored.roll) assertCanRollOut(stored, observed);
+  const rollout = rolloutTo(stored, wanted.spec, inputs.reloads);
+  if (rollout !== stored.roll) assertCanRollOut(stored, observed);
   const takenRanges = unmanagedNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []);
-  const current = withVotes({ ...stored, ...inputs, roll }, observed);
+  const current = withVotes({ ...stored, ...inputs, roll: rollout }, observed);
   const draft = withLastServerKept(withSpec(current, wanted.spec, takenRanges), observed);
   if (leavesRollout || !rollsOutFirst(draft, observed)) return { ...plan(draft, observed, digests), draft };
   // A fault elsewhere must not keep a half-updated node, which may be halted, from being finished.

@@ -31,21 +31,22 @@ function asksToFinish(kind: Change, record: ClusterRecord, draft: ClusterRecord)
 
 /** A preview that does not contact the cluster. `draft` is `record` with the wanted spec and inputs. */
 export function previewFromRecords(kind: Change, record: ClusterRecord, draft: ClusterRecord): Preview {
-  const roll = rolloutTo(record, draft.spec, draft.reloads);
+  const rollout = rolloutTo(record, draft.spec, draft.reloads);
   const earlier = record.roll && unfinishedRollout(record).what;
   const asked = asksToFinish(kind, record, draft);
+  const upgradesFrom = !record.roll?.from && rollout?.from;
   return {
     steps: [],
     partial: true,
     findings: [
       earlier && asked && `This finishes ${earlier}.`,
-      roll?.from && !record.roll?.from && `${record.name} goes from ${roll.from} to ${draft.spec.kubernetes?.version}.`,
+      upgradesFrom && `${record.name} goes from ${upgradesFrom} to ${draft.spec.kubernetes?.version}.`,
     ].flatMap((finding) => finding || []),
     losses: [
       nodesLost(record, nodesToDestroy(draft)),
       earlier && !asked && `This also finishes ${earlier}`,
-      roll?.restartsPods && PODS_RESTART,
-      roll && outageOfRollout(record),
+      rollout?.restartsPods && PODS_RESTART,
+      rollout && outageOfRollout(record),
     ],
     removes: nodesBeingRemoved(draft),
   };

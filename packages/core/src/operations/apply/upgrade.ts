@@ -22,9 +22,12 @@ export async function withUpgrade(record: ClusterRecord, spec: FullSpec): Promis
 }
 
 /** The new etcd's tag, or the end of its image's file name. It is checked again once a server has the bundle. */
-async function nextEtcdVersion({ spec: { kubernetes, kubeadm }, roll }: ClusterRecord): Promise<string | undefined> {
+async function nextEtcdVersion({
+  spec: { kubernetes, kubeadm },
+  roll: rollout,
+}: ClusterRecord): Promise<string | undefined> {
   const pinned = kubeadm?.clusterConfiguration?.etcd?.local?.imageTag;
-  if (pinned || !roll?.from || !kubernetes?.version) return pinned;
+  if (pinned || !rollout?.from || !kubernetes?.version) return pinned;
   const images = kubernetes.bundle
     ? (await readBundle(kubernetes.bundle)).manifest.files.map(({ path }) => path)
     : (await import("@quorate/sdk/bundle")).officialImages(kubernetes.version);

@@ -36,12 +36,12 @@ const differ = (saved: OpenSnapshot["cluster"], record: ClusterRecord): boolean 
   saved.roll !== undefined || saved.reissues !== record.reissues || needsRollout(record, saved.spec);
 
 export interface Recovering {
-  /** Moves into the record once the operation is accepted. */
+  /** The recovery, under its stored key. It moves into the record once the operation is accepted. */
   readonly rebuild: Recovery;
 }
 
 interface Choice {
-  readonly rebuild: Recovery;
+  readonly recovery: Recovery;
   readonly findings: readonly string[];
   readonly losses: readonly string[];
   /** The user's files, as the snapshot holds them. */
@@ -60,7 +60,7 @@ async function choose(
   const earlier = asked.snapshot === undefined ? record.rebuild : undefined;
   const surviving = survivingMembers(record, observed, lost).map((server) => server.name);
   if (earlier?.stage === "restored" && surviving.includes(record.seed))
-    return { rebuild: { ...earlier, lost }, findings: [`${record.seed} has the data already.`], losses: [] };
+    return { recovery: { ...earlier, lost }, findings: [`${record.seed} has the data already.`], losses: [] };
 
   const revisions = surviving.map((server) => observed.nodes.get(server)?.etcd?.report?.revision);
   const snapshot = asked.snapshot ?? earlier?.snapshot;
@@ -71,7 +71,7 @@ async function choose(
   );
   return {
     content: opened?.content,
-    rebuild: {
+    recovery: {
       id: new Date().toISOString().replace(/[-:.]/g, ""),
       snapshot: opened && shown?.id,
       before: { endpoint, installed, manifestsDigest, addons },
@@ -114,7 +114,7 @@ export async function previewRecovery(
   const lost = declared.filter((name) => !unmanaged.includes(name)).map((name) => nodeNamed(record, name));
   assertAccountedFor(record, observed, lost);
   if (kind === "recover") assertQuorumLost(record, observed, lost);
-  const { rebuild, findings, losses, content } = await choose(record, observed, snapshots, { lost, snapshot });
+  const { recovery, findings, losses, content } = await choose(record, observed, snapshots, { lost, snapshot });
 
   const exists = (name: string): boolean => session.machines.has(name);
   const abandoned = lost.filter((name) => exists(name) && !session.isRunning(name));
@@ -132,10 +132,10 @@ export async function previewRecovery(
   return {
     findings: [...findings, ...renewed.map(({ name }) => `${name} has no machine, and gets a new one.`)],
     losses: untouched ? [] : loss,
-    steps: planRecovery(withRecovery(record, observed, rebuild), observed),
+    steps: planRecovery(withRecovery(record, observed, recovery), observed),
     partial: true,
     removes: [...new Set([...abandoned, ...nodesBeingRemoved(record)])],
-    intent: { rebuild },
+    intent: { rebuild: recovery },
     content: record.stage === "proposed" ? content : undefined,
   };
 }
