@@ -19,7 +19,7 @@ export class Exec extends NodeCommand {
   async run(): Promise<void> {
     const [own, afterDashes = []] = splitAtDashes(this.argv);
     const { args, argv: before } = await this.parse(Exec, own);
-    const [name, node, ...words] = await this.withName(args.name, ...before.slice(1).map(String));
+    const [name, node, ...words] = await this.withClusterName(args.name, ...before.slice(1).map(String));
     const argv = [...words, ...afterDashes];
     if (node === undefined || argv.length === 0)
       throw refusal(

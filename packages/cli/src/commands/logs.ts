@@ -9,6 +9,7 @@ import { NodeCommand } from "../node/command.ts";
 import logsScript from "../node/logs.sh";
 import { printable } from "../render/terminal.ts";
 
+/** The exit status with which logs.sh lists the node's components on stderr. */
 const NO_SUCH_COMPONENT = 111;
 
 export class Logs extends NodeCommand {
@@ -40,28 +41,29 @@ export class Logs extends NodeCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Logs);
-    const [name, node, component = "kubelet"] = await this.withName(args.name, args.node, args.component);
+    const [name, node, component = "kubelet"] = await this.withClusterName(args.name, args.node, args.component);
     const exec = await this.execOn(name, node);
     const [stdout, stderr] = [new PassThrough(), new PassThrough()];
-    const errorOutput = text(stderr);
+    const stderrRead = text(stderr);
     const lines: string[] = [];
     const reader = createInterface({ input: stdout, crlfDelay: Number.POSITIVE_INFINITY }).on("line", (line) => {
       if (!this.json) process.stdout.write(`${printable(line)}\n`);
       else if (flags.follow) process.stdout.write(`${JSON.stringify({ line })}\n`);
       else lines.push(line);
     });
-    const read = once(reader, "close");
+    const allLinesRead = once(reader, "close");
     const argv = bash(logsScript, component, String(flags.lines), flags.follow ? "follow" : "");
     const { exitCode } = await exec({ argv, stdout, stderr }).finally(() => [stdout.end(), stderr.end()]);
-    await read;
-    const said = (await errorOutput).trim();
+    await allLinesRead;
+    const errorOutput = (await stderrRead).trim();
     if (exitCode === NO_SUCH_COMPONENT)
       throw refusal(
         "not-found",
         `That node has no component ${quote(component)}`,
-        `It has ${said.split("\n").join(", ")}.`,
+        `It has ${errorOutput.split("\n").join(", ")}.`,
       );
-    if (exitCode !== 0) throw failure("command-failed", `Reading the log failed: ${said}`);
+    if (exitCode !== 0) throw failure("command-failed", `Reading the log failed: ${errorOutput}`);
+    // This prints only with --json. Otherwise each line was printed as it came.
     if (!flags.follow) this.print({ lines }, "");
   }
 }

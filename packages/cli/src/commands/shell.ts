@@ -12,7 +12,7 @@ export class Shell extends NodeCommand {
 
   async run(): Promise<void> {
     const { args } = await this.parse(Shell);
-    const [name, node] = await this.withName(args.name, args.node);
+    const [name, node] = await this.withClusterName(args.name, args.node);
     const { stdin, stdout, stderr, env } = process;
     if (!stdin.isTTY || !stdout.isTTY || this.json)
       throw refusal("usage", "A shell needs a terminal", `Use \`quorate exec ${name} ${node ?? "NODE"} -- bash\`.`);

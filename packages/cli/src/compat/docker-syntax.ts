@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { MOST_PORTS, quote } from "@quorate/sdk/internal";
 import { refuseK3sPath } from "./k3s.ts";
-import { nodesFor, select } from "./node-filters.ts";
+import { nodesFor, selectNodes } from "./node-filters.ts";
 import { type Mapping, type Path, type Translation, untranslatable } from "./translation.ts";
 
 const PORTS = /^(((?<address>[^:]*):)?(?<ports>\d+(-\d+)?)?:)?(?<targets>\d+(-\d+)?)(\/(?<protocol>\w+))?$/;
@@ -42,7 +42,7 @@ export function addPort(
   assertPublishable(protocol, ports !== "");
   const [outer, inner] = [rangeIn(ports), rangeIn(targets)];
   if (outer.length !== inner.length) throw untranslatable(`the ranges ${ports} and ${targets} differ in length`);
-  const { nodes, group } = select(to, filters, true);
+  const { nodes, group } = selectNodes(to, filters, true);
   const on = group ?? nodes.map((node) => to.nameOf(node));
   for (const [index, port] of outer.entries())
     to.add(["ports"], { port, target: inner[index], ...(address && { address }), ...(on !== "all" && { on }) }, from);

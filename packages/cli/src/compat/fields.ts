@@ -13,7 +13,7 @@ export function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isMapping(value)) return value;
   return Object.fromEntries(
-    Object.entries(value).flatMap(([key, its]) => (its === null ? [] : [[key, withoutNulls(its)]])),
+    Object.entries(value).flatMap(([key, inner]) => (inner === null ? [] : [[key, withoutNulls(inner)]])),
   );
 }
 

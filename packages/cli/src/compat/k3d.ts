@@ -1,20 +1,22 @@
+// Translates a k3d file. `to` is the spec being built, and `from` is the path in the k3d file that a value came from.
 import { EVERY_ADDRESS } from "@quorate/sdk/internal";
 import { addPort, addVolume } from "./docker-syntax.ts";
 import { addRegistries } from "./k3d-registries.ts";
 import type { K3dFile } from "./k3d-schema.ts";
 import { refuseK3sArgument, refuseK3sPath } from "./k3s.ts";
-import { nodesFor, select } from "./node-filters.ts";
-import { type Path, pairIn, ROLES, type Translation, untranslatable } from "./translation.ts";
+import { nodesFor, selectNodes } from "./node-filters.ts";
+import { type Path, ROLES, splitPair, type Translation, untranslatable } from "./translation.ts";
 
+/** `how` is the method of `Translation` that reports it: `note` warns, and `refuse` rejects the file. */
 type Unsupported = readonly [path: string, how: "note" | "refuse", why: string, hint?: string];
 
-/** Settings that are reported when true or not empty. Those that a workload could depend on are refused. */
-const WHEN_SET: readonly Unsupported[] = [
+/** "Set" is true or not empty. A setting that a workload could depend on is refused. */
+const UNSUPPORTED_WHEN_SET: readonly Unsupported[] = [
   [
     "network",
     "refuse",
     "each cluster has a network of its own",
-    "Join it with `docker network connect quorate-NAME CONTAINER`.",
+    "Attach a container to it with `docker network connect quorate-NAME CONTAINER`.",
   ],
   ["token", "note", "there is no join token: each node gets a certificate"],
   [
@@ -39,11 +41,10 @@ const WHEN_SET: readonly Unsupported[] = [
   ["options.runtime.gpuRequest", "refuse", "the node image has no GPU runtime"],
   ["options.runtime.hostPidMode", "refuse", "a node's systemd must be PID 1"],
   ["options.runtime.labels", "note", "containers have only Quorate's labels", "Filter them by `quorate.cluster`."],
-  ["options.runtime.ulimits", "note", "nodes have the engine's limits", "Set `default-ulimits` there."],
+  ["options.runtime.ulimits", "note", "nodes have Docker's limits", "Set `default-ulimits` in its daemon.json."],
 ];
 
-/** Settings that are reported when false. */
-const WHEN_OFF: readonly Unsupported[] = [
+const UNSUPPORTED_WHEN_FALSE: readonly Unsupported[] = [
   ["options.k3d.wait", "note", "create waits until the cluster is Ready", "Add --detach to return at once."],
   [
     "options.k3d.disableRollback",
@@ -54,7 +55,7 @@ const WHEN_OFF: readonly Unsupported[] = [
   [
     "options.kubeconfig.switchCurrentContext",
     "note",
-    "this applies only while you use the k3d file itself",
+    "this works from a k3d file, but a converted file has no key for it",
     "With a converted file, add --no-switch-context.",
   ],
   [
@@ -70,23 +71,23 @@ function reportUnsupported(file: K3dFile, to: Translation): void {
     path.split(".").reduce<unknown>((value, key) => Reflect.get(Object(value), key), file);
   const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
   const found = [
-    ...WHEN_SET.filter(([path]) => isSet(valueAt(path))),
-    ...WHEN_OFF.filter(([path]) => valueAt(path) === false),
+    ...UNSUPPORTED_WHEN_SET.filter(([path]) => isSet(valueAt(path))),
+    ...UNSUPPORTED_WHEN_FALSE.filter(([path]) => valueAt(path) === false),
   ];
   for (const [path, how, why, hint] of found) to[how](path.split("."), why, hint);
 }
 
-function setNodes({ options: { k3s, runtime } = {} }: K3dFile, to: Translation): void {
-  // k3s runs workloads on its servers too.
+function setNodeOptions({ options: { k3s, runtime } = {} }: K3dFile, to: Translation): void {
+  // k3s runs workloads on its servers too, so drop the taint that servers get when there are agents.
   if (to.count("agents") > 0) for (const server of to.nodes("servers")) to.set([...server, "taints"], [], ["servers"]);
   for (const role of ROLES) {
     const key = `${role}Memory` as const;
     for (const node of to.nodes(role))
       to.set([...node, "machine", "memory"], runtime?.[key] || undefined, ["options", "runtime", key]);
   }
-  to.each(k3s?.nodeLabels, ["options", "k3s", "nodeLabels"], ({ label, nodeFilters }, at) => {
-    const [key, value] = pairIn(label);
-    for (const node of nodesFor(to, nodeFilters, at).nodes) to.set([...node, "labels", key], value, at);
+  to.each(k3s?.nodeLabels, ["options", "k3s", "nodeLabels"], ({ label, nodeFilters }, from) => {
+    const [key, value] = splitPair(label);
+    for (const node of nodesFor(to, nodeFilters, from).nodes) to.set([...node, "labels", key], value, from);
   });
 }
 
@@ -103,9 +104,8 @@ function addFile(to: Translation, { source, destination, nodeFilters }: NodeFile
     return;
   }
   refuseK3sPath(destination);
-  const { group } = select(to, nodeFilters);
-  if (!group)
-    to.note([...from, "nodeFilters"], "every node gets it: a file goes to the servers, to the agents or to all");
+  const { group } = selectNodes(to, nodeFilters);
+  if (!group) to.note([...from, "nodeFilters"], "every node gets this file, since a file cannot go to single nodes");
   to.add(["files"], { source, path: destination, mode: "0644", on: group ?? "all" }, from);
 }
 
@@ -127,16 +127,19 @@ export async function fromK3d(file: K3dFile, to: Translation, counts: Counts): P
   for (const role of ROLES) {
     const count = counts[role] ?? file[role] ?? to.count(role);
     to.set([role], count, [role]);
-    // Stop at an invalid count: node settings would turn it into a list, and the schema could not report it.
+    // Leave an invalid count for the schema to report. A node's setting would replace it with a valid list of nodes.
     if (to.count(role) !== Number(count)) return;
   }
   to.allowEven(["servers"]);
-  setNodes(file, to);
-  to.each(file.ports, ["ports"], ({ port, nodeFilters }, at) => addPort(to, port, nodeFilters, at, EVERY_ADDRESS));
-  to.each(file.volumes, ["volumes"], ({ volume, nodeFilters }, at) => addVolume(to, volume, nodeFilters, at));
-  to.each(file.files, ["files"], (each, at) => addFile(to, each, at));
-  to.each(options?.k3s?.extraArgs, ["options", "k3s", "extraArgs"], ({ arg }, at) => refuseK3sArgument(to, arg, at));
+  setNodeOptions(file, to);
+  to.each(file.ports, ["ports"], ({ port, nodeFilters }, from) => addPort(to, port, nodeFilters, from, EVERY_ADDRESS));
+  to.each(file.volumes, ["volumes"], ({ volume, nodeFilters }, from) => addVolume(to, volume, nodeFilters, from));
+  to.each(file.files, ["files"], (nodeFile, from) => addFile(to, nodeFile, from));
+  to.each(options?.k3s?.extraArgs, ["options", "k3s", "extraArgs"], ({ arg }, from) =>
+    refuseK3sArgument(to, arg, from),
+  );
   await addRegistries(file, to);
+  // Either of switchCurrentContext and updateDefaultKubeconfig, if false, keeps kubectl's current context.
   to.keepsContext = Object.values(options?.kubeconfig ?? {}).includes(false);
   reportUnsupported(file, to);
 }

@@ -1,10 +1,10 @@
 // Refuses k3s's arguments and paths, and names Quorate's equivalent of each.
 import { quote } from "@quorate/sdk/internal";
-import { type Path, pairIn, type Translation, untranslatable } from "./translation.ts";
+import { type Path, splitPair, type Translation, untranslatable } from "./translation.ts";
 
 const flagOf = (component: string, value: string): string => {
-  const [name, its] = pairIn(value.replace(/^-+/, ""));
-  return `Add {name: ${name}, value: ${its ? "..." : '"true"'}} to \`kubeadm.clusterConfiguration.${component}.extraArgs\`.`;
+  const [name, argument] = splitPair(value.replace(/^-+/, ""));
+  return `Add {name: ${name}, value: ${argument ? "..." : '"true"'}} to \`kubeadm.clusterConfiguration.${component}.extraArgs\`.`;
 };
 const use = (key: string) => (): string => `Use \`${key}\`.`;
 
@@ -49,7 +49,7 @@ export function refuseK3sPath(path: string): void {
 
 /** The error leaves out the argument's value, since it may be a token. */
 export function refuseK3sArgument(to: Translation, argument: string, from: Path): void {
-  const [name, value] = pairIn(
+  const [name, value] = splitPair(
     argument
       .trim()
       .replace(/^-+/, "")

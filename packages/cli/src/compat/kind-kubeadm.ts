@@ -1,7 +1,7 @@
 // Translates kind's `kubeadmConfigPatches` to Quorate's keys.
 import { clipped, isMapping, quote } from "@quorate/sdk/internal";
 import { mappingsIn } from "./fields.ts";
-import { type Mapping, type NodePath, type Path, pairIn, type Translation, untranslatable } from "./translation.ts";
+import { type Mapping, type NodePath, type Path, splitPair, type Translation, untranslatable } from "./translation.ts";
 
 export const CLUSTER = ["kubeadm", "clusterConfiguration"];
 export const KUBELET = ["kubeadm", "kubeletConfiguration"];
@@ -46,7 +46,8 @@ function setKubeletFlag(to: Translation, node: NodePath, { name, value }: Flag, 
   const items = String(value ?? "")
     .split(",")
     .filter(Boolean);
-  if (name === "node-labels") for (const [key, its] of items.map(pairIn)) to.set([...node, "labels", key], its, from);
+  if (name === "node-labels")
+    for (const [key, label] of items.map(splitPair)) to.set([...node, "labels", key], label, from);
   else if (name === "register-with-taints") for (const taint of items) to.add([...node, "taints"], taint, from);
   else
     throw untranslatable(

@@ -37,7 +37,7 @@ function one(to: Translation, filter: string): Selection {
 }
 
 /** No filter selects every node. So does `loadbalancer`, which is valid only for a port. */
-export function select(to: Translation, filters: readonly string[] = [], forPort = false): Selection {
+export function selectNodes(to: Translation, filters: readonly string[] = [], forPort = false): Selection {
   if (!forPort && filters.some((filter) => filter.startsWith("loadbalancer")))
     throw untranslatable("only a port can go to the load balancer");
   const all = (filters.length > 0 ? filters : ["all"]).map((filter) => one(to, filter));
@@ -49,7 +49,7 @@ export function select(to: Translation, filters: readonly string[] = [], forPort
 
 /** Selects nodes for a per-node setting, and warns if there are none, since the setting is then dropped. */
 export function nodesFor(to: Translation, filters: readonly string[] | undefined, from: Path): Selection {
-  const selection = select(to, filters);
+  const selection = selectNodes(to, filters);
   if (selection.nodes.length === 0) to.note(from, "is left out, since its filter matches no node");
   return selection;
 }

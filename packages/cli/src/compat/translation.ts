@@ -11,7 +11,7 @@ export type NodePath = readonly [role: (typeof ROLES)[number], index: number];
 export const untranslatable = (message: string, hint?: string): ProblemError => refusal("invalid-spec", message, hint);
 
 /** `KEY=VALUE`, or a key alone. */
-export function pairIn(text: string): [key: string, value: string] {
+export function splitPair(text: string): [key: string, value: string] {
   const [key = "", ...value] = text.trim().split("=");
   return [key, value.join("=")];
 }

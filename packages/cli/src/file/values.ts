@@ -87,8 +87,8 @@ export class ValueReader {
           harmless: true,
         });
       } else if (name === "<<" && [content].flat().every((base) => typeof base === "object" && base !== null)) {
-        for (const [inherited, its] of [content].flat().flatMap((base) => Object.entries(base as object)))
-          if (!entries.has(inherited)) entries.set(inherited, its);
+        for (const [inherited, inheritedValue] of [content].flat().flatMap((base) => Object.entries(base as object)))
+          if (!entries.has(inherited)) entries.set(inherited, inheritedValue);
       } else {
         entries.set(name, content);
         offsets.set(name, offsetOf(key));

@@ -17,13 +17,13 @@ async function docker(what: string, args: string[], signal: AbortSignal): Promis
     return (await promisify(execFile)("docker", args, { signal })).stdout.trim();
   } catch (error) {
     signal.throwIfAborted();
-    const said =
+    const cause =
       errnoOf(error) === "ENOENT"
         ? "there is no `docker` on PATH"
         : fatalLine((error as { stderr?: string }).stderr ?? "");
     throw refusal(
       "image-missing",
-      `Cannot get ${what} from Docker: ${said ?? messageOf(error)}`,
+      `Cannot get ${what} from Docker: ${cause ?? messageOf(error)}`,
       "Build or pull it first, or name an archive.",
     );
   }

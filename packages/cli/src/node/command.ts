@@ -15,7 +15,7 @@ export abstract class NodeCommand extends QuorateCommand {
   }
 
   /** Returns the arguments with the cluster's name first. If they begin with a node, the only cluster is assumed. */
-  protected async withName(...given: (string | undefined)[]): Promise<[name: string, ...rest: string[]]> {
+  protected async withClusterName(...given: (string | undefined)[]): Promise<[name: string, ...rest: string[]]> {
     const [first = "", ...rest] = given.filter((word) => word !== undefined);
     const { clusters } = await this.listClusters();
     if (clusters.some(({ name }) => name === first)) return [first, ...rest];
