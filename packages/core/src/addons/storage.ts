@@ -1,5 +1,5 @@
 import { parseManifests } from "../clients/kube/manifests.ts";
-import { ONCE } from "../cluster/record-access.ts";
+import { INSTALL_ONCE_DIGEST } from "../cluster/record-access.ts";
 import { readIfThere } from "../session/shell.ts";
 import type { Addon } from "./addon.ts";
 
@@ -11,7 +11,7 @@ export const storage: Addon = {
   name: "storage",
   label: "install the default StorageClass",
   after: "api",
-  digest: ({ bare }) => (bare ? undefined : ONCE),
+  digest: ({ bare }) => (bare ? undefined : INSTALL_ONCE_DIGEST),
   manifests: async (session, call) =>
     parseManifests(PATH, await readIfThere(session, await session.readyServer(call.signal), PATH, call)),
 };

@@ -1,6 +1,6 @@
 import { API_PORT, addressIn, type Endpoint, type FullSpec, LOOPBACK, splitHostPort } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "./record.ts";
-import { type ClusterNode, nodesIn, targetsIn } from "./record-access.ts";
+import { type ClusterNode, nodesIn, serversBehindBalancer } from "./record-access.ts";
 
 export const ETCD_CLIENT_PORT = 2379;
 export const ETCD_PEER_PORT = 2380;
@@ -42,6 +42,7 @@ export const routeTable = (record: ClusterRecord, addressOf: (node: string) => s
     .map(({ name, podCIDR }) => `${podCIDR} ${addressOf(name)}\n`)
     .join("");
 
+/** What serves the API: the user's `own` balancer, keepalived's `vip`, the `driver`, or a `local` HAProxy. */
 export function endpointKind({ spec: { api }, exposed }: ClusterRecord): "own" | "vip" | "driver" | "local" {
   if (api?.endpoint) return "own";
   return api?.vip ? "vip" : exposed ? "driver" : "local";
@@ -80,6 +81,6 @@ export const hasOwnBalancer = (record: ClusterRecord, { role }: ClusterNode): bo
 /** The inputs to a host's balancer configuration. The `balancer` mark holds their digest. */
 export const balancerTargets = (record: ClusterRecord, addressOf: (node: string) => string | undefined): string =>
   record.spec.api?.vip ??
-  targetsIn(record)
+  serversBehindBalancer(record)
     .map(({ name }) => `${name} ${addressOf(name)}`)
     .join();

@@ -34,7 +34,8 @@ const LEAVING: Taint = { key: "quorate/leaving", effect: "NoSchedule" };
 /** Used instead of `spec.unschedulable`, so that a user's own cordon survives the upgrade. */
 export const UPGRADING: Taint = { key: "quorate/upgrading", effect: "NoSchedule" };
 
-export const isCordoned = (taints: readonly Taint[] = []): boolean => taints.some(({ key }) => key === LEAVING.key);
+export const hasLeavingTaint = (taints: readonly Taint[] = []): boolean =>
+  taints.some(({ key }) => key === LEAVING.key);
 
 export function wantedLabels(spec: FullSpec, node: NodeSpec & { readonly leaving?: unknown }): LabelsAndTaints {
   const { labels, taints } = roleLabels(spec, node);

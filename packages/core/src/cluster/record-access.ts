@@ -1,6 +1,7 @@
 import { type FullSpec, type NodeSpec, nodesOf } from "@quorate/sdk/internal";
 import type { ClusterRecord, Inputs, NodeRecord } from "./record.ts";
 
+/** Picks the keys of `Inputs` out of a record. */
 export const inputsOf = ({ applied, etcdCredential, reloads }: Inputs): Inputs => ({
   applied,
   etcdCredential,
@@ -12,18 +13,18 @@ export type ClusterNode = NodeSpec & NodeRecord;
 export const specsByName = (spec: FullSpec): Map<string, NodeSpec> =>
   new Map(nodesOf(spec).map((node) => [node.name, node]));
 
-const joined = new WeakMap<ClusterRecord["nodes"], { spec: FullSpec; nodes: readonly ClusterNode[] }>();
+const nodesCache = new WeakMap<ClusterRecord["nodes"], { spec: FullSpec; nodes: readonly ClusterNode[] }>();
 
-/** Each node's record joined with its spec, in slot order. Cached, because every step calls this. */
+/** Each node's record merged with its spec, in slot order. Cached, because every step calls this. */
 export function nodesIn(record: Pick<ClusterRecord, "spec" | "nodes">): readonly ClusterNode[] {
-  const kept = joined.get(record.nodes);
-  if (kept?.spec === record.spec) return kept.nodes;
+  const cached = nodesCache.get(record.nodes);
+  if (cached?.spec === record.spec) return cached.nodes;
   const specs = specsByName(record.spec);
   const nodes = record.nodes.flatMap((node) => {
     const spec = node.leaving?.spec ?? specs.get(node.name);
     return spec ? [{ ...spec, ...node }] : [];
   });
-  joined.set(record.nodes, { spec: record.spec, nodes });
+  nodesCache.set(record.nodes, { spec: record.spec, nodes });
   return nodes;
 }
 
@@ -32,8 +33,8 @@ export const namesOf = (nodes: readonly { readonly name: string }[]): string[] =
 export const serversIn = (record: ClusterRecord): ClusterNode[] =>
   nodesIn(record).filter(({ role }) => role === "server");
 
-/** The servers that the API's load balancer should send requests to. */
-export const targetsIn = (record: ClusterRecord): ClusterNode[] =>
+/** A server that is being removed gets API requests until its removal can no longer be cancelled. */
+export const serversBehindBalancer = (record: ClusterRecord): ClusterNode[] =>
   serversIn(record).filter(({ leaving }) => !leaving?.committed);
 
 /** The record without the servers that have yet to join, which do not count towards quorum. */
@@ -57,21 +58,22 @@ export function stored<Key extends keyof ClusterRecord>(
   return value;
 }
 
-/** The keys that the running operation has added to its intent. */
-export const intentOf = <Own>({ operation }: ClusterRecord): Partial<Own> => (operation.intent ?? {}) as Partial<Own>;
+/** What the running operation has stored in order to be resumed. `Keys` are those that its kind adds to `Intent`. */
+export const intentOf = <Keys>({ operation }: ClusterRecord): Partial<Keys> =>
+  (operation.intent ?? {}) as Partial<Keys>;
 
 /** The cluster is about to be created. A restored or adopted one is also `proposed`, but already has CAs. */
 export const isNew = ({ stage, authorities }: ClusterRecord): boolean => stage === "proposed" && !authorities;
 
-/** The digest of an add-on that is applied once, and never again. */
-export const ONCE = "installed";
+/** A constant in place of a digest, so that an add-on is applied once and never seems to have changed. */
+export const INSTALL_ONCE_DIGEST = "installed";
 
 /** The digest that an add-on was last applied with. `storage` and `manifests` are stored under keys of their own. */
 export function appliedDigestOf(
   { installed, manifestsDigest, addons }: ClusterRecord,
   addon: string,
 ): string | undefined {
-  if (addon === "storage") return installed.includes(addon) ? ONCE : undefined;
+  if (addon === "storage") return installed.includes(addon) ? INSTALL_ONCE_DIGEST : undefined;
   return addon === "manifests" ? manifestsDigest : addons?.[addon];
 }
 

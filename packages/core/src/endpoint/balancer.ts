@@ -16,7 +16,7 @@ import {
   MONITOR_PORT,
   nextEndpoint,
 } from "../cluster/addresses.ts";
-import { type ClusterNode, stored, targetsIn } from "../cluster/record-access.ts";
+import { type ClusterNode, serversBehindBalancer, stored } from "../cluster/record-access.ts";
 import { withoutFailedChange, withRollout } from "../cluster/rollout.ts";
 import { service } from "../node/units.ts";
 import type { Session } from "../session/session.ts";
@@ -82,7 +82,7 @@ export async function configureBalancer(session: Session, node: ClusterNode, cal
 
   const addressOf = (name: string): string | undefined => session.machines.get(name)?.address;
   // With a floating address, HAProxy is only there to watch this server's own API.
-  const servers = vip ? [node] : targetsIn(record);
+  const servers = vip ? [node] : serversBehindBalancer(record);
   const targets = servers.flatMap(({ name }) =>
     addressOf(name) ? [{ name, address: session.machine(name).address }] : [],
   );

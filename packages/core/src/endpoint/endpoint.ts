@@ -13,7 +13,7 @@ import {
 } from "@quorate/sdk/internal";
 import { assertReachable, dialFrom } from "../clients/dial.ts";
 import { endpointKind, localEndpoint, nextEndpoint, urlOf, wantedEndpoint } from "../cluster/addresses.ts";
-import { stored, targetsIn } from "../cluster/record-access.ts";
+import { serversBehindBalancer, stored } from "../cluster/record-access.ts";
 import { balancerBypassed, endpointPublished, endpointReached } from "../cluster/transitions/setup.ts";
 import { runAtBoot } from "../node/boot-script.ts";
 import type { StepCall } from "../session/action.ts";
@@ -22,7 +22,7 @@ import type { Session } from "../session/session.ts";
 import bypassScript from "./bypass.sh";
 import type { Forwards } from "./forwards.ts";
 
-/** Long enough for a balancer to notice a ready server. */
+/** How long the endpoint is tried before each workaround: long enough for a balancer to notice a ready server. */
 const TRY_WITHOUT_FORWARD_MS = 5000;
 const TRY_WITHOUT_BYPASS_MS = 15_000;
 
@@ -30,18 +30,19 @@ export async function publishEndpoint(session: Session, call: Call): Promise<voi
   const { record, fleet } = session;
   // A change of endpoint is left to the rollout, which moves the nodes to it.
   if (nextEndpoint(record)) return;
-  const machines = targetsIn(record).map(({ name }) => name);
+  const machines = serversBehindBalancer(record).map(({ name }) => name);
   const request = { machines, port: API_PORT, healthPath: "/readyz", localPort: record.localPort };
   const endpoint = wantedEndpoint(record) ?? (await fleet.expose?.(request, call));
   if (!endpoint)
     throw refusal(
       "no-endpoint",
-      `The ${session.record.spec.driver.name} driver has no load balancer`,
+      `The ${record.spec.driver.name} driver has no load balancer`,
       "Set `api.endpoint` to the address of your own load balancer.",
     );
   await session.commit(endpointPublished(endpoint));
 }
 
+/** Sends a server's traffic for the endpoint to its own API server. `shortcut` is the unit's name on existing nodes. */
 export function bypassBalancer(session: Session, server: string, call: Call): Promise<void> {
   const { host, port } = stored(session.record, "endpoint");
   const args = [host, String(port), session.machine(server).address];
@@ -49,13 +50,13 @@ export function bypassBalancer(session: Session, server: string, call: Call): Pr
   return runAtBoot(session, server, boot, call);
 }
 
-/** kubeadm and kube-proxy use the endpoint on the servers too, and some balancers cannot send a server to itself. */
-async function reachFromServer(session: Session, call: StepCall): Promise<void> {
+/** Servers use the endpoint too, but some balancers cannot route a server back to itself. Those are bypassed. */
+async function reachFromServerOrBypass(session: Session, call: StepCall): Promise<void> {
   const { record, fleet } = session;
   const [server, endpoint] = [await session.readyServer(call.signal), stored(record, "endpoint")];
   const service = record.spec.api?.vip ? "quorate-vip" : "quorate-balancer";
-  const explain =
-    endpointKind(record) === "own" ? undefined : (signal: AbortSignal) => lastError(session, server, service, signal);
+  const isUsersBalancer = endpointKind(record) === "own";
+  const explain = isUsersBalancer ? undefined : (signal: AbortSignal) => lastError(session, server, service, signal);
   const wait = (signal: AbortSignal): Promise<void> =>
     waitFor(
       `${server} to reach ${urlOf(endpoint)}`,
@@ -63,7 +64,7 @@ async function reachFromServer(session: Session, call: StepCall): Promise<void> 
       () => assertReachable(record, endpoint, signal, dialFrom(fleet, server)),
       { everyMs: 200 * session.timeoutScale, explain },
     );
-  if (endpointKind(record) !== "own") return wait(call.signal);
+  if (!isUsersBalancer) return wait(call.signal);
   await within(TRY_WITHOUT_BYPASS_MS * session.timeoutScale, call.signal, wait).catch(async (error: unknown) => {
     call.signal.throwIfAborted();
     call.warn(
@@ -74,24 +75,25 @@ async function reachFromServer(session: Session, call: StepCall): Promise<void> 
   });
 }
 
+const PREFERRED_ACCESS = { own: "direct", vip: "direct", local: "forwarded", driver: "published" } as const;
+
 /** Decides how the daemon reaches the API (directly, by a published port or by a forward), and waits until it can. */
 export async function reachEndpoint(session: Session, forwards: Forwards, call: StepCall): Promise<void> {
-  const { localPort, access: settled } = session.record;
-  // A hand-built cluster's endpoint is its first server, until it has moved to the new one.
-  const moving = nextEndpoint(session.record) !== undefined;
-  const kind = moving ? "own" : endpointKind(session.record);
-  if (kind !== "driver" && settled === undefined && session.record.stage !== "proposed")
-    await reachFromServer(session, call);
-  let access = settled ?? ({ own: "direct", vip: "direct", local: "forwarded", driver: "published" } as const)[kind];
+  const { localPort, access: storedAccess } = session.record;
+  // Before a move, the current endpoint is treated as the user's own: in a hand-built cluster, it is the first server.
+  const kind = nextEndpoint(session.record) ? "own" : endpointKind(session.record);
+  if (kind !== "driver" && storedAccess === undefined && session.record.stage !== "proposed")
+    await reachFromServerOrBypass(session, call);
+  let access = storedAccess ?? PREFERRED_ACCESS[kind];
   if (access === "forwarded") await forwards.open(session.record);
 
   const started = Date.now();
   const target = (): Endpoint => localEndpoint({ ...session.record, access }) ?? { host: LOOPBACK, port: localPort };
   const probe = async (): Promise<void> => {
-    // A published port that is still free was published on another machine: the engine is remote.
-    const undecided = settled === undefined && access !== "forwarded";
+    const mayFallBack = storedAccess === undefined && access !== "forwarded";
     const overdue = Date.now() - started > TRY_WITHOUT_FORWARD_MS * session.timeoutScale;
-    if (undecided && overdue && (access === "direct" || (await isPortFree(localPort)))) {
+    // If a published port is still free here, the driver published it on another machine, such as a remote Docker host.
+    if (mayFallBack && overdue && (access === "direct" || (await isPortFree(localPort)))) {
       call.progress(`${urlOf(target())} does not answer from here, so the daemon forwards ${LOOPBACK}:${localPort}`);
       await forwards.open(session.record);
       access = "forwarded";

@@ -1,4 +1,4 @@
-// Ends the workarounds for a balancer that did not answer (the port forward, the servers' bypass) once it does.
+// Tries the endpoint again, and ends each workaround that is no longer needed: the daemon's forward, and the bypass.
 
 import { type Call, messageOf } from "@quorate/sdk/internal";
 import { assertReachable, dialFrom } from "../clients/dial.ts";
@@ -10,11 +10,11 @@ import { change, script } from "../session/shell.ts";
 import dropBypassScript from "./drop-bypass.sh";
 import { bypassBalancer } from "./endpoint.ts";
 
-/** A balancer that cannot send a server to itself fails only when it picks that server. */
-const TRIES_FOR_EACH_TARGET = 6;
-const RESTORE_WITHIN_MS = 60_000;
+/** A balancer that cannot route a server back to itself fails only when it picks that server, so try many times. */
+const TRIES_PER_SERVER = 6;
+const RESTORE_BYPASS_WITHIN_MS = 60_000;
 
-async function retryFromHere(session: Session, call: Call): Promise<void> {
+async function tryWithoutForward(session: Session, call: Call): Promise<void> {
   const { record } = session;
   const endpoint = stored(record, "endpoint");
   try {
@@ -22,46 +22,47 @@ async function retryFromHere(session: Session, call: Call): Promise<void> {
   } catch (error) {
     call.signal.throwIfAborted();
     return call.progress(
-      `kubeconfigs still need the daemon, which cannot reach ${urlOf(endpoint)}: ${messageOf(error)}`,
+      `kubeconfigs still use the forwarded port, since the daemon cannot reach ${urlOf(endpoint)}: ${messageOf(error)}`,
     );
   }
   await session.commit(endpointReached("direct"));
   call.progress(
-    `${urlOf(endpoint)} answers now, so kubeconfigs need the daemon no more. Replace each copy with \`quorate kubeconfig ${record.name}\``,
+    `${urlOf(endpoint)} answers now, so kubeconfigs no longer need the daemon. Run \`quorate kubeconfig ${record.name}\` to replace each copy`,
   );
 }
 
-/** The test needs the bypass removed, so it is put back on failure. Open connections are not affected. */
-async function retryFromServers(session: Session, call: Call): Promise<void> {
+/** Removes each server's bypass and tries the endpoint. A failure puts them all back. Open connections are kept. */
+async function tryWithoutBypass(session: Session, call: Call): Promise<void> {
   const { record, fleet } = session;
   const [endpoint, servers] = [stored(record, "endpoint"), serversIn(record).map(({ name }) => name)];
   if (!servers.every((name) => session.isRunning(name))) return;
-  const dropped: string[] = [];
+  const withoutBypass: string[] = [];
   try {
     for (const name of servers) {
       const args = [endpoint.host, String(endpoint.port), session.machine(name).address];
-      dropped.push(name);
-      await change(session, name, script("Using the load balancer", dropBypassScript, ...args), call);
-      for (let tries = 0; tries < TRIES_FOR_EACH_TARGET * servers.length; tries++)
+      withoutBypass.push(name);
+      await change(session, name, script("Removing the load balancer's bypass", dropBypassScript, ...args), call);
+      for (let tries = 0; tries < TRIES_PER_SERVER * servers.length; tries++)
         await assertReachable(record, endpoint, call.signal, dialFrom(fleet, name));
     }
   } catch (error) {
     // Restore the bypass even if the operation was cancelled, or these servers could not reach the API.
-    const uncancellable = silent(AbortSignal.timeout(RESTORE_WITHIN_MS * session.timeoutScale));
-    for (const name of dropped) await bypassBalancer(session, name, uncancellable);
+    const uncancellable = silent(AbortSignal.timeout(RESTORE_BYPASS_WITHIN_MS * session.timeoutScale));
+    for (const name of withoutBypass) await bypassBalancer(session, name, uncancellable);
     call.signal.throwIfAborted();
     return call.progress(
-      `the servers still bypass ${urlOf(endpoint)}, which fails ${dropped.at(-1)}: ${messageOf(error)}`,
+      `the servers still bypass ${urlOf(endpoint)}, since ${withoutBypass.at(-1)} cannot reach it: ${messageOf(error)}`,
     );
   }
   await session.commit(balancerBypassed(false));
-  call.progress(`the servers reach ${urlOf(endpoint)} now, and bypass it no more`);
+  call.progress(`the servers reach ${urlOf(endpoint)} now, and no longer bypass it`);
 }
 
 export async function retryEndpoint(session: Session, call: Call): Promise<void> {
   const { record } = session;
+  // The nodes are about to move to another endpoint, which is tried then.
   if (nextEndpoint(record)) return;
-  if (record.shortcut) await retryFromServers(session, call);
+  if (record.shortcut) await tryWithoutBypass(session, call);
   if (record.access === "forwarded" && ["own", "vip"].includes(endpointKind(record)))
-    await retryFromHere(session, call);
+    await tryWithoutForward(session, call);
 }

@@ -21,7 +21,7 @@ import { KubeClient } from "../clients/kube/client.ts";
 import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
 import type { Drift, Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { nodesIn, targetsIn, timeoutScaleOf } from "../cluster/record-access.ts";
+import { nodesIn, serversBehindBalancer, timeoutScaleOf } from "../cluster/record-access.ts";
 import type { Transition } from "../cluster/transitions/transition.ts";
 import { daemonIdentity, type Identity } from "../pki/identity.ts";
 import { etcdCredentialOf, type Sources } from "./sources.ts";
@@ -53,6 +53,7 @@ class Shared {
   sources?: Sources;
 }
 
+/** A `Call` that discards progress messages. */
 export const silent = (signal: AbortSignal): Call => ({ signal, progress: () => undefined });
 
 /** One cluster's machines, and the clients that reach them, for the length of an operation or a request. */
@@ -197,7 +198,7 @@ export class Session {
 
   /** Finds a joined server that is not being removed, and on which `probe` succeeds. Tries the last good one first. */
   async anyServer(probe: (server: string) => Promise<unknown>): Promise<string> {
-    const names = targetsIn(this.record).flatMap(({ name, voted }) => (voted ? [name] : []));
+    const names = serversBehindBalancer(this.record).flatMap(({ name, voted }) => (voted ? [name] : []));
     const attempts: Promise<string>[] = [];
     const causes: string[] = [];
     try {

@@ -1,5 +1,5 @@
 import type { Taint } from "@quorate/sdk/internal";
-import { isCordoned, type LabelsAndTaints, labelsPatch } from "../../cluster/labels.ts";
+import { hasLeavingTaint, type LabelsAndTaints, labelsPatch } from "../../cluster/labels.ts";
 import type { KubeNode } from "../../cluster/observation.ts";
 import { ifNotFound, type KubeClient, MERGE_PATCH, podsOn } from "./client.ts";
 
@@ -24,8 +24,8 @@ function nodeOf({ metadata, spec, status }: WireNode): KubeNode {
   const { name, resourceVersion, labels = {}, annotations = {} } = metadata;
   const ready = status.conditions?.find(({ type }) => type === "Ready");
   const message = ready?.message ?? "its kubelet has not reported";
-  const unready = message.startsWith("container runtime network not ready") ? "no-network" : "not-ready";
-  const condition = ready?.status === "True" ? "ready" : unready;
+  const lacksNetwork = message.startsWith("container runtime network not ready");
+  const condition = ready?.status === "True" ? "ready" : lacksNetwork ? "no-network" : "not-ready";
   return {
     name,
     resourceVersion,
@@ -51,10 +51,10 @@ export async function findNode(kube: KubeClient, name: string, signal: AbortSign
 }
 
 /**
- * A placeholder capacity. A kubelet admits its first pods against the Node that it finds, and never retries a static
- * pod that did not fit. Its first status report replaces these figures, and nothing is scheduled before that.
+ * A kubelet admits its first pods against the capacity of the Node that it finds, and never retries a static pod that
+ * did not fit. Its first status report replaces these generous figures, and nothing is scheduled before that.
  */
-const UNTIL_REPORTED = { capacity: { cpu: "64", memory: "256Gi", "ephemeral-storage": "1Ti", pods: "110" } };
+const PLACEHOLDER_STATUS = { capacity: { cpu: "64", memory: "256Gi", "ephemeral-storage": "1Ti", pods: "110" } };
 
 interface Registration extends LabelsAndTaints {
   readonly name: string;
@@ -64,17 +64,18 @@ interface Registration extends LabelsAndTaints {
 
 /**
  * Creates or updates the Node. A kubelet reuses an existing Node, so creating it first means that it never lacks its
- * taints or its pod range. A write that conflicts with another fails, and can be retried.
+ * taints or its pod range. If the Node has changed since it was read, the write fails and can be retried.
  */
 export async function registerNode(kube: KubeClient, wanted: Registration, signal: AbortSignal): Promise<void> {
   const node = await findNode(kube, wanted.name, signal);
   const patch = labelsPatch(wanted, node);
   if (!patch) return;
   const metadata = { labels: patch.labels, annotations: { ...wanted.annotations, ...patch.annotations } };
-  const cordon = isCordoned(wanted.taints);
+  // `unschedulable` is written only when the taint of a removal comes or goes, so that a user's own cordon stays.
+  const cordon = hasLeavingTaint(wanted.taints);
   const spec = {
     taints: patch.taints,
-    ...(cordon !== isCordoned(node?.taints) && { unschedulable: cordon }),
+    ...(cordon !== hasLeavingTaint(node?.taints) && { unschedulable: cordon }),
     ...(!node?.podCIDR && { podCIDR: wanted.podCIDR, podCIDRs: [wanted.podCIDR] }),
   };
   const request = node
@@ -87,7 +88,7 @@ export async function registerNode(kube: KubeClient, wanted: Registration, signa
     : {
         method: "POST",
         path: NODES,
-        body: JSON.stringify({ metadata: { ...metadata, name: wanted.name }, spec, status: UNTIL_REPORTED }),
+        body: JSON.stringify({ metadata: { ...metadata, name: wanted.name }, spec, status: PLACEHOLDER_STATUS }),
       };
   await kube.send(request, signal);
 }

@@ -9,8 +9,7 @@ import { appliedDigestOf } from "../../cluster/record-access.ts";
 import { lastApplied } from "../../session/last-applied.ts";
 import type { Session } from "../../session/session.ts";
 import { readContent, readEtcdCredential, sourcesOf } from "../../session/sources.ts";
-import type { AppliedStore } from "../../store/applied.ts";
-import { appliedDigest, NO_CONTENT } from "../../store/applied.ts";
+import { type AppliedStore, appliedDigest, NO_CONTENT } from "../../store/applied.ts";
 
 interface LocalFiles {
   readonly content: Content;
@@ -18,10 +17,10 @@ interface LocalFiles {
   readonly changes: readonly SpecChange[];
 }
 
-/** Expects the session of the stored record, not of a draft. */
+/** Compares the files with those last applied, so `session` must hold the stored record, and not a draft. */
 export async function readLocalFiles(
   session: Session,
-  applied: AppliedStore,
+  store: AppliedStore,
   wanted: FullSpec,
   call: Call,
 ): Promise<LocalFiles> {
@@ -29,19 +28,19 @@ export async function readLocalFiles(
   const etcdCredential = wanted.etcd?.external && (await readEtcdCredential(wanted));
   const content = await readContent(wanted);
   const inputs = { applied: appliedDigest(content), etcdCredential, reloads: record.reloads };
-  // A lost copy of the last applied files is no error, since an apply is how it is replaced.
-  const earlier =
-    record.stage === "proposed" ? NO_CONTENT : await lastApplied(session, applied, call).catch(() => NO_CONTENT);
-  // A restore rolls the cluster's objects back, so only the record's digest says which manifests the cluster has.
-  const inCluster = (each: Content): boolean =>
-    sourcesOf(wanted, each).digests.manifests === appliedDigestOf(record, "manifests");
-  const before = { ...earlier, manifests: [content, earlier].find(inCluster)?.manifests ?? [] };
-  const newCredential =
+  // If the daemon has lost its copy of the last applied files, all count as new. This apply stores another copy.
+  const lastContent =
+    record.stage === "proposed" ? NO_CONTENT : await lastApplied(session, store, call).catch(() => NO_CONTENT);
+  // After a restore, the cluster may lack the last applied manifests. The record's digest says which ones it has.
+  const matchesCluster = (candidate: Content): boolean =>
+    sourcesOf(wanted, candidate).digests.manifests === appliedDigestOf(record, "manifests");
+  const before = { ...lastContent, manifests: [content, lastContent].find(matchesCluster)?.manifests ?? [] };
+  const credentialChanged =
     record.etcdCredential !== undefined && !isDeepStrictEqual(record.etcdCredential, etcdCredential);
   const changes = [
     ...contentChanges(before, content),
-    ...(newCredential ? [{ path: "etcd.external.credential", from: MASK, to: MASK }] : []),
+    ...(credentialChanged ? [{ path: "etcd.external.credential", from: MASK, to: MASK }] : []),
   ];
-  if (record.stage === "built") inputs.reloads = reloadsFor(wanted, record.reloads, before, content, newCredential);
+  if (record.stage === "built") inputs.reloads = reloadsFor(wanted, record.reloads, before, content, credentialChanged);
   return { content, inputs, changes };
 }

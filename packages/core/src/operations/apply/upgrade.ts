@@ -22,10 +22,8 @@ export async function withUpgrade(record: ClusterRecord, spec: FullSpec): Promis
 }
 
 /** The new etcd's tag, or the end of its image's file name. It is checked again once a server has the bundle. */
-async function nextEtcdVersion({
-  spec: { kubernetes, kubeadm },
-  roll: rollout,
-}: ClusterRecord): Promise<string | undefined> {
+async function nextEtcdVersion({ spec, roll: rollout }: ClusterRecord): Promise<string | undefined> {
+  const { kubernetes, kubeadm } = spec;
   const pinned = kubeadm?.clusterConfiguration?.etcd?.local?.imageTag;
   if (pinned || !rollout?.from || !kubernetes?.version) return pinned;
   const images = kubernetes.bundle
