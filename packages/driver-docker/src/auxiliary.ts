@@ -26,10 +26,10 @@ export const HAPROXY: Docker.ContainerCreateOptions = {
 
 export async function startAuxiliary(docker: Docker, found: Docker.ContainerInspectInfo): Promise<void> {
   await ensureRunning(docker, found).catch((error: unknown) => {
-    const said = engineSaid(error);
-    if (!/port is already allocated|address already in use|ports are not available/i.test(said)) throw error;
+    const message = engineSaid(error);
+    if (!/port is already allocated|address already in use|ports are not available/i.test(message)) throw error;
     const published = Object.values<Docker.PortBinding[]>(found.HostConfig.PortBindings).flat();
-    const { HostPort: port } = published.find(({ HostPort }) => said.match(`:${HostPort}\\b`)) ?? published[0] ?? {};
+    const { HostPort: port } = published.find(({ HostPort }) => message.match(`:${HostPort}\\b`)) ?? published[0] ?? {};
     throw new ProblemError(portTaken(Number(port)));
   });
 }

@@ -8,7 +8,7 @@ import { DEFAULT_HOST } from "./environment.ts";
 import { nodeImageFor } from "./images.ts";
 import { readKernel } from "./kernel.ts";
 import { FOLDER_LABEL, ID_LABEL, MACHINE_LABEL, NAME_LABEL } from "./names.ts";
-import { engineKind, inotifyInUse, nameOf } from "./preflight.ts";
+import { engineSuitability, inotifyInUse, nameOf } from "./preflight.ts";
 import { release } from "./release.ts";
 import type { Settings } from "./settings.ts";
 
@@ -20,7 +20,7 @@ export interface Engine {
   readonly local: boolean;
   readonly problems: readonly Problem[];
   readonly image: { readonly name: string; readonly present: boolean };
-  /** For an engine that is not local, the limit can be read only once it has the node image. */
+  /** Instances that running nodes need, and the kernel's limit. Reading a non-local limit takes the node image. */
   readonly inotify: { readonly inUse: number; readonly limit?: number };
   readonly clusters: readonly EngineCluster[];
 }
@@ -29,7 +29,7 @@ export interface Engine {
 export interface EngineCluster {
   readonly id: string;
   readonly name: string;
-  /** The folder of the driver that made it. */
+  /** The driver's state folder, which tells which daemon made the cluster. */
   readonly folder?: string;
   readonly running: boolean;
   readonly objects: readonly string[];
@@ -44,47 +44,45 @@ async function clustersOn(docker: Docker, containers: readonly Docker.ContainerI
   const objects = [
     ...containers.map((each) => ({
       labels: each.Labels,
-      what: `container ${nameOf(each)}`,
+      description: `container ${nameOf(each)}`,
       running: each.State === "running",
     })),
-    ...networks.map(({ Labels = {}, Name }) => ({ labels: Labels, what: `network ${Name}`, running: false })),
-    ...(Volumes ?? []).map(({ Labels, Name }) => ({ labels: Labels, what: `volume ${Name}`, running: false })),
+    ...networks.map(({ Labels = {}, Name }) => ({ labels: Labels, description: `network ${Name}`, running: false })),
+    ...(Volumes ?? []).map(({ Labels, Name }) => ({ labels: Labels, description: `volume ${Name}`, running: false })),
   ];
   return [...new Set(objects.map(({ labels }) => labels[ID_LABEL] ?? ""))].map((id) => {
-    const own = objects.filter(({ labels }) => labels[ID_LABEL] === id);
-    const label = (key: string): string | undefined => own.map(({ labels }) => labels[key]).find(Boolean);
-    const running = own.some((each) => each.running);
+    const ofCluster = objects.filter(({ labels }) => labels[ID_LABEL] === id);
+    const label = (key: string): string | undefined => ofCluster.map(({ labels }) => labels[key]).find(Boolean);
+    const running = ofCluster.some((each) => each.running);
     return {
       id,
       name: label(NAME_LABEL) ?? "",
       folder: label(FOLDER_LABEL),
       running,
-      objects: own.map(({ what }) => what),
+      objects: ofCluster.map(({ description }) => description),
     };
   });
 }
 
 async function inspect(settings: Settings): Promise<Engine> {
-  const { host = DEFAULT_HOST, image: name = nodeImageFor() } = settings;
+  const { host = DEFAULT_HOST, image = nodeImageFor() } = settings;
   const docker = openEngine(settings);
   const info: EngineInfo = await docker.info();
   const containers = await docker.listContainers({ all: true, filters: { label: [ID_LABEL] } });
-  const present = (await docker.getImage(name).inspect().catch(tolerate(404))) !== undefined;
+  const hasImage = (await docker.getImage(image).inspect().catch(tolerate(404))) !== undefined;
   const local = host.startsWith("unix://") && info.KernelVersion === kernelVersion();
-  const limit = local
-    ? Number(await readFile("/proc/sys/fs/inotify/max_user_instances", "utf8"))
-    : present
-      ? (await readKernel(docker, info, name, {})).inotifyInstances
-      : undefined;
-  const nodes = containers.filter(({ State, Labels }) => State === "running" && Labels[MACHINE_LABEL]);
+  let limit: number | undefined;
+  if (local) limit = Number(await readFile("/proc/sys/fs/inotify/max_user_instances", "utf8"));
+  else if (hasImage) limit = (await readKernel(docker, info, image, {})).inotifyInstances;
+  const runningNodes = containers.filter(({ State, Labels }) => State === "running" && Labels[MACHINE_LABEL]);
   return {
     host,
     info,
     rootless: hasSecurityOption(info, "rootless"),
     local,
-    problems: [...engineKind({ info })],
-    image: { name, present },
-    inotify: { inUse: inotifyInUse(nodes), limit },
+    problems: [...engineSuitability({ info })],
+    image: { name: image, present: hasImage },
+    inotify: { inUse: inotifyInUse(runningNodes), limit },
     clusters: await clustersOn(docker, containers),
   };
 }

@@ -35,7 +35,7 @@ interface Facts {
 const total = (numbers: readonly number[]): number => numbers.reduce((sum, number) => sum + number, 0);
 export const nameOf = (container: Docker.ContainerInfo): string => container.Names[0]?.slice(1) ?? container.Id;
 
-export function* engineKind({ info }: Pick<Facts, "info">): Generator<Problem> {
+export function* engineSuitability({ info }: Pick<Facts, "info">): Generator<Problem> {
   if (info.OSType !== "linux") {
     yield problem("docker-unsuitable", `The engine runs ${info.OSType} containers`, "Switch it to Linux containers.");
   } else if (info.CgroupVersion === undefined) {
@@ -128,7 +128,7 @@ function* limits({ fleet, info }: Facts): Generator<Problem> {
 }
 
 export const engineProblems = (facts: Facts): Problem[] =>
-  [engineKind, leftovers, addresses, memory, limits].flatMap((check) => [...check(facts)]);
+  [engineSuitability, leftovers, addresses, memory, limits].flatMap((check) => [...check(facts)]);
 
 export const inotifyInUse = (running: readonly Docker.ContainerInfo[]): number =>
   total(running.map(({ Labels }) => Number(Labels[INOTIFY_LABEL] ?? 0)));

@@ -52,9 +52,9 @@ export const throughCommand =
     const child = spawn("/bin/sh", ["-c", `exec ${command}`], {
       env: { ...process.env, SSH_AUTH_SOCK: secrets.get(SECRETS.agent) },
     });
-    let said = "";
+    let errorOutput = "";
     child.stderr.on("data", (chunk) => {
-      said = (said + chunk).slice(-4096);
+      errorOutput = (errorOutput + chunk).slice(-4096);
     });
     const stream = new Duplex({
       read: () => void child.stdout.resume(),
@@ -64,7 +64,7 @@ export const throughCommand =
     child.stdout.on("data", (chunk) => stream.push(chunk) || child.stdout.pause());
     child.once("error", (error) => stream.destroy(error));
     child.once("close", () =>
-      stream.destroy(new Error(`its ProxyCommand closed: ${fatalLine(said) ?? "it printed nothing"}`)),
+      stream.destroy(new Error(`its ProxyCommand closed: ${fatalLine(errorOutput) ?? "it printed nothing"}`)),
     );
     return stream.once("close", () => child.kill());
   };

@@ -37,7 +37,7 @@ export class RootShell {
 
   /** Answers sudo's prompt, and discards what the login printed, so that all later output is the command's. */
   async enter(channel: ClientChannel, signal: AbortSignal): Promise<void> {
-    let said = "";
+    let errorOutput = "";
     let answered = 0;
     const stop: (() => void)[] = [];
     const until = (stream: Readable, hear: (text: string) => void): Promise<void> =>
@@ -54,14 +54,14 @@ export class RootShell {
 
     const entered = new Promise<unknown>((resolve, reject) => {
       const hear = (text: string): void => {
-        said = text;
+        errorOutput = text;
         if (text.split(this.prompt).length - 1 === answered) return;
         const password = this.secrets.get(`sudo ${this.host}`) ?? this.secrets.get(SECRETS.sudo);
         if (password === undefined || answered++ > 0) reject(this.needsPassword(password !== undefined));
         else channel.write(`${password}\n`);
       };
       Promise.all([until(channel, () => undefined), until(channel.stderr, hear)]).then(resolve);
-      channel.once("close", (code?: number) => reject(this.closed(code, said.replaceAll(this.prompt, ""))));
+      channel.once("close", (code?: number) => reject(this.closed(code, errorOutput.replaceAll(this.prompt, ""))));
     });
     await abortable(entered, signal).finally(() => {
       for (const each of stop) each();
@@ -79,12 +79,12 @@ export class RootShell {
     ]);
   }
 
-  private closed(exitCode: number | undefined, said: string): Error {
+  private closed(exitCode: number | undefined, errorOutput: string): Error {
     if (typeof exitCode !== "number")
       return unknownOutcome("ssh-unreachable", `The connection to ${this.host} was lost`);
     return failure(
       "no-privilege",
-      `Cannot become root on ${this.host}: ${fatalLine(said) ?? `exit status ${exitCode}`}`,
+      `Cannot become root on ${this.host}: ${fatalLine(errorOutput) ?? `exit status ${exitCode}`}`,
       "Log in as root, or as a user who may run bash with sudo, with no terminal.",
     );
   }

@@ -50,10 +50,10 @@ async function assertAlive(guest: Guest, signal: AbortSignal): Promise<void> {
     if (deadEnd) throw new PermanentError(problem(BOOT_FAILED, deadEnd));
     return;
   }
-  const [said] = (await guest.qemu.log()).split("\n");
+  const [firstLine] = (await guest.qemu.log()).split("\n");
   const what = status ? `QEMU halted it with the status ${status}` : "its QEMU ended";
   const hint = status === "internal-error" ? "Try `driver.accel: tcg`." : undefined;
-  throw new PermanentError(problem(BOOT_FAILED, said ? `${what}: ${said}` : what, hint));
+  throw new PermanentError(problem(BOOT_FAILED, firstLine ? `${what}: ${firstLine}` : what, hint));
 }
 
 /** Waits until the guest runs commands and cloud-init has finished. An error includes the end of its console. */

@@ -62,10 +62,10 @@ export class Qemu {
     child.unref();
     while ((await this.status()) === undefined) {
       if (child.exitCode !== null || child.signalCode !== null) {
-        const said = fatalLine(await this.log()) ?? "it printed nothing";
-        throw (/PID file/i.test(said) ? unknownOutcome : failure)(
+        const cause = fatalLine(await this.log()) ?? "it printed nothing";
+        throw (/PID file/i.test(cause) ? unknownOutcome : failure)(
           "qemu-failed",
-          `The QEMU of ${this.title} did not start: ${said}`,
+          `The QEMU of ${this.title} did not start: ${cause}`,
         );
       }
       await sleep(25);

@@ -12,7 +12,7 @@ import { relayCommand } from "./command.ts";
 import type { Operation } from "./messages.ts";
 import type { Method, ReplyOf, RequestOf } from "./protocol.ts";
 import { type SentSnapshot, SNAPSHOT_WITHIN_MS, type Snapshot } from "./snapshots.ts";
-import { type StreamEnd, streaming } from "./stream.ts";
+import { type StreamEnd, withStream } from "./stream.ts";
 import { PARTS_HEADER, subjectOf } from "./subjects.ts";
 import { unwrap } from "./wire.ts";
 
@@ -86,7 +86,7 @@ export class Client {
 
   /** Runs a command as root on a node's machine. The command is killed if this process dies. */
   exec(name: string, node: string, command: Command): Promise<ExecResult> {
-    return streaming(this.connection, ["stdout", "stderr", "result"], async (stream, id) => {
+    return withStream(this.connection, ["stdout", "stderr", "result"], async (stream, id) => {
       await this.request("machine.exec", { name, node, argv: [...command.argv], stream: id });
       void stream.watchPeer();
       await relayCommand(stream, command);
@@ -96,7 +96,7 @@ export class Client {
 
   /** Downloads a snapshot to a local file, which is written atomically with mode 0600. */
   async downloadSnapshot(name: string, id: string, path: string): Promise<Snapshot> {
-    return streaming(this.connection, ["file", "result"], async (stream, streamId) => {
+    return withStream(this.connection, ["file", "result"], async (stream, streamId) => {
       const { snapshot } = await this.request("snapshot.download", { name, id, stream: streamId }, SNAPSHOT_WITHIN_MS);
       await receive(stream, path);
       return snapshot;
@@ -105,7 +105,7 @@ export class Client {
 
   /** Takes a snapshot straight into a file on this machine. The daemon keeps no copy. */
   async streamSnapshot(request: RequestOf<"snapshot.save">, path: string): Promise<SentSnapshot> {
-    return streaming(this.connection, ["file", "result"], async (stream, streamId) => {
+    return withStream(this.connection, ["file", "result"], async (stream, streamId) => {
       await this.request("snapshot.stream", { ...request, stream: streamId });
       return (await receive<{ snapshot: SentSnapshot }>(stream, path)).snapshot;
     });
@@ -114,7 +114,7 @@ export class Client {
   /** Uploads a local snapshot file, unless the daemon has it already. */
   async uploadSnapshot(name: string, path: string): Promise<Snapshot> {
     const announced = { source: path, bytes: (await stat(path)).size, sha256: await sha256Of(createReadStream(path)) };
-    return streaming(this.connection, ["result"], async (stream, id) => {
+    return withStream(this.connection, ["result"], async (stream, id) => {
       const known = await this.request("snapshot.upload", { name, ...announced, stream: id }, SNAPSHOT_WITHIN_MS);
       if (known.snapshot) return known.snapshot;
       void stream.watchPeer();

@@ -11,12 +11,13 @@ import { isAnswerable, unwrap } from "./wire.ts";
 /** The subjects of a stream and the rules for its peer, as seen from one end. */
 export interface Route {
   readonly root: string;
+  /** This end receives on `<root>.<own>.*`, and sends to `<root>.<peer>.*`. */
   readonly own: string;
   readonly peer: string;
   /** Checks the reply subject, so that the peer cannot make this end publish where the peer itself may not. */
   mayAnswer(message: Msg): boolean;
   /** How long a subscribed peer may leave pings unanswered. The default is no limit. */
-  readonly silentForMs?: number;
+  readonly maxSilenceMs?: number;
   /** Chooses the reply subject, for a peer that may not publish to this end's inbox. */
   readonly replyTo?: () => Pick<RequestOptions, "noMux" | "reply">;
 }
@@ -34,14 +35,14 @@ const SEQUENCE_HEADER = "Quorate-Seq";
 const ACK_WITHIN_MS = 5000;
 const PING = "ping";
 const PING_EVERY_MS = 1000;
-const GONE_AFTER_MISSES = 4;
+const GONE_AFTER_NO_RESPONDERS = 4;
 const LARGEST_RESULT_BYTES = 64 * 2 ** 20;
 
 interface Inbound {
   readonly stream: PassThrough;
-  seq: number;
+  lastSeq: number;
   /** Settles when the reader has room for more. */
-  taken: Promise<unknown>;
+  drained: Promise<unknown>;
 }
 
 /**
@@ -50,7 +51,7 @@ interface Inbound {
  * pings the other to detect that it has died.
  */
 export class StreamEnd {
-  private readonly life = new AbortController();
+  private readonly aborter = new AbortController();
   private readonly inbound = new Map<string, Inbound>();
   private readonly subscription: Subscription;
 
@@ -61,7 +62,7 @@ export class StreamEnd {
   ) {
     setMaxListeners(0, this.signal);
     for (const channel of channels)
-      this.inbound.set(channel, { stream: new PassThrough(), seq: 0, taken: Promise.resolve() });
+      this.inbound.set(channel, { stream: new PassThrough(), lastSeq: 0, drained: Promise.resolve() });
     this.subscription = connection.subscribe(`${route.root}.${route.own}.*`, {
       callback: (error, message) => void (error ? this.close(error) : this.receive(message).catch(() => undefined)),
     });
@@ -69,21 +70,22 @@ export class StreamEnd {
 
   /** Aborts when the other end is gone, or this one is closed. */
   get signal(): AbortSignal {
-    return this.life.signal;
+    return this.aborter.signal;
   }
 
   /** Pings the peer, and closes the stream when it is gone. Call this only after the peer has subscribed. */
   async watchPeer(): Promise<void> {
-    const { silentForMs = Number.POSITIVE_INFINITY, peer } = this.route;
-    for (let misses = 0, silences = 0; misses < GONE_AFTER_MISSES && silences * ACK_WITHIN_MS < silentForMs; ) {
+    const { maxSilenceMs = Number.POSITIVE_INFINITY, peer } = this.route;
+    let [noResponders, timeouts] = [0, 0];
+    while (noResponders < GONE_AFTER_NO_RESPONDERS && timeouts * ACK_WITHIN_MS < maxSilenceMs) {
       try {
         await sleep(PING_EVERY_MS, this.signal);
-        await this.ask(PING);
-        misses = silences = 0;
+        await this.request(PING);
+        noResponders = timeouts = 0;
       } catch (error) {
         if (this.signal.aborted) return;
-        if (errnoOf(error) === ErrorCode.NoResponders || this.connection.isClosed()) misses++;
-        else silences++;
+        if (errnoOf(error) === ErrorCode.NoResponders || this.connection.isClosed()) noResponders++;
+        else timeouts++;
       }
     }
     this.close(unknownOutcome("stream-broken", `The ${peer} went away in the middle of the stream`));
@@ -98,9 +100,10 @@ export class StreamEnd {
   writable(channel: string): Writable {
     let seq = 0;
     // A NATS server's max_payload may be below the default of 1 MB.
-    const size = Math.min(CHUNK_BYTES, Math.floor((this.connection.info?.max_payload ?? 2 * CHUNK_BYTES) / 2));
+    const chunkBytes = Math.min(CHUNK_BYTES, Math.floor((this.connection.info?.max_payload ?? 2 * CHUNK_BYTES) / 2));
     const sendAll = async (data: Buffer): Promise<void> => {
-      for (let at = 0; at < data.length; at += size) await this.send(channel, ++seq, data.subarray(at, at + size));
+      for (let at = 0; at < data.length; at += chunkBytes)
+        await this.send(channel, ++seq, data.subarray(at, at + chunkBytes));
     };
     return new Writable({
       highWaterMark: CHUNK_BYTES,
@@ -111,8 +114,8 @@ export class StreamEnd {
 
   /** Ends the channels, and waits until the other end has acknowledged that, or is gone. */
   async end(...channels: readonly Writable[]): Promise<void> {
-    const taken = Promise.all(channels.map((channel) => finished(channel.end())));
-    await abortable(taken, this.signal).catch(() => undefined);
+    const acknowledged = Promise.all(channels.map((channel) => finished(channel.end())));
+    await abortable(acknowledged, this.signal).catch(() => undefined);
   }
 
   /** Sends the outcome of some work, or its error, as the JSON on the channel `result`. */
@@ -142,11 +145,11 @@ export class StreamEnd {
   }
 
   close(reason?: unknown): void {
-    this.life.abort(reason);
+    this.aborter.abort(reason);
     if (!this.connection.isClosed()) this.subscription.unsubscribe();
   }
 
-  private ask(channel: string, chunk?: Buffer, seq?: number): Promise<unknown> {
+  private request(channel: string, chunk?: Buffer, seq?: number): Promise<unknown> {
     const options = {
       timeout: ACK_WITHIN_MS,
       headers: seq === undefined ? undefined : headers(),
@@ -160,33 +163,34 @@ export class StreamEnd {
   private async send(channel: string, seq: number, chunk: Buffer): Promise<void> {
     for (;;) {
       this.signal.throwIfAborted();
-      if (await this.ask(channel, chunk, seq).catch(() => undefined)) return;
+      if (await this.request(channel, chunk, seq).catch(() => undefined)) return;
       await sleep(100, this.signal);
     }
   }
 
   private async receive(message: Msg): Promise<void> {
     const channel = message.subject.split(".").at(-1) ?? "";
+    // A ping has no channel, and a repeated chunk has an old number. Both are only acknowledged.
     const inbound = this.inbound.get(channel);
     const seq = Number(message.headers?.get(SEQUENCE_HEADER));
-    if (inbound && !(seq >= 1 && seq <= inbound.seq + 1)) {
-      const cause = `The ${this.route.peer} sent ${SEQUENCE_HEADER} ${seq} on ${channel}, where ${inbound.seq + 1} was due`;
+    if (inbound && !(seq >= 1 && seq <= inbound.lastSeq + 1)) {
+      const cause = `The ${this.route.peer} sent ${SEQUENCE_HEADER} ${seq} on ${channel}, where ${inbound.lastSeq + 1} was due`;
       return this.close(failure("bad-stream", cause));
     }
-    if (inbound && seq === inbound.seq + 1 && !inbound.stream.writableEnded) {
-      // Drop the chunk: a sender that does not wait for acknowledgements would fill this process's memory.
+    if (inbound && seq === inbound.lastSeq + 1 && !inbound.stream.writableEnded) {
+      // The last chunk is still unread, so drop this one. A sender that does not wait could otherwise fill our memory.
       if (inbound.stream.writableLength > 0) return;
-      inbound.seq++;
+      inbound.lastSeq++;
       if (message.data.length === 0) inbound.stream.end();
-      else inbound.taken = new Promise((resolve) => inbound.stream.write(message.data, resolve));
+      else inbound.drained = new Promise((resolve) => inbound.stream.write(message.data, resolve));
     }
-    await inbound?.taken;
+    await inbound?.drained;
     if (this.route.mayAnswer(message)) message.respond();
   }
 }
 
 /** Opens the client's end of a new stream, and closes it when `work` has finished. */
-export async function streaming<T>(
+export async function withStream<T>(
   connection: NatsConnection,
   inbound: readonly string[],
   work: (stream: StreamEnd, id: string) => Promise<T>,

@@ -12,7 +12,7 @@ export const connect = async (fleet: Fleet, machine: string, target: Endpoint, c
   (await fleet.connect?.(machine, target, call)) ?? relay(fleet, machine, target, call);
 
 async function relay(fleet: Fleet, machine: string, { host, port }: Endpoint, call: Call): Promise<Duplex> {
-  const life = new AbortController();
+  const aborter = new AbortController();
   const stdin = new PassThrough();
   let resume: (() => void) | undefined;
   const stream = new Duplex({
@@ -28,7 +28,7 @@ async function relay(fleet: Fleet, machine: string, { host, port }: Endpoint, ca
       // The relay exits when its input ends. The later abort is for a frozen machine.
       stdin.end();
       resume?.();
-      setTimeout(() => life.abort(), LINGER_MS).unref();
+      setTimeout(() => aborter.abort(), LINGER_MS).unref();
       done(error);
     },
   });
@@ -40,20 +40,20 @@ async function relay(fleet: Fleet, machine: string, { host, port }: Endpoint, ca
   });
 
   const connected = new Promise<void>((resolve, reject) => {
-    let said = "";
+    let output = "";
     const stderr = new Writable({
       write(chunk: Buffer, _encoding, done): void {
-        said += chunk.toString();
-        if (/^connected$/m.test(said)) resolve();
+        output += chunk.toString();
+        if (/^connected$/m.test(output)) resolve();
         done();
       },
     });
     const argv = ["bash", "-c", relayScript, "relay", host, String(port)];
     fleet
-      .exec(machine, { argv, stdin, stdout, stderr }, { ...call, signal: life.signal })
+      .exec(machine, { argv, stdin, stdout, stderr }, { ...call, signal: aborter.signal })
       .then(({ exitCode }) => {
         const cause =
-          exitCode === REFUSED ? `nothing answers at ${host}:${port}` : `no relay to port ${port}: ${said.trim()}`;
+          exitCode === REFUSED ? `nothing answers at ${host}:${port}` : `no relay to port ${port}: ${output.trim()}`;
         reject(failure("connection-refused", cause));
       }, reject)
       .finally(() => stream.push(null));

@@ -168,7 +168,7 @@ export const driverRoute = (driver: string, id: string, own: "caller" | "driver"
   own,
   peer: own === "caller" ? "driver" : "caller",
   mayAnswer: own === "caller" ? isAnswerable : (message) => isFromCaller(driver, message),
-  silentForMs: 25_000,
+  maxSilenceMs: 25_000,
   replyTo: own === "caller" ? () => replyTo(driver) : undefined,
 });
 

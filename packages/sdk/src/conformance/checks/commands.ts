@@ -66,20 +66,20 @@ export const abort = defineCheck({
     const stdout = new PassThrough();
     const command = { argv: ["bash", "-c", 'sleep 600 & echo "$$ $!"; wait'], stdout };
     const running = trial.fleet.exec(machine, command, { ...call, signal: aborter.signal });
-    let said = "";
+    let output = "";
     const started = new Promise<void>((resolve, reject) => {
       stdout.on("data", (chunk: Buffer) => {
-        said += chunk;
-        if (said.endsWith("\n")) resolve();
+        output += chunk;
+        if (output.endsWith("\n")) resolve();
       });
       running.then(() => reject(new Error("A command that sleeps ended at once")), reject);
     });
     await abortable(started, call.signal).finally(() => aborter.abort());
 
-    const pids = said.trim().split(" ");
+    const pids = output.trim().split(" ");
     const alive = (asking: Call): Promise<string> => trial.bash(machine, [aliveScript, ...pids], asking);
     const kill = (cleanup: Call): Promise<string> => trial.bash(machine, ['kill -KILL "$@"', ...pids], cleanup);
-    let left = said.trim();
+    let left = output.trim();
     const ended = async (waiting: Call): Promise<void> => {
       demand(await rejects(() => running, waiting), "`exec` gave a result although it was aborted");
       await waitFor("the command to end", waiting, async () => {
