@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { createServer } from "node:http";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
-import { silent } from "../../packages/core/src/session/session.ts";
+import { silentCall } from "../../packages/core/src/session/session.ts";
 import { VmFleet } from "../../packages/driver-vm/src/fleet.ts";
 import { QEMU } from "../../packages/driver-vm/src/programs.ts";
 import { run as runOn } from "../../packages/sdk/src/index.ts";
@@ -21,7 +21,7 @@ const POD = `ip netns add pod; ip link add veth0 up type veth peer name eth0 net
 
 describeWith(["the lab", "the lab's guest image"], "a guest", () => {
   const user = userForSuite();
-  const call = silent(new AbortController().signal);
+  const call = silentCall(new AbortController().signal);
   const fleet = new VmFleet({
     cluster: { id: randomUUID(), name: "test" },
     settings: { image: process.env.LAB_GUEST_IMAGE, accel: "tcg", cpus: 1, memory: "512MiB", disk: "3GiB" },

@@ -1,4 +1,4 @@
-// An add-on is a set of manifests that Quorate keeps in the cluster.
+// An add-on is a set of manifests that Quorate applies to the cluster.
 
 import type { Call } from "@quorate/sdk/internal";
 import { waitFor } from "@quorate/sdk/internal";

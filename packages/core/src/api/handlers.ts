@@ -11,7 +11,7 @@ import type { Runner } from "../engine/runner.ts";
 import type { Services } from "../engine/services.ts";
 import { forget } from "../operations/delete/forget.ts";
 import { exportKubeconfig } from "../pki/export.ts";
-import { silent } from "../session/session.ts";
+import { silentCall } from "../session/session.ts";
 import type { Queries } from "./queries.ts";
 
 /** A wait is capped, because the daemon cannot tell when a client has stopped waiting. */
@@ -97,7 +97,7 @@ export function clusterHandlers(parts: ApiParts, serveStream: ServeStream): Part
       const record = store.get(name);
       const [machine, { fleet }] = [nodeNamed(record, node), await sessions.open(record)];
       serveStream(id, ["stdin"], (stream) =>
-        runRelayed(stream, (streams) => fleet.exec(machine, { argv, ...streams }, silent(stream.signal))),
+        runRelayed(stream, (streams) => fleet.exec(machine, { argv, ...streams }, silentCall(stream.signal))),
       );
       return {};
     },

@@ -6,7 +6,7 @@ import { storeSeen } from "../monitor/cluster-monitor.ts";
 import type { Monitor } from "../monitor/monitor.ts";
 import { findCertificates } from "../observe/certificates.ts";
 import { observe } from "../observe/observe.ts";
-import { silent } from "../session/session.ts";
+import { silentCall } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { Store } from "../store/store.ts";
 
@@ -43,8 +43,8 @@ export class Queries {
   async certificates(name: string): Promise<ReplyOf<"certs.check">> {
     const session = await this.sessions.open(this.store.get(name));
     return within(STATUS_WITHIN_MS * session.timeoutScale, undefined, async (signal) => {
-      await session.listMachines(silent(signal));
-      return findCertificates(session, silent(signal));
+      await session.listMachines(silentCall(signal));
+      return findCertificates(session, silentCall(signal));
     });
   }
 
@@ -53,7 +53,7 @@ export class Queries {
     const at = new Date().toISOString();
     const session = await this.sessions.open(record);
     const probe = await within(STATUS_WITHIN_MS * timeoutScaleOf(record.spec), undefined, (signal) =>
-      observe(session, "status", silent(signal)),
+      observe(session, "status", silentCall(signal)),
     )
       .then(
         (observed) => ({ status: statusOf(record, observed), observed }),

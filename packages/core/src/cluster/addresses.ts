@@ -42,9 +42,9 @@ export const routeTable = (record: ClusterRecord, addressOf: (node: string) => s
     .map(({ name, podCIDR }) => `${podCIDR} ${addressOf(name)}\n`)
     .join("");
 
-/** What serves the API: the user's `own` balancer, keepalived's `vip`, the `driver`, or a `local` HAProxy. */
-export function endpointKind({ spec: { api }, exposed }: ClusterRecord): "own" | "vip" | "driver" | "local" {
-  if (api?.endpoint) return "own";
+/** What serves the API: the user's `user` balancer, keepalived's `vip`, the `driver`, or a `local` HAProxy. */
+export function endpointKind({ spec: { api }, exposed }: ClusterRecord): "user" | "vip" | "driver" | "local" {
+  if (api?.endpoint) return "user";
   return api?.vip ? "vip" : exposed ? "driver" : "local";
 }
 

@@ -1,8 +1,10 @@
 // Digests of the inputs to a node's certificates and configuration. A node whose marks hold others is outdated.
-import { isMapping, type Role, sha256 } from "@quorate/sdk/internal";
+
+import { isMapping, type Role, sha256, valueAt } from "@quorate/sdk/internal";
 import { extraSans } from "./addresses.ts";
 import type { MachineFacts } from "./observation.ts";
 import type { ClusterRecord } from "./record.ts";
+import { ROLLOUT_PATHS } from "./rollout-keys.ts";
 
 /** Sorts keys and drops empty lists and mappings, so that neither affects a digest. */
 export function canonicalForm(value: unknown): unknown {
@@ -24,13 +26,21 @@ export function credentialsDigest(record: ClusterRecord, role: Role): string {
   return digestOf(record.reissues, record.endpoint, settings, role === "server" && names);
 }
 
-export function configurationDigest({ spec: { kubernetes, kubeadm }, reloads }: ClusterRecord, role: Role): string {
+/** Those that neither digest names by itself. */
+const OTHER_ROLLOUT_PATHS = ROLLOUT_PATHS.filter(
+  (path) => !/^(kubernetes\.version|api\.(sans|endpoint|vip)|kubeadm\.(cluster|kubelet)Configuration)$/.test(path),
+);
+
+export function configurationDigest({ spec, reloads }: ClusterRecord, role: Role): string {
+  const { kubernetes, kubeadm } = spec;
   const settings = [
     kubernetes?.version,
     kubeadm?.kubeletConfiguration,
     role === "server" && kubeadm?.clusterConfiguration,
   ];
-  return digestOf(...settings, ...(reloads?.[role] ? [reloads[role]] : []));
+  // These count only when they are set, or a new key would make every existing node outdated.
+  const others = canonicalForm(Object.fromEntries(OTHER_ROLLOUT_PATHS.map((path) => [path, valueAt(spec, path)])));
+  return digestOf(...settings, ...[reloads?.[role], others].filter(Boolean));
 }
 
 /** The marks of an up-to-date node. */

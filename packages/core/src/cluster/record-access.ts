@@ -49,7 +49,7 @@ export const withNode = (record: ClusterRecord, name: string, change: Partial<No
 });
 
 /** Returns a key that an earlier step must have stored. If it is missing, the plan has a bug. */
-export function stored<Key extends keyof ClusterRecord>(
+export function required<Key extends keyof ClusterRecord>(
   record: ClusterRecord,
   key: Key,
 ): NonNullable<ClusterRecord[Key]> {

@@ -106,9 +106,9 @@ export interface Inputs {
 
 /** An unfinished rollout: some nodes have yet to be updated to match the record. */
 export interface Rollout {
-  /** What the record rolls back to after a failure. Cleared once any node has kept the change. */
+  /** What the record and the spec's `ROLLOUT_KEYS` roll back to after a failure. Cleared once any node has kept the change. */
   readonly before?: Pick<ClusterRecord, "platform" | "roll"> &
-    Pick<FullSpec, "kubernetes" | "kubeadm" | "api"> & {
+    Partial<FullSpec> & {
       /** Set if the rollout is for changed files. */
       readonly content?: Inputs & {
         readonly spec: Pick<FullSpec, "manifests" | "files" | "registries" | "localRegistry">;

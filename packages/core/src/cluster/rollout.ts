@@ -1,9 +1,11 @@
 // When a change needs a rollout, and how a failed rollout is taken out of the record.
+
 import type { FullSpec } from "@quorate/sdk/internal";
 import { nextEndpoint } from "./addresses.ts";
 import { currentMarks, digestOf } from "./digests.ts";
 import type { ClusterPki, ClusterRecord, Platform, Rollout } from "./record.ts";
 import { inputsOf } from "./record-access.ts";
+import { pick, ROLLOUT_KEYS } from "./rollout-keys.ts";
 
 function imagesDigest({ kubernetes, kubeadm }: FullSpec): string {
   const { imageRepository, dns, etcd } = kubeadm?.clusterConfiguration ?? {};
@@ -19,7 +21,7 @@ export const needsRollout = (record: ClusterRecord, spec: FullSpec, reloads = re
   runningDigest(record) !== runningDigest({ ...record, spec, reloads });
 
 function rollbackPoint({ spec, platform, roll: rollout }: ClusterRecord): NonNullable<Rollout["before"]> {
-  return { kubernetes: spec.kubernetes, kubeadm: spec.kubeadm, api: spec.api, platform, roll: rollout };
+  return { ...pick(spec, ROLLOUT_KEYS), platform, roll: rollout };
 }
 
 /** The rollout needed to reach this spec, merged with any unfinished one. */
@@ -57,10 +59,17 @@ export function withReissue(record: ClusterRecord, authorities: ClusterPki, rest
 /** Rolls the record back if no node has kept the change, so that no later node is built with it. */
 export function withoutFailedChange(record: ClusterRecord): ClusterRecord {
   if (!record.roll?.before || record.roll.midway) return record;
-  const { platform, roll: earlierRollout, kubernetes, kubeadm, api, content, issued } = record.roll.before;
+  const { platform, roll: earlierRollout, content, issued } = record.roll.before;
   const { manifests, files, registries, localRegistry } = (content ?? record).spec;
   const { authorities, reissues } = issued ?? record;
-  const spec = { ...record.spec, kubernetes, kubeadm, api, manifests, files, registries, localRegistry };
+  const spec = {
+    ...record.spec,
+    ...pick(record.roll.before as FullSpec, ROLLOUT_KEYS),
+    manifests,
+    files,
+    registries,
+    localRegistry,
+  };
   return { ...record, ...inputsOf(content ?? record), authorities, reissues, platform, roll: earlierRollout, spec };
 }
 

@@ -16,7 +16,7 @@ import {
   MONITOR_PORT,
   nextEndpoint,
 } from "../cluster/addresses.ts";
-import { type ClusterNode, serversBehindBalancer, stored } from "../cluster/record-access.ts";
+import { type ClusterNode, required, serversBehindBalancer } from "../cluster/record-access.ts";
 import { withoutFailedChange, withRollout } from "../cluster/rollout.ts";
 import { service } from "../node/units.ts";
 import type { Session } from "../session/session.ts";
@@ -75,7 +75,7 @@ export async function restoreBalancer(session: Session, node: ClusterNode, call:
 export async function configureBalancer(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
   if (!hasOwnBalancer(record, node)) return;
-  const { balancerImage, vipImage } = stored(record, "platform");
+  const { balancerImage, vipImage } = required(record, "platform");
   const vip = record.spec.api?.vip;
   if (!balancerImage || (vip && !vipImage))
     throw failure("bad-bundle", `The bundle has no image named ${balancerImage ? "keepalived" : "haproxy"}`);

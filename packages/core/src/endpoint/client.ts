@@ -4,7 +4,7 @@ import { Connection } from "../clients/connection.ts";
 import { dialFrom, dialFromHere } from "../clients/dial.ts";
 import { KubeClient } from "../clients/kube/client.ts";
 import { localEndpoint } from "../cluster/addresses.ts";
-import { nodesIn, stored } from "../cluster/record-access.ts";
+import { nodesIn, required } from "../cluster/record-access.ts";
 import { adminIdentity } from "../pki/identity.ts";
 import type { Session } from "../session/session.ts";
 
@@ -21,7 +21,7 @@ export async function throughEndpoint<T>(
   const { record } = session;
   const others = nodesIn(record).filter(({ name }) => name !== avoiding);
   const via = record.access === "forwarded" ? (others.find(({ role }) => role === "agent") ?? others[0]) : undefined;
-  const endpoint = (via ? undefined : localEndpoint(record)) ?? stored(record, "endpoint");
+  const endpoint = (via ? undefined : localEndpoint(record)) ?? required(record, "endpoint");
   const dial = via ? dialFrom(session.fleet, via.name) : dialFromHere;
   const connection = new Connection(
     () => dial(endpoint, signal),

@@ -13,7 +13,7 @@ import {
 } from "@quorate/sdk/internal";
 import { assertReachable, dialFrom } from "../clients/dial.ts";
 import { endpointKind, localEndpoint, nextEndpoint, urlOf, wantedEndpoint } from "../cluster/addresses.ts";
-import { serversBehindBalancer, stored } from "../cluster/record-access.ts";
+import { required, serversBehindBalancer } from "../cluster/record-access.ts";
 import { balancerBypassed, endpointPublished, endpointReached } from "../cluster/transitions/setup.ts";
 import { runAtBoot } from "../node/boot-script.ts";
 import type { StepCall } from "../session/action.ts";
@@ -44,7 +44,7 @@ export async function publishEndpoint(session: Session, call: Call): Promise<voi
 
 /** Sends a server's traffic for the endpoint to its own API server. `shortcut` is the unit's name on existing nodes. */
 export function bypassBalancer(session: Session, server: string, call: Call): Promise<void> {
-  const { host, port } = stored(session.record, "endpoint");
+  const { host, port } = required(session.record, "endpoint");
   const args = [host, String(port), session.machine(server).address];
   const boot = { name: "shortcut", purpose: "Bypassing the load balancer", source: bypassScript, args };
   return runAtBoot(session, server, boot, call);
@@ -53,9 +53,9 @@ export function bypassBalancer(session: Session, server: string, call: Call): Pr
 /** Servers use the endpoint too, but some balancers cannot route a server back to itself. Those are bypassed. */
 async function reachFromServerOrBypass(session: Session, call: StepCall): Promise<void> {
   const { record, fleet } = session;
-  const [server, endpoint] = [await session.readyServer(call.signal), stored(record, "endpoint")];
+  const [server, endpoint] = [await session.readyServer(call.signal), required(record, "endpoint")];
   const service = record.spec.api?.vip ? "quorate-vip" : "quorate-balancer";
-  const isUsersBalancer = endpointKind(record) === "own";
+  const isUsersBalancer = endpointKind(record) === "user";
   const explain = isUsersBalancer ? undefined : (signal: AbortSignal) => lastError(session, server, service, signal);
   const wait = (signal: AbortSignal): Promise<void> =>
     waitFor(
@@ -75,13 +75,13 @@ async function reachFromServerOrBypass(session: Session, call: StepCall): Promis
   });
 }
 
-const PREFERRED_ACCESS = { own: "direct", vip: "direct", local: "forwarded", driver: "published" } as const;
+const PREFERRED_ACCESS = { user: "direct", vip: "direct", local: "forwarded", driver: "published" } as const;
 
 /** Decides how the daemon reaches the API (directly, by a published port or by a forward), and waits until it can. */
 export async function reachEndpoint(session: Session, forwards: Forwards, call: StepCall): Promise<void> {
   const { localPort, access: storedAccess } = session.record;
   // Before a move, the current endpoint is treated as the user's own: in a hand-built cluster, it is the first server.
-  const kind = nextEndpoint(session.record) ? "own" : endpointKind(session.record);
+  const kind = nextEndpoint(session.record) ? "user" : endpointKind(session.record);
   if (kind !== "driver" && storedAccess === undefined && session.record.stage !== "proposed")
     await reachFromServerOrBypass(session, call);
   let access = storedAccess ?? PREFERRED_ACCESS[kind];

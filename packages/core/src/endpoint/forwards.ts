@@ -3,7 +3,7 @@ import { createServer, type Server, type Socket } from "node:net";
 import { pipeline } from "node:stream/promises";
 import { API_PORT, connect, errnoOf, LOOPBACK, ProblemError, portTaken, sleep, within } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { type Session, silent } from "../session/session.ts";
+import { type Session, silentCall } from "../session/session.ts";
 
 const CONNECT_WITHIN_MS = 30_000;
 const CHECK = { everyMs: 500, withinMs: 1500, failures: 2 } as const;
@@ -27,7 +27,7 @@ class Forward {
     const open = async (signal: AbortSignal) => {
       const server = await this.session.readyServer(signal);
       this.track(server, socket);
-      return connect(this.session.fleet, server, { host: LOOPBACK, port: API_PORT }, silent(signal));
+      return connect(this.session.fleet, server, { host: LOOPBACK, port: API_PORT }, silentCall(signal));
     };
     within(CONNECT_WITHIN_MS * this.session.timeoutScale, undefined, open)
       .then((upstream) => pipeline(socket, upstream, socket).finally(() => upstream.destroy()))

@@ -16,7 +16,7 @@ export async function tryNextEndpoint(session: Session, call: Call): Promise<voi
   const probe = (signal: AbortSignal): Promise<void> =>
     assertReachable(record, endpoint, signal, dialFrom(fleet, via?.name ?? ""), API_NAME).catch((error: unknown) =>
       // Some balancers cannot route a server to itself. Servers can bypass those, so try from the daemon too.
-      via?.role === "server" && endpointKind(record) === "own"
+      via?.role === "server" && endpointKind(record) === "user"
         ? assertReachable(record, endpoint, signal, dialFromHere, API_NAME).catch(() => Promise.reject(error))
         : Promise.reject(error),
     );

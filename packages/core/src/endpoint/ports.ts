@@ -2,7 +2,7 @@ import { type Call, ifUnsupported, isPortInUse, ProblemError, portTaken } from "
 import { portsOf, publishingDigest, publishRequest } from "../cluster/ports.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { portsPublished, portsRequested } from "../cluster/transitions/setup.ts";
-import { type DriftCheck, type Session, silent } from "../session/session.ts";
+import { type DriftCheck, type Session, silentCall } from "../session/session.ts";
 
 export async function publishPorts(session: Session, call: Call): Promise<void> {
   const { record } = session;
@@ -15,7 +15,7 @@ export async function publishPorts(session: Session, call: Call): Promise<void> 
 export const portDrift: DriftCheck = ({ record, fleet }) => [
   async (signal) => {
     const faults =
-      record.published && (await fleet.inspect?.(publishRequest(record), silent(signal)).catch(ifUnsupported));
+      record.published && (await fleet.inspect?.(publishRequest(record), silentCall(signal)).catch(ifUnsupported));
     return (faults ?? []).map((what) => ({ part: "ports", what }));
   },
 ];

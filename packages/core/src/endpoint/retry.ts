@@ -3,9 +3,9 @@
 import { type Call, messageOf } from "@quorate/sdk/internal";
 import { assertReachable, dialFrom } from "../clients/dial.ts";
 import { endpointKind, nextEndpoint, urlOf } from "../cluster/addresses.ts";
-import { serversIn, stored } from "../cluster/record-access.ts";
+import { required, serversIn } from "../cluster/record-access.ts";
 import { balancerBypassed, endpointReached } from "../cluster/transitions/setup.ts";
-import { type Session, silent } from "../session/session.ts";
+import { type Session, silentCall } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import dropBypassScript from "./drop-bypass.sh";
 import { bypassBalancer } from "./endpoint.ts";
@@ -16,7 +16,7 @@ const RESTORE_BYPASS_WITHIN_MS = 60_000;
 
 async function tryWithoutForward(session: Session, call: Call): Promise<void> {
   const { record } = session;
-  const endpoint = stored(record, "endpoint");
+  const endpoint = required(record, "endpoint");
   try {
     await assertReachable(record, endpoint, call.signal);
   } catch (error) {
@@ -34,7 +34,7 @@ async function tryWithoutForward(session: Session, call: Call): Promise<void> {
 /** Removes each server's bypass and tries the endpoint. A failure puts them all back. Open connections are kept. */
 async function tryWithoutBypass(session: Session, call: Call): Promise<void> {
   const { record, fleet } = session;
-  const [endpoint, servers] = [stored(record, "endpoint"), serversIn(record).map(({ name }) => name)];
+  const [endpoint, servers] = [required(record, "endpoint"), serversIn(record).map(({ name }) => name)];
   if (!servers.every((name) => session.isRunning(name))) return;
   const withoutBypass: string[] = [];
   try {
@@ -47,7 +47,7 @@ async function tryWithoutBypass(session: Session, call: Call): Promise<void> {
     }
   } catch (error) {
     // Restore the bypass even if the operation was cancelled, or these servers could not reach the API.
-    const uncancellable = silent(AbortSignal.timeout(RESTORE_BYPASS_WITHIN_MS * session.timeoutScale));
+    const uncancellable = silentCall(AbortSignal.timeout(RESTORE_BYPASS_WITHIN_MS * session.timeoutScale));
     for (const name of withoutBypass) await bypassBalancer(session, name, uncancellable);
     call.signal.throwIfAborted();
     return call.progress(
@@ -63,6 +63,6 @@ export async function retryEndpoint(session: Session, call: Call): Promise<void>
   // The nodes are about to move to another endpoint, which is tried then.
   if (nextEndpoint(record)) return;
   if (record.shortcut) await tryWithoutBypass(session, call);
-  if (record.access === "forwarded" && ["own", "vip"].includes(endpointKind(record)))
+  if (record.access === "forwarded" && ["user", "vip"].includes(endpointKind(record)))
     await tryWithoutForward(session, call);
 }

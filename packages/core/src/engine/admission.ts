@@ -16,7 +16,7 @@ import type { ClusterRecord, Origin, StoredOperation } from "../cluster/record.t
 import { isNew } from "../cluster/record-access.ts";
 import { deletionStarted, operationStarted } from "../cluster/transitions/operation.ts";
 import { withdrawn } from "../cluster/withdrawal.ts";
-import { silent } from "../session/session.ts";
+import { silentCall } from "../session/session.ts";
 import type { OperationType, Plan, Preview } from "./operation-type.ts";
 import { typeOf } from "./operation-type.ts";
 import type { Pace } from "./pace.ts";
@@ -117,7 +117,7 @@ export class Admission {
     const record = type.movesNodes && stored.stage !== "proposed" ? withdrawn(stored) : stored;
     const session = await this.services.sessions.open(record).catch(asRefusal);
     const preview = await within(PREVIEW_WITHIN_MS * session.timeoutScale, undefined, (signal) =>
-      type.preview({ session, call: silent(signal), stored, starting, services }, request as never),
+      type.preview({ session, call: silentCall(signal), stored, starting, services }, request as never),
     )
       .catch(asRefusal)
       .finally(() => session.close());

@@ -3,7 +3,7 @@ import { extraSans } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import type { ClusterRecord, Platform } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { stored, timeoutScaleOf } from "../cluster/record-access.ts";
+import { required, timeoutScaleOf } from "../cluster/record-access.ts";
 import { toYaml } from "../yaml.ts";
 import type { Flag, Mapping } from "./differences.ts";
 import { metadataFile } from "./node-metadata.ts";
@@ -31,8 +31,8 @@ export function merge(base: Mapping, ...layers: (Mapping | undefined)[]): Mappin
 
 function clusterConfiguration(record: ClusterRecord): Mapping {
   const { network, kubeadm } = record.spec;
-  const { kubernetes, pinned } = stored(record, "platform");
-  const { host, port } = stored(record, "endpoint");
+  const { kubernetes, pinned } = required(record, "platform");
+  const { host, port } = required(record, "endpoint");
   const endpoints = record.spec.etcd?.external?.endpoints.map((endpoint) => endpoint.replace(/\/$/, ""));
   // `existing` goes into every etcd manifest that kubeadm writes, so none can ever bootstrap a new, empty etcd.
   const local = { imageTag: pinned.etcd, extraArgs: [{ name: "initial-cluster-state", value: "existing" }] };
@@ -121,7 +121,7 @@ function documents(
   layers: Layers,
 ): string {
   const forAgent = node.role === "agent" ? NO_CAS : undefined;
-  const platform = stored(record, "platform");
+  const platform = required(record, "platform");
   const custom = { ...record.handBuilt?.kubelet, ...record.spec.kubeadm?.kubeletConfiguration };
   return [
     merge(initConfiguration(node.name, address), scaledInitTimeouts(record.spec), layers.init),

@@ -4,7 +4,7 @@ import { API_PORT, LOOPBACK, type MachineFile } from "@quorate/sdk/internal";
 import { apiServiceSans, extraSans, urlOf } from "../cluster/addresses.ts";
 import type { CaName, ClusterRecord, KeyPair } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { stored } from "../cluster/record-access.ts";
+import { required } from "../cluster/record-access.ts";
 import { ADMIN, CA_INFO, leafOptions, trustIn } from "../pki/authorities.ts";
 import { issue, type Profile } from "../pki/certificate.ts";
 import { kubeconfig } from "../pki/kubeconfig.ts";
@@ -24,7 +24,7 @@ export const ownApiUrl = (address: string): string => urlOf({ host: address, por
 type Login = Pick<Parameters<typeof kubeconfig>[0], "user" | "server" | "credential">;
 
 function kubeconfigFile(record: ClusterRecord, file: string, login: Login): MachineFile {
-  const authority = trustIn(stored(record, "authorities"), "cluster");
+  const authority = trustIn(required(record, "authorities"), "cluster");
   return secret(`${KUBERNETES}/${file}.conf`, kubeconfig({ cluster: record.name, authority, ...login }));
 }
 
@@ -38,7 +38,7 @@ export const kubeletKubeconfig = (record: ClusterRecord, node: string, server: s
 export const apiServerSans = (record: ClusterRecord, name: string, address: string): string[] => [
   name,
   address,
-  stored(record, "endpoint").host,
+  required(record, "endpoint").host,
   ...apiServiceSans(record.spec),
   ...extraSans(record),
 ];
@@ -53,12 +53,12 @@ async function externalEtcdFiles(record: ClusterRecord): Promise<MachineFile[]> 
 }
 
 async function serverFiles(record: ClusterRecord, name: string, address: string): Promise<MachineFile[]> {
-  const authorities = stored(record, "authorities");
+  const authorities = required(record, "authorities");
   const { cluster, etcd, frontProxy, serviceAccount, rotation } = authorities;
   const caFiles = (which: CaName): MachineFile[] =>
     pair(CA_INFO[which].file, { cert: trustIn(authorities, which), key: authorities[which].key });
   const options = leafOptions(record.spec);
-  const endpoint = urlOf(stored(record, "endpoint"));
+  const endpoint = urlOf(required(record, "endpoint"));
   const { serverCertSANs = [], peerCertSANs = [] } = record.spec.kubeadm?.clusterConfiguration?.etcd?.local ?? {};
   // etcd's gateway calls etcd with the server certificate, so that must also be a client certificate.
   const member = (more: readonly string[]): Profile => ({
@@ -115,12 +115,12 @@ export async function credentialFiles(
   address: string,
   hasOwnApi = name === record.seed,
 ): Promise<MachineFile[]> {
-  const authorities = stored(record, "authorities");
+  const authorities = required(record, "authorities");
   const { cluster } = authorities;
   const kubelet = await issue(client(`system:node:${name}`, "system:nodes"), leafOptions(record.spec), cluster);
   const serving = await issue({ commonName: name, usages: ["server"], sans: [name] }, leafOptions(record.spec));
   // A joining server's kubelet registers long before its own API server can run, so it begins with the endpoint.
-  const server = hasOwnApi ? ownApiUrl(address) : urlOf(stored(record, "endpoint"));
+  const server = hasOwnApi ? ownApiUrl(address) : urlOf(required(record, "endpoint"));
   return [
     secret(KUBELET_CERTIFICATE.first, kubelet.cert + kubelet.key),
     kubeletKubeconfig(record, name, server),

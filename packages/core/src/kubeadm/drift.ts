@@ -8,7 +8,7 @@ import { apiServiceAddress } from "../cluster/addresses.ts";
 import type { Drift, Observation } from "../cluster/observation.ts";
 import reachServiceScript from "../observe/reach-service.sh";
 import type { DriftCheck } from "../session/session.ts";
-import { MACHINES_AT_ONCE, type Session, silent } from "../session/session.ts";
+import { MACHINES_AT_ONCE, type Session, silentCall } from "../session/session.ts";
 import { script, seconds } from "../session/shell.ts";
 import { findAltered, type Phase } from "./objects.ts";
 
@@ -30,7 +30,7 @@ async function lacksServices(
   const fails = (nodes: typeof ready): Promise<boolean[]> =>
     pLimit(MACHINES_AT_ONCE).map(
       nodes,
-      async ({ name }) => (await capture(session.fleet, name, probe, silent(signal))).exitCode !== 0,
+      async ({ name }) => (await capture(session.fleet, name, probe, silentCall(signal))).exitCode !== 0,
     );
   // The user's pod network may implement Services and be restarting on one node, so all sampled nodes must fail.
   if (spec.network.cni === "none")

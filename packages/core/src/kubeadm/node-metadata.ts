@@ -1,18 +1,17 @@
 // The part of the record that each node stores, from which `adopt` can recreate a lost record. It holds no keys.
+
 import { type MachineFile, parseJson, refusal, token, z } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
+import { pick, ROLLOUT_KEYS } from "../cluster/rollout-keys.ts";
 import { clusterSchema, validatedOnly } from "../store/record-schema.ts";
 
 export const METADATA_PATH = "/etc/quorate/node.json";
 const METADATA_VERSION = 1;
 
-const SPEC_KEYS = ["driver", "network", "kubernetes", "kubeadm", "api", "etcd", "proxy", "patience"] as const;
+const SPEC_KEYS = ["driver", "network", ...ROLLOUT_KEYS, "etcd", "proxy", "patience"] as const;
 const ENDPOINT_KEYS = ["localPort", "endpoint", "formerHost", "shortcut"] as const;
 const RECORD_KEYS = ["createdAt", ...ENDPOINT_KEYS, "reissues", "reloads", "platform", "handBuilt"] as const;
-
-const pick = <T, Key extends keyof T>(from: T, keys: readonly Key[]) =>
-  Object.fromEntries(keys.map((key) => [key, from[key]])) as Pick<T, Key>;
 
 const clusterPart = (record: ClusterRecord) => ({ ...pick(record, RECORD_KEYS), spec: pick(record.spec, SPEC_KEYS) });
 

@@ -5,7 +5,7 @@ import { configurationDigest, credentialsDigest } from "../cluster/digests.ts";
 import { wantedLabels } from "../cluster/labels.ts";
 import type { KubeNode } from "../cluster/observation.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { stored } from "../cluster/record-access.ts";
+import { required } from "../cluster/record-access.ts";
 import { lastError } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
@@ -27,7 +27,13 @@ export async function prepare(session: Session, node: ClusterNode, call: Call): 
   const { record } = session;
   const kubeletFlags = node.handBuilt || record.rebuild ? await userKubeletFlags(session, node.name, call) : [];
   const files = configFiles(record, node, session.machine(node.name).address, kubeletFlags);
-  const command = script("Preparing kubeadm", prepareScript, CONFIG, stored(record, "platform").kubernetes, node.role);
+  const command = script(
+    "Preparing kubeadm",
+    prepareScript,
+    CONFIG,
+    required(record, "platform").kubernetes,
+    node.role,
+  );
   const digest = configurationDigest(record, node.role);
   await change(session, node.name, { ...(await installFiles(files, command)), mark: "prepared", digest }, call);
 }
@@ -53,7 +59,7 @@ export function startKubelet(session: Session, { name }: ClusterNode, call: Call
 export function register(session: Session, node: ClusterNode, call: Call, extra: readonly Taint[] = []): Promise<void> {
   const { record } = session;
   // Before 1.34, kubeadm keeps a node's CRI socket in this annotation rather than on the machine.
-  const older = minorOf(stored(record, "platform").kubernetes) < 34;
+  const older = minorOf(required(record, "platform").kubernetes) < 34;
   const annotations: Record<string, string> = older ? { "kubeadm.alpha.kubernetes.io/cri-socket": CRI_SOCKET } : {};
   const { labels, taints } = wantedLabels(record.spec, node);
   const wanted = { name: node.name, podCIDR: node.podCIDR, annotations, labels, taints: [...taints, ...extra] };

@@ -6,7 +6,7 @@ import { joinEtcd } from "../clients/etcd/join.ts";
 import { peerUrl } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn, stored } from "../cluster/record-access.ts";
+import { nodesIn, required } from "../cluster/record-access.ts";
 import { etcdInitialised, learnerAnnounced, serverPromoted } from "../cluster/transitions/nodes.ts";
 import { bypassBalancer } from "../endpoint/endpoint.ts";
 import { awaitComponent } from "../session/components.ts";
@@ -43,7 +43,7 @@ const awaitApi = (session: Session, name: string, call: Call): Promise<void> =>
 /** A script that runs etcd or its tools outside Kubernetes. */
 export function offlineEtcdScript(session: Session, purpose: string, source: string, ...args: string[]): Invocation {
   const { record } = session;
-  const first = [stored(record, "platform").etcdImage, etcdDataFolder(record.spec), `${seconds(session, 0.5)}s`];
+  const first = [required(record, "platform").etcdImage, etcdDataFolder(record.spec), `${seconds(session, 0.5)}s`];
   return script(purpose, CTR + offlineScript + source, ...first, ...args);
 }
 

@@ -4,7 +4,7 @@ import { type Call, failure, installFiles, within } from "@quorate/sdk/internal"
 import semver from "semver";
 import { currentMarks } from "../cluster/digests.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { stored } from "../cluster/record-access.ts";
+import { required } from "../cluster/record-access.ts";
 import { nodeUpdateKept, nodeUpdateStarted } from "../cluster/transitions/rollout.ts";
 import { bypassBalancer } from "../endpoint/endpoint.ts";
 import { stepDown } from "../node/halt.ts";
@@ -46,7 +46,7 @@ function whileHalted(session: Session, node: ClusterNode, call: Call, work: (cal
 async function assertNotAhead(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
   const has = (await exec(session, name, { argv: ["kubeadm", "version", "-o", "short"] }, call)).trim();
-  if (semver.gt(has, stored(record, "platform").kubernetes))
+  if (semver.gt(has, required(record, "platform").kubernetes))
     throw failure(
       "version-mismatch",
       `${name} has Kubernetes ${has}, and would go back to ${record.platform?.kubernetes}`,
@@ -65,7 +65,7 @@ export async function updateNode(session: Session, node: ClusterNode, call: Call
   const { record } = session;
   const { name, role } = node;
   const { address } = session.machine(name);
-  const upgrades = stored(record, "roll").from !== undefined;
+  const upgrades = required(record, "roll").from !== undefined;
   const files = [
     ...(await credentialFiles(record, node, address, role === "server")),
     ...configFiles(record, node, address, kubeletFlags),

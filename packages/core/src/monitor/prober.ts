@@ -4,7 +4,7 @@ import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { timeoutScaleOf } from "../cluster/record-access.ts";
 import { observeListed } from "../observe/observe.ts";
-import { type Session, silent } from "../session/session.ts";
+import { type Session, silentCall } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
 import type { Probe } from "./status-changes.ts";
 
@@ -39,8 +39,8 @@ export class Prober {
   async probe(hasChanges: (probe: Probe) => boolean, parent: AbortSignal): Promise<Probe> {
     try {
       return await within(PROBE_WITHIN_MS * timeoutScaleOf(this.record.spec), parent, async (signal) => {
-        const quick = await this.quickProbe(silent(signal));
-        return quick && !hasChanges(quick) ? quick : this.fullProbe(silent(signal));
+        const quick = await this.quickProbe(silentCall(signal));
+        return quick && !hasChanges(quick) ? quick : this.fullProbe(silentCall(signal));
       });
     } catch (error) {
       parent.throwIfAborted();

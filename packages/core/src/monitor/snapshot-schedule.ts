@@ -4,7 +4,7 @@ import { timeoutScaleOf } from "../cluster/record-access.ts";
 import { scheduledSnapshotEnded } from "../cluster/transitions/operation.ts";
 import type { Report } from "../engine/events.ts";
 import type { Services } from "../engine/services.ts";
-import { silent } from "../session/session.ts";
+import { silentCall } from "../session/session.ts";
 import type { Policy, PolicyRun } from "./policy.ts";
 import { nextDue, retryAfter } from "./snapshot-timing.ts";
 import type { Probe } from "./status-changes.ts";
@@ -59,7 +59,7 @@ class SnapshotSchedule implements PolicyRun {
     const { id, revision, takenAt } = await within(
       TAKE_WITHIN_MS * timeoutScaleOf(this.record.spec),
       parent,
-      (signal) => this.services.snapshots.take(session, "schedule", silent(signal)),
+      (signal) => this.services.snapshots.take(session, "schedule", silentCall(signal)),
     ).finally(() => session.close());
     this.failures = 0;
     this.nextTryAt = started + this.everyMs;

@@ -1,6 +1,6 @@
 // Installs another version of Kubernetes on a node. Its container runtime stays as it is.
 import type { Call } from "@quorate/sdk/internal";
-import { type ClusterNode, stored } from "../cluster/record-access.ts";
+import { type ClusterNode, required } from "../cluster/record-access.ts";
 import type { Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import binariesScript from "./binaries.sh";
@@ -22,6 +22,6 @@ export async function stageBundle(session: Session, node: ClusterNode, bundles: 
 
 export function installBinaries(session: Session, node: string, call: Call): Promise<void> {
   const command = script("Installing Kubernetes", binariesScript, STAGED_BINARIES, ...KUBERNETES_PROGRAMS);
-  const digest = stored(session.record, "platform").kubernetes;
+  const digest = required(session.record, "platform").kubernetes;
   return change(session, node, { ...command, mark: "binaries", digest }, call);
 }

@@ -4,7 +4,7 @@ import type { KubeClient } from "../clients/kube/client.ts";
 import { listNodes } from "../clients/kube/nodes.ts";
 import { assertRolledOut, COREDNS, KUBE_PROXY, runsPods } from "../clients/kube/workloads.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { type Session, silent } from "../session/session.ts";
+import { type Session, silentCall } from "../session/session.ts";
 import { assertDnsAnswers, assertServicesWork } from "./services.ts";
 
 export type BrokenParts = NonNullable<ClusterRecord["excused"]>;
@@ -40,7 +40,7 @@ async function findBroken(session: Session, server: string, call: Call): Promise
   const kube = session.kube(server);
   const fails = (what: string, probe: (quiet: Call) => Promise<unknown>): Promise<boolean> =>
     within(WORKS_WITHIN_MS * session.timeoutScale, call.signal, (signal) =>
-      waitFor(what, silent(signal), () => probe(silent(signal))),
+      waitFor(what, silentCall(signal), () => probe(silentCall(signal))),
     ).then(
       () => false,
       (error: unknown) => {

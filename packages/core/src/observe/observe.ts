@@ -10,7 +10,7 @@ import { isSetUp } from "../cluster/drift.ts";
 import type { Drift, MachineFacts, NodeObservation, Observation } from "../cluster/observation.ts";
 import { type Member, quorum } from "../cluster/quorum.ts";
 import { nodesIn, serversIn } from "../cluster/record-access.ts";
-import { MACHINES_AT_ONCE, type Session, silent } from "../session/session.ts";
+import { MACHINES_AT_ONCE, type Session, silentCall } from "../session/session.ts";
 import { readFacts } from "../session/shell.ts";
 import { expiries } from "./expiries.ts";
 import { assertDnsAnswers } from "./services.ts";
@@ -154,7 +154,7 @@ export async function observeListed(session: Session, depth: Depth, call: Call):
     depth === "planning"
       ? readFacts(session, name, call)
       : answerOf(
-          await ask(session, parent, "MachineUnreachable", (signal) => readFacts(session, name, silent(signal))),
+          await ask(session, parent, "MachineUnreachable", (signal) => readFacts(session, name, silentCall(signal))),
         );
 
   const [externalEtcd, { servers, members }, facts] = await Promise.all([
@@ -177,7 +177,9 @@ export async function observeListed(session: Session, depth: Depth, call: Call):
         ),
     serving === undefined || depth === "quick" || !record.installed.includes("dns")
       ? undefined
-      : askAgain(session, parent, "DnsNotAnswering", (signal) => assertDnsAnswers(session, serving, silent(signal))),
+      : askAgain(session, parent, "DnsNotAnswering", (signal) =>
+          assertDnsAnswers(session, serving, silentCall(signal)),
+        ),
   ]);
 
   const nodes = new Map(

@@ -1,7 +1,7 @@
 import { contextName, formatDuration, type ReplyOf, type RequestOf, refusal } from "@quorate/sdk/internal";
 import { API_NAME, localEndpoint, urlOf } from "../cluster/addresses.ts";
 import type { ClusterRecord, KeyPair } from "../cluster/record.ts";
-import { stored } from "../cluster/record-access.ts";
+import { required } from "../cluster/record-access.ts";
 import { leafOptions, trustIn } from "./authorities.ts";
 import { expiryOf, issue } from "./certificate.ts";
 import { kubeconfig } from "./kubeconfig.ts";
@@ -9,7 +9,7 @@ import { kubeconfig } from "./kubeconfig.ts";
 type Credential = NonNullable<RequestOf<"cluster.kubeconfig">["credential"]>;
 
 async function issueFor(record: ClusterRecord, { user, groups, ttlMs }: Credential): Promise<KeyPair> {
-  const { cluster, rotation } = stored(record, "authorities");
+  const { cluster, rotation } = required(record, "authorities");
   const { algorithm, validForMs } = leafOptions(record.spec);
   if (ttlMs > validForMs)
     throw refusal(

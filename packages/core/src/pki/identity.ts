@@ -1,7 +1,7 @@
 import { LOOPBACK } from "@quorate/sdk/internal";
 import { API_NAME } from "../cluster/addresses.ts";
 import type { ClusterPki, ClusterRecord } from "../cluster/record.ts";
-import { stored } from "../cluster/record-access.ts";
+import { required } from "../cluster/record-access.ts";
 import { daemonCredential, trustIn } from "./authorities.ts";
 
 export interface Identity {
@@ -20,7 +20,7 @@ const issued: Readonly<Record<"cluster" | "etcd", Cache>> = { cluster: new WeakM
 
 /** The daemon's client identity for etcd or the API. Cached, since issuing one costs more than most requests. */
 export function daemonIdentity(record: ClusterRecord, name: "cluster" | "etcd"): Promise<Identity> {
-  const authorities = stored(record, "authorities");
+  const authorities = required(record, "authorities");
   const cached = issued[name].get(authorities);
   if (cached && Math.abs(Date.now() - cached.at) < KEEP_FOR_MS) return cached.identity;
   const ca = trustIn(authorities, name);
@@ -32,6 +32,6 @@ export function daemonIdentity(record: ClusterRecord, name: "cluster" | "etcd"):
 
 /** The identity that kubectl has with the exported kubeconfig. */
 export async function adminIdentity(record: ClusterRecord, host: string): Promise<Identity> {
-  const authorities = stored(record, "authorities");
+  const authorities = required(record, "authorities");
   return { ...authorities.admin, host: record.roll?.takesOver ? API_NAME : host, ca: trustIn(authorities, "cluster") };
 }

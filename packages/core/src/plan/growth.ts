@@ -98,7 +98,7 @@ function startOthers(
 
 /** Not behind a user's balancer: whether servers must bypass it is known only once the first one serves. */
 const canSecondStartEarly = ({ record, mark }: Planning, first: ClusterNode): boolean =>
-  !mark(first, "kubelet") && !record.rebuild && !record.spec.etcd?.external && endpointKind(record) !== "own";
+  !mark(first, "kubelet") && !record.rebuild && !record.spec.etcd?.external && endpointKind(record) !== "user";
 
 /** `nodes` are the nodes to plan for, which leaves out the unreachable ones. */
 export function planGrowth(

@@ -3,14 +3,14 @@ import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isServer } from "../cluster/membership.ts";
 import { marksOf, type Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { type ClusterNode, namesOf, stored } from "../cluster/record-access.ts";
+import { type ClusterNode, namesOf, required } from "../cluster/record-access.ts";
 import { etcdMinorOf } from "../cluster/rollout.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { isDrained, joinedNodes, waitForRestart } from "./rollout.ts";
 
 /** Why restoring the node's earlier files would not help, if so. */
 function whyNotRollBack(record: ClusterRecord, { nodes }: Observation, node: ClusterNode): string | undefined {
-  const { lapsed: expired = [], crossesEtcd } = stored(record, "roll");
+  const { lapsed: expired = [], crossesEtcd } = required(record, "roll");
   if (expired.includes(node.name)) return "its earlier certificates have expired";
   if (!crossesEtcd || !isServer(node) || record.spec.etcd?.external) return undefined;
   const minor = etcdMinorOf(record.platform);

@@ -5,7 +5,7 @@ import { UPGRADING } from "../cluster/labels.ts";
 import { isServer } from "../cluster/membership.ts";
 import { type KubeNode, marksOf, type Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
-import { type ClusterNode, nodesIn, stored } from "../cluster/record-access.ts";
+import { type ClusterNode, nodesIn, required } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { isHealthy } from "./removal.ts";
 
@@ -47,7 +47,7 @@ function inspect({ graph, record, observed }: RolloutPlanning, outdated: readonl
 /** The checks and preparations that run before any node is changed. */
 function prepare(planning: RolloutPlanning, outdated: readonly ClusterNode[]): Gate {
   const { graph, record, observed, nodes, staged } = planning;
-  const { from, before, unsurveyed, takesOver } = stored(record, "roll");
+  const { from, before, unsurveyed, takesOver } = required(record, "roll");
   // An update is in progress, so these have run. They could not run again while the only server is down.
   if (!unsurveyed && nodes.some((node) => marksOf(observed, node).rolling)) return [];
   const reached = graph.cluster("endpoint.reach", { unless: record.access !== undefined });

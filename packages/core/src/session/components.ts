@@ -2,7 +2,7 @@ import { type Call, capture, fatalLine, PermanentError, problem, problemOf, wait
 import { COMPONENT_PORTS } from "../cluster/addresses.ts";
 import awaitPortScript from "./await-port.sh";
 import logsScript from "./logs.sh";
-import { type Session, silent } from "./session.ts";
+import { type Session, silentCall } from "./session.ts";
 import { exec, script, seconds } from "./shell.ts";
 
 type Component = keyof typeof COMPONENT_PORTS;
@@ -36,7 +36,7 @@ export async function lastError(
   component: string,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const output = await exec(session, node, script("Reading logs", logsScript, component), silent(signal));
+  const output = await exec(session, node, script("Reading logs", logsScript, component), silentCall(signal));
   const [source, ...log] = output.split("\n");
   // The kubelet's log covers every pod, and has some errors at the info level, so filter by pod and `err=`.
   const about =

@@ -54,7 +54,7 @@ class Shared {
 }
 
 /** A `Call` that discards progress messages. */
-export const silent = (signal: AbortSignal): Call => ({ signal, progress: () => undefined });
+export const silentCall = (signal: AbortSignal): Call => ({ signal, progress: () => undefined });
 
 /** One cluster's machines, and the clients that reach them, for the length of an operation or a request. */
 export class Session {
@@ -235,7 +235,7 @@ export class Session {
   private connect(machine: string | undefined, target: Endpoint, identity: () => Promise<Identity>): Connection {
     const key = `${machine ?? ""} ${target.host}:${target.port}`;
     const dial = (signal: AbortSignal) =>
-      machine === undefined ? dialFromHere(target, signal) : connect(this.fleet, machine, target, silent(signal));
+      machine === undefined ? dialFromHere(target, signal) : connect(this.fleet, machine, target, silentCall(signal));
     const connection = this.connections.get(key) ?? new Connection(dial, identity, this.timeoutScale);
     this.connections.set(key, connection);
     return connection;

@@ -12,7 +12,7 @@ import { streamSnapshot } from "../clients/etcd/snapshot.ts";
 import type { Content } from "../cluster/content.ts";
 import { assertNotDeleting } from "../cluster/guards.ts";
 import { withoutFailedChange } from "../cluster/rollout.ts";
-import { type Session, silent } from "../session/session.ts";
+import { type Session, silentCall } from "../session/session.ts";
 import type { Sessions } from "../session/sessions.ts";
 import { fromApplied, toApplied } from "../store/applied.ts";
 import type { Store } from "../store/store.ts";
@@ -51,12 +51,12 @@ export class Snapshots {
 
   /** Takes a snapshot on request. It changes nothing in the cluster, so it may run during an operation. */
   save(name: string, encryption: EncryptionOptions, signal: AbortSignal): Promise<Snapshot> {
-    return this.inSession(name, (session) => this.take(session, "request", silent(signal), encryption));
+    return this.inSession(name, (session) => this.take(session, "request", silentCall(signal), encryption));
   }
 
   /** Like `save`, but passes the snapshot to `keep` instead of storing it. */
   stream<T>(name: string, encryption: EncryptionOptions, signal: AbortSignal, keep: Keeper<T>): Promise<T> {
-    return this.inSession(name, (session) => this.read(session, "request", silent(signal), encryption, keep));
+    return this.inSession(name, (session) => this.read(session, "request", silentCall(signal), encryption, keep));
   }
 
   /** Takes and stores a snapshot, and prunes old ones. Recipients in `encryption` are added to the spec's. */

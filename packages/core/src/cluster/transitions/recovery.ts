@@ -1,6 +1,6 @@
 // The progress of a recovery or a restore.
 import type { Recovery } from "../record.ts";
-import { stored, withNode } from "../record-access.ts";
+import { required, withNode } from "../record-access.ts";
 import { type Transition, transition } from "./transition.ts";
 
 const ofRecovery = (change: (recovery: Recovery) => Partial<Recovery>): Transition =>
@@ -24,7 +24,7 @@ export const revisionChosen = (revision: number): Transition => ofRecovery(() =>
 /** `first` now has the data and the only vote. The installed components become those in the restored data. */
 export const etcdRestored = (first: string, peerUrl: string): Transition =>
   transition((record) => {
-    const recovery = stored(record, "rebuild");
+    const recovery = required(record, "rebuild");
     const { snapshot, revision = 0, before, outdated } = recovery;
     return {
       seed: first,

@@ -12,7 +12,7 @@ import { memberOfNode, type Observation, unmanagedMembers, unmanagedNodes } from
 import { describeMember } from "../../cluster/quorum.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import type { ClusterNode } from "../../cluster/record-access.ts";
-import { isNew, nodesIn, serversIn, stored } from "../../cluster/record-access.ts";
+import { isNew, nodesIn, required, serversIn } from "../../cluster/record-access.ts";
 import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
 import { metadataFile } from "../../kubeadm/node-metadata.ts";
 import { observeListed } from "../../observe/observe.ts";
@@ -66,7 +66,7 @@ function findingsOn(record: ClusterRecord, observed: Observation, file: Spec): s
   const only = (names: string[], others: string[]): string[] => names.filter((each) => !others.includes(each));
   const apply = "`quorate apply`";
   return [
-    `${name} runs Kubernetes ${spec.kubernetes?.version} on ${has.join(", ")}, at ${urlOf(stored(record, "endpoint"))}.`,
+    `${name} runs Kubernetes ${spec.kubernetes?.version} on ${has.join(", ")}, at ${urlOf(required(record, "endpoint"))}.`,
     ...describeChanges(record, wanted),
     ...only(lists, has).map((node) => `${node} is not in the cluster. ${apply} adds it.`),
     ...only(has, lists).map((node) => `${node} is not in the file. ${apply} would remove it.`),

@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { builtCluster, newCluster } from "../../cluster/cluster.fixture.ts";
 import { nodesIn } from "../../cluster/record-access.ts";
 import { metadataFile } from "../../kubeadm/node-metadata.ts";
-import { Session, silent } from "../../session/session.ts";
+import { Session, silentCall } from "../../session/session.ts";
 import { assertDriverRunsNone, assertHostsRunNone } from "./unrecorded.ts";
 
-const call = silent(new AbortController().signal);
+const call = silentCall(new AbortController().signal);
 
 /** A session that creates demo, while machines of another id have the node metadata of `cluster`, if given. */
 function sessionWith(cluster: string | undefined): Session {

@@ -5,7 +5,7 @@ import { assertBuilt } from "../../cluster/guards.ts";
 import type { Observation } from "../../cluster/observation.ts";
 import { CA_NAMES, type ClusterRecord } from "../../cluster/record.ts";
 import type { ClusterNode } from "../../cluster/record-access.ts";
-import { nodesIn, stored } from "../../cluster/record-access.ts";
+import { nodesIn, required } from "../../cluster/record-access.ts";
 import { hasOtherRollout, unfinishedRollout, withReissue, withRollout } from "../../cluster/rollout.ts";
 import { expiredNodesFound } from "../../cluster/transitions/rollout.ts";
 import type { Job } from "../../engine/job.ts";
@@ -43,7 +43,7 @@ function nodesWithExpired(record: ClusterRecord, observed: Observation, expired:
 async function renewed(session: Session, observed: Observation, call: Call): Promise<ClusterRecord> {
   const { record } = session;
   assertBuilt(record);
-  const present = stored(record, "authorities");
+  const present = required(record, "authorities");
   const expired = await findExpired(session, call);
   // A renewal may serve as the first rollout after an adoption.
   const isFirst = record.roll?.takesOver && !record.roll.changes;

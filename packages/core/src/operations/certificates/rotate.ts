@@ -4,7 +4,7 @@ import { type RequestOf, refusal } from "@quorate/sdk/internal";
 import { assertBuilt } from "../../cluster/guards.ts";
 import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
 import { CA_NAMES, type ClusterRecord } from "../../cluster/record.ts";
-import { stored } from "../../cluster/record-access.ts";
+import { required } from "../../cluster/record-access.ts";
 import { hasOtherRollout, unfinishedRollout, withReissue } from "../../cluster/rollout.ts";
 import { rotationAdvanced, rotationStopped } from "../../cluster/transitions/rollout.ts";
 import type { Job } from "../../engine/job.ts";
@@ -26,7 +26,7 @@ interface Rotating {
 async function rotating(record: ClusterRecord, observed: Observation): Promise<ClusterRecord> {
   assertBuilt(record);
   assertCanRollOut(record, observed);
-  const present = stored(record, "authorities");
+  const present = required(record, "authorities");
   if (hasOtherRollout(record, "rotate")) {
     const { what, command } = unfinishedRollout(record);
     throw refusal("unfinished", `${record.name} has yet to finish ${what}`, `Finish it with \`${command}\` first.`);
@@ -42,8 +42,8 @@ async function preview(
   const { record } = session;
   const observed = await observeForPlan(session, call);
   const begun = await rotating(record, observed);
-  const next = begun.roll ? begun : withReissue(begun, nextStage(stored(begun, "authorities")));
-  const { rotation, ...present } = stored(begun, "authorities");
+  const next = begun.roll ? begun : withReissue(begun, nextStage(required(begun, "authorities")));
+  const { rotation, ...present } = required(begun, "authorities");
   const kept = CA_NAMES.filter((name) => rotation?.others && haveOneKey(present[name], rotation.others[name]));
   const unmanaged = unmanagedNodes(observed).map(({ name }) => name);
   const losses = [
@@ -71,7 +71,7 @@ async function run(job: Job<Rotating>): Promise<void> {
   for (let stage = job.record.authorities?.rotation?.stage; stage; ) {
     job.call.progress(`rotation: ${stage}`);
     await rollOut(job);
-    const pki = await withLastingAdmin(job.record.spec, stored(job.record, "authorities"));
+    const pki = await withLastingAdmin(job.record.spec, required(job.record, "authorities"));
     const pauses = stage !== "drop" && (until === "trust" || until === stage);
     const next = pauses ? pki : nextStage(pki);
     stage = pauses ? undefined : next.rotation?.stage;

@@ -2,7 +2,7 @@ import { problemOf, within } from "@quorate/sdk/internal";
 import { assertConfirmed, assertUnprotected } from "../../cluster/guards.ts";
 import type { ClusterRecord, NodeRecord } from "../../cluster/record.ts";
 import type { Runner } from "../../engine/runner.ts";
-import { silent } from "../../session/session.ts";
+import { silentCall } from "../../session/session.ts";
 import type { Sessions } from "../../session/sessions.ts";
 
 const RELEASE_WITHIN_MS = 50_000;
@@ -20,7 +20,7 @@ export async function forget(
   runner.assertIdle(record);
   const { fleet } = await sessions.open(record);
   const unmark = ({ name }: NodeRecord): Promise<string[]> =>
-    within(RELEASE_WITHIN_MS, undefined, (signal) => fleet.release([name], silent(signal))).then(
+    within(RELEASE_WITHIN_MS, undefined, (signal) => fleet.release([name], silentCall(signal))).then(
       () => [],
       (error: unknown) => (problemOf(error).needs ? Promise.reject(error) : [name]),
     );

@@ -8,7 +8,7 @@ import { peerUrl } from "../../cluster/addresses.ts";
 import { wasRegistered } from "../../cluster/labels.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import type { ClusterNode } from "../../cluster/record-access.ts";
-import { serversIn, stored } from "../../cluster/record-access.ts";
+import { required, serversIn } from "../../cluster/record-access.ts";
 import {
   etcdRestored,
   machineAbandoned,
@@ -41,7 +41,7 @@ const ENDPOINT_CONFIG_MAPS = [
 ];
 
 const keptFolder = (record: ClusterRecord): string =>
-  `${etcdDataFolder(record.spec)}/kept-${stored(record, "rebuild").id}`;
+  `${etcdDataFolder(record.spec)}/kept-${required(record, "rebuild").id}`;
 const snapshotFile = (record: ClusterRecord): string => `${etcdDataFolder(record.spec)}/snapshot.db`;
 
 const revisionOf = async (session: Session, server: string, file: string, call: Call): Promise<number> =>
@@ -72,7 +72,7 @@ async function halt(session: Session, { name }: ClusterNode, call: Call): Promis
 }
 
 async function newestSurvivingMember(session: Session, call: Call): Promise<string> {
-  const { lost, rival: newer } = stored(session.record, "rebuild");
+  const { lost, rival: newer } = required(session.record, "rebuild");
   const candidates = serversIn(session.record).filter(
     ({ name, voted }) => voted && !lost.includes(name) && session.isRunning(name),
   );
@@ -108,7 +108,7 @@ async function newestSurvivingMember(session: Session, call: Call): Promise<stri
 /** The data gets a new cluster id, so that no old member can ever talk to the new ones. */
 async function restoreEtcd(session: Session, call: Call): Promise<void> {
   const { record } = session;
-  const recovery = stored(record, "rebuild");
+  const recovery = required(record, "rebuild");
   const first = recovery.snapshot ? record.seed : await newestSurvivingMember(session, call);
   const url = peerUrl(session.machine(first).address);
   const revision = recovery.revision ?? Date.now() * REVISIONS_PER_MS;
@@ -140,7 +140,7 @@ async function moveEndpoint(kube: KubeClient, from: Endpoint, to: Endpoint, sign
 /** Removes all but the newest copy of etcd's old data, since the copies hold Secrets that were deleted later. */
 async function pruneCopies(session: Session, call: StepCall): Promise<void> {
   const { record } = session;
-  const { renewed = [] } = stored(record, "rebuild");
+  const { renewed = [] } = required(record, "rebuild");
   const servers = serversIn(record).flatMap(({ name }) =>
     session.isRunning(name) && !renewed.includes(name) ? name : [],
   );
@@ -155,11 +155,11 @@ async function pruneCopies(session: Session, call: StepCall): Promise<void> {
 /** The restored data has the Nodes, endpoint and CAs of its own time. This brings them in line with the record. */
 async function forgetLostNodes(session: Session, call: StepCall): Promise<void> {
   const { record } = session;
-  const { renewed = [], before, otherTrust } = stored(record, "rebuild");
+  const { renewed = [], before, otherTrust } = required(record, "rebuild");
   const blocks = new Map(record.nodes.map(({ name, podCIDR }) => [name, podCIDR]));
   await waitFor("the API to delete the lost Nodes", call, async () => {
     const kube = await session.anyKube(call.signal);
-    if (before.endpoint) await moveEndpoint(kube, before.endpoint, stored(record, "endpoint"), call.signal);
+    if (before.endpoint) await moveEndpoint(kube, before.endpoint, required(record, "endpoint"), call.signal);
     if (otherTrust) await distributeCAs(session, kube, call.signal);
     const ours = [...(await listNodes(kube, call.signal)).values()].filter(wasRegistered);
     const outdated = ours.filter(({ name, podCIDR }) => blocks.get(name) !== podCIDR).map(({ name }) => name);
@@ -172,7 +172,7 @@ async function forgetLostNodes(session: Session, call: StepCall): Promise<void> 
 export const recoveryActions = ({ snapshots }: Services): ActionTable => ({
   "etcd.check-tools": tryTools,
   async "snapshot.load"(session, node, call) {
-    const snapshot = await snapshots.open(session.record.name, stored(session.record, "rebuild").snapshot ?? "");
+    const snapshot = await snapshots.open(session.record.name, required(session.record, "rebuild").snapshot ?? "");
     await loadSnapshot(session, node, await snapshot.database(), call);
   },
   "machine.abandon": abandon,

@@ -3,7 +3,7 @@ import { builtCluster, healthy, stop } from "../../cluster/cluster.fixture.ts";
 import { fault } from "../../cluster/conditions.ts";
 import { nodesIn } from "../../cluster/record-access.ts";
 import { observe } from "../../observe/observe.ts";
-import { silent } from "../../session/session.ts";
+import { silentCall } from "../../session/session.ts";
 import { readFacts } from "../../session/shell.ts";
 import { rolloutActions } from "./actions.ts";
 
@@ -24,7 +24,7 @@ function mayGoDown(etcd, marks) {
     return observed;
   });
   return rolloutActions()
-    ["leader.move"]({ record, timeoutScale: 1 }, third, silent(stopping.signal))
+    ["leader.move"]({ record, timeoutScale: 1 }, third, silentCall(stopping.signal))
     .then(
       () => true,
       () => false,

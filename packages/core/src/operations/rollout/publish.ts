@@ -5,7 +5,7 @@ import { CONFIG_MAPS, ifNotFound, type KubeClient, listAll, MERGE_PATCH } from "
 import { listNodes } from "../../clients/kube/nodes.ts";
 import { apiClients, assertRolledOut, COREDNS, changePods, imageOf, KUBE_PROXY } from "../../clients/kube/workloads.ts";
 import { urlOf } from "../../cluster/addresses.ts";
-import { stored } from "../../cluster/record-access.ts";
+import { required } from "../../cluster/record-access.ts";
 import { podsRestarted } from "../../cluster/transitions/rollout.ts";
 import { shortTimeoutConfig } from "../../kubeadm/config.ts";
 import { CONFIG } from "../../kubeadm/paths.ts";
@@ -76,7 +76,7 @@ export async function publishSettings(session: Session, call: Call): Promise<voi
   const [server, kube] = [await session.readyServer(signal), await session.anyKube(signal)];
   const images = new Map(fieldsOf(await exec(session, server, script("Listing images", imagesScript, CONFIG), call)));
   if (record.installed.includes("kube-proxy"))
-    await updateKubeProxy(kube, stored(record, "endpoint"), images.get("kube-proxy"), signal);
+    await updateKubeProxy(kube, required(record, "endpoint"), images.get("kube-proxy"), signal);
   // kubeadm migrates the Corefile and keeps the replica count. Skip a removed CoreDNS, which it would bring back.
   const dnsImage = record.installed.includes("dns") ? await imageOf(kube, COREDNS, signal) : undefined;
   if (dnsImage !== undefined && dnsImage !== images.get("coredns")) await publish(session, "dns", call);
@@ -90,7 +90,7 @@ export async function publishSettings(session: Session, call: Call): Promise<voi
 
 /** Writes the CAs to every namespace without waiting for the controller manager, then restarts the API's clients. */
 export async function distributeCAs({ record }: Session, kube: KubeClient, signal: AbortSignal): Promise<void> {
-  const trust = trustIn(stored(record, "authorities"), "cluster");
+  const trust = trustIn(required(record, "authorities"), "cluster");
   const body = JSON.stringify({ data: { "ca.crt": trust } });
   const maps = listAll<{ metadata: { namespace: string }; data?: Record<string, string> }>(
     kube,

@@ -4,7 +4,7 @@ import { isIP } from "node:net";
 import { type Call, waitFor } from "@quorate/sdk/internal";
 import { findNode } from "../../clients/kube/nodes.ts";
 import type { ClusterNode } from "../../cluster/record-access.ts";
-import { stored } from "../../cluster/record-access.ts";
+import { required } from "../../cluster/record-access.ts";
 import { apiServerSans } from "../../kubeadm/credentials.ts";
 import containersScript from "../../node/containers.sh";
 import type { Session } from "../../session/session.ts";
@@ -19,9 +19,9 @@ async function assertApiServer(session: Session, name: string, signal: AbortSign
   const { record } = session;
   const kube = session.kube(name);
   const { gitVersion } = await kube.get<{ gitVersion: string }>("/version", signal);
-  assertVersion("API server", gitVersion, stored(record, "platform").kubernetes);
+  assertVersion("API server", gitVersion, required(record, "platform").kubernetes);
   const shown = kube.connection.certificate;
-  if (!shown?.verify(new X509Certificate(stored(record, "authorities").cluster.cert).publicKey))
+  if (!shown?.verify(new X509Certificate(required(record, "authorities").cluster.cert).publicKey))
     throw new Error("its API server shows a certificate of another CA");
   const lacking = apiServerSans(record, name, session.machine(name).address).filter((san) =>
     isIP(san) ? !shown.checkIP(san) : !shown.checkHost(san.replace("*", "any")),
@@ -51,7 +51,7 @@ export function verify(session: Session, { name, role }: ClusterNode, call: Call
   const probe = async (): Promise<void> => {
     const node = await findNode(await session.anyKube(signal), name, signal);
     if (session.record.roll?.from)
-      assertVersion("kubelet", node?.kubeletVersion, stored(session.record, "platform").kubernetes);
+      assertVersion("kubelet", node?.kubeletVersion, required(session.record, "platform").kubernetes);
     if (role === "agent") return;
     await assertApiServer(session, name, signal);
     await assertFlags(session, name, call);
