@@ -11,8 +11,7 @@ import {
 } from "@quorate/sdk/internal";
 import { changesBetween, type FieldChange } from "./diff.ts";
 import type { ClusterRecord } from "./record.ts";
-
-const BY_ROLLOUT = ["rollout", "upgrade", "move"];
+import { isRolledOut } from "./rollout-keys.ts";
 
 const describe = (value: unknown): string => (value === undefined ? "unset" : quote(value));
 
@@ -45,7 +44,7 @@ function isImpossible({ stage, borrowed, spec }: ClusterRecord, to: FullSpec, { 
   if (fixed.some((key) => path.startsWith(`${field}.${key}`))) return true;
   if (onChange === "refuse") return !(login && borrowed);
   // A cluster that has never been Ready cannot take a rollout.
-  if (stage !== "built") return BY_ROLLOUT.includes(onChange);
+  if (stage !== "built") return isRolledOut(field);
   // keepalived holds one address, so the old floating address would vanish before the nodes had the new endpoint.
   return onChange === "move" && !(to.api?.endpoint || (to.api?.vip && !spec.api?.vip));
 }
@@ -59,7 +58,7 @@ export const impossibleChanges = (record: ClusterRecord, to: FullSpec): Finding[
 export function describeChanges(record: ClusterRecord, to: FullSpec): string[] {
   return changesTo(record, to).flatMap((change) => {
     const fixed = isImpossible({ ...record, stage: "built" }, to, change);
-    if (!fixed && !BY_ROLLOUT.includes(FIELDS[change.field].onChange)) return [];
+    if (!fixed && !isRolledOut(change.field)) return [];
     const then = fixed ? "That cannot change, so correct the file" : "`quorate apply` changes that";
     return `${change.path} is ${describe(change.from)} in the cluster, and ${describe(change.to)} in the file. ${then}.`;
   });
