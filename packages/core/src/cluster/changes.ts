@@ -11,7 +11,7 @@ import {
 } from "@quorate/sdk/internal";
 import { changesBetween, type FieldChange } from "./diff.ts";
 import type { ClusterRecord } from "./record.ts";
-import { isRolledOut } from "./rollout-keys.ts";
+import { isRolledOut } from "./spec-keys.ts";
 
 const describe = (value: unknown): string => (value === undefined ? "unset" : quote(value));
 

@@ -1,18 +1,10 @@
 // How two specs differ, key by key.
 import { isDeepStrictEqual } from "node:util";
-import {
-  CLUSTER_PATHS,
-  FIELDS,
-  type FullSpec,
-  isMapping,
-  NODE_KEYS,
-  type SpecChange,
-  type SpecPath,
-  valueAt,
-} from "@quorate/sdk/internal";
+import { FIELDS, type FullSpec, isMapping, type SpecChange, type SpecPath } from "@quorate/sdk/internal";
 import { MASK, masked } from "./masks.ts";
 import { isSameNode } from "./membership.ts";
 import { specsByName } from "./record-access.ts";
+import { CLUSTER_PATHS, NODE_KEYS, valueAt } from "./spec-keys.ts";
 
 export interface FieldChange extends SpecChange {
   /** The change's row in `FIELDS`. */

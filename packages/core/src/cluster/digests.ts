@@ -1,10 +1,10 @@
 // Digests of the inputs to a node's certificates and configuration. A node whose marks hold others is outdated.
 
-import { isMapping, type Role, sha256, valueAt } from "@quorate/sdk/internal";
+import { isMapping, type Role, sha256 } from "@quorate/sdk/internal";
 import { extraSans } from "./addresses.ts";
 import type { MachineFacts } from "./observation.ts";
 import type { ClusterRecord } from "./record.ts";
-import { ROLLOUT_PATHS } from "./rollout-keys.ts";
+import { ROLLOUT_PATHS, valueAt } from "./spec-keys.ts";
 
 /** Sorts keys and drops empty lists and mappings, so that neither affects a digest. */
 export function canonicalForm(value: unknown): unknown {

@@ -5,7 +5,7 @@ import { nextEndpoint } from "./addresses.ts";
 import { currentMarks, digestOf } from "./digests.ts";
 import type { ClusterPki, ClusterRecord, Platform, Rollout } from "./record.ts";
 import { inputsOf } from "./record-access.ts";
-import { pick, ROLLOUT_KEYS } from "./rollout-keys.ts";
+import { pick, ROLLOUT_KEYS } from "./spec-keys.ts";
 
 function imagesDigest({ kubernetes, kubeadm }: FullSpec): string {
   const { imageRepository, dns, etcd } = kubeadm?.clusterConfiguration ?? {};

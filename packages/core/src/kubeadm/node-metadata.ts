@@ -3,7 +3,7 @@
 import { type MachineFile, parseJson, refusal, token, z } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { pick, ROLLOUT_KEYS } from "../cluster/rollout-keys.ts";
+import { pick, ROLLOUT_KEYS } from "../cluster/spec-keys.ts";
 import { clusterSchema, validatedOnly } from "../store/record-schema.ts";
 
 export const METADATA_PATH = "/etc/quorate/node.json";

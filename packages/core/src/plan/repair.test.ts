@@ -31,7 +31,10 @@ function damaged(record, ...damage) {
   for (const name of up) {
     const seen = observed.nodes.get(name);
     const report = { ...seen.etcd.report, knowsLeader: led };
-    Object.assign(seen, { etcd: { ok: led, leads: led && name === up[0], report }, api: { ok: led } });
+    Object.assign(seen, {
+      etcd: { ...silent.etcd, ok: led, leads: led && name === up[0], report },
+      api: { ...silent.api, ok: led },
+    });
   }
   return observed;
 }
@@ -156,7 +159,7 @@ test("frees a full database, and leaves a corrupt one to a snapshot", () => {
   const alarmed = (alarm) => {
     const observed = healthy(cluster(3));
     for (const { etcd } of observed.nodes.values())
-      Object.assign(etcd, { ok: false, report: { ...etcd.report, alarms: [alarm] } });
+      Object.assign(etcd, { ...silent.etcd, report: { ...etcd.report, alarms: [alarm] } });
     return repairOf(cluster(3), observed, {});
   };
   expect([planEtcdCleanup(alarmed("NOSPACE")).map(({ id }) => id), alarmed("NOSPACE").unhealthy]).toEqual([

@@ -92,13 +92,6 @@ export const FIELDS: Readonly<Record<SpecPath, FieldRule>> = {
   "kubeadm.kubeProxyConfiguration": rule("refuse"),
 };
 
-const SPEC_PATHS = Object.keys(FIELDS) as SpecPath[];
-export const NODE_KEYS = SPEC_PATHS.flatMap((path) => path.split("[].")[1] ?? []) as (keyof NodeSpec)[];
-export const CLUSTER_PATHS = SPEC_PATHS.filter((path) => !path.includes("[]"));
-
-export const valueAt = (spec: object, path: string): unknown =>
-  path.split(".").reduce<unknown>((value, key) => (value as Record<string, unknown> | undefined)?.[key], spec);
-
 /** Gives each key of the schema its rule, for a tool that has to tell an update from what cannot change. */
 export function addFieldRules(schema: z.core.JSONSchema.BaseSchema): void {
   for (const known of knownKeys(schema)) {

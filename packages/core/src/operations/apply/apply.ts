@@ -1,11 +1,12 @@
 // The operations that give a cluster another spec: create, apply, scale and upgrade.
 
 import type { FullSpec, RequestOf } from "@quorate/sdk/internal";
-import { CLUSTER_PATHS, FIELDS, refusal, valueAt } from "@quorate/sdk/internal";
+import { FIELDS, refusal } from "@quorate/sdk/internal";
 import { digestsOf } from "../../addons/addon.ts";
 import { canonicalForm } from "../../cluster/digests.ts";
 import { withSpec } from "../../cluster/membership.ts";
 import { isNew } from "../../cluster/record-access.ts";
+import { CLUSTER_PATHS, valueAt } from "../../cluster/spec-keys.ts";
 import { retryEndpoint } from "../../endpoint/retry.ts";
 import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
 import { sourcesOf } from "../../session/sources.ts";

@@ -8,7 +8,7 @@ import { rolloutTo, withoutFailedChange } from "./rollout.ts";
 vi.mock("@quorate/sdk/internal", async (original) => {
   const real = await original();
   const FIELDS = { ...real.FIELDS, maxPods: { onChange: "rollout" } };
-  return { ...real, FIELDS, CLUSTER_PATHS: [...real.CLUSTER_PATHS, "maxPods"] };
+  return { ...real, FIELDS };
 });
 
 const built = builtCluster({ agents: 1 });
