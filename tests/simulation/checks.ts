@@ -40,11 +40,11 @@ const hasUnseenLoss = ({ etcd, hosts }) =>
   });
 
 /** For all else that the daemon does, such as releasing a machine. One that `halts` a server may have leave to. */
-export function keepingQuorum(site, { what, kind, halts }, act) {
+export function keepingQuorum(site, { what, kind, halts }, allowedOutage, act) {
   const givesUpOldCluster = site.record?.rebuild?.stage === "halting";
   if ((kind !== "command" && kind !== "write") || givesUpOldCluster) return act();
   const [had, hopeless] = [site.etcd?.hasQuorum && isFounded(site), isBeyondRepair(site)];
-  const excused = had && halts && (site.consent.allowsOutage || hasUnseenLoss(site));
+  const excused = had && halts && (allowedOutage || hasUnseenLoss(site));
   const answer = act();
   if (had && !excused && !site.etcd.hasQuorum) site.violate("quorum", `${what} has lost it`);
   if (!hopeless && isBeyondRepair(site)) site.violate("quorum", `${what} has destroyed data that it needs`);

@@ -1,4 +1,5 @@
 // Asks for changes while faults strike, and sees them through once they have stopped.
+import { nodesIn } from "../../packages/core/src/cluster/record-access.ts";
 import { isBeyondRepair } from "./checks.ts";
 import { Client } from "./client.ts";
 import { Daemon } from "./daemon.ts";
@@ -122,7 +123,7 @@ export class User {
       if (!site.record) continue;
       const repaired = await this.#runCalmly("repair");
       // No rollout begins without every host, so the hosts are replaced first.
-      if (error.code === "unhealthy" && repaired.error?.code === "host-away")
+      if (["unhealthy", "cannot-change"].includes(error.code) && /^host-(away|unreachable)$/.test(repaired.error?.code))
         file.sans = site.record.spec.api?.sans ?? [];
       const unsafe = [error.code, repaired.error?.code].includes("would-lose-quorum");
       if (unsafe && (repaired.error || round > 0)) file.takeFrom(site.record);
@@ -137,8 +138,10 @@ export class User {
     const outcome = await this.run(command);
     const { code, message, refused } = outcome.error ?? {};
     if (code === "still-broken" && !again) return this.#runCalmly(command, true);
-    const declined = refused || code === "would-lose-quorum";
-    const excused = declined || (code === "host-away" && this.#deadHosts().length > 0) || mayStall;
+    // A machine that was off shows its loss only once it has been started.
+    const declined = refused || code === "would-lose-quorum" || code === "server-lost";
+    const neverJoined = code === "host-unreachable" && nodesIn(site.record).some((node) => this.#isDead(node));
+    const excused = declined || neverJoined || (code === "host-away" && this.#deadHosts().length > 0) || mayStall;
     if (outcome.state === "failed" && !excused) site.violate("convergence", `${command} failed: ${message}`);
     if (code === "no-quorum" && site.etcd.works) site.violate("convergence", `etcd works, but: ${message}`);
     this.#heedWarnings();

@@ -23,6 +23,8 @@ export class Wire {
     const { what, kind, host, signal, takesMs = 0 } = call;
     const { site } = this;
     const { clock, dice } = site;
+    // A slow command may outlive the operation that was allowed to send it.
+    const { allowsOutage } = site.consent;
     return new Promise((resolve, reject) => {
       if (this.cut) return;
       if (signal?.aborted) return reject(signal.reason);
@@ -50,7 +52,8 @@ export class Wire {
           return unanswered(host.power === "silent" ? SILENCE_LASTS_MS : 0);
         // Aborting ends a command, unless it is too far along.
         if (kind === "command" && signal.aborted && dice.chance(0.5)) return settle(signal.reason);
-        const answer = fault?.lose === "request" ? SILENCE : kind === "look" ? act() : keepingQuorum(site, call, act);
+        const answer =
+          fault?.lose === "request" ? SILENCE : kind === "look" ? act() : keepingQuorum(site, call, allowsOutage, act);
         if (!this.cut && (fault?.crash === "after" || fault?.harm)) fault.now();
         if (answer === SILENCE || fault?.lose) unanswered(fault?.lose && dice.chance(0.5) ? 0 : SILENCE_LASTS_MS);
         else settle(answer);

@@ -26,3 +26,11 @@ test("names the outage of a rollout that has to follow the removal of every spar
   expect(outageAfterRemovals(shrunk, cutOff(healthy(inProgress), third))).toMatch(/API down.*only one server/);
   expect(outageAfterRemovals(shrunk, healthy(inProgress))).toBeUndefined();
 });
+
+test("finishes the join of a voter before a rollout that would wait for its API server", () => {
+  const observed = healthy(inProgress);
+  const seen = observed.nodes.get(third);
+  Object.assign(seen, { api: undefined, facts: { ...seen.facts, marks: { ...seen.facts.marks, joined: undefined } } });
+  const ids = propose(inProgress, inProgress, observed, NO_FILES).steps.map(({ id }) => id);
+  expect([ids.includes(`${third}: api.start`), ids.includes(`${first}: node.update`)]).toEqual([true, false]);
+});

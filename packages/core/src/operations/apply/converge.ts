@@ -31,10 +31,21 @@ const MOST_ROUNDS = 8 + 2 * MOST_SERVERS;
 /** Short, since the user who cancelled the operation is waiting for it to end. */
 const UNCORDON_WITHIN_MS = 15_000;
 
+/** Lost nodes do not count, since their update cannot be finished. */
+const hasHalfUpdatedNode = (record: ClusterRecord, observed: Observation): boolean =>
+  nodesIn(record).some((node) => marksOf(observed, node).rolling && !lossOf(record, node, observed));
+
+/** It votes and has no API server yet, so a rollout would wait in vain for it to stand in for another server. */
+const hasHalfJoinedVoter = (record: ClusterRecord, observed: Observation): boolean =>
+  nodesIn(record).some(
+    (node) => node.voted && observed.nodes.get(node.name)?.facts?.etcdData && !marksOf(observed, node).joined,
+  );
+
 /** A rollout goes first, so that new nodes join an updated cluster. But broken or stopped nodes come before it. */
 const rollsOutFirst = (record: ClusterRecord, observed: Observation): boolean =>
   record.roll !== undefined &&
   !record.rebuild &&
+  (hasHalfUpdatedNode(record, observed) || !hasHalfJoinedVoter(record, observed)) &&
   nodesIn(record).every((node) => !node.leaving || (isHealthy(node, observed) && !node.leaving.committed)) &&
   ![...observed.nodes.values()].some(({ machine }) => machine?.state === "stopped");
 
@@ -43,10 +54,6 @@ export function outageAfterRemovals(record: ClusterRecord, observed: Observation
   if (!record.roll || rollsOutFirst(record, observed) || outageOfRollout(record)) return undefined;
   return outageOfRollout(record, withoutNodes(record, nodesBeingRemoved(record)));
 }
-
-/** Lost nodes do not count, since their update cannot be finished. */
-const hasHalfUpdatedNode = (record: ClusterRecord, observed: Observation): boolean =>
-  nodesIn(record).some((node) => marksOf(observed, node).rolling && !lossOf(record, node, observed));
 
 /** The record that `stored` would become with the spec and the inputs of `wanted`, and its first plan. */
 export function propose(
