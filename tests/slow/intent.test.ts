@@ -197,7 +197,11 @@ describeWith(CLUSTERS, "a disk that fills during an operation", () => {
     const { user, fill } = await userOnSmallDisk(32);
     await user.quorate("create", NAME);
     await user.quorate("scale", NAME, "--servers", "3", "--detach");
-    await awaitEvent(user, NAME, ({ type, step }) => type === "step.started" && step.id === `${NAME}-server-2: machine.ensure`);
+    await awaitEvent(
+      user,
+      NAME,
+      ({ type, step }) => type === "step.started" && step.id === `${NAME}-server-2: machine.ensure`,
+    );
     fill();
     expect(await user.try(["wait", NAME])).toMatchObject({
       status: 1,

@@ -77,10 +77,16 @@ const isHalfStarted = ({ name, voted }: ClusterNode, { nodes }: Observation): bo
   voted && nodes.get(name)?.facts?.etcdData === true && !nodes.get(name)?.facts?.marks.joined;
 
 /** A removal needs the API. After an interrupted create or a recovery, start it first on a server that stays. */
-function planFirstApi(record: ClusterRecord, observed: Observation, digests: Digests): Step[] {
+function planFirstApi(
+  record: ClusterRecord,
+  observed: Observation,
+  digests: Digests,
+  goingNow: readonly string[],
+): Step[] {
   const voters = serversIn(record).filter(({ voted, leaving }) => voted && !leaving?.committed);
   const staying = voters.filter(({ leaving }) => !leaving);
-  const candidates = staying.length > 0 ? staying : voters;
+  const goingLater = voters.filter(({ name }) => !goingNow.includes(name));
+  const candidates = [staying, goingLater].find((some) => some.length > 0) ?? voters;
   const first = candidates.find((server) => isHalfStarted(server, observed));
   if (!first || candidates.some(({ name }) => observed.nodes.get(name)?.api?.ok)) return [];
   const nodes = nodesIn(record).filter(({ name, leaving }) => !leaving || name === first.name);
@@ -140,14 +146,14 @@ export function plan(record: ClusterRecord, observed: Observation, digests: Dige
   if (powerUp.length > 0) return { steps: powerUp, later: [], partial: true };
 
   const removals = nodesIn(record).filter((node) => node.leaving && !isParked(record, node, observed));
-  const firstApi = removals.length > 0 ? planFirstApi(record, observed, digests) : [];
+  const first = earlyRemovals(record, observed, removals);
+  const names = namesOf(first);
+  const firstApi = removals.length > 0 ? planFirstApi(record, observed, digests, names) : [];
   if (firstApi.length > 0) return { steps: firstApi, later: [], partial: true };
 
-  const first = earlyRemovals(record, observed, removals);
   if (first.length === 0)
     return { steps: withFaultTolerance(growThenShrink(record, observed, digests), voters), later: [], partial: false };
 
-  const names = namesOf(first);
   const voted = serversIn(record).filter((server) => server.voted);
   if (voted.length > 0 && voted.every(({ name, leaving }) => leaving?.committed || names.includes(name)))
     throw refusal(

@@ -94,3 +94,12 @@ test("lets a node stay after all, until its removal has gone too far", () => {
   expect(nodesBeingRemoved(committed)).toEqual(["b"]);
   expect(withoutNodes(committed, ["b"]).nodes[1]).toMatchObject({ name: "b", slot: 3 });
 });
+
+test("starts the API of the server that leaves last, before it removes the only one that has one", () => {
+  const record = builtCluster({ servers: hosts("a", "b") });
+  const observed = healthy(record);
+  for (const { facts } of observed.nodes.values()) facts.marks = { ...facts.marks, joined: undefined };
+  observed.nodes.get("b").api = undefined;
+  const { steps } = plan(grown(record, { servers: hosts("c") }), observed, NO_FILES);
+  expect(steps.at(-1).id).toBe("b: api.start");
+});
