@@ -42,7 +42,10 @@ function unmanagedLearner(record: ClusterRecord, observed: Observation): Problem
 }
 
 function unmanagedNode(record: ClusterRecord, { kubeNodes, nodes }: Observation): ProblemError | undefined {
-  const taken = nodesIn(record).find(({ name }) => !nodes.get(name)?.machine && isUnmanaged(kubeNodes?.get(name)));
+  // A parked node's old kubelet may have come back, and made its Node again.
+  const taken = nodesIn(record).find(
+    ({ name, leaving }) => !leaving?.parked && !nodes.get(name)?.machine && isUnmanaged(kubeNodes?.get(name)),
+  );
   if (!taken) return undefined;
   return refusal(
     "name-taken",

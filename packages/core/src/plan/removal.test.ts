@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { builtCluster, grown, healthy, NO_FILES, stop } from "../cluster/cluster.fixture.ts";
-import { nodesBeingRemoved, withoutNodes } from "../cluster/membership.ts";
+import { destroy } from "../cluster/faults.fixture.ts";
+import { nodesBeingRemoved, withNodeParked, withoutNodes } from "../cluster/membership.ts";
 import { withNode } from "../cluster/record-access.ts";
 import { plan } from "./plan.ts";
 
@@ -102,4 +103,12 @@ test("starts the API of the server that leaves last, before it removes the only 
   observed.nodes.get("b").api = undefined;
   const { steps } = plan(grown(record, { servers: hosts("c") }), observed, NO_FILES);
   expect(steps.at(-1).id).toBe("b: api.start");
+});
+
+test("deletes the Node that a parked server's old kubelet has made again, also once its host is wiped", () => {
+  const record = { ...builtCluster({ servers: hosts("a", "b", "c") }), borrowed: true };
+  const observed = destroy(healthy(record), "c");
+  observed.members.pop();
+  observed.kubeNodes.get("c").annotations = {};
+  expect(plan(withNodeParked(record, "c"), observed, NO_FILES).steps.map(({ id }) => id)).toContain("c: node.delete");
 });

@@ -6,13 +6,30 @@ import { appliedDigestOf } from "../cluster/record-access.ts";
 import type { Gate } from "./graph.ts";
 import type { Milestone, Planning, StartedNode } from "./planning.ts";
 
+/** One after another, the add-ons that wait for any of these milestones. */
+function applyAddons(
+  { graph, record, digests }: Planning,
+  milestones: Partial<Record<Milestone, Gate[]>>,
+  start: Gate = [],
+): Gate {
+  let previous = start;
+  for (const { name, label, after, digest } of digests.addons ?? []) {
+    const gates = milestones[after];
+    const unless = digest === undefined || digest === appliedDigestOf(record, name);
+    if (gates)
+      previous = graph.cluster("addon.apply", { detail: name, title: label, after: [previous, ...gates], unless });
+  }
+  return previous;
+}
+
 /** The steps from running kubelets to a usable cluster: kube-proxy, add-ons, DNS, and the checks that they work. */
 export function makeUsable(
-  { graph, record, observed, digests, joined }: Planning,
+  planning: Planning,
   nodes: readonly StartedNode[],
   first: StartedNode,
   reachable: Gate,
 ): void {
+  const { graph, record, observed, joined } = planning;
   const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
   const drifted = (part: Installation): boolean => hasDrifted(observed, part);
   const has = (part: Installation): boolean => record.installed.includes(part) && !drifted(part);
@@ -28,14 +45,7 @@ export function makeUsable(
     after: [reachable, first.kubelet],
     unless: has("configuration"),
   });
-  const applyAddons = (milestones: Partial<Record<Milestone, readonly Gate[]>>, start: Gate = []): Gate =>
-    (digests.addons ?? []).reduce((previous, { name, label, after, digest }) => {
-      const gates = milestones[after];
-      const unless = digest === undefined || digest === appliedDigestOf(record, name);
-      const options = { detail: name, title: label, after: [previous, ...(gates ?? [])], unless };
-      return gates ? graph.cluster("addon.apply", options) : previous;
-    }, start);
-  const applied = applyAddons({ api: [reachable], controllers: [proxying, first.controlling, reachable] });
+  const applied = applyAddons(planning, { api: [reachable], controllers: [proxying, first.controlling, reachable] });
 
   const usable = nodes.map(({ node, kubelet }) => {
     const condition = observed.kubeNodes?.get(node.name)?.condition;
@@ -69,7 +79,7 @@ export function makeUsable(
     unless: !checksDns || (!growing && answers),
   });
 
-  applyAddons({ dns: [answering] }, applied);
+  applyAddons(planning, { dns: [answering] }, applied);
   for (const [index, { node, controlling }] of nodes.entries()) {
     const unverified = !joined(node) || (index === 0 && !answers);
     const checked = graph.node("dns.check", node, { after: [answering], unless: !(checksDns && unverified) });

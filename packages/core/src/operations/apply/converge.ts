@@ -102,6 +102,24 @@ function reportLeftOut(job: Job, observed: Observation): void {
     );
 }
 
+async function runUntilDone(
+  job: Job,
+  first: readonly Step[],
+  planAgain: () => Promise<readonly Step[]>,
+): Promise<void> {
+  let steps = first;
+  for (let round = 1; steps.length > 0; round++) {
+    if (round > MOST_ROUNDS)
+      throw failure(
+        "not-settling",
+        `${job.record.name} keeps changing. It still needs: ${steps.map(describeStep).join("; ")}`,
+      );
+    await job.run(steps);
+    await job.refreshForward();
+    steps = await planAgain();
+  }
+}
+
 async function reconcile(job: Job, { takesFile, leavesRollout, leavesDrift, last }: ConvergeOptions): Promise<void> {
   const { session, call, record: stored } = job;
   const wanted = draftOf(stored);
@@ -112,33 +130,22 @@ async function reconcile(job: Job, { takesFile, leavesRollout, leavesDrift, last
     ...(leavesDrift && { drift: [] }),
   });
 
-  let [observed, sources] = await session.drafting(
-    wanted,
-    async (drafted) => [await observe(drafted), await drafted.sources(call)] as const,
-  );
+  const found = await session.drafting(wanted, observe);
+  const sources = await session.drafting(wanted, (drafted) => drafted.sources(call));
   const digests = digestsOf(wanted, sources, job.services.addons);
-  const { draft, steps: first } = propose(stored, wanted, observed, digests, leavesRollout);
-  await checkDraft(job, draft, observed, takesFile);
+  const { draft, steps: first } = propose(stored, wanted, found, digests, leavesRollout);
+  await checkDraft(job, draft, found, takesFile);
   await job.accept({ ...draft, stopped: undefined });
 
-  const runUntilDone = async (initial: readonly Step[]): Promise<void> => {
-    for (let [round, steps] = [1, initial]; steps.length > 0; round++) {
-      if (round > MOST_ROUNDS)
-        throw failure(
-          "not-settling",
-          `${stored.name} keeps changing. It still needs: ${steps.map(describeStep).join("; ")}`,
-        );
-      await job.run(steps);
-      await job.refreshForward();
-      observed = await observe();
-      ({ steps } = plan(job.record, observed, digests));
-    }
+  let observed = found;
+  const planAgain = async (): Promise<readonly Step[]> => {
+    observed = await observe();
+    return plan(job.record, observed, digests).steps;
   };
-  if (leavesRollout || !rollsOutFirst(job.record, observed)) await runUntilDone(first);
+  if (leavesRollout || !rollsOutFirst(job.record, observed)) await runUntilDone(job, first, planAgain);
   if (!leavesRollout && job.record.roll) {
     await rollOut(job);
-    observed = await observe();
-    await runUntilDone(plan(job.record, observed, digests).steps);
+    await runUntilDone(job, await planAgain(), planAgain);
   }
   await last?.(session, call);
   await job.commit(converged(seenNow(job.record, observed)));
