@@ -2,11 +2,9 @@
 # shellcheck disable=SC2153 # scripts/lab sets ROOT
 # The node image stands in for kindest/node, and two others for haproxy and registry. The bundle holds the same parts.
 
-NODE_IMAGE=quorate-lab/node:v$KUBERNETES
 BALANCER_IMAGE=quorate-lab/haproxy:latest
 REGISTRY_IMAGE=quorate-lab/registry:latest
 HOST_IMAGE=quorate-lab/host:latest
-BUNDLE=$LAB/bundles/v$KUBERNETES.tar
 IMAGE_PATH='ENV PATH=/usr/local/bin:/usr/sbin:/usr/bin'
 
 # Debian's libraries and programs, without their documentation.
@@ -36,16 +34,26 @@ link_busybox() {
   for applet in "$@"; do ln -sf /usr/local/bin/busybox "$work/root/usr/bin/$applet"; done
 }
 
+kubeadm_images() { "$K8S/bin/kubeadm" config images list --kubernetes-version "v$KUBERNETES"; }
+
+# build_etcd_image FOLDER: kubeadm picks etcd's flags by the tag, so the tag tells the truth.
+build_etcd_image() {
+  pod_image "registry.k8s.io/etcd:$("$1/bin/etcd" --version | sed -n 's/^etcd Version: //p')-0" '[]' "$1"/bin/{etcd,etcdctl,etcdutl}
+}
+
 build_pod_images() {
   local part tag tool busybox=$PARTS/usr/bin/busybox
   for part in kube-apiserver kube-controller-manager kube-scheduler; do
     pod_image "registry.k8s.io/$part:v$KUBERNETES" '[]' "$K8S/bin/$part"
   done
-  # kubeadm picks etcd's flags by the tag, so the tag tells the truth.
-  tag=$("$PARTS/usr/bin/etcd" --version | sed -n 's/^etcd Version: //p')
-  pod_image "registry.k8s.io/etcd:$tag-0" '[]' "$PARTS"/usr/bin/{etcd,etcdctl,etcdutl}
-  pod_image registry.k8s.io/coredns/coredns:v1.8.4 '["start-coredns"]' "$K8S/bin/coredns" "$busybox" "$ROOT/lab/node/start-coredns"
-  for tag in 3.10 3.10.1; do
+  build_etcd_image "$ETCD"
+  if is_compiled; then
+    pod_image "registry.k8s.io/coredns/coredns:v${COREDNS##*-}" '["coredns"]' "$COREDNS/bin/coredns"
+  else
+    pod_image registry.k8s.io/coredns/coredns:v1.8.4 '["start-coredns"]' "$COREDNS/bin/coredns" "$busybox" "$ROOT/lab/node/start-coredns"
+  fi
+  # containerd.toml names the second, and kubeadm may name a later one.
+  for tag in $({ printf '%s\n' 3.10 3.10.1 && kubeadm_images | sed -n 's/.*pause://p'; } | sort -u); do
     pod_image "registry.k8s.io/pause:$tag" '["pause"]' "$PARTS/usr/bin/catatonit" "$busybox" "$ROOT/lab/node/pause"
   done
   link_busybox sh cat echo hostname httpd ip nslookup sleep wget
@@ -87,32 +95,49 @@ build_bundle() {
   rm -rf "$work/root" && mkdir "$work"/{root,bin,cni}
   copy_userland "$KEEPALIVED"
   pod_image quorate-lab/keepalived:latest '[]' "$PARTS/usr/bin/catatonit"
-  ln -s "$K8S"/bin/{kubeadm,kubelet,kubectl} "$OS"/usr/bin/{containerd,containerd-shim-runc-v2,ctr} "$OS/usr/sbin/runc" "$work/bin/"
+  if [[ $ETCD_STEP ]]; then build_etcd_image "$ETCD_STEP"; fi
+  ln -s "$K8S"/bin/{kubeadm,kubelet,kubectl} "$CONTAINERD"/bin/{containerd,containerd-shim-runc-v2,ctr} "$OS/usr/sbin/runc" "$work/bin/"
   ln -s "$OS"/usr/lib/cni/{ptp,host-local,portmap,loopback,bridge} "$work/cni/"
   quorate bundle create --kubernetes-version "$KUBERNETES" --from "$work" --output "$BUNDLE" >/dev/null
 }
 
-build_images() {
-  local sources
-  sources=$(cat "$ROOT"/lab/{tools.sh,images.sh} "$ROOT"/lab/{node,host}/* | fingerprint)
-  [[ -f $BUNDLE && $(docker image inspect -f '{{index .Config.Labels "lab.sources"}}' "$NODE_IMAGE" 2>/dev/null) == "$sources" ]] && return
-  say "building $NODE_IMAGE, $HOST_IMAGE and a bundle"
+# is_built IMAGE SOURCES
+is_built() { [[ $(docker image inspect -f '{{index .Config.Labels "lab.sources"}}' "$1" 2>/dev/null) == "$2" ]]; }
+
+# image_sources [FILE...]: a fingerprint of what the images are made from.
+image_sources() { cat - "$ROOT"/lab/{images.sh,node/*,host/*} "$@" <<<"${OS##*/} ${PARTS##*/} ${USERLAND##*/}" | fingerprint; }
+
+begin_work() {
+  say "building $1"
   work=$LAB/work
-  rm -rf "$work" "$BUNDLE" && mkdir -p "$work"/{root,images}
-  build_pod_images
-  build_balancer_image
-  build_registry_image
-  tar -C "$OS" -c . | docker import -c "$IMAGE_PATH" - quorate-lab/os >/dev/null
-  prepare_image "$HOST_IMAGE" "$sources" /in/lab/host/prepare -v "$ROOT/lab:/in/lab:ro" -v "$PARTS:/in/parts:ro"
-  prepare_image "$NODE_IMAGE" "$sources" /in/files/prepare -v "$work/images:/in/images:ro" -v "$K8S/bin:/in/bin:ro" \
-    -v "$ROOT/lab/node:/in/files:ro"
-  build_bundle
+  rm -rf "$work" && mkdir -p "$work"/{root,images}
+}
+
+end_work() {
   rm -rf "$work"
   docker image prune -f >/dev/null
 }
 
-build_earlier_images() {
-  local KUBERNETES=$EARLIER_KUBERNETES
-  local K8S=$LAB/kubernetes-$KUBERNETES NODE_IMAGE=quorate-lab/node:v$KUBERNETES BUNDLE=$LAB/bundles/v$KUBERNETES.tar
-  build_images
+build_shared_images() {
+  is_built "$HOST_IMAGE" "$(image_sources)" && return
+  begin_work "$HOST_IMAGE, $BALANCER_IMAGE and $REGISTRY_IMAGE"
+  build_balancer_image
+  build_registry_image
+  tar -C "$OS" -c . | docker import -c "$IMAGE_PATH" - quorate-lab/os >/dev/null
+  prepare_image "$HOST_IMAGE" "$(image_sources)" /in/lab/host/prepare -v "$ROOT/lab:/in/lab:ro" -v "$PARTS:/in/parts:ro"
+  end_work
+}
+
+build_node_image_and_bundle() {
+  local sources stamps=()
+  if is_compiled; then stamps=({"$K8S","$ETCD","${ETCD_STEP:-$ETCD}","$COREDNS","$CONTAINERD"}/complete); fi
+  sources=$(image_sources "${stamps[@]}")
+  [[ -f $BUNDLE ]] && is_built "$NODE_IMAGE" "$sources" && return
+  begin_work "$NODE_IMAGE and its bundle"
+  rm -f "$BUNDLE"
+  build_pod_images
+  prepare_image "$NODE_IMAGE" "$sources" /in/files/prepare -v "$work/images:/in/images:ro" -v "$K8S/bin:/in/bin:ro" \
+    -v "$CONTAINERD/bin:/in/containerd:ro" -v "$ROOT/lab/node:/in/files:ro"
+  build_bundle
+  end_work
 }

@@ -13,7 +13,6 @@ OS=$LAB/os-$(fingerprint <<<"$OS_PACKAGES")
 PARTS=$LAB/parts-$(fingerprint <<<"$PART_PACKAGES")
 USERLAND=$LAB/userland-$(fingerprint <<<"$IMAGE_PACKAGES")
 KEEPALIVED=$LAB/keepalived
-K8S=$LAB/kubernetes-$KUBERNETES
 
 check_machine() {
   local missing=()
@@ -37,7 +36,7 @@ announce_installs() {
   local packages
   packages=$(missing_host_packages | xargs)
   [[ -z $packages ]] || say "will install with apt-get: $packages"
-  [[ -d $OS && -d $PARTS && -f $K8S/complete ]] ||
+  [[ -d $OS && -d $PARTS && -f $LAB/tools/complete ]] ||
     say "will put a Docker engine, nats-server, Deno, two versions of Kubernetes and images (about 7 GB) in $LAB"
 }
 
@@ -81,9 +80,9 @@ conda() {
 
 install_conda_parts() {
   local version
-  for version in "$KUBERNETES" "$EARLIER_KUBERNETES"; do
+  for version in "${PACKAGED[@]}"; do
     conda "$LAB/kubernetes-$version" kubernetes-{server,node,client}="$version" coredns=1.8.4
   done
   conda "$LAB/tools" deno=2 shellcheck
-  ln -sf "$K8S/bin/kubectl" "$LAB"/tools/bin/{deno,shellcheck} "$LAB/bin/"
+  ln -sf "$LAB/kubernetes-${PACKAGED[0]}/bin/kubectl" "$LAB"/tools/bin/{deno,shellcheck} "$LAB/bin/"
 }

@@ -11,8 +11,12 @@ const LAB = fileURLToPath(new URL("../../scripts/lab", import.meta.url));
 export const HOSTS = ["the lab"];
 export const NET = "192.168.77";
 export const VIP = `${NET}.100`;
-export const [EARLIER, LATEST] = [process.env.LAB_EARLIER, `v${process.env.LAB_KUBERNETES ?? "1.34.3"}`];
-export const BUNDLE = `${process.env.LAB_BUNDLES}/${LATEST}.tar`;
+/** The versions that the lab can make, oldest first. */
+export const VERSIONS = (process.env.LAB_VERSIONS?.split(" ") ?? []).map((version) => `v${version}`).sort();
+export const LATEST = `v${process.env.LAB_KUBERNETES}`;
+export const EARLIER = VERSIONS[VERSIONS.indexOf(LATEST) - 1];
+export const bundleOf = (version) => `${process.env.LAB_BUNDLES}/${version}.tar`;
+export const BUNDLE = bundleOf(LATEST);
 
 /** Runs a script on a host as root, without SSH. */
 export const on = (host, script) => docker("exec", host, "bash", "-ec", script);
