@@ -19,10 +19,12 @@ const NODE_DIGESTS = new Map([
   ["v1.31.14", "6f86cf509dbb42767b6e79debc3f2c32e4ee01386f0489b3b2be24b0a55aac2b"],
 ]);
 
-/** For a minor alone, uses the default version if that has the same minor, and otherwise the newest known patch. */
-export function nodeImageFor(wanted: string = DEFAULT_KUBERNETES_VERSION): string {
+const DEFAULT_MINOR = DEFAULT_KUBERNETES_VERSION.replace(/\.\d+$/, "");
+
+/** For a minor alone, uses the newest known patch. */
+export function nodeImageFor(wanted: string = DEFAULT_MINOR): string {
   const known = [...NODE_DIGESTS.keys()];
-  const version = [DEFAULT_KUBERNETES_VERSION, ...known].find((candidate) => meetsVersion(candidate, wanted));
+  const version = known.find((candidate) => meetsVersion(candidate, wanted));
   if (version) return `kindest/node:${version}@sha256:${NODE_DIGESTS.get(version)}`;
   const hint = `Choose from ${known.join(", ")}, or name an image in \`driver.image\` or QUORATE_NODE_IMAGE.`;
   throw refusal("no-image", `Quorate knows no kindest/node image for Kubernetes ${wanted}`, hint);

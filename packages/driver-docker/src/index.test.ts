@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import driver from "./index.ts";
 
 test.each([
-  [undefined, "v1.34.3"],
-  ["v1.34", "v1.34.3"],
+  [undefined, "v1.36.1"],
+  ["v1.34", "v1.34.8"],
   ["v1.33.4", "v1.33.4"],
   ["v1.35", "v1.35.5"],
 ])("for the version %s, picks kindest/node:%s by its digest", (version, tag) => {

@@ -104,7 +104,7 @@ test("is not Ready while DNS is silent", () => {
 });
 
 test("reports members and Nodes that it does not know, and an untested version", () => {
-  const record = builtCluster({ servers: 3, kubernetes: { version: "v1.36.1" } });
+  const record = builtCluster({ servers: 3, kubernetes: { version: "v1.99.1" } });
   const observed = healthy(record);
   observed.members.push({ id: "16", name: "other", peerUrl: "https://10.9.9.9:2380", votes: true });
   observed.kubeNodes.set("guest", { name: "guest" });

@@ -3,16 +3,31 @@ import { quote } from "../json.ts";
 import { refusal } from "../problem.ts";
 import { rule } from "./values.ts";
 
-/** kubeadm's v1beta4 configuration begins here. */
-const OLDEST_MINOR = 31;
-const TESTED_MINORS = [33, 34];
-export const DEFAULT_KUBERNETES_VERSION = "v1.34.3";
+/**
+ * Each minor that Quorate takes, oldest first: the patch that stands for it, and its last day of fixes, from
+ * https://kubernetes.io/releases/. kubeadm's v1beta4 configuration begins with the first.
+ */
+const RELEASES = [
+  { version: "v1.31.14", endOfLife: "2025-11-11" },
+  { version: "v1.32.13", endOfLife: "2026-02-28" },
+  { version: "v1.33.13", endOfLife: "2026-06-28" },
+  { version: "v1.34.11", endOfLife: "2026-10-27" },
+  { version: "v1.35.12", endOfLife: "2027-02-28" },
+  { version: "v1.36.8", endOfLife: "2027-06-28" },
+  { version: "v1.37.3", endOfLife: "2027-10-28" },
+] as const;
 
 export const minorOf = (version: string): number => Number(version.split(".")[1]);
 
+const releaseOf = (version: string) => RELEASES.find((release) => minorOf(release.version) === minorOf(version));
+
+const OLDEST_MINOR = minorOf(RELEASES[0].version);
+const NEWEST_MINOR = OLDEST_MINOR + RELEASES.length - 1;
+export const DEFAULT_KUBERNETES_VERSION: string = exactVersion("v1.36");
+
 export const untestedNote = (version: string | undefined): string[] =>
-  version && !TESTED_MINORS.includes(minorOf(version))
-    ? [`Kubernetes ${version} is untested: Quorate has not been run with it`]
+  version && minorOf(version) > NEWEST_MINOR
+    ? [`Kubernetes ${version} is untested: the newest that this Quorate knows is v1.${NEWEST_MINOR}`]
     : [];
 
 /** `v1.34` is met by any of its patches. */
@@ -33,9 +48,9 @@ export const kubernetesVersion = z
     }),
   );
 
-/** Downloads need a full version. A minor alone is enough only if it is that of the default version. */
+/** Downloads need a full version. A minor alone stands for its patch in the table. */
 export function exactVersion(version: string): string {
-  if (meetsVersion(DEFAULT_KUBERNETES_VERSION, version)) return DEFAULT_KUBERNETES_VERSION;
-  if (version.split(".").length > 2) return version;
+  const exact = version.split(".").length > 2 ? version : releaseOf(version)?.version;
+  if (exact) return exact;
   throw refusal("usage", `A bundle needs a full Kubernetes version, not ${version}`, `Give one, such as ${version}.0.`);
 }
