@@ -28,7 +28,7 @@ jobs:
         run: |
           sudo apt-get update -qq
           sudo apt-get install -y -qq --no-install-recommends docker-registry shellcheck
-          sudo curl -fsSLo /usr/local/bin/kubectl "https://dl.k8s.io/release/v1.34.3/bin/linux/$(dpkg --print-architecture)/kubectl"
+          sudo curl -fsSLo /usr/local/bin/kubectl "https://dl.k8s.io/release/v1.36.8/bin/linux/$(dpkg --print-architecture)/kubectl"
           sudo chmod +x /usr/local/bin/kubectl
           sudo sysctl fs.inotify.max_user_instances=1024
       - run: npm test

@@ -26,7 +26,7 @@ jobs:
         run: |
           package=$(npm pack --silent "${SOURCE:?set the repository variable QUORATE_SOURCE}")
           npm install --global "./$package"
-          sudo curl -fsSLo /usr/local/bin/kubectl "https://dl.k8s.io/release/v1.34.3/bin/linux/$(dpkg --print-architecture)/kubectl"
+          sudo curl -fsSLo /usr/local/bin/kubectl "https://dl.k8s.io/release/v1.36.8/bin/linux/$(dpkg --print-architecture)/kubectl"
           sudo chmod +x /usr/local/bin/kubectl
           sudo sysctl fs.inotify.max_user_instances=1024
           echo "QUORATE_HOME=$RUNNER_TEMP/quorate" >>"$GITHUB_ENV"

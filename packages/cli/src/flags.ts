@@ -96,7 +96,7 @@ export const shapeFlags = {
   ...countFlags,
   driver: Flags.string({ summary: "What supplies the machines. The default is docker.", helpValue: "DRIVER" }),
   "kubernetes-version": Flags.string({
-    summary: "Such as v1.34.3, or a minor version such as 1.34.",
+    summary: "A minor such as 1.36, or a patch such as v1.36.1.",
     helpValue: "VERSION",
   }),
   "api-port": Flags.string({

@@ -1,4 +1,4 @@
-import { DEFAULT_KUBERNETES_VERSION, meetsVersion, refusal } from "@quorate/sdk";
+import { DEFAULT_KUBERNETES_VERSION, meetsVersion, minorOf, refusal, whyTooOld } from "@quorate/sdk";
 
 /**
  * The images of kind 0.30 to 0.32, newest first. From kubernetes-sigs/cluster-api, test/infrastructure/kind/mapper.go,
@@ -19,21 +19,42 @@ const NODE_DIGESTS = new Map([
   ["v1.31.14", "6f86cf509dbb42767b6e79debc3f2c32e4ee01386f0489b3b2be24b0a55aac2b"],
 ]);
 
-const DEFAULT_MINOR = DEFAULT_KUBERNETES_VERSION.replace(/\.\d+$/, "");
+/**
+ * A minor alone gets its newest patch in the table, or else its first, which kind always publishes.
+ * A version that is not in the table goes by its tag, so that a new image needs no new Quorate.
+ */
+export function nodeImageFor(wanted = `v1.${minorOf(DEFAULT_KUBERNETES_VERSION)}`): string {
+  const known = [...NODE_DIGESTS].find(([version]) => meetsVersion(version, wanted));
+  if (known) return `kindest/node:${known[0]}@sha256:${known[1]}`;
+  return `kindest/node:${wanted.split(".").length > 2 ? wanted : `${wanted}.0`}`;
+}
 
-/** For a minor alone, uses the newest known patch. */
-export function nodeImageFor(wanted: string = DEFAULT_MINOR): string {
-  const known = [...NODE_DIGESTS.keys()];
-  const version = known.find((candidate) => meetsVersion(candidate, wanted));
-  if (version) return `kindest/node:${version}@sha256:${NODE_DIGESTS.get(version)}`;
-  const hint = `Choose from ${known.join(", ")}, or name an image in \`driver.image\` or QUORATE_NODE_IMAGE.`;
-  throw refusal("no-image", `Quorate knows no kindest/node image for Kubernetes ${wanted}`, hint);
+const versionIn = (image: string): string | undefined => image.match(/:(v1\.\d+\.\d+)(@|$)/)?.[1];
+
+/** Only kind's tags are sure to be versions of Kubernetes. */
+const kindVersionOf = (image: string): string | undefined =>
+  /(^|\/)kindest\/node:/.test(image) ? versionIn(image) : undefined;
+
+/** For an image that cannot be pulled: the way to a patch that kind may never have published. */
+export function unpublishedHint(image: string): string | undefined {
+  const version = kindVersionOf(image);
+  if (!version || image.includes("@") || version.endsWith(".0")) return undefined;
+  return `kind publishes only some patches. To get any other, create the cluster with v1.${minorOf(version)}, and then run \`quorate upgrade\` with \`--kubernetes-version ${version}\`.`;
 }
 
 /** Checks the version in the image's tag, which is all that can be known without running it. */
 export function assertImageMeets(image: string, wanted: string | undefined): void {
-  const tagged = image.match(/:(v1\.\d+\.\d+)(@|$)/)?.[1];
+  const change = "change the image: `driver.image` or QUORATE_NODE_IMAGE.";
+  const ofKind = kindVersionOf(image);
+  const tooOld = ofKind && whyTooOld(ofKind);
+  if (tooOld)
+    throw refusal(
+      "bad-image",
+      `The node image ${image} cannot be used. Kubernetes ${tooOld}`,
+      `Leave out or ${change}`,
+    );
+  const tagged = versionIn(image);
   if (!wanted || !tagged || meetsVersion(tagged, wanted)) return;
-  const hint = "Leave the version out, or change the image: `driver.image` or QUORATE_NODE_IMAGE.";
+  const hint = `Leave the version out, or ${change}`;
   throw refusal("version-mismatch", `Kubernetes ${wanted} was asked for, but the node image is ${image}`, hint);
 }

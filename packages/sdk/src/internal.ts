@@ -47,7 +47,7 @@ export { type RepairPolicy, repairPolicyOf, snapshotIntervalOf } from "./spec/po
 export { nodesBehind, portRules } from "./spec/port-rules.ts";
 export { EVERY_ADDRESS, MOST_PORTS, type Port } from "./spec/ports.ts";
 export { ANY_REGISTRY, type Registry } from "./spec/registries.ts";
-export { brokenRules, type Issue } from "./spec/rules.ts";
+export { brokenRules, type Issue, tooNewKeys } from "./spec/rules.ts";
 export * from "./spec/schema.ts";
 export { dotted, type KnownKey, knownKeys, nearest } from "./spec/unknown-key.ts";
 export { API_PORT, clusterName, driverName, splitHostPort, text } from "./spec/values.ts";

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { describeSuccess } from "../operation/outcome.ts";
 import { describeStatus } from "../render/status.ts";
 import { describeChecks } from "./check.ts";
 import { statusChecks } from "./cluster.ts";
@@ -23,6 +24,15 @@ test("a cluster that is Ready fails on each of its problems, with the advice onc
     "         Run `quorate repair demo`.",
   ]);
   expect(describeStatus(status)).toContain("Problem: scheduled snapshots fail");
+});
+
+test("create, status and doctor warn of a version past its end of life, and give the upgrade", () => {
+  const status = { ...READY, kubernetesVersion: "v1.33.4" };
+  const warning = /v1.33.4 .*end of life on 2026-06-28\W+Run `quorate upgrade demo --kubernetes-version v1/;
+  expect(describeSuccess({ kind: "create", steps: 1, startedAt: "2027-01-01" }, status)).toMatch(warning);
+  expect(describeStatus(status)).toMatch(warning);
+  expect(describeChecks(statusChecks(status))).toMatch(warning);
+  expect(statusChecks(status).map(({ state }) => state)).toEqual(["ok", "warning"]);
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import { type Call, type ClusterStatus, run } from "@quorate/sdk/internal";
+import { type Call, type ClusterStatus, type ClusterSummary, pastEndOfLife, run } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { type Machines, NODES_AT_ONCE } from "../node/command.ts";
 import { EXPIRY_MARGIN_MS } from "../render/certificates.ts";
@@ -12,6 +12,11 @@ function certificateChecks({ name, certificates: [first] }: ClusterStatus): Chec
   const left = Date.parse(first.expiresAt) - Date.now();
   const message = `the first to expire is ${first.name}, on ${first.expiresAt.slice(0, 10)}`;
   return [graded("certificates", gradeOf(left, 0, EXPIRY_MARGIN_MS), message, `Run \`quorate certs renew ${name}\`.`)];
+}
+
+export function versionChecks({ name, kubernetesVersion }: ClusterSummary): Check[] {
+  const past = pastEndOfLife(kubernetesVersion, name);
+  return past ? [graded(`version of ${name}`, "warning", past.message, past.hint)] : [];
 }
 
 export function statusChecks(status: ClusterStatus): Check[] {
@@ -31,6 +36,7 @@ export function statusChecks(status: ClusterStatus): Check[] {
       ? [{ ...failed(`last ${nounOf(operation.kind)}`, operation.error), state: "warning" as const }]
       : []),
     ...certificateChecks(status),
+    ...versionChecks(status),
   ];
 }
 

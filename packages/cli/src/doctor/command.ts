@@ -6,7 +6,7 @@ import { driverDefaults } from "../drivers.ts";
 import { NodeCommand } from "../node/command.ts";
 import { tell } from "../render/terminal.ts";
 import { type Check, failed, failedBy, graded } from "./check.ts";
-import { nodeDiskChecks, statusChecks } from "./cluster.ts";
+import { nodeDiskChecks, statusChecks, versionChecks } from "./cluster.ts";
 import { engineChecks, homeCheck, programChecks } from "./machine.ts";
 import { orphanCheck, orphansAmong } from "./orphans.ts";
 
@@ -30,7 +30,8 @@ export abstract class DiagnosticCommand extends NodeCommand {
       ? { checks: [graded("machine", "skipped", "the daemon runs on another machine", "Run `quorate doctor` there.")] }
       : await this.machineReport(driver, spec?.driver as Settings | undefined, answers);
     const cluster = spec ? await this.clusterChecks(spec.name).catch(failedBy(spec.name)) : [];
-    return { ...here, checks: [...bus, ...here.checks, ...cluster] };
+    const versions = name === undefined && answers ? await this.allVersionChecks().catch(failedBy("state")) : [];
+    return { ...here, checks: [...bus, ...here.checks, ...cluster, ...versions] };
   }
 
   private async busChecks(): Promise<Check[]> {
@@ -60,6 +61,10 @@ export abstract class DiagnosticCommand extends NodeCommand {
     } catch (error) {
       return { checks: [...own, failed("engine", problemOf(error))] };
     }
+  }
+
+  private async allVersionChecks(): Promise<Check[]> {
+    return (await this.listClusters()).clusters.flatMap(versionChecks);
   }
 
   private async clusterChecks(name: string): Promise<Check[]> {

@@ -2,6 +2,7 @@
 import { type ClusterSummary, formatDuration, type Operation, type Problem, problem } from "@quorate/sdk/internal";
 import { nounOf } from "../render/lines.ts";
 import { describeChanges } from "../render/plan.ts";
+import { endOfLifeWarning } from "../render/status.ts";
 import { joined, plural, table } from "../render/terminal.ts";
 
 const commandTable = (rows: readonly (readonly [string, string])[]): string => table(rows).replace(/^/gm, "  ");
@@ -75,6 +76,9 @@ function headline(
   return `${name} is ${state} after ${took}: ${plural(servers, "server")}, ${plural(agents, "agent")}, Kubernetes ${kubernetesVersion} at ${endpoint}`;
 }
 
+/** The operations that settle which version a cluster has. */
+const SETS_VERSION: readonly Operation["kind"][] = ["create", "apply", "upgrade", "adopt", "restore"];
+
 export function describeSuccess(
   operation: Operation,
   cluster: ClusterSummary,
@@ -84,6 +88,7 @@ export function describeSuccess(
     operation.changes?.length && `${describeChanges(operation.changes)}\n`,
     headline(operation, cluster),
     cluster.phase === "AwaitingNetwork" && "Its nodes become Ready once you install a pod network.",
+    SETS_VERSION.includes(operation.kind) && endOfLifeWarning(cluster.kubernetesVersion, cluster.name),
     merged &&
       `The context ${merged.context} is in ${merged.path}. Try: kubectl ${merged.current ? "" : `--context ${merged.context} `}get nodes`,
   ];

@@ -1,4 +1,10 @@
-import { type ClusterStatus, type ClusterSummary, formatBytes, type Operation } from "@quorate/sdk/internal";
+import {
+  type ClusterStatus,
+  type ClusterSummary,
+  formatBytes,
+  type Operation,
+  pastEndOfLife,
+} from "@quorate/sdk/internal";
 import { nounOf } from "./lines.ts";
 import { fittedTable } from "./table.ts";
 import { inLargestUnit, joined, paragraphs, plural } from "./terminal.ts";
@@ -41,6 +47,11 @@ function certificatesLine({ certificates: [first] }: ClusterStatus): string | un
     : `Certificates: the first to expire is ${first.name}, on ${day}, in ${plural(days, "day")}`;
 }
 
+export function endOfLifeWarning(version: string | null | undefined, cluster?: string): string | undefined {
+  const past = pastEndOfLife(version, cluster);
+  return past && `Warning: ${past.message}. ${past.hint}`;
+}
+
 export const headlineOf = ({ phase, faultTolerance }: ClusterStatus): string =>
   `${phase}, fault tolerance ${faultTolerance ?? "unknown"}`;
 
@@ -66,7 +77,7 @@ export function describeStatus(status: ClusterStatus): string {
     `${status.name}: ${headlineOf(status)}\n${where}`,
     fittedTable([["NODE", "ROLE", "ADDRESS", "READY", "ETCD", "MACHINE"], ...rows]),
     external && fittedTable([["EXTERNAL ETCD", "HEALTHY", "LEADER"], ...external]),
-    joined("\n", etcdLine(status), certificatesLine(status)),
+    joined("\n", etcdLine(status), certificatesLine(status), endOfLifeWarning(version, status.name)),
     joined("\n", ...problems, ...notes, status.paused?.hint, operationNote(status.operation), status.advice),
   );
 }

@@ -1,7 +1,10 @@
-// The fields of kubelet.config.k8s.io/v1beta1's KubeletConfiguration in 1.34, without those that Quorate sets.
+// The fields of kubelet.config.k8s.io/v1beta1's KubeletConfiguration up to 1.37, without those that Quorate sets.
 import { z } from "zod";
 import { some } from "./kubeadm.ts";
 import { decimal, duration, text, whole } from "./values.ts";
+
+/** The minor that brought each key which some supported version lacks. An older kubeadm drops it, and only warns. */
+export const KUBELET_KEYS_SINCE = { memoryReservationPolicy: 36, tlsCurvePreferences: 36, defaultPodSysctls: 37 };
 
 const all = <const Key extends string, Type extends z.ZodType>(
   type: Type,
@@ -39,17 +42,17 @@ export const kubeletConfiguration = some({
   ...all(text, [
     "address", "cgroupDriver", "cgroupRoot", "configMapAndSecretChangeDetectionStrategy", "containerLogMaxSize",
     "contentType", "cpuManagerPolicy", "hairpinMode", "healthzBindAddress", "imagePullCredentialsVerificationPolicy",
-    "imageServiceEndpoint", "kubeReservedCgroup", "kubeletCgroups", "memoryManagerPolicy", "podLogsDir", "providerID",
-    "reservedSystemCPUs", "resolvConf", "showHiddenMetricsForVersion", "staticPodURL", "systemCgroups",
-    "systemReservedCgroup", "tlsCertFile", "tlsMinVersion", "tlsPrivateKeyFile", "topologyManagerPolicy",
+    "imageServiceEndpoint", "kubeReservedCgroup", "kubeletCgroups", "memoryManagerPolicy", "memoryReservationPolicy",
+    "podLogsDir", "providerID", "reservedSystemCPUs", "resolvConf", "showHiddenMetricsForVersion", "staticPodURL",
+    "systemCgroups", "systemReservedCgroup", "tlsCertFile", "tlsMinVersion", "tlsPrivateKeyFile", "topologyManagerPolicy",
     "topologyManagerScope", "volumePluginDir",
   ]),
   ...all(z.array(z.string()), [
     "allowedUnsafeSysctls", "clusterDNS", "enforceNodeAllocatable", "preloadedImagesVerificationAllowlist", "tlsCipherSuites",
   ]),
   ...all(texts, [
-    "cpuManagerPolicyOptions", "evictionHard", "evictionMinimumReclaim", "evictionSoft", "evictionSoftGracePeriod",
-    "kubeReserved", "qosReserved", "systemReserved", "topologyManagerPolicyOptions",
+    "cpuManagerPolicyOptions", "defaultPodSysctls", "evictionHard", "evictionMinimumReclaim", "evictionSoft",
+    "evictionSoftGracePeriod", "kubeReserved", "qosReserved", "systemReserved", "topologyManagerPolicyOptions",
   ]),
   authentication: some({
     x509: some({ clientCAFile: z.string() }),
@@ -73,6 +76,8 @@ export const kubeletConfiguration = some({
   memoryThrottlingFactor: decimal,
   reservedMemory: z.array(z.strictObject({ numaNode: integer, limits: texts })),
   shutdownGracePeriodByPodPriority: z.array(z.strictObject({ priority: integer, shutdownGracePeriodSeconds: integer })),
+  staticPodURLHeader: z.record(z.string(), z.array(text)),
+  tlsCurvePreferences: z.array(integer),
   tracing: some({ endpoint: z.string(), samplingRatePerMillion: integer }),
   userNamespaces: some({ idsPerPod: integer }),
 });

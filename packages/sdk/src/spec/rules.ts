@@ -1,9 +1,11 @@
 import { overlaps, prefixOf } from "../cidr.ts";
 import { millisecondsIn } from "../time.ts";
 import { DEFAULT_VALIDITY, renewalMarginOf } from "./certificates.ts";
+import { KUBELET_KEYS_SINCE } from "./kubelet.ts";
 import { countOf, DEFAULT_NETWORK, nodesOf } from "./nodes.ts";
 import { NODE_PREFIX, type Spec } from "./schema.ts";
 import { LONGEST_NODE_NAME } from "./values.ts";
+import { minorOf } from "./versions.ts";
 
 export interface Issue {
   readonly path: readonly PropertyKey[];
@@ -92,6 +94,18 @@ function* endlessRenewal(spec: Spec): Generator<Issue> {
     };
 }
 
+/** Where the spec names no version, the machines decide it, and this is asked again once theirs is known. */
+export function* tooNewKeys({ kubeadm }: Spec, version: string | undefined): Generator<Issue> {
+  for (const [key, since] of Object.entries(KUBELET_KEYS_SINCE))
+    if (version && minorOf(version) < since && key in (kubeadm?.kubeletConfiguration ?? {}))
+      yield {
+        path: ["kubeadm", "kubeletConfiguration", key],
+        atKey: true,
+        message: `is unknown to the kubelet of Kubernetes ${version}`,
+        hint: `Remove it, or use v1.${since} or later.`,
+      };
+}
+
 /** The rules that span several keys. */
 export const brokenRules = (spec: Spec): Issue[] => [
   ...evenServers(spec),
@@ -99,6 +113,7 @@ export const brokenRules = (spec: Spec): Issue[] => [
   ...nodeNames(spec),
   ...conflictingKeys(spec),
   ...endlessRenewal(spec),
+  ...tooNewKeys(spec, spec.kubernetes?.version),
 ];
 
 /** The same for a spec that updates a cluster: only the rules that its omitted keys cannot affect. */
@@ -106,4 +121,5 @@ export const brokenByPartialSpec = (spec: Spec): Issue[] => [
   ...ranges(spec, {}),
   ...nodeNames({ ...spec, servers: spec.servers ?? 0 }),
   ...conflictingKeys(spec),
+  ...tooNewKeys(spec, spec.kubernetes?.version),
 ];

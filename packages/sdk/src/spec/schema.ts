@@ -107,7 +107,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
       .optional()
       .describe("What supplies the machines: a driver's name, or its name and settings. The default is `docker`."),
     kubernetes: some({
-      version: kubernetesVersion.describe("Such as `v1.34.3`, or `1.34` for that minor."),
+      version: kubernetesVersion.describe("A minor such as `1.36`, or a patch such as `v1.36.1`."),
       bundle: value.localPath.describe(
         "The bundle to install on bare machines, and to upgrade from. The default is to download the version's.",
       ),
