@@ -17,7 +17,6 @@ const CHANGES_MEMBERSHIP = new Set(["etcd.init", "etcd.join", "etcd.leave", "etc
 const PLATFORM = {
   kubernetes: KUBERNETES,
   isolation: "container",
-  cgroupVersion: 2,
   etcdImage: "etcd:3",
   balancerImage: "haproxy:3",
   pinned: {},

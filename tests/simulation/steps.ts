@@ -2,7 +2,12 @@
 
 /** By the reason. */
 export const UNREACHED = {
-  "No seed upgrades: the model has no bundles, and one version": ["bundle.stage", "binaries.install"],
+  "No seed upgrades: the model has no bundles, and one version": [
+    "bundle.stage",
+    "binaries.install",
+    "etcd.try",
+    "etcd.advance",
+  ],
   "No seed moves the endpoint: the model has no balancers": [
     "endpoint.try-next",
     "endpoint.switch",

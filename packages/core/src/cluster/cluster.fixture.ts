@@ -42,7 +42,7 @@ export function builtCluster(spec) {
       ...(role === "server" && { peerUrl: peerUrl(`10.0.0.${10 + slot}`) }),
     })),
     authorities: {},
-    platform: { kubernetes: "v1.34.3", isolation: "container", cgroupVersion: 2, etcdImage: "etcd:3", pinned: {} },
+    platform: { kubernetes: "v1.34.3", isolation: "container", etcdImage: "etcd:3", pinned: {} },
     endpoint: { host: "10.0.0.2", port: 6443 },
     access: "published",
     installed: ["configuration", "join rules", "kube-proxy", "dns", "storage"],

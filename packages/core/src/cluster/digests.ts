@@ -31,7 +31,7 @@ const OTHER_ROLLOUT_PATHS = ROLLOUT_PATHS.filter(
   (path) => !/^(kubernetes\.version|api\.(sans|endpoint|vip)|kubeadm\.(cluster|kubelet)Configuration)$/.test(path),
 );
 
-export function configurationDigest({ spec, reloads }: ClusterRecord, role: Role): string {
+export function configurationDigest({ spec, reloads, roll }: ClusterRecord, role: Role): string {
   const { kubernetes, kubeadm } = spec;
   const settings = [
     kubernetes?.version,
@@ -40,7 +40,8 @@ export function configurationDigest({ spec, reloads }: ClusterRecord, role: Role
   ];
   // These count only when they are set, or a new key would make every existing node outdated.
   const others = canonicalForm(Object.fromEntries(OTHER_ROLLOUT_PATHS.map((path) => [path, valueAt(spec, path)])));
-  return digestOf(...settings, ...[reloads?.[role], others].filter(Boolean));
+  const etcdStep = role === "server" && roll?.lastEtcd && "etcd's step";
+  return digestOf(...settings, ...[reloads?.[role], others, etcdStep].filter(Boolean));
 }
 
 /** The marks of an up-to-date node. */

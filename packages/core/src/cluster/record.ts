@@ -31,7 +31,6 @@ export interface Platform {
   /** The cluster has been upgraded, so a new machine's image may hold an older Kubernetes. */
   readonly upgraded?: boolean;
   readonly isolation: Isolation;
-  readonly cgroupVersion: 1 | 2;
   /** The cgroup under which the node image runs pods, as kind's image does. */
   readonly cgroupRoot?: string;
   readonly balancerImage?: string;
@@ -40,6 +39,8 @@ export interface Platform {
   /** Image tags that override kubeadm's defaults, because the spec sets them or the machine has no others. */
   readonly pinned: { readonly etcd?: string; readonly dns?: string };
 }
+
+export type EtcdChoice = Pick<Platform, "etcdImage" | "pinned">;
 
 export interface NodeRecord {
   readonly name: string;
@@ -128,6 +129,8 @@ export interface Rollout {
   readonly takesOver?: boolean;
   /** The rollout takes etcd to a new minor version. */
   readonly crossesEtcd?: boolean;
+  /** Set while `platform` has the etcd of a step. Once every node is updated, the servers go on to this one. */
+  readonly lastEtcd?: EtcdChoice;
   /** The rollout only renews certificates, so automatic renewal may resume it. */
   readonly renews?: boolean;
   /** The nodes on which a renewal has found expired certificates. */
@@ -144,12 +147,20 @@ export interface Origin {
   readonly requestDigest: string;
 }
 
+/** One version on an upgrade's way, which takes a rollout of its own. Without a bundle, it is downloaded. */
+export interface Leg {
+  readonly version: string;
+  readonly bundle?: string;
+}
+
 /** What an operation must remember to be resumed. Each kind of operation adds keys of its own. */
 export interface Intent {
   /** What the request read from the user's disk. It moves into the record when `wanted` is accepted. */
   readonly inputs?: Inputs;
   /** The user wants no snapshot before a server's removal. */
   readonly skipsSnapshot?: boolean;
+  /** The legs of an upgrade, in order. The spec has the version of the one that is under way. */
+  readonly route?: readonly Leg[];
 }
 
 export interface StoredOperation extends Operation {

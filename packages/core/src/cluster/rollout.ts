@@ -3,8 +3,8 @@
 import type { FullSpec } from "@quorate/sdk/internal";
 import { nextEndpoint } from "./addresses.ts";
 import { currentMarks, digestOf } from "./digests.ts";
-import type { ClusterPki, ClusterRecord, Platform, Rollout } from "./record.ts";
-import { inputsOf } from "./record-access.ts";
+import type { ClusterPki, ClusterRecord, Leg, Platform, Rollout } from "./record.ts";
+import { inputsOf, required } from "./record-access.ts";
 import { pick, ROLLOUT_KEYS } from "./spec-keys.ts";
 
 function imagesDigest({ kubernetes, kubeadm }: FullSpec): string {
@@ -41,6 +41,26 @@ export function rolloutTo(record: ClusterRecord, spec: FullSpec, reloads = recor
     from: rollout?.from ?? (kubernetes?.version === spec.kubernetes?.version ? undefined : kubernetes?.version),
     unsurveyed: rollout?.unsurveyed || imagesDigest(record.spec) !== imagesDigest(spec),
   };
+}
+
+/** The record with this leg's version and bundle. */
+export const atLeg = (record: ClusterRecord, leg: Leg | undefined): ClusterRecord =>
+  leg ? { ...record, spec: { ...record.spec, kubernetes: leg } } : record;
+
+/** Ends the rollout, and begins that of the operation's next leg, if it has one. */
+export function withRolloutFinished(record: ClusterRecord): ClusterRecord {
+  const finished = { ...record, roll: undefined };
+  const route = record.operation.intent?.route ?? [];
+  const next = route.find((_, index) => index > 0 && route[index - 1]?.version === record.spec.kubernetes?.version);
+  const { spec } = atLeg(finished, next);
+  return { ...finished, spec, roll: rolloutTo(finished, spec) };
+}
+
+/** Every member has run etcd's step. This makes the servers outdated again, and cannot be taken out of the record. */
+export function withLastEtcd(record: ClusterRecord): ClusterRecord {
+  const platform = { ...required(record, "platform"), ...record.roll?.lastEtcd };
+  const change = { lastEtcd: undefined, crossesEtcd: true, before: undefined, midway: undefined };
+  return { ...withRollout(record, change), platform };
 }
 
 /** Starts a rollout of new certificates from these CAs. It cannot be rolled back if another is unfinished. */

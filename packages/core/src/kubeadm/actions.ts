@@ -28,6 +28,7 @@ import {
   startEtcd,
 } from "./server.ts";
 import { restoreSetup } from "./setup.ts";
+import { tryEtcd } from "./try-etcd.ts";
 import { keepUpdate, rollBackNode, updateNode } from "./update.ts";
 import { awaitControlPlane, awaitRestartedNode } from "./wait-ready.ts";
 
@@ -80,6 +81,7 @@ export const kubeadmActions = ({ bundles, forwards }: { bundles: Bundles; forwar
   "dns.check": byName(awaitDns),
 
   "edits.check": checkEdits,
+  "etcd.try": tryEtcd,
   "node.update": updateNode,
   "update.keep": keepUpdate,
   "update.roll-back": rollBackNode,

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Arguments: keep PATH... | restore | drop MARK VALUE...
+# Arguments: keep PATH... | opened ETCD_DATA_FOLDER | restore | drop MARK VALUE...
 # Backs up a node's files before an update. The backup lasts as long as the node has the mark `rolling`.
 set -euo pipefail
 shopt -s nullglob
-archive=/var/lib/quorate/earlier.tar marks=/etc/quorate/marks
+archive=/var/lib/quorate/earlier.tar halted=/var/lib/quorate/halted marks=/etc/quorate/marks
 
 case $1 in
   keep)
@@ -13,9 +13,15 @@ case $1 in
       if [[ -e $path ]]; then present+=("${path#/}"); fi
     done
     mkdir -p "${archive%/*}"
+    rm -f $halted
     umask 077
     tar -c -f $archive -C / -- "${present[@]}"
     sync $archive
+    exit
+    ;;
+  opened)
+    # Prints a file that etcd has written since rewrite.sh ran, if there is one.
+    [[ ! -f $halted ]] || find "$2/member" -type f -newer $halted -print -quit
     exit
     ;;
   restore)
@@ -35,4 +41,4 @@ case $1 in
 esac
 sync -f /etc
 rm -f $marks/rolling
-rm -rf $archive /var/lib/quorate/bundle
+rm -rf $archive $halted /var/lib/quorate/bundle

@@ -16,3 +16,9 @@ test("raises the controller manager's request rate, unless the user has set a pa
   expect(controllerFlags([{ name: "v", value: "2" }])).toEqual(["kube-api-qps=100", "kube-api-burst=200", "v=2"]);
   expect(controllerFlags([{ name: "kube-api-qps", value: "20" }])).toEqual(["kube-api-qps=20"]);
 });
+
+test("lets every kubelet run on cgroup v1, whichever version the first server has", () => {
+  const record = builtCluster({ agents: 1 });
+  const [{ content }] = configFiles(record, nodesIn(record).at(-1), "10.0.0.12");
+  expect(parseAllDocuments(content)[2].toJS()).toMatchObject({ kind: "KubeletConfiguration", failCgroupV1: false });
+});

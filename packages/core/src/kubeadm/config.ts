@@ -59,10 +59,7 @@ function clusterConfiguration(record: ClusterRecord): Mapping {
 }
 
 /** A node in a container shares disk, swap and kernel limits with its host, so its kubelet must not manage them. */
-function kubeletConfiguration(
-  { isolation, cgroupVersion, cgroupRoot }: Platform,
-  custom: Mapping | undefined,
-): Mapping {
+function kubeletConfiguration({ isolation, cgroupRoot }: Platform, custom: Mapping | undefined): Mapping {
   const inContainer = {
     imageGCHighThresholdPercent: 100,
     evictionHard: { "nodefs.available": "0%", "nodefs.inodesFree": "0%", "imagefs.available": "0%" },
@@ -74,10 +71,10 @@ function kubeletConfiguration(
       cgroupDriver: "systemd",
       cgroupRoot,
       failSwapOn: false,
+      // From 1.35, a kubelet refuses cgroup v1 without this. It does nothing on v2, so each node may have either.
+      failCgroupV1: false,
       authentication: { x509: { clientCAFile: `${PKI}/ca.crt` } },
     },
-    // From 1.35, the kubelet refuses cgroup v1 unless told otherwise.
-    cgroupVersion === 1 ? { failCgroupV1: false } : undefined,
     isolation === "none" ? undefined : inContainer,
     isolation === "rootless-container" ? { featureGates: { KubeletInUserNamespace: true } } : undefined,
     custom,

@@ -1,8 +1,11 @@
 # shellcheck shell=bash
-# Arguments: PHASE... Prints the files that kubeadm would write for the configuration on standard input, in base64,
+# Arguments: BINARIES_FOLDER PHASE... The folder may be empty.
+# Prints the files that kubeadm would write for the configuration on standard input, in base64,
 # as lines of PATH VALUE. A dry run puts them into a folder of our choice.
 set -euo pipefail
 shopt -s globstar nullglob
+PATH=${1:+$1:}$PATH
+shift
 KUBEADM_INIT_DRYRUN_DIR=$(mktemp -d)
 export KUBEADM_INIT_DRYRUN_DIR
 trap 'rm -rf "$KUBEADM_INIT_DRYRUN_DIR"' EXIT

@@ -15,7 +15,8 @@ export async function wouldWrite(
   config: string,
   phases: readonly string[],
   call: Call,
+  binariesFolder = "",
 ): Promise<Map<string, string>> {
-  const command = script("A dry run of kubeadm", dryRunScript, ...phases);
+  const command = script("A dry run of kubeadm", dryRunScript, binariesFolder, ...phases);
   return filesIn(await exec(session, node, { ...command, input: config }, call));
 }

@@ -10,9 +10,12 @@ import { bypassBalancer } from "../endpoint/endpoint.ts";
 import { stepDown } from "../node/halt.ts";
 import { copyFiles } from "../node/install.ts";
 import { startServices } from "../node/power.ts";
-import { installBinaries, KUBERNETES_PROGRAMS } from "../node/upgrade.ts";
+import { hasOwnRuntime, installBinaries, KUBERNETES_PROGRAMS } from "../node/upgrade.ts";
+import { UNLESS_OPENED, whyEtcdStays } from "../plan/rollback.ts";
+import { lacksUpgrade } from "../plan/rollout.ts";
+import type { StepCall } from "../session/action.ts";
 import type { Session } from "../session/session.ts";
-import { change, exec, script } from "../session/shell.ts";
+import { change, etcdDataFolder, exec, readFacts, script } from "../session/shell.ts";
 import backupScript from "./backup-files.sh";
 import { configFiles } from "./config.ts";
 import { credentialFiles } from "./credentials.ts";
@@ -65,7 +68,7 @@ export async function updateNode(session: Session, node: ClusterNode, call: Call
   const { record } = session;
   const { name, role } = node;
   const { address } = session.machine(name);
-  const upgrades = required(record, "roll").from !== undefined;
+  const upgrades = record.roll?.from && lacksUpgrade(record, (await readFacts(session, name, call)).marks);
   const files = [
     ...(await credentialFiles(record, node, address, role === "server")),
     ...configFiles(record, node, address, kubeletFlags),
@@ -81,7 +84,7 @@ export async function updateNode(session: Session, node: ClusterNode, call: Call
   const args = [CONFIG, first, current, kept.join(" "), ...phasesOf(record, node)];
   const rewrite = script("Writing its configuration", rewriteScript, ...args);
   await whileHalted(session, node, call, async (uncancellable) => {
-    if (upgrades) await installBinaries(session, name, uncancellable);
+    if (upgrades) await installBinaries(session, name, uncancellable, hasOwnRuntime(record, node));
     await change(session, name, { argv: ["rm", "-rf", PATCHES, SIGNING_CA] }, uncancellable);
     await change(session, name, await installFiles(files, rewrite), uncancellable);
   });
@@ -94,7 +97,15 @@ export async function keepUpdate(session: Session, node: ClusterNode, call: Call
   await change(session, node.name, script("Dropping its earlier files", backupScript, "drop", ...marks), call);
 }
 
-export const rollBackNode = (session: Session, node: ClusterNode, call: Call): Promise<void> =>
-  whileHalted(session, node, call, (uncancellable) =>
-    change(session, node.name, script("Restoring its earlier files", backupScript, "restore"), uncancellable),
-  );
+/** Only a halted node can tell for sure whether its new etcd has opened the data, since that may start at any moment. */
+export function rollBackNode(session: Session, node: ClusterNode, call: StepCall): Promise<void> {
+  const { name } = node;
+  const opened = script("Reading etcd's data", backupScript, "opened", etcdDataFolder(session.record.spec));
+  return whileHalted(session, node, call, async (uncancellable) => {
+    if (call.step.detail === UNLESS_OPENED && (await exec(session, name, opened, uncancellable))) {
+      await startServices(session, name, uncancellable);
+      throw failure("etcd-version", `the new etcd has opened the data on ${name}, and ${whyEtcdStays(session.record)}`);
+    }
+    await change(session, name, script("Restoring its earlier files", backupScript, "restore"), uncancellable);
+  });
+}

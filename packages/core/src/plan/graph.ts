@@ -3,7 +3,7 @@ import { type ClusterStepType, type NodeStepType, STEPS, type StepType } from ".
 
 export interface Step extends PlannedStep {
   readonly type: keyof typeof STEPS;
-  /** Which add-on it applies, or why it saves a snapshot. */
+  /** Which add-on it applies, why it saves a snapshot, or on what condition it rolls back. */
   readonly detail?: string;
 }
 

@@ -8,15 +8,27 @@ import { etcdMinorOf } from "../cluster/rollout.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { isDrained, joinedNodes, waitForRestart } from "./rollout.ts";
 
+/** The `detail` of a rollback that first makes sure that the node's new etcd has not opened the data. */
+export const UNLESS_OPENED = "unless-opened";
+
+export const whyEtcdStays = ({ platform }: ClusterRecord): string =>
+  `etcd cannot go back from ${etcdMinorOf(platform)} once all of its members have run that version`;
+
+const runsNewEtcd = (record: ClusterRecord, { nodes }: Observation, name: string): boolean | undefined =>
+  nodes.get(name)?.etcd?.report?.version?.startsWith(`${etcdMinorOf(record.platform)}.`);
+
+/** Whether no other member is seen to hold etcd at its earlier minor. */
+const isLastToCross = (record: ClusterRecord, observed: Observation, node: ClusterNode): boolean =>
+  !!record.roll?.crossesEtcd &&
+  isServer(node) &&
+  !record.spec.etcd?.external &&
+  [...observed.nodes.keys()].every((name) => name === node.name || runsNewEtcd(record, observed, name) !== false);
+
 /** Why restoring the node's earlier files would not help, if so. */
-function whyNotRollBack(record: ClusterRecord, { nodes }: Observation, node: ClusterNode): string | undefined {
-  const { lapsed: expired = [], crossesEtcd } = required(record, "roll");
-  if (expired.includes(node.name)) return "its earlier certificates have expired";
-  if (!crossesEtcd || !isServer(node) || record.spec.etcd?.external) return undefined;
-  const minor = etcdMinorOf(record.platform);
-  const others = [...nodes].flatMap(([name, { etcd }]) => (name === node.name ? [] : (etcd?.report?.version ?? [])));
-  const isLast = others.every((version) => version.startsWith(`${minor}.`));
-  return isLast ? `etcd cannot go back from ${minor} once all of its members run that version` : undefined;
+function whyNotRollBack(record: ClusterRecord, observed: Observation, node: ClusterNode): string | undefined {
+  if (required(record, "roll").lapsed?.includes(node.name)) return "its earlier certificates have expired";
+  const crossed = isLastToCross(record, observed, node) && runsNewEtcd(record, observed, node.name);
+  return crossed ? whyEtcdStays(record) : undefined;
 }
 
 interface Rollback {
@@ -38,7 +50,8 @@ export function planRollback(record: ClusterRecord, observed: Observation): Roll
   const abandonsMove = nextEndpoint(record) && record.roll?.before && left.length === 0;
   const restore = (node: ClusterNode): Gate => {
     const leaderMoved = graph.node("leader.move", node, { unless: !isServer(node) });
-    const serving = waitForRestart(graph, node, graph.node("update.roll-back", node, { after: [leaderMoved] }));
+    const detail = isLastToCross(record, observed, node) ? UNLESS_OPENED : undefined;
+    const serving = waitForRestart(graph, node, graph.node("update.roll-back", node, { after: [leaderMoved], detail }));
     return graph.node("node.wait-restarted", node, { after: [serving] });
   };
   for (const node of nodes) {

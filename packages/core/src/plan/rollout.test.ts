@@ -6,6 +6,7 @@ import { UPGRADING } from "../cluster/labels.ts";
 import { withSpec } from "../cluster/membership.ts";
 import { nodesIn } from "../cluster/record-access.ts";
 import { needsRollout, rolloutTo, withoutFailedChange, withReissue, withRollout } from "../cluster/rollout.ts";
+import { etcdStepFinished, rolloutFinished } from "../cluster/transitions/rollout.ts";
 import { upTo } from "./graph.ts";
 import { planRollback } from "./rollback.ts";
 import { planRollout } from "./rollout.ts";
@@ -120,6 +121,47 @@ test.each([
   mark(observed, `demo-${node}`, { rolling: "done" });
   const rollback = planRollback({ ...record, platform: { etcdImage: "registry.k8s.io/etcd:3.6.5-0" } }, observed);
   expect([rollback.undone.length, rollback.left.length]).toEqual(undone ? [1, 0] : [0, 1]);
+});
+
+test.each([
+  ["3.5.36", "update.roll-back unless-opened"],
+  [undefined, "update.roll-back unless-opened"],
+  ["3.6.5", undefined],
+])("on the way to etcd 3.6, an only server whose etcd reports %s gets %s", (version, step) => {
+  const record = withRollout(changed(built({ servers: 1 }), UPGRADE), { crossesEtcd: true });
+  const observed = inLine(built({ servers: 1 }));
+  observed.nodes.get("demo-server-1").etcd = { ok: !!version, report: version && { version } };
+  mark(observed, "demo-server-1", { rolling: "done" });
+  const { steps } = planRollback({ ...record, platform: { etcdImage: "registry.k8s.io/etcd:3.6.5-0" } }, observed);
+  expect(steps.find(({ type }) => type === "update.roll-back")?.id).toBe(step && `demo-server-1: ${step}`);
+});
+
+test("tries etcd's new image before any node is drained", () => {
+  const steps = planRollout(changed(built(), UPGRADE), inLine(built()));
+  expect(follows(steps, "demo-server-1: etcd.try", "demo-server-1: versions.read")).toBe(true);
+  for (const { name } of nodesIn(built()))
+    expect(follows(steps, `${name}: node.drain`, "demo-server-1: etcd.try")).toBe(true);
+});
+
+test("after etcd's step, saves a snapshot and restarts the servers once more, with no drain and no bundle", () => {
+  const lastEtcd = { etcdImage: "registry.k8s.io/etcd:3.6.5-0", pinned: {} };
+  const stepping = withRollout(changed(built(), UPGRADE), { unsurveyed: undefined, before: undefined, lastEtcd });
+  const observed = inLine(stepping);
+  for (const { name } of nodesIn(stepping)) mark(observed, name, { binaries: "v1.35.1" });
+  expect(planRollout(stepping, observed).at(-1).type).toBe("etcd.advance");
+
+  const steps = planRollout(etcdStepFinished()(stepping), observed);
+  expect([steps[0].type, steps.at(-1).type]).toEqual(["snapshot.save", "rollout.finish"]);
+  expect(nodesAt(steps, "node.update")).toEqual(["server-2", "server-3", "server-1"]);
+  expect([...nodesAt(steps, "node.drain"), ...nodesAt(steps, "bundle.stage")]).toEqual([]);
+});
+
+test("the end of one leg begins the next, whose failure leaves the cluster at the first", () => {
+  const route = [UPGRADE.kubernetes, { version: "v1.36.2", bundle: "/b.tar" }];
+  const second = rolloutFinished()({ ...changed(built(), UPGRADE), operation: { intent: { route } } });
+  expect(second).toMatchObject({ spec: { kubernetes: route[1] }, roll: { from: "v1.35.1", unsurveyed: true } });
+  expect(withoutFailedChange(second)).toMatchObject({ spec: UPGRADE, roll: undefined });
+  expect(rolloutFinished()(second)).toMatchObject({ spec: { kubernetes: route[1] }, roll: undefined });
 });
 
 test("forgets a failed change, unless a node has kept it or may be half updated", () => {

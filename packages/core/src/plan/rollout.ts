@@ -3,7 +3,7 @@ import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isByHand, isOutdated } from "../cluster/digests.ts";
 import { UPGRADING } from "../cluster/labels.ts";
 import { isServer } from "../cluster/membership.ts";
-import { type KubeNode, marksOf, type Observation } from "../cluster/observation.ts";
+import { type KubeNode, type MachineFacts, marksOf, type Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type ClusterNode, nodesIn, required } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
@@ -21,6 +21,10 @@ interface RolloutPlanning {
 
 export const isDrained = (node: KubeNode | undefined): boolean =>
   node?.taints.some(({ key }) => key === UPGRADING.key) ?? false;
+
+/** Whether the node has yet to get the upgrade's programs. The servers have them by the time that etcd leaves its step. */
+export const lacksUpgrade = ({ roll, spec }: ClusterRecord, { binaries }: MachineFacts["marks"]): boolean =>
+  roll?.from !== undefined && binaries !== spec.kubernetes?.version;
 
 export const joinedNodes = (record: ClusterRecord, observed: Observation): ClusterNode[] =>
   nodesIn(record).filter((node) => marksOf(observed, node).joined && !node.leaving?.committed);
@@ -47,7 +51,7 @@ function inspect({ graph, record, observed }: RolloutPlanning, outdated: readonl
 /** The checks and preparations that run before any node is changed. */
 function prepare(planning: RolloutPlanning, outdated: readonly ClusterNode[]): Gate {
   const { graph, record, observed, nodes, staged } = planning;
-  const { from, before, unsurveyed, takesOver } = required(record, "roll");
+  const { from, before, unsurveyed, takesOver, crossesEtcd, midway } = required(record, "roll");
   // An update is in progress, so these have run. They could not run again while the only server is down.
   if (!unsurveyed && nodes.some((node) => marksOf(observed, node).rolling)) return [];
   const reached = graph.cluster("endpoint.reach", { unless: record.access !== undefined });
@@ -56,7 +60,7 @@ function prepare(planning: RolloutPlanning, outdated: readonly ClusterNode[]): G
   const saved = graph.cluster("snapshot.save", {
     detail: "upgrade",
     after: [reached],
-    unless: !(from && before) && !untouched,
+    unless: !(from && (before || (crossesEtcd && !midway))) && !untouched,
   });
   const inspected = [...saved, ...inspect(planning, outdated, saved)];
   const [first] = nodes.filter(isServer);
@@ -65,11 +69,15 @@ function prepare(planning: RolloutPlanning, outdated: readonly ClusterNode[]): G
     first && (unsurveyed || lacksBalancer)
       ? graph.node("versions.read", first, { after: [staged(first, inspected)] })
       : inspected;
-  if (!nextEndpoint(record)) return versionsRead;
+  const triesEtcd = first && before && (from || unsurveyed || crossesEtcd) && !record.spec.etcd?.external;
+  const tried = triesEtcd
+    ? graph.series(first, ["etcd.try", "etcd.check-tools"], [...staged(first, versionsRead), ...versionsRead])
+    : versionsRead;
+  if (!nextEndpoint(record)) return tried;
   const balanced = nodes
     .filter((node) => hasOwnBalancer(record, node))
-    .map((node) => graph.node("balancer.configure", node, { after: [staged(node, versionsRead), versionsRead] }));
-  return graph.cluster("endpoint.try-next", { after: [versionsRead, ...balanced] });
+    .map((node) => graph.node("balancer.configure", node, { after: [staged(node, tried), tried] }));
+  return graph.cluster("endpoint.try-next", { after: [tried, ...balanced] });
 }
 
 /** Nodes with expired certificates restart together: they serve nothing now, and one alone cannot form a quorum. */
@@ -83,7 +91,7 @@ function updateTogether({ graph, record, staged }: RolloutPlanning, nodes: reado
 
 function updateNode({ graph, record, observed, nodes, staged }: RolloutPlanning, node: ClusterNode, after: Gate): Gate {
   // A kubelet's minor upgrade needs a drained node. A single node is not drained, as its pods have nowhere to go.
-  const drains = record.roll?.from !== undefined && nodes.length > 1 && isHealthy(node, observed);
+  const drains = lacksUpgrade(record, marksOf(observed, node)) && nodes.length > 1 && isHealthy(node, observed);
   const drained = graph.node("node.drain", node, { after: [staged(node, after), after], unless: !drains });
   const leaderMoved = graph.node("leader.move", node, { after: [drained], unless: !isServer(node) });
   const updated = graph.node("node.update", node, { after: [leaderMoved] });
@@ -104,6 +112,7 @@ function updateInTurn(planning: RolloutPlanning, nodes: readonly ClusterNode[], 
 /** A new endpoint takes two rollouts: every server's certificate must have its name before any node uses it. */
 function complete({ graph, record, observed, nodes }: RolloutPlanning, after: Gate): void {
   if (nextEndpoint(record)) return void graph.cluster("endpoint.switch", { after: [after] });
+  if (record.roll?.lastEtcd) return void graph.cluster("etcd.advance", { after: [after] });
   const published = graph.cluster("settings.publish", { after: [after] });
   const restarted = graph.steps.some(({ type }) => type === "pods.restart");
   const podsRestarted = graph.cluster("pods.restart", {
@@ -131,7 +140,7 @@ export function planRollout(record: ClusterRecord, observed: Observation): Step[
   const stagings = new Map<string, Gate>();
   const staged = (node: ClusterNode, after: Gate): Gate => {
     const lacksBalancer = node.handBuilt && hasOwnBalancer(record, node) && !marksOf(observed, node).balancer;
-    const unless = roll.from === undefined && !lacksBalancer;
+    const unless = !lacksUpgrade(record, marksOf(observed, node)) && !lacksBalancer;
     if (!stagings.has(node.name)) stagings.set(node.name, graph.node("bundle.stage", node, { after: [after], unless }));
     return stagings.get(node.name) ?? [];
   };

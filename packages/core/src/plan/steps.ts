@@ -31,6 +31,7 @@ export const CLUSTER_STEPS = {
   "etcd.restore": { label: "restore etcd from the chosen data", holds: "membership", slow: true },
   "recovery.finish": { label: "delete the Nodes whose machines are gone" },
   "baseline.record": { label: "note whether Services and DNS work" },
+  "etcd.advance": { label: "go on from etcd's step to its next minor" },
   "settings.publish": { label: "update kubeadm-config, kube-proxy and CoreDNS" },
   "pods.restart": { label: "restart the workloads for the new CA" },
   "rollout.finish": { label: "finish the rollout" },
@@ -86,6 +87,7 @@ const NODE_STEPS = {
 
   // Rollouts
   "edits.check": { label: "check for edits made by hand" },
+  "etcd.try": { label: "try etcd's image with its flags", slow: true },
   "leader.move": { label: "check quorum, and move etcd's leader away" },
   "node.update": { label: "write its new files, and restart Kubernetes" },
   "update.verify": { label: "check that it runs with the change" },

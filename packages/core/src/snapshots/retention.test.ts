@@ -21,9 +21,9 @@ test("keeps the newest ten scheduled ones, or as many as the spec says", () => {
   expect(gone(hourly(3, "schedule"), builtCluster({ snapshots: { keep: 2 } }))).toEqual(["schedule 2"]);
 });
 
-test("keeps three of each precaution, and a day's worth of those before restores", () => {
-  const snapshots = [...hourly(4, "removal"), ...hourly(4, "upgrade"), ...hourly(26, "restore")];
-  expect(gone(snapshots)).toEqual(["removal 3", "upgrade 3", "restore 25"]);
+test("keeps three of each precaution, and a day's worth of those before upgrades and restores", () => {
+  const snapshots = [...hourly(4, "removal"), ...hourly(26, "upgrade"), ...hourly(26, "restore")];
+  expect(gone(snapshots)).toEqual(["removal 3", "upgrade 25", "restore 25"]);
 });
 
 test("keeps all that the user saved or uploaded, and all of an earlier cluster of the name", () => {

@@ -20,7 +20,9 @@ export function expired(
   return [
     ...past(spec.snapshots?.keep ?? SCHEDULED_KEPT, "schedule"),
     ...past(PRECAUTIONS_KEPT, "removal"),
-    ...past(PRECAUTIONS_KEPT, "upgrade"),
-    ...past(PRECAUTIONS_KEPT, "restore").filter(({ takenAt }) => now - Date.parse(takenAt) > DAY_MS),
+    // An upgrade through several minors takes one for each, and the first must outlast it.
+    ...[...past(PRECAUTIONS_KEPT, "upgrade"), ...past(PRECAUTIONS_KEPT, "restore")].filter(
+      ({ takenAt }) => now - Date.parse(takenAt) > DAY_MS,
+    ),
   ];
 }

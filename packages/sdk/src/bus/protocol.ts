@@ -50,7 +50,10 @@ const scaled = named.extend({
 
 const upgraded = named.extend({
   version: z.string().describe("Such as `v1.34.3`."),
-  bundle: z.string().optional().describe("An absolute path on the daemon's machine."),
+  bundle: z
+    .union([z.string(), z.array(z.string())])
+    .optional()
+    .describe("One or more absolute paths on the daemon's machine, each of a bundle or a folder of bundles."),
   maxUnavailable: count,
   ...planFields,
 });
@@ -107,7 +110,7 @@ export const protocol = {
   },
   "upgrade.plan": { summary: "Says what `cluster.upgrade` would do.", request: upgraded, reply: plan },
   "cluster.upgrade": {
-    summary: "Starts to upgrade Kubernetes, one node after another.",
+    summary: "Starts to upgrade Kubernetes, one minor version and one node after another.",
     request: upgraded,
     reply: operation,
   },

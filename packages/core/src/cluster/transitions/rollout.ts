@@ -1,6 +1,6 @@
 // The progress of a rollout.
 import type { ClusterPki, ClusterRecord, Rollout } from "../record.ts";
-import { withReissue, withRollout } from "../rollout.ts";
+import { withLastEtcd, withReissue, withRollout, withRolloutFinished } from "../rollout.ts";
 import { type Transition, transition } from "./transition.ts";
 
 const ofRollout = (change: Rollout): Transition => transition((record) => withRollout(record, change));
@@ -20,7 +20,9 @@ export const nodesRolledBack = (): Transition => ofRollout({ midway: undefined }
 
 export const podsRestarted = (): Transition => ofRollout({ restartsPods: undefined });
 
-export const rolloutFinished = (): Transition => transition(() => ({ roll: undefined }));
+export const etcdStepFinished = (): Transition => transition(withLastEtcd);
+
+export const rolloutFinished = (): Transition => transition(withRolloutFinished);
 
 /** Each stage of a CA rotation is a rollout. */
 export const rotationAdvanced = (pki: ClusterPki): Transition => transition((record) => withReissue(record, pki));

@@ -2,20 +2,21 @@
 
 import type { Endpoint } from "@quorate/sdk/internal";
 import { nextEndpoint } from "../addresses.ts";
-import type { ClusterPki, ClusterRecord, Installation, Platform } from "../record.ts";
+import type { ClusterPki, ClusterRecord, EtcdChoice, Installation, Platform } from "../record.ts";
 import { etcdMinorOf, withRollout } from "../rollout.ts";
 import { type Transition, transition } from "./transition.ts";
 
 /** CAs that are stored already stay, since a node may have certificates from them. */
 export const pkiCreated = (pki: ClusterPki): Transition => transition(({ authorities = pki }) => ({ authorities }));
 
-export const platformRead = (platform: Platform): Transition =>
+export const platformRead = (platform: Platform, lastEtcd?: EtcdChoice): Transition =>
   transition(({ spec, roll: rollout, platform: earlier }) => ({
     platform,
     spec: { ...spec, kubernetes: { ...spec.kubernetes, version: platform.kubernetes } },
     roll: rollout && {
       ...rollout,
       unsurveyed: undefined,
+      lastEtcd,
       crossesEtcd: rollout.crossesEtcd || etcdMinorOf(platform) !== etcdMinorOf(earlier),
     },
   }));

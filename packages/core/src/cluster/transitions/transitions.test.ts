@@ -154,6 +154,12 @@ const CASES = [
       roll: {},
     },
   ],
+  [
+    "etcdStepFinished",
+    [],
+    { roll: { midway: true, lastEtcd: { etcdImage: "etcd:3.6.5-0", pinned: {} } } },
+    { platform: { etcdImage: "etcd:3.6.5-0" }, roll: { lastEtcd: undefined, midway: undefined, crossesEtcd: true } },
+  ],
   ["recoveryFinished", [], recovering(), { rebuild: undefined }],
 ];
 

@@ -6,6 +6,7 @@ import { digestsOf } from "../../addons/addon.ts";
 import { canonicalForm } from "../../cluster/digests.ts";
 import { withSpec } from "../../cluster/membership.ts";
 import { isNew } from "../../cluster/record-access.ts";
+import { atLeg } from "../../cluster/rollout.ts";
 import { CLUSTER_PATHS, valueAt } from "../../cluster/spec-keys.ts";
 import { retryEndpoint } from "../../endpoint/retry.ts";
 import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
@@ -15,6 +16,7 @@ import { readLocalFiles } from "./local-files.ts";
 import { mayLoseData, previewChange, previewFromRecords } from "./preview.ts";
 import { newRecord, scaledSpec, specForExisting, specForNew } from "./spec.ts";
 import { assertUnattended } from "./unattended.ts";
+import { lastBundle, routeTo } from "./upgrade.ts";
 
 type Agreement = Pick<RequestOf<"cluster.apply">, "confirm" | "digest">;
 
@@ -40,14 +42,15 @@ async function previewWithFiles(
 ): Promise<Preview> {
   const { record } = session;
   const { content, inputs, changes } = await readLocalFiles(session, services.sessions.applied, wanted, call);
-  const draft = withSpec({ ...record, ...inputs }, wanted);
+  const route = await routeTo(session, wanted, [], call);
+  const draft = atLeg(withSpec({ ...record, ...inputs }, wanted), route[0]);
   const agreesToAll = confirm !== undefined && digest === undefined && !(record.spec.protect && wanted.protect);
-  const files = { wanted, content, contentChanges: changes, intent: { inputs } };
+  const files = { wanted, content, contentChanges: changes, intent: { inputs, route } };
   if (starting && (agreesToAll || !mayLoseData(record, draft)))
     return { ...previewFromRecords(kind, record, draft), ...files };
   return session.drafting(draft, async (drafted) => {
     const digests = digestsOf(draft, sourcesOf(wanted, content), services.addons);
-    const preview = await previewChange(kind, drafted, record, digests, call);
+    const preview = await previewChange(kind, drafted, record, route, digests, call);
     if (kind === "apply") await assertUnattended(drafted, call);
     return { ...preview, ...files };
   });
@@ -107,11 +110,13 @@ export const upgrade: OperationType<"upgrade"> = {
   movesNodes: true,
   async preview({ session, call, services }, { version, bundle, maxUnavailable }) {
     const { record } = session;
-    const asked = { ...record.spec, kubernetes: { version, bundle }, maxUnavailable };
-    const wanted = await specForExisting(asked, record, services.drivers);
-    return session.drafting(withSpec(record, wanted), async (drafted) => {
+    const paths = [bundle ?? []].flat();
+    const kubernetes = { version, bundle: await lastBundle(session, version, paths, call) };
+    const wanted = await specForExisting({ ...record.spec, kubernetes, maxUnavailable }, record, services.drivers);
+    const route = await routeTo(session, wanted, paths, call);
+    return session.drafting(atLeg(withSpec(record, wanted), route[0]), async (drafted) => {
       const digests = digestsOf(drafted.record, await drafted.sources(call), services.addons);
-      return { ...(await previewChange("upgrade", drafted, record, digests, call)), wanted };
+      return { ...(await previewChange("upgrade", drafted, record, route, digests, call)), wanted, intent: { route } };
     });
   },
   run: (job) => converge(job, { leavesDrift: true }),

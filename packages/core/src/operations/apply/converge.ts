@@ -7,7 +7,7 @@ import { draftOf, nodesBeingRemoved, withoutNodes, withSpec } from "../../cluste
 import { marksOf, type Observation, unmanagedNodes } from "../../cluster/observation.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import { inputsOf, nodesIn } from "../../cluster/record-access.ts";
-import { rolloutTo } from "../../cluster/rollout.ts";
+import { atLeg, rolloutTo } from "../../cluster/rollout.ts";
 import { removalsWithdrawn } from "../../cluster/transitions/nodes.ts";
 import { converged } from "../../cluster/transitions/operation.ts";
 import { withdrawable } from "../../cluster/withdrawal.ts";
@@ -24,6 +24,7 @@ import { planRollout } from "../../plan/rollout.ts";
 import type { Session } from "../../session/session.ts";
 import { assertCanRollOut, rollOut } from "../rollout/rollout.ts";
 import { checkDraft } from "./preflight.ts";
+import { checkRoute } from "./route.ts";
 
 /** A server whose replacement takes its name needs two rounds: one to remove it, and one to add the new one. */
 const MOST_ROUNDS = 8 + 2 * MOST_SERVERS;
@@ -122,8 +123,10 @@ async function runUntilDone(
 
 async function reconcile(job: Job, { takesFile, leavesRollout, leavesDrift, last }: ConvergeOptions): Promise<void> {
   const { session, call, record: stored } = job;
-  const wanted = draftOf(stored);
-  const { version } = wanted.spec.kubernetes ?? {};
+  // Once the operation is accepted, the spec has the leg that is under way, and the route has been checked.
+  const route = (stored.operation.wanted && stored.operation.intent?.route) || [];
+  const wanted = atLeg(draftOf(stored), route[0]);
+  const { version } = route.at(-1) ?? wanted.spec.kubernetes ?? {};
   if (stored.spec.kubernetes?.version !== version || stored.stage === "proposed") untestedNote(version).map(job.warn);
   const observe = async (from = session): Promise<Observation> => ({
     ...(await job.observe(from)),
@@ -135,6 +138,8 @@ async function reconcile(job: Job, { takesFile, leavesRollout, leavesDrift, last
   const digests = digestsOf(wanted, sources, job.services.addons);
   const { draft, steps: first } = propose(stored, wanted, found, digests, leavesRollout);
   await checkDraft(job, draft, found, takesFile);
+  if (route.length > 0)
+    await session.drafting(draft, (drafted) => checkRoute(drafted, found, route, job.services.bundles, call));
   await job.accept({ ...draft, stopped: undefined });
 
   let observed = found;

@@ -12,9 +12,9 @@ import { checkBundle, checkHosts } from "../../node/preflight.ts";
 import { assertCanRejoin, assertHaveAddresses } from "../../node/rejoin.ts";
 import type { Session } from "../../session/session.ts";
 import { readUserCAs } from "../../session/sources.ts";
+import { assertEtcdUpgradable } from "./route.ts";
 import { assertUnattended } from "./unattended.ts";
 import { assertDriverRunsNone, assertHostsRunNone } from "./unrecorded.ts";
-import { assertEtcdUpgradable } from "./upgrade.ts";
 
 /** The check may download an image or a bundle. */
 const CHECK_WITHIN_MS = 60 * 60_000;
@@ -47,7 +47,7 @@ export async function preflight(
   if (isNew(record) && record.spec.api?.port) await assertPortFree(record.spec.api.port);
   if (checksPorts) await assertPortsAvailable(record);
   if (!record.authorities) await readUserCAs(record.spec);
-  await assertEtcdUpgradable(record, observed);
+  assertEtcdUpgradable(record, observed);
   const removed = nodesBeingRemoved(record);
   const next = withoutNodes(record, removed);
   // A host that is replaced in place would fail the checks of a new host until it is wiped, so it has its own.

@@ -4,7 +4,7 @@ import type { Call } from "@quorate/sdk/internal";
 import { changesTo } from "../../cluster/changes.ts";
 import { assertUnprotected } from "../../cluster/guards.ts";
 import { nodesBeingRemoved } from "../../cluster/membership.ts";
-import type { ClusterRecord } from "../../cluster/record.ts";
+import type { ClusterRecord, Leg } from "../../cluster/record.ts";
 import { hasOtherRollout, rolloutTo, unfinishedRollout } from "../../cluster/rollout.ts";
 import { nodesLost, nodesToDestroy, podsLost, volumesLost } from "../../engine/losses.ts";
 import type { Preview } from "../../engine/operation-type.ts";
@@ -17,8 +17,8 @@ import type { Session } from "../../session/session.ts";
 import { readUserCAs } from "../../session/sources.ts";
 import { outageAfterRemovals, propose } from "./converge.ts";
 import { preflight } from "./preflight.ts";
+import { assertEtcdUpgradable, describeRoute } from "./route.ts";
 import { assertDriverRunsNone } from "./unrecorded.ts";
-import { assertEtcdUpgradable } from "./upgrade.ts";
 
 type Change = "apply" | "scale" | "upgrade";
 
@@ -34,14 +34,10 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
   const rollout = rolloutTo(record, draft.spec, draft.reloads);
   const earlier = record.roll && unfinishedRollout(record).what;
   const asked = asksToFinish(kind, record, draft);
-  const upgradesFrom = !record.roll?.from && rollout?.from;
   return {
     steps: [],
     partial: true,
-    findings: [
-      earlier && asked && `This finishes ${earlier}.`,
-      upgradesFrom && `${record.name} goes from ${upgradesFrom} to ${draft.spec.kubernetes?.version}.`,
-    ].flatMap((finding) => finding || []),
+    findings: earlier && asked ? [`This finishes ${earlier}.`] : [],
     losses: [
       nodesLost(record, nodesToDestroy(draft)),
       earlier && !asked && `This also finishes ${earlier}`,
@@ -56,15 +52,16 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
 export const mayLoseData = (record: ClusterRecord, draft: ClusterRecord): boolean =>
   nodesToDestroy(draft).length > 0 || rolloutTo(record, draft.spec)?.from !== undefined;
 
-/** `session` is the draft's, and `record` is the cluster before the change. */
+/** `session` is the draft's, at the first leg of any `route`. `record` is the cluster before the change. */
 export async function previewChange(
   kind: Change,
   session: Session,
   record: ClusterRecord,
+  route: readonly Leg[],
   digests: Digests,
   call: Call,
 ): Promise<Preview> {
-  const { findings, losses = [], removes } = previewFromRecords(kind, record, session.record);
+  const { findings = [], losses = [], removes } = previewFromRecords(kind, record, session.record);
   const leave = nodesToDestroy(session.record);
   await assertDriverRunsNone(session, call);
   const observed = await observeForPlan(session, call);
@@ -73,7 +70,10 @@ export async function previewChange(
   return session.drafting(draft, async (drafted) => {
     if (record.borrowed)
       await preflight(drafted, observed, { warn: () => undefined, checksPorts: kind === "apply" }, call);
-    else await assertEtcdUpgradable(draft, observed);
+    else assertEtcdUpgradable(draft, observed);
+    const last = route.at(-1);
+    const goes = last ? [`${record.name} goes from ${record.spec.kubernetes?.version} to ${last.version}.`] : [];
+    const way = await describeRoute(draft, observed, route);
     if (!record.borrowed && first.some(({ type }) => type === "bundle.install")) await assertBundleFits(draft);
     if (!record.authorities) await readUserCAs(draft.spec);
     await assertPlanKeepsEdits(drafted, steps, call);
@@ -84,6 +84,13 @@ export async function previewChange(
     }
     const outage = leave.length > 0 && outageAfterRemovals(draft, observed);
     const pods = await podsLost(drafted, observed, { steps, leave }, call);
-    return { steps, partial, findings, losses: [...losses, outage, pods], removes, lostVolumes };
+    return {
+      steps,
+      partial: partial || way.isLonger,
+      findings: [...findings, ...goes, ...way.findings],
+      losses: [...losses, outage, pods],
+      removes,
+      lostVolumes,
+    };
   });
 }

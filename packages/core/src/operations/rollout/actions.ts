@@ -5,7 +5,7 @@ import type { Observation } from "../../cluster/observation.ts";
 import { isServing, memberOfNode } from "../../cluster/observation.ts";
 import type { ClusterNode } from "../../cluster/record-access.ts";
 import { serversIn, withoutJoiningServers } from "../../cluster/record-access.ts";
-import { baselineRecorded, rolloutFinished } from "../../cluster/transitions/rollout.ts";
+import { baselineRecorded, etcdStepFinished, rolloutFinished } from "../../cluster/transitions/rollout.ts";
 import { findBaseline } from "../../observe/baseline.ts";
 import { observe } from "../../observe/observe.ts";
 import { whyNotTakeDown } from "../../plan/outage.ts";
@@ -53,6 +53,7 @@ export const rolloutActions = (): ActionTable => ({
   "baseline.record": recordBaseline,
   "leader.move": moveLeaderAway,
   "update.verify": verify,
+  "etcd.advance": (session) => session.commit(etcdStepFinished()),
   "settings.publish": publishSettings,
   "pods.restart": restartPods,
   "rollout.finish": (session) => session.commit(rolloutFinished()),

@@ -13,8 +13,8 @@ import { whyNotTakeDown } from "../../plan/outage.ts";
 import { planRollback } from "../../plan/rollback.ts";
 import { planRollout, unreachableNodes } from "../../plan/rollout.ts";
 
-/** One round to add a new endpoint's SANs, one to move to that endpoint, and one to spare. */
-const MOST_ROUNDS = 3;
+/** One round to add a new endpoint's SANs, one to move to that endpoint, one after etcd's step, and one to spare. */
+const MOST_ROUNDS = 4;
 
 /** `record` is the cluster before any change. A rollout in progress passes, since it may have left a node down. */
 export function assertCanRollOut(record: ClusterRecord, found: Observation): void {
@@ -61,14 +61,23 @@ async function fail(job: Job, error: unknown): Promise<never> {
   if (!outcome) throw error;
   job.warn(outcome);
   const { record } = job;
-  const kept = withoutFailedChange(record) !== record && `${record.name} keeps its earlier version and settings.`;
+  const after = withoutFailedChange(record);
+  const reached = record.operation.intent?.route?.find(({ version }) => version === after.spec.kubernetes?.version);
+  const kept =
+    after !== record &&
+    (reached
+      ? `${record.name} has reached ${reached.version}. Run the same command again to go on.`
+      : `${record.name} keeps its earlier version and settings.`);
   const hint = [problem.hint, kept].filter(Boolean).join("\n") || undefined;
   throw new ProblemError({ ...problem, message: `${problem.message.replace(/\.$/, "")}. ${outcome}`, hint });
 }
 
 export async function rollOut(job: Job): Promise<void> {
+  const legs = job.record.operation.intent?.route?.length ?? 0;
   for (let round = 1; job.record.roll; round++) {
-    if (round > MOST_ROUNDS) throw failure("not-settling", `The nodes of ${job.record.name} keep changing`);
+    if (legs > 1) job.call.progress(`upgrading to ${job.record.spec.kubernetes?.version}`);
+    if (round > MOST_ROUNDS * Math.max(legs, 1))
+      throw failure("not-settling", `The nodes of ${job.record.name} keep changing`);
     await job.refreshForward();
     const observed = await job.observe();
     await job.run(planRollout(job.record, observed)).catch((error: unknown) => fail(job, error));
