@@ -103,6 +103,15 @@ test("is not Ready while DNS is silent", () => {
   });
 });
 
+test("gives the end of life apart from the notes, and stays Ready past it", () => {
+  const record = builtCluster({ servers: 3, kubernetes: { version: "v1.33.4" } });
+  expect(statusOf(record, healthy(record))).toMatchObject({
+    phase: "Ready",
+    notes: [],
+    endOfLife: { date: "2026-06-28", passed: true },
+  });
+});
+
 test("reports members and Nodes that it does not know, and an untested version", () => {
   const record = builtCluster({ servers: 3, kubernetes: { version: "v1.99.1" } });
   const observed = healthy(record);

@@ -1,4 +1,4 @@
-import { type Call, type ClusterConfiguration, failure, meetsVersion } from "@quorate/sdk/internal";
+import type { Call, ClusterConfiguration } from "@quorate/sdk/internal";
 import semver from "semver";
 import type { EtcdChoice, Platform } from "../cluster/record.ts";
 import { serversIn } from "../cluster/record-access.ts";
@@ -7,6 +7,7 @@ import { stagedBinariesOf } from "../node/upgrade.ts";
 import { etcdWay } from "../plan/versions.ts";
 import type { Session } from "../session/session.ts";
 import { exec, fieldsOf, script } from "../session/shell.ts";
+import { assertVersionFits } from "./fit.ts";
 import versionsScript from "./versions.sh";
 
 const split = (image: string): [repository: string, tag: string] => [
@@ -49,18 +50,12 @@ export const bundledFirst = (bundled: readonly string[], present: readonly strin
 
 async function survey(session: Session, node: string, call: Call): Promise<{ platform: Platform; present: string[] }> {
   const { spec, roll: rollout, platform: earlier } = session.record;
-  const { kubernetes: asked, kubeadm } = spec;
+  const { kubeadm } = spec;
   const args = [kubeadm?.clusterConfiguration?.imageRepository ?? "", stagedBinariesOf(session.record)];
   const fields = fieldsOf(await exec(session, node, script("Reading versions", versionsScript, ...args), call));
   const all = (name: string): string[] => fields.flatMap(([key, value]) => (key === name ? [value] : []));
   const [version = ""] = all("version");
-  if (asked?.version && !meetsVersion(version, asked.version)) {
-    throw failure(
-      "version-mismatch",
-      `Kubernetes ${asked.version} was asked for, but ${node} has ${version}`,
-      "Change the version or the image.",
-    );
-  }
+  assertVersionFits(spec, node, version);
   const present = bundledFirst(all("bundled"), all("present"));
   const platform: Platform = {
     kubernetes: version,

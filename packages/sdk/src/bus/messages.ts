@@ -64,6 +64,10 @@ export const clusterSummarySchema = z.object({
   id: z.string(),
   driver: z.string(),
   kubernetesVersion: z.string().nullable(),
+  endOfLife: z
+    .object({ date: z.string(), passed: z.boolean() })
+    .optional()
+    .describe("The last day on which its minor of Kubernetes gets fixes. Left out if Quorate does not know it."),
   servers: z.number(),
   agents: z.number(),
   createdAt: z.string(),

@@ -49,7 +49,7 @@ const scaled = named.extend({
 });
 
 const upgraded = named.extend({
-  version: z.string().describe("Such as `v1.34.3`."),
+  version: z.string().describe("Such as `v1.36.8`."),
   bundle: z
     .union([z.string(), z.array(z.string())])
     .optional()
