@@ -1,18 +1,18 @@
-// The official sources, as a local mirror and a real registry. The programs in them are stand-ins.
+// The official sources, as a local mirror and a real registry. The programs in them are stand-ins, but for kubeadm.
 import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { basename } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { officialDownloads, officialImages } from "../../packages/sdk/src/bundle/official.ts";
-import { freePort } from "../../packages/sdk/src/internal.ts";
+import { imagesToPull, officialDownloads } from "../../packages/sdk/src/bundle/official.ts";
+import { freePort, DEFAULT_KUBERNETES_VERSION as VERSION } from "../../packages/sdk/src/internal.ts";
 import { eventually } from "../support/cluster.ts";
-import { HOSTS, listOf, on, operatorOf } from "../support/hosts.ts";
+import { BUNDLE, HOSTS, listOf, on, operatorOf } from "../support/hosts.ts";
 import { describeWith } from "../support/needs.ts";
 import { docker, run, start } from "../support/run.ts";
 
-const VERSION = "v1.34.3";
+const WANTED = { kubernetes: VERSION, arch: "amd64", vip: true } as const;
 const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
 const program = () => Buffer.concat([readFileSync("/usr/bin/true"), randomBytes(200_000)]);
 
@@ -44,6 +44,7 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
   const files = new Map();
   const requests = [];
   const faults = { cut: new Set(), tampered: undefined };
+  let listed: string[];
   let url: string;
   let registry: ReturnType<typeof start>;
   let server: ReturnType<typeof createServer>;
@@ -81,12 +82,20 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
     });
 
   beforeAll(async () => {
-    for (const { url: source, sums, into } of officialDownloads(VERSION, "amd64")) {
+    await run("tar", ["-xf", BUNDLE, "bin/kubeadm"], { cwd: user.folder });
+    const kubeadm = `${user.folder}/kubeadm`;
+    renameSync(`${user.folder}/bin/kubeadm`, kubeadm);
+    listed = (await run(kubeadm, ["config", "images", "list", "--kubernetes-version", VERSION])).split("\n");
+    for (const { url: source, sums, into } of officialDownloads(WANTED)) {
       const contents = {
         "bin/": ["containerd", "containerd-shim-runc-v2", "containerd-stress", "ctr"],
         "cni/": ["ptp", "host-local", "portmap", "loopback"],
       }[into];
-      const bytes = contents ? await archive(into, contents) : program();
+      const bytes = contents
+        ? await archive(into, contents)
+        : into === "bin/kubeadm"
+          ? readFileSync(kubeadm)
+          : program();
       files.set(source.slice("https:/".length), bytes);
       files.set(
         sums.slice("https:/".length),
@@ -103,7 +112,7 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
     };
     registry = start("docker-registry", ["serve", user.write("registry.yaml", config)]);
     await eventually(() => fetch(`http://127.0.0.1:${port}/v2/`), 20_000);
-    for (const image of officialImages(VERSION)) {
+    for (const image of imagesToPull(WANTED, listed)) {
       const name = image.replace(/^[^/]+/, `127.0.0.1:${port}`).split("@")[0];
       await docker("import", `${user.folder}/archive.tgz`, name);
       await docker("push", name);
@@ -166,7 +175,7 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
       script,
     );
     expect(names.split("\n")).toEqual(
-      officialImages(VERSION)
+      imagesToPull(WANTED, listed)
         .map((image) => image.split("@")[0])
         .sort(),
     );
@@ -204,13 +213,15 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
     expect([status, asked]).toEqual([1, [url.slice("http://".length)]]);
   });
 
-  test("are fetched by apply itself, and uploaded only once", async () => {
+  test("are fetched by apply itself, without keepalived, and uploaded only once", async () => {
     mkdirSync(user.home, { recursive: true });
     user.write("home/config.yaml", { bundles: { mirror: url, registryMirror: url } });
     // The stand-ins cannot be installed, which leaves the host with the upload.
     const first = await user.try(["apply", "-f", file({ kubernetes: {}, servers: listOf("host1") })]);
     expect(first.stderr).toMatch(/getting kubeadm[\s\S]*Installing the bundle failed on host1/);
-    expect(await on("host1", "ls /var/lib/quorate/bundle/images | wc -l")).toBe(String(officialImages(VERSION).length));
+    expect(await on("host1", "ls /var/lib/quorate/bundle/images | wc -l")).toBe(
+      String(imagesToPull({ ...WANTED, vip: false }, listed).length),
+    );
     expect((await user.try(["apply", "prod"])).stderr).toContain("has the bundle already");
     await user.quorate("delete", "prod", "--yes");
     await on("host1", "test ! -e /usr/local/bin/kubelet");

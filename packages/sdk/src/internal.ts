@@ -22,7 +22,7 @@ export * from "./internal/disk.ts";
 export * from "./internal/document.ts";
 export * from "./internal/driver-cache.ts";
 export * from "./internal/home.ts";
-export { httpGet, sumIn } from "./internal/http.ts";
+export { bodyOf, httpGet, mirrorUrl, sumIn, withoutLogin } from "./internal/http.ts";
 export { BAD_ALIAS, codeFence, strangeSpace, yamlFault } from "./internal/parse-errors.ts";
 export { redact, redacted, redactedJson } from "./internal/redact.ts";
 export { runtimeArguments } from "./internal/runtime.ts";

@@ -8,6 +8,11 @@ vip=$2
 while read -r _ device _; do ip address del "$vip/32" dev "$device"; done < <(ip -4 -o address show to "$vip/32")
 [[ $1 == clear ]] && exit 0
 image=$1 address=$3 monitor=$4
+# A server that joined with a later bundle has only that bundle's keepalived.
+images=$'\n'$(ctr -n k8s.io images list -q)$'\n'
+if [[ $images != *$'\n'"$image"$'\n'* && $images =~ [^[:space:]]*keepalived:[^[:space:]]+ ]]; then
+  image=${BASH_REMATCH[0]}
+fi
 
 ready() {
   local status

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import type { Architecture, BundleManifest, BundleSources } from "@quorate/sdk/bundle";
+import type { Architecture, BundleManifest, Mirrors } from "@quorate/sdk/bundle";
 import { type Call, DEFAULT_KUBERNETES_VERSION, exactVersion, type FullSpec } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 
@@ -20,20 +18,19 @@ export class Bundles {
 
   constructor(
     private readonly folder: string,
-    private readonly mirrors: () => Promise<Omit<BundleSources, "cache">>,
+    private readonly mirrors: () => Promise<Mirrors>,
   ) {}
 
-  async for({ kubernetes }: FullSpec, arch: Architecture, call: Call): Promise<Bundle> {
-    const { downloadContents, manifestOf, packBundle } = await import("@quorate/sdk/bundle");
-    const download = async (): Promise<string> => {
-      const version = exactVersion(kubernetes?.version ?? DEFAULT_KUBERNETES_VERSION);
-      const path = join(this.folder, `${version}-${arch}.tar`);
-      if (existsSync(path)) return path;
-      const sources = { ...(await this.mirrors()), cache: join(this.folder, "cache") };
-      const contents = await downloadContents(version, arch, sources, call);
-      await packBundle(contents, await manifestOf(contents, version, arch), path);
-      return path;
+  async for({ kubernetes, api }: FullSpec, arch: Architecture, call: Call): Promise<Bundle> {
+    if (kubernetes?.bundle) return readBundle(kubernetes.bundle);
+    const { officialBundle } = await import("@quorate/sdk/bundle");
+    const wanted = {
+      kubernetes: exactVersion(kubernetes?.version ?? DEFAULT_KUBERNETES_VERSION),
+      arch,
+      vip: !!api?.vip,
     };
-    return readBundle(kubernetes?.bundle ?? (await this.oneAtATime(download)));
+    return readBundle(
+      await this.oneAtATime(async () => officialBundle(wanted, this.folder, await this.mirrors(), call)),
+    );
   }
 }

@@ -180,3 +180,18 @@ test("the order of keys and names, an empty section and a policy need no rollout
   expect(needsRollout(record, { ...record.spec, api: { sans: ["b", "a"] }, kubeadm, autoRepair: true })).toBe(false);
   expect(needsRollout(record, { ...record.spec, kubeadm: undefined })).toBe(true);
 });
+
+test("a move to a floating address first brings each server the official bundle that has keepalived", () => {
+  const plan = (spec, vipImage) => {
+    const fresh = built(spec);
+    const record = { ...fresh, exposed: false, platform: { ...fresh.platform, balancerImage: "haproxy:3", vipImage } };
+    return planRollout(changed(record, { api: { vip: "10.0.0.9" } }), inLine(record));
+  };
+  const steps = plan({});
+  const idOf = (type, node) => steps.find((step) => step.type === type && step.node === `demo-${node}`).id;
+  for (const earlier of [idOf("bundle.stage", "server-3"), idOf("versions.read", "server-1")])
+    expect(follows(steps, idOf("balancer.configure", "server-3"), earlier)).toBe(true);
+  // After a crash, the record may know the image before every server has it.
+  expect(nodesAt(plan({}, "keepalived:2"), "bundle.stage")).toEqual(["server-1", "server-2", "server-3"]);
+  expect(nodesAt(plan({ kubernetes: { version: "v1.34.3", bundle: "/own.tar" } }), "bundle.stage")).toEqual([]);
+});

@@ -1,5 +1,5 @@
 // Plans a rollout: updates the nodes in place for an upgrade, new settings, a renewal or a CA rotation.
-import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
+import { endpointKind, hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isByHand, isOutdated } from "../cluster/digests.ts";
 import { UPGRADING } from "../cluster/labels.ts";
 import { isServer } from "../cluster/membership.ts";
@@ -25,6 +25,10 @@ export const isDrained = (node: KubeNode | undefined): boolean =>
 /** Whether the node has yet to get the upgrade's programs. The servers have them by the time that etcd leaves its step. */
 export const lacksUpgrade = ({ roll, spec }: ClusterRecord, { binaries }: MachineFacts["marks"]): boolean =>
   roll?.from !== undefined && binaries !== spec.kubernetes?.version;
+
+/** An official bundle holds keepalived only once the cluster has `api.vip`, so a move to one brings it. */
+const bringsKeepalived = (record: ClusterRecord): boolean =>
+  endpointKind(record) === "vip" && nextEndpoint(record) !== undefined && !record.spec.kubernetes?.bundle;
 
 export const joinedNodes = (record: ClusterRecord, observed: Observation): ClusterNode[] =>
   nodesIn(record).filter((node) => marksOf(observed, node).joined && !node.leaving?.committed);
@@ -65,8 +69,9 @@ function prepare(planning: RolloutPlanning, outdated: readonly ClusterNode[]): G
   const inspected = [...saved, ...inspect(planning, outdated, saved)];
   const [first] = nodes.filter(isServer);
   const lacksBalancer = first && hasOwnBalancer(record, first) && !record.platform?.balancerImage;
+  const lacksKeepalived = bringsKeepalived(record) && !record.platform?.vipImage;
   const versionsRead =
-    first && (unsurveyed || lacksBalancer)
+    first && (unsurveyed || lacksBalancer || lacksKeepalived)
       ? graph.node("versions.read", first, { after: [staged(first, inspected)] })
       : inspected;
   const triesEtcd = first && before && (from || unsurveyed || crossesEtcd) && !record.spec.etcd?.external;
@@ -139,7 +144,9 @@ export function planRollout(record: ClusterRecord, observed: Observation): Step[
   const nodes = joinedNodes(record, observed);
   const stagings = new Map<string, Gate>();
   const staged = (node: ClusterNode, after: Gate): Gate => {
-    const lacksBalancer = node.handBuilt && hasOwnBalancer(record, node) && !marksOf(observed, node).balancer;
+    const lacksBalancer =
+      hasOwnBalancer(record, node) &&
+      (bringsKeepalived(record) || (node.handBuilt && !marksOf(observed, node).balancer));
     const unless = !lacksUpgrade(record, marksOf(observed, node)) && !lacksBalancer;
     if (!stagings.has(node.name)) stagings.set(node.name, graph.node("bundle.stage", node, { after: [after], unless }));
     return stagings.get(node.name) ?? [];

@@ -8,7 +8,7 @@ const NETWORK_HINT = "Check the URL, and the network and the proxy variables of 
 const shown = (url: string): string => url.replace(/[?#].*/, "").slice(0, 200);
 
 async function fetchUpTo(url: string, largestBytes: number, signal: AbortSignal): Promise<Buffer> {
-  const response = await httpGet(url, signal);
+  const response = await httpGet(url, signal, { patienceMs: WITHIN_MS / 3 });
   if (!response.ok) {
     await response.body?.cancel();
     throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());

@@ -6,15 +6,15 @@ import { createGunzip } from "node:zlib";
 import tar from "tar-stream";
 import type { Call } from "../driver.ts";
 import { writeDurably } from "../internal/disk.ts";
-import { cannotFetch, httpGet, sumIn } from "../internal/http.ts";
+import { bodyOf, cannotFetch, httpGet, sumIn } from "../internal/http.ts";
 import { Cache } from "./cache.ts";
-import { type Architecture, BINARIES, BUNDLE_PATH } from "./manifest.ts";
-import { officialDownloads, officialImages } from "./official.ts";
+import { kubeadmImages } from "./kubeadm-images.ts";
+import { BINARIES, BUNDLE_PATH } from "./manifest.ts";
+import { imagesToPull, officialDownloads, type WantedBundle } from "./official.ts";
 import type { Contents } from "./pack.ts";
 import { pullImage } from "./registry.ts";
 
-export interface BundleSources {
-  readonly cache: string;
+export interface Mirrors {
   /** Serves each file at `MIRROR/HOST/PATH`. */
   readonly mirror?: string;
   /** Serves every image, under the repository name that it has upstream. */
@@ -45,33 +45,32 @@ async function unpack(archive: string, into: string): Promise<[string, string][]
 
 /** Downloads an official bundle's parts into the cache, and verifies each against its published checksum. */
 export async function downloadContents(
-  kubernetes: string,
-  arch: Architecture,
-  sources: BundleSources,
+  wanted: WantedBundle,
+  sources: Mirrors & { readonly cache: string },
   call: Call,
 ): Promise<Contents> {
-  const images = officialImages(kubernetes);
+  const { signal, progress } = call;
   const cache = new Cache(sources.cache, call);
   const mirrored = (url: string): string =>
     sources.mirror ? `${sources.mirror.replace(/\/$/, "")}/${url.slice("https://".length)}` : url;
-  const files: [string, string][] = [];
+  const read = async (url: string): Promise<string> =>
+    String(await bodyOf(mirrored(url), await httpGet(mirrored(url), signal, { progress })));
+  const files = new Map<string, string>();
 
-  for (const { url, sums, into } of officialDownloads(kubernetes, arch)) {
-    call.progress(`getting ${basename(url)}`);
-    const response = await httpGet(mirrored(sums), call.signal);
-    const sum = response.ok && sumIn(await response.text(), basename(url));
-    if (!sum)
-      throw cannotFetch(mirrored(sums), response.ok ? `it has no sum for ${basename(url)}` : `HTTP ${response.status}`);
+  for (const { url, sums, into } of officialDownloads(wanted)) {
+    progress(`getting ${basename(url)}`);
+    const sum = sumIn(await read(sums), basename(url));
+    if (!sum) throw cannotFetch(mirrored(sums), `it has no sum for ${basename(url)}`);
     const path = await cache.fetch(mirrored(url), sum);
-    files.push(...(into.endsWith("/") ? await unpack(path, into) : [[into, path] as [string, string]]));
+    for (const [name, source] of into.endsWith("/") ? await unpack(path, into) : [[into, path] as const])
+      files.set(name, source);
   }
-  for (const image of images) {
+  const listed = await kubeadmImages(wanted, files.get("bin/kubeadm") ?? "", read, call);
+  for (const image of imagesToPull(wanted, listed)) {
     const [name = ""] = image.split("@");
-    call.progress(`getting ${name}`);
-    files.push([
-      `images/${basename(name).replace(":", "_")}.tar`,
-      await pullImage({ image, arch, mirror: sources.registryMirror }, cache, call.signal),
-    ]);
+    progress(`getting ${name}`);
+    const archive = await pullImage({ image, arch: wanted.arch, mirror: sources.registryMirror }, cache, call);
+    files.set(`images/${name.replace(/[/:]/g, "_")}.tar`, archive);
   }
-  return new Map(files);
+  return files;
 }

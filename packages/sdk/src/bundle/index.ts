@@ -1,5 +1,5 @@
 export { Cache } from "./cache.ts";
-export { type BundleSources, downloadContents } from "./download.ts";
+export { downloadContents, type Mirrors } from "./download.ts";
 export { ARCHITECTURES, type Architecture, BINARIES, type BundleManifest, readBundleManifest } from "./manifest.ts";
-export { officialImages } from "./official.ts";
+export { officialBundle } from "./official-bundle.ts";
 export { contentsOf, manifestOf, packBundle } from "./pack.ts";

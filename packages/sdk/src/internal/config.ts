@@ -12,6 +12,7 @@ import { describeIssues } from "../bus/wire.ts";
 import { failure, fileFault, ifAbsent } from "../problem.ts";
 import { absolutePath, decimal, driverName, whole } from "../spec/values.ts";
 import { homeFiles } from "./home.ts";
+import { mirrorUrl } from "./http.ts";
 import { yamlFault } from "./parse-errors.ts";
 import { decodeText } from "./text.ts";
 
@@ -43,7 +44,7 @@ const existingCluster = z.strictObject({
 const nats = z
   .strictObject({
     server: z.string(),
-    mirror: z.url(),
+    mirror: mirrorUrl,
     listen,
     tls: z.strictObject({
       certFile: absolutePath,
@@ -78,7 +79,7 @@ const configSchema = z.strictObject({
     })
     .partial()
     .nullish(),
-  bundles: z.strictObject({ mirror: z.url(), registryMirror: z.url() }).partial().nullish(),
+  bundles: z.strictObject({ mirror: mirrorUrl, registryMirror: mirrorUrl }).partial().nullish(),
   drivers: z
     .record(driverName, z.string().min(1))
     .refine(
