@@ -144,7 +144,7 @@ describeWith(["nats-server"], "the daemon's home", () => {
       const user = withFile("config.yaml", "");
       const server = user.write(
         "broken",
-        '#!/bin/sh\n[ "$1" = --version ] && echo v2.10.1 && exit\necho "[FTL] no room" >&2; exit 1\n',
+        '#!/bin/sh\n[ "$1" = --version ] && echo v2.15.3 && exit\necho "[FTL] no room" >&2; exit 1\n',
       );
       chmodSync(server, 0o755);
       writeFileSync(join(user.home, "config.yaml"), JSON.stringify({ nats: { server } }));

@@ -1,15 +1,14 @@
 import { createHash } from "node:crypto";
-import { once } from "node:events";
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { NATS_VERSION, releaseName } from "../../packages/core/src/bus/nats-download.ts";
+import { serving } from "../support/http.ts";
 import { describeWith } from "../support/needs.ts";
 import { run } from "../support/run.ts";
 import { userForTest } from "../support/user.ts";
 
-/** A user with no usable nats-server, and a mirror that serves this machine's as a release. */
+/** A user with no usable nats-server, and a mirror with a password that serves this machine's as a release. */
 async function withMirror(tamper = (archive) => archive) {
   const user = userForTest();
   const file = `${releaseName()}.tar.gz`;
@@ -21,21 +20,20 @@ async function withMirror(tamper = (archive) => archive) {
   const files = { [`/${NATS_VERSION}/SHA256SUMS`]: sums, [`/${NATS_VERSION}/${file}`]: tamper(archive) };
 
   const requests = [];
-  const server = createServer(({ url }, response) => {
+  const mirror = await serving(({ url, headers }, response) => {
     requests.push(url);
+    if (headers.authorization !== `Basic ${btoa("me:secret")}`) return response.writeHead(401).end();
     response.writeHead(files[url] ? 200 : 404).end(files[url]);
-  }).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
+  });
 
   mkdirSync(user.home);
-  writeFileSync(join(user.home, "config.yaml"), `nats:\n  mirror: http://127.0.0.1:${server.address().port}/\n`);
-  chmodSync(user.write("nats-server", "#!/bin/sh\necho 'nats-server: v2.9.10'\n"), 0o755);
+  writeFileSync(join(user.home, "config.yaml"), `nats:\n  mirror: ${mirror.replace("//", "//me:secret@")}/\n`);
+  chmodSync(user.write("nats-server", "#!/bin/sh\necho 'nats-server: v2.12.5'\n"), 0o755);
   Object.assign(user.env, { PATH: user.folder, NO_PROXY: "127.0.0.1", no_proxy: "127.0.0.1" });
   return { user, requests };
 }
 
-describeWith(["nats-server"], "a daemon that finds only an old nats-server", () => {
+describeWith(["nats-server"], "a daemon that finds only a flawed nats-server", () => {
   test("downloads the release once, and runs it", async () => {
     const { user, requests } = await withMirror();
     expect(await user.try(["list"])).toMatchObject({
@@ -53,11 +51,20 @@ describeWith(["nats-server"], "a daemon that finds only an old nats-server", () 
     expect(existsSync(join(user.home, "bin"))).toBe(false);
   });
 
-  test("says what to do when the mirror lacks it", async () => {
+  test("says what to do when the mirror lacks it, without the password", async () => {
     const { user } = await withMirror(() => undefined);
+    const { status, stderr } = await user.try(["list"]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/HTTP 404.*\n.*Install a current nats-server/)]);
+    expect(stderr + (await user.quorate("daemon", "logs"))).not.toContain("secret");
+  });
+
+  test("runs an earlier download while the release is out of reach", async () => {
+    const { user } = await withMirror(() => undefined);
+    mkdirSync(join(user.home, "bin"));
+    copyFileSync(join(user.folder, releaseName(), "nats-server"), join(user.home, "bin", "nats-server-v2.10.29"));
     expect(await user.try(["list"])).toMatchObject({
-      status: 1,
-      stderr: expect.stringMatching(/HTTP 404.*\n.*Install nats-server/),
+      status: 0,
+      stderr: expect.stringMatching(/using the earlier .*v2.10.29.*HTTP 404/),
     });
   });
 });

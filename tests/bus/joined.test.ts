@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { mkdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
 import { Client, replayEvents } from "../../packages/sdk/src/index.ts";
 import { askOn, connectForTest, withoutEngine } from "../support/bus.ts";
@@ -78,4 +80,17 @@ describeWith(["nats-server"], "a daemon that joins a NATS cluster", () => {
     expect((await user.json("list")).clusters).toEqual([]);
     cluster.nodes[0].child.kill("SIGKILL");
   });
+});
+
+test("a daemon refuses to join a nats-server whose permissions can be bypassed", async () => {
+  const server = createServer((socket) => {
+    socket.on("error", () => undefined).write('INFO {"version":"2.11.3","proto":1,"headers":true}\r\n');
+    socket.on("data", (data) => data.includes("PING") && socket.write("PONG\r\n"));
+  }).listen(0, "127.0.0.1");
+  onTestFinished(() => void server.close());
+  await once(server, "listening");
+  const user = userForTest();
+  mkdirSync(user.home);
+  user.write("home/config.yaml", { nats: { join: { url: `nats://127.0.0.1:${server.address().port}` } } });
+  expect((await user.try(["daemon", "start"])).stderr).toMatch(/2\.11\.15 or later is needed.*\[no-nats-server\]/);
 });

@@ -9,10 +9,21 @@ import {
 } from "@quorate/sdk/internal";
 import { createInbox } from "nats";
 import { type Bus, DAEMON_CONNECTION } from "./bus.ts";
+import { whyNotNats } from "./nats-version.ts";
 
 /** Connects to a NATS cluster that someone else runs. The local CLI then uses the daemon's own credentials. */
 export async function joinCluster(address: BusAddress, home: string): Promise<Bus> {
   const connection = await connectBus(address, DAEMON_CONNECTION);
+  const fault = whyNotNats(connection.info?.version ?? "");
+  if (fault) {
+    const server = connection.getServer();
+    await connection.close();
+    throw refusal(
+      "no-nats-server",
+      `Cannot use the nats-server at ${server}: ${fault}`,
+      "Upgrade the cluster that `nats.join` names.",
+    );
+  }
   // A daemon answers only on a client's inbox.
   const asClient = { timeout: 5000, noMux: true, reply: createInbox() };
   const reply = await connection.request(subjectOf("daemon.status"), "{}", asClient).catch(() => undefined);

@@ -1,14 +1,12 @@
 import { execFile } from "node:child_process";
 import { constants } from "node:fs";
-import { access } from "node:fs/promises";
+import { access, readdir } from "node:fs/promises";
 import { delimiter, isAbsolute, join } from "node:path";
 import { promisify } from "node:util";
-import { failure, fileFault } from "@quorate/sdk/internal";
+import { failure, fileFault, messageOf } from "@quorate/sdk/internal";
 import type { Logger } from "pino";
-import semver from "semver";
 import { downloadNatsServer, NATS_VERSION } from "./nats-download.ts";
-
-const OLDEST = "2.10.0";
+import { whyNotNats } from "./nats-version.ts";
 
 interface NatsSearch {
   readonly setting?: string;
@@ -28,10 +26,20 @@ const isExecutable = (path: string): Promise<boolean> =>
 
 async function assertUsable(binary: string): Promise<string> {
   const { stdout } = await promisify(execFile)(binary, ["--version"], { timeout: 10_000 });
-  const version = semver.coerce(stdout);
-  if (!version || semver.lt(version, OLDEST))
-    throw new Error(`it is "${stdout.trim()}", and ${OLDEST} or later is needed`);
+  const fault = whyNotNats(stdout);
+  if (fault) throw new Error(fault);
   return binary;
+}
+
+async function firstUsable(candidates: readonly string[], log: Logger): Promise<string | undefined> {
+  for (const candidate of candidates) {
+    if (!(await isExecutable(candidate))) continue;
+    try {
+      return await assertUsable(candidate);
+    } catch (error) {
+      log.warn({ candidate }, `passing over ${candidate}: ${fileFault(error)}`);
+    }
+  }
 }
 
 export async function findNatsServer(
@@ -48,15 +56,24 @@ export async function findNatsServer(
     });
   }
   const downloaded = join(downloads, `nats-server-${NATS_VERSION}`);
-  for (const candidate of [...folders.map((folder) => join(folder, "nats-server")), downloaded]) {
-    if (!(await isExecutable(candidate))) continue;
-    try {
-      return await assertUsable(candidate);
-    } catch (error) {
-      log.warn({ candidate }, `passing over ${candidate}: ${fileFault(error)}`);
-    }
-  }
+  const found = await firstUsable([...folders.map((folder) => join(folder, "nats-server")), downloaded], log);
+  if (found) return found;
   log.info({ announce: true }, `downloading nats-server ${NATS_VERSION}`);
-  await downloadNatsServer(downloaded, mirror);
+  try {
+    await downloadNatsServer(downloaded, mirror);
+  } catch (error) {
+    // A daemon that has run here must still start where the new release is out of reach.
+    const names = (await readdir(downloads).catch(() => [])).filter((name) => /^nats-server-v[\d.]+$/.test(name));
+    const earlier = await firstUsable(
+      names
+        .sort()
+        .reverse()
+        .map((name) => join(downloads, name)),
+      log,
+    );
+    if (!earlier) throw error;
+    log.warn({ announce: true }, `using the earlier ${earlier}. ${messageOf(error)}`);
+    return earlier;
+  }
   return assertUsable(downloaded);
 }
