@@ -57,7 +57,7 @@ export class Kube {
     if (method === "GET" && path.startsWith(WORKLOADS)) return reply(200, ROLLED_OUT);
     if (!path.startsWith(NODES)) throw new Error(`The model of Kubernetes does not know ${path}`);
     const sent = body && JSON.parse(body);
-    const name = path.slice(NODES.length + 1) || sent?.metadata.name;
+    const name = path.split("?")[0].slice(NODES.length + 1) || sent?.metadata.name;
     if (!name) return reply(200, { items: [...this.nodes.values()].map((node) => this.#shown(node)) });
     const node = this.nodes.get(name);
     if (method === "POST") return node ? reply(409) : this.#store(sent);

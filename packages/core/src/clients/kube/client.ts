@@ -49,8 +49,8 @@ export class KubeClient {
 export async function* listAll<Item>(kube: KubeClient, path: string, signal: AbortSignal): AsyncGenerator<Item> {
   for (let next: string | undefined = ""; next !== undefined; ) {
     const query = `${path.includes("?") ? "&" : "?"}limit=${PAGE}&continue=${encodeURIComponent(next)}`;
-    const page: { items: Item[]; metadata: { continue?: string } } = await kube.get(path + query, signal);
+    const page: { items: Item[]; metadata?: { continue?: string } } = await kube.get(path + query, signal);
     yield* page.items;
-    next = page.metadata.continue || undefined;
+    next = page.metadata?.continue || undefined;
   }
 }

@@ -37,7 +37,9 @@ async function evictedOf(pods: ReturnType<typeof pod>[], nodes: object[] = []): 
   const kube = clientOf(({ method, path, body }) => {
     if (method === "POST") evicted.push(JSON.parse(String(body)).metadata.name);
     return {
-      items: path === "/api/v1/nodes" ? nodes : pods.filter(({ metadata }) => !evicted.includes(metadata.name)),
+      items: path.startsWith("/api/v1/nodes?")
+        ? nodes
+        : pods.filter(({ metadata }) => !evicted.includes(metadata.name)),
     };
   });
   await within(4000, undefined, (signal) => drainNode(async () => kube, "server", true, { signal, progress() {} }));

@@ -1,7 +1,7 @@
 import type { Taint } from "@quorate/sdk/internal";
 import { hasLeavingTaint, type LabelsAndTaints, labelsPatch } from "../../cluster/labels.ts";
 import type { KubeNode } from "../../cluster/observation.ts";
-import { ifNotFound, type KubeClient, MERGE_PATCH, podsOn } from "./client.ts";
+import { ifNotFound, type KubeClient, listAll, MERGE_PATCH, podsOn } from "./client.ts";
 
 interface WireNode {
   readonly metadata: {
@@ -41,8 +41,9 @@ function nodeOf({ metadata, spec, status }: WireNode): KubeNode {
 }
 
 export async function listNodes(kube: KubeClient, signal: AbortSignal): Promise<Map<string, KubeNode>> {
-  const { items } = await kube.get<{ items: WireNode[] }>(NODES, signal);
-  return new Map(items.map((item) => [item.metadata.name, nodeOf(item)]));
+  const nodes = new Map<string, KubeNode>();
+  for await (const item of listAll<WireNode>(kube, NODES, signal)) nodes.set(item.metadata.name, nodeOf(item));
+  return nodes;
 }
 
 export async function findNode(kube: KubeClient, name: string, signal: AbortSignal): Promise<KubeNode | undefined> {

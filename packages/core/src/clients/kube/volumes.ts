@@ -1,4 +1,4 @@
-import type { KubeClient } from "./client.ts";
+import { type KubeClient, listAll } from "./client.ts";
 
 interface Volume {
   readonly metadata: { readonly name: string };
@@ -18,10 +18,10 @@ export async function volumesOnly(kube: KubeClient, nodes: readonly string[], si
     [...(term.matchExpressions ?? []), ...(term.matchFields ?? [])].some(
       ({ operator, values }) => operator === "In" && values?.every((value) => nodes.includes(value)),
     );
-  const { items } = await kube.get<{ items: Volume[] }>("/api/v1/persistentvolumes", signal);
-  return items
-    .filter(({ spec }) => spec.nodeAffinity?.required?.nodeSelectorTerms.every(confines))
-    .map(({ metadata, spec: { claimRef } }) =>
-      claimRef ? `${metadata.name} (${claimRef.namespace}/${claimRef.name})` : metadata.name,
-    );
+  const names: string[] = [];
+  for await (const { metadata, spec } of listAll<Volume>(kube, "/api/v1/persistentvolumes", signal)) {
+    if (!spec.nodeAffinity?.required?.nodeSelectorTerms.every(confines)) continue;
+    names.push(spec.claimRef ? `${metadata.name} (${spec.claimRef.namespace}/${spec.claimRef.name})` : metadata.name);
+  }
+  return names;
 }
