@@ -1,21 +1,21 @@
 // The steps that only servers take.
 
-import { type Call, CTR, type Invocation, installFiles } from "@quorate/sdk/internal";
+import { type Call, installFiles } from "@quorate/sdk/internal";
 import type { EtcdClient } from "../clients/etcd/client.ts";
 import { joinEtcd } from "../clients/etcd/join.ts";
 import { peerUrl } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { nodesIn, required } from "../cluster/record-access.ts";
+import { nodesIn } from "../cluster/record-access.ts";
 import { etcdInitialised, learnerAnnounced, serverPromoted } from "../cluster/transitions/nodes.ts";
 import { bypassBalancer } from "../endpoint/endpoint.ts";
 import { awaitComponent } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
-import { change, etcdDataFolder, readFacts, script, seconds } from "../session/shell.ts";
+import { change, readFacts, script } from "../session/shell.ts";
 import { etcdJoinConfig } from "./config.ts";
 import { kubeletKubeconfig, ownApiUrl } from "./credentials.ts";
 import initialiseScript from "./initialise-etcd.sh";
-import offlineScript from "./offline-etcd.sh";
+import { offlineEtcd } from "./offline-etcd.ts";
 import { CONFIG } from "./paths.ts";
 import releaseScript from "./release-manifests.sh";
 import startEtcdScript from "./start-etcd.sh";
@@ -40,25 +40,14 @@ const awaitVoter = (session: Session, name: string, call: Call): Promise<void> =
 const awaitApi = (session: Session, name: string, call: Call): Promise<void> =>
   awaitComponent(session, name, "kube-apiserver", call, { check: () => session.kube(name).assertReady(call.signal) });
 
-/** A script that runs etcd or its tools outside Kubernetes. */
-export function offlineEtcdScript(session: Session, purpose: string, source: string, ...args: string[]): Invocation {
-  const { record } = session;
-  const first = [required(record, "platform").etcdImage, etcdDataFolder(record.spec), `${seconds(session, 0.5)}s`];
-  return script(purpose, CTR + offlineScript + source, ...first, ...args);
-}
-
 /** etcd serves this data only after the record says that it exists, so a retry can never create a second cluster. */
 export async function initialiseEtcd(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
   if (name !== record.seed || record.rebuild || nodesIn(record).some(({ voted }) => voted))
     throw new Error(`${record.name}'s etcd was initialised before`);
   const url = peerUrl(session.machine(name).address);
-  await change(
-    session,
-    name,
-    offlineEtcdScript(session, "Initialising etcd", initialiseScript, name, url, record.id),
-    call,
-  );
+  const command = await offlineEtcd(session, call, "Initialising etcd", initialiseScript, name, url, record.id);
+  await change(session, name, command, call);
   await session.commit(etcdInitialised(name, url));
 }
 

@@ -8,7 +8,7 @@ import { change } from "../session/shell.ts";
 import { unpatchedConfig } from "./config.ts";
 import { documentIn } from "./differences.ts";
 import { wouldWrite } from "./dry-run.ts";
-import { offlineEtcdScript } from "./server.ts";
+import { offlineEtcd } from "./offline-etcd.ts";
 import tryScript from "./try-etcd.sh";
 
 const HINT =
@@ -21,12 +21,11 @@ async function tryImage(session: Session, node: ClusterNode, call: Call): Promis
   const pod = documentIn(files.get("etcd.yaml")) as { spec: { containers: [{ command: string[] }] } };
   // Only the kubelet can expand a variable.
   const flags = pod.spec.containers[0].command.slice(1).filter((flag) => !flag.includes("$("));
-  await change(session, node.name, offlineEtcdScript(session, "Trying etcd", tryScript, ...flags), call).catch(
-    (error: unknown) => {
-      const problem = problemOf(error);
-      throw problem.code === "command-failed" ? new ProblemError({ ...problem, hint: HINT }) : error;
-    },
-  );
+  const command = await offlineEtcd(session, call, "Trying etcd", tryScript, ...flags);
+  await change(session, node.name, command, call).catch((error: unknown) => {
+    const problem = problemOf(error);
+    throw problem.code === "command-failed" ? new ProblemError({ ...problem, hint: HINT }) : error;
+  });
 }
 
 /** Where etcd goes through a step, it tries both images. */

@@ -123,6 +123,10 @@ export function planGrowth(
       after: [prepared, initialised],
       unless: record.bare || record.platform?.upgraded || !!mark(node, "kubelet"),
     });
+  graph.node("etcd.check-tools", first.node, {
+    after: [first.prepared, initialised],
+    unless: record.stage === "built" || joined(first.node) || !!record.rebuild || !!record.spec.etcd?.external,
+  });
   const reachable = graph.cluster("endpoint.reach", { after: [endpoint, serving], unless: endpoint.length === 0 });
   const registrations = new Map(
     nodes.map((node) => [node, graph.node("node.register", node, { after: [serving], unless: joined(node) })]),

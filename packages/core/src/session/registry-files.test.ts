@@ -1,6 +1,6 @@
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
-import { hasLoginHeaders, type ReadRegistry, registryFiles } from "./registry-files.ts";
+import { ctrRegistryFiles, hasLoginHeaders, type ReadRegistry, registryFiles } from "./registry-files.ts";
 
 const LOGIN = { username: "puller", password: "pa ss:wd" };
 const HEADER = { Authorization: `Basic ${btoa("puller:pa ss:wd")}` };
@@ -48,4 +48,13 @@ test.each([
   expect(credentials).toEqual({ auths: { [host]: LOGIN } });
   expect(JSON.stringify(others)).not.toContain("Authorization");
   expect(hasLoginHeaders(registries)).toBe(false);
+});
+
+test("gives ctr each password as a header, and only for its own host", () => {
+  const [own, hub] = ctrRegistryFiles([
+    { host: "own.example.com", mirrors: ["http://own.example.com:5000"], ...LOGIN },
+    { host: "docker.io", ...LOGIN },
+  ]).map(({ content }) => parse(String(content)));
+  expect(own).toEqual({ header: HEADER, host: { "http://own.example.com:5000": PULLS } });
+  expect(hub).toEqual({ header: HEADER, host: {} });
 });

@@ -30,12 +30,17 @@ export const hasLoginHeaders = (registries: readonly ReadRegistry[]): boolean =>
     (each) => hasOtherMirrors(each) && (each.username || each.mirrors?.some((url) => loginAt(url, registries))),
   );
 
-function hostFiles(registry: ReadRegistry, all: readonly ReadRegistry[]): MachineFile[] {
+function hostFiles(
+  registry: ReadRegistry,
+  all: readonly ReadRegistry[],
+  root: string,
+  hasLogins: boolean,
+): MachineFile[] {
   const { host, mirrors = [], ca, insecure } = registry;
-  const folder = `${REGISTRY_FOLDER}/${host === ANY_REGISTRY ? "_default" : host}`;
+  const folder = `${root}/${host === ANY_REGISTRY ? "_default" : host}`;
   const trust = { ...(ca && { ca: `${folder}/ca.crt` }), ...(insecure && { skip_verify: true }) };
   const header = (login: ReadRegistry | undefined): object =>
-    login?.username && hasOtherMirrors(registry)
+    login?.username && hasLogins
       ? { header: { Authorization: `Basic ${Buffer.from(`${login.username}:${login.password}`).toString("base64")}` } }
       : {};
   // containerd appends /v2 to a mirror's path, unless `override_path` says that the path is the API's root already.
@@ -63,6 +68,10 @@ function credentialFiles(registries: readonly ReadRegistry[]): MachineFile[] {
 }
 
 export const registryFiles = (registries: readonly ReadRegistry[]): MachineFile[] => [
-  ...registries.flatMap((registry) => hostFiles(registry, registries)),
+  ...registries.flatMap((registry) => hostFiles(registry, registries, REGISTRY_FOLDER, hasOtherMirrors(registry))),
   ...credentialFiles(registries.filter((registry) => !hasOtherMirrors(registry))),
 ];
+
+/** For a pull by `ctr`, which takes a password only as an argument or from a terminal. Here, each is a header. */
+export const ctrRegistryFiles = (registries: readonly ReadRegistry[]): MachineFile[] =>
+  registries.flatMap((registry) => hostFiles(registry, registries, "/run/quorate-registries", true));

@@ -32,6 +32,7 @@ import { discover } from "./discovery.ts";
 function planAdoption(record: ClusterRecord): Step[] {
   const graph = new Graph();
   const claimed = nodesIn(record).map((node) => graph.node("host.claim", node, { unless: !record.borrowed }));
+  graph.node("etcd.check-tools", { name: record.seed }, { after: claimed, unless: !!record.spec.etcd?.external });
   graph.cluster("endpoint.reach", { after: claimed });
   return graph.steps;
 }

@@ -17,7 +17,7 @@ import {
   revisionChosen,
 } from "../../cluster/transitions/recovery.ts";
 import type { Services } from "../../engine/services.ts";
-import { offlineEtcdScript } from "../../kubeadm/server.ts";
+import { offlineEtcd } from "../../kubeadm/offline-etcd.ts";
 import { haltControlPlane } from "../../node/halt.ts";
 import type { ActionTable, StepCall } from "../../session/action.ts";
 import type { Session } from "../../session/session.ts";
@@ -44,13 +44,26 @@ const keptFolder = (record: ClusterRecord): string =>
   `${etcdDataFolder(record.spec)}/kept-${required(record, "rebuild").id}`;
 const snapshotFile = (record: ClusterRecord): string => `${etcdDataFolder(record.spec)}/snapshot.db`;
 
-const revisionOf = async (session: Session, server: string, file: string, call: Call): Promise<number> =>
-  Number(
-    await exec(session, server, locked(offlineEtcdScript(session, "Reading etcd's data", revisionScript, file)), call),
-  );
+async function revisionOf(session: Session, server: string, file: string, call: Call): Promise<number> {
+  const command = await offlineEtcd(session, call, "Reading etcd's data", revisionScript, file);
+  return Number(await exec(session, server, locked(command), call));
+}
 
-const tryTools = (session: Session, { name }: ClusterNode, call: Call): Promise<void> =>
-  change(session, name, offlineEtcdScript(session, "Trying etcd's tools", tryToolsScript), call);
+const lacksTools = (error: unknown): boolean => messageOf(error).includes("has no etcdutl");
+
+const TOOLS_HINT =
+  "Give the servers any image of that minor of etcd that has etcdutl: by `quorate image load`, by `ctr -n k8s.io images import`, or through a mirror in `registries`.";
+
+/** Outside a recovery it only warns, since the cluster runs without the tools, and its snapshots are sound. */
+async function tryTools(session: Session, { name }: ClusterNode, call: StepCall): Promise<void> {
+  const command = await offlineEtcd(session, call, "Trying etcd's tools", tryToolsScript);
+  await exec(session, name, command, call).catch((error: unknown) => {
+    if (problemOf(error).code !== "command-failed") throw error;
+    if (session.record.rebuild)
+      throw lacksTools(error) ? failure("command-failed", messageOf(error), TOOLS_HINT) : error;
+    call.warn(`A restore or a recovery would fail. ${messageOf(error)}.${lacksTools(error) ? ` ${TOOLS_HINT}` : ""}`);
+  });
+}
 
 async function abandon(session: Session, { name }: ClusterNode, call: Call): Promise<void> {
   await session.commit(recoveryCommitted());
@@ -83,6 +96,7 @@ async function newestSurvivingMember(session: Session, call: Call): Promise<stri
       (error: unknown) => {
         // Skip only unreadable data. A server that could not be asked may have the newest.
         if (problemOf(error).code !== "command-failed") throw error;
+        if (lacksTools(error)) throw failure("command-failed", messageOf(error), TOOLS_HINT);
         causes.push(messageOf(error));
         return [];
       },
@@ -115,7 +129,7 @@ async function restoreEtcd(session: Session, call: Call): Promise<void> {
   await session.commit(revisionChosen(revision));
   const args = [first, url, `${record.id}-${recovery.id}`, keptFolder(record), String(revision)];
   const snapshot = recovery.snapshot ? snapshotFile(record) : "";
-  const command = offlineEtcdScript(session, "Restoring etcd", restoreScript, ...args, snapshot);
+  const command = await offlineEtcd(session, call, "Restoring etcd", restoreScript, ...args, snapshot);
   await change(session, first, { ...command, mark: "restored", digest: recovery.id }, call);
   await change(session, first, { argv: ["rm", "-f", snapshotFile(record)] }, call);
   await session.commit(etcdRestored(first, url));

@@ -3,6 +3,7 @@
 # Makes this server the only member of a new etcd cluster, with the data of SNAPSHOT or else its own.
 # The old data is only read, and ends up in KEPT_FOLDER.
 kept=$4
+find_tool
 open_work
 if [[ ${6:-} ]]; then
   ln "$6" "$work/snapshot.db"

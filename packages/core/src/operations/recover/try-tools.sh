@@ -1,6 +1,5 @@
-# shellcheck shell=bash disable=SC2154
-# Follows offline-etcd.sh. Fails unless etcd's image can restore a snapshot.
-open_work
-usage=$(snapshot_tool restore --help 2>&1) || { echo "$usage" >&2 && exit 1; }
-rm -rf "$work"
-[[ $usage == *--bump-revision* ]] || { echo "error: $image has no etcdutl that can restore a snapshot" >&2 && exit 1; }
+# shellcheck shell=bash disable=SC2034
+# Follows offline-etcd.sh. Fails unless the machine has, or can pull, a program that restores a snapshot of this etcd.
+# It touches no data, and has a container of its own, so it needs no lock.
+task=quorate-etcd-trial
+find_tool
