@@ -1,9 +1,11 @@
-import { type Call, type Endpoint, type ExposeRequest, haproxyConfig, LOOPBACK } from "@quorate/sdk";
+import { archiveOf, type Call, type Endpoint, type ExposeRequest, haproxyConfig, LOOPBACK } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { type Context, HAPROXY, runHaproxy } from "./auxiliary.ts";
 import { attached, findContainer } from "./container.ts";
 import { balancerName, labelsOf } from "./names.ts";
 import { balancerAddress } from "./network.ts";
+
+const CERTIFICATE_PATH = "/quorate-health.pem";
 
 async function create(context: Context, request: ExposeRequest): Promise<Docker.ContainerInspectInfo> {
   const { docker, cluster, subnet } = context;
@@ -25,8 +27,20 @@ async function create(context: Context, request: ExposeRequest): Promise<Docker.
 export async function ensureBalancer(context: Context, request: ExposeRequest, call: Call): Promise<Endpoint> {
   const { docker, cluster, subnet } = context;
   const targets = request.machines.map((name) => ({ name, address: context.addressOf(name) }));
-  const config = haproxyConfig({ ...request, targets, bind: `:${request.port}`, mostConnections: 4000 });
+  const { healthCertificate: content } = request;
+  const certificateFile = content && CERTIFICATE_PATH;
+  const config = haproxyConfig({
+    ...request,
+    targets,
+    certificateFile,
+    bind: `:${request.port}`,
+    mostConnections: 4000,
+  });
   const found = (await findContainer(docker, cluster, balancerName(cluster), call)) ?? (await create(context, request));
+  if (content) {
+    const archive = await archiveOf([{ path: CERTIFICATE_PATH, content, mode: 0o644 }]);
+    await docker.getContainer(found.Id).putArchive(archive, { path: "/" });
+  }
   await runHaproxy(docker, found, config, call);
   return { host: balancerAddress(subnet), port: request.port };
 }

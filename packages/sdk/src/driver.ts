@@ -77,6 +77,11 @@ export interface ExposeRequest {
   readonly port: number;
   /** An HTTPS path that answers 200 on a machine that should get traffic. */
   readonly healthPath: string;
+  /**
+   * A client certificate and its key, in PEM, for a cluster that answers 401 without one. A balancer that cannot send
+   * it must take 401 as healthy.
+   */
+  readonly healthCertificate?: string;
   /** The port to publish on the loopback address. */
   readonly localPort: number;
 }

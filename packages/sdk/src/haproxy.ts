@@ -8,12 +8,15 @@ export interface Balancing {
   readonly targets: readonly { readonly name: string; readonly address: string }[];
   readonly port: number;
   readonly healthPath: string;
+  /** The file that holds `ExposeRequest.healthCertificate`, as HAProxy sees it. */
+  readonly certificateFile?: string;
   /** What to multiply the health checks' intervals and timeouts by. */
   readonly patience?: number;
 }
 
 /**
  * A server that fails its checks has its connections cut, or a kubelet hangs on a dead one for most of a minute.
+ * A server that answers 401 passes, so that a certificate that is missing or has expired cannot end the endpoint.
  * After a reload, the old worker runs no health checks, so `hard-stop-after` limits how long it holds connections.
  */
 export const haproxyConfig = ({
@@ -21,6 +24,7 @@ export const haproxyConfig = ({
   mostConnections,
   port,
   healthPath,
+  certificateFile,
   targets,
   patience = 1,
 }: Balancing): string => `global
@@ -38,5 +42,6 @@ listen api
   bind ${bind}
   balance leastconn
   option httpchk GET ${healthPath}
-  default-server check check-ssl verify none inter ${500 * patience}ms fastinter ${250 * patience}ms rise 2 fall 2 on-marked-down shutdown-sessions
+  http-check expect status 200-399,401
+  default-server check check-ssl verify none${certificateFile ? ` crt ${certificateFile}` : ""} inter ${500 * patience}ms fastinter ${250 * patience}ms rise 2 fall 2 on-marked-down shutdown-sessions
 ${targets.map(({ name, address }) => `  server ${name} ${address}:${port}\n`).join("")}`;

@@ -16,12 +16,14 @@ import {
   MONITOR_PORT,
   nextEndpoint,
 } from "../cluster/addresses.ts";
+import { renewsHealthChecks } from "../cluster/anonymous.ts";
 import { type ClusterNode, required, serversBehindBalancer } from "../cluster/record-access.ts";
 import { withoutFailedChange, withRollout } from "../cluster/rollout.ts";
 import { service } from "../node/units.ts";
 import type { Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import containerScript from "./container.sh";
+import { healthCertificateOf } from "./health-certificate.ts";
 import startScript from "./start-balancer.sh";
 import stopScript from "./stop-balancer.sh";
 import vipScript from "./vip.sh";
@@ -86,21 +88,27 @@ export async function configureBalancer(session: Session, node: ClusterNode, cal
   const targets = servers.flatMap(({ name }) =>
     addressOf(name) ? [{ name, address: session.machine(name).address }] : [],
   );
+  const certificate = await healthCertificateOf(record);
   const config = haproxyConfig({
     bind: `${LOOPBACK}:${LOCAL_BALANCER_PORT}`,
     mostConnections: MOST_CONNECTIONS,
     targets,
     port: API_PORT,
     healthPath: "/readyz",
+    certificateFile: certificate && "/quorate/health.pem",
     patience: session.timeoutScale,
   });
   const files = [
     { path: "/etc/quorate/container", content: containerScript, mode: 0o755 },
     { path: "/etc/quorate/balancer/haproxy.cfg", content: vip ? config + monitor(node.name) : config, mode: 0o644 },
+    ...(certificate ? [{ path: "/etc/quorate/balancer/health.pem", content: certificate, mode: 0o600 }] : []),
     balancerUnit(balancerImage),
     ...(vip && vipImage ? vipFiles(vipImage, vip, session.machine(node.name).address) : []),
   ];
   const start = script("Starting the balancer", startScript, "quorate-balancer", ...(vip ? ["quorate-vip"] : []));
   const digest = sha256(balancerTargets(record, addressOf));
+  // The digest does not cover the certificate, and the command is skipped while the mark holds it.
+  if (renewsHealthChecks(record))
+    await change(session, node.name, { argv: ["true"], mark: "balancer", digest: "stale" }, call);
   await change(session, node.name, { ...(await installFiles(files, start)), mark: "balancer", digest }, call);
 }

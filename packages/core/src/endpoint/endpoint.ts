@@ -21,6 +21,7 @@ import { lastError } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
 import bypassScript from "./bypass.sh";
 import type { Forwards } from "./forwards.ts";
+import { healthCertificateOf } from "./health-certificate.ts";
 
 /** How long the endpoint is tried before each workaround: long enough for a balancer to notice a ready server. */
 const TRY_WITHOUT_FORWARD_MS = 5000;
@@ -32,7 +33,9 @@ export async function publishEndpoint(session: Session, call: Call): Promise<voi
   if (nextEndpoint(record)) return;
   const machines = serversBehindBalancer(record).map(({ name }) => name);
   const request = { machines, port: API_PORT, healthPath: "/readyz", localPort: record.localPort };
-  const endpoint = wantedEndpoint(record) ?? (await fleet.expose?.(request, call));
+  const endpoint =
+    wantedEndpoint(record) ??
+    (await fleet.expose?.({ ...request, healthCertificate: await healthCertificateOf(record) }, call));
   if (!endpoint)
     throw refusal(
       "no-endpoint",

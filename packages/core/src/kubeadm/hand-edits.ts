@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { type Call, minorOf, problemOf, refusal } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { CONFIG_MAPS } from "../clients/kube/client.ts";
+import { refusesAnonymous } from "../cluster/anonymous.ts";
 import { isByHand } from "../cluster/digests.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
@@ -53,13 +54,14 @@ const partsOf = ({ spec }: ClusterRecord, { role }: ClusterNode): Part[] =>
 export const phasesOf = ({ spec }: ClusterRecord, { role }: ClusterNode): string[] =>
   role === "agent" ? [] : manifestPhases(!spec.etcd?.external);
 
-/** `files` are by base name. With `patience`, probes are ignored: Quorate sets them, `kubeadm upgrade` drops them. */
-function settingsIn({ timeoutScale }: Session, files: Files, part: Part): Settings | undefined {
+/** `files` are by base name. Probes that Quorate patches are ignored, since `kubeadm upgrade` drops the patches. */
+function settingsIn({ timeoutScale, record }: Session, files: Files, part: Part): Settings | undefined {
   const [text, env] = pathsOf(part).map((path) => files.get(basename(path)));
   const document = documentIn(text);
   if (!document) return undefined;
   if (part === "kubelet") return kubeletSettings(document, env);
-  return new Map([...manifestSettings(document, part)].filter(([key]) => timeoutScale === 1 || !key.endsWith("Probe")));
+  const isPatched = timeoutScale > 1 || (part === "kube-apiserver" && refusesAnonymous(record.spec));
+  return new Map([...manifestSettings(document, part)].filter(([key]) => !isPatched || !key.endsWith("Probe")));
 }
 
 /** The kubeadm configuration that the node's files came from. A hand-built node's is in the cluster's ConfigMap. */

@@ -1,5 +1,6 @@
 // Kubernetes' own timeouts, for slow machines. Each is its default times `patience`, and is left unset if that is 1.
-import type { FullSpec } from "@quorate/sdk/internal";
+import { API_PORT, type FullSpec, LOOPBACK } from "@quorate/sdk/internal";
+import { refusesAnonymous } from "../cluster/anonymous.ts";
 import { timeoutScaleOf } from "../cluster/record-access.ts";
 import type { Mapping } from "./differences.ts";
 
@@ -47,7 +48,14 @@ export const scaledInitTimeouts = (spec: FullSpec): Mapping =>
 export const scaledKubeletTimeouts = (spec: FullSpec): Mapping =>
   ifSlow(spec, { runtimeRequestTimeout: `${times(spec, 120)}s` });
 
-/** Keyed by kubeadm's name for each patch target. */
+/**
+ * A kubelet's probes send no certificate, so with `anonymous-auth=false` it would restart the API server for ever. They
+ * only connect instead. That says nothing of readiness, so that probe goes: nothing routes by it.
+ */
+const CONNECTS = { httpGet: null, tcpSocket: { host: LOOPBACK, port: API_PORT } };
+const WITHOUT_CREDENTIALS = { livenessProbe: CONNECTS, startupProbe: CONNECTS, readinessProbe: null };
+
+/** Keyed by kubeadm's name for each patch target, and perhaps a suffix, which it applies later. */
 export function probePatches(spec: FullSpec): Record<string, object> {
   const alive = { livenessProbe: { periodSeconds: times(spec, 10), timeoutSeconds: times(spec, 15) } };
   const started = { ...alive, startupProbe: { failureThreshold: times(spec, 24) } };
@@ -67,5 +75,6 @@ export function probePatches(spec: FullSpec): Record<string, object> {
       "kube-controller-manager": pod("kube-controller-manager", started),
       "kube-scheduler": pod("kube-scheduler", started),
     }),
+    ...(refusesAnonymous(spec) && { "kube-apiserver-tcp": pod("kube-apiserver", WITHOUT_CREDENTIALS) }),
   };
 }

@@ -1,5 +1,6 @@
 import { sha256 } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "../cluster/addresses.ts";
+import { refusesAnonymous } from "../cluster/anonymous.ts";
 import { networkMark } from "../cluster/digests.ts";
 import { hasDrifted, restorable } from "../cluster/drift.ts";
 import type { Observation } from "../cluster/observation.ts";
@@ -36,7 +37,9 @@ export function prepareMachines(
   const machineOf = (name: string) => observed.nodes.get(name)?.machine;
   const settled = nodes.every((node) => node.role === "agent" || joined(node)) && observed.endpoint?.ok === true;
   const pki = graph.cluster("pki.create", { unless: record.authorities !== undefined });
-  const endpoint = graph.cluster("endpoint.publish", { unless: settled });
+  // The balancers' health checks may need a certificate.
+  const signer = refusesAnonymous(record.spec) ? pki : [];
+  const endpoint = graph.cluster("endpoint.publish", { after: [signer], unless: settled });
   // Whatever stopped the endpoint may have stopped the published ports too.
   const published = graph.cluster("ports.publish", {
     unless: isPublished(record) && (settled || !record.published) && !hasDrifted(observed, "ports"),
@@ -79,7 +82,7 @@ export function prepareMachines(
       unless: (mark(node, "registries") ?? NO_REGISTRIES) === (registries ?? NO_REGISTRIES),
     });
     const balanced = graph.node("balancer.configure", node, {
-      after: [booted, addresses, versionsRead],
+      after: [booted, addresses, versionsRead, signer],
       unless: !hasOwnBalancer(record, node) || !!nextEndpoint(record) || mark(node, "balancer") === targets,
     });
     const prepared = graph.node("kubeadm.configure", node, {

@@ -7,6 +7,7 @@ import { type KubeNode, type MachineFacts, marksOf, type Observation } from "../
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type ClusterNode, nodesIn, required } from "../cluster/record-access.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
+import { renewHealthChecks } from "./health-checks.ts";
 import { isHealthy } from "./removal.ts";
 
 interface RolloutPlanning {
@@ -66,7 +67,7 @@ function prepare(planning: RolloutPlanning, outdated: readonly ClusterNode[]): G
     after: [reached],
     unless: !(from && (before || (crossesEtcd && !midway))) && !untouched,
   });
-  const inspected = [...saved, ...inspect(planning, outdated, saved)];
+  const inspected = renewHealthChecks(graph, record, nodes, [...saved, ...inspect(planning, outdated, saved)]);
   const [first] = nodes.filter(isServer);
   const lacksBalancer = first && hasOwnBalancer(record, first) && !record.platform?.balancerImage;
   const lacksKeepalived = bringsKeepalived(record) && !record.platform?.vipImage;

@@ -104,7 +104,13 @@ export const calls = {
   },
   expose: {
     summary: "For a driver that `exposes`. Puts one address in front of the machines.",
-    request: z.object({ machines: z.array(z.string()), port, healthPath: z.string(), localPort: port }),
+    request: z.object({
+      machines: z.array(z.string()),
+      port,
+      healthPath: z.string(),
+      healthCertificate: z.string().optional(),
+      localPort: port,
+    }),
     reply: z.object({ endpoint }),
   },
   publish: {
