@@ -1,9 +1,10 @@
 import { beforeAll, expect, test } from "vitest";
 import { certificatesOf, expectVersion, filesOn, serversOf } from "../support/cluster.ts";
-import { BUNDLE, EARLIER, LATEST } from "../support/hosts.ts";
+import { BUNDLE, LATEST } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { typeOfStep } from "../support/steps.ts";
 import { underWrites } from "../support/traffic.ts";
+import { etcdVersionsOn } from "../support/upgrades.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-rollouts";
@@ -11,7 +12,7 @@ const SERVERS = serversOf(NAME, 3);
 
 describeWith([...CLUSTERS, "the lab"], "three servers that take writes throughout", () => {
   const user = userForSuite();
-  const driver = { image: `quorate-lab/node:${EARLIER}` };
+  const driver = { image: "quorate-lab/node:v1.34.3" };
   const file = (more) => user.write("cluster.yaml", { name: NAME, driver, servers: 3, ...more });
   const runUnderWrites = (...args) => underWrites(user, NAME, () => user.quorate(...args));
   const expectWhole = async () =>
@@ -44,11 +45,19 @@ describeWith([...CLUSTERS, "the lab"], "three servers that take writes throughou
     expect(await user.json("status", NAME)).toMatchObject({ phase: "Ready", faultTolerance: 1, notes: [] });
   });
 
-  test("are upgraded by a minor version, after a snapshot", async () => {
-    await runUnderWrites("upgrade", NAME, "--kubernetes-version", LATEST, "--bundle", BUNDLE);
+  test("are upgraded through each minor by one command, and etcd through a late 3.5 to 3.6", async () => {
+    const upgrade = ["upgrade", NAME, "--kubernetes-version", LATEST, "--bundle", BUNDLE];
+    const { findings } = await user.json(...upgrade, "--dry-run");
+    expect(findings.join("\n")).toMatch(/v1\.35\.\d+ comes from .* etcd goes to 3\.6\.\d+, through 3\.5\./);
+    expect(await etcdVersionsOn(SERVERS)).toEqual(Array(3).fill(expect.stringMatching(/^3\.5\./)));
+
+    await runUnderWrites(...upgrade);
     await expectVersion(user, LATEST, 3);
+    expect(await etcdVersionsOn(SERVERS)).toEqual(Array(3).fill(expect.stringMatching(/^3\.[6-9]\./)));
     await expectWhole();
-    expect((await user.json("snapshot", "list", NAME)).snapshots.map(({ reason }) => reason)).toEqual(["upgrade"]);
+    // One before each minor of Kubernetes, and one before etcd leaves its step.
+    const { snapshots } = await user.json("snapshot", "list", NAME);
+    expect(snapshots.map(({ reason }) => reason)).toEqual(Array(Number(LATEST.split(".")[1]) - 33).fill("upgrade"));
   });
 
   test("have every certificate renewed", async () => {

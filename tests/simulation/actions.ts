@@ -34,10 +34,23 @@ const install = (part) => async (session, call) => {
 
 const nothing = async () => undefined;
 
+const etcdAt = (tag) => ({ etcdImage: `etcd:${tag}`, pinned: { etcd: tag } });
+
+/** The first upgrade brings etcd 3.6, through a step. */
+function readVersions(session) {
+  const { spec, roll, platform } = session.record;
+  if (!roll?.from) return session.commit(platformRead(PLATFORM));
+  const later = { ...PLATFORM, kubernetes: spec.kubernetes.version, upgraded: true, ...etcdAt("3.6.6") };
+  const step = platformRead({ ...later, ...etcdAt("3.5.36") }, etcdAt("3.6.6"));
+  return session.commit(platform.pinned.etcd === "3.6.6" ? platformRead(later) : step);
+}
+
 /** By a step's id without its node. */
 const MODELLED = {
   "pki.create": (session) => session.commit(pkiCreated(PKI)),
-  "versions.read": (session) => session.commit(platformRead(PLATFORM)),
+  "versions.read": readVersions,
+  "bundle.stage": nothing,
+  "etcd.try": nothing,
   async "bundle.install"(session, call) {
     const { node } = call.step;
     await session.commit(addressPinned(node, session.machine(node).address));

@@ -2,12 +2,7 @@
 
 /** By the reason. */
 export const UNREACHED = {
-  "No seed upgrades: the model has no bundles, and one version": [
-    "bundle.stage",
-    "binaries.install",
-    "etcd.try",
-    "etcd.advance",
-  ],
+  "Only the seeds of upgrade.test.ts upgrade": ["bundle.stage", "binaries.install", "etcd.try"],
   "No seed moves the endpoint: the model has no balancers": [
     "endpoint.try-next",
     "endpoint.switch",

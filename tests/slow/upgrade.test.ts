@@ -21,19 +21,11 @@ describeWith([...CLUSTERS, "the lab"], "three servers and an agent on Docker", (
   });
 
   test.each([
-    ["v1.35.1", "would skip a minor"],
+    ["v1.99.1", "knows no release"],
     ["v1.33.1", "cannot go back"],
   ])("refuse %s", async (version, why) => {
     const result = await user.try(["upgrade", NAME, "--kubernetes-version", version]);
     expect(result).toMatchObject({ status: 2, stderr: expect.stringContaining(why) });
-  });
-
-  test("refuse the official bundle, whose etcd 3.6 would come too early, and name the way there", async () => {
-    const result = await user.try(["upgrade", NAME, "--kubernetes-version", LATEST]);
-    expect(result).toMatchObject({
-      status: 2,
-      stderr: expect.stringMatching(/3\.5\.16 to 3\.6\.5.*imageTag` to 3\.5\.26/s),
-    });
   });
 
   test("are not upgraded while one is down", async () => {

@@ -9,6 +9,7 @@ import retire from "../../../packages/core/src/kubeadm/retire.sh";
 import rewrite from "../../../packages/core/src/kubeadm/rewrite.sh";
 import startEtcd from "../../../packages/core/src/kubeadm/start-etcd.sh";
 import startKubelet from "../../../packages/core/src/kubeadm/start-kubelet.sh";
+import binaries from "../../../packages/core/src/node/binaries.sh";
 import halt from "../../../packages/core/src/node/halt.sh";
 import listPods from "../../../packages/core/src/node/list-pods.sh";
 import remember from "../../../packages/core/src/node/remember.sh";
@@ -45,14 +46,17 @@ function listens(host, component) {
 
 const EARLIER = {
   keep({ disk }) {
-    disk.earlier = { files: new Map(disk.files), manifests: new Map(disk.manifests), mark: disk.marks.files };
+    disk.earlier = { files: new Map(disk.files), manifests: new Map(disk.manifests), marks: { ...disk.marks } };
   },
+  opened: nothing,
   restore(host) {
     const { disk } = host;
     if (!disk.marks.rolling) return;
-    const { files, manifests, mark } = disk.earlier;
+    const { files, manifests, marks } = disk.earlier;
     Object.assign(disk, { files, manifests });
-    disk.marks.files = mark;
+    disk.marks.files = marks.files;
+    if (marks.binaries) disk.marks.binaries = marks.binaries;
+    else delete disk.marks.binaries;
     host.halted = false;
     delete disk.marks.rolling;
   },
@@ -134,6 +138,7 @@ const SCRIPTS = [
     },
   ],
   [remember, nothing],
+  [binaries, nothing],
   [runAtBoot, nothing],
   [startBalancer, nothing],
   [uninstall, (host) => host.wipe()],

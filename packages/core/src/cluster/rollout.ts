@@ -47,8 +47,9 @@ export function rolloutTo(record: ClusterRecord, spec: FullSpec, reloads = recor
 export const atLeg = (record: ClusterRecord, leg: Leg | undefined): ClusterRecord =>
   leg ? { ...record, spec: { ...record.spec, kubernetes: leg } } : record;
 
-/** Ends the rollout, and begins that of the operation's next leg, if it has one. */
+/** Ends the rollout, and begins the one that follows etcd's step or that of the operation's next leg, if there is one. */
 export function withRolloutFinished(record: ClusterRecord): ClusterRecord {
+  if (record.roll?.lastEtcd) return withLastEtcd(record);
   const finished = { ...record, roll: undefined };
   const route = record.operation.intent?.route ?? [];
   const next = route.find((_, index) => index > 0 && route[index - 1]?.version === record.spec.kubernetes?.version);

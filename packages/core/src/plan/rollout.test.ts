@@ -6,7 +6,7 @@ import { UPGRADING } from "../cluster/labels.ts";
 import { withSpec } from "../cluster/membership.ts";
 import { nodesIn } from "../cluster/record-access.ts";
 import { needsRollout, rolloutTo, withoutFailedChange, withReissue, withRollout } from "../cluster/rollout.ts";
-import { etcdStepFinished, rolloutFinished } from "../cluster/transitions/rollout.ts";
+import { rolloutFinished } from "../cluster/transitions/rollout.ts";
 import { upTo } from "./graph.ts";
 import { planRollback } from "./rollback.ts";
 import { planRollout } from "./rollout.ts";
@@ -148,9 +148,7 @@ test("after etcd's step, saves a snapshot and restarts the servers once more, wi
   const stepping = withRollout(changed(built(), UPGRADE), { unsurveyed: undefined, before: undefined, lastEtcd });
   const observed = inLine(stepping);
   for (const { name } of nodesIn(stepping)) mark(observed, name, { binaries: "v1.35.1" });
-  expect(planRollout(stepping, observed).at(-1).type).toBe("etcd.advance");
-
-  const steps = planRollout(etcdStepFinished()(stepping), observed);
+  const steps = planRollout(rolloutFinished()(stepping), observed);
   expect([steps[0].type, steps.at(-1).type]).toEqual(["snapshot.save", "rollout.finish"]);
   expect(nodesAt(steps, "node.update")).toEqual(["server-2", "server-3", "server-1"]);
   expect([...nodesAt(steps, "node.drain"), ...nodesAt(steps, "bundle.stage")]).toEqual([]);

@@ -118,7 +118,6 @@ function updateInTurn(planning: RolloutPlanning, nodes: readonly ClusterNode[], 
 /** A new endpoint takes two rollouts: every server's certificate must have its name before any node uses it. */
 function complete({ graph, record, observed, nodes }: RolloutPlanning, after: Gate): void {
   if (nextEndpoint(record)) return void graph.cluster("endpoint.switch", { after: [after] });
-  if (record.roll?.lastEtcd) return void graph.cluster("etcd.advance", { after: [after] });
   const published = graph.cluster("settings.publish", { after: [after] });
   const restarted = graph.steps.some(({ type }) => type === "pods.restart");
   const podsRestarted = graph.cluster("pods.restart", {

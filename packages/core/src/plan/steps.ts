@@ -31,7 +31,6 @@ export const CLUSTER_STEPS = {
   "etcd.restore": { label: "restore etcd from the chosen data", holds: "membership", slow: true },
   "recovery.finish": { label: "delete the Nodes whose machines are gone" },
   "baseline.record": { label: "note whether Services and DNS work" },
-  "etcd.advance": { label: "go on from etcd's step to its next minor" },
   "settings.publish": { label: "update kubeadm-config, kube-proxy and CoreDNS" },
   "pods.restart": { label: "restart the workloads for the new CA" },
   "rollout.finish": { label: "finish the rollout" },

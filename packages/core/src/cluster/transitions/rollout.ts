@@ -1,6 +1,6 @@
 // The progress of a rollout.
 import type { ClusterPki, ClusterRecord, Rollout } from "../record.ts";
-import { withLastEtcd, withReissue, withRollout, withRolloutFinished } from "../rollout.ts";
+import { withReissue, withRollout, withRolloutFinished } from "../rollout.ts";
 import { type Transition, transition } from "./transition.ts";
 
 const ofRollout = (change: Rollout): Transition => transition((record) => withRollout(record, change));
@@ -19,8 +19,6 @@ export const nodeUpdateKept = (): Transition => ofRollout({ before: undefined })
 export const nodesRolledBack = (): Transition => ofRollout({ midway: undefined });
 
 export const podsRestarted = (): Transition => ofRollout({ restartsPods: undefined });
-
-export const etcdStepFinished = (): Transition => transition(withLastEtcd);
 
 export const rolloutFinished = (): Transition => transition(withRolloutFinished);
 

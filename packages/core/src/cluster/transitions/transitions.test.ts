@@ -155,7 +155,7 @@ const CASES = [
     },
   ],
   [
-    "etcdStepFinished",
+    "rolloutFinished",
     [],
     { roll: { midway: true, lastEtcd: { etcdImage: "etcd:3.6.5-0", pinned: {} } } },
     { platform: { etcdImage: "etcd:3.6.5-0" }, roll: { lastEtcd: undefined, midway: undefined, crossesEtcd: true } },

@@ -5,7 +5,7 @@ import type { Observation } from "../../cluster/observation.ts";
 import { isServing, memberOfNode } from "../../cluster/observation.ts";
 import type { ClusterNode } from "../../cluster/record-access.ts";
 import { serversIn, withoutJoiningServers } from "../../cluster/record-access.ts";
-import { baselineRecorded, etcdStepFinished, rolloutFinished } from "../../cluster/transitions/rollout.ts";
+import { baselineRecorded, rolloutFinished } from "../../cluster/transitions/rollout.ts";
 import { findBaseline } from "../../observe/baseline.ts";
 import { observe } from "../../observe/observe.ts";
 import { whyNotTakeDown } from "../../plan/outage.ts";
@@ -22,7 +22,9 @@ import { verify } from "./verify.ts";
 async function isDownAlready(session: Session, name: string, observed: Observation, call: Call): Promise<boolean> {
   const { etcd, api } = observed.nodes.get(name) ?? {};
   if (etcd?.ok || api?.ok) return false;
-  return !etcd?.report || (await readFacts(session, name, call)).marks.rolling !== undefined;
+  // This throws for a machine that is away, which may be needed again by the time that it can be updated.
+  const { marks } = await readFacts(session, name, call);
+  return !etcd?.report || marks.rolling !== undefined;
 }
 
 /** Waits until the other servers can do without this one. If it leads etcd, moves leadership to avoid an election. */
@@ -53,7 +55,6 @@ export const rolloutActions = (): ActionTable => ({
   "baseline.record": recordBaseline,
   "leader.move": moveLeaderAway,
   "update.verify": verify,
-  "etcd.advance": (session) => session.commit(etcdStepFinished()),
   "settings.publish": publishSettings,
   "pods.restart": restartPods,
   "rollout.finish": (session) => session.commit(rolloutFinished()),
