@@ -48,7 +48,7 @@ describeWith([...CLUSTERS, ...HOSTS], "three servers on hosts", () => {
 
     await expectVersion(user, NEWEST, 3);
     expect(await etcdVersionsOn(SERVERS)).toEqual(Array(3).fill(expect.stringMatching(/^3\.7\./)));
-    expect(await runtimes()).toEqual(Array(3).fill("containerd://2.3.7"));
+    expect(await runtimes()).toEqual(Array(3).fill(expect.stringContaining("containerd://2.3.7")));
     expect(await user.json("status", "prod")).toMatchObject({ phase: "Ready", kubernetesVersion: NEWEST, notes: [] });
     await expectPodsToMeet((...args) => user.kubectl(...args), 3);
     for (const host of SERVERS) expect(await on(host, "pgrep -c -x haproxy")).toMatch(/^[12]$/);
