@@ -11,8 +11,10 @@ import type { Preview } from "../../engine/operation-type.ts";
 import { assertPlanKeepsEdits } from "../../kubeadm/hand-edits.ts";
 import { assertBundleFits } from "../../node/preflight.ts";
 import { observeForPlan } from "../../observe/planning.ts";
+import { stepsOf } from "../../plan/graph.ts";
 import { outageOfRollout, PODS_RESTART } from "../../plan/outage.ts";
 import type { Digests } from "../../plan/planning.ts";
+import { joinedNodes } from "../../plan/rollout.ts";
 import type { Session } from "../../session/session.ts";
 import { readUserCAs } from "../../session/sources.ts";
 import { outageAfterRemovals, propose } from "./converge.ts";
@@ -83,7 +85,11 @@ export async function previewChange(
       if (lostVolumes.length > 0) assertUnprotected(record, `, and this would lose ${lostVolumes.join(", ")}`);
     }
     const outage = leave.length > 0 && outageAfterRemovals(draft, observed);
-    const pods = await podsLost(drafted, observed, { steps, leave }, call);
+    // The first leg may be nearly finished, but the next drains every node.
+    const nodes = joinedNodes(draft, observed);
+    const drains = stepsOf((graph) => nodes.map((node) => graph.node("node.drain", node)));
+    const drainsAll = route.length > 1 && nodes.length > 1;
+    const pods = await podsLost(drafted, observed, { steps: drainsAll ? drains : steps, leave }, call);
     return {
       steps,
       partial: partial || way.isLonger,

@@ -53,23 +53,26 @@ async function rollBack(job: Job): Promise<string | undefined> {
   }
 }
 
+/** Where a failure leaves an upgrade that has finished one of its legs, or a change that no node has kept. */
+function whereItStands(record: ClusterRecord, undone: boolean): string | undefined {
+  const after = withoutFailedChange(record);
+  if (after === record) return undefined;
+  const { version } = after.spec.kubernetes ?? {};
+  if (record.operation.intent?.route?.some((leg) => leg.version === version))
+    return `${record.name} has reached ${version}. Run the same command again to go on.`;
+  return undone ? `${record.name} keeps its earlier version and settings.` : undefined;
+}
+
 async function fail(job: Job, error: unknown): Promise<never> {
   const problem = problemOf(error);
   // These errors only pause the operation, so nothing is rolled back.
-  const paused = problem.needs || problem.code === DRIVER_AWAY || job.isSuspended;
-  const outcome = paused || !job.record.roll ? undefined : await rollBack(job.forCleanUp());
-  if (!outcome) throw error;
-  job.warn(outcome);
-  const { record } = job;
-  const after = withoutFailedChange(record);
-  const reached = record.operation.intent?.route?.find(({ version }) => version === after.spec.kubernetes?.version);
-  const kept =
-    after !== record &&
-    (reached
-      ? `${record.name} has reached ${reached.version}. Run the same command again to go on.`
-      : `${record.name} keeps its earlier version and settings.`);
-  const hint = [problem.hint, kept].filter(Boolean).join("\n") || undefined;
-  throw new ProblemError({ ...problem, message: `${problem.message.replace(/\.$/, "")}. ${outcome}`, hint });
+  if (problem.needs || problem.code === DRIVER_AWAY || job.isSuspended || !job.record.roll) throw error;
+  const outcome = await rollBack(job.forCleanUp());
+  const stands = whereItStands(job.record, !!outcome);
+  if (!outcome && !stands) throw error;
+  if (outcome) job.warn(outcome);
+  const message = outcome ? `${problem.message.replace(/\.$/, "")}. ${outcome}` : problem.message;
+  throw new ProblemError({ ...problem, message, hint: [problem.hint, stands].filter(Boolean).join("\n") || undefined });
 }
 
 export async function rollOut(job: Job): Promise<void> {
