@@ -35,7 +35,6 @@ const ACCOUNTED = [
     stringsIn("core/src/snapshots/manifest.ts", /readonly kind: ([^,]*),/g).map((kind) => `snapshot-${kind}`),
   ],
   ["driver-docker/src/auxiliary.ts: failure(code)", PASSED_ON],
-  ["driver-ssh/src/dial.ts: identities.refusal(destination.host)", NOT_A_CODE],
   ["driver-vm/src/boot.ts: failure(code)", PASSED_ON],
   ["sdk/src/internal/disk.ts: failure(fault[0])", stringsIn("sdk/src/internal/disk.ts", /^ {2}E[A-Z]+: \[([^,]*),/gm)],
   ["sdk/src/problem.ts: { code }", PASSED_ON],

@@ -1,7 +1,7 @@
 // The driver against real sshd, sudo and shells. No cluster is made.
 
 import { randomBytes, randomUUID } from "node:crypto";
-import { setMaxListeners } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { mkdirSync, readFileSync } from "node:fs";
 import fc from "fast-check";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
@@ -11,6 +11,7 @@ import { eventually } from "../support/cluster.ts";
 import { HOSTS, listOf, NET, on, operatorOf } from "../support/hosts.ts";
 import { describeWith } from "../support/needs.ts";
 import { run, start } from "../support/run.ts";
+import { compareWithSsh } from "../support/ssh-comparison.ts";
 import { BIN, userForTest } from "../support/user.ts";
 
 const PASSWORD = "s3cret $(id) 'sudo'";
@@ -29,6 +30,7 @@ describeWith(HOSTS, "logging in", () => {
       cluster: { id: randomUUID(), name: "test" },
       settings: { configFile: path("ssh_config"), ...settings },
       machines,
+      folder: path("driver"),
       secrets: new Map(Object.entries(secrets)),
       patience: 1,
     });
@@ -53,6 +55,8 @@ describeWith(HOSTS, "logging in", () => {
     await run("docker", ["exec", "-i", "host1", "chpasswd"], { input: `asked:${PASSWORD}\nplain:${PASSWORD}\n` });
     await on("host2", "cp -r ~ops/.ssh /root/; chown -R root /root/.ssh; mv /usr/bin/sudo /usr/bin/gone");
   });
+
+  compareWithSsh({ user, file }, `${NET}.11`, (script) => on("host1", script));
 
   test("gives sudo its password, and never to the command or a process list", async () => {
     const fleet = open(["host1"], { user: "asked", secrets: { QUORATE_SUDO_PASSWORD: PASSWORD } });
@@ -169,21 +173,28 @@ describeWith(HOSTS, "logging in", () => {
       configure("bastion", "MaxStartups 2"),
     ]);
     onTestFinished(() => Promise.all([configure("host3", ""), configure("bastion", "")]));
-    const fleets = Array.from({ length: 6 }, () => open(["host3"]));
+    // A ProxyCommand leaves the login to ssh.
+    const bySsh = { configFile: withConfig(`Host host3\n ProxyCommand ssh -F ${path("ssh_config")} -W %h:%p bastion`) };
+    const fleets = Array.from({ length: 6 }, (_, index) => open(["host3"], index % 3 === 1 ? bySsh : {}));
     const echo = async (fleet, index) =>
       Number(await runOn(fleet, "host3", { argv: ["sh", "-c", `sleep 0.5; echo ${index}`] }, call));
-    const all = [...fleets, ...Array(8).fill(fleets[0])];
+    const all = [...fleets, ...Array(8).fill(fleets[0]), ...Array(4).fill(fleets[1])];
     expect(await Promise.all(all.map(echo))).toEqual(all.map((_, index) => index));
 
-    const stream = await connect(fleets[0], "host3", { host: "127.0.0.1", port: 22 }, call);
-    for await (const banner of stream) return expect(String(banner)).toMatch(/^SSH-2.0/);
-    expect.unreachable("the stream was empty");
+    for (const fleet of fleets.slice(0, 2)) {
+      const stream = await connect(fleet, "host3", { host: "127.0.0.1", port: 22 }, call);
+      expect(String((await once(stream, "data"))[0])).toMatch(/^SSH-2.0/);
+      stream.destroy();
+    }
   });
 
-  test.each(["ops", "fishy"])(
-    "passes any text and bytes as they are, past the greeting of %s's shell",
-    async (name) => {
-      const fleet = open(["host1"], { user: name });
+  test.each([
+    ["ops", "ssh2", ""],
+    ["fishy", "ssh", "Ciphers aes128-gcm@openssh.com"],
+  ])(
+    "passes any text and bytes as they are, past the greeting of %s's shell, when %s has logged in",
+    async (name, _program, setting) => {
+      const fleet = open(["host1"], { user: name, configFile: withConfig(setting) });
       const text = fc.string({ unit: fc.constantFrom(..."a '\"\\\n\t$()`;&|*?~!#%=-{}\u0001\u007fé😀", "$(id)") });
       const property = fc.asyncProperty(fc.array(text, { minLength: 1, maxLength: 4 }), async (args) => {
         const { stdout, stderr } = await capture(fleet, "host1", { argv: ["printf", "%s\\0", ...args] }, call);
@@ -208,9 +219,10 @@ describeWith(HOSTS, "logging in", () => {
 
   test("works on Deno too", async () => {
     const other = userForTest(["deno", "run", "-A", "--node-modules-dir=manual", BIN]);
-    expect(
-      await other.quorate("apply", "--dry-run", "-f", file({ servers: listOf("host1"), agents: listOf("host3") })),
-    ).toMatch(/prod needs \d+ steps/);
+    // ssh logs in to one of them.
+    const driver = { configFile: withConfig("Host host3\n Compression yes") };
+    const spec = file({ driver, servers: listOf("host1"), agents: listOf("host3") });
+    expect(await other.quorate("apply", "--dry-run", "-f", spec)).toMatch(/prod needs \d+ steps/);
   });
 
   test("ends a command that is aborted", async () => {

@@ -22,7 +22,7 @@ import { execOn, type Remote } from "./exec.ts";
 import { HOST_KEY_CHANGED } from "./host-keys.ts";
 import markerScript from "./marker.sh";
 import { Pool } from "./pool.ts";
-import type { MachineSettings, Settings } from "./settings.ts";
+import { type MachineSettings, SECRETS, type Settings, VARIABLE } from "./settings.ts";
 
 interface Observation {
   readonly machine: Machine;
@@ -33,11 +33,25 @@ interface Observation {
 /** Each of these leaves a failed attempt in the host's log, which tools such as fail2ban count. */
 const REFUSALS = new Set(["ssh-login", "no-privilege"]);
 
+/** Most hosts offer to take a password, so this is also how one looks that has merely lost the user's key. */
+const mayHaveLostKey = ({ needs }: Problem): boolean =>
+  needs?.every(({ secret }) => secret === SECRETS.password || secret.startsWith(VARIABLE)) ?? false;
+
+function assertHasSecrets(problems: readonly Problem[]): void {
+  const lacking = problems.filter(({ needs }) => needs);
+  if (lacking.length === 0) return;
+  const needs = new Map(lacking.flatMap((each) => each.needs ?? []).map((need) => [need.secret, need]));
+  const distinct = (key: "message" | "hint"): (string | undefined)[] => [...new Set(lacking.map((each) => each[key]))];
+  throw needsCredentials(distinct("message").join("; "), distinct("hint").join(" "), [...needs.values()]);
+}
+
 export class SshFleet implements Fleet {
   constructor(private readonly fleet: FleetRequest<Settings, MachineSettings>) {}
 
   async check(call: Call): Promise<Problem[]> {
-    return (await this.observeAll(call)).flatMap((observation) => observation.problem ?? []);
+    const problems = (await this.observeAll(call)).flatMap((observation) => observation.problem ?? []);
+    assertHasSecrets(problems);
+    return problems;
   }
 
   async ensure(name: string, call: Call): Promise<Machine> {
@@ -60,7 +74,11 @@ export class SshFleet implements Fleet {
 
   async release(machines: readonly string[] | "all", call: Call): Promise<void> {
     const names = machines === "all" ? this.fleet.machines.map(({ name }) => name) : machines;
-    await Promise.all(names.map((name) => this.marker("release", name, call)));
+    await Promise.all(names.map((name) => this.marker("release", name, call))).catch((error: unknown) => {
+      // `forget` passes over a host that refuses, but waits for a secret.
+      const cause = problemOf(error);
+      throw mayHaveLostKey(cause) ? failure("ssh-login", cause.message, cause.hint) : error;
+    });
   }
 
   /** Reports an unusable host as unreachable. Throws for a changed host key or a missing secret. */
@@ -72,7 +90,7 @@ export class SshFleet implements Fleet {
         address: "",
         isolation: "none",
         why: cause.message,
-        refuses: REFUSALS.has(cause.code),
+        refuses: REFUSALS.has(cause.code) || mayHaveLostKey(cause),
       },
       problem: cause,
     });
@@ -85,13 +103,10 @@ export class SshFleet implements Fleet {
     const problems = observations.flatMap((observation) => observation.problem ?? []);
     const changed = problems.find(({ code }) => code === HOST_KEY_CHANGED);
     if (changed) throw new ProblemError(changed);
-    const lacking = problems.filter(({ needs }) => needs);
-    if (lacking.length === 0) return observations;
-    const needs = new Map(lacking.flatMap((each) => each.needs ?? []).map((need) => [need.secret, need]));
-    const distinct = (key: "message" | "hint"): (string | undefined)[] => [
-      ...new Set(lacking.map((each) => each[key])),
-    ];
-    throw needsCredentials(distinct("message").join("; "), distinct("hint").join(" "), [...needs.values()]);
+    // One host that has lost the key must not keep the user from the others.
+    const someAnswer = observations.some(({ machine }) => machine.state !== "unreachable");
+    assertHasSecrets(problems.filter((each) => !(someAnswer && mayHaveLostKey(each))));
+    return observations;
   }
 
   /** Runs marker.sh. The marker includes the slot, to tell a removed node's host from a new node of the same name. */
@@ -132,11 +147,11 @@ export class SshFleet implements Fleet {
   }
 
   private remote(name: string): Remote {
-    const { cluster, settings, secrets, patience: timeoutScale } = this.fleet;
+    const { cluster, settings, secrets, folder, patience: timeoutScale } = this.fleet;
     const destination = { host: name, ...settings, ...this.request(name).settings };
     // A caller that has no secrets must not reuse a connection that needed one.
     const scope = [...secrets.keys()].length > 0 ? `${cluster.id} with secrets` : cluster.id;
-    const pool = Pool.for(destination, { scope, secrets, timeoutScale, resolve: resolveConfig });
+    const pool = Pool.for(destination, { scope, folder, secrets, timeoutScale, resolve: resolveConfig });
     return { host: destination.host, pool, secrets, timeoutScale };
   }
 }

@@ -3,9 +3,13 @@ import { promisify } from "node:util";
 import { errnoOf, failure, fatalLine, messageOf } from "@quorate/sdk";
 
 /** Runs an OpenSSH program. No library reads ssh_config and known_hosts exactly as they do. */
-export async function askOpenSsh(program: "ssh" | "ssh-keygen", args: readonly string[]): Promise<string> {
+export async function askOpenSsh(
+  program: "ssh" | "ssh-keygen",
+  args: readonly string[],
+  env = process.env,
+): Promise<string> {
   try {
-    return (await promisify(execFile)(program, args, { timeout: 30_000 })).stdout;
+    return (await promisify(execFile)(program, args, { env, timeout: 30_000 })).stdout;
   } catch (error) {
     if (errnoOf(error) === "ENOENT")
       throw failure("no-openssh", `${program} is not on the daemon's PATH`, "Install the OpenSSH client.");

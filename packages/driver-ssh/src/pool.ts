@@ -1,10 +1,10 @@
 import { abortable, failure, messageOf, sleep, unknownOutcome } from "@quorate/sdk";
 import type { Client, ClientChannel } from "ssh2";
-import type { Destination } from "./config.ts";
-import { type Caller, dial, direct, type Transport, throughCommand } from "./dial.ts";
+import type { Destination, HostConfig } from "./config.ts";
+import { dial, direct, type Transport } from "./dial.ts";
+import type { Caller } from "./login.ts";
 
 const IDLE_AFTER_MS = 60_000;
-const MOST_HOPS = 8;
 /** RFC 4254, 5.1. */
 export const REASON = { prohibited: 1, connectFailed: 2 } as const;
 export const reasonOf = (error: unknown): number | undefined => (error as { reason?: number } | null)?.reason;
@@ -31,14 +31,13 @@ export class Pool {
   private constructor(
     private readonly destination: Destination,
     private caller: Caller,
-    private readonly hops: number,
   ) {}
 
-  static for(destination: Destination, caller: Caller, hops = 0): Pool {
-    const key = JSON.stringify([caller.scope, destination, hops]);
+  static for(destination: Destination, caller: Caller): Pool {
+    const key = JSON.stringify([caller.scope, destination]);
     for (const [other, { connections, dialling }] of pools)
       if (other !== key && connections.size === 0 && !dialling) pools.delete(other);
-    const pool = pools.get(key) ?? new Pool(destination, caller, hops);
+    const pool = pools.get(key) ?? new Pool(destination, caller);
     pools.set(key, pool);
     pool.caller = caller;
     return pool;
@@ -85,25 +84,16 @@ export class Pool {
     }
   }
 
-  private async add(): Promise<void> {
-    const { destination, caller, hops } = this;
-    const config = await caller.resolve(destination);
-    if (hops > MOST_HOPS)
-      throw failure(
-        "ssh-config",
-        `The ProxyJump of ${destination.host} leads back to itself`,
-        "Give the jump host `ProxyJump none`.",
-      );
-    const jump = config.jump && Pool.for(config.jump, caller, hops + 1);
+  private async transportTo(config: HostConfig): Promise<Transport> {
+    if (!config.jump) return direct(config);
+    const jump = Pool.for(config.jump, this.caller);
     // Log in to the jump host first, so that this does not count towards this host's timeout.
-    await jump?.connection(() => true, new AbortController().signal);
-    const jumping: Transport | undefined = jump && ((signal) => jump.forward(config.hostname, config.port, signal));
-    const client = await dial(
-      jumping ?? (config.proxyCommand ? throughCommand(config.proxyCommand, caller.secrets) : direct(config)),
-      destination,
-      config,
-      caller,
-    );
+    await jump.connection(() => true, new AbortController().signal);
+    return (signal) => jump.forward(config.hostname, config.port, signal);
+  }
+
+  private async add(): Promise<void> {
+    const client = await dial(this.destination, this.caller, (config) => this.transportTo(config));
     const connection: Connection = { client, sessions: 0, channels: 0 };
     client.setMaxListeners(0);
     for (const event of ["error", "end", "close"] as const)

@@ -44,4 +44,8 @@ export const SECRETS = {
   agent: "SSH_AUTH_SOCK",
   sudo: "QUORATE_SUDO_PASSWORD",
   passphrase: "QUORATE_SSH_PASSPHRASE",
+  password: "QUORATE_SSH_PASSWORD",
 } as const;
+
+/** A secret whose name begins with this is a variable of the user's shell that ssh_config uses. */
+export const VARIABLE = "variable ";

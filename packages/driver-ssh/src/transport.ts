@@ -1,4 +1,5 @@
 // SSH for drivers that make their own machines. It reads no configuration, no known_hosts and no agent of the user's.
+import { dirname } from "node:path";
 import { LOOPBACK } from "@quorate/sdk";
 import ssh2 from "ssh2";
 import type { HostConfig } from "./config.ts";
@@ -37,14 +38,13 @@ export function pinnedRemote({ name, identityFile, hostKey, timeoutScale, hints,
     port: await port(),
     user: "root",
     identityFiles: [identityFile],
-    identitiesOnly: true,
-    agent: "none",
     knownAs: name,
     knownHostsFiles: [],
-    hashKnownHosts: false,
-    acceptsNew: false,
     hints,
   });
-  const pool = Pool.for({ host: name, hostKey }, { scope: identityFile, secrets, timeoutScale, resolve });
+  const pool = Pool.for(
+    { host: name, hostKey },
+    { scope: identityFile, folder: dirname(identityFile), secrets, timeoutScale, resolve },
+  );
   return { host: name, pool, secrets, timeoutScale };
 }
