@@ -462,10 +462,14 @@ channels:
                 - number
             version:
               type: string
-              description: Such as `v1.34.3`.
+              description: Such as `v1.36.8`.
             bundle:
-              description: An absolute path on the daemon's machine.
-              type: string
+              description: One or more absolute paths on the daemon's machine, each of a bundle or a folder of bundles.
+              anyOf:
+                - type: string
+                - type: array
+                  items:
+                    type: string
             maxUnavailable:
               type:
                 - number
@@ -573,10 +577,14 @@ channels:
                 - number
             version:
               type: string
-              description: Such as `v1.34.3`.
+              description: Such as `v1.36.8`.
             bundle:
-              description: An absolute path on the daemon's machine.
-              type: string
+              description: One or more absolute paths on the daemon's machine, each of a bundle or a folder of bundles.
+              anyOf:
+                - type: string
+                - type: array
+                  items:
+                    type: string
             maxUnavailable:
               type:
                 - number
@@ -925,6 +933,17 @@ channels:
               type:
                 - string
                 - "null"
+            endOfLife:
+              description: The last day on which its minor of Kubernetes gets fixes. Left out if Quorate does not know it.
+              type: object
+              properties:
+                date:
+                  type: string
+                passed:
+                  type: boolean
+              required:
+                - date
+                - passed
             servers:
               type: number
             agents:
@@ -3921,6 +3940,8 @@ channels:
               maximum: 65535
             healthPath:
               type: string
+            healthCertificate:
+              type: string
             localPort:
               type: integer
               minimum: 1
@@ -4249,7 +4270,7 @@ operations:
     x-role: admin
   cluster.upgrade:
     action: receive
-    summary: Starts to upgrade Kubernetes, one node after another.
+    summary: Starts to upgrade Kubernetes, one minor version and one node after another.
     channel:
       $ref: "#/channels/cluster.upgrade"
     reply:
@@ -5137,6 +5158,17 @@ components:
           type:
             - string
             - "null"
+        endOfLife:
+          description: The last day on which its minor of Kubernetes gets fixes. Left out if Quorate does not know it.
+          type: object
+          properties:
+            date:
+              type: string
+            passed:
+              type: boolean
+          required:
+            - date
+            - passed
         servers:
           type: number
         agents:

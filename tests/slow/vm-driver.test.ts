@@ -12,6 +12,7 @@ import { newRecord } from "../../packages/core/src/operations/apply/spec.ts";
 import { Store } from "../../packages/core/src/store/store.ts";
 import { newKeyPair } from "../../packages/driver-ssh/src/transport.ts";
 import { awaitEvent, eventually } from "../support/cluster.ts";
+import { BUNDLE } from "../support/hosts.ts";
 import { describeWith } from "../support/needs.ts";
 import { isAlive, lines, pidIn, run } from "../support/run.ts";
 import { typeOfStep } from "../support/steps.ts";
@@ -41,7 +42,7 @@ async function storeCreate(user, { driver, request: { cluster, settings, machine
   const spec = withDefaults({
     name: cluster.name,
     driver: { name: "vm", ...settings },
-    kubernetes: { bundle: `${process.env.LAB_BUNDLES}/v1.34.3.tar` },
+    kubernetes: { bundle: BUNDLE },
     servers: [server],
     agents: [agent],
     patience,

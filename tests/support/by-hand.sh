@@ -62,6 +62,7 @@ dns: {imageTag: $(tag_of coredns)}
 apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration
 failSwapOn: false
+failCgroupV1: false
 maxPods: 77
 imageGCHighThresholdPercent: 100
 evictionHard: {nodefs.available: 0%, nodefs.inodesFree: 0%, imagefs.available: 0%}
