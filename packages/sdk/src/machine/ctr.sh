@@ -2,9 +2,16 @@
 # Goes before a script that uses the kubelet's images with `ctr`.
 set -euo pipefail
 
-ctr() { command ctr -n k8s.io "$@"; }
-
 # kindest/node picks another snapshotter on ZFS and under rootless engines.
 if [[ $(cat /etc/containerd/config.toml 2>/dev/null) =~ snapshotter\ =\ [\"\']([a-z-]+) ]]; then
   export CONTAINERD_SNAPSHOTTER=${BASH_REMATCH[1]}
 fi
+
+ctr() {
+  # containerd 2 leaves an import to its transfer service, which unpacks only for overlayfs. With --local, ctr does the work.
+  if [[ ${CONTAINERD_SNAPSHOTTER:-overlayfs} != overlayfs && "$1 ${2:-}" == "images import" ]] &&
+    [[ $(command ctr --version) != *\ ?(v)1.* ]]; then
+    set -- images import --local "${@:3}"
+  fi
+  command ctr -n k8s.io "$@"
+}
