@@ -3,12 +3,13 @@ import { readFile } from "node:fs/promises";
 import { release as kernelVersion } from "node:os";
 import type { Call, Problem } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { type EngineInfo, explainEngineError, hasSecurityOption, openEngine, tolerate } from "./engine.ts";
+import { type EngineInfo, explainEngineError, hasSecurityOption, openEngine, readInfo, tolerate } from "./engine.ts";
 import { DEFAULT_HOST } from "./environment.ts";
 import { nodeImageFor } from "./images.ts";
-import { readKernel } from "./kernel.ts";
-import { FOLDER_LABEL, ID_LABEL, MACHINE_LABEL, NAME_LABEL } from "./names.ts";
-import { engineSuitability, inotifyInUse, nameOf } from "./preflight.ts";
+import { inotifyOfNodes } from "./inotify.ts";
+import { countInotify, readKernel } from "./kernel.ts";
+import { FOLDER_LABEL, ID_LABEL, NAME_LABEL } from "./names.ts";
+import { engineSuitability, nameOf } from "./preflight.ts";
 import { release } from "./release.ts";
 import type { Settings } from "./settings.ts";
 
@@ -20,7 +21,7 @@ export interface Engine {
   readonly local: boolean;
   readonly problems: readonly Problem[];
   readonly image: { readonly name: string; readonly present: boolean };
-  /** Instances that running nodes need, and the kernel's limit. Reading a non-local limit takes the node image. */
+  /** Instances in use, and the kernel's limit. Counting more than the nodes', or a non-local limit, takes the node image. */
   readonly inotify: { readonly inUse: number; readonly limit?: number };
   readonly clusters: readonly EngineCluster[];
 }
@@ -67,14 +68,14 @@ async function clustersOn(docker: Docker, containers: readonly Docker.ContainerI
 async function inspect(settings: Settings): Promise<Engine> {
   const { host = DEFAULT_HOST, image = nodeImageFor() } = settings;
   const docker = openEngine(settings);
-  const info: EngineInfo = await docker.info();
+  const info = await readInfo(docker);
   const containers = await docker.listContainers({ all: true, filters: { label: [ID_LABEL] } });
   const hasImage = (await docker.getImage(image).inspect().catch(tolerate(404))) !== undefined;
   const local = host.startsWith("unix://") && info.KernelVersion === kernelVersion();
   let limit: number | undefined;
   if (local) limit = Number(await readFile("/proc/sys/fs/inotify/max_user_instances", "utf8"));
   else if (hasImage) limit = (await readKernel(docker, info, image, {})).inotifyInstances;
-  const runningNodes = containers.filter(({ State, Labels }) => State === "running" && Labels[MACHINE_LABEL]);
+  const open = hasImage ? await countInotify(docker, info, image, {}) : 0;
   return {
     host,
     info,
@@ -82,7 +83,7 @@ async function inspect(settings: Settings): Promise<Engine> {
     local,
     problems: [...engineSuitability({ info })],
     image: { name: image, present: hasImage },
-    inotify: { inUse: inotifyInUse(runningNodes), limit },
+    inotify: { inUse: Math.max(open, inotifyOfNodes(containers)), limit },
     clusters: await clustersOn(docker, containers),
   };
 }
@@ -93,4 +94,5 @@ export const inspectEngine = (settings: Settings): Promise<Engine> =>
 export const removeFromEngine = (settings: Settings, cluster: EngineCluster, call: Call): Promise<void> =>
   release(openEngine(settings), cluster, "all", call);
 
-export { raiseInotify } from "./preflight.ts";
+export { raiseInotify } from "./inotify.ts";
+export { ENGINE_MEMORY_BYTES, MORE_MEMORY } from "./preflight.ts";

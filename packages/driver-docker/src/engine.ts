@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import { errnoOf, failure, messageOf, ProblemError, unknownOutcome } from "@quorate/sdk";
 import Docker from "dockerode";
 import { DEFAULT_HOST } from "./environment.ts";
@@ -21,7 +22,15 @@ export interface EngineInfo {
   readonly MemoryLimit: boolean;
   readonly PidsLimit: boolean;
   readonly CPUShares: boolean;
+  /** Only Podman gives it. */
+  readonly BuildahVersion?: string;
 }
+
+interface PodmanInfo {
+  readonly host: { readonly cgroupControllers?: readonly string[] | null };
+}
+
+export const isPodman = (info: EngineInfo): boolean => info.BuildahVersion !== undefined;
 
 export const hasSecurityOption = (info: EngineInfo, name: "rootless" | "userns"): boolean =>
   info.SecurityOptions?.some((option) => option.split(",").includes(`name=${name}`)) ?? false;
@@ -46,6 +55,16 @@ export function openEngine({ host = DEFAULT_HOST, certPath }: Settings): Docker 
     .map((name) => join(certPath, name))
     .map((path) => (existsSync(path) ? readFileSync(path) : undefined));
   return new Docker({ protocol: "https", host: hostname, port: port || 2376, ca, cert, key });
+}
+
+/** Podman's Docker API denies the cpu controller of cgroup v2, so a rootless Podman's own API is asked for them. */
+export async function readInfo(docker: Docker): Promise<EngineInfo> {
+  const info: EngineInfo = await docker.info();
+  if (!isPodman(info) || !hasSecurityOption(info, "rootless")) return info;
+  const request = { path: "/v4.0.0/libpod/info", method: "GET", statusCodes: { 200: true } };
+  const { host } = (await promisify(docker.modem.dial).call(docker.modem, request)) as PodmanInfo;
+  const has = (controller: string): boolean => host.cgroupControllers?.includes(controller) ?? false;
+  return { ...info, MemoryLimit: has("memory"), PidsLimit: has("pids"), CPUShares: has("cpu") };
 }
 
 export const statusOf = (error: unknown): number | undefined => (error as { statusCode?: number } | null)?.statusCode;

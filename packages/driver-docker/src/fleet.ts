@@ -20,24 +20,35 @@ import {
   sleep,
 } from "@quorate/sdk";
 import type Docker from "dockerode";
+import { dnsFaultIn } from "./adapt.ts";
 import type { Context } from "./auxiliary.ts";
 import { ensureBalancer } from "./balancer.ts";
-import { awaitBoot } from "./boot.ts";
-import { ensureRunning, findContainer } from "./container.ts";
-import { type EngineInfo, engineSaid, explainEngineError, hasSecurityOption, openEngine, statusOf } from "./engine.ts";
+import { awaitBoot, startNode } from "./boot.ts";
+import { findContainer } from "./container.ts";
+import {
+  type EngineInfo,
+  engineSaid,
+  explainEngineError,
+  hasSecurityOption,
+  isPodman,
+  openEngine,
+  readInfo,
+  statusOf,
+} from "./engine.ts";
 import { execIn } from "./exec.ts";
 import { nodeImageFor } from "./images.ts";
-import { type Kernel, readKernel } from "./kernel.ts";
+import { inotifyProblems } from "./inotify.ts";
+import { countInotify, type Kernel, readKernel } from "./kernel.ts";
 import { addressOf, containerName, ID_LABEL, labelsOf, MACHINE_LABEL, NAME_LABEL, ownedBy } from "./names.ts";
 import { ensureNetwork, machineAddress, subnetAround } from "./network.ts";
-import { nodeOptions } from "./node.ts";
+import { machineLabels, nodeOptions } from "./node.ts";
 import { setPower } from "./power.ts";
-import { engineProblems, inotifyProblems } from "./preflight.ts";
+import { engineProblems } from "./preflight.ts";
 import { faultsOf, publish, REGISTRY_IMAGE } from "./publish.ts";
 import { ensureImage } from "./pull.ts";
 import { release } from "./release.ts";
 import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
-import { dataVolumes, type Volume } from "./volumes.ts";
+import { createDataVolume, dataVolumes, type Volume } from "./volumes.ts";
 
 const NAME_HELD_MS = 200;
 
@@ -61,7 +72,7 @@ function shared<Args extends unknown[], T>(work: (...args: Args) => Promise<T>):
 export class DockerFleet implements Fleet {
   private readonly docker: Docker;
 
-  private readonly info = shared((): Promise<EngineInfo> => this.docker.info());
+  private readonly info = shared((): Promise<EngineInfo> => readInfo(this.docker));
   private readonly nodeImage = shared((call: Call) =>
     ensureImage(this.docker, this.fleet.settings.image ?? nodeImageFor(), call),
   );
@@ -96,7 +107,9 @@ export class DockerFleet implements Fleet {
       if (problems.length > 0) return problems;
       const kernel = await this.kernel(call);
       await this.balancerImage(call);
-      return inotifyProblems(facts, kernel);
+      const image = await this.nodeImage(call);
+      const countOpen = (): Promise<number> => countInotify(this.docker, info, image, labelsOf(this.fleet.cluster));
+      return inotifyProblems(facts, kernel.inotifyInstances, countOpen);
     }).catch((error: unknown) => {
       call.signal.throwIfAborted();
       return [problemOf(error)];
@@ -107,8 +120,10 @@ export class DockerFleet implements Fleet {
     return this.explaining(call, async () => {
       await this.subnet(call);
       const found = await this.findOrCreate(name, call);
-      await ensureRunning(this.docker, found);
-      await awaitBoot(this.docker.getContainer(found.Id), call);
+      await startNode(this.docker, found);
+      const fault = dnsFaultIn(await awaitBoot(this.docker.getContainer(found.Id), call));
+      const hint = `It could pull no image. See \`docker logs ${found.Name.slice(1)}\`, and restart it once that is mended.`;
+      if (fault) throw failure("boot-failed", `${name} ${fault}`, hint);
       return { name, state: "running", address: addressOf(found.Config.Labels), isolation: await this.isolation() };
     });
   }
@@ -198,8 +213,11 @@ export class DockerFleet implements Fleet {
     ]);
     call.signal.throwIfAborted();
     const settings = settingsOf(this.fleet.settings, machine.settings);
-    const volume = volumes.get(name)?.Name;
-    const options = nodeOptions({ cluster: this.fleet.cluster, machine, settings, image, subnet, info, volume });
+    const { cluster } = this.fleet;
+    let volume = volumes.get(name)?.Name;
+    if (isPodman(info))
+      volume ??= await createDataVolume(this.docker, cluster, name, machineLabels(cluster, machine, subnet));
+    const options = nodeOptions({ cluster, machine, settings, image, subnet, info, volume });
     return (await this.docker.createContainer(options)).inspect();
   }
 

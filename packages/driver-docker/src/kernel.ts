@@ -22,40 +22,65 @@ export function parseRoutes(table: string): string[] {
   );
 }
 
+/** Runs a program of the image once, and returns what it printed. */
+async function probe(docker: Docker, info: EngineInfo, options: Docker.ContainerCreateOptions): Promise<string> {
+  const container = await docker.createContainer({
+    ...options,
+    Cmd: [],
+    Tty: true,
+    HostConfig: { ...options.HostConfig, UsernsMode: usernsMode(info), LogConfig: { Type: "json-file", Config: {} } },
+  });
+  try {
+    await container.start();
+    await container.wait();
+    return String(await container.logs({ stdout: true, stderr: true })).replaceAll("\r", "");
+  } finally {
+    await container.remove({ force: true, v: true }).catch(tolerate(404));
+  }
+}
+
 export async function readKernel(
   docker: Docker,
   info: EngineInfo,
   image: string,
   labels: Record<string, string>,
 ): Promise<Kernel> {
-  const probe = await docker.createContainer({
+  const output = await probe(docker, info, {
     Image: image,
     Entrypoint: ["cat", "/proc/sys/fs/inotify/max_user_instances", "/proc/net/route"],
-    Cmd: [],
-    Tty: true,
     Labels: labels,
-    HostConfig: {
-      NetworkMode: "host",
-      UsernsMode: usernsMode(info),
-      LogConfig: { Type: "json-file", Config: {} },
-    },
-  });
-  try {
-    await probe.start();
-    await probe.wait();
-    const output = String(await probe.logs({ stdout: true, stderr: true })).replaceAll("\r", "");
-    const inotifyInstances = Number.parseInt(output, 10);
-    if (Number.isNaN(inotifyInstances))
-      throw failure("bad-image", `${image} cannot read the kernel's limits: ${output.trim()}`);
-    return { inotifyInstances, routes: parseRoutes(output) };
-  } catch (error) {
+    HostConfig: { NetworkMode: "host" },
+  }).catch((error: unknown) => {
     if (!/executable file not found/.test(String(error))) throw error;
     throw failure(
       "bad-image",
       `${image} is not a node image: it has no \`cat\``,
       "Use kindest/node, or an image like it.",
     );
-  } finally {
-    await probe.remove({ force: true, v: true }).catch(tolerate(404));
-  }
+  });
+  const inotifyInstances = Number.parseInt(output, 10);
+  if (Number.isNaN(inotifyInstances))
+    throw failure("bad-image", `${image} cannot read the kernel's limits: ${output.trim()}`);
+  return { inotifyInstances, routes: parseRoutes(output) };
+}
+
+/** The inotify instances that the nodes' user has open. It is 0 if the engine hides its machine's processes. */
+export async function countInotify(
+  docker: Docker,
+  info: EngineInfo,
+  image: string,
+  labels: Record<string, string>,
+): Promise<number> {
+  const output = await probe(docker, info, {
+    Image: image,
+    Entrypoint: ["bash", "-c", "find /proc/[0-9]*/fd -user 0 -lname anon_inode:inotify 2>/dev/null | wc -l"],
+    Labels: labels,
+    HostConfig: {
+      NetworkMode: "none",
+      PidMode: "host",
+      CapAdd: ["SYS_PTRACE"],
+      SecurityOpt: ["apparmor=unconfined", "label=disable"],
+    },
+  }).catch(tolerate(400, 403, 500));
+  return Number(output) || 0;
 }

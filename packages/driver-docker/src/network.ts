@@ -80,6 +80,8 @@ export async function ensureNetwork(
         Name: networkName(cluster),
         Driver: "bridge",
         CheckDuplicate: true,
+        // Some engines make new networks dual-stack, with IPv6 addresses that change when a container restarts.
+        EnableIPv6: false,
         Labels: { ...labelsOf(cluster), [FOLDER_LABEL]: folder },
         Options: mtu ? { [MTU_OPTION]: mtu } : {},
         IPAM: { Driver: "default", Config: [{ Subnet: candidate, IPRange: range, Gateway: addressIn(candidate, 1) }] },

@@ -2,7 +2,8 @@
 import { HOST_NAME, type MachineRequest, mebibytesIn } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { attached } from "./container.ts";
-import { type EngineInfo, hasSecurityOption, usernsMode } from "./engine.ts";
+import { type EngineInfo, hasSecurityOption, isPodman, usernsMode } from "./engine.ts";
+import { inotifyNeed } from "./inotify.ts";
 import {
   ADDRESS_LABEL,
   type Cluster,
@@ -16,7 +17,10 @@ import { machineAddress, registryAddress } from "./network.ts";
 import type { MachineSettings, Mount } from "./settings.ts";
 
 /** On these storage drivers, the kubelet finds its root file system's device only through /dev/mapper. */
-function needsDeviceMapper({ Driver, DriverStatus }: EngineInfo): boolean {
+function needsDeviceMapper(info: EngineInfo): boolean {
+  // Rootless Docker is denied the mount.
+  if (hasSecurityOption(info, "rootless") && !isPodman(info)) return false;
+  const { Driver, DriverStatus } = info;
   const backing = DriverStatus?.find(([key]) => key === "Backing Filesystem")?.[1] ?? "";
   return /^(btrfs|zfs|devicemapper)$/i.test(Driver) || /^(btrfs|zfs|xfs)$/i.test(backing);
 }
@@ -28,7 +32,7 @@ interface NodeRequest {
   readonly image: string;
   readonly subnet: string;
   readonly info: EngineInfo;
-  /** The volume for /var that the machine's previous container had. */
+  /** The volume for /var that the machine's previous container had, or that was made for it. */
   readonly volume?: string;
 }
 
@@ -37,15 +41,24 @@ function bindOf({ source, volume, path, readOnly, propagation, relabel }: Mount)
   return `${source ?? volume}:${path}:${options.join(",")}`;
 }
 
+/** The labels of a machine's container and of its volume. */
+export const machineLabels = (cluster: Cluster, machine: MachineRequest, subnet: string): Record<string, string> => ({
+  ...labelsOf(cluster),
+  [MACHINE_LABEL]: machine.name,
+  [ADDRESS_LABEL]: machineAddress(subnet, machine.slot),
+});
+
 export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions {
-  const { cluster, machine, image, subnet, info } = request;
+  const { cluster, machine, image, subnet, info, volume } = request;
   const { mounts = [], cpus, memory } = request.settings;
   const address = machineAddress(subnet, machine.slot);
-  const labels = { ...labelsOf(cluster), [MACHINE_LABEL]: machine.name, [ADDRESS_LABEL]: address };
+  const labels = machineLabels(cluster, machine, subnet);
   const fuse = { PathOnHost: "/dev/fuse", PathInContainer: "/dev/fuse", CgroupPermissions: "rwm" };
   // A new volume is anonymous, so it can never be one that an earlier cluster of the same name left.
-  const source = request.volume ? { Source: request.volume } : { VolumeOptions: { Labels: labels } };
+  const source = volume ? { Source: volume } : { VolumeOptions: { Labels: labels } };
   const data = { Type: "volume", Target: "/var", ...source } as unknown as Docker.MountSettings;
+  // Pods' files are in /var. Podman's volumes are nosuid and nodev, and only a bind can say otherwise.
+  const dataBinds = isPodman(info) ? [`${volume}:/var:suid,exec,dev`] : [];
   return {
     name: containerName(cluster, machine.name),
     Hostname: machine.name,
@@ -53,15 +66,16 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
     // systemd writes its progress to the console only.
     Tty: true,
     Env: ["KUBECONFIG=/etc/kubernetes/admin.conf"],
-    Labels: { ...labels, [INOTIFY_LABEL]: String(machine.needs.inotifyInstances) },
+    Labels: { ...labels, [INOTIFY_LABEL]: String(inotifyNeed(machine, info)) },
     ...attached(cluster, address, {
       Privileged: true,
       SecurityOpt: ["seccomp=unconfined", "apparmor=unconfined"],
       CgroupnsMode: "private",
       Init: false,
       Tmpfs: { "/tmp": "", "/run": "" },
-      Mounts: [data],
+      Mounts: isPodman(info) ? [] : [data],
       Binds: [
+        ...dataBinds,
         "/lib/modules:/lib/modules:ro",
         ...(needsDeviceMapper(info) ? ["/dev/mapper:/dev/mapper"] : []),
         ...mounts.map(bindOf),

@@ -2,8 +2,8 @@
 import { type Call, failure, type Power } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { startAuxiliary } from "./auxiliary.ts";
-import { awaitBoot } from "./boot.ts";
-import { ensureRunning, findContainer } from "./container.ts";
+import { awaitBoot, startNode } from "./boot.ts";
+import { findContainer } from "./container.ts";
 import { tolerate } from "./engine.ts";
 import {
   balancerName,
@@ -61,7 +61,7 @@ export async function setPower(
       for (const { Id } of auxiliaries) await stop(docker, Id, "SIGKILL", 0);
     return;
   }
-  await ensureRunning(docker, found);
+  await startNode(docker, found);
   for (const each of auxiliaries) if (each.State.Status === "exited") await startAuxiliary(docker, each);
   await awaitBoot(docker.getContainer(found.Id), call);
 }

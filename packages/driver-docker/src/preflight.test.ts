@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
+import { inotifyProblems } from "./inotify.ts";
 import { parseRoutes } from "./kernel.ts";
 import { freeSubnets } from "./network.ts";
-import { engineProblems, inotifyProblems } from "./preflight.ts";
+import { engineProblems } from "./preflight.ts";
 
 const GIB = 2 ** 30;
-const needs = { memoryBytes: GIB, inotifyInstances: 30 };
+const needs = { memoryBytes: GIB, inotifyInstances: 40 };
 const machine = (slot) => ({ name: `demo-server-${slot}`, slot, needs, settings: {} });
 
 const facts = ({ info, settings = {}, count = 3, ...more } = {}) => ({
@@ -47,11 +48,36 @@ test.each([
   expect(engineProblems(facts(changes)).map(({ code }) => code)).toEqual(codes);
 });
 
-test("fits three servers in the common inotify limit of 128, but not five", () => {
-  expect(inotifyProblems(facts(), { inotifyInstances: 128 })).toEqual([]);
-  expect(inotifyProblems(facts({ count: 5 }), { inotifyInstances: 128 })).toMatchObject([
-    { hint: expect.stringContaining("max_user_instances=512") },
-  ]);
+const node = (slot, id = "ours", State = "running") => ({
+  Names: [`/${id === "ours" ? "demo" : id}-server-${slot}`],
+  State,
+  Labels: { "quorate.cluster-id": id, "quorate.machine": `demo-server-${slot}`, "quorate.inotify-instances": "40" },
+});
+
+test("keeps memory for the engine when a cluster grows, and lets one that is there be repaired", () => {
+  const codes = (changes) => engineProblems(facts(changes)).map(({ code }) => code);
+  const info = { MemTotal: 3.25 * GIB };
+  expect(codes({ info: { MemTotal: 3.5 * GIB } })).toEqual([]);
+  expect(codes({ info })).toEqual(["low-memory"]);
+  expect(codes({ info, containers: [node(1)] })).toEqual(["low-memory"]);
+  expect(codes({ info, containers: [node(1), node(2), node(3, "ours", "exited")] })).toEqual([]);
+});
+
+test.each([
+  ["three servers on an idle machine", {}, 8, true],
+  ["three servers beside the machine's own use", {}, 20, false],
+  ["the same on cgroup v1", { info: { CgroupVersion: "1" } }, 20, true],
+  ["another cluster's node that has only just booted", { containers: [node(1, "other")] }, 0, false],
+  ["another cluster's stopped node", { containers: [node(1, "other", "exited")] }, 0, true],
+  ["a third server, with the first two counted once", { containers: [node(1), node(2)] }, 85, true],
+  ["replacing one of three that run", { containers: [node(1), node(2), node(3)] }, 128, true],
+])("the common inotify limit of 128, for %s", async (_what, changes, open, fits) => {
+  const problems = await inotifyProblems(facts(changes), 128, async () => open);
+  expect(problems).toMatchObject(fits ? [] : [{ hint: expect.stringContaining("max_user_instances=512") }]);
+});
+
+test("does not look at the engine's processes when the inotify limit is ample", async () => {
+  expect(await inotifyProblems(facts(), 8192, () => Promise.reject(new Error("counted")))).toEqual([]);
 });
 
 test("chooses a subnet that no route of the engine's covers, a VPN's default routes aside", () => {

@@ -1,38 +1,19 @@
 // Why a cluster's missing machines cannot be made on an engine. No I/O.
-import {
-  type FleetRequest,
-  gibibytes,
-  type MachineRequest,
-  mebibytesIn,
-  overlaps,
-  type Problem,
-  prefixOf,
-  problem,
-} from "@quorate/sdk";
+import { type FleetRequest, gibibytes, mebibytesIn, overlaps, type Problem, prefixOf, problem } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { type EngineInfo, hasSecurityOption } from "./engine.ts";
-import type { Kernel } from "./kernel.ts";
-import {
-  balancerName,
-  containerName,
-  ID_LABEL,
-  INOTIFY_LABEL,
-  MACHINE_LABEL,
-  NAME_LABEL,
-  networkName,
-  owns,
-} from "./names.ts";
+import { balancerName, containerName, ID_LABEL, MACHINE_LABEL, NAME_LABEL, networkName, owns } from "./names.ts";
 import { DEFAULT_PREFIX, lastSlot, subnetsOf } from "./network.ts";
 import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
 
-interface Facts {
+export interface Facts {
   readonly fleet: FleetRequest<Settings, MachineSettings>;
   readonly info: EngineInfo;
   readonly containers: readonly Docker.ContainerInfo[];
   readonly networks: readonly Docker.NetworkInspectInfo[];
 }
 
-const total = (numbers: readonly number[]): number => numbers.reduce((sum, number) => sum + number, 0);
+export const total = (numbers: readonly number[]): number => numbers.reduce((sum, number) => sum + number, 0);
 export const nameOf = (container: Docker.ContainerInfo): string => container.Names[0]?.slice(1) ?? container.Id;
 
 export function* engineSuitability({ info }: Pick<Facts, "info">): Generator<Problem> {
@@ -102,15 +83,20 @@ function* addresses({ fleet: { cluster, settings, machines, reservedRanges }, ne
   }
 }
 
-function* memory({ fleet, info }: Facts): Generator<Problem> {
-  const needed = total(fleet.machines.map(({ needs }) => needs.memoryBytes));
-  if (needed <= info.MemTotal) return;
-  const message = `${fleet.machines.length} nodes need about ${gibibytes(needed)} of memory, and the engine has ${gibibytes(info.MemTotal)}`;
-  yield problem(
-    "low-memory",
-    message,
-    "Use fewer nodes, or give the engine more (Docker Desktop: Settings, Resources).",
-  );
+/** For the engine, its operating system and the auxiliary containers. */
+export const ENGINE_MEMORY_BYTES = 512 * 2 ** 20;
+export const MORE_MEMORY =
+  "Use fewer nodes, or give the engine more (Docker Desktop: Settings, Resources. Colima: `colima start --memory 4`).";
+
+function* memory({ fleet: { cluster, machines }, info, containers }: Facts): Generator<Problem> {
+  const made = containers.filter(({ Labels }) => owns(cluster, Labels)).map(({ Labels }) => Labels[MACHINE_LABEL]);
+  // Replacing a node takes no more than the cluster had, so a tight fit does not stop a repair.
+  const grows = machines.some(({ name, address }) => !address && !made.includes(name));
+  const needed = total(machines.map(({ needs }) => needs.memoryBytes));
+  if (needed + (grows ? ENGINE_MEMORY_BYTES : 0) <= info.MemTotal) return;
+  const nodes = machines.length === 1 ? "1 node needs" : `${machines.length} nodes need`;
+  const has = `the engine has ${gibibytes(info.MemTotal)}, of which it needs ${gibibytes(ENGINE_MEMORY_BYTES)} itself`;
+  yield problem("low-memory", `${nodes} about ${gibibytes(needed)} of memory, and ${has}`, MORE_MEMORY);
 }
 
 function* limits({ fleet, info }: Facts): Generator<Problem> {
@@ -129,27 +115,3 @@ function* limits({ fleet, info }: Facts): Generator<Problem> {
 
 export const engineProblems = (facts: Facts): Problem[] =>
   [engineSuitability, leftovers, addresses, memory, limits].flatMap((check) => [...check(facts)]);
-
-export const inotifyInUse = (running: readonly Docker.ContainerInfo[]): number =>
-  total(running.map(({ Labels }) => Number(Labels[INOTIFY_LABEL] ?? 0)));
-
-export const raiseInotify = (needed: number): string =>
-  `On the engine's machine or VM, run: sudo sysctl fs.inotify.max_user_instances=${Math.max(512, 2 ** Math.ceil(Math.log2(needed * 2)))}`;
-
-/** All nodes on the engine share the kernel's inotify limit, including those of other clusters. */
-export function inotifyProblems({ fleet, containers }: Facts, kernel: Kernel): Problem[] {
-  const others = containers.filter(
-    ({ State, Labels }) => State === "running" && Labels[MACHINE_LABEL] && !owns(fleet.cluster, Labels),
-  );
-  const needed =
-    inotifyInUse(others) + total(fleet.machines.map(({ needs }: MachineRequest) => needs.inotifyInstances));
-  if (needed <= kernel.inotifyInstances) return [];
-  const nodes = `${fleet.machines.length} nodes${others.length > 0 ? ` and the ${others.length} of other clusters` : ""}`;
-  return [
-    problem(
-      "inotify-limit",
-      `${nodes} need about ${needed} inotify instances, and the engine's kernel allows ${kernel.inotifyInstances}`,
-      raiseInotify(needed),
-    ),
-  ];
-}

@@ -3,6 +3,7 @@ import type { Readable } from "node:stream";
 import { abortable, type Call, failure } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { engineSaid, statusOf, tolerate } from "./engine.ts";
+import { unpublishedHint } from "./images.ts";
 
 interface PullEvent {
   readonly id?: string;
@@ -16,7 +17,11 @@ const megabytes = (sizes: number[]): string => (sizes.reduce((sum, size) => sum 
 
 function cannotPull(image: string, cause: string): Error {
   const hint = `Check the name and the network, or get it yourself with \`docker pull\` or \`docker load\`. To use another, set QUORATE_NODE_IMAGE, QUORATE_BALANCER_IMAGE or QUORATE_REGISTRY_IMAGE.`;
-  return failure("image-missing", `The engine lacks the image ${image}, and cannot pull it: ${cause}`, hint);
+  return failure(
+    "image-missing",
+    `The engine lacks the image ${image}, and cannot pull it: ${cause}`,
+    [unpublishedHint(image), hint].filter(Boolean).join(" "),
+  );
 }
 
 /** Without a tag, the engine would pull every tag. */

@@ -17,7 +17,7 @@ const host = z.string().check(
 
 const image = z
   .string()
-  .regex(/^[a-z0-9][\w.:/-]*(@sha256:[0-9a-f]{64})?$/i, "must be an image such as kindest/node:v1.34.3");
+  .regex(/^[a-z0-9][\w.:/-]*(@sha256:[0-9a-f]{64})?$/i, "must be an image such as kindest/node:v1.36.1");
 
 const nodeImage = image.check(
   rule((value) => {

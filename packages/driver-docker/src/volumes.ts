@@ -1,6 +1,6 @@
 // A machine's /var outlives its container, which `docker container prune` removes once it is stopped.
 import type Docker from "dockerode";
-import { type Cluster, MACHINE_LABEL, ownedBy } from "./names.ts";
+import { type Cluster, containerName, MACHINE_LABEL, ownedBy } from "./names.ts";
 
 export type Volume = Docker.VolumeInspectInfo & { readonly CreatedAt?: string };
 
@@ -13,4 +13,16 @@ export async function dataVolumes(docker: Docker, cluster: Cluster): Promise<Map
       .toSorted((a, b) => madeAt(a) - madeAt(b))
       .flatMap((volume) => (volume.Labels[MACHINE_LABEL] ? [[volume.Labels[MACHINE_LABEL], volume]] : [])),
   );
+}
+
+/** For Podman, which drops the labels of a volume that a mount makes. The id keeps it from any later cluster. */
+export async function createDataVolume(
+  docker: Docker,
+  cluster: Cluster,
+  machine: string,
+  Labels: Record<string, string>,
+): Promise<string> {
+  const Name = `${containerName(cluster, machine)}-${cluster.id}`;
+  await docker.createVolume({ Name, Labels });
+  return Name;
 }

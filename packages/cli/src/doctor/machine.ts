@@ -1,7 +1,7 @@
 // Checks whether this machine and its Docker engine could run a cluster of three servers.
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { type Engine, raiseInotify } from "@quorate/driver-docker/doctor";
+import { ENGINE_MEMORY_BYTES, type Engine, MORE_MEMORY, raiseInotify } from "@quorate/driver-docker/doctor";
 import { freeBytes, gibibytes, NEEDS } from "@quorate/sdk/internal";
 import { type Check, failed, graded } from "./check.ts";
 
@@ -45,7 +45,7 @@ function inotifyCheck({ inotify: { inUse, limit } }: Engine): Check {
     return graded("inotify", "skipped", "the engine's limit can be read once it has the node image");
   const each = NEEDS.server.inotifyInstances;
   const state = gradeOf(limit - inUse, 0, 3 * each);
-  const message = `${limit} instances, of which clusters use about ${inUse}, and three more servers would use ${3 * each}`;
+  const message = `${limit} instances, of which about ${inUse} are in use, and three more servers would use up to ${3 * each}`;
   return graded("inotify", state, message, raiseInotify(inUse + 3 * each));
 }
 
@@ -64,9 +64,9 @@ export function engineChecks(engine: Engine, free: number | undefined): Check[] 
       : [graded("cgroups", "ok", `v${info.CgroupVersion}`)]),
     graded(
       "memory",
-      gradeOf(info.MemTotal, memoryBytes, 6 * memoryBytes),
-      `${gibibytes(info.MemTotal)}, and three idle servers use ${gibibytes(3 * memoryBytes)}`,
-      "Give Docker more memory (Docker Desktop: Settings, Resources), or use fewer nodes.",
+      gradeOf(info.MemTotal - ENGINE_MEMORY_BYTES, memoryBytes, 5 * memoryBytes),
+      `${gibibytes(info.MemTotal)}, and three idle servers and the engine use ${gibibytes(3 * memoryBytes + ENGINE_MEMORY_BYTES)}`,
+      MORE_MEMORY,
     ),
     free === undefined
       ? graded("disk", "skipped", "the engine's disk cannot be seen from here", "See `docker system df`.")

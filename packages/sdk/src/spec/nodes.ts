@@ -12,10 +12,10 @@ export const DEFAULT_NETWORK = {
 } as const;
 
 const MIB = 2 ** 20;
-/** An idle node's use as measured in the lab, with a little room. */
+/** An idle node's use as measured in the lab, with a little room. The inotify instances are those of cgroup v2. */
 export const NEEDS = {
-  server: { memoryBytes: 600 * MIB, inotifyInstances: 30 },
-  agent: { memoryBytes: 200 * MIB, inotifyInstances: 16 },
+  server: { memoryBytes: 600 * MIB, inotifyInstances: 40 },
+  agent: { memoryBytes: 200 * MIB, inotifyInstances: 22 },
 } as const;
 
 /** A spec as it is stored: with the permanent defaults filled in, and without the `false` that removes a key. */
