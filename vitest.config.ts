@@ -29,7 +29,7 @@ export default defineConfig({
     maxWorkers: Math.min(availableParallelism(), 4),
     reporters: ["verbose", fileTimes],
     projects: [
-      project("unit", ["packages/*/src/**/*.test.ts"], MINUTE),
+      project("unit", ["packages/*/src/**/*.test.ts", "tests/conformance/*.test.ts"], MINUTE),
       project("simulation", ["tests/simulation/*.test.ts"], 2 * MINUTE, {
         setupFiles: "tests/simulation/stand-ins.ts",
       }),
