@@ -104,6 +104,13 @@ export function compareWithSsh({ user, file }, address: string, onHost: (script:
       expect(await outcome(open(configOf({ config })))).toContain(what);
     });
 
+    test("adds a new key on a line of its own, where known_hosts lacks its last newline", async () => {
+      const other = `other ${read("stranger1.pub")}`;
+      const config = `UserKnownHostsFile ${user.write("unended.hosts", other)}\nStrictHostKeyChecking accept-new`;
+      expect(await outcome(open(configOf({ config })))).toBe("let in");
+      expect(read("unended.hosts").split("\n")).toEqual([other, expect.stringContaining(address)]);
+    });
+
     test("keeps to `machine.hostKey`, unless that key is revoked", async () => {
       const fingerprint = async (name) => (await run("ssh-keygen", ["-lf", here(`@/${name}`)])).split(" ")[1];
       const pinned = (hostKey, config) => outcome(open(configOf({ sshd: "certified", config }), {}, { hostKey }));

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
+import { appendFile, readFile } from "node:fs/promises";
 import { failure } from "@quorate/sdk";
 import type { Destination, HostConfig } from "./config.ts";
 import { askOpenSsh } from "./openssh.ts";
@@ -35,6 +36,11 @@ export async function plainKnownKeys(
   });
   const keys = (await Promise.all(found)).flat();
   return keys.every((key) => key !== undefined) ? keys : [];
+}
+
+/** OpenSSH 9.2 would add a new key to the end of the last line, if that has no newline. */
+export async function endLastLine({ knownHostsFiles: [file] }: HostConfig): Promise<void> {
+  if (file && /[^\n]$/.test(await readFile(file, "utf8"))) await appendFile(file, "\n");
 }
 
 /** A host has several keys, so prefer the algorithms of those that are already known. */

@@ -10,6 +10,7 @@ import type { Client } from "ssh2";
 import askpassScript from "./askpass.sh";
 import type { OpenSsh } from "./config.ts";
 import { Dialogue } from "./dialogue.ts";
+import { endLastLine } from "./host-keys.ts";
 import { ALIVE_EVERY_MS, CONNECT_WITHIN_MS, LOGIN_WITHIN_MS, type Login, MOST_UNANSWERED } from "./login.ts";
 import masterScript from "./master.sh";
 import { clientOfMaster } from "./mux.ts";
@@ -64,7 +65,9 @@ function optionsFor(login: Login, openSsh: OpenSsh, folder: string): string[] {
 }
 
 export async function logInWithOpenSsh(login: Login, openSsh: OpenSsh): Promise<Client> {
-  const { destination, caller } = login;
+  const { destination, config, caller } = login;
+  // ssh does without a known_hosts that is absent or read-only.
+  await endLastLine(config).catch(() => undefined);
   await mkdir(caller.folder, { recursive: true, mode: 0o700 });
   // A socket's path must be short, and /tmp may forbid programs.
   const folder = await mkdtemp("/tmp/quorate-ssh-");
