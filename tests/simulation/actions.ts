@@ -51,6 +51,7 @@ const MODELLED = {
   "versions.read": readVersions,
   "bundle.stage": nothing,
   "etcd.try": nothing,
+  "etcd.save-members": nothing,
   async "bundle.install"(session, call) {
     const { node } = call.step;
     await session.commit(addressPinned(node, session.machine(node).address));

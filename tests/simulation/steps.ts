@@ -2,7 +2,7 @@
 
 /** By the reason. */
 export const UNREACHED = {
-  "Only the seeds of upgrade.test.ts upgrade": ["bundle.stage", "binaries.install", "etcd.try"],
+  "Only the seeds of upgrade.test.ts upgrade": ["bundle.stage", "binaries.install", "etcd.try", "etcd.save-members"],
   "No seed moves the endpoint: the model has no balancers": [
     "endpoint.try-next",
     "endpoint.switch",

@@ -121,6 +121,9 @@ export const hasOtherRollout = (record: ClusterRecord, kind: ReturnType<typeof o
 export const etcdMinorOf = (platform: Platform | undefined): string | undefined =>
   platform?.etcdImage.match(/:v?(\d+\.\d+)[^:]*$/)?.[1];
 
+export const goesToEtcd36 = ({ roll, platform }: ClusterRecord): boolean =>
+  !!roll?.crossesEtcd && etcdMinorOf(platform) === "3.6";
+
 export const withRollout = (record: ClusterRecord, change: Rollout): ClusterRecord => ({
   ...record,
   roll: { ...record.roll, ...change },

@@ -151,6 +151,7 @@ test("after etcd's step, saves a snapshot and restarts the servers once more, wi
   const steps = planRollout(rolloutFinished()(stepping), observed);
   expect([steps[0].type, steps.at(-1).type]).toEqual(["snapshot.save", "rollout.finish"]);
   expect(nodesAt(steps, "node.update")).toEqual(["server-2", "server-3", "server-1"]);
+  expect(follows(steps, "demo-server-2: node.update", "etcd.save-members")).toBe(true);
   expect([...nodesAt(steps, "node.drain"), ...nodesAt(steps, "bundle.stage")]).toEqual([]);
 });
 

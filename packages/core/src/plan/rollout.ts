@@ -6,6 +6,7 @@ import { isServer } from "../cluster/membership.ts";
 import { type KubeNode, type MachineFacts, marksOf, type Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type ClusterNode, nodesIn, required } from "../cluster/record-access.ts";
+import { etcdMinorOf, goesToEtcd36 } from "../cluster/rollout.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { renewHealthChecks } from "./health-checks.ts";
 import { isHealthy } from "./removal.ts";
@@ -76,9 +77,14 @@ function prepare(planning: RolloutPlanning, outdated: readonly ClusterNode[]): G
       ? graph.node("versions.read", first, { after: [staged(first, inspected)] })
       : inspected;
   const triesEtcd = first && before && (from || unsurveyed || crossesEtcd) && !record.spec.etcd?.external;
-  const tried = triesEtcd
+  const checked = triesEtcd
     ? graph.series(first, ["etcd.try", "etcd.check-tools"], [...staged(first, versionsRead), ...versionsRead])
     : versionsRead;
+  const leaves35 = unsurveyed ? etcdMinorOf(record.platform) === "3.5" : goesToEtcd36(record);
+  const tried = graph.cluster("etcd.save-members", {
+    after: [checked],
+    unless: !leaves35 || !!record.spec.etcd?.external,
+  });
   if (!nextEndpoint(record)) return tried;
   const balanced = nodes
     .filter((node) => hasOwnBalancer(record, node))

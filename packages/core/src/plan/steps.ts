@@ -31,6 +31,7 @@ export const CLUSTER_STEPS = {
   "etcd.restore": { label: "restore etcd from the chosen data", holds: "membership", slow: true },
   "recovery.finish": { label: "delete the Nodes whose machines are gone" },
   "baseline.record": { label: "note whether Services and DNS work" },
+  "etcd.save-members": { label: "have etcd save its members again, for 3.6", holds: "membership" },
   "settings.publish": { label: "update kubeadm-config, kube-proxy and CoreDNS" },
   "pods.restart": { label: "restart the workloads for the new CA" },
   "rollout.finish": { label: "finish the rollout" },

@@ -73,6 +73,17 @@ export class EtcdClient {
     await this.call("cluster/member/remove", { ID: id }, signal);
   }
 
+  /** Gives each voter the peer URLs that it has, which makes every member write that voter's entry again. */
+  async saveVoters(signal: AbortSignal): Promise<void> {
+    const { members } = await this.call<{ members: WireMember[] }>(
+      "cluster/member/list",
+      { linearizable: true },
+      signal,
+    );
+    for (const { ID, peerURLs, isLearner } of members)
+      if (!isLearner) await this.call("cluster/member/update", { ID, peerURLs }, signal);
+  }
+
   /** Must be sent to the leader. */
   async moveLeader({ id }: Member, signal: AbortSignal): Promise<void> {
     await this.call("maintenance/transfer-leadership", { targetID: id }, signal);

@@ -5,7 +5,9 @@ import type { Observation } from "../../cluster/observation.ts";
 import { isServing, memberOfNode } from "../../cluster/observation.ts";
 import type { ClusterNode } from "../../cluster/record-access.ts";
 import { serversIn, withoutJoiningServers } from "../../cluster/record-access.ts";
+import { goesToEtcd36 } from "../../cluster/rollout.ts";
 import { baselineRecorded, rolloutFinished } from "../../cluster/transitions/rollout.ts";
+import { anyVoter } from "../../kubeadm/server.ts";
 import { findBaseline } from "../../observe/baseline.ts";
 import { observe } from "../../observe/observe.ts";
 import { whyNotTakeDown } from "../../plan/outage.ts";
@@ -51,8 +53,22 @@ export async function recordBaseline(session: Session, call: Call): Promise<void
   if (broken) await session.commit(baselineRecorded(broken));
 }
 
+/**
+ * Before 3.5.20, a promotion never reached the store from which 3.6 reads the members. A later patch corrects only those
+ * that restart after it, and 3.6 only those in a Raft snapshot. With others left as learners, 3.6 does not start.
+ */
+async function saveMembers(session: Session, call: Call): Promise<void> {
+  if (!goesToEtcd36(session.record)) return;
+  const save = async (): Promise<void> => {
+    const etcd = await anyVoter(session, call.signal);
+    await etcd.saveVoters(call.signal);
+  };
+  await waitFor("etcd to save its members", call, save, { everyMs: 500 * session.timeoutScale });
+}
+
 export const rolloutActions = (): ActionTable => ({
   "baseline.record": recordBaseline,
+  "etcd.save-members": saveMembers,
   "leader.move": moveLeaderAway,
   "update.verify": verify,
   "settings.publish": publishSettings,
