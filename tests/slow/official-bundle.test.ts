@@ -50,7 +50,8 @@ describeWith(HOSTS, "a cluster with no bundle of its own", () => {
     const [, image] = url.match(/([^/]+)\/manifests\//) ?? [];
     if (image) {
       response.setHeader("content-type", `${OCI}.manifest.v1+json`);
-      return response.end(await manifestOf(`${user.folder}/parts`, image));
+      if (!files.has(image)) files.set(image, await manifestOf(`${user.folder}/parts`, image));
+      return response.end(files.get(image));
     }
     const found = files.get(url.replace(/.*\/blobs\//, ""));
     return found.path ? createReadStream(found.path).pipe(response) : response.end(found);
