@@ -1,18 +1,29 @@
-// The official sources, as a local mirror and a real registry. The programs in them are stand-ins, but for kubeadm.
+// The official sources, as a local mirror and a real registry. The programs in them are stand-ins.
 import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { basename } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { constantsUrl, kubeadmImages } from "../../packages/sdk/src/bundle/kubeadm-images.ts";
+import { KUBERNETES_IMAGES } from "../../packages/sdk/src/bundle/manifest.ts";
 import { imagesToPull, officialDownloads } from "../../packages/sdk/src/bundle/official.ts";
 import { freePort, DEFAULT_KUBERNETES_VERSION as VERSION } from "../../packages/sdk/src/internal.ts";
 import { eventually } from "../support/cluster.ts";
-import { BUNDLE, HOSTS, listOf, on, operatorOf } from "../support/hosts.ts";
+import { BUNDLE, HOSTS, LATEST, listOf, on, operatorOf } from "../support/hosts.ts";
 import { describeWith } from "../support/needs.ts";
 import { docker, run, start } from "../support/run.ts";
+import { userForTest } from "../support/user.ts";
 
 const WANTED = { kubernetes: VERSION, arch: "amd64", vip: true } as const;
+/** The stand-in for kubeadm lists no images, so they come from this stand-in for its source. */
+const CONSTANTS = 'CoreDNSVersion = "v1.14.2"\nPauseVersion = "3.10.2"\nDefaultEtcdVersion = "3.6.8-0"\n';
+const LISTED = [
+  ...KUBERNETES_IMAGES.map((name) => `${name}:${VERSION}`),
+  "coredns/coredns:v1.14.2",
+  "pause:3.10.2",
+  "etcd:3.6.8-0",
+].map((image) => `registry.k8s.io/${image}`);
 const sha256 = (bytes) => createHash("sha256").update(bytes).digest("hex");
 const program = () => Buffer.concat([readFileSync("/usr/bin/true"), randomBytes(200_000)]);
 
@@ -39,12 +50,23 @@ async function wrapInIndex(image) {
   );
 }
 
+describeWith(HOSTS, "a real kubeadm", () => {
+  test("lists its images, with no need of its source", async () => {
+    const { folder } = userForTest();
+    await run("tar", ["-xf", BUNDLE, "bin/kubeadm"], { cwd: folder });
+    const call = { signal: new AbortController().signal, progress() {} };
+    const noSource = () => Promise.reject(new Error("its source was asked for"));
+    const images = await kubeadmImages({ ...WANTED, kubernetes: LATEST }, `${folder}/bin/kubeadm`, noSource, call);
+    expect(images.map((image) => image.split(":")[0])).toEqual(LISTED.map((image) => image.split(":")[0]));
+    expect(images).toContain(`registry.k8s.io/kube-apiserver:${LATEST}`);
+  });
+});
+
 describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
   const { user, file } = operatorOf(1);
   const files = new Map();
   const requests = [];
   const faults = { cut: new Set(), tampered: undefined };
-  let listed: string[];
   let url: string;
   let registry: ReturnType<typeof start>;
   let server: ReturnType<typeof createServer>;
@@ -82,26 +104,19 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
     });
 
   beforeAll(async () => {
-    await run("tar", ["-xf", BUNDLE, "bin/kubeadm"], { cwd: user.folder });
-    const kubeadm = `${user.folder}/kubeadm`;
-    renameSync(`${user.folder}/bin/kubeadm`, kubeadm);
-    listed = (await run(kubeadm, ["config", "images", "list", "--kubernetes-version", VERSION])).split("\n");
     for (const { url: source, sums, into } of officialDownloads(WANTED)) {
       const contents = {
         "bin/": ["containerd", "containerd-shim-runc-v2", "containerd-stress", "ctr"],
         "cni/": ["ptp", "host-local", "portmap", "loopback"],
       }[into];
-      const bytes = contents
-        ? await archive(into, contents)
-        : into === "bin/kubeadm"
-          ? readFileSync(kubeadm)
-          : program();
+      const bytes = contents ? await archive(into, contents) : program();
       files.set(source.slice("https:/".length), bytes);
       files.set(
         sums.slice("https:/".length),
         Buffer.from(source.includes("dl.k8s.io") ? sha256(bytes) : `${sha256(bytes)}  ${basename(source)}\n`),
       );
     }
+    files.set(constantsUrl(VERSION).slice("https:/".length), Buffer.from(CONSTANTS));
 
     const port = await freePort();
     const config = {
@@ -112,7 +127,7 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
     };
     registry = start("docker-registry", ["serve", user.write("registry.yaml", config)]);
     await eventually(() => fetch(`http://127.0.0.1:${port}/v2/`), 20_000);
-    for (const image of imagesToPull(WANTED, listed)) {
+    for (const image of imagesToPull(WANTED, LISTED)) {
       const name = image.replace(/^[^/]+/, `127.0.0.1:${port}`).split("@")[0];
       await docker("import", `${user.folder}/archive.tgz`, name);
       await docker("push", name);
@@ -153,13 +168,13 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
     const first = sha256(readFileSync(`${user.folder}/made.tar`));
     requests.length = 0;
     expect((await create()).status).toBe(0);
-    expect(requests.filter((path) => !/\.sha256|\/manifests\/|^\/token/.test(path))).toEqual([]);
+    expect(requests.filter((path) => !/\.sha256|constants\.go|\/manifests\/|^\/token/.test(path))).toEqual([]);
     expect(sha256(readFileSync(`${user.folder}/made.tar`))).toBe(first);
   });
 
   test("hold images that containerd imports under their official names", async () => {
     const script =
-      "tar -xf /made.tar -C /tmp; containerd &>/dev/null & for image in /tmp/images/*; do ctr images import --no-unpack $image >/dev/null; done; ctr images list -q";
+      "tar -xf /made.tar -C /tmp; containerd &>/dev/null & until ctr version &>/dev/null; do sleep 0.1; done; for image in /tmp/images/*; do ctr images import --no-unpack $image >/dev/null; done; ctr images list -q";
     const names = await docker(
       "run",
       "--rm",
@@ -175,7 +190,7 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
       script,
     );
     expect(names.split("\n")).toEqual(
-      imagesToPull(WANTED, listed)
+      imagesToPull(WANTED, LISTED)
         .map((image) => image.split("@")[0])
         .sort(),
     );
@@ -220,7 +235,7 @@ describeWith([...HOSTS, "docker-registry"], "official bundles", () => {
     const first = await user.try(["apply", "-f", file({ kubernetes: {}, servers: listOf("host1") })]);
     expect(first.stderr).toMatch(/getting kubeadm[\s\S]*Installing the bundle failed on host1/);
     expect(await on("host1", "ls /var/lib/quorate/bundle/images | wc -l")).toBe(
-      String(imagesToPull({ ...WANTED, vip: false }, listed).length),
+      String(imagesToPull({ ...WANTED, vip: false }, LISTED).length),
     );
     expect((await user.try(["apply", "prod"])).stderr).toContain("has the bundle already");
     await user.quorate("delete", "prod", "--yes");
