@@ -3,7 +3,8 @@
 for port; do
   systemd-socket-activate -l "0.0.0.0:$port" sleep 120 &>/dev/null &
 done
-systemd-socket-activate --datagram -l 0.0.0.0:8472 bash -c 'exec timeout 120 cat <&3' 2>/dev/null &
+# Not `cat`, for the reason that relay.sh gives.
+systemd-socket-activate --datagram -l 0.0.0.0:8472 bash -c 'exec timeout 120 dd bs=512 status=none <&3' 2>/dev/null &
 for port; do
   for _ in {1..50}; do
     if { : 3<>"/dev/tcp/127.0.0.1/$port"; } 2>/dev/null; then break; fi
@@ -11,7 +12,8 @@ for port; do
   done
 done
 echo listening
-timeout 120 cat >/dev/null
+read -rt 120
+# The `timeout` of an older uutils passes on no signal, so its whole group gets one.
 # shellcheck disable=SC2046
-kill $(jobs -p) 2>/dev/null
+kill -- $(jobs -p) -$! 2>/dev/null
 wait
