@@ -52,8 +52,9 @@ describeWith(CLUSTERS, "a cluster that somebody else has changed", () => {
     [`the container ${NAME}-registry is gone`, () => docker("rm", "--force", `${NAME}-registry`)],
     ["its Node lacks the label zone=a", () => user.kubectl("label", "node", AGENT, "zone-")],
     ["/etc/motd.quorate has been changed", () => on(AGENT, "echo edited >/etc/motd.quorate")],
-    ["the route to the pods in", () => on(AGENT, "ip route flush proto 177")],
-    ["the firewall's rules for pods are gone", () => on(AGENT, "iptables -F FORWARD")],
+    ["the route to the pods in", () => on(AGENT, "systemctl stop quorate-network; ip route flush proto 177")],
+    ["the firewall's rules for pods are gone", () => on(AGENT, "systemctl stop quorate-network; iptables -F FORWARD")],
+    ["the service quorate-network is stopped", () => on(AGENT, "systemctl stop quorate-network")],
     ["the service kubelet is not enabled", () => on(AGENT, "systemctl disable kubelet")],
     ["kube-scheduler.yaml is gone", () => on(SERVERS[1], "rm /etc/kubernetes/manifests/kube-scheduler.yaml")],
   ])("says that %s, and the repair that it advises puts that right", async (problem, change) => {

@@ -60,8 +60,8 @@ export function isOutdated(record: ClusterRecord, role: Role, marks: MachineFact
   return marks.rolling !== undefined || marks.certificates !== certificates || marks.prepared !== prepared;
 }
 
-/** A node's `network` mark: the digest of its routes, then `guarded` if it has pod-network.sh's firewall rules. */
-export const networkMark = (routes: string): string => `${sha256(routes)} guarded`;
+/** A node's `network` mark: the digest of its routes, then `watched` if a service guards them and puts them back. */
+export const networkMark = (routes: string): string => `${sha256(routes)} watched`;
 
-/** Ignores `guarded`: a node works without the firewall rules, and the next plan adds them. */
+/** Ignores `watched`: a node works without that service, and the next plan adds it. */
 export const hasRoutes = (mark: string | undefined, routes: string): boolean => mark?.split(" ")[0] === sha256(routes);

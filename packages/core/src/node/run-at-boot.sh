@@ -1,6 +1,9 @@
 # shellcheck shell=bash
 # Arguments: NAME ARGUMENT...
 set -euo pipefail
-systemctl --quiet --no-reload enable "quorate-$1.service"
+unit=quorate-$1.service
+if [[ $(systemctl show --property NeedDaemonReload --value "$unit") == yes ]]; then systemctl daemon-reload; fi
+systemctl --quiet --no-reload enable "$unit"
 # Run directly instead of through systemd, so that its error output reaches the daemon.
-"/etc/quorate/$1" "${@:2}"
+bash /etc/quorate/watch once "$@"
+systemctl restart --no-block "$unit"

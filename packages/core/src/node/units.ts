@@ -2,29 +2,25 @@ import type { MachineFile } from "@quorate/sdk/internal";
 
 type Section = Readonly<Record<string, string>>;
 
+/** Under SELinux, a script that systemd runs directly from /etc stays in `init_t`, which may not dial. A shell leaves it. */
+const throughShell = (command: string): string => command.replace(/^-?(?=\/etc\/quorate\/)/, "$&/bin/bash ");
+
 const linesOf = (section: Section): string =>
   Object.entries(section)
-    .map(([key, value]) => `${key}=${value}\n`)
+    .map(([key, value]) => `${key}=${key.startsWith("Exec") ? throughShell(value) : value}\n`)
     .join("");
 
-/** A service that starts at boot. */
-export function unitFile(name: string, unit: Section, settings: Section): MachineFile {
+/** A service that starts at boot, and that systemd restarts without limit. */
+export function service(name: string, unit: Section, settings: Section): MachineFile {
+  const online = "network-online.target";
   const sections = {
-    Unit: { Wants: "network-online.target", ...unit },
-    Service: settings,
+    Unit: { Wants: online, After: `${online} containerd.service`, StartLimitIntervalSec: "0", ...unit },
+    Service: { Restart: "always", RestartSec: "1", ...settings },
     Install: { WantedBy: "multi-user.target" },
   };
   const content = Object.entries(sections).map(([title, section]) => `[${title}]\n${linesOf(section)}`);
   return { path: `/etc/systemd/system/${name}.service`, content: content.join("\n"), mode: 0o644 };
 }
-
-/** A service that starts at boot, and that systemd restarts without limit. */
-export const service = (name: string, unit: Section, settings: Section): MachineFile =>
-  unitFile(
-    name,
-    { After: "network-online.target containerd.service", StartLimitIntervalSec: "0", ...unit },
-    { Restart: "always", RestartSec: "1", ...settings },
-  );
 
 export const CONTAINERD_UNIT = service(
   "containerd",

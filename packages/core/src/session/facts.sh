@@ -42,12 +42,16 @@ check_files() {
 }
 
 check_enabled() { systemctl --quiet is-enabled "$1" 2>/dev/null || drift "the service $1 is not enabled"; }
+check_running() { [[ $(systemctl is-active "$1") != @(inactive|failed) ]] || drift "the service $1 is stopped"; }
 
 check_routes() {
   local block node routes chain chains=(nat:POSTROUTING filter:FORWARD) configs=(/etc/cni/net.d/*.{conf,conflist,json})
   # Another pod network may have set Quorate's file aside for its own.
   ((${#configs[@]} > 0)) || drift "/etc/cni/net.d/10-quorate.conflist is gone"
-  [[ ${marks[network]} != *guarded ]] || chains+=(mangle:PREROUTING)
+  if [[ ${marks[network]} == *watched ]]; then
+    chains+=(mangle:PREROUTING)
+    check_running quorate-network
+  fi
   for chain in "${chains[@]}"; do
     [[ $(iptables -w 2 -t "${chain%:*}" -S "${chain#*:}" 2>/dev/null || echo quorate) == *quorate* ]] ||
       drift "the firewall's rules for pods are gone"
@@ -98,7 +102,7 @@ if [[ $units ]] && has balancer; then
   check_files $own/{container,balancer/haproxy.cfg} "${!sums[@]}"
   for unit in $units; do
     check_enabled "$unit"
-    [[ ! $settled || $(systemctl is-active "$unit") != @(inactive|failed) ]] || drift "the service $unit is stopped"
+    [[ ! $settled ]] || check_running "$unit"
   done
 fi
 exit 0
