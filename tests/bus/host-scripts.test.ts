@@ -4,9 +4,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import survey from "../../packages/core/src/node/host-facts.sh";
+import kernel from "../../packages/core/src/node/kernel.sh";
+import listen from "../../packages/core/src/node/listen.sh";
 import network from "../../packages/core/src/node/pod-network.sh";
 import remember from "../../packages/core/src/node/remember.sh";
 import { UNINSTALL } from "../../packages/core/src/node/reset.ts";
+import watch from "../../packages/core/src/node/watch.sh";
+import relay from "../../packages/sdk/src/machine/relay.sh";
 import { describeWith } from "../support/needs.ts";
 import { lines, run } from "../support/run.ts";
 
@@ -20,7 +24,17 @@ const ENTER = `mount -t tmpfs tmpfs "$0" && cd "$0"
 async function onBareHost(script: string): Promise<string[]> {
   const root = mkdtempSync(join(tmpdir(), "quorate-root-"));
   onTestFinished(() => rmdirSync(root));
-  const env = { PATH: "/usr/sbin:/usr/bin", remember, survey, network, uninstall: UNINSTALL };
+  const env = {
+    PATH: "/usr/sbin:/usr/bin",
+    kernel,
+    listen,
+    relay,
+    remember,
+    survey,
+    network,
+    watch,
+    uninstall: UNINSTALL,
+  };
   return lines(
     await run("unshare", ["--mount", "--net", "--pid", "--fork", "bash", "-ec", ENTER, root, script], { env }),
   );
@@ -50,6 +64,17 @@ const cluster = (
   route '' 10.0.0.11; route '' 10.0.0.11; route 'ip netns exec peer' 10.0.0.12
   # Nothing listens, so a refusal shows that a packet has arrived.
   dial() { if [[ $(ip netns exec $1 timeout 2 bash -c ": 3<>/dev/tcp/$2" 2>&1) == *refused* ]]; then echo "$1 reaches $2"; fi; }`;
+
+/** Follows `cluster`. Each run adds a line to /runs, and `returns` waits until routes and rules are as they were. */
+const watching = (
+  tunnel: string,
+  seconds: number,
+): string => `printf 'echo >>/runs\\n%s' "$network" >/etc/quorate/network
+  state() { ip route show proto 177; cat /proc/sys/net/ipv4/ip_forward; for table in filter nat mangle; do iptables -t $table -S; done; }
+  whole=$(state)
+  returns() { for _ in {1..100}; do [[ $(state) != "$whole" ]] || return 0; sleep 0.2; done; diff <(echo "$whole") <(state) >&2; }
+  bash -c "$watch" - ${seconds} network 10.0.0.11 10.244.0.0/16 ${tunnel} 10.96.0.0/12 &
+  until [[ -e /runs ]]; do sleep 0.05; done; flock /run/quorate-network.lock true`;
 
 describeWith(["the lab", "a mount namespace"], "a host's scripts", () => {
   test("release empties links and mounts, keeps them, and leaves pods' volumes alone", async () => {
@@ -86,12 +111,83 @@ describeWith(["the lab", "a mount namespace"], "a host's scripts", () => {
       look '' nameserver; look /absent 'resolver|nameserver'
       systemctl() { [[ $3 == systemd-resolved ]]; }; export -f systemctl; look '' nameserver
       ip link add lan up type bridge; for last in 11 12; do ip address add 10.0.0.$last/24 dev lan; done
-      iptables -A FORWARD -s 10.0.0.99 -j DROP; iptables -A FORWARD -j DROP; look '' 'secondary|unrouted|closed|iptables'`);
+      look '' 'secondary|unrouted|rejected|iptables'; iptables-save`);
     expect(facts).toEqual([
       ...["nameserver 127.0.0.53", "resolver /absent", "nameserver 10.0.0.1"],
-      ...["secondary 10.0.0.12/24", "unrouted 10.96.0.1", "closed -A FORWARD -j DROP"],
+      ...["secondary 10.0.0.12/24", "unrouted 10.96.0.1"],
     ]);
   });
+
+  test("the survey reports a kernel that lists rules and takes none", async () => {
+    const facts = await onBareHost(`mkdir /stand-in
+      printf '#!/bin/sh\\nsed s/statistic/absent/ | /usr/sbin/iptables-restore "$@"' | install /dev/stdin /stand-in/iptables-restore
+      PATH=/stand-in:$PATH bash -c "$survey" - 10.96.0.1 '' | grep -E '^(rejected|iptables) '`);
+    expect(facts).toEqual([expect.stringMatching(/^rejected .*absent/)]);
+  });
+
+  test("limits are raised and never lowered, also by a second run, and release puts the kernel's settings back", async () => {
+    // Files stand in for the settings that are the whole machine's.
+    const said = await onBareHost(`mount -t tmpfs tmpfs /proc/sys/fs; cd /proc/sys/fs; echo 128 >low; echo 9000 >high
+      localnet=net/ipv4/conf/all/route_localnet; show() { echo $(cat low high ../$localnet); }
+      bash -c "$remember" - /etc/sysctl.d/own.conf
+      for _ in 1 2; do
+        bash -c "$kernel" - /etc/sysctl.d/own.conf fs/low=8192 fs/high=8192 fs/absent=1 $localnet; echo 1 >../$localnet
+      done
+      show; cat /etc/sysctl.d/own.conf; bash -c "$uninstall"; show; test ! -e /etc/sysctl.d`);
+    expect(said).toEqual(["8192 9000 1", "fs.low=8192", "128 9000 0"]);
+  });
+
+  test.each([
+    ["0.8.0", "cat"],
+    ["0.2.2", "dd"],
+  ])("the relay does without the program that blocks in uutils %s, which is %s", async (version, blocking) => {
+    const said = await onBareHost(`ip link set lo up
+      dd() { if [[ $1 == --version ]]; then echo 'dd (uutils coreutils) ${version}'; else ${blocking === "dd" ? "false" : 'command dd "$@"'}; fi; }
+      cat() { ${blocking === "cat" ? "false" : "command cat"}; }
+      systemd-socket-activate --accept --inetd -l 127.0.0.1:80 head -n 1 2>/dev/null &
+      until [[ $(ss -Hltn) ]]; do sleep 0.05; done
+      export -f dd cat; bash -c "$relay" - 127.0.0.1 80 < <(echo there and back; sleep 20)`);
+    expect(said).toEqual(["there and back"]);
+  });
+
+  test("the listener reports a datagram without cat, and leaves no port open", async () => {
+    const said = await onBareHost(`ip link set lo up; mount --bind /usr/bin/false /usr/bin/cat
+      { until [[ $(ss -Hlun) ]]; do sleep 0.05; done; echo from here >/dev/udp/127.0.0.1/8472; until grep -qs here /heard; do sleep 0.05; done; } |
+        timeout 20 bash -c "$listen" - 6443 >/heard
+      sort /heard; timeout 5 bash -c 'while [[ $(ss -Hltun) ]]; do sleep 0.05; done'`);
+    expect(said).toEqual(["from here", "listening"]);
+  });
+
+  test.each(["auto", "always"])(
+    "with tunnel: %s, routes come back at once, and the watch then rests",
+    async (tunnel) => {
+      const said = await onBareHost(`${cluster(tunnel)}; ${watching(tunnel, 600)}
+      ip link set lan down; ip link del quorate 2>/dev/null || true; ip link set lan up; returns
+      ip route flush proto 177; echo 0 >/proc/sys/net/ipv4/ip_forward; returns; dial peer 10.244.0.2/80
+      sleep 2; runs=$(wc -l </runs); ip route add 10.244.0.3 dev veth-pod; sleep 1.5; echo "$(($(wc -l </runs) - runs)) more"`);
+      expect(said).toEqual(["peer reaches 10.244.0.2/80", "0 more"]);
+    },
+  );
+
+  test("rules come back after a flush, and a pod network's file that was set aside does not", async () => {
+    const said = await onBareHost(`${cluster("always")}; ${watching("always", 1)}
+      rm /etc/cni/net.d/*; for table in filter nat mangle; do iptables -t $table -F; iptables -t $table -X; done
+      returns; ls /etc/cni/net.d`);
+    expect(said).toEqual([]);
+  });
+
+  test.each(["-j REJECT", '-m comment --comment "the rest" -j DROP'])(
+    "pods' rules go after a FORWARD chain's own, and before its last, %s",
+    async (last) => {
+      const said = await onBareHost(`iptables -A FORWARD -s 10.0.0.99 -j DROP; iptables -A FORWARD ${last}
+        ${cluster("auto")}; dial peer 10.244.0.2/80; iptables -S FORWARD`);
+      expect(said).toEqual([
+        ...["peer reaches 10.244.0.2/80", "-P FORWARD ACCEPT", "-A FORWARD -s 10.0.0.99/32 -j DROP"],
+        ...["DROP", "ACCEPT", "ACCEPT"].map((target) => expect.stringContaining(`quorate -j ${target}`)),
+        expect.stringContaining(`-A FORWARD ${last}`),
+      ]);
+    },
+  );
 
   test.each(["auto", "always"])("with tunnel: %s, strangers reach only what is published", async (tunnel) => {
     const reached = await onBareHost(`${cluster(tunnel)}
@@ -109,7 +205,9 @@ describeWith(["the lab", "a mount namespace"], "a host's scripts", () => {
       received() { cat /sys/class/net/quorate/statistics/rx_packets; }
       dial peer 10.244.0.2/80; sed -i /10.0.0.12/d /etc/quorate/routes; route '' 10.0.0.11
       before=$(received); dial peer 10.244.0.2/80; echo "$(($(received) - before)) more"
-      touch /etc/quorate/ledger; bash -c "$uninstall"; iptables-save | grep -iE '^-A|quorate' || test ! -e /sys/class/net/quorate`);
-    expect(said).toEqual(["peer reaches 10.244.0.2/80", "0 more"]);
+      localnet=/proc/sys/net/ipv4/conf/all/route_localnet; echo 1 >$localnet; iptables -N KUBE-FIREWALL
+      touch /etc/quorate/ledger; bash -c "$uninstall"; cat $localnet
+      iptables-save | grep -iE '^-A|quorate|kube' || test ! -e /sys/class/net/quorate`);
+    expect(said).toEqual(["peer reaches 10.244.0.2/80", "0 more", "0"]);
   });
 });

@@ -91,9 +91,9 @@ export async function awaitBoot(
       throw new PermanentError(
         problem(BOOT_FAILED, `its firewall rules against reaching the host's loopback failed: ${fatalLine(stderr)}`),
       );
-    const message = `its image lacks iptables or tar, and installing them failed: ${fatalLine(stderr)}`;
+    const message = `its image lacks iptables, its kernel modules or tar, and installing them failed: ${fatalLine(stderr)}`;
     throw new PermanentError(
-      problem("missing-tools", message, "Let the guest reach its package mirror, or use an image that has both."),
+      problem("missing-tools", message, "Let the guest reach its package mirror, or use an image that has them."),
     );
   };
   const explain = async (): Promise<string> => `its console last said: ${(await guest.console()).at(-1) ?? "nothing"}`;

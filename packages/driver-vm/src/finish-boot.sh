@@ -14,6 +14,8 @@ if [[ ! -e $done ]]; then
       dnf install -y -q iptables-nft tar
     fi >&2
   fi
+  # The cloud images of RHEL 10 and its kin lack the modules that iptables' rules need.
+  if command -v dnf >/dev/null && ! modprobe --quiet nft_compat; then dnf install -y -q "kernel-modules-extra-$(uname -r)" >&2; fi
 
   # What cloud-init did is on the disk, and later boots are quicker without it.
   sync

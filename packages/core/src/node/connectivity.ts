@@ -6,6 +6,7 @@ import { COMPONENT_PORTS, ETCD_CLIENT_PORT, ETCD_PEER_PORT } from "../cluster/ad
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { Session } from "../session/session.ts";
 import { exec, fieldsOf, script } from "../session/shell.ts";
+import { firewallCommands, runsFirewalld } from "./firewalld.ts";
 import { publicPorts } from "./host-checks.ts";
 import type { HostFacts } from "./host-facts.ts";
 import listenScript from "./listen.sh";
@@ -28,6 +29,12 @@ interface Path {
 }
 
 const targetOf = ({ to, port }: Path): string => `${port === VXLAN_PORT ? "udp" : "tcp"}/${to.address}/${port}`;
+
+function howToOpen({ to, port }: Path): string {
+  const protocol = port === VXLAN_PORT ? "udp" : "tcp";
+  const command = ` On ${to.node.name}: ${firewallCommands([`--add-port=${port}/${protocol}`])}`;
+  return `Allow ${protocol.toUpperCase()} ${port} between them.${runsFirewalld(to) ? command : ""}`;
+}
 
 /** The connections to test. An existing node is a target only once it has joined, since nothing listens before. */
 function pathsBetween(from: HostFacts, to: HostFacts, record: ClusterRecord, joined: ReadonlySet<string>): Path[] {
@@ -95,9 +102,7 @@ export async function connectivityProblems(
     const lost = port === VXLAN_PORT && !received[hosts.indexOf(to)]?.includes(`from ${from.node.name}\n`);
     const cause = lost ? "no datagram arrived" : causes[hosts.indexOf(from)]?.get(targetOf(path));
     const message = `${from.node.name} cannot reach ${to.node.name} at ${to.address}:${port} (${USES[port]}): ${cause}`;
-    return cause
-      ? [problem("port-blocked", message, `Allow ${port === VXLAN_PORT ? "UDP" : "TCP"} ${port} between them.`)]
-      : [];
+    return cause ? [problem("port-blocked", message, howToOpen(path))] : [];
   });
   const taken = causes.some((each) => each.has(`arp/${vip}`));
   return [

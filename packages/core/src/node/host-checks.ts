@@ -41,7 +41,7 @@ export function* softwareProblems({ node: { name }, facts }: HostFacts): Generat
     yield problem(
       "missing-tools",
       `${name} lacks ${facts("lacks").join(", ")}`,
-      "Install them. They come with coreutils, tar, util-linux, iproute2, iptables and systemd.",
+      "Install them. They come with coreutils, grep, tar, util-linux, iproute2, iptables and systemd.",
     );
   }
 }

@@ -11,6 +11,8 @@ import { architectureProblems, bundleProblems, softwareProblems } from "./host-c
 import { architectureOf, type HostFacts, readHostFacts } from "./host-facts.ts";
 import importScript from "./import-images.sh";
 import installScript from "./install.sh";
+import { LIMITS_FILE, prepareKernel } from "./kernel.ts";
+import { iptablesProblems } from "./network-checks.ts";
 import { ownedPaths } from "./paths.ts";
 import { useOwnPrograms } from "./rejoin.ts";
 import rememberScript from "./remember.sh";
@@ -60,7 +62,7 @@ export async function upload(session: Session, node: string, { path, manifest }:
 export async function bundleFor(session: Session, host: HostFacts, bundles: Bundles, call: Call): Promise<Bundle> {
   const arch = architectureOf(host.facts("machine")[0]);
   if (!arch) throw failure("host-unfit", `${host.node.name} is neither amd64 nor arm64`);
-  const [lacking] = session.record.bare ? softwareProblems(host) : [];
+  const [lacking] = session.record.bare ? [...softwareProblems(host), ...iptablesProblems(host, session.record)] : [];
   if (lacking) throw new ProblemError(lacking);
   const bundle = await bundles.for(session.record.spec, arch, call);
   const [mismatch] = [...architectureProblems(bundle, host), ...bundleProblems(bundle, session.record)];
@@ -76,7 +78,8 @@ export async function installBundle(session: Session, node: ClusterNode, bundles
   const bundle = await bundleFor(session, host, bundles, call);
   const { address, isolation } = session.machine(name);
   await session.commit(addressPinned(name, address));
-  await recordPaths(session, name, ownedPaths(spec, role), call);
+  await recordPaths(session, name, [...ownedPaths(spec, role), LIMITS_FILE], call);
+  await change(session, name, prepareKernel(isolation), call);
 
   await upload(session, name, bundle, call);
   await change(session, name, await installFiles([CONTAINERD_UNIT, KUBELET_UNIT]), call);

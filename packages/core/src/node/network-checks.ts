@@ -1,6 +1,7 @@
 // Why a host's network would keep pods, Services or cluster DNS from working. No I/O.
 import { overlaps, type Problem, prefixOf, problem } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
+import { firewalldProblems } from "./firewalld.ts";
 import { type HostFacts, ownResolvConf } from "./host-facts.ts";
 
 const LOOPBACK_ADDRESS = /^(127\.|0\.0\.0\.0$|::1?$)/;
@@ -45,22 +46,33 @@ function* addresses(host: HostFacts, { spec }: ClusterRecord): Generator<Problem
   }
 }
 
-function* forwarding({ node: { name }, facts }: HostFacts, { spec }: ClusterRecord): Generator<Problem> {
-  const [[unrouted], [broken], [closed]] = [facts("unrouted"), facts("iptables"), facts("closed")];
-  if (unrouted && !facts("lacks").includes("ip"))
+/** Only a cluster with a pod network of the user's, and no kube-proxy that writes iptables rules, can do without them. */
+function needsRules({ spec: { network, kubeadm } }: ClusterRecord): boolean {
+  const proxied =
+    !kubeadm?.clusterConfiguration?.proxy?.disabled && kubeadm?.kubeProxyConfiguration?.mode !== "nftables";
+  return network.cni !== "none" || proxied;
+}
+
+export function* iptablesProblems({ node: { name }, facts }: HostFacts, record: ClusterRecord): Generator<Problem> {
+  const [fault] = [...facts("iptables"), ...(needsRules(record) ? facts("rejected") : [])];
+  if (fault && !facts("lacks").some((tool) => /^(iptables|unshare)/.test(tool)))
     yield problem(
       "host-network",
-      `${name} has no route to ${unrouted}, so it could reach no Service`,
+      `iptables does not work on ${name}: ${fault}`,
+      "Install the running kernel's netfilter modules. On RHEL, Rocky and AlmaLinux: `dnf install kernel-modules-extra-$(uname -r)`.",
+    );
+}
+
+function* forwarding(host: HostFacts, record: ClusterRecord): Generator<Problem> {
+  const [[unrouted], subnet] = [host.facts("unrouted"), subnetOf(host)];
+  if (unrouted && !host.facts("lacks").includes("ip"))
+    yield problem(
+      "host-network",
+      `${host.node.name} has no route to ${unrouted}, so it could reach no Service`,
       "Give it a default route. The gateway need not lead anywhere.",
     );
-  if (broken && !facts("lacks").includes("iptables"))
-    yield problem("host-network", `iptables does not work on ${name}: ${broken}`, "Install its kernel's modules.");
-  if (closed && spec.network.cni !== "none")
-    yield problem(
-      "host-network",
-      `${name}'s firewall would forward nothing for pods: it has the rule \`${closed}\``,
-      "Remove that rule, also from the saved rules. A default policy protects the host too, and lets pods' traffic pass: `iptables -P FORWARD DROP`.",
-    );
+  yield* iptablesProblems(host, record);
+  if (subnet) yield* firewalldProblems(host, subnet, record);
 }
 
 /** CoreDNS forwards to the host's nameservers from inside its pod. It exits if there are none, or one is loopback. */

@@ -54,11 +54,8 @@ export async function checkHosts(
   const hosts = await Promise.all(answering.map((node) => readHostFacts(session, node, call)));
   const fresh = hosts.filter(({ isNew }) => isNew);
   await inspect(fresh);
-  for (const { node, facts } of fresh) {
+  for (const { node, facts } of fresh)
     if (facts("swap").length > 0) warn(`${node.name} has swap on. It stays on, and pods do not use it.`);
-    if (facts("firewalld").length > 0)
-      warn(`${node.name} runs firewalld. Pods need ${record.spec.network.podCIDR} as a source of its trusted zone.`);
-  }
 
   const canProbe = (host: HostFacts): boolean => host.facts("lacks").length === 0 && subnetOf(host) !== undefined;
   const distinct = hosts.filter(

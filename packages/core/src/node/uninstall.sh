@@ -80,6 +80,15 @@ restore_files() {
   return $status
 }
 
+restore_kernel() {
+  local name value
+  if [[ -f /etc/quorate/ip_forward ]]; then cat /etc/quorate/ip_forward >/proc/sys/net/ipv4/ip_forward; fi
+  [[ -f /etc/quorate/sysctls ]] || return 0
+  while read -r name value; do
+    if [[ -f /proc/sys/$name && $(</proc/sys/"$name") != "$value" ]]; then echo "$value" >"/proc/sys/$name"; fi
+  done </etc/quorate/sysctls
+}
+
 main() {
   if [[ -f /etc/quorate/ledger ]]; then
     mapfile -d '' entries </etc/quorate/ledger
@@ -88,7 +97,7 @@ main() {
     unmount_from /run/netns/cni-
     rm -rf --one-file-system /run/netns/cni-* /run/quorate-*
     clear_network
-    if [[ -f /etc/quorate/ip_forward ]]; then cat /etc/quorate/ip_forward >/proc/sys/net/ipv4/ip_forward; fi
+    restore_kernel
     restore_files || exit
     systemctl daemon-reload
     systemctl reset-failed kubelet containerd 'quorate-*' 2>/dev/null
