@@ -12,12 +12,21 @@ import {
   operatorOf,
   peakMemoryOf,
   startWebServers,
+  stateOf,
 } from "../support/hosts.ts";
 import { describeWith } from "../support/needs.ts";
 import { balance, ENDPOINTS, HERE, listen, startEtcd } from "../support/own-services.ts";
 import { docker } from "../support/run.ts";
 
 const FAR = "192.168.78";
+/** Their FORWARD chains end in REJECT. */
+const CLOSED = ["host1", "host3"];
+
+const SETTINGS = "/proc/sys/net/{ipv4/conf/all/route_localnet,netfilter/nf_conntrack_tcp_timeout_*}";
+const statesOf = (hosts) =>
+  Promise.all(
+    hosts.flatMap((host) => [stateOf(host), on(host, `grep . ${SETTINGS}; ip6tables -S; ip6tables -t nat -S`)]),
+  );
 
 describeWith(HOSTS, "three hosts on two subnets, with an etcd, a balancer and a proxy of the user's own", () => {
   const { user, file } = operatorOf(3);
@@ -25,6 +34,7 @@ describeWith(HOSTS, "three hosts on two subnets, with an etcd, a balancer and a 
   let etcd: Awaited<ReturnType<typeof startEtcd>>;
   let servers: Server[] = [];
   let spec: object;
+  let bare: string[];
   let sendsBack = false;
   let created: { status: number; stderr: string };
 
@@ -55,6 +65,9 @@ describeWith(HOSTS, "three hosts on two subnets, with an etcd, a balancer and a 
       `printf '%s=${proxy}\\n' HTTPS_PROXY https_proxy >>/etc/environment; systemctl set-environment HTTPS_PROXY=${proxy}
       echo 'Defaults env_keep += "HTTPS_PROXY https_proxy"' >/etc/sudoers.d/proxy`,
     );
+
+    for (const host of CLOSED) await on(host, "iptables -A FORWARD -j REJECT --reject-with icmp-host-prohibited");
+    bare = await statesOf(CLOSED);
 
     etcd = await startEtcd(user);
     servers = await Promise.all([
@@ -90,6 +103,21 @@ describeWith(HOSTS, "three hosts on two subnets, with an etcd, a balancer and a 
     expect(await user.kubectl("config", "view", "-o", "jsonpath={..server}")).toBe(`https://${HERE}:16443`);
   });
 
+  test("put back their tunnel and their rules by themselves", async () => {
+    const own = () =>
+      on("host1", "ip route show proto 177; bridge fdb show dev quorate; iptables-save | grep quorate | sort");
+    const before = await own();
+    await on(
+      "host1",
+      "iptables -t mangle -F PREROUTING; iptables -t nat -D OUTPUT $(iptables -t nat -S OUTPUT | grep 16443 | cut -d' ' -f3-); ip link del quorate",
+    );
+    await eventually(async () => expect(await own()).toBe(before), 20_000);
+  });
+
+  test("keep off the limits of the kernel that they share", async () => {
+    expect(await on("host1", "cut -d/ -f1 /etc/quorate/sysctls | uniq; find /etc -name '*-quorate.conf'")).toBe("net");
+  });
+
   test("use the balancer from the first apply at which it can", async () => {
     const bypasses = () => on("host1", "iptables -t nat -S OUTPUT | grep -c 16443 || true");
     expect(await bypasses()).toBe("1");
@@ -107,6 +135,20 @@ describeWith(HOSTS, "three hosts on two subnets, with an etcd, a balancer and a 
     });
     expect(await on("host1", "bridge fdb show dev quorate")).toContain(`dst ${FAR}.15`);
     expect((await on("host1", "ip route show proto 177")).match(/dev quorate/g)).toHaveLength(1);
+  });
+
+  test("get their routes to pods back after a restart of networkd, and after a link has been down", async () => {
+    const routes = () => on("host2", "ip route show proto 177");
+    const before = await routes();
+    const config = `[Match]\nName=eth0\n[Network]\nAddress=${NET}.12/24\nGateway=${HERE}\n[Route]\nDestination=${FAR}.0/24\nGateway=${NET}.2`;
+    await on("host2", `mkdir -p /run/systemd/network; echo '${config}' >/run/systemd/network/eth0.network`);
+    for (const loss of ["systemctl restart systemd-networkd", "ip link set eth0 down; ip link set eth0 up"]) {
+      // The lock holds up the watch until the loss has been seen.
+      const lose = `${loss}; while ip route show proto 177 | grep -q eth0; do sleep 0.1; done`;
+      await on("host2", `flock --close /run/quorate-network.lock timeout 20 bash -ec '${lose}'`);
+      await eventually(async () => expect(await routes()).toBe(before), 10_000);
+    }
+    await expectPodsToMeet((...args) => user.kubectl(...args), 3);
   });
 
   test("send the proxy their pulls, and no cluster traffic", async () => {
@@ -137,8 +179,9 @@ describeWith(HOSTS, "three hosts on two subnets, with an etcd, a balancer and a 
     etcd.members[2].child.kill("SIGCONT");
   });
 
-  test("leave that etcd's data when deleted, and are then refused it", async () => {
+  test("leave that etcd's data when deleted, are as they were, and are then refused it", async () => {
     await user.quorate("delete", "prod", "--yes");
+    expect(await statesOf(CLOSED)).toEqual(bare);
     const { status, stderr } = await user.try([
       "apply",
       "-f",

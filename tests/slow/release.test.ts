@@ -5,7 +5,7 @@ import { beforeAll, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { freePort } from "../../packages/sdk/src/internal.ts";
 import { RELEASE } from "../release/stored.ts";
-import { destroy, etcdVoters, serversOf } from "../support/cluster.ts";
+import { destroy, etcdVoters, eventually, serversOf } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, lines, run } from "../support/run.ts";
 import { userForSuite } from "../support/user.ts";
@@ -122,8 +122,11 @@ describeWith(CLUSTERS, "a cluster that the release made", () => {
     expect(await everything()).toEqual(before);
   });
 
-  test("has no container restarted by its stored spec", async () => {
+  test("has no container restarted by its stored spec, and then puts lost routes back", async () => {
     await user.quorate("apply", NAME);
+    const routes = () => docker("exec", SERVERS[0], "ip", "route", "show", "proto", "177");
+    await docker("exec", SERVERS[0], "ip", "route", "flush", "proto", "177");
+    await eventually(async () => expect(lines(await routes())).toHaveLength(2), 10_000);
     await user.quorate("apply", "-f", user.write("stored.yaml", await user.quorate("spec", NAME)));
     await expectWhole("first");
     await expectOnEveryInterface();
