@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
-import { expect, test } from "vitest";
-import { ETCD_CURL } from "../support/cluster.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { ETCD_CURL, eventually } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
-import { docker } from "../support/run.ts";
+import { docker, run } from "../support/run.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-own";
+const SERVER = `${NAME}-server-1`;
 const ENCRYPTION = "/etc/kubernetes/pki/encryption.yaml";
 
 /** Installs its configuration as Flannel or Calico would, from a DaemonSet on the host's network. */
@@ -68,10 +69,35 @@ describeWith(CLUSTERS, "a cluster with the user's own pod network and encryption
     await user.kubectl("create", "secret", "generic", "mine", "--from-literal=a=b");
     const query = JSON.stringify({ key: btoa("/registry/secrets/default/mine") });
     const { kvs } = JSON.parse(
-      await docker("exec", `${NAME}-server-1`, ...ETCD_CURL, "-d", query, "https://127.0.0.1:2379/v3/kv/range"),
+      await docker("exec", SERVER, ...ETCD_CURL, "-d", query, "https://127.0.0.1:2379/v3/kv/range"),
     );
     expect(atob(kvs[0].value)).toMatch(/^k8s:enc:aescbc:v1:first:/);
     const holders = [...user.homeFiles()].filter(([, content]) => content.includes(secret));
     expect(holders.filter(([path]) => !path.startsWith(`${user.home}/applied/`))).toEqual([]);
+  });
+
+  test("resolves names on the node and in pods when resolv.conf has moved and Docker's rules have not, as with nftables", async () => {
+    const moved = "[[ -f /etc/resolv.conf.original ]] || echo nameserver 127.0.0.11 >/etc/resolv.conf.original";
+    await docker("exec", SERVER, "bash", "-c", `${moved}; systemctl start redirect-dns`);
+    const name = `${NAME}-balancer.`;
+    const [address] = (await docker("exec", SERVER, "getent", "-s", "dns", "hosts", name)).split(" ");
+    expect(address).toMatch(/\.2$/);
+    const cluster = ["nslookup", "-type=a", name, "10.96.0.10"];
+    await eventually(async () =>
+      expect(await user.kubectl("exec", "daemonset/network", "--", ...cluster)).toContain(address),
+    );
+  });
+
+  test("loads an image into a node whose snapshotter is not overlayfs", async () => {
+    const tag = "test-native:dev";
+    user.write("layer", "a file");
+    await run("tar", ["-cf", `${user.folder}/layer.tar`, "-C", user.folder, "layer"]);
+    await docker("import", `${user.folder}/layer.tar`, tag);
+    onTestFinished(() => docker("rmi", tag));
+    // containerd has this snapshotter too, so it need not restart for `ctr` to use it.
+    await docker("exec", SERVER, "sed", "-i", '1i snapshotter = "native"', "/etc/containerd/config.toml");
+    await user.quorate("image", "load", NAME, tag);
+    const unpacked = await docker("exec", SERVER, "ctr", "-n", "k8s.io", "snapshots", "--snapshotter=native", "list");
+    expect(unpacked).toMatch(/Committed/);
   });
 });
