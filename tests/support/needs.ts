@@ -14,6 +14,8 @@ const NEEDS = {
   "the lab": () => process.env.LAB_BUNDLES !== undefined,
   "the lab's guest image": () => existsSync(process.env.LAB_GUEST_IMAGE ?? ""),
   etcd: () => works(ETCD, "--version"),
+  "etcd 3.6 or later": () =>
+    /Version: 3\.[6-9]/.test(spawnSync(ETCD, ["--version"], { encoding: "utf8" }).stdout ?? ""),
   "a mount namespace": () => works("unshare", "--mount", "mount", "-t", "tmpfs", "tmpfs", tmpdir()),
   openssl: () => works("openssl", "version"),
   deno: () => works("deno", "--version"),
