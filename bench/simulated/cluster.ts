@@ -36,7 +36,7 @@ export class SimulatedCluster {
       this.nodes.set(node.metadata.name, node);
       return node;
     }
-    if (url === "/api/v1/nodes") return { items: [...this.nodes.values()] };
+    if (url.startsWith("/api/v1/nodes?")) return { items: [...this.nodes.values()] };
     if (url.includes("/apis/apps/")) return { metadata: {}, spec: { replicas: 1 }, status: {} };
     return { items: url.includes("kube-dns") ? [{ metadata: { name: "coredns" }, spec: {}, status: READY }] : [] };
   }
