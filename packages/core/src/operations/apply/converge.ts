@@ -154,6 +154,8 @@ async function reconcile(job: Job, { takesFile, leavesRollout, leavesDrift, last
   }
   await last?.(session, call);
   await job.commit(converged(seenNow(job.record, observed)));
+  // Drift shows only in a cluster that is built, and one whose create was interrupted has had time to drift.
+  if (stored.stage === "building") await runUntilDone(job, await planAgain(), planAgain);
   reportLeftOut(job, observed);
 }
 

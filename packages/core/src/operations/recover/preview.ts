@@ -123,6 +123,9 @@ export async function previewRecovery(
   const loss = [
     ...losses,
     ...abandoned.map((name) => `${name} is ${fate}, with all the data there`),
+    ...lost
+      .filter((name) => session.isRunning(name))
+      .map((name) => `${name} answers now. If it stops during this, it is ${fate}, with all the data there`),
     nodesLost(record, removed),
     await editsLost(session, call),
     record.roll && `This also finishes ${unfinishedRollout(record).what}`,
