@@ -4,7 +4,15 @@ import { beforeAll, expect, test } from "vitest";
 import unpackScript from "../../packages/core/src/kubeadm/unpack-images.sh";
 import { issue } from "../../packages/core/src/pki/certificate.ts";
 import ctrScript from "../../packages/sdk/src/machine/ctr.sh";
-import { awaitPhase, engineContents, etcdVoters, eventually, serversOf, timeToWrite } from "../support/cluster.ts";
+import {
+  awaitPhase,
+  engineContents,
+  etcdVoters,
+  eventually,
+  KUBEADM_UPGRADE,
+  serversOf,
+  timeToWrite,
+} from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, lines } from "../support/run.ts";
 import { userForSuite } from "../support/user.ts";
@@ -131,7 +139,7 @@ describeWith(CLUSTERS, "three servers and an agent, from one command", () => {
     const certificates = [...report.certificates, ...report.certificateAuthorities];
     expect(certificates).toHaveLength(14);
     expect(certificates.filter(({ missing, externallyManaged }) => missing || externallyManaged)).toEqual([]);
-    for (const node of NODES) await user.quorate("exec", NAME, node, "--", "kubeadm", "upgrade", "node", "--dry-run");
+    for (const node of NODES) await user.quorate("exec", NAME, node, "--", ...KUBEADM_UPGRADE);
   });
 
   test("keep the authorities' keys off the agent, and every key out of logs and events", async () => {

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { awaitPhase, etcdVoters, eventually } from "../support/cluster.ts";
+import { awaitPhase, etcdVoters, eventually, KUBEADM_UPGRADE } from "../support/cluster.ts";
 import {
   expectPodsToMeet,
   expectToReturnFromRestart,
@@ -67,8 +67,7 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
       state: "succeeded",
       steps: 0,
     });
-    for (const host of ["host2", "host4"])
-      await user.quorate("exec", "prod", host, "--", "kubeadm", "upgrade", "node", "--dry-run");
+    for (const host of ["host2", "host4"]) await user.quorate("exec", "prod", host, "--", ...KUBEADM_UPGRADE);
   });
 
   test("run an image that was loaded from Docker", () => expectToLoadImage(user, "prod", ALL));

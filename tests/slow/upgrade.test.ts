@@ -65,7 +65,13 @@ describeWith([...CLUSTERS, "the lab"], "three servers and an agent on Docker", (
   });
 
   test("are a cluster that kubeadm would upgrade further", async () => {
-    const plan = ["upgrade", "plan", LATEST, "--ignore-preflight-errors", "CoreDNSUnsupportedPlugins"];
+    const plan = [
+      "upgrade",
+      "plan",
+      LATEST,
+      "--ignore-preflight-errors",
+      "CoreDNSUnsupportedPlugins,SystemVerification",
+    ];
     expect(await docker("exec", SERVERS[0], "kubeadm", ...plan)).toContain(`Cluster version: ${LATEST.slice(1)}`);
   });
 

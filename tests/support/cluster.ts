@@ -136,3 +136,6 @@ export async function expectVersion(user, version, count) {
   const images = pods.map(({ spec }) => spec.containers[0].image).filter((image) => image.includes("/kube-"));
   expect([...new Set(images.map((image) => image.split(":")[1]))]).toEqual([version]);
 }
+
+/** From 1.35, kubeadm refuses a machine with cgroup v1 unless that check is skipped. */
+export const KUBEADM_UPGRADE = "kubeadm upgrade node --dry-run --ignore-preflight-errors SystemVerification".split(" ");
