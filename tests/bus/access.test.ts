@@ -120,9 +120,9 @@ describeWith(["nats-server"], "access to the bus", () => {
   test("gives a driver no subject by way of a request to itself", async () => {
     const metal = await as("metal");
     const heard = await listen(metal, "quorate.v1.drivers.metal.*");
-    metal.publish("quorate.v1.drivers.metal.describe", "{}", { reply: DROP_EVENTS });
+    metal.publish("quorate.v1.drivers.metal.describe", "{}", { reply: FORGED });
     await eventually(() => expect(heard).toHaveLength(1), 5000);
-    await expect(metal.request(DROP_EVENTS, "")).rejects.toThrow(DENIED);
+    await expect(metal.request(FORGED, "{}")).rejects.toThrow(DENIED);
     await expectEventsIntact();
   });
 

@@ -22,7 +22,9 @@ async function awaitThreePeers(nodes, folder) {
   let leftOut = 0;
   await eventually(async () => {
     const views = await Promise.all(nodes.map((node) => monitored(node, "jsz")));
-    const { leader, replicas = [] } = views.find((view) => view.meta_cluster?.replicas)?.meta_cluster ?? {};
+    // Only the leader knows which of the others are current.
+    const leaders = views.filter((view, index) => view.meta_cluster?.leader === nodes[index].name);
+    const { leader, replicas = [] } = leaders[0]?.meta_cluster ?? {};
     leftOut = replicas.length === 1 ? leftOut + 1 : 0;
     if (leftOut === 8) {
       const node = nodes.find(({ name }) => name !== leader && name !== replicas[0].name);
