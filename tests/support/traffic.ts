@@ -26,23 +26,24 @@ export function callApi(kubeconfig, method, path, body?) {
   });
 }
 
-/** Tries `attempt` again and again. The result ends that, and gives what succeeded and the longest time without. */
+/** Repeats `attempt`. The result ends that, and gives what succeeded, and the longest gap with its errors. */
 export function keepTrying(attempt) {
   const succeeded = [];
   let [last, longestGapMs, running] = [Date.now(), 0, true];
+  let [errors, gapErrors] = [[], []];
   const ended = (async () => {
     for (let count = 0; running; count++, await sleep(200)) {
-      const result = await attempt(count).catch(() => undefined);
-      longestGapMs = Math.max(longestGapMs, Date.now() - last);
+      const result = await attempt(count).catch(({ message }) => void errors.push(message));
+      if (Date.now() - last > longestGapMs) [longestGapMs, gapErrors] = [Date.now() - last, errors];
       if (result === undefined) continue;
       succeeded.push(result);
-      last = Date.now();
+      [last, errors] = [Date.now(), []];
     }
   })();
   return async () => {
     running = false;
     await ended;
-    return { succeeded, longestGapMs };
+    return { succeeded, longestGapMs, gapErrors };
   };
 }
 
@@ -52,17 +53,19 @@ export async function underWrites(user, name, work) {
   const stream = `s${Date.now()}`;
   const stop = keepTrying(async (count) => {
     const metadata = { name: `${stream}-${count}`, labels: { stream } };
-    return (await callApi(kubeconfig, "POST", CONFIG_MAPS, { metadata })).status === 201 ? metadata.name : undefined;
+    const { status, answer } = await callApi(kubeconfig, "POST", CONFIG_MAPS, { metadata });
+    if (status !== 201) throw new Error(answer);
+    return metadata.name;
   });
   const result = await work().finally(stop);
-  const { succeeded, longestGapMs } = await stop();
+  const { succeeded, longestGapMs, gapErrors } = await stop();
   console.log(`${succeeded.length} writes, and at most ${longestGapMs} ms without one`);
   const kept = new Set(
     (await user.get("configmaps", "-l", `stream=${stream}`)).items.map((each) => each.metadata.name),
   );
   expect(succeeded.length).toBeGreaterThan(10);
   expect(succeeded.filter((each) => !kept.has(each))).toEqual([]);
-  expect(longestGapMs).toBeLessThanOrEqual(5000);
+  expect(longestGapMs, gapErrors.join("\n")).toBeLessThanOrEqual(5000);
   return result;
 }
 
