@@ -23,8 +23,8 @@ async function awaitThreePeers(nodes, folder) {
   await eventually(async () => {
     const views = await Promise.all(nodes.map((node) => monitored(node, "jsz")));
     // Only the leader knows which of the others are current.
-    const leaders = views.filter((view, index) => view.meta_cluster?.leader === nodes[index].name);
-    const { leader, replicas = [] } = leaders[0]?.meta_cluster ?? {};
+    const leading = views.find((view, index) => view.meta_cluster?.leader === nodes[index].name);
+    const { leader, replicas = [] } = leading?.meta_cluster ?? {};
     leftOut = replicas.length === 1 ? leftOut + 1 : 0;
     if (leftOut === 8) {
       const node = nodes.find(({ name }) => name !== leader && name !== replicas[0].name);
