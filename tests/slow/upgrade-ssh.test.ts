@@ -9,6 +9,7 @@ import {
   operatorOf,
   startWebServers,
   VERSIONS,
+  VIP,
 } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { typeOfStep } from "../support/steps.ts";
@@ -24,7 +25,10 @@ describeWith([...CLUSTERS, ...HOSTS], "three servers on hosts", () => {
     (await user.get("nodes")).items.map(({ status }) => status.nodeInfo.containerRuntimeVersion);
 
   test("go from the oldest version to the newest by one command, under writes, though the daemon is killed", async () => {
-    await user.quorate("create", "-f", file({ servers: listOf(...SERVERS), kubernetes: { bundle: bundleOf(OLDEST) } }));
+    // With no floating address, the client would write through a port of the daemon, which is killed below.
+    const spec = { api: { vip: VIP }, servers: listOf(...SERVERS), kubernetes: { bundle: bundleOf(OLDEST) } };
+    await user.quorate("create", "-f", file(spec));
+    expect(await user.quorate("kubeconfig", "prod")).toContain(`https://${VIP}:6443`);
     await startWebServers(user);
     expect(await runtimes()).toEqual(Array(3).fill(expect.stringContaining("containerd://1.7.")));
 
