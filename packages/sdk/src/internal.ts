@@ -49,6 +49,7 @@ export { EVERY_ADDRESS, MOST_PORTS, type Port } from "./spec/ports.ts";
 export { ANY_REGISTRY, type Registry } from "./spec/registries.ts";
 export { brokenRules, type Issue, tooNewKeys } from "./spec/rules.ts";
 export * from "./spec/schema.ts";
+export * from "./spec/security.ts";
 export { dotted, type KnownKey, knownKeys, nearest } from "./spec/unknown-key.ts";
 export { API_PORT, clusterName, driverName, splitHostPort, text } from "./spec/values.ts";
 export * from "./spec/versions.ts";

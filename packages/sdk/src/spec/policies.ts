@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { millisecondsIn } from "../time.ts";
 import { ageRecipient } from "./age.ts";
+import { backups } from "./backups.ts";
 import { some } from "./kubeadm.ts";
 import * as value from "./values.ts";
 
@@ -32,6 +33,7 @@ export const policies = {
       .array(ageRecipient)
       .max(20)
       .describe("age public keys. Every snapshot is then encrypted, and any one of their private keys decrypts it."),
+    ...backups,
   }).optional(),
 };
 

@@ -7,6 +7,7 @@ import { manifests } from "./manifests.ts";
 import { policies } from "./policies.ts";
 import { ports } from "./ports.ts";
 import { registries } from "./registries.ts";
+import { security } from "./security.ts";
 import * as value from "./values.ts";
 import { kubernetesVersion } from "./versions.ts";
 
@@ -184,6 +185,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
       .optional()
       .describe("How many agents an upgrade or another rollout updates at a time. The default is 1."),
     certificates: certificates.optional(),
+    security: security.optional(),
     allowEven: z.boolean().optional().describe("Accept an even number of servers."),
     protect: z
       .boolean()
