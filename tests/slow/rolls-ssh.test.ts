@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { certificatesOf, killDaemonAt } from "../support/cluster.ts";
-import { BUNDLE, EARLIER, HOSTS, LATEST, listOf, on, operatorOf } from "../support/hosts.ts";
+import { BUNDLE, EARLIER, HOSTS, LATEST, listOf, on, operatorOf, VIP } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { balance, HERE, listen, startEtcd } from "../support/own-services.ts";
 import { typeOfStep } from "../support/steps.ts";
@@ -79,7 +79,8 @@ describeWith([...CLUSTERS, ...HOSTS], "two servers on an external etcd", () => {
 
   test("are upgraded, though the daemon is killed, and have their certificates renewed", async () => {
     const kubernetes = { bundle: `${process.env.LAB_BUNDLES}/${EARLIER}.tar` };
-    const spec = { servers: listOf("host1", "host2"), etcd: { external: etcd.external }, kubernetes };
+    // With no floating address, the client would write through a port of the daemon, which is killed below.
+    const spec = { api: { vip: VIP }, servers: listOf("host1", "host2"), etcd: { external: etcd.external }, kubernetes };
     await user.quorate("create", "-f", file(spec));
     await underWrites(user, "prod", async () => {
       const upgrade = ["upgrade", "prod", "--kubernetes-version", LATEST, "--bundle", BUNDLE, "--yes", "--detach"];
