@@ -4,6 +4,7 @@ import { beforeAll, expect, test } from "vitest";
 import unpackScript from "../../packages/core/src/kubeadm/unpack-images.sh";
 import { issue } from "../../packages/core/src/pki/certificate.ts";
 import ctrScript from "../../packages/sdk/src/machine/ctr.sh";
+import { cisResultOf } from "../support/cis.ts";
 import {
   awaitPhase,
   engineContents,
@@ -15,6 +16,7 @@ import {
 } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, lines } from "../support/run.ts";
+import { expectHidden, plantSecret } from "../support/secrets.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-ha";
@@ -118,6 +120,16 @@ describeWith(CLUSTERS, "three servers and an agent, from one command", () => {
     expect(await user.kubectl("logs", "web")).toBe("serving");
     expect(await user.kubectl("config", "current-context")).toBe(`quorate-${NAME}`);
     expect(readFileSync(user.kubeconfig, "utf8")).not.toContain("insecure");
+  });
+
+  test("hide a Secret's value from etcd, a snapshot and the audit log, and pass the CIS benchmark's checks", async () => {
+    const secret = await plantSecret(user, "password");
+    await expectHidden(user, NAME, SERVERS[1], secret);
+    const audit = (await Promise.all(SERVERS.map((each) => user.quorate("logs", NAME, each, "audit")))).join("\n");
+    expect(audit).toMatch(/"verb":"create".*"username":"kubernetes-admin".*"resource":"secrets".*"name":"password"/);
+    for (const text of [secret.value, btoa(secret.value)]) expect(audit).not.toContain(text);
+    expect(await cisResultOf(user, SERVERS[1], "server")).toEqual({ checks: 65, failed: [] });
+    expect(await cisResultOf(user, AGENT, "agent")).toEqual({ checks: 12, failed: [] });
   });
 
   test("use the MTU of the engine's default bridge, on the nodes and in pods", async () => {

@@ -1,7 +1,9 @@
 import { beforeAll, expect, test } from "vitest";
-import { certificatesOf, expectVersion, filesOn, serversOf } from "../support/cluster.ts";
+import { certificatesOf, eventually, expectVersion, filesOn, serversOf } from "../support/cluster.ts";
 import { BUNDLE, LATEST } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
+import { docker } from "../support/run.ts";
+import { expectReadable, keysInEtcd, plantSecret } from "../support/secrets.ts";
 import { typeOfStep } from "../support/steps.ts";
 import { underWrites } from "../support/traffic.ts";
 import { etcdVersionsOn } from "../support/upgrades.ts";
@@ -71,7 +73,20 @@ describeWith([...CLUSTERS, "the lab"], "three servers that take writes throughou
     await expectWhole();
   });
 
-  test("get new CAs, and then refuse the old kubeconfig", async () => {
+  test("get new keys, after which nothing from a server's disk is of any use", async () => {
+    const secret = await plantSecret(user, "password");
+    const [key] = await keysInEtcd(SERVERS[0]);
+    const metadata = { name: "token", annotations: { "kubernetes.io/service-account.name": "default" } };
+    const type = "kubernetes.io/service-account-token";
+    await user.kubectl("apply", "-f", user.write("token.yaml", { apiVersion: "v1", kind: "Secret", metadata, type }));
+    const storedToken = () => eventually(async () => atob((await user.get("secret", "token")).data.token));
+    const whoIs = async (token) => {
+      await user.kubectl("config", "set-credentials", "bearer", "--token", token);
+      const { stdout, stderr } = await user.tryKubectl("--user", "bearer", "auth", "whoami");
+      return stdout + stderr;
+    };
+    const token = await storedToken();
+    expect(await whoIs(token)).toContain("system:serviceaccount:default:default");
     const old = ["--kubeconfig", user.write("old", await user.quorate("kubeconfig", NAME))];
     // A client needs a new kubeconfig between the two stages.
     await runUnderWrites("certs", "rotate-ca", NAME, "--until", "trust", "--yes");
@@ -81,6 +96,12 @@ describeWith([...CLUSTERS, "the lab"], "three servers that take writes throughou
     expect((await user.tryKubectl(...old, "get", "nodes")).stderr).toContain("unknown authority");
     const unverified = await user.tryKubectl(...old, "--insecure-skip-tls-verify", "get", "nodes");
     expect(unverified.stderr).toContain("You must be logged in");
+    expect(await whoIs(token)).toContain("You must be logged in");
+    expect(await whoIs(await storedToken())).toContain("system:serviceaccount:default:default");
+    expect(await keysInEtcd(SERVERS[0])).toEqual([expect.not.stringMatching(`${key}|in clear`)]);
+    expect(await docker("exec", SERVERS[0], "cat", "/etc/quorate/security/encryption.json")).not.toContain(key);
+    await expectReadable(user, secret);
+    expect(await user.kubectl("logs", "-n", "kube-system", "daemonset/kube-proxy")).toContain("Version info");
     await expectWhole();
   });
 });

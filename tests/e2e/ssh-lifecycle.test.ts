@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { cisResultOf } from "../support/cis.ts";
 import { awaitPhase, etcdVoters, eventually, KUBEADM_UPGRADE } from "../support/cluster.ts";
 import {
   expectPodsToMeet,
@@ -15,6 +16,7 @@ import {
 } from "../support/hosts.ts";
 import { expectToLoadImage } from "../support/images.ts";
 import { describeWith } from "../support/needs.ts";
+import { expectHidden, plantSecret } from "../support/secrets.ts";
 
 const SERVERS = ["host1", "host2", "host3"];
 const ALL = [...SERVERS, "host4"];
@@ -68,6 +70,12 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
       steps: 0,
     });
     for (const host of ["host2", "host4"]) await user.quorate("exec", "prod", host, "--", ...KUBEADM_UPGRADE);
+  });
+
+  test("hide a Secret's value, and pass the CIS benchmark's checks", async () => {
+    await expectHidden(user, "prod", "host2", await plantSecret(user, "password"));
+    expect(await cisResultOf(user, "host2", "server")).toEqual({ checks: 65, failed: [] });
+    expect(await cisResultOf(user, "host4", "agent")).toEqual({ checks: 12, failed: [] });
   });
 
   test("run an image that was loaded from Docker", () => expectToLoadImage(user, "prod", ALL));

@@ -1,6 +1,7 @@
 // What must hold. Each is judged from the model, never from the product's own view.
 import { COPY } from "./file.ts";
 import { isMajority } from "./model/etcd.ts";
+import { keysOn } from "./model/secret.ts";
 
 const list = (names) => [...names].sort().join(", ") || "none";
 
@@ -83,6 +84,9 @@ export function checkConverged(site, { servers, nodes, texts }) {
   const contents = new Set([kube.manifest, ...hosts.map(({ disk }) => disk.files.get(COPY))]);
   same("convergence", "the manifest and the files", contents, texts);
   same("convergence", "the serving voters", names(hosts.filter(({ servesApi }) => servesApi)), names(servers));
+  same("convergence", "the servers' keys", new Set(hosts.filter(({ servesApi }) => servesApi).flatMap(keysOn)), [
+    kube.secretKey,
+  ]);
   same(
     "convergence",
     "the ready Nodes",

@@ -26,6 +26,7 @@ const SCENARIOS = {
   rename: [1, 3, 3],
   scale: [1, 3, 3],
   renew: [1, 3],
+  rekey: [1, 3, 3],
   restart: [1, 3],
   recover: [1, 3, 3],
   restore: [1, 3],

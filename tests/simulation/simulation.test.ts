@@ -7,7 +7,7 @@ const MOST_TRANSCRIPTS = 5;
 /** The others have nothing left to recover from, and a refusal proves little. */
 const LEAST_SHARE_CONVERGED = 0.93;
 /** A command that is always refused would keep every promise. */
-const OUTCOMES = ["create", "apply", "scale", "repair", "renew", "restart", "recover", "restore"]
+const OUTCOMES = ["create", "apply", "scale", "repair", "renew", "rekey", "restart", "recover", "restore"]
   .flatMap((kind) => [`${kind} succeeded`, `${kind} cancelled`])
   .concat("automatic repair succeeded");
 

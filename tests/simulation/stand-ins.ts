@@ -40,11 +40,17 @@ vi.mock("../../packages/sdk/src/machine/files.ts", async (original) => ({
 
 vi.mock("../../packages/core/src/yaml.ts", () => ({ toYaml: (document) => JSON.stringify(document) }));
 
-vi.mock("../../packages/core/src/kubeadm/credentials.ts", async (original) => ({
-  ...(await original()),
-  credentialFiles: async () => [],
-  kubeletKubeconfig: () => ({ path: "/etc/kubernetes/kubelet.conf" }),
-}));
+vi.mock("../../packages/core/src/kubeadm/credentials.ts", async (original) => {
+  const { securityFiles } = await import("../../packages/core/src/kubeadm/security.ts");
+  return {
+    ...(await original()),
+    credentialFiles: async (record, { role }) => (role === "server" ? securityFiles(record) : []),
+    kubeletKubeconfig: () => ({ path: "/etc/kubernetes/kubelet.conf" }),
+  };
+});
+
+// The model's etcd has no history.
+vi.mock("../../packages/core/src/clients/etcd/space.ts", () => ({ compactHistory: async () => undefined }));
 
 // An observation asks these two only once an API server has answered.
 vi.mock("../../packages/core/src/clients/dial.ts", async (original) => ({

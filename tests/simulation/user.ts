@@ -15,6 +15,7 @@ const LATER_COMMANDS = [
   "autoRepair",
   "autoRepair",
   "renew",
+  "rekey",
   "restart",
   "recover",
   "restore",

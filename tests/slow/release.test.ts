@@ -5,9 +5,12 @@ import { beforeAll, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { freePort } from "../../packages/sdk/src/internal.ts";
 import { RELEASE } from "../release/stored.ts";
+import { cisResultOf } from "../support/cis.ts";
 import { destroy, etcdVoters, eventually, serversOf } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, lines, run } from "../support/run.ts";
+import { keysInEtcd } from "../support/secrets.ts";
+import { underWrites } from "../support/traffic.ts";
 import { userForSuite } from "../support/user.ts";
 import { awaitPage } from "../support/web.ts";
 
@@ -175,6 +178,16 @@ describeWith(CLUSTERS, "a cluster that the release made", () => {
     await expectOnEveryInterface();
   });
 
+  test("names the safe defaults that it lacks, and gets them by one command under writes", async () => {
+    expect((await user.json("status", NAME)).notes).toContainEqual(expect.stringContaining(`quorate secure ${NAME}`));
+    await underWrites(user, NAME, () => user.quorate("secure", NAME, "--yes"));
+    expect((await user.json("status", NAME)).notes).toEqual([]);
+    expect(await keysInEtcd(SERVERS[0])).toEqual([expect.stringMatching(/^1-/)]);
+    expect(await cisResultOf(user, SERVERS[0], "server")).toEqual({ checks: 65, failed: [] });
+    expect(await cisResultOf(user, AGENT, "agent")).toEqual({ checks: 12, failed: [] });
+    await expectWhole("first", "second");
+  });
+
   test("is restored from the release's snapshot, with its sources gone", async () => {
     await paint("blue");
     for (const source of ["index.html", "web.yaml", "password"]) rmSync(join(user.folder, source));
@@ -183,5 +196,6 @@ describeWith(CLUSTERS, "a cluster that the release made", () => {
     await expectWhole("first");
     await write("third");
     await expectWhole("first", "third");
+    expect(await keysInEtcd(SERVERS[0])).toEqual([expect.stringMatching(/^1-/)]);
   });
 });

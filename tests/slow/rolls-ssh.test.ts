@@ -80,7 +80,12 @@ describeWith([...CLUSTERS, ...HOSTS], "two servers on an external etcd", () => {
   test("are upgraded, though the daemon is killed, and have their certificates renewed", async () => {
     const kubernetes = { bundle: `${process.env.LAB_BUNDLES}/${EARLIER}.tar` };
     // With no floating address, the client would write through a port of the daemon, which is killed below.
-    const spec = { api: { vip: VIP }, servers: listOf("host1", "host2"), etcd: { external: etcd.external }, kubernetes };
+    const spec = {
+      api: { vip: VIP },
+      servers: listOf("host1", "host2"),
+      etcd: { external: etcd.external },
+      kubernetes,
+    };
     await user.quorate("create", "-f", file(spec));
     await underWrites(user, "prod", async () => {
       const upgrade = ["upgrade", "prod", "--kubernetes-version", LATEST, "--bundle", BUNDLE, "--yes", "--detach"];

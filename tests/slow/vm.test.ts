@@ -6,6 +6,7 @@ import { BUNDLE, EARLIER, LATEST } from "../support/hosts.ts";
 import { expectToLoadImage } from "../support/images.ts";
 import { describeWith } from "../support/needs.ts";
 import { pidIn } from "../support/run.ts";
+import { expectHidden, plantSecret } from "../support/secrets.ts";
 import { userForSuite } from "../support/user.ts";
 
 describeWith(["nats-server", "kubectl", "the lab's guest image"], "a cluster in a virtual machine", () => {
@@ -33,6 +34,9 @@ describeWith(["nats-server", "kubectl", "the lab's guest image"], "a cluster in 
     await user.kubectl("wait", "pod/asker", "--for=jsonpath={.status.phase}=Succeeded", "--timeout=10m");
     expect(await user.kubectl("logs", "asker")).toMatch(/Address: 10\.96\.0\.1$/m);
   });
+
+  test("hides a Secret's value", async () =>
+    expectHidden(user, "slow", "server-1", await plantSecret(user, "password")));
 
   test("runs an image that was loaded from Docker", () => expectToLoadImage(user, "slow", ["slow-server-1"]));
 

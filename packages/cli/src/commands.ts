@@ -42,6 +42,8 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command.Class>>> = {
   restart: async () => (await import("./commands/restart.ts")).Restart,
   scale: async () => (await import("./commands/scale.ts")).Scale,
   schema: async () => (await import("./commands/schema.ts")).Schema,
+  "secrets:rotate-key": async () => (await import("./commands/secrets/rotate-key.ts")).SecretsRotateKey,
+  secure: async () => (await import("./commands/secure.ts")).Secure,
   shell: async () => (await import("./commands/shell.ts")).Shell,
   "snapshot:download": async () => (await import("./commands/snapshot/download.ts")).SnapshotDownload,
   "snapshot:list": async () => (await import("./commands/snapshot/list.ts")).SnapshotList,

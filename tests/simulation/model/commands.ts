@@ -2,6 +2,7 @@
 
 import startBalancer from "../../../packages/core/src/endpoint/start-balancer.sh";
 import earlier from "../../../packages/core/src/kubeadm/backup-files.sh";
+import harden from "../../../packages/core/src/kubeadm/harden.sh";
 import initialiseEtcd from "../../../packages/core/src/kubeadm/initialise-etcd.sh";
 import prepare from "../../../packages/core/src/kubeadm/prepare.sh";
 import releaseManifests from "../../../packages/core/src/kubeadm/release-manifests.sh";
@@ -137,6 +138,7 @@ const SCRIPTS = [
       return host.disk.manifests.has("etcd") ? writeEtcdManifest(host, [config]) : undefined;
     },
   ],
+  [harden, nothing],
   [remember, nothing],
   [binaries, nothing],
   [runAtBoot, nothing],

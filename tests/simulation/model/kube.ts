@@ -1,4 +1,5 @@
-// The Nodes and the user's one manifest, behind the API server's paths.
+// The Nodes, the user's one manifest and a Secret, behind the API server's paths.
+import { checkSecretsReadable, keysOn, SECRET_PATH } from "./secret.ts";
 export const KUBERNETES = "v1.34.3";
 const NODES = "/api/v1/nodes";
 export const MANIFEST_PATH = "/api/v1/namespaces/default/configmaps/app?";
@@ -19,6 +20,8 @@ const withoutNulls = (labels) => Object.fromEntries(Object.entries(labels).filte
 export class Kube {
   nodes = new Map();
   manifest;
+  /** The name of the key that the Secret is under. */
+  secretKey;
 
   constructor(site) {
     this.site = site;
@@ -26,7 +29,7 @@ export class Kube {
 
   /** What etcd holds. */
   image() {
-    return { nodes: this.nodes, manifest: this.manifest };
+    return { nodes: this.nodes, manifest: this.manifest, secretKey: this.secretKey };
   }
 
   /** A kubelet makes its Node if there is none, but only as it starts. */
@@ -46,7 +49,14 @@ export class Kube {
 
   answer(host, { method, path, body }) {
     if (!host.servesApi) return { status: 500, body: "[-]etcd failed" };
+    checkSecretsReadable(this.site);
     if (path === "/readyz") return reply(200);
+    if (path.startsWith("/api/v1/secrets?"))
+      return reply(200, { items: [{ metadata: { namespace: "default", name: "password" } }] });
+    if (path === SECRET_PATH) {
+      [this.secretKey] = keysOn(host);
+      return reply(200);
+    }
     if (/^\/api\/v1\/(pods|persistentvolumes)/.test(path)) return reply(200, { items: [] });
     if (path === "/api/v1")
       return reply(200, { resources: [{ name: "configmaps", kind: "ConfigMap", namespaced: true }] });

@@ -15,12 +15,16 @@ const NO_SUCH_COMPONENT = 111;
 export class Logs extends NodeCommand {
   static override summary = "Print the log of a node's kubelet, or of another of its components.";
   static override description = "It works while the Kubernetes API is down.";
-  static override examples = ["quorate logs demo agent-1 --follow", "quorate logs demo server-2 etcd --lines 20"];
+  static override examples = [
+    "quorate logs demo agent-1 --follow",
+    "quorate logs demo server-2 etcd --lines 20",
+    "quorate logs demo server-1 audit",
+  ];
   static override args = {
     name: nameArg,
     node: nodeArg,
     component: optionalArg(
-      "A service such as containerd, or a container of kube-system such as etcd or kube-apiserver. The default is kubelet.",
+      "A service such as containerd, a container of kube-system such as etcd, or audit for a server's audit log. The default is kubelet.",
     ),
   };
   static override flags = {

@@ -20,6 +20,7 @@ export const addsMachines = ({ kind }: Operation): boolean => kind === "create" 
 export function retryOf({ cluster, kind }: Operation): string {
   if (kind === "upgrade") return `quorate upgrade ${cluster}, with the same flags`;
   if (kind === "renew" || kind === "rotate") return `quorate certs ${kind === "renew" ? kind : "rotate-ca"} ${cluster}`;
+  if (kind === "rekey") return `quorate secrets rotate-key ${cluster}`;
   if (kind === "restore") return `quorate snapshot restore ${cluster} FILE`;
   return `quorate ${kind === "create" || kind === "scale" ? "apply" : kind} ${cluster}`;
 }

@@ -11,6 +11,8 @@ const NOUNS: Partial<Record<Operation["kind"], string>> = {
   recover: "recovery",
   renew: "renewal",
   rotate: "rotation",
+  rekey: "key rotation",
+  secure: "rollout",
   adopt: "adoption",
 };
 

@@ -13,6 +13,7 @@ export interface Request {
   readonly path: string;
   readonly body?: string;
   readonly contentType?: string;
+  readonly accept?: string;
   readonly withinMs?: number;
 }
 
@@ -106,9 +107,12 @@ export class Connection {
     this.agent.destroy();
   }
 
-  private start({ method, path, body, contentType, withinMs = DEFAULT_WITHIN_MS }: Request, parent: AbortSignal) {
+  private start(
+    { method, path, body, contentType, accept, withinMs = DEFAULT_WITHIN_MS }: Request,
+    parent: AbortSignal,
+  ) {
     const headers = {
-      accept: "application/json",
+      accept: accept ?? "application/json",
       ...(body !== undefined && { "content-type": contentType ?? "application/json" }),
     };
     const outgoing = request({ agent: this.agent, method, path, headers });

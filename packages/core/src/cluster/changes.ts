@@ -7,10 +7,12 @@ import {
   ProblemError,
   problem,
   quote,
+  rivalFlagOf,
   type SpecChange,
 } from "@quorate/sdk/internal";
 import { changesBetween, type FieldChange } from "./diff.ts";
 import type { ClusterRecord } from "./record.ts";
+import { hasKey } from "./secret-keys.ts";
 import { isRolledOut } from "./spec-keys.ts";
 
 const describe = (value: unknown): string => (value === undefined ? "unset" : quote(value));
@@ -49,10 +51,18 @@ function isImpossible({ stage, borrowed, spec }: ClusterRecord, to: FullSpec, { 
   return onChange === "move" && !(to.api?.endpoint || (to.api?.vip && !spec.api?.vip));
 }
 
-export const impossibleChanges = (record: ClusterRecord, to: FullSpec): Finding[] =>
-  changesTo(record, to)
+const LOSES_KEY: Finding = {
+  path: "kubeadm.clusterConfiguration.apiServer.extraArgs",
+  message:
+    "cannot have `encryption-provider-config` while Secrets are under Quorate's key. Apply `security.encryptSecrets: false` first",
+};
+
+export const impossibleChanges = (record: ClusterRecord, to: FullSpec): Finding[] => [
+  ...changesTo(record, to)
     .filter((change) => isImpossible(record, to, change))
-    .map(impossible);
+    .map(impossible),
+  ...(hasKey(record) && rivalFlagOf(to, "encryptSecrets") ? [LOSES_KEY] : []),
+];
 
 /** Describes each setting that differs between the cluster and a file, and whether `apply` can change it. */
 export function describeChanges(record: ClusterRecord, to: FullSpec): string[] {

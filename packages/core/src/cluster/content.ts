@@ -49,6 +49,14 @@ export function contentChanges(before: Content, after: Content): SpecChange[] {
   });
 }
 
+export function securityChanges(before: Inputs["securityFiles"], after: Inputs["securityFiles"]): SpecChange[] {
+  const paths = { auditPolicy: "security.audit.policyFile", oidcCa: "security.oidc.caFile" };
+  return (["auditPolicy", "oidcCa"] as const).flatMap((file) => {
+    const [from, to] = [before?.[file], after?.[file]].map((text) => text && shortDigest(text));
+    return from === to ? [] : { path: `${paths[file]}.content`, from, to };
+  });
+}
+
 /** Hides digests from viewers of an operation, who could use one to guess a short file's content. */
 export function withoutDigests(change: SpecChange): SpecChange {
   if (!String(change.to).startsWith("sha256:")) return change;
@@ -68,7 +76,7 @@ export function reloadsFor(
   reloads: Inputs["reloads"],
   before: Content,
   after: Content,
-  etcdCredentialChanged: boolean,
+  serverInputChanged: boolean,
 ): Inputs["reloads"] {
   const readers = {
     server: [kubeadm?.clusterConfiguration, kubeadm?.kubeletConfiguration],
@@ -80,7 +88,7 @@ export function reloadsFor(
       return old && sha256(old.content) !== sha256(content) && mentions(readers[role], path);
     });
   const roles = (["server", "agent"] as const).filter(
-    (role) => restarts(role) || (role === "server" && etcdCredentialChanged),
+    (role) => restarts(role) || (role === "server" && serverInputChanged),
   );
   if (roles.length === 0) return reloads;
   return { ...reloads, ...Object.fromEntries(roles.map((role) => [role, (reloads?.[role] ?? 0) + 1])) };

@@ -4,6 +4,7 @@ import { isMapping, type Role, sha256 } from "@quorate/sdk/internal";
 import { extraSans } from "./addresses.ts";
 import type { MachineFacts } from "./observation.ts";
 import type { ClusterRecord } from "./record.ts";
+import { isOn, verifiesKubelets } from "./security.ts";
 import { ROLLOUT_PATHS, valueAt } from "./spec-keys.ts";
 
 /** Sorts keys and drops empty lists and mappings, so that neither affects a digest. */
@@ -23,15 +24,32 @@ export function credentialsDigest(record: ClusterRecord, role: Role): string {
   const { encryptionAlgorithm, certificateValidityPeriod, etcd } = record.spec.kubeadm?.clusterConfiguration ?? {};
   const names = [extraSans(record).sort(), etcd?.local?.serverCertSANs, etcd?.local?.peerCertSANs];
   const settings = [encryptionAlgorithm, certificateValidityPeriod];
-  return digestOf(record.reissues, record.endpoint, settings, role === "server" && names);
+  const keys = role === "server" && record.secretKeys ? [record.secretKeys.map(({ name }) => name)] : [];
+  return digestOf(record.reissues, record.endpoint, settings, role === "server" && names, ...keys);
 }
 
 /** Those that neither digest names by itself. */
 const OTHER_ROLLOUT_PATHS = ROLLOUT_PATHS.filter(
-  (path) => !/^(kubernetes\.version|api\.(sans|endpoint|vip)|kubeadm\.(cluster|kubelet)Configuration)$/.test(path),
+  (path) =>
+    !/^(kubernetes\.version|api\.(sans|endpoint|vip)|kubeadm\.(cluster|kubelet)Configuration|security\..*)$/.test(path),
 );
 
-export function configurationDigest({ spec, reloads, roll }: ClusterRecord, role: Role): string {
+/** What is in force of `security`. The content of its files counts through `reloads`. */
+function securityOn(record: ClusterRecord, role: Role): unknown {
+  const { audit, oidc } = record.spec.security ?? {};
+  const everywhere = { certified: isOn(record, "verifyKubelets"), hardened: isOn(record, "harden") };
+  const onServers = {
+    encrypts: isOn(record, "encryptSecrets"),
+    verifies: verifiesKubelets(record),
+    audit: isOn(record, "audit") && [typeof audit === "object" && audit.days],
+    oidc: oidc && { ...oidc, caFile: !!oidc.caFile },
+  };
+  const parts = Object.entries({ ...everywhere, ...(role === "server" && onServers) });
+  return canonicalForm(Object.fromEntries(parts.filter(([, value]) => value)));
+}
+
+export function configurationDigest(record: ClusterRecord, role: Role): string {
+  const { spec, reloads, roll } = record;
   const { kubernetes, kubeadm } = spec;
   const settings = [
     kubernetes?.version,
@@ -41,7 +59,7 @@ export function configurationDigest({ spec, reloads, roll }: ClusterRecord, role
   // These count only when they are set, or a new key would make every existing node outdated.
   const others = canonicalForm(Object.fromEntries(OTHER_ROLLOUT_PATHS.map((path) => [path, valueAt(spec, path)])));
   const etcdStep = role === "server" && roll?.lastEtcd && "etcd's step";
-  return digestOf(...settings, ...[reloads?.[role], others, etcdStep].filter(Boolean));
+  return digestOf(...settings, ...[reloads?.[role], others, etcdStep, securityOn(record, role)].filter(Boolean));
 }
 
 /** The marks of an up-to-date node. */

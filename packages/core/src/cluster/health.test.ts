@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
-import { builtCluster, healthy, stop } from "./cluster.fixture.ts";
+import { builtCluster as bareCluster, healthy, stop } from "./cluster.fixture.ts";
 import { fault } from "./conditions.ts";
 import { cutOff, destroy, reporting } from "./faults.fixture.ts";
 import { statusOf } from "./health.ts";
+import { withSafeDefaults } from "./security.ts";
+
+const builtCluster = (spec) => bareCluster(withSafeDefaults({ ...spec }));
 
 test.each([
   [1, 0, "Ready", 0],

@@ -27,6 +27,7 @@ import { isServing, memberAt, type Observation, unmanagedMembers, unmanagedNodes
 import { describeMember, margin } from "./quorum.ts";
 import type { ClusterRecord, Seen, StoredOperation } from "./record.ts";
 import { type ClusterNode, nodesIn } from "./record-access.ts";
+import { securityNotes } from "./security.ts";
 
 export const publicOperation = ({
   wanted: _wanted,
@@ -160,6 +161,7 @@ export function statusOf(record: ClusterRecord, found: Observation): ClusterStat
       ...untestedNote(record.spec.kubernetes?.version),
       ...unfinishedNote(record),
       ...removalNotes(record),
+      ...securityNotes(record, observed),
       ...(observed.drift ?? []).flatMap(({ part, what }) => (part === "note" ? what : [])),
       ...(database && isNearQuota(database) && alarms.length === 0 ? [describeDatabase(database)] : []),
       ...unmanaged.map((member) => `etcd has a member that Quorate did not add: ${describeMember(member)}`),

@@ -2,9 +2,10 @@ import { type FullSpec, type NodeSpec, nodesOf } from "@quorate/sdk/internal";
 import type { ClusterRecord, Inputs, NodeRecord } from "./record.ts";
 
 /** Picks the keys of `Inputs` out of a record. */
-export const inputsOf = ({ applied, etcdCredential, reloads }: Inputs): Inputs => ({
+export const inputsOf = ({ applied, etcdCredential, securityFiles, reloads }: Inputs): Inputs => ({
   applied,
   etcdCredential,
+  securityFiles,
   reloads,
 });
 

@@ -14,8 +14,8 @@ export type CAs = Readonly<Record<CaName, KeyPair>>;
 /** A CA rotation: nodes `trust` both sets of CAs, the new CAs `reissue` all certificates, nodes `drop` the old. */
 interface Rotation {
   readonly stage: "trust" | "reissue" | "drop";
-  /** The CAs that are trusted but do not sign: the new ones during `trust`, and the old ones during `reissue`. */
-  readonly others?: CAs;
+  /** The keys that are trusted but do not sign: the new ones during `trust`, and the old ones during `reissue`. */
+  readonly others?: CAs & Partial<Pick<ClusterPki, "serviceAccount">>;
 }
 
 export interface ClusterPki extends CAs {
@@ -23,6 +23,12 @@ export interface ClusterPki extends CAs {
   readonly serviceAccount: { readonly key: string; readonly pub: string };
   /** The credential in the exported kubeconfig. */
   readonly admin: KeyPair;
+}
+
+/** A key that encrypts Secrets in etcd. The one with no `secret` stands for Secrets in clear. */
+export interface SecretKey {
+  readonly name: string;
+  readonly secret?: string;
 }
 
 /** The versions, images and cgroup setup read from the first server. Every later node gets the same. */
@@ -74,7 +80,7 @@ export interface Recovery {
   /** The id of the snapshot to restore. Without one, the data comes from the surviving member with the newest. */
   readonly snapshot?: string;
   /** These keys of the record as they were when the restored data was current. */
-  readonly before: Pick<ClusterRecord, "endpoint" | "installed" | "manifestsDigest" | "addons">;
+  readonly before: Pick<ClusterRecord, "endpoint" | "installed" | "manifestsDigest" | "addons" | "secretKeys">;
   /** The data predates a rollout, so the cluster's settings in it must be written again. */
   readonly outdated?: boolean;
   /** The data has another cluster CA in it, so pods must be given the current one. */
@@ -101,6 +107,8 @@ export interface Inputs {
   readonly applied?: string;
   /** The client certificate for an external etcd. */
   readonly etcdCredential?: KeyPair & { readonly ca: string };
+  /** The text of `security.audit.policyFile` and `security.oidc.caFile`. */
+  readonly securityFiles?: { readonly auditPolicy?: string; readonly oidcCa?: string };
   /** Counts, by role, the edits to files that are read only at start-up. A higher count makes the nodes outdated. */
   readonly reloads?: Readonly<Partial<Record<Role, number>>>;
 }
@@ -108,7 +116,7 @@ export interface Inputs {
 /** An unfinished rollout: some nodes have yet to be updated to match the record. */
 export interface Rollout {
   /** What the record and the spec's `ROLLOUT_KEYS` roll back to after a failure. Cleared once any node has kept the change. */
-  readonly before?: Pick<ClusterRecord, "platform" | "roll"> &
+  readonly before?: Pick<ClusterRecord, "platform" | "roll" | "secretKeys"> &
     Partial<FullSpec> & {
       /** Set if the rollout is for changed files. */
       readonly content?: Inputs & {
@@ -133,6 +141,10 @@ export interface Rollout {
   readonly lastEtcd?: EtcdChoice;
   /** The rollout only renews certificates, so automatic renewal may resume it. */
   readonly renews?: boolean;
+  /** The rollout is a stage of `secrets rotate-key`. */
+  readonly rekeys?: boolean;
+  /** The kubelets get certificates from the CA, and the API servers verify them in the rollout after this one. */
+  readonly certifiesKubelets?: boolean;
   /** The nodes on which a renewal has found expired certificates. */
   readonly lapsed?: readonly string[];
   /** Workloads must be restarted, because pods read the CA only at start-up and it has changed. */
@@ -204,6 +216,8 @@ export interface ClusterRecord extends Inputs {
   readonly localPort: number;
   /** The CAs, the service account key and the admin credential. */
   readonly authorities?: ClusterPki;
+  /** The keys of the Secrets in etcd, if any is encrypted. The first one writes. See secret-keys.ts. */
+  readonly secretKeys?: readonly SecretKey[];
   /** How many times all certificates have been reissued. A higher count makes every node outdated. */
   readonly reissues?: number;
   readonly platform?: Platform;

@@ -5,6 +5,8 @@ import { nextEndpoint } from "./addresses.ts";
 import { currentMarks, digestOf } from "./digests.ts";
 import type { ClusterPki, ClusterRecord, Leg, Platform, Rollout } from "./record.ts";
 import { inputsOf, required } from "./record-access.ts";
+import { isChangingKey, withNewKey, withNextKeys } from "./secret-keys.ts";
+import { isOn } from "./security.ts";
 import { pick, ROLLOUT_KEYS } from "./spec-keys.ts";
 
 function imagesDigest({ kubernetes, kubeadm }: FullSpec): string {
@@ -20,8 +22,8 @@ const runningDigest = (record: ClusterRecord): string =>
 export const needsRollout = (record: ClusterRecord, spec: FullSpec, reloads = record.reloads): boolean =>
   runningDigest(record) !== runningDigest({ ...record, spec, reloads });
 
-function rollbackPoint({ spec, platform, roll: rollout }: ClusterRecord): NonNullable<Rollout["before"]> {
-  return { ...pick(spec, ROLLOUT_KEYS), platform, roll: rollout };
+function rollbackPoint({ spec, platform, roll: rollout, secretKeys }: ClusterRecord): NonNullable<Rollout["before"]> {
+  return { ...pick(spec, ROLLOUT_KEYS), platform, roll: rollout, secretKeys };
 }
 
 /** The rollout needed to reach this spec, merged with any unfinished one. */
@@ -30,8 +32,10 @@ export function rolloutTo(record: ClusterRecord, spec: FullSpec, reloads = recor
   if (!needsRollout(record, spec, reloads)) return rollout;
   const { kubernetes, manifests, files, registries, localRegistry } = record.spec;
   const content = { ...inputsOf(record), spec: { manifests, files, registries, localRegistry } };
+  const certifies = isOn({ ...record, spec }, "verifyKubelets") && !isOn(record, "verifyKubelets");
   return {
     ...rollout,
+    certifiesKubelets: certifies || rollout?.certifiesKubelets,
     renews: undefined,
     changes: true,
     before: rollout?.before ?? {
@@ -47,10 +51,17 @@ export function rolloutTo(record: ClusterRecord, spec: FullSpec, reloads = recor
 export const atLeg = (record: ClusterRecord, leg: Leg | undefined): ClusterRecord =>
   leg ? { ...record, spec: { ...record.spec, kubernetes: leg } } : record;
 
-/** Ends the rollout, and begins the one that follows etcd's step or that of the operation's next leg, if there is one. */
+/** The Secrets' key takes its next stage, unless a CA rotation, whose stages it then shares, has more to come. */
+function afterRollout(record: ClusterRecord): ClusterRecord {
+  const finished = { ...record, roll: undefined };
+  return isChangingKey(record) && !record.authorities?.rotation?.others ? withNextKeys(finished) : finished;
+}
+
+/** Ends the rollout, and begins any that follows: after etcd's step, for a next stage, or for the upgrade's next leg. */
 export function withRolloutFinished(record: ClusterRecord): ClusterRecord {
   if (record.roll?.lastEtcd) return withLastEtcd(record);
-  const finished = { ...record, roll: undefined };
+  const finished = afterRollout(record);
+  if (runningDigest(finished) !== runningDigest(record)) return withRollout(finished, { rekeys: record.roll?.rekeys });
   const route = record.operation.intent?.route ?? [];
   const next = route.find((_, index) => index > 0 && route[index - 1]?.version === record.spec.kubernetes?.version);
   const { spec } = atLeg(finished, next);
@@ -77,10 +88,13 @@ export function withReissue(record: ClusterRecord, authorities: ClusterPki, rest
   };
 }
 
+export const withKeyRotation = (record: ClusterRecord): ClusterRecord =>
+  withRollout(withNewKey(record), { before: rollbackPoint(record), rekeys: true });
+
 /** Rolls the record back if no node has kept the change, so that no later node is built with it. */
 export function withoutFailedChange(record: ClusterRecord): ClusterRecord {
   if (!record.roll?.before || record.roll.midway) return record;
-  const { platform, roll: earlierRollout, content, issued } = record.roll.before;
+  const { platform, roll: earlierRollout, secretKeys, content, issued } = record.roll.before;
   const { manifests, files, registries, localRegistry } = (content ?? record).spec;
   const { authorities, reissues } = issued ?? record;
   const spec = {
@@ -91,12 +105,14 @@ export function withoutFailedChange(record: ClusterRecord): ClusterRecord {
     registries,
     localRegistry,
   };
-  return { ...record, ...inputsOf(content ?? record), authorities, reissues, platform, roll: earlierRollout, spec };
+  const restored = { authorities, reissues, secretKeys, platform, roll: earlierRollout, spec };
+  return { ...record, ...inputsOf(content ?? record), ...restored };
 }
 
 /** The kind of operation that finishes the record's rollout or CA rotation. Any other must ask first, or refuse. */
-export function ownerOfRollout({ roll: rollout, authorities }: ClusterRecord): "apply" | "renew" | "rotate" {
+export function ownerOfRollout({ roll: rollout, authorities }: ClusterRecord): "apply" | "renew" | "rotate" | "rekey" {
   if (rollout?.changes || rollout?.from || rollout?.takesOver) return "apply";
+  if (rollout?.rekeys) return "rekey";
   return rollout?.renews ? "renew" : authorities?.rotation ? "rotate" : "apply";
 }
 
@@ -111,6 +127,7 @@ export function unfinishedRollout(record: ClusterRecord): { what: string; comman
     },
     renew: { what: "a renewal of its certificates", command: `quorate certs renew ${name}` },
     rotate: { what: "the replacement of its CAs", command: `quorate certs rotate-ca ${name}` },
+    rekey: { what: "the replacement of its Secrets' key", command: `quorate secrets rotate-key ${name}` },
   }[ownerOfRollout(record)];
 }
 

@@ -17,11 +17,13 @@ import { kubeadmActions } from "../kubeadm/actions.ts";
 import { kubeadmDrift } from "../kubeadm/drift.ts";
 import { autoRenew } from "../monitor/auto-renew.ts";
 import { autoRepair } from "../monitor/auto-repair.ts";
+import { kubeletCertificates } from "../monitor/kubelet-certificates.ts";
 import type { Policy } from "../monitor/policy.ts";
 import { ScheduledSnapshots } from "../monitor/snapshot-schedule.ts";
 import { nodeActions } from "../node/actions.ts";
 import { adopt, adoptionActions } from "../operations/adopt/adopt.ts";
 import { apply, create, scale, upgrade } from "../operations/apply/apply.ts";
+import { secure } from "../operations/apply/secure.ts";
 import { renew } from "../operations/certificates/renew.ts";
 import { rotate } from "../operations/certificates/rotate.ts";
 import { deleteCluster } from "../operations/delete/delete.ts";
@@ -34,6 +36,8 @@ import { recover, restore } from "../operations/recover/recover.ts";
 import { repairActions } from "../operations/repair/actions.ts";
 import { repair } from "../operations/repair/repair.ts";
 import { rolloutActions } from "../operations/rollout/actions.ts";
+import { secretActions } from "../operations/secrets/actions.ts";
+import { rekey } from "../operations/secrets/rekey.ts";
 import type { ActionTable } from "../session/action.ts";
 import type { DriftCheck } from "../session/session.ts";
 import { snapshotActions } from "../snapshots/actions.ts";
@@ -50,8 +54,10 @@ const OPERATIONS: readonly OperationType[] = [
   apply,
   scale,
   upgrade,
+  secure,
   renew,
   rotate,
+  rekey,
   repair,
   recover,
   restore,
@@ -71,6 +77,7 @@ const ACTION_TABLES = [
   addonActions,
   readinessActions,
   rolloutActions,
+  secretActions,
   repairActions,
   recoveryActions,
   drillActions,
@@ -85,6 +92,7 @@ export const features = new ContainerModule(({ bind }) => {
   for (const table of ACTION_TABLES) bind(ACTIONS).toResolvedValue(table, [SERVICES]);
   for (const addon of ADDONS) bind(ADDON).toConstantValue(addon);
   for (const check of [portDrift, kubeadmDrift]) bind(DRIFT_CHECK).toConstantValue(check);
+  bind(POLICY).toResolvedValue(kubeletCertificates, [SERVICES]);
   bind(POLICY).toResolvedValue(autoRepair, [Admission, Runner]);
   bind(POLICY).toResolvedValue(autoRenew, [Admission]);
   bind(POLICY).toResolvedValue((services: Services) => new ScheduledSnapshots(services), [SERVICES]);

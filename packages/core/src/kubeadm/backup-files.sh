@@ -26,7 +26,7 @@ case $1 in
     ;;
   restore)
     [[ -f $marks/rolling ]] || exit 0
-    rm -rf /etc/quorate/patches $marks/binaries
+    rm -rf /etc/quorate/{patches,security} $marks/binaries
     tar -x -p -f $archive -C /
     systemctl reset-failed kubelet 2>/dev/null || true
     systemctl start kubelet

@@ -3,11 +3,13 @@ import { extraSans } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import type { ClusterRecord, Platform } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
-import { required, timeoutScaleOf } from "../cluster/record-access.ts";
+import { required } from "../cluster/record-access.ts";
+import { isOn } from "../cluster/security.ts";
 import { toYaml } from "../yaml.ts";
 import type { Flag, Mapping } from "./differences.ts";
 import { metadataFile } from "./node-metadata.ts";
 import { CONFIG, CRI_SOCKET, EXTERNAL_ETCD, PATCHES, PKI, SIGNING_CA } from "./paths.ts";
+import { securitySettings } from "./security.ts";
 import { flags, probePatches, scaledClusterTimeouts, scaledInitTimeouts, scaledKubeletTimeouts } from "./timeouts.ts";
 
 export const API_VERSION = "kubeadm.k8s.io/v1beta4";
@@ -55,7 +57,8 @@ function clusterConfiguration(record: ClusterRecord): Mapping {
     kubeadm?.clusterConfiguration?.controllerManager,
     /^kube-api-(qps|burst)$/,
   );
-  return merge({ ...own, controllerManager }, scaledClusterTimeouts(record.spec), kubeadm?.clusterConfiguration);
+  const layers = [securitySettings(record), scaledClusterTimeouts(record.spec), kubeadm?.clusterConfiguration];
+  return merge({ ...own, controllerManager }, ...layers);
 }
 
 /** A node in a container shares disk, swap and kernel limits with its host, so its kubelet must not manage them. */
@@ -105,10 +108,11 @@ const initConfiguration = (name: string, address: string): Mapping => ({
   patches: { directory: PATCHES },
 });
 
-/** Overrides for the InitConfiguration and the ClusterConfiguration. */
+/** Overrides for the InitConfiguration, the ClusterConfiguration and the KubeletConfiguration. */
 interface Layers {
   readonly init?: Mapping;
   readonly cluster?: Mapping;
+  readonly kubelet?: Mapping;
 }
 
 function documents(
@@ -123,7 +127,7 @@ function documents(
   return [
     merge(initConfiguration(node.name, address), scaledInitTimeouts(record.spec), layers.init),
     merge(clusterConfiguration(record), forAgent, layers.cluster),
-    kubeletConfiguration(platform, merge(scaledKubeletTimeouts(record.spec), custom)),
+    kubeletConfiguration(platform, merge(scaledKubeletTimeouts(record.spec), custom, layers.kubelet)),
     proxyConfiguration(platform, record.spec.kubeadm?.kubeProxyConfiguration),
   ]
     .map(toYaml)
@@ -149,10 +153,11 @@ export function handBuiltConfig(record: ClusterRecord, node: ClusterNode, addres
     .join("---\n");
 }
 
-/** With a short API timeout, so that kubeadm soon reports why the API rejects a write. */
-export const shortTimeoutConfig = (record: ClusterRecord, server: string, address: string): string =>
+/** For the cluster's own objects. `kubeadm join` reads them, and its kubelet must ask the CA for a serving certificate. */
+export const clusterWideConfig = (record: ClusterRecord, server: string, address: string, init?: Mapping): string =>
   documents(record, { name: server, role: "server" }, address, {
-    init: { timeouts: { kubernetesAPICall: `${5 * timeoutScaleOf(record.spec)}s` } },
+    init,
+    kubelet: isOn(record, "verifyKubelets") ? { serverTLSBootstrap: true } : undefined,
   });
 
 export function configFiles(

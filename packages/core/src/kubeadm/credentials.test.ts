@@ -54,12 +54,12 @@ describe.each([undefined, "ECDSA-P384", "RSA-2048"])("with the algorithm %s", as
     expect(new X509Certificate(keys(agent)[0].content).subject).toBe("O=system:nodes\nCN=system:node:demo-agent-1");
   });
 
-  test("a kubelet serves with a certificate that no CA of the cluster has signed", () => {
+  test("a kubelet serves with a certificate from the cluster's CA, for its name and address and for nothing else", () => {
     const serving = new X509Certificate(agent.find(({ path }) => path.endsWith("/kubelet.crt")).content);
-    expect([serving.verify(serving.publicKey), serving.ca, serving.subjectAltName]).toEqual([
-      true,
-      false,
-      "DNS:demo-agent-1",
-    ]);
+    const ca = new X509Certificate(agent.find(({ path }) => path.endsWith("/ca.crt")).content);
+    expect(serving.verify(ca.publicKey)).toBe(true);
+    expect(serving.subjectAltName).toMatch(/^DNS:demo-agent-1, IP Address:[\d.]+$/);
+    // TLS's serverAuth alone.
+    expect(serving.keyUsage).toEqual(["1.3.6.1.5.5.7.3.1"]);
   });
 });

@@ -10,6 +10,7 @@ import { issue, type Profile } from "../pki/certificate.ts";
 import { kubeconfig } from "../pki/kubeconfig.ts";
 import { etcdCredentialOf } from "../session/sources.ts";
 import { EXTERNAL_ETCD, KUBELET_CERTIFICATE, KUBELET_SERVING, KUBERNETES, PKI, SIGNING_CA } from "./paths.ts";
+import { securityFiles } from "./security.ts";
 
 const secret = (path: string, content: string): MachineFile => ({ path, content, mode: 0o600 });
 const readable = (path: string, content: string): MachineFile => ({ path, content, mode: 0o644 });
@@ -103,7 +104,8 @@ async function serverFiles(record: ClusterRecord, name: string, address: string)
     ...caFiles("frontProxy"),
     ...(rotation?.others ? [readable(SIGNING_CA, cluster.cert)] : []),
     secret(`${PKI}/sa.key`, serviceAccount.key),
-    secret(`${PKI}/sa.pub`, serviceAccount.pub),
+    secret(`${PKI}/sa.pub`, [serviceAccount.pub, rotation?.others?.serviceAccount?.pub ?? []].flat().join("\n")),
+    ...securityFiles(record),
     ...issued.flat(),
   ];
 }
@@ -117,14 +119,18 @@ export async function credentialFiles(
 ): Promise<MachineFile[]> {
   const authorities = required(record, "authorities");
   const { cluster } = authorities;
-  const kubelet = await issue(client(`system:node:${name}`, "system:nodes"), leafOptions(record.spec), cluster);
-  const serving = await issue({ commonName: name, usages: ["server"], sans: [name] }, leafOptions(record.spec));
+  const identity = client(`system:node:${name}`, "system:nodes");
+  const kubelet = await issue(identity, leafOptions(record.spec), cluster);
+  const serving = await issue(
+    { ...identity, usages: ["server"], sans: [name, address] },
+    leafOptions(record.spec),
+    cluster,
+  );
   // A joining server's kubelet registers long before its own API server can run, so it begins with the endpoint.
   const server = hasOwnApi ? ownApiUrl(address) : urlOf(required(record, "endpoint"));
   return [
     secret(KUBELET_CERTIFICATE.first, kubelet.cert + kubelet.key),
     kubeletKubeconfig(record, name, server),
-    // Otherwise the kubelet would sign one itself, and spend half a second on RSA keys.
     readable(`${KUBELET_SERVING}.crt`, serving.cert),
     secret(`${KUBELET_SERVING}.key`, serving.key),
     ...(role === "server"

@@ -9,6 +9,7 @@ import { isByHand } from "../cluster/digests.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { nodesIn } from "../cluster/record-access.ts";
+import { isOn } from "../cluster/security.ts";
 import type { Step } from "../plan/graph.ts";
 import { MACHINES_AT_ONCE, type Session } from "../session/session.ts";
 import { exec, readIfThere, script } from "../session/shell.ts";
@@ -59,7 +60,9 @@ function settingsIn({ timeoutScale, record }: Session, files: Files, part: Part)
   const [text, env] = pathsOf(part).map((path) => files.get(basename(path)));
   const document = documentIn(text);
   if (!document) return undefined;
-  if (part === "kubelet") return kubeletSettings(document, env);
+  // `kubeadm upgrade` takes this from the cluster, where it is meant for the nodes that join by hand.
+  const ignored = isOn(record, "verifyKubelets") && { serverTLSBootstrap: undefined };
+  if (part === "kubelet") return kubeletSettings({ ...document, ...ignored }, env);
   const isPatched = timeoutScale > 1 || (part === "kube-apiserver" && refusesAnonymous(record.spec));
   return new Map([...manifestSettings(document, part)].filter(([key]) => !isPatched || !key.endsWith("Probe")));
 }

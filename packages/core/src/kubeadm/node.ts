@@ -1,17 +1,29 @@
 // The steps that every node takes.
-import { type Call, CTR, capture, installFiles, minorOf, type Taint, waitFor } from "@quorate/sdk/internal";
+import {
+  type Call,
+  CTR,
+  capture,
+  type Invocation,
+  installFiles,
+  minorOf,
+  type Taint,
+  waitFor,
+} from "@quorate/sdk/internal";
 import { findNode, registerNode } from "../clients/kube/nodes.ts";
 import { configurationDigest, credentialsDigest } from "../cluster/digests.ts";
 import { wantedLabels } from "../cluster/labels.ts";
 import type { KubeNode } from "../cluster/observation.ts";
+import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { required } from "../cluster/record-access.ts";
+import { isOn } from "../cluster/security.ts";
 import { lastError } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
-import { change, script } from "../session/shell.ts";
+import { change, componentsOn, etcdDataFolder, script } from "../session/shell.ts";
 import { configFiles } from "./config.ts";
 import { credentialFiles } from "./credentials.ts";
 import { userKubeletFlags } from "./hand-edits.ts";
+import hardenScript from "./harden.sh";
 import { CONFIG, CRI_SOCKET, KUBELET_CERTIFICATE } from "./paths.ts";
 import prepareScript from "./prepare.sh";
 import startKubeletScript from "./start-kubelet.sh";
@@ -87,5 +99,11 @@ export function awaitNode(
   });
 }
 
-export const finish = (session: Session, { name }: ClusterNode, call: Call): Promise<void> =>
-  change(session, name, { argv: ["true"], mark: "joined" }, call);
+/** For a node whose kubelet and etcd have their files. */
+export function hardening(record: ClusterRecord, node: ClusterNode): Invocation {
+  const data = componentsOn(record.spec, node).includes("etcd") ? [etcdDataFolder(record.spec)] : [];
+  return isOn(record, "harden") ? script("Setting files' modes", hardenScript, ...data) : { argv: ["true"] };
+}
+
+export const finish = (session: Session, node: ClusterNode, call: Call): Promise<void> =>
+  change(session, node.name, { ...hardening(session.record, node), mark: "joined" }, call);

@@ -4,6 +4,12 @@ export const PKI = `${KUBERNETES}/pki`;
 export const SIGNING_CA = `${PKI}/ca-signing.crt`;
 export const CONFIG = "/etc/quorate/kubeadm.yaml";
 export const PATCHES = "/etc/quorate/patches";
+export const SECURITY = "/etc/quorate/security";
+export const SECURITY_FILES = {
+  encryption: `${SECURITY}/encryption.json`,
+  auditPolicy: `${SECURITY}/audit-policy.yaml`,
+  oidcCa: `${SECURITY}/oidc-ca.crt`,
+} as const;
 /** `current` is a symbolic link, which the kubelet points at each certificate that it rotates to. */
 export const KUBELET_CERTIFICATE = {
   first: "/var/lib/kubelet/pki/kubelet-client-first.pem",

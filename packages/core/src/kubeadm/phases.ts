@@ -11,7 +11,8 @@ import { assertDnsAnswers } from "../observe/services.ts";
 import { lastError } from "../session/components.ts";
 import type { Session } from "../session/session.ts";
 import { exec } from "../session/shell.ts";
-import { TOKEN_DESCRIPTION } from "./config.ts";
+import { clusterWideConfig, TOKEN_DESCRIPTION } from "./config.ts";
+import type { Mapping } from "./differences.ts";
 import { hostAddressOn, withHostZone } from "./host-name.ts";
 import { findAltered, type Phase } from "./objects.ts";
 import { CONFIG } from "./paths.ts";
@@ -44,17 +45,12 @@ function phase(part: Phase, ...flags: string[]): Invocation {
   return { purpose: argv.join(" "), argv: [...argv, "--config", CONFIG, ...flags] };
 }
 
-/** Safe to repeat. `config` replaces the configuration file on the server. */
-export async function runPhase(
-  session: Session,
-  part: Phase,
-  call: Call,
-  config?: (server: string) => string,
-): Promise<void> {
+/** Safe to repeat. `init` is laid over kubeadm's InitConfiguration. */
+export async function runPhase(session: Session, part: Phase, call: Call, init?: Mapping): Promise<void> {
   const server = await session.readyServer(call.signal);
+  const input = clusterWideConfig(session.record, server, session.machine(server).address, init);
   // kubeadm takes the last of a repeated flag.
-  const command = config ? { ...phase(part, "--config", "/dev/stdin"), input: config(server) } : phase(part);
-  await run(session.fleet, server, command, call);
+  await run(session.fleet, server, { ...phase(part, "--config", "/dev/stdin"), input }, call);
   if (part === "join rules") await removeToken(session, call.signal);
 }
 

@@ -8,7 +8,8 @@ import { required } from "../cluster/record-access.ts";
 import { nodeUpdateKept, nodeUpdateStarted } from "../cluster/transitions/rollout.ts";
 import { bypassBalancer } from "../endpoint/endpoint.ts";
 import { stepDown } from "../node/halt.ts";
-import { copyFiles } from "../node/install.ts";
+import { copyFiles, recordPaths } from "../node/install.ts";
+import { AUDIT_FOLDER } from "../node/paths.ts";
 import { startServices } from "../node/power.ts";
 import { hasOwnRuntime, installBinaries, KUBERNETES_PROGRAMS } from "../node/upgrade.ts";
 import { UNLESS_OPENED, whyEtcdStays } from "../plan/rollback.ts";
@@ -20,8 +21,8 @@ import backupScript from "./backup-files.sh";
 import { configFiles } from "./config.ts";
 import { credentialFiles } from "./credentials.ts";
 import { editedFiles, phasesOf, userKubeletFlags } from "./hand-edits.ts";
-import { register } from "./node.ts";
-import { CONFIG, KUBELET_CERTIFICATE, KUBERNETES, PATCHES, SIGNING_CA } from "./paths.ts";
+import { hardening, register } from "./node.ts";
+import { CONFIG, KUBELET_CERTIFICATE, KUBERNETES, PATCHES, SECURITY, SIGNING_CA } from "./paths.ts";
 import rewriteScript from "./rewrite.sh";
 
 const HALTED_WITHIN_MS = 2 * 60_000;
@@ -30,7 +31,7 @@ const WRITTEN_BY_KUBEADM = [
   `${KUBERNETES}/manifests`,
   ...["config.yaml", "instance-config.yaml", "kubeadm-flags.env", "pki"].map((name) => `/var/lib/kubelet/${name}`),
 ];
-const ALSO_CHANGED = [PATCHES, SIGNING_CA, "/etc/quorate/marks/files", "/etc/quorate/marks/binaries"];
+const ALSO_CHANGED = [PATCHES, SECURITY, SIGNING_CA, "/etc/quorate/marks/files", "/etc/quorate/marks/binaries"];
 
 /**
  * Runs `work` with the kubelet stopped: a running one would wait minutes for the API server that it has just ended
@@ -77,6 +78,8 @@ export async function updateNode(session: Session, node: ClusterNode, call: Call
   const keep = script("Keeping its files", backupScript, "keep", ...paths, ...(upgrades ? KUBERNETES_PROGRAMS : []));
   await change(session, name, { ...keep, mark: "rolling" }, call);
   await copyFiles(session, node, call);
+  // A host's ledger has only the paths that Quorate knew of when it installed the host.
+  if (record.borrowed && !node.handBuilt && role === "server") await recordPaths(session, name, [AUDIT_FOLDER], call);
 
   if (record.shortcut && role === "server") await bypassBalancer(session, name, call);
 
@@ -85,7 +88,7 @@ export async function updateNode(session: Session, node: ClusterNode, call: Call
   const rewrite = script("Writing its configuration", rewriteScript, ...args);
   await whileHalted(session, node, call, async (uncancellable) => {
     if (upgrades) await installBinaries(session, name, uncancellable, hasOwnRuntime(record, node));
-    await change(session, name, { argv: ["rm", "-rf", PATCHES, SIGNING_CA] }, uncancellable);
+    await change(session, name, { argv: ["rm", "-rf", PATCHES, SECURITY, SIGNING_CA] }, uncancellable);
     await change(session, name, await installFiles(files, rewrite), uncancellable);
   });
 }
@@ -93,6 +96,7 @@ export async function updateNode(session: Session, node: ClusterNode, call: Call
 export async function keepUpdate(session: Session, node: ClusterNode, call: Call): Promise<void> {
   await session.commit(nodeUpdateKept());
   await register(session, node, call);
+  await change(session, node.name, hardening(session.record, node), call);
   const marks = Object.entries(currentMarks(session.record, node.role)).flat();
   await change(session, node.name, script("Dropping its earlier files", backupScript, "drop", ...marks), call);
 }

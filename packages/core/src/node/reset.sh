@@ -1,6 +1,7 @@
 # shellcheck shell=bash
-# Follows clear-network.sh. Arguments: etcd's data folder, the proxy's drop-in, and for a host that is to join again,
-# the cluster's id. Takes a hand-built host out of its cluster. The programs that it came with stay.
+# Follows clear-network.sh and etcd-account.sh. Arguments: etcd's data folder, the proxy's drop-in, and for a host that
+# is to join again, the cluster's id.
+# Takes a hand-built host out of its cluster. The programs that it came with stay.
 set -euo pipefail
 shopt -s nullglob
 for unit in /etc/systemd/system/quorate-*.service; do
@@ -17,10 +18,11 @@ own_flags=$(cat $flags 2>/dev/null || true)
 kubeadm reset --force --kubeconfig /nonexistent --cri-socket unix:///run/containerd/containerd.sock
 systemctl --quiet enable kubelet || true
 clear_network
+remove_etcd_account
 for link in /etc/containerd/certs.d/*; do
   if [[ $(readlink "$link") == /etc/quorate/* ]]; then rm "$link"; fi
 done
-rm -rf --one-file-system "$1/member" "$1"/kept-* /etc/cni/net.d/10-quorate.conflist /var/lib/quorate /run/quorate-ipam
+rm -rf --one-file-system "$1/member" "$1"/kept-* /etc/cni/net.d/10-quorate.conflist /var/{lib,log}/quorate /run/quorate-ipam
 # `rejoins` is written before the rest of /etc/quorate is removed, so that an interrupted reset is still recognised.
 if [[ ${3:-} ]]; then
   mkdir -p "${flags%/*}"

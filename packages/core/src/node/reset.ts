@@ -5,18 +5,20 @@ import { nodesIn } from "../cluster/record-access.ts";
 import type { Session } from "../session/session.ts";
 import { change, etcdDataFolder, script } from "../session/shell.ts";
 import clearNetworkScript from "./clear-network.sh";
+import etcdAccountScript from "./etcd-account.sh";
 import { PROXY_DROP_IN } from "./proxy.ts";
 import resetScript from "./reset.sh";
 import uninstallScript from "./uninstall.sh";
 
-export const UNINSTALL = clearNetworkScript + uninstallScript;
+const FUNCTIONS = clearNetworkScript + etcdAccountScript;
+export const UNINSTALL = FUNCTIONS + uninstallScript;
 
 export async function resetHost(session: Session, name: string, call: Call): Promise<void> {
   const { record } = session;
   const node = nodesIn(record).find((each) => each.name === name);
   const rejoins = node && record.stage !== "deleting" && rejoinsOnSameHost(record, node) ? record.id : "";
   const command = node?.handBuilt
-    ? script("Resetting", clearNetworkScript + resetScript, etcdDataFolder(record.spec), PROXY_DROP_IN, rejoins)
+    ? script("Resetting", FUNCTIONS + resetScript, etcdDataFolder(record.spec), PROXY_DROP_IN, rejoins)
     : script("Uninstalling", UNINSTALL);
   await change(session, name, command, call);
   await session.fleet.release([name], call);

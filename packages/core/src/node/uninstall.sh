@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Follows clear-network.sh.
+# Follows clear-network.sh and etcd-account.sh.
 # Removes what Quorate put on this host, the cluster's data included, and nothing else. It is safe to run again.
 set -uo pipefail
 shopt -s nullglob dotglob
@@ -98,6 +98,7 @@ main() {
     rm -rf --one-file-system /run/netns/cni-* /run/quorate-*
     clear_network
     restore_kernel
+    remove_etcd_account
     restore_files || exit
     systemctl daemon-reload
     systemctl reset-failed kubelet containerd 'quorate-*' 2>/dev/null

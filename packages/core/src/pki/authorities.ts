@@ -50,13 +50,14 @@ export const createCAs = (spec: FullSpec, own: Partial<CAs>): Promise<CAs> =>
 export const adminFrom = (spec: FullSpec, { cluster }: CAs): Promise<KeyPair> =>
   issue(ADMIN, leafOptions(spec), cluster);
 
+export async function createServiceAccountKey(spec: FullSpec): Promise<ClusterPki["serviceAccount"]> {
+  const keys = await generateKeys(caOptions(spec).algorithm);
+  return { key: privatePem(keys), pub: String(keys.publicKey.export({ format: "pem", type: "spki" })) };
+}
+
 /** `own` holds the CAs that the user supplied in `certificates`. */
 export async function createPki(spec: FullSpec, own: Partial<CAs> = {}): Promise<ClusterPki> {
-  const [signers, signing] = await Promise.all([createCAs(spec, own), generateKeys(caOptions(spec).algorithm)]);
-  const serviceAccount = {
-    key: privatePem(signing),
-    pub: String(signing.publicKey.export({ format: "pem", type: "spki" })),
-  };
+  const [signers, serviceAccount] = await Promise.all([createCAs(spec, own), createServiceAccountKey(spec)]);
   return { ...signers, serviceAccount, admin: await adminFrom(spec, signers) };
 }
 

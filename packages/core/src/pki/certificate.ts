@@ -37,7 +37,7 @@ interface Fields {
 
 const sequence = (values: Asn1[]): Asn1 => asn1.create(asn1.Class.UNIVERSAL, asn1.Type.SEQUENCE, true, values);
 const primitive = (type: forge.asn1.Type, bytes: string): Asn1 => asn1.create(asn1.Class.UNIVERSAL, type, false, bytes);
-const partsOf = (value: Asn1 | undefined): Asn1[] => (Array.isArray(value?.value) ? value.value : []);
+export const partsOf = (value: Asn1 | undefined): Asn1[] => (Array.isArray(value?.value) ? value.value : []);
 const toDer = (value: Asn1): Buffer => Buffer.from(asn1.toDer(value).getBytes(), "binary");
 const fromDer = (der: Buffer): Asn1 => asn1.fromDer(der.toString("binary"));
 const spkiOf = (key: KeyObject): Buffer => key.export({ format: "der", type: "spki" });

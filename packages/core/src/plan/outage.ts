@@ -15,7 +15,7 @@ export function whyNoRedundancy(record: ClusterRecord): string | undefined {
   return length === 1 ? "it has only one server" : "etcd needs both of its two servers for quorum";
 }
 
-export const PODS_RESTART = "Every Deployment, DaemonSet and StatefulSet is restarted, to read the new CA";
+export const PODS_RESTART = "Every Deployment, DaemonSet and StatefulSet is restarted, to read its new credentials";
 
 /** Describes a rollout's API outage, if it has one. A rollout usually runs before new servers join. */
 export function outageOfRollout(record: ClusterRecord, during = withoutJoiningServers(record)): string | undefined {

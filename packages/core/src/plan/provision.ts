@@ -1,7 +1,7 @@
 import { sha256 } from "@quorate/sdk/internal";
 import { balancerTargets, hasOwnBalancer, nextEndpoint, routeTable } from "../cluster/addresses.ts";
 import { refusesAnonymous } from "../cluster/anonymous.ts";
-import { networkMark } from "../cluster/digests.ts";
+import { credentialsDigest, networkMark } from "../cluster/digests.ts";
 import { hasDrifted, restorable } from "../cluster/drift.ts";
 import type { Observation } from "../cluster/observation.ts";
 import { isPublished } from "../cluster/ports.ts";
@@ -69,9 +69,12 @@ export function prepareMachines(
       after: [provisioned.get(node.name) ?? [], drifted ? published : []],
       unless: !drifted,
     });
+    // A rollout passes over a server that has yet to join, whose keys for Secrets may so have been dropped.
+    const isStale =
+      node.role === "server" && !node.voted && mark(node, "certificates") !== credentialsDigest(record, node.role);
     const issued = graph.node("certificates.issue", node, {
       after: [booted, pki, endpoint],
-      unless: !!mark(node, "certificates"),
+      unless: !!mark(node, "certificates") && !isStale,
     });
     const copied = graph.node("files.copy", node, {
       after: [booted],

@@ -7,6 +7,7 @@ import { type KubeNode, type MachineFacts, marksOf, type Observation } from "../
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type ClusterNode, nodesIn, required } from "../cluster/record-access.ts";
 import { etcdMinorOf, goesToEtcd36 } from "../cluster/rollout.ts";
+import { needsRewrite } from "../cluster/secret-keys.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import { renewHealthChecks } from "./health-checks.ts";
 import { isHealthy } from "./removal.ts";
@@ -133,7 +134,8 @@ function complete({ graph, record, observed, nodes }: RolloutPlanning, after: Ga
   const retired = nodes
     .filter((node) => marksOf(observed, node).balancer && !hasOwnBalancer(record, node))
     .map((node) => graph.node("balancer.stop", node, { after: [podsRestarted] }));
-  graph.cluster("rollout.finish", { after: [podsRestarted, ...retired] });
+  const rewritten = graph.cluster("secrets.rewrite", { after: [podsRestarted], unless: !needsRewrite(record) });
+  graph.cluster("rollout.finish", { after: [rewritten, ...retired] });
 }
 
 /** The nodes that may have joined but cannot be reached. The rollout stays unfinished while there are any. */

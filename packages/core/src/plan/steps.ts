@@ -33,7 +33,8 @@ export const CLUSTER_STEPS = {
   "baseline.record": { label: "note whether Services and DNS work" },
   "etcd.save-members": { label: "have etcd save its members again, for 3.6", holds: "membership" },
   "settings.publish": { label: "update kubeadm-config, kube-proxy and CoreDNS" },
-  "pods.restart": { label: "restart the workloads for the new CA" },
+  "pods.restart": { label: "restart the workloads for their new credentials" },
+  "secrets.rewrite": { label: "write every Secret again", slow: true },
   "rollout.finish": { label: "finish the rollout" },
   "cluster.wait": { label: "wait until the cluster is Ready" },
 } as const satisfies Record<string, StepType>;

@@ -11,10 +11,12 @@ import {
   type Role,
   refusal,
   sha256,
+  yamlFault,
 } from "@quorate/sdk/internal";
+import { parseDocument } from "yaml";
 import { parseManifests } from "../clients/kube/manifests.ts";
 import type { Content, Manifest } from "../cluster/content.ts";
-import { CA_NAMES, type CAs, type CaName, type ClusterRecord, type KeyPair } from "../cluster/record.ts";
+import { CA_NAMES, type CAs, type CaName, type ClusterRecord, type Inputs, type KeyPair } from "../cluster/record.ts";
 import { CA_INFO, haveOneKey } from "../pki/authorities.ts";
 import { caIn, isDer, type Text } from "../pki/pem.ts";
 import type { Digests } from "../plan/planning.ts";
@@ -99,12 +101,37 @@ export async function readUserCAs(
   return own;
 }
 
+async function readCertificates(path: string, key: string): Promise<string> {
+  const text = await readText(path, key);
+  if (text.includes("CERTIFICATE-----")) return text;
+  throw refusal("unreadable-file", `${path}, which \`${key}\` names, holds no certificate in PEM`);
+}
+
+async function readAuditPolicy(path: string): Promise<string> {
+  const text = await readText(path, "security.audit.policyFile");
+  const policy = parseDocument(text);
+  const [error] = policy.errors;
+  if (!error && policy.get("kind") === "Policy" && policy.has("rules")) return text;
+  const why = error
+    ? `on line ${error.linePos?.[0].line}, ${yamlFault(error).message}`
+    : "it needs `kind: Policy` and `rules`";
+  throw refusal("unreadable-file", `${path}, which \`security.audit.policyFile\` names, is no audit policy: ${why}`);
+}
+
+export async function readSecurityFiles({ security = {} }: FullSpec): Promise<Inputs["securityFiles"]> {
+  const policyFile = typeof security.audit === "object" ? security.audit.policyFile : undefined;
+  const caFile = security.oidc ? security.oidc.caFile : undefined;
+  if (!policyFile && !caFile) return undefined;
+  return {
+    auditPolicy: policyFile && (await readAuditPolicy(policyFile)),
+    oidcCa: caFile && (await readCertificates(caFile, "security.oidc.caFile")),
+  };
+}
+
 export async function readRegistry(registry: Registry): Promise<ReadRegistry> {
   const { caFile, passwordFile } = registry;
-  const ca = caFile && (await readText(caFile, "registries"));
+  const ca = caFile && (await readCertificates(caFile, "registries"));
   const password = passwordFile && (await readText(passwordFile, "registries")).trim();
-  if (caFile && !ca?.includes("CERTIFICATE-----"))
-    throw refusal("unreadable-file", `${caFile}, which \`registries\` names, holds no certificate in PEM`);
   if (passwordFile && !password)
     throw refusal("unreadable-file", `${passwordFile}, which \`registries\` names, is empty`);
   return { ...registry, ca, password };

@@ -49,6 +49,10 @@ export const clusterSchema = z.looseObject({
   seed: z.string(),
   localPort: z.int().min(1).max(65_535),
   authorities: pkiSchema.optional(),
+  secretKeys: z
+    .array(z.looseObject({ name: z.string(), secret: z.base64().optional() }))
+    .min(1)
+    .optional(),
   platform: z.looseObject({ kubernetes: z.string(), etcdImage: z.string(), pinned: z.looseObject({}) }).optional(),
   endpoint: z.looseObject({ host: z.string(), port: z.number() }).optional(),
   installed: z.array(z.string()),

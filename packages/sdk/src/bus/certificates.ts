@@ -39,5 +39,17 @@ export const certificateProtocol = {
   "renew.plan": { summary: "Says what `cluster.renew` would do.", request: renew, reply: plan },
   "cluster.renew": { summary: "Starts to renew every certificate, expired or not.", request: renew, reply: operation },
   "rotate.plan": { summary: "Says what `cluster.rotate` would do.", request: rotate, reply: plan },
-  "cluster.rotate": { summary: "Starts to replace the three CAs, in stages.", request: rotate, reply: operation },
+  "cluster.rotate": {
+    summary: "Starts to replace the CAs and the other keys, in stages.",
+    request: rotate,
+    reply: operation,
+  },
+  "rekey.plan": { summary: "Says what `cluster.rekey` would do.", request: renew, reply: plan },
+  "cluster.rekey": { summary: "Starts to replace the key that encrypts Secrets.", request: renew, reply: operation },
+  "secure.plan": { summary: "Says what `cluster.secure` would change and do.", request: renew, reply: plan },
+  "cluster.secure": {
+    summary: "Starts to give a cluster the safe defaults that it lacks.",
+    request: renew,
+    reply: operation,
+  },
 } as const satisfies Record<string, Endpoint>;

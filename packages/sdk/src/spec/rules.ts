@@ -4,6 +4,7 @@ import { DEFAULT_VALIDITY, renewalMarginOf } from "./certificates.ts";
 import { KUBELET_KEYS_SINCE } from "./kubelet.ts";
 import { countOf, DEFAULT_NETWORK, nodesOf } from "./nodes.ts";
 import { NODE_PREFIX, type Spec } from "./schema.ts";
+import { rivalFlagOf } from "./security.ts";
 import { LONGEST_NODE_NAME } from "./values.ts";
 import { minorOf } from "./versions.ts";
 
@@ -68,7 +69,14 @@ function* nodeNames(spec: Spec): Generator<Issue> {
   }
 }
 
-function* conflictingKeys({ api, etcd, kubeadm }: Spec): Generator<Issue> {
+function* conflictingKeys({ api, etcd, kubeadm, security }: Spec): Generator<Issue> {
+  const flag = security?.oidc && rivalFlagOf({ kubeadm }, "oidc");
+  if (flag)
+    yield {
+      path: ["security", "oidc"],
+      message: `cannot be given with the API server's flag \`${flag.name}\``,
+      hint: "Keep one.",
+    };
   if (api?.endpoint && api.vip)
     yield {
       path: ["api", "vip"],

@@ -3,9 +3,9 @@ import { nameArg, plannedFlags } from "../../flags.ts";
 import { PlannedCommand } from "../../operation/planned.ts";
 
 export class CertsRotateCa extends PlannedCommand {
-  static override summary = "Replace the cluster, etcd and front-proxy CAs: trust both, reissue, and drop the old.";
+  static override summary = "Replace the three CAs, the service account key and the Secrets' key, in three stages.";
   static override description =
-    "The new CAs are generated, unless `certificates` in the cluster file names your own. Workloads are restarted, and every earlier kubeconfig stops working.";
+    "The new CAs are generated, unless `certificates` in the cluster file names your own. Workloads are restarted, and every earlier kubeconfig and token stops working.";
   static override examples = [
     "quorate certs rotate-ca demo",
     {

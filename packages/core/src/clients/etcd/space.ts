@@ -5,8 +5,10 @@ import type { EtcdClient } from "./client.ts";
 /** Kubernetes renews a lease about every 2 s, and that write raises the alarm again if the database is still full. */
 const NEXT_WRITE_MS = 3000;
 
-/** Clears the alarm of a full database. One member is defragmented at a time, and the leader last. */
-export async function freeSpace(clients: ReadonlyMap<string, EtcdClient>, { signal, progress }: Call): Promise<void> {
+type Members = ReadonlyMap<string, EtcdClient>;
+
+/** Drops all earlier revisions. One member is defragmented at a time, and the leader last. Gives that leader. */
+export async function compactHistory(clients: Members, { signal, progress }: Call): Promise<EtcdClient> {
   const asked = [...clients].map(([name, etcd]) =>
     etcd.status(signal).then(
       (status) => (status.knowsLeader && !status.isLearner ? [{ name, etcd, status }] : []),
@@ -25,9 +27,16 @@ export async function freeSpace(clients: ReadonlyMap<string, EtcdClient>, { sign
     const { databaseBytes } = await etcd.status(signal);
     progress(`${name}'s database went from ${formatBytes(status.databaseBytes)} to ${formatBytes(databaseBytes)}`);
   }
-  await leader.etcd.disarm(NOSPACE, signal);
+  return leader.etcd;
+}
+
+/** Clears the alarm of a full database. */
+export async function freeSpace(clients: Members, call: Call): Promise<void> {
+  const { signal } = call;
+  const leader = await compactHistory(clients, call);
+  await leader.disarm(NOSPACE, signal);
   await sleep(NEXT_WRITE_MS, signal);
-  const { alarms, databaseBytes } = await leader.etcd.status(signal);
+  const { alarms, databaseBytes } = await leader.status(signal);
   if (alarms.includes(NOSPACE))
     // `apply` cannot change the flag now: it needs a rollout, which is refused while the alarm is raised.
     throw failure(

@@ -34,8 +34,8 @@ export class KubeClient {
     throw failure("api-not-ready", `/readyz fails: ${failing.join(", ") || errorMessageOf(response)}`);
   }
 
-  get<Reply>(path: string, signal: AbortSignal): Promise<Reply> {
-    return this.send({ method: "GET", path }, signal);
+  get<Reply>(path: string, signal: AbortSignal, accept?: string): Promise<Reply> {
+    return this.send({ method: "GET", path, accept }, signal);
   }
 
   async send<Reply>(request: Request, signal: AbortSignal): Promise<Reply> {
@@ -46,10 +46,15 @@ export class KubeClient {
 }
 
 /** Lists in pages, since a large cluster's whole list would exceed the request timeout. */
-export async function* listAll<Item>(kube: KubeClient, path: string, signal: AbortSignal): AsyncGenerator<Item> {
+export async function* listAll<Item>(
+  kube: KubeClient,
+  path: string,
+  signal: AbortSignal,
+  accept?: string,
+): AsyncGenerator<Item> {
   for (let next: string | undefined = ""; next !== undefined; ) {
     const query = `${path.includes("?") ? "&" : "?"}limit=${PAGE}&continue=${encodeURIComponent(next)}`;
-    const page: { items: Item[]; metadata?: { continue?: string } } = await kube.get(path + query, signal);
+    const page: { items: Item[]; metadata?: { continue?: string } } = await kube.get(path + query, signal, accept);
     yield* page.items;
     next = page.metadata?.continue || undefined;
   }

@@ -1,6 +1,7 @@
 import type { Taint } from "@quorate/sdk/internal";
 import { hasLeavingTaint, type LabelsAndTaints, labelsPatch } from "../../cluster/labels.ts";
 import type { KubeNode } from "../../cluster/observation.ts";
+import { errorMessageOf } from "../connection.ts";
 import { ifNotFound, type KubeClient, listAll, MERGE_PATCH, podsOn } from "./client.ts";
 
 interface WireNode {
@@ -49,6 +50,12 @@ export async function listNodes(kube: KubeClient, signal: AbortSignal): Promise<
 export async function findNode(kube: KubeClient, name: string, signal: AbortSignal): Promise<KubeNode | undefined> {
   const node = await kube.get<WireNode>(`${NODES}/${name}`, signal).catch(ifNotFound);
   return node && nodeOf(node);
+}
+
+/** Through the API server, as `kubectl logs` and `exec` do. */
+export async function assertReachesKubelet(kube: KubeClient, name: string, signal: AbortSignal): Promise<void> {
+  const response = await kube.connection.send({ method: "GET", path: `${NODES}/${name}/proxy/healthz` }, signal);
+  if (response.status !== 200) throw new Error(`the API server cannot reach its kubelet: ${errorMessageOf(response)}`);
 }
 
 /**

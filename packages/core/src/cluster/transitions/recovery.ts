@@ -1,6 +1,7 @@
 // The progress of a recovery or a restore.
 import type { Recovery } from "../record.ts";
 import { required, withNode } from "../record-access.ts";
+import { keysOf, mergedKeys } from "../secret-keys.ts";
 import { type Transition, transition } from "./transition.ts";
 
 const ofRecovery = (change: (recovery: Recovery) => Partial<Recovery>): Transition =>
@@ -26,12 +27,17 @@ export const etcdRestored = (first: string, peerUrl: string): Transition =>
   transition((record) => {
     const recovery = required(record, "rebuild");
     const { snapshot, revision = 0, before, outdated } = recovery;
+    // The data may have Secrets under keys that have been dropped since. A rollout rewrites them, and drops those again.
+    const keys = mergedKeys(keysOf(record), keysOf(before));
+    const gainsKeys = keys.length > keysOf(record).length;
+    const rollout = record.roll ?? (outdated ? {} : undefined);
     return {
+      ...(gainsKeys && { secretKeys: keys }),
       seed: first,
       installed: before.installed,
       manifestsDigest: before.manifestsDigest,
       addons: before.addons,
-      roll: record.roll ?? (outdated ? {} : undefined),
+      roll: gainsKeys ? { ...rollout, before: undefined } : rollout,
       rebuild: { ...recovery, stage: "restored" },
       restored: snapshot ? { snapshot, revision } : record.restored,
       nodes: record.nodes.map((node) =>

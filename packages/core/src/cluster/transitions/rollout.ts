@@ -1,6 +1,7 @@
 // The progress of a rollout.
 import type { ClusterPki, ClusterRecord, Rollout } from "../record.ts";
 import { withReissue, withRollout, withRolloutFinished } from "../rollout.ts";
+import { withNextKeys } from "../secret-keys.ts";
 import { type Transition, transition } from "./transition.ts";
 
 const ofRollout = (change: Rollout): Transition => transition((record) => withRollout(record, change));
@@ -22,8 +23,9 @@ export const podsRestarted = (): Transition => ofRollout({ restartsPods: undefin
 
 export const rolloutFinished = (): Transition => transition(withRolloutFinished);
 
-/** Each stage of a CA rotation is a rollout. */
-export const rotationAdvanced = (pki: ClusterPki): Transition => transition((record) => withReissue(record, pki));
+/** Each stage of a CA rotation is a rollout. Once the new service account key signs, pods restart for new tokens. */
+export const rotationAdvanced = (pki: ClusterPki): Transition =>
+  transition((record) => withNextKeys(withReissue(record, pki, !!pki.rotation?.others?.serviceAccount)));
 
 /** The rotation has finished, or has paused at the stage that the user asked for. */
 export const rotationStopped = (authorities: ClusterPki): Transition => transition(() => ({ authorities }));

@@ -22,11 +22,13 @@ import { writtenAs } from "../../cluster/merge-spec.ts";
 import type { KubeNode } from "../../cluster/observation.ts";
 import { portsOf } from "../../cluster/ports.ts";
 import type { ClusterRecord, Installation, NodeRecord, Rollout } from "../../cluster/record.ts";
+import { isChangingKey, withWantedKey } from "../../cluster/secret-keys.ts";
+import { withSafeDefaults } from "../../cluster/security.ts";
 import type { NodeMetadata } from "../../kubeadm/node-metadata.ts";
 import { readPlatform } from "../../kubeadm/platform.ts";
 import { haveOneKey } from "../../pki/authorities.ts";
 import type { Session } from "../../session/session.ts";
-import { cannotAdopt, caOn, type DiscoveredNode, pkiOn } from "./discovered-node.ts";
+import { cannotAdopt, caOn, type DiscoveredNode, pkiOn, securityOn } from "./discovered-node.ts";
 import { findSettings } from "./found-settings.ts";
 
 type ListedNode = Exclude<FullSpec["servers"], number>[number];
@@ -153,7 +155,7 @@ function rolloutOf(
   const versions = members.map(({ machine }) => kubeNodes.get(machine.name)?.kubeletVersion);
   const takesOver = members.some(({ marks }) => isByHand(marks));
   const from = takesOver ? undefined : versions.find((version) => version !== record.platform?.kubernetes);
-  return outdated.length > 0 ? { takesOver: takesOver || undefined, from } : undefined;
+  return outdated.length > 0 || isChangingKey(record) ? { takesOver: takesOver || undefined, from } : undefined;
 }
 
 interface Adoption {
@@ -187,9 +189,14 @@ export async function adoptedRecord(
     agents: listOf(session.record, members, "agent"),
   };
   const known = metadata ? withMetadata(session.record, metadata, driver) : session.record;
-  const spec = { ...known.spec, ...lists, ...(servers.length % 2 === 0 && { allowEven: true }) };
+  // The record says what runs. What the file asks of `security` beyond that is a change for `apply`.
+  const security = metadata?.cluster?.spec.security;
+  // Policies come from the file. Without one for renewal, a cluster that was made safe by default stays so.
+  const policies = security?.harden === undefined ? known.spec : withSafeDefaults(known.spec, []);
+  const spec = { ...policies, security, ...lists, ...(servers.length % 2 === 0 && { allowEven: true }) };
   const authorities = await pkiOn(first, spec);
-  const keyed = withSpec({ ...known, spec, authorities, nodes: [], lastSlot: 0 }, spec);
+  const secured = withWantedKey({ ...known, spec, ...securityOn(servers, spec) });
+  const keyed = withSpec({ ...secured, authorities, nodes: [], lastSlot: 0 }, spec);
   const { record, kubeNodes } = await session.drafting(keyed, async (drafted) => {
     drafted.remember(...members.map(({ machine }) => ({ ...machine, state: "running" as const })));
     const kubeNodes = await listNodes(drafted.kube(first.machine.name), call.signal).catch((error: unknown) => {

@@ -2,9 +2,11 @@
 
 import { type Call, type FullSpec, type Machine, type ProblemError, refusal } from "@quorate/sdk/internal";
 import type { MachineFacts } from "../../cluster/observation.ts";
-import type { CaName, ClusterPki, KeyPair } from "../../cluster/record.ts";
+import type { CaName, ClusterPki, ClusterRecord, KeyPair, SecretKey } from "../../cluster/record.ts";
+import { hasKey, IN_CLEAR, mergedKeys } from "../../cluster/secret-keys.ts";
 import { METADATA_PATH, type NodeMetadata, parseMetadata } from "../../kubeadm/node-metadata.ts";
-import { KUBELET_CERTIFICATE, KUBERNETES, manifestPath, PKI } from "../../kubeadm/paths.ts";
+import { KUBELET_CERTIFICATE, KUBERNETES, manifestPath, PKI, SECURITY_FILES } from "../../kubeadm/paths.ts";
+import { keysIn } from "../../kubeadm/security.ts";
 import { certificatesOn } from "../../observe/certificates.ts";
 import { adminFrom, CA_INFO, createCAs } from "../../pki/authorities.ts";
 import { caIn, certificatesIn, type Text } from "../../pki/pem.ts";
@@ -21,6 +23,7 @@ const PATHS = [
   `${PKI}/sa.key`,
   `${PKI}/sa.pub`,
   `${PKI}/apiserver.crt`,
+  ...Object.values(SECURITY_FILES),
 ];
 
 export const cannotAdopt = (message: string, hint?: string): ProblemError => refusal("cannot-adopt", message, hint);
@@ -89,4 +92,31 @@ export async function pkiOn(server: DiscoveredNode, spec: FullSpec): Promise<Clu
   });
   const serviceAccount = { key: textOf(server, `${PKI}/sa.key`).text, pub: textOf(server, `${PKI}/sa.pub`).text };
   return { ...signers, serviceAccount, admin: await adminFrom(spec, signers) };
+}
+
+function secretKeysOn({ machine, files }: DiscoveredNode): SecretKey[] {
+  const text = files.get(SECURITY_FILES.encryption);
+  const keys = text === undefined ? [IN_CLEAR] : keysIn(text);
+  if (keys) return keys;
+  throw cannotAdopt(
+    `${SECURITY_FILES.encryption} on ${machine.name}, which has the key of the Secrets, is not as Quorate wrote it`,
+    "Copy it from another server, or restore a snapshot instead.",
+  );
+}
+
+/** While the Secrets' key changes, the servers differ, but each can read what any other writes. */
+export function securityOn(
+  servers: readonly DiscoveredNode[],
+  { security = {} }: FullSpec,
+): Pick<ClusterRecord, "secretKeys" | "securityFiles"> {
+  const keys = mergedKeys(...servers.map(secretKeysOn));
+  const textOf = (path: string): string | undefined => servers.map(({ files }) => files.get(path)).find(Boolean);
+  const hasOwnPolicy = typeof security.audit === "object" && security.audit.policyFile;
+  return {
+    secretKeys: hasKey({ secretKeys: keys }) ? keys : undefined,
+    securityFiles: {
+      auditPolicy: hasOwnPolicy ? textOf(SECURITY_FILES.auditPolicy) : undefined,
+      oidcCa: textOf(SECURITY_FILES.oidcCa),
+    },
+  };
 }

@@ -7,6 +7,8 @@ import { canonicalForm } from "../../cluster/digests.ts";
 import { withSpec } from "../../cluster/membership.ts";
 import { isNew } from "../../cluster/record-access.ts";
 import { atLeg } from "../../cluster/rollout.ts";
+import { newKey } from "../../cluster/secret-keys.ts";
+import { isOn, withSafeDefaults } from "../../cluster/security.ts";
 import { CLUSTER_PATHS, valueAt } from "../../cluster/spec-keys.ts";
 import { retryEndpoint } from "../../endpoint/retry.ts";
 import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
@@ -61,8 +63,11 @@ export const apply: OperationType<"apply"> = {
   allowedWhile: ["protected", "stopped"],
   readsFiles: true,
   movesNodes: true,
-  newRecord: async ({ spec, defaults }, { drivers, store }) =>
-    newRecord(await specForNew(spec, defaults, drivers), drivers, store.localPorts()),
+  async newRecord({ spec: input, defaults }, { drivers, store }) {
+    const spec = withSafeDefaults(await specForNew(input, defaults, drivers));
+    const secretKeys = isOn({ spec }, "encryptSecrets") ? [newKey()] : undefined;
+    return { ...(await newRecord(spec, drivers, store.localPorts())), secretKeys };
+  },
   async preview(cluster, request) {
     const { stored, services } = cluster;
     if (isNew(stored)) return { ...(await previewWithFiles("apply", cluster, stored.spec, request)), kind: "create" };

@@ -8,6 +8,7 @@ import { marksOf, type Observation, unmanagedNodes } from "../../cluster/observa
 import type { ClusterRecord } from "../../cluster/record.ts";
 import { inputsOf, nodesIn } from "../../cluster/record-access.ts";
 import { atLeg, rolloutTo } from "../../cluster/rollout.ts";
+import { withWantedKey } from "../../cluster/secret-keys.ts";
 import { removalsWithdrawn } from "../../cluster/transitions/nodes.ts";
 import { converged } from "../../cluster/transitions/operation.ts";
 import { withdrawable } from "../../cluster/withdrawal.ts";
@@ -69,7 +70,7 @@ export function propose(
   if (rollout !== stored.roll) assertCanRollOut(stored, observed);
   const takenRanges = unmanagedNodes(observed).flatMap(({ podCIDR }) => podCIDR ?? []);
   const current = withVotes({ ...stored, ...inputs, roll: rollout }, observed);
-  const draft = withLastServerKept(withSpec(current, wanted.spec, takenRanges), observed);
+  const draft = withWantedKey(withLastServerKept(withSpec(current, wanted.spec, takenRanges), observed));
   if (leavesRollout || !rollsOutFirst(draft, observed)) return { ...plan(draft, observed, digests), draft };
   // A fault elsewhere must not keep a half-updated node, which may be halted, from being finished.
   const more = hasHalfUpdatedNode(draft, observed) || plan(draft, observed, digests).steps.length > 0;

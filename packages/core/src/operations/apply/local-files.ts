@@ -2,13 +2,13 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { Call, FullSpec, SpecChange } from "@quorate/sdk/internal";
-import { type Content, contentChanges, reloadsFor } from "../../cluster/content.ts";
+import { type Content, contentChanges, reloadsFor, securityChanges } from "../../cluster/content.ts";
 import { MASK } from "../../cluster/masks.ts";
 import type { Inputs } from "../../cluster/record.ts";
 import { appliedDigestOf } from "../../cluster/record-access.ts";
 import { lastApplied } from "../../session/last-applied.ts";
 import type { Session } from "../../session/session.ts";
-import { readContent, readEtcdCredential, sourcesOf } from "../../session/sources.ts";
+import { readContent, readEtcdCredential, readSecurityFiles, sourcesOf } from "../../session/sources.ts";
 import { type AppliedStore, appliedDigest, NO_CONTENT } from "../../store/applied.ts";
 
 interface LocalFiles {
@@ -27,7 +27,8 @@ export async function readLocalFiles(
   const { record } = session;
   const etcdCredential = wanted.etcd?.external && (await readEtcdCredential(wanted));
   const content = await readContent(wanted);
-  const inputs = { applied: appliedDigest(content), etcdCredential, reloads: record.reloads };
+  const securityFiles = await readSecurityFiles(wanted);
+  const inputs = { applied: appliedDigest(content), etcdCredential, securityFiles, reloads: record.reloads };
   // If the daemon has lost its copy of the last applied files, all count as new. This apply stores another copy.
   const lastContent =
     record.stage === "proposed" ? NO_CONTENT : await lastApplied(session, store, call).catch(() => NO_CONTENT);
@@ -37,10 +38,11 @@ export async function readLocalFiles(
   const before = { ...lastContent, manifests: [content, lastContent].find(matchesCluster)?.manifests ?? [] };
   const credentialChanged =
     record.etcdCredential !== undefined && !isDeepStrictEqual(record.etcdCredential, etcdCredential);
-  const changes = [
-    ...contentChanges(before, content),
+  const ofServers = [
     ...(credentialChanged ? [{ path: "etcd.external.credential", from: MASK, to: MASK }] : []),
+    ...securityChanges(record.securityFiles, securityFiles),
   ];
-  if (record.stage === "built") inputs.reloads = reloadsFor(wanted, record.reloads, before, content, credentialChanged);
-  return { content, inputs, changes };
+  if (record.stage === "built")
+    inputs.reloads = reloadsFor(wanted, record.reloads, before, content, ofServers.length > 0);
+  return { content, inputs, changes: [...contentChanges(before, content), ...ofServers] };
 }

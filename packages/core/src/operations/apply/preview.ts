@@ -4,7 +4,9 @@ import type { Call } from "@quorate/sdk/internal";
 import { changesTo } from "../../cluster/changes.ts";
 import { assertUnprotected } from "../../cluster/guards.ts";
 import { nodesBeingRemoved } from "../../cluster/membership.ts";
+import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
 import type { ClusterRecord, Leg } from "../../cluster/record.ts";
+import { namesOf } from "../../cluster/record-access.ts";
 import { hasOtherRollout, rolloutTo, unfinishedRollout } from "../../cluster/rollout.ts";
 import { nodesLost, nodesToDestroy, podsLost, volumesLost } from "../../engine/losses.ts";
 import type { Preview } from "../../engine/operation-type.ts";
@@ -22,7 +24,7 @@ import { preflight } from "./preflight.ts";
 import { assertEtcdUpgradable, describeRoute } from "./route.ts";
 import { assertDriverRunsNone } from "./unrecorded.ts";
 
-type Change = "apply" | "scale" | "upgrade";
+type Change = "apply" | "scale" | "upgrade" | "secure";
 
 /** Whether the request's purpose is to finish the pending rollout. An adoption leaves its rollout to the next apply. */
 function asksToFinish(kind: Change, record: ClusterRecord, draft: ClusterRecord): boolean {
@@ -50,9 +52,17 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
   };
 }
 
-/** True if nodes are removed or drained. Only the cluster can then say which pods and volumes would be lost. */
-export const mayLoseData = (record: ClusterRecord, draft: ClusterRecord): boolean =>
-  nodesToDestroy(draft).length > 0 || rolloutTo(record, draft.spec)?.from !== undefined;
+/** True if nodes are removed, drained or first verified. Only the cluster can then say what would be lost. */
+export function mayLoseData(record: ClusterRecord, draft: ClusterRecord): boolean {
+  const { from, certifiesKubelets } = rolloutTo(record, draft.spec) ?? {};
+  return nodesToDestroy(draft).length > 0 || from !== undefined || !!certifiesKubelets;
+}
+
+function logsLost({ roll: rollout }: ClusterRecord, observed: Observation): string | undefined {
+  const byHand = namesOf(unmanagedNodes(observed)).join(", ");
+  if (!rollout?.certifiesKubelets || !byHand) return undefined;
+  return `\`kubectl logs\` and \`exec\` stop working on ${byHand}, until the kubelet there has \`serverTLSBootstrap: true\``;
+}
 
 /** `session` is the draft's, at the first leg of any `route`. `record` is the cluster before the change. */
 export async function previewChange(
@@ -94,7 +104,7 @@ export async function previewChange(
       steps,
       partial: partial || way.isLonger,
       findings: [...findings, ...goes, ...way.findings],
-      losses: [...losses, outage, pods],
+      losses: [...losses, outage, pods, logsLost(draft, observed)],
       removes,
       lostVolumes,
     };

@@ -1,4 +1,4 @@
-// Replaces the CAs, with one rollout for each stage.
+// Replaces every key on a server's disk: the CAs, the service account key and the Secrets' key, with one rollout for each stage.
 
 import { type RequestOf, refusal } from "@quorate/sdk/internal";
 import { assertBuilt } from "../../cluster/guards.ts";
@@ -6,6 +6,7 @@ import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
 import { CA_NAMES, type ClusterRecord } from "../../cluster/record.ts";
 import { required } from "../../cluster/record-access.ts";
 import { hasOtherRollout, unfinishedRollout, withReissue } from "../../cluster/rollout.ts";
+import { withNewKey } from "../../cluster/secret-keys.ts";
 import { rotationAdvanced, rotationStopped } from "../../cluster/transitions/rollout.ts";
 import type { Job } from "../../engine/job.ts";
 import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
@@ -32,7 +33,8 @@ async function rotating(record: ClusterRecord, observed: Observation): Promise<C
     throw refusal("unfinished", `${record.name} has yet to finish ${what}`, `Finish it with \`${command}\` first.`);
   }
   if (present.rotation) return record;
-  return withReissue(record, await beginRotation(record.spec, present, await readUserCAs(record.spec)), true);
+  const begun = await beginRotation(record.spec, present, await readUserCAs(record.spec));
+  return withNewKey(withReissue(record, begun, true));
 }
 
 async function preview(
@@ -42,12 +44,13 @@ async function preview(
   const { record } = session;
   const observed = await observeForPlan(session, call);
   const begun = await rotating(record, observed);
-  const next = begun.roll ? begun : withReissue(begun, nextStage(required(begun, "authorities")));
+  const next = begun.roll ? begun : rotationAdvanced(nextStage(required(begun, "authorities")))(begun);
   const { rotation, ...present } = required(begun, "authorities");
   const kept = CA_NAMES.filter((name) => rotation?.others && haveOneKey(present[name], rotation.others[name]));
   const unmanaged = unmanagedNodes(observed).map(({ name }) => name);
   const losses = [
     next.roll?.restartsPods && PODS_RESTART,
+    until !== "trust" && "Every service account token that was copied out of the cluster stops working",
     unmanaged.length > 0 &&
       `Quorate does not know ${unmanaged.join(", ")}, which will be cut off unless you give each the new CA`,
     until !== "trust" && "Every kubeconfig from before the rotation stops working",
@@ -58,6 +61,7 @@ async function preview(
     partial: next.authorities?.rotation?.stage !== (until ?? "drop"),
     findings: [
       "Each node is restarted once in each stage: to trust both CAs, to take certificates of the new, and to drop the old.",
+      "The service account key and the Secrets' key are replaced too. Workloads restart after each of the first two stages.",
       ...kept.map((name) => `The cluster file names ${CA_INFO[name].title} that is in use, so that one stays.`),
     ],
     losses,

@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import { type Call, type Endpoint, failure, messageOf, problemOf, waitFor } from "@quorate/sdk/internal";
 import { ifNotFound, type KubeClient, MERGE_PATCH } from "../../clients/kube/client.ts";
 import { listNodes, removeNode } from "../../clients/kube/nodes.ts";
+import { renewTokenSecrets } from "../../clients/kube/secrets.ts";
 import { peerUrl } from "../../cluster/addresses.ts";
 import { wasRegistered } from "../../cluster/labels.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
@@ -174,7 +175,10 @@ async function forgetLostNodes(session: Session, call: StepCall): Promise<void> 
   await waitFor("the API to delete the lost Nodes", call, async () => {
     const kube = await session.anyKube(call.signal);
     if (before.endpoint) await moveEndpoint(kube, before.endpoint, required(record, "endpoint"), call.signal);
-    if (otherTrust) await distributeCAs(session, kube, call.signal);
+    if (otherTrust) {
+      await renewTokenSecrets(kube, call.signal);
+      await distributeCAs(session, kube, call.signal);
+    }
     const ours = [...(await listNodes(kube, call.signal)).values()].filter(wasRegistered);
     const outdated = ours.filter(({ name, podCIDR }) => blocks.get(name) !== podCIDR).map(({ name }) => name);
     for (const name of new Set([...renewed, ...outdated])) await removeNode(kube, name, call.signal);

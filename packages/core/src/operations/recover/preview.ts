@@ -65,7 +65,7 @@ async function choose(
   const revisions = surviving.map((server) => observed.nodes.get(server)?.etcd?.report?.revision);
   const snapshot = asked.snapshot ?? earlier?.snapshot;
   const { opened, shown, newer, passedOver } = await chooseSnapshot(snapshots, record, snapshot, revisions);
-  const { endpoint, installed, manifestsDigest, addons } = opened?.cluster ?? record;
+  const { endpoint, installed, manifestsDigest, addons, secretKeys } = opened?.cluster ?? record;
   const held = revisions.map((revision) =>
     revision === undefined ? "data that can be read only once it has stopped" : `revision ${revision}`,
   );
@@ -74,7 +74,7 @@ async function choose(
     recovery: {
       id: new Date().toISOString().replace(/[-:.]/g, ""),
       snapshot: opened && shown?.id,
-      before: { endpoint, installed, manifestsDigest, addons },
+      before: { endpoint, installed, manifestsDigest, addons, secretKeys },
       outdated: opened && differ(opened.cluster, record),
       otherTrust: opened && opened.cluster.authorities?.cluster.cert !== record.authorities?.cluster.cert,
       rival: newer && { id: newer.id, revision: newer.revision },

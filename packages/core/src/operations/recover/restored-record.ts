@@ -16,7 +16,7 @@ export function specForRecovery(record: ClusterRecord, wanted: FullSpec): FullSp
   if (needsRollout(record, wanted))
     throw refusal(
       "cannot-change",
-      `${record.name} cannot take another version, endpoint, SANs or kubeadm settings while it is brought back`,
+      `${record.name} cannot take another version, endpoint, SANs, or security or kubeadm settings while it is brought back`,
       "Keep those as they were, and apply the change afterwards.",
     );
   return { ...wanted, manifests, files, registries };

@@ -3,11 +3,11 @@
 import { type Call, type Endpoint, ProblemError, problemOf, sha256, waitFor } from "@quorate/sdk/internal";
 import { CONFIG_MAPS, ifNotFound, type KubeClient, listAll, MERGE_PATCH } from "../../clients/kube/client.ts";
 import { listNodes } from "../../clients/kube/nodes.ts";
+import { renewTokenSecrets } from "../../clients/kube/secrets.ts";
 import { apiClients, assertRolledOut, COREDNS, changePods, imageOf, KUBE_PROXY } from "../../clients/kube/workloads.ts";
 import { urlOf } from "../../cluster/addresses.ts";
 import { required } from "../../cluster/record-access.ts";
 import { podsRestarted } from "../../cluster/transitions/rollout.ts";
-import { shortTimeoutConfig } from "../../kubeadm/config.ts";
 import { CONFIG } from "../../kubeadm/paths.ts";
 import { runPhase } from "../../kubeadm/phases.ts";
 import { brokenPartsIn } from "../../observe/baseline.ts";
@@ -60,9 +60,8 @@ async function updateKubeProxy(kube: KubeClient, endpoint: Endpoint, image: stri
 
 /** kubeadm would retry silently for a minute. With a short timeout, the step retries instead and shows the error. */
 function publish(session: Session, part: Parameters<typeof runPhase>[1], call: Call): Promise<void> {
-  const config = (server: string): string =>
-    shortTimeoutConfig(session.record, server, session.machine(server).address);
-  return runPhase(session, part, call, config).catch((error: unknown) => {
+  const timeouts = { kubernetesAPICall: `${5 * session.timeoutScale}s` };
+  return runPhase(session, part, call, { timeouts }).catch((error: unknown) => {
     const problem = problemOf(error);
     throw problem.code === "command-failed" ? new ProblemError({ ...problem, retryable: true }) : error;
   });
@@ -90,7 +89,8 @@ export async function publishSettings(session: Session, call: Call): Promise<voi
 
 /** Writes the CAs to every namespace without waiting for the controller manager, then restarts the API's clients. */
 export async function distributeCAs({ record }: Session, kube: KubeClient, signal: AbortSignal): Promise<void> {
-  const trust = trustIn(required(record, "authorities"), "cluster");
+  const authorities = required(record, "authorities");
+  const trust = trustIn(authorities, "cluster");
   const body = JSON.stringify({ data: { "ca.crt": trust } });
   const maps = listAll<{ metadata: { namespace: string }; data?: Record<string, string> }>(
     kube,
@@ -102,13 +102,15 @@ export async function distributeCAs({ record }: Session, kube: KubeClient, signa
     if (data?.["ca.crt"] !== trust)
       await kube.send({ method: "PATCH", path, contentType: MERGE_PATCH, body }, signal).catch(ifNotFound);
   }
-  for await (const path of apiClients(kube, signal))
-    await changePods(kube, path, annotated("trust", sha256(trust).slice(0, 16)), signal);
+  const restarted = annotated("trust", sha256(trust + authorities.serviceAccount.pub).slice(0, 16));
+  for await (const path of apiClients(kube, signal)) await changePods(kube, path, restarted, signal);
 }
 
 /** Restarts the workloads that use the API, but waits only for kube-proxy and CoreDNS. */
 export async function restartPods(session: Session, call: Call): Promise<void> {
-  await distributeCAs(session, await session.anyKube(call.signal), call.signal);
+  const kube = await session.anyKube(call.signal);
+  if (session.record.authorities?.rotation?.stage === "reissue") await renewTokenSecrets(kube, call.signal);
+  await distributeCAs(session, kube, call.signal);
   await awaitAddons(session, call);
   await session.commit(podsRestarted());
 }

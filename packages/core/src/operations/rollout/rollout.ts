@@ -13,8 +13,8 @@ import { whyNotTakeDown } from "../../plan/outage.ts";
 import { planRollback } from "../../plan/rollback.ts";
 import { planRollout, unreachableNodes } from "../../plan/rollout.ts";
 
-/** One round to add a new endpoint's SANs, one to move to that endpoint, one after etcd's step, and one to spare. */
-const MOST_ROUNDS = 4;
+/** Two rounds for a new endpoint, one after etcd's step, two more for a new key for Secrets, and one to spare. */
+const MOST_ROUNDS = 6;
 
 /** `record` is the cluster before any change. A rollout in progress passes, since it may have left a node down. */
 export function assertCanRollOut(record: ClusterRecord, found: Observation): void {

@@ -2,9 +2,10 @@
 import { X509Certificate } from "node:crypto";
 import { isIP } from "node:net";
 import { type Call, waitFor } from "@quorate/sdk/internal";
-import { findNode } from "../../clients/kube/nodes.ts";
+import { assertReachesKubelet, findNode } from "../../clients/kube/nodes.ts";
 import type { ClusterNode } from "../../cluster/record-access.ts";
 import { required } from "../../cluster/record-access.ts";
+import { verifiesKubelets } from "../../cluster/security.ts";
 import { apiServerSans } from "../../kubeadm/credentials.ts";
 import containersScript from "../../node/containers.sh";
 import type { Session } from "../../session/session.ts";
@@ -49,7 +50,9 @@ async function assertFlags(session: Session, name: string, call: Call): Promise<
 export function verify(session: Session, { name, role }: ClusterNode, call: Call): Promise<void> {
   const { signal } = call;
   const probe = async (): Promise<void> => {
-    const node = await findNode(await session.anyKube(signal), name, signal);
+    const kube = role === "server" ? session.kube(name) : await session.anyKube(signal);
+    const node = await findNode(kube, name, signal);
+    if (verifiesKubelets(session.record)) await assertReachesKubelet(kube, name, signal);
     if (session.record.roll?.from)
       assertVersion("kubelet", node?.kubeletVersion, required(session.record, "platform").kubernetes);
     if (role === "agent") return;
