@@ -19,8 +19,8 @@ export async function expectReadable(user, { name, value }) {
 /** Neither the files under `path` on a server nor a snapshot that is not encrypted have the Secret's value. */
 export async function expectHidden(user, cluster, server, { value, control }, path = "/var/lib/etcd") {
   const search = async (text) => (await user.try(["exec", cluster, server, "--", "grep", "-rqF", text, path])).status;
-  const { snapshot } = await user.json("snapshot", "save", cluster, "--plain", "--output", `${user.folder}/plain.tar`);
-  const copy = readFileSync(`${user.folder}/plain.tar`, "latin1");
+  const { snapshot } = await user.json("snapshot", "save", cluster);
+  const copy = readFileSync(snapshot.path, "latin1");
   await user.quorate("snapshot", "remove", cluster, snapshot.id, "--yes");
   expect({ control: copy.includes(control), secret: copy.includes(value) }).toEqual({ control: true, secret: false });
   expect({ control: await search(control), secret: await search(value) }).toEqual({ control: 0, secret: 1 });
