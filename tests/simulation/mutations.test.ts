@@ -2,6 +2,7 @@
 
 import { afterEach, expect, test, vi } from "vitest";
 import { removeNode } from "../../packages/core/src/clients/kube/nodes.ts";
+import { rewriteSecrets } from "../../packages/core/src/clients/kube/secrets.ts";
 import { whyNotRemove } from "../../packages/core/src/cluster/quorum.ts";
 import { withdrawn } from "../../packages/core/src/cluster/withdrawal.ts";
 import { planOf } from "../../packages/core/src/engine/plan.ts";
@@ -15,6 +16,7 @@ import { forgetImages, SEEDS, scenarioOf, simulate } from "./simulate.ts";
 
 vi.mock("../../packages/core/src/cluster/quorum.ts", { spy: true });
 vi.mock("../../packages/core/src/clients/kube/nodes.ts", { spy: true });
+vi.mock("../../packages/core/src/clients/kube/secrets.ts", { spy: true });
 vi.mock("../../packages/core/src/kubeadm/config.ts", { spy: true });
 vi.mock("../../packages/core/src/kubeadm/node.ts", { spy: true });
 vi.mock("../../packages/core/src/cluster/withdrawal.ts", { spy: true });
@@ -98,6 +100,11 @@ test("a repair that reads the user's disk applies an edit that no plan has named
 test("unless a confirmation is bound to its plan, an apply takes in an edit made since", async () => {
   planOf.mockImplementation((...args) => ({ ...real.planOf(...args), digest: "any" }));
   await expectViolation(/^only what was applied: apply puts /);
+});
+
+test("unless the Secrets are rewritten, a key is dropped that one still needs", async () => {
+  rewriteSecrets.mockResolvedValue(0);
+  await expectViolation(/^readable Secrets: /, "rekey");
 });
 
 test("a Node that is never deleted is a leak", async () => {

@@ -98,7 +98,9 @@ describeWith(CLUSTERS, "the Secrets of three servers", () => {
   });
 
   test("go back into the clear when the file says so", async () => {
-    await user.quorate("apply", "-f", user.write("off.yaml", { name: NAME, security: { encryptSecrets: false } }));
+    const off = user.write("off.yaml", { name: NAME, security: { encryptSecrets: false } });
+    expect((await user.try(["apply", "-f", off])).stderr).toMatch(/loses encrypted Secrets.*--yes/s);
+    await user.quorate("apply", "-f", off, "--yes");
     expect(await keysInEtcd(SERVERS[0])).toEqual(["in clear"]);
     await expectReadable(user, secret);
   });

@@ -37,6 +37,17 @@ export const withSafeDefaults = (spec: FullSpec, keys: readonly Default[] = KEYS
   certificates: { renewBefore: "auto", ...spec.certificates },
 });
 
+/** A loss for the user to confirm. */
+export function protectionsLost(
+  { security: from = {} }: FullSpec,
+  { security: to = {} }: FullSpec,
+): string | undefined {
+  const lost = Object.entries({ ...DEFAULTS, oidc: "logins by OpenID Connect" }).flatMap(([key, what]) =>
+    from[key as keyof Security] && !to[key as keyof Security] ? what : [],
+  );
+  return lost.length > 0 ? `The cluster loses ${lost.join(", ")}` : undefined;
+}
+
 const isUnset = (record: Secured, key: Default): boolean =>
   record.spec.security?.[key] === undefined && !hasOwn(record, key);
 

@@ -8,6 +8,7 @@ import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
 import type { ClusterRecord, Leg } from "../../cluster/record.ts";
 import { namesOf } from "../../cluster/record-access.ts";
 import { hasOtherRollout, rolloutTo, unfinishedRollout } from "../../cluster/rollout.ts";
+import { protectionsLost } from "../../cluster/security.ts";
 import { nodesLost, nodesToDestroy, podsLost, volumesLost } from "../../engine/losses.ts";
 import type { Preview } from "../../engine/operation-type.ts";
 import { assertPlanKeepsEdits } from "../../kubeadm/hand-edits.ts";
@@ -44,6 +45,7 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
     findings: earlier && asked ? [`This finishes ${earlier}.`] : [],
     losses: [
       nodesLost(record, nodesToDestroy(draft)),
+      protectionsLost(record.spec, draft.spec),
       earlier && !asked && `This also finishes ${earlier}`,
       rollout?.restartsPods && PODS_RESTART,
       rollout && outageOfRollout(record),
