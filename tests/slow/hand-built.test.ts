@@ -1,12 +1,32 @@
 import { beforeAll, expect, test } from "vitest";
 import byHand from "../support/by-hand.sh";
-import { awaitPhase } from "../support/cluster.ts";
+import { cisResultOf } from "../support/cis.ts";
+import { askEtcd, awaitPhase } from "../support/cluster.ts";
 import { BUNDLE, HOSTS, LATEST, listOf, NET, on, operatorOf } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker } from "../support/run.ts";
+import { expectReadable, plantSecret } from "../support/secrets.ts";
 
 const ALL = ["host1", "host2"];
 const [PROGRAMS_ONLY = ""] = byHand.split("cat >/root/kubeadm.yaml");
+
+/** The API server has this folder mounted. */
+const OWN = "/etc/kubernetes/pki";
+const OWN_FILES = {
+  "encryption-provider-config": {
+    apiVersion: "apiserver.config.k8s.io/v1",
+    kind: "EncryptionConfiguration",
+    resources: [
+      { resources: ["secrets"], providers: [{ aescbc: { keys: [{ name: "own", secret: btoa("k".repeat(32)) }] } }] },
+    ],
+  },
+  "audit-policy-file": {
+    apiVersion: "audit.k8s.io/v1",
+    kind: "Policy",
+    rules: [{ level: "Metadata", verbs: ["delete"] }],
+  },
+};
+const OWN_FLAGS = Object.keys(OWN_FILES).map((name) => `{name: ${name}, value: ${OWN}/${name}}, `);
 
 describeWith([...CLUSTERS, ...HOSTS], "a server and an agent that were built by hand, with static pod routes", () => {
   const { user, file } = operatorOf(2);
@@ -15,8 +35,11 @@ describeWith([...CLUSTERS, ...HOSTS], "a server and an agent that were built by 
 
   beforeAll(async () => {
     for (const host of ALL) await docker("cp", BUNDLE, `${host}:/var/bundle.tar`);
+    for (const [name, content] of Object.entries(OWN_FILES))
+      await on("host1", `mkdir -p ${OWN}; echo '${JSON.stringify(content)}' >${OWN}/${name}`);
+    const withOwnFlags = byHand.replace("extraArgs: [", `$&${OWN_FLAGS.join("")}{name: audit-log-path, value: "-"}, `);
     await Promise.all([
-      docker("exec", "host1", "bash", "-c", byHand, "by-hand", LATEST),
+      docker("exec", "host1", "bash", "-c", withOwnFlags, "by-hand", LATEST),
       on("host2", PROGRAMS_ONLY.replace("10.32.0.0/24", "10.32.1.0/24")),
     ]);
     const join = await on(
@@ -54,11 +77,28 @@ describeWith([...CLUSTERS, ...HOSTS], "a server and an agent that were built by 
     expect(await networks()).toEqual(["20-own.conflist", "20-own.conflist"]);
   });
 
+  test("gets the safe defaults that it lacks, and keeps its own encryption and audit settings", async () => {
+    const secret = await plantSecret(user, "password");
+    const notes = async () => (await user.json("status", "prod")).notes;
+    expect(await notes()).toContainEqual(expect.stringContaining("it lacks verified kubelets, the CIS"));
+    await user.quorate("secure", "prod", "--yes");
+
+    await expectReadable(user, secret);
+    const { kvs } = await askEtcd("host1", "kv/range", { key: btoa("/registry/secrets/default/password") });
+    expect(atob(kvs[0].value)).toMatch(/^k8s:enc:aescbc:v1:own:/);
+    expect((await on("host1", "pgrep -a -x kube-apiserver")).match(/--audit\S+/g)).toEqual([
+      "--audit-log-path=-",
+      `--audit-policy-file=${OWN}/audit-policy-file`,
+    ]);
+    expect(await cisResultOf(user, "host2", "agent")).toEqual({ checks: 12, failed: [] });
+    expect(await notes()).toEqual([expect.stringContaining(`list ${OWN}/encryption-provider-config under \`files\``)]);
+  });
+
   test("is wiped of its rules too, and keeps its programs", async () => {
     await user.quorate("delete", "prod", "--yes", "--wipe");
     for (const host of ALL)
-      expect(await on(host, "test ! -e /etc/quorate -a -x /usr/bin/kubelet; iptables-save")).not.toMatch(
-        /KUBE|quorate/i,
+      expect(await on(host, "test ! -e /etc/quorate -a -x /usr/bin/kubelet; getent passwd; iptables-save")).not.toMatch(
+        /KUBE|quorate|etcd/i,
       );
   });
 });
