@@ -9,6 +9,8 @@ type Component = keyof typeof COMPONENT_PORTS;
 
 /** Give up after this many crashes, since the kubelet's restart back-off soon exceeds any deadline. */
 const MOST_RESTARTS = 2;
+/** How Kubernetes' programs and etcd refuse a flag, which no restart will change. */
+const BAD_FLAG = /unknown flag|flag provided but not defined/;
 
 const LONGEST_CAUSE = 240;
 
@@ -65,6 +67,9 @@ export function awaitComponent(
   let listening = probablyListening;
   let restartsAtFirst = Number.POSITIVE_INFINITY;
 
+  const refusesFlag = async (): Promise<boolean> =>
+    BAD_FLAG.test((await lastError(session, node, component, call.signal)) ?? "");
+
   const probe = async (): Promise<void> => {
     if (!listening) {
       const command = script("", awaitPortScript, String(port), component, seconds(session, 0.05));
@@ -72,7 +77,7 @@ export function awaitComponent(
       const restarts = Number(stdout.toString());
       // A new pod's restart count begins at zero again.
       restartsAtFirst = Math.min(restartsAtFirst, restarts);
-      if (restarts - restartsAtFirst >= MOST_RESTARTS)
+      if (restarts - restartsAtFirst >= MOST_RESTARTS || (restarts > restartsAtFirst && (await refusesFlag())))
         throw new PermanentError(problem("component-failed", `it has crashed ${restarts} times`));
       if (exitCode !== 0) throw new Error(`nothing listens on port ${port}`);
       listening = true;
