@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, describe, expect, test, vi } from "vitest";
 import { parse } from "yaml";
-import { Merges } from "../../packages/cli/src/kubeconfig/merges.ts";
 import { balancerTargets, routeTable } from "../../packages/core/src/cluster/addresses.ts";
 import { changesBetween } from "../../packages/core/src/cluster/diff.ts";
 import { currentMarks, hasRoutes, isOutdated } from "../../packages/core/src/cluster/digests.ts";
@@ -19,6 +18,7 @@ import { Guest } from "../../packages/driver-vm/src/guest.ts";
 import { writeArchive } from "../../packages/sdk/src/bundle/archive.ts";
 import { readBundleManifest } from "../../packages/sdk/src/bundle/manifest.ts";
 import { checkSpec, IDENTITY_SECRET, PASSPHRASE_SECRET, sha256, z } from "../../packages/sdk/src/internal.ts";
+import { Merges } from "../../packages/sdk/src/kubeconfig/merges.ts";
 import { copyStored, FOLDER, ORIGIN, SNAPSHOTS, storedJson, storedText } from "../release/stored.ts";
 
 // The registries' digest covers the paths of their files, so the spec keeps those and the reads are redirected.

@@ -17,7 +17,8 @@ export class User {
   folder = mkdtempSync(join(tmpdir(), "quorate-test-"));
   home = join(this.folder, "home");
   kubeconfig = join(this.folder, "kubeconfig");
-  env = { ...process.env, QUORATE_HOME: this.home, KUBECONFIG: this.kubeconfig };
+  /** No test installs a service on the machine that runs it, so `status` is told not to ask for one. */
+  env = { ...process.env, QUORATE_HOME: this.home, KUBECONFIG: this.kubeconfig, QUORATE_STARTS_AT_BOOT: "1" };
 
   constructor(private command = [process.execPath, BIN]) {}
 

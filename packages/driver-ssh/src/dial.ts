@@ -45,7 +45,8 @@ export const direct =
 
 /** The keys with which ssh2 logs in just as `ssh` would, if it can. */
 async function plainKeysOf({ destination, config, caller: { secrets } }: Login): Promise<PlainKeys | undefined> {
-  const hasMore = existsSync(secrets.get(SECRETS.agent) ?? "") || secrets.get(SECRETS.password) !== undefined;
+  // The password is not read here, since the daemon takes a secret that is read for one that is needed.
+  const hasMore = existsSync(secrets.get(SECRETS.agent) ?? "") || [...secrets.keys()].includes(SECRETS.password);
   if (hasMore || config.openSsh?.plain === false) return undefined;
   const [[first, ...others], identities] = await Promise.all([
     plainKnownKeys(destination, config),

@@ -26,6 +26,7 @@ export { bodyOf, httpGet, mirrorUrl, sumIn, withoutLogin } from "./internal/http
 export { BAD_ALIAS, codeFence, strangeSpace, yamlFault } from "./internal/parse-errors.ts";
 export { redact, redacted, redactedJson } from "./internal/redact.ts";
 export { runtimeArguments } from "./internal/runtime.ts";
+export * from "./internal/service.ts";
 export { decodeText } from "./internal/text.ts";
 export * from "./json.ts";
 export { loadDriver } from "./load.ts";
@@ -36,7 +37,7 @@ export * from "./remote/description.ts";
 export * from "./remote/driver.ts";
 export * from "./remote/protocol.ts";
 export * from "./remote/validate.ts";
-export { DEFAULT_VALIDITY, renewalMarginOf } from "./spec/certificates.ts";
+export { DEFAULT_VALIDITY, renewalMarginOf, renewsByDefault } from "./spec/certificates.ts";
 export * from "./spec/check.ts";
 export * from "./spec/fields.ts";
 export { driverRules } from "./spec/hosts.ts";

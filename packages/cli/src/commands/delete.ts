@@ -1,9 +1,9 @@
 import { dirname } from "node:path";
 import { Args, Flags } from "@oclif/core";
 import { clusterName, isMapping, problemOf, refusal } from "@quorate/sdk/internal";
+import { Merges } from "@quorate/sdk/kubeconfig";
 import { readClusterFile } from "../file/read.ts";
 import { DEFAULT_NAME, fileFlag, nameFlag, oneName, operationFlags, optionalArg } from "../flags.ts";
-import { Merges } from "../kubeconfig/merges.ts";
 import { OperationCommand } from "../operation/command.ts";
 import { confirming } from "../operation/confirm.ts";
 import { plural, tell } from "../render/terminal.ts";

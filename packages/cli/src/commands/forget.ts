@@ -1,6 +1,6 @@
+import { Merges } from "@quorate/sdk/kubeconfig";
 import { QuorateCommand } from "../command.ts";
 import { requiredNameArg, yesFlag } from "../flags.ts";
-import { Merges } from "../kubeconfig/merges.ts";
 import { confirming } from "../operation/confirm.ts";
 
 export class Forget extends QuorateCommand {

@@ -1,7 +1,7 @@
 import { Flags } from "@oclif/core";
+import { Merges } from "@quorate/sdk/kubeconfig";
 import { QuorateCommand } from "../command.ts";
 import { contextFlag, durationFlag, nameArg, repeatedFlag } from "../flags.ts";
-import { Merges } from "../kubeconfig/merges.ts";
 
 const DEFAULT_TTL_MS = 8 * 3_600_000;
 

@@ -1,7 +1,9 @@
 import { Flags } from "@oclif/core";
 import { type ClusterEvent, followEvents, MOST_TIMEOUT_SCALE, WATCH } from "@quorate/sdk/internal";
+import { Merges } from "@quorate/sdk/kubeconfig";
 import { QuorateCommand } from "../command.ts";
 import { nameArg } from "../flags.ts";
+import { kubeconfigNotes } from "../render/certificates.ts";
 import { eventLine } from "../render/lines.ts";
 import { describeStatus } from "../render/status.ts";
 
@@ -32,6 +34,8 @@ export class Status extends QuorateCommand {
     const observe = () => this.request("cluster.status", args, MOST_TIMEOUT_SCALE * 60_000);
     let status = await observe();
     while (await credentials.provide(status.paused)) status = await observe();
+    const merged = await new Merges(this.home, args.name).certificates(status.id);
+    status = { ...status, notes: [...status.notes, ...kubeconfigNotes(status, merged)] };
     if (!flags.watch) return this.print(status, describeStatus(status));
 
     this.printLine(status, `${describeStatus(status)}\n`);

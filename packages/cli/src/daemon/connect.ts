@@ -4,14 +4,18 @@ import {
   type DaemonStatus,
   failure,
   formatDuration,
+  installedFile,
+  messageOf,
   problemOf,
   readBusAddress,
   sleep,
 } from "@quorate/sdk/internal";
 import semver from "semver";
 import { tell } from "../render/terminal.ts";
+import { prepareHome } from "./home.ts";
 import { isRunning } from "./process.ts";
 import { remoteBus } from "./remote.ts";
+import { serviceFor, startService } from "./service/start.ts";
 import { type Daemon, startDaemon } from "./start.ts";
 
 const STOP_WITHIN_MS = 30_000;
@@ -55,7 +59,24 @@ export async function stopDaemon({ client, status }: Daemon, home: string, ifIdl
 const isOlder = ({ version, build }: DaemonStatus): boolean =>
   version === BUILD.version ? build < BUILD.time : semver.lt(version, BUILD.version);
 
-/** Starts the daemon if needed. One older than this CLI is restarted, unless it is busy or runs as a service. */
+/** Through the home's service, if it has one. A command still gets a daemon when that service is broken. */
+async function start(home: string): Promise<Daemon> {
+  const find = (): Promise<Daemon | undefined> => findDaemon(home);
+  const service = installedFile(home) && serviceFor(home);
+  if (service) {
+    await prepareHome(home);
+    try {
+      return await startService(service, home, find);
+    } catch (error) {
+      tell(
+        `Warning: ${messageOf(error)}\nStarting the daemon without its service. \`quorate daemon install\` puts it back.`,
+      );
+    }
+  }
+  return startDaemon(home, find);
+}
+
+/** Starts the daemon if needed. One older than this CLI is restarted, unless it is busy or runs in the foreground. */
 export async function connectToDaemon(home: string): Promise<Client> {
   const remote = remoteBus();
   if (remote) return Client.connect(remote);
@@ -66,5 +87,5 @@ export async function connectToDaemon(home: string): Promise<Client> {
     if (found.status.foreground || !(await stopDaemon(found, home, true))) return found.client;
     tell("Restarting the daemon, which was older than this command.");
   }
-  return (await startDaemon(home, () => findDaemon(home))).client;
+  return (await start(home)).client;
 }

@@ -13,6 +13,8 @@ export interface LogEntry {
   readonly problem?: Problem;
 }
 
+/** A daemon that starts moves a larger log aside. */
+export const LARGEST_LOG_BYTES = 16 * 2 ** 20;
 const MOST_BYTES = 4 * 2 ** 20;
 
 /** A line may not be JSON, such as the stack trace of a crash. */

@@ -6,15 +6,22 @@ import { runtimeArguments } from "@quorate/sdk/internal";
 /** The build puts the daemon beside the CLI's bundle. */
 export const DAEMON_ENTRY = new URL("daemon.js", import.meta.url);
 
-/** The variables needed to find or download nats-server. The daemon outlives this shell, so it gets no others. */
+/** The daemon's own setting, and what finds or downloads nats-server. It outlives this shell, so it gets no others. */
 const INHERITED =
-  /^(PATH|HOME|TZ|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|DENO_(DIR|CERT|TLS_CA_STORE))$/i;
+  /^(QUORATE_STARTS_AT_BOOT|PATH|HOME|TZ|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|DENO_(DIR|CERT|TLS_CA_STORE))$/i;
+
+export const daemonEnvironment = (): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(process.env).flatMap(([name, value = ""]) => (INHERITED.test(name) ? [[name, value]] : [])),
+  );
+
+/** For `process.execPath`. */
+export const daemonArguments = (home: string): string[] => [...runtimeArguments(), fileURLToPath(DAEMON_ENTRY), home];
 
 export function spawnDaemon(home: string, log: number): ChildProcess {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name)));
-  const child = spawn(process.execPath, [...runtimeArguments(), fileURLToPath(DAEMON_ENTRY), home], {
+  const child = spawn(process.execPath, daemonArguments(home), {
     cwd: home,
-    env,
+    env: daemonEnvironment(),
     detached: true,
     stdio: ["ignore", log, log],
   });

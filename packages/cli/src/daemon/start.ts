@@ -17,14 +17,13 @@ import {
 } from "@quorate/sdk/internal";
 import { tell } from "../render/terminal.ts";
 import { prepareHome } from "./home.ts";
-import { type LogEntry, LogReader } from "./log.ts";
+import { LARGEST_LOG_BYTES, type LogEntry, LogReader } from "./log.ts";
 import { spawnDaemon } from "./process.ts";
 
-const START_WITHIN_MS = 60_000;
-const DOWNLOAD_WITHIN_MS = 11 * 60_000;
+export const START_WITHIN_MS = 60_000;
+export const DOWNLOAD_WITHIN_MS = 11 * 60_000;
 /** How soon to launch again when another daemon has locked QUORATE_HOME, since it may be exiting. */
 const TRY_AGAIN_AFTER_MS = 1000;
-const LARGEST_LOG_BYTES = 16 * 2 ** 20;
 const FULL_BELOW_BYTES = 64 * 1024;
 
 function openLog(path: string): number {

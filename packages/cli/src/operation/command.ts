@@ -8,9 +8,9 @@ import {
   sha256,
   within,
 } from "@quorate/sdk/internal";
+import { Merges } from "@quorate/sdk/kubeconfig";
 import { EXIT, QuorateCommand } from "../command.ts";
 import type { Draft } from "../file/draft.ts";
-import { Merges } from "../kubeconfig/merges.ts";
 import { describeDrill } from "../render/drill.ts";
 import { nounOf } from "../render/lines.ts";
 import { describeChanges } from "../render/plan.ts";

@@ -1,4 +1,4 @@
-import type { Certificate } from "@quorate/sdk/internal";
+import type { Certificate, ClusterStatus } from "@quorate/sdk/internal";
 import { fittedTable } from "./table.ts";
 import { inLargestUnit, printable } from "./terminal.ts";
 
@@ -25,3 +25,17 @@ export const describeCertificates = (certificates: readonly (Certificate & { rea
         ]),
     ]),
   );
+
+/** A note for each kubeconfig that will expire soon though the cluster will not, as on a machine other than the daemon's. */
+export function kubeconfigNotes(
+  { name, certificates: [first] }: ClusterStatus,
+  merged: readonly Certificate[],
+): string[] {
+  if (!first) return [];
+  return merged
+    .filter(({ expiresAt }) => expiresAt < first.expiresAt && Date.parse(expiresAt) - Date.now() <= EXPIRY_MARGIN_MS)
+    .map(
+      ({ name: path, expiresAt }) =>
+        `the credential in ${path} is valid only until ${expiresAt}: run \`quorate kubeconfig ${name} --merge\` with that file in KUBECONFIG`,
+    );
+}

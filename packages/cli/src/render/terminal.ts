@@ -78,7 +78,8 @@ export function table(rows: readonly (readonly string[])[]): string {
   return padded.map((row) => row.join("   ").trimEnd()).join("\n");
 }
 
-const shellWord = (text: string): string => (/^[\w:/.,@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+export const shellWord = (text: string): string =>
+  /^[\w:/.,@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 
 export const shellExports = (variables: Readonly<Record<string, string>>): string =>
   Object.entries(variables)

@@ -4,6 +4,7 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import { timeoutScaleOf } from "../cluster/record-access.ts";
 import { storeSeen } from "../monitor/cluster-monitor.ts";
 import type { Monitor } from "../monitor/monitor.ts";
+import type { Risks } from "../monitor/risks.ts";
 import { findCertificates } from "../observe/certificates.ts";
 import { observe } from "../observe/observe.ts";
 import { silentCall } from "../session/session.ts";
@@ -21,6 +22,7 @@ export class Queries {
     private readonly store: Store,
     private readonly sessions: Sessions,
     private readonly monitor: Monitor,
+    private readonly risks: Risks,
   ) {}
 
   list(): ClusterSummary[] {
@@ -64,6 +66,7 @@ export class Queries {
     const { status } = probe;
     if (record.operation.state !== "running" && !status.paused)
       await storeSeen(this.store, record, { phase: status.phase, at });
-    return this.monitor.withPolicyProblems(record, { ...status, observedAt: at });
+    const notes = [...status.notes, ...(await this.risks.notes(session, status))];
+    return this.monitor.withPolicyProblems(record, { ...status, notes, observedAt: at });
   }
 }

@@ -19,8 +19,12 @@ import type { OperationType } from "../engine/operation-type.ts";
 import { Pace } from "../engine/pace.ts";
 import { Runner } from "../engine/runner.ts";
 import type { Services } from "../engine/services.ts";
+import { whyNotAtBoot } from "../monitor/boot.ts";
+import { Lockouts } from "../monitor/lockouts.ts";
+import { mergedKubeconfigs } from "../monitor/merged-kubeconfigs.ts";
 import { Monitor } from "../monitor/monitor.ts";
 import type { Policy } from "../monitor/policy.ts";
+import { Risks } from "../monitor/risks.ts";
 import { Bundles } from "../node/bundles.ts";
 import type { ActionTable } from "../session/action.ts";
 import { SecretCache } from "../session/secret-cache.ts";
@@ -56,7 +60,7 @@ async function startBus(home: string, { nats }: Config, accounts: readonly Accou
 }
 
 /** Wires the daemon together. `entry` is the daemon's own file, with the driver host and the drivers beside it. */
-export function compose(home: string, entry: URL, log: Logger): Container {
+export function compose(home: string, entry: URL, log: Logger, foreground = false): Container {
   const container = new Container({ defaultScope: "Singleton" });
   container.bind(CONFIG).toResolvedValue(() => readConfig(home));
   container.bind(ACCOUNTS).toResolvedValue(() => readAccounts(home, log));
@@ -84,7 +88,14 @@ export function compose(home: string, entry: URL, log: Logger): Container {
       [BUS, CONFIG],
     );
   bindEngine(container, home, log);
+  container
+    .bind(Risks)
+    .toResolvedValue(
+      ({ sessions }: Services) => new Risks(new Lockouts(sessions.secrets), () => whyNotAtBoot(home, foreground)),
+      [SERVICES],
+    );
   container.load(features);
+  container.bind(POLICY).toConstantValue(mergedKubeconfigs(home));
   return container;
 }
 
@@ -127,12 +138,12 @@ function bindEngine(container: Container, home: string, log: Logger): void {
       [SERVICES, EVENTS, all(POLICY)],
     );
   container.bind(API).toResolvedValue(
-    (services: Services, admission: Admission, runner: Runner, monitor: Monitor): ApiParts => ({
+    (services: Services, admission: Admission, runner: Runner, monitor: Monitor, risks: Risks): ApiParts => ({
       services,
       admission,
       runner,
-      queries: new Queries(services.store, services.sessions, monitor),
+      queries: new Queries(services.store, services.sessions, monitor, risks),
     }),
-    [SERVICES, Admission, Runner, Monitor],
+    [SERVICES, Admission, Runner, Monitor, Risks],
   );
 }

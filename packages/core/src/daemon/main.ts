@@ -26,7 +26,7 @@ async function main(home: string, foreground: boolean): Promise<number> {
 
   const stopping = new AbortController();
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, () => stopping.abort(signal));
-  await serve(compose(home, new URL(import.meta.url), log), { home, foreground }, stopping, log);
+  await serve(compose(home, new URL(import.meta.url), log, foreground), { home, foreground }, stopping, log);
   return 0;
 }
 

@@ -26,7 +26,14 @@ function watched(spec = {}) {
   const built = builtCluster({ servers: 3, ...spec });
   const { nodes, members } = healthy(built);
   const world = {
-    record: { ...built, authorities, access: undefined, installed: [], seen: { phase: "Ready" } },
+    record: {
+      ...built,
+      authorities,
+      access: undefined,
+      installed: [],
+      seen: { phase: "Ready" },
+      createdAt: new Date().toISOString(),
+    },
     machines: new Map([...nodes].map(([name, { machine }]) => [name, machine])),
     listed: [],
     events: [],
@@ -103,7 +110,11 @@ function watched(spec = {}) {
     expect([complain.mock.calls, world.sessions]).toEqual([[], 0]);
   });
   const count = (wanted) => world.events.filter(({ type }) => type === wanted).length;
-  return Object.assign(world, { secrets, count, queries: new Queries(store, sessions, monitor) });
+  return Object.assign(world, {
+    secrets,
+    count,
+    queries: new Queries(store, sessions, monitor, { notes: async () => [] }),
+  });
 }
 
 test("costs a healthy cluster one session and a listing in five minutes, and no event or write", async () => {
@@ -197,6 +208,20 @@ test("takes snapshots on time, and backs off while they fail", async () => {
   await pass(HOUR);
   expect(world.count("snapshot.failed")).toBe(6);
   expect(world.events.at(-1).message).toMatch(/again in 32 min: the disk is full/);
+});
+
+test("takes a snapshot every six hours unasked, and retries too seldom to be locked out", async () => {
+  const world = watched({ patience: 10 });
+  await pass(6 * HOUR - MINUTE);
+  expect(world.events).toEqual([]);
+  world.take = () => {
+    throw failure("no-etcd", "host1 did not let ops in");
+  };
+  await pass(15 * MINUTE);
+  expect(world.count("snapshot.failed")).toBe(1);
+  world.take = () => undefined;
+  await pass(2 * MINUTE);
+  expect(world.count("snapshot.saved")).toBe(1);
 });
 
 test("says once that a snapshot waits for the cluster, and takes it when that is back", async () => {

@@ -34,12 +34,13 @@ export class Monitor {
     return monitor?.current ? monitor.confirmedAt : undefined;
   }
 
-  /** Adds the problem and advice of each failing policy to the status. */
+  /** Adds the problem and advice of each failing policy to the status, and each policy's note. */
   async withPolicyProblems(record: ClusterRecord, status: ClusterStatus): Promise<ClusterStatus> {
-    const found = await Promise.all(this.parts.policies.map((policy) => policy.trouble?.(record)));
+    const found = await Promise.all(this.parts.policies.map((policy) => policy.trouble?.(record, status)));
     const troubles = found.filter((trouble) => trouble !== undefined);
     const problems = [...status.problems, ...troubles.map(({ problem }) => problem)];
-    return { ...status, problems, advice: status.advice ?? troubles[0]?.advice ?? null };
+    const notes = [...status.notes, ...this.parts.policies.flatMap((policy) => policy.note?.(record, status) ?? [])];
+    return { ...status, problems, notes, advice: status.advice ?? troubles[0]?.advice ?? null };
   }
 
   /** Passes the result of a `status` request to the cluster's monitor. */

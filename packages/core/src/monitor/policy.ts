@@ -1,4 +1,5 @@
 // A policy is work that the daemon does for a cluster automatically, when the cluster's spec turns it on.
+import type { ClusterStatus } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { Report } from "../engine/events.ts";
 import type { Probe } from "./status-changes.ts";
@@ -17,5 +18,7 @@ export interface Policy {
   /** `undefined` if the spec does not turn it on. */
   start(record: ClusterRecord, report: Report): PolicyRun | undefined;
   /** The problem and advice that `status` shows while the policy is failing. */
-  trouble?(record: ClusterRecord): Promise<{ problem: string; advice: string } | undefined>;
+  trouble?(record: ClusterRecord, status: ClusterStatus): Promise<{ problem: string; advice: string } | undefined>;
+  /** What `status` says of work to come that the user may want to forestall. */
+  note?(record: ClusterRecord, status: ClusterStatus): string | undefined;
 }

@@ -31,7 +31,7 @@ class SnapshotSchedule implements PolicyRun {
     if (Date.now() < this.nextTryAt || (this.blocked && !probe.status.quorum)) return;
     const { record, everyMs, report } = this;
     try {
-      this.nextTryAt = nextDue(await this.services.snapshots.list(record.name), record.id, everyMs, Date.now());
+      this.nextTryAt = nextDue(await this.services.snapshots.list(record.name), record, everyMs, Date.now());
       if (Date.now() < this.nextTryAt) return;
       // Without quorum the data may be stale, and its snapshots would push the good ones out of retention.
       this.blocked = !probe.status.quorum;
@@ -40,7 +40,8 @@ class SnapshotSchedule implements PolicyRun {
       else await this.take(probe, signal);
     } catch (error) {
       if (signal.aborted) return;
-      const wait = retryAfter(++this.failures, everyMs);
+      // A refused login may hide in any failure to reach etcd, and nobody watches over a schedule that is a default.
+      const wait = retryAfter(++this.failures, everyMs, !record.spec.snapshots?.every);
       this.nextTryAt = Date.now() + wait;
       const message = `the scheduled snapshot failed, and is tried again in ${formatDuration(wait)}: ${messageOf(error)}`;
       await this.outcomes.failed(record, messageOf(error));

@@ -1,16 +1,30 @@
 // When the next scheduled snapshot is due.
-import type { Snapshot } from "@quorate/sdk/internal";
+import type { FullSpec, Snapshot } from "@quorate/sdk/internal";
+import type { ClusterRecord } from "../cluster/record.ts";
 
-const RETRY_MS = { first: 60_000, longest: 3_600_000 } as const;
+/** `spaced` keeps refused logins under fail2ban's and pam_faillock's defaults. */
+const RETRY_MS = { first: 60_000, spaced: 900_000, longest: 3_600_000 } as const;
 
-/** Ignores snapshots of an earlier cluster of the same name, and those that a wrong clock dated in the future. */
-export function nextDue(snapshots: readonly Snapshot[], clusterId: string, everyMs: number, now: number): number {
-  const taken = snapshots
-    .filter((snapshot) => snapshot.clusterId === clusterId && snapshot.reason === "schedule")
-    .map(({ takenAt }) => Date.parse(takenAt))
-    .filter((time) => time <= now);
-  return Math.max(now, ...taken.map((time) => time + everyMs));
+/** The user has asked for no schedule, and for no copies. */
+const isDefaultSchedule = ({ snapshots }: FullSpec): boolean =>
+  !(snapshots?.every || snapshots?.s3 || snapshots?.folder);
+
+/**
+ * Ignores snapshots of an earlier cluster of the same name, and times that a wrong clock put in the future. The default
+ * schedule counts from the cluster's creation, so that a short-lived cluster leaves no snapshot behind.
+ */
+export function nextDue(
+  snapshots: readonly Snapshot[],
+  { id, spec, createdAt }: ClusterRecord,
+  everyMs: number,
+  now: number,
+): number {
+  const taken = snapshots.flatMap(({ clusterId, reason, takenAt }) =>
+    clusterId === id && reason === "schedule" ? takenAt : [],
+  );
+  const times = [...taken, ...(isDefaultSchedule(spec) ? [createdAt] : [])].map((time) => Date.parse(time));
+  return Math.max(now, ...times.filter((time) => time <= now).map((time) => time + everyMs));
 }
 
-export const retryAfter = (failures: number, everyMs: number): number =>
-  Math.min(Math.min(everyMs, RETRY_MS.first) * 2 ** (failures - 1), RETRY_MS.longest);
+export const retryAfter = (failures: number, everyMs: number, spaced: boolean): number =>
+  Math.min((spaced ? RETRY_MS.spaced : Math.min(everyMs, RETRY_MS.first)) * 2 ** (failures - 1), RETRY_MS.longest);

@@ -41,7 +41,7 @@ export class Sessions {
   /** Without `commit`, the session is read-only. */
   async open(record: ClusterRecord, commit?: Session["hooks"]["commit"], readsFiles = false): Promise<Session> {
     const { name } = record.spec.driver;
-    const driverContext = { secrets: this.secrets.of(record.name), folder: this.drivers.folderOf(name) };
+    const driverContext = { secrets: this.secrets.forDriver(record.name), folder: this.drivers.folderOf(name) };
     return new Session(record, await this.drivers.get(name), driverContext, {
       commit,
       readSources: (session, call) => sourcesFor(session, this.applied, readsFiles, call),

@@ -10,6 +10,9 @@ const files = z.strictObject({
 
 export type CaFiles = z.output<typeof files>;
 
+const AUTO = "auto";
+const AUTO_MARGIN_MS = millisecondsIn("30d");
+
 const ownCa = value.orNone(files);
 
 export const certificates = some({
@@ -19,16 +22,28 @@ export const certificates = some({
   etcdCa: ownCa.describe("The same for etcd."),
   frontProxyCa: ownCa.describe("The same for the front proxy."),
   renewBefore: value
-    .span("10s", "3650d", value.NEVER)
-    .describe("Let the daemon renew the certificates this long before they expire, such as `30d`, or `never`."),
+    .span("10s", "3650d", AUTO, value.NEVER)
+    .describe(
+      "How long before the certificates expire the daemon renews them: a time such as `60d`, `never`, or `auto`, which a new cluster gets. That is 30 days, or a third of their validity if that is less.",
+    ),
 });
 
-export const renewalMarginOf = (spec: {
-  readonly certificates?: z.output<typeof certificates>;
-}): number | undefined => {
+interface Renewable {
+  readonly certificates?: { readonly renewBefore?: string };
+  readonly kubeadm?: { readonly clusterConfiguration?: { readonly certificateValidityPeriod?: string } };
+}
+
+export const renewsByDefault = (spec: Renewable): boolean => spec.certificates?.renewBefore === AUTO;
+
+export const leafValidityOf = ({ kubeadm }: Renewable): string =>
+  kubeadm?.clusterConfiguration?.certificateValidityPeriod ?? DEFAULT_VALIDITY.leaf;
+
+/** Off where the key is omitted, since a renewal restarts nodes. */
+export function renewalMarginOf(spec: Renewable): number | undefined {
   const { renewBefore = value.NEVER } = spec.certificates ?? {};
+  if (renewBefore === AUTO) return Math.min(AUTO_MARGIN_MS, millisecondsIn(leafValidityOf(spec)) / 3);
   return renewBefore === value.NEVER ? undefined : millisecondsIn(renewBefore);
-};
+}
 
 /** kubeadm's defaults. */
 export const DEFAULT_VALIDITY = { leaf: "8760h", authority: "87600h" } as const;

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { z } from "zod";
+import { renewalMarginOf } from "./certificates.ts";
 import { checkSpec } from "./check.ts";
 import { repairPolicyOf, snapshotIntervalOf } from "./policies.ts";
 
+const HOUR = 3_600_000;
 const driver = { name: "docker", supplies: "equipped", settings: z.object({}), machineSettings: z.object({}) };
 const check = (policies) => checkSpec({ name: "demo", ...policies }, { driver, names: ["docker"] });
 
@@ -33,13 +35,27 @@ test("fills in the terms that are left out", () => {
   expect(repairPolicyOf(check({ autoRepair: { atMost: "1" } }).spec)).toMatchObject({ afterMs: 600_000, atMost: 1 });
 });
 
-test.each([{}, { autoRepair: false, snapshots: { every: "never" } }, { snapshots: { keep: 3 } }])(
-  "is off in %j",
-  (policies) => {
-    const { spec } = check(policies);
-    expect([repairPolicyOf(spec), snapshotIntervalOf(spec)]).toEqual([undefined, undefined]);
-  },
-);
+test.each([
+  [{}, 6 * HOUR],
+  [{ snapshots: { keep: 3 } }, 6 * HOUR],
+  [{ autoRepair: false, snapshots: { every: "never" }, certificates: { renewBefore: "never" } }, undefined],
+])("%j restarts nothing, and has the snapshot interval %s", (policies, every) => {
+  const { spec } = check(policies);
+  expect([repairPolicyOf(spec), renewalMarginOf(spec), snapshotIntervalOf(spec)]).toEqual([
+    undefined,
+    undefined,
+    every,
+  ]);
+});
+
+test.each([
+  [undefined, 720],
+  ["43800h", 720],
+  ["24h", 8],
+])("`auto` renews certificates that are valid for %s with %i hours left", (certificateValidityPeriod, hours) => {
+  const kubeadm = certificateValidityPeriod && { clusterConfiguration: { certificateValidityPeriod } };
+  expect(renewalMarginOf(check({ certificates: { renewBefore: "auto" }, kubeadm }).spec)).toBe(hours * HOUR);
+});
 
 test.each([
   ["yes", ["autoRepair"], /true or false or a mapping/],

@@ -7,6 +7,7 @@ import { some } from "./kubeadm.ts";
 import * as value from "./values.ts";
 
 const REPAIR = { after: "10m", atMost: 2, per: "1h" } as const;
+const SNAPSHOT_EVERY = "6h";
 
 export const policies = {
   autoRepair: z
@@ -27,7 +28,9 @@ export const policies = {
     .optional()
     .describe("Let the daemon repair nodes that stay down, and clear a full database: `true`, `false`, or options."),
   snapshots: some({
-    every: value.span("10s", "365d", value.NEVER).describe("How often to take a snapshot, such as `6h`, or `never`."),
+    every: value
+      .span("10s", "365d", value.NEVER)
+      .describe(`How often to take a snapshot, or \`never\`. The default is \`${SNAPSHOT_EVERY}\`.`),
     keep: value.whole(1, 1000).describe("How many scheduled snapshots to keep. The default is 10."),
     recipients: z
       .array(ageRecipient)
@@ -51,5 +54,5 @@ export function repairPolicyOf({ autoRepair }: Policies): RepairPolicy | undefin
   return { afterMs: millisecondsIn(after), atMost, perMs: millisecondsIn(per) };
 }
 
-export const snapshotIntervalOf = ({ snapshots: { every = value.NEVER } = {} }: Policies): number | undefined =>
+export const snapshotIntervalOf = ({ snapshots: { every = SNAPSHOT_EVERY } = {} }: Policies): number | undefined =>
   every === value.NEVER ? undefined : millisecondsIn(every);

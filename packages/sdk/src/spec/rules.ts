@@ -1,6 +1,6 @@
 import { overlaps, prefixOf } from "../cidr.ts";
 import { millisecondsIn } from "../time.ts";
-import { DEFAULT_VALIDITY, renewalMarginOf } from "./certificates.ts";
+import { leafValidityOf, renewalMarginOf } from "./certificates.ts";
 import { KUBELET_KEYS_SINCE } from "./kubelet.ts";
 import { countOf, DEFAULT_NETWORK, nodesOf } from "./nodes.ts";
 import { NODE_PREFIX, type Spec } from "./schema.ts";
@@ -85,7 +85,7 @@ function* conflictingKeys({ api, etcd, kubeadm }: Spec): Generator<Issue> {
 }
 
 function* endlessRenewal(spec: Spec): Generator<Issue> {
-  const validity = spec.kubeadm?.clusterConfiguration?.certificateValidityPeriod ?? DEFAULT_VALIDITY.leaf;
+  const validity = leafValidityOf(spec);
   if (2 * (renewalMarginOf(spec) ?? 0) > millisecondsIn(validity))
     yield {
       path: ["certificates", "renewBefore"],

@@ -36,7 +36,9 @@ export const security = some({
   audit: z
     .union([z.boolean(), audit])
     .describe("Keep an audit log on each server: `true`, `false`, or options. It is on in a new cluster."),
-  verifyKubelets: z.boolean().describe("Have the API servers verify kubelets' certificates. It is on in a new cluster."),
+  verifyKubelets: z
+    .boolean()
+    .describe("Have the API servers verify kubelets' certificates. It is on in a new cluster."),
   harden: z.boolean().describe("Set the CIS benchmark's other flags and file modes. It is on in a new cluster."),
   oidc: value.orNone(oidc).describe("Accept the tokens of an OpenID Connect provider. `false` removes it."),
 });

@@ -65,16 +65,16 @@ export const duration = z
 
 export const NEVER = "never";
 
-/** A duration within limits, stored as it was written. `off` is a word to accept instead, such as "never". */
-export const span = (least: string, most: string, off?: string): z.ZodType<string, string | number | boolean> =>
+/** A duration within limits, stored as it was written. `words` are accepted instead, such as "never". */
+export const span = (least: string, most: string, ...words: string[]): z.ZodType<string, string | number | boolean> =>
   text.check(
     rule((value) => {
       // A unit is required here: `renewBefore: 30` is unlikely to mean seconds.
       const ms = NUMERAL.test(value) ? Number.NaN : millisecondsIn(value);
-      if (value === off || (ms >= millisecondsIn(least) && ms <= millisecondsIn(most))) return undefined;
+      if (words.includes(value) || (ms >= millisecondsIn(least) && ms <= millisecondsIn(most))) return undefined;
       return [
         `must be a duration from ${least} to ${most}, not ${quote(value)}`,
-        `Give a number and its unit, such as 90s, 10m, 6h or 1d${off ? `, or \`${off}\`` : ""}.`,
+        `Give a number and its unit, such as 90s, 10m, 6h or 1d${words.map((word) => `, or \`${word}\``).join("")}.`,
       ];
     }),
   );

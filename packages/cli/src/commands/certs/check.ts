@@ -1,7 +1,7 @@
 import { MOST_TIMEOUT_SCALE, problem } from "@quorate/sdk/internal";
+import { Merges } from "@quorate/sdk/kubeconfig";
 import { QuorateCommand } from "../../command.ts";
 import { durationFlag, nameArg } from "../../flags.ts";
-import { Merges } from "../../kubeconfig/merges.ts";
 import { describeCertificates, EXPIRY_MARGIN_MS } from "../../render/certificates.ts";
 import { plural } from "../../render/terminal.ts";
 

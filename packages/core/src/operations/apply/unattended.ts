@@ -1,8 +1,10 @@
 import {
   type Call,
+  type FullSpec,
   problemOf,
   refusal,
   renewalMarginOf,
+  renewsByDefault,
   repairPolicyOf,
   snapshotIntervalOf,
   within,
@@ -12,7 +14,7 @@ import type { Session } from "../../session/session.ts";
 const LIST_WITHIN_MS = 60_000;
 
 /** Lists the machines again without secrets, as a restarted daemon would, and returns why that fails, if it does. */
-async function whyLockedOut(session: Session, call: Call): Promise<string | undefined> {
+export async function whyLockedOut(session: Session, call: Call): Promise<string | undefined> {
   const answering = new Set(
     [...session.machines.values(), ...session.unclaimed.values()].flatMap(({ name, state }) =>
       state === "unreachable" ? [] : [name],
@@ -35,26 +37,27 @@ async function whyLockedOut(session: Session, call: Call): Promise<string | unde
   }
 }
 
+export const unattendedFix = ({ driver }: FullSpec): string =>
+  driver.name === "ssh"
+    ? "Use a key with no passphrase, or an agent that `IdentityAgent` names in ssh's config, and root or sudo with no password."
+    : "Give the driver its credentials in a way that outlasts the daemon.";
+
 /**
- * Refuses policies that would stop working when a restart empties the daemon's secret cache. The session must have
- * listed its machines. Those that it cannot reach even with its secrets are not judged.
+ * Refuses policies that would stop working when a restart empties the daemon's secret cache, unless they are defaults.
+ * The session must have listed its machines. Those that it cannot reach even with its secrets are not judged.
  */
 export async function assertUnattended(session: Session, call: Call): Promise<void> {
   const { spec } = session.record;
   const keys = [
     repairPolicyOf(spec) && "`autoRepair`",
-    snapshotIntervalOf(spec) && "`snapshots.every`",
-    renewalMarginOf(spec) && "`certificates.renewBefore`",
+    spec.snapshots?.every && snapshotIntervalOf(spec) && "`snapshots.every`",
+    !renewsByDefault(spec) && renewalMarginOf(spec) && "`certificates.renewBefore`",
   ].filter(Boolean);
   const why = keys.length > 0 && (await whyLockedOut(session, call));
   if (!why) return;
-  const fix =
-    spec.driver.name === "ssh"
-      ? "Use a key with no passphrase, or an agent that `IdentityAgent` names in ssh's config, and root or sudo with no password."
-      : "Give the driver its credentials in a way that outlasts the daemon.";
   throw refusal(
     "needs-unattended-credentials",
     `${keys.join(" and ")} would stop working when the daemon restarts, since it stores no password, passphrase or agent socket. Without them: ${why}`,
-    `${fix} Or set \`autoRepair: false\`, and the others to \`never\`.`,
+    `${unattendedFix(spec)} Or set \`autoRepair: false\`, and the others to \`never\`.`,
   );
 }

@@ -1,6 +1,11 @@
 import { type Document, isMap, isSeq, parse, type YAMLMap, type YAMLSeq } from "yaml";
 
 const LISTS = ["clusters", "users", "contexts"] as const;
+const CREDENTIALS = [
+  ["clusters", "cluster", "certificate-authority-data"],
+  ["users", "user", "client-certificate-data"],
+  ["users", "user", "client-key-data"],
+] as const;
 
 function listOf(document: Document, key: string): YAMLSeq {
   if (!isSeq(document.get(key))) document.set(key, document.createNode([]));
@@ -45,6 +50,14 @@ export function addEntries(document: Document, kubeconfig: string, use: boolean)
     else if (key !== "contexts") items[index] = document.createNode(fresh[key][0]);
   }
   if (use) document.set("current-context", name);
+}
+
+/** Replaces only the certificates and the key, since the user may have pointed the entry at a tunnel. */
+export function renewEntries(document: Document, name: string, fresh: Document): void {
+  for (const [list, ...path] of CREDENTIALS) {
+    const entry = entryOf(document, list, name);
+    if (entry?.hasIn(path)) entry.setIn(path, entryOf(fresh, list, name)?.getIn(path));
+  }
 }
 
 export function removeEntries(document: Document, name: string): void {

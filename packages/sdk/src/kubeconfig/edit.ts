@@ -1,6 +1,7 @@
 // Edits a kubeconfig file atomically, under kubectl's lock, and keeps everything else in it.
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { type Document, isMap, parseDocument } from "yaml";
 import {
   decodeText,
   errnoOf,
@@ -12,8 +13,7 @@ import {
   sleep,
   writeDurably,
   yamlFault,
-} from "@quorate/sdk/internal";
-import { type Document, isMap, parseDocument } from "yaml";
+} from "../internal.ts";
 
 const LOCK_WITHIN_MS = 15_000;
 

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { readdir, readFile, rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
+import { type Document, parseDocument } from "yaml";
 import {
   type Certificate,
   contextName,
@@ -13,10 +14,9 @@ import {
   sha256,
   writeDocument,
   z,
-} from "@quorate/sdk/internal";
-import { parseDocument } from "yaml";
+} from "../internal.ts";
 import { editKubeconfig, readKubeconfig } from "./edit.ts";
-import { addEntries, certificateOf, ownerOf, removeEntries } from "./entries.ts";
+import { addEntries, certificateOf, ownerOf, removeEntries, renewEntries } from "./entries.ts";
 
 const mergeSchema = z.object({ path: z.string(), clusterId: z.string(), digest: z.string().optional() });
 type Merge = z.infer<typeof mergeSchema>;
@@ -61,18 +61,34 @@ export class Merges {
     return merge.path;
   }
 
-  /** The cluster's client certificates in the user's kubeconfig files. */
-  async certificates(): Promise<Certificate[]> {
+  /** The client certificates in the user's kubeconfig files: of the cluster of this id, or else of any of its name. */
+  async certificates(clusterId?: string): Promise<Certificate[]> {
     const found = [...new Set([...(await this.list()).map(({ path }) => path), ...this.files])].map(async (path) => {
       try {
-        const pem = certificateOf(await readKubeconfig(path), this.context);
-        return pem ? [{ node: null, name: path, ...describeCertificate(new X509Certificate(pem)) }] : [];
+        const document = await readKubeconfig(path);
+        const certificate = this.certificateIn(document);
+        const wanted = !clusterId || ownerOf(document, this.context) === clusterId;
+        return certificate && wanted ? [{ node: null, name: path, ...certificate }] : [];
       } catch {
         // Skip an unreadable file, since kubectl cannot use its certificate either.
         return [];
       }
     });
     return (await Promise.all(found)).flat();
+  }
+
+  /** Puts a renewed credential in each file that an earlier one was merged into, and that still has it. */
+  async renew(kubeconfig: string): Promise<void> {
+    const fresh = parseDocument(kubeconfig);
+    const [clusterId, next] = [ownerOf(fresh, this.context), this.certificateIn(fresh)];
+    if (!clusterId || !next) return;
+    const merged = new Set((await this.list()).map(({ path }) => path));
+    const outdated = (await this.certificates(clusterId)).filter(
+      ({ name, subject, expiresAt }) => merged.has(name) && subject === next.subject && expiresAt < next.expiresAt,
+    );
+    await Promise.all(
+      outdated.map(({ name }) => editKubeconfig(name, (document) => renewEntries(document, this.context, fresh))),
+    );
   }
 
   /** Keeps entries of the same name that belong to a cluster of another QUORATE_HOME. */
@@ -91,5 +107,10 @@ export class Merges {
 
   forget(): Promise<void> {
     return rm(this.folder, { recursive: true, force: true });
+  }
+
+  private certificateIn(document: Document): ReturnType<typeof describeCertificate> | undefined {
+    const pem = certificateOf(document, this.context);
+    return pem && describeCertificate(new X509Certificate(pem));
   }
 }
