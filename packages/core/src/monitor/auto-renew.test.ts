@@ -28,7 +28,7 @@ test("only an unfinished renewal is carried on with", () => {
 describe("`auto`", () => {
   const fromNow = (days) => new Date(Date.now() + days * DAY).toISOString();
   const last = (days, error) => ({
-    operation: { kind: "renew", state: error ? "failed" : "succeeded", startedAt: fromNow(days), error },
+    operation: { id: "last", kind: "renew", state: error ? "failed" : "succeeded", startedAt: fromNow(days), error },
   });
 
   function renewing(days, state = {}, machine = "running", servers = 3) {
