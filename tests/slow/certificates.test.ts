@@ -16,7 +16,8 @@ describeWith(CLUSTERS, "short-lived certificates", () => {
     ["leaves and CAs", { certificateValidityPeriod: "150s", caCertificateValidityPeriod: "150s" }],
   ])("whose %s lapse while the cluster is stopped are named by start, and renewed", async (_which, periods) => {
     const [user, name] = [userForTest(), "test-lapse"];
-    const spec = { name, servers: 3, agents: 1, kubeadm: { clusterConfiguration: periods } };
+    const [certificates, kubeadm] = [{ renewBefore: "never" }, { clusterConfiguration: periods }];
+    const spec = { name, servers: 3, agents: 1, certificates, kubeadm };
     await user.quorate("create", "-f", user.write("cluster.yaml", spec));
     await user.kubectl("create", "configmap", "precious");
     await user.quorate("stop", name);

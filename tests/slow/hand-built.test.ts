@@ -86,7 +86,7 @@ describeWith([...CLUSTERS, ...HOSTS], "a server and an agent that were built by 
     await expectReadable(user, secret);
     const { kvs } = await askEtcd("host1", "kv/range", { key: btoa("/registry/secrets/default/password") });
     expect(atob(kvs[0].value)).toMatch(/^k8s:enc:aescbc:v1:own:/);
-    expect((await on("host1", "pgrep -a -x kube-apiserver")).match(/--audit\S+/g)).toEqual([
+    expect((await on("host1", "pgrep -a -x kube-apiserver")).match(/--audit\S+/g).sort()).toEqual([
       "--audit-log-path=-",
       `--audit-policy-file=${OWN}/audit-policy-file`,
     ]);
