@@ -13,6 +13,7 @@ OS=$LAB/os-$(fingerprint <<<"$OS_PACKAGES")
 PARTS=$LAB/parts-$(fingerprint <<<"$PART_PACKAGES")
 USERLAND=$LAB/userland-$(fingerprint <<<"$IMAGE_PACKAGES")
 KEEPALIVED=$LAB/keepalived
+SEAWEEDFS=4.18
 
 check_machine() {
   local missing=()
@@ -85,4 +86,11 @@ install_conda_parts() {
   done
   conda "$LAB/tools" deno=2 shellcheck
   ln -sf "$LAB/kubernetes-${PACKAGED[0]}/bin/kubectl" "$LAB"/tools/bin/{deno,shellcheck} "$LAB/bin/"
+}
+
+# What only the tests use. `npm start` does without.
+install_test_parts() {
+  [[ -z ${LAB_NO_TESTS:-} ]] || return 0
+  conda "$LAB/seaweedfs-$SEAWEEDFS" seaweedfs="$SEAWEEDFS"
+  ln -sf "$LAB/seaweedfs-$SEAWEEDFS/bin/weed" "$LAB/bin/"
 }

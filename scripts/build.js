@@ -12,7 +12,7 @@ const STARTER = "packages/cli/starter";
 
 /** The third-party packages that go inside the bundles. The others are loaded from node_modules. */
 const IN_BOTH = ["@exodus/bytes", "@scure/base", "nats", "parse-duration", "semver", "zod"];
-const IN_DAEMON = [...IN_BOTH, "age-encryption", "inversify", "node-forge"];
+const IN_DAEMON = [...IN_BOTH, "@rgrove/parse-xml", "age-encryption", "aws4fetch", "inversify", "node-forge"];
 const IN_CLI = [...IN_BOTH, "@oclif/core", "fastest-levenshtein", "ipaddr.js", "p-limit"];
 
 /** @param {string} folder */

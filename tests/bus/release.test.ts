@@ -68,7 +68,7 @@ describeWith(["nats-server"], "the release's state folder", () => {
       unreadable: [],
     });
     for (const id of Object.values(SNAPSHOTS)) {
-      await user.quorate("snapshot", "download", "demo", id, `${id}.tar`);
+      await user.quorate("snapshot", "download", "demo", id, `${id}.tar`, "--plain");
       const sumIn = (folder) => sha256(readFileSync(join(folder, `${id}.tar`)));
       expect(sumIn(user.folder)).toBe(sumIn(join(user.home, "snapshots/demo")));
     }

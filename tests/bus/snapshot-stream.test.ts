@@ -22,7 +22,7 @@ describeWith(["nats-server", "etcd", "a mount namespace"], "when the daemon's di
     fill();
 
     expect((await user.try(["snapshot", "save"])).stderr).toContain("`quorate snapshot save demo --output FILE`");
-    const plain = await user.json("snapshot", "save", "--output", folder);
+    const plain = await user.json("snapshot", "save", "--output", folder, "--plain");
     const identity = await generateX25519Identity();
     const recipient = await identityToRecipient(identity);
     const locked = await user.json(
@@ -47,7 +47,7 @@ describeWith(["nats-server", "etcd", "a mount namespace"], "when the daemon's di
     }
     expect(locked.snapshot.encryption).toEqual(["recipients"]);
 
-    const { status, stderr } = await user.try(["snapshot", "save", "--output", join(disk, "copy.tar")]);
+    const { status, stderr } = await user.try(["snapshot", "save", "--output", join(disk, "copy.tar"), "--plain"]);
     expect([status, stderr]).toEqual([1, expect.stringContaining("copy.tar: the disk is full")]);
     expect(readdirSync(outside(disk)).sort()).toEqual(["filler", "home"]);
   });

@@ -13,6 +13,7 @@ import { eventually } from "../support/cluster.ts";
 import { EtcdCluster } from "../support/etcd-cluster.ts";
 import { describeWith } from "../support/needs.ts";
 import { run } from "../support/run.ts";
+import { databaseIn, newKey } from "../support/snapshots.ts";
 import { ON_DENO, userForSuite, userForTest } from "../support/user.ts";
 
 const PASSPHRASE = "correct horse battery staple";
@@ -40,7 +41,7 @@ describeWith(["nats-server", "etcd"], "snapshots of a real etcd", () => {
   afterAll(() => etcd.stop());
 
   test("one is a private archive that tar and sha256sum read, with the record and etcd's own snapshot", async () => {
-    const snapshot = await save(user, "--output", "copy.tar");
+    const snapshot = await save(user, "--output", "copy.tar", "--plain");
     expect(snapshot).toMatchObject({ cluster: "demo", reason: "request", revision, encryption: [] });
     expect(await listed(user)).toEqual([snapshot]);
     const copy = join(user.folder, "copy.tar");
@@ -69,12 +70,47 @@ describeWith(["nats-server", "etcd"], "snapshots of a real etcd", () => {
     [["--encrypt"], 2, /set QUORATE_SNAPSHOT_PASSPHRASE/],
     [["--recipient", `age1${"q".repeat(58)}`], 2, /checksum shows a mistake/],
     [["--output", "absent/copy.tar"], 1, /absent\/copy.tar: its folder does not exist/],
+    [["--output", "clear.tar"], 2, /needs-encryption.*--recipient KEY.*--plain.*age-keygen/s],
+    [["--output", "clear.tar", "--plain", "--encrypt"], 2, /cannot also be provided/],
     [["--output", "-"], 2, /Name a regular file or a folder/],
   ])("save %j is turned down, and leaves no file", async (flags, status, message) => {
     const before = readdirSync(join(user.home, "snapshots/demo"));
     const ended = await user.try(["snapshot", "save", "demo", ...flags]);
     expect(ended).toMatchObject({ status, stderr: expect.stringMatching(message) });
     expect(readdirSync(join(user.home, "snapshots/demo"))).toEqual(before);
+  });
+
+  test("one in clear leaves only encrypted, by the bus too, unless `plain` is asked for", async () => {
+    const { id, path } = await save(user);
+    const [client, copy] = [await clientOf(user), join(user.folder, "left/demo/copy.tar")];
+    mkdirSync(dirname(copy), { recursive: true });
+    const refused = { problem: { code: "needs-encryption", refused: true } };
+    await expect(client.downloadSnapshot("demo", id, copy)).rejects.toMatchObject(refused);
+    await expect(client.streamSnapshot({ name: "demo", recipients: [] }, copy)).rejects.toMatchObject(refused);
+    expect(await user.try(["snapshot", "download", id, copy])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("add --plain"),
+    });
+    expect(readdirSync(dirname(copy))).toEqual([]);
+
+    const { identity, recipient } = await newKey();
+    const { snapshot } = await user.json("snapshot", "download", id, copy, "--recipient", recipient);
+    expect(snapshot).toMatchObject({ encryption: ["recipients"], bytes: statSync(copy).size });
+    expect(readFileSync(copy, "latin1")).not.toMatch(/a value to look for|PRIVATE KEY/);
+    expect(await databaseIn(copy, { QUORATE_SNAPSHOT_IDENTITY: identity })).toEqual(await databaseIn(path));
+  });
+
+  test("a terminal is asked for a passphrase, and no key is added to one that is encrypted", async () => {
+    const answers = ["A passphrase", "Repeat"].map((prompt) => [prompt, PASSPHRASE]);
+    const shown = await user.onTerminal(["snapshot", "save", "--output", "asked.tar"], answers);
+    expect(shown).not.toContain(PASSPHRASE);
+    const copy = join(user.folder, "asked.tar");
+    await expect(databaseIn(copy)).rejects.toMatchObject({ problem: { code: "needs-credentials" } });
+    await databaseIn(copy, { QUORATE_SNAPSHOT_PASSPHRASE: PASSPHRASE });
+
+    const [[{ id }], { recipient }] = [await listed(user), await newKey()];
+    const { stderr } = await user.try(["snapshot", "download", id, "more.tar", "--recipient", recipient]);
+    expect(stderr).toContain("is encrypted already");
   });
 
   test("a file goes to a daemon with an empty home once, and comes back the same", async () => {
@@ -92,7 +128,7 @@ describeWith(["nats-server", "etcd"], "snapshots of a real etcd", () => {
     expect(statSync(uploaded.path).ino).toBe(ino);
 
     mkdirSync(join(other.folder, "copies"));
-    await other.quorate("snapshot", "download", "demo", id, "copies");
+    await other.quorate("snapshot", "download", "demo", id, "copies", "--plain");
     expect(sumOf(readFileSync(join(other.folder, "copies", `${id}.tar`)))).toEqual(sumOf(readFileSync(path)));
   });
 

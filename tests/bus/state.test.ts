@@ -142,7 +142,10 @@ describeWith(["nats-server", "a mount namespace"], "a full disk", () => {
 
       fill(2 ** 20);
       failsWith(await user.try(["snapshot", "save", "demo"]), "snapshots/demo/", "MiB free", "Free some space");
-      failsWith(await user.try(["snapshot", "download", "demo", snapshot.id, copy]), `${copy}: the disk is full`);
+      failsWith(
+        await user.try(["snapshot", "download", "demo", snapshot.id, copy, "--plain"]),
+        `${copy}: the disk is full`,
+      );
       expect(readdirSync(join(user.home, "snapshots/demo"))).toEqual([`${snapshot.id}.tar`]);
       expect(readdirSync(outside(disk)).sort()).toEqual(["copy.tar", "filler", "home"]);
       expect(readFileSync(outside(copy), "utf8")).toBe("an earlier copy");

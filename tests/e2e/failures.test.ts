@@ -178,7 +178,7 @@ describeWith(CLUSTERS, "three servers", () => {
 
   test("go back to a snapshot on the machines that they have, and their revision only forward", async () => {
     const saved = join(user.folder, "saved.snapshot");
-    await user.quorate("snapshot", "save", NAME, "--output", saved);
+    await user.quorate("snapshot", "save", NAME, "--output", saved, "--plain");
     await user.kubectl("create", "configmap", "later");
     const [before, containers] = [await header(), await docker("ps", "--quiet")];
     await user.quorate("snapshot", "restore", NAME, saved, "--yes");

@@ -1,15 +1,16 @@
 import { rmSync } from "node:fs";
-import { join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { bootOf, engineContents, filesOn, servedBy } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
+import { Seaweed } from "../support/seaweed.ts";
+import { newKey } from "../support/snapshots.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-one-server-".padEnd(50, "x");
 const SERVER = `${NAME}-server-1`;
 const SAN = "k8s.example.test";
 
-describeWith(CLUSTERS, "one server, in a cluster with the longest name", () => {
+describeWith([...CLUSTERS, "SeaweedFS"], "one server, in a cluster with the longest name", () => {
   const [user, successor] = [userForSuite(), userForSuite()];
   const file = (more) => user.write("cluster.yaml", { name: NAME, ...more });
   let before = [];
@@ -52,12 +53,26 @@ describeWith(CLUSTERS, "one server, in a cluster with the longest name", () => {
     await expectWhole();
   });
 
-  test("is deleted, and restored from a snapshot's file alone by a daemon with an empty home", async () => {
-    const saved = join(user.folder, "saved.snapshot");
-    await user.quorate("snapshot", "save", NAME, "--output", saved);
+  test("returns from its bucket with one command and one key, once its machines and the state folder are gone", async () => {
+    const s3 = await Seaweed.start(successor.folder);
+    onTestFinished(() => s3.stop());
+    const { identity, recipient } = await newKey();
+    const credentialsFile = user.write("s3.env", s3.credentials);
+    const snapshots = { recipients: [recipient], s3: { ...s3.address, prefix: "prod/", credentialsFile } };
+    await user.quorate("apply", "-f", file({ snapshots }));
+    await user.kubectl("create", "secret", "generic", "kept", "--from-literal=word=swordfish");
+    const { snapshot } = await user.json("snapshot", "save", NAME);
+
     await user.quorate("delete", NAME, "--yes");
+    await user.quorate("daemon", "stop");
+    for (const path of [user.home, credentialsFile]) rmSync(path, { recursive: true });
     expect(await engineContents()).toEqual(before);
-    await successor.quorate("snapshot", "restore", NAME, saved);
+
+    Object.assign(successor.env, s3.variables);
+    const url = `s3://backups/prod/${NAME}/${snapshot.clusterId}/${snapshot.id}.tar`;
+    await successor.quorate("snapshot", "restore", NAME, url, "--identity", successor.write("key.txt", identity));
     await expectWhole(successor);
+    expect(atob((await successor.get("secret", "kept")).data.word)).toBe("swordfish");
+    expect((await successor.json("status", NAME)).problems).toContainEqual(expect.stringContaining(credentialsFile));
   });
 });

@@ -104,7 +104,7 @@ describeWith(CLUSTERS, "a cluster that is damaged", () => {
   });
 
   test("is left as it is by a restore that fails before anything has stopped", async () => {
-    await user.quorate("snapshot", "save", NAME, "--output", saved);
+    await user.quorate("snapshot", "save", NAME, "--output", saved, "--plain");
     await write("third");
     const obstacle = "/var/lib/etcd/snapshot.db.part";
     for (const server of SERVERS) await docker("exec", server, "mkdir", obstacle);

@@ -209,7 +209,7 @@ describeWith(CLUSTERS, "a disk that fills during an operation", () => {
     });
     const { operation, phase } = await user.json("status", NAME);
     expect([operation.state, phase]).toEqual(["failed", "Degraded"]);
-    const { snapshot, output } = await user.json("snapshot", "save", NAME, "--output", user.folder);
+    const { snapshot, output } = await user.json("snapshot", "save", NAME, "--output", user.folder, "--plain");
     expect([snapshot.path, statSync(output).size]).toEqual([undefined, snapshot.bytes]);
     await user.quorate("delete", NAME, "--yes");
     expect(await docker("ps", "--all", "--quiet", "--filter", `name=${NAME}`)).toBe("");

@@ -26,7 +26,7 @@ describeWith(HOSTS, "servers on hosts that fail", () => {
   beforeAll(async () => {
     await user.quorate("create", "-f", file({ servers: listOf(...SERVERS) }));
     await user.kubectl("create", "configmap", "precious");
-    await user.quorate("snapshot", "save", "prod", "--output", saved);
+    await user.quorate("snapshot", "save", "prod", "--output", saved, "--plain");
   });
 
   test("take back a wiped host, at its address, as a new member", async () => {

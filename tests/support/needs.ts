@@ -18,6 +18,7 @@ const NEEDS = {
     /Version: 3\.[6-9]/.test(spawnSync(ETCD, ["--version"], { encoding: "utf8" }).stdout ?? ""),
   "a mount namespace": () => works("unshare", "--mount", "mount", "-t", "tmpfs", "tmpfs", tmpdir()),
   openssl: () => works("openssl", "version"),
+  SeaweedFS: () => works("weed", "version"),
   deno: () => works("deno", "--version"),
   "docker-registry": () => works("docker-registry", "--version"),
   "the installed package": () => process.env.QUORATE_INSTALLS !== undefined,

@@ -1,6 +1,7 @@
 // What the daemon and the CLI share beyond the public SDK. It is not published, and may change at any time.
 
 export { connectBus, inboxOf, variablesOf } from "./bus/address.ts";
+export type { AccessKey } from "./bus/backups.ts";
 export type { Certificate } from "./bus/certificates.ts";
 export { runRelayed } from "./bus/command.ts";
 export type { DrillRound } from "./bus/drill.ts";
@@ -15,6 +16,7 @@ export * from "./bytes.ts";
 export type { DriverSource } from "./conformance/source.ts";
 export * from "./index.ts";
 export * from "./internal/abbreviate.ts";
+export * from "./internal/access-key.ts";
 export { BUILD } from "./internal/build.ts";
 export * from "./internal/certificates.ts";
 export * from "./internal/config.ts";
@@ -22,7 +24,7 @@ export * from "./internal/disk.ts";
 export * from "./internal/document.ts";
 export * from "./internal/driver-cache.ts";
 export * from "./internal/home.ts";
-export { bodyOf, httpGet, mirrorUrl, sumIn, withoutLogin } from "./internal/http.ts";
+export { bodyOf, httpGet, mirrorUrl, proxiedFetch, sumIn, withoutLogin } from "./internal/http.ts";
 export { BAD_ALIAS, codeFence, strangeSpace, yamlFault } from "./internal/parse-errors.ts";
 export { redact, redacted, redactedJson } from "./internal/redact.ts";
 export { runtimeArguments } from "./internal/runtime.ts";
@@ -36,6 +38,7 @@ export * from "./remote/description.ts";
 export * from "./remote/driver.ts";
 export * from "./remote/protocol.ts";
 export * from "./remote/validate.ts";
+export type { BucketAddress, BucketSpec } from "./spec/backups.ts";
 export { DEFAULT_VALIDITY, renewalMarginOf } from "./spec/certificates.ts";
 export * from "./spec/check.ts";
 export * from "./spec/fields.ts";

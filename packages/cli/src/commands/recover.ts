@@ -2,6 +2,7 @@ import { Flags } from "@oclif/core";
 import { newHostsIn } from "../file/draft.ts";
 import { identityFlag, lossFlags, plannedFlags, requiredNameArg } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
+import { bucketFlags } from "../snapshot/bucket.ts";
 import { resolveSnapshot } from "../snapshot/resolve.ts";
 
 export class Recover extends PlannedCommand {
@@ -19,17 +20,19 @@ export class Recover extends PlannedCommand {
   static override flags = {
     ...lossFlags,
     snapshot: Flags.string({
-      summary: "Start from this snapshot: a file, or an id from `snapshot list`.",
+      summary: "Start from this snapshot: a file, s3://BUCKET/KEY, or an id from `snapshot list`.",
       helpValue: "FILE",
     }),
     ...identityFlag,
+    ...bucketFlags,
     ...plannedFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Recover);
     const spec = await newHostsIn(flags.file, args.name);
-    const snapshot = flags.snapshot && (await resolveSnapshot(await this.daemon(), args.name, flags.snapshot, flags));
+    const snapshot =
+      flags.snapshot && (await resolveSnapshot(await this.daemon(), args.name, flags.snapshot, flags, spec));
     await this.runPlanned("recover", args.name, { name: args.name, lost: flags.lost, snapshot, spec }, flags);
   }
 }

@@ -1,7 +1,16 @@
 import { constants } from "node:fs";
 import { access, readFile, stat } from "node:fs/promises";
-import { type Client, decodeText, IDENTITY_SECRET, PASSPHRASE_SECRET, refusal } from "@quorate/sdk/internal";
+import {
+  type Client,
+  decodeText,
+  IDENTITY_SECRET,
+  PASSPHRASE_SECRET,
+  refusal,
+  SNAPSHOT_WITHIN_MS,
+  type Spec,
+} from "@quorate/sdk/internal";
 import { cannotRead } from "../file/text.ts";
+import { type BucketFlags, bucketOf, isBucketUrl } from "./bucket.ts";
 
 /** Extracts the private keys from an `age-keygen` file, as one line. Errors never quote the file. */
 function identitiesIn(text: string, source: string): string {
@@ -39,15 +48,28 @@ async function idOf(client: Client, name: string, fileOrId: string): Promise<str
   throw refusal("not-found", `${fileOrId} is neither a regular file nor a snapshot of ${name}`, hint);
 }
 
-/** Returns the snapshot's id, after uploading it if it is a file. Also sends the daemon any key to decrypt it. */
+async function fetched(client: Client, name: string, url: string, flags: BucketFlags, spec?: Spec): Promise<string> {
+  const source = await bucketOf(client, url, flags, spec);
+  if (!/[^/]$/.test(source.key))
+    throw refusal("usage", `${url} is not one snapshot`, `\`quorate snapshot list ${url}\` has the URL of each.`);
+  return (await client.request("backup.fetch", { name, ...source }, SNAPSHOT_WITHIN_MS)).snapshot.id;
+}
+
+/**
+ * Returns the snapshot's id, once the daemon has it from a file or a bucket. Also sends the daemon any key to decrypt
+ * it. `spec` is a cluster file that may say how to reach the bucket.
+ */
 export async function resolveSnapshot(
   client: Client,
   name: string,
   fileOrId: string,
-  flags: { identity?: string },
+  flags: BucketFlags & { identity?: string },
+  spec?: Spec,
 ): Promise<string> {
   const secrets = await keysFor(flags.identity);
-  const id = await idOf(client, name, fileOrId);
+  const id = await (isBucketUrl(fileOrId)
+    ? fetched(client, name, fileOrId, flags, spec)
+    : idOf(client, name, fileOrId));
   if (Object.keys(secrets).length > 0) await client.request("cluster.unlock", { name, secrets });
   return id;
 }

@@ -1,14 +1,15 @@
-import { createReadStream } from "node:fs";
 import { addAbortSignal } from "node:stream";
-import { pipeline } from "node:stream/promises";
-import { PASSPHRASE_SECRET, refusal, SNAPSHOT_WITHIN_MS, sha256Of, within } from "@quorate/sdk/internal";
+import { PASSPHRASE_SECRET, refusal, SNAPSHOT_WITHIN_MS, within } from "@quorate/sdk/internal";
+import { copyOf, encryptionOfCopy, encryptionToLeave } from "../snapshots/copy.ts";
+import { methodsOf } from "../snapshots/encryption.ts";
 import type { SnapshotFolder } from "../snapshots/folder.ts";
-import { sendSnapshot } from "../snapshots/send.ts";
+import { sendArchive, sendSnapshot } from "../snapshots/send.ts";
 import type { Snapshots } from "../snapshots/snapshots.ts";
+import type { Store } from "../store/store.ts";
 import type { Handlers, ServeStream } from "./handlers.ts";
 
 export function snapshotHandlers(
-  snapshots: Snapshots,
+  { snapshots, store }: { snapshots: Snapshots; store: Store },
   files: SnapshotFolder,
   serveStream: ServeStream,
 ): Partial<Handlers> {
@@ -19,8 +20,9 @@ export function snapshotHandlers(
         snapshot: await within(SNAPSHOT_WITHIN_MS, undefined, (signal) => snapshots.save(name, encryption, signal)),
       };
     },
-    "snapshot.stream"({ name, recipients, secrets, stream: streamId }) {
-      const encryption = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET] };
+    "snapshot.stream"({ name, recipients, secrets, plain, stream: streamId }) {
+      const asked = { recipients, passphrase: secrets?.[PASSPHRASE_SECRET], plain };
+      const encryption = encryptionToLeave(name, store.get(name).spec.snapshots?.recipients ?? [], asked);
       serveStream(streamId, [], (stream) =>
         within(SNAPSHOT_WITHIN_MS, stream.signal, (signal) =>
           snapshots.stream(name, encryption, signal, (taken) => sendSnapshot(taken, stream.writable("file"))),
@@ -34,13 +36,16 @@ export function snapshotHandlers(
       );
       return { snapshots: all.flatMap((each) => each.snapshots), unreadable: all.flatMap((each) => each.unreadable) };
     },
-    async "snapshot.download"({ name, id, stream: streamId }) {
-      await files.verify(name, id);
+    async "snapshot.download"({ name, id, recipients, secrets, plain, stream: streamId }) {
       const snapshot = await files.get(name, id);
-      serveStream(streamId, [], async (stream) => {
-        await pipeline(createReadStream(snapshot.path), stream.writable("file"));
-        return { sha256: await sha256Of(createReadStream(snapshot.path)) };
-      });
+      // A later cluster of the same name may have other owners.
+      const own = store.list().find((record) => record.id === snapshot.clusterId)?.spec.snapshots?.recipients ?? [];
+      const added = encryptionOfCopy(snapshot, own, { recipients, passphrase: secrets?.[PASSPHRASE_SECRET], plain });
+      const archive = await files.verify(name, id);
+      serveStream(streamId, [], async (stream) => ({
+        ...(await sendArchive(copyOf(snapshot.path, archive, added), stream.writable("file"))),
+        encryption: [...snapshot.encryption, ...methodsOf(added)],
+      }));
       return { snapshot };
     },
     async "snapshot.upload"({ name, stream: streamId, source = "The file", ...announced }) {

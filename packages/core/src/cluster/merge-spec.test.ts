@@ -15,6 +15,11 @@ test("turns a policy off only when told to, and keeps the keys beside it", () =>
   });
 });
 
+test("`false` removes a destination of backups, and keeps the other", () => {
+  const both = withDefaults({ name: "demo", snapshots: { s3: { bucket: "backups" }, folder: "/mnt" } });
+  expect(mergeSpec({ name: "demo", snapshots: { s3: false } }, both).snapshots).toEqual({ folder: "/mnt" });
+});
+
 test("a node that a count adds gets the settings that the others share, unless one has a name of its own", () => {
   const machine = { mounts: [{ source: "/data", path: "/data" }] };
   const grown = (agents) => resized(withDefaults({ name: "demo", agents }), "agent", 3).at(-1);

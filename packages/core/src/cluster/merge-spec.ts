@@ -20,12 +20,15 @@ import { specsByName } from "./record-access.ts";
 
 type Entry = Exclude<FullSpec["servers"], number>[number];
 
-/** Drops `localRegistry` and the keys of `certificates` that the file turns off with `false`. */
+const withoutFalse = (group: object) => Object.fromEntries(Object.entries(group).filter(([, set]) => set !== false));
+
+/** Drops `localRegistry` and the keys of `certificates` and `snapshots` that the file turns off with `false`. */
 function withoutRemoved(full: Spec): Omit<FullSpec, "driver" | "network" | "servers" | "agents"> {
   const { localRegistry, certificates, ...spec } = full;
   const given = Object.entries(certificates ?? {}).filter(([, value]) => value);
   return {
     ...spec,
+    ...(spec.snapshots && { snapshots: withoutFalse(spec.snapshots) }),
     ...(localRegistry && { localRegistry }),
     ...(given.length > 0 && { certificates: Object.fromEntries(given) }),
   };

@@ -19,6 +19,7 @@ import type { OperationType } from "../engine/operation-type.ts";
 import { Pace } from "../engine/pace.ts";
 import { Runner } from "../engine/runner.ts";
 import type { Services } from "../engine/services.ts";
+import { Backups, backupTrouble } from "../monitor/backups.ts";
 import { Monitor } from "../monitor/monitor.ts";
 import type { Policy } from "../monitor/policy.ts";
 import { Bundles } from "../node/bundles.ts";
@@ -85,6 +86,13 @@ export function compose(home: string, entry: URL, log: Logger): Container {
     );
   bindEngine(container, home, log);
   container.load(features);
+  container
+    .bind(Backups)
+    .toResolvedValue(
+      (...parts: [Store, SnapshotFolder, EventLog]) => new Backups(...parts, home),
+      [STORE, SnapshotFolder, EVENTS],
+    );
+  container.bind(POLICY).toResolvedValue(backupTrouble, [Backups]);
   return container;
 }
 

@@ -1,11 +1,13 @@
 import { abortable, BUILD, type DaemonStatus, sleep, within } from "@quorate/sdk/internal";
 import type { Container } from "inversify";
 import type { Logger } from "pino";
+import { backupHandlers } from "../api/backups.ts";
 import type { Handlers } from "../api/handlers.ts";
 import { clusterHandlers } from "../api/handlers.ts";
 import { snapshotHandlers } from "../api/snapshots.ts";
 import { Service, streamsOn } from "../bus/service.ts";
 import { Users } from "../bus/users.ts";
+import { Backups } from "../monitor/backups.ts";
 import { Monitor } from "../monitor/monitor.ts";
 import { SnapshotFolder } from "../snapshots/folder.ts";
 import { API, BUS, EVENTS } from "./container.ts";
@@ -28,7 +30,7 @@ export async function serve(
   const { connection } = bus;
   const api = await container.getAsync(API);
   const { runner, services } = api;
-  const { store, forwards, snapshots } = services;
+  const { store, forwards } = services;
   const [events, monitor, users, drivers, plugIns] = await Promise.all([
     container.getAsync(EVENTS),
     container.getAsync(Monitor),
@@ -49,6 +51,8 @@ export async function serve(
     if (record.operation.state === "running") runner.start(record, "resumed");
   }
   monitor.start();
+  const backups = await container.getAsync(Backups);
+  void backups.run(stopping.signal);
 
   const startedAt = new Date().toISOString();
   const status = (): DaemonStatus => ({
@@ -64,7 +68,8 @@ export async function serve(
   const serveStream = streamsOn(connection);
   const handlers: Partial<Handlers> = {
     ...clusterHandlers(api, serveStream),
-    ...snapshotHandlers(snapshots, container.get(SnapshotFolder), serveStream),
+    ...snapshotHandlers(services, container.get(SnapshotFolder), serveStream),
+    ...backupHandlers(backups, store, container.get(SnapshotFolder)),
     async "event.list"(request) {
       const page = await events.list(request);
       // A deleted cluster keeps its events. For a name with no events at all, `get` throws if the cluster is unknown.

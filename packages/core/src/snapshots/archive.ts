@@ -12,6 +12,7 @@ const MANIFEST = "manifest.json";
 const SUMS = "SHA256SUMS";
 const BLOCK = 512;
 const LARGEST_TEXT = 64 * 1024;
+export const START_BYTES = BLOCK + LARGEST_TEXT;
 
 export interface ArchiveFile {
   readonly bytes: number;
@@ -82,7 +83,11 @@ function foreign(start: Buffer): InvalidSnapshot {
 /** Reads only the start of the file. */
 export async function readManifest(path: string): Promise<SnapshotManifest> {
   const { size } = await stat(path);
-  const start = await buffer(rangeOf(path, 0, BLOCK + LARGEST_TEXT));
+  return manifestIn(await buffer(rangeOf(path, 0, START_BYTES)), size);
+}
+
+/** `start` is the first START_BYTES of an archive of `size` bytes. */
+export function manifestIn(start: Buffer, size: number): SnapshotManifest {
   if (size === 0) throw new InvalidSnapshot("truncated", "it is empty");
   if (!`${MANIFEST}\0`.startsWith(start.toString("latin1", 0, MANIFEST.length + 1))) throw foreign(start);
   const bytes = Number.parseInt(start.toString("latin1", 124, 136), 8);

@@ -25,6 +25,11 @@ export interface EncryptionOptions {
 export const encryptionOf = ({ files }: SnapshotManifest): (keyof EncryptionOptions)[] =>
   (["recipients", "passphrase"] as const).filter((method) => KEY_FILES[method] in files);
 
+export const methodsOf = ({ recipients = [], passphrase }: EncryptionOptions): (keyof EncryptionOptions)[] => [
+  ...(recipients.length > 0 ? (["recipients"] as const) : []),
+  ...(passphrase === undefined ? [] : (["passphrase"] as const)),
+];
+
 const webStream = (content: ArchiveFile["content"]) =>
   ReadableStream.from(content) as globalThis.ReadableStream<Uint8Array>;
 

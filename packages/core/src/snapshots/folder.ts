@@ -22,7 +22,7 @@ import {
   token,
   writeDurably,
 } from "@quorate/sdk/internal";
-import { readArchive, readManifest } from "./archive.ts";
+import { type Archive, readArchive, readManifest } from "./archive.ts";
 import { encryptionOf, unwrapKey } from "./encryption.ts";
 import { type Contents, type NewSnapshot, readContents, writeSnapshot } from "./file.ts";
 import { InvalidSnapshot, type SnapshotManifest } from "./manifest.ts";
@@ -39,10 +39,30 @@ interface Upload {
   readonly sha256: string;
 }
 
+/** A file whose checksum is not known beforehand. `fingerprint` tells it from others, in hexadecimal. */
+type Fetched = Omit<Upload, "sha256"> & { readonly fingerprint: string };
+
+const idFor = (file: Upload | Fetched): string =>
+  UPLOADED + ("sha256" in file ? file.sha256 : file.fingerprint).slice(0, 16);
+
+export function aboutSnapshot(manifest: SnapshotManifest): Omit<Snapshot, "id" | "path" | "bytes" | "uploaded"> {
+  const { format: _format, version: _version, files: _files, ...about } = manifest;
+  return { ...about, encryption: encryptionOf(manifest) };
+}
+
+export function assertOfCluster(name: string, { cluster }: SnapshotManifest, source: string): void {
+  if (cluster !== name)
+    throw refusal(
+      "other-cluster",
+      `${source} is a snapshot of ${cluster}, whose name is in its data and its certificates`,
+      `Restore it with \`quorate snapshot restore ${cluster}\`.`,
+    );
+}
+
 export const newSnapshotId = ({ takenAt, reason }: NewSnapshot): string =>
   `${takenAt.replace(/[-:]|\.\d+/g, "")}-${reason}-${randomBytes(2).toString("hex")}`;
 
-const rethrowFor =
+export const rethrowFor =
   (file: string) =>
   (error: unknown): never => {
     throw error instanceof InvalidSnapshot ? error.of(file) : error;
@@ -84,15 +104,13 @@ export class SnapshotFolder {
 
   get(name: string, id: string): Promise<Snapshot> {
     return this.reading(name, id, async (path) => {
-      const manifest = await readManifest(path);
-      const { format: _format, version: _version, files: _files, ...about } = manifest;
-      const uploaded = id.startsWith(UPLOADED);
-      return { id, ...about, path, bytes: (await stat(path)).size, encryption: encryptionOf(manifest), uploaded };
+      const about = aboutSnapshot(await readManifest(path));
+      return { id, ...about, path, bytes: (await stat(path)).size, uploaded: id.startsWith(UPLOADED) };
     });
   }
 
   /** Checks all that can be checked without a key. */
-  verify(name: string, id: string): Promise<unknown> {
+  verify(name: string, id: string): Promise<Archive> {
     return this.reading(name, id, readArchive);
   }
 
@@ -121,9 +139,17 @@ export class SnapshotFolder {
       if (snapshot.bytes === bytes && (await sha256Of(createReadStream(snapshot.path))) === sha256) return snapshot;
   }
 
-  async receive(name: string, upload: Upload, content: AsyncIterable<Uint8Array>): Promise<Snapshot> {
-    const { source, bytes, sha256 } = upload;
-    const id = `${UPLOADED}${sha256.slice(0, 16)}`;
+  /** What `receive` stored for this file, if that is there and sound. */
+  received(name: string, file: Fetched): Promise<Snapshot | undefined> {
+    return this.verify(name, idFor(file)).then(
+      () => this.get(name, idFor(file)),
+      () => undefined,
+    );
+  }
+
+  async receive(name: string, upload: Upload | Fetched, content: AsyncIterable<Uint8Array>): Promise<Snapshot> {
+    const { source, bytes } = upload;
+    const id = idFor(upload);
     const path = await this.makeRoom(name, id, bytes);
     const changed = (): ProblemError =>
       refusal("bad-upload", `${source} did not arrive with the size and SHA-256 that were announced`, "Try again.");
@@ -136,15 +162,9 @@ export class SnapshotFolder {
       }
     };
     const check = async (draft: string): Promise<void> => {
-      if ((await sha256Of(createReadStream(draft))) !== sha256) throw changed();
+      if ("sha256" in upload && (await sha256Of(createReadStream(draft))) !== upload.sha256) throw changed();
       const archive = await readArchive(draft);
-      const { cluster } = archive.manifest;
-      if (cluster !== name)
-        throw refusal(
-          "other-cluster",
-          `${source} is a snapshot of ${cluster}, whose name is in its data and its certificates`,
-          `Restore it with \`quorate snapshot restore ${cluster}\`.`,
-        );
+      assertOfCluster(name, archive.manifest, source);
       if (encryptionOf(archive.manifest).length === 0) await readContents(archive, undefined);
     };
     await writeDurably(path, announced(), { check }).catch(rethrowFor(source));

@@ -6,14 +6,14 @@ const PRECAUTIONS_KEPT = 3;
 const DAY_MS = 86_400_000;
 
 /** The snapshots to prune. `snapshots` must be sorted newest first. */
-export function expired(
-  snapshots: readonly Snapshot[],
+export function expired<Kept extends Pick<Snapshot, "clusterId" | "reason" | "uploaded" | "takenAt">>(
+  snapshots: readonly Kept[],
   { id, spec, operation, rebuild: recovery }: ClusterRecord,
   now: number,
-): Snapshot[] {
+): Kept[] {
   // Prune nothing until a restore or recovery has succeeded: it, or a retry, may need any of them.
   if (recovery || (["restore", "recover"].includes(operation.kind) && operation.state !== "succeeded")) return [];
-  const past = (kept: number, wanted: string): Snapshot[] =>
+  const past = (kept: number, wanted: string): Kept[] =>
     snapshots
       .filter(({ clusterId, reason, uploaded }) => clusterId === id && reason === wanted && !uploaded)
       .slice(kept);

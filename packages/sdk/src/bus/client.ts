@@ -21,6 +21,8 @@ const REPLY_WITHIN_MS = 60_000;
 const REPEAT_AFTER_MS = 4000;
 const ABSENT_AFTER_MS = 8000;
 
+type Leaving = Omit<RequestOf<"snapshot.stream">, "stream">;
+
 /** Writes the streamed file to `path`, verifies its checksum, and returns the daemon's result. */
 async function receive<Result>(stream: StreamEnd, path: string): Promise<Result> {
   void stream.watchPeer();
@@ -94,17 +96,21 @@ export class Client {
     });
   }
 
-  /** Downloads a snapshot to a local file, which is written atomically with mode 0600. */
-  async downloadSnapshot(name: string, id: string, path: string): Promise<Snapshot> {
+  /**
+   * Downloads a snapshot to a local file, which is written atomically with mode 0600. One that is stored in clear is
+   * encrypted on the way, or else refused without `plain`. The result has the copy's size and encryption.
+   */
+  async downloadSnapshot(name: string, id: string, path: string, how: Omit<Leaving, "name"> = {}): Promise<Snapshot> {
     return withStream(this.connection, ["file", "result"], async (stream, streamId) => {
-      const { snapshot } = await this.request("snapshot.download", { name, id, stream: streamId }, SNAPSHOT_WITHIN_MS);
-      await receive(stream, path);
-      return snapshot;
+      const request = { ...how, name, id, stream: streamId };
+      const { snapshot } = await this.request("snapshot.download", request, SNAPSHOT_WITHIN_MS);
+      const { bytes, encryption } = await receive<Pick<Snapshot, "bytes" | "encryption">>(stream, path);
+      return { ...snapshot, bytes, encryption };
     });
   }
 
-  /** Takes a snapshot straight into a file on this machine. The daemon keeps no copy. */
-  async streamSnapshot(request: RequestOf<"snapshot.save">, path: string): Promise<SentSnapshot> {
+  /** Takes a snapshot straight into a file on this machine, encrypted unless `plain`. The daemon keeps no copy. */
+  async streamSnapshot(request: Leaving, path: string): Promise<SentSnapshot> {
     return withStream(this.connection, ["file", "result"], async (stream, streamId) => {
       await this.request("snapshot.stream", { ...request, stream: streamId });
       return (await receive<{ snapshot: SentSnapshot }>(stream, path)).snapshot;

@@ -169,6 +169,8 @@ export const eventSchema = z.object({
     "renewal.failed",
     "snapshot.saved",
     "snapshot.failed",
+    "backup.saved",
+    "backup.failed",
   ),
   message: z.string(),
   step: stepSchema.pick({ id: true, title: true, node: true }).optional(),

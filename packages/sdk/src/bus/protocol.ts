@@ -2,6 +2,7 @@ import { z } from "zod";
 import { problemSchema } from "../problem.ts";
 import type { FullSpec } from "../spec/nodes.ts";
 import { clusterName, driverName } from "../spec/values.ts";
+import { backupProtocol } from "./backups.ts";
 import { certificateProtocol, credentialSchema } from "./certificates.ts";
 import {
   confirm,
@@ -165,6 +166,7 @@ export const protocol = {
   ...repairProtocol,
   ...certificateProtocol,
   ...snapshotProtocol,
+  ...backupProtocol,
   "operation.get": {
     summary: "Gives an operation by its `id`, or a cluster's running or last one by `name`.",
     forViewers: true,

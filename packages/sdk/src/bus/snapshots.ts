@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { problemSchema } from "../problem.ts";
+import { type ProblemError, problemSchema, refusal } from "../problem.ts";
 import { ageRecipient } from "../spec/age.ts";
+import { HOW_TO_MAKE_A_KEY } from "../spec/backups.ts";
 import { clusterName } from "../spec/values.ts";
 import { type Endpoint, named, token } from "./fields.ts";
 
@@ -13,14 +14,22 @@ export const PASSPHRASE_SECRET = "QUORATE_SNAPSHOT_PASSPHRASE";
 /** The name of the secret that holds age private keys, separated by spaces. */
 export const IDENTITY_SECRET = "QUORATE_SNAPSHOT_IDENTITY";
 
-const snapshotSchema = z.object({
+/** The refusal of a copy that nothing would encrypt. `ways` are those that this client has. */
+export const notEncrypted = (name: string, ways: string): ProblemError =>
+  refusal(
+    "needs-encryption",
+    `A copy of this snapshot would hold the CA keys of ${name} and every Secret, and nothing encrypts it`,
+    `${ways}\nOr have every snapshot encrypted. ${HOW_TO_MAKE_A_KEY}`,
+  );
+
+export const snapshotSchema = z.object({
   id: z.string(),
   cluster: z.string(),
   clusterId: z.string(),
   takenAt: z.string(),
   reason: z.string().meta({ examples: ["request", "schedule", "removal", "upgrade", "restore"] }),
   revision: z.number().describe("It holds every write up to this revision of etcd's."),
-  path: z.string().describe("On the daemon's machine."),
+  path: z.string().describe("On the daemon's machine, or an `s3://` URL."),
   bytes: z.number(),
   encryption: z.array(z.string()).describe("What decrypts it: `recipients` or `passphrase`. Empty if unencrypted."),
   uploaded: z.boolean(),
@@ -40,6 +49,11 @@ const save = named.extend({
     .describe("A passphrase to encrypt it with. The daemon does not keep it."),
 });
 
+const leaving = save.extend({
+  plain: z.boolean().optional().describe("Lets it leave unencrypted. Without this, one that would is refused."),
+  stream: token,
+});
+
 export const snapshotProtocol = {
   "snapshot.save": {
     summary: "Takes a snapshot, even during an operation, and answers once it is stored and verified.",
@@ -50,7 +64,7 @@ export const snapshotProtocol = {
   "snapshot.stream": {
     summary: "Takes a snapshot, and sends it over a stream. The daemon keeps no copy, so it needs no room on its disk.",
     once: true,
-    request: save.extend({ stream: token }),
+    request: leaving,
     reply: z.object({}),
   },
   "snapshot.list": {
@@ -60,9 +74,9 @@ export const snapshotProtocol = {
     reply: z.object({ snapshots: z.array(snapshotSchema), unreadable: z.array(problemSchema) }),
   },
   "snapshot.download": {
-    summary: "Verifies a snapshot's file, and sends it over a stream.",
+    summary: "Verifies a snapshot's file, and sends it over a stream. One in clear is encrypted on the way.",
     once: true,
-    request: named.extend({ id: token, stream: token }),
+    request: leaving.extend({ id: token }),
     reply: one,
   },
   "snapshot.upload": {

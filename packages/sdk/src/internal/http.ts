@@ -38,17 +38,25 @@ export function loginOf(url: string): { authorization?: string } {
   return username || password ? { authorization: `Basic ${login}` } : {};
 }
 
+type Sent = Pick<RequestInit, "method" | "redirect" | "signal"> & {
+  readonly headers: Record<string, string>;
+  readonly body?: Uint8Array<ArrayBuffer> | string;
+};
+
 /** Honours HTTP_PROXY, HTTPS_PROXY and NO_PROXY. Deno's `fetch` does so by itself, and Node's does not. */
+export async function proxiedFetch(url: string, request: Sent): Promise<Response> {
+  if ("Deno" in globalThis) return fetch(url, request);
+  const undici = await import("undici");
+  // The proxy agent prints that it is experimental, so it is used only where it is needed.
+  const proxied = Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name));
+  dispatcher ??= proxied ? new undici.EnvHttpProxyAgent() : new undici.Agent();
+  return (await undici.fetch(url, { ...request, dispatcher })) as unknown as Response;
+}
+
 async function getOnce(url: string, signal: AbortSignal, own: GetOptions["headers"]): Promise<Response> {
   try {
     // `fetch` drops the authorization at a redirect to another origin.
-    const request = { signal, headers: { ...loginOf(url), ...own } };
-    if ("Deno" in globalThis) return await fetch(withoutLogin(url), request);
-    const undici = await import("undici");
-    // The proxy agent prints that it is experimental, so it is used only where it is needed.
-    const proxied = Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name));
-    dispatcher ??= proxied ? new undici.EnvHttpProxyAgent() : new undici.Agent();
-    return (await undici.fetch(withoutLogin(url), { ...request, dispatcher })) as unknown as Response;
+    return await proxiedFetch(withoutLogin(url), { signal, headers: { ...loginOf(url), ...own } });
   } catch (error) {
     signal.throwIfAborted();
     throw cannotFetch(url, messageOf((error as Error).cause ?? error));

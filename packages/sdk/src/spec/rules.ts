@@ -1,5 +1,6 @@
 import { overlaps, prefixOf } from "../cidr.ts";
 import { millisecondsIn } from "../time.ts";
+import { unencryptedBackups } from "./backups.ts";
 import { DEFAULT_VALIDITY, renewalMarginOf } from "./certificates.ts";
 import { KUBELET_KEYS_SINCE } from "./kubelet.ts";
 import { countOf, DEFAULT_NETWORK, nodesOf } from "./nodes.ts";
@@ -109,6 +110,7 @@ export function* tooNewKeys({ kubeadm }: Spec, version: string | undefined): Gen
 /** The rules that span several keys. */
 export const brokenRules = (spec: Spec): Issue[] => [
   ...evenServers(spec),
+  ...unencryptedBackups(spec.snapshots),
   ...ranges(spec, DEFAULT_NETWORK),
   ...nodeNames(spec),
   ...conflictingKeys(spec),

@@ -1,34 +1,28 @@
 import { rename } from "node:fs/promises";
-import { Flags } from "@oclif/core";
 import {
   type Client,
   cannotWrite,
   formatBytes,
-  PASSPHRASE_SECRET,
   ProblemError,
   problemOf,
-  type RequestOf,
-  refusal,
+  type ReplyOf,
   type SentSnapshot,
   SNAPSHOT_WITHIN_MS,
   type Snapshot,
 } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../../command.ts";
-import { nameArg, outputFlag, repeatedFlag } from "../../flags.ts";
-import { askSecret, canAsk, tell } from "../../render/terminal.ts";
+import { nameArg, outputFlag } from "../../flags.ts";
+import { joined, tell } from "../../render/terminal.ts";
 import { destination } from "../../snapshot/destination.ts";
+import {
+  type Encryption,
+  encryptionFlags,
+  encryptionIn,
+  noteIfEncrypted,
+  passphraseForCopy,
+} from "../../snapshot/encryption.ts";
 
-/** Prompts twice, since a typo would make the snapshot unreadable. */
-async function newPassphrase(): Promise<string> {
-  const given = process.env[PASSPHRASE_SECRET];
-  if (given) return given;
-  const typed = canAsk() && (await askSecret("A passphrase for the snapshot:"));
-  if (!typed) throw refusal("usage", "--encrypt needs a passphrase", `Type one, or set ${PASSPHRASE_SECRET}.`);
-  if (typed !== (await askSecret("Repeat the passphrase:"))) throw refusal("usage", "The two passphrases differ");
-  return typed;
-}
-
-type Request = RequestOf<"snapshot.save">;
+type Request = Encryption & { readonly name: string };
 type PathFor = (id: string) => string;
 
 interface Saved {
@@ -53,7 +47,7 @@ async function saveStraightTo(pathFor: PathFor, client: Client, request: Request
 export class SnapshotSave extends QuorateCommand {
   static override summary = "Take a snapshot of a cluster's etcd data, spec and keys.";
   static override description =
-    "The daemon verifies it, and keeps it until you remove it. It also works without quorum, and while an operation runs. With --output, it works when the daemon's disk is full.";
+    "The daemon verifies it, and keeps it until you remove it. It also works without quorum, and while an operation runs. It is copied to the cluster's bucket and folder, if it has any. A copy by --output is encrypted unless you add --plain, and works when the daemon's disk is full.";
   static override examples = [
     "quorate snapshot save demo",
     "quorate snapshot save demo --encrypt --output /mnt/backups/demo.tar",
@@ -61,31 +55,48 @@ export class SnapshotSave extends QuorateCommand {
   static override args = { name: nameArg };
   static override flags = {
     output: outputFlag({ summary: "Also copy it to this file, or into this folder." }),
-    encrypt: Flags.boolean({ summary: `Encrypt it with a passphrase, from ${PASSPHRASE_SECRET} or a prompt.` }),
-    recipient: repeatedFlag({
-      summary: "Encrypt it to an age public key, as well as to those in the cluster's file.",
-      helpValue: "KEY",
-    }),
+    ...encryptionFlags,
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SnapshotSave);
     const { name } = args;
     const pathFor = flags.output === undefined ? undefined : await destination(flags.output);
-    const secrets = flags.encrypt ? { [PASSPHRASE_SECRET]: await newPassphrase() } : undefined;
-    const request = { name, recipients: flags.recipient, secrets };
+    const asked = await encryptionIn(flags);
+    const { recipients = [], s3, folder } = (await this.storedSpec(name)).snapshots ?? {};
+    const undecided = pathFor && recipients.length === 0 && !(asked.recipients || asked.secrets || asked.plain);
+    const request = { name, ...(undecided ? await passphraseForCopy(name) : asked) };
     const { snapshot, output } = await (await this.credentials(name)).using(() => this.save(request, pathFor));
     const { id, bytes, revision, path, encryption } = snapshot;
-    this.print({ snapshot, output }, `Saved ${id} (revision ${revision}, ${formatBytes(bytes)}) to ${output ?? path}`);
-    if (output && encryption.length === 0)
-      tell("It is not encrypted, and holds the cluster's CA keys and every Secret. See --encrypt.");
+    this.printText(`Saved ${id} (revision ${revision}, ${formatBytes(bytes)}) to ${output ?? path}`);
+    if (output) noteIfEncrypted(asked, encryption);
+    const backups = path && (s3 || folder) ? await this.backUp(name, id) : undefined;
+    this.print({ snapshot, output, backups }, "");
+  }
+
+  /** The snapshot is saved by now, so a destination that fails is only a warning. */
+  private async backUp(name: string, id: string): Promise<ReplyOf<"backup.sync">["destinations"]> {
+    const { destinations } = await this.request("backup.sync", { name }, SNAPSHOT_WITHIN_MS);
+    for (const { location, error } of destinations)
+      if (!error) this.printText(`Copied it to ${location}${id}.tar, and read it back`);
+      else
+        tell(
+          joined(
+            "\n  ",
+            `Warning: backups to ${location} fail: ${error.message}`,
+            error.hint,
+            "The daemon tries again.",
+          ),
+        );
+    return destinations;
   }
 
   private async save(request: Request, pathFor: PathFor | undefined): Promise<Saved> {
     const client = await this.daemon();
+    const { plain, ...stored } = request;
     let snapshot: Snapshot;
     try {
-      ({ snapshot } = await client.request("snapshot.save", request, SNAPSHOT_WITHIN_MS));
+      ({ snapshot } = await client.request("snapshot.save", stored, SNAPSHOT_WITHIN_MS));
     } catch (error) {
       const { code, message } = problemOf(error);
       if (code !== "disk-full") throw error;
@@ -98,13 +109,13 @@ export class SnapshotSave extends QuorateCommand {
       return saveStraightTo(pathFor, client, request);
     }
     const output = pathFor?.(snapshot.id);
-    if (output)
-      await client.downloadSnapshot(request.name, snapshot.id, output).catch((error: unknown) => {
-        throw withHint(
-          error,
-          `The daemon has the snapshot: \`quorate snapshot download ${request.name} ${snapshot.id} FILE\` copies it.`,
-        );
-      });
-    return { snapshot, output };
+    if (!output) return { snapshot, output };
+    const copy = await client.downloadSnapshot(request.name, snapshot.id, output, { plain }).catch((error: unknown) => {
+      throw withHint(
+        error,
+        `The daemon has the snapshot: \`quorate snapshot download ${request.name} ${snapshot.id} FILE\` copies it.`,
+      );
+    });
+    return { snapshot: copy, output };
   }
 }

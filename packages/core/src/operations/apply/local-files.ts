@@ -9,6 +9,7 @@ import { appliedDigestOf } from "../../cluster/record-access.ts";
 import { lastApplied } from "../../session/last-applied.ts";
 import type { Session } from "../../session/session.ts";
 import { readContent, readEtcdCredential, sourcesOf } from "../../session/sources.ts";
+import { assertNewPlacesExist } from "../../snapshots/backups/places.ts";
 import { type AppliedStore, appliedDigest, NO_CONTENT } from "../../store/applied.ts";
 
 interface LocalFiles {
@@ -25,6 +26,7 @@ export async function readLocalFiles(
   call: Call,
 ): Promise<LocalFiles> {
   const { record } = session;
+  await assertNewPlacesExist(record, wanted, call.signal);
   const etcdCredential = wanted.etcd?.external && (await readEtcdCredential(wanted));
   const content = await readContent(wanted);
   const inputs = { applied: appliedDigest(content), etcdCredential, reloads: record.reloads };
