@@ -38,7 +38,7 @@ export * from "./remote/description.ts";
 export * from "./remote/driver.ts";
 export * from "./remote/protocol.ts";
 export * from "./remote/validate.ts";
-export type { BucketAddress, BucketSpec } from "./spec/backups.ts";
+export { type BucketAddress, type BucketSpec, bucketSchema } from "./spec/backups.ts";
 export { DEFAULT_VALIDITY, renewalMarginOf } from "./spec/certificates.ts";
 export * from "./spec/check.ts";
 export * from "./spec/fields.ts";

@@ -5,6 +5,7 @@ import {
   type AccessKey,
   accessKeyIn,
   type BucketSpec,
+  bucketSchema,
   type Client,
   readAccessKey,
   refusal,
@@ -58,9 +59,16 @@ export async function bucketOf(client: Client, url: string, flags: BucketFlags, 
       "Add --s3-endpoint URL or --file CLUSTER_FILE, or set AWS_ENDPOINT_URL. AWS's own is https://s3.REGION.amazonaws.com.",
     );
   const region = flags["s3-region"] || known?.region || env.AWS_REGION || env.AWS_DEFAULT_REGION || undefined;
+  const key = path.join("/");
+  const address = bucketSchema.omit({ credentialsFile: true }).safeParse({ endpoint, bucket, region, prefix: key });
+  for (const {
+    path: [part],
+    message,
+  } of address.error?.issues ?? [])
+    throw refusal("usage", `For ${url}, the ${String(part)} ${message}`);
   return {
     from: { endpoint, bucket, region, credentialsFile: known?.credentialsFile },
-    key: path.join("/"),
+    key,
     secrets: await accessKeyFor(flags, known),
   };
 }
