@@ -43,6 +43,29 @@ describeWith(["nats-server", "etcd", "SeaweedFS"], "backups of a real etcd", () 
   });
   afterAll(() => Promise.all([etcd?.stop(), s3?.stop()]));
 
+  test.each([
+    ["a wrong secret", { AWS_SECRET_ACCESS_KEY: "wrong" }, "backups", /SignatureDoesNotMatch/],
+    ["an unknown key", { AWS_ACCESS_KEY_ID: "UNKNOWN" }, "backups", /InvalidAccessKeyId/],
+    ["a bucket that does not exist", {}, "absent", /NoSuchBucket/],
+  ])("%s is named as the cause", async (_what, wrong, bucket, message) => {
+    const to = new Bucket({ ...s3.address, bucket }, { ...s3.accessKey, ...wrong });
+    await expect(to.list("", signal)).rejects.toThrow(message);
+  });
+
+  test("`apply` refuses a destination that has no recipients, folder or access key", async () => {
+    for (const [more, message] of [
+      [{ recipients: [] }, /needs `snapshots.recipients`.*age-keygen/s],
+      [{ folder: "absent" }, /absent: there is no such file or folder/],
+      [{ s3: { ...snapshots.s3, credentialsFile: user.write("empty.env", "") } }, /has no AWS_ACCESS_KEY_ID/],
+    ]) {
+      const file = user.write("cluster.yaml", { name: "demo", snapshots: more });
+      expect(await user.try(["apply", "-f", file])).toMatchObject({
+        status: 2,
+        stderr: expect.stringMatching(message),
+      });
+    }
+  });
+
   test("`save` returns once the bucket and the folder have it, and an older one in clear arrives encrypted", async () => {
     const { snapshot, backups } = await user.json("snapshot", "save");
     expect(backups).toEqual([{ location: `s3://backups/${OWN}` }, { location: `${folder}/demo/id-of-demo/` }]);
@@ -103,15 +126,6 @@ describeWith(["nats-server", "etcd", "SeaweedFS"], "backups of a real etcd", () 
     for (const secret of Object.values(s3.accessKey)) expect(texts.some((text) => text.includes(secret))).toBe(false);
   });
 
-  test.each([
-    ["a wrong secret", { AWS_SECRET_ACCESS_KEY: "wrong" }, "backups", /SignatureDoesNotMatch/],
-    ["an unknown key", { AWS_ACCESS_KEY_ID: "UNKNOWN" }, "backups", /InvalidAccessKeyId/],
-    ["a bucket that does not exist", {}, "absent", /NoSuchBucket/],
-  ])("%s is named as the cause", async (_what, wrong, bucket, message) => {
-    const to = new Bucket({ ...s3.address, bucket }, { ...s3.accessKey, ...wrong });
-    await expect(to.list("", signal)).rejects.toThrow(message);
-  });
-
   test("a large object goes up in parts under any key, and an upload that breaks off leaves none", async () => {
     const to = new Bucket({ ...s3.address, prefix: "a b+c&d=é%41" }, s3.accessKey);
     const data = randomBytes(17_000_000);
@@ -131,20 +145,6 @@ describeWith(["nats-server", "etcd", "SeaweedFS"], "backups of a real etcd", () 
     for (const key of ["own/killed.tar", "theirs/running.tar"]) await s3.send("POST", `/${key}?uploads`);
     await plain.sweep("own/", signal);
     expect(await uploads()).toEqual(["theirs/running.tar"]);
-  });
-
-  test("`apply` refuses a destination that has no recipients, folder or access key", async () => {
-    for (const [more, message] of [
-      [{ recipients: [] }, /needs `snapshots.recipients`.*age-keygen/s],
-      [{ folder: "absent" }, /absent: there is no such file or folder/],
-      [{ s3: { ...snapshots.s3, credentialsFile: user.write("empty.env", "") } }, /has no AWS_ACCESS_KEY_ID/],
-    ]) {
-      const file = user.write("cluster.yaml", { name: "demo", snapshots: more });
-      expect(await user.try(["apply", "-f", file])).toMatchObject({
-        status: 2,
-        stderr: expect.stringMatching(message),
-      });
-    }
   });
 
   describeWith(["deno"], "on Deno", () => {

@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { bootOf, engineContents, filesOn, servedBy } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { Seaweed } from "../support/seaweed.ts";
@@ -14,6 +14,7 @@ describeWith([...CLUSTERS, "SeaweedFS"], "one server, in a cluster with the long
   const [user, successor] = [userForSuite(), userForSuite()];
   const file = (more) => user.write("cluster.yaml", { name: NAME, ...more });
   let before = [];
+  let s3: Seaweed;
 
   async function expectWhole(by = user) {
     const status = await by.json("status", NAME);
@@ -26,7 +27,9 @@ describeWith([...CLUSTERS, "SeaweedFS"], "one server, in a cluster with the long
     before = await engineContents();
     await user.quorate("create", "-f", file());
     await user.kubectl("create", "configmap", "precious");
+    s3 = await Seaweed.start(successor.folder);
   });
+  afterAll(() => s3?.stop());
 
   test("serves a new SAN", async () => {
     const wanted = file({ api: { sans: [SAN] } });
@@ -54,8 +57,6 @@ describeWith([...CLUSTERS, "SeaweedFS"], "one server, in a cluster with the long
   });
 
   test("returns from its bucket with one command and one key, once its machines and the state folder are gone", async () => {
-    const s3 = await Seaweed.start(successor.folder);
-    onTestFinished(() => s3.stop());
     const { identity, recipient } = await newKey();
     const credentialsFile = user.write("s3.env", s3.credentials);
     const snapshots = { recipients: [recipient], s3: { ...s3.address, prefix: "prod/", credentialsFile } };

@@ -20,6 +20,7 @@ export class Seaweed {
   private sockets = new Set();
   private ports = new Set();
 
+  /** For its first 15 s it answers everything but writes, which wait. So start it early. */
   static async start(parent) {
     const s3 = new Seaweed();
     const folder = join(parent, "seaweed");
@@ -30,8 +31,6 @@ export class Seaweed {
       actions: ["Admin", "Read", "List", "Write"],
     };
     writeFileSync(join(folder, "s3.json"), JSON.stringify({ identities: [identity] }));
-    // Before it adds a second volume, a new master waits 15 s, and so do the writes.
-    writeFileSync(join(folder, "master.toml"), "[master.volume_growth]\ncopy_1 = 1\n");
     const { ports } = s3;
     while (ports.size < PORTS.length) ports.add(await freePort());
     const settings = {

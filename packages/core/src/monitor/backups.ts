@@ -11,7 +11,7 @@ import type { Policy } from "./policy.ts";
 const LOOK_EVERY_MS = 2000;
 /** With nothing new to copy, this finds an outage, or a copy that somebody has removed. */
 const CHECK_EVERY_MS = 10 * 60_000;
-const FIRST_RETRY_MS = 5000;
+const FIRST_RETRY_MS = 2000;
 const LONGEST_RETRY_MS = 5 * 60_000;
 /** The next pass goes on from the last copy that this one finished. */
 const PASS_WITHIN_MS = 60 * 60_000;
