@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { Bucket } from "../../packages/core/src/snapshots/backups/bucket.ts";
@@ -100,6 +100,12 @@ describeWith(["nats-server", "etcd", "SeaweedFS"], "backups of a real etcd", () 
     expect(types).toEqual(expect.arrayContaining(["backup.failed", "backup.saved"]));
   });
 
+  test("one that no command waits for, as the schedule's, is copied too", async () => {
+    const id = "20260105T030000Z-schedule-5e1f";
+    linkSync(inClear.path, join(dirname(inClear.path), `${id}.tar`));
+    await eventually(async () => expect(await s3.keys(OWN)).toContain(`${OWN}${id}.tar.sha256`), 30_000);
+  });
+
   test("an empty state folder lists the bucket and fetches from it, and keeps no access key", async () => {
     const other = userForTest();
     const env = s3.variables;
@@ -107,7 +113,7 @@ describeWith(["nats-server", "etcd", "SeaweedFS"], "backups of a real etcd", () 
     await s3.send("PUT", "/prod/other.tar", "not a snapshot");
     const listing = await other.try(["snapshot", "list", "s3://backups/prod"], { env });
     const url = `s3://backups/${OWN}${inClear.id}.tar`;
-    expect(listing.stdout.match(/^demo .* recipients +s3:\S+$/gm)).toHaveLength(3);
+    expect(listing.stdout.match(/^demo .* recipients +s3:\S+$/gm)).toHaveLength(4);
     expect(listing.stdout).toContain(url);
     expect(listing.stderr).toMatch(/^Warning: s3:\/\/backups\/prod\/cut.tar is cut short[^\n]*\n$/);
 

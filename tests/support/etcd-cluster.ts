@@ -57,6 +57,8 @@ export class EtcdCluster {
       driver: { name: "loopback" },
       servers: members.map(({ name, port }) => ({ name, machine: { port } })),
     });
+    // An older cluster would get a scheduled snapshot in the middle of a test.
+    cluster.record.createdAt = new Date().toISOString();
     const authority = cluster.record.authorities.etcd;
     const profile = { commonName: "etcd", usages: ["server", "client"], sans: [HOST] };
     const { cert, key } = await issue(profile, { algorithm: "ECDSA-P256", validForMs: 3_600_000 }, authority);
