@@ -19,6 +19,7 @@ import type { OperationType } from "../engine/operation-type.ts";
 import { Pace } from "../engine/pace.ts";
 import { Runner } from "../engine/runner.ts";
 import type { Services } from "../engine/services.ts";
+import { Backups, backupTrouble } from "../monitor/backups.ts";
 import { whyNotAtBoot } from "../monitor/boot.ts";
 import { Lockouts } from "../monitor/lockouts.ts";
 import { mergedKubeconfigs } from "../monitor/merged-kubeconfigs.ts";
@@ -95,6 +96,13 @@ export function compose(home: string, entry: URL, log: Logger, foreground = fals
       [SERVICES],
     );
   container.load(features);
+  container
+    .bind(Backups)
+    .toResolvedValue(
+      (...parts: [Store, SnapshotFolder, EventLog]) => new Backups(...parts, home),
+      [STORE, SnapshotFolder, EVENTS],
+    );
+  container.bind(POLICY).toResolvedValue(backupTrouble, [Backups]);
   container.bind(POLICY).toConstantValue(mergedKubeconfigs(home));
   return container;
 }
