@@ -2558,6 +2558,290 @@ channels:
             - operation
       error:
         $ref: "#/components/messages/Failure"
+  rekey.plan:
+    address: quorate.v1.rekey.plan
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            digest:
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
+              type: string
+              pattern: ^[\w-]{1,64}$
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  rekey.plan.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            cluster:
+              type: string
+            clusterId:
+              type: string
+            findings:
+              type: array
+              items:
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
+            removes:
+              type: array
+              items:
+                type: string
+            lostVolumes:
+              type: array
+              items:
+                type: string
+            steps:
+              type: array
+              items:
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: A digest of the changes and the losses. Send it with `confirm`.
+          required:
+            - cluster
+            - clusterId
+            - findings
+            - changes
+            - losses
+            - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.rekey:
+    address: quorate.v1.cluster.rekey
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            digest:
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
+              type: string
+              pattern: ^[\w-]{1,64}$
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  cluster.rekey.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            operation:
+              $ref: "#/components/schemas/Operation"
+          required:
+            - operation
+      error:
+        $ref: "#/components/messages/Failure"
+  secure.plan:
+    address: quorate.v1.secure.plan
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            digest:
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
+              type: string
+              pattern: ^[\w-]{1,64}$
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  secure.plan.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            cluster:
+              type: string
+            clusterId:
+              type: string
+            findings:
+              type: array
+              items:
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
+            removes:
+              type: array
+              items:
+                type: string
+            lostVolumes:
+              type: array
+              items:
+                type: string
+            steps:
+              type: array
+              items:
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: A digest of the changes and the losses. Send it with `confirm`.
+          required:
+            - cluster
+            - clusterId
+            - findings
+            - changes
+            - losses
+            - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.secure:
+    address: quorate.v1.cluster.secure
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            digest:
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
+              type: string
+              pattern: ^[\w-]{1,64}$
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  cluster.secure.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            operation:
+              $ref: "#/components/schemas/Operation"
+          required:
+            - operation
+      error:
+        $ref: "#/components/messages/Failure"
   snapshot.save:
     address: quorate.v1.snapshot.save
     messages:
@@ -2624,7 +2908,7 @@ channels:
                   description: It holds every write up to this revision of etcd's.
                 path:
                   type: string
-                  description: On the daemon's machine.
+                  description: On the daemon's machine, or an `s3://` URL.
                 bytes:
                   type: number
                 encryption:
@@ -2677,6 +2961,9 @@ channels:
               required:
                 - QUORATE_SNAPSHOT_PASSPHRASE
               additionalProperties: false
+            plain:
+              description: Lets it leave unencrypted. Without this, one that would is refused.
+              type: boolean
             stream:
               type: string
               pattern: ^[\w-]{1,64}$
@@ -2746,7 +3033,7 @@ channels:
                     description: It holds every write up to this revision of etcd's.
                   path:
                     type: string
-                    description: On the daemon's machine.
+                    description: On the daemon's machine, or an `s3://` URL.
                   bytes:
                     type: number
                   encryption:
@@ -2787,10 +3074,30 @@ channels:
               type:
                 - string
                 - number
-            id:
+            recipients:
+              description: age public keys, in addition to those in the spec.
+              maxItems: 20
+              type: array
+              items:
+                type: string
+                pattern: ^age1[02-9ac-hj-np-z]{58}$
+            secrets:
+              description: A passphrase to encrypt it with. The daemon does not keep it.
+              type: object
+              properties:
+                QUORATE_SNAPSHOT_PASSPHRASE:
+                  type: string
+                  pattern: ^[^\n\0]+$
+              required:
+                - QUORATE_SNAPSHOT_PASSPHRASE
+              additionalProperties: false
+            plain:
+              description: Lets it leave unencrypted. Without this, one that would is refused.
+              type: boolean
+            stream:
               type: string
               pattern: ^[\w-]{1,64}$
-            stream:
+            id:
               type: string
               pattern: ^[\w-]{1,64}$
             requestId:
@@ -2799,8 +3106,8 @@ channels:
               pattern: ^[\w-]{1,64}$
           required:
             - name
-            - id
             - stream
+            - id
           additionalProperties: false
   snapshot.download.reply:
     address: null
@@ -2833,7 +3140,7 @@ channels:
                   description: It holds every write up to this revision of etcd's.
                 path:
                   type: string
-                  description: On the daemon's machine.
+                  description: On the daemon's machine, or an `s3://` URL.
                 bytes:
                   type: number
                 encryption:
@@ -2925,7 +3232,7 @@ channels:
                       description: It holds every write up to this revision of etcd's.
                     path:
                       type: string
-                      description: On the daemon's machine.
+                      description: On the daemon's machine, or an `s3://` URL.
                     bytes:
                       type: number
                     encryption:
@@ -2983,6 +3290,294 @@ channels:
         payload:
           type: object
           properties: {}
+      error:
+        $ref: "#/components/messages/Failure"
+  backup.sync:
+    address: quorate.v1.backup.sync
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  backup.sync.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            destinations:
+              type: array
+              items:
+                type: object
+                properties:
+                  location:
+                    type: string
+                    description: The folder that has this cluster's copies, as a path or an `s3://` URL.
+                  error:
+                    allOf:
+                      - $ref: "#/components/schemas/Problem"
+                required:
+                  - location
+          required:
+            - destinations
+      error:
+        $ref: "#/components/messages/Failure"
+  backup.list:
+    address: quorate.v1.backup.list
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            from:
+              anyOf:
+                - type: object
+                  properties:
+                    endpoint:
+                      type: string
+                      description: The service's URL. AWS's is `https://s3.REGION.amazonaws.com`.
+                    bucket:
+                      description: The bucket, which must exist.
+                      type:
+                        - string
+                        - number
+                        - boolean
+                    prefix:
+                      description: The folder in the bucket that the copies go to.
+                      type: string
+                      maxLength: 800
+                    region:
+                      description: The bucket's region. The default is the one in an endpoint of AWS's, or else `us-east-1`.
+                      type: string
+                      pattern: ^[\w-]{1,64}$
+                    credentialsFile:
+                      type: string
+                      localPath: true
+                      description: A file with `AWS_ACCESS_KEY_ID` and `AWS_SECRET_ACCESS_KEY`, on the daemon's machine.
+                  required:
+                    - endpoint
+                    - bucket
+                  additionalProperties: false
+                - type: string
+              description: A bucket, or a folder on the daemon's machine.
+            secrets:
+              description: Used in place of `credentialsFile`. The daemon does not keep it.
+              type: object
+              properties:
+                AWS_ACCESS_KEY_ID:
+                  type: string
+                  pattern: ^[!-~]+$
+                AWS_SECRET_ACCESS_KEY:
+                  type: string
+                  pattern: ^[^\n\0]+$
+                AWS_SESSION_TOKEN:
+                  type: string
+                  pattern: ^[!-~]+$
+              required:
+                - AWS_ACCESS_KEY_ID
+                - AWS_SECRET_ACCESS_KEY
+              additionalProperties: false
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - from
+          additionalProperties: false
+  backup.list.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            snapshots:
+              type: array
+              items:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  cluster:
+                    type: string
+                  clusterId:
+                    type: string
+                  takenAt:
+                    type: string
+                  reason:
+                    type: string
+                    examples:
+                      - request
+                      - schedule
+                      - removal
+                      - upgrade
+                      - restore
+                  revision:
+                    type: number
+                    description: It holds every write up to this revision of etcd's.
+                  path:
+                    type: string
+                    description: On the daemon's machine, or an `s3://` URL.
+                  bytes:
+                    type: number
+                  encryption:
+                    type: array
+                    items:
+                      type: string
+                    description: "What decrypts it: `recipients` or `passphrase`. Empty if unencrypted."
+                  uploaded:
+                    type: boolean
+                required:
+                  - id
+                  - cluster
+                  - clusterId
+                  - takenAt
+                  - reason
+                  - revision
+                  - path
+                  - bytes
+                  - encryption
+                  - uploaded
+            unreadable:
+              type: array
+              items:
+                $ref: "#/components/schemas/Problem"
+          required:
+            - snapshots
+            - unreadable
+      error:
+        $ref: "#/components/messages/Failure"
+  backup.fetch:
+    address: quorate.v1.backup.fetch
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            from:
+              type: object
+              properties:
+                endpoint:
+                  type: string
+                  description: The service's URL. AWS's is `https://s3.REGION.amazonaws.com`.
+                bucket:
+                  description: The bucket, which must exist.
+                  type:
+                    - string
+                    - number
+                    - boolean
+                region:
+                  description: The bucket's region. The default is the one in an endpoint of AWS's, or else `us-east-1`.
+                  type: string
+                  pattern: ^[\w-]{1,64}$
+                credentialsFile:
+                  type: string
+                  localPath: true
+                  description: A file with `AWS_ACCESS_KEY_ID` and `AWS_SECRET_ACCESS_KEY`, on the daemon's machine.
+              required:
+                - endpoint
+                - bucket
+              additionalProperties: false
+            key:
+              type: string
+              minLength: 1
+              maxLength: 800
+            secrets:
+              description: Used in place of `credentialsFile`. The daemon does not keep it.
+              type: object
+              properties:
+                AWS_ACCESS_KEY_ID:
+                  type: string
+                  pattern: ^[!-~]+$
+                AWS_SECRET_ACCESS_KEY:
+                  type: string
+                  pattern: ^[^\n\0]+$
+                AWS_SESSION_TOKEN:
+                  type: string
+                  pattern: ^[!-~]+$
+              required:
+                - AWS_ACCESS_KEY_ID
+                - AWS_SECRET_ACCESS_KEY
+              additionalProperties: false
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+            - from
+            - key
+          additionalProperties: false
+  backup.fetch.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            snapshot:
+              type: object
+              properties:
+                id:
+                  type: string
+                cluster:
+                  type: string
+                clusterId:
+                  type: string
+                takenAt:
+                  type: string
+                reason:
+                  type: string
+                  examples:
+                    - request
+                    - schedule
+                    - removal
+                    - upgrade
+                    - restore
+                revision:
+                  type: number
+                  description: It holds every write up to this revision of etcd's.
+                path:
+                  type: string
+                  description: On the daemon's machine, or an `s3://` URL.
+                bytes:
+                  type: number
+                encryption:
+                  type: array
+                  items:
+                    type: string
+                  description: "What decrypts it: `recipients` or `passphrase`. Empty if unencrypted."
+                uploaded:
+                  type: boolean
+              required:
+                - id
+                - cluster
+                - clusterId
+                - takenAt
+                - reason
+                - revision
+                - path
+                - bytes
+                - encryption
+                - uploaded
+          required:
+            - snapshot
       error:
         $ref: "#/components/messages/Failure"
   operation.get:
@@ -4504,12 +5099,48 @@ operations:
     x-role: admin
   cluster.rotate:
     action: receive
-    summary: Starts to replace the three CAs, in stages.
+    summary: Starts to replace the CAs and the other keys, in stages.
     channel:
       $ref: "#/channels/cluster.rotate"
     reply:
       channel:
         $ref: "#/channels/cluster.rotate.reply"
+    x-role: admin
+  rekey.plan:
+    action: receive
+    summary: Says what `cluster.rekey` would do.
+    channel:
+      $ref: "#/channels/rekey.plan"
+    reply:
+      channel:
+        $ref: "#/channels/rekey.plan.reply"
+    x-role: admin
+  cluster.rekey:
+    action: receive
+    summary: Starts to replace the key that encrypts Secrets.
+    channel:
+      $ref: "#/channels/cluster.rekey"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.rekey.reply"
+    x-role: admin
+  secure.plan:
+    action: receive
+    summary: Says what `cluster.secure` would change and do.
+    channel:
+      $ref: "#/channels/secure.plan"
+    reply:
+      channel:
+        $ref: "#/channels/secure.plan.reply"
+    x-role: admin
+  cluster.secure:
+    action: receive
+    summary: Starts to give a cluster the safe defaults that it lacks.
+    channel:
+      $ref: "#/channels/cluster.secure"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.secure.reply"
     x-role: admin
   snapshot.save:
     action: receive
@@ -4540,7 +5171,7 @@ operations:
     x-role: viewer
   snapshot.download:
     action: receive
-    summary: Verifies a snapshot's file, and sends it over a stream.
+    summary: Verifies a snapshot's file, and sends it over a stream. One in clear is encrypted on the way.
     channel:
       $ref: "#/channels/snapshot.download"
     reply:
@@ -4564,6 +5195,33 @@ operations:
     reply:
       channel:
         $ref: "#/channels/snapshot.remove.reply"
+    x-role: admin
+  backup.sync:
+    action: receive
+    summary: Copies to the cluster's bucket and folder what they lack, now, and answers once that is read back.
+    channel:
+      $ref: "#/channels/backup.sync"
+    reply:
+      channel:
+        $ref: "#/channels/backup.sync.reply"
+    x-role: admin
+  backup.list:
+    action: receive
+    summary: Lists the snapshots in a bucket or a folder, newest first. It needs no cluster.
+    channel:
+      $ref: "#/channels/backup.list"
+    reply:
+      channel:
+        $ref: "#/channels/backup.list.reply"
+    x-role: admin
+  backup.fetch:
+    action: receive
+    summary: Brings a snapshot from a bucket to the daemon, verified, for a restore. It needs no cluster.
+    channel:
+      $ref: "#/channels/backup.fetch"
+    reply:
+      channel:
+        $ref: "#/channels/backup.fetch.reply"
     x-role: admin
   operation.get:
     action: receive
@@ -5325,6 +5983,8 @@ components:
             - renewal.failed
             - snapshot.saved
             - snapshot.failed
+            - backup.saved
+            - backup.failed
         message:
           type: string
         step:
