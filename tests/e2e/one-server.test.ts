@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { bootOf, engineContents, filesOn, servedBy } from "../support/cluster.ts";
+import { bootOf, certificatesOf, engineContents, filesOn, servedBy } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { Seaweed } from "../support/seaweed.ts";
 import { newKey } from "../support/snapshots.ts";
@@ -25,17 +25,21 @@ describeWith([...CLUSTERS, "SeaweedFS"], "one server, in a cluster with the long
 
   beforeAll(async () => {
     before = await engineContents();
-    await user.quorate("create", "-f", file());
+    await user.quorate("create", "-f", file({ api: { sans: [SAN] } }));
     await user.kubectl("create", "configmap", "precious");
     s3 = await Seaweed.start(successor.folder);
   });
   afterAll(() => s3?.stop());
 
-  test("serves a new SAN", async () => {
-    const wanted = file({ api: { sans: [SAN] } });
-    await user.quorate("apply", "-f", wanted, "--yes");
+  test("has every certificate renewed", async () => {
+    const leaves = async () => (await certificatesOf(user, NAME)).filter(({ authority }) => !authority);
+    const before = await leaves();
+    const latest = Math.max(...before.map(({ expiresAt }) => Date.parse(expiresAt)));
+    await user.quorate("certs", "renew", NAME, "--yes");
+    const after = await leaves();
+    expect(after).toHaveLength(before.length);
+    expect(after.filter(({ expiresAt }) => Date.parse(expiresAt) <= latest)).toEqual([]);
     await expectWhole();
-    expect((await user.json("apply", "-f", wanted)).operation.steps).toBe(0);
   });
 
   test("is restarted", async () => {

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { certificatesOf, eventually, expectVersion, filesOn, serversOf } from "../support/cluster.ts";
+import { eventually, expectVersion, filesOn, serversOf } from "../support/cluster.ts";
 import { BUNDLE, LATEST } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker } from "../support/run.ts";
@@ -60,17 +60,6 @@ describeWith([...CLUSTERS, "the lab"], "three servers that take writes throughou
     // One before each minor of Kubernetes, and one before etcd leaves its step.
     const { snapshots } = await user.json("snapshot", "list", NAME);
     expect(snapshots.map(({ reason }) => reason)).toEqual(Array(Number(LATEST.split(".")[1]) - 33).fill("upgrade"));
-  });
-
-  test("have every certificate renewed", async () => {
-    const leaves = async () => (await certificatesOf(user, NAME)).filter(({ authority }) => !authority);
-    const before = await leaves();
-    const latest = Math.max(...before.map(({ expiresAt }) => Date.parse(expiresAt)));
-    await runUnderWrites("certs", "renew", NAME);
-    const after = await leaves();
-    expect(after).toHaveLength(before.length);
-    expect(after.filter(({ expiresAt }) => Date.parse(expiresAt) <= latest)).toEqual([]);
-    await expectWhole();
   });
 
   test("get new keys, after which nothing from a server's disk is of any use", async () => {

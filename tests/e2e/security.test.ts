@@ -11,6 +11,7 @@ import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-security";
 const SERVER = `${NAME}-server-1`;
+const SAN = "k8s.example.test";
 const LACKING = "1.1.12 1.2.5 1.2.15 1.2.16 1.2.17 1.2.18 1.2.19 1.2.30 1.3.2 1.4.1 4.1.1 4.1.9".split(" ");
 
 describeWith([...CLUSTERS, "the lab"], "one server that was made without the safe defaults", () => {
@@ -62,7 +63,7 @@ describeWith([...CLUSTERS, "the lab"], "one server that was made without the saf
     await expectReadable(user, secret);
   });
 
-  test("lets in the users of an OpenID Connect provider, with no more rights than they are given", async () => {
+  test("takes a new SAN, its own audit policy, and the users of an OpenID Connect provider with only their own rights", async () => {
     const gateway = await docker(
       "inspect",
       "--format",
@@ -79,7 +80,10 @@ describeWith([...CLUSTERS, "the lab"], "one server that was made without the saf
     user.write("policy.yaml", policy);
     const oidc = { issuer, clientId: "kubernetes", caFile: "provider.crt" };
     const security = { oidc, audit: { policyFile: "policy.yaml" } };
-    await user.quorate("apply", "-f", user.write("cluster.yaml", { name: NAME, security }), "--yes");
+    const file = user.write("cluster.yaml", { name: NAME, security, api: { sans: [SAN] } });
+    await user.quorate("apply", "-f", file, "--yes");
+    await user.kubectl("--tls-server-name", SAN, "get", "nodes");
+    expect((await user.json("apply", "-f", file)).operation.steps).toBe(0);
 
     const as = async (client, ...args) => {
       await user.kubectl("config", "set-credentials", client, "--token", await tokenFor(client, "ann"));

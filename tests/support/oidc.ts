@@ -1,5 +1,5 @@
 // A real OpenID Connect provider, and a user who logs in there.
-import { generateKeyPairSync } from "node:crypto";
+import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer as plainServer } from "node:http";
 import { createServer } from "node:https";
@@ -49,6 +49,8 @@ export async function startProvider(host, groups) {
       token_endpoint_auth_method: "none",
     })),
     jwks: { keys: [generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ format: "jwk" })] },
+    cookies: { keys: [randomUUID()] },
+    ttl: Object.fromEntries(["Interaction", "Session", "Grant", "AccessToken", "IdToken"].map((kind) => [kind, 600])),
     pkce: { required: () => false },
     claims: { openid: ["sub", "groups"] },
     findAccount: (_context, sub) => ({ accountId: sub, claims: () => ({ sub, groups }) }),
