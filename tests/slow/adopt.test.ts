@@ -64,7 +64,11 @@ describeWith([...CLUSTERS, ...HOSTS], "one server that plain kubeadm init has ma
   test("gets an endpoint, grows to three, and keeps its own settings", async () => {
     await user.quorate("apply", "-f", three(), "--yes");
     expect(await etcdVoters("host1")).toEqual(ALL);
-    expect(await user.json("status", "prod")).toMatchObject({ phase: "Ready", faultTolerance: 1, notes: [] });
+    expect(await user.json("status", "prod")).toMatchObject({
+      phase: "Ready",
+      faultTolerance: 1,
+      notes: [expect.stringContaining("`quorate secure prod`")],
+    });
     for (const host of ALL) {
       const kept = await on(
         host,

@@ -4,6 +4,7 @@ import { certificatesOf, killDaemonAt } from "../support/cluster.ts";
 import { BUNDLE, EARLIER, HOSTS, LATEST, listOf, on, operatorOf, VIP } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { balance, HERE, listen, startEtcd } from "../support/own-services.ts";
+import { expectReadable, plantSecret } from "../support/secrets.ts";
 import { typeOfStep } from "../support/steps.ts";
 import { underWrites } from "../support/traffic.ts";
 
@@ -94,5 +95,12 @@ describeWith([...CLUSTERS, ...HOSTS], "two servers on an external etcd", () => {
       await user.quorate("certs", "renew", "prod", "--yes");
     });
     expect(await user.json("status", "prod")).toMatchObject({ ...HEALTHY, kubernetesVersion: LATEST });
+  });
+
+  test("have their Secrets' key replaced", async () => {
+    const secret = await plantSecret(user, "password");
+    await underWrites(user, "prod", () => user.quorate("secrets", "rotate-key", "prod"));
+    expect(await on("host2", "grep -o 'name\":\"[0-9]*' /etc/quorate/security/encryption.json")).toBe('name":"2');
+    await expectReadable(user, secret);
   });
 });

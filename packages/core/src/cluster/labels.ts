@@ -2,7 +2,7 @@
 import { countOf, type FullSpec, type NodeSpec, type Taint } from "@quorate/sdk/internal";
 import type { KubeNode } from "./observation.ts";
 
-const CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
+export const CONTROL_PLANE = "node-role.kubernetes.io/control-plane";
 const NO_SERVICE_TRAFFIC = "node.kubernetes.io/exclude-from-external-load-balancers";
 const OWN_LABELS = "quorate/labels";
 const OWN_TAINTS = "quorate/taints";

@@ -83,7 +83,7 @@ export interface Recovery {
   readonly before: Pick<ClusterRecord, "endpoint" | "installed" | "manifestsDigest" | "addons" | "secretKeys">;
   /** The data predates a rollout, so the cluster's settings in it must be written again. */
   readonly outdated?: boolean;
-  /** The data has another cluster CA in it, so pods must be given the current one. */
+  /** The data has another cluster CA or service account key in it, so pods must be given the current ones. */
   readonly otherTrust?: boolean;
   /** The newest snapshot. The recovery fails if every surviving member turns out to have a lower revision. */
   readonly rival?: { readonly id: string; readonly revision: number };

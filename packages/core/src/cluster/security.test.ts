@@ -41,6 +41,17 @@ test("a cluster's own encryption and audit settings count, and its key file must
   expect(notesOf(withFlags(flags, { files: [{ path: "/etc/keys.yaml" }] }))).toHaveLength(1);
 });
 
+test.each([
+  [{ hostPath: "/srv/keys", mountPath: "/keys/" }],
+  [{ hostPath: "/srv/keys/own.yaml", mountPath: "/keys/own.yaml" }],
+])("that file is named by its path on the host, with the mount %j", (mount) => {
+  const extraArgs = [{ name: "encryption-provider-config", value: "/keys/own.yaml" }];
+  const apiServer = { extraArgs, extraVolumes: [{ hostPath: "/other", mountPath: "/key" }, mount] };
+  expect(notesOf(builtCluster({ kubeadm: { clusterConfiguration: { apiServer } } }))[1]).toContain(
+    "list /srv/keys/own.yaml under `files` with `on: servers`",
+  );
+});
+
 test("kubelets are not verified unasked while one has joined by hand", () => {
   const record = builtCluster();
   const observed = healthy(record);

@@ -1,4 +1,5 @@
 // The safe defaults: which are in force, which a cluster lacks, and how it gets them.
+import { posix } from "node:path";
 import { type FullSpec, rivalFlagOf, type Security } from "@quorate/sdk/internal";
 import { type Observation, unmanagedNodes } from "./observation.ts";
 import type { ClusterRecord } from "./record.ts";
@@ -64,9 +65,15 @@ export function unverifiedNote(record: ClusterRecord, observed: Observation): st
 }
 
 function ownKeyNote({ spec }: ClusterRecord): string[] {
-  const path = rivalFlagOf(spec, "encryptSecrets")?.value;
-  if (!path || spec.files?.some((file) => file.path === path)) return [];
-  return [`no snapshot and no new server has the key of its Secrets: list ${path} under \`files\`, and apply that`];
+  const inPod = rivalFlagOf(spec, "encryptSecrets")?.value;
+  if (!inPod) return [];
+  const mounts = spec.kubeadm?.clusterConfiguration?.apiServer?.extraVolumes ?? [];
+  const mount = mounts.find(({ mountPath }) => !posix.relative(mountPath, inPod).startsWith(".."));
+  const path = mount ? posix.join(mount.hostPath, posix.relative(mount.mountPath, inPod)) : inPod;
+  if (spec.files?.some((file) => file.path === path)) return [];
+  return [
+    `no snapshot and no new server has the key of its Secrets: list ${path} under \`files\` with \`on: servers\`, and apply that`,
+  ];
 }
 
 export function securityNotes(record: ClusterRecord, observed: Observation): string[] {

@@ -63,3 +63,14 @@ describe.each([undefined, "ECDSA-P384", "RSA-2048"])("with the algorithm %s", as
     expect(serving.keyUsage).toEqual(["1.3.6.1.5.5.7.3.1"]);
   });
 });
+
+test.each([
+  ["/etc/kubernetes/pki/own-kubelet-ca.crt", false],
+  ["/etc/kubernetes/pki/ca.crt", true],
+])("with kubelets verified against %s, a hand-built one gets a new certificate: %s", async (value, replaced) => {
+  const apiServer = { extraArgs: [{ name: "kubelet-certificate-authority", value }] };
+  const built = builtCluster({ agents: 1, kubeadm: { clusterConfiguration: { apiServer } } });
+  const record = { ...built, authorities: await createPki(built.spec) };
+  const files = await credentialFiles(record, { ...nodesIn(record)[1], handBuilt: true }, "10.0.0.12");
+  expect(files.some(({ path }) => path.endsWith("/kubelet.crt"))).toBe(replaced);
+});

@@ -1,6 +1,6 @@
 // Every certificate and kubeconfig that kubeadm would leave on a node, issued before anything there starts.
 
-import { API_PORT, LOOPBACK, type MachineFile } from "@quorate/sdk/internal";
+import { API_PORT, LOOPBACK, type MachineFile, rivalFlagOf } from "@quorate/sdk/internal";
 import { apiServiceSans, extraSans, urlOf } from "../cluster/addresses.ts";
 import type { CaName, ClusterRecord, KeyPair } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
@@ -110,10 +110,14 @@ async function serverFiles(record: ClusterRecord, name: string, address: string)
   ];
 }
 
+/** The API servers would then refuse a serving certificate from the cluster's CA. */
+const hasOtherKubeletCa = ({ spec }: ClusterRecord): boolean =>
+  ![undefined, `${PKI}/ca.crt`].includes(rivalFlagOf(spec, "verifyKubelets")?.value);
+
 /** Includes the kubelet's client certificate, which the kubelet then rotates, so a join needs no bootstrap token. */
 export async function credentialFiles(
   record: ClusterRecord,
-  { name, role }: ClusterNode,
+  { name, role, handBuilt }: ClusterNode,
   address: string,
   hasOwnApi = name === record.seed,
 ): Promise<MachineFile[]> {
@@ -131,8 +135,9 @@ export async function credentialFiles(
   return [
     secret(KUBELET_CERTIFICATE.first, kubelet.cert + kubelet.key),
     kubeletKubeconfig(record, name, server),
-    readable(`${KUBELET_SERVING}.crt`, serving.cert),
-    secret(`${KUBELET_SERVING}.key`, serving.key),
+    ...(handBuilt && hasOtherKubeletCa(record)
+      ? []
+      : [readable(`${KUBELET_SERVING}.crt`, serving.cert), secret(`${KUBELET_SERVING}.key`, serving.key)]),
     ...(role === "server"
       ? await serverFiles(record, name, address)
       : [readable(`${PKI}/ca.crt`, trustIn(authorities, "cluster"))]),

@@ -1,6 +1,7 @@
 // Plans a rollout: updates the nodes in place for an upgrade, new settings, a renewal or a CA rotation.
 import { endpointKind, hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import { isByHand, isOutdated } from "../cluster/digests.ts";
+import { halfJoinedKeyHolders } from "../cluster/key-guards.ts";
 import { UPGRADING } from "../cluster/labels.ts";
 import { isServer } from "../cluster/membership.ts";
 import { type KubeNode, type MachineFacts, marksOf, type Observation } from "../cluster/observation.ts";
@@ -168,6 +169,7 @@ export function planRollout(record: ClusterRecord, observed: Observation): Step[
   const servers = updateInTurn(planning, rest.filter(isServer), 1, renewed);
   const agents = rest.filter((node) => !isServer(node));
   const done = updateInTurn(planning, agents, spec.maxUnavailable ?? 1, servers);
-  if (unreachableNodes(record, observed).length === 0) complete(planning, done);
+  const missed = [...unreachableNodes(record, observed), ...halfJoinedKeyHolders(record, observed)];
+  if (missed.length === 0) complete(planning, done);
   return graph.steps;
 }

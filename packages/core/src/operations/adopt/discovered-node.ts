@@ -90,7 +90,11 @@ export async function pkiOn(server: DiscoveredNode, spec: FullSpec): Promise<Clu
     frontProxy: caOn(server, "frontProxy"),
     etcd: spec.etcd?.external ? undefined : caOn(server, "etcd"),
   });
-  const serviceAccount = { key: textOf(server, `${PKI}/sa.key`).text, pub: textOf(server, `${PKI}/sa.pub`).text };
+  const trusted = textOf(server, `${PKI}/sa.pub`).text;
+  // During a rotation, the key that signs comes first. A hand-built cluster may trust others for good.
+  const [signing = trusted] = trusted.match(/^.*?END PUBLIC KEY-+\n/s) ?? [];
+  const isQuorates = server.metadata && !server.metadata.cluster?.handBuilt;
+  const serviceAccount = { key: textOf(server, `${PKI}/sa.key`).text, pub: isQuorates ? signing : trusted };
   return { ...signers, serviceAccount, admin: await adminFrom(spec, signers) };
 }
 

@@ -1,5 +1,6 @@
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
 import type { Content } from "../../cluster/content.ts";
+import { assertReadable } from "../../cluster/key-guards.ts";
 import { nodeNamed, nodesBeingRemoved } from "../../cluster/membership.ts";
 import { type Observation, unmanagedMembers } from "../../cluster/observation.ts";
 import type { ClusterRecord, Recovery } from "../../cluster/record.ts";
@@ -35,6 +36,9 @@ function assertNoUnknownMachines({ record, machines }: Session, unmanaged: reado
 const differ = (saved: OpenSnapshot["cluster"], record: ClusterRecord): boolean =>
   saved.roll !== undefined || saved.reissues !== record.reissues || needsRollout(record, saved.spec);
 
+const trustOf = ({ authorities }: Pick<ClusterRecord, "authorities">): string =>
+  `${authorities?.cluster.cert}${authorities?.serviceAccount.pub}`;
+
 export interface Recovering {
   /** The recovery, under its stored key. It moves into the record once the operation is accepted. */
   readonly rebuild: Recovery;
@@ -65,6 +69,7 @@ async function choose(
   const revisions = surviving.map((server) => observed.nodes.get(server)?.etcd?.report?.revision);
   const snapshot = asked.snapshot ?? earlier?.snapshot;
   const { opened, shown, newer, passedOver } = await chooseSnapshot(snapshots, record, snapshot, revisions);
+  if (opened) assertReadable(record.spec, opened.cluster);
   const { endpoint, installed, manifestsDigest, addons, secretKeys } = opened?.cluster ?? record;
   const held = revisions.map((revision) =>
     revision === undefined ? "data that can be read only once it has stopped" : `revision ${revision}`,
@@ -76,7 +81,7 @@ async function choose(
       snapshot: opened && shown?.id,
       before: { endpoint, installed, manifestsDigest, addons, secretKeys },
       outdated: opened && differ(opened.cluster, record),
-      otherTrust: opened && opened.cluster.authorities?.cluster.cert !== record.authorities?.cluster.cert,
+      otherTrust: opened && trustOf(opened.cluster) !== trustOf(record),
       rival: newer && { id: newer.id, revision: newer.revision },
       lost,
       stage: "decided",

@@ -2,6 +2,7 @@
 
 import { DRIVER_AWAY, failure, messageOf, ProblemError, problemOf, refusal } from "@quorate/sdk/internal";
 import { assertStarted } from "../../cluster/guards.ts";
+import { halfJoinedKeyHolders } from "../../cluster/key-guards.ts";
 import type { Observation } from "../../cluster/observation.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import { serversIn, withoutJoiningServers } from "../../cluster/record-access.ts";
@@ -89,6 +90,13 @@ export async function rollOut(job: Job): Promise<void> {
       throw failure(
         "machine-unreachable",
         `The other nodes have the change, but not ${missed}, where no machine answers`,
+        `Run \`quorate repair ${job.record.name}\`, and then this command again.`,
+      );
+    const joining = halfJoinedKeyHolders(job.record, observed).join(", ");
+    if (joining)
+      throw failure(
+        "unfinished",
+        `The Secrets' key cannot go on changing until ${joining} has joined`,
         `Run \`quorate repair ${job.record.name}\`, and then this command again.`,
       );
   }

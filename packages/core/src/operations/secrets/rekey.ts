@@ -1,6 +1,7 @@
 // Replaces the key that encrypts Secrets. The rollout goes through the stages by itself.
 import { refusal } from "@quorate/sdk/internal";
 import { assertBuilt } from "../../cluster/guards.ts";
+import { assertKeyMayChange } from "../../cluster/key-guards.ts";
 import type { Observation } from "../../cluster/observation.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
 import { hasOtherRollout, unfinishedRollout, withKeyRotation } from "../../cluster/rollout.ts";
@@ -17,7 +18,7 @@ const STAGES =
 
 /** The record with which the rotation begins, or goes on. */
 function rekeying(record: ClusterRecord, observed: Observation): ClusterRecord {
-  const { name, roll: rollout, authorities } = record;
+  const { name, roll: rollout } = record;
   assertBuilt(record);
   if (!isOn(record, "encryptSecrets"))
     throw refusal(
@@ -25,7 +26,8 @@ function rekeying(record: ClusterRecord, observed: Observation): ClusterRecord {
       `Quorate does not encrypt the Secrets of ${name}`,
       "Apply `security.encryptSecrets: true`. With an `encryption-provider-config` of your own, change the keys in that file.",
     );
-  if (hasOtherRollout(record, "rekey") || authorities?.rotation) {
+  assertKeyMayChange(record, observed);
+  if (hasOtherRollout(record, "rekey")) {
     const { what, command } = unfinishedRollout(record);
     throw refusal("unfinished", `${name} has yet to finish ${what}`, `Finish it with \`${command}\` first.`);
   }
