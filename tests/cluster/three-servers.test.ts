@@ -275,10 +275,8 @@ describeWith(CLUSTERS, "three servers and an agent, from one command", () => {
   });
 
   test("refuse their name to a second create", async () => {
-    expect(await user.try(["create", NAME])).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining("[name-in-use]"),
-    });
+    const { status, stderr } = await user.try(["create", NAME]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining("[name-in-use]")]);
   });
 
   test("take writes with the first server stopped, and say which server is down", async () => {
