@@ -61,15 +61,18 @@ async function assertNotAhead(session: Session, { name }: ClusterNode, call: Cal
 export async function updateNode(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const sources = await session.sources(call);
   await assertNotAhead(session, node, call);
+  const marks = session.record.roll?.from ? (await readFacts(session, node.name, call)).marks : undefined;
+  const upgrades = marks && lacksUpgrade(session.record, marks);
+  // An interrupted upgrade has found no edits already, and the new kubeadm would take the old one's defaults for some.
+  const isChecked = marks?.rolling && !upgrades;
   const [kept, kubeletFlags] = await Promise.all([
-    editedFiles(session, node, call),
+    isChecked ? [] : editedFiles(session, node, call),
     userKubeletFlags(session, node.name, call),
   ]);
   await session.commit(nodeUpdateStarted());
   const { record } = session;
   const { name, role } = node;
   const { address } = session.machine(name);
-  const upgrades = record.roll?.from && lacksUpgrade(record, (await readFacts(session, name, call)).marks);
   const files = [
     ...(await credentialFiles(record, node, address, role === "server")),
     ...configFiles(record, node, address, kubeletFlags),

@@ -54,8 +54,13 @@ export async function* listAll<Item>(
 ): AsyncGenerator<Item> {
   for (let next: string | undefined = ""; next !== undefined; ) {
     const query = `${path.includes("?") ? "&" : "?"}limit=${PAGE}&continue=${encodeURIComponent(next)}`;
-    const page: { items: Item[]; metadata?: { continue?: string } } = await kube.get(path + query, signal, accept);
-    yield* page.items;
+    const page: { items: Item[] | null; metadata?: { continue?: string } } = await kube.get(
+      path + query,
+      signal,
+      accept,
+    );
+    // An empty list of only metadata has `null`.
+    yield* page.items ?? [];
     next = page.metadata?.continue || undefined;
   }
 }
