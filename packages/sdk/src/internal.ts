@@ -46,6 +46,7 @@ export * from "./spec/fields.ts";
 export { driverRules } from "./spec/hosts.ts";
 export { type ClusterConfiguration, clusterConfiguration, some } from "./spec/kubeadm.ts";
 export { isUrl } from "./spec/manifests.ts";
+export * from "./spec/network.ts";
 export * from "./spec/nodes.ts";
 export { type RepairPolicy, repairPolicyOf, snapshotIntervalOf } from "./spec/policies.ts";
 export { nodesBehind, portRules } from "./spec/port-rules.ts";

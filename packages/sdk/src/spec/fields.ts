@@ -14,6 +14,7 @@ export const GROUPS = [
   "certificates",
   "security",
   "snapshots",
+  "addons",
   "kubeadm",
 ] as const;
 
@@ -89,6 +90,11 @@ export const FIELDS: Readonly<Record<SpecPath, FieldRule>> = {
   "snapshots.recipients": rule("apply", { removable: true }),
   "snapshots.s3": rule("apply", { removable: true }),
   "snapshots.folder": rule("apply", { removable: true }),
+  "addons.networkPolicy": rule("apply"),
+  "addons.storage": rule("apply"),
+  "addons.loadBalancer": rule("apply"),
+  "addons.ingress": rule("apply"),
+  "addons.metrics": rule("apply"),
   manifests: rule("apply", { secret: true }),
   files: rule("apply"),
   "kubeadm.clusterConfiguration": rule("rollout", {

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import type { DriverSchemas } from "../driver.ts";
+import { addons } from "./addons.ts";
 import { certificates } from "./certificates.ts";
 import { clusterConfiguration, kubeProxyConfiguration, some } from "./kubeadm.ts";
 import { kubeletConfiguration } from "./kubelet.ts";
 import { manifests } from "./manifests.ts";
+import { network } from "./network.ts";
 import { policies } from "./policies.ts";
 import { ports } from "./ports.ts";
 import { registries } from "./registries.ts";
@@ -16,9 +18,6 @@ export const MOST_SERVERS = 9;
 export const MOST_AGENTS = 5000;
 export const MOST_TIMEOUT_SCALE = 100;
 const MOST_SANS = 100;
-
-/** Each node gets a block of this size from the pod range. */
-export const NODE_PREFIX = 24;
 
 const taintFields = z.strictObject({
   key: value.labelKey,
@@ -124,19 +123,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
         .describe("More names and addresses for the API's certificates."),
       port: value.portNumber.describe("The API's port on this machine's loopback. The default is a free one."),
     }).optional(),
-    network: some({
-      podCIDR: value
-        .cidr(8, NODE_PREFIX)
-        .describe("The pods' range, of which each node gets a /24. The default is `10.244.0.0/16`."),
-      serviceCIDR: value.cidr(12, 28).describe("The Services' range. The default is `10.96.0.0/12`."),
-      domain: value.domain.describe("The cluster's DNS domain. The default is `cluster.local`."),
-      tunnel: z
-        .enum(["auto", "always"])
-        .describe("When pods' traffic goes by VXLAN. The default, `auto`, is between subnets."),
-      cni: z
-        .enum(["ptp", "none"])
-        .describe("The pod network. With `none`, bring your own in `manifests`. The default is `ptp`."),
-    }).optional(),
+    network: network.optional(),
     servers: nodes(driver, 1, MOST_SERVERS)
       .optional()
       .describe(
@@ -194,6 +181,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
         "Refuse `delete`, `forget`, `stop`, `restart`, `drill`, `snapshot restore`, and a removal that loses volumes.",
       ),
     ...policies,
+    addons: addons.optional(),
     manifests: manifests
       .optional()
       .describe(
