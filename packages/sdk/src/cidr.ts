@@ -1,33 +1,43 @@
-import { isIPv4 } from "node:net";
+import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
 
-const toNumber = (address: ipaddr.IPv4): number => Buffer.from(address.toByteArray()).readUInt32BE();
+export type Family = "ipv4" | "ipv6";
 
-function toAddress(value: number): string {
-  const bytes = Buffer.alloc(4);
-  bytes.writeUInt32BE(value);
-  return bytes.join(".");
-}
+export const BITS = { ipv4: 32, ipv6: 128 } as const;
 
-/** Only the plain dotted form: ipaddr.js alone would also take `10.1/16` and octal. */
-export const isCidr = (text: string): boolean => isIPv4(text.split("/")[0] ?? "") && ipaddr.IPv4.isValidCIDR(text);
+/** Of an address or a range. */
+export const familyOf = (text: string): Family => (text.includes(":") ? "ipv6" : "ipv4");
 
-export const prefixOf = (cidr: string): number => ipaddr.IPv4.parseCIDR(cidr)[1];
+/** The range that holds only this address. */
+export const rangeOf = (address: string): string => `${address}/${BITS[familyOf(address)]}`;
+
+/** Only the plain forms: ipaddr.js alone would also take `10.1/16`, octal and a zone. */
+export const isCidr = (text: string): boolean =>
+  isIP(text.split("/")[0] ?? "") > 0 && !text.includes("%") && ipaddr.isValidCIDR(text);
+
+export const prefixOf = (cidr: string): number => ipaddr.parseCIDR(cidr)[1];
+
+const hostBitsOf = (cidr: string, prefix = prefixOf(cidr)): bigint => BigInt(BITS[familyOf(cidr)] - prefix);
 
 /** The address `offset` places into the range. */
-export const addressIn = (cidr: string, offset: number): string =>
-  toAddress(toNumber(ipaddr.IPv4.networkAddressFromCIDR(cidr)) + offset);
+export function addressIn(cidr: string, offset: number | bigint): string {
+  const hex = Buffer.from(ipaddr.parseCIDR(cidr)[0].toByteArray()).toString("hex");
+  const start = (BigInt(`0x${hex}`) >> hostBitsOf(cidr)) << hostBitsOf(cidr);
+  const bytes = Buffer.from((start + BigInt(offset)).toString(16).padStart(hex.length, "0"), "hex");
+  return ipaddr.fromByteArray([...bytes]).toString();
+}
 
-export const sizeOf = (cidr: string): number => 2 ** (32 - prefixOf(cidr));
+export const sizeOf = (cidr: string): number => Number(1n << hostBitsOf(cidr));
 
+/** Ranges of different families never do. */
 export function overlaps(a: string, b: string): boolean {
-  const [first, firstPrefix] = ipaddr.IPv4.parseCIDR(a);
-  const [second, secondPrefix] = ipaddr.IPv4.parseCIDR(b);
-  return first.match(second, Math.min(firstPrefix, secondPrefix));
+  const [first, firstPrefix] = ipaddr.parseCIDR(a);
+  const [second, secondPrefix] = ipaddr.parseCIDR(b);
+  return first.kind() === second.kind() && first.match(second, Math.min(firstPrefix, secondPrefix));
 }
 
 /** Splits the range into subnets with this prefix length, in order. */
 export function* blocksOf(cidr: string, prefix: number): Generator<string> {
-  const block = 2 ** (32 - prefix);
-  for (let offset = 0; offset + block <= sizeOf(cidr); offset += block) yield `${addressIn(cidr, offset)}/${prefix}`;
+  const [block, size] = [1n << hostBitsOf(cidr, prefix), 1n << hostBitsOf(cidr)];
+  for (let offset = 0n; offset + block <= size; offset += block) yield `${addressIn(cidr, offset)}/${prefix}`;
 }

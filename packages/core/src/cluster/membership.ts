@@ -3,11 +3,13 @@
 import {
   blocksOf,
   type FullSpec,
+  familyOf,
   firstFew,
   NODE_PREFIX,
   type NodeSpec,
   nodesOf,
   overlaps,
+  rangesIn,
   refusal,
 } from "@quorate/sdk/internal";
 import type { ClusterRecord, NodeRecord } from "./record.ts";
@@ -39,22 +41,22 @@ function firstServerOf(record: ClusterRecord): string {
   return (candidates.find(({ name }) => name === record.seed) ?? candidates[0])?.name ?? record.seed;
 }
 
+function* freeBlocks(range: string, isFree: (block: string) => boolean): Generator<string, never> {
+  const prefix = NODE_PREFIX[familyOf(range)];
+  for (const block of blocksOf(range, prefix)) if (isFree(block)) yield block;
+  throw refusal("pod-range-full", `The pod range ${range} has no /${prefix} left for another node`);
+}
+
 /**
  * Marks the nodes that the spec has dropped as leaving. Each new node gets a slot, and the first pod range that is
  * neither a node's nor in `reserved`. A node that reuses a name is added only once the old node has been removed.
  */
 export function withSpec(record: ClusterRecord, spec: FullSpec, reserved: readonly string[] = []): ClusterRecord {
   const known = new Set(record.nodes.map(({ name }) => name));
-  const taken = new Set(record.nodes.map(({ podCIDR }) => podCIDR));
-  const blocks = blocksOf(spec.network.podCIDR, NODE_PREFIX);
-  const nextBlock = (): string => {
-    for (let next = blocks.next(); !next.done; next = blocks.next()) {
-      const block = next.value;
-      if (!taken.has(block) && !reserved.some((range) => overlaps(range, block))) return block;
-    }
-    const message = `The pod range ${spec.network.podCIDR} has no /${NODE_PREFIX} left for another node`;
-    throw refusal("pod-range-full", message);
-  };
+  const taken = new Set(record.nodes.flatMap(({ podCIDR }) => rangesIn(podCIDR)));
+  const isFree = (block: string): boolean => !taken.has(block) && !reserved.some((range) => overlaps(range, block));
+  const pools = rangesIn(spec.network.podCIDR).map((range) => freeBlocks(range, isFree));
+  const nextBlocks = (): string => pools.map((pool) => pool.next().value).join();
   // A user's host may keep its marker after its node is removed, so slots on hosts are never reused. Elsewhere a
   // replacement gets the lowest free slot, and so usually the address of the machine that it replaces.
   let slot = record.borrowed ? record.lastSlot : 0;
@@ -66,7 +68,7 @@ export function withSpec(record: ClusterRecord, spec: FullSpec, reserved: readon
   };
   const added = nodesOf(spec)
     .filter(({ name }) => !known.has(name))
-    .map(({ name }) => ({ name, slot: nextSlot(), podCIDR: nextBlock(), voted: false }));
+    .map(({ name }) => ({ name, slot: nextSlot(), podCIDR: nextBlocks(), voted: false }));
   const nodes = [...keptOrLeaving(record, spec), ...added].sort((a, b) => a.slot - b.slot);
   const next = { ...record, spec, lastSlot: Math.max(slot, record.lastSlot), nodes };
   return { ...next, seed: firstServerOf(next) };

@@ -11,6 +11,7 @@ import {
   type NodeSpec,
   nodesOf,
   type Role,
+  rangesOf,
   type Spec,
   type SpecPath,
 } from "@quorate/sdk/internal";
@@ -34,11 +35,17 @@ function withoutRemoved(full: Spec): Omit<FullSpec, "driver" | "network" | "serv
   };
 }
 
+/** Leaves out `ipFamily: ipv4`, so that naming it is no change to a cluster that was made without it. */
+function networkOf(spec: Spec): FullSpec["network"] {
+  const { ipFamily = "ipv4", ...given } = spec.network ?? {};
+  return { ...(ipFamily !== "ipv4" && { ipFamily }), ...DEFAULT_NETWORK, ...rangesOf(spec), ...given };
+}
+
 export const withDefaults = (spec: Spec): FullSpec => ({
   apiVersion: "quorate/v1",
   ...withoutRemoved(spec),
   driver: { name: DEFAULT_DRIVER, ...spec.driver },
-  network: { ...DEFAULT_NETWORK, ...spec.network },
+  network: networkOf(spec),
   servers: spec.servers ?? 1,
   agents: spec.agents ?? 0,
 });

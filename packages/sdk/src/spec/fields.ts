@@ -53,6 +53,7 @@ export const FIELDS: Readonly<Record<SpecPath, FieldRule>> = {
   "api.vip": rule("move"),
   "api.sans": rule("rollout", { removable: true }),
   "api.port": rule("refuse"),
+  "network.ipFamily": rule("refuse"),
   "network.podCIDR": rule("refuse"),
   "network.serviceCIDR": rule("refuse"),
   "network.domain": rule("refuse"),

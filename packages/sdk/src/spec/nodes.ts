@@ -1,11 +1,11 @@
 import type { CaFiles } from "./certificates.ts";
+import { type Network, rangesOf } from "./network.ts";
 import type { DriverSettings, Spec, Taint } from "./schema.ts";
 
 export type Role = "server" | "agent";
 
 export const DEFAULT_NETWORK = {
-  podCIDR: "10.244.0.0/16",
-  serviceCIDR: "10.96.0.0/12",
+  ...rangesOf({}),
   domain: "cluster.local",
   cni: "ptp",
   tunnel: "auto",
@@ -23,7 +23,8 @@ export type FullSpec = Omit<Spec, "localRegistry" | "certificates"> & {
   readonly localRegistry?: number;
   readonly certificates?: Partial<Record<"ca" | "etcdCa" | "frontProxyCa", CaFiles>> & { renewBefore?: string };
   readonly driver: DriverSettings & { readonly name: string };
-  readonly network: Required<NonNullable<Spec["network"]>>;
+  /** An IPv4 cluster has no `ipFamily`. */
+  readonly network: Required<Omit<Network, "ipFamily">> & Pick<Network, "ipFamily">;
   readonly servers: NonNullable<Spec["servers"]>;
   readonly agents: NonNullable<Spec["agents"]>;
 };

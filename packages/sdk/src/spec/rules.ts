@@ -1,10 +1,10 @@
-import { overlaps, prefixOf } from "../cidr.ts";
+import { type Family, familyOf, overlaps, prefixOf } from "../cidr.ts";
 import { millisecondsIn } from "../time.ts";
 import { unencryptedBackups } from "./backups.ts";
 import { leafValidityOf, renewalMarginOf } from "./certificates.ts";
 import { KUBELET_KEYS_SINCE } from "./kubelet.ts";
-import { NODE_PREFIX } from "./network.ts";
-import { countOf, DEFAULT_NETWORK, nodesOf } from "./nodes.ts";
+import { familiesOf, type Network, NODE_PREFIX, rangesIn, rangesOf } from "./network.ts";
+import { countOf, nodesOf } from "./nodes.ts";
 import type { Spec } from "./schema.ts";
 import { rivalFlagOf } from "./security.ts";
 import { LONGEST_NODE_NAME } from "./values.ts";
@@ -28,24 +28,54 @@ function* evenServers(spec: Spec): Generator<Issue> {
   };
 }
 
-/** `known` fills in omitted ranges. It is empty for an existing cluster, which may not have the defaults. */
-function* ranges(spec: Spec, known: Spec["network"]): Generator<Issue> {
-  const { podCIDR, serviceCIDR } = { ...known, ...spec.network };
-  if (podCIDR && serviceCIDR && overlaps(podCIDR, serviceCIDR)) {
+const NEEDED = { ipv4: "one IPv4 range", dual: "a range of each family", ipv6: "one IPv6 range" } as const;
+
+const familiesIn = (list: string): Family[] => rangesIn(list).map(familyOf);
+
+function* wrongFamilies(given: Network, ipFamily: keyof typeof NEEDED): Generator<Issue> {
+  for (const key of ["podCIDR", "serviceCIDR"] as const) {
+    const found = given[key] && familiesIn(given[key]).sort();
+    if (!found || found.join() === familiesOf({ network: { ipFamily } }).join()) continue;
+    const example = rangesOf({ network: { ipFamily } })[key];
     yield {
-      path: ["network", spec.network?.serviceCIDR ? "serviceCIDR" : "podCIDR"],
-      message: `the Service range ${serviceCIDR} overlaps the pod range ${podCIDR}`,
-      hint: "Choose ranges that share no address.",
+      path: ["network", key],
+      message: `must be ${NEEDED[ipFamily]}, since \`network.ipFamily\` is ${ipFamily}`,
+      hint: `Write it as "${example}", or set \`ipFamily: ${found.length > 1 ? "dual" : found[0]}\`.`,
     };
   }
+}
+
+/** `whole` is false for an existing cluster, whose omitted keys may not have the defaults. */
+export function* ranges(spec: Pick<Spec, "network" | "servers" | "agents">, whole: boolean): Generator<Issue> {
+  const given = spec.network ?? {};
   const nodes = countOf(spec.servers ?? 1) + countOf(spec.agents);
-  const room = podCIDR ? 2 ** (NODE_PREFIX - prefixOf(podCIDR)) : nodes;
-  if (room < nodes) {
+  const ipFamily = given.ipFamily ?? (whole ? "ipv4" : undefined);
+  const wrong = ipFamily ? [...wrongFamilies(given, ipFamily)] : [];
+  if (wrong.length > 0) return yield* wrong;
+  const { podCIDR, serviceCIDR } = whole ? rangesOf(spec) : given;
+  if (!podCIDR) return;
+  if (serviceCIDR && familiesIn(serviceCIDR).join() !== familiesIn(podCIDR).join())
     yield {
-      path: ["network", "podCIDR"],
-      message: `${podCIDR} has room for ${room} of the ${nodes} nodes, since each gets a /${NODE_PREFIX}`,
-      hint: `Use a /${NODE_PREFIX - Math.ceil(Math.log2(nodes))} or larger.`,
+      path: ["network", "serviceCIDR"],
+      message: "must have the families of `network.podCIDR`, in the same order",
+      hint: "Put the primary family first in both.",
     };
+  for (const pods of rangesIn(podCIDR)) {
+    const services = serviceCIDR && rangesIn(serviceCIDR).find((range) => overlaps(pods, range));
+    if (services)
+      yield {
+        path: ["network", given.serviceCIDR ? "serviceCIDR" : "podCIDR"],
+        message: `the Service range ${services} overlaps the pod range ${pods}`,
+        hint: "Choose ranges that share no address.",
+      };
+    const block = NODE_PREFIX[familyOf(pods)];
+    const room = 2 ** (block - prefixOf(pods));
+    if (room < nodes)
+      yield {
+        path: ["network", "podCIDR"],
+        message: `${pods} has room for ${room} of the ${nodes} nodes, since each gets a /${block}`,
+        hint: `Use a /${block - Math.ceil(Math.log2(nodes))} or larger.`,
+      };
   }
 }
 
@@ -120,7 +150,7 @@ export function* tooNewKeys({ kubeadm }: Spec, version: string | undefined): Gen
 export const brokenRules = (spec: Spec): Issue[] => [
   ...evenServers(spec),
   ...unencryptedBackups(spec.snapshots),
-  ...ranges(spec, DEFAULT_NETWORK),
+  ...ranges(spec, true),
   ...nodeNames(spec),
   ...conflictingKeys(spec),
   ...endlessRenewal(spec),
@@ -129,7 +159,7 @@ export const brokenRules = (spec: Spec): Issue[] => [
 
 /** The same for a spec that updates a cluster: only the rules that its omitted keys cannot affect. */
 export const brokenByPartialSpec = (spec: Spec): Issue[] => [
-  ...ranges(spec, {}),
+  ...ranges(spec, false),
   ...nodeNames({ ...spec, servers: spec.servers ?? 0 }),
   ...conflictingKeys(spec),
   ...tooNewKeys(spec, spec.kubernetes?.version),

@@ -1,6 +1,7 @@
 import { isIP } from "node:net";
+import ipaddr from "ipaddr.js";
 import { z } from "zod";
-import { addressIn, isCidr, prefixOf } from "../cidr.ts";
+import { addressIn, type Family, familyOf, isCidr, prefixOf } from "../cidr.ts";
 import { quote } from "../json.ts";
 import { millisecondsIn } from "../time.ts";
 
@@ -171,18 +172,47 @@ export const hostPort = z
   )
   .transform((value) => (value.includes(":") ? value : `${value}:${API_PORT}`));
 
-export const cidr = (shortest: number, longest: number): z.ZodString =>
-  z.string().check(
-    rule((value) => {
-      if (!isCidr(value)) return [`${quote(value)} is not an IPv4 range such as 10.244.0.0/16`];
-      const prefix = prefixOf(value);
-      if (prefix < shortest || prefix > longest) {
-        return [`${value} is too ${prefix > longest ? "small" : "large"}: it must be from /${shortest} to /${longest}`];
-      }
-      const start = `${addressIn(value, 0)}/${prefix}`;
-      return start === value ? undefined : [`${value} has host bits set`, `Use ${start}.`];
-    }),
-  );
+type Prefixes = readonly [shortest: number, longest: number];
+
+/** As Kubernetes and `ip` print it. */
+const spelt = (range: string): string => `${ipaddr.parseCIDR(range)[0]}/${prefixOf(range)}`;
+
+function rangeFault(range: string, [shortest, longest]: Prefixes): Fault | undefined {
+  const prefix = prefixOf(range);
+  if (prefix < shortest || prefix > longest) {
+    return [`${range} is too ${prefix > longest ? "small" : "large"}: it must be from /${shortest} to /${longest}`];
+  }
+  const start = `${addressIn(range, 0)}/${prefix}`;
+  return start === spelt(range) ? undefined : [`${range} has host bits set`, `Use ${start}.`];
+}
+
+export const cidr = (...prefixes: Prefixes): z.ZodString =>
+  z
+    .string()
+    .check(
+      rule((value) =>
+        isCidr(value) && familyOf(value) === "ipv4"
+          ? rangeFault(value, prefixes)
+          : [`${quote(value)} is not an IPv4 range such as 10.244.0.0/16`],
+      ),
+    );
+
+/** One range, or one of each family with a comma between them. */
+export const ranges = (prefixes: Readonly<Record<Family, Prefixes>>): z.ZodType<string, string> => {
+  const listed = (value: string): string[] => value.split(",").map((range) => range.trim());
+  return z
+    .string()
+    .check(
+      rule((value) => {
+        const list = listed(value);
+        const bad = list.find((range) => !isCidr(range));
+        if (bad !== undefined) return [`${quote(bad)} is not a range such as 10.244.0.0/16 or fd00:10:244::/56`];
+        if (new Set(list.map(familyOf)).size < list.length) return ["has two ranges of one family", "Keep one."];
+        return list.map((range) => rangeFault(range, prefixes[familyOf(range)])).find(Boolean);
+      }),
+    )
+    .transform((value) => listed(value).map(spelt).join());
+};
 
 const QUALIFIED = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
 const QUALIFIED_RULE = 'up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end';
