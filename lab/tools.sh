@@ -14,6 +14,7 @@ PARTS=$LAB/parts-$(fingerprint <<<"$PART_PACKAGES")
 USERLAND=$LAB/userland-$(fingerprint <<<"$IMAGE_PACKAGES")
 KEEPALIVED=$LAB/keepalived
 SEAWEEDFS=4.18
+HELM=4.2.0
 
 check_machine() {
   local missing=()
@@ -93,4 +94,6 @@ install_test_parts() {
   [[ -z ${LAB_NO_TESTS:-} ]] || return 0
   conda "$LAB/seaweedfs-$SEAWEEDFS" seaweedfs="$SEAWEEDFS"
   ln -sf "$LAB/seaweedfs-$SEAWEEDFS/bin/weed" "$LAB/bin/"
+  conda "$LAB/helm-$HELM" kubernetes-helm="$HELM"
+  ln -sf "$LAB/helm-$HELM/bin/helm" "$LAB/bin/"
 }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { NATS_VERSION, releaseName } from "../../packages/core/src/bus/nats-download.ts";
+import { NATS_VERSION, releaseName } from "../../packages/core/src/bus/nats-program.ts";
 import { serving } from "../support/http.ts";
 import { describeWith } from "../support/needs.ts";
 import { run } from "../support/run.ts";

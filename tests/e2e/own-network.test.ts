@@ -1,46 +1,18 @@
 import { randomBytes } from "node:crypto";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { ECHO, helm, networkChart, withOwnHelm, writeChart } from "../support/charts.ts";
 import { ETCD_CURL, eventually } from "../support/cluster.ts";
+import { loadFile } from "../support/images.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
-import { docker, run } from "../support/run.ts";
+import { docker } from "../support/run.ts";
 import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-own";
 const SERVER = `${NAME}-server-1`;
 const ENCRYPTION = "/etc/kubernetes/pki/encryption.yaml";
 
-/** Installs its configuration as Flannel or Calico would, from a DaemonSet on the host's network. */
-function podNetwork() {
-  const config = {
-    cniVersion: "1.0.0",
-    name: "own",
-    plugins: [{ type: "ptp", ipam: { type: "host-local", subnet: "10.244.0.0/24", routes: [{ dst: "0.0.0.0/0" }] } }],
-  };
-  const command = ["sh", "-c", `echo '${JSON.stringify(config)}' >/cni/10-own.conflist; sleep 3600`];
-  const spec = {
-    hostNetwork: true,
-    tolerations: [{ operator: "Exists" }],
-    volumes: [{ name: "cni", hostPath: { path: "/etc/cni/net.d", type: "DirectoryOrCreate" } }],
-    containers: [
-      {
-        name: "install",
-        image: "docker.io/library/busybox:stable",
-        command,
-        volumeMounts: [{ name: "cni", mountPath: "/cni" }],
-      },
-    ],
-  };
-  const labels = { app: "network" };
-  return {
-    apiVersion: "apps/v1",
-    kind: "DaemonSet",
-    metadata: { name: "network" },
-    spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec } },
-  };
-}
-
-describeWith(CLUSTERS, "a cluster with the user's own pod network and encryption", () => {
-  const user = userForSuite();
+describeWith([...CLUSTERS, "helm"], "a cluster with the user's own pod network and encryption", () => {
+  const user = withOwnHelm(userForSuite());
   const secret = randomBytes(32).toString("base64");
   const spec = {
     name: NAME,
@@ -51,7 +23,7 @@ describeWith(CLUSTERS, "a cluster with the user's own pod network and encryption
     },
   };
 
-  test("awaits its network, and is Ready once a manifest brings one", async () => {
+  test("awaits its network, and is Ready once a chart brings one", async () => {
     const resources = [{ resources: ["secrets"], providers: [{ aescbc: { keys: [{ name: "first", secret }] } }] }];
     user.write("encryption.yaml", {
       apiVersion: "apiserver.config.k8s.io/v1",
@@ -59,10 +31,21 @@ describeWith(CLUSTERS, "a cluster with the user's own pod network and encryption
       resources,
     });
     expect((await user.json("apply", "-f", user.write("cluster.yaml", spec))).cluster.phase).toBe("AwaitingNetwork");
-    const manifests = [user.write("network.yaml", podNetwork())];
-    expect((await user.json("apply", "-f", user.write("cluster.yaml", { ...spec, manifests }))).cluster.phase).toBe(
-      "Ready",
-    );
+    const charts = [
+      networkChart(user),
+      { name: "web", chart: writeChart(user, "web", ECHO), namespace: "web", values: { from: "the file" } },
+    ];
+    const { cluster } = await user.json("apply", "-f", user.write("cluster.yaml", { ...spec, charts }));
+    expect(cluster.phase).toBe("Ready");
+  });
+
+  test("has ordinary releases, and plans only for the chart that has been edited", async () => {
+    expect(JSON.parse(await helm(user, "get", "values", "web", "-n", "web", "-o=json"))).toEqual({ from: "the file" });
+    user.write("charts/web/values.yaml", { edited: true });
+    expect(await user.json("apply", NAME, "--dry-run")).toMatchObject({
+      changes: [{ path: "charts[web].files[values.yaml]" }],
+      steps: [{ title: "upgrade the chart web" }],
+    });
   });
 
   test("encrypts Secrets with a key that is in no record, log or event", async () => {
@@ -89,14 +72,9 @@ describeWith(CLUSTERS, "a cluster with the user's own pod network and encryption
   });
 
   test("loads an image into a node whose snapshotter is not overlayfs", async () => {
-    const tag = "test-native:dev";
-    user.write("layer", "a file");
-    await run("tar", ["-cf", `${user.folder}/layer.tar`, "-C", user.folder, "layer"]);
-    await docker("import", `${user.folder}/layer.tar`, tag);
-    onTestFinished(() => docker("rmi", tag));
     // containerd has this snapshotter too, so it need not restart for `ctr` to use it.
     await docker("exec", SERVER, "sed", "-i", '1i snapshotter = "native"', "/etc/containerd/config.toml");
-    await user.quorate("image", "load", NAME, tag);
+    await loadFile(user, NAME, "test-native:dev", "a file");
     const unpacked = await docker("exec", SERVER, "ctr", "-n", "k8s.io", "snapshots", "--snapshotter=native", "list");
     expect(unpacked).toMatch(/Committed/);
   });

@@ -17,6 +17,7 @@ export const UNREACHED = {
     "drill.keep-writing",
     "drill.check",
   ],
+  "The model has no Helm": ["chart.install", "chart.uninstall"],
   "The model's etcd has no quota and no alarms": ["etcd.compact"],
   "Only Quorate changes the model's members": ["etcd.remove-stale"],
   "The cluster file has no ports, proxy, registries, external etcd or pod network of its own": [

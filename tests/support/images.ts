@@ -38,3 +38,19 @@ export async function expectToLoadImage(user, cluster, nodes) {
     await user.kubectl("delete", "pod", "reader");
   }
 }
+
+/** Loads an image of one file, and returns the image's id. */
+export async function loadFile(user, cluster, tag, content, ...flags) {
+  user.write("layer", content);
+  await run("tar", ["-cf", `${user.folder}/layer.tar`, "-C", user.folder, "layer"]);
+  const id = await docker("import", `${user.folder}/layer.tar`, tag);
+  await user.quorate("image", "load", cluster, tag, ...flags).finally(() => docker("rmi", tag));
+  return id;
+}
+
+/** The id of the image that has this name in a node's container, if one has. */
+export async function loadedOn(container, tag) {
+  const ctr = (...args) => docker("exec", container, "ctr", "-n", "k8s.io", ...args);
+  const [digest] = (await ctr("images", "list", `name==docker.io/library/${tag}`)).match(/sha256:\w{64}/) ?? [];
+  return digest && JSON.parse(await ctr("content", "get", digest)).config.digest;
+}

@@ -17,6 +17,7 @@ const NEEDS = {
   "etcd 3.6 or later": () =>
     /Version: 3\.[6-9]/.test(spawnSync(ETCD, ["--version"], { encoding: "utf8" }).stdout ?? ""),
   "a mount namespace": () => works("unshare", "--mount", "mount", "-t", "tmpfs", "tmpfs", tmpdir()),
+  helm: () => works("helm", "version"),
   openssl: () => works("openssl", "version"),
   SeaweedFS: () => works("weed", "version"),
   deno: () => works("deno", "--version"),

@@ -1,6 +1,6 @@
 // What the daemon and the CLI share beyond the public SDK. It is not published, and may change at any time.
 
-export { connectBus, inboxOf, variablesOf } from "./bus/address.ts";
+export { connectBus, inboxOf, isLoopback, variablesOf } from "./bus/address.ts";
 export type { AccessKey } from "./bus/backups.ts";
 export type { Certificate } from "./bus/certificates.ts";
 export { runRelayed } from "./bus/command.ts";
@@ -41,6 +41,7 @@ export * from "./remote/protocol.ts";
 export * from "./remote/validate.ts";
 export { type BucketAddress, type BucketSpec, bucketSchema } from "./spec/backups.ts";
 export { DEFAULT_VALIDITY, renewalMarginOf, renewsByDefault } from "./spec/certificates.ts";
+export { type ChartSpec, isLocalChart } from "./spec/charts.ts";
 export * from "./spec/check.ts";
 export * from "./spec/fields.ts";
 export { driverRules } from "./spec/hosts.ts";

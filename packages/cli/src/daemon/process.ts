@@ -6,9 +6,9 @@ import { runtimeArguments } from "@quorate/sdk/internal";
 /** The build puts the daemon beside the CLI's bundle. */
 export const DAEMON_ENTRY = new URL("daemon.js", import.meta.url);
 
-/** The daemon's own setting, and what finds or downloads nats-server. It outlives this shell, so it gets no others. */
+/** The daemon's own setting, and what finds or downloads programs and charts. It outlives this shell, so no others. */
 const INHERITED =
-  /^(QUORATE_STARTS_AT_BOOT|PATH|HOME|TZ|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|DENO_(DIR|CERT|TLS_CA_STORE))$/i;
+  /^(QUORATE_STARTS_AT_BOOT|PATH|HOME|TZ|(HTTPS?|NO)_PROXY|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR)|DENO_(DIR|CERT|TLS_CA_STORE)|XDG_CONFIG_HOME|HELM_(CONFIG_HOME|REGISTRY_CONFIG|REPOSITORY_CONFIG))$/i;
 
 export const daemonEnvironment = (): Record<string, string> =>
   Object.fromEntries(

@@ -11,6 +11,7 @@ import {
   formatPath,
   type Issue,
   invalidSpec,
+  isLocalChart,
   isMapping,
   ProblemError,
   problemOf,
@@ -62,6 +63,19 @@ function* missingFiles({ manifests = [], files = [], driver, etcd, registries = 
   for (const [index, source] of manifests.entries())
     if (typeof source === "string" && !statOf(source))
       yield { path: ["manifests", index], message: `there is no file or folder ${source}` };
+}
+
+function* missingCharts({ charts = [] }: Spec): Generator<Issue> {
+  for (const [index, chart] of charts.entries()) {
+    if (isLocalChart(chart) && !statOf(chart.chart))
+      yield {
+        path: ["charts", index, "chart"],
+        message: `there is no file or folder ${chart.chart}`,
+        hint: "For a chart in a repository, give its name here, and add `repo: URL`.",
+      };
+    for (const [at, file] of (chart.valuesFiles ?? []).entries())
+      yield* unlessFile(file, ["charts", index, "valuesFiles", at]);
+  }
 }
 
 function statOf(path: string): Stats | undefined {
@@ -129,7 +143,7 @@ export class Draft {
     const choice = given ? { driver: given, names: [] } : await chooseDriver(driverFor(this.value));
     const strict = this.checkWith(choice);
     const spec = strict.issues ? (cluster === "any" ? await this.asPartialSpec() : undefined) : strict.spec;
-    const issues = spec ? (remoteBus() ? [] : [...missingFiles(spec)]) : (strict.issues ?? []);
+    const issues = spec ? (remoteBus() ? [] : [...missingFiles(spec), ...missingCharts(spec)]) : (strict.issues ?? []);
     for (const note of [...this.notes, ...(spec ? await remoteEngineNotes(spec) : [])]) tell(describeNote(note));
     const findings = [
       ...(this.file?.findings ?? []),

@@ -24,6 +24,8 @@ const localPaths = (driver: DriverSchemas): string[][] =>
 /** The daemon runs in another working directory, so it takes only absolute paths. */
 export function withAbsolutePaths(spec: unknown, driver: DriverSchemas, folder: string): unknown {
   const change = (value: unknown, [key, ...rest]: readonly string[]): unknown => {
+    // With a `repo`, `chart` is a name.
+    if (key === "chart" && isMapping(value) && "repo" in value) return value;
     if (key === undefined)
       return typeof value === "string" && value !== "" && !isUrl(value)
         ? resolve(folder, value.replace(/^~(?=\/)/, homedir))
@@ -31,5 +33,5 @@ export function withAbsolutePaths(spec: unknown, driver: DriverSchemas, folder: 
     if (key === "[]") return Array.isArray(value) ? value.map((item) => change(item, rest)) : value;
     return isMapping(value) && key in value ? { ...value, [key]: change(value[key], rest) } : value;
   };
-  return localPaths(driver).reduce(change, spec);
+  return [...localPaths(driver), ["charts", "[]", "chart"]].reduce(change, spec);
 }

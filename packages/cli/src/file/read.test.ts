@@ -255,3 +255,17 @@ test("keeps a variable's value and escaped text as text, whatever they hold", as
   });
   await fc.assert(property, { seed: 1, numRuns: 200 });
 });
+
+test("takes a chart's paths from the file's folder, and leaves its name in a repository", async () => {
+  const charts = [
+    { name: "a", chart: ".", valuesFiles: ["cluster.yaml"] },
+    { name: "b", chart: "b", repo: "https://charts.example.com" },
+  ];
+  expect((await specOf(JSON.stringify({ name: "demo", charts }))).charts).toEqual([
+    { name: "a", chart: folder, valuesFiles: [join(folder, "cluster.yaml")] },
+    charts[1],
+  ]);
+  expect(await faultsOf("name: demo\ncharts:\n  - {name: a, chart: bitnami/nginx}\n")).toEqual([
+    expect.stringMatching(/^3:22 charts\[0\].chart: there is no file or folder .*add `repo: URL`/),
+  ]);
+});

@@ -21,9 +21,9 @@ import {
 } from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
 import type { Logger } from "pino";
+import exitWithParentScript from "../programs/exit-with-parent.sh";
 import { afterCrash, type BackOff } from "./back-off.ts";
 import { type Account, type Bus, DAEMON_CONNECTION } from "./bus.ts";
-import exitWithParentScript from "./exit-with-parent.sh";
 import { listenerFor } from "./listener.ts";
 import { DAEMON_USER, LOCAL_USER, natsConfig, newPassword, type ServerSettings } from "./nats-config.ts";
 

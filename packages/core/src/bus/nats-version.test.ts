@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { NATS_VERSION } from "./nats-download.ts";
+import { NATS_VERSION } from "./nats-program.ts";
 import { whyNotNats } from "./nats-version.ts";
 
 test.each(["2.10.27", "2.11.15", "2.12.6", "2.14.0", "3.0.0", NATS_VERSION])("accepts nats-server %s", (version) => {

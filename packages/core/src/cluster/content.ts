@@ -1,4 +1,4 @@
-// The content of the local files that a spec names: manifests, files for the nodes, and registry credentials.
+// The content of the local files that a spec names: manifests, charts, files for the nodes, and registry credentials.
 import {
   type FullSpec,
   type MachineFile,
@@ -7,6 +7,7 @@ import {
   type SpecChange,
   sha256,
 } from "@quorate/sdk/internal";
+import type { ReadChart } from "./charts.ts";
 import { MASK } from "./masks.ts";
 import type { Inputs } from "./record.ts";
 
@@ -21,6 +22,8 @@ export interface Manifest {
 
 export interface Content {
   readonly manifests: readonly Manifest[];
+  /** Absent if there are none. */
+  readonly charts?: readonly ReadChart[];
   readonly files: Readonly<Record<Role, readonly MachineFile[]>>;
   readonly registries: readonly (Registry & { readonly ca?: string; readonly password?: string })[];
 }

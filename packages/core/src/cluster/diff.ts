@@ -35,7 +35,7 @@ function keyed(list: unknown): Map<string, unknown> {
 function* inLists(path: string, from: unknown, to: unknown): Generator<SpecChange> {
   const [before, after] = [keyed(from), keyed(to)];
   for (const [key, item] of before)
-    if (after.has(key)) yield* differences(`${path}[${key}]`, item, after.get(key));
+    if (after.has(key)) yield* differences(`${path}[${key.includes(SEAL) ? MASK : key}]`, item, after.get(key));
     else yield { path, from: item };
   for (const [key, item] of after) if (!before.has(key)) yield { path, to: item };
   const order = (these: Map<string, unknown>, those: Map<string, unknown>): string[] =>

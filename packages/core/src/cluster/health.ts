@@ -11,6 +11,7 @@ import {
 } from "@quorate/sdk/internal";
 import { localEndpoint, urlOf } from "./addresses.ts";
 import { adviceFor, removalNotes, unfinishedNote } from "./advice.ts";
+import { bringsPodNetwork } from "./charts.ts";
 import { driftProblems } from "./drift.ts";
 import {
   alarmsIn,
@@ -41,6 +42,7 @@ export const publicOperation = ({
 export const expectsNetwork = ({ spec }: ClusterRecord, { kubeNodes }: Observation): boolean =>
   spec.network.cni !== "none" ||
   (spec.manifests ?? []).length > 0 ||
+  (spec.charts ?? []).some((chart) => bringsPodNetwork(spec, chart)) ||
   [...(kubeNodes?.values() ?? [])].some(({ condition }) => condition === "ready");
 
 export const isHealthyPhase = (phase: Phase): boolean => phase === "Ready" || phase === "AwaitingNetwork";

@@ -1,5 +1,6 @@
 import type { Machine, Taint } from "@quorate/sdk/internal";
 import { peerUrl } from "./addresses.ts";
+import type { Release } from "./charts.ts";
 import type { Condition } from "./conditions.ts";
 import type { Member, MemberReport } from "./quorum.ts";
 import type { Installation } from "./record.ts";
@@ -79,6 +80,8 @@ export interface Observation {
   readonly dns?: Condition;
   /** Drift in the cluster's objects and published ports. A machine's drift is in its `facts`. */
   readonly drift?: readonly Drift[];
+  /** By `NAMESPACE/NAME`. Read only for planning, if the spec has charts. */
+  readonly releases?: ReadonlyMap<string, Release>;
   /** Soonest first. */
   readonly certificates?: readonly Expiry[];
   /** By endpoint. */

@@ -80,7 +80,10 @@ export interface Recovery {
   /** The id of the snapshot to restore. Without one, the data comes from the surviving member with the newest. */
   readonly snapshot?: string;
   /** These keys of the record as they were when the restored data was current. */
-  readonly before: Pick<ClusterRecord, "endpoint" | "installed" | "manifestsDigest" | "addons" | "secretKeys">;
+  readonly before: Pick<
+    ClusterRecord,
+    "endpoint" | "installed" | "manifestsDigest" | "addons" | "releases" | "secretKeys"
+  >;
   /** The data predates a rollout, so the cluster's settings in it must be written again. */
   readonly outdated?: boolean;
   /** The data has another cluster CA or service account key in it, so pods must be given the current ones. */
@@ -120,7 +123,7 @@ export interface Rollout {
     Partial<FullSpec> & {
       /** Set if the rollout is for changed files. */
       readonly content?: Inputs & {
-        readonly spec: Pick<FullSpec, "manifests" | "files" | "registries" | "localRegistry">;
+        readonly spec: Pick<FullSpec, "manifests" | "charts" | "files" | "registries" | "localRegistry">;
       };
       /** Set if the rollout is for new certificates. */
       readonly issued?: Pick<ClusterRecord, "authorities" | "reissues">;
@@ -237,6 +240,8 @@ export interface ClusterRecord extends Inputs {
   readonly manifestsDigest?: string;
   /** The last applied digest of each add-on other than storage and manifests. Read it with `appliedDigestOf`. */
   readonly addons?: Readonly<Record<string, string>>;
+  /** The digest of each Helm release that Quorate has made, by `NAMESPACE/NAME`. See charts.ts. */
+  readonly releases?: Readonly<Record<string, string>>;
   /** The ports that the driver may have published. `digest` is that of the request, and is set once it succeeded. */
   readonly published?: { readonly ports: readonly number[]; readonly digest?: string; readonly registry?: Endpoint };
   /** The unfinished recovery or restore. */

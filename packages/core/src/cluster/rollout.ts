@@ -30,8 +30,8 @@ function rollbackPoint({ spec, platform, roll: rollout, secretKeys }: ClusterRec
 export function rolloutTo(record: ClusterRecord, spec: FullSpec, reloads = record.reloads): Rollout | undefined {
   const rollout = record.roll;
   if (!needsRollout(record, spec, reloads)) return rollout;
-  const { kubernetes, manifests, files, registries, localRegistry } = record.spec;
-  const content = { ...inputsOf(record), spec: { manifests, files, registries, localRegistry } };
+  const { kubernetes, manifests, charts, files, registries, localRegistry } = record.spec;
+  const content = { ...inputsOf(record), spec: { manifests, charts, files, registries, localRegistry } };
   const certifies = isOn({ ...record, spec }, "verifyKubelets") && !isOn(record, "verifyKubelets");
   return {
     ...rollout,
@@ -95,12 +95,13 @@ export const withKeyRotation = (record: ClusterRecord): ClusterRecord =>
 export function withoutFailedChange(record: ClusterRecord): ClusterRecord {
   if (!record.roll?.before || record.roll.midway) return record;
   const { platform, roll: earlierRollout, secretKeys, content, issued } = record.roll.before;
-  const { manifests, files, registries, localRegistry } = (content ?? record).spec;
+  const { manifests, charts, files, registries, localRegistry } = (content ?? record).spec;
   const { authorities, reissues } = issued ?? record;
   const spec = {
     ...record.spec,
     ...pick(record.roll.before as FullSpec, ROLLOUT_KEYS),
     manifests,
+    charts,
     files,
     registries,
     localRegistry,

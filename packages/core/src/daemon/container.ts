@@ -9,9 +9,10 @@ import type { Account, Bus } from "../bus/bus.ts";
 import { EventLog } from "../bus/event-log.ts";
 import { EventStream } from "../bus/event-stream.ts";
 import { joinCluster } from "../bus/joined.ts";
-import { findNatsServer, searchFolders } from "../bus/nats-binary.ts";
+import { NATS_SERVER } from "../bus/nats-program.ts";
 import { NatsServer } from "../bus/nats-server.ts";
 import { readAccounts, Users } from "../bus/users.ts";
+import { Helm } from "../charts/helm.ts";
 import { Forwards } from "../endpoint/forwards.ts";
 import { Actions } from "../engine/actions.ts";
 import { Admission } from "../engine/admission.ts";
@@ -27,6 +28,7 @@ import { Monitor } from "../monitor/monitor.ts";
 import type { Policy } from "../monitor/policy.ts";
 import { Risks } from "../monitor/risks.ts";
 import { Bundles } from "../node/bundles.ts";
+import { findProgram } from "../programs/find.ts";
 import type { ActionTable } from "../session/action.ts";
 import { SecretCache } from "../session/secret-cache.ts";
 import type { DriftCheck } from "../session/session.ts";
@@ -51,13 +53,8 @@ const HISTORY: ServiceIdentifier<History> = Symbol("history");
 
 async function startBus(home: string, { nats }: Config, accounts: readonly Account[], log: Logger): Promise<Bus> {
   if (nats?.join) return joinCluster(nats.join, home);
-  const search = {
-    setting: nats?.server,
-    mirror: nats?.mirror,
-    folders: searchFolders(process.env.PATH),
-    downloads: join(home, "bin"),
-  };
-  return NatsServer.start(await findNatsServer(search, log), home, nats, accounts, log);
+  const { path } = await findProgram(NATS_SERVER, { setting: nats?.server, mirror: nats?.mirror, home }, log);
+  return NatsServer.start(path, home, nats, accounts, log);
 }
 
 /** Wires the daemon together. `entry` is the daemon's own file, with the driver host and the drivers beside it. */
@@ -118,7 +115,8 @@ function bindEngine(container: Container, home: string, log: Logger): void {
       const sessions = new Sessions(drivers, new SecretCache(), new AppliedStore(join(home, "applied")), driftChecks);
       const bundles = new Bundles(join(home, "bundles"), async () => (await readConfig(home)).bundles ?? {});
       const forwards = new Forwards((record) => sessions.open(record));
-      return { store, sessions, drivers, bundles, forwards, snapshots: new Snapshots(files, store, sessions), addons };
+      const snapshots = new Snapshots(files, store, sessions);
+      return { store, sessions, drivers, bundles, forwards, snapshots, addons, helm: new Helm(home, log) };
     },
     [STORE, KnownDrivers, SnapshotFolder, all(ADDON), all(DRIFT_CHECK)],
   );

@@ -6,6 +6,7 @@ import type { Addon } from "../addons/addon.ts";
 import { addonActions } from "../addons/addon.ts";
 import { manifests } from "../addons/manifests.ts";
 import { storage } from "../addons/storage.ts";
+import { chartActions } from "../charts/actions.ts";
 import { endpointActions } from "../endpoint/actions.ts";
 import { portDrift } from "../endpoint/ports.ts";
 import { Admission } from "../engine/admission.ts";
@@ -75,6 +76,7 @@ const ACTION_TABLES = [
   endpointActions,
   kubeadmActions,
   addonActions,
+  chartActions,
   readinessActions,
   rolloutActions,
   secretActions,

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type Server, type Socket } from "node:net";
+import { type AddressInfo, createServer, type Server, type Socket } from "node:net";
 import { pipeline } from "node:stream/promises";
 import { API_PORT, connect, errnoOf, LOOPBACK, ProblemError, portTaken, sleep, within } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -56,6 +56,15 @@ class Forward {
     this.connections.delete(server);
     for (const socket of sockets) socket.destroy();
   }
+}
+
+/** Forwards a free port for as long as `work` runs, and gives it the API's URL there. */
+export function withForward<T>(session: Session, work: (url: string) => Promise<T>): Promise<T> {
+  return session.drafting(session.record, async (own) => {
+    const forward = new Forward(own);
+    await once(forward.server.listen(0, LOOPBACK), "listening");
+    return work(`https://${LOOPBACK}:${(forward.server.address() as AddressInfo).port}`).finally(() => forward.close());
+  });
 }
 
 /** The port forwards of clusters whose endpoint the daemon's machine cannot reach. */

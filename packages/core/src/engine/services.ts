@@ -1,4 +1,5 @@
 import type { Addon } from "../addons/addon.ts";
+import type { Helm } from "../charts/helm.ts";
 import type { Forwards } from "../endpoint/forwards.ts";
 import type { Bundles } from "../node/bundles.ts";
 import type { Drivers, Sessions } from "../session/sessions.ts";
@@ -14,4 +15,5 @@ export interface Services {
   readonly forwards: Forwards;
   readonly snapshots: Snapshots;
   readonly addons: readonly Addon[];
+  readonly helm: Helm;
 }

@@ -4,6 +4,7 @@ import { endpointKind } from "../cluster/addresses.ts";
 import { type Mark, marksOf, type Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
+import { planCharts } from "./charts.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import type { Digests, Planning, PreparedNode, StartedNode } from "./planning.ts";
 import { prepareMachines } from "./provision.ts";
@@ -142,5 +143,6 @@ export function planGrowth(
   const firstStarted = completeFirstServer(planning, first, gates);
   const started = [firstStarted, ...(second ? [startSecond(planning, second, gates)] : [])];
   makeUsable(planning, [...started, ...startOthers(planning, others, gates)], firstStarted, reachable);
+  planCharts(planning);
   return graph.steps;
 }

@@ -24,6 +24,10 @@ export interface Digests {
   readonly manifests?: string;
   readonly files: Readonly<Partial<Record<Role, string>>>;
   readonly registries?: string;
+  /** The `releaseDigest` of each chart, by its name. A chart that has none is left as it is. */
+  readonly charts?: ReadonlyMap<string, string>;
+  /** The operation has shown, as a loss, that it uninstalls the releases that the spec has dropped. */
+  readonly uninstalls?: boolean;
   /** In the order in which they are applied. */
   readonly addons?: readonly PlannedAddon[];
 }

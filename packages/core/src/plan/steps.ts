@@ -25,6 +25,8 @@ export const CLUSTER_STEPS = {
   "dns.spread": { label: "spread CoreDNS over the nodes" },
   "dns.wait": { label: "wait for CoreDNS" },
   "addon.apply": { label: "apply an add-on" },
+  "chart.install": { label: "install a chart", slow: true },
+  "chart.uninstall": { label: "uninstall a release", slow: true },
   "snapshot.save": { label: "save a snapshot", slow: true },
   "etcd.compact": { label: "compact etcd, and clear its alarm", slow: true },
   "etcd.remove-stale": { label: "remove the stale members from etcd", holds: "membership" },

@@ -3,6 +3,7 @@ import { expectsNetwork } from "../cluster/health.ts";
 import { labelsPatch, wantedLabels } from "../cluster/labels.ts";
 import type { Installation } from "../cluster/record.ts";
 import { appliedDigestOf } from "../cluster/record-access.ts";
+import { planEarlyCharts } from "./charts.ts";
 import type { Gate } from "./graph.ts";
 import type { Milestone, Planning, StartedNode } from "./planning.ts";
 
@@ -46,6 +47,7 @@ export function makeUsable(
     unless: has("configuration"),
   });
   const applied = applyAddons(planning, { api: [reachable], controllers: [proxying, first.controlling, reachable] });
+  const charted = planEarlyCharts(planning, [...applied, ...proxying, ...first.controlling, ...reachable]);
 
   const usable = nodes.map(({ node, kubelet }) => {
     const condition = observed.kubeNodes?.get(node.name)?.condition;
@@ -54,7 +56,7 @@ export function makeUsable(
         after: [kubelet],
         unless: condition === "no-network" && joined(node),
       });
-    const network = record.spec.network.cni === "none" ? applied : [];
+    const network = record.spec.network.cni === "none" ? charted : [];
     const ready = graph.node("node.wait", node, {
       after: [kubelet, network],
       unless: condition === "ready" && joined(node),

@@ -31,11 +31,13 @@ async function registryOn(session: Session, registry: Registry, call: Call): Pro
   return (caFile && !ca) || (passwordFile && !password) ? readRegistry(registry) : { ...registry, ca, password };
 }
 
-/** Whether a create was interrupted before it applied its manifests. A restore's etcd data has them already. */
-const awaitsManifests = (record: ClusterRecord): boolean =>
+/** Whether a create is unfinished. A restore is none: its etcd data has the manifests and the charts already. */
+const isBeingCreated = (record: ClusterRecord): boolean =>
   record.stage !== "built" &&
-  record.manifestsDigest === undefined &&
   !(record.rebuild ?? record.restored ?? intentOf<Pick<ClusterRecord, "rebuild">>(record).rebuild);
+
+const awaitsManifests = (record: ClusterRecord): boolean =>
+  isBeingCreated(record) && record.manifestsDigest === undefined;
 
 /**
  * For a record without `applied`, which has only the paths. Files are read back from the nodes, or from the user's disk
@@ -56,7 +58,7 @@ async function onNodes(session: Session, call: Call): Promise<Content> {
 export const lastApplied = async (session: Session, store: AppliedStore, call: Call): Promise<Content> =>
   (await store.read(session.record)) ?? onNodes(session, call);
 
-/** Applying a manifest overwrites live changes, so only an operation that `readsFiles` gets the manifests. */
+/** A manifest or a chart overwrites live changes, so only an operation that `readsFiles` gets them. */
 export async function sourcesFor(
   session: Session,
   store: AppliedStore,
@@ -67,6 +69,7 @@ export async function sourcesFor(
   const unknown = record.applied === undefined;
   const content = await (readsFiles && unknown ? readContent(record.spec) : lastApplied(session, store, call));
   const manifests = readsFiles || awaitsManifests(record) ? content.manifests : [];
-  const sources = sourcesOf(record.spec, { ...content, manifests });
-  return { ...sources, digests: { ...sources.digests, unsure: unknown && !readsFiles } };
+  const charts = readsFiles || isBeingCreated(record) ? content.charts : undefined;
+  const sources = sourcesOf(record.spec, { ...content, manifests, charts });
+  return { ...sources, digests: { ...sources.digests, unsure: unknown && !readsFiles, uninstalls: readsFiles } };
 }

@@ -15,6 +15,7 @@ import {
 } from "@quorate/sdk/internal";
 import { parseDocument } from "yaml";
 import { parseManifests } from "../clients/kube/manifests.ts";
+import { releaseDigest } from "../cluster/charts.ts";
 import type { Content, Manifest } from "../cluster/content.ts";
 import { CA_NAMES, type CAs, type CaName, type ClusterRecord, type Inputs, type KeyPair } from "../cluster/record.ts";
 import { CA_INFO, haveOneKey } from "../pki/authorities.ts";
@@ -33,7 +34,7 @@ export interface Sources extends Content {
 const unreadable = (path: string, key: string, error: unknown): Error =>
   refusal("unreadable-file", `Cannot read ${path}, which \`${key}\` names: ${fileFault(error)}`);
 
-async function read(path: string, key: string): Promise<Buffer> {
+export async function read(path: string, key: string): Promise<Buffer> {
   try {
     const file = await stat(path);
     if (!file.isFile()) throw new Error("it is not a file");
@@ -44,7 +45,7 @@ async function read(path: string, key: string): Promise<Buffer> {
   }
 }
 
-const readText = async (path: string, key: string): Promise<string> => decodeText(await read(path, key), path);
+export const readText = async (path: string, key: string): Promise<string> => decodeText(await read(path, key), path);
 
 const digestOf = (parts: readonly string[]): string | undefined =>
   parts.length > 0 ? sha256(JSON.stringify(parts)) : undefined;
@@ -193,14 +194,20 @@ export const readContent = async (spec: FullSpec): Promise<Content> => ({
 });
 
 /** Adds the digests that the nodes' marks and the record hold once this content is applied. */
-export function sourcesOf({ localRegistry }: FullSpec, content: Content): Sources {
+export function sourcesOf({ localRegistry, charts = [] }: FullSpec, content: Content): Sources {
   const { manifests, files, registries } = content;
   const filesDigest = (role: Role): string | undefined =>
     digestOf(files[role].map(({ path, mode, content }) => `${path} ${mode} ${sha256(content)}`));
   const pulling = digestOf(
     [...registries, ...(localRegistry ? [localRegistry] : [])].map((each) => JSON.stringify(each)),
   );
+  const releases = charts.flatMap((chart) => {
+    const found = content.charts?.find(({ name }) => name === chart.name);
+    return found ? [[chart.name, releaseDigest(chart, found)] as const] : [];
+  });
   const digests = {
+    charts: new Map(releases),
+    uninstalls: true,
     manifests: digestOf(manifests.map(({ text }) => text)),
     files: { server: filesDigest("server"), agent: filesDigest("agent") },
     // A node whose mark lacks "headers" still has those passwords in the kubelet's file, and needs new files.

@@ -11,26 +11,40 @@ const file = z.object({ path: z.string(), mode: z.number(), content: z.string() 
 export const appliedSchema = z.object({
   manifests: z.array(z.looseObject({ apiVersion: z.string(), kind: z.string(), name: z.string(), text: z.string() })),
   files: z.object({ server: z.array(file), agent: z.array(file) }),
+  charts: z
+    .array(
+      z.object({
+        name: z.string(),
+        origin: z.string().optional(),
+        title: z.string(),
+        archive: z.string(),
+        files: z.record(z.string(), z.string()),
+        valuesFiles: z.array(z.string()).readonly(),
+      }),
+    )
+    .readonly()
+    .optional(),
   registries: z.array(validatedOnly<Content["registries"][number]>(z.looseObject({ host: z.string() }))),
 });
 
 /** `Content` as JSON, with each file in base64. */
 export type Applied = z.output<typeof appliedSchema>;
 
-export function toApplied({ manifests, files, registries }: Content): Applied {
+export function toApplied({ manifests, files, registries, charts }: Content): Applied {
   const encoded = (role: keyof Content["files"]): Applied["files"]["server"] =>
     files[role].map(({ path, mode, content }) => ({ path, mode, content: Buffer.from(content).toString("base64") }));
   return {
     manifests: manifests.map((each) => ({ ...each })),
     files: { server: encoded("server"), agent: encoded("agent") },
     registries: [...registries],
+    ...(charts && { charts }),
   };
 }
 
-export function fromApplied({ manifests, files, registries }: Applied): Content {
+export function fromApplied({ manifests, files, registries, charts }: Applied): Content {
   const decoded = (role: keyof Content["files"]): Content["files"]["server"] =>
     files[role].map((each) => ({ ...each, content: Buffer.from(each.content, "base64") }));
-  return { manifests, files: { server: decoded("server"), agent: decoded("agent") }, registries };
+  return { manifests, files: { server: decoded("server"), agent: decoded("agent") }, registries, charts };
 }
 
 export const NO_CONTENT: Content = { manifests: [], files: { server: [], agent: [] }, registries: [] };

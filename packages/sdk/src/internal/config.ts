@@ -80,6 +80,7 @@ const configSchema = z.strictObject({
     .partial()
     .nullish(),
   bundles: z.strictObject({ mirror: mirrorUrl, registryMirror: mirrorUrl }).partial().nullish(),
+  helm: z.strictObject({ path: absolutePath, mirror: mirrorUrl }).partial().nullish(),
   drivers: z
     .record(driverName, z.string().min(1))
     .refine(

@@ -97,6 +97,7 @@ export const FIELDS: Readonly<Record<SpecPath, FieldRule>> = {
   "addons.ingress": rule("apply"),
   "addons.metrics": rule("apply"),
   manifests: rule("apply", { secret: true }),
+  charts: rule("apply", { secret: true }),
   files: rule("apply"),
   "kubeadm.clusterConfiguration": rule("rollout", {
     removable: true,

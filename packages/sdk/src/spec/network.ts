@@ -32,7 +32,7 @@ export const network = some({
     .describe("When pods' traffic goes by VXLAN. The default, `auto`, is between subnets."),
   cni: z
     .enum(["ptp", "none"])
-    .describe("The pod network. With `none`, bring your own in `manifests`. The default is `ptp`."),
+    .describe("The pod network. With `none`, bring your own in `manifests` or `charts`. The default is `ptp`."),
 });
 
 export type Network = z.output<typeof network>;

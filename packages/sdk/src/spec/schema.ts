@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { DriverSchemas } from "../driver.ts";
 import { addons } from "./addons.ts";
 import { certificates } from "./certificates.ts";
+import { charts } from "./charts.ts";
 import { clusterConfiguration, kubeProxyConfiguration, some } from "./kubeadm.ts";
 import { kubeletConfiguration } from "./kubelet.ts";
 import { manifests } from "./manifests.ts";
@@ -182,6 +183,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
       ),
     ...policies,
     addons: addons.optional(),
+    charts: charts.optional().describe("Helm charts to install, in order, after the add-ons and `manifests`."),
     manifests: manifests
       .optional()
       .describe(

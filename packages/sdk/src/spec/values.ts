@@ -114,7 +114,7 @@ export function suggestName(name: string, longest: number): string {
 
 const EMPTY_NAME = 'must not be empty: use lower-case letters, digits and "-", such as "demo"';
 
-const name = (longest: number, why: string): z.ZodType<string, string | number> =>
+export const name = (longest: number, why: string): z.ZodType<string, string | number> =>
   z
     .union([z.string(), z.number()], { error: ({ input }) => (input === null ? EMPTY_NAME : undefined) })
     .transform(String)

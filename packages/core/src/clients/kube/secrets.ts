@@ -5,7 +5,7 @@ import { ifNotFound, type KubeClient, KubeError, listAll, MERGE_PATCH } from "./
 const AT_ONCE = 4;
 
 /** The daemon has no use for a Secret's content, and a page of them can have hundreds of megabytes. */
-const onlyMetadata = (kind: string): string => `application/json;as=${kind};g=meta.k8s.io;v=v1`;
+export const onlyMetadata = (kind: string): string => `application/json;as=${kind};g=meta.k8s.io;v=v1`;
 
 /** Gives how many there were. They are listed first, since a list that is read slowly expires. */
 async function patchSecrets(kube: KubeClient, query: string, patch: object, signal: AbortSignal): Promise<number> {

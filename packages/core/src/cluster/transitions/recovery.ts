@@ -37,6 +37,7 @@ export const etcdRestored = (first: string, peerUrl: string): Transition =>
       installed: before.installed,
       manifestsDigest: before.manifestsDigest,
       addons: before.addons,
+      releases: before.releases,
       roll: gainsKeys ? { ...rollout, before: undefined } : rollout,
       rebuild: { ...recovery, stage: "restored" },
       restored: snapshot ? { snapshot, revision } : record.restored,

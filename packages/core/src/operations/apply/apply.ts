@@ -26,7 +26,7 @@ type Agreement = Pick<RequestOf<"cluster.apply">, "confirm" | "digest">;
 function omittedKeys(spec: FullSpec, file: unknown): string[] {
   const kept = CLUSTER_PATHS.filter(
     (path) =>
-      FIELDS[path].removable &&
+      (FIELDS[path].removable || path === "charts") &&
       canonicalForm(valueAt(spec, path)) !== undefined &&
       valueAt(file as object, path) === undefined,
   );
@@ -43,7 +43,7 @@ async function previewWithFiles(
   { confirm, digest }: Agreement,
 ): Promise<Preview> {
   const { record } = session;
-  const { content, inputs, changes } = await readLocalFiles(session, services.sessions.applied, wanted, call);
+  const { content, inputs, changes } = await readLocalFiles(session, services, wanted, call);
   const route = await routeTo(session, wanted, [], call);
   const draft = atLeg(withSpec({ ...record, ...inputs }, wanted), route[0]);
   const agreesToAll = confirm !== undefined && digest === undefined && !(record.spec.protect && wanted.protect);

@@ -2,6 +2,7 @@
 
 import type { Call } from "@quorate/sdk/internal";
 import { changesTo } from "../../cluster/changes.ts";
+import { releasesLost } from "../../cluster/charts.ts";
 import { assertUnprotected } from "../../cluster/guards.ts";
 import { nodesBeingRemoved } from "../../cluster/membership.ts";
 import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
@@ -45,6 +46,7 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
     findings: earlier && asked ? [`This finishes ${earlier}.`] : [],
     losses: [
       nodesLost(record, nodesToDestroy(draft)),
+      (kind === "apply" || kind === "scale") && releasesLost(draft),
       protectionsLost(record.spec, draft.spec),
       earlier && !asked && `This also finishes ${earlier}`,
       rollout?.restartsPods && PODS_RESTART,

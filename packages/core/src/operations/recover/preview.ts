@@ -70,7 +70,7 @@ async function choose(
   const snapshot = asked.snapshot ?? earlier?.snapshot;
   const { opened, shown, newer, passedOver } = await chooseSnapshot(snapshots, record, snapshot, revisions);
   if (opened) assertReadable(record.spec, opened.cluster);
-  const { endpoint, installed, manifestsDigest, addons, secretKeys } = opened?.cluster ?? record;
+  const { endpoint, installed, manifestsDigest, addons, releases, secretKeys } = opened?.cluster ?? record;
   const held = revisions.map((revision) =>
     revision === undefined ? "data that can be read only once it has stopped" : `revision ${revision}`,
   );
@@ -79,7 +79,7 @@ async function choose(
     recovery: {
       id: new Date().toISOString().replace(/[-:.]/g, ""),
       snapshot: opened && shown?.id,
-      before: { endpoint, installed, manifestsDigest, addons, secretKeys },
+      before: { endpoint, installed, manifestsDigest, addons, releases, secretKeys },
       outdated: opened && differ(opened.cluster, record),
       otherTrust: opened && trustOf(opened.cluster) !== trustOf(record),
       rival: newer && { id: newer.id, revision: newer.revision },

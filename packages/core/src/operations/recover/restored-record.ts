@@ -12,14 +12,14 @@ import { checkedSpec, specForExisting } from "../apply/spec.ts";
 
 /** A recovery brings the cluster back as it was, so it keeps the last applied files and refuses new settings. */
 export function specForRecovery(record: ClusterRecord, wanted: FullSpec): FullSpec {
-  const { manifests, files, registries } = (record.applied ? record : { spec: wanted }).spec;
+  const { manifests, charts, files, registries } = (record.applied ? record : { spec: wanted }).spec;
   if (needsRollout(record, wanted))
     throw refusal(
       "cannot-change",
       `${record.name} cannot take another version, endpoint, SANs, or security or kubeadm settings while it is brought back`,
       "Keep those as they were, and apply the change afterwards.",
     );
-  return { ...wanted, manifests, files, registries };
+  return { ...wanted, manifests, charts, files, registries };
 }
 
 /** The record of a cluster that the daemon knows only from a snapshot. The old id lets it find remaining machines. */
