@@ -4066,6 +4066,8 @@ channels:
               type: boolean
             publishes:
               type: boolean
+            publishesUdp:
+              type: boolean
             settings:
               type: object
               propertyNames:
@@ -4597,6 +4599,9 @@ channels:
                     type: integer
                     minimum: 1
                     maximum: 65535
+                  protocol:
+                    type: string
+                    const: udp
                 required:
                   - address
                   - port
@@ -4659,6 +4664,9 @@ channels:
                     type: integer
                     minimum: 1
                     maximum: 65535
+                  protocol:
+                    type: string
+                    const: udp
                 required:
                   - address
                   - port
@@ -6103,6 +6111,8 @@ components:
         exposes:
           type: boolean
         publishes:
+          type: boolean
+        publishesUdp:
           type: boolean
         settings:
           type: object

@@ -18,3 +18,8 @@ kubeadmConfigPatches:
     apiServer:
       extraArgs:
         event-ttl: 3h
+containerdConfigPatches:
+  - |
+    [plugins."io.containerd.grpc.v1.cri".containerd.runtimes.second]
+      runtime_type = "io.containerd.runc.v2"
+      options = { SystemdCgroup = true }

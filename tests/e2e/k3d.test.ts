@@ -1,3 +1,4 @@
+import { Resolver } from "node:dns/promises";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
@@ -14,6 +15,13 @@ import { awaitPage, exampleFile, pageAt, runPod } from "../support/web.ts";
 
 const NAME = "from-k3d";
 const onPort = (image, hostPort) => ({ image, ports: [{ containerPort: 80, hostPort }] });
+
+/** Asks the cluster's DNS, through the published UDP port and the Service of the file's inline manifest. */
+function lookUp(name) {
+  const resolver = new Resolver({ timeout: 500, tries: 1 });
+  resolver.setServers(["127.0.0.1:8053"]);
+  return eventually(() => resolver.resolve4(name));
+}
 
 describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file, with a flag for one server", () => {
   const user = userForSuite();
@@ -56,6 +64,8 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file, with a flag f
       "1.5",
       "-v",
       "./data:/data@agent:0",
+      "--k3s-arg=--disable=traefik,servicelb,metrics-server,local-storage@server:*",
+      "--k3s-arg=--disable-network-policy@server:*",
     );
   });
   afterAll(() => attempt("docker", ["rmi", "--force", ...built]));
@@ -69,6 +79,20 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file, with a flag f
     user.write("data/note", "mounted");
     expect(await docker("exec", `${NAME}-agent-1`, "cat", "/data/note")).toBe("mounted");
     await docker("exec", `${NAME}-agent-2`, "test", "!", "-e", "/data");
+  });
+
+  test("has its kubelet flag, inline file, variable and shared network, and resolves its aliases over UDP", async () => {
+    const agent = `${NAME}-agent-1`;
+    expect((await user.get("nodes")).items.map(({ status }) => status.capacity.pods)).toEqual(Array(3).fill("60"));
+    expect(await docker("exec", agent, "cat", "/etc/motd")).toBe("A node of from-k3d");
+    const environmentOn = (node) => docker("exec", node, "sh", "-c", "cat /proc/$(pgrep -x kubelet)/environ");
+    expect(await environmentOn(agent)).toContain("SITE=first floor");
+    expect(await environmentOn(`${NAME}-agent-2`)).not.toContain("SITE");
+    expect(await user.quorate("spec", NAME)).not.toMatch(/first floor|A node of/);
+    const onShared = await docker("ps", "--filter", `network=${NAME}-shared`, "--format", "{{.Names}}");
+    expect(onShared.split("\n").sort()).toEqual([agent, `${NAME}-agent-2`, `${NAME}-server-1`]);
+    expect(await lookUp("db.example.test")).toEqual(["192.0.2.10"]);
+    expect(await lookUp("host.k3d.internal")).toEqual(await lookUp("host.quorate.internal"));
   });
 
   test("runs an image that was built and loaded, which answers on the load balancer's port", async () => {
@@ -101,7 +125,11 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file, with a flag f
   test("pulls from its local registry, and publishes another port while it runs", async () => {
     await build("localhost:5001/pushed:1", "from the registry");
     await docker("push", "localhost:5001/pushed:1");
-    await runPod(user, "pushed", onPort("localhost:5001/pushed:1", 81), { nodeName: `${NAME}-agent-1` });
+    const initContainers = [{ name: "by-name", image: `k3d-${NAME}-registry:5000/pushed:1`, command: ["echo"] }];
+    await runPod(user, "pushed", onPort("localhost:5001/pushed:1", 81), {
+      nodeName: `${NAME}-agent-1`,
+      initContainers,
+    });
     expect(
       await user.kubectl("get", "configmap", "local-registry-hosting", "-n", "kube-public", "-o", "yaml"),
     ).toContain("localhost:5001");
@@ -144,7 +172,7 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file, with a flag f
     built.push("localhost:5001/library/mirrored:1");
     await docker("push", built.at(-1));
     const spec = await user.json("spec", NAME);
-    await user.quorate("apply", "-f", user.write("cluster.yaml", { ...spec, registries }));
+    await user.quorate("apply", "-f", user.write("cluster.yaml", { ...spec, registries }), "--yes");
     // This kubelet has pulled nothing yet, and so remembers no absence of credentials.
     const nodeName = `${NAME}-server-1`;
     await runPod(user, "mirrored", { image: "mirrored:1" }, { nodeName });
@@ -158,12 +186,13 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from k3d's file, with a flag f
     );
   });
 
-  test("has its port and its registry again after a stop, and leaves nothing when it is deleted", async () => {
+  test("has its ports and its registry again after a stop, and leaves nothing when it is deleted", async () => {
     await user.quorate("cluster", "stop", NAME, "--yes");
     expect(await docker("ps", "--quiet", "--filter", `label=quorate.cluster=${NAME}`)).toBe("");
     expect(await user.try(["ports", NAME, "--remove", "8081"])).toMatchObject({ status: 2 });
     await user.quorate("cluster", "start", NAME);
     await awaitPage(8081, "from the registry");
+    expect(await lookUp("db.example.test")).toEqual(["192.0.2.10"]);
     expect(await (await fetch("http://127.0.0.1:5001/v2/_catalog")).text()).toContain("pushed");
     await user.quorate("cluster", "delete", "--config", exampleFile("k3d.yaml"), "--yes");
     expect(await engineContents()).toEqual(before);

@@ -31,13 +31,21 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from kind's file", () => {
     expect((await user.json("apply", "-f", exampleFile("kind.yaml"))).operation.steps).toBe(0);
   });
 
-  test("serves the mounted folder on the mapped port, and cannot write to it", async () => {
+  test("serves the mounted folder on the mapped port, from a runtime of its containerd patch, and cannot write to it", async () => {
     const container = {
       image: "docker.io/library/busybox:stable",
       command: ["httpd", "-f", "-h", "/site"],
       volumeMounts: [{ name: "site", mountPath: "/site" }],
     };
-    await runPod(user, "web", container, { volumes: [{ name: "site", hostPath: { path: "/site" } }] });
+    const runtime = {
+      apiVersion: "node.k8s.io/v1",
+      kind: "RuntimeClass",
+      metadata: { name: "second" },
+      handler: "second",
+    };
+    await user.kubectl("apply", "-f", user.write("runtime.yaml", runtime));
+    const volumes = [{ name: "site", hostPath: { path: "/site" } }];
+    await runPod(user, "web", container, { volumes, runtimeClassName: "second" });
     const ports = [{ port: 80, nodePort: 30080 }];
     const service = {
       apiVersion: "v1",

@@ -43,7 +43,7 @@ export const REPEATED = { multiple: true, multipleNonGreedy: true } as const;
 export const repeatedFlag = Flags.custom(REPEATED);
 
 export const portFlag = (summary: string, char?: "p") =>
-  repeatedFlag({ char, summary, helpValue: "[ADDRESS:]PORT:TARGET[@NODES]" });
+  repeatedFlag({ char, summary, helpValue: "[ADDRESS:]PORT:TARGET[/udp][@NODES]" });
 
 export const dockerFlags = {
   image: Flags.string({ char: "i", summary: "The node image.", helpValue: "IMAGE" }),
@@ -62,7 +62,10 @@ export const dockerFlags = {
     summary: "Run a registry at localhost:PORT, for you and the nodes.",
     helpValue: "PORT",
   }),
-  "k3s-arg": repeatedFlag({ hidden: true }),
+  "k3s-arg": repeatedFlag({
+    summary: "An argument of k3s, as in k3d, such as --tls-san=k8s.test@server:*. It is translated.",
+    helpValue: "ARGUMENT[@NODES]",
+  }),
 };
 
 /** Takes a duration as in a cluster file, or a bare number of seconds. */

@@ -1,4 +1,4 @@
-// Auxiliary containers: the API's load balancer, the proxy for published ports, and the registry.
+// Auxiliary containers: the API's load balancer, the proxies for published ports, and the registry.
 import { archiveOf, type Call, failure, fatalLine, ProblemError, portTaken, sleep } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { ensureRunning } from "./container.ts";
@@ -11,6 +11,7 @@ export interface Context {
   readonly cluster: Cluster;
   readonly subnet: string;
   addressOf(machine: string): string;
+  nodeImage(): Promise<string>;
   balancerImage(): Promise<string>;
   registryImage(): Promise<string>;
 }

@@ -25,6 +25,7 @@ import type { Context } from "./auxiliary.ts";
 import { ensureBalancer } from "./balancer.ts";
 import { awaitBoot, startNode } from "./boot.ts";
 import { findContainer } from "./container.ts";
+import { customise } from "./customise.ts";
 import {
   type EngineInfo,
   engineSaid,
@@ -39,6 +40,7 @@ import { execIn } from "./exec.ts";
 import { nodeImageFor } from "./images.ts";
 import { inotifyProblems } from "./inotify.ts";
 import { countInotify, type Kernel, readKernel } from "./kernel.ts";
+import { shared } from "./memoise.ts";
 import { addressOf, containerName, ID_LABEL, labelsOf, MACHINE_LABEL, NAME_LABEL, ownedBy } from "./names.ts";
 import { ensureNetwork, machineAddress, subnetAround } from "./network.ts";
 import { machineLabels, nodeOptions } from "./node.ts";
@@ -48,6 +50,7 @@ import { faultsOf, publish, REGISTRY_IMAGE } from "./publish.ts";
 import { ensureImage } from "./pull.ts";
 import { release } from "./release.ts";
 import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
+import { ensureSharedNetwork, join, releaseSharedNetwork } from "./shared-network.ts";
 import { createDataVolume, dataVolumes, type Volume } from "./volumes.ts";
 
 const NAME_HELD_MS = 200;
@@ -55,18 +58,6 @@ const NAME_HELD_MS = 200;
 /** For `.catch`: ignores a conflict over a container's name, which passes. One over a network's name does not. */
 function unlessNameHeld(error: unknown): undefined {
   if (statusOf(error) !== 409 || !/container name/i.test(engineSaid(error))) throw error;
-}
-
-/** Memoises `work`: all callers share one attempt, and a failed attempt is retried by the next caller. */
-function shared<Args extends unknown[], T>(work: (...args: Args) => Promise<T>): (...args: Args) => Promise<T> {
-  let attempt: Promise<T> | undefined;
-  return (...args) => {
-    attempt ??= work(...args).catch((error: unknown) => {
-      attempt = undefined;
-      throw error;
-    });
-    return attempt;
-  };
 }
 
 export class DockerFleet implements Fleet {
@@ -92,6 +83,8 @@ export class DockerFleet implements Fleet {
       rangesToAvoid: async () => [...this.fleet.reservedRanges, ...(await this.kernel(call)).routes],
     }),
   );
+
+  private readonly sharedNetwork = shared((name: string) => ensureSharedNetwork(this.docker, name));
 
   constructor(private readonly fleet: FleetRequest<Settings, MachineSettings>) {
     this.docker = openEngine(fleet.settings);
@@ -119,7 +112,7 @@ export class DockerFleet implements Fleet {
   ensure(name: string, call: Call): Promise<Machine> {
     return this.explaining(call, async () => {
       await this.subnet(call);
-      const found = await this.findOrCreate(name, call);
+      const found = await this.prepared(name, call);
       await startNode(this.docker, found);
       const fault = dnsFaultIn(await awaitBoot(this.docker.getContainer(found.Id), call));
       const hint = `It could pull no image. See \`docker logs ${found.Name.slice(1)}\`, and restart it once that is mended.`;
@@ -173,7 +166,7 @@ export class DockerFleet implements Fleet {
     return this.explaining(call, async () => {
       if (state === "on" && (await this.volumes()).has(machine)) {
         await this.subnet(call);
-        await this.findOrCreate(machine, call);
+        await this.prepared(machine, call);
       }
       await setPower(this.docker, this.fleet, machine, state, call);
     });
@@ -188,7 +181,22 @@ export class DockerFleet implements Fleet {
   }
 
   release(machines: readonly string[] | "all", call: Call): Promise<void> {
-    return this.explaining(call, () => release(this.docker, this.fleet.cluster, machines, call));
+    return this.explaining(call, async () => {
+      const { cluster, settings } = this.fleet;
+      await release(this.docker, cluster, machines, call);
+      if (machines === "all" && settings.network) await releaseSharedNetwork(this.docker, settings.network);
+    });
+  }
+
+  /** The machine's container, ready to be started. */
+  private async prepared(name: string, call: Call): Promise<Docker.ContainerInspectInfo> {
+    const found = await this.findOrCreate(name, call);
+    const { settings } = this.fleet;
+    const { network } = settings;
+    if (found.State.Status === "created")
+      await customise(this.docker.getContainer(found.Id), settingsOf(settings, this.machine(name).settings));
+    if (network && !found.State.Running) await join(this.docker, found, network, await this.sharedNetwork(network));
+    return found;
   }
 
   /** Retries, since Docker reserves the name of a container that another call is creating before it shows it. */
@@ -255,6 +263,7 @@ export class DockerFleet implements Fleet {
       cluster: this.fleet.cluster,
       subnet,
       addressOf: (name) => machineAddress(subnet, this.machine(name).slot),
+      nodeImage: () => this.nodeImage(call),
       balancerImage: () => this.balancerImage(call),
       registryImage: () => ensureImage(this.docker, this.fleet.settings.registryImage ?? REGISTRY_IMAGE, call),
     };

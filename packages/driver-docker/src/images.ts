@@ -32,7 +32,7 @@ export function nodeImageFor(wanted = `v1.${minorOf(DEFAULT_KUBERNETES_VERSION)}
 const versionIn = (image: string): string | undefined => image.match(/:(v1\.\d+\.\d+)(@|$)/)?.[1];
 
 /** Only kind's tags are sure to be versions of Kubernetes. */
-const kindVersionOf = (image: string): string | undefined =>
+export const kindVersionOf = (image: string): string | undefined =>
   /(^|\/)kindest\/node:/.test(image) ? versionIn(image) : undefined;
 
 /** For an image that cannot be pulled: the way to a patch that kind may never have published. */

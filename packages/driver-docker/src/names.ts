@@ -14,6 +14,8 @@ export const DIGEST_LABEL = "quorate.digest";
 export const FOLDER_LABEL = "quorate.folder";
 /** The inotify instances that a machine is expected to use, so that another cluster's preflight can count them. */
 export const INOTIFY_LABEL = "quorate.inotify-instances";
+/** On a `driver.network` that Quorate made. It has no cluster's id, since several may come to use it. */
+export const SHARED_LABEL = "quorate.shared";
 
 export const labelsOf = (cluster: Cluster): Record<string, string> => ({
   [NAME_LABEL]: cluster.name,
@@ -30,9 +32,11 @@ export const networkName = (cluster: Cluster): string => `quorate-${cluster.name
 
 /** What the nodes call their local registry. */
 export const REGISTRY_HOST = "registry.quorate.internal";
+export const REGISTRY_PORT = 5000;
 
 export const balancerName = (cluster: Cluster): string => `${cluster.name}-balancer`;
 export const portsName = (cluster: Cluster): string => `${cluster.name}-ports`;
+export const udpPortsName = (cluster: Cluster): string => `${cluster.name}-udp-ports`;
 export const registryName = (cluster: Cluster): string => `${cluster.name}-registry`;
 
 /** Container names are global on an engine, so a node's name gets the cluster's name as a prefix if it lacks it. */

@@ -16,6 +16,7 @@ const MTU_OPTION = "com.docker.network.driver.mtu";
 export const balancerAddress = (subnet: string): string => addressIn(subnet, 2);
 export const portsAddress = (subnet: string): string => addressIn(subnet, 3);
 export const registryAddress = (subnet: string): string => addressIn(subnet, 4);
+export const udpPortsAddress = (subnet: string): string => addressIn(subnet, 5);
 export const machineAddress = (subnet: string, slot: number): string => addressIn(subnet, FIRST_MACHINE + slot);
 export const lastSlot = (prefix: number): number => 2 ** (32 - prefix) - DYNAMIC_ADDRESSES - FIRST_MACHINE - 1;
 
@@ -43,6 +44,12 @@ async function subnetsOfVolumes(docker: Docker): Promise<string[]> {
   return (Volumes ?? []).map(({ Labels }) => subnetAround(addressOf(Labels)));
 }
 
+/** A new network gets the MTU of the engine's default bridge. */
+export async function bridgeOptions(docker: Docker): Promise<Record<string, string>> {
+  const mtu = (await docker.getNetwork("bridge").inspect().catch(tolerate(404)))?.Options?.[MTU_OPTION];
+  return mtu ? { [MTU_OPTION]: mtu } : {};
+}
+
 interface NetworkRequest {
   readonly cluster: Cluster;
   readonly folder: string;
@@ -62,7 +69,7 @@ export async function ensureNetwork(
   const [existing] = networks.filter((network) => owns(cluster, network.Labels)).flatMap(subnetsOf);
   if (existing) return existing;
 
-  const mtu = (await docker.getNetwork("bridge").inspect().catch(tolerate(404)))?.Options?.[MTU_OPTION];
+  const Options = await bridgeOptions(docker);
   const former = await formerSubnet();
   const fixed = former ?? subnet;
   const candidates = fixed
@@ -83,7 +90,7 @@ export async function ensureNetwork(
         // Some engines make new networks dual-stack, with IPv6 addresses that change when a container restarts.
         EnableIPv6: false,
         Labels: { ...labelsOf(cluster), [FOLDER_LABEL]: folder },
-        Options: mtu ? { [MTU_OPTION]: mtu } : {},
+        Options,
         IPAM: { Driver: "default", Config: [{ Subnet: candidate, IPRange: range, Gateway: addressIn(candidate, 1) }] },
       });
       return candidate;

@@ -14,7 +14,10 @@ import {
   REGISTRY_HOST,
 } from "./names.ts";
 import { machineAddress, registryAddress } from "./network.ts";
-import type { MachineSettings, Mount } from "./settings.ts";
+import type { Mount, Settings } from "./settings.ts";
+
+/** Workloads that were written for k3d know the engine's machine by this name. */
+const K3D_HOST_NAME = "host.k3d.internal";
 
 /** On these storage drivers, the kubelet finds its root file system's device only through /dev/mapper. */
 function needsDeviceMapper(info: EngineInfo): boolean {
@@ -28,7 +31,7 @@ function needsDeviceMapper(info: EngineInfo): boolean {
 interface NodeRequest {
   readonly cluster: Cluster;
   readonly machine: MachineRequest;
-  readonly settings: MachineSettings;
+  readonly settings: Settings;
   readonly image: string;
   readonly subnet: string;
   readonly info: EngineInfo;
@@ -50,9 +53,10 @@ export const machineLabels = (cluster: Cluster, machine: MachineRequest, subnet:
 
 export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions {
   const { cluster, machine, image, subnet, info, volume } = request;
-  const { mounts = [], cpus, memory } = request.settings;
+  const { mounts = [], env, hostAliases = [], cpus, memory } = request.settings;
   const address = machineAddress(subnet, machine.slot);
   const labels = machineLabels(cluster, machine, subnet);
+  const aliased = hostAliases.flatMap(({ hostnames }) => hostnames);
   const fuse = { PathOnHost: "/dev/fuse", PathInContainer: "/dev/fuse", CgroupPermissions: "rwm" };
   // A new volume is anonymous, so it can never be one that an earlier cluster of the same name left.
   const source = volume ? { Source: volume } : { VolumeOptions: { Labels: labels } };
@@ -65,7 +69,7 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
     Image: image,
     // systemd writes its progress to the console only.
     Tty: true,
-    Env: ["KUBECONFIG=/etc/kubernetes/admin.conf"],
+    Env: Object.entries({ KUBECONFIG: "/etc/kubernetes/admin.conf", ...env }).map((pair) => pair.join("=")),
     Labels: { ...labels, [INOTIFY_LABEL]: String(inotifyNeed(machine, info)) },
     ...attached(cluster, address, {
       Privileged: true,
@@ -82,7 +86,11 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
       ],
       NanoCpus: cpus && Math.round(cpus * 1e9),
       Memory: memory && mebibytesIn(memory) * 2 ** 20,
-      ExtraHosts: [`${HOST_NAME}:host-gateway`, `${REGISTRY_HOST}:${registryAddress(subnet)}`],
+      ExtraHosts: [
+        ...[HOST_NAME, K3D_HOST_NAME].flatMap((name) => (aliased.includes(name) ? [] : `${name}:host-gateway`)),
+        `${REGISTRY_HOST}:${registryAddress(subnet)}`,
+        ...hostAliases.flatMap(({ ip, hostnames }) => hostnames.map((name) => `${name}:${ip}`)),
+      ],
       Devices: hasSecurityOption(info, "rootless") ? [fuse] : [],
       UsernsMode: usernsMode(info),
       Sysctls: { "net.ipv4.ip_forward": "1" },

@@ -14,6 +14,7 @@ import {
   owns,
   portsName,
   registryName,
+  udpPortsName,
 } from "./names.ts";
 
 /** systemd would wait 90 s for a pod that ignores SIGTERM, and CoreDNS alone lingers for 5 s. */
@@ -35,7 +36,7 @@ async function anyMachineRuns(docker: Docker, cluster: Cluster): Promise<boolean
 }
 
 async function auxiliariesOf(docker: Docker, cluster: Cluster, call: Call): Promise<Docker.ContainerInspectInfo[]> {
-  const named = [balancerName, portsName, registryName].map((nameOf) =>
+  const named = [balancerName, portsName, udpPortsName, registryName].map((nameOf) =>
     docker.getContainer(nameOf(cluster)).inspect({ abortSignal: call.signal }).catch(tolerate(404)),
   );
   return (await Promise.all(named)).flatMap((found) => (found && owns(cluster, found.Config.Labels) ? [found] : []));

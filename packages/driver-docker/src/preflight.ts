@@ -71,6 +71,14 @@ function* addresses({ fleet: { cluster, settings, machines, reservedRanges }, ne
     const hint = "Use fewer nodes, or give a new cluster a larger `driver.subnet`.";
     yield problem("no-subnet", `The cluster's Docker network has room for ${room} nodes, not ${machines.length}`, hint);
   }
+  const joined = networks.filter(({ Name }) => Name === settings.network).flatMap(subnetsOf);
+  const hidden = joined.find((range) => reservedRanges.some((reserved) => overlaps(range, reserved)));
+  if (hidden)
+    yield problem(
+      "no-subnet",
+      `The network ${settings.network} has the range ${hidden}, which overlaps that of the cluster's pods or Services`,
+      "Choose another `network.podCIDR` or `network.serviceCIDR`.",
+    );
   const others = networks.filter(({ Labels }) => !owns(cluster, Labels)).flatMap(subnetsOf);
   const clash = subnet && [...reservedRanges, ...others].find((range) => overlaps(range, subnet));
   if (clash) {

@@ -4,12 +4,20 @@ import type Docker from "dockerode";
 import { assertStaysUp, type Context, HAPROXY, runHaproxy, startAuxiliary } from "./auxiliary.ts";
 import { attached, findContainer } from "./container.ts";
 import { tolerate } from "./engine.ts";
-import { DIGEST_LABEL, labelsOf, portsName, REGISTRY_HOST, registryName } from "./names.ts";
+import {
+  DIGEST_LABEL,
+  labelsOf,
+  portsName,
+  REGISTRY_HOST,
+  REGISTRY_PORT,
+  registryName,
+  udpPortsName,
+} from "./names.ts";
 import { portsAddress, registryAddress } from "./network.ts";
+import { udpPortsOptions } from "./udp-ports.ts";
 
 /** As kind's own example names it, in site/static/examples/kind-with-registry.sh. */
 export const REGISTRY_IMAGE = "registry:3";
-const REGISTRY_PORT = 5000;
 /** HAProxy's user cannot bind a privileged port, so inside the container the ports are numbered from here. */
 const FIRST_INNER_PORT = 10_000;
 
@@ -87,7 +95,8 @@ export async function faultsOf(
   { ports, registryPort }: PublishRequest,
   call: Call,
 ): Promise<string[]> {
-  const names = [...(ports.length > 0 ? [portsName(cluster)] : []), ...(registryPort ? [registryName(cluster)] : [])];
+  const proxies = new Set(ports.map(({ protocol }) => (protocol === "udp" ? udpPortsName : portsName)(cluster)));
+  const names = [...proxies, ...(registryPort ? [registryName(cluster)] : [])];
   const faults = names.map(async (name) => {
     const status = (await findContainer(docker, cluster, name, call))?.State.Status ?? "gone";
     return status === "running" ? [] : `the container ${name} is ${status === "exited" ? "stopped" : status}`;
@@ -101,12 +110,20 @@ export async function publish(
   call: Call,
 ): Promise<Published> {
   const { docker, cluster } = context;
-  const forPorts = ports.length > 0 ? await portsOptions(context, ports) : undefined;
+  const [tcp, udp] = [ports.filter(({ protocol }) => !protocol), ports.filter(({ protocol }) => protocol)];
+  const forPorts = tcp.length > 0 ? await portsOptions(context, tcp) : undefined;
+  const forUdp = udp.length > 0 ? await udpPortsOptions(context, udp) : undefined;
   const forRegistry = registryPort ? await registryOptions(context, registryPort) : undefined;
   // Replace both before starting either, since a port may be moving from one to the other.
   const proxy = await converge(context, portsName(cluster), forPorts, call);
   const registry = await converge(context, registryName(cluster), forRegistry, call);
-  if (proxy) await runHaproxy(docker, proxy, configOf(context, ports), call);
+  if (proxy) await runHaproxy(docker, proxy, configOf(context, tcp), call);
+  const forwarder = await converge(context, udpPortsName(cluster), forUdp, call);
+  if (forwarder) {
+    await startAuxiliary(docker, forwarder);
+    const hint = "UDP ports need `iptables` in the node image, and NAT in the engine's kernel.";
+    await assertStaysUp(docker, forwarder, { code: "bad-image", hint }, call);
+  }
   if (!registry) return {};
   await startAuxiliary(docker, registry);
   const hint = `Its image must serve a registry on port ${REGISTRY_PORT}, as ${REGISTRY_IMAGE} does.`;

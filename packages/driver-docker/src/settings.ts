@@ -1,7 +1,12 @@
-import { absolutePath, cidr, type DriverSchemas, localPath, quote, rule, size } from "@quorate/sdk";
+import { isIP } from "node:net";
+import { absolutePath, cidr, type DriverSchemas, domain, localPath, quote, rule, size, text } from "@quorate/sdk";
 import { z } from "zod";
+import { faultInPatch } from "./containerd-patches.ts";
 
+export { readPatch } from "./containerd-patches.ts";
 export { settingsFromEnvironment } from "./environment.ts";
+export { kindVersionOf } from "./images.ts";
+export { REGISTRY_HOST, REGISTRY_PORT } from "./names.ts";
 
 const host = z.string().check(
   rule((value) => {
@@ -62,6 +67,43 @@ const cpus = z
   .transform(Number)
   .check(rule((count) => (count >= 0.1 && count <= 1024 ? undefined : ["must be a number from 0.1 to 1024"])));
 
+/** No error quotes a value, which may be a secret. */
+const env = z
+  .record(
+    z.string().regex(/^[A-Za-z_]\w*$/, 'must be a variable\'s name: letters, digits and "_", and no digit first'),
+    text,
+  )
+  .check(
+    rule((all) => {
+      const proxy = Object.keys(all).find((name) => /^(https?|no)_proxy$/i.test(name));
+      return proxy
+        ? [`${proxy} would also apply to the cluster's own traffic`, "Use `proxy`, which is for pulls only."]
+        : undefined;
+    }),
+  );
+
+const network = z
+  .string()
+  .regex(/^[a-z0-9][\w.-]*$/i, "must be the name of a Docker network")
+  .check(
+    rule((name) =>
+      /^(host|none)$/.test(name)
+        ? [
+            `cannot be ${quote(name)}, since each node needs an address of its own`,
+            "Leave it out, and publish `ports`.",
+          ]
+        : undefined,
+    ),
+  );
+
+const hostAlias = z.strictObject({
+  ip: z
+    .string()
+    .check(rule((ip) => (isIP(ip) || ip === "host-gateway" ? undefined : [`${quote(ip)} is not an IP address`])))
+    .describe("An address, or `host-gateway` for the engine's machine."),
+  hostnames: z.array(z.string().toLowerCase().pipe(domain)).min(1, "must list at least one").describe("Its names."),
+});
+
 export const settings = z
   .strictObject({
     host: host.describe("The engine. The default is `DOCKER_HOST`, or else the current Docker context."),
@@ -76,6 +118,14 @@ export const settings = z
       "For `localRegistry`. The default is `QUORATE_REGISTRY_IMAGE`, or else `registry:3`.",
     ),
     subnet: cidr(16, 26).describe("The containers' range. The default is a free /24."),
+    network: network.describe(
+      "A Docker network that the nodes also join, to reach its containers by name. It is made if it is missing.",
+    ),
+    hostAliases: z.array(hostAlias).max(100, "must list at most 100").describe("Names that nodes and pods resolve."),
+    env: env.describe("Variables for every node's container and its services. Their values are masked."),
+    containerdConfigPatches: z
+      .array(z.string().check(rule(faultInPatch)))
+      .describe("TOML to merge into each node's `/etc/containerd/config.toml`, in order."),
     mounts: mounts.describe("Folders, files or volumes to mount in every node."),
     cpus: cpus.describe("The most processors that each node may use."),
     memory: size.describe("The most memory that each node may use."),
@@ -85,6 +135,7 @@ export const settings = z
 export const machineSettings = z
   .strictObject({
     mounts: mounts.describe("Mounts for this node, in addition to `driver.mounts`."),
+    env: env.describe("Variables for this node, in addition to `driver.env`."),
     cpus: cpus.describe("Instead of `driver.cpus`."),
     memory: size.describe("Instead of `driver.memory`."),
   })
@@ -95,6 +146,7 @@ export const schemas = {
   supplies: "equipped",
   exposes: true,
   publishes: true,
+  publishesUdp: true,
   settings,
   machineSettings,
 } satisfies DriverSchemas;
@@ -103,8 +155,10 @@ export type Settings = z.output<typeof settings>;
 export type MachineSettings = z.output<typeof machineSettings>;
 export type Mount = z.output<typeof mount>;
 
-/** A node's own mount takes the place of the cluster's at the same path. */
-export const settingsOf = (cluster: Settings, own: MachineSettings): MachineSettings => ({
+/** The settings in force on a node. Its own mount takes the place of the cluster's at the same path. */
+export const settingsOf = (cluster: Settings, own: MachineSettings): Settings => ({
+  ...cluster,
+  env: { ...cluster.env, ...own.env },
   mounts: [...new Map([...(cluster.mounts ?? []), ...(own.mounts ?? [])].map((each) => [each.path, each])).values()],
   cpus: own.cpus ?? cluster.cpus,
   memory: own.memory ?? cluster.memory,

@@ -4,7 +4,10 @@ import type { Problem } from "./problem.ts";
 
 export const DRIVER_API_VERSION = 1;
 
-/** A name for the machine that runs the driver. If a node's /etc/hosts has it, pods can resolve it too. */
+/**
+ * A name for the machine that runs the driver. If a node's /etc/hosts has it, pods can resolve it too. On an `equipped`
+ * machine, they also resolve the other names that the driver has put there.
+ */
 export const HOST_NAME = "host.quorate.internal";
 
 export interface Call {
@@ -99,6 +102,8 @@ export interface PublishedPort {
   /** Each TCP connection goes to the port `target` of one of these that answers. They may not exist yet. */
   readonly machines: readonly string[];
   readonly target: number;
+  /** Only for a driver that `publishesUdp`. Datagrams go to one of the machines that run. Absent for TCP. */
+  readonly protocol?: "udp";
 }
 
 export interface PublishRequest {
@@ -157,6 +162,8 @@ export interface DriverSchemas {
   readonly exposes?: boolean;
   /** Its fleets have `publish`. Without that, a cluster file cannot have `ports` or `localRegistry`. */
   readonly publishes?: boolean;
+  /** Its `publish` takes UDP ports too. */
+  readonly publishesUdp?: boolean;
   readonly settings: z.ZodObject;
   readonly machineSettings: z.ZodObject;
 }

@@ -37,7 +37,7 @@ export {
 } from "./problem.ts";
 export { type ServedDriver, type ServeOptions, serveDriver } from "./remote/serve.ts";
 export type { Spec } from "./spec/schema.ts";
-export { absolutePath, cidr, localPath, mebibytesIn, rule, size, whole } from "./spec/values.ts";
+export { absolutePath, cidr, domain, localPath, mebibytesIn, rule, size, text, whole } from "./spec/values.ts";
 export { DEFAULT_KUBERNETES_VERSION, meetsVersion, minorOf, whyTooOld } from "./spec/versions.ts";
 export { abortable, formatDuration, PermanentError, sleep, waitFor, within } from "./time.ts";
 export { Turns } from "./turns.ts";

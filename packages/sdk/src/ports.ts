@@ -1,4 +1,5 @@
 import { randomInt } from "node:crypto";
+import { createSocket } from "node:dgram";
 import { createServer } from "node:net";
 import { errnoOf, failure, type Problem, problem } from "./problem.ts";
 
@@ -12,10 +13,19 @@ function whyNotListen(port: number): Promise<string | undefined> {
   });
 }
 
+function whyNotBind(port: number): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const socket = createSocket("udp4");
+    socket.once("error", (error) => socket.close(() => resolve(errnoOf(error) ?? error.message)));
+    socket.bind(port, LOOPBACK, () => socket.close(() => resolve(undefined)));
+  });
+}
+
 export const isPortFree = async (port: number): Promise<boolean> => (await whyNotListen(port)) === undefined;
 
 /** Not the opposite of `isPortFree`: this user cannot bind a privileged port, but Docker can still publish it. */
-export const isPortInUse = async (port: number): Promise<boolean> => (await whyNotListen(port)) === "EADDRINUSE";
+export const isPortInUse = async (port: number, protocol: "tcp" | "udp" = "tcp"): Promise<boolean> =>
+  (await (protocol === "udp" ? whyNotBind : whyNotListen)(port)) === "EADDRINUSE";
 
 /** Ports are tried in sequence, so that two callers that have not yet bound theirs do not get the same one. */
 let tried = randomInt(10_000);

@@ -1,4 +1,5 @@
 import { refusal, type Spec } from "@quorate/sdk/internal";
+import { withoutNewAddons } from "../compat/implied-addons.ts";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
 import { allowEvenFlag, contextFlag, fileFlag, noSnapshotFlag, optionalArg, plannedFlags } from "../flags.ts";
@@ -27,9 +28,15 @@ export class Apply extends PlannedCommand {
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Apply);
     const draft = await Draft.read(flags.file, { ...flags, name: args.name });
-    const spec = await (draft.file ? draft.check("any") : this.stored(args.name ?? (await this.onlyCluster())));
+    const spec = await (draft.file ? this.written(draft) : this.stored(args.name ?? (await this.onlyCluster())));
     const wanted = { spec, defaults: draft.file && (await driverDefaults(spec.driver?.name)) };
     await this.runPlanned("apply", spec.name, wanted, { ...flags, draft });
+  }
+
+  private async written(draft: Draft): Promise<Spec> {
+    const spec = await draft.check("any");
+    const exists = draft.file?.impliesAddons && (await this.summaryOf(spec.name));
+    return exists ? withoutNewAddons(spec, await this.storedSpec(spec.name)) : spec;
   }
 
   private async stored(name: string): Promise<Spec> {

@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { refusal, type Spec } from "@quorate/sdk/internal";
+import { portName, refusal, type Spec } from "@quorate/sdk/internal";
 import { Draft } from "../file/draft.ts";
 import { nameArg, plannedFlags, portFlag, REPEATED } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
@@ -8,8 +8,8 @@ import { fittedTable } from "../render/table.ts";
 import { joined } from "../render/terminal.ts";
 
 function describePorts({ name, ports = [], localRegistry }: Spec): string {
-  const rows = ports.map(({ address, port, target, on = "all" }) => [
-    `${address}:${port}`,
+  const rows = ports.map(({ address, port, protocol, target, on = "all" }) => [
+    `${address}:${portName({ port, protocol })}`,
     String(target),
     [on].flat().join(", "),
   ]);
@@ -47,7 +47,7 @@ export class Ports extends PlannedCommand {
   static override args = { name: nameArg };
   static override flags = {
     add: portFlag("Publish this port too."),
-    remove: Flags.integer({ summary: "Stop publishing this port.", helpValue: "PORT", ...REPEATED }),
+    remove: Flags.integer({ summary: "Stop publishing this port, for TCP and UDP.", helpValue: "PORT", ...REPEATED }),
     ...plannedFlags,
   };
 

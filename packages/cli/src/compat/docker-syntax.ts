@@ -1,16 +1,17 @@
 // Ports and volumes as `docker run` takes them, with k3d's node filters.
 import { resolve } from "node:path";
 import { MOST_PORTS, quote } from "@quorate/sdk/internal";
-import { refuseK3sPath } from "./k3s.ts";
+import { isForManifests, nodePathFor } from "./k3s-paths.ts";
 import { nodesFor, selectNodes } from "./node-filters.ts";
 import { type Mapping, type Path, type Translation, untranslatable } from "./translation.ts";
 
 const PORTS = /^(((?<address>[^:]*):)?(?<ports>\d+(-\d+)?)?:)?(?<targets>\d+(-\d+)?)(\/(?<protocol>\w+))?$/;
 
-export function assertPublishable(protocol: string, hasPort: boolean): void {
-  if (protocol.toUpperCase() !== "TCP")
+/** The port's `protocol`, unless it is the default. Throws if the port cannot be published. */
+export function protocolOf(protocol: string, hasPort: boolean): { protocol?: "udp" } {
+  if (!/^(tcp|udp)$/i.test(protocol))
     throw untranslatable(
-      `Quorate publishes only TCP, not ${protocol.toUpperCase()}`,
+      `Quorate publishes TCP and UDP, not ${protocol.toUpperCase()}`,
       "Send it to a node's address, which `quorate status` shows.",
     );
   if (!hasPort)
@@ -18,6 +19,7 @@ export function assertPublishable(protocol: string, hasPort: boolean): void {
       "needs a port on this machine, since a random one would change at each restart",
       "Choose one, such as 8080.",
     );
+  return /udp/i.test(protocol) ? { protocol: "udp" } : {};
 }
 
 function rangeIn(text: string): number[] {
@@ -39,13 +41,13 @@ export function addPort(
   const address = given || defaultAddress;
   if (!targets)
     throw untranslatable(`${quote(text)} is not [ADDRESS:]PORT:TARGET`, "For example, 8080:80. Addresses are IPv4.");
-  assertPublishable(protocol, ports !== "");
+  const rest = { ...protocolOf(protocol, ports !== ""), ...(address && { address }) };
   const [outer, inner] = [rangeIn(ports), rangeIn(targets)];
   if (outer.length !== inner.length) throw untranslatable(`the ranges ${ports} and ${targets} differ in length`);
   const { nodes, group } = selectNodes(to, filters, true);
   const on = group ?? nodes.map((node) => to.nameOf(node));
   for (const [index, port] of outer.entries())
-    to.add(["ports"], { port, target: inner[index], ...(address && { address }), ...(on !== "all" && { on }) }, from);
+    to.add(["ports"], { port, target: inner[index], ...rest, ...(on !== "all" && { on }) }, from);
 }
 
 function optionOf(option: string): Mapping {
@@ -60,10 +62,9 @@ function optionOf(option: string): Mapping {
   );
 }
 
-function mountIn(text: string): Mapping {
+function mountIn(text: string): Mapping & { path: string } {
   const [source = "", path = source, options = "rw", ...more] = text.split(":");
   if (source === "" || more.length > 0) throw untranslatable(`${quote(text)} is not SOURCE:PATH[:OPTIONS]`);
-  refuseK3sPath(path);
   const from = /^[./~]|\//.test(source)
     ? { source: source.startsWith("~") ? source : resolve(source) }
     : { volume: source };
@@ -74,5 +75,11 @@ export function addVolume(to: Translation, text: string, filters: readonly strin
   const { nodes, group } = nodesFor(to, filters, from);
   const places = group === "all" ? [["driver"]] : nodes.map((node) => [...node, "machine"]);
   const mount = mountIn(text);
-  for (const place of places) to.add([...place, "mounts"], { ...mount }, from);
+  if (mount.source && isForManifests(mount.path)) {
+    to.add(["manifests"], mount.source, from);
+    to.note(from, "is applied at each `quorate apply`, and is not watched");
+    return;
+  }
+  const path = nodePathFor(mount.path);
+  for (const place of places) to.add([...place, "mounts"], { ...mount, path }, from);
 }

@@ -18,19 +18,22 @@ export function withoutNulls(value: unknown): unknown {
 }
 
 /** Parses YAML that is embedded in a string. Errors never quote it, since it may hold a password. */
-export function mappingsIn(source: string): Mapping[] {
+export function valuesIn(source: string): unknown[] {
   const documents = parseAllDocuments(source, { merge: true, logLevel: "error" });
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
     const { message, hint } = yamlFault(error);
     throw untranslatable(`is not YAML: on its line ${error.linePos?.[0].line}, ${message}`, hint);
   }
-  let values: unknown[];
   try {
-    values = documents.map((document) => document.toJS()).filter((value) => value !== null);
+    return documents.map((document) => document.toJS()).filter((value) => value !== null);
   } catch {
     throw untranslatable(`is not YAML: ${BAD_ALIAS}`);
   }
+}
+
+export function mappingsIn(source: string): Mapping[] {
+  const values = valuesIn(source);
   if (values.length === 0 || !values.every(isMapping)) throw untranslatable("must hold a YAML mapping");
   return values;
 }

@@ -34,6 +34,16 @@ describe("flags", () => {
     expect(spec.agents.map(({ machine }) => machine?.mounts.length)).toEqual([undefined, 1]);
   });
 
+  test("take k3s's image and arguments", async () => {
+    const flags = { image: "rancher/k3s:v1.35.1-k3s1", "k3s-arg": ["--tls-san=a.test@server:*"] };
+    expect(await flagged(flags)).toEqual({
+      name: "demo",
+      driver: {},
+      kubernetes: { version: "v1.35" },
+      api: { sans: ["a.test"] },
+    });
+  });
+
   test.each([
     [{ port: ["80"] }, /^--port: needs a port on this machine/],
     [{ port: ["70000:80"] }, /^--port: must be a whole number from 1 to 65535/],
@@ -42,9 +52,9 @@ describe("flags", () => {
     [{ port: ["80:80@worker:0"] }, /not a node filter/],
     [{ port: ["80:80"], driver: "vm" }, /the vm driver publishes no ports/],
     [{ volume: ["/a:/var"] }, /^--volume: is the node's own/],
-    [{ volume: ["/a:/b@loadbalancer"] }, /only a port/],
+    [{ port: ["53:53/udp", "53:54/udp"] }, /^--port: 53\/udp is also/],
     [{ memory: "lots" }, /^--memory: must be a size/],
-    [{ "k3s-arg": ["--kube-apiserver-arg=v=2@server:*"] }, /^--k3s-arg: .*name: v.*apiServer.extraArgs/],
+    [{ "k3s-arg": ["--docker@server:*"] }, /^--k3s-arg: "--docker" is for k3s/],
   ])("%j are refused", async (flags, fault) => {
     expect(await faultsOf(undefined, { name: "demo", ...flags })).toEqual([expect.stringMatching(fault)]);
   });

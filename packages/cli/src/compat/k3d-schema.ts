@@ -3,11 +3,11 @@ import { some, text, z } from "@quorate/sdk/internal";
 import { listOf } from "./fields.ts";
 
 const nodeFilters = listOf(z.string()).optional();
-const filtered = <Key extends string>(key: Key) =>
+export const filtered = <Key extends string>(key: Key) =>
   listOf(z.strictObject({ ...({ [key]: text } as Record<Key, typeof text>), nodeFilters }));
 
 export const k3dSchema = some({
-  apiVersion: z.literal("k3d.io/v1alpha5", "must be k3d.io/v1alpha5: convert an older file with `k3d config migrate`"),
+  apiVersion: z.literal("k3d.io/v1alpha5", "must be one of k3d.io/v1alpha2 to k3d.io/v1alpha5"),
   kind: z.literal("Simple"),
   metadata: some({ name: text }),
   servers: z.union([z.number(), z.string()]),

@@ -1,62 +1,141 @@
-// Refuses k3s's arguments and paths, and names Quorate's equivalent of each.
-import { quote } from "@quorate/sdk/internal";
-import { type Path, splitPair, type Translation, untranslatable } from "./translation.ts";
+// Translates k3s's arguments. No error quotes an argument's value, which may be a token.
+import { familyOf, quote } from "@quorate/sdk/internal";
+import { CLUSTER, type Flag, itemsIn, setFlags, setKubeletFlag, setKubeProxyFlag } from "./kubeadm-flags.ts";
+import { nodesFor } from "./node-filters.ts";
+import { type NodePath, type Path, splitPair, type Translation, untranslatable } from "./translation.ts";
 
-const flagOf = (component: string, value: string): string => {
-  const [name, argument] = splitPair(value.replace(/^-+/, ""));
-  return `Add {name: ${name}, value: ${argument ? "..." : '"true"'}} to \`kubeadm.clusterConfiguration.${component}.extraArgs\`.`;
-};
-const use = (key: string) => (): string => `Use \`${key}\`.`;
-
-const EQUIVALENTS: Readonly<Record<string, (value: string) => string>> = {
-  disable: (part) =>
-    part.includes("coredns")
-      ? "Use `kubeadm.clusterConfiguration.dns.disabled`."
-      : part.includes("local-storage")
-        ? "Remove it, and delete the StorageClass `standard` once the cluster is made."
-        : "Remove it: Quorate installs no Traefik, ServiceLB or metrics server.",
-  "disable-kube-proxy": use("kubeadm.clusterConfiguration.proxy.disabled"),
-  "disable-network-policy": () => "Remove it: Quorate's pod network enforces no policies.",
-  "flannel-backend": (backend) =>
-    backend === "none" ? "Use `network.cni: none`." : "Remove it, or see `network.tunnel`.",
-  "cluster-init": () => "Remove it: every cluster has etcd.",
-  "tls-san": use("api.sans"),
-  "cluster-cidr": use("network.podCIDR"),
-  "service-cidr": use("network.serviceCIDR"),
-  "cluster-domain": use("network.domain"),
-  "node-label": () => "Use a node's `labels`, or `options.k3s.nodeLabels` in k3d's file.",
-  "node-taint": () => "Use a node's `taints`.",
-  "node-name": () => "Use a node's `name`.",
-  "datastore-endpoint": use("etcd.external"),
-  "private-registry": use("registries"),
-  "etcd-snapshot-schedule-cron": use("snapshots.every"),
-  "service-node-port-range": (range) => flagOf("apiServer", `service-node-port-range=${range}`),
-  "kube-apiserver-arg": (flag) => flagOf("apiServer", flag),
-  "kube-controller-manager-arg": (flag) => flagOf("controllerManager", flag),
-  "kube-scheduler-arg": (flag) => flagOf("scheduler", flag),
-  "etcd-arg": (flag) => flagOf("etcd.local", flag),
-  "kubelet-arg": use("kubeadm.kubeletConfiguration"),
-  "kube-proxy-arg": use("kubeadm.kubeProxyConfiguration"),
-};
-
-export function refuseK3sPath(path: string): void {
-  if (/^(k3s-|\/(var\/lib|etc)\/rancher\/)/.test(path))
-    throw untranslatable(
-      `${path} is a k3s path, which Quorate's nodes do not read`,
-      "List manifests under `manifests`, and mirrors under `registries`. On kindest/node, volumes are in /var/local-path-provisioner.",
-    );
+interface Argument {
+  readonly to: Translation;
+  readonly value: string;
+  readonly nodes: readonly NodePath[];
+  readonly from: Path;
 }
 
-/** The error leaves out the argument's value, since it may be a token. */
-export function refuseK3sArgument(to: Translation, argument: string, from: Path): void {
+type Meaning = (argument: Argument) => void;
+
+/** What `--disable` takes, and the add-on that stands for each. */
+export const PACKAGED = new Map([
+  ["traefik", "ingress"],
+  ["servicelb", "loadBalancer"],
+  ["metrics-server", "metrics"],
+  ["local-storage", "storage"],
+]);
+
+function disable({ to, value, from }: Argument): void {
+  for (const part of itemsIn(value)) {
+    const addon = PACKAGED.get(part);
+    if (addon) to.set(["addons", addon], false, from);
+    else if (part === "coredns") to.set([...CLUSTER, "dns", "disabled"], true, from);
+    else to.note(from, `Quorate installs no ${quote(part)} anyway`);
+  }
+}
+
+function podNetwork({ to, value, from }: Argument): void {
+  if (value === "none") to.set(["network", "cni"], "none", from);
+  else if (/^(vxlan|host-gw)$/.test(value)) to.note(from, "the pod network routes between the nodes, with no Flannel");
+  else throw untranslatable("the pod network does not encrypt", "Use `none`, and install a network that does.");
+}
+
+/** k3s takes the cluster's families from its ranges. */
+const ranges =
+  (key: string): Meaning =>
+  ({ to, value, from }) => {
+    const all = itemsIn(value);
+    to.set(["network", key], all.join(), from);
+    if (all.some((range) => familyOf(range) === "ipv6"))
+      to.set(["network", "ipFamily"], all.length > 1 ? "dual" : "ipv6", from);
+  };
+
+function flagIn(text: string): Flag {
+  const [name, value] = splitPair(text.replace(/^-+/, ""));
+  return { name, value: text.includes("=") ? value : "true" };
+}
+
+/** A flag may be given again with another value, which the component itself then adds or takes instead. */
+const flagOf =
+  (...component: string[]): Meaning =>
+  ({ to, value, from }) =>
+    to.addOnce([...CLUSTER, ...component, "extraArgs"], flagIn(value), from);
+
+const kubeletFlag =
+  (name: string): Meaning =>
+  ({ to, value, nodes, from }) =>
+    setKubeletFlag(to, nodes, { name, value }, from);
+
+/** For a switch, which `=false` turns off. */
+const setting =
+  (path: Path, set: boolean): Meaning =>
+  ({ to, value, from }) =>
+    to.set(path, value === "false" ? undefined : set, from);
+
+const needless =
+  (why: string): Meaning =>
+  ({ to, from }) =>
+    to.note(from, `is not needed: ${why}`);
+
+const insteadUse =
+  (key: string): Meaning =>
+  () => {
+    throw untranslatable("is for k3s, and Quorate's nodes run kubeadm", `Use \`${key}\` in a converted file.`);
+  };
+
+const MEANINGS = new Map<string, Meaning>(
+  Object.entries({
+    disable,
+    "no-deploy": disable,
+    "disable-network-policy": setting(["addons", "networkPolicy"], false),
+    "disable-kube-proxy": setting([...CLUSTER, "proxy", "disabled"], true),
+    "secrets-encryption": setting(["security", "encryptSecrets"], true),
+    "flannel-backend": podNetwork,
+    "cluster-cidr": ranges("podCIDR"),
+    "service-cidr": ranges("serviceCIDR"),
+    "cluster-domain": ({ to, value, from }) => to.set(["network", "domain"], value, from),
+    "tls-san": ({ to, value, from }) => {
+      for (const name of itemsIn(value)) to.addOnce(["api", "sans"], name, from);
+    },
+    "node-label": kubeletFlag("node-labels"),
+    "node-taint": kubeletFlag("register-with-taints"),
+    "node-name": ({ to, value, nodes, from }) => {
+      for (const node of nodes) to.set([...node, "name"], value, from);
+    },
+    "service-node-port-range": ({ to, value, from }) =>
+      setFlags(to, ["apiServer"], [{ name: "service-node-port-range", value }], from),
+    "kube-apiserver-arg": flagOf("apiServer"),
+    "kube-controller-manager-arg": flagOf("controllerManager"),
+    "kube-scheduler-arg": flagOf("scheduler"),
+    "etcd-arg": flagOf("etcd", "local"),
+    "kubelet-arg": ({ to, value, nodes, from }) => setKubeletFlag(to, nodes, flagIn(value), from),
+    "kube-proxy-arg": ({ to, value, nodes, from }) => setKubeProxyFlag(to, nodes, flagIn(value), from),
+    "cluster-init": needless("every cluster has etcd"),
+    "disable-cloud-controller": needless("there is no cloud controller"),
+    "disable-helm-controller": needless("there is no Helm controller"),
+    token: needless("there is no join token"),
+    "write-kubeconfig-mode": needless("`quorate kubeconfig` gives the kubeconfig"),
+    "datastore-endpoint": insteadUse("etcd.external"),
+    "private-registry": insteadUse("registries"),
+    "etcd-snapshot-schedule-cron": insteadUse("snapshots.every"),
+    snapshotter: insteadUse("driver.containerdConfigPatches"),
+  } satisfies Record<string, Meaning>),
+);
+
+export function addK3sArgument(
+  to: Translation,
+  argument: string,
+  filters: readonly string[] | undefined,
+  from: Path,
+): void {
   const [name, value] = splitPair(
     argument
       .trim()
       .replace(/^-+/, "")
       .replace(/^([\w-]+)\s+/, "$1="),
   );
-  const hint = Object.hasOwn(EQUIVALENTS, name)
-    ? EQUIVALENTS[name]?.(value)
-    : "Quorate has no equivalent. `quorate schema` lists what can be set.";
-  to.refuse(from, `${quote(`--${name}`)} is for k3s, and Quorate's nodes run kubeadm`, hint);
+  const meaning = MEANINGS.get(name);
+  if (!meaning)
+    throw untranslatable(
+      `${argument.trim().startsWith("-") ? quote(`--${name}`) : "this"} is for k3s, and has no equivalent where nodes run kubeadm`,
+      "Remove it. `quorate schema` lists what a converted file can set.",
+    );
+  const { nodes } = nodesFor(to, filters, from);
+  if (nodes.length > 0) meaning({ to, value, nodes, from });
 }

@@ -1,26 +1,15 @@
-// Translates kind's `kubeadmConfigPatches` to Quorate's keys.
+// Translates kind's `kubeadmConfigPatches` and `kubeadmConfigPatchesJSON6902` to Quorate's keys.
 import { clipped, isMapping, quote } from "@quorate/sdk/internal";
-import { mappingsIn } from "./fields.ts";
-import { type Mapping, type NodePath, type Path, splitPair, type Translation, untranslatable } from "./translation.ts";
-
-export const CLUSTER = ["kubeadm", "clusterConfiguration"];
-export const KUBELET = ["kubeadm", "kubeletConfiguration"];
-export const KUBE_PROXY = ["kubeadm", "kubeProxyConfiguration"];
-
-type Flag = { readonly name: string; readonly value: unknown };
+import { mappingsIn, valuesIn } from "./fields.ts";
+import type { JsonPatch } from "./kind-schema.ts";
+import { CLUSTER, type Flag, KUBE_PROXY, KUBELET, setFlags, setKubeletFlag } from "./kubeadm-flags.ts";
+import { type Mapping, type NodePath, type Path, type Translation, untranslatable } from "./translation.ts";
 
 /** kubeadm's v1beta3 has a mapping, and v1beta4 a list. */
 function flagsIn(flags: unknown): Flag[] {
   if (isMapping(flags)) return Object.entries(flags).map(([name, value]) => ({ name, value }));
   if (Array.isArray(flags) && flags.every(isMapping)) return flags as Flag[];
   throw untranslatable("its flags must be a mapping, or a list of {name: ..., value: ...}");
-}
-
-/** A later flag takes the place of an earlier one, and `null` removes it. */
-export function setFlags(to: Translation, component: Path, flags: readonly Flag[], from: Path): void {
-  const path = [...CLUSTER, ...component, "extraArgs"];
-  const kept = ((to.get(path) ?? []) as Flag[]).filter(({ name }) => !flags.some((flag) => flag.name === name));
-  to.set(path, [...kept, ...flags.filter(({ value }) => value !== null)], from);
 }
 
 /** The keys of ClusterConfiguration that have their own place in a cluster file. */
@@ -42,23 +31,9 @@ function patchCluster(to: Translation, patch: Mapping, from: Path, above: readon
   }
 }
 
-function setKubeletFlag(to: Translation, node: NodePath, { name, value }: Flag, from: Path): void {
-  const items = String(value ?? "")
-    .split(",")
-    .filter(Boolean);
-  if (name === "node-labels")
-    for (const [key, label] of items.map(splitPair)) to.set([...node, "labels", key], label, from);
-  else if (name === "register-with-taints") for (const taint of items) to.add([...node, "taints"], taint, from);
-  else
-    throw untranslatable(
-      `the kubelet's flag ${quote(name)} cannot be set`,
-      "Patch KubeletConfiguration instead, which applies to every node.",
-    );
-}
-
-function patchNode(
+function patchNodes(
   to: Translation,
-  node: NodePath,
+  nodes: readonly NodePath[],
   { nodeRegistration, skipPhases, ...others }: Mapping,
   from: Path,
 ): void {
@@ -67,11 +42,13 @@ function patchNode(
   if (other)
     throw untranslatable(
       `${quote(other)} cannot be set, since Quorate runs kubeadm's phases itself`,
-      "A node takes a name, labels and taints.",
+      "A node takes a name, taints and `kubeletExtraArgs`.",
     );
-  to.set([...node, "name"], name ?? undefined, from);
-  to.set([...node, "taints"], structuredClone(taints) ?? undefined, from);
-  for (const flag of flagsIn(kubeletExtraArgs ?? [])) setKubeletFlag(to, node, flag, from);
+  for (const node of nodes) {
+    to.set([...node, "name"], name ?? undefined, from);
+    to.set([...node, "taints"], structuredClone(taints) ?? undefined, from);
+  }
+  for (const flag of flagsIn(kubeletExtraArgs ?? [])) setKubeletFlag(to, nodes, flag, from);
   for (const phase of [skipPhases ?? []].flat()) {
     const addon = phase === "addon/kube-proxy" ? "proxy" : phase === "addon/coredns" ? "dns" : undefined;
     if (addon) to.set([...CLUSTER, addon, "disabled"], true, from);
@@ -100,10 +77,43 @@ function addDocument(to: Translation, document: Mapping, nodes: readonly NodePat
   else if (kind === "ClusterConfiguration") patchCluster(to, patch, from);
   else if (kind === "KubeletConfiguration") to.merge(KUBELET, patch, from);
   else if (kind === "KubeProxyConfiguration") to.merge(KUBE_PROXY, patch, from);
-  else for (const node of readers) patchNode(to, node, patch, from);
+  else patchNodes(to, readers, patch, from);
 }
 
 /** `nodes` are those that kind would apply the patch to. */
 export function addKubeadmPatch(to: Translation, source: string, nodes: readonly NodePath[], from: Path): void {
   for (const document of mappingsIn(source)) to.attempt(from, () => addDocument(to, document, nodes, from));
+}
+
+/** The merge patch that does what one operation of a JSON patch does. */
+function asMergePatch(to: Translation, kind: string, operation: unknown): Mapping {
+  const { op, path, value } = isMapping(operation) ? operation : {};
+  const keys = String(path)
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const appends = op === "add" && keys.at(-1) === "-" && keys.pop() !== undefined;
+  // A list of flags is merged by name, and so needs only the new flag.
+  const ofFlags = /^(kubeletE|e)xtraArgs$/.test(keys.at(-1) ?? "");
+  const known = op === "remove" ? /^(kubeletE|e)xtraArgs$/.test(keys.at(-2) ?? "") : op === "add" || op === "replace";
+  if (
+    !known ||
+    keys.length === 0 ||
+    keys.some((key) => /^(\d+|-)$/.test(key)) ||
+    (appends && !ofFlags && kind !== "ClusterConfiguration")
+  )
+    throw untranslatable(
+      `${quote(op)} at ${quote(path)} depends on kind's own configuration, which Quorate does not have`,
+      "Write it as a merge patch, under `kubeadmConfigPatches`.",
+    );
+  const earlier = ofFlags ? [] : (to.get(MOVED.get(keys.join(".")) ?? [...CLUSTER, ...keys]) ?? []);
+  const leaf = op === "remove" ? null : appends ? [earlier, [value]].flat() : value;
+  return keys.reduceRight((inner, key) => ({ [key]: inner }), leaf) as Mapping;
+}
+
+export function addJsonPatch(to: Translation, json: JsonPatch, nodes: readonly NodePath[], from: Path): void {
+  const { group, version, kind, patch } = json;
+  const apiVersion = [group, version].filter(Boolean).join("/");
+  for (const operation of valuesIn(patch).flat())
+    addDocument(to, { ...asMergePatch(to, kind, operation), apiVersion, kind }, nodes, from);
 }

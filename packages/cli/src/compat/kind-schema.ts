@@ -5,11 +5,14 @@ import { listOf } from "./fields.ts";
 /** In kind, 0 and -1 ask for a random port. */
 const port = whole(-1, 65_535);
 
+const jsonPatch = some({ group: z.string(), version: z.string(), kind: z.string(), patch: z.string() }).required({
+  kind: true,
+  patch: true,
+});
+
 const patches = {
   kubeadmConfigPatches: listOf(z.string()),
-  kubeadmConfigPatchesJSON6902: listOf(
-    some({ group: z.string(), version: z.string(), kind: z.string(), patch: z.string() }),
-  ),
+  kubeadmConfigPatchesJSON6902: listOf(jsonPatch),
 };
 
 const node = some({
@@ -56,4 +59,5 @@ export const kindSchema = some({
 }).required({ apiVersion: true, kind: true });
 
 export type KindFile = z.output<typeof kindSchema>;
+export type JsonPatch = z.output<typeof jsonPatch>;
 export type KindNode = z.output<typeof node>;

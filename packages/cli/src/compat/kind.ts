@@ -1,18 +1,19 @@
 import { resolve } from "node:path";
 import { EVERY_ADDRESS } from "@quorate/sdk/internal";
-import { assertPublishable } from "./docker-syntax.ts";
+import { protocolOf } from "./docker-syntax.ts";
+import { setImage } from "./image.ts";
 import { addContainerdPatch } from "./kind-containerd.ts";
-import { addKubeadmPatch, CLUSTER, KUBE_PROXY, KUBELET, setFlags } from "./kind-kubeadm.ts";
+import { addJsonPatch, addKubeadmPatch } from "./kind-kubeadm.ts";
 import type { KindFile, KindNode } from "./kind-schema.ts";
-import { type NodePath, type Path, ROLES, type Translation } from "./translation.ts";
+import { CLUSTER, KUBE_PROXY, KUBELET, setFlags } from "./kubeadm-flags.ts";
+import { type NodePath, type Overrides, type Path, ROLES, type Translation } from "./translation.ts";
 
 const PROPAGATION = { None: undefined, HostToContainer: "rslave", Bidirectional: "rshared" };
-const NO_JSON_PATCH = "a JSON patch points into kind's own configuration, which Quorate does not have";
 
 function setNetworking({ networking = {} }: KindFile, to: Translation): void {
   const { ipFamily = "ipv4", apiServerPort = 0, disableDefaultCNI, kubeProxyMode, dnsSearch } = networking;
   const from = (key: keyof typeof networking): Path => ["networking", key];
-  if (ipFamily !== "ipv4") to.refuse(from("ipFamily"), "Quorate's clusters are IPv4 only");
+  if (ipFamily !== "ipv4") to.set(["network", "ipFamily"], ipFamily, from("ipFamily"));
   if (apiServerPort > 0) to.set(["api", "port"], apiServerPort, from("apiServerPort"));
   to.noteApiAddress(networking.apiServerAddress, from("apiServerAddress"));
   to.set(["network", "podCIDR"], networking.podSubnet || undefined, from("podSubnet"));
@@ -45,12 +46,9 @@ function addPatches(owner: KindFile | KindNode, to: Translation, nodes: readonly
   to.each(owner.kubeadmConfigPatches, [...from, "kubeadmConfigPatches"], (patch, at) =>
     addKubeadmPatch(to, patch, nodes, at),
   );
-  if (owner.kubeadmConfigPatchesJSON6902?.length)
-    to.refuse(
-      [...from, "kubeadmConfigPatchesJSON6902"],
-      NO_JSON_PATCH,
-      "Write it as a merge patch, under `kubeadmConfigPatches`.",
-    );
+  to.each(owner.kubeadmConfigPatchesJSON6902, [...from, "kubeadmConfigPatchesJSON6902"], (patch, at) =>
+    addJsonPatch(to, patch, nodes, at),
+  );
 }
 
 function setNode(node: KindNode, to: Translation, path: NodePath, from: Path): void {
@@ -66,15 +64,24 @@ function setNode(node: KindNode, to: Translation, path: NodePath, from: Path): v
   });
   to.each(node.extraPortMappings, [...from, "extraPortMappings"], (mapping, at) => {
     const { hostPort: port = 0, containerPort: target, listenAddress: address, protocol } = mapping;
-    assertPublishable(protocol || "TCP", port > 0);
-    to.add(["ports"], { port, target, address: address || EVERY_ADDRESS, on: [to.nameOf(path)] }, at);
+    to.add(
+      ["ports"],
+      {
+        port,
+        target,
+        ...protocolOf(protocol || "TCP", port > 0),
+        address: address || EVERY_ADDRESS,
+        on: [to.nameOf(path)],
+      },
+      at,
+    );
   });
 }
 
-function setImage(nodes: readonly KindNode[], to: Translation): void {
+function setOneImage(nodes: readonly KindNode[], to: Translation): void {
   const image = nodes[0]?.image;
   const other = nodes.findIndex((node) => node.image !== image);
-  if (other === -1) to.set(["driver", "image"], image || undefined, ["nodes", 0, "image"]);
+  if (other === -1) setImage(to, image, ["nodes", 0, "image"]);
   else
     to.refuse(
       ["nodes", other, "image"],
@@ -83,11 +90,11 @@ function setImage(nodes: readonly KindNode[], to: Translation): void {
     );
 }
 
-export function fromKind(file: KindFile, to: Translation): void {
+export function fromKind(file: KindFile, to: Translation, flags: Overrides): void {
   const nodes: KindNode[] = file.nodes?.length ? file.nodes : [{}];
   const roleOf = ({ role }: KindNode): NodePath[0] => (role === "worker" ? "agents" : "servers");
   to.set(["name"], file.name || undefined, ["name"]);
-  setImage(nodes, to);
+  if (!flags.image) setOneImage(nodes, to);
   for (const role of ROLES) to.set([role], nodes.filter((node) => roleOf(node) === role).length, ["nodes"]);
   to.allowEven(["nodes"]);
   setNetworking(file, to);
@@ -101,7 +108,7 @@ export function fromKind(file: KindFile, to: Translation): void {
   if (file.containerdConfigPatchesJSON6902?.length)
     to.refuse(
       ["containerdConfigPatchesJSON6902"],
-      NO_JSON_PATCH,
-      "Mirrors can be given under `containerdConfigPatches`.",
+      "a JSON patch points into the node image's own configuration",
+      "Write it as TOML, under `containerdConfigPatches`.",
     );
 }

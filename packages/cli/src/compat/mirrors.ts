@@ -2,9 +2,9 @@
 import type { Registry } from "@quorate/sdk/internal";
 import type { Path, Translation } from "./translation.ts";
 
-const registriesIn = (to: Translation): Registry[] => (to.get(["registries"]) ?? []) as Registry[];
+export const registriesIn = (to: Translation): Registry[] => (to.get(["registries"]) ?? []) as Registry[];
 
-function setFor(to: Translation, host: string, key: keyof Registry, value: unknown, from: Path): void {
+export function setFor(to: Translation, host: string, key: keyof Registry, value: unknown, from: Path): void {
   const indexOf = (): number => registriesIn(to).findIndex((each) => each.host === host);
   if (indexOf() === -1) to.add(["registries"], { host }, from);
   to.set(["registries", indexOf(), key], value, from);
@@ -33,11 +33,11 @@ export function checkMirrors(to: Translation): void {
     const from = to.originOf(["registries", index, "mirrors"]) ?? [];
     const urls = [mirrors ?? []].flat().flatMap((url) => (URL.canParse(url) ? new URL(url) : []));
     for (const url of urls) {
-      if (/^(kind-|k3d-|host\.k3d\.internal$)/.test(url.hostname))
+      if (/^(kind|k3d)-/.test(url.hostname) && !to.get(["driver", "network"]))
         to.note(
           from,
           `the nodes do not know the name ${url.hostname}`,
-          "Use --local-registry PORT, or host.quorate.internal, or `docker network connect quorate-NAME CONTAINER`.",
+          "Use --local-registry PORT, or name its Docker network in `driver.network`, or run `docker network connect quorate-NAME CONTAINER`.",
         );
       if (
         url.protocol === "https:" &&

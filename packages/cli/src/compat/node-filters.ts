@@ -36,11 +36,11 @@ function one(to: Translation, filter: string): Selection {
   return { nodes: indexes.map((index) => [role, index]) };
 }
 
-/** No filter selects every node. So does `loadbalancer`, which is valid only for a port. */
+/** No filter selects every node. `loadbalancer` does so for a port, and otherwise selects none, since it is no node. */
 export function selectNodes(to: Translation, filters: readonly string[] = [], forPort = false): Selection {
-  if (!forPort && filters.some((filter) => filter.startsWith("loadbalancer")))
-    throw untranslatable("only a port can go to the load balancer");
-  const all = (filters.length > 0 ? filters : ["all"]).map((filter) => one(to, filter));
+  const all = (filters[0] ? filters : ["all"])
+    .filter((filter) => forPort || !filter.startsWith("loadbalancer"))
+    .map((filter) => one(to, filter));
   const nodes = [...new Map(all.flatMap((each) => each.nodes).map((node) => [node.join(), node])).values()];
   const groups = new Set(all.map(({ group }) => group));
   if (groups.has("all") || ROLES.every((role) => groups.has(role))) return { nodes, group: "all" };

@@ -3,23 +3,24 @@ import { type Finding, formatPath, type Issue, invalidSpec, issuesIn, z } from "
 import type { ParsedFile } from "../file/parse.ts";
 import { DEFAULT_NAME } from "../flags.ts";
 import { withoutNulls } from "./fields.ts";
-import { type Counts, fromK3d } from "./k3d.ts";
-import { k3dSchema } from "./k3d-schema.ts";
+import { fromK3d } from "./k3d.ts";
+import { migrated } from "./k3d-versions.ts";
 import { fromKind } from "./kind.ts";
 import { kindSchema } from "./kind-schema.ts";
 import { checkMirrors } from "./mirrors.ts";
-import { Translation } from "./translation.ts";
+import { type Overrides, type Path, Translation } from "./translation.ts";
 
 export async function translate(
   tool: "kind" | "k3d",
   name: string,
   file: ParsedFile,
-  counts: Counts,
+  flags: Overrides,
 ): Promise<ParsedFile> {
+  let written = (path: Path): Path => path;
   const located = (issues: readonly Issue[]): Finding[] => {
     const all = issues.map(({ path, atKey, message, hint }) => ({
-      ...file.placeOf(path, atKey),
-      path: formatPath(path),
+      ...file.placeOf(written(path), atKey),
+      path: formatPath(written(path)),
       message,
       hint,
     }));
@@ -33,16 +34,22 @@ export async function translate(
     throw invalidSpec(name, [...file.findings, ...located(issues)]);
   };
   const to = new Translation({ apiVersion: "quorate/v1", name: DEFAULT_NAME });
-  if (tool === "kind") fromKind(read(kindSchema), to);
-  else await fromK3d(read(k3dSchema), to, counts);
+  if (tool === "kind") fromKind(read(kindSchema), to, flags);
+  else {
+    const newest = migrated(file.value, read);
+    written = newest.written;
+    await fromK3d(newest.file, to, flags);
+  }
   checkMirrors(to);
   return {
     value: to.spec,
     findings: [...file.findings, ...located(to.faults)],
     notes: located(to.notes),
     keepsContext: to.keepsContext,
+    impliesAddons: tool === "k3d",
     placeOf(path) {
-      const origin = to.originOf(path);
+      const from = to.originOf(path);
+      const origin = from && written(from);
       const [theirs, ours] = [formatPath(origin ?? path), formatPath(path)];
       return { ...file.placeOf(origin ?? []), path: theirs === ours ? ours : `${theirs} (here ${ours})` };
     },

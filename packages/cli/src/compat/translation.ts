@@ -1,4 +1,5 @@
 // A spec being built from kind or k3d settings. It tracks each value's origin, and what could not be translated.
+import { isDeepStrictEqual } from "node:util";
 import { formatPath, type Issue, isMapping, LOOPBACK, MOST_AGENTS, ProblemError, refusal } from "@quorate/sdk/internal";
 
 export type Path = readonly PropertyKey[];
@@ -6,6 +7,9 @@ export type Mapping = Record<string, unknown>;
 
 export const ROLES = ["servers", "agents"] as const;
 export type NodePath = readonly [role: (typeof ROLES)[number], index: number];
+
+/** The flags that take the place of a file's keys before anything is derived from those, as in k3d. */
+export type Overrides = Readonly<Partial<Record<"name" | "servers" | "agents" | "image", string>>>;
 
 /** Thrown inside `Translation.attempt`, which records it and continues. */
 export const untranslatable = (message: string, hint?: string): ProblemError => refusal("invalid-spec", message, hint);
@@ -49,6 +53,10 @@ export class Translation {
   add(path: Path, item: unknown, from: Path): void {
     if (!Array.isArray(this.get(path))) this.set(path, [], from);
     this.set([...path, (this.get(path) as unknown[]).length], item, from);
+  }
+
+  addOnce(path: Path, item: unknown, from: Path): void {
+    if (![this.get(path)].flat().some((each) => isDeepStrictEqual(each, item))) this.add(path, item, from);
   }
 
   /** As a JSON merge patch does. */

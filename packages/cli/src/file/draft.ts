@@ -19,8 +19,7 @@ import {
   type Spec,
 } from "@quorate/sdk/internal";
 import { type CompatFlags, withCompatFlags } from "../compat/flags.ts";
-import type { Counts } from "../compat/k3d.ts";
-import type { Translation } from "../compat/translation.ts";
+import type { Overrides as FileOverrides, Translation } from "../compat/translation.ts";
 import { remoteBus } from "../daemon/remote.ts";
 import { describeNote } from "../render/problem.ts";
 import { tell } from "../render/terminal.ts";
@@ -43,7 +42,7 @@ const PLACES = {
   "local-registry": ["localRegistry"],
 } as const;
 
-type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & CompatFlags & Counts;
+type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & CompatFlags & FileOverrides;
 
 /** A placeholder for the stored spec, which only the daemon has. */
 const SOME_CLUSTER: Spec = { name: "" };

@@ -13,6 +13,8 @@ export interface ParsedFile {
   readonly notes?: readonly Finding[];
   /** For a k3d file: it asks not to switch kubectl's current context. */
   readonly keepsContext?: boolean;
+  /** For a k3d file: its `addons` are those that k3d would install, which the file itself does not name. */
+  readonly impliesAddons?: boolean;
   /** The position of the path in the file, or of its nearest parent that is there. */
   placeOf(path: readonly PropertyKey[], atKey?: boolean): Place;
 }

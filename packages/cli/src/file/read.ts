@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { isMapping } from "@quorate/sdk/internal";
-import type { Counts } from "../compat/k3d.ts";
+import type { Overrides } from "../compat/translation.ts";
 import { type ParsedFile, parseClusterFile } from "./parse.ts";
 import { readText } from "./text.ts";
 
@@ -20,12 +20,12 @@ function toolOf(value: unknown): "kind" | "k3d" | undefined {
 export async function readClusterFile(
   path: string,
   env: NodeJS.ProcessEnv = process.env,
-  counts: Counts = {},
+  flags: Overrides = {},
 ): Promise<ClusterFile> {
   const name = path === "-" ? "<stdin>" : path;
   const parsed = parseClusterFile(name, await readText(path, name), env);
   const piped = path === "-" || /^\/(dev|proc)\//.test(path);
   const tool = toolOf(parsed.value);
-  const ours = tool ? await (await import("../compat/translate.ts")).translate(tool, name, parsed, counts) : parsed;
+  const ours = tool ? await (await import("../compat/translate.ts")).translate(tool, name, parsed, flags) : parsed;
   return { ...ours, name, folder: piped ? "." : dirname(path) };
 }

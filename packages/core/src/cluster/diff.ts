@@ -17,6 +17,7 @@ const SEAL = "\0";
 /** The key that identifies a list entry across two specs. */
 function keyOf(item: unknown): string {
   if (!isMapping(item)) return String(item);
+  if (item.protocol === "udp") return `${item.port}/udp`;
   const key = item.effect ? `${item.key}:${item.effect}` : (item.name ?? item.host ?? item.port ?? item.path);
   return String(key ?? item.sha256);
 }

@@ -30,6 +30,7 @@ function isSecret(keys: readonly string[], value: Scalar): boolean {
   if (typeof value === "number") return false;
   const named = keys.at(-1) === "value" ? keys.at(-2) : keys.at(-1);
   if (keys.includes("extraEnvs")) return keys.at(-1) === "value";
+  if (keys.at(-2) === "env" || keys.at(-1) === "content") return true;
   if (keys.includes("staticPodURLHeader") || URL_WITH_SECRET.test(value)) return true;
   return SECRET_NAME.test(named ?? "") && !ABOUT_A_SECRET.test(named ?? "");
 }
@@ -38,8 +39,9 @@ type Replace = (value: Scalar, keys: readonly string[]) => unknown;
 
 function mapText(value: unknown, replace: Replace, keys: readonly string[] = []): unknown {
   if (typeof value === "string" || typeof value === "number") return replace(value, keys);
+  const id = keys.join() === "files" ? "path" : "name";
   if (Array.isArray(value))
-    return value.map((item, index) => mapText(item, replace, [...keys, String(item?.name ?? item?.sha256 ?? index)]));
+    return value.map((item, index) => mapText(item, replace, [...keys, String(item?.[id] ?? item?.sha256 ?? index)]));
   if (!isMapping(value)) return value;
   return Object.fromEntries(
     Object.entries(value).map(([key, inner]) => [key, mapText(inner, replace, [...keys, key])]),

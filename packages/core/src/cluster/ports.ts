@@ -18,6 +18,7 @@ export function publishRequest(record: ClusterRecord): PublishRequest {
     port: each.port,
     machines: nodesBehind(spec, each).flatMap(({ name }) => (staying.has(name) ? name : [])),
     target: each.target,
+    ...(each.protocol === "udp" && { protocol: each.protocol }),
   }));
   return { ports, registryPort: spec.localRegistry };
 }

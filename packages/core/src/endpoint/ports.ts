@@ -22,7 +22,8 @@ export const portDrift: DriftCheck = ({ record, fleet }) => [
 
 /** Checks the new ports first, so that the driver does not drop its current ones for ports that it cannot get. */
 export async function assertPortsAvailable({ spec, published }: ClusterRecord): Promise<void> {
-  for (const port of portsOf(spec))
-    if (!published?.ports.includes(port) && (await isPortInUse(port)))
+  const registry = spec.localRegistry ? [{ port: spec.localRegistry, protocol: undefined }] : [];
+  for (const { port, protocol } of [...(spec.ports ?? []), ...registry])
+    if (!published?.ports.includes(port) && (await isPortInUse(port, protocol)))
       throw new ProblemError({ ...portTaken(port), refused: true });
 }

@@ -1,20 +1,35 @@
-// Lets pods resolve the name of the driver's machine, by copying its entry in a node's /etc/hosts to CoreDNS.
-import { isIPv4 } from "node:net";
+// Lets pods resolve the names that a driver has given its machines, by copying them from /etc/hosts to CoreDNS.
+import { isIP, isIPv4 } from "node:net";
 import { type Call, HOST_NAME } from "@quorate/sdk/internal";
 import { parse } from "yaml";
 import type { Manifest } from "../cluster/content.ts";
 import type { Session } from "../session/session.ts";
 import { readIfThere } from "../session/shell.ts";
 
-export async function hostAddressOn(session: Session, node: string, call: Call): Promise<string | undefined> {
-  const entries = (await readIfThere(session, node, "/etc/hosts", call)).split("\n").map((line) => line.split(/\s+/));
-  return entries.find(([address = "", ...names]) => isIPv4(address) && names.includes(HOST_NAME))?.[0];
+type Entry = readonly [address: string, name: string];
+
+const EVERY_MACHINE_HAS = /^(localhost\d?($|\.)|ip6-)/;
+
+/** A `bare` machine's file is its owner's, so it gives only the name of the driver's machine. */
+export function hostEntriesIn(hosts: string, node: string, bare: boolean): Entry[] {
+  const lines = hosts.split("\n").map((line) => line.replace(/#.*/, "").trim().toLowerCase().split(/\s+/));
+  const isShared = (address: string, name: string): boolean =>
+    name === HOST_NAME ? isIPv4(address) : !bare && isIP(address) > 0 && /^[\w.-]+$/.test(name);
+  return lines
+    .filter((line) => !line.includes(node) || line.includes(HOST_NAME))
+    .flatMap(([address = "", ...names]) => names.map((name): Entry => [address, name]))
+    .filter(([address, name]) => isShared(address, name) && !EVERY_MACHINE_HAS.test(name));
 }
 
-/** Adds a zone for that name to CoreDNS's ConfigMap, and returns any other manifest unchanged. */
-export function withHostZone(manifest: Manifest, address: string): Manifest {
-  if (manifest.kind !== "ConfigMap") return manifest;
+export const hostEntriesOn = async (session: Session, node: string, call: Call): Promise<Entry[]> =>
+  hostEntriesIn(await readIfThere(session, node, "/etc/hosts", call), node, session.record.bare);
+
+/** Adds a zone for each name to CoreDNS's ConfigMap. A zone also holds the names below it, which are forwarded. */
+export function withHostZones(manifest: Manifest, entries: readonly Entry[]): Manifest {
+  if (manifest.kind !== "ConfigMap" || entries.length === 0) return manifest;
   const map = parse(manifest.text);
-  const zone = `${HOST_NAME}:53 {\n    hosts {\n       ${address} ${HOST_NAME}\n    }\n}\n`;
-  return { ...manifest, text: JSON.stringify({ ...map, data: { ...map.data, Corefile: map.data.Corefile + zone } }) };
+  const zones = [...new Set(entries.map(([, name]) => `${name}:53`))].join(" ");
+  const hosts = entries.map((entry) => `       ${entry.join(" ")}\n`).join("");
+  const block = `${zones} {\n    hosts {\n${hosts}       fallthrough\n    }\n    forward . /etc/resolv.conf\n}\n`;
+  return { ...manifest, text: JSON.stringify({ ...map, data: { ...map.data, Corefile: map.data.Corefile + block } }) };
 }

@@ -13,7 +13,7 @@ import type { Session } from "../session/session.ts";
 import { exec } from "../session/shell.ts";
 import { clusterWideConfig, TOKEN_DESCRIPTION } from "./config.ts";
 import type { Mapping } from "./differences.ts";
-import { hostAddressOn, withHostZone } from "./host-name.ts";
+import { hostEntriesOn, withHostZones } from "./host-name.ts";
 import { findAltered, type Phase } from "./objects.ts";
 import { CONFIG } from "./paths.ts";
 
@@ -62,12 +62,12 @@ async function manifestsOf(session: Session, server: string, part: Phase, call: 
   return manifests.toSorted((a, b) => Number(a.kind === "Deployment") - Number(b.kind === "Deployment"));
 }
 
-/** CoreDNS must have the host's name when it starts, since it would take a minute or two to notice a change. */
+/** CoreDNS must have the hosts' names when it starts, since it would take a minute or two to notice a change. */
 async function installDns(session: Session, call: Call): Promise<void> {
   const server = await session.readyServer(call.signal);
-  const host = await hostAddressOn(session, server, call);
-  if (!host) return runPhase(session, "dns", call);
-  const manifests = (await manifestsOf(session, server, "dns", call)).map((each) => withHostZone(each, host));
+  const hosts = await hostEntriesOn(session, server, call);
+  if (hosts.length === 0) return runPhase(session, "dns", call);
+  const manifests = (await manifestsOf(session, server, "dns", call)).map((each) => withHostZones(each, hosts));
   await applyManifests(() => session.anyKube(call.signal), manifests, call);
 }
 
@@ -81,10 +81,10 @@ async function restoreAddon(session: Session, part: "dns" | "kube-proxy", call: 
   );
   const altered = await findAltered(kube, part, answers, call.signal);
   for (const { what } of altered) call.progress(what);
-  const host = part === "dns" ? await hostAddressOn(session, server, call) : undefined;
+  const hosts = part === "dns" ? await hostEntriesOn(session, server, call) : [];
   const manifests = (await manifestsOf(session, server, part, call))
     .filter(({ kind, name }) => altered.some((each) => each.kind === kind && each.name === name))
-    .map((each) => (host ? withHostZone(each, host) : each));
+    .map((each) => withHostZones(each, hosts));
   await applyManifests(() => session.anyKube(call.signal), manifests, call);
   // The pods' tokens belonged to the deleted ServiceAccount, so the pods must restart.
   const template = { metadata: { annotations: { "quorate/restored": session.record.operation.id } } };

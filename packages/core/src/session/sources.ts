@@ -165,16 +165,18 @@ async function readManifests({ manifests: entries = [], localRegistry }: FullSpe
   const take = (source: string, bytes: Buffer): number =>
     manifests.push(...parseManifests(source, decodeText(bytes, source)));
   for (const entry of entries) {
-    if (typeof entry !== "string")
-      take(entry.url.split("?")[0] ?? "", await download(entry.url, entry.sha256, LARGEST_BYTES));
-    else for (const path of await manifestPaths(entry)) take(path, await read(path, "manifests"));
+    if (typeof entry === "string")
+      for (const path of await manifestPaths(entry)) take(path, await read(path, "manifests"));
+    else if ("content" in entry) take(entry.name, Buffer.from(entry.content));
+    else take(entry.url.split("?")[0] ?? "", await download(entry.url, entry.sha256, LARGEST_BYTES));
   }
   return manifests;
 }
 
 type FileEntry = NonNullable<FullSpec["files"]>[number];
 
-export const readSource = ({ source }: FileEntry): Promise<Buffer> => read(source, "files");
+export const readSource = async ({ source, content = "" }: FileEntry): Promise<Buffer> =>
+  source === undefined ? Buffer.from(content) : read(source, "files");
 
 export async function readFiles(spec: FullSpec, contentOf = readSource): Promise<Content["files"]> {
   const files: Record<Role, MachineFile[]> = { server: [], agent: [] };

@@ -11,6 +11,7 @@ export const descriptionSchema = z.object({
   supplies: z.enum(["equipped", "bare", "borrowed"]).optional(),
   exposes: z.boolean().optional(),
   publishes: z.boolean().optional(),
+  publishesUdp: z.boolean().optional(),
   settings: jsonSchema,
   machineSettings: jsonSchema,
 });
@@ -21,13 +22,13 @@ const toJson = (schema: z.ZodObject): DriverDescription["settings"] =>
   z.toJSONSchema(schema.strict(), { io: "input", unrepresentable: "any" });
 
 export function describeDriver(driver: DriverSchemas): DriverDescription {
-  const { name, supplies, exposes, publishes } = driver;
+  const { name, supplies, exposes, publishes, publishesUdp } = driver;
   const schemas = { settings: toJson(driver.settings), machineSettings: toJson(driver.machineSettings) };
-  return { apiVersion: DRIVER_API_VERSION, name, supplies, exposes, publishes, ...schemas };
+  return { apiVersion: DRIVER_API_VERSION, name, supplies, exposes, publishes, publishesUdp, ...schemas };
 }
 
 export function schemasOf(description: DriverDescription): DriverSchemas {
-  const { name, supplies, exposes, publishes } = description;
+  const { name, supplies, exposes, publishes, publishesUdp } = description;
   const read = (key: "settings" | "machineSettings"): z.ZodObject => {
     try {
       const schema = z.fromJSONSchema({ type: "object", ...description[key], additionalProperties: false });
@@ -37,5 +38,13 @@ export function schemasOf(description: DriverDescription): DriverSchemas {
       throw failure("bad-driver", `The ${name} driver's schema for ${key} cannot be used: ${messageOf(error)}`);
     }
   };
-  return { name, supplies, exposes, publishes, settings: read("settings"), machineSettings: read("machineSettings") };
+  return {
+    name,
+    supplies,
+    exposes,
+    publishes,
+    publishesUdp,
+    settings: read("settings"),
+    machineSettings: read("machineSettings"),
+  };
 }

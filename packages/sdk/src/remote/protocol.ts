@@ -70,7 +70,15 @@ export const questions = {
 export const callSchema = z.object({ fleet: token, stream: token, secrets: z.record(z.string(), z.string()) });
 const onMachine = z.object({ machine: z.string() });
 const published = z.object({
-  ports: z.array(z.object({ address: z.string(), port, machines: z.array(z.string()), target: port })),
+  ports: z.array(
+    z.object({
+      address: z.string(),
+      port,
+      machines: z.array(z.string()),
+      target: port,
+      protocol: z.literal("udp").optional(),
+    }),
+  ),
   registryPort: port.optional(),
 });
 

@@ -98,7 +98,7 @@ export const FIELDS: Readonly<Record<SpecPath, FieldRule>> = {
   "addons.metrics": rule("apply"),
   manifests: rule("apply", { secret: true }),
   charts: rule("apply", { secret: true }),
-  files: rule("apply"),
+  files: rule("apply", { secret: true }),
   "kubeadm.clusterConfiguration": rule("rollout", {
     removable: true,
     fixed: ["etcd.local.dataDir", "dns.disabled", "proxy.disabled"],

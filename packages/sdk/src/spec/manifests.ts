@@ -38,4 +38,9 @@ const remote = z.strictObject({
     .describe("The SHA-256 of its content. Any other content is refused."),
 });
 
-export const manifests = z.array(z.union([path, remote]));
+const inline = z.strictObject({
+  name: z.string().min(1, "must not be empty").describe("What plans and errors call it."),
+  content: z.string().describe("The YAML or JSON itself. It is masked wherever a spec is shown."),
+});
+
+export const manifests = z.array(z.union([path, remote, inline]));

@@ -2,7 +2,7 @@
 import type { DriverSchemas } from "../driver.ts";
 import { quote } from "../json.ts";
 import { type NodeSpec, nodesOf } from "./nodes.ts";
-import type { Port } from "./ports.ts";
+import { type Port, portName } from "./ports.ts";
 import type { Issue } from "./rules.ts";
 import type { Spec } from "./schema.ts";
 
@@ -18,15 +18,22 @@ export const nodesBehind = (spec: Spec, { on = "all" }: Port): NodeSpec[] =>
 /** `whole` is true if the spec gives all of the cluster's nodes, and takes no count from the stored spec. */
 export function* portRules(spec: Spec, whole: boolean): Generator<Issue> {
   const taken = new Map([
-    [spec.api?.port, "api.port"],
-    [spec.localRegistry, "localRegistry"],
+    [String(spec.api?.port), "api.port"],
+    [String(spec.localRegistry), "localRegistry"],
   ]);
   if (spec.localRegistry && spec.localRegistry === spec.api?.port)
     yield { path: ["localRegistry"], message: `${spec.localRegistry} is also \`api.port\`` };
   const nodes = whole && spec.ports ? nodesOf(spec) : undefined;
-  for (const [index, { port, on }] of (spec.ports ?? []).entries()) {
+  for (const [index, each] of (spec.ports ?? []).entries()) {
+    const [port, { on }] = [portName(each), each];
     if (taken.has(port)) yield { path: ["ports", index], message: `${port} is also \`${taken.get(port)}\`` };
     taken.set(port, `ports[${index}]`);
+    if (each.protocol === "udp" && spec.network?.ipFamily === "ipv6")
+      yield {
+        path: ["ports", index],
+        message: "a UDP port goes to the nodes over IPv4, which this cluster's pods and Services lack",
+        hint: "Use `ipFamily: dual`.",
+      };
     const absent = Array.isArray(on) && nodes && on.find((given) => !nodes.some((node) => isNamed(spec, node, given)));
     if (absent)
       yield {
@@ -37,8 +44,10 @@ export function* portRules(spec: Spec, whole: boolean): Generator<Issue> {
   }
 }
 
-export function* publishingRules(spec: Spec, { name, publishes }: DriverSchemas): Generator<Issue> {
+export function* publishingRules(spec: Spec, { name, publishes, publishesUdp }: DriverSchemas): Generator<Issue> {
   const message = `the ${name} driver publishes no ports`;
+  if (publishes && !publishesUdp && spec.ports?.some(({ protocol }) => protocol === "udp"))
+    yield { path: ["ports"], message: `the ${name} driver publishes only TCP`, hint: "Send UDP to a node's address." };
   if (publishes) return;
   if (spec.ports?.length) yield { path: ["ports"], message, hint: "Reach the nodes at their own addresses." };
   if (spec.localRegistry)

@@ -3,6 +3,7 @@ import type { DriverSchemas } from "../driver.ts";
 import { addons } from "./addons.ts";
 import { certificates } from "./certificates.ts";
 import { charts } from "./charts.ts";
+import { files } from "./files.ts";
 import { clusterConfiguration, kubeProxyConfiguration, some } from "./kubeadm.ts";
 import { kubeletConfiguration } from "./kubelet.ts";
 import { manifests } from "./manifests.ts";
@@ -79,20 +80,6 @@ function nodes({ supplies, machineSettings }: Omit<DriverSchemas, "name">, least
   return z.union([value.whole(least, most), z.array(node).min(least, range).max(most, range)]);
 }
 
-const file = z.strictObject({
-  source: value.localPath.describe(
-    "A file on the daemon's machine. In a cluster file, it may be relative to that file.",
-  ),
-  path: value.absolutePath.describe("Where it goes on each node."),
-  mode: z
-    .union([z.string(), z.number()])
-    .transform(String)
-    .pipe(z.string().regex(/^0?[0-7]{3}$/, 'must be an octal mode such as "0644"'))
-    .optional()
-    .describe("Its mode. The default is `0600`."),
-  on: z.enum(["servers", "agents", "all"]).optional().describe("Which nodes get it. The default is `all`."),
-});
-
 /** The schema of a cluster file. It has no defaults for keys that keep their stored value when they are omitted. */
 export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name: string | readonly string[] }) {
   const driverName = z.literal([driver.name].flat());
@@ -135,7 +122,7 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
       .describe("The nodes that only run workloads, written as `servers` are. With none, the servers take workloads."),
     ports: ports
       .optional()
-      .describe("On Docker: TCP ports of the nodes to publish, each as `[ADDRESS:]PORT:TARGET` or as fields."),
+      .describe("On Docker: ports of the nodes to publish, each as `[ADDRESS:]PORT:TARGET[/udp]` or as fields."),
     localRegistry: value
       .orNone(value.portNumber)
       .optional()
@@ -187,9 +174,9 @@ export function specSchema(driver: Omit<DriverSchemas, "name"> & { readonly name
     manifests: manifests
       .optional()
       .describe(
-        "What to apply to the cluster, in order: YAML or JSON files, folders of them, or `{url, sha256}`. In a cluster file, a path may be relative to that file.",
+        "What to apply to the cluster, in order: YAML or JSON files, folders of them, `{url, sha256}`, or `{name, content}`. In a cluster file, a path may be relative to that file.",
       ),
-    files: z.array(file).optional().describe("Files to put on the nodes before Kubernetes starts."),
+    files: files.optional().describe("Files to put on the nodes before Kubernetes starts."),
     kubeadm: some({
       clusterConfiguration: clusterConfiguration.describe("Merged into kubeadm's v1beta4 ClusterConfiguration."),
       kubeletConfiguration: kubeletConfiguration.describe("Merged into every node's KubeletConfiguration."),
