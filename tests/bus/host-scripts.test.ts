@@ -153,7 +153,7 @@ describeWith(["the lab", "a mount namespace"], "a host's scripts", () => {
   test("the listener reports a datagram without cat, and leaves no port open", async () => {
     const said = await onBareHost(`ip link set lo up; mount --bind /usr/bin/false /usr/bin/cat
       { until [[ $(ss -Hlun) ]]; do sleep 0.05; done; echo from here >/dev/udp/127.0.0.1/8472; until grep -qs here /heard; do sleep 0.05; done; } |
-        timeout 20 bash -c "$listen" - 6443 >/heard
+        timeout 20 bash -c "$listen" - 0.0.0.0:6443 >/heard
       sort /heard; timeout 5 bash -c 'while [[ $(ss -Hltun) ]]; do sleep 0.05; done'`);
     expect(said).toEqual(["from here", "listening"]);
   });

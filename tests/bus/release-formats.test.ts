@@ -112,7 +112,12 @@ describe.each([
     const { files, registries } = sourcesOf(record.spec, await readContent(record.spec)).digests;
     expect(marks.files).toBe(files[role]);
     expect(`${marks.registries} headers`).toBe(registries);
-    expect(hasRoutes(marks.network, routeTable(record, addressOf))).toBe(true);
+    expect(
+      hasRoutes(
+        marks.network,
+        routeTable(record, (name) => ({ address: addressOf(name) })),
+      ),
+    ).toBe(true);
   });
 
   test("has a node.json that is read whole", () => {

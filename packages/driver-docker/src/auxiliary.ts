@@ -1,15 +1,12 @@
 // Auxiliary containers: the API's load balancer, the proxies for published ports, and the registry.
 import { archiveOf, type Call, failure, fatalLine, ProblemError, portTaken, sleep } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { ensureRunning } from "./container.ts";
+import { ensureRunning, type Place } from "./container.ts";
 import { engineSaid, tolerate } from "./engine.ts";
-import type { Cluster } from "./names.ts";
 
 /** What the auxiliary containers need from their fleet. */
-export interface Context {
+export interface Context extends Place {
   readonly docker: Docker;
-  readonly cluster: Cluster;
-  readonly subnet: string;
   addressOf(machine: string): string;
   nodeImage(): Promise<string>;
   balancerImage(): Promise<string>;

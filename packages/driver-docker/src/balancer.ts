@@ -17,7 +17,7 @@ async function create(context: Context, request: ExposeRequest): Promise<Docker.
     Labels: labelsOf(cluster),
     ExposedPorts: { [port]: {} },
     // A port that the engine chose would change at each restart.
-    ...attached(cluster, balancerAddress(subnet), {
+    ...attached(context, balancerAddress(subnet), {
       PortBindings: { [port]: [{ HostIp: LOOPBACK, HostPort: String(request.localPort) }] },
     }),
   });

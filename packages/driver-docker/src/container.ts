@@ -1,7 +1,8 @@
-import { type Call, failure, unknownOutcome } from "@quorate/sdk";
+import { type Call, type FleetRequest, failure, unknownOutcome } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { tolerate } from "./engine.ts";
 import { type Cluster, networkName, owns } from "./names.ts";
+import { ipv6Beside } from "./network.ts";
 
 /** Finds the cluster's container of that name. Throws if the name belongs to a container of someone else's. */
 export async function findContainer(
@@ -15,8 +16,18 @@ export async function findContainer(
   throw failure("name-taken", `The container ${name} is not this cluster's`, "Rename or remove it.");
 }
 
-/** The options that all of a cluster's containers share: a fixed address, and a log that the driver can read. */
-export function attached(cluster: Cluster, address: string, host: Docker.HostConfig): Docker.ContainerCreateOptions {
+/** The cluster's network, once it exists. */
+export interface Place extends Pick<FleetRequest, "cluster" | "families"> {
+  readonly subnet: string;
+}
+
+export const ipv6At = ({ families, subnet }: Place, address: string): string | undefined =>
+  families?.includes("ipv6") ? ipv6Beside(subnet, address) : undefined;
+
+/** The options that all of a cluster's containers share: fixed addresses, and a log that the driver can read. */
+export function attached(place: Place, address: string, host: Docker.HostConfig): Docker.ContainerCreateOptions {
+  const { cluster } = place;
+  const IPAMConfig = { IPv4Address: address, IPv6Address: ipv6At(place, address) };
   return {
     HostConfig: {
       NetworkMode: networkName(cluster),
@@ -24,7 +35,7 @@ export function attached(cluster: Cluster, address: string, host: Docker.HostCon
       LogConfig: { Type: "json-file", Config: { "max-size": "10m" } },
       ...host,
     },
-    NetworkingConfig: { EndpointsConfig: { [networkName(cluster)]: { IPAMConfig: { IPv4Address: address } } } },
+    NetworkingConfig: { EndpointsConfig: { [networkName(cluster)]: { IPAMConfig } } },
   };
 }
 

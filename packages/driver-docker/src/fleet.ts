@@ -41,7 +41,16 @@ import { nodeImageFor } from "./images.ts";
 import { inotifyProblems } from "./inotify.ts";
 import { countInotify, type Kernel, readKernel } from "./kernel.ts";
 import { shared } from "./memoise.ts";
-import { addressOf, containerName, ID_LABEL, labelsOf, MACHINE_LABEL, NAME_LABEL, ownedBy } from "./names.ts";
+import {
+  addressesOf,
+  addressOf,
+  containerName,
+  ID_LABEL,
+  labelsOf,
+  MACHINE_LABEL,
+  NAME_LABEL,
+  ownedBy,
+} from "./names.ts";
 import { ensureNetwork, machineAddress, subnetAround } from "./network.ts";
 import { machineLabels, nodeOptions } from "./node.ts";
 import { setPower } from "./power.ts";
@@ -79,6 +88,7 @@ export class DockerFleet implements Fleet {
       cluster: this.fleet.cluster,
       folder: this.fleet.folder,
       subnet: this.fleet.settings.subnet,
+      ipv6: this.fleet.families?.includes("ipv6") ?? false,
       formerSubnet: async () => this.formerSubnet(await this.containers(), await this.volumes()),
       rangesToAvoid: async () => [...this.fleet.reservedRanges, ...(await this.kernel(call)).routes],
     }),
@@ -117,7 +127,7 @@ export class DockerFleet implements Fleet {
       const fault = dnsFaultIn(await awaitBoot(this.docker.getContainer(found.Id), call));
       const hint = `It could pull no image. See \`docker logs ${found.Name.slice(1)}\`, and restart it once that is mended.`;
       if (fault) throw failure("boot-failed", `${name} ${fault}`, hint);
-      return { name, state: "running", address: addressOf(found.Config.Labels), isolation: await this.isolation() };
+      return { name, state: "running", ...addressesOf(found.Config.Labels), isolation: await this.isolation() };
     });
   }
 
@@ -128,12 +138,19 @@ export class DockerFleet implements Fleet {
       const whole = containers.flatMap((container): Machine[] => {
         const name = container.Labels[MACHINE_LABEL];
         const state = container.State === "running" ? "running" : "stopped";
-        return name ? [{ name, state, address: addressOf(container.Labels), isolation }] : [];
+        return name ? [{ name, state, ...addressesOf(container.Labels), isolation }] : [];
       });
       const subnet = this.formerSubnet(containers, volumes);
       const pruned = this.fleet.machines.flatMap(({ name, slot }): Machine[] =>
         subnet && volumes.has(name) && !whole.some((machine) => machine.name === name)
-          ? [{ name, state: "stopped", address: machineAddress(subnet, slot), isolation }]
+          ? [
+              {
+                name,
+                state: "stopped",
+                ...addressesOf(machineLabels({ ...this.fleet, subnet }, { name, slot })),
+                isolation,
+              },
+            ]
           : [],
       );
       return [...whole, ...pruned];
@@ -221,11 +238,11 @@ export class DockerFleet implements Fleet {
     ]);
     call.signal.throwIfAborted();
     const settings = settingsOf(this.fleet.settings, machine.settings);
-    const { cluster } = this.fleet;
+    const place = { ...this.fleet, subnet };
     let volume = volumes.get(name)?.Name;
     if (isPodman(info))
-      volume ??= await createDataVolume(this.docker, cluster, name, machineLabels(cluster, machine, subnet));
-    const options = nodeOptions({ cluster, machine, settings, image, subnet, info, volume });
+      volume ??= await createDataVolume(this.docker, place.cluster, name, machineLabels(place, machine));
+    const options = nodeOptions({ ...place, machine, settings, image, info, volume });
     return (await this.docker.createContainer(options)).inspect();
   }
 
@@ -261,6 +278,7 @@ export class DockerFleet implements Fleet {
     return {
       docker: this.docker,
       cluster: this.fleet.cluster,
+      families: this.fleet.families,
       subnet,
       addressOf: (name) => machineAddress(subnet, this.machine(name).slot),
       nodeImage: () => this.nodeImage(call),

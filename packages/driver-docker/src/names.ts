@@ -1,4 +1,4 @@
-import type { FleetRequest } from "@quorate/sdk";
+import type { FleetRequest, Machine } from "@quorate/sdk";
 
 export type Cluster = FleetRequest["cluster"];
 export type Labels = Readonly<Record<string, string>> | null | undefined;
@@ -8,6 +8,7 @@ export const ID_LABEL = "quorate.cluster-id";
 export const MACHINE_LABEL = "quorate.machine";
 /** A machine's fixed address, which Podman's API does not give while it is stopped. Its volume has it too. */
 export const ADDRESS_LABEL = "quorate.address";
+export const IPV6_ADDRESS_LABEL = "quorate.ipv6-address";
 /** On an auxiliary container: the digest of the options that it was created with. */
 export const DIGEST_LABEL = "quorate.digest";
 /** On the network: the driver's folder, which identifies the daemon that created the cluster. */
@@ -27,6 +28,11 @@ export const owns = (cluster: Cluster, labels: Labels): boolean => labels?.[ID_L
 export const ownedBy = (cluster: Cluster): { label: string[] } => ({ label: [`${ID_LABEL}=${cluster.id}`] });
 
 export const addressOf = (labels: Labels): string => labels?.[ADDRESS_LABEL] ?? "";
+
+export const addressesOf = (labels: Labels): Pick<Machine, "address" | "ipv6Address"> => ({
+  address: addressOf(labels),
+  ipv6Address: labels?.[IPV6_ADDRESS_LABEL],
+});
 
 export const networkName = (cluster: Cluster): string => `quorate-${cluster.name}`;
 

@@ -7,6 +7,8 @@ import { ADDRESS_LABEL, addressOf, type Cluster, FOLDER_LABEL, labelsOf, network
 export const DEFAULT_PREFIX = 24;
 /** The end of Docker's default pool comes first, since the user's other networks are least likely to use it. */
 const POOLS = ["172.29.0.0/16", "172.28.0.0/16", "10.213.0.0/16", "192.168.128.0/18"];
+/** Made up, within the range that RFC 4193 gives to private networks. */
+const UNIQUE_LOCAL = "fd51:7c3e";
 const FIRST_MACHINE = 10;
 /** Docker assigns only the last addresses to other containers, so that none takes a stopped machine's address. */
 const DYNAMIC_PREFIX = 28;
@@ -19,6 +21,27 @@ export const registryAddress = (subnet: string): string => addressIn(subnet, 4);
 export const udpPortsAddress = (subnet: string): string => addressIn(subnet, 5);
 export const machineAddress = (subnet: string, slot: number): string => addressIn(subnet, FIRST_MACHINE + slot);
 export const lastSlot = (prefix: number): number => 2 ** (32 - prefix) - DYNAMIC_ADDRESSES - FIRST_MACHINE - 1;
+
+/** A network's IPv6 range is made of its IPv4 one, so it needs no record, and is as unique on the engine. */
+function ipv6Subnet(subnet: string): string {
+  const hex = Buffer.from(addressIn(subnet, 0).split(".").map(Number)).toString("hex");
+  return `${UNIQUE_LOCAL}:${hex.slice(0, 4)}:${hex.slice(4)}::/64`;
+}
+
+/** The IPv6 address of the container with this IPv4 address, which is its last 32 bits. */
+export const ipv6Beside = (subnet: string, address: string): string =>
+  addressIn(ipv6Subnet(subnet), Buffer.from(address.split(".").map(Number)).readUInt32BE());
+
+/** Docker's settings for each of the network's ranges. */
+function rangesOf(subnet: string, ipv6: boolean): { Subnet: string; IPRange: string; Gateway: string }[] {
+  const [gateway, dynamic] = [addressIn(subnet, 1), addressIn(subnet, sizeOf(subnet) - DYNAMIC_ADDRESSES)];
+  const second = {
+    Subnet: `${addressIn(ipv6Subnet(subnet), 0)}/64`,
+    IPRange: `${ipv6Beside(subnet, dynamic)}/${96 + DYNAMIC_PREFIX}`,
+    Gateway: ipv6Beside(subnet, gateway),
+  };
+  return [{ Subnet: subnet, IPRange: `${dynamic}/${DYNAMIC_PREFIX}`, Gateway: gateway }, ...(ipv6 ? [second] : [])];
+}
 
 export const subnetsOf = (network: Docker.NetworkInspectInfo): string[] =>
   (network.IPAM?.Config ?? []).flatMap(({ Subnet }) => (Subnet && !Subnet.includes(":") ? [Subnet] : []));
@@ -54,6 +77,7 @@ interface NetworkRequest {
   readonly cluster: Cluster;
   readonly folder: string;
   readonly subnet: string | undefined;
+  readonly ipv6: boolean;
   /** The subnet that the machines had before, if the network has been removed since. */
   formerSubnet(): Promise<string | undefined>;
   /** Asked only when a subnet has to be chosen. */
@@ -63,7 +87,7 @@ interface NetworkRequest {
 /** Creates the cluster's network if it does not exist, and returns its subnet. */
 export async function ensureNetwork(
   docker: Docker,
-  { cluster, folder, subnet, formerSubnet, rangesToAvoid }: NetworkRequest,
+  { cluster, folder, subnet, ipv6, formerSubnet, rangesToAvoid }: NetworkRequest,
 ): Promise<string> {
   const networks = await docker.listNetworks();
   const [existing] = networks.filter((network) => owns(cluster, network.Labels)).flatMap(subnetsOf);
@@ -81,17 +105,16 @@ export async function ensureNetwork(
         ...(await rangesToAvoid()),
       ]);
   for (const candidate of candidates) {
-    const range = `${addressIn(candidate, sizeOf(candidate) - DYNAMIC_ADDRESSES)}/${DYNAMIC_PREFIX}`;
     try {
       await docker.createNetwork({
         Name: networkName(cluster),
         Driver: "bridge",
         CheckDuplicate: true,
-        // Some engines make new networks dual-stack, with IPv6 addresses that change when a container restarts.
-        EnableIPv6: false,
+        // Also said when false, since some engines make new networks dual-stack, with addresses that change at a restart.
+        EnableIPv6: ipv6,
         Labels: { ...labelsOf(cluster), [FOLDER_LABEL]: folder },
         Options,
-        IPAM: { Driver: "default", Config: [{ Subnet: candidate, IPRange: range, Gateway: addressIn(candidate, 1) }] },
+        IPAM: { Driver: "default", Config: rangesOf(candidate, ipv6) },
       });
       return candidate;
     } catch (error) {

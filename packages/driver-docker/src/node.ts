@@ -1,14 +1,14 @@
 // A node's container: what kindest/node needs from `docker run`.
 import { HOST_NAME, type MachineRequest, mebibytesIn } from "@quorate/sdk";
 import type Docker from "dockerode";
-import { attached } from "./container.ts";
+import { attached, ipv6At, type Place } from "./container.ts";
 import { type EngineInfo, hasSecurityOption, isPodman, usernsMode } from "./engine.ts";
 import { inotifyNeed } from "./inotify.ts";
 import {
   ADDRESS_LABEL,
-  type Cluster,
   containerName,
   INOTIFY_LABEL,
+  IPV6_ADDRESS_LABEL,
   labelsOf,
   MACHINE_LABEL,
   REGISTRY_HOST,
@@ -28,12 +28,10 @@ function needsDeviceMapper(info: EngineInfo): boolean {
   return /^(btrfs|zfs|devicemapper)$/i.test(Driver) || /^(btrfs|zfs|xfs)$/i.test(backing);
 }
 
-interface NodeRequest {
-  readonly cluster: Cluster;
+interface NodeRequest extends Place {
   readonly machine: MachineRequest;
   readonly settings: Settings;
   readonly image: string;
-  readonly subnet: string;
   readonly info: EngineInfo;
   /** The volume for /var that the machine's previous container had, or that was made for it. */
   readonly volume?: string;
@@ -45,17 +43,25 @@ function bindOf({ source, volume, path, readOnly, propagation, relabel }: Mount)
 }
 
 /** The labels of a machine's container and of its volume. */
-export const machineLabels = (cluster: Cluster, machine: MachineRequest, subnet: string): Record<string, string> => ({
-  ...labelsOf(cluster),
-  [MACHINE_LABEL]: machine.name,
-  [ADDRESS_LABEL]: machineAddress(subnet, machine.slot),
-});
+export function machineLabels(
+  place: Place,
+  { name, slot }: Pick<MachineRequest, "name" | "slot">,
+): Record<string, string> {
+  const address = machineAddress(place.subnet, slot);
+  const ipv6 = ipv6At(place, address);
+  return {
+    ...labelsOf(place.cluster),
+    [MACHINE_LABEL]: name,
+    [ADDRESS_LABEL]: address,
+    ...(ipv6 && { [IPV6_ADDRESS_LABEL]: ipv6 }),
+  };
+}
 
 export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions {
   const { cluster, machine, image, subnet, info, volume } = request;
   const { mounts = [], env, hostAliases = [], cpus, memory } = request.settings;
   const address = machineAddress(subnet, machine.slot);
-  const labels = machineLabels(cluster, machine, subnet);
+  const labels = machineLabels(request, machine);
   const aliased = hostAliases.flatMap(({ hostnames }) => hostnames);
   const fuse = { PathOnHost: "/dev/fuse", PathInContainer: "/dev/fuse", CgroupPermissions: "rwm" };
   // A new volume is anonymous, so it can never be one that an earlier cluster of the same name left.
@@ -71,7 +77,7 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
     Tty: true,
     Env: Object.entries({ KUBECONFIG: "/etc/kubernetes/admin.conf", ...env }).map((pair) => pair.join("=")),
     Labels: { ...labels, [INOTIFY_LABEL]: String(inotifyNeed(machine, info)) },
-    ...attached(cluster, address, {
+    ...attached(request, address, {
       Privileged: true,
       SecurityOpt: ["seccomp=unconfined", "apparmor=unconfined"],
       CgroupnsMode: "private",
@@ -93,7 +99,7 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
       ],
       Devices: hasSecurityOption(info, "rootless") ? [fuse] : [],
       UsernsMode: usernsMode(info),
-      Sysctls: { "net.ipv4.ip_forward": "1" },
+      Sysctls: { "net.ipv4.ip_forward": "1", ...(ipv6At(request, address) && { "net.ipv6.conf.all.forwarding": "1" }) },
     } as Docker.HostConfig),
   };
 }

@@ -1,8 +1,16 @@
 // A container's ports cannot change, so published ports are on auxiliary containers, which can be replaced.
-import { type Call, LOOPBACK, type Published, type PublishedPort, type PublishRequest, sha256 } from "@quorate/sdk";
+import {
+  type Call,
+  joinHostPort,
+  LOOPBACK,
+  type Published,
+  type PublishedPort,
+  type PublishRequest,
+  sha256,
+} from "@quorate/sdk";
 import type Docker from "dockerode";
 import { assertStaysUp, type Context, HAPROXY, runHaproxy, startAuxiliary } from "./auxiliary.ts";
-import { attached, findContainer } from "./container.ts";
+import { attached, findContainer, ipv6At } from "./container.ts";
 import { tolerate } from "./engine.ts";
 import {
   DIGEST_LABEL,
@@ -21,6 +29,12 @@ export const REGISTRY_IMAGE = "registry:3";
 /** HAProxy's user cannot bind a privileged port, so inside the container the ports are numbered from here. */
 const FIRST_INNER_PORT = 10_000;
 
+/** A Service has only the cluster's primary family, unless it asks for more. */
+function primaryAddressOf(context: Context, machine: string): string {
+  const address = context.addressOf(machine);
+  return (context.families?.[0] === "ipv6" && ipv6At(context, address)) || address;
+}
+
 /** With several machines, health checks pick those that answer. A single machine needs no checks. */
 const listener = (
   context: Context,
@@ -29,7 +43,7 @@ const listener = (
 ): string => `listen port-${port}
   bind :${FIRST_INNER_PORT + index}
   default-server ${machines.length > 1 ? "check inter 1s rise 1 fall 1" : "no-check"}
-${machines.map((name) => `  server ${name} ${context.addressOf(name)}:${target}\n`).join("")}`;
+${machines.map((name) => `  server ${name} ${joinHostPort(primaryAddressOf(context, name), target)}\n`).join("")}`;
 
 const configOf = (context: Context, ports: readonly PublishedPort[]): string => `global
   maxconn 4000
@@ -52,7 +66,7 @@ async function portsOptions(context: Context, ports: readonly PublishedPort[]): 
     ...HAPROXY,
     Image: await context.balancerImage(),
     ExposedPorts: Object.fromEntries(bindings.map(([inner]) => [inner, {}])),
-    ...attached(context.cluster, portsAddress(context.subnet), { PortBindings: Object.fromEntries(bindings) }),
+    ...attached(context, portsAddress(context.subnet), { PortBindings: Object.fromEntries(bindings) }),
   };
 }
 
@@ -67,7 +81,7 @@ async function registryOptions(context: Context, port: number): Promise<Docker.C
     Image: await context.registryImage(),
     Tty: true,
     ExposedPorts: { [inner]: {} },
-    ...attached(cluster, registryAddress(context.subnet), {
+    ...attached(context, registryAddress(context.subnet), {
       PortBindings: { [inner]: [{ HostIp: LOOPBACK, HostPort: String(port) }] },
       Mounts: [{ Type: "volume", Source: volume, Target: "/var/lib/registry" }],
     }),

@@ -147,6 +147,7 @@ export const schemas = {
   exposes: true,
   publishes: true,
   publishesUdp: true,
+  ipv6: true,
   settings,
   machineSettings,
 } satisfies DriverSchemas;

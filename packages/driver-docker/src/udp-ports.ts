@@ -21,7 +21,7 @@ export async function udpPortsOptions(
     Tty: true,
     StopSignal: "SIGTERM",
     ExposedPorts: Object.fromEntries(bindings.map(([inner]) => [inner, {}])),
-    ...attached(context.cluster, udpPortsAddress(context.subnet), {
+    ...attached(context, udpPortsAddress(context.subnet), {
       PortBindings: Object.fromEntries(bindings),
       CapAdd: ["NET_ADMIN", "NET_RAW"],
       Sysctls: { "net.ipv4.ip_forward": "1" },

@@ -120,10 +120,12 @@ export class SshFleet implements Fleet {
       { purpose: "Reading /etc/quorate/owner", argv: ["bash", "-c", markerScript, "marker", action, ours] },
       call,
     );
-    const [address = "", kind, owner = ""] = output.toString().split("\n");
+    const [addresses = "", kind, owner = ""] = output.toString().split("\n");
+    const [address = "", ipv6Address] = addresses.split(" ");
     const machine: Machine = {
       name,
       address,
+      ...(ipv6Address && { ipv6Address }),
       isolation: kind === "container" ? "container" : "none",
       state: owner === ours ? "running" : "unclaimed",
     };

@@ -34,7 +34,13 @@ const machineSettings = z
   })
   .partial();
 
-export const schemas = { name: "ssh", supplies: "borrowed", settings, machineSettings } satisfies DriverSchemas;
+export const schemas = {
+  name: "ssh",
+  supplies: "borrowed",
+  ipv6: true,
+  settings,
+  machineSettings,
+} satisfies DriverSchemas;
 
 export type Settings = z.output<typeof settings>;
 export type MachineSettings = z.output<typeof machineSettings>;

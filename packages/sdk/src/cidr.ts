@@ -11,6 +11,9 @@ export const familyOf = (text: string): Family => (text.includes(":") ? "ipv6" :
 /** The range that holds only this address. */
 export const rangeOf = (address: string): string => `${address}/${BITS[familyOf(address)]}`;
 
+export const joinHostPort = (host: string, port: number): string =>
+  `${familyOf(host) === "ipv6" ? `[${host}]` : host}:${port}`;
+
 /** Only the plain forms: ipaddr.js alone would also take `10.1/16`, octal and a zone. */
 export const isCidr = (text: string): boolean =>
   isIP(text.split("/")[0] ?? "") > 0 && !text.includes("%") && ipaddr.isValidCIDR(text);

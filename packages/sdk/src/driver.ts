@@ -1,5 +1,6 @@
 import type { Duplex, Readable, Writable } from "node:stream";
 import type { z } from "zod";
+import type { Family } from "./cidr.ts";
 import type { Problem } from "./problem.ts";
 
 export const DRIVER_API_VERSION = 1;
@@ -39,6 +40,8 @@ export interface FleetRequest<Settings = unknown, MachineSettings = unknown> {
   readonly machines: readonly MachineRequest<MachineSettings>[];
   /** The cluster's pod and Service ranges. No machine's address may lie in them. */
   readonly reservedRanges: readonly string[];
+  /** For a cluster with IPv6: the families of its pods and Services, the primary one first. */
+  readonly families?: readonly Family[];
   /** A driver throws `needsCredentials` if a secret that it needs is missing. */
   readonly secrets: Secrets;
   /** What to multiply every deadline by, for slow machines. At least 1. */
@@ -60,6 +63,8 @@ export interface Machine {
   readonly refuses?: boolean;
   /** The IPv4 address that other machines use. It survives restarts, and may be empty while unreachable. */
   readonly address: string;
+  /** Its IPv6 address, which also survives restarts. A cluster with IPv6 needs both. */
+  readonly ipv6Address?: string;
   readonly isolation: Isolation;
 }
 
@@ -164,6 +169,8 @@ export interface DriverSchemas {
   readonly publishes?: boolean;
   /** Its `publish` takes UDP ports too. */
   readonly publishesUdp?: boolean;
+  /** Its machines can have an `ipv6Address`. Without that, `network.ipFamily` can only be `ipv4`. */
+  readonly ipv6?: boolean;
   readonly settings: z.ZodObject;
   readonly machineSettings: z.ZodObject;
 }

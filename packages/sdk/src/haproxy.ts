@@ -1,3 +1,5 @@
+import { joinHostPort } from "./cidr.ts";
+
 /** From docker-library/repo-info, repos/haproxy/remote/3.0-alpine.md: HAProxy 3.0.31, for every architecture. */
 export const HAPROXY_IMAGE =
   "haproxy:3.0-alpine@sha256:888a8fa957da809912c9ec4411fd8a85b7a960872a4407375d233fe9151916ba";
@@ -44,4 +46,4 @@ listen api
   option httpchk GET ${healthPath}
   http-check expect status 200-399,401
   default-server check check-ssl verify none${certificateFile ? ` crt ${certificateFile}` : ""} inter ${500 * patience}ms fastinter ${250 * patience}ms rise 2 fall 2 on-marked-down shutdown-sessions
-${targets.map(({ name, address }) => `  server ${name} ${address}:${port}\n`).join("")}`;
+${targets.map(({ name, address }) => `  server ${name} ${joinHostPort(address, port)}\n`).join("")}`;

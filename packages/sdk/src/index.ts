@@ -8,7 +8,17 @@ export type * from "./bus/messages.ts";
 export type { Method, ReplyOf, RequestOf } from "./bus/protocol.ts";
 export type { Snapshot } from "./bus/snapshots.ts";
 export { gibibytes } from "./bytes.ts";
-export { addressIn, blocksOf, type Family, familyOf, overlaps, prefixOf, rangeOf, sizeOf } from "./cidr.ts";
+export {
+  addressIn,
+  blocksOf,
+  type Family,
+  familyOf,
+  joinHostPort,
+  overlaps,
+  prefixOf,
+  rangeOf,
+  sizeOf,
+} from "./cidr.ts";
 export * from "./driver.ts";
 export { type Balancing, HAPROXY_IMAGE, haproxyConfig } from "./haproxy.ts";
 export { quote } from "./json.ts";

@@ -13,6 +13,7 @@ export { clientRoute, StreamEnd } from "./bus/stream.ts";
 export * from "./bus/subjects.ts";
 export { describeIssues, isAnswerable, jsonOf, parseRequest } from "./bus/wire.ts";
 export * from "./bytes.ts";
+export { isCidr } from "./cidr.ts";
 export type { DriverSource } from "./conformance/source.ts";
 export * from "./index.ts";
 export * from "./internal/abbreviate.ts";

@@ -1,4 +1,16 @@
-import { API_PORT, addressIn, type Endpoint, type FullSpec, LOOPBACK, splitHostPort } from "@quorate/sdk/internal";
+import {
+  API_PORT,
+  addressIn,
+  type Endpoint,
+  type FullSpec,
+  familiesOf,
+  familyOf,
+  joinHostPort,
+  LOOPBACK,
+  type Machine,
+  rangesIn,
+  splitHostPort,
+} from "@quorate/sdk/internal";
 import type { ClusterRecord } from "./record.ts";
 import { type ClusterNode, nodesIn, serversBehindBalancer } from "./record-access.ts";
 
@@ -17,9 +29,21 @@ export const LOCAL_BALANCER_PORT = 7443;
 export const MONITOR_PORT = 7444;
 
 export const peerUrl = (address: string): string => `https://${address}:${ETCD_PEER_PORT}`;
-export const urlOf = ({ host, port }: Endpoint): string => `https://${host}:${port}`;
+export const urlOf = ({ host, port }: Endpoint): string => `https://${joinHostPort(host, port)}`;
 
-export const apiServiceAddress = ({ network }: Pick<FullSpec, "network">): string => addressIn(network.serviceCIDR, 1);
+export type Addresses = Pick<Machine, "address" | "ipv6Address">;
+
+/** Those that Kubernetes knows a node by, the primary one first. etcd and the endpoint always use its `address`. */
+export const nodeAddresses = (spec: Pick<FullSpec, "network">, { address, ipv6Address }: Addresses): string[] =>
+  familiesOf(spec).flatMap((family) => (family === "ipv4" ? address : (ipv6Address ?? [])));
+
+export const hasIpv6 = (spec: Pick<FullSpec, "network">): boolean => familiesOf(spec).includes("ipv6");
+
+/** Kubernetes' own Services have only the primary family. */
+const serviceAddress = ({ network }: Pick<FullSpec, "network">, offset: number): string =>
+  addressIn(rangesIn(network.serviceCIDR)[0] ?? "", offset);
+
+export const apiServiceAddress = (spec: Pick<FullSpec, "network">): string => serviceAddress(spec, 1);
 
 /** The names and the address by which pods reach the API. */
 export const apiServiceSans = (spec: Pick<FullSpec, "network">): string[] => [
@@ -28,7 +52,7 @@ export const apiServiceSans = (spec: Pick<FullSpec, "network">): string[] => [
 ];
 
 export const dnsServiceAddress = ({ network, kubeadm }: FullSpec): string =>
-  kubeadm?.kubeletConfiguration?.clusterDNS?.[0] ?? addressIn(network.serviceCIDR, 10);
+  kubeadm?.kubeletConfiguration?.clusterDNS?.[0] ?? serviceAddress({ network }, 10);
 
 /** The API's address in the exported kubeconfig. */
 export function localEndpoint({ access, endpoint, localPort }: ClusterRecord): Endpoint | undefined {
@@ -36,10 +60,14 @@ export function localEndpoint({ access, endpoint, localPort }: ClusterRecord): E
   return access === "direct" ? endpoint : { host: LOOPBACK, port: localPort };
 }
 
-/** A line for each node: its block of pod addresses, and the machine that holds it. */
-export const routeTable = (record: ClusterRecord, addressOf: (node: string) => string | undefined): string =>
+/** A line for each block of pod addresses: the block, and its machine. For IPv6, that machine's end of the tunnel follows. */
+export const routeTable = (record: ClusterRecord, machineOf: (node: string) => Addresses | undefined): string =>
   nodesIn(record)
-    .map(({ name, podCIDR }) => `${podCIDR} ${addressOf(name)}\n`)
+    .flatMap(({ name, podCIDR }) => {
+      const { address, ipv6Address } = machineOf(name) ?? {};
+      const machine = { ipv4: address, ipv6: `${ipv6Address} ${address}` };
+      return rangesIn(podCIDR).map((block) => `${block} ${machine[familyOf(block)]}\n`);
+    })
     .join("");
 
 /** What serves the API: the user's `user` balancer, keepalived's `vip`, the `driver`, or a `local` HAProxy. */

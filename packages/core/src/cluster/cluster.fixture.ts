@@ -61,7 +61,7 @@ export function healthy(record) {
     prepared: "done",
     kubelet: "done",
     joined: "done",
-    network: networkMark(routeTable(record, addressOf)),
+    network: networkMark(routeTable(record, (name) => ({ address: addressOf(name) }))),
   };
   const seen = ({ name, role }) => ({
     machine: { name, state: "running", address: addressOf(name), isolation: "container" },

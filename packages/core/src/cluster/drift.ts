@@ -58,9 +58,10 @@ function outdatedOn(record: ClusterRecord, node: ClusterNode, observed: Observat
   const { joined, network, balancer } = observed.nodes.get(node.name)?.facts?.marks ?? {};
   const addressOf = addressesIn(observed);
   if (!joined) return [];
+  const routes = routeTable(record, (name) => observed.nodes.get(name)?.machine);
   const balances = balancer && hasOwnBalancer(record, node) && !nextEndpoint(record);
   return [
-    ...(network && !hasRoutes(network, routeTable(record, addressOf)) ? ["its routes to pods are out of date"] : []),
+    ...(network && !hasRoutes(network, routes) ? ["its routes to pods are out of date"] : []),
     ...(balances && balancer !== sha256(balancerTargets(record, addressOf))
       ? ["its balancer's list of servers is out of date"]
       : []),

@@ -54,7 +54,8 @@ function* freeBlocks(range: string, isFree: (block: string) => boolean): Generat
 export function withSpec(record: ClusterRecord, spec: FullSpec, reserved: readonly string[] = []): ClusterRecord {
   const known = new Set(record.nodes.map(({ name }) => name));
   const taken = new Set(record.nodes.flatMap(({ podCIDR }) => rangesIn(podCIDR)));
-  const isFree = (block: string): boolean => !taken.has(block) && !reserved.some((range) => overlaps(range, block));
+  const isFree = (block: string): boolean =>
+    !taken.has(block) && !reserved.flatMap(rangesIn).some((range) => overlaps(range, block));
   const pools = rangesIn(spec.network.podCIDR).map((range) => freeBlocks(range, isFree));
   const nextBlocks = (): string => pools.map((pool) => pool.next().value).join();
   // A user's host may keep its marker after its node is removed, so slots on hosts are never reused. Elsewhere a

@@ -48,9 +48,11 @@ export interface KubeNode {
   readonly labels: Readonly<Record<string, string>>;
   readonly annotations: Readonly<Record<string, string>>;
   readonly taints: readonly Taint[];
+  /** As a `NodeRecord` has it. */
   readonly podCIDR?: string;
   readonly kubeletVersion?: string;
   readonly address?: string;
+  readonly ipv6Address?: string;
   /** `no-network` is a running kubelet whose only complaint is the missing pod network. */
   readonly condition: "ready" | "no-network" | "not-ready";
   readonly message: string;

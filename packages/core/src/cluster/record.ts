@@ -52,6 +52,7 @@ export interface NodeRecord {
   readonly name: string;
   /** The node's number within the cluster. A driver may derive the machine's address from it. */
   readonly slot: number;
+  /** A block of each family, with a comma between them. */
   readonly podCIDR: string;
   /** The etcd peer URL. Stored before the join, so that the learner can be found even if its machine is lost. */
   readonly peerUrl?: string;
@@ -59,6 +60,8 @@ export interface NodeRecord {
   readonly voted: boolean;
   /** The address of a user's host, stored before anything is installed on it. */
   readonly ip?: string;
+  /** Its IPv6 address likewise, in a cluster that has IPv6. */
+  readonly ipv6?: string;
   /** Kubernetes and the container runtime on this host were not installed by Quorate. */
   readonly handBuilt?: boolean;
   /** Set while the node is being removed or replaced. `spec` is its entry, which the cluster's spec may now lack. */

@@ -6,7 +6,7 @@ import { configFiles } from "./config.ts";
 
 function controllerFlags(extraArgs) {
   const record = builtCluster({ kubeadm: { clusterConfiguration: { controllerManager: { extraArgs } } } });
-  const [{ content }] = configFiles(record, nodesIn(record)[0], "10.0.0.11");
+  const [{ content }] = configFiles(record, nodesIn(record)[0], { address: "10.0.0.11" });
   return parseAllDocuments(content)[1]
     .toJS()
     .controllerManager.extraArgs.map(({ name, value }) => `${name}=${value}`);
@@ -19,6 +19,6 @@ test("raises the controller manager's request rate, unless the user has set a pa
 
 test("lets every kubelet run on cgroup v1, whichever version the first server has", () => {
   const record = builtCluster({ agents: 1 });
-  const [{ content }] = configFiles(record, nodesIn(record).at(-1), "10.0.0.12");
+  const [{ content }] = configFiles(record, nodesIn(record).at(-1), { address: "10.0.0.12" });
   expect(parseAllDocuments(content)[2].toJS()).toMatchObject({ kind: "KubeletConfiguration", failCgroupV1: false });
 });

@@ -1,5 +1,5 @@
-import { isMapping, type MachineFile } from "@quorate/sdk/internal";
-import { extraSans } from "../cluster/addresses.ts";
+import { familiesOf, isMapping, type MachineFile } from "@quorate/sdk/internal";
+import { type Addresses, extraSans, nodeAddresses } from "../cluster/addresses.ts";
 import type { Member } from "../cluster/quorum.ts";
 import type { ClusterRecord, Platform } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
@@ -94,39 +94,55 @@ const proxyConfiguration = ({ isolation }: Platform, custom: Mapping | undefined
     custom,
   );
 
-const initConfiguration = (name: string, address: string): Mapping => ({
+const initConfiguration = ({ spec }: ClusterRecord, name: string, machine: Addresses): Mapping => ({
   apiVersion: API_VERSION,
   kind: "InitConfiguration",
   bootstrapTokens: [{ description: TOKEN_DESCRIPTION, ttl: "1m" }],
-  localAPIEndpoint: { advertiseAddress: address },
+  localAPIEndpoint: { advertiseAddress: machine.address },
   nodeRegistration: {
     name,
     criSocket: CRI_SOCKET,
     imagePullPolicy: "IfNotPresent",
-    kubeletExtraArgs: [{ name: "node-ip", value: address }],
+    kubeletExtraArgs: [{ name: "node-ip", value: nodeAddresses(spec, machine).join() }],
   },
   patches: { directory: PATCHES },
 });
+
+/**
+ * kubeadm gives etcd and the API server one address, which is IPv4. But the API server must advertise one of the
+ * Services' primary family.
+ */
+function advertised({ spec }: ClusterRecord, { ipv6Address }: Addresses): Mapping | undefined {
+  const extraArgs = [{ name: "advertise-address", value: ipv6Address }];
+  return familiesOf(spec)[0] === "ipv6" ? { apiServer: { extraArgs } } : undefined;
+}
 
 /** Overrides for the InitConfiguration, the ClusterConfiguration and the KubeletConfiguration. */
 interface Layers {
   readonly init?: Mapping;
   readonly cluster?: Mapping;
   readonly kubelet?: Mapping;
+  /** The result is uploaded for every node to read, so its ClusterConfiguration must name no node's address. */
+  readonly isShared?: boolean;
 }
 
 function documents(
   record: ClusterRecord,
   node: Pick<ClusterNode, "name" | "role">,
-  address: string,
+  machine: Addresses,
   layers: Layers,
 ): string {
   const forAgent = node.role === "agent" ? NO_CAS : undefined;
   const platform = required(record, "platform");
   const custom = { ...record.handBuilt?.kubelet, ...record.spec.kubeadm?.kubeletConfiguration };
   return [
-    merge(initConfiguration(node.name, address), scaledInitTimeouts(record.spec), layers.init),
-    merge(clusterConfiguration(record), forAgent, layers.cluster),
+    merge(initConfiguration(record, node.name, machine), scaledInitTimeouts(record.spec), layers.init),
+    merge(
+      clusterConfiguration(record),
+      forAgent,
+      layers.isShared ? undefined : advertised(record, machine),
+      layers.cluster,
+    ),
     kubeletConfiguration(platform, merge(scaledKubeletTimeouts(record.spec), custom, layers.kubelet)),
     proxyConfiguration(platform, record.spec.kubeadm?.kubeProxyConfiguration),
   ]
@@ -135,15 +151,20 @@ function documents(
 }
 
 /** For a dry run: without patches, as the node's may differ, and with the spec's version, as `platform` may lag. */
-export const unpatchedConfig = (record: ClusterRecord, node: ClusterNode, address: string): string =>
-  documents(record, node, address, {
+export const unpatchedConfig = (record: ClusterRecord, node: ClusterNode, machine: Addresses): string =>
+  documents(record, node, machine, {
     init: UNPATCHED,
     cluster: { kubernetesVersion: record.spec.kubernetes?.version },
   });
 
 /** Reconstructs a hand-built node's configuration from the ClusterConfiguration that was `uploaded` to the cluster. */
-export function handBuiltConfig(record: ClusterRecord, node: ClusterNode, address: string, uploaded: Mapping): string {
-  const { nodeRegistration: _own, ...init } = initConfiguration(node.name, address);
+export function handBuiltConfig(
+  record: ClusterRecord,
+  node: ClusterNode,
+  machine: Addresses,
+  uploaded: Mapping,
+): string {
+  const { nodeRegistration: _own, ...init } = initConfiguration(record, node.name, machine);
   return [
     merge(init, UNPATCHED, { nodeRegistration: { name: node.name, criSocket: CRI_SOCKET } }),
     merge(uploaded, node.role === "agent" ? NO_CAS : undefined),
@@ -154,21 +175,22 @@ export function handBuiltConfig(record: ClusterRecord, node: ClusterNode, addres
 }
 
 /** For the cluster's own objects. `kubeadm join` reads them, and its kubelet must ask the CA for a serving certificate. */
-export const clusterWideConfig = (record: ClusterRecord, server: string, address: string, init?: Mapping): string =>
-  documents(record, { name: server, role: "server" }, address, {
+export const clusterWideConfig = (record: ClusterRecord, server: string, machine: Addresses, init?: Mapping): string =>
+  documents(record, { name: server, role: "server" }, machine, {
     init,
+    isShared: true,
     kubelet: isOn(record, "verifyKubelets") ? { serverTLSBootstrap: true } : undefined,
   });
 
 export function configFiles(
   record: ClusterRecord,
   node: ClusterNode,
-  address: string,
+  machine: Addresses,
   kubeletExtraArgs: readonly Flag[] = [],
 ): MachineFile[] {
   const init = { nodeRegistration: { kubeletExtraArgs } };
   return [
-    { path: CONFIG, content: documents(record, node, address, { init }), mode: 0o600 },
+    { path: CONFIG, content: documents(record, node, machine, { init }), mode: 0o600 },
     metadataFile(record, node),
     ...Object.entries(probePatches(record.spec)).map(([target, patch]) => ({
       path: `${PATCHES}/${target}+strategic.yaml`,
@@ -182,7 +204,7 @@ export function configFiles(
 export function etcdJoinConfig(
   record: ClusterRecord,
   node: ClusterNode,
-  address: string,
+  machine: Addresses,
   members: readonly Member[],
 ): string {
   const nameOf = (member: Member): string => (member.peerUrl === node.peerUrl ? node.name : member.name || member.id);
@@ -193,5 +215,5 @@ export function etcdJoinConfig(
     { name: "initial-cluster", value },
     { name: "initial-cluster-token", value: `learner-${token}` },
   ];
-  return documents(record, node, address, { cluster: { etcd: { local: { extraArgs } } } });
+  return documents(record, node, machine, { cluster: { etcd: { local: { extraArgs } } } });
 }

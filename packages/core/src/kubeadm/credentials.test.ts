@@ -12,7 +12,9 @@ describe.each([undefined, "ECDSA-P384", "RSA-2048"])("with the algorithm %s", as
     kubeadm: { clusterConfiguration: { encryptionAlgorithm } },
   });
   const record = { ...built, authorities: await createPki(built.spec) };
-  const [server, agent] = await Promise.all(nodesIn(record).map((node) => credentialFiles(record, node, "10.0.0.11")));
+  const [server, agent] = await Promise.all(
+    nodesIn(record).map((node) => credentialFiles(record, node, { address: "10.0.0.11" })),
+  );
   const file = (name) => server.find(({ path }) => path === `/etc/kubernetes/pki/${name}`).content;
 
   test.each([
@@ -71,6 +73,6 @@ test.each([
   const apiServer = { extraArgs: [{ name: "kubelet-certificate-authority", value }] };
   const built = builtCluster({ agents: 1, kubeadm: { clusterConfiguration: { apiServer } } });
   const record = { ...built, authorities: await createPki(built.spec) };
-  const files = await credentialFiles(record, { ...nodesIn(record)[1], handBuilt: true }, "10.0.0.12");
+  const files = await credentialFiles(record, { ...nodesIn(record)[1], handBuilt: true }, { address: "10.0.0.12" });
   expect(files.some(({ path }) => path.endsWith("/kubelet.crt"))).toBe(replaced);
 });

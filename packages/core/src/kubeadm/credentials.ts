@@ -1,7 +1,7 @@
 // Every certificate and kubeconfig that kubeadm would leave on a node, issued before anything there starts.
 
 import { API_PORT, LOOPBACK, type MachineFile, rivalFlagOf } from "@quorate/sdk/internal";
-import { apiServiceSans, extraSans, urlOf } from "../cluster/addresses.ts";
+import { type Addresses, apiServiceSans, extraSans, nodeAddresses, urlOf } from "../cluster/addresses.ts";
 import type { CaName, ClusterRecord, KeyPair } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { required } from "../cluster/record-access.ts";
@@ -36,9 +36,9 @@ export const kubeletKubeconfig = (record: ClusterRecord, node: string, server: s
     credential: { path: KUBELET_CERTIFICATE.current },
   });
 
-export const apiServerSans = (record: ClusterRecord, name: string, address: string): string[] => [
+export const apiServerSans = (record: ClusterRecord, name: string, machine: Addresses): string[] => [
   name,
-  address,
+  ...new Set([machine.address, ...nodeAddresses(record.spec, machine)]),
   required(record, "endpoint").host,
   ...apiServiceSans(record.spec),
   ...extraSans(record),
@@ -53,7 +53,8 @@ async function externalEtcdFiles(record: ClusterRecord): Promise<MachineFile[]> 
   ];
 }
 
-async function serverFiles(record: ClusterRecord, name: string, address: string): Promise<MachineFile[]> {
+async function serverFiles(record: ClusterRecord, name: string, machine: Addresses): Promise<MachineFile[]> {
+  const { address } = machine;
   const authorities = required(record, "authorities");
   const { cluster, etcd, frontProxy, serviceAccount, rotation } = authorities;
   const caFiles = (which: CaName): MachineFile[] =>
@@ -90,7 +91,7 @@ async function serverFiles(record: ClusterRecord, name: string, address: string)
     leaf("apiserver", cluster, {
       commonName: "kube-apiserver",
       usages: ["server"],
-      sans: apiServerSans(record, name, address),
+      sans: apiServerSans(record, name, machine),
     }),
     leaf("apiserver-kubelet-client", cluster, client("kube-apiserver-kubelet-client", ...(ADMIN.groups ?? []))),
     leaf("front-proxy-client", frontProxy, client("front-proxy-client")),
@@ -118,7 +119,7 @@ const hasOtherKubeletCa = ({ spec }: ClusterRecord): boolean =>
 export async function credentialFiles(
   record: ClusterRecord,
   { name, role, handBuilt }: ClusterNode,
-  address: string,
+  machine: Addresses,
   hasOwnApi = name === record.seed,
 ): Promise<MachineFile[]> {
   const authorities = required(record, "authorities");
@@ -126,12 +127,12 @@ export async function credentialFiles(
   const identity = client(`system:node:${name}`, "system:nodes");
   const kubelet = await issue(identity, leafOptions(record.spec), cluster);
   const serving = await issue(
-    { ...identity, usages: ["server"], sans: [name, address] },
+    { ...identity, usages: ["server"], sans: [name, ...nodeAddresses(record.spec, machine)] },
     leafOptions(record.spec),
     cluster,
   );
   // A joining server's kubelet registers long before its own API server can run, so it begins with the endpoint.
-  const server = hasOwnApi ? ownApiUrl(address) : urlOf(required(record, "endpoint"));
+  const server = hasOwnApi ? ownApiUrl(machine.address) : urlOf(required(record, "endpoint"));
   return [
     secret(KUBELET_CERTIFICATE.first, kubelet.cert + kubelet.key),
     kubeletKubeconfig(record, name, server),
@@ -139,7 +140,7 @@ export async function credentialFiles(
       ? []
       : [readable(`${KUBELET_SERVING}.crt`, serving.cert), secret(`${KUBELET_SERVING}.key`, serving.key)]),
     ...(role === "server"
-      ? await serverFiles(record, name, address)
+      ? await serverFiles(record, name, machine)
       : [readable(`${PKI}/ca.crt`, trustIn(authorities, "cluster"))]),
   ];
 }

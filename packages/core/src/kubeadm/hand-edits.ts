@@ -70,12 +70,12 @@ function settingsIn({ timeoutScale, record }: Session, files: Files, part: Part)
 /** The kubeadm configuration that the node's files came from. A hand-built node's is in the cluster's ConfigMap. */
 async function configOf(session: Session, node: ClusterNode, found: Files, { signal }: Call) {
   if (!isByHand({ prepared: found.get("prepared")?.trim() })) return found.get(basename(CONFIG));
-  const { address } = session.machine(node.name);
+  const machine = session.machine(node.name);
   type Uploaded = { data: { ClusterConfiguration: string } };
   return session
     .anyKube(signal)
     .then((kube) => kube.get<Uploaded>(`${CONFIG_MAPS}/kubeadm-config`, signal))
-    .then(({ data }) => handBuiltConfig(session.record, node, address, documentIn(data.ClusterConfiguration) ?? {}))
+    .then(({ data }) => handBuiltConfig(session.record, node, machine, documentIn(data.ClusterConfiguration) ?? {}))
     .catch(() => void signal.throwIfAborted());
 }
 
@@ -111,7 +111,7 @@ export async function editedFiles(session: Session, node: ClusterNode, call: Cal
     const present = settingsIn(session, found, part);
     const written = (earlier && settingsIn(session, earlier, part)) ?? NOTHING;
     if (!present || editsIn({ written, present, wanted: written }).length === 0) continue;
-    next ??= await write(unpatchedConfig(record, node, session.machine(name).address));
+    next ??= await write(unpatchedConfig(record, node, session.machine(name)));
     // kubeadm normalises some values, such as `5m` to `5m0s`, so the spec's own spelling counts as wanted too.
     const asGiven = part === "kubelet" ? kubeletSettings(record.spec.kubeadm?.kubeletConfiguration ?? {}) : NOTHING;
     const same = [...asGiven].filter(([key, value]) => present.get(key) === value);

@@ -31,14 +31,14 @@ import unpackScript from "./unpack-images.sh";
 
 export async function issueCertificates(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const digest = credentialsDigest(session.record, node.role);
-  const files = await credentialFiles(session.record, node, session.machine(node.name).address);
+  const files = await credentialFiles(session.record, node, session.machine(node.name));
   await change(session, node.name, { ...(await installFiles(files)), mark: "certificates", digest }, call);
 }
 
 export async function prepare(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
   const kubeletFlags = node.handBuilt || record.rebuild ? await userKubeletFlags(session, node.name, call) : [];
-  const files = configFiles(record, node, session.machine(node.name).address, kubeletFlags);
+  const files = configFiles(record, node, session.machine(node.name), kubeletFlags);
   const command = script(
     "Preparing kubeadm",
     prepareScript,

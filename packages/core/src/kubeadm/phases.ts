@@ -48,7 +48,7 @@ function phase(part: Phase, ...flags: string[]): Invocation {
 /** Safe to repeat. `init` is laid over kubeadm's InitConfiguration. */
 export async function runPhase(session: Session, part: Phase, call: Call, init?: Mapping): Promise<void> {
   const server = await session.readyServer(call.signal);
-  const input = clusterWideConfig(session.record, server, session.machine(server).address, init);
+  const input = clusterWideConfig(session.record, server, session.machine(server), init);
   // kubeadm takes the last of a repeated flag.
   await run(session.fleet, server, { ...phase(part, "--config", "/dev/stdin"), input }, call);
   if (part === "join rules") await removeToken(session, call.signal);

@@ -59,11 +59,11 @@ export async function startEtcd(session: Session, { name }: ClusterNode, call: C
 
 export async function joinServer(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { name } = node;
-  const { address } = session.machine(name);
-  const url = peerUrl(address);
+  const machine = session.machine(name);
+  const url = peerUrl(machine.address);
   const assertRuns = async (): Promise<void> => void (await session.etcd(name).status(call.signal));
   const start = async (members: readonly Member[]): Promise<void> => {
-    const input = etcdJoinConfig(session.record, { ...node, peerUrl: url }, address, members);
+    const input = etcdJoinConfig(session.record, { ...node, peerUrl: url }, machine, members);
     const command = { purpose: "Writing etcd's manifest", argv: [...ETCD_MANIFEST, "/dev/stdin"], input };
     await change(session, name, command, call);
     await awaitComponent(session, name, "etcd", call, { check: assertRuns });

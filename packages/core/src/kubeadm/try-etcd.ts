@@ -16,7 +16,7 @@ const HINT =
 
 async function tryImage(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { record } = session;
-  const config = unpatchedConfig(record, node, session.machine(node.name).address);
+  const config = unpatchedConfig(record, node, session.machine(node.name));
   const files = await wouldWrite(session, node.name, config, ["etcd local"], call, stagedBinariesOf(record));
   const pod = documentIn(files.get("etcd.yaml")) as { spec: { containers: [{ command: string[] }] } };
   // Only the kubelet can expand a variable.

@@ -72,10 +72,10 @@ export async function updateNode(session: Session, node: ClusterNode, call: Call
   await session.commit(nodeUpdateStarted());
   const { record } = session;
   const { name, role } = node;
-  const { address } = session.machine(name);
+  const machine = session.machine(name);
   const files = [
-    ...(await credentialFiles(record, node, address, role === "server")),
-    ...configFiles(record, node, address, kubeletFlags),
+    ...(await credentialFiles(record, node, machine, role === "server")),
+    ...configFiles(record, node, machine, kubeletFlags),
   ];
   const paths = [...[...files, ...sources.files[role]].map(({ path }) => path), ...WRITTEN_BY_KUBEADM, ...ALSO_CHANGED];
   const keep = script("Keeping its files", backupScript, "keep", ...paths, ...(upgrades ? KUBERNETES_PROGRAMS : []));

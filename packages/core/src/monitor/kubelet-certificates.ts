@@ -1,7 +1,7 @@
 // Approves the serving certificates that kubelets ask for. Only those that kubeadm set up by hand do, and Kubernetes
 // leaves the approval to whoever runs the cluster.
 import { isIPv4 } from "node:net";
-import { overlaps, within } from "@quorate/sdk/internal";
+import { overlaps, rangesIn, within } from "@quorate/sdk/internal";
 import { type KubeClient, listAll } from "../clients/kube/client.ts";
 import { apiServiceSans, extraSans } from "../cluster/addresses.ts";
 import { type KubeNode, type Observation, unmanagedNodes } from "../cluster/observation.ts";
@@ -32,8 +32,9 @@ export function isOwnRequest(
   const others = nodes.filter((other) => other !== node).map(({ address }) => address);
   const taken = [...others, record.endpoint?.host, ...apiServiceSans(record.spec), ...extraSans(record)];
   const isFree = (name: string): boolean => !taken.includes(name) && !taken.includes(name.replace(/^[^.]+/, "*"));
+  const services = rangesIn(record.spec.network.serviceCIDR);
   const isOwn = (name: string): boolean =>
-    isIPv4(name) ? !overlaps(`${name}/32`, record.spec.network.serviceCIDR) : name === node?.name;
+    isIPv4(name) ? !services.some((range) => overlaps(`${name}/32`, range)) : name === node?.name;
   const names = node ? requestedNames(Buffer.from(request, "base64").toString()) : [];
   return names.length > 0 && names.every((name) => name !== undefined && isOwn(name) && isFree(name));
 }

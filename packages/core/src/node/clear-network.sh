@@ -18,6 +18,7 @@ clear_network() {
   if [[ $guarded_loopback ]]; then echo 0 >/proc/sys/net/ipv4/conf/all/route_localnet; fi
   ip -4 route flush proto 177
   {
+    ip -6 route flush proto 177
     ip link del quorate
     # What kube-proxy leaves in its other modes, as far as the host has the tools.
     for table in ip ip6; do nft delete table $table kube-proxy; done

@@ -1,7 +1,17 @@
 // Checks that hosts reach each other on the ports that they will need. New hosts run temporary listeners for it.
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
-import { API_PORT, type Call, overlaps, type Problem, problem } from "@quorate/sdk/internal";
+import {
+  API_PORT,
+  type Call,
+  type Family,
+  familiesOf,
+  joinHostPort,
+  overlaps,
+  type Problem,
+  problem,
+  rangeOf,
+} from "@quorate/sdk/internal";
 import { COMPONENT_PORTS, ETCD_CLIENT_PORT, ETCD_PEER_PORT } from "../cluster/addresses.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { Session } from "../session/session.ts";
@@ -25,10 +35,11 @@ const USES: Readonly<Record<number, string>> = {
 interface Path {
   readonly from: HostFacts;
   readonly to: HostFacts;
+  readonly address: string;
   readonly port: number;
 }
 
-const targetOf = ({ to, port }: Path): string => `${port === VXLAN_PORT ? "udp" : "tcp"}/${to.address}/${port}`;
+const targetOf = ({ address, port }: Path): string => `${port === VXLAN_PORT ? "udp" : "tcp"}/${address}/${port}`;
 
 function howToOpen({ to, port }: Path): string {
   const protocol = port === VXLAN_PORT ? "udp" : "tcp";
@@ -40,20 +51,29 @@ function howToOpen({ to, port }: Path): string {
 function pathsBetween(from: HostFacts, to: HostFacts, record: ClusterRecord, joined: ReadonlySet<string>): Path[] {
   if (from === to || !(to.isNew || (from.isNew && joined.has(to.node.name)))) return [];
   const { cni, tunnel } = record.spec.network;
-  const tunnelled =
-    to.isNew && cni !== "none" && (tunnel === "always" || !overlaps(subnetOf(from) ?? "0.0.0.0/0", `${to.address}/32`));
+  const isNear = (family: Family): boolean => {
+    const [own = "", other] = [from, to].map((host) => (family === "ipv4" ? host.address : host.ipv6Address));
+    const subnet = subnetOf(from, own);
+    return !subnet || !other || overlaps(subnet, rangeOf(other));
+  };
+  const tunnelled = to.isNew && cni !== "none" && (tunnel === "always" || !familiesOf(record.spec).every(isNear));
   const ports = publicPorts(record, to.node).filter((port) => from.node.role === "server" || port === API_PORT);
-  return [...ports, ...(tunnelled ? [VXLAN_PORT] : [])].map((port) => ({ from, to, port }));
+  const paths = [...ports, ...(tunnelled ? [VXLAN_PORT] : [])].map((port) => ({ from, to, address: to.address, port }));
+  // Pods dial the API, and the API dials kubelets, in the primary family.
+  const address = familiesOf(record.spec)[0] === "ipv6" && from.ipv6Address && to.ipv6Address;
+  const again = paths.filter(({ port }) => port === API_PORT || port === COMPONENT_PORTS.kubelet);
+  return [...paths, ...(address ? again.map((path) => ({ ...path, address })) : [])];
 }
 
 /** Starts the listeners. Returns a function that stops them, and returns the datagrams that they received. */
-async function listen(session: Session, { node }: HostFacts, call: Call): Promise<() => Promise<string>> {
+async function listen(session: Session, { node, ipv6Address }: HostFacts, call: Call): Promise<() => Promise<string>> {
   const [stdin, stdout] = [new PassThrough(), new PassThrough()];
   let received = "";
   stdout.on("data", (chunk) => {
     received += chunk;
   });
-  const { argv } = script("", listenScript, ...publicPorts(session.record, node).map(String));
+  const sockets = publicPorts(session.record, node).map((port) => joinHostPort(ipv6Address ? "::" : "0.0.0.0", port));
+  const { argv } = script("", listenScript, ...sockets);
   const ended = session.fleet.exec(node.name, { argv, stdin, stdout }, call).catch(() => undefined);
   await Promise.race([once(stdout, "data"), ended]);
   return async () => {
@@ -98,10 +118,10 @@ export async function connectivityProblems(
   });
 
   const blocked = paths.flatMap((path) => {
-    const { from, to, port } = path;
+    const { from, to, address, port } = path;
     const lost = port === VXLAN_PORT && !received[hosts.indexOf(to)]?.includes(`from ${from.node.name}\n`);
     const cause = lost ? "no datagram arrived" : causes[hosts.indexOf(from)]?.get(targetOf(path));
-    const message = `${from.node.name} cannot reach ${to.node.name} at ${to.address}:${port} (${USES[port]}): ${cause}`;
+    const message = `${from.node.name} cannot reach ${to.node.name} at ${joinHostPort(address, port)} (${USES[port]}): ${cause}`;
     return cause ? [problem("port-blocked", message, howToOpen(path))] : [];
   });
   const taken = causes.some((each) => each.has(`arp/${vip}`));

@@ -1,10 +1,8 @@
 // What firewalld must be told. Its rules are in a table of its own, which rejects what Quorate's have accepted. No I/O.
-import { overlaps, type Problem, prefixOf, problem } from "@quorate/sdk/internal";
+import { isCidr, overlaps, type Problem, prefixOf, problem, rangeOf, rangesIn } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { HostFacts } from "./host-facts.ts";
 
-/** A source may also be an IPv6 range, a hardware address or an ipset. */
-const IPV4_RANGE = /^(\d+\.){3}\d+\/\d+$/;
 /** By name or number, among a zone's protocols or services, or in a rich rule. */
 const VRRP = /\bvrrp\b|^protocols:.* 112\b|protocol value="112"/;
 
@@ -30,10 +28,11 @@ function activeEntries(lines: readonly string[]): Entry[] {
 const valuesOf = ({ lines }: Entry, key: string): string[] =>
   lines.flatMap((line) => (line.startsWith(`${key}: `) ? line.split(" ").slice(1) : []));
 
+/** A source may also be a hardware address or an ipset. */
 const sourcesOf = (zone: Entry): string[] =>
   valuesOf(zone, "sources")
-    .map((source) => (source.includes("/") ? source : `${source}/32`))
-    .filter((source) => IPV4_RANGE.test(source));
+    .map((source) => (source.includes("/") ? source : rangeOf(source)))
+    .filter(isCidr);
 
 export const firewallCommands = (options: readonly string[]): string =>
   [...options.map((option) => `firewall-cmd --permanent ${option}`), "firewall-cmd --reload"].join(" && ");
@@ -44,15 +43,19 @@ export const runsFirewalld = ({ facts }: HostFacts): boolean => facts("firewalld
 function forPods(accepting: readonly Entry[], trustsNodes: boolean, { spec }: ClusterRecord): string[] {
   const { podCIDR, tunnel, cni } = spec.network;
   if (cni === "none" || accepting.some(({ isDefault }) => isDefault)) return [];
-  const covers = (source: string): boolean => overlaps(source, podCIDR) && prefixOf(source) <= prefixOf(podCIDR);
-  const found = accepting.find((entry) => sourcesOf(entry).some(covers));
+  const ranges = rangesIn(podCIDR);
+  const covers = (entry: Entry, range: string): boolean =>
+    sourcesOf(entry).some((source) => overlaps(source, range) && prefixOf(source) <= prefixOf(range));
+  const found = accepting.find((entry) => ranges.some((range) => covers(entry, range)));
   const zone = found?.name ?? "pods";
   const hasPolicy = accepting.some((entry) => valuesOf(entry, "egress-zones").includes(zone));
-  const newZone = ["--new-zone=pods", "--zone=pods --set-target=ACCEPT", `--zone=pods --change-source=${podCIDR}`];
+  const newZone = ["--new-zone=pods", "--zone=pods --set-target=ACCEPT"];
+  const lacking = ranges.filter((range) => !(found && covers(found, range)));
+  const sources = lacking.map((range) => `--zone=${zone} --change-source=${range}`);
   const settings = ["--add-ingress-zone=ANY", `--add-egress-zone=${zone}`, "--set-target=ACCEPT"];
   const newPolicy = ["--new-policy=to-pods", ...settings.map((setting) => `--policy=to-pods ${setting}`)];
   // In the tunnel, a node's own packets bear an address of its pods' range.
-  return [...(found ? [] : newZone), ...(hasPolicy || trustsNodes || tunnel === "always" ? [] : newPolicy)];
+  return [...(found ? [] : newZone), ...sources, ...(hasPolicy || trustsNodes || tunnel === "always" ? [] : newPolicy)];
 }
 
 export function* firewalldProblems(host: HostFacts, subnet: string, record: ClusterRecord): Generator<Problem> {

@@ -2,6 +2,7 @@
 
 import { createReadStream } from "node:fs";
 import { type Call, capture, failure, installFiles, ProblemError } from "@quorate/sdk/internal";
+import { hasIpv6 } from "../cluster/addresses.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { addressPinned } from "../cluster/transitions/nodes.ts";
 import type { Session } from "../session/session.ts";
@@ -76,8 +77,8 @@ export async function installBundle(session: Session, node: ClusterNode, bundles
   const host = await readHostFacts(session, node, call);
   if (host.rejoins) return useOwnPrograms(session, node, call);
   const bundle = await bundleFor(session, host, bundles, call);
-  const { address, isolation } = session.machine(name);
-  await session.commit(addressPinned(name, address));
+  const { address, ipv6Address, isolation } = session.machine(name);
+  await session.commit(addressPinned(name, address, hasIpv6(spec) ? ipv6Address : undefined));
   await recordPaths(session, name, [...ownedPaths(spec, role), LIMITS_FILE], call);
   await change(session, name, prepareKernel(isolation), call);
 

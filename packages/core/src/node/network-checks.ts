@@ -1,23 +1,51 @@
 // Why a host's network would keep pods, Services or cluster DNS from working. No I/O.
-import { overlaps, type Problem, prefixOf, problem } from "@quorate/sdk/internal";
+import {
+  type Family,
+  familyOf,
+  isCidr,
+  overlaps,
+  type Problem,
+  prefixOf,
+  problem,
+  rangesIn,
+} from "@quorate/sdk/internal";
+import { hasIpv6 } from "../cluster/addresses.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { firewalldProblems } from "./firewalld.ts";
 import { type HostFacts, ownResolvConf } from "./host-facts.ts";
 
 const LOOPBACK_ADDRESS = /^(127\.|0\.0\.0\.0$|::1?$)/;
 
-export const subnetOf = ({ address, facts }: HostFacts): string | undefined =>
-  facts("address").find((cidr) => cidr.startsWith(`${address}/`));
+export const subnetOf = (host: HostFacts, address = host.address): string | undefined =>
+  host.facts("address").find((cidr) => cidr.startsWith(`${address}/`));
+
+const OWN = {
+  ipv4: {
+    key: "address",
+    name: "IPv4",
+    without: "Give it one. etcd and the API's endpoint use IPv4 in every cluster.",
+  },
+  ipv6: { key: "ipv6Address", name: "IPv6", without: "Give it one that stays, or leave out `network.ipFamily`." },
+} as const;
+
+function* ownAddress(host: HostFacts, family: Family): Generator<Problem> {
+  const { key, name, without } = OWN[family];
+  const address = host[key] ?? "";
+  if (subnetOf(host, address)) return;
+  const found = host.facts("address").filter((cidr) => familyOf(cidr) === family);
+  const where = found.length > 0 ? " on its default interface" : "";
+  yield problem(
+    "bad-address",
+    `${host.node.name} ${address ? `does not have the address ${address}` : `has no ${name} address${where}`}`,
+    found.length > 0 ? `Set \`${key}\` to one of: ${found.join(", ")}.` : without,
+  );
+}
 
 function* addresses(host: HostFacts, { spec }: ClusterRecord): Generator<Problem> {
   const { node, address, facts } = host;
   const subnet = subnetOf(host);
-  if (!subnet)
-    yield problem(
-      "bad-address",
-      `${node.name} does not have the address ${address || "of any network"}`,
-      `Set \`address\` to one of: ${facts("address").join(", ")}.`,
-    );
+  yield* ownAddress(host, "ipv4");
+  if (hasIpv6(spec)) yield* ownAddress(host, "ipv6");
   // The kernel would masquerade with the primary address, which the other nodes do not know.
   if (subnet && spec.network.cni !== "none" && facts("secondary").includes(subnet))
     yield problem(
@@ -25,17 +53,18 @@ function* addresses(host: HostFacts, { spec }: ClusterRecord): Generator<Problem
       `${node.name} has ${address} only as a secondary address`,
       "Set `address` to the first one that its interface has on that subnet.",
     );
-  for (const key of ["podCIDR", "serviceCIDR"] as const) {
-    // A wider route, such as a VPN's 10.0.0.0/8, is no conflict: the cluster's more specific routes win.
-    const narrow = facts("route").filter((route) => prefixOf(route) >= prefixOf(spec.network[key]));
-    const clash = [...facts("address"), ...narrow].find((range) => overlaps(range, spec.network[key]));
-    if (clash)
-      yield problem(
-        "cidr-overlap",
-        `${node.name}'s network ${clash} overlaps network.${key}, ${spec.network[key]}`,
-        `Choose another \`network.${key}\`.`,
-      );
-  }
+  for (const key of ["podCIDR", "serviceCIDR"] as const)
+    for (const own of rangesIn(spec.network[key])) {
+      // A wider route, such as a VPN's 10.0.0.0/8, is no conflict: the cluster's more specific routes win.
+      const narrow = facts("route").filter((route) => prefixOf(route) >= prefixOf(own));
+      const clash = [...facts("address").filter(isCidr), ...narrow].find((range) => overlaps(range, own));
+      if (clash)
+        yield problem(
+          "cidr-overlap",
+          `${node.name}'s network ${clash} overlaps network.${key}, ${own}`,
+          `Choose another \`network.${key}\`.`,
+        );
+    }
   const vip = spec.api?.vip;
   if (vip && subnet && node.role === "server" && !overlaps(subnet, `${vip}/32`)) {
     yield problem(
@@ -55,7 +84,7 @@ function needsRules({ spec: { network, kubeadm } }: ClusterRecord): boolean {
 
 export function* iptablesProblems({ node: { name }, facts }: HostFacts, record: ClusterRecord): Generator<Problem> {
   const [fault] = [...facts("iptables"), ...(needsRules(record) ? facts("rejected") : [])];
-  if (fault && !facts("lacks").some((tool) => /^(iptables|unshare)/.test(tool)))
+  if (fault && !facts("lacks").some((tool) => /^(ip6?tables|unshare)/.test(tool)))
     yield problem(
       "host-network",
       `iptables does not work on ${name}: ${fault}`,
@@ -69,7 +98,7 @@ function* forwarding(host: HostFacts, record: ClusterRecord): Generator<Problem>
     yield problem(
       "host-network",
       `${host.node.name} has no route to ${unrouted}, so it could reach no Service`,
-      "Give it a default route. The gateway need not lead anywhere.",
+      `Give it a default ${OWN[familyOf(unrouted)].name} route. The gateway need not lead anywhere.`,
     );
   yield* iptablesProblems(host, record);
   if (subnet) yield* firewalldProblems(host, subnet, record);

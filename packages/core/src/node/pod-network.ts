@@ -1,12 +1,14 @@
-import type { Call } from "@quorate/sdk/internal";
+import { type Call, familyOf, rangesIn } from "@quorate/sdk/internal";
 import { routeTable } from "../cluster/addresses.ts";
 import { networkMark } from "../cluster/digests.ts";
 import type { Session } from "../session/session.ts";
 import { runAtBoot } from "./boot-script.ts";
 import networkScript from "./pod-network.sh";
 
-/** pod-network.sh fills in DEVICE_MTU and POD_BLOCK on the machine. */
-const CNI_TEMPLATE = {
+const EVERYWHERE = { ipv4: "0.0.0.0/0", ipv6: "::/0" };
+
+/** pod-network.sh fills in DEVICE_MTU on the machine. */
+const cniTemplate = (blocks: readonly string[]) => ({
   cniVersion: "1.0.0",
   name: "quorate",
   plugins: [
@@ -16,20 +18,21 @@ const CNI_TEMPLATE = {
       ipam: {
         type: "host-local",
         dataDir: "/run/quorate-ipam",
-        ranges: [[{ subnet: "POD_BLOCK" }]],
-        routes: [{ dst: "0.0.0.0/0" }],
+        ranges: blocks.map((subnet) => [{ subnet }]),
+        routes: blocks.map((block) => ({ dst: EVERYWHERE[familyOf(block)] })),
       },
     },
     { type: "portmap", capabilities: { portMappings: true } },
   ],
-};
+});
 
 export function routePods(session: Session, node: string, call: Call): Promise<void> {
   const { podCIDR, serviceCIDR, tunnel } = session.record.spec.network;
-  const routes = routeTable(session.record, (name) => session.machine(name).address);
+  const routes = routeTable(session.record, (name) => session.machine(name));
+  const blocks = session.record.nodes.flatMap(({ name, podCIDR }) => (name === node ? rangesIn(podCIDR) : []));
   const files = [
     { path: "/etc/quorate/routes", content: routes, mode: 0o644 },
-    { path: "/etc/quorate/cni.json", content: JSON.stringify(CNI_TEMPLATE, null, 2), mode: 0o644 },
+    { path: "/etc/quorate/cni.json", content: JSON.stringify(cniTemplate(blocks), null, 2), mode: 0o644 },
   ];
   const args = [session.machine(node).address, podCIDR, tunnel, serviceCIDR];
   const boot = { name: "network", purpose: "Routing pods", source: networkScript, args, files };

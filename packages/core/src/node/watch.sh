@@ -13,7 +13,7 @@ fi
 
 export WATCHING=yes
 # Each pod that starts or ends changes routes on its own veth.
-ip -4 monitor route | grep --line-buffered -v ' dev veth' | while :; do
+ip monitor route | grep --line-buffered -v ' dev veth' | while :; do
   if run "$@"; then pause=$period; else pause=2; fi
   # A status above 128 is the timeout. Any other failure is the end of the monitor, and systemd then starts it again.
   read -rt "$pause" || (($? > 128)) || exit 1

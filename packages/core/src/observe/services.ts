@@ -1,6 +1,15 @@
 // Whether Services and cluster DNS work, as seen from a node.
 import { randomInt } from "node:crypto";
-import { type Call, capture, fatalLine, waitFor } from "@quorate/sdk/internal";
+import {
+  type Call,
+  capture,
+  familyOf,
+  fatalLine,
+  joinHostPort,
+  overlaps,
+  rangeOf,
+  waitFor,
+} from "@quorate/sdk/internal";
 import dns from "dns-packet";
 import { KUBE_PROXY, runsPods } from "../clients/kube/workloads.ts";
 import { apiServiceAddress, dnsServiceAddress } from "../cluster/addresses.ts";
@@ -14,7 +23,7 @@ export async function assertServicesWork(session: Session, node: string, call: C
   const address = apiServiceAddress(session.record.spec);
   const command = script("", reachServiceScript, address, seconds(session, 0.5), seconds(session, 0.1));
   const { exitCode, stdout } = await capture(session.fleet, node, command, call);
-  if (exitCode !== 0) throw new Error(`${address}:443: ${stdout.toString().trim()}`);
+  if (exitCode !== 0) throw new Error(`${joinHostPort(address, 443)}: ${stdout.toString().trim()}`);
 }
 
 /** Waits for kube-proxy only if it still has pods, since the user may have replaced it. */
@@ -42,18 +51,21 @@ export async function assertDnsAnswers(session: Session, node: string, call: Cal
   const { spec } = session.record;
   const [server, expected] = [dnsServiceAddress(spec), apiServiceAddress(spec)];
   const name = `kubernetes.default.svc.${spec.network.domain}`;
+  const type = familyOf(expected) === "ipv4" ? "A" : "AAAA";
   const input = dns.encode({
     type: "query",
     id: randomInt(2 ** 16),
     flags: dns.RECURSION_DESIRED,
-    questions: [{ type: "A", name }],
+    questions: [{ type, name }],
   });
   const command = { ...script("", askDnsScript, server, seconds(session, 1)), input };
   const { exitCode, stdout, stderr } = await capture(session.fleet, node, command, call);
   if (exitCode !== 0)
-    throw new Error(`${server}:53 does not answer: ${fatalLine(stderr)?.split(": ").at(-1) ?? "timed out"}`);
+    throw new Error(
+      `${joinHostPort(server, 53)} does not answer: ${fatalLine(stderr)?.split(": ").at(-1) ?? "timed out"}`,
+    );
   const { answers = [] } = dns.decode(stdout);
-  if (!answers.some((answer) => answer.type === "A" && answer.data === expected)) {
+  if (!answers.some((answer) => answer.type === type && overlaps(rangeOf(answer.data), rangeOf(expected)))) {
     throw new Error(`${server} does not resolve ${name} to ${expected}`);
   }
 }

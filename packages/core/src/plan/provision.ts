@@ -58,7 +58,7 @@ export function prepareMachines(
     { after: [provisioned.get(record.seed) ?? []], unless: record.platform !== undefined },
   );
   const targets = sha256(balancerTargets(record, (name) => machineOf(name)?.address));
-  const routes = networkMark(routeTable(record, (name) => machineOf(name)?.address));
+  const routes = networkMark(routeTable(record, machineOf));
 
   const machines = nodes.map((node): PreparedNode => {
     const own = (name: "files" | "registries"): string | undefined => (digests.unsure ? mark(node, name) : undefined);

@@ -1,9 +1,9 @@
 # shellcheck shell=bash
-# Arguments: ETCD_DATA_FOLDER ADDRESS COMPONENTS UNITS COPIED_FILE...
+# Arguments: ETCD_DATA_FOLDER ADDRESSES COMPONENTS UNITS COPIED_FILE...
 # Prints lines of NAME VALUE: the machine's marks, how many logs etcd has, and `drift PART WHAT` for each difference from
 # what the marks say was set up. COMPONENTS have static pods, and UNITS are the balancer's services.
 shopt -s nullglob
-own=/etc/quorate address=$2 components=$3 units=$4 copied=("${@:5}")
+own=/etc/quorate addresses=$2 components=$3 units=$4 copied=("${@:5}")
 declare -A marks sums
 for mark in "$own"/marks/*; do
   marks[${mark##*/}]=$(<"$mark")
@@ -45,21 +45,25 @@ check_enabled() { systemctl --quiet is-enabled "$1" 2>/dev/null || drift "the se
 check_running() { [[ $(systemctl is-active "$1") != @(inactive|failed) ]] || drift "the service $1 is stopped"; }
 
 check_routes() {
-  local block node routes chain chains=(nat:POSTROUTING filter:FORWARD) configs=(/etc/cni/net.d/*.{conf,conflist,json})
+  local block node routes family tables chain chains=(nat:POSTROUTING filter:FORWARD) configs=(/etc/cni/net.d/*.{conf,conflist,json})
   # Another pod network may have set Quorate's file aside for its own.
   ((${#configs[@]} > 0)) || drift "/etc/cni/net.d/10-quorate.conflist is gone"
   if [[ ${marks[network]} == *watched ]]; then
     chains+=(mangle:PREROUTING)
     check_running quorate-network
   fi
-  for chain in "${chains[@]}"; do
-    [[ $(iptables -w 2 -t "${chain%:*}" -S "${chain#*:}" 2>/dev/null || echo quorate) == *quorate* ]] ||
-      drift "the firewall's rules for pods are gone"
-  done
   [[ -f $own/routes ]] || return
-  routes=$'\n'$(ip -4 route show proto 177)
-  while read -r block node; do
-    [[ $node == "$address" || $routes == *$'\n'"$block "* ]] || drift "the route to the pods in $block is gone"
+  routes=$'\n'$(for family in 4 6; do ip -$family route show proto 177 2>/dev/null; done)
+  while read -r block node _; do
+    if [[ " $addresses " != *" $node "* ]]; then
+      [[ $routes == *$'\n'"$block "* ]] || drift "the route to the pods in $block is gone"
+      continue
+    fi
+    if [[ $block == *:* ]]; then tables=ip6tables; else tables=iptables; fi
+    for chain in "${chains[@]}"; do
+      [[ $($tables -w 2 -t "${chain%:*}" -S "${chain#*:}" 2>/dev/null || echo quorate) == *quorate* ]] ||
+        drift "the firewall's rules for pods are gone"
+    done
   done <$own/routes
 }
 
@@ -68,17 +72,18 @@ if [[ ${marks[emptied]:-} || (! -d $own/marks && -L /var/lib/kubelet/pki/kubelet
   part=everything
   drift "its machine has its data, and none of its settings"
 fi
-[[ $address && ${marks[joined]:-} && ! ${marks[dormant]:-} && ! ${marks[rolling]:-} ]] || exit 0
+[[ $addresses && ${marks[joined]:-} && ! ${marks[dormant]:-} && ! ${marks[rolling]:-} ]] || exit 0
 # While the machine boots or shuts down, missing services and routes are not drift.
 settled=
 [[ $(systemctl is-system-running) == @(initializing|starting|stopping) ]] || settled=yes
 
 if [[ ${marks[prepared]:-} != "by hand" ]]; then
-  if [[ $settled && ! $(ip -4 -o address show to "$address") ]]; then
+  for address in $addresses; do
+    [[ $settled && ! $(ip -o address show to "$address") ]] || continue
     part=address
     drift "its machine no longer has the address $address"
     exit 0
-  fi
+  done
   part=manifests
   for component in $components; do check_files "/etc/kubernetes/manifests/$component.yaml"; done
 fi

@@ -7,10 +7,12 @@ import {
   type Fleet,
   type FleetRequest,
   failure,
+  familiesOf,
   LOOPBACK,
   type Machine,
   messageOf,
   NEEDS,
+  rangesIn,
   sleep,
   unknownOutcome,
 } from "@quorate/sdk/internal";
@@ -103,8 +105,9 @@ export class Session {
       // Omitted during a create, where each server's join would otherwise reopen the fleet.
       address: stage === "built" && peerUrl ? new URL(peerUrl).hostname : undefined,
     }));
-    const reservedRanges = [spec.network.podCIDR, spec.network.serviceCIDR];
-    const request = { cluster: { id, name }, settings, machines, reservedRanges, patience: this.timeoutScale };
+    const reservedRanges = [spec.network.podCIDR, spec.network.serviceCIDR].flatMap(rangesIn);
+    const network = { reservedRanges, ...(spec.network.ipFamily && { families: familiesOf(spec) }) };
+    const request = { cluster: { id, name }, settings, machines, ...network, patience: this.timeoutScale };
     const key = JSON.stringify(request);
     const fleet = opened?.key === key ? opened.fleet : this.driver.open({ ...request, ...this.driverContext });
     this.shared.opened = { fleet, nodes, key };
@@ -149,11 +152,11 @@ export class Session {
   remember(...machines: readonly Machine[]): void {
     const nodes = new Map(nodesIn(this.record).map((node) => [node.name, node]));
     for (const machine of machines) {
-      const { ip, address = machine.address } = nodes.get(machine.name) ?? {};
+      const { ip, ipv6, address = machine.address, ipv6Address = machine.ipv6Address } = nodes.get(machine.name) ?? {};
       // An unreachable host that was never provisioned holds nothing of the cluster's.
       if (machine.state === "unreachable" && this.record.borrowed && !ip) continue;
       const known = machine.state === "unclaimed" ? this.unclaimed : this.machines;
-      known.set(machine.name, { ...machine, address: ip ?? address });
+      known.set(machine.name, { ...machine, address: ip ?? address, ipv6Address: ipv6 ?? ipv6Address });
     }
   }
 

@@ -1,5 +1,5 @@
 import { bash, type Call, type FullSpec, type Invocation, run } from "@quorate/sdk/internal";
-import { hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
+import { hasIpv6, hasOwnBalancer, nextEndpoint } from "../cluster/addresses.ts";
 import type { MachineFacts, MachinePart, Mark } from "../cluster/observation.ts";
 import { type ClusterNode, nodesIn } from "../cluster/record-access.ts";
 import changeScript from "./change.sh";
@@ -54,8 +54,9 @@ function expectedOn({ record, machines }: Session, machine: string): string[] {
   const balances = hasOwnBalancer(record, node) && !nextEndpoint(record);
   const units = balances ? ["quorate-balancer", ...(spec.api?.vip ? ["quorate-vip"] : [])] : [];
   const files = (spec.files ?? []).filter(({ on = "all" }) => on === "all" || on === `${node.role}s`);
-  const address = machines.get(machine)?.address ?? "";
-  return [address, componentsOn(spec, node).join(" "), units.join(" "), ...files.map(({ path }) => path)];
+  const { address = "", ipv6Address } = machines.get(machine) ?? {};
+  const addresses = address && hasIpv6(spec) ? `${address} ${ipv6Address}` : address;
+  return [addresses, componentsOn(spec, node).join(" "), units.join(" "), ...files.map(({ path }) => path)];
 }
 
 export async function readFacts(session: Session, machine: string, call: Call): Promise<MachineFacts> {

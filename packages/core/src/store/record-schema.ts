@@ -42,6 +42,7 @@ export const clusterSchema = z.looseObject({
       voted: z.boolean(),
       peerUrl: z.string().optional(),
       ip: z.string().optional(),
+      ipv6: z.string().optional(),
       leaving: z.looseObject({ spec: z.looseObject({ name: nodeName, role: z.string() }) }).optional(),
     }),
   ),

@@ -12,6 +12,7 @@ export const descriptionSchema = z.object({
   exposes: z.boolean().optional(),
   publishes: z.boolean().optional(),
   publishesUdp: z.boolean().optional(),
+  ipv6: z.boolean().optional(),
   settings: jsonSchema,
   machineSettings: jsonSchema,
 });
@@ -22,13 +23,13 @@ const toJson = (schema: z.ZodObject): DriverDescription["settings"] =>
   z.toJSONSchema(schema.strict(), { io: "input", unrepresentable: "any" });
 
 export function describeDriver(driver: DriverSchemas): DriverDescription {
-  const { name, supplies, exposes, publishes, publishesUdp } = driver;
+  const { name, supplies, exposes, publishes, publishesUdp, ipv6 } = driver;
   const schemas = { settings: toJson(driver.settings), machineSettings: toJson(driver.machineSettings) };
-  return { apiVersion: DRIVER_API_VERSION, name, supplies, exposes, publishes, publishesUdp, ...schemas };
+  return { apiVersion: DRIVER_API_VERSION, name, supplies, exposes, publishes, publishesUdp, ipv6, ...schemas };
 }
 
 export function schemasOf(description: DriverDescription): DriverSchemas {
-  const { name, supplies, exposes, publishes, publishesUdp } = description;
+  const { name, supplies, exposes, publishes, publishesUdp, ipv6 } = description;
   const read = (key: "settings" | "machineSettings"): z.ZodObject => {
     try {
       const schema = z.fromJSONSchema({ type: "object", ...description[key], additionalProperties: false });
@@ -43,7 +44,7 @@ export function schemasOf(description: DriverDescription): DriverSchemas {
     supplies,
     exposes,
     publishes,
-    publishesUdp,
+    publishesUdp, ipv6,
     settings: read("settings"),
     machineSettings: read("machineSettings"),
   };

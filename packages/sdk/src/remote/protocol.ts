@@ -20,6 +20,7 @@ const machine = z.object({
   why: z.string().optional(),
   refuses: z.boolean().optional(),
   address: z.string().refine((address) => address === "" || isIPv4(address), "must be an IPv4 address"),
+  ipv6Address: z.ipv6().optional(),
   isolation: z.enum(["none", "container", "rootless-container"]),
 });
 const issues = z.array(
@@ -61,6 +62,7 @@ export const questions = {
         }),
       ),
       reservedRanges: z.array(z.string()),
+      families: z.array(z.enum(["ipv4", "ipv6"])).optional(),
       patience: z.number(),
     }),
     reply: nothing,

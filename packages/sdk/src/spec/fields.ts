@@ -62,6 +62,7 @@ export const FIELDS: Readonly<Record<SpecPath, FieldRule>> = {
   servers: rule("resize"),
   agents: rule("resize"),
   "nodes[].address": rule("refuse"),
+  "nodes[].ipv6Address": rule("refuse"),
   "nodes[].machine": rule("refuse", { login: true, secret: true }),
   "nodes[].labels": rule("apply", { removable: true }),
   "nodes[].taints": rule("apply", { removable: true }),

@@ -60,11 +60,21 @@ function* made(spec: Spec, driver: DriverSchemas): Generator<Issue> {
   const message = forOwnHosts(driver);
   if (spec.api?.vip) yield { path: ["api", "vip"], message };
   for (const role of ROLES) {
-    for (const [index, { address }] of listOf(spec[role]).entries())
-      if (address) yield { path: [role, index, "address"], message };
+    for (const [index, node] of listOf(spec[role]).entries())
+      for (const key of ["address", "ipv6Address"] as const) if (node[key]) yield { path: [role, index, key], message };
   }
+}
+
+function* families({ network }: Spec, { name, ipv6 }: DriverSchemas): Generator<Issue> {
+  if (ipv6 || (network?.ipFamily ?? "ipv4") === "ipv4") return;
+  yield {
+    path: ["network", "ipFamily"],
+    message: `the ${name} driver's machines have only IPv4`,
+    hint: "Leave it out, or use the docker or the ssh driver.",
+  };
 }
 
 export const driverRules = (spec: Spec, driver: DriverSchemas, whole: boolean): Issue[] => [
   ...(driver.supplies === "borrowed" ? borrowed(spec, whole) : made(spec, driver)),
+  ...families(spec, driver),
 ];

@@ -33,6 +33,7 @@ export interface NodeSpec {
   readonly name: string;
   readonly role: Role;
   readonly address?: string;
+  readonly ipv6Address?: string;
   readonly machine?: DriverSettings;
   readonly labels?: Readonly<Record<string, string>>;
   readonly taints?: readonly Taint[];

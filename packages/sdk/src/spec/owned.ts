@@ -36,6 +36,7 @@ export const OWNED_FLAGS = {
     "allocate-node-cidrs": null,
     "node-cidr-mask-size": null,
     "node-cidr-mask-size-ipv4": null,
+    "node-cidr-mask-size-ipv6": null,
     "secure-port": null,
   },
   scheduler: { "secure-port": null },

@@ -41,6 +41,9 @@ const nodeFields = (machine: z.ZodObject) =>
     address: value.ipv4.describe(
       "On your own host: the address that other nodes use. The default is that of its default route's interface.",
     ),
+    ipv6Address: value.ipv6.describe(
+      "On your own host, in a cluster with IPv6: its IPv6 address. The default is on that same default interface.",
+    ),
     machine: machine.strict().describe("The driver's settings for this node."),
     labels: z.record(value.labelKey, value.labelValue).describe("Labels for the Node."),
     taints: z

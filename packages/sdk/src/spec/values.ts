@@ -163,6 +163,8 @@ export const hostPort = z
   .toLowerCase()
   .check(
     rule((value) => {
+      if (value.startsWith("[") || isIP(value) === 6)
+        return [`${quote(value)} is an IPv6 address`, "Give an IPv4 address or a DNS name."];
       const { host, port } = splitHostPort(value);
       const valid = /^[^:]+(:\d+)?$/.test(value) && (isIP(host) || isDnsName(host)) && port >= 1 && port <= 65_535;
       return valid
@@ -231,9 +233,21 @@ export const labelValue = text.check(
   ),
 );
 
-export const ipv4 = z
+export const ipv4 = z.string().check(
+  rule((value) => {
+    const hint = isIP(value) ? "etcd and the API's endpoint use IPv4, whatever `network.ipFamily` is." : undefined;
+    return isIP(value) === 4 ? undefined : [`${quote(value)} is not an IPv4 address`, hint];
+  }),
+);
+
+export const ipv6 = z
   .string()
-  .check(rule((value) => (isIP(value) === 4 ? undefined : [`${quote(value)} is not an IPv4 address`])));
+  .check(
+    rule((value) =>
+      isIP(value) === 6 && !value.includes("%") ? undefined : [`${quote(value)} is not an IPv6 address`],
+    ),
+  )
+  .transform((value) => ipaddr.parse(value).toString());
 
 /** It does not quote the value, which may hold a password. */
 export const url = (...schemes: string[]): z.ZodString =>

@@ -1,4 +1,4 @@
-import type { Taint } from "@quorate/sdk/internal";
+import { type Family, familyOf, rangesIn, type Taint } from "@quorate/sdk/internal";
 import { hasLeavingTaint, type LabelsAndTaints, labelsPatch } from "../../cluster/labels.ts";
 import type { KubeNode } from "../../cluster/observation.ts";
 import { errorMessageOf } from "../connection.ts";
@@ -11,7 +11,7 @@ interface WireNode {
     readonly labels?: Record<string, string>;
     readonly annotations?: Record<string, string>;
   };
-  readonly spec: { readonly podCIDR?: string; readonly taints?: Taint[] };
+  readonly spec: { readonly podCIDR?: string; readonly podCIDRs?: string[]; readonly taints?: Taint[] };
   readonly status: {
     readonly conditions?: { type: string; status: string; message?: string }[];
     readonly addresses?: { type: string; address: string }[];
@@ -27,15 +27,18 @@ function nodeOf({ metadata, spec, status }: WireNode): KubeNode {
   const message = ready?.message ?? "its kubelet has not reported";
   const lacksNetwork = message.startsWith("container runtime network not ready");
   const condition = ready?.status === "True" ? "ready" : lacksNetwork ? "no-network" : "not-ready";
+  const addressOf = (family: Family): string | undefined =>
+    status.addresses?.find(({ type, address }) => type === "InternalIP" && familyOf(address) === family)?.address;
   return {
     name,
     resourceVersion,
     labels,
     annotations,
     taints: spec.taints ?? [],
-    podCIDR: spec.podCIDR,
+    podCIDR: spec.podCIDRs?.join() ?? spec.podCIDR,
     kubeletVersion: status.nodeInfo?.kubeletVersion,
-    address: status.addresses?.find(({ type }) => type === "InternalIP")?.address,
+    address: addressOf("ipv4"),
+    ipv6Address: addressOf("ipv6"),
     condition,
     message,
   };
@@ -81,10 +84,11 @@ export async function registerNode(kube: KubeClient, wanted: Registration, signa
   const metadata = { labels: patch.labels, annotations: { ...wanted.annotations, ...patch.annotations } };
   // `unschedulable` is written only when the taint of a removal comes or goes, so that a user's own cordon stays.
   const cordon = hasLeavingTaint(wanted.taints);
+  const podCIDRs = rangesIn(wanted.podCIDR);
   const spec = {
     taints: patch.taints,
     ...(cordon !== hasLeavingTaint(node?.taints) && { unschedulable: cordon }),
-    ...(!node?.podCIDR && { podCIDR: wanted.podCIDR, podCIDRs: [wanted.podCIDR] }),
+    ...(!node?.podCIDR && { podCIDR: podCIDRs[0], podCIDRs }),
   };
   const request = node
     ? {

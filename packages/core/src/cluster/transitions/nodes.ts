@@ -9,8 +9,9 @@ import { type Transition, transition } from "./transition.ts";
 const ofNode = (name: string, change: Partial<NodeRecord>): Transition =>
   transition((record) => withNode(record, name, change));
 
-/** Stored before anything is installed, since the node's certificates will name this address. */
-export const addressPinned = (name: string, ip: string): Transition => ofNode(name, { ip });
+/** Stored before anything is installed, since the node's certificates will name these addresses. */
+export const addressPinned = (name: string, ip: string, ipv6?: string): Transition =>
+  ofNode(name, { ip, ...(ipv6 && { ipv6 }) });
 
 /** A host that was built by hand joins again with its own binaries. */
 export const handBuiltHostReused = (name: string, ip: string): Transition => ofNode(name, { ip, handBuilt: true });

@@ -14,7 +14,7 @@ import {
   splitHostPort,
 } from "@quorate/sdk/internal";
 import { listNodes } from "../../clients/kube/nodes.ts";
-import { peerUrl } from "../../cluster/addresses.ts";
+import { hasIpv6, peerUrl } from "../../cluster/addresses.ts";
 import { isByHand, isOutdated } from "../../cluster/digests.ts";
 import { labelsOn } from "../../cluster/labels.ts";
 import { withSpec } from "../../cluster/membership.ts";
@@ -93,7 +93,8 @@ function nodeRecords(
     const { name } = machine;
     const node = kubeNodes.get(name);
     if (!node) throw cannotAdopt(`The cluster has no Node ${name}`, "Leave it out of the file, or remove its machine.");
-    const address = serves?.address ?? node.address ?? machine.address;
+    // Where IPv6 is primary, the API server names no IPv4 address. Where it is alone, nor does the Node.
+    const address = serves?.address || node.address || machine.address;
     return {
       name,
       slot: metadata?.node.slot ?? ++slot,
@@ -101,6 +102,7 @@ function nodeRecords(
       voted: roleOf(member) === "server",
       peerUrl: serves && !record.spec.etcd?.external ? peerUrl(address) : undefined,
       ip: record.bare ? address : undefined,
+      ipv6: record.bare && hasIpv6(record.spec) ? node.ipv6Address : undefined,
       handBuilt: metadata ? metadata.node.handBuilt : true,
     };
   });

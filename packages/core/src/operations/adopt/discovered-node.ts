@@ -43,7 +43,7 @@ export interface DiscoveredNode {
 
 function servingIn(files: ReadonlyMap<string, string>): DiscoveredNode["serves"] {
   const manifest = files.get(manifestPath("kube-apiserver"));
-  const flag = (name: string): string => manifest?.match(new RegExp(`--${name}=([\\d.]+)`))?.[1] ?? "";
+  const flag = (name: string): string => manifest?.match(new RegExp(`--${name}=([\\d.]+)(?![\\w:])`))?.[1] ?? "";
   const [certificate] = certificatesIn(files.get(`${PKI}/apiserver.crt`) ?? "");
   const sans = [...(certificate?.subjectAltName ?? "").matchAll(/(?:DNS|IP Address):([^,\s]+)/g)];
   const serves = { address: flag("advertise-address"), port: Number(flag("secure-port")) };

@@ -125,11 +125,14 @@ export async function findSettings(
     throw cannotAdopt(`The cluster's version cannot be adopted: ${version.error.issues[0]?.message}`);
   const { podSubnet, serviceSubnet, dnsDomain } = config.networking ?? {};
   if (`${podSubnet}${serviceSubnet}`.includes(":"))
-    throw cannotAdopt("The cluster has IPv6, and Quorate has only IPv4");
+    throw cannotAdopt("The cluster has IPv6, and one that was built by hand can be adopted only with IPv4");
+  if ((file.network?.ipFamily ?? "ipv4") !== "ipv4")
+    throw cannotAdopt("The cluster has only IPv4", "Leave `network.ipFamily` out of the file.");
   const network = {
     ...DEFAULT_NETWORK,
     cni: (await hasPodNetwork(kube, signal)) ? ("none" as const) : DEFAULT_NETWORK.cni,
     ...file.network,
+    ipFamily: undefined,
     ...(podSubnet && { podCIDR: podSubnet }),
     serviceCIDR: serviceSubnet ?? DEFAULT_NETWORK.serviceCIDR,
     domain: dnsDomain ?? DEFAULT_NETWORK.domain,

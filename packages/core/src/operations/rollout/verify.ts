@@ -24,7 +24,7 @@ async function assertApiServer(session: Session, name: string, signal: AbortSign
   const shown = kube.connection.certificate;
   if (!shown?.verify(new X509Certificate(required(record, "authorities").cluster.cert).publicKey))
     throw new Error("its API server shows a certificate of another CA");
-  const lacking = apiServerSans(record, name, session.machine(name).address).filter((san) =>
+  const lacking = apiServerSans(record, name, session.machine(name)).filter((san) =>
     isIP(san) ? !shown.checkIP(san) : !shown.checkHost(san.replace("*", "any")),
   );
   if (lacking.length > 0) throw new Error(`its API server's certificate lacks ${lacking.join(", ")}`);
