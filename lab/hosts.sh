@@ -1,7 +1,8 @@
 # shellcheck shell=bash
-# Bare hosts behind a bastion. Their sshd lets nobody in from anywhere else.
+# Bare hosts behind a bastion. Their sshd lets nobody in from anywhere else. With LAB_HOSTS_IPV6 set, they are dual-stack.
 
 HOSTS_NET=192.168.77
+HOSTS_NET6=fd00:77
 BASTION=$HOSTS_NET.2
 
 remove_hosts() {
@@ -11,9 +12,10 @@ remove_hosts() {
 
 # start_host NAME ADDRESS FOLDER
 start_host() {
-  local name=$1 address=$2 key=$3/host-keys/$1
-  docker run -dt --name "$name" --hostname "$name" --label lab.host --network lab-hosts --ip "$address" --privileged \
-    --cgroupns private --tmpfs /run --tmpfs /tmp -v /var --entrypoint bash "$HOST_IMAGE" \
+  local name=$1 address=$2 key=$3/host-keys/$1 ip6=()
+  if [[ ${LAB_HOSTS_IPV6:-} ]]; then ip6=(--ip6 "$HOSTS_NET6::${address##*.}"); fi
+  docker run -dt --name "$name" --hostname "$name" --label lab.host --network lab-hosts --ip "$address" "${ip6[@]}" \
+    --privileged --cgroupns private --tmpfs /run --tmpfs /tmp -v /var --entrypoint bash "$HOST_IMAGE" \
     -c 'until [[ -f /home/ops/.ssh/authorized_keys ]]; do sleep 0.05; done; exec entrypoint' >/dev/null
   ssh-keygen -qt ed25519 -N '' -C '' -f "$key"
   # shellcheck disable=SC2016
@@ -27,7 +29,7 @@ start_host() {
 
 # replace_hosts COUNT FOLDER
 replace_hosts() {
-  local folder number name pid pids=()
+  local folder number name pid pids=() ipv6=()
   [[ ${1:-} =~ ^[0-9]{1,2}$ && ${2:-} ]] || die "usage: scripts/lab hosts N DIR, with N up to 99"
   engine_pid >/dev/null || die "not running. Start it with: $0 up"
   mkdir -p "$2" && folder=$(cd "$2" && pwd)
@@ -35,7 +37,8 @@ replace_hosts() {
   (($1 > 0)) || return 0
   rm -rf "$folder"/{host-keys,id_ed25519,id_ed25519.pub} && mkdir "$folder/host-keys"
   ssh-keygen -qt ed25519 -N '' -C '' -f "$folder/id_ed25519"
-  docker network create --label lab.host --subnet $HOSTS_NET.0/24 lab-hosts >/dev/null
+  if [[ ${LAB_HOSTS_IPV6:-} ]]; then ipv6=(--ipv6 --subnet "$HOSTS_NET6::/64"); fi
+  docker network create --label lab.host --subnet $HOSTS_NET.0/24 "${ipv6[@]}" lab-hosts >/dev/null
 
   declare -A addresses=([bastion]=$BASTION)
   for number in $(seq "$1"); do addresses[host$number]=$HOSTS_NET.$((10 + number)); done

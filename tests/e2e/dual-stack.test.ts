@@ -16,7 +16,11 @@ describeWith([...CLUSTERS, "the lab"], "a dual-stack server and agent", () => {
   const user = userForSuite();
 
   beforeAll(async () => {
-    await user.quorate("create", "-f", user.write("cluster.yaml", { name: NAME, agents: 1, network: { ipFamily: "dual" } }));
+    await user.quorate(
+      "create",
+      "-f",
+      user.write("cluster.yaml", { name: NAME, agents: 1, network: { ipFamily: "dual" } }),
+    );
     await startWebServices(user, `${NAME}-agent-1`);
   });
 

@@ -52,7 +52,16 @@ export const expectFamilies = (user, families) =>
     ];
     const fetching = 'for url; do echo "$url $(busybox timeout 2 wget -qO- "$url")"; done';
     for (const { metadata } of pods) {
-      const said = await user.kubectl("exec", metadata.name, "--", "sh", "-c", fetching, "-", ...wanted.map(([url]) => url));
+      const said = await user.kubectl(
+        "exec",
+        metadata.name,
+        "--",
+        "sh",
+        "-c",
+        fetching,
+        "-",
+        ...wanted.map(([url]) => url),
+      );
       expect(said.split("\n")).toEqual(wanted.map((pair) => pair.join(" ")));
     }
   });

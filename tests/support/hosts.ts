@@ -10,6 +10,7 @@ const LAB = fileURLToPath(new URL("../../scripts/lab", import.meta.url));
 
 export const HOSTS = ["the lab"];
 export const NET = "192.168.77";
+export const NET6 = "fd00:77";
 export const VIP = `${NET}.100`;
 /** The versions that the lab can make, oldest first. */
 export const VERSIONS = (process.env.LAB_VERSIONS?.split(" ") ?? []).map((version) => `v${version}`).sort();
@@ -24,11 +25,13 @@ export const on = (host, script) => docker("exec", host, "bash", "-ec", script);
 export const listOf = (...hosts) => hosts.map((host) => ({ machine: { host } }));
 
 /** A user with an ssh_config for that many fresh hosts. */
-export function operatorOf(count) {
+export function operatorOf(count, { ipv6 = false } = {}) {
   // Hooks end in reverse order, so the hosts go first, and the user's clusters with them.
   const user = userForSuite({ deletes: false });
   user.env.SSH_AUTH_SOCK = "";
-  beforeAll(() => run(LAB, ["hosts", String(count), user.folder]));
+  beforeAll(() =>
+    run(LAB, ["hosts", String(count), user.folder], { env: { ...process.env, LAB_HOSTS_IPV6: ipv6 ? "1" : "" } }),
+  );
   afterAll(() => run(LAB, ["hosts", "0", user.folder]));
   const file = (spec) =>
     user.write("cluster.yaml", {

@@ -13,6 +13,7 @@ const FIT = {
   resolver: ["/etc/resolv.conf"],
   nameserver: ["10.0.0.1"],
 };
+const DUAL = { address: ["10.0.0.11/24", "fd00::11/64"], reported: ["fd00::11"] };
 const LOOPING = { nameserver: ["127.0.0.1"] };
 const NODE = { present: ["/etc/kubernetes/kubelet.conf"], port: ["6443", "10250"], runs: ["kubelet"] };
 
@@ -20,7 +21,8 @@ function problemsFor(differences, spec = {}, rejoins = false) {
   const record = newCluster(spec);
   const facts = (name) => ({ ...FIT, ...differences })[name] ?? [];
   const host = { node: nodesIn(record)[0], isNew: true, rejoins, address: "10.0.0.11", aheadSeconds: 0, facts };
-  return hostProblems([host], record);
+  const [ipv6Address] = facts("reported");
+  return hostProblems([{ ...host, ipv6Address }], record);
 }
 
 const messagesFor = (...args) => problemsFor(...args).map(({ message }) => message);
@@ -35,6 +37,19 @@ test.each([
   [{ secondary: ["10.0.0.11/24"] }, "only as a secondary address"],
 ])("names what would make a create fail on a host with %j", (facts, message) => {
   expect(messagesFor(facts)).toEqual([expect.stringContaining(message)]);
+});
+
+test.each([
+  [{}, /has no IPv6 address Give it one/],
+  [{ ...DUAL, reported: [] }, /has no IPv6 address on its default interface Set `ipv6Address` to one of: fd00::11\/64/],
+  [
+    { ...DUAL, route: ["fd00:10:244:7::/64", "fc00::/7"] },
+    /fd00:10:244:7::\/64 overlaps network.podCIDR, fd00:10:244::\/56/,
+  ],
+  [{ ...DUAL, unrouted: ["fd00:10:96::1"] }, /no route to fd00:10:96::1.*a default IPv6 route/],
+])("names what a dual-stack cluster lacks on a host with %j", (facts, fault) => {
+  const problems = problemsFor(facts, { network: { ipFamily: "dual" } });
+  expect(problems.map(({ message, hint }) => `${message} ${hint}`)).toEqual([expect.stringMatching(fault)]);
 });
 
 test("takes a loopback nameserver where pods get a file of their own, or there is no CoreDNS", () => {
@@ -89,11 +104,17 @@ describe("with firewalld", () => {
     ["where the policy is", [...PODS, ...policy("to-pods (active)")], {}, []],
     ["where pods are trusted and tunnelled", PODS, { network: { tunnel: "always" } }, []],
     ["where pods and nodes are trusted", trusted("sources: 10.244.0.0/16 10.0.0.12"), { api }, []],
+    [
+      "where only the pods' IPv4 range is trusted",
+      PODS,
+      { network: { ipFamily: "dual", tunnel: "always" } },
+      ["--zone=trusted --change-source=fd00:10:244::/56"],
+    ],
     ["where the nodes' link is trusted", trusted("interfaces: eth1"), {}, ZONE],
     ["for a floating address", [], { api, network: { cni: "none" } }, ["--add-protocol=vrrp"]],
     ["where VRRP passes", entry("work (active)", "default", "protocols: vrrp"), { api, network: { cni: "none" } }, []],
   ])("gives just the commands that are missing %s", (_title, more, spec, options) => {
-    const problems = problemsFor({ firewalld: [...PUBLIC, ...more], link: ["10.0.0.11/24 eth1"] }, spec);
+    const problems = problemsFor({ ...DUAL, firewalld: [...PUBLIC, ...more], link: ["10.0.0.11/24 eth1"] }, spec);
     expect(problems.flatMap(({ hint }) => [...hint.matchAll(/--permanent (.*?) &&/g)].map(([, it]) => it))).toEqual(
       options,
     );
