@@ -16,11 +16,11 @@ export async function startWebServices(user, agent) {
     const { items } = await user.get("pods", "-l", "app=web", "--field-selector", `spec.nodeName=${agent}`);
     return items[0].metadata.name;
   });
-  await user.kubectl("label", "pod", pod, "on=agent");
+  await user.kubectl("label", "pod", pod, "serves=web");
   const spec = {
     type: "NodePort",
     ipFamilyPolicy: "PreferDualStack",
-    selector: { on: "agent" },
+    selector: { serves: "web" },
     ports: [{ port: 80, nodePort: NODE_PORT }],
   };
   const service = { apiVersion: "v1", kind: "Service", metadata: { name: "web" }, spec };
@@ -44,7 +44,7 @@ export const expectFamilies = (user, families) =>
       expect(familiesOf(addresses)).toEqual(families);
     expect(pods).toHaveLength(nodes.length);
 
-    const behind = pods.find(({ metadata }) => metadata.labels.on).metadata.name;
+    const behind = pods.find(({ metadata }) => metadata.labels.serves).metadata.name;
     const served = [...service.spec.clusterIPs, "web"].map((host) => urlOf(host));
     const wanted = [
       ...pods.flatMap(({ metadata }, index) => ofPods[index].map((ip) => [urlOf(ip), metadata.name])),
