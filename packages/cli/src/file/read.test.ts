@@ -107,6 +107,10 @@ describe("refuses", () => {
       /^3:21 network.ipFamily: the vm driver's machines have only IPv4/,
     ],
     ["name: a\napi: {endpoint: '[fd00::1]:6443'}", /is an IPv6 address.*an IPv4 address or a DNS name/],
+    [
+      "name: a\ndriver: ssh\nservers: [{host: a, ipv6Address: 'fd00::1'}]",
+      /no use in an IPv4 cluster.*`network.ipFamily`/,
+    ],
     ["name: a\napi: {vip: 10.0.0.9}", /api.vip: is for drivers that use your own hosts/],
     ["name: a\nproxy: {https: 'http://me:hunter2@proxy:3128'}", /^(?!.*hunter2).*must not hold a user or a password/],
     ["name: a\nservers: &x [*x]", /names no anchor/],

@@ -116,5 +116,5 @@ export function unmanagedMembers({ members = [], nodes }: Observation): Member[]
 export const unmanagedNodes = ({ kubeNodes, nodes }: Observation): KubeNode[] =>
   [...(kubeNodes?.values() ?? [])].filter(({ name }) => !nodes.has(name));
 
-export const lacksAddress = (node: NodeObservation | undefined): boolean =>
-  node?.facts?.drift?.some(({ part }) => part === "address") ?? false;
+export const lacksAddress = (node: NodeObservation | undefined, which = ""): boolean =>
+  node?.facts?.drift?.some(({ part, what }) => part === "address" && what.endsWith(which)) ?? false;

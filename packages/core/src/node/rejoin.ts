@@ -10,13 +10,14 @@ import ownProgramsScript from "./own-programs.sh";
 import rejoinScript from "./rejoin.sh";
 
 export function assertHaveAddresses(nodes: readonly ClusterNode[], observed: Observation): void {
-  const lacking = nodes.find(({ name, address }) => address && lacksAddress(observed.nodes.get(name)));
-  if (lacking)
-    throw refusal(
-      "bad-address",
-      `${lacking.name} could not join again, since it no longer has its \`address\`, ${lacking.address}`,
-      "Restore that address on the host. Or remove the node from the cluster file, run `quorate apply`, and add it again with its new address.",
-    );
+  for (const node of nodes)
+    for (const key of ["address", "ipv6Address"] as const)
+      if (node[key] && lacksAddress(observed.nodes.get(node.name), node[key]))
+        throw refusal(
+          "bad-address",
+          `${node.name} could not join again, since it no longer has its \`${key}\`, ${node[key]}`,
+          "Restore that address on the host. Or remove the node from the cluster file, run `quorate apply`, and add it again with its new address.",
+        );
 }
 
 /** Checks the programs of the hand-built nodes that are about to be replaced. It changes nothing. */

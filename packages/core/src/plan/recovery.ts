@@ -73,7 +73,8 @@ export function withRecovery(record: ClusterRecord, observed: Observation, asked
 
   let next = withoutNodes(record, namesOf(dropped));
   for (const node of out.filter(isParked)) next = withNodeParked(next, node.name);
-  for (const { name } of out.filter((node) => !stateOf(observed, node))) next = withNode(next, name, { ip: undefined });
+  for (const { name } of out.filter((node) => !stateOf(observed, node)))
+    next = withNode(next, name, { ip: undefined, ipv6: undefined });
   const renewed = [...new Set([...namesOf(out), ...(record.rebuild?.renewed ?? [])])];
   // Once a node is dropped or parked there is no way back, so the recovery skips the stage `decided`.
   const final = dropped.length > 0 || unreachable.length > 0 || record.rebuild !== undefined;

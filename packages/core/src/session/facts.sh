@@ -82,8 +82,8 @@ if [[ ${marks[prepared]:-} != "by hand" ]]; then
     [[ $settled && ! $(ip -o address show to "$address") ]] || continue
     part=address
     drift "its machine no longer has the address $address"
-    exit 0
   done
+  [[ ${part:-} != address ]] || exit 0
   part=manifests
   for component in $components; do check_files "/etc/kubernetes/manifests/$component.yaml"; done
 fi

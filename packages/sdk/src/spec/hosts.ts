@@ -2,6 +2,7 @@
 import { isIP } from "node:net";
 import type { DriverSchemas } from "../driver.ts";
 import { formatPath, quote } from "../json.ts";
+import { familiesOf } from "./network.ts";
 import type { Issue } from "./rules.ts";
 import type { Spec } from "./schema.ts";
 import { LONGEST_NODE_NAME, suggestName } from "./values.ts";
@@ -34,13 +35,19 @@ function* borrowed(spec: Spec, whole: boolean): Generator<Issue> {
   for (const role of ROLES) {
     const count = spec[role] ?? (role === "servers" && whole ? 1 : 0);
     if (typeof count === "number" && count > 0) yield { path: [role], message: "must list the hosts", hint };
-    for (const [index, { name, machine, address }] of listOf(spec[role]).entries()) {
+    for (const [index, { name, machine, address, ipv6Address }] of listOf(spec[role]).entries()) {
       if (machine?.host === undefined) {
         if (whole || !name) yield { path: [role, index], message: "needs `host`", hint };
       } else if (seen.has(machine.host))
         yield { path: [role, index, "machine", "host"], message: `${quote(machine.host)} is listed twice` };
       if (address && address === spec.api?.vip)
         yield { path: ["api", "vip"], message: `${address} is a node's own address` };
+      if (ipv6Address && whole && !familiesOf(spec).includes("ipv6"))
+        yield {
+          path: [role, index, "ipv6Address"],
+          message: "has no use in an IPv4 cluster",
+          hint: "Set `network.ipFamily`, or remove it.",
+        };
       seen.add(machine?.host);
     }
   }

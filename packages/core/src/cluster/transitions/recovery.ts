@@ -15,7 +15,7 @@ export const recoveryCommitted = (): Transition =>
 export const machineAbandoned = (name: string): Transition =>
   transition((record) =>
     ofRecovery(({ lost }) => ({ lost: lost.filter((each) => each !== name) }))(
-      withNode(record, name, { ip: undefined }),
+      withNode(record, name, { ip: undefined, ipv6: undefined }),
     ),
   );
 
