@@ -4068,6 +4068,8 @@ channels:
               type: boolean
             publishesUdp:
               type: boolean
+            ipv6:
+              type: boolean
             settings:
               type: object
               propertyNames:
@@ -4265,6 +4267,13 @@ channels:
               type: array
               items:
                 type: string
+            families:
+              type: array
+              items:
+                type: string
+                enum:
+                  - ipv4
+                  - ipv6
             patience:
               type: number
           required:
@@ -5426,6 +5435,10 @@ operations:
               type: boolean
             address:
               type: string
+            ipv6Address:
+              type: string
+              format: ipv6
+              pattern: ^(([0-9a-fA-F]{1,4}:){7}[0-9a-fA-F]{1,4}|([0-9a-fA-F]{1,4}:){1,7}:|([0-9a-fA-F]{1,4}:){1,6}:[0-9a-fA-F]{1,4}|([0-9a-fA-F]{1,4}:){1,5}(:[0-9a-fA-F]{1,4}){1,2}|([0-9a-fA-F]{1,4}:){1,4}(:[0-9a-fA-F]{1,4}){1,3}|([0-9a-fA-F]{1,4}:){1,3}(:[0-9a-fA-F]{1,4}){1,4}|([0-9a-fA-F]{1,4}:){1,2}(:[0-9a-fA-F]{1,4}){1,5}|[0-9a-fA-F]{1,4}:((:[0-9a-fA-F]{1,4}){1,6})|:((:[0-9a-fA-F]{1,4}){1,7}|:))$
             isolation:
               type: string
               enum:
@@ -5470,6 +5483,10 @@ operations:
                 type: boolean
               address:
                 type: string
+              ipv6Address:
+                type: string
+                format: ipv6
+                pattern: ^(([0-9a-fA-F]{1,4}:){7}[0-9a-fA-F]{1,4}|([0-9a-fA-F]{1,4}:){1,7}:|([0-9a-fA-F]{1,4}:){1,6}:[0-9a-fA-F]{1,4}|([0-9a-fA-F]{1,4}:){1,5}(:[0-9a-fA-F]{1,4}){1,2}|([0-9a-fA-F]{1,4}:){1,4}(:[0-9a-fA-F]{1,4}){1,3}|([0-9a-fA-F]{1,4}:){1,3}(:[0-9a-fA-F]{1,4}){1,4}|([0-9a-fA-F]{1,4}:){1,2}(:[0-9a-fA-F]{1,4}){1,5}|[0-9a-fA-F]{1,4}:((:[0-9a-fA-F]{1,4}){1,6})|:((:[0-9a-fA-F]{1,4}){1,7}|:))$
               isolation:
                 type: string
                 enum:
@@ -6113,6 +6130,8 @@ components:
         publishes:
           type: boolean
         publishesUdp:
+          type: boolean
+        ipv6:
           type: boolean
         settings:
           type: object

@@ -1,4 +1,4 @@
-import { type Call, type FleetRequest, failure, unknownOutcome } from "@quorate/sdk";
+import { type Call, type FleetRequest, failure, Turns, unknownOutcome } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { tolerate } from "./engine.ts";
 import { type Cluster, networkName, owns } from "./names.ts";
@@ -51,12 +51,17 @@ async function reattach(
   await network.connect({ Container: Id, EndpointConfig: { IPAMConfig } });
 }
 
+/** Machines that start together each start the auxiliary containers, and Docker refuses to attach one twice. */
+const starts = new Turns();
+
 export async function ensureRunning(docker: Docker, found: Docker.ContainerInspectInfo): Promise<void> {
   const { Id, State } = found;
   if (State.Status === "removing") throw unknownOutcome("docker-error", "The container is being removed");
   const container = docker.getContainer(Id);
   if (State.Paused) return container.unpause();
   if (State.Running) return;
-  await reattach(docker, found);
-  await container.start().catch(tolerate(304));
+  await starts.take(Id, undefined, async () => {
+    await reattach(docker, await container.inspect());
+    await container.start().catch(tolerate(304));
+  });
 }

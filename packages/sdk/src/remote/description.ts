@@ -44,7 +44,8 @@ export function schemasOf(description: DriverDescription): DriverSchemas {
     supplies,
     exposes,
     publishes,
-    publishesUdp, ipv6,
+    publishesUdp,
+    ipv6,
     settings: read("settings"),
     machineSettings: read("machineSettings"),
   };
