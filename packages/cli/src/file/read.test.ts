@@ -113,7 +113,7 @@ describe("refuses", () => {
     ],
     [
       "name: a\nnetwork: {ipFamily: ipv6}\nports: [{port: 53, target: 53, protocol: udp}]",
-      /UDP port is forwarded over IPv4/,
+      /UDP port goes to the nodes over IPv4/,
     ],
     ["name: a\napi: {vip: 10.0.0.9}", /api.vip: is for drivers that use your own hosts/],
     ["name: a\nproxy: {https: 'http://me:hunter2@proxy:3128'}", /^(?!.*hunter2).*must not hold a user or a password/],

@@ -101,7 +101,7 @@ function* nodeNames(spec: Spec): Generator<Issue> {
   }
 }
 
-function* conflictingKeys({ api, etcd, kubeadm, network, ports, security }: Spec): Generator<Issue> {
+function* conflictingKeys({ api, etcd, kubeadm, security }: Spec): Generator<Issue> {
   const flag = security?.oidc && rivalFlagOf({ kubeadm }, "oidc");
   if (flag)
     yield {
@@ -114,12 +114,6 @@ function* conflictingKeys({ api, etcd, kubeadm, network, ports, security }: Spec
       path: ["api", "vip"],
       message: "cannot be given with `api.endpoint`",
       hint: "Keep one. A DNS name for the floating address goes in `api.sans`.",
-    };
-  if (network?.ipFamily === "ipv6" && ports?.some(({ protocol }) => protocol === "udp"))
-    yield {
-      path: ["ports"],
-      message: "a UDP port is forwarded over IPv4, which pods lack with `ipFamily: ipv6`",
-      hint: "Use `ipFamily: dual`, or send UDP to a node's IPv6 address.",
     };
   if (etcd?.external && kubeadm?.clusterConfiguration?.etcd) {
     yield {
