@@ -12,6 +12,12 @@ copy_userland() {
   tar -C "${1:-$USERLAND}" --exclude=./usr/share --exclude="*/perl" --exclude="*/perl-base" --exclude=./var -c . | tar -C "$work/root" -x
 }
 
+copy_firewall_tools() {
+  local tool
+  copy_userland "$1"
+  for tool in {iptables,ip6tables}{,-save,-restore}; do ln -sf xtables-nft-multi "$work/root/usr/sbin/$tool"; done
+}
+
 # pod_image NAME ENTRYPOINT FILE...: the files in /usr/local/bin, over glibc and whatever $work/root holds already.
 pod_image() {
   local name=$1 entrypoint=$2 root=$work/root libraries=usr/lib/x86_64-linux-gnu
@@ -42,7 +48,7 @@ build_etcd_image() {
 }
 
 build_pod_images() {
-  local part tag tool busybox=$PARTS/usr/bin/busybox
+  local part tag busybox=$PARTS/usr/bin/busybox
   for part in kube-apiserver kube-controller-manager kube-scheduler; do
     pod_image "registry.k8s.io/$part:v$KUBERNETES" '[]' "$K8S/bin/$part"
   done
@@ -58,9 +64,10 @@ build_pod_images() {
   done
   link_busybox sh cat echo hostname httpd ip nslookup sleep wget
   pod_image docker.io/library/busybox:stable '[]' "$busybox"
-  copy_userland
-  for tool in {iptables,ip6tables}{,-save,-restore}; do ln -sf xtables-nft-multi "$work/root/usr/sbin/$tool"; done
+  copy_firewall_tools "$USERLAND"
   pod_image "registry.k8s.io/kube-proxy:v$KUBERNETES" '[]' "$K8S/bin/kube-proxy"
+  build_default_addon_images
+  if is_compiled; then build_ingress_image; fi
 }
 
 build_balancer_image() {
@@ -96,16 +103,22 @@ build_bundle() {
   copy_userland "$KEEPALIVED"
   pod_image quorate-lab/keepalived:latest '[]' "$PARTS/usr/bin/catatonit"
   if [[ $ETCD_STEP ]]; then build_etcd_image "$ETCD_STEP"; fi
+  if is_compiled; then build_pulled_addon_images; fi
   ln -s "$K8S"/bin/{kubeadm,kubelet,kubectl} "$CONTAINERD"/bin/{containerd,containerd-shim-runc-v2,ctr} "$OS/usr/sbin/runc" "$work/bin/"
   ln -s "$OS"/usr/lib/cni/{ptp,host-local,portmap,loopback,bridge} "$work/cni/"
   quorate bundle create --kubernetes-version "$KUBERNETES" --from "$work" --output "$BUNDLE" >/dev/null
+  # Most tests need none of the add-ons that are off by default, and upload a third less without them.
+  [[ $KUBERNETES == "$DEFAULT_MINOR".* ]] || return 0
+  rm "$work"/images/*{traefik,metallb,metrics-server}*
+  mkdir -p "${LEAN_BUNDLE%/*}"
+  quorate bundle create --kubernetes-version "$KUBERNETES" --from "$work" --output "$LEAN_BUNDLE" >/dev/null
 }
 
 # is_built IMAGE SOURCES
 is_built() { [[ $(docker image inspect -f '{{index .Config.Labels "lab.sources"}}' "$1" 2>/dev/null) == "$2" ]]; }
 
 # image_sources [FILE...]: a fingerprint of what the images are made from.
-image_sources() { cat - "$ROOT"/lab/{images.sh,node/*,host/*} "$@" <<<"${OS##*/} ${PARTS##*/} ${USERLAND##*/}" | fingerprint; }
+image_sources() { cat - "$ROOT"/lab/{images.sh,addons.sh,node/*,host/*} "$@" <<<"${OS##*/} ${PARTS##*/} ${USERLAND##*/}" | fingerprint; }
 
 begin_work() {
   say "building $1"
@@ -129,12 +142,14 @@ build_shared_images() {
 }
 
 build_node_image_and_bundle() {
-  local sources stamps=()
-  if is_compiled; then stamps=({"$K8S","$ETCD","${ETCD_STEP:-$ETCD}","$COREDNS","$CONTAINERD"}/complete); fi
+  local sources stamps=("$DEFAULT_ADDONS/complete")
+  if is_compiled; then
+    stamps+=({"$K8S","$ETCD","${ETCD_STEP:-$ETCD}","$COREDNS","$CONTAINERD","$METALLB","$METRICS_SERVER"}/complete)
+  fi
   sources=$(image_sources "${stamps[@]}")
   [[ -f $BUNDLE ]] && is_built "$NODE_IMAGE" "$sources" && return
   begin_work "$NODE_IMAGE and its bundle"
-  rm -f "$BUNDLE"
+  rm -f "$BUNDLE" "$LEAN_BUNDLE"
   build_pod_images
   prepare_image "$NODE_IMAGE" "$sources" /in/files/prepare -v "$work/images:/in/images:ro" -v "$K8S/bin:/in/bin:ro" \
     -v "$CONTAINERD/bin:/in/containerd:ro" -v "$ROOT/lab/node:/in/files:ro"

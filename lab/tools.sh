@@ -13,6 +13,7 @@ OS=$LAB/os-$(fingerprint <<<"$OS_PACKAGES")
 PARTS=$LAB/parts-$(fingerprint <<<"$PART_PACKAGES")
 USERLAND=$LAB/userland-$(fingerprint <<<"$IMAGE_PACKAGES")
 KEEPALIVED=$LAB/keepalived
+FIREWALL=$LAB/firewall
 SEAWEEDFS=4.18
 HELM=4.2.0
 
@@ -39,7 +40,7 @@ announce_installs() {
   packages=$(missing_host_packages | xargs)
   [[ -z $packages ]] || say "will install with apt-get: $packages"
   [[ -d $OS && -d $PARTS && -f $LAB/tools/complete ]] ||
-    say "will put a Docker engine, nats-server, Deno, two versions of Kubernetes and images (about 7 GB) in $LAB"
+    say "will put a Docker engine, nats-server, Deno, two versions of Kubernetes, two add-ons and images (about 7 GB) in $LAB"
 }
 
 install_host_packages() {
@@ -67,6 +68,7 @@ install_debian_parts() {
   debian "$PARTS" extract "$PART_PACKAGES"
   debian "$USERLAND" extract "$IMAGE_PACKAGES"
   debian "$KEEPALIVED" extract keepalived
+  debian "$FIREWALL" extract iptables,ipset
   # Debian 13's runc needs a newer glibc than Debian 12 has, so that one comes from the host.
   ln -sf "$PARTS"/usr/bin/{docker,containerd,containerd-shim-runc-v2,docker-registry} \
     "$PARTS"/usr/sbin/{dockerd,docker-proxy,nats-server} "$LAB/bin/"

@@ -28,6 +28,7 @@ select_version() {
   KUBERNETES=$(full_version "$1")
   NODE_IMAGE=quorate-lab/node:v$KUBERNETES
   BUNDLE=$LAB/bundles/v$KUBERNETES.tar
+  LEAN_BUNDLE=$LAB/bundles/lean/v$KUBERNETES.tar
   K8S=$LAB/kubernetes-$KUBERNETES
   ETCD_STEP=${ETCD_STEP_OF[$KUBERNETES]:+$LAB/etcd-${ETCD_STEP_OF[$KUBERNETES]}}
   if is_compiled; then

@@ -1,6 +1,7 @@
 import type { Command } from "@oclif/core";
 
 const COMMANDS: Readonly<Record<string, () => Promise<Command.Class>>> = {
+  addons: async () => (await import("./commands/addons.ts")).Addons,
   adopt: async () => (await import("./commands/adopt.ts")).Adopt,
   apply: async () => (await import("./commands/apply.ts")).Apply,
   "bundle:create": async () => (await import("./commands/bundle/create.ts")).BundleCreate,

@@ -1,5 +1,5 @@
 import { Args, Errors, Flags, type Interfaces } from "@oclif/core";
-import { LONGEST_TIMEOUT_MS, millisecondsIn, quote } from "@quorate/sdk/internal";
+import { ADDON_NAMES, LONGEST_TIMEOUT_MS, millisecondsIn, quote } from "@quorate/sdk/internal";
 
 /** Without `ignoreStdin`, oclif would take a missing argument from standard input. */
 export const requiredArg = (description: string) => Args.string({ description, required: true, ignoreStdin: true });
@@ -41,6 +41,8 @@ export const REPEATED = { multiple: true, multipleNonGreedy: true } as const;
 
 /** A flag that may be given several times, with one value each. */
 export const repeatedFlag = Flags.custom(REPEATED);
+
+export const addonsFlag = Flags.option({ options: ADDON_NAMES, ...REPEATED, delimiter: "," });
 
 export const portFlag = (summary: string, char?: "p") =>
   repeatedFlag({ char, summary, helpValue: "[ADDRESS:]PORT:TARGET[/udp][@NODES]" });
@@ -102,6 +104,7 @@ export const shapeFlags = {
     summary: "A minor such as 1.36, or a patch such as v1.36.1.",
     helpValue: "VERSION",
   }),
+  addons: addonsFlag({ summary: "Add-ons to turn on, besides networkPolicy and storage." }),
   "api-port": Flags.string({
     summary: "The API's port on this machine's loopback. The default is a free one.",
     helpValue: "PORT",

@@ -17,6 +17,7 @@ import {
   type Published,
   type PublishRequest,
   problemOf,
+  run,
   sleep,
 } from "@quorate/sdk";
 import type Docker from "dockerode";
@@ -56,7 +57,7 @@ import { machineLabels, nodeOptions } from "./node.ts";
 import { setPower } from "./power.ts";
 import { engineProblems } from "./preflight.ts";
 import { faultsOf, publish, REGISTRY_IMAGE } from "./publish.ts";
-import { ensureImage } from "./pull.ts";
+import { archiveOf, ensureImage } from "./pull.ts";
 import { release } from "./release.ts";
 import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
 import { ensureSharedNetwork, join, releaseSharedNetwork } from "./shared-network.ts";
@@ -186,6 +187,13 @@ export class DockerFleet implements Fleet {
         await this.prepared(machine, call);
       }
       await setPower(this.docker, this.fleet, machine, state, call);
+    });
+  }
+
+  pipeImage(machine: string, image: string, argv: readonly string[], call: Call): Promise<void> {
+    return this.explaining(call, async () => {
+      const input = await archiveOf(this.docker, image, call);
+      await run(this, machine, { purpose: `Importing ${image}`, argv, input }, call).finally(() => input.destroy());
     });
   }
 

@@ -15,8 +15,10 @@ interface PullEvent {
 const REPORT_EVERY_MS = 2000;
 const megabytes = (sizes: number[]): string => (sizes.reduce((sum, size) => sum + size, 0) / 1e6).toFixed(0);
 
-function cannotPull(image: string, cause: string): Error {
-  const hint = `Check the name and the network, or get it yourself with \`docker pull\` or \`docker load\`. To use another, set QUORATE_NODE_IMAGE, QUORATE_BALANCER_IMAGE or QUORATE_REGISTRY_IMAGE.`;
+const USE_ANOTHER = "To use another, set QUORATE_NODE_IMAGE, QUORATE_BALANCER_IMAGE or QUORATE_REGISTRY_IMAGE.";
+
+function cannotPull(image: string, cause: string, orElse: string): Error {
+  const hint = `Check the name and the network, or get it yourself with \`docker pull\` or \`docker load\`. ${orElse}`;
   return failure(
     "image-missing",
     `The engine lacks the image ${image}, and cannot pull it: ${cause}`,
@@ -28,19 +30,24 @@ function cannotPull(image: string, cause: string): Error {
 const tagged = (image: string): string => (/[:@][^/]*$/.test(image) ? image : `${image}:latest`);
 
 /** Pulls the image if the engine lacks it, and returns its name. */
-export async function ensureImage(docker: Docker, image: string, { signal, progress }: Call): Promise<string> {
+export async function ensureImage(
+  docker: Docker,
+  image: string,
+  { signal, progress }: Call,
+  orElse = USE_ANOTHER,
+): Promise<string> {
   if (await abortable(docker.getImage(image).inspect(), signal).catch(tolerate(404))) return image;
   const short = image.split("@")[0];
   progress(`pulling ${short}`);
   const stream = await docker.pull(tagged(image), { abortSignal: signal }).catch((error: unknown) => {
-    throw statusOf(error) ? cannotPull(image, engineSaid(error)) : error;
+    throw statusOf(error) ? cannotPull(image, engineSaid(error), orElse) : error;
   });
 
   const layers = new Map<string, { current: number; total: number }>();
   let reported = 0;
   for await (const line of createInterface({ input: stream as Readable })) {
     const { id = "", status, error, progressDetail = {} }: PullEvent = JSON.parse(line || "{}");
-    if (error) throw cannotPull(image, error);
+    if (error) throw cannotPull(image, error, orElse);
     const total = progressDetail.total ?? layers.get(id)?.total ?? 0;
     if (status === "Downloading") layers.set(id, { current: progressDetail.current ?? 0, total });
     if (status === "Download complete") layers.set(id, { current: total, total });
@@ -54,4 +61,13 @@ export async function ensureImage(docker: Docker, image: string, { signal, progr
   }
   progress(`pulled ${short}`);
   return image;
+}
+
+/** An archive of an add-on's image, which is pulled only once for the engine. */
+export async function archiveOf(docker: Docker, image: string, call: Call): Promise<Readable> {
+  const [name = image, repo = name, tag] = image.match(/^([^@]+):([^:@/]+)/) ?? [];
+  // An image that is pulled by digest gets no tag, and its archive needs one.
+  if (!(await docker.getImage(name).inspect().catch(tolerate(404))))
+    await docker.getImage(await ensureImage(docker, image, call, "Or turn its add-on off.")).tag({ repo, tag });
+  return (await docker.getImage(name).get()) as Readable;
 }

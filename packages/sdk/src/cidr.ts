@@ -22,9 +22,13 @@ export const prefixOf = (cidr: string): number => ipaddr.parseCIDR(cidr)[1];
 
 const hostBitsOf = (cidr: string, prefix = prefixOf(cidr)): bigint => BigInt(BITS[familyOf(cidr)] - prefix);
 
+const hexOf = (address: string): string => Buffer.from(ipaddr.parse(address).toByteArray()).toString("hex");
+
+export const numberOf = (address: string): bigint => BigInt(`0x${hexOf(address)}`);
+
 /** The address `offset` places into the range. */
 export function addressIn(cidr: string, offset: number | bigint): string {
-  const hex = Buffer.from(ipaddr.parseCIDR(cidr)[0].toByteArray()).toString("hex");
+  const hex = hexOf(cidr.replace(/\/.*/, ""));
   const start = (BigInt(`0x${hex}`) >> hostBitsOf(cidr)) << hostBitsOf(cidr);
   const bytes = Buffer.from((start + BigInt(offset)).toString(16).padStart(hex.length, "0"), "hex");
   return ipaddr.fromByteArray([...bytes]).toString();

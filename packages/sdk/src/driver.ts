@@ -147,6 +147,11 @@ export interface Fleet {
   inspect?(request: PublishRequest, call: Call): Promise<string[]>;
   /** Returns once the machine is stopped, or takes commands again. Idempotent. Its disk and its address stay. */
   power?(machine: string, state: Power, call: Call): Promise<void>;
+  /**
+   * For `equipped` machines: runs the command with an archive of the image as its input, and throws if that fails.
+   * The archive names the image by its tag. Without this method, each node pulls the add-ons' images.
+   */
+  pipeImage?(machine: string, image: string, argv: readonly string[], call: Call): Promise<void>;
   /** For `adopt`, when the id is lost: the ids of all clusters that may have this one's name. It changes nothing. */
   find?(call: Call): Promise<string[]>;
 }

@@ -1,6 +1,7 @@
 // What the daemon and the CLI share beyond the public SDK. It is not published, and may change at any time.
 
 export { connectBus, inboxOf, isLoopback, variablesOf } from "./bus/address.ts";
+export * from "./addon-images.ts";
 export type { AccessKey } from "./bus/backups.ts";
 export type { Certificate } from "./bus/certificates.ts";
 export { runRelayed } from "./bus/command.ts";
@@ -40,6 +41,8 @@ export * from "./remote/description.ts";
 export * from "./remote/driver.ts";
 export * from "./remote/protocol.ts";
 export * from "./remote/validate.ts";
+export { poolIn, takenPool } from "./spec/addon-rules.ts";
+export { addons, DEFAULT_STORAGE_CLASS, endsOf, spansMeet } from "./spec/addons.ts";
 export { type BucketAddress, type BucketSpec, bucketSchema } from "./spec/backups.ts";
 export { DEFAULT_VALIDITY, renewalMarginOf, renewsByDefault } from "./spec/certificates.ts";
 export { type ChartSpec, isLocalChart } from "./spec/charts.ts";

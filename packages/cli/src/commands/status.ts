@@ -12,7 +12,7 @@ const isStatusChange = ({ operation, type }: ClusterEvent): boolean =>
   operation === WATCH || type === "operation.started" || type === "operation.ended";
 
 export class Status extends QuorateCommand {
-  static override summary = "Show the state of a cluster's machines, etcd, API servers, Nodes and DNS.";
+  static override summary = "Show the state of a cluster's machines, etcd, API servers, Nodes, DNS and add-ons.";
   static override examples = [
     "quorate status demo",
     "quorate status demo --json | jq .faultTolerance",

@@ -42,7 +42,9 @@ const PLACES = {
   "local-registry": ["localRegistry"],
 } as const;
 
-type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> & CompatFlags & FileOverrides;
+type Overrides = Partial<Record<keyof typeof PLACES, string | boolean>> &
+  CompatFlags &
+  FileOverrides & { addons?: readonly string[] };
 
 /** A placeholder for the stored spec, which only the daemon has. */
 const SOME_CLUSTER: Spec = { name: "" };
@@ -92,6 +94,13 @@ const pathIn = (text: string): PropertyKey[] =>
 const driverIn = ({ driver }: Record<string, unknown>): unknown =>
   typeof driver === "string" ? { name: driver } : driver;
 
+/** An add-on that the file has settings for keeps them. */
+function withAddons(spec: Record<string, unknown>, names: readonly string[] | undefined): Record<string, unknown> {
+  const given = spec.addons ?? {};
+  if (!names || !isMapping(given)) return spec;
+  return { ...spec, addons: { ...given, ...Object.fromEntries(names.map((name) => [name, given[name] || true])) } };
+}
+
 /** A spec built from a file, flags or both. It tracks each value's origin, so that errors can point to it. */
 export class Draft {
   readonly value: unknown;
@@ -120,7 +129,10 @@ export class Draft {
     }
     if (!isMapping(this.value)) return;
     const driver = overrides.volume && driverIn(this.value);
-    this.compat = withCompatFlags({ ...this.value, ...(driver !== undefined && { driver }) }, overrides);
+    this.compat = withCompatFlags(
+      { ...withAddons(this.value, overrides.addons), ...(driver !== undefined && { driver }) },
+      overrides,
+    );
     this.value = this.compat.spec;
   }
 

@@ -13,6 +13,7 @@ const NOUNS: Partial<Record<Operation["kind"], string>> = {
   rotate: "rotation",
   rekey: "key rotation",
   secure: "rollout",
+  addons: "change of add-ons",
   adopt: "adoption",
 };
 

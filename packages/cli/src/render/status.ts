@@ -47,6 +47,22 @@ function certificatesLine({ certificates: [first] }: ClusterStatus): string | un
     : `Certificates: the first to expire is ${first.name}, on ${day}, in ${plural(days, "day")}`;
 }
 
+type Addons = ClusterStatus["addons"];
+
+const healthOf = ({ enabled, ready }: Addons[number]): string =>
+  ready === null ? (enabled ? "unknown" : "off") : ready ? "ready" : "not ready";
+
+export const describeAddons = (addons: Addons): string =>
+  paragraphs(
+    fittedTable([["ADD-ON", "STATE"], ...addons.map((addon) => [addon.name, healthOf(addon)])]),
+    joined("\n", ...addons.map(({ name, problem }) => problem && `Problem: ${name}: ${problem}`)),
+  );
+
+function addonsLine({ addons }: ClusterStatus): string | undefined {
+  const on = addons.filter(({ enabled }) => enabled).map((addon) => `${addon.name} (${healthOf(addon)})`);
+  return on.length > 0 ? `Add-ons: ${on.join(", ")}` : undefined;
+}
+
 export function endOfLifeWarning(version: string | null | undefined, cluster?: string): string | undefined {
   const past = pastEndOfLife(version, cluster);
   return past && `Warning: ${past.message}. ${past.hint}`;
@@ -77,7 +93,13 @@ export function describeStatus(status: ClusterStatus): string {
     `${status.name}: ${headlineOf(status)}\n${where}`,
     fittedTable([["NODE", "ROLE", "ADDRESS", "READY", "ETCD", "MACHINE"], ...rows]),
     external && fittedTable([["EXTERNAL ETCD", "HEALTHY", "LEADER"], ...external]),
-    joined("\n", etcdLine(status), certificatesLine(status), endOfLifeWarning(version, status.name)),
+    joined(
+      "\n",
+      etcdLine(status),
+      certificatesLine(status),
+      addonsLine(status),
+      endOfLifeWarning(version, status.name),
+    ),
     joined("\n", ...problems, ...notes, status.paused?.hint, operationNote(status.operation), status.advice),
   );
 }

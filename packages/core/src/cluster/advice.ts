@@ -1,4 +1,5 @@
 import type { ClusterStatus } from "@quorate/sdk/internal";
+import { OUTLINES } from "./addons.ts";
 import { NOSPACE } from "./etcd-health.ts";
 import { lacksAddress, type Observation } from "./observation.ts";
 import type { ClusterRecord } from "./record.ts";
@@ -62,6 +63,11 @@ export function adviceFor(
   const unready = nodes.filter(({ ready }) => !ready);
   if (phase === "Degraded" && unready.length === 0 && dns?.ok === false && !drifted)
     return `If DNS stays down, see \`kubectl -n kube-system logs deploy/coredns\`. If a CoreDNS object was edited, delete it and run \`quorate repair ${name}\`.`;
+  const [addon, health] = [...(observed.addons ?? [])].find(([, { ok }]) => !ok) ?? [];
+  if (phase === "Degraded" && unready.length === 0 && addon && health?.ok === false && !drifted)
+    return health.reason === "AddonMissing"
+      ? `Run \`quorate repair ${name}\` to put it back, or \`quorate addons ${name} --disable ${addon}\`.`
+      : `If this persists, see \`kubectl -n ${OUTLINES[addon].namespace} describe pods\`.`;
   const readyButUnreachable = unready.filter(
     (node) => node.machine === "unreachable" && kubeNodes?.get(node.name)?.condition === "ready",
   );

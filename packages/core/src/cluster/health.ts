@@ -1,4 +1,5 @@
 import {
+  ADDON_NAMES,
   type ClusterStatus,
   type ClusterSummary,
   countOf,
@@ -109,6 +110,16 @@ const externalProblems = ({ externalEtcd }: Observation): string[] =>
     health.ok ? [] : `etcd at ${endpoint}: ${health.message}`,
   );
 
+export const addonProblems = ({ addons }: Observation): string[] =>
+  [...(addons ?? [])].flatMap(([name, health]) => (health.ok ? [] : `the add-on ${name}: ${health.message}`));
+
+const addonStatuses = ({ spec }: ClusterRecord, addons?: Observation["addons"]): ClusterStatus["addons"] =>
+  ADDON_NAMES.map((name) => {
+    const health = addons?.get(name);
+    const problem = health?.ok === false ? health.message : null;
+    return { name, enabled: !!spec.addons?.[name], ready: health?.ok ?? null, problem };
+  });
+
 export function observedPhase(record: ClusterRecord, found: Observation): Phase {
   const observed = withoutAlarms(found);
   const seen = [...observed.nodes.values()];
@@ -119,7 +130,8 @@ export function observedPhase(record: ClusterRecord, found: Observation): Phase 
   if (!seen.some(isServing) || observed.endpoint?.ok === false) return "Unavailable";
   if (alarmsIn(observed).length > 0 || externalProblems(observed).length > 0) return "Degraded";
   const reasons = nodesIn(record).flatMap((node) => faultsOn(node, observed)[0]?.reason ?? []);
-  if (reasons.length === 0) return observed.dns?.ok === false ? "Degraded" : "Ready";
+  if (reasons.length === 0)
+    return observed.dns?.ok === false || addonProblems(observed).length > 0 ? "Degraded" : "Ready";
   const networkless = [...(observed.kubeNodes?.values() ?? [])].every(({ condition }) => condition === "no-network");
   const onlyNetwork = networkless && reasons.every((reason) => reason === "NetworkNotReady");
   return onlyNetwork && !expectsNetwork(record, observed) ? "AwaitingNetwork" : "Degraded";
@@ -148,6 +160,7 @@ export function statusOf(record: ClusterRecord, found: Observation): ClusterStat
     database,
     certificates: [...(observed.certificates ?? [])],
     nodes,
+    addons: addonStatuses(record, observed.addons),
     externalEtcd:
       observed.externalEtcd &&
       [...observed.externalEtcd].map(([endpoint, { ok, leads = false }]) => ({ endpoint, healthy: ok, leader: leads })),
@@ -157,6 +170,7 @@ export function statusOf(record: ClusterRecord, found: Observation): ClusterStat
       ...nodes.flatMap(({ name, problem }) => (problem ? [`${name}: ${problem}`] : [])),
       ...(observed.endpoint?.ok === false ? [`the endpoint: ${observed.endpoint.message}`] : []),
       ...(observed.dns?.ok === false ? [`cluster DNS: ${observed.dns.message}`] : []),
+      ...addonProblems(observed),
       ...drift,
     ],
     notes: [
@@ -194,6 +208,7 @@ export function unknownStatus(record: ClusterRecord, cause: Problem): ClusterSta
     database: null,
     certificates: [],
     nodes: nodesIn(record).map(({ name, role }) => ({ name, role, ...blank })),
+    addons: addonStatuses(record),
     problems: [cause.message],
     notes: [],
     advice: null,

@@ -1,4 +1,4 @@
-import type { Machine, Taint } from "@quorate/sdk/internal";
+import type { AddonName, Machine, Taint } from "@quorate/sdk/internal";
 import { peerUrl } from "./addresses.ts";
 import type { Release } from "./charts.ts";
 import type { Condition } from "./conditions.ts";
@@ -31,7 +31,7 @@ export type MachinePart =
   | "everything";
 
 /** Something that Quorate set up has been changed or removed. A `note` is only reported, and never fixed. */
-export interface Drift<Part = Installation | "ports" | "note"> {
+export interface Drift<Part = Installation | AddonName | "ports" | "note"> {
   readonly part: Part;
   readonly what: string;
 }
@@ -80,6 +80,8 @@ export interface Observation {
   readonly kubeNodes?: ReadonlyMap<string, KubeNode>;
   readonly endpoint?: Condition;
   readonly dns?: Condition;
+  /** Those that are installed. */
+  readonly addons?: ReadonlyMap<AddonName, Condition>;
   /** Drift in the cluster's objects and published ports. A machine's drift is in its `facts`. */
   readonly drift?: readonly Drift[];
   /** By `NAMESPACE/NAME`. Read only for planning, if the spec has charts. */

@@ -66,17 +66,9 @@ export const intentOf = <Keys>({ operation }: ClusterRecord): Partial<Keys> =>
 /** The cluster is about to be created. A restored or adopted one is also `proposed`, but already has CAs. */
 export const isNew = ({ stage, authorities }: ClusterRecord): boolean => stage === "proposed" && !authorities;
 
-/** A constant in place of a digest, so that an add-on is applied once and never seems to have changed. */
-export const INSTALL_ONCE_DIGEST = "installed";
-
-/** The digest that an add-on was last applied with. `storage` and `manifests` are stored under keys of their own. */
-export function appliedDigestOf(
-  { installed, manifestsDigest, addons }: ClusterRecord,
-  addon: string,
-): string | undefined {
-  if (addon === "storage") return installed.includes(addon) ? INSTALL_ONCE_DIGEST : undefined;
-  return addon === "manifests" ? manifestsDigest : addons?.[addon];
-}
+/** The digest that an add-on was last applied with. That of `manifests` is stored under a key of its own. */
+export const appliedDigestOf = ({ manifestsDigest, addons }: ClusterRecord, addon: string): string | undefined =>
+  addon === "manifests" ? manifestsDigest : addons?.[addon];
 
 /** What every deadline, and every pause between polls, is multiplied by. */
 export const timeoutScaleOf = (spec: Pick<FullSpec, "patience">): number => spec.patience ?? 1;

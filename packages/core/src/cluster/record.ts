@@ -157,6 +157,7 @@ export interface Rollout {
   readonly restartsPods?: boolean;
 }
 
+/** `storage` is in the records of release 0.1.0, which applied a node image's manifest for it. */
 export type Installation = "configuration" | "join rules" | "kube-proxy" | "dns" | "storage";
 
 /** Identifies the request that started an operation, so that a retry does not start a second one. */
@@ -241,7 +242,7 @@ export interface ClusterRecord extends Inputs {
   readonly installed: readonly Installation[];
   /** The digest of the user's manifests when they were last applied. */
   readonly manifestsDigest?: string;
-  /** The last applied digest of each add-on other than storage and manifests. Read it with `appliedDigestOf`. */
+  /** The last applied digest of each add-on that has objects in the cluster. */
   readonly addons?: Readonly<Record<string, string>>;
   /** The digest of each Helm release that Quorate has made, by `NAMESPACE/NAME`. See charts.ts. */
   readonly releases?: Readonly<Record<string, string>>;

@@ -27,6 +27,9 @@ function hasOwn({ spec, handBuilt }: Secured, key: Default): boolean {
 
 export const isOn = (record: Secured, key: Default): boolean => !!record.spec.security?.[key] && !hasOwn(record, key);
 
+export const hasCertifiedKubelets = (record: Secured): boolean =>
+  !!record.spec.security?.verifyKubelets || hasOwn(record, "verifyKubelets");
+
 /** The API servers begin to verify only once every kubelet has a certificate from the CA. */
 export const verifiesKubelets = (record: ClusterRecord): boolean =>
   isOn(record, "verifyKubelets") && !record.roll?.certifiesKubelets;

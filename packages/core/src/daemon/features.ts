@@ -2,10 +2,11 @@
 
 import type { ServiceIdentifier } from "inversify";
 import { ContainerModule } from "inversify";
+import { builtInAddonActions } from "../addons/actions.ts";
 import type { Addon } from "../addons/addon.ts";
 import { addonActions } from "../addons/addon.ts";
+import { unenforcedPolicies } from "../addons/checks.ts";
 import { manifests } from "../addons/manifests.ts";
-import { storage } from "../addons/storage.ts";
 import { chartActions } from "../charts/actions.ts";
 import { endpointActions } from "../endpoint/actions.ts";
 import { portDrift } from "../endpoint/ports.ts";
@@ -23,6 +24,7 @@ import type { Policy } from "../monitor/policy.ts";
 import { ScheduledSnapshots } from "../monitor/snapshot-schedule.ts";
 import { nodeActions } from "../node/actions.ts";
 import { adopt, adoptionActions } from "../operations/adopt/adopt.ts";
+import { addons } from "../operations/apply/addons.ts";
 import { apply, create, scale, upgrade } from "../operations/apply/apply.ts";
 import { secure } from "../operations/apply/secure.ts";
 import { renew } from "../operations/certificates/renew.ts";
@@ -56,6 +58,7 @@ const OPERATIONS: readonly OperationType[] = [
   scale,
   upgrade,
   secure,
+  addons,
   renew,
   rotate,
   rekey,
@@ -77,6 +80,7 @@ const ACTION_TABLES = [
   kubeadmActions,
   addonActions,
   chartActions,
+  builtInAddonActions,
   readinessActions,
   rolloutActions,
   secretActions,
@@ -87,13 +91,13 @@ const ACTION_TABLES = [
 ];
 
 /** In the order in which they are applied. The user's manifests may change what the others install. */
-const ADDONS = [storage, manifests];
+const ADDONS = [manifests];
 
 export const features = new ContainerModule(({ bind }) => {
   for (const operation of OPERATIONS) bind(OPERATION).toConstantValue(operation);
   for (const table of ACTION_TABLES) bind(ACTIONS).toResolvedValue(table, [SERVICES]);
   for (const addon of ADDONS) bind(ADDON).toConstantValue(addon);
-  for (const check of [portDrift, kubeadmDrift]) bind(DRIFT_CHECK).toConstantValue(check);
+  for (const check of [portDrift, kubeadmDrift, unenforcedPolicies]) bind(DRIFT_CHECK).toConstantValue(check);
   bind(POLICY).toResolvedValue(kubeletCertificates, [SERVICES]);
   bind(POLICY).toResolvedValue(autoRepair, [Admission, Runner]);
   bind(POLICY).toResolvedValue(autoRenew, [Admission]);

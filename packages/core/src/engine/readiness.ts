@@ -1,7 +1,7 @@
 // Checks whether a cluster is healthy enough for an operation, and waits until it is Ready again.
 
-import { type Call, type ProblemError, refusal, waitFor } from "@quorate/sdk/internal";
-import { isHealthyPhase, observedPhase, seenNow, statusOf } from "../cluster/health.ts";
+import { type Call, messageOf, type ProblemError, refusal, waitFor, within } from "@quorate/sdk/internal";
+import { addonProblems, isHealthyPhase, observedPhase, seenNow, statusOf } from "../cluster/health.ts";
 import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
@@ -10,9 +10,12 @@ import { converged } from "../cluster/transitions/operation.ts";
 import { brokenPartsIn } from "../observe/baseline.ts";
 import { observe } from "../observe/observe.ts";
 import { stepsOf } from "../plan/graph.ts";
-import type { ActionTable } from "../session/action.ts";
+import type { ActionTable, StepCall } from "../session/action.ts";
 import type { Session } from "../session/session.ts";
 import type { Job } from "./job.ts";
+
+/** Long enough for a pod to leave a lost node. */
+const ADDONS_WITHIN_MS = 90_000;
 
 /** True if the node has finished joining and is not being removed. No other node can be expected to become Ready. */
 export const isSettled = ({ name, leaving }: ClusterNode, { nodes }: Observation): boolean =>
@@ -26,8 +29,9 @@ export function unfinished(record: ClusterRecord, observed: Observation): Proble
   return refusal("unfinished", `${node.name} has yet to ${leaves ? "leave" : "join"}`, hint);
 }
 
-/** Why the cluster is not Ready, if it is not. */
-export function faultsOf(record: ClusterRecord, observed: Observation): string | undefined {
+/** Why the cluster is not Ready, if it is not. A broken add-on must not hold up a renewal or an upgrade. */
+export function faultsOf(record: ClusterRecord, found: Observation): string | undefined {
+  const observed = { ...found, addons: undefined };
   const phase = observedPhase(record, observed);
   if (isHealthyPhase(phase)) return undefined;
   return statusOf(record, observed).problems.join("; ") || `it is ${phase}`;
@@ -47,12 +51,43 @@ export function awaitHealth(session: Session, call: Call): Promise<Observation> 
   return waitFor(`${session.record.name} to be Ready`, call, probe, { everyMs: 500 * session.timeoutScale });
 }
 
+const isStarting = ({ addons }: Observation): boolean =>
+  [...(addons?.values() ?? [])].some((health) => !health.ok && health.reason === "AddonNotReady");
+
+/** Gives the add-ons time to come back after nodes have changed, and warns of those that do not. */
+async function awaitAddons(session: Session, first: Observation, call: StepCall): Promise<Observation> {
+  let observed = first;
+  const settle = (signal: AbortSignal): Promise<void> => {
+    const probe = async (): Promise<void> => {
+      observed = await observe(session, "health", { ...call, signal });
+      if (isStarting(observed)) throw new Error(addonProblems(observed).join("; "));
+    };
+    return waitFor("the add-ons", { ...call, signal }, probe, { everyMs: 500 * session.timeoutScale });
+  };
+  if (isStarting(first))
+    await within(ADDONS_WITHIN_MS * session.timeoutScale, call.signal, settle).catch((error: unknown) => {
+      call.signal.throwIfAborted();
+      call.warn(`${messageOf(error)}. See \`quorate status ${session.record.name}\`.`);
+    });
+  return observed;
+}
+
+/** Returns a new observation if it had to wait. */
+export async function settleAddons(job: Job, observed: Observation): Promise<Observation> {
+  if (!isStarting(observed)) return observed;
+  await job.run(stepsOf((graph) => graph.cluster("addons.settle")));
+  return job.observe();
+}
+
 /** The last step of an operation that has taken nodes down. */
 export const awaitReady = (job: Job): Promise<void> => job.run(stepsOf((graph) => graph.cluster("cluster.wait")));
 
 export const readinessActions = (): ActionTable => ({
+  async "addons.settle"(session, call) {
+    await awaitAddons(session, await observe(session, "health", call), call);
+  },
   async "cluster.wait"(session, call) {
-    const observed = await awaitHealth(session, call);
+    const observed = await awaitAddons(session, await awaitHealth(session, call), call);
     await session.commit(converged(seenNow(session.record, observed)));
     if (observed.dns?.ok === false)
       call.warn(

@@ -3,7 +3,8 @@
 import { capture } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import type { KubeClient } from "../clients/kube/client.ts";
-import { dnsPods, isReady } from "../clients/kube/dns-pods.ts";
+import { dnsPods } from "../clients/kube/dns-pods.ts";
+import { isReady } from "../clients/kube/pods.ts";
 import { apiServiceAddress } from "../cluster/addresses.ts";
 import type { Drift, Observation } from "../cluster/observation.ts";
 import reachServiceScript from "../observe/reach-service.sh";

@@ -52,8 +52,8 @@ export async function prepare(session: Session, node: ClusterNode, call: Call): 
 
 /** In the order in which a node needs them. */
 const IMAGES = {
-  server: ["pause", "etcd", "kube-apiserver", "kube-proxy", "kube-controller-manager", "kube-scheduler"],
-  agent: ["pause", "kube-proxy"],
+  server: ["pause", "etcd", "kube-apiserver", "kube-proxy", "kube-controller-manager", "kube-scheduler", "kube-router"],
+  agent: ["pause", "kube-proxy", "kube-router"],
 };
 
 /** A node image holds its images packed, and containerd would otherwise unpack each only when its pod starts. */

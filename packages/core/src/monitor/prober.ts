@@ -65,9 +65,9 @@ export class Prober {
     if (!this.last || Date.now() >= this.last.until) return undefined;
     const { probe } = this.last;
     if (!probe.observed || !this.open) return probe;
-    const { dns, certificates, endpoint } = probe.observed;
+    const { dns, addons, certificates, endpoint } = probe.observed;
     const observed = await observeListed(this.open.session, "quick", call);
-    return this.probeOf({ ...observed, dns, certificates, endpoint: observed.endpoint ?? endpoint });
+    return this.probeOf({ ...observed, dns, addons, certificates, endpoint: observed.endpoint ?? endpoint });
   }
 
   private async fullProbe(call: Call): Promise<Probe> {

@@ -1,9 +1,10 @@
-import { type Call, sleep, within } from "@quorate/sdk/internal";
+import { type AddonName, type Call, sleep, within } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { faultOf } from "../clients/connection.ts";
 import { assertReachable } from "../clients/dial.ts";
 import type { MemberStatus } from "../clients/etcd/client.ts";
 import { listNodes } from "../clients/kube/nodes.ts";
+import { presentAddons } from "../cluster/addons.ts";
 import { localEndpoint } from "../cluster/addresses.ts";
 import { type Condition, type Fault, fault, type Reason } from "../cluster/conditions.ts";
 import { isSetUp } from "../cluster/drift.ts";
@@ -12,13 +13,14 @@ import { type Member, quorum } from "../cluster/quorum.ts";
 import { nodesIn, serversIn } from "../cluster/record-access.ts";
 import { MACHINES_AT_ONCE, type Session, silentCall } from "../session/session.ts";
 import { readFacts } from "../session/shell.ts";
+import { addonCondition } from "./addons.ts";
 import { expiries } from "./expiries.ts";
 import { assertDnsAnswers } from "./services.ts";
 
 const ANSWER_WITHIN_MS = 5000;
 const ELECTION_WITHIN_MS = 5000;
 
-/** "quick" runs no command on any machine, so it skips DNS. Only "status" and "planning" check for drift. */
+/** "quick" runs no command on any machine, so it skips DNS, and the add-ons too. Only "status" and "planning" check for drift. */
 type Depth = "quick" | "health" | "status" | "planning";
 
 type Probe<T> = (signal: AbortSignal) => Promise<T>;
@@ -119,6 +121,22 @@ async function observeExternalEtcd(
   });
 }
 
+async function observeAddons(
+  session: Session,
+  serving: string,
+  nodes: NonNullable<Observation["kubeNodes"]>,
+  parent: AbortSignal,
+): Promise<Observation["addons"]> {
+  const { record } = session;
+  const conditions = new Map<AddonName, Condition>();
+  for (const name of presentAddons(record)) {
+    const probe: Probe<Condition> = (signal) => addonCondition(session.kube(serving), record, name, nodes, signal);
+    const condition = answerOf(await ask(session, parent, "ApiUnavailable", probe));
+    if (condition) conditions.set(name, condition);
+  }
+  return conditions;
+}
+
 /** A check that fails or times out reports no drift. */
 async function observeDrift(
   session: Session,
@@ -128,7 +146,9 @@ async function observeDrift(
 ): Promise<Drift[]> {
   if (!isSetUp(session.record)) return [];
   const questions = (session.hooks.driftChecks ?? []).flatMap((check) => check(session, serving, seen));
-  const drift: Drift[] = [];
+  const drift: Drift[] = [...(seen.addons ?? [])].flatMap(([part, health]) =>
+    !health.ok && health.reason === "AddonMissing" ? { part, what: health.message } : [],
+  );
   for (const question of questions)
     drift.push(...(answerOf(await ask(session, parent, "ApiUnavailable", question)) ?? []));
   return drift;
@@ -189,6 +209,19 @@ export async function observeListed(session: Session, depth: Depth, call: Call):
     ]),
   );
   const certificates = depth === "health" || depth === "status" ? expiries(session, started) : undefined;
-  const observed = { nodes, members, kubeNodes: answerOf(kubeNodes), endpoint, dns, certificates, externalEtcd };
+  const addons =
+    serving !== undefined && kubeNodes?.ok && depth !== "quick"
+      ? await observeAddons(session, serving, kubeNodes.value, parent)
+      : undefined;
+  const observed = {
+    nodes,
+    members,
+    kubeNodes: answerOf(kubeNodes),
+    endpoint,
+    dns,
+    addons,
+    certificates,
+    externalEtcd,
+  };
   return checksDrift ? { ...observed, drift: await observeDrift(session, serving, observed, parent) } : observed;
 }

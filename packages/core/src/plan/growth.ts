@@ -5,6 +5,7 @@ import { type Mark, marksOf, type Observation } from "../cluster/observation.ts"
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { planCharts } from "./charts.ts";
+import { supplyImages } from "./addons.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import type { Digests, Planning, PreparedNode, StartedNode } from "./planning.ts";
 import { prepareMachines } from "./provision.ts";
@@ -74,6 +75,7 @@ function startOthers(
   { graph, record, mark, joined }: Planning,
   others: readonly PreparedNode[],
   { registered, reachable, serversRegistered }: FirstServerGates,
+  supplied: ReadonlyMap<string, Gate>,
 ): StartedNode[] {
   // An interrupted join may have left a learner, and etcd takes no other until that one votes.
   const begun = ({ node }: PreparedNode): boolean => node.peerUrl !== undefined && !node.voted;
@@ -82,7 +84,7 @@ function startOthers(
     const { node, prepared, routed } = machine;
     const unless = joined(node);
     const kubelet = graph.node("kubelet.start", node, {
-      after: [prepared, routed, registered(node), reachable],
+      after: [prepared, routed, registered(node), reachable, supplied.get(node.name) ?? []],
       unless: !!mark(node, "kubelet"),
     });
     if (node.role === "agent") return { node, kubelet, controlling: [] };
@@ -128,6 +130,7 @@ export function planGrowth(
     after: [first.prepared, initialised],
     unless: record.stage === "built" || joined(first.node) || !!record.rebuild || !!record.spec.etcd?.external,
   });
+  const supplied = supplyImages(planning, machines, initialised);
   const reachable = graph.cluster("endpoint.reach", { after: [endpoint, serving], unless: endpoint.length === 0 });
   const registrations = new Map(
     nodes.map((node) => [node, graph.node("node.register", node, { after: [serving], unless: joined(node) })]),
@@ -142,7 +145,13 @@ export function planGrowth(
   const others = machines.filter((machine) => machine !== first && machine !== second);
   const firstStarted = completeFirstServer(planning, first, gates);
   const started = [firstStarted, ...(second ? [startSecond(planning, second, gates)] : [])];
-  makeUsable(planning, [...started, ...startOthers(planning, others, gates)], firstStarted, reachable);
+  makeUsable(
+    planning,
+    [...started, ...startOthers(planning, others, gates, record.stage === "built" ? supplied : new Map())],
+    firstStarted,
+    reachable,
+    [...supplied.values()].flat(),
+  );
   planCharts(planning);
   return graph.steps;
 }

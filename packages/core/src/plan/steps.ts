@@ -27,6 +27,10 @@ export const CLUSTER_STEPS = {
   "addon.apply": { label: "apply an add-on" },
   "chart.install": { label: "install a chart", slow: true },
   "chart.uninstall": { label: "uninstall a release", slow: true },
+  "addon.install": { label: "install an add-on" },
+  "addon.wait": { label: "wait for an add-on" },
+  "addon.remove": { label: "remove an add-on" },
+  "addons.settle": { label: "wait for the add-ons" },
   "snapshot.save": { label: "save a snapshot", slow: true },
   "etcd.compact": { label: "compact etcd, and clear its alarm", slow: true },
   "etcd.remove-stale": { label: "remove the stale members from etcd", holds: "membership" },
@@ -56,6 +60,7 @@ const NODE_STEPS = {
   "balancer.configure": { label: "configure its API load balancer" },
   "routes.set": { label: "set the routes to pods" },
   "kubeadm.configure": { label: "write kubeadm's configuration" },
+  "addon.images": { label: "get the add-ons' images", slow: true },
   "images.unpack": { label: "unpack images" },
 
   // Joining

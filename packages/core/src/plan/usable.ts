@@ -4,6 +4,7 @@ import { labelsPatch, wantedLabels } from "../cluster/labels.ts";
 import type { Installation } from "../cluster/record.ts";
 import { appliedDigestOf } from "../cluster/record-access.ts";
 import { planEarlyCharts } from "./charts.ts";
+import { awaitAddons, changeAddons } from "./addons.ts";
 import type { Gate } from "./graph.ts";
 import type { Milestone, Planning, StartedNode } from "./planning.ts";
 
@@ -29,6 +30,7 @@ export function makeUsable(
   nodes: readonly StartedNode[],
   first: StartedNode,
   reachable: Gate,
+  supplied: Gate,
 ): void {
   const { graph, record, observed, joined } = planning;
   const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
@@ -46,8 +48,12 @@ export function makeUsable(
     after: [reachable, first.kubelet],
     unless: has("configuration"),
   });
-  const applied = applyAddons(planning, { api: [reachable], controllers: [proxying, first.controlling, reachable] });
-  const charted = planEarlyCharts(planning, [...applied, ...proxying, ...first.controlling, ...reachable]);
+  const builtIn = changeAddons(planning, [proxying, first.controlling, reachable, supplied]);
+  const applied = applyAddons(planning, {
+    api: [reachable],
+    controllers: [proxying, first.controlling, reachable, builtIn],
+  });
+  const charted = planEarlyCharts(planning, applied);
 
   const usable = nodes.map(({ node, kubelet }) => {
     const condition = observed.kubeNodes?.get(node.name)?.condition;
@@ -81,7 +87,8 @@ export function makeUsable(
     unless: !checksDns || (!growing && answers),
   });
 
-  applyAddons(planning, { dns: [answering] }, applied);
+  const working = awaitAddons(planning, [builtIn, ...usable]);
+  applyAddons(planning, { dns: [answering, working] }, applied);
   for (const [index, { node, controlling }] of nodes.entries()) {
     const unverified = !joined(node) || (index === 0 && !answers);
     const checked = graph.node("dns.check", node, { after: [answering], unless: !(checksDns && unverified) });

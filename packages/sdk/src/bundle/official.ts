@@ -1,4 +1,5 @@
 // What an official bundle holds, and where each part is published.
+import { ADDON_NAMES, imagesOfAddons } from "../addon-images.ts";
 import { HAPROXY_IMAGE } from "../haproxy.ts";
 import type { Architecture } from "./manifest.ts";
 
@@ -67,6 +68,7 @@ export function imagesToPull({ vip }: WantedBundle, listed: readonly string[]): 
     listed.map((image) => REPLACED[image] ?? image),
     ETCD_STEPS[etcdMinor] ?? [],
     `docker.io/library/${HAPROXY_IMAGE}`,
+    imagesOfAddons(ADDON_NAMES),
     vip ? KEEPALIVED_IMAGE : [],
   ].flat();
 }

@@ -120,6 +120,16 @@ export const clusterStatusSchema = clusterSummarySchema.extend({
     .array(z.object({ name: z.string(), expiresAt: z.string() }))
     .describe("The CAs, the admin credential, and what each etcd and API server serves. Soonest first."),
   nodes: z.array(nodeStatusSchema),
+  addons: z
+    .array(
+      z.object({
+        name: z.string(),
+        enabled: z.boolean(),
+        ready: z.boolean().nullable().describe("Null when it is off, or the API cannot be asked."),
+        problem: z.string().nullable(),
+      }),
+    )
+    .describe("Every built-in add-on."),
   externalEtcd: z
     .array(z.object({ endpoint: z.string(), healthy: z.boolean(), leader: z.boolean() }))
     .optional()

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { problemSchema } from "../problem.ts";
 import type { FullSpec } from "../spec/nodes.ts";
 import { clusterName, driverName } from "../spec/values.ts";
+import { addonProtocol } from "./addons.ts";
 import { backupProtocol } from "./backups.ts";
 import { certificateProtocol, credentialSchema } from "./certificates.ts";
 import {
@@ -164,6 +165,7 @@ export const protocol = {
   },
   ...powerProtocol,
   ...repairProtocol,
+  ...addonProtocol,
   ...certificateProtocol,
   ...snapshotProtocol,
   ...backupProtocol,

@@ -105,6 +105,10 @@ export class RemoteFleet implements Fleet {
     await this.call("power", { machine, state }, call);
   }
 
+  async pipeImage(machine: string, image: string, argv: readonly string[], call: Call): Promise<void> {
+    await this.call("pipeImage", { machine, image, argv }, call).catch(ifUnsupported);
+  }
+
   async find(call: Call): Promise<string[]> {
     return (await this.call("find", {}, call)).ids;
   }

@@ -138,6 +138,11 @@ export const calls = {
     request: onMachine.extend({ state: z.enum(["on", "off", "cut"]) }),
     reply: nothing,
   },
+  pipeImage: {
+    summary: "Optional. Runs a command on a machine, with an archive of the image as its input.",
+    request: onMachine.extend({ image: z.string(), argv: z.array(z.string()).min(1) }),
+    reply: nothing,
+  },
   find: {
     summary: "Optional. Gives the ids of all clusters that may have this one's name.",
     request: nothing,

@@ -72,6 +72,8 @@ const CALLS: { [M in DriverCall]: (request: Request<M>, context: Context) => Pro
     faults: (await fleet.inspect?.(request, call)) ?? unsupported("inspect"),
   }),
   power: ({ machine, state }, { fleet, call }) => fleet.power?.(machine, state, call) ?? unsupported("power"),
+  pipeImage: ({ machine, image, argv }, { fleet, call }) =>
+    fleet.pipeImage?.(machine, image, argv, call) ?? unsupported("pipeImage"),
   find: async (_request, { fleet, call }) => ({ ids: (await fleet.find?.(call)) ?? unsupported("find") }),
 };
 

@@ -4,6 +4,7 @@ import { clipped } from "../internal/abbreviate.ts";
 import { schemaFault, typeName } from "../internal/parse-errors.ts";
 import { formatPath, isMapping, quote } from "../json.ts";
 import { type Finding, ProblemError, problem } from "../problem.ts";
+import { takenPool, unpickablePool } from "./addon-rules.ts";
 import { driverRules, withHostHint, withHostNames } from "./hosts.ts";
 import { portRules, publishingRules } from "./port-rules.ts";
 import { brokenByPartialSpec, brokenRules, type Issue } from "./rules.ts";
@@ -101,6 +102,8 @@ export function checkSpec(input: unknown, { driver, names }: DriverChoice, exist
   const rules = (spec: Spec): Issue[] => [
     ...(existing ? brokenByPartialSpec : brokenRules)(named(spec)),
     ...driverRules(spec, driver, !existing),
+    ...unpickablePool(spec, driver),
+    ...(existing ? [] : takenPool(named(spec))),
     ...publishingRules(spec, driver),
     ...portRules(named(spec), !existing),
   ];

@@ -1,15 +1,7 @@
 import { ifNotFound, type KubeClient } from "./client.ts";
 import { listNodes } from "./nodes.ts";
+import { isReady, type Pod, whyNotReady } from "./pods.ts";
 import { COREDNS } from "./workloads.ts";
-
-interface Pod {
-  readonly metadata: { readonly name: string; readonly deletionTimestamp?: string };
-  readonly spec: { readonly nodeName?: string };
-  readonly status: {
-    readonly conditions?: { type: string; status: string; message?: string }[];
-    readonly containerStatuses?: { state: { waiting?: { reason?: string; message?: string } } }[];
-  };
-}
 
 const PODS = "/api/v1/namespaces/kube-system/pods";
 
@@ -17,9 +9,6 @@ export async function dnsPods(kube: KubeClient, signal: AbortSignal): Promise<Po
   const { items } = await kube.get<{ items: Pod[] }>(`${PODS}?labelSelector=k8s-app%3Dkube-dns`, signal);
   return items.filter(({ metadata }) => !metadata.deletionTimestamp);
 }
-
-export const isReady = ({ status }: Pod): boolean =>
-  status.conditions?.some(({ type, status }) => type === "Ready" && status === "True") ?? false;
 
 export class DnsNotReady extends Error {
   constructor(
@@ -41,10 +30,7 @@ export async function assertDnsPodsReady(kube: KubeClient, signal: AbortSignal):
   if (nodes.some(({ condition }) => condition === "not-ready")) return;
   const unready = pods.find((pod) => !isReady(pod));
   if (!unready) throw new DnsNotReady(`it has ${pods.length} of ${wanted} pods`);
-  const waiting = unready.status.containerStatuses?.[0]?.state.waiting;
-  const condition = unready.status.conditions?.find(({ message }) => message);
-  const why = waiting?.message ?? waiting?.reason ?? condition?.message ?? "it is pending";
-  throw new DnsNotReady(`${unready.metadata.name} is not ready: ${why}`, unready.spec.nodeName);
+  throw new DnsNotReady(`${unready.metadata.name} is not ready: ${whyNotReady(unready) ?? "it is pending"}`, unready.spec.nodeName);
 }
 
 /** A cluster that began with one node has all DNS pods there. Deletes one, whose replacement prefers another node. */

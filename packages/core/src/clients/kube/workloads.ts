@@ -15,7 +15,7 @@ interface Workload {
   readonly status: Readonly<Record<string, number | undefined>>;
 }
 
-const APPS = "/apis/apps/v1";
+export const APPS = "/apis/apps/v1";
 
 export const KUBE_PROXY = `${APPS}/namespaces/kube-system/daemonsets/kube-proxy`;
 export const COREDNS = `${APPS}/namespaces/kube-system/deployments/coredns`;

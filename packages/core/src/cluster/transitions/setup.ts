@@ -49,8 +49,10 @@ export const partInstalled = (part: Installation): Transition =>
 
 /** The counterpart of `appliedDigestOf`. */
 export function addonApplied(addon: string, digest: string): Transition {
-  if (addon === "storage") return partInstalled(addon);
   return transition(({ addons }) =>
     addon === "manifests" ? { manifestsDigest: digest } : { addons: { ...addons, [addon]: digest } },
   );
 }
+
+export const addonRemoved = (addon: string): Transition =>
+  transition(({ addons: { [addon]: _removed, ...addons } = {} }) => ({ addons }));

@@ -13,6 +13,7 @@ import {
   type Spec,
   splitHostPort,
 } from "@quorate/sdk/internal";
+import { withFoundAddons } from "../../addons/install.ts";
 import { listNodes } from "../../clients/kube/nodes.ts";
 import { hasIpv6, peerUrl } from "../../cluster/addresses.ts";
 import { isByHand, isOutdated } from "../../cluster/digests.ts";
@@ -207,7 +208,8 @@ export async function adoptedRecord(
         "A cluster is adopted while it runs.",
       );
     });
-    return { kubeNodes, record: metadata ? keyed : await withFoundSettings(drafted, file, servers, call) };
+    const found = metadata ? keyed : await withFoundSettings(drafted, file, servers, call);
+    return { kubeNodes, record: await withFoundAddons(found, drafted.kube(first.machine.name), call.signal) };
   });
   const nodes = nodeRecords(record, members, kubeNodes).sort((a, b) => a.slot - b.slot);
   const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
@@ -219,7 +221,7 @@ export async function adoptedRecord(
     lastSlot: nodes.at(-1)?.slot ?? 0,
     seed: first.machine.name,
     localPort: ports.includes(record.localPort) && !record.exposed ? await freePort() : record.localPort,
-    installed: ["configuration", "join rules", "storage", ...addons],
+    installed: ["configuration", "join rules", ...addons],
     // Assume that the ports are published. The next apply checks that with the driver.
     published:
       metadata && !record.bare && portsOf(record.spec).length > 0 ? { ports: portsOf(record.spec) } : undefined,

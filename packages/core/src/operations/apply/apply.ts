@@ -3,6 +3,7 @@
 import type { FullSpec, RequestOf } from "@quorate/sdk/internal";
 import { FIELDS, refusal } from "@quorate/sdk/internal";
 import { digestsOf } from "../../addons/addon.ts";
+import { missingDefaults, withDefaultAddons } from "../../addons/checks.ts";
 import { canonicalForm } from "../../cluster/digests.ts";
 import { withSpec } from "../../cluster/membership.ts";
 import { isNew } from "../../cluster/record-access.ts";
@@ -64,19 +65,24 @@ export const apply: OperationType<"apply"> = {
   readsFiles: true,
   movesNodes: true,
   async newRecord({ spec: input, defaults }, { drivers, store }) {
-    const spec = withSafeDefaults(await specForNew(input, defaults, drivers));
+    const given = withSafeDefaults(await specForNew(input, defaults, drivers));
+    const spec = await withDefaultAddons(given, (await drivers.get(given.driver.name)).supplies !== "equipped");
     const secretKeys = isOn({ spec }, "encryptSecrets") ? [newKey()] : undefined;
     return { ...(await newRecord(spec, drivers, store.localPorts())), secretKeys };
   },
   async preview(cluster, request) {
     const { stored, services } = cluster;
-    if (isNew(stored)) return { ...(await previewWithFiles("apply", cluster, stored.spec, request)), kind: "create" };
+    if (isNew(stored)) {
+      const preview = await previewWithFiles("apply", cluster, stored.spec, request);
+      return { ...preview, kind: "create", findings: [...missingDefaults(stored.spec), ...(preview.findings ?? [])] };
+    }
     const wanted = await specForExisting(request.spec, stored, services.drivers);
     const preview = await previewWithFiles("apply", cluster, wanted, request);
     return { ...preview, findings: [...omittedKeys(wanted, request.spec), ...(preview.findings ?? [])] };
   },
   async run(job) {
     const wasBuilt = job.record.stage === "built";
+    if (isNew(job.record)) missingDefaults(job.record.spec).map(job.warn);
     // `retryEndpoint` is not a planned step, or the plan would never be empty where the balancer does need a bypass.
     await converge(job, { takesFile: true, last: wasBuilt ? retryEndpoint : undefined });
   },

@@ -15,6 +15,7 @@ import { removalsWithdrawn } from "../../cluster/transitions/nodes.ts";
 import { converged } from "../../cluster/transitions/operation.ts";
 import { withdrawable } from "../../cluster/withdrawal.ts";
 import type { Job } from "../../engine/job.ts";
+import { settleAddons } from "../../engine/readiness.ts";
 import type { Step } from "../../plan/graph.ts";
 import { describeStep, stepsOf } from "../../plan/graph.ts";
 import { outageOfRollout } from "../../plan/outage.ts";
@@ -157,6 +158,7 @@ async function reconcile(job: Job, { takesFile, leavesRollout, leavesDrift, last
     await runUntilDone(job, await planAgain(), planAgain);
   }
   await last?.(session, call);
+  if (observed !== found) observed = await settleAddons(job, observed);
   await job.commit(converged(seenNow(job.record, observed)));
   // Drift shows only in a cluster that is built, and one whose create was interrupted has had time to drift.
   if (stored.stage === "building") await runUntilDone(job, await planAgain(), planAgain);

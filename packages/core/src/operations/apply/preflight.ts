@@ -1,4 +1,5 @@
 import { type Call, type Problem, ProblemError, problem, within } from "@quorate/sdk/internal";
+import { assertAddonsFit } from "../../addons/checks.ts";
 import { nodesBeingRemoved, rejoinsOnSameHost, withoutNodes } from "../../cluster/membership.ts";
 import type { Observation } from "../../cluster/observation.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
@@ -78,6 +79,8 @@ export async function preflight(
 export const checkDraft = (job: Job, draft: ClusterRecord, observed: Observation, takesFile = false): Promise<void> =>
   job.session.drafting(draft, async (session) => {
     const options = { bundles: job.services.bundles, warn: job.warn, checksPorts: takesFile };
+    if (draft.spec.addons !== job.record.spec.addons || isNew(draft))
+      await assertAddonsFit(session, observed, job.call);
     await job.paced(() => preflight(session, observed, options, job.call));
     // Only then: a repair with a typed password must not be refused because a policy could not run unattended.
     if (takesFile) await assertUnattended(session, job.call);

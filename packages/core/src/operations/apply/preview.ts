@@ -1,6 +1,8 @@
 // What a create, an apply, a scale or an upgrade would do and lose.
 
 import type { Call } from "@quorate/sdk/internal";
+import { assertAddonsFit } from "../../addons/checks.ts";
+import { addonsLost } from "../../cluster/addons.ts";
 import { changesTo } from "../../cluster/changes.ts";
 import { releasesLost } from "../../cluster/charts.ts";
 import { assertUnprotected } from "../../cluster/guards.ts";
@@ -26,7 +28,7 @@ import { preflight } from "./preflight.ts";
 import { assertEtcdUpgradable, describeRoute } from "./route.ts";
 import { assertDriverRunsNone } from "./unrecorded.ts";
 
-type Change = "apply" | "scale" | "upgrade" | "secure";
+type Change = "apply" | "scale" | "upgrade" | "secure" | "addons";
 
 /** Whether the request's purpose is to finish the pending rollout. An adoption leaves its rollout to the next apply. */
 function asksToFinish(kind: Change, record: ClusterRecord, draft: ClusterRecord): boolean {
@@ -48,6 +50,7 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
       nodesLost(record, nodesToDestroy(draft)),
       (kind === "apply" || kind === "scale") && releasesLost(draft),
       protectionsLost(record.spec, draft.spec),
+      ...addonsLost(record, draft.spec),
       earlier && !asked && `This also finishes ${earlier}`,
       rollout?.restartsPods && PODS_RESTART,
       rollout && outageOfRollout(record),
@@ -87,6 +90,7 @@ export async function previewChange(
     if (record.borrowed)
       await preflight(drafted, observed, { warn: () => undefined, checksPorts: kind === "apply" }, call);
     else assertEtcdUpgradable(draft, observed);
+    await assertAddonsFit(drafted, observed, call);
     const last = route.at(-1);
     const goes = last ? [`${record.name} goes from ${record.spec.kubernetes?.version} to ${last.version}.`] : [];
     const way = await describeRoute(draft, observed, route);

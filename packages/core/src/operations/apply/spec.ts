@@ -20,6 +20,7 @@ import {
   type RequestOf,
   type Spec,
   settingsIssues,
+  takenPool,
 } from "@quorate/sdk/internal";
 import { cannotChange, driverChange, impossibleChanges } from "../../cluster/changes.ts";
 import { asRefusal } from "../../cluster/guards.ts";
@@ -95,7 +96,7 @@ export async function specForExisting(input: unknown, record: ClusterRecord, dri
   if (record.borrowed) assertNone(driverRules(wanted, await drivers.get(wanted.driver.name), true));
   const impossible = impossibleChanges(record, wanted);
   if (impossible.length > 0) throw cannotChange(record.name, impossible);
-  assertNone([...brokenRules(wanted), ...portRules(wanted, true)]);
+  assertNone([...brokenRules(wanted), ...takenPool(wanted), ...portRules(wanted, true)]);
   await assertAccepted(wanted, drivers);
   return withUpgrade(record, wanted);
 }

@@ -1,0 +1,50 @@
+// Which images the add-ons run, and how they reach the nodes.
+import type { BundleManifest } from "@quorate/sdk/bundle";
+import { type Call, CTR, imagesOfAddons } from "@quorate/sdk/internal";
+import semver from "semver";
+import { wantedAddons } from "../cluster/addons.ts";
+import type { ClusterNode } from "../cluster/record-access.ts";
+import type { Bundles } from "../node/bundles.ts";
+import { readHostFacts } from "../node/host-facts.ts";
+import { bundleFor } from "../node/install.ts";
+import { stageBundle } from "../node/upgrade.ts";
+import type { Session } from "../session/session.ts";
+import { exec, script } from "../session/shell.ts";
+import imagesScript from "./images.sh";
+
+export const withoutDigest = (image: string): string => image.replace(/@.*/, "");
+const repositoryOf = (image: string): string => withoutDigest(image).replace(/:[^:/]+$/, "");
+
+const importing = (image = "") => script("Listing images", CTR + imagesScript, image);
+
+export const pinnedOn = async (session: Session, node: string, call: Call): Promise<string[]> =>
+  (await exec(session, node, importing(), call)).split("\n");
+
+/** The newest release of the image that has come with a bundle or a node image, or else the one that Quorate names. */
+export function chosen(image: string, pinned: readonly string[]): string {
+  const start = `${repositoryOf(image)}:`;
+  const tags = pinned.flatMap((each) => (each.startsWith(start) ? each.slice(start.length) : []));
+  const [newest] = semver.rsort(tags.filter((tag) => semver.valid(tag)));
+  return newest && start + newest !== withoutDigest(image) ? start + newest : image;
+}
+
+/** An archive's name holds its image's. */
+export const holdsImage = ({ files }: BundleManifest, image: string): boolean =>
+  files.some(({ path }) => path.startsWith("images/") && path.includes(repositoryOf(image).replace(/.*\//, "")));
+
+/** What neither the bundle nor the driver has is left for the kubelet to pull. */
+export async function supplyImages(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
+  const { spec, bare, seed, stage } = session.record;
+  const own = await pinnedOn(session, node.name, call);
+  const inUse = stage === "built" && !bare && session.isRunning(seed) ? await pinnedOn(session, seed, call) : [];
+  const wanted = imagesOfAddons(wantedAddons(spec)).map((image) => chosen(image, [...own, ...inUse]));
+  const missing = wanted.filter((image) => !own.includes(withoutDigest(image)));
+  if (missing.length === 0) return;
+  if (bare) {
+    const { manifest } = await bundleFor(session, await readHostFacts(session, node, call), bundles, call);
+    if (missing.some((image) => holdsImage(manifest, image))) await stageBundle(session, node, bundles, call);
+    return;
+  }
+  for (const image of missing)
+    await session.fleet.pipeImage?.(node.name, image, importing(withoutDigest(image)).argv, call);
+}
