@@ -7,6 +7,14 @@ interface Member {
 
 const READY = { conditions: [{ type: "Ready", status: "True" }] };
 
+const ROLLED_OUT = { metadata: {}, spec: { replicas: 1 }, status: { updatedReplicas: 1, availableReplicas: 1 } };
+
+/** Those of the add-ons that are on by default. */
+const KINDS = [
+  ...["Role", "RoleBinding"].flatMap((kind) => [kind, `Cluster${kind}`]),
+  ...["ConfigMap", "DaemonSet", "Deployment", "Namespace", "ServiceAccount", "StorageClass"],
+];
+
 /** As much of etcd and Kubernetes as a create asks for. An answer of `undefined` is a 404. */
 export class SimulatedCluster {
   private readonly members: Member[] = [];
@@ -37,6 +45,8 @@ export class SimulatedCluster {
       return node;
     }
     if (url.startsWith("/api/v1/nodes?")) return { items: [...this.nodes.values()] };
+    if (/^\/(api|apis\/[^/]+)\/v1$/.test(url)) return { resources: KINDS.map((kind) => ({ kind, name: kind })) };
+    if (url.includes("/namespaces/quorate-") && url.includes("/apis/apps/")) return ROLLED_OUT;
     if (url.includes("/apis/apps/")) return { metadata: {}, spec: { replicas: 1 }, status: {} };
     return { items: url.includes("kube-dns") ? [{ metadata: { name: "coredns" }, spec: {}, status: READY }] : [] };
   }

@@ -1,12 +1,13 @@
 // What each step does in a simulation: the product's own action, or else a model of it.
+import { CHANGING } from "../../packages/core/src/cluster/addons.ts";
 import { addressPinned } from "../../packages/core/src/cluster/transitions/nodes.ts";
 import {
+  addonApplied,
   endpointReached,
   partInstalled,
   pkiCreated,
   platformRead,
 } from "../../packages/core/src/cluster/transitions/setup.ts";
-import { stepId } from "../../packages/core/src/plan/graph.ts";
 import { change } from "../../packages/core/src/session/shell.ts";
 import { waitFor } from "../../packages/sdk/src/internal.ts";
 import { KUBERNETES } from "./model/kube.ts";
@@ -45,7 +46,6 @@ function readVersions(session) {
   return session.commit(platform.pinned.etcd === "3.6.6" ? platformRead(later) : step);
 }
 
-/** By a step's id without its node. */
 const MODELLED = {
   "pki.create": (session) => session.commit(pkiCreated(PKI)),
   "versions.read": readVersions,
@@ -65,7 +65,11 @@ const MODELLED = {
   "kubeadm.join-rules": install("join rules"),
   "kube-proxy.install": install("kube-proxy"),
   "dns.install": install("dns"),
-  "addon.apply storage": install("storage"),
+  "addon.images": nothing,
+  async "addon.install"(session, call) {
+    await session.readyServer(call.signal);
+    await session.commit(addonApplied(call.step.detail, CHANGING));
+  },
   "dns.wait": awaitApi,
   "settings.publish": awaitApi,
   "edits.check": nothing,
@@ -80,9 +84,9 @@ const MODELLED = {
 export function simulatedPerform({ site, faults }, actions) {
   const real = actions.perform.bind(actions);
   const act = async (session, call) => {
-    const { type, node, detail } = call.step;
+    const { type, node } = call.step;
     const owners = [...site.hosts.values()].flatMap(({ owner }) => (owner?.name === node ? owner : []));
-    await (MODELLED[stepId({ type, detail })] ?? real)(session, call);
+    await (MODELLED[type] ?? real)(session, call);
     if (type === "machine.release") for (const owner of owners) owner.givenUp = true;
   };
   let changing = "";

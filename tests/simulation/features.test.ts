@@ -78,11 +78,11 @@ test("a made-up add-on is applied after DNS, waited for, and applied again only 
       const lineOf = (id) => site.transcript.findIndex(({ what }) => what === `${id}: succeeded`);
       expect(lineOf("dns.wait")).toBeGreaterThan(0);
       expect(lineOf("addon.apply toy")).toBeGreaterThan(lineOf("dns.wait"));
-      expect([site.record.addons, assertReady.mock.calls.length]).toEqual([{ toy: "one" }, 2]);
+      expect([site.record.addons.toy, assertReady.mock.calls.length]).toEqual(["one", 2]);
       expect((await user.run("apply")).steps).toBe(0);
       digest = "two";
       expect((await user.run("apply")).steps).toBe(1);
-      expect([site.record.addons, manifests.mock.calls.length]).toEqual([{ toy: "two" }, 2]);
+      expect([site.record.addons.toy, manifests.mock.calls.length]).toEqual(["two", 2]);
     },
   );
 });

@@ -64,6 +64,8 @@ vi.mock("../../packages/core/src/observe/services.ts", async (original) => ({
   assertServicesWork: async () => undefined,
 }));
 
+vi.mock("../../packages/core/src/observe/addons.ts", () => ({ addonCondition: async () => ({ ok: true }) }));
+
 // The model has no pods and no leases, so a node is back once it is Ready.
 vi.mock("../../packages/core/src/kubeadm/wait-ready.ts", async (original) => {
   const { awaitNode, register } = await import("../../packages/core/src/kubeadm/node.ts");

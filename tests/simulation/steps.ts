@@ -18,6 +18,7 @@ export const UNREACHED = {
     "drill.check",
   ],
   "The model has no Helm": ["chart.install", "chart.uninstall"],
+  "The model's add-ons always work, and stay on": ["addons.settle", "addon.remove"],
   "The model's etcd has no quota and no alarms": ["etcd.compact"],
   "Only Quorate changes the model's members": ["etcd.remove-stale"],
   "The cluster file has no ports, proxy, registries, external etcd or pod network of its own": [

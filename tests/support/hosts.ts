@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, expect } from "vitest";
@@ -18,6 +18,8 @@ export const LATEST = `v${process.env.LAB_KUBERNETES}`;
 export const EARLIER = VERSIONS[VERSIONS.indexOf(LATEST) - 1];
 export const bundleOf = (version) => `${process.env.LAB_BUNDLES}/${version}.tar`;
 export const BUNDLE = bundleOf(LATEST);
+/** Without the add-ons that are off by default. The lab makes one of the default minor alone. */
+export const LEAN_BUNDLE = [bundleOf(`lean/${LATEST}`), BUNDLE].find(existsSync);
 
 /** Runs a script on a host as root, without SSH. */
 export const on = (host, script) => docker("exec", host, "bash", "-ec", script);
@@ -36,7 +38,7 @@ export function operatorOf(count, { ipv6 = false } = {}) {
   const file = (spec) =>
     user.write("cluster.yaml", {
       name: "prod",
-      kubernetes: { bundle: BUNDLE },
+      kubernetes: { bundle: LEAN_BUNDLE },
       ...spec,
       driver: { name: "ssh", configFile: "ssh_config", ...spec.driver },
     });

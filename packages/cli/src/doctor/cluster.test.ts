@@ -11,7 +11,7 @@ const READY = {
   faultTolerance: 1,
   quorum: true,
   operation: { kind: "create", state: "succeeded" },
-  ...{ nodes: [], alarms: [], certificates: [], problems: [], notes: [], advice: null },
+  ...{ nodes: [], addons: [], alarms: [], certificates: [], problems: [], notes: [], advice: null },
 };
 const problems = ["scheduled snapshots fail", "CoreDNS's Deployment is gone"];
 

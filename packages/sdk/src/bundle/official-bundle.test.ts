@@ -75,6 +75,7 @@ onLinux("a version that Quorate has never heard of gets the images that its kube
     "registry.k8s.io_coredns_coredns_v9.0.0",
     "registry.k8s.io_etcd_3.9.0-0",
     ...KUBERNETES_IMAGES.toSorted().map((name) => `registry.k8s.io_${name}_${VERSION}`),
+    expect.stringContaining("registry.k8s.io_metrics-server_"),
     "registry.k8s.io_pause_9",
   ]);
   expect(requests.join()).not.toContain("constants.go");

@@ -108,7 +108,12 @@ const CASES = [
   ],
   ["portsPublished", [{ ports: [81] }], { published: { ports: [80, 81] } }, { published: { ports: [81] } }],
   ["partInstalled", ["dns"], { installed: ["dns", "kube-proxy"] }, { installed: ["dns", "kube-proxy"] }],
-  ["addonApplied", ["storage", "installed"], { installed: [] }, { installed: ["storage"] }],
+  [
+    "addonRemoved",
+    ["storage"],
+    { addons: { storage: "d" } },
+    { addons: expect.not.objectContaining({ storage: "d" }) },
+  ],
   ["addonApplied", ["manifests", "d"], {}, { manifestsDigest: "d" }],
   ["addonApplied", ["toy", "d"], { addons: { other: "e" } }, { addons: { other: "e", toy: "d" } }],
 
