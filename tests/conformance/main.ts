@@ -13,7 +13,7 @@ const CACHE = resolve("node_modules/.cache/quorate-conformance");
 /** In the lab, the folder of the programs and images that it has built. */
 const lab = process.env.LAB_CONFORMANCE;
 
-const { focus, resume, processes, minutes, output } = options(process.argv.slice(2));
+const { focus, resume, processes, minutes, output, suite } = options(process.argv.slice(2));
 const operator = new Operator();
 // Ctrl-C reaches the programs that this one runs. It stays, to keep what they report and to delete the cluster.
 process.on("SIGINT", () => undefined);
@@ -39,7 +39,7 @@ async function ginkgo(programs: string, report: string, ...flags: string[]): Pro
   const kubeconfig = join(operator.folder, "kubeconfig");
   const e2e = [join(programs, "e2e.test"), "--", "--provider=skeleton", `--kubeconfig=${kubeconfig}`];
   const reporting = ["--silence-skips", `--output-dir=${dirname(report)}`, `--json-report=${basename(report)}`];
-  const child = spawn("ginkgo", ["--label-filter=Conformance", ...reporting, ...flags, ...e2e], {
+  const child = spawn("ginkgo", [`--label-filter=${suite.labels}`, ...reporting, ...flags, ...e2e], {
     env: { ...process.env, PATH: programs + delimiter + process.env.PATH },
     stdio: ["ignore", flags.includes("--dry-run") ? "ignore" : "inherit", "inherit"],
   });
@@ -51,7 +51,7 @@ async function ginkgo(programs: string, report: string, ...flags: string[]): Pro
 /** Returns whether every test that was due has passed. */
 async function runTests(version: string): Promise<boolean> {
   const programs = programsOf(version);
-  const folder = resolve(output, version);
+  const folder = resolve(output, version, suite.folder);
   const stored = join(folder, "results.json");
   mkdirSync(folder, { recursive: true });
 
@@ -61,7 +61,7 @@ async function runTests(version: string): Promise<boolean> {
   const last = existsSync(stored) ? resultsSchema.parse(readJson(stored)) : {};
   const { due, results: before } = choose(names, last, { focus, resume, impossible: lab ? BEYOND_THE_LAB : new Map() });
 
-  console.log(`Running ${due.length} of the ${names.length} conformance tests of ${version}`);
+  console.log(`Running ${due.length} of the ${names.length} tests of ${version}`);
   const report = join(folder, `report-${new Date().toISOString().replaceAll(":", "")}.json`);
   const limits = [`--procs=${processes}`, `--timeout=${minutes}m`, "--grace-period=10s"];
   // With a flag for each name, every process would spend a minute on matching.

@@ -1,7 +1,14 @@
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 
-const USAGE = "npm run test:conformance -- [--resume] [--minutes N] [--processes N] [--output FOLDER] [PATTERN...]";
+const USAGE =
+  "npm run test:conformance -- [--network-policy] [--resume] [--minutes N] [--processes N] [--output FOLDER] [PATTERN...]";
+
+/** Each has ginkgo's filter for its tests, and a folder within that of the version's results. */
+const SUITES = {
+  conformance: { labels: "Conformance", folder: "" },
+  networkPolicy: { labels: "Feature: containsAny NetworkPolicy", folder: "network-policy" },
+};
 
 function count(flag: string, text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new Error(`--${flag} takes a whole number above 0, not "${text}"`);
@@ -13,6 +20,7 @@ function parse(args: string[]) {
     args,
     allowPositionals: true,
     options: {
+      "network-policy": { type: "boolean", default: false },
       resume: { type: "boolean", default: false },
       minutes: { type: "string", default: "240" },
       // Tests mostly wait, but too many at once starve etcd.
@@ -22,6 +30,7 @@ function parse(args: string[]) {
   });
   return {
     ...values,
+    suite: SUITES[values["network-policy"] ? "networkPolicy" : "conformance"],
     minutes: count("minutes", values.minutes),
     processes: count("processes", values.processes),
     focus: new RegExp(positionals.join("|")),

@@ -1,4 +1,5 @@
 // Which images the add-ons run, and how they reach the nodes.
+import { basename } from "node:path/posix";
 import type { BundleManifest } from "@quorate/sdk/bundle";
 import { type Call, CTR, imagesOfAddons } from "@quorate/sdk/internal";
 import semver from "semver";
@@ -28,9 +29,9 @@ export function chosen(image: string, pinned: readonly string[]): string {
   return newest && start + newest !== withoutDigest(image) ? start + newest : image;
 }
 
-/** An archive's name holds its image's. */
+/** An archive's name holds its image's, as in `quay.io_metallb_controller_v0.16.2.tar` or `controller.tar`. */
 export const holdsImage = ({ files }: BundleManifest, image: string): boolean =>
-  files.some(({ path }) => path.startsWith("images/") && path.includes(repositoryOf(image).replace(/.*\//, "")));
+  files.some(({ path }) => path.startsWith("images/") && path.split(/[/_.]/).includes(basename(repositoryOf(image))));
 
 /** What neither the bundle nor the driver has is left for the kubelet to pull. */
 export async function supplyImages(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
