@@ -1,7 +1,7 @@
-// A feature is a binding. These are made up, and the engine and the API carry them as they are.
+// A feature is a binding. This one is made up, and the engine and the API carry it as it is.
 
 import { expect, test, vi } from "vitest";
-import { ACTIONS, ADDON, OPERATION } from "../../packages/core/src/daemon/features.ts";
+import { ACTIONS, OPERATION } from "../../packages/core/src/daemon/features.ts";
 import { Clock } from "./clock.ts";
 import { Dice } from "./dice.ts";
 import { ClusterFile } from "./file.ts";
@@ -65,24 +65,4 @@ test("a made-up operation is previewed, confirmed, crashed and resumed", async (
     expect(await daemon.follow(operation)).toMatchObject({ id: operation.id, kind: "greet", state: "succeeded" });
     expect(sent).toEqual(names.toSpliced(1, 0, names[1]).map((name) => `hello ${name}`));
   });
-});
-
-test("a made-up add-on is applied after DNS, waited for, and applied again only when its digest changes", async () => {
-  let digest = "one";
-  const manifests = vi.fn(async () => []);
-  const assertReady = vi.fn().mockRejectedValueOnce(new Error("it is starting"));
-  const addon = { name: "toy", label: "install a toy", after: "dns", digest: () => digest, manifests, assertReady };
-  await onNewCluster(
-    (container) => container.bind(ADDON).toConstantValue(addon),
-    async (user, site) => {
-      const lineOf = (id) => site.transcript.findIndex(({ what }) => what === `${id}: succeeded`);
-      expect(lineOf("dns.wait")).toBeGreaterThan(0);
-      expect(lineOf("addon.apply toy")).toBeGreaterThan(lineOf("dns.wait"));
-      expect([site.record.addons.toy, assertReady.mock.calls.length]).toEqual(["one", 2]);
-      expect((await user.run("apply")).steps).toBe(0);
-      digest = "two";
-      expect((await user.run("apply")).steps).toBe(1);
-      expect([site.record.addons.toy, manifests.mock.calls.length]).toEqual(["two", 2]);
-    },
-  );
 });

@@ -1,7 +1,7 @@
 // What the daemon and the CLI share beyond the public SDK. It is not published, and may change at any time.
 
-export { connectBus, inboxOf, isLoopback, variablesOf } from "./bus/address.ts";
 export * from "./addon-images.ts";
+export { connectBus, inboxOf, isLoopback, variablesOf } from "./bus/address.ts";
 export type { AccessKey } from "./bus/backups.ts";
 export type { Certificate } from "./bus/certificates.ts";
 export { runRelayed } from "./bus/command.ts";

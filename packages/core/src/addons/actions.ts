@@ -1,7 +1,9 @@
+// The steps that put objects into the cluster: the add-ons', and the user's manifests.
 import { type AddonName, waitFor } from "@quorate/sdk/internal";
+import { applyManifests } from "../clients/kube/manifests.ts";
 import { listNodes } from "../clients/kube/nodes.ts";
 import { addonDigest, OUTLINES } from "../cluster/addons.ts";
-import { addonApplied } from "../cluster/transitions/setup.ts";
+import { addonApplied, manifestsApplied } from "../cluster/transitions/setup.ts";
 import type { Bundles } from "../node/bundles.ts";
 import { addonCondition } from "../observe/addons.ts";
 import type { ActionTable, ClusterAction, StepCall } from "../session/action.ts";
@@ -27,7 +29,7 @@ async function awaitAddon(session: Session, name: AddonName, call: StepCall): Pr
   await session.commit(addonApplied(name, addonDigest(session.record, name)));
 }
 
-export const builtInAddonActions = ({ bundles }: { bundles: Bundles }): ActionTable => ({
+export const addonActions = ({ bundles }: { bundles: Bundles }): ActionTable => ({
   async "addon.images"(session, node, call) {
     await assertOutsidePool(session, node.name, call);
     await supplyImages(session, node, bundles, call);
@@ -35,4 +37,9 @@ export const builtInAddonActions = ({ bundles }: { bundles: Bundles }): ActionTa
   "addon.install": ofAddon(installAddon),
   "addon.wait": ofAddon(awaitAddon),
   "addon.remove": ofAddon(removeAddon),
+  async "manifests.apply"(session, call) {
+    const { manifests, digests } = await session.sources(call);
+    await applyManifests(() => session.anyKube(call.signal), manifests, call);
+    await session.commit(manifestsApplied(digests.manifests));
+  },
 });

@@ -66,9 +66,5 @@ export const intentOf = <Keys>({ operation }: ClusterRecord): Partial<Keys> =>
 /** The cluster is about to be created. A restored or adopted one is also `proposed`, but already has CAs. */
 export const isNew = ({ stage, authorities }: ClusterRecord): boolean => stage === "proposed" && !authorities;
 
-/** The digest that an add-on was last applied with. That of `manifests` is stored under a key of its own. */
-export const appliedDigestOf = ({ manifestsDigest, addons }: ClusterRecord, addon: string): string | undefined =>
-  addon === "manifests" ? manifestsDigest : addons?.[addon];
-
 /** What every deadline, and every pause between polls, is multiplied by. */
 export const timeoutScaleOf = (spec: Pick<FullSpec, "patience">): number => spec.patience ?? 1;

@@ -2,7 +2,6 @@ import { join } from "node:path";
 import { type Config, readConfig } from "@quorate/sdk/internal";
 import { Container, type ServiceIdentifier } from "inversify";
 import type { Logger } from "pino";
-import type { Addon } from "../addons/addon.ts";
 import type { ApiParts } from "../api/handlers.ts";
 import { Queries } from "../api/queries.ts";
 import type { Account, Bus } from "../bus/bus.ts";
@@ -39,7 +38,7 @@ import { AppliedStore } from "../store/applied.ts";
 import { History } from "../store/history.ts";
 import { Store } from "../store/store.ts";
 import { KnownDrivers } from "./drivers.ts";
-import { ACTIONS, ADDON, DRIFT_CHECK, features, OPERATION, POLICY, SERVICES } from "./features.ts";
+import { ACTIONS, DRIFT_CHECK, features, OPERATION, POLICY, SERVICES } from "./features.ts";
 import { PlugIns } from "./plug-ins.ts";
 
 export const BUS: ServiceIdentifier<Bus> = Symbol("bus");
@@ -111,14 +110,14 @@ function bindEngine(container: Container, home: string, log: Logger): void {
   container.bind(Pace).toConstantValue(new Pace());
   container.bind(SnapshotFolder).toResolvedValue(() => new SnapshotFolder(join(home, "snapshots")));
   container.bind(SERVICES).toResolvedValue(
-    (store: Store, drivers: Drivers, files: SnapshotFolder, addons: Addon[], driftChecks: DriftCheck[]): Services => {
+    (store: Store, drivers: Drivers, files: SnapshotFolder, driftChecks: DriftCheck[]): Services => {
       const sessions = new Sessions(drivers, new SecretCache(), new AppliedStore(join(home, "applied")), driftChecks);
       const bundles = new Bundles(join(home, "bundles"), async () => (await readConfig(home)).bundles ?? {});
       const forwards = new Forwards((record) => sessions.open(record));
       const snapshots = new Snapshots(files, store, sessions);
-      return { store, sessions, drivers, bundles, forwards, snapshots, addons, helm: new Helm(home, log) };
+      return { store, sessions, drivers, bundles, forwards, snapshots, helm: new Helm(home, log) };
     },
-    [STORE, KnownDrivers, SnapshotFolder, all(ADDON), all(DRIFT_CHECK)],
+    [STORE, KnownDrivers, SnapshotFolder, all(DRIFT_CHECK)],
   );
   container
     .bind(Actions)

@@ -1,12 +1,9 @@
-// Every operation, action, add-on, drift check and policy. The engine and the monitor name none of them.
+// Every operation, action, drift check and policy. The engine and the monitor name none of them.
 
 import type { ServiceIdentifier } from "inversify";
 import { ContainerModule } from "inversify";
-import { builtInAddonActions } from "../addons/actions.ts";
-import type { Addon } from "../addons/addon.ts";
-import { addonActions } from "../addons/addon.ts";
+import { addonActions } from "../addons/actions.ts";
 import { unenforcedPolicies } from "../addons/checks.ts";
-import { manifests } from "../addons/manifests.ts";
 import { chartActions } from "../charts/actions.ts";
 import { endpointActions } from "../endpoint/actions.ts";
 import { portDrift } from "../endpoint/ports.ts";
@@ -48,7 +45,6 @@ import { snapshotActions } from "../snapshots/actions.ts";
 export const SERVICES: ServiceIdentifier<Services> = Symbol("services");
 export const OPERATION: ServiceIdentifier<OperationType> = Symbol("operation");
 export const ACTIONS: ServiceIdentifier<ActionTable> = Symbol("actions");
-export const ADDON: ServiceIdentifier<Addon> = Symbol("addon");
 export const DRIFT_CHECK: ServiceIdentifier<DriftCheck> = Symbol("drift check");
 export const POLICY: ServiceIdentifier<Policy> = Symbol("policy");
 
@@ -78,9 +74,8 @@ const ACTION_TABLES = [
   nodeActions,
   endpointActions,
   kubeadmActions,
-  addonActions,
   chartActions,
-  builtInAddonActions,
+  addonActions,
   readinessActions,
   rolloutActions,
   secretActions,
@@ -90,13 +85,9 @@ const ACTION_TABLES = [
   adoptionActions,
 ];
 
-/** In the order in which they are applied. The user's manifests may change what the others install. */
-const ADDONS = [manifests];
-
 export const features = new ContainerModule(({ bind }) => {
   for (const operation of OPERATIONS) bind(OPERATION).toConstantValue(operation);
   for (const table of ACTION_TABLES) bind(ACTIONS).toResolvedValue(table, [SERVICES]);
-  for (const addon of ADDONS) bind(ADDON).toConstantValue(addon);
   for (const check of [portDrift, kubeadmDrift, unenforcedPolicies]) bind(DRIFT_CHECK).toConstantValue(check);
   bind(POLICY).toResolvedValue(kubeletCertificates, [SERVICES]);
   bind(POLICY).toResolvedValue(autoRepair, [Admission, Runner]);

@@ -1,4 +1,3 @@
-import type { Addon } from "../addons/addon.ts";
 import type { Helm } from "../charts/helm.ts";
 import type { Forwards } from "../endpoint/forwards.ts";
 import type { Bundles } from "../node/bundles.ts";
@@ -14,6 +13,5 @@ export interface Services {
   readonly bundles: Bundles;
   readonly forwards: Forwards;
   readonly snapshots: Snapshots;
-  readonly addons: readonly Addon[];
   readonly helm: Helm;
 }

@@ -5,18 +5,6 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import type { Gate, Graph } from "./graph.ts";
 
-/** What an add-on waits for: an API server, the controllers and kube-proxy as well, or DNS as well. */
-export type Milestone = "api" | "controllers" | "dns";
-
-export interface PlannedAddon {
-  readonly name: string;
-  /** The title of its step, such as "install the default StorageClass". */
-  readonly label: string;
-  readonly after: Milestone;
-  /** The add-on is applied when this differs from the stored digest. `undefined` if the spec does not want it. */
-  readonly digest: string | undefined;
-}
-
 /** Digests of the files that the spec names. Each is `undefined` if it names none of that kind. */
 export interface Digests {
   /** What was last applied is unknown, so a node keeps the files and registry settings that it has. */
@@ -28,8 +16,6 @@ export interface Digests {
   readonly charts?: ReadonlyMap<string, string>;
   /** The operation has shown, as a loss, that it uninstalls the releases that the spec has dropped. */
   readonly uninstalls?: boolean;
-  /** In the order in which they are applied. */
-  readonly addons?: readonly PlannedAddon[];
 }
 
 /** The `registries` mark of a node whose registry settings have all been removed. */

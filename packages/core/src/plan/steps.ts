@@ -24,7 +24,7 @@ export const CLUSTER_STEPS = {
   "dns.install": { label: "install CoreDNS" },
   "dns.spread": { label: "spread CoreDNS over the nodes" },
   "dns.wait": { label: "wait for CoreDNS" },
-  "addon.apply": { label: "apply an add-on" },
+  "manifests.apply": { label: "apply manifests" },
   "chart.install": { label: "install a chart", slow: true },
   "chart.uninstall": { label: "uninstall a release", slow: true },
   "addon.install": { label: "install an add-on" },

@@ -2,27 +2,10 @@ import { hasDrifted } from "../cluster/drift.ts";
 import { expectsNetwork } from "../cluster/health.ts";
 import { labelsPatch, wantedLabels } from "../cluster/labels.ts";
 import type { Installation } from "../cluster/record.ts";
-import { appliedDigestOf } from "../cluster/record-access.ts";
-import { planEarlyCharts } from "./charts.ts";
 import { awaitAddons, changeAddons } from "./addons.ts";
+import { planEarlyCharts } from "./charts.ts";
 import type { Gate } from "./graph.ts";
-import type { Milestone, Planning, StartedNode } from "./planning.ts";
-
-/** One after another, the add-ons that wait for any of these milestones. */
-function applyAddons(
-  { graph, record, digests }: Planning,
-  milestones: Partial<Record<Milestone, Gate[]>>,
-  start: Gate = [],
-): Gate {
-  let previous = start;
-  for (const { name, label, after, digest } of digests.addons ?? []) {
-    const gates = milestones[after];
-    const unless = digest === undefined || digest === appliedDigestOf(record, name);
-    if (gates)
-      previous = graph.cluster("addon.apply", { detail: name, title: label, after: [previous, ...gates], unless });
-  }
-  return previous;
-}
+import type { Planning, StartedNode } from "./planning.ts";
 
 /** The steps from running kubelets to a usable cluster: kube-proxy, add-ons, DNS, and the checks that they work. */
 export function makeUsable(
@@ -32,7 +15,7 @@ export function makeUsable(
   reachable: Gate,
   supplied: Gate,
 ): void {
-  const { graph, record, observed, joined } = planning;
+  const { graph, record, observed, digests, joined } = planning;
   const { dns, proxy } = record.spec.kubeadm?.clusterConfiguration ?? {};
   const drifted = (part: Installation): boolean => hasDrifted(observed, part);
   const has = (part: Installation): boolean => record.installed.includes(part) && !drifted(part);
@@ -48,10 +31,11 @@ export function makeUsable(
     after: [reachable, first.kubelet],
     unless: has("configuration"),
   });
-  const builtIn = changeAddons(planning, [proxying, first.controlling, reachable, supplied]);
-  const applied = applyAddons(planning, {
-    api: [reachable],
-    controllers: [proxying, first.controlling, reachable, builtIn],
+  const addons = changeAddons(planning, [proxying, first.controlling, reachable, supplied]);
+  // The user's manifests may need what the add-ons install.
+  const applied = graph.cluster("manifests.apply", {
+    after: [proxying, first.controlling, reachable, addons],
+    unless: digests.manifests === undefined || digests.manifests === record.manifestsDigest,
   });
   const charted = planEarlyCharts(planning, applied);
 
@@ -87,8 +71,7 @@ export function makeUsable(
     unless: !checksDns || (!growing && answers),
   });
 
-  const working = awaitAddons(planning, [builtIn, ...usable]);
-  applyAddons(planning, { dns: [answering, working] }, applied);
+  awaitAddons(planning, [addons, ...usable]);
   for (const [index, { node, controlling }] of nodes.entries()) {
     const unverified = !joined(node) || (index === 0 && !answers);
     const checked = graph.node("dns.check", node, { after: [answering], unless: !(checksDns && unverified) });

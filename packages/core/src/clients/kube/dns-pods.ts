@@ -30,7 +30,10 @@ export async function assertDnsPodsReady(kube: KubeClient, signal: AbortSignal):
   if (nodes.some(({ condition }) => condition === "not-ready")) return;
   const unready = pods.find((pod) => !isReady(pod));
   if (!unready) throw new DnsNotReady(`it has ${pods.length} of ${wanted} pods`);
-  throw new DnsNotReady(`${unready.metadata.name} is not ready: ${whyNotReady(unready) ?? "it is pending"}`, unready.spec.nodeName);
+  throw new DnsNotReady(
+    `${unready.metadata.name} is not ready: ${whyNotReady(unready) ?? "it is pending"}`,
+    unready.spec.nodeName,
+  );
 }
 
 /** A cluster that began with one node has all DNS pods there. Deletes one, whose replacement prefers another node. */

@@ -47,12 +47,11 @@ export const portsPublished = (published: ClusterRecord["published"]): Transitio
 export const partInstalled = (part: Installation): Transition =>
   transition(({ installed }) => ({ installed: [...new Set([...installed, part])] }));
 
-/** The counterpart of `appliedDigestOf`. */
-export function addonApplied(addon: string, digest: string): Transition {
-  return transition(({ addons }) =>
-    addon === "manifests" ? { manifestsDigest: digest } : { addons: { ...addons, [addon]: digest } },
-  );
-}
+export const manifestsApplied = (manifestsDigest: string | undefined): Transition =>
+  transition(() => ({ manifestsDigest }));
+
+export const addonApplied = (addon: string, digest: string): Transition =>
+  transition(({ addons }) => ({ addons: { ...addons, [addon]: digest } }));
 
 export const addonRemoved = (addon: string): Transition =>
   transition(({ addons: { [addon]: _removed, ...addons } = {} }) => ({ addons }));

@@ -114,7 +114,7 @@ const CASES = [
     { addons: { storage: "d" } },
     { addons: expect.not.objectContaining({ storage: "d" }) },
   ],
-  ["addonApplied", ["manifests", "d"], {}, { manifestsDigest: "d" }],
+  ["manifestsApplied", ["d"], {}, { manifestsDigest: "d" }],
   ["addonApplied", ["toy", "d"], { addons: { other: "e" } }, { addons: { other: "e", toy: "d" } }],
 
   ["baselineRecorded", [["DNS"]], {}, { excused: ["DNS"] }],

@@ -1,6 +1,5 @@
 // Turns add-ons on and off. Unlike `apply`, it reads none of the user's files.
 import { refusal } from "@quorate/sdk/internal";
-import { digestsOf } from "../../addons/addon.ts";
 import { assertBuilt } from "../../cluster/guards.ts";
 import { withSpec } from "../../cluster/membership.ts";
 import type { OperationType } from "../../engine/operation-type.ts";
@@ -20,7 +19,7 @@ export const addons: OperationType<"addons"> = {
     const addons = Object.fromEntries([...on, ...disable.map((name) => [name, false])]);
     const wanted = await specForExisting({ name: record.name, addons }, record, services.drivers);
     return session.drafting(withSpec(record, wanted), async (drafted) => {
-      const digests = digestsOf(drafted.record, await drafted.sources(call), services.addons);
+      const { digests } = await drafted.sources(call);
       return { ...(await previewChange("addons", drafted, record, [], digests, call)), wanted };
     });
   },

@@ -2,7 +2,6 @@
 
 import type { FullSpec, RequestOf } from "@quorate/sdk/internal";
 import { FIELDS, refusal } from "@quorate/sdk/internal";
-import { digestsOf } from "../../addons/addon.ts";
 import { missingDefaults, withDefaultAddons } from "../../addons/checks.ts";
 import { canonicalForm } from "../../cluster/digests.ts";
 import { withSpec } from "../../cluster/membership.ts";
@@ -52,7 +51,7 @@ async function previewWithFiles(
   if (starting && (agreesToAll || !mayLoseData(record, draft)))
     return { ...previewFromRecords(kind, record, draft), ...files };
   return session.drafting(draft, async (drafted) => {
-    const digests = digestsOf(draft, sourcesOf(wanted, content), services.addons);
+    const { digests } = sourcesOf(wanted, content);
     const preview = await previewChange(kind, drafted, record, route, digests, call);
     if (kind === "apply") await assertUnattended(drafted, call);
     return { ...preview, ...files };
@@ -126,7 +125,7 @@ export const upgrade: OperationType<"upgrade"> = {
     const wanted = await specForExisting({ ...record.spec, kubernetes, maxUnavailable }, record, services.drivers);
     const route = await routeTo(session, wanted, paths, call);
     return session.drafting(atLeg(withSpec(record, wanted), route[0]), async (drafted) => {
-      const digests = digestsOf(drafted.record, await drafted.sources(call), services.addons);
+      const { digests } = await drafted.sources(call);
       return { ...(await previewChange("upgrade", drafted, record, route, digests, call)), wanted, intent: { route } };
     });
   },

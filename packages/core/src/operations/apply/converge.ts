@@ -1,7 +1,6 @@
 // The main loop: observe, plan, store the intent, run, and repeat until the plan is empty.
 import type { Call } from "@quorate/sdk/internal";
 import { failure, MOST_SERVERS, messageOf, problemOf, untestedNote, within } from "@quorate/sdk/internal";
-import { digestsOf } from "../../addons/addon.ts";
 import { seenNow } from "../../cluster/health.ts";
 import { assertKeyMayChange } from "../../cluster/key-guards.ts";
 import { draftOf, nodesBeingRemoved, withoutNodes, withSpec } from "../../cluster/membership.ts";
@@ -139,8 +138,7 @@ async function reconcile(job: Job, { takesFile, leavesRollout, leavesDrift, last
   });
 
   const found = await session.drafting(wanted, observe);
-  const sources = await session.drafting(wanted, (drafted) => drafted.sources(call));
-  const digests = digestsOf(wanted, sources, job.services.addons);
+  const { digests } = await session.drafting(wanted, (drafted) => drafted.sources(call));
   const { draft, steps: first } = propose(stored, wanted, found, digests, leavesRollout);
   await checkDraft(job, draft, found, takesFile);
   if (route.length > 0)

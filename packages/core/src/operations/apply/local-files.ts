@@ -7,7 +7,6 @@ import { chartChanges } from "../../cluster/charts.ts";
 import { type Content, contentChanges, reloadsFor, securityChanges } from "../../cluster/content.ts";
 import { MASK } from "../../cluster/masks.ts";
 import type { Inputs } from "../../cluster/record.ts";
-import { appliedDigestOf } from "../../cluster/record-access.ts";
 import type { Services } from "../../engine/services.ts";
 import { lastApplied } from "../../session/last-applied.ts";
 import type { Session } from "../../session/session.ts";
@@ -43,7 +42,7 @@ export async function readLocalFiles(
   const inputs = { applied: appliedDigest(content), etcdCredential, securityFiles, reloads: record.reloads };
   // After a restore, the cluster may lack the last applied manifests. The record's digest says which ones it has.
   const matchesCluster = (candidate: Content): boolean =>
-    sourcesOf(wanted, candidate).digests.manifests === appliedDigestOf(record, "manifests");
+    sourcesOf(wanted, candidate).digests.manifests === record.manifestsDigest;
   const before = { ...lastContent, manifests: [content, lastContent].find(matchesCluster)?.manifests ?? [] };
   const credentialChanged =
     record.etcdCredential !== undefined && !isDeepStrictEqual(record.etcdCredential, etcdCredential);

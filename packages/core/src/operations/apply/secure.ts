@@ -1,5 +1,4 @@
 // Gives a cluster the safe defaults that it lacks. A key that the user has set stays as it is.
-import { digestsOf } from "../../addons/addon.ts";
 import { assertBuilt } from "../../cluster/guards.ts";
 import { withSpec } from "../../cluster/membership.ts";
 import { needsRollout } from "../../cluster/rollout.ts";
@@ -16,14 +15,14 @@ export const secure: OperationType<"secure"> = {
   kind: "secure",
   allowedWhile: ["protected"],
   movesNodes: true,
-  async preview({ session, call, services }) {
+  async preview({ session, call }) {
     const { record } = session;
     assertBuilt(record);
     const observed = await observeForPlan(session, call);
     const lacking = lackingDefaults(record, observed);
     const wanted = withSafeDefaults(record.spec, lacking);
     const preview = await session.drafting(withSpec(record, wanted), async (drafted) => {
-      const digests = digestsOf(drafted.record, await drafted.sources(call), services.addons);
+      const { digests } = await drafted.sources(call);
       return previewChange("secure", drafted, record, [], digests, call);
     });
     return {

@@ -26,7 +26,7 @@ async function planFor(record, request = {}) {
     anyKube: async () => ({}),
     sources: async () => ({ digests: NO_FILES }),
   };
-  return planOf(record, record, await previewRepair({ session, call: {}, services: { addons: [] } }, request));
+  return planOf(record, record, await previewRepair({ session, call: {} }, request));
 }
 
 test("a repair tries what is harmless unasked, and offers a replacement only after that", async () => {

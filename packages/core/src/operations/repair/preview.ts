@@ -1,5 +1,4 @@
 import { type Call, type RequestOf, refusal } from "@quorate/sdk/internal";
-import { digestsOf } from "../../addons/addon.ts";
 import { assertUnprotected } from "../../cluster/guards.ts";
 import { nodeNamed, nodesBeingRemoved, withRemovalCommitted } from "../../cluster/membership.ts";
 import { type Observation, unmanagedMembers } from "../../cluster/observation.ts";
@@ -76,7 +75,7 @@ function findingsOn(session: Session, observed: Observation, repair: Repair): st
 }
 
 export async function previewRepair(
-  { session, call, services }: ClusterView,
+  { session, call }: ClusterView,
   request: Request,
 ): Promise<Preview<Repairing>> {
   const { record } = session;
@@ -104,11 +103,7 @@ export async function previewRepair(
   const rest =
     unsure || request.only
       ? undefined
-      : plan(
-          withRemovalCommitted(record, broken),
-          observed,
-          digestsOf(record, await session.sources(call), services.addons),
-        );
+      : plan(withRemovalCommitted(record, broken), observed, (await session.sources(call)).digests);
   const leave = [...broken, ...halfRemoved];
   return {
     findings: findingsOn(session, observed, repair),
