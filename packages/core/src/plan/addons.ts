@@ -1,7 +1,9 @@
+import type { AddonName } from "@quorate/sdk/internal";
 import { addonDigest, OUTLINES, presentAddons, wantedAddons } from "../cluster/addons.ts";
 import { hasDrifted } from "../cluster/drift.ts";
 import type { Gate } from "./graph.ts";
 import type { Planning, PreparedNode } from "./planning.ts";
+import type { ClusterStepType } from "./steps.ts";
 
 const outdatedAddons = ({ record, observed }: Planning) =>
   wantedAddons(record.spec).filter(
@@ -20,22 +22,12 @@ export function supplyImages(planning: Planning, nodes: readonly PreparedNode[],
   );
 }
 
-/** Removes and applies add-ons after `start`. Returns the gate after which their objects exist. */
-export function changeAddons(planning: Planning, start: readonly Gate[]): Gate {
+/** Each add-on is removed or installed beside the others. */
+export function planAddons(planning: Planning, start: readonly Gate[]): void {
   const { graph, record } = planning;
-  const removed = presentAddons(record).flatMap((name) =>
-    record.spec.addons?.[name]
-      ? []
-      : graph.cluster("addon.remove", { detail: name, title: `remove ${OUTLINES[name].gives}`, after: start }),
-  );
-  const applied = outdatedAddons(planning).flatMap((name) =>
-    graph.cluster("addon.install", { detail: name, title: `install ${OUTLINES[name].gives}`, after: start }),
-  );
-  return [...removed, ...applied];
+  const step = (type: ClusterStepType, verb: string, name: AddonName, after = start): Gate =>
+    graph.cluster(type, { detail: name, title: `${verb} ${OUTLINES[name].gives}`, after });
+  for (const name of presentAddons(record)) if (!record.spec.addons?.[name]) step("addon.remove", "remove", name);
+  for (const name of outdatedAddons(planning))
+    step("addon.wait", "wait for", name, [step("addon.install", "install", name)]);
 }
-
-/** Returns the gate after which those that have changed work. */
-export const awaitAddons = (planning: Planning, after: readonly Gate[]): Gate =>
-  outdatedAddons(planning).flatMap((name) =>
-    planning.graph.cluster("addon.wait", { detail: name, title: `wait for ${OUTLINES[name].gives}`, after }),
-  );

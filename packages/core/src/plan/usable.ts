@@ -2,7 +2,7 @@ import { hasDrifted } from "../cluster/drift.ts";
 import { expectsNetwork } from "../cluster/health.ts";
 import { labelsPatch, wantedLabels } from "../cluster/labels.ts";
 import type { Installation } from "../cluster/record.ts";
-import { awaitAddons, changeAddons } from "./addons.ts";
+import { planAddons } from "./addons.ts";
 import { planEarlyCharts } from "./charts.ts";
 import type { Gate } from "./graph.ts";
 import type { Planning, StartedNode } from "./planning.ts";
@@ -31,10 +31,8 @@ export function makeUsable(
     after: [reachable, first.kubelet],
     unless: has("configuration"),
   });
-  const addons = changeAddons(planning, [proxying, first.controlling, reachable, supplied]);
-  // The user's manifests may need what the add-ons install.
   const applied = graph.cluster("manifests.apply", {
-    after: [proxying, first.controlling, reachable, addons],
+    after: [proxying, first.controlling, reachable],
     unless: digests.manifests === undefined || digests.manifests === record.manifestsDigest,
   });
   const charted = planEarlyCharts(planning, applied);
@@ -57,7 +55,7 @@ export function makeUsable(
     });
   });
 
-  // CoreDNS hangs for 30 s if it starts on a node before Services work there.
+  // CoreDNS, like the add-ons, hangs for 30 s if it starts on a node before Services work there.
   const installed = graph.cluster("dns.install", {
     after: [...usable, reachable],
     unless: has("dns") || dns?.disabled,
@@ -71,7 +69,7 @@ export function makeUsable(
     unless: !checksDns || (!growing && answers),
   });
 
-  awaitAddons(planning, [addons, ...usable]);
+  planAddons(planning, [...usable, first.controlling, reachable, supplied]);
   for (const [index, { node, controlling }] of nodes.entries()) {
     const unverified = !joined(node) || (index === 0 && !answers);
     const checked = graph.node("dns.check", node, { after: [answering], unless: !(checksDns && unverified) });

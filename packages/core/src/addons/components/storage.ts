@@ -50,7 +50,8 @@ export const storage: Component<"storage"> = {
     ];
     const atHome = [
       allow("", ["pods"], ["get", "list", "create", "delete"]),
-      allow("", ["configmaps", "pods/log"], ["get"]),
+      allow("", ["configmaps"], ["get", "list"]),
+      allow("", ["pods/log"], ["get"]),
     ];
     const annotations = { "storageclass.kubernetes.io/is-default-class": "true" };
     const settings = { provisioner: PROVISIONER, volumeBindingMode: "WaitForFirstConsumer" };

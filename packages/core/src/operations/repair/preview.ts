@@ -74,10 +74,7 @@ function findingsOn(session: Session, observed: Observation, repair: Repair): st
   ];
 }
 
-export async function previewRepair(
-  { session, call }: ClusterView,
-  request: Request,
-): Promise<Preview<Repairing>> {
+export async function previewRepair({ session, call }: ClusterView, request: Request): Promise<Preview<Repairing>> {
   const { record } = session;
   const replace = request.replace?.map((name) => nodeNamed(record, name));
   const asked = request.removeMembers?.map((id) => id.replace(/^0+(?=.)/, "")) ?? [];
