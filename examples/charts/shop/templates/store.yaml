@@ -3,15 +3,15 @@ kind: PersistentVolumeClaim
 metadata: { name: store }
 spec:
   accessModes: [ReadWriteOnce]
-  resources: { requests: { storage: 1Mi }}
+  resources: { requests: { storage: 1Mi } }
 ---
 apiVersion: apps/v1
 kind: Deployment
 metadata: { name: store }
 spec:
-  selector: { matchLabels: { app: store }}
+  selector: { matchLabels: { app: store } }
   template:
-    metadata: { labels: { app: store }}
+    metadata: { labels: { app: store } }
     spec:
       terminationGracePeriodSeconds: 1
       containers:
@@ -20,7 +20,7 @@ spec:
           command:
             [sh, -c, 'test -f /data/index.html || echo "opened by $(hostname)" >/data/index.html; httpd -f -h /data']
           volumeMounts: [{ name: data, mountPath: /data }]
-      volumes: [{ name: data, persistentVolumeClaim: { claimName: store }}]
+      volumes: [{ name: data, persistentVolumeClaim: { claimName: store } }]
 ---
 apiVersion: v1
 kind: Service

@@ -2,9 +2,9 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: { name: web }
 spec:
-  selector: { matchLabels: { app: web }}
+  selector: { matchLabels: { app: web } }
   template:
-    metadata: { labels: { app: web }}
+    metadata: { labels: { app: web } }
     spec:
       terminationGracePeriodSeconds: 1
       containers:
@@ -12,7 +12,7 @@ spec:
           image: {{ .Values.image }}
           command: [sh, -c, "until wget -qO /tmp/index.html http://store; do sleep 1; done; httpd -f -h /tmp"]
           readinessProbe: { tcpSocket: { port: 80 }, periodSeconds: 1 }
-          resources: { requests: { cpu: 10m, memory: 1Mi }}
+          resources: { requests: { cpu: 10m, memory: 1Mi } }
 ---
 # The target is so low that idle pods are scaled out.
 apiVersion: autoscaling/v2
@@ -23,7 +23,7 @@ spec:
   maxReplicas: 2
   metrics:
     - type: Resource
-      resource: { name: memory, target: { type: Utilization, averageUtilization: 1 }}
+      resource: { name: memory, target: { type: Utilization, averageUtilization: 1 } }
 ---
 apiVersion: v1
 kind: Service
@@ -43,4 +43,4 @@ spec:
   rules:
     - host: {{ .Values.host }}
       http:
-        paths: [{ path: /, pathType: Prefix, backend: { service: { name: web, port: { number: 80 } } }}]
+        paths: [{ path: /, pathType: Prefix, backend: { service: { name: web, port: { number: 80 } } } }]
