@@ -65,6 +65,7 @@ export class Kube {
       return reply(200);
     }
     if (method === "GET" && path.startsWith(WORKLOADS)) return reply(200, ROLLED_OUT);
+    if (path.includes("/storageclasses/")) return reply(404);
     if (!path.startsWith(NODES)) throw new Error(`The model of Kubernetes does not know ${path}`);
     const sent = body && JSON.parse(body);
     const name = path.split("?")[0].slice(NODES.length + 1) || sent?.metadata.name;
