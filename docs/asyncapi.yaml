@@ -1028,6 +1028,30 @@ channels:
               type: array
               items:
                 $ref: "#/components/schemas/Node"
+            addons:
+              type: array
+              items:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  enabled:
+                    type: boolean
+                  ready:
+                    description: Null when it is off, or the API cannot be asked.
+                    type:
+                      - boolean
+                      - "null"
+                  problem:
+                    type:
+                      - string
+                      - "null"
+                required:
+                  - name
+                  - enabled
+                  - ready
+                  - problem
+              description: Every built-in add-on.
             externalEtcd:
               description: The members of an etcd that is not on the servers.
               type: array
@@ -1082,6 +1106,7 @@ channels:
             - database
             - certificates
             - nodes
+            - addons
             - problems
             - notes
             - advice
@@ -2180,6 +2205,192 @@ channels:
             - snapshot
           additionalProperties: false
   cluster.restore.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            operation:
+              $ref: "#/components/schemas/Operation"
+          required:
+            - operation
+      error:
+        $ref: "#/components/messages/Failure"
+  addons.plan:
+    address: quorate.v1.addons.plan
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            enable:
+              maxItems: 100
+              type: array
+              items:
+                type: string
+                enum:
+                  - networkPolicy
+                  - storage
+                  - loadBalancer
+                  - ingress
+                  - metrics
+            disable:
+              maxItems: 100
+              type: array
+              items:
+                type: string
+                enum:
+                  - networkPolicy
+                  - storage
+                  - loadBalancer
+                  - ingress
+                  - metrics
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            digest:
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
+              type: string
+              pattern: ^[\w-]{1,64}$
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  addons.plan.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            cluster:
+              type: string
+            clusterId:
+              type: string
+            findings:
+              type: array
+              items:
+                type: string
+            changes:
+              type: array
+              items:
+                type: object
+                properties:
+                  path:
+                    type: string
+                    description: Such as `api.sans` or `agents[db].labels.zone`.
+                  from:
+                    description: Absent for an addition. A secret is masked, and a file's content is a digest.
+                  to:
+                    description: Absent for a removal.
+                required:
+                  - path
+              description: Each key of the spec that would change.
+            losses:
+              type: array
+              items:
+                type: string
+              description: What would be lost or interrupted, and so needs `confirm`.
+            loss:
+              description: The same, as one text.
+              type:
+                - string
+                - "null"
+            removes:
+              type: array
+              items:
+                type: string
+            lostVolumes:
+              type: array
+              items:
+                type: string
+            steps:
+              type: array
+              items:
+                $ref: "#/components/schemas/Step"
+            partial:
+              type: boolean
+            digest:
+              type: string
+              description: A digest of the changes and the losses. Send it with `confirm`.
+          required:
+            - cluster
+            - clusterId
+            - findings
+            - changes
+            - losses
+            - loss
+            - removes
+            - lostVolumes
+            - steps
+            - partial
+            - digest
+      error:
+        $ref: "#/components/messages/Failure"
+  cluster.addons:
+    address: quorate.v1.cluster.addons
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            enable:
+              maxItems: 100
+              type: array
+              items:
+                type: string
+                enum:
+                  - networkPolicy
+                  - storage
+                  - loadBalancer
+                  - ingress
+                  - metrics
+            disable:
+              maxItems: 100
+              type: array
+              items:
+                type: string
+                enum:
+                  - networkPolicy
+                  - storage
+                  - loadBalancer
+                  - ingress
+                  - metrics
+            confirm:
+              description: The cluster's id, for a request that destroys something.
+              type: string
+            digest:
+              description: The `digest` of the confirmed plan. The request is refused if the plan has changed.
+              type: string
+              pattern: ^[\w-]{1,64}$
+            timeoutMs:
+              type: number
+              exclusiveMinimum: 0
+              maximum: 2147483647
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  cluster.addons.reply:
     address: null
     messages:
       reply:
@@ -4753,6 +4964,51 @@ channels:
           type: object
       error:
         $ref: "#/components/messages/Failure"
+  drivers.pipeImage:
+    address: quorate.v1.drivers.{driver}.pipeImage
+    parameters:
+      driver: {}
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            machine:
+              type: string
+            image:
+              type: string
+            argv:
+              minItems: 1
+              type: array
+              items:
+                type: string
+            fleet:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            secrets:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: string
+          required:
+            - machine
+            - image
+            - argv
+            - fleet
+            - stream
+            - secrets
+  drivers.pipeImage.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+      error:
+        $ref: "#/components/messages/Failure"
   drivers.find:
     address: quorate.v1.drivers.{driver}.find
     parameters:
@@ -5077,6 +5333,24 @@ operations:
     reply:
       channel:
         $ref: "#/channels/cluster.restore.reply"
+    x-role: admin
+  addons.plan:
+    action: receive
+    summary: Says what `cluster.addons` would change and do.
+    channel:
+      $ref: "#/channels/addons.plan"
+    reply:
+      channel:
+        $ref: "#/channels/addons.plan.reply"
+    x-role: admin
+  cluster.addons:
+    action: receive
+    summary: Starts to turn add-ons on or off.
+    channel:
+      $ref: "#/channels/cluster.addons"
+    reply:
+      channel:
+        $ref: "#/channels/cluster.addons.reply"
     x-role: admin
   certs.check:
     action: receive
@@ -5614,6 +5888,17 @@ operations:
     reply:
       channel:
         $ref: "#/channels/drivers.power.reply"
+    x-result:
+      type: object
+      properties: {}
+  drivers.pipeImage:
+    action: send
+    summary: Optional. Runs a command on a machine, with an archive of the image as its input.
+    channel:
+      $ref: "#/channels/drivers.pipeImage"
+    reply:
+      channel:
+        $ref: "#/channels/drivers.pipeImage.reply"
     x-result:
       type: object
       properties: {}
