@@ -146,7 +146,7 @@ describeWith(["the lab", "a mount namespace"], "a host's scripts", () => {
         ${cluster("auto")}; dial peer 10.244.0.2/80; iptables -S FORWARD`);
       expect(said).toEqual([
         ...["peer reaches 10.244.0.2/80", "-P FORWARD ACCEPT", "-A FORWARD -s 10.0.0.99/32 -j DROP"],
-        ...["DROP", "ACCEPT", "ACCEPT"].map((target) => expect.stringContaining(`quorate -j ${target}`)),
+        ...["ACCEPT", "ACCEPT"].map((target) => expect.stringContaining(`quorate -j ${target}`)),
         expect.stringContaining(`-A FORWARD ${last}`),
       ]);
     },

@@ -5,7 +5,13 @@ import { parse } from "yaml";
 import { withoutNewAddons } from "./implied-addons.ts";
 import { faultsOf, folder, K3D, read, specOf } from "./translate.fixture.ts";
 
-const ADDONS = { networkPolicy: true, storage: true, loadBalancer: true, ingress: true, metrics: true };
+const ADDONS = {
+  networkPolicy: true,
+  storage: { className: "local-path" },
+  loadBalancer: true,
+  ingress: true,
+  metrics: true,
+};
 
 describe("k3d's file", () => {
   const FILE = `${K3D}metadata:

@@ -105,9 +105,12 @@ function addFile(to: Translation, { source, destination, nodeFilters }: NodeFile
   to.add(["files"], { ...(content ? { content } : { source }), path, mode: "0644", on: group ?? "all" }, from);
 }
 
+/** Charts that are written for k3s name its class. */
+const K3S_STORAGE = { className: "local-path" };
+
 /** k3s installs these unless an argument disables them. Each is written out, so that dropping an argument enables it. */
 function setArguments({ options }: K3dFile, to: Translation): void {
-  for (const addon of PACKAGED.values()) to.set(["addons", addon], true, ["kind"]);
+  for (const addon of PACKAGED.values()) to.set(["addons", addon], addon === "storage" ? K3S_STORAGE : true, ["kind"]);
   const all = options?.k3s?.extraArgs ?? [];
   const isValue = (index: number): boolean =>
     /^[^-]/.test(all[index]?.arg ?? "") && /^--[\w-]+$/.test(all[index - 1]?.arg ?? "");

@@ -6,7 +6,10 @@ const ofKubelet = (kubeletConfiguration) => ({ kubeadm: { kubeletConfiguration }
 const ofApiServer = (...extraArgs) => ({ kubeadm: { clusterConfiguration: { apiServer: { extraArgs } } } });
 
 test.each([
-  [["--disable=traefik,servicelb"], { addons: { ingress: false, loadBalancer: false, metrics: true, storage: true } }],
+  [
+    ["--disable=traefik,servicelb"],
+    { addons: { ingress: false, loadBalancer: false, metrics: true, storage: { className: "local-path" } } },
+  ],
   [
     ["--no-deploy metrics-server", "--disable", "local-storage"],
     { addons: { ingress: true, metrics: false, storage: false } },

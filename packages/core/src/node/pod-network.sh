@@ -106,8 +106,9 @@ guard_pods() {
   # A firewall that opens the API to the nodes' addresses would shut out this node's own pods, which are not masqueraded.
   rule filter -I INPUT -i veth+ -s "$pods" -p tcp --dport 6443 -j ACCEPT
   # After a boot, a pod may dial a Service before kube-proxy has written its rules. Forwarded, that connection would be
-  # tracked as it is, and hang for 30 s. Dropped, its next packet meets the rules.
-  rule filter -A FORWARD -s "$pods" -d "$services" -j DROP
+  # tracked as it is, and hang for 30 s. Dropped, its next packet meets the rules. In the filter table,
+  # kube-router would accept it first.
+  rule mangle -A FORWARD -s "$pods" -d "$services" -j DROP
   # Nothing outside the cluster has a route back to a pod. And a host's firewall may forward nothing by default.
   rule nat -A POSTROUTING -s "$pods" ! -d "$pods" -j MASQUERADE
   rule filter -A FORWARD -s "$pods" -j ACCEPT
