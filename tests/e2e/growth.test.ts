@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { awaitEvent, ETCD_CURL, etcdMembers, etcdVoters, eventually, serversOf } from "../support/cluster.ts";
+import { loadedOn, loadFile } from "../support/images.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, isAlive } from "../support/run.ts";
 import { typeOfStep } from "../support/steps.ts";
@@ -7,12 +8,14 @@ import { userForSuite } from "../support/user.ts";
 
 const NAME = "test-growth";
 const SERVERS = serversOf(NAME, 3);
+const IMAGE = "test-early:dev";
 const TAINT = { key: "dedicated", value: "db", effect: "PreferNoSchedule" };
 
 describeWith(CLUSTERS, "one server that grows", () => {
   const user = userForSuite();
   /** The server whose join is held up. */
   let late = "";
+  let loaded = "";
   const node = (name) => user.get("node", name);
   const becomesLearner = (server) =>
     awaitEvent(user, NAME, ({ step, message }) => step?.node === server && message === "is a learner");
@@ -34,6 +37,7 @@ describeWith(CLUSTERS, "one server that grows", () => {
     };
     await user.quorate("apply", "-f", user.write("cluster.yaml", spec));
     await user.kubectl("create", "configmap", "precious", "--from-literal=data=kept");
+    loaded = await loadFile(user, NAME, IMAGE, "early");
   });
 
   test("has etcd and an endpoint from the start, and takes workloads", async () => {
@@ -110,6 +114,10 @@ describeWith(CLUSTERS, "one server that grows", () => {
     );
     const { items } = await user.get("pods", "-n", "kube-system", "-l", "k8s-app=kube-dns");
     expect(new Set(items.map(({ spec }) => spec.nodeName)).size).toBeGreaterThan(1);
+  });
+
+  test("has given the new servers the image that was loaded before they joined", async () => {
+    for (const server of SERVERS) expect(await loadedOn(server, IMAGE), server).toBe(loaded);
   });
 
   test("closes its servers to workloads once it has an agent, and changes only its own labels", async () => {

@@ -17,6 +17,7 @@ export const UNREACHED = {
     "drill.keep-writing",
     "drill.check",
   ],
+  "No seed loads an image": ["images.copy"],
   "The model has no Helm": ["chart.install", "chart.uninstall"],
   "The model's add-ons always work, and stay on": ["addons.settle", "addon.remove"],
   "The model's etcd has no quota and no alarms": ["etcd.compact"],

@@ -35,6 +35,7 @@ export { decodeText } from "./internal/text.ts";
 export * from "./json.ts";
 export { loadDriver } from "./load.ts";
 export { default as CTR } from "./machine/ctr.sh";
+export { default as NOTE_IMAGES } from "./machine/note-images.sh";
 export { bash } from "./machine/run.ts";
 export { isPortFree, isPortInUse } from "./ports.ts";
 export * from "./remote/description.ts";

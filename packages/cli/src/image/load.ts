@@ -1,4 +1,4 @@
-import { bash, type Call, CTR, messageOf, run } from "@quorate/sdk/internal";
+import { bash, type Call, CTR, messageOf, NOTE_IMAGES, run } from "@quorate/sdk/internal";
 import type { Machines } from "../node/command.ts";
 import { readArchive } from "./archive.ts";
 import digestsScript from "./digests.sh";
@@ -19,10 +19,12 @@ async function missingFrom(machines: Machines, node: string, images: readonly Im
   return images.filter(({ name, id }) => !lines.some((line) => line.startsWith(`${name} `) && line.includes(id)));
 }
 
+/** With `loadedAt`, the load is for all nodes, and so also for those that join later. */
 export async function loadOnto(
   machines: Machines,
   node: string,
   sources: readonly Source[],
+  loadedAt: number | undefined,
   call: Call,
 ): Promise<LoadResult> {
   const result: LoadResult = { node, loaded: [], skipped: [] };
@@ -34,6 +36,10 @@ export async function loadOnto(
         const argv = bash(`${CTR}ctr images import -`);
         await run(machines, node, { purpose: "Importing", argv, input }, call).finally(() => input.destroy());
       }
+      // A load for some nodes alone takes the image that it replaces out of the note.
+      const names = (loadedAt === undefined ? missing : images).map(({ name }) => name);
+      const noting = bash(NOTE_IMAGES, String(loadedAt ?? ""), ...names);
+      if (names.length > 0) await run(machines, node, { purpose: "Noting the images", argv: noting }, call);
       for (const image of images) (missing.includes(image) ? result.loaded : result.skipped).push(image.name);
     }
   } catch (error) {

@@ -19,6 +19,7 @@ export type Mark =
   | "joined"
   | "restored"
   | "binaries"
+  | "images"
   | "rolling"
   | "dormant"
   | "emptied";

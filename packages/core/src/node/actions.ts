@@ -5,6 +5,7 @@ import { type ActionTable, byName, type NodeAction } from "../session/action.ts"
 import type { Bundles } from "./bundles.ts";
 import { haltControlPlane, stepDown } from "./halt.ts";
 import { copyFiles, installBundle } from "./install.ts";
+import { copyLoadedImages } from "./loaded-images.ts";
 import { routePods, withdrawRoutes } from "./pod-network.ts";
 import { stopPods } from "./pod-shutdown.ts";
 import { turnOff, turnOn } from "./power.ts";
@@ -30,6 +31,7 @@ export const nodeActions = ({ bundles }: { bundles: Bundles }): ActionTable => (
   "binaries.install": byName(installBinaries),
   "proxy.set": byName(setProxy),
   "files.copy": copyFiles,
+  "images.copy": byName(copyLoadedImages),
   "registries.set": byName(setRegistries),
   "routes.set": byName(routePods),
   "routes.withdraw": withdrawRoutes,

@@ -59,6 +59,7 @@ export function prepareMachines(
   );
   const targets = sha256(balancerTargets(record, (name) => machineOf(name)?.address));
   const routes = networkMark(routeTable(record, machineOf));
+  const hasLoads = [...observed.nodes.values()].some(({ facts }) => facts?.marks.images);
 
   const machines = nodes.map((node): PreparedNode => {
     const own = (name: "files" | "registries"): string | undefined => (digests.unsure ? mark(node, name) : undefined);
@@ -88,9 +89,14 @@ export function prepareMachines(
       after: [booted, addresses, versionsRead, signer],
       unless: !hasOwnBalancer(record, node) || !!nextEndpoint(record) || mark(node, "balancer") === targets,
     });
-    const prepared = graph.node("kubeadm.configure", node, {
+    const configured = graph.node("kubeadm.configure", node, {
       after: [issued, copied, pulling, versionsRead, balanced],
       unless: !!mark(node, "prepared"),
+    });
+    // Before the kubelet starts, so that no pod can ask for one of them in vain.
+    const prepared = graph.node("images.copy", node, {
+      after: [configured],
+      unless: !hasLoads || !!mark(node, "kubelet"),
     });
     const routed = graph.node("routes.set", node, {
       after: [addresses, booted],

@@ -61,6 +61,7 @@ const NODE_STEPS = {
   "routes.set": { label: "set the routes to pods" },
   "kubeadm.configure": { label: "write kubeadm's configuration" },
   "addon.images": { label: "get the add-ons' images", slow: true },
+  "images.copy": { label: "copy the loaded images", slow: true },
   "images.unpack": { label: "unpack images" },
 
   // Joining

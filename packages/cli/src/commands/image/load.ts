@@ -27,7 +27,7 @@ function describeLoads(nodes: readonly LoadResult[]): string {
 export class ImageLoad extends NodeCommand {
   static override summary = "Put images from Docker, or from archives, on all nodes at once.";
   static override description =
-    "Nodes that already have an image are skipped. Nodes that join later do not get it. Kubernetes pulls the tag `latest` anyway, unless the pod says `imagePullPolicy: IfNotPresent`.";
+    "Nodes that already have an image are skipped. Nodes that join later get it too, unless --node is given. Kubernetes pulls the tag `latest` anyway, unless the pod says `imagePullPolicy: IfNotPresent`.";
   static override usage = "image load [NAME] IMAGE_OR_ARCHIVE...";
   static override examples = [
     "quorate image load demo app:dev",
@@ -56,7 +56,8 @@ export class ImageLoad extends NodeCommand {
     const machines = await this.machines(name);
     const nodes = await within(flags.timeout ?? WITHIN_MS, undefined, async (signal) => {
       const sources = await Promise.all(given.map((each, at) => sourceOf(each, join(scratch, `${at}.tar`), signal)));
-      return pLimit(NODES_AT_ONCE).map(names, (node) => loadOnto(machines, node, sources, { signal, progress: tell }));
+      const [loadedAt, call] = [flags.node ? undefined : Date.now(), { signal, progress: tell }];
+      return pLimit(NODES_AT_ONCE).map(names, (node) => loadOnto(machines, node, sources, loadedAt, call));
     });
     const findings = nodes.flatMap(({ node, error }) => (error ? { path: node, message: error } : []));
     if (findings.length === 0) return this.print({ nodes }, describeLoads(nodes));
