@@ -82,6 +82,11 @@ export const engineSaid = (error: unknown): string =>
     .replace(/^\(HTTP code \d+\) [^-]*- /, "")
     .trim();
 
+/** For `.catch`: ignores a conflict over a container's name, which passes. One over a network's name does not. */
+export function unlessNameHeld(error: unknown): undefined {
+  if (statusOf(error) !== 409 || !/container name/i.test(engineSaid(error))) throw error;
+}
+
 export function explainEngineError(error: unknown, host: string = DEFAULT_HOST): Error {
   if (error instanceof ProblemError) return error;
   const status = statusOf(error);

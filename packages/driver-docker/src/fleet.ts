@@ -29,13 +29,12 @@ import { findContainer } from "./container.ts";
 import { customise } from "./customise.ts";
 import {
   type EngineInfo,
-  engineSaid,
   explainEngineError,
   hasSecurityOption,
   isPodman,
   openEngine,
   readInfo,
-  statusOf,
+  unlessNameHeld,
 } from "./engine.ts";
 import { execIn } from "./exec.ts";
 import { nodeImageFor } from "./images.ts";
@@ -64,11 +63,6 @@ import { ensureSharedNetwork, join, releaseSharedNetwork } from "./shared-networ
 import { createDataVolume, dataVolumes, type Volume } from "./volumes.ts";
 
 const NAME_HELD_MS = 200;
-
-/** For `.catch`: ignores a conflict over a container's name, which passes. One over a network's name does not. */
-function unlessNameHeld(error: unknown): undefined {
-  if (statusOf(error) !== 409 || !/container name/i.test(engineSaid(error))) throw error;
-}
 
 export class DockerFleet implements Fleet {
   private readonly docker: Docker;
