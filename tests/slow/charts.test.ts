@@ -189,6 +189,27 @@ describeWith(
       expect((await releases()).archive).toBe("deployed 1");
     });
 
+    test("names the volume that goes with a dropped chart, and refuses that loss while it is protected", async () => {
+      const size = { storage: "1Mi" };
+      const spec = { storageClassName: "", accessModes: ["ReadWriteOnce"] };
+      const object = (kind, more) => ({
+        apiVersion: "v1",
+        kind,
+        metadata: { name: "data" },
+        spec: { ...spec, ...more },
+      });
+      const chart = writeChart(user, "stateful", {
+        "templates/volume.yaml": object("PersistentVolume", { capacity: size, hostPath: { path: "/tmp" } }),
+        "templates/claim.yaml": object("PersistentVolumeClaim", { resources: { requests: size }, volumeName: "data" }),
+      });
+      const protect = (on) => user.quorate("apply", "-f", user.write("protect.yaml", { name: NAME, protect: on }));
+      await applied([...charts, { name: "stateful", chart }]);
+      expect(await planOf(charts)).toMatchObject({ lostVolumes: ["data (default/data)"] });
+      await protect(true);
+      expect(await apply(charts, "--yes")).toMatchObject({ status: 2, stderr: expect.stringContaining("[protected]") });
+      await protect(false);
+    });
+
     test("uninstalls dropped charts only when that is confirmed, and again after a restore has brought them back", async () => {
       const { id } = (await user.json("snapshot", "save", NAME)).snapshot;
       const refused = { status: 2, stderr: expect.stringMatching(/uninstalls the Helm releases .*web\/folder/) };

@@ -66,10 +66,9 @@ export const droppedReleases = ({ releases = {}, spec }: ClusterRecord): string[
     .filter((release) => !spec.charts?.some((chart) => releaseOf(chart) === release))
     .reverse();
 
-export function releasesLost(record: ClusterRecord): string | undefined {
-  const dropped = droppedReleases(record);
+export function releasesLost(dropped: readonly string[]): string | undefined {
   if (dropped.length === 0) return undefined;
-  return `This uninstalls the Helm release${dropped.length > 1 ? "s" : ""} ${dropped.join(", ")}, with any volumes that the chart made`;
+  return `This uninstalls the Helm release${dropped.length > 1 ? "s" : ""} ${dropped.join(", ")}`;
 }
 
 const shown = (digest: string | undefined): string | undefined => digest && `sha256:${digest.slice(0, 12)}`;

@@ -2,6 +2,7 @@
 
 import type { Call } from "@quorate/sdk/internal";
 import { podsLostOn } from "../clients/kube/drain.ts";
+import { volumesOfRelease } from "../clients/kube/releases.ts";
 import { volumesOnly } from "../clients/kube/volumes.ts";
 import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -16,6 +17,18 @@ export const volumesLost = async (
   { signal }: Call,
 ): Promise<string[]> =>
   nodes.length > 0 && observed.kubeNodes ? volumesOnly(await session.anyKube(signal), nodes, signal) : [];
+
+/** The PersistentVolumes that go with these Helm releases. Empty if the API does not answer. */
+export async function volumesUninstalled(
+  session: Session,
+  observed: Observation,
+  releases: readonly string[],
+  { signal }: Call,
+): Promise<string[]> {
+  if (releases.length === 0 || !observed.kubeNodes) return [];
+  const kube = await session.anyKube(signal);
+  return (await Promise.all(releases.map((release) => volumesOfRelease(kube, release, signal)))).flat();
+}
 
 /** The pods that lose data, either on the nodes in `leave` or on a node that the steps drain. */
 export async function podsLost(

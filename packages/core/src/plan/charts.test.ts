@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { releasesLost, UNFINISHED } from "../cluster/charts.ts";
+import { UNFINISHED } from "../cluster/charts.ts";
 import { builtCluster, healthy, NO_FILES, newCluster, nothing } from "../cluster/cluster.fixture.ts";
 import { upTo } from "./graph.ts";
 import { plan } from "./plan.ts";
@@ -51,6 +51,5 @@ test.each([undefined, "another"])("a release whose owner is %s is not taken over
 test("only an operation that reads the files changes a release", () => {
   const releases = { "default/a": "earlier", "web/dropped": "digest" };
   expect(titlesFor(releases, ours)).toEqual(["uninstall the release web/dropped", "upgrade the chart a"]);
-  expect(releasesLost({ ...builtCluster({ charts: [chart("a")] }), releases })).toMatch(/release web\/dropped,/);
   expect(titlesFor(releases, undefined, NO_FILES)).toEqual([]);
 });

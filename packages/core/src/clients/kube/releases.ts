@@ -40,3 +40,21 @@ export async function deleteRevision(
   const path = `/api/v1/namespaces/${namespace}/secrets/sh.helm.release.v1.${name}.v${revision}`;
   await kube.send({ method: "DELETE", path }, signal).catch(ifNotFound);
 }
+
+interface Claim {
+  readonly metadata: { readonly name: string; readonly annotations?: Readonly<Record<string, string>> };
+  readonly spec: { readonly volumeName?: string };
+}
+
+/** The PersistentVolumes whose claims Helm deletes with the release. Those of a StatefulSet are not the release's. */
+export async function volumesOfRelease(kube: KubeClient, release: string, signal: AbortSignal): Promise<string[]> {
+  const [namespace, name] = release.split("/");
+  const path = `/api/v1/namespaces/${namespace}/persistentvolumeclaims`;
+  const volumes: string[] = [];
+  for await (const { metadata, spec } of listAll<Claim>(kube, path, signal)) {
+    const { "meta.helm.sh/release-name": owner, "helm.sh/resource-policy": policy } = metadata.annotations ?? {};
+    if (spec.volumeName && owner === name && policy !== "keep")
+      volumes.push(`${spec.volumeName} (${namespace}/${metadata.name})`);
+  }
+  return volumes;
+}

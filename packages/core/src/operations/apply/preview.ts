@@ -4,7 +4,7 @@ import type { Call } from "@quorate/sdk/internal";
 import { assertAddonsFit } from "../../addons/checks.ts";
 import { addonsLost } from "../../cluster/addons.ts";
 import { changesTo } from "../../cluster/changes.ts";
-import { releasesLost } from "../../cluster/charts.ts";
+import { droppedReleases, releasesLost } from "../../cluster/charts.ts";
 import { assertUnprotected } from "../../cluster/guards.ts";
 import { nodesBeingRemoved } from "../../cluster/membership.ts";
 import { type Observation, unmanagedNodes } from "../../cluster/observation.ts";
@@ -12,7 +12,7 @@ import type { ClusterRecord, Leg } from "../../cluster/record.ts";
 import { namesOf } from "../../cluster/record-access.ts";
 import { hasOtherRollout, rolloutTo, unfinishedRollout } from "../../cluster/rollout.ts";
 import { protectionsLost } from "../../cluster/security.ts";
-import { nodesLost, nodesToDestroy, podsLost, volumesLost } from "../../engine/losses.ts";
+import { nodesLost, nodesToDestroy, podsLost, volumesLost, volumesUninstalled } from "../../engine/losses.ts";
 import type { Preview } from "../../engine/operation-type.ts";
 import { assertPlanKeepsEdits } from "../../kubeadm/hand-edits.ts";
 import { assertBundleFits } from "../../node/preflight.ts";
@@ -37,6 +37,9 @@ function asksToFinish(kind: Change, record: ClusterRecord, draft: ClusterRecord)
   return !!takesOver || (kind === "upgrade" ? from !== undefined : changesTo(record, draft.spec).length === 0);
 }
 
+const uninstalledBy = (kind: Change, draft: ClusterRecord): string[] =>
+  kind === "apply" || kind === "scale" ? droppedReleases(draft) : [];
+
 /** A preview that does not contact the cluster. `draft` is `record` with the wanted spec and inputs. */
 export function previewFromRecords(kind: Change, record: ClusterRecord, draft: ClusterRecord): Preview {
   const rollout = rolloutTo(record, draft.spec, draft.reloads);
@@ -48,7 +51,7 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
     findings: earlier && asked ? [`This finishes ${earlier}.`] : [],
     losses: [
       nodesLost(record, nodesToDestroy(draft)),
-      (kind === "apply" || kind === "scale") && releasesLost(draft),
+      releasesLost(uninstalledBy(kind, draft)),
       protectionsLost(record.spec, draft.spec),
       ...addonsLost(record, draft.spec),
       earlier && !asked && `This also finishes ${earlier}`,
@@ -59,10 +62,10 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
   };
 }
 
-/** True if nodes are removed, drained or first verified. Only the cluster can then say what would be lost. */
+/** True if nodes or releases go, or nodes are drained or first verified. Only the cluster can say what is lost. */
 export function mayLoseData(record: ClusterRecord, draft: ClusterRecord): boolean {
   const { from, certifiesKubelets } = rolloutTo(record, draft.spec) ?? {};
-  return nodesToDestroy(draft).length > 0 || from !== undefined || !!certifiesKubelets;
+  return [...nodesToDestroy(draft), ...droppedReleases(draft)].length > 0 || from !== undefined || !!certifiesKubelets;
 }
 
 function logsLost({ roll: rollout }: ClusterRecord, observed: Observation): string | undefined {
@@ -97,8 +100,10 @@ export async function previewChange(
     if (!record.borrowed && first.some(({ type }) => type === "bundle.install")) await assertBundleFits(draft);
     if (!record.authorities) await readUserCAs(draft.spec);
     await assertPlanKeepsEdits(drafted, steps, call);
-    const lostVolumes = await volumesLost(drafted, observed, leave, call);
-    if (draft.spec.protect && leave.length > 0 && record.stage === "built") {
+    const dropped = uninstalledBy(kind, draft);
+    const onNodes = await volumesLost(drafted, observed, leave, call);
+    const lostVolumes = [...new Set([...onNodes, ...(await volumesUninstalled(drafted, observed, dropped, call))])];
+    if (draft.spec.protect && leave.length + dropped.length > 0 && record.stage === "built") {
       if (!observed.kubeNodes) assertUnprotected(record, ", and its API cannot say which volumes this would lose");
       if (lostVolumes.length > 0) assertUnprotected(record, `, and this would lose ${lostVolumes.join(", ")}`);
     }
