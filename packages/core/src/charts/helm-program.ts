@@ -11,10 +11,16 @@ const ARCHIVE = `helm-${VERSION}-${PLATFORM}.tar.gz`;
 /** Older ones cannot label a release, or lose its labels in a rollback. */
 const USABLE = ">=3.14 <5";
 
+/** These only say where the user's logins and repositories are. Others could name another cluster. */
+const KEPT = /^HELM_(CONFIG_HOME|REGISTRY_CONFIG|REPOSITORY_CONFIG)$/;
+export const inherited = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(HELM_|KUBE)/.test(name) || KEPT.test(name)));
+
 export const HELM: Program = {
   name: "helm",
   version: VERSION,
   versionArguments: ["version", "--short"],
+  environment: inherited,
   whyNot: (reported) =>
     semver.satisfies(semver.coerce(reported) ?? "0.0.0", USABLE)
       ? undefined

@@ -11,15 +11,10 @@ import type { Logger } from "pino";
 import semver from "semver";
 import exitWithParentScript from "../programs/exit-with-parent.sh";
 import { type Found, findProgram } from "../programs/find.ts";
-import { HELM } from "./helm-program.ts";
+import { HELM, inherited } from "./helm-program.ts";
 
 /** How long a Helm that is told to end gets to mark its release as failed. */
 const END_WITHIN_MS = 5000;
-
-/** These only say where the user's logins and repositories are. Others could name another cluster. */
-const KEPT = /^HELM_(CONFIG_HOME|REGISTRY_CONFIG|REPOSITORY_CONFIG)$/;
-const inherited = (): NodeJS.ProcessEnv =>
-  Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(HELM_|KUBE)/.test(name) || KEPT.test(name)));
 
 /** Its message is Helm's own. It may quote a value. */
 export class HelmError extends Error {}

@@ -30,8 +30,11 @@ const isExecutable = (path: string): Promise<boolean> =>
     () => false,
   );
 
-async function assertUsable({ versionArguments, whyNot }: Program, path: string): Promise<Found> {
-  const { stdout: reported } = await promisify(execFile)(path, versionArguments, { timeout: 10_000 });
+async function assertUsable({ versionArguments, environment, whyNot }: Program, path: string): Promise<Found> {
+  const { stdout: reported } = await promisify(execFile)(path, versionArguments, {
+    timeout: 10_000,
+    env: environment?.(),
+  });
   const fault = whyNot(reported);
   if (fault) throw new Error(fault);
   return { path, reported };

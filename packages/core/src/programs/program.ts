@@ -4,6 +4,8 @@ export interface Program {
   /** The release to download, such as "v1.2.3". */
   readonly version: string;
   readonly versionArguments: readonly string[];
+  /** Its variables, if not the daemon's own. */
+  environment?(): NodeJS.ProcessEnv;
   /** Why the build that printed this version will not do, worded to follow a colon. */
   whyNot(reported: string): string | undefined;
   /** The URL that a mirror replaces. */
