@@ -106,7 +106,7 @@ describeWith(
       expect(await echoOf("registry")).toEqual({ version: "1.0.0", from: "the chart" });
     });
 
-    test("has an empty plan with the servers gone, files touched, and the masked spec as the file", async () => {
+    test("has an empty plan with the repository and the registry gone, files touched, and the masked spec as the file", async () => {
       utimesSync(join(user.folder, "charts/web/values.yaml"), 1, 1);
       user.write("charts/web/.values.swp", "ignored");
       expect(await planOf(charts)).toMatchObject({ changes: [], steps: [] });
