@@ -22,8 +22,9 @@ version_of() { awk -v module="$1" '$1 == module && $2 { print $2 }' "$ROOT/lab/g
 build_default_addon_images() {
   local busybox=$PARTS/usr/bin/busybox
   copy_firewall_tools "$FIREWALL"
+  link_busybox sh
   pod_image "docker.io/cloudnativelabs/kube-router:$(version_of github.com/cloudnativelabs/kube-router/v2)" \
-    '["kube-router"]' "$DEFAULT_ADDONS/bin/kube-router"
+    '["kube-router"]' "$DEFAULT_ADDONS/bin/kube-router" "$busybox"
   pod_image "docker.io/rancher/local-path-provisioner:$(version_of github.com/rancher/local-path-provisioner)" \
     '[]' "$DEFAULT_ADDONS/bin/local-path-provisioner"
   link_busybox sh mkdir rm

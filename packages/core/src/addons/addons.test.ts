@@ -11,11 +11,14 @@ import { pickedIn } from "./pool.ts";
 const ALL = Object.fromEntries(ADDON_NAMES.map((name) => [name, true]));
 const { signal } = new AbortController();
 
-const render = (name, record = builtCluster({ servers: 3, addons: ALL })) =>
+const render = (name, record = builtCluster({ servers: 3, addons: ALL }), classes = []) =>
   objectsOf(name, {
     record,
     namespace: OUTLINES[name].namespace,
     images: ADDON_IMAGES[name],
+    down: 0,
+    otherClasses: async () => classes,
+    warn: () => undefined,
     addressOf: () => "10.0.0.11",
     pool: async () => ["10.0.0.200/30"],
     secret: (_name, make) => make(),
@@ -43,6 +46,17 @@ test.each(ADDON_NAMES)("%s makes the workloads that its health is read from", as
   expect(workloads.map(({ kind, metadata }) => `${kind.toLowerCase()}s/${metadata.name}`)).toEqual(
     OUTLINES[name].workloads,
   );
+});
+
+test("the user's own default StorageClass stays the default, and one of the same name stays as it is", async () => {
+  const IS_DEFAULT = "storageclass.kubernetes.io/is-default-class";
+  const defaultsBeside = async (name, isDefault) =>
+    (await render("storage", undefined, [{ metadata: { name, annotations: { [IS_DEFAULT]: isDefault } } }]))
+      .filter(({ kind }) => kind === "StorageClass")
+      .map(({ metadata }) => metadata.annotations[IS_DEFAULT]);
+  expect(await defaultsBeside("nfs", "false")).toEqual(["true"]);
+  expect(await defaultsBeside("nfs", "true")).toEqual(["false"]);
+  expect(await defaultsBeside("standard", "true")).toEqual([]);
 });
 
 test("kube-router guards the families that the cluster has", async () => {
@@ -92,7 +106,7 @@ test("an adopted cluster has the add-ons that run, and none that only its file n
   expect([spec.addons, Object.keys(addons)]).toEqual([made.spec.addons, ["storage"]]);
 });
 
-test("an add-on is refused where another installation has its class, and metrics where kubelets are not verified", async () => {
+test("an add-on is refused where another installation has its class or its ports, and metrics where kubelets are not verified", async () => {
   const fits = (addons, objects = {}) =>
     assertAddonsFit(
       { record: builtCluster({ addons }), anyKube: async () => kubeWith(objects) },
@@ -102,6 +116,9 @@ test("an add-on is refused where another installation has its class, and metrics
   const path = "/apis/storage.k8s.io/v1/storageclasses/standard";
   await expect(fits({ storage: true }, { [path]: { metadata: {} } })).rejects.toThrow("storageclasses/standard");
   await expect(fits({ storage: { className: "other" } }, { [path]: { metadata: {} } })).resolves.toBeUndefined();
+  const containers = [{ ports: [{ hostPort: 443, protocol: "TCP" }] }];
+  const items = [{ metadata: { namespace: "web", name: "nginx" }, spec: { containers } }];
+  await expect(fits({ ingress: true }, { "/api/v1/pods": { items } })).rejects.toThrow("443, which the pod web/nginx");
   await expect(fits({ metrics: true })).rejects.toThrow("self-signed");
 });
 

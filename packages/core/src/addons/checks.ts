@@ -28,6 +28,26 @@ export function missingDefaults(spec: FullSpec): string[] {
   );
 }
 
+/** The scheduler would evict a pod that has one of the ingress controller's ports. */
+async function assertPortsFree(kube: KubeClient, signal: AbortSignal): Promise<void> {
+  type Port = { hostPort?: number; protocol?: string };
+  type Pod = { metadata: { name: string; namespace: string }; spec: { containers: { ports?: Port[] }[] } };
+  const isWanted = ({ hostPort = 0, protocol }: Port): boolean => protocol === "TCP" && [80, 443].includes(hostPort);
+  for await (const { metadata, spec } of listAll<Pod>(
+    kube,
+    "/api/v1/pods?fieldSelector=status.phase%3DRunning",
+    signal,
+  )) {
+    const port = spec.containers.flatMap(({ ports = [] }) => ports).find(isWanted)?.hostPort;
+    if (port && metadata.namespace !== OUTLINES.ingress.namespace)
+      throw refusal(
+        "addon-conflict",
+        `\`addons.ingress\` needs the nodes' port ${port}, which the pod ${metadata.namespace}/${metadata.name} has`,
+        "Remove that first, or leave the add-on off.",
+      );
+  }
+}
+
 export async function assertAddonsFit(session: Session, { kubeNodes }: Observation, { signal }: Call): Promise<void> {
   const { record } = session;
   if (record.spec.addons?.metrics && !hasCertifiedKubelets(record))
@@ -39,6 +59,7 @@ export async function assertAddonsFit(session: Session, { kubeNodes }: Observati
         : "Leave out `security.verifyKubelets: false`.",
     );
   const added = kubeNodes ? wantedAddons(record.spec).filter((name) => !record.addons?.[name]) : [];
+  if (added.includes("ingress")) await assertPortsFree(await session.anyKube(signal), signal);
   for (const name of added)
     for (const path of OUTLINES[name].offers?.(record.spec) ?? []) {
       const kube = await session.anyKube(signal);

@@ -1,7 +1,7 @@
 // Which images the add-ons run, and how they reach the nodes.
 import { basename } from "node:path/posix";
 import type { BundleManifest } from "@quorate/sdk/bundle";
-import { type Call, CTR, imagesOfAddons } from "@quorate/sdk/internal";
+import { type Call, CTR, imagesOfAddons, messageOf, problemOf } from "@quorate/sdk/internal";
 import semver from "semver";
 import { wantedAddons } from "../cluster/addons.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
@@ -9,6 +9,7 @@ import type { Bundles } from "../node/bundles.ts";
 import { readHostFacts } from "../node/host-facts.ts";
 import { bundleFor } from "../node/install.ts";
 import { stageBundle } from "../node/upgrade.ts";
+import type { StepCall } from "../session/action.ts";
 import type { Session } from "../session/session.ts";
 import { exec, script } from "../session/shell.ts";
 import imagesScript from "./images.sh";
@@ -34,8 +35,13 @@ export const holdsImage = ({ files }: BundleManifest, image: string): boolean =>
   files.some(({ path }) => path.startsWith("images/") && path.split(/[/_.]/).includes(basename(repositoryOf(image))));
 
 /** What neither the bundle nor the driver has is left for the kubelet to pull. */
-export async function supplyImages(session: Session, node: ClusterNode, bundles: Bundles, call: Call): Promise<void> {
-  const { spec, bare, seed, stage } = session.record;
+export async function supplyImages(
+  session: Session,
+  node: ClusterNode,
+  bundles: Bundles,
+  call: StepCall,
+): Promise<void> {
+  const { spec, bare, seed, stage, operation } = session.record;
   const own = await pinnedOn(session, node.name, call);
   const inUse = stage === "built" && !bare && session.isRunning(seed) ? await pinnedOn(session, seed, call) : [];
   const wanted = imagesOfAddons(wantedAddons(spec)).map((image) => chosen(image, [...own, ...inUse]));
@@ -46,6 +52,12 @@ export async function supplyImages(session: Session, node: ClusterNode, bundles:
     if (missing.some((image) => holdsImage(manifest, image))) await stageBundle(session, node, bundles, call);
     return;
   }
+  // A repair must go on, and nodes with mirrors of their own may reach what the driver cannot.
+  const leave = (error: unknown): void => {
+    const goesOn = stage === "built" || !["create", "apply"].includes(operation.kind) || spec.registries || spec.proxy;
+    if (problemOf(error).code !== "image-missing" || !goesOn) throw error;
+    call.warn(`${messageOf(error)}. ${node.name} is left to pull it.`);
+  };
   for (const image of missing)
-    await session.fleet.pipeImage?.(node.name, image, importing(withoutDigest(image)).argv, call);
+    await session.fleet.pipeImage?.(node.name, image, importing(withoutDigest(image)).argv, call).catch(leave);
 }

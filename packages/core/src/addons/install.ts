@@ -1,11 +1,14 @@
 // Applies an add-on's objects, and finds them again in a cluster whose record is lost.
-import { ADDON_IMAGES, ADDON_NAMES, type AddonName, addons, type Call, parseJson, z } from "@quorate/sdk/internal";
+import { ADDON_IMAGES, ADDON_NAMES, type AddonName, addons, parseJson, z } from "@quorate/sdk/internal";
 import { ifNotFound, type KubeClient } from "../clients/kube/client.ts";
 import { applyManifests } from "../clients/kube/manifests.ts";
-import { ADDON_LABEL, addonDigest, CHANGING, OUTLINES } from "../cluster/addons.ts";
+import { listNodes } from "../clients/kube/nodes.ts";
+import { ADDON_LABEL, addonDigest, CHANGING, OUTLINES, STORAGE_CLASSES, storageClassOf } from "../cluster/addons.ts";
 import type { Manifest } from "../cluster/content.ts";
+import { notReady } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { addonApplied } from "../cluster/transitions/setup.ts";
+import type { StepCall } from "../session/action.ts";
 import type { Session } from "../session/session.ts";
 import { ingress } from "./components/ingress.ts";
 import { loadBalancer } from "./components/load-balancer.ts";
@@ -43,10 +46,11 @@ function asManifest(each: KubeObject): Manifest {
   return { apiVersion, kind, name: metadata.name, namespace: metadata.namespace, text: JSON.stringify(each) };
 }
 
-export async function installAddon(session: Session, name: AddonName, call: Call): Promise<void> {
+export async function installAddon(session: Session, name: AddonName, call: StepCall): Promise<void> {
   const { signal } = call;
   const { namespace } = OUTLINES[name];
   const server = await session.readyServer(signal);
+  const kube = session.kube(server);
   const pinned = await pinnedOn(session, server, call);
   // An imported image has lost the digest that it was fetched by.
   const images = Object.entries(ADDON_IMAGES[name]).map(([part, image]) => [
@@ -57,17 +61,25 @@ export async function installAddon(session: Session, name: AddonName, call: Call
     record: session.record,
     namespace,
     images: Object.fromEntries(images),
+    down: notReady(await listNodes(kube, signal)).length,
+    otherClasses: async () =>
+      (await kube.get<{ items: KubeObject[] }>(`${STORAGE_CLASSES}?labelSelector=!${ADDON_LABEL}`, signal)).items,
+    warn: call.warn,
     addressOf: (node) => session.machine(node).address,
     pool: () => poolOf(session, server, call),
     async secret(secret, make) {
       const path = `/api/v1/namespaces/${namespace}/secrets/${secret}`;
-      const found = await session.kube(server).get<{ data?: object }>(path, signal).catch(ifNotFound);
+      const found = await kube.get<{ data?: object }>(path, signal).catch(ifNotFound);
       const kept = Object.entries(found?.data ?? {}).map(([key, value]) => [key, atob(value)]);
       return kept.length > 0 ? Object.fromEntries(kept) : make();
     },
   });
   await session.commit(addonApplied(name, CHANGING));
   await applyManifests(() => session.anyKube(signal), objects.map(asManifest), call);
+  if (name !== "storage") return;
+  // A class under an earlier `className` would be a second default.
+  const earlier = `labelSelector=${ADDON_LABEL}&fieldSelector=metadata.name!=${storageClassOf(session.record.spec)}`;
+  await kube.send({ method: "DELETE", path: `${STORAGE_CLASSES}?${earlier}` }, signal);
 }
 
 /** The record with the add-ons that run, and no others. */

@@ -1,9 +1,12 @@
 // Removes an add-on's objects, and what it has left on Services and on the nodes. Volumes stay.
-import { type AddonName, type Call, failure, waitFor } from "@quorate/sdk/internal";
+import { type AddonName, waitFor } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import { ifNotFound, type KubeClient, listAll, MERGE_PATCH } from "../clients/kube/client.ts";
+import { listNodes } from "../clients/kube/nodes.ts";
 import { ADDON_LABEL, CHANGING, OUTLINES } from "../cluster/addons.ts";
+import { notReady } from "../cluster/observation.ts";
 import { addonApplied, addonRemoved } from "../cluster/transitions/setup.ts";
+import type { StepCall } from "../session/action.ts";
 import { MACHINES_AT_ONCE, type Session } from "../session/session.ts";
 import { change, script } from "../session/shell.ts";
 import { RBAC } from "./components/objects.ts";
@@ -20,11 +23,21 @@ const COLLECTIONS = [
   `${RBAC}/v1/namespaces/kube-system/rolebindings`,
 ];
 
+/** Only its kubelet ends a pod, so one on a node that is down would keep the namespace for ever. */
+async function deleteStrandedPods(kube: KubeClient, namespace: string, signal: AbortSignal): Promise<void> {
+  for (const { name } of notReady(await listNodes(kube, signal))) {
+    const path = `/api/v1/namespaces/${namespace}/pods?fieldSelector=spec.nodeName%3D${name}&gracePeriodSeconds=0`;
+    await kube.send({ method: "DELETE", path }, signal);
+  }
+}
+
 async function assertDeleted(kube: KubeClient, name: AddonName, signal: AbortSignal): Promise<void> {
   type Namespace = { status: { conditions?: { status: string; message: string }[] } };
   const path = `/api/v1/namespaces/${OUTLINES[name].namespace}`;
   const left = await kube.send<Namespace>({ method: "DELETE", path }, signal).catch(ifNotFound);
-  if (left) throw new Error(left.status.conditions?.find(({ status }) => status === "True")?.message ?? "it is ending");
+  if (!left) return;
+  await deleteStrandedPods(kube, OUTLINES[name].namespace, signal);
+  throw new Error(left.status.conditions?.find(({ status }) => status === "True")?.message ?? "it is ending");
 }
 
 /** A Service would go on showing an address at which nothing answers. */
@@ -39,17 +52,16 @@ async function withdrawAddresses(kube: KubeClient, signal: AbortSignal): Promise
 }
 
 /** kube-router's rules outlive it, and would come to block pods that get an earlier one's address. */
-async function openFirewalls(session: Session, call: Call): Promise<void> {
+async function openFirewalls(session: Session, call: StepCall): Promise<void> {
   const running = session.record.nodes.filter(({ name }) => session.isRunning(name));
   await pLimit(MACHINES_AT_ONCE).map(running, ({ name }) =>
     change(session, name, script("Removing the rules of NetworkPolicies", openFirewallScript), call),
   );
-  const away = [...session.machines.values()].find(({ state }) => state === "unreachable");
-  const hint = `When it is back, run \`quorate apply ${session.record.name}\`.`;
-  if (away) throw failure("host-away", `${away.name} cannot be reached, and keeps the rules of NetworkPolicies`, hint);
+  for (const { name, state } of session.machines.values())
+    if (state === "unreachable") call.warn(`${name} keeps the rules of NetworkPolicies. When it is back, reboot it.`);
 }
 
-export async function removeAddon(session: Session, name: AddonName, call: Call): Promise<void> {
+export async function removeAddon(session: Session, name: AddonName, call: StepCall): Promise<void> {
   const { signal } = call;
   const kube = await session.anyKube(signal);
   await session.commit(addonApplied(name, CHANGING));

@@ -20,6 +20,8 @@ interface Outline {
   offers?(spec: FullSpec): readonly string[];
 }
 
+export const STORAGE_CLASSES = "/apis/storage.k8s.io/v1/storageclasses";
+
 export const storageClassOf = ({ addons }: FullSpec): string =>
   (typeof addons?.storage === "object" && addons.storage.className) || DEFAULT_STORAGE_CLASS;
 
@@ -35,7 +37,7 @@ export const OUTLINES: Readonly<Record<AddonName, Outline>> = {
     lostWithout: "New claims get no volume. Those that have one keep it, with its data",
     namespace: "quorate-storage",
     workloads: ["deployments/local-path-provisioner"],
-    offers: (spec) => [`/apis/storage.k8s.io/v1/storageclasses/${storageClassOf(spec)}`],
+    offers: (spec) => [`${STORAGE_CLASSES}/${storageClassOf(spec)}`],
   },
   loadBalancer: {
     gives: "the load balancer for Services",
@@ -92,7 +94,7 @@ export const ingressServer = (record: ClusterRecord): string =>
 
 /**
  * An add-on is applied whenever this changes. It leaves out Quorate's own manifests and images, so a later Quorate
- * changes a running add-on only with the cluster's next upgrade.
+ * changes a running add-on only at the end of the cluster's next upgrade.
  */
 export function addonDigest(record: ClusterRecord, name: AddonName): string {
   const { addons, api, kubernetes, kubeadm } = record.spec;
@@ -103,7 +105,7 @@ export function addonDigest(record: ClusterRecord, name: AddonName): string {
     ingress: addons?.loadBalancer ? [] : (api?.vip ?? ingressServer(record)),
     metrics: metricsReplicas(record),
   };
-  return digestOf(addons?.[name], kubernetes?.version, inputs[name]);
+  return digestOf(addons?.[name], record.roll?.from ?? kubernetes?.version, inputs[name]);
 }
 
 export const isNodePortRange = ({ name }: { name: string }): boolean => name === "service-node-port-range";

@@ -121,3 +121,6 @@ export const unmanagedNodes = ({ kubeNodes, nodes }: Observation): KubeNode[] =>
 
 export const lacksAddress = (node: NodeObservation | undefined, which = ""): boolean =>
   node?.facts?.drift?.some(({ part, what }) => part === "address" && what.endsWith(which)) ?? false;
+
+export const notReady = (nodes: ReadonlyMap<string, KubeNode>): KubeNode[] =>
+  [...nodes.values()].filter(({ condition }) => condition !== "ready");

@@ -50,3 +50,7 @@ export const nodesLost = ({ name }: ClusterRecord, nodes: readonly string[]): st
 /** The nodes being removed, except `parked` ones, which have already left and have nothing more to lose. */
 export const nodesToDestroy = ({ nodes }: ClusterRecord): string[] =>
   nodes.flatMap(({ name, leaving }) => (leaving && !leaving.parked ? name : []));
+
+/** The hosts that were given up and answer again. They are wiped, with the volumes that they still have. */
+export const nodesToWipe = (session: Session): string[] =>
+  session.record.nodes.flatMap(({ name, leaving }) => (leaving?.parked && session.isRunning(name) ? name : []));

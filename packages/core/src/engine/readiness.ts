@@ -1,6 +1,7 @@
 // Checks whether a cluster is healthy enough for an operation, and waits until it is Ready again.
 
-import { type Call, messageOf, type ProblemError, refusal, waitFor, within } from "@quorate/sdk/internal";
+import { type Call, type ProblemError, refusal, waitFor } from "@quorate/sdk/internal";
+import { waitOrWarn } from "../addons/patience.ts";
 import { addonProblems, isHealthyPhase, observedPhase, seenNow, statusOf } from "../cluster/health.ts";
 import type { Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -13,9 +14,6 @@ import { stepsOf } from "../plan/graph.ts";
 import type { ActionTable, StepCall } from "../session/action.ts";
 import type { Session } from "../session/session.ts";
 import type { Job } from "./job.ts";
-
-/** Long enough for a pod to leave a lost node. */
-const ADDONS_WITHIN_MS = 90_000;
 
 /** True if the node has finished joining and is not being removed. No other node can be expected to become Ready. */
 export const isSettled = ({ name, leaving }: ClusterNode, { nodes }: Observation): boolean =>
@@ -57,18 +55,14 @@ const isStarting = ({ addons }: Observation): boolean =>
 /** Gives the add-ons time to come back after nodes have changed, and warns of those that do not. */
 async function awaitAddons(session: Session, first: Observation, call: StepCall): Promise<Observation> {
   let observed = first;
-  const settle = (signal: AbortSignal): Promise<void> => {
+  const settle = (limited: Call): Promise<void> => {
     const probe = async (): Promise<void> => {
-      observed = await observe(session, "health", { ...call, signal });
+      observed = await observe(session, "health", limited);
       if (isStarting(observed)) throw new Error(addonProblems(observed).join("; "));
     };
-    return waitFor("the add-ons", { ...call, signal }, probe, { everyMs: 500 * session.timeoutScale });
+    return waitFor("the add-ons", limited, probe, { everyMs: 500 * session.timeoutScale });
   };
-  if (isStarting(first))
-    await within(ADDONS_WITHIN_MS * session.timeoutScale, call.signal, settle).catch((error: unknown) => {
-      call.signal.throwIfAborted();
-      call.warn(`${messageOf(error)}. See \`quorate status ${session.record.name}\`.`);
-    });
+  if (isStarting(first)) await waitOrWarn(session, call, settle);
   return observed;
 }
 

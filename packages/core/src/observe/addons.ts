@@ -5,7 +5,7 @@ import { whyPodsWait } from "../clients/kube/pods.ts";
 import { APPS, assertRolledOut, runsPods } from "../clients/kube/workloads.ts";
 import { OUTLINES } from "../cluster/addons.ts";
 import { type Condition, fault } from "../cluster/conditions.ts";
-import type { KubeNode } from "../cluster/observation.ts";
+import { type KubeNode, notReady } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 
 interface Offered {
@@ -23,7 +23,7 @@ export async function addonCondition(
   signal: AbortSignal,
 ): Promise<Condition> {
   const { namespace, workloads, offers } = OUTLINES[name];
-  const down = [...nodes.values()].filter(({ condition }) => condition !== "ready").length;
+  const down = notReady(nodes).length;
   if (down === nodes.size) return { ok: true };
   const paths = workloads.map((workload) => `${APPS}/namespaces/${namespace}/${workload}`);
   for (const path of paths)

@@ -37,9 +37,13 @@ test("one that is turned off is a loss, and is removed also if it never came to 
   ]);
 });
 
-test("they are applied again for a new version of Kubernetes, and one alone when it was deleted", () => {
+test("they are applied again once an upgrade has ended, and one alone when it was deleted", () => {
   const installs = (ids) => ids.filter((id) => id.startsWith("addon.install"));
   expect(installs(idsFor(grown(record, { kubernetes: { version: "v1.36.8" } })))).toHaveLength(2);
+  const upgrading = { ...grown(record, { kubernetes: { version: "v1.36.8" } }), roll: { from: "v1.35.12" } };
+  expect(addonDigest(upgrading, "storage")).toBe(
+    addonDigest(grown(record, { kubernetes: { version: "v1.35.12" } }), "storage"),
+  );
   const observed = { ...healthy(record), drift: [{ part: "storage", what: "gone" }] };
   expect(installs(idsFor(record, observed))).toEqual(["addon.install storage"]);
 });

@@ -69,7 +69,7 @@ export function makeUsable(
     unless: !checksDns || (!growing && answers),
   });
 
-  planAddons(planning, [...usable, first.controlling, reachable, supplied]);
+  planAddons(planning, [...usable, first.controlling, reachable, supplied], applied);
   for (const [index, { node, controlling }] of nodes.entries()) {
     const unverified = !joined(node) || (index === 0 && !answers);
     const checked = graph.node("dns.check", node, { after: [answering], unless: !(checksDns && unverified) });

@@ -11,7 +11,7 @@ const PROVIDER = "--providers.kubernetesingress";
 
 export const ingress: Component<"ingress"> = {
   level: "privileged",
-  objects({ record, namespace, images, addressOf }) {
+  objects({ record, namespace, images, addressOf, down }) {
     const { addons, api } = record.spec;
     const shown = addons?.loadBalancer
       ? `publishedservice=${namespace}/${NAME}`
@@ -50,7 +50,10 @@ export const ingress: Component<"ingress"> = {
       ]),
       object("networking.k8s.io/v1", "IngressClass", { name: NAME, annotations }, { spec }),
       object("v1", "Service", { name: NAME, namespace }, { spec: service }),
-      onEveryNode({ name: NAME, namespace, memory: "48Mi", container, pod: { terminationGracePeriodSeconds: 15 } }),
+      onEveryNode(
+        { name: NAME, namespace, memory: "48Mi", container, pod: { terminationGracePeriodSeconds: 15 } },
+        down,
+      ),
     ];
   },
 };

@@ -69,7 +69,7 @@ function accountOf(name: string, namespace: string, everywhere: object[], atHome
 
 export const loadBalancer: Component<"loadBalancer"> = {
   level: "privileged",
-  async objects({ record, namespace, images, pool, secret }) {
+  async objects({ record, namespace, images, pool, secret, down }) {
     const args = ["--port=0", `--namespace=${namespace}`];
     const podName = fromPod("METALLB_POD_NAME", "metadata.name");
     const controller = {
@@ -120,7 +120,7 @@ export const loadBalancer: Component<"loadBalancer"> = {
       setting("IPAddressPool", { addresses, autoAssign: true, avoidBuggyIPs: true }),
       setting("L2Advertisement", { ipAddressPools: ["default"] }),
       deployment({ name: "controller", namespace, memory: "32Mi", container: controller }),
-      onEveryNode({ name: "speaker", namespace, memory: "32Mi", container: speaker, pod }),
+      onEveryNode({ name: "speaker", namespace, memory: "32Mi", container: speaker, pod }, down),
     ];
   },
 };

@@ -12,16 +12,18 @@ import {
   viaEndpoint,
   WATCH,
 } from "./objects.ts";
+import tryFirewallScript from "./try-firewall.sh";
 
 const LOCK = "/run/xtables.lock";
 
 export const networkPolicy: Component<"networkPolicy"> = {
   level: "privileged",
-  objects({ record, namespace, images }) {
+  objects({ record, namespace, images, down }) {
     const { network, kubeadm } = record.spec;
     const nodePorts = kubeadm?.clusterConfiguration?.apiServer?.extraArgs?.filter(isNodePortRange) ?? [];
     const container = {
       image: images.kubeRouter,
+      command: ["sh", "-c", tryFirewallScript, "kube-router"],
       args: [
         "--run-router=false",
         "--run-service-proxy=false",
@@ -45,7 +47,7 @@ export const networkPolicy: Component<"networkPolicy"> = {
         allow("discovery.k8s.io", ["endpointslices"], WATCH),
         allow("networking.k8s.io", ["networkpolicies"], WATCH),
       ]),
-      onEveryNode({ name: "kube-router", namespace, memory: "32Mi", container, pod }),
+      onEveryNode({ name: "kube-router", namespace, memory: "32Mi", container, pod }, down),
     ];
   },
 };

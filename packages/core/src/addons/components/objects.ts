@@ -9,7 +9,7 @@ export interface KubeObject {
     readonly name: string;
     readonly namespace?: string;
     readonly labels?: object;
-    readonly annotations?: object;
+    readonly annotations?: Readonly<Record<string, string>>;
   };
   readonly [field: string]: unknown;
 }
@@ -19,6 +19,11 @@ export interface Context<Name extends AddonName = AddonName> {
   readonly record: ClusterRecord;
   readonly namespace: string;
   readonly images: Readonly<Record<keyof (typeof ADDON_IMAGES)[Name], string>>;
+  /** How many Nodes are not ready. */
+  readonly down: number;
+  /** The StorageClasses that are not the add-on's. */
+  otherClasses(): Promise<KubeObject[]>;
+  warn(message: string): void;
   addressOf(node: string): string;
   /** The load balancer's addresses. */
   pool(): Promise<readonly string[]>;
@@ -124,9 +129,10 @@ function workload(kind: string, { name, namespace, memory, container, pod }: Wor
   );
 }
 
-export function onEveryNode(what: Workload): KubeObject {
+/** The pod of a node that is down would otherwise be the one that an update waits for. */
+export function onEveryNode(what: Workload, down: number): KubeObject {
   const own = { priorityClassName: "system-node-critical", tolerations: [{ operator: "Exists" }] };
-  return workload("DaemonSet", what, own, { updateStrategy: { rollingUpdate: { maxUnavailable: "25%" } } });
+  return workload("DaemonSet", what, own, { updateStrategy: { rollingUpdate: { maxUnavailable: 1 + down } } });
 }
 
 /** It runs wherever CoreDNS may, and leaves a lost node after 15 s instead of the usual five minutes. */

@@ -49,7 +49,7 @@ export async function* apiClients(kube: KubeClient, signal: AbortSignal): AsyncG
         yield `${APPS}/namespaces/${metadata.namespace}/${kind}/${metadata.name}`;
 }
 
-/** Checks a Deployment or DaemonSet, if it exists. Up to `mayBeUnready` of its pods need not be ready. */
+/** Checks a Deployment or DaemonSet, if it exists. Up to `mayBeUnready` of its pods need be neither new nor ready. */
 export async function assertRolledOut(
   kube: KubeClient,
   path: string,
@@ -63,6 +63,6 @@ export async function assertRolledOut(
   const updated = status.updatedReplicas ?? status.updatedNumberScheduled ?? 0;
   const ready = status.availableReplicas ?? status.numberAvailable ?? 0;
   const settled = status.observedGeneration === metadata.generation && (status.replicas ?? wanted) === wanted;
-  if (!settled || updated < wanted || ready < wanted - mayBeUnready)
+  if (!settled || Math.min(updated, ready) < wanted - mayBeUnready)
     throw new Error(`${metadata.name} has ${updated} new and ${ready} ready pods of ${wanted}`);
 }

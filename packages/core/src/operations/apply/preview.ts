@@ -12,7 +12,7 @@ import type { ClusterRecord, Leg } from "../../cluster/record.ts";
 import { namesOf } from "../../cluster/record-access.ts";
 import { hasOtherRollout, rolloutTo, unfinishedRollout } from "../../cluster/rollout.ts";
 import { protectionsLost } from "../../cluster/security.ts";
-import { nodesLost, nodesToDestroy, podsLost, volumesLost, volumesUninstalled } from "../../engine/losses.ts";
+import { nodesLost, nodesToDestroy, nodesToWipe, podsLost, volumesLost, volumesUninstalled } from "../../engine/losses.ts";
 import type { Preview } from "../../engine/operation-type.ts";
 import { assertPlanKeepsEdits } from "../../kubeadm/hand-edits.ts";
 import { assertBundleFits } from "../../node/preflight.ts";
@@ -65,7 +65,7 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
 /** True if nodes or releases go, or nodes are drained or first verified. Only the cluster can say what is lost. */
 export function mayLoseData(record: ClusterRecord, draft: ClusterRecord): boolean {
   const { from, certifiesKubelets } = rolloutTo(record, draft.spec) ?? {};
-  return [...nodesToDestroy(draft), ...droppedReleases(draft)].length > 0 || from !== undefined || !!certifiesKubelets;
+  return [...nodesBeingRemoved(draft), ...droppedReleases(draft)].length > 0 || from !== undefined || !!certifiesKubelets;
 }
 
 function logsLost({ roll: rollout }: ClusterRecord, observed: Observation): string | undefined {
@@ -101,9 +101,10 @@ export async function previewChange(
     if (!record.authorities) await readUserCAs(draft.spec);
     await assertPlanKeepsEdits(drafted, steps, call);
     const dropped = uninstalledBy(kind, draft);
-    const onNodes = await volumesLost(drafted, observed, leave, call);
+    const emptied = [...leave, ...nodesToWipe(drafted)];
+    const onNodes = await volumesLost(drafted, observed, emptied, call);
     const lostVolumes = [...new Set([...onNodes, ...(await volumesUninstalled(drafted, observed, dropped, call))])];
-    if (draft.spec.protect && leave.length + dropped.length > 0 && record.stage === "built") {
+    if (draft.spec.protect && emptied.length + dropped.length > 0 && record.stage === "built") {
       if (!observed.kubeNodes) assertUnprotected(record, ", and its API cannot say which volumes this would lose");
       if (lostVolumes.length > 0) assertUnprotected(record, `, and this would lose ${lostVolumes.join(", ")}`);
     }

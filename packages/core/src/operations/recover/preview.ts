@@ -6,7 +6,7 @@ import { type Observation, unmanagedMembers } from "../../cluster/observation.ts
 import type { ClusterRecord, Recovery } from "../../cluster/record.ts";
 import { nodesIn } from "../../cluster/record-access.ts";
 import { needsRollout, unfinishedRollout } from "../../cluster/rollout.ts";
-import { nodesLost, nodesToDestroy } from "../../engine/losses.ts";
+import { nodesLost, nodesToDestroy, volumesLost } from "../../engine/losses.ts";
 import type { Preview } from "../../engine/operation-type.ts";
 import { editsLost } from "../../kubeadm/hand-edits.ts";
 import { observeAfterElection } from "../../observe/planning.ts";
@@ -143,6 +143,7 @@ export async function previewRecovery(
     steps: planRecovery(withRecovery(record, observed, recovery), observed),
     partial: true,
     removes: [...new Set([...abandoned, ...nodesBeingRemoved(record)])],
+    lostVolumes: await volumesLost(session, observed, [...abandoned, ...removed], call),
     intent: { rebuild: recovery },
     content: record.stage === "proposed" ? content : undefined,
   };

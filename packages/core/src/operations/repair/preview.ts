@@ -4,8 +4,7 @@ import { nodeNamed, nodesBeingRemoved, withRemovalCommitted } from "../../cluste
 import { type Observation, unmanagedMembers } from "../../cluster/observation.ts";
 import { describeMember, hexId } from "../../cluster/quorum.ts";
 import type { ClusterRecord } from "../../cluster/record.ts";
-import { nodesIn } from "../../cluster/record-access.ts";
-import { nodesLost, nodesToDestroy, podsLost, volumesLost } from "../../engine/losses.ts";
+import { nodesLost, nodesToDestroy, nodesToWipe, podsLost, volumesLost } from "../../engine/losses.ts";
 import type { ClusterView, Preview } from "../../engine/operation-type.ts";
 import { observeAfterElection } from "../../observe/planning.ts";
 import { plan } from "../../plan/plan.ts";
@@ -61,9 +60,7 @@ function findingsOn(session: Session, observed: Observation, repair: Repair): st
     ...repair.unhealthy.map(
       ({ node, why, kind }) => `${node.name} is replaced${kind === "lost" ? "" : " unless it comes back"}: ${why}.`,
     ),
-    ...nodesIn(session.record)
-      .filter(({ name, leaving }) => leaving?.parked && session.isRunning(name))
-      .map(({ name }) => `${name} was given up and answers again, so it is wiped and joins.`),
+    ...nodesToWipe(session).map((name) => `${name} was given up and answers again, so it is wiped and joins.`),
     ...repair.alarms.map((alarm) => `etcd has the alarm ${alarm}.`),
     ...unmanagedMembers(observed)
       .filter((member) => !repair.staleMembers.includes(member))
@@ -102,6 +99,8 @@ export async function previewRepair({ session, call }: ClusterView, request: Req
       ? undefined
       : plan(withRemovalCommitted(record, broken), observed, (await session.sources(call)).digests);
   const leave = [...broken, ...halfRemoved];
+  const returned = await volumesLost(session, observed, nodesToWipe(session), call);
+  if (returned.length > 0) assertUnprotected(record, `, and this would lose ${returned.join(", ")}`);
   return {
     findings: findingsOn(session, observed, repair),
     losses: [
@@ -113,7 +112,7 @@ export async function previewRepair({ session, call }: ClusterView, request: Req
     steps: rest ? [...rest.steps, ...rest.later] : first,
     partial: rest?.partial ?? true,
     removes: [...new Set([...broken, ...nodesBeingRemoved(record)])],
-    lostVolumes: await volumesLost(session, observed, leave, call),
+    lostVolumes: [...(await volumesLost(session, observed, leave, call)), ...returned],
     intent: { broken, replace, members },
   };
 }
