@@ -4,6 +4,7 @@ import { ifNotFound, type KubeClient } from "../clients/kube/client.ts";
 import { applyManifests } from "../clients/kube/manifests.ts";
 import { listNodes } from "../clients/kube/nodes.ts";
 import { ADDON_LABEL, addonDigest, CHANGING, OUTLINES, STORAGE_CLASSES, storageClassOf } from "../cluster/addons.ts";
+import { nodeAddresses } from "../cluster/addresses.ts";
 import type { Manifest } from "../cluster/content.ts";
 import { notReady } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -65,7 +66,7 @@ export async function installAddon(session: Session, name: AddonName, call: Step
     otherClasses: async () =>
       (await kube.get<{ items: KubeObject[] }>(`${STORAGE_CLASSES}?labelSelector=!${ADDON_LABEL}`, signal)).items,
     warn: call.warn,
-    addressOf: (node) => session.machine(node).address,
+    addressOf: (node) => nodeAddresses(session.record.spec, session.machine(node))[0] ?? "",
     pool: () => poolOf(session, server, call),
     async secret(secret, make) {
       const path = `/api/v1/namespaces/${namespace}/secrets/${secret}`;

@@ -1,5 +1,6 @@
 // The addresses that LoadBalancer Services get.
 import { addressIn, type Call, failure, familiesOf, familyOf, poolIn, sizeOf, spansMeet } from "@quorate/sdk/internal";
+import { nodeAddresses } from "../cluster/addresses.ts";
 import type { Session } from "../session/session.ts";
 import { exec, script } from "../session/shell.ts";
 import subnetsScript from "./subnets.sh";
@@ -27,8 +28,8 @@ export async function poolOf(session: Session, node: string, call: Call): Promis
 
 /** Two machines that answer for one address would take each other's traffic. */
 export async function assertOutsidePool(session: Session, node: string, call: Call): Promise<void> {
-  const { address } = session.machine(node);
-  const span = (await poolOf(session, node, call)).find((each) => spansMeet(each, address));
+  const addresses = nodeAddresses(session.record.spec, session.machine(node));
+  const span = (await poolOf(session, node, call)).find((each) => addresses.some((own) => spansMeet(each, own)));
   const hint = "Give `addons.loadBalancer` other `addresses`, and apply the file again.";
-  if (span) throw failure("addon-conflict", `${node}'s address ${address} is among the load balancer's, ${span}`, hint);
+  if (span) throw failure("addon-conflict", `${node} has one of the load balancer's addresses, ${span}`, hint);
 }

@@ -1,7 +1,9 @@
 // The rules for the load balancer's addresses that depend on other keys.
+
+import { familyOf } from "../cidr.ts";
 import type { DriverSchemas } from "../driver.ts";
 import { spansMeet } from "./addons.ts";
-import { rangesIn, rangesOf } from "./network.ts";
+import { familiesOf, rangesIn, rangesOf } from "./network.ts";
 import { nodesOf } from "./nodes.ts";
 import type { Issue } from "./rules.ts";
 import type { Spec } from "./schema.ts";
@@ -21,6 +23,13 @@ export function* unpickablePool({ addons }: Spec, { supplies }: DriverSchemas): 
 export function* takenPool(spec: Spec): Generator<Issue> {
   const { podCIDR, serviceCIDR } = rangesOf(spec);
   const pool = poolIn(spec);
+  const [primary] = familiesOf(spec);
+  if (pool.length > 0 && !pool.some((span) => familyOf(span) === primary))
+    yield {
+      path: ["addons", "loadBalancer", "addresses"],
+      message: `has no ${primary} range, which a Service gets unless it asks for another family`,
+      hint: "Add one.",
+    };
   const others = [
     ...rangesIn(podCIDR).map((range) => [range, "the pod range"]),
     ...rangesIn(serviceCIDR).map((range) => [range, "the Service range"]),

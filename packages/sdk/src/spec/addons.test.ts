@@ -23,6 +23,7 @@ test.each([
   [["10.243.255.0-10.244.0.0"], "overlaps the pod range"],
   [["10.100.0.1"], "overlaps the Service range"],
   [["10.0.0.0/28", "10.0.0.15"], "overlaps the earlier range"],
+  [["fd01::/120"], "has no ipv4 range"],
   [[], "at least one"],
 ])("%j is refused: %s", (addresses, why) =>
   expect(faultsOf(pool(...addresses))).toEqual([expect.stringContaining(why)]),

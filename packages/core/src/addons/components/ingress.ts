@@ -12,10 +12,11 @@ const PROVIDER = "--providers.kubernetesingress";
 export const ingress: Component<"ingress"> = {
   level: "privileged",
   objects({ record, namespace, images, addressOf, down }) {
-    const { addons, api } = record.spec;
+    const { addons, api, network } = record.spec;
+    const vip = network.ipFamily === "ipv6" ? undefined : api?.vip;
     const shown = addons?.loadBalancer
       ? `publishedservice=${namespace}/${NAME}`
-      : `ip=${api?.vip ?? addressOf(ingressServer(record))}`;
+      : `ip=${vip ?? addressOf(ingressServer(record))}`;
     const container = {
       image: images.traefik,
       args: [
