@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { BUNDLE, HOSTS, listOf, NET, on, operatorOf, stateOf } from "../support/hosts.ts";
+import { BUNDLE, HOSTS, listOf, NET, on, operatorOf, stateOf, VIP } from "../support/hosts.ts";
 import { describeWith } from "../support/needs.ts";
 import { testShop } from "../support/shop.ts";
 import { exampleFile } from "../support/web.ts";
@@ -16,6 +16,8 @@ describeWith(HOSTS, "three servers on hosts, with every add-on and a chart, over
     const spec = {
       kubernetes: { bundle: BUNDLE },
       servers: listOf(...ALL),
+      // Without it, kubectl would reach the API through the daemon.
+      api: { vip: VIP },
       network: { tunnel: "always" },
       addons: { loadBalancer: { addresses: [`${NET}.200-${NET}.219`] }, ingress: true, metrics: true },
       charts: [{ name: "shop", chart: exampleFile("charts/shop"), namespace: "shop" }],
