@@ -46,7 +46,7 @@ describeWith(["nats-server", "helm", "docker-registry"], "a plan with charts", (
     const last = JSON.parse(planned.stdout).steps.slice(-charts.length);
     expect(last.map(({ title }) => title)).toEqual(charts.map(({ name }) => `install the chart ${name}`));
     expect(planned.stdout).not.toContain(SECRET);
-    expect(readdirSync(join(user.home, "helm"))).toEqual([]);
+    expect(readdirSync(join(user.home, "helm-workspaces"))).toEqual([]);
   });
 
   test("uses the login of a repository that the user has added to Helm", async () => {

@@ -167,7 +167,7 @@ describeWith(
       expect((await user.json("wait", NAME)).operation).toMatchObject({ id: operation.id, state: "succeeded" });
       expect((await releases()).gated).toBe("deployed 1");
       await user.get("configmap", "installed", "-n", "gated");
-      expect(readdirSync(join(user.home, "helm"))).toEqual([]);
+      expect(readdirSync(join(user.home, "helm-workspaces"))).toEqual([]);
       await user.quorate("repair", NAME, "--yes");
       renameSync(join(user.folder, "away"), join(user.folder, "charts"));
     });

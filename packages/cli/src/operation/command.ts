@@ -71,14 +71,18 @@ export abstract class OperationCommand extends QuorateCommand {
         { operation },
       );
     const cluster = await this.summaryOf(operation.cluster);
+    const maySwitch = !how["no-switch-context"] && !how.draft?.file?.keepsContext;
     if (operation.drill) this.printText(describeDrill(operation.drill));
     if (operation.state !== "succeeded") {
+      // The user needs kubectl to see why a chart has failed.
+      if (operation.error?.code === "chart-failed" && cluster?.id === operation.clusterId)
+        await this.mergeOnce(operation, maySwitch).catch(() => undefined);
       this.fail(failureOf(operation, cluster?.id === operation.clusterId), { operation });
       if (this.cancelled) process.exitCode = EXIT.interrupted;
       return;
     }
     if (cluster?.id !== operation.clusterId) return this.print({ operation }, `${operation.cluster} is deleted.`);
-    const kubeconfig = await this.mergeOnce(operation, !how["no-switch-context"] && !how.draft?.file?.keepsContext);
+    const kubeconfig = await this.mergeOnce(operation, maySwitch);
     this.print({ operation, cluster, kubeconfig }, describeSuccess(operation, cluster, kubeconfig));
   }
 

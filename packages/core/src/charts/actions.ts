@@ -24,9 +24,8 @@ const latestOf = async (session: Session, release: string, { signal }: Call): Pr
  * Whether to have Helm forget a revision that Quorate made. One that is pending has lost its Helm, and would block any
  * other. A first one that has failed is installed again, since an upgrade would skip the hooks of an install.
  */
-const isAbandoned = ({ status, revision, digest }: Release, wanted: string): boolean =>
-  digest !== undefined &&
-  (status.startsWith("pending-") || (status === "failed" && revision === 1 && digest === wanted));
+const isAbandoned = ({ status, revision, digest }: Release): boolean =>
+  digest !== undefined && (status.startsWith("pending-") || (status === "failed" && revision === 1));
 
 const uninstall = (session: Session, workspace: Workspace, release: string, call: Call): Promise<void> =>
   runOnCluster(session, workspace, { verb: "uninstall", release, flags: ["--wait", "--ignore-not-found"] }, call);
@@ -39,7 +38,7 @@ async function install(session: Session, workspace: Workspace, chart: ChartSpec,
   if (latest?.status === "deployed" && latest.digest === digest) return;
   await session.commit(releaseChanged(release, UNFINISHED));
   if (latest?.status === "uninstalling") await uninstall(session, workspace, release, call);
-  else if (latest && isAbandoned(latest, digest))
+  else if (latest && isAbandoned(latest))
     await deleteRevision(await session.anyKube(signal), release, latest.revision, signal);
   latest &&= await latestOf(session, release, call);
 

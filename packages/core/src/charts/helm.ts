@@ -76,7 +76,7 @@ export class Helm {
     private readonly home: string,
     private readonly log: Logger,
   ) {
-    this.scratch = join(home, "helm");
+    this.scratch = join(home, "helm-workspaces");
     // A daemon that was killed has left its workspaces.
     rmSync(this.scratch, { recursive: true, force: true });
   }

@@ -1,6 +1,9 @@
 // Downloads a chart from a URL, a repository or an OCI registry.
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type ChartSpec, isLoopback, parseJson, z } from "@quorate/sdk/internal";
+import { fetchFile } from "../session/downloads.ts";
+import { LARGEST_BYTES } from "../session/sources.ts";
 import { HelmError, type Workspace } from "./helm.ts";
 
 const repositories = z.array(z.object({ name: z.string(), url: z.string() }));
@@ -22,6 +25,9 @@ function locate({ chart, repo }: ChartSpec, added: string | undefined): string[]
 }
 
 export async function pull(workspace: Workspace, chart: ChartSpec, to: string, signal: AbortSignal): Promise<void> {
+  // A URL's query may hold a token, which must be in no argument.
+  if (!chart.repo && /^https?:.*\?/.test(chart.chart))
+    return writeFile(join(to, "chart.tgz"), await fetchFile(chart.chart, LARGEST_BYTES, signal));
   const added = chart.repo && (await addedAs(workspace, chart.repo, signal));
   if (added) await workspace.run(["repo", "update", "--", added], signal);
   // Given a URL, Helm would want the index of every repository that the user has added.

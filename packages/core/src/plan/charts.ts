@@ -1,7 +1,7 @@
 // The steps that bring the Helm releases in line with `charts`.
 import { refusal } from "@quorate/sdk/internal";
 import { bringsPodNetwork, droppedReleases, releaseOf } from "../cluster/charts.ts";
-import { type Gate, lastOf } from "./graph.ts";
+import { type Gate, lastOf, type Step, stepsOf } from "./graph.ts";
 import type { Planning } from "./planning.ts";
 
 export const foreignRelease = (release: string): Error =>
@@ -11,8 +11,10 @@ export const foreignRelease = (release: string): Error =>
     "Leave it out of `charts`, give the chart another name or namespace, or remove that release with `helm uninstall`.",
   );
 
+type ChartPlanning = Pick<Planning, "graph" | "record" | "observed" | "digests">;
+
 /** One after another, in the order of the file. */
-function install({ graph, record, observed, digests }: Planning, podNetwork: boolean, after: Gate): Gate {
+function install({ graph, record, observed, digests }: ChartPlanning, podNetwork: boolean, after: Gate): Gate {
   let previous = after;
   for (const chart of record.spec.charts ?? []) {
     const release = releaseOf(chart);
@@ -42,5 +44,8 @@ export function planEarlyCharts(planning: Planning, after: Gate): Gate {
   return install(planning, true, previous);
 }
 
-/** The other charts follow every step so far. They may need any add-on, and one that fails leaves a whole cluster. */
-export const planCharts = (planning: Planning): Gate => install(planning, false, lastOf(planning.graph.steps));
+/** The other charts follow every other step, removals too. They may need any add-on, and one that fails leaves a whole cluster. */
+export const thenCharts = (steps: readonly Step[], state: Omit<ChartPlanning, "graph">): Step[] => [
+  ...steps,
+  ...stepsOf((graph) => install({ ...state, graph }, false, lastOf(steps))),
+];

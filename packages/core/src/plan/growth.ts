@@ -5,7 +5,6 @@ import { type Mark, marksOf, type Observation } from "../cluster/observation.ts"
 import type { ClusterRecord } from "../cluster/record.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { supplyImages } from "./addons.ts";
-import { planCharts } from "./charts.ts";
 import { type Gate, Graph, type Step } from "./graph.ts";
 import type { Digests, Planning, PreparedNode, StartedNode } from "./planning.ts";
 import { prepareMachines } from "./provision.ts";
@@ -152,6 +151,5 @@ export function planGrowth(
     reachable,
     [...supplied.values()].flat(),
   );
-  planCharts(planning);
   return graph.steps;
 }

@@ -6,6 +6,7 @@ import { isServing, marksOf, memberOfNode, type Observation } from "../cluster/o
 import { margin } from "../cluster/quorum.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type ClusterNode, namesOf, nodesIn, serversIn } from "../cluster/record-access.ts";
+import { thenCharts } from "./charts.ts";
 import { isStopped } from "./diagnosis.ts";
 import { Graph, lastOf, type Step, stepId, upTo } from "./graph.ts";
 import { planGrowth } from "./growth.ts";
@@ -70,7 +71,8 @@ function growThenShrink(record: ClusterRecord, observed: Observation, digests: D
     ...planGrowth({ ...record, seed }, observed, digests, present),
     ...planLabels(record, observed, unreachable),
   ];
-  return [...growth, ...planRemoval(record, observed, removals, lastOf(growth), true)];
+  const steps = [...growth, ...planRemoval(record, observed, removals, lastOf(growth), true)];
+  return thenCharts(steps, { record, observed, digests });
 }
 
 const isHalfStarted = ({ name, voted }: ClusterNode, { nodes }: Observation): boolean =>

@@ -23,14 +23,15 @@ async function fetchUpTo(url: string, largestBytes: number, signal: AbortSignal)
   return Buffer.concat(chunks);
 }
 
+export const fetchFile = (url: string, largestBytes: number, signal?: AbortSignal): Promise<Buffer> =>
+  within(WITHIN_MS, signal, (limited) => fetchUpTo(url, largestBytes, limited)).catch((error: unknown) => {
+    signal?.throwIfAborted();
+    const cause = messageOf(error).replace(`Cannot fetch ${url}: `, "");
+    throw refusal("download-failed", `Cannot fetch ${shown(url)}: ${cause}`, NETWORK_HINT);
+  });
+
 export async function download(url: string, sum: string, largestBytes: number, signal?: AbortSignal): Promise<Buffer> {
-  const content = await within(WITHIN_MS, signal, (limited) => fetchUpTo(url, largestBytes, limited)).catch(
-    (error: unknown) => {
-      signal?.throwIfAborted();
-      const cause = messageOf(error).replace(`Cannot fetch ${url}: `, "");
-      throw refusal("download-failed", `Cannot fetch ${shown(url)}: ${cause}`, NETWORK_HINT);
-    },
-  );
+  const content = await fetchFile(url, largestBytes, signal);
   const found = sha256(content);
   if (found === sum) return content;
   throw refusal(

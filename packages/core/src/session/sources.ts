@@ -25,7 +25,7 @@ import { toYaml } from "../yaml.ts";
 import { download } from "./downloads.ts";
 import { hasLoginHeaders, type ReadRegistry } from "./registry-files.ts";
 
-const LARGEST_BYTES = 16 * 2 ** 20;
+export const LARGEST_BYTES = 16 * 2 ** 20;
 
 export interface Sources extends Content {
   readonly digests: Digests;

@@ -71,16 +71,21 @@ export function parseManifests(path: string, source: string): Manifest[] {
   );
 }
 
-async function apply(kube: KubeClient, manifest: Manifest, signal: AbortSignal): Promise<void> {
-  const { apiVersion, kind, name, namespace, text } = manifest;
+/** The object's path in the API. */
+export async function pathOf(kube: KubeClient, object: Omit<Manifest, "text">, signal: AbortSignal): Promise<string> {
+  const { apiVersion, kind, name, namespace } = object;
   const group = apiVersion === "v1" ? "/api/v1" : `/apis/${apiVersion}`;
   type Resource = { name: string; kind: string; namespaced: boolean };
   const { resources } = await kube.get<{ resources: Resource[] }>(group, signal);
   const resource = resources.find((candidate) => candidate.kind === kind && !candidate.name.includes("/"));
   if (!resource) throw new Error(`the cluster has no kind ${kind} in ${apiVersion}`);
   const scope = resource.namespaced ? `/namespaces/${encodeURIComponent(namespace || "default")}` : "";
-  const path = `${group}${scope}/${resource.name}/${encodeURIComponent(name)}?fieldManager=quorate&force=true`;
-  await kube.send({ method: "PATCH", path, body: text, contentType: "application/apply-patch+yaml" }, signal);
+  return `${group}${scope}/${resource.name}/${encodeURIComponent(name)}`;
+}
+
+async function apply(kube: KubeClient, manifest: Manifest, signal: AbortSignal): Promise<void> {
+  const path = `${await pathOf(kube, manifest, signal)}?fieldManager=quorate&force=true`;
+  await kube.send({ method: "PATCH", path, body: manifest.text, contentType: "application/apply-patch+yaml" }, signal);
 }
 
 const isInvalid = (error: unknown): error is KubeError =>

@@ -1,6 +1,7 @@
 // Helm keeps each revision of a release in a Secret. Only their labels are read here.
 import type { Release } from "../../cluster/charts.ts";
 import { ifNotFound, type KubeClient, listAll } from "./client.ts";
+import { pathOf } from "./manifests.ts";
 import { onlyMetadata } from "./secrets.ts";
 
 const OWNER = "quorate/cluster";
@@ -41,20 +42,47 @@ export async function deleteRevision(
   await kube.send({ method: "DELETE", path }, signal).catch(ifNotFound);
 }
 
-interface Claim {
-  readonly metadata: { readonly name: string; readonly annotations?: Readonly<Record<string, string>> };
-  readonly spec: { readonly volumeName?: string };
+interface Owned {
+  readonly metadata: {
+    readonly name: string;
+    readonly namespace?: string;
+    readonly annotations?: Readonly<Record<string, string>>;
+    readonly ownerReferences?: readonly { readonly apiVersion: string; readonly kind: string; readonly name: string }[];
+  };
 }
 
-/** The PersistentVolumes whose claims Helm deletes with the release. Those of a StatefulSet are not the release's. */
+/** Whether Helm deletes the object with the release, or Kubernetes does with its owner or its namespace. */
+async function goesWith(
+  kube: KubeClient,
+  release: string,
+  { metadata }: Owned,
+  signal: AbortSignal,
+  seen = new Set<string>(),
+): Promise<boolean> {
+  const { annotations = {}, namespace, ownerReferences = [] } = metadata;
+  const own = `${annotations["meta.helm.sh/release-namespace"]}/${annotations["meta.helm.sh/release-name"]}`;
+  if (own === release && annotations["helm.sh/resource-policy"] !== "keep") return true;
+  const home = namespace ? [{ apiVersion: "v1", kind: "Namespace", name: namespace }] : [];
+  for (const holder of [...ownerReferences, ...home]) {
+    const path = await pathOf(kube, { ...holder, namespace }, signal).catch(ifNotFound);
+    if (!path || seen.has(path)) continue;
+    const found = await kube.get<Owned>(path, signal).catch(ifNotFound);
+    if (found && (await goesWith(kube, release, found, signal, seen.add(path)))) return true;
+  }
+  return false;
+}
+
+/** The PersistentVolumes whose claims are deleted with the release. A StatefulSet's usually stay. */
 export async function volumesOfRelease(kube: KubeClient, release: string, signal: AbortSignal): Promise<string[]> {
-  const [namespace, name] = release.split("/");
-  const path = `/api/v1/namespaces/${namespace}/persistentvolumeclaims`;
   const volumes: string[] = [];
-  for await (const { metadata, spec } of listAll<Claim>(kube, path, signal)) {
-    const { "meta.helm.sh/release-name": owner, "helm.sh/resource-policy": policy } = metadata.annotations ?? {};
-    if (spec.volumeName && owner === name && policy !== "keep")
-      volumes.push(`${spec.volumeName} (${namespace}/${metadata.name})`);
+  for await (const claim of listAll<Owned & { spec: { volumeName?: string } }>(
+    kube,
+    "/api/v1/persistentvolumeclaims",
+    signal,
+  )) {
+    const { metadata, spec } = claim;
+    if (spec.volumeName && (await goesWith(kube, release, claim, signal)))
+      volumes.push(`${spec.volumeName} (${metadata.namespace}/${metadata.name})`);
   }
   return volumes;
 }

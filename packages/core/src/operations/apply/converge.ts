@@ -1,7 +1,7 @@
 // The main loop: observe, plan, store the intent, run, and repeat until the plan is empty.
 import type { Call } from "@quorate/sdk/internal";
 import { failure, MOST_SERVERS, messageOf, problemOf, untestedNote, within } from "@quorate/sdk/internal";
-import { seenNow } from "../../cluster/health.ts";
+import { observedPhase, seenNow } from "../../cluster/health.ts";
 import { assertKeyMayChange } from "../../cluster/key-guards.ts";
 import { draftOf, nodesBeingRemoved, withoutNodes, withSpec } from "../../cluster/membership.ts";
 import { marksOf, type Observation, unmanagedNodes } from "../../cluster/observation.ts";
@@ -14,7 +14,7 @@ import { removalsWithdrawn } from "../../cluster/transitions/nodes.ts";
 import { converged } from "../../cluster/transitions/operation.ts";
 import { withdrawable } from "../../cluster/withdrawal.ts";
 import type { Job } from "../../engine/job.ts";
-import { settleAddons } from "../../engine/readiness.ts";
+import { isSettled, settleAddons } from "../../engine/readiness.ts";
 import type { Step } from "../../plan/graph.ts";
 import { describeStep, stepsOf } from "../../plan/graph.ts";
 import { outageOfRollout } from "../../plan/outage.ts";
@@ -179,11 +179,21 @@ async function withdrawRemovals(job: Job): Promise<void> {
   }
 }
 
+/** A new cluster whose chart has failed is whole otherwise, and so is watched, renewed and usable as any other. */
+async function keepWithoutCharts(job: Job): Promise<void> {
+  const observed = await job.observe();
+  const whole =
+    observedPhase(job.record, observed) === "Ready" && nodesIn(job.record).every((node) => isSettled(node, observed));
+  if (whole) await job.commit(converged(seenNow(job.record, observed)));
+}
+
 export async function converge(job: Job, options: ConvergeOptions = {}): Promise<void> {
   try {
     await reconcile(job, options);
   } catch (error) {
     if (job.signal.aborted && problemOf(job.signal.reason).code === "cancelled") await withdrawRemovals(job);
+    if (problemOf(error).code === "chart-failed" && job.record.stage === "building")
+      await keepWithoutCharts(job).catch(() => undefined);
     throw error;
   }
 }

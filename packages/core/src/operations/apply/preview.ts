@@ -12,7 +12,14 @@ import type { ClusterRecord, Leg } from "../../cluster/record.ts";
 import { namesOf } from "../../cluster/record-access.ts";
 import { hasOtherRollout, rolloutTo, unfinishedRollout } from "../../cluster/rollout.ts";
 import { protectionsLost } from "../../cluster/security.ts";
-import { nodesLost, nodesToDestroy, nodesToWipe, podsLost, volumesLost, volumesUninstalled } from "../../engine/losses.ts";
+import {
+  nodesLost,
+  nodesToDestroy,
+  nodesToWipe,
+  podsLost,
+  volumesLost,
+  volumesUninstalled,
+} from "../../engine/losses.ts";
 import type { Preview } from "../../engine/operation-type.ts";
 import { assertPlanKeepsEdits } from "../../kubeadm/hand-edits.ts";
 import { assertBundleFits } from "../../node/preflight.ts";
@@ -65,7 +72,9 @@ export function previewFromRecords(kind: Change, record: ClusterRecord, draft: C
 /** True if nodes or releases go, or nodes are drained or first verified. Only the cluster can say what is lost. */
 export function mayLoseData(record: ClusterRecord, draft: ClusterRecord): boolean {
   const { from, certifiesKubelets } = rolloutTo(record, draft.spec) ?? {};
-  return [...nodesBeingRemoved(draft), ...droppedReleases(draft)].length > 0 || from !== undefined || !!certifiesKubelets;
+  return (
+    [...nodesBeingRemoved(draft), ...droppedReleases(draft)].length > 0 || from !== undefined || !!certifiesKubelets
+  );
 }
 
 function logsLost({ roll: rollout }: ClusterRecord, observed: Observation): string | undefined {
