@@ -10,11 +10,16 @@ type Entry = readonly [address: string, name: string];
 
 const EVERY_MACHINE_HAS = /^(localhost\d?($|\.)|ip6-)/;
 
+/** Podman copies such entries from its host. In a pod they would mean the pod itself. */
+const isOwnMachine = (address: string): boolean => /^(127\.|0\.0\.0\.0$|::1?$)/.test(address);
+
 /** A `bare` machine's file is its owner's, so it gives only the name of the driver's machine. */
 export function hostEntriesIn(hosts: string, node: string, bare: boolean): Entry[] {
   const lines = hosts.split("\n").map((line) => line.replace(/#.*/, "").trim().toLowerCase().split(/\s+/));
   const isShared = (address: string, name: string): boolean =>
-    name === HOST_NAME ? isIPv4(address) : !bare && isIP(address) > 0 && /^[\w.-]+$/.test(name);
+    name === HOST_NAME
+      ? isIPv4(address)
+      : !bare && isIP(address) > 0 && !isOwnMachine(address) && /^[\w.-]+$/.test(name);
   return lines
     .filter((line) => !line.includes(node) || line.includes(HOST_NAME))
     .flatMap(([address = "", ...names]) => names.map((name): Entry => [address, name]))
