@@ -62,17 +62,17 @@ describeWith(["nats-server", "helm", "docker-registry"], "a plan with charts", (
     const { url } = await serveRepository(user);
     const needy = { apiVersion: "v2", name: "needy", version: "1.0.0", dependencies: [{ name: "db", version: "1" }] };
     const valuesFiles = [user.write("bad.yaml", `a: 1\npassword: ${SECRET}: x\n`)];
-    for (const [chart, cause] of [
+    for (const [chart, cause, code = "bad-chart"] of [
       [{ chart: "./packed" }, /must be a folder that has a Chart.yaml/],
       [{ chart: user.write("text.tgz", "no archive") }, /text.tgz.*does not appear to be a/],
       [{ chart: writeChart(user, "needy", { "Chart.yaml": needy }) }, /helm dependency build/],
       [{ chart: "echo", repo: url, version: "3.0.0" }, /3\.0\.0.* not found/],
-      [{ chart: `${url}/gone.tgz?signature=${SECRET}` }, /404/],
+      [{ chart: `${url}/gone.tgz?signature=${SECRET}` }, /404/, "download-failed"],
       [{ chart: archives[0], valuesFiles }, /bad.yaml.*line 2/],
     ]) {
       const { status, stdout } = await dryRun(user, [{ name: "web", ...chart }]);
       expect([status, stdout]).toEqual([2, expect.stringMatching(cause)]);
-      expect(stdout).toContain("bad-chart");
+      expect(stdout).toContain(code);
       expect(stdout).not.toContain(SECRET);
     }
   });

@@ -23,7 +23,7 @@ describe("without a daemon", () => {
     ["sna", ["snapshot"]],
     ["daemon user ", ["add", "list", "remove"]],
     ["create demo --se", ["--servers"]],
-    ["create --k3", []],
+    ["create --k3", ["--k3s-arg"]],
     ["completion ", ["bash", "zsh", "fish"]],
     ["create -f ", []],
     ["exec demo server-1 -- --", []],

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
 import { settingsFromEnvironment } from "../../packages/driver-docker/src/environment.ts";
-import { awaitEvent, engineContents, etcdVoters, serversOf } from "../support/cluster.ts";
+import { awaitEvent, engineContents, etcdVoters, NO_ADDONS, serversOf } from "../support/cluster.ts";
 import { awaitReady, built, serve } from "../support/drivers.ts";
 import { inCheckout } from "../support/example.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
@@ -60,7 +60,12 @@ describeWith(CLUSTERS, "a remote driver", () => {
     await awaitReady(user, "far");
 
     const driver = { name: "far", ...(await settingsFromEnvironment(process.env)) };
-    await user.quorate("apply", "-f", user.write("far.yaml", { name: "test-far", servers: 3, driver }), "--detach");
+    await user.quorate(
+      "apply",
+      "-f",
+      user.write("far.yaml", { name: "test-far", servers: 3, driver, ...NO_ADDONS }),
+      "--detach",
+    );
     await awaitEvent(user, "test-far", isLearner);
     await first.kill();
     await awaitEvent(user, "test-far", ({ message }) => message.startsWith("waiting for the far driver"));

@@ -1,5 +1,13 @@
 import { beforeAll, expect, test } from "vitest";
-import { awaitEvent, ETCD_CURL, etcdMembers, etcdVoters, eventually, serversOf } from "../support/cluster.ts";
+import {
+  awaitEvent,
+  ETCD_CURL,
+  etcdMembers,
+  etcdVoters,
+  eventually,
+  NO_ADDONS,
+  serversOf,
+} from "../support/cluster.ts";
 import { loadedOn, loadFile } from "../support/images.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { docker, isAlive } from "../support/run.ts";
@@ -31,6 +39,7 @@ describeWith(CLUSTERS, "one server that grows", () => {
     const spec = {
       name: NAME,
       servers: [{ labels: { zone: "a" }, taints: ["dedicated=db:PreferNoSchedule"] }],
+      ...NO_ADDONS,
       manifests: ["data.yaml"],
       files: [{ source: "motd", path: "/etc/motd of $(quorate)", mode: "0640" }],
       kubeadm: { clusterConfiguration: { apiServer: { extraArgs: [{ name: "audit-log-maxage", value: 7 }] } } },

@@ -58,7 +58,7 @@ describeWith([...CLUSTERS, "the lab"], "a cluster from kind's file", () => {
     expect((await user.try(["exec", NAME, "agent-1", "--", "touch", "/site/new"])).stderr).toContain("Read-only");
   });
 
-  test("gives nodes and pods this machine as host.quorate.internal, and has the image's StorageClass", async () => {
+  test("gives nodes and pods this machine as host.quorate.internal, and has kind's StorageClass", async () => {
     const server = createServer((_request, reply) => reply.end("from the host")).listen(0, "0.0.0.0");
     onTestFinished(() => void server.close());
     await once(server, "listening");

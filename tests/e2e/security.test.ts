@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { cisResultOf } from "../support/cis.ts";
-import { destroy, eventually, killDaemonAt } from "../support/cluster.ts";
+import { destroy, eventually, killDaemonAt, NO_ADDONS } from "../support/cluster.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { startProvider } from "../support/oidc.ts";
 import { docker } from "../support/run.ts";
@@ -20,7 +20,7 @@ describeWith([...CLUSTERS, "the lab"], "one server that was made without the saf
 
   beforeAll(async () => {
     const security = { encryptSecrets: false, audit: false, verifyKubelets: false, harden: false };
-    await user.quorate("create", "-f", user.write("cluster.yaml", { name: NAME, security }));
+    await user.quorate("create", "-f", user.write("cluster.yaml", { name: NAME, security, ...NO_ADDONS }));
     secret = await plantSecret(user, "password");
     // This leaves the record as the release wrote it. slow/release.test.ts has the release itself make the cluster.
     await user.quorate("daemon", "stop");

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { cisResultOf } from "../support/cis.ts";
-import { awaitPhase, etcdVoters, eventually, KUBEADM_UPGRADE } from "../support/cluster.ts";
+import { awaitPhase, etcdVoters, eventually, KUBEADM_UPGRADE, NO_ADDONS } from "../support/cluster.ts";
 import {
   expectPodsToMeet,
   expectToReturnFromRestart,
@@ -14,7 +14,6 @@ import {
   stateOf,
   VIP,
 } from "../support/hosts.ts";
-import { expectToLoadImage } from "../support/images.ts";
 import { describeWith } from "../support/needs.ts";
 import { expectHidden, plantSecret } from "../support/secrets.ts";
 
@@ -29,7 +28,12 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
     { source: "motd", path: "/srv/new folder/motd" },
   ];
   const apply = (servers, agents, ...flags) =>
-    user.try(["apply", "-f", file({ servers: listOf(...servers), agents: listOf(...agents), files, api }), ...flags]);
+    user.try([
+      "apply",
+      "-f",
+      file({ servers: listOf(...servers), agents: listOf(...agents), files, api, ...NO_ADDONS }),
+      ...flags,
+    ]);
   const expectData = async () => expect((await user.get("configmap", "precious")).data).toEqual({ data: "kept" });
   const succeeds = ({ status, stderr }) => expect(status, stderr).toBe(0);
   let bare: string[];
@@ -77,8 +81,6 @@ describeWith(HOSTS, "bare hosts behind a bastion", () => {
     expect(await cisResultOf(user, "host2", "server")).toEqual({ checks: 65, failed: [] });
     expect(await cisResultOf(user, "host4", "agent")).toEqual({ checks: 12, failed: [] });
   });
-
-  test("run an image that was loaded from Docker", () => expectToLoadImage(user, "prod", ALL));
 
   test("show no key in a process list, a journal, the daemon's log or an event", async () => {
     const seen = await Promise.all(ALL.map((host) => on(host, "ps -eww -o args; journalctl")));

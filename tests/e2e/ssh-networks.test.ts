@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type { Server } from "node:net";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { awaitPhase, eventually } from "../support/cluster.ts";
+import { awaitPhase, eventually, NO_ADDONS } from "../support/cluster.ts";
 import {
   BUNDLE,
   expectPodsToMeet,
@@ -77,6 +77,7 @@ describeWith(HOSTS, "three hosts on two subnets, with an etcd, a balancer and a 
       ),
     ]);
     spec = {
+      ...NO_ADDONS,
       api: { endpoint: `${HERE}:16443` },
       etcd: { external: etcd.external },
       proxy: { https: proxy },

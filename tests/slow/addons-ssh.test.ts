@@ -1,5 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { BUNDLE, HOSTS, listOf, NET, on, operatorOf, stateOf, VIP } from "../support/hosts.ts";
+import { expectToLoadImage } from "../support/images.ts";
 import { describeWith } from "../support/needs.ts";
 import { testShop } from "../support/shop.ts";
 import { exampleFile } from "../support/web.ts";
@@ -27,6 +28,8 @@ describeWith(HOSTS, "three servers on hosts, with every add-on and a chart, over
   });
 
   testShop(user, "prod", () => ({ address, http: 80, https: 443 }));
+
+  test("run an image that was loaded from Docker", () => expectToLoadImage(user, "prod", ALL));
 
   test("leave the hosts as they were, without the volume", async () => {
     const volumes = () => Promise.all(ALL.map((host) => on(host, "ls /var/lib/quorate/volumes 2>/dev/null || true")));

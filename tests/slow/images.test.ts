@@ -21,6 +21,10 @@ describeWith(CLUSTERS, "a node that joins after images were loaded", () => {
     latest = await loadFile(user, NAME, APP, "the second");
     await loadFile(user, NAME, APP, "a trial", "--node", SERVER);
     await loadFile(user, NAME, LOCAL, "for one node", "--node", SERVER);
+    // Their containers are made again, with nothing but /var.
+    await user.quorate("stop", NAME);
+    await docker("rm", SERVER, FIRST);
+    await user.quorate("start", NAME);
     await user.quorate("scale", NAME, "--agents", "2");
     expect([await loadedOn(SECOND, APP), await loadedOn(SECOND, LOCAL)]).toEqual([latest, undefined]);
   });

@@ -139,3 +139,6 @@ export async function expectVersion(user, version, count) {
 
 /** From 1.35, kubeadm refuses a machine with cgroup v1 unless that check is skipped. */
 export const KUBEADM_UPGRADE = "kubeadm upgrade node --dry-run --ignore-preflight-errors SystemVerification".split(" ");
+
+/** For a test of CI that is not about them. On two cores, the default ones make each operation a fifth slower. */
+export const NO_ADDONS = { addons: { networkPolicy: false, storage: false } };

@@ -16,7 +16,8 @@ export function testRollouts(servers) {
   const SERVERS = serversOf(NAME, servers);
   const user = userForSuite();
   const driver = { image: "quorate-lab/node:v1.34.3" };
-  const file = (more) => user.write("cluster.yaml", { name: NAME, driver, servers, ...more });
+  const addons = { networkPolicy: servers > 1 };
+  const file = (more) => user.write("cluster.yaml", { name: NAME, driver, servers, addons, ...more });
   const during = (work) => (servers > 1 ? underWrites(user, NAME, work) : work());
   const agreed = servers > 1 ? [] : ["--yes"];
   const faultTolerance = (servers - 1) / 2;
@@ -65,7 +66,7 @@ export function testRollouts(servers) {
     const installs = events.filter(
       ({ type, step }) => type === "step.succeeded" && typeOfStep(step) === "addon.install",
     );
-    expect(installs, "each default add-on, at the create and after the upgrade").toHaveLength(4);
+    expect(installs, "each add-on, at the create and after the upgrade").toHaveLength(addons.networkPolicy ? 4 : 2);
     // One before each minor of Kubernetes, and one before etcd leaves its step.
     const { snapshots } = await user.json("snapshot", "list", NAME);
     expect(snapshots.map(({ reason }) => reason)).toEqual(Array(Number(LATEST.split(".")[1]) - 33).fill("upgrade"));

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
@@ -195,4 +195,11 @@ options: {k3d: {disableHostIPInjection: false}, k3s: {extraServerArgs: [--disabl
   ])("in v1alpha%i, is refused at the line and the key that it has for %j", async (version, content, fault) => {
     expect(await faultsOf(older(version, content))).toEqual([expect.stringMatching(fault)]);
   });
+});
+
+test("a HelmChart in a folder for k3s's manifests is refused before any machine is made", async () => {
+  mkdirSync(`${folder}/charts`);
+  writeFileSync(`${folder}/charts/traefik.yaml`, "apiVersion: helm.cattle.io/v1\nkind: HelmChartConfig\n");
+  const file = `${K3D}metadata: {name: demo}\nvolumes: [{volume: "${folder}/charts:/var/lib/rancher/k3s/server/manifests/mine"}]`;
+  expect(await faultsOf(file)).toEqual([expect.stringMatching(/traefik.yaml holds a HelmChart.*Use `charts`/)]);
 });

@@ -19,6 +19,7 @@ import {
   type Spec,
 } from "@quorate/sdk/internal";
 import { type CompatFlags, withCompatFlags } from "../compat/flags.ts";
+import { k3sCharts } from "../compat/k3s-manifests.ts";
 import type { Overrides as FileOverrides, Translation } from "../compat/translation.ts";
 import { remoteBus } from "../daemon/remote.ts";
 import { describeNote } from "../render/problem.ts";
@@ -154,7 +155,8 @@ export class Draft {
     const choice = given ? { driver: given, names: [] } : await chooseDriver(driverFor(this.value));
     const strict = this.checkWith(choice);
     const spec = strict.issues ? (cluster === "any" ? await this.asPartialSpec() : undefined) : strict.spec;
-    const issues = spec ? (remoteBus() ? [] : [...missingFiles(spec), ...missingCharts(spec)]) : (strict.issues ?? []);
+    const checks = [missingFiles, missingCharts, ...(this.file?.impliesAddons ? [k3sCharts] : [])];
+    const issues = spec ? (remoteBus() ? [] : checks.flatMap((check) => [...check(spec)])) : (strict.issues ?? []);
     for (const note of [...this.notes, ...(spec ? await remoteEngineNotes(spec) : [])]) tell(describeNote(note));
     const findings = [
       ...(this.file?.findings ?? []),

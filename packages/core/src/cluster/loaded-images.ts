@@ -1,4 +1,4 @@
-// The images that `image load` has put on all nodes. Each node's mark `images` says when it got which.
+// The images that `image load` has put on all nodes. Each node has a note that says when it got which.
 
 export interface LoadedImage {
   readonly name: string;
@@ -8,11 +8,11 @@ export interface LoadedImage {
   readonly holders: readonly string[];
 }
 
-/** `marks` has each node's name and its mark. */
-export function latestLoads(marks: Iterable<readonly [node: string, mark: string]>): LoadedImage[] {
+/** `notes` has each node's name and its note. */
+export function latestLoads(notes: Iterable<readonly [node: string, note: string]>): LoadedImage[] {
   const images = new Map<string, LoadedImage>();
-  for (const [node, mark] of marks)
-    for (const [, time, name = ""] of mark.matchAll(/(\d+)=(\S+)/g)) {
+  for (const [node, note] of notes)
+    for (const [, time, name = ""] of note.matchAll(/(\d+)=(\S+)/g)) {
       const [loadedAt, known] = [Number(time), images.get(name)];
       if (known && known.loadedAt > loadedAt) continue;
       images.set(name, { name, loadedAt, holders: [...(known?.loadedAt === loadedAt ? known.holders : []), node] });

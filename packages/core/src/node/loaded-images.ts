@@ -9,7 +9,7 @@ import type { StepCall } from "../session/action.ts";
 import { MACHINES_AT_ONCE, type Session } from "../session/session.ts";
 import { exec, readIfThere, script } from "../session/shell.ts";
 
-const MARK = "/etc/quorate/marks/images";
+const NOTE = "/var/lib/quorate/loaded-images";
 const READ_WITHIN_MS = 20_000;
 /** For all images. It is below the step's own deadline, which would fail the operation. */
 const COPY_WITHIN_MS = 15 * 60_000;
@@ -20,11 +20,11 @@ const loadsBySession = new WeakMap<Session, Promise<LoadedImage[]>>();
 
 async function loadsOn(session: Session, nodes: readonly string[], call: Call): Promise<LoadedImage[]> {
   const running = nodes.filter((node) => session.isRunning(node));
-  const markOf = (node: string): Promise<string> =>
+  const noteOf = (node: string): Promise<string> =>
     within(READ_WITHIN_MS * session.timeoutScale, call.signal, (signal) =>
-      readIfThere(session, node, MARK, { ...call, signal }),
+      readIfThere(session, node, NOTE, { ...call, signal }),
     ).catch(() => "");
-  return latestLoads(await pLimit(MACHINES_AT_ONCE).map(running, async (node) => [node, await markOf(node)] as const));
+  return latestLoads(await pLimit(MACHINES_AT_ONCE).map(running, async (node) => [node, await noteOf(node)] as const));
 }
 
 /** The archive passes through the daemon, and is stored nowhere. */

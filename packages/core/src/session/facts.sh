@@ -9,6 +9,7 @@ for mark in "$own"/marks/*; do
   marks[${mark##*/}]=$(<"$mark")
   echo "${mark##*/} ${marks[${mark##*/}]}"
 done
+if [[ -f /var/lib/quorate/loaded-images ]]; then echo "images $(</var/lib/quorate/loaded-images)"; fi
 logs=("$1"/member/wal/*.wal)
 echo "etcd-logs ${#logs[@]}"
 
