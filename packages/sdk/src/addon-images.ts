@@ -1,5 +1,5 @@
-// The add-ons' images. Each tag is a release in its project's repository, or in Go's index of it. Only BusyBox's digest is
-// published as text, in docker-library/repo-info.
+// The add-ons' images. Each tag is a release in its project's repository, or in Go's index of it. BusyBox's digest is
+// from docker-library/repo-info.
 
 export const ADDON_IMAGES = {
   networkPolicy: { kubeRouter: "docker.io/cloudnativelabs/kube-router:v2.11.1" },
