@@ -156,7 +156,7 @@ describeWith(
     test("finishes an install, with its hooks and without the user's files, after kill -9 of the daemon", async () => {
       const { operation } = await user.json("apply", "-f", fileOf(charts), "--detach");
       await eventually(async () => expect((await releases()).gated).toBe("pending-install 1"));
-      const helms = async () => (await attempt("pgrep", ["-af", `${user.home}/helm/`])).stdout;
+      const helms = async () => (await attempt("pgrep", ["-af", `${user.home}/helm-workspaces/`])).stdout;
       expect(await helms()).toMatch(/ upgrade /);
       process.kill((await user.json("daemon", "status")).pid, "SIGKILL");
       await eventually(async () => expect(await helms()).toBe(""));
