@@ -40,4 +40,13 @@ describeWith([...CLUSTERS, "the lab", "helm"], "a new cluster whose chart fails,
       expect(addons.filter(({ ready }) => ready).map(({ name }) => name)).toEqual(["networkPolicy", "storage"]);
     });
   });
+
+  test("has an add-on turned off and on while that node is down", async () => {
+    const namespaces = () => user.kubectl("get", "namespaces", "-o", "name");
+    await user.quorate("addons", NAME, "--disable", "networkPolicy", "--yes");
+    expect(await namespaces()).not.toContain("quorate-network-policy");
+    await user.quorate("addons", NAME, "--enable", "networkPolicy");
+    const { status } = await user.get("daemonset", "kube-router", "-n", "quorate-network-policy");
+    expect(status.numberReady).toBe(1);
+  });
 });

@@ -2,7 +2,7 @@
 import { type Call, type FullSpec, firstFew, imagesOfAddons, refusal } from "@quorate/sdk/internal";
 import { ifNotFound, type KubeClient, listAll } from "../clients/kube/client.ts";
 import { APPS } from "../clients/kube/workloads.ts";
-import { ADDON_LABEL, defaultAddons, OUTLINES, wantedAddons, withAddons } from "../cluster/addons.ts";
+import { ADDON_LABEL, defaultAddons, nameIn, OUTLINES, wantedAddons, withAddons } from "../cluster/addons.ts";
 import type { Drift, Observation } from "../cluster/observation.ts";
 import { hasCertifiedKubelets } from "../cluster/security.ts";
 import { readBundle } from "../node/bundles.ts";
@@ -64,12 +64,11 @@ export async function assertAddonsFit(session: Session, { kubeNodes }: Observati
     for (const path of OUTLINES[name].offers?.(record.spec) ?? []) {
       const kube = await session.anyKube(signal);
       const found = await kube.get<{ metadata: { labels?: object } }>(path, signal).catch(ifNotFound);
-      const what = path.split("/").slice(-2).join("/");
       const rename = name === "storage" ? " give the add-on another `className`," : "";
       if (found && !(ADDON_LABEL in (found.metadata.labels ?? {})))
         throw refusal(
           "addon-conflict",
-          `\`addons.${name}\` needs ${what}, which something else has installed`,
+          `\`addons.${name}\` needs ${nameIn(path)}, which something else has installed`,
           `Remove that first,${rename} or leave the add-on off.`,
         );
     }

@@ -16,6 +16,8 @@ interface Outline {
   readonly lostWithout: string;
   readonly namespace: string;
   readonly workloads: readonly `${"daemonsets" | "deployments"}/${string}`[];
+  /** Its Deployment has a pod to spare, so that it works while one is on a lost node. */
+  readonly hasSpare?: boolean;
   /** The API paths of the objects through which users have it. Another installation of its kind has them too. */
   offers?(spec: FullSpec): readonly string[];
 }
@@ -61,9 +63,13 @@ export const OUTLINES: Readonly<Record<AddonName, Outline>> = {
     lostWithout: "Autoscalers and `kubectl top` get no metrics",
     namespace: "quorate-metrics",
     workloads: ["deployments/metrics-server"],
+    hasSpare: true,
     offers: () => ["/apis/apiregistration.k8s.io/v1/apiservices/v1beta1.metrics.k8s.io"],
   },
 };
+
+/** As kubectl names the object at an API path. */
+export const nameIn = (path: string): string => path.split("/").slice(-2).join("/");
 
 export const wantedAddons = ({ addons }: FullSpec): AddonName[] => ADDON_NAMES.filter((name) => addons?.[name]);
 

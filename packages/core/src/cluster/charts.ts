@@ -39,8 +39,8 @@ export const releaseOf = (chart: ChartSpec): string => `${namespaceOf(chart)}/${
 export const originOf = (chart: ChartSpec): string | undefined =>
   isLocalChart(chart) ? undefined : JSON.stringify([chart.repo, chart.chart, chart.version]);
 
-/** The same for any order of keys. */
-const digestOf = (value: unknown): string =>
+/** The same for any order of keys. An empty list or mapping counts, since it overrides a chart's default. */
+const exactDigest = (value: unknown): string =>
   sha256(
     JSON.stringify(value, (_key, inner) =>
       inner?.constructor === Object
@@ -49,11 +49,12 @@ const digestOf = (value: unknown): string =>
     ),
   );
 
-export const haveSameFiles = (a: ReadChart["files"], b: ReadChart["files"]): boolean => digestOf(a) === digestOf(b);
+export const haveSameFiles = (a: ReadChart["files"], b: ReadChart["files"]): boolean =>
+  exactDigest(a) === exactDigest(b);
 
 /** A release is upgraded when this changes. It fits in a label. */
 export const releaseDigest = ({ values = {} }: ChartSpec, { files, valuesFiles }: ReadChart): string =>
-  digestOf([files, valuesFiles, values]).slice(0, 40);
+  exactDigest([files, valuesFiles, values]).slice(0, 40);
 
 export function bringsPodNetwork({ network, charts = [] }: FullSpec, chart: ChartSpec): boolean {
   if (network.cni !== "none") return false;
@@ -78,7 +79,11 @@ function* changesIn(before: ReadChart | undefined, after: ReadChart): Generator<
   // Digests bind a confirmation to the content. Another version would list nearly every file.
   if (before?.title !== after.title) {
     yield { path: `${path}.package`, from: before?.title, to: after.title };
-    yield { path: `${path}.content`, from: shown(before && digestOf(before.files)), to: shown(digestOf(after.files)) };
+    yield {
+      path: `${path}.content`,
+      from: shown(before && exactDigest(before.files)),
+      to: shown(exactDigest(after.files)),
+    };
   } else
     for (const file of Object.keys({ ...before.files, ...after.files }).sort()) {
       const [from, to] = [before.files[file], after.files[file]];

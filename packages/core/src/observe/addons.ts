@@ -2,8 +2,8 @@
 import type { AddonName } from "@quorate/sdk/internal";
 import { ifNotFound, type KubeClient } from "../clients/kube/client.ts";
 import { whyPodsWait } from "../clients/kube/pods.ts";
-import { APPS, assertRolledOut, runsPods } from "../clients/kube/workloads.ts";
-import { OUTLINES } from "../cluster/addons.ts";
+import { APPS, findWorkload, hasPods, whyNotRolledOut } from "../clients/kube/workloads.ts";
+import { nameIn, OUTLINES } from "../cluster/addons.ts";
 import { type Condition, fault } from "../cluster/conditions.ts";
 import { type KubeNode, notReady } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
@@ -11,8 +11,6 @@ import type { ClusterRecord } from "../cluster/record.ts";
 interface Offered {
   readonly status?: { readonly conditions?: readonly { type: string; status: string; message?: string }[] };
 }
-
-const nameIn = (path: string): string => path.split("/").slice(-2).join("/");
 
 /** A node that is down has its own problem, and its pods do not count against an add-on. */
 export async function addonCondition(
@@ -22,12 +20,15 @@ export async function addonCondition(
   nodes: ReadonlyMap<string, KubeNode>,
   signal: AbortSignal,
 ): Promise<Condition> {
-  const { namespace, workloads, offers } = OUTLINES[name];
+  const { namespace, workloads, hasSpare, offers } = OUTLINES[name];
   const down = notReady(nodes).length;
   if (down === nodes.size) return { ok: true };
-  const paths = workloads.map((workload) => `${APPS}/namespaces/${namespace}/${workload}`);
-  for (const path of paths)
-    if (!(await runsPods(kube, path, signal))) return fault("AddonMissing", `${nameIn(path)} is gone, or has no pods`);
+  let late: string | undefined;
+  for (const workload of workloads) {
+    const found = await findWorkload(kube, `${APPS}/namespaces/${namespace}/${workload}`, signal);
+    if (!hasPods(found)) return fault("AddonMissing", `${workload} is gone, or has no pods`);
+    late ??= whyNotRolledOut(found, hasSpare || workload.startsWith("daemonsets/") ? down : 0);
+  }
   let unavailable: string | undefined;
   for (const path of offers?.(spec) ?? []) {
     const found = await kube.get<Offered>(path, signal).catch(ifNotFound);
@@ -36,10 +37,6 @@ export async function addonCondition(
     if (path.includes("/apiservices/") && available?.status !== "True")
       unavailable = `its API is not available: ${available?.message ?? "it is starting"}`;
   }
-  for (const path of paths) {
-    const spared = path.includes("/daemonsets/") || name === "metrics" ? down : 0;
-    const counts = await assertRolledOut(kube, path, spared, signal).catch((error: Error) => error.message);
-    if (counts) return fault("AddonNotReady", (await whyPodsWait(kube, namespace, signal)) ?? counts);
-  }
+  if (late) return fault("AddonNotReady", (await whyPodsWait(kube, namespace, signal)) ?? late);
   return unavailable ? fault("AddonNotReady", unavailable) : { ok: true };
 }

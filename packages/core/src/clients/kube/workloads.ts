@@ -20,7 +20,7 @@ export const APPS = "/apis/apps/v1";
 export const KUBE_PROXY = `${APPS}/namespaces/kube-system/daemonsets/kube-proxy`;
 export const COREDNS = `${APPS}/namespaces/kube-system/deployments/coredns`;
 
-const find = (kube: KubeClient, path: string, signal: AbortSignal): Promise<Workload | undefined> =>
+export const findWorkload = (kube: KubeClient, path: string, signal: AbortSignal): Promise<Workload | undefined> =>
   kube.get<Workload>(path, signal).catch(ifNotFound);
 
 /** Patches the pod template, if the workload exists. Repeating a patch restarts nothing. */
@@ -30,16 +30,18 @@ export async function changePods(kube: KubeClient, path: string, template: objec
 }
 
 export const imageOf = async (kube: KubeClient, path: string, signal: AbortSignal): Promise<string | undefined> =>
-  (await find(kube, path, signal))?.spec.template.spec.containers[0]?.image;
+  (await findWorkload(kube, path, signal))?.spec.template.spec.containers[0]?.image;
 
 /** False for one that was deleted, scaled to nothing, or given a selector that no node matches. */
-export async function runsPods(kube: KubeClient, path: string, signal: AbortSignal): Promise<boolean> {
-  const found = await find(kube, path, signal);
+export function hasPods(found: Workload | undefined): found is Workload {
   if (!found) return false;
   const { metadata, spec, status } = found;
   const counted = status.observedGeneration === metadata.generation;
   return (spec.replicas ?? (counted ? status.desiredNumberScheduled : undefined)) !== 0;
 }
+
+export const runsPods = async (kube: KubeClient, path: string, signal: AbortSignal): Promise<boolean> =>
+  hasPods(await findWorkload(kube, path, signal));
 
 /** The API paths of all workloads whose pods may mount the cluster's CA with their service account token. */
 export async function* apiClients(kube: KubeClient, signal: AbortSignal): AsyncGenerator<string> {
@@ -49,20 +51,24 @@ export async function* apiClients(kube: KubeClient, signal: AbortSignal): AsyncG
         yield `${APPS}/namespaces/${metadata.namespace}/${kind}/${metadata.name}`;
 }
 
-/** Checks a Deployment or DaemonSet, if it exists. Up to `mayBeUnready` of its pods need be neither new nor ready. */
+/** For a Deployment or DaemonSet. Up to `mayBeUnready` of its pods need be neither new nor ready. */
+export function whyNotRolledOut({ metadata, spec, status }: Workload, mayBeUnready: number): string | undefined {
+  const wanted = spec.replicas ?? status.desiredNumberScheduled ?? 0;
+  const updated = status.updatedReplicas ?? status.updatedNumberScheduled ?? 0;
+  const ready = status.availableReplicas ?? status.numberAvailable ?? 0;
+  const settled = status.observedGeneration === metadata.generation && (status.replicas ?? wanted) === wanted;
+  if (settled && Math.min(updated, ready) >= wanted - mayBeUnready) return undefined;
+  return `${metadata.name} has ${updated} new and ${ready} ready pods of ${wanted}`;
+}
+
+/** A workload that does not exist passes. */
 export async function assertRolledOut(
   kube: KubeClient,
   path: string,
   mayBeUnready: number,
   signal: AbortSignal,
 ): Promise<void> {
-  const found = await find(kube, path, signal);
-  if (!found) return;
-  const { metadata, spec, status } = found;
-  const wanted = spec.replicas ?? status.desiredNumberScheduled ?? 0;
-  const updated = status.updatedReplicas ?? status.updatedNumberScheduled ?? 0;
-  const ready = status.availableReplicas ?? status.numberAvailable ?? 0;
-  const settled = status.observedGeneration === metadata.generation && (status.replicas ?? wanted) === wanted;
-  if (!settled || Math.min(updated, ready) < wanted - mayBeUnready)
-    throw new Error(`${metadata.name} has ${updated} new and ${ready} ready pods of ${wanted}`);
+  const found = await findWorkload(kube, path, signal);
+  const why = found && whyNotRolledOut(found, mayBeUnready);
+  if (why) throw new Error(why);
 }
