@@ -3,8 +3,8 @@ import { type Operation, sleep } from "@quorate/sdk";
 import { median, spread, type Verdict } from "./figures.ts";
 import { cpuOf, megabytesOf, time } from "./meters.ts";
 import type { Operator } from "./operator.ts";
+import { NAME } from "./sides.ts";
 
-const NAME = "quorate-bench";
 const CREATES = 20;
 const COMMANDS = 41;
 const IDLE_MS = 120_000;

@@ -5,20 +5,23 @@ import { atRest, inARow, startUp } from "./alone.ts";
 import { describe, isMet, type Verdict } from "./figures.ts";
 import { Operator } from "./operator.ts";
 import { manyAgents, manyClusters } from "./scale.ts";
-import { type Race, versusStock } from "./versus.ts";
+import { imageLoad, otherShape, threeServers } from "./versus-kind.ts";
+import { grow, onHosts, upgrade } from "./versus-stock.ts";
 
 const { values, positionals } = parseArgs({
   options: { pairs: { type: "string", default: "5" } },
   allowPositionals: true,
 });
 const pairs = Number(values.pairs);
-const race = (terms: Race) => (operator: Operator) => versusStock(operator, terms, pairs);
 
-const BENCHMARKS = new Map<string, (operator: Operator) => Promise<Verdict[]>>([
-  ["three", race({ what: "Create 3 servers", servers: 3, atMost: 0.5, daemonShare: 10 })],
-  ["seven", race({ what: "Create 5 servers and 2 agents", servers: 5, agents: 2, atMost: 0.55 })],
-  ["grow", race({ what: "Grow from 1 to 3 servers", from: 1, servers: 3, atMost: 0.5 })],
-  ["one", race({ what: "Create 1 server", servers: 1, atMost: 0.85 })],
+const BENCHMARKS = new Map<string, (operator: Operator, pairs: number) => Promise<Verdict[]>>([
+  ["three", threeServers],
+  ["one", otherShape("Create 1 server", { servers: 1, agents: 0 }, 0.7)],
+  ["seven", otherShape("Create 5 servers and 2 agents", { servers: 5, agents: 2 }, 0.3)],
+  ["load", imageLoad],
+  ["grow", grow],
+  ["ssh", onHosts],
+  ["upgrade", upgrade],
   ["row", inARow],
   ["rest", atRest],
   ["list", startUp],
@@ -35,7 +38,7 @@ console.log(`Node ${process.versions.node}, on ${cpus().length} cores`);
 for (const [name, measure] of BENCHMARKS) {
   if (positionals.length > 0 && !positionals.includes(name)) continue;
   const operator = new Operator();
-  for (const verdict of await measure(operator).finally(() => operator.leave())) {
+  for (const verdict of await measure(operator, pairs).finally(() => operator.leave())) {
     console.log(describe(verdict));
     if (!isMet(verdict)) process.exitCode = 1;
   }

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, statfsSync } from "node:fs";
 import { cpus } from "node:os";
 
 /** Linux reports CPU time to programs in these, whatever its own tick is. */
@@ -26,6 +26,11 @@ export function cpuOf(pids: readonly number[]): number {
     readFileSync(`/proc/${pid}/stat`, "utf8").replace(/.*\) /, "").split(" ").slice(11, 13),
   );
   return sum(times.map(Number)) / TICKS_A_SECOND;
+}
+
+export function megabytesUsedOn(folder: string): number {
+  const { blocks, bfree, bsize } = statfsSync(folder);
+  return ((blocks - bfree) * bsize) / 1e6;
 }
 
 export function megabytesOf(pids: readonly number[], when: "now" | "at most"): number {

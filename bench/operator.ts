@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { promisify } from "node:util";
@@ -16,6 +16,13 @@ export class Operator {
 
   async run(program: string, ...args: string[]): Promise<string> {
     return (await promisify(execFile)(program, args, { env: this.env, maxBuffer: 2 ** 26 })).stdout;
+  }
+
+  /** Returns the file's path. */
+  write(name: string, content: string | object): string {
+    const path = join(this.folder, name);
+    writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+    return path;
   }
 
   quorate(...args: string[]): Promise<string> {

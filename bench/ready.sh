@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Arguments: ROLE SERVERS. Runs on each node of either side, and returns when the cluster is Ready as seen from there.
+# Arguments: first|server|agent SERVERS. Runs on each node of either side, until the cluster is Ready as seen from there.
 set -euo pipefail
 role=$1 servers=$2 pki=/etc/kubernetes/pki
 
@@ -20,7 +20,10 @@ all_vote() {
     [[ $members =~ (clientURLs.*){$servers} && $members != *isLearner* ]]
 }
 
-api_ready() { curl -skf -m 2 -o /dev/null https://127.0.0.1:6443/readyz; }
+api_ready() {
+  curl -skf -m 2 -o /dev/null --cert $pki/apiserver-kubelet-client.crt --key $pki/apiserver-kubelet-client.key \
+    https://127.0.0.1:6443/readyz
+}
 
 node_ready() { kubectl --kubeconfig /etc/kubernetes/kubelet.conf wait --for=condition=Ready "node/$HOSTNAME" &>/dev/null; }
 
@@ -31,6 +34,15 @@ dns_answers() (
   [[ $(timeout 0.3 dd bs=512 count=1 status=none <&3 | od -An -v -tx1 | tr -d ' \n') == *0a600001 ]]
 ) 2>/dev/null
 
-if [[ $role == server ]]; then await all_vote && await api_ready; fi
+# Each has as many pods ready as it wants, and so one of a DaemonSet on each node.
+addons_ready() {
+  local counts
+  counts=$(kubectl --kubeconfig /etc/kubernetes/admin.conf get daemonsets,deployments -A -l quorate/addon -o \
+    jsonpath='{range .items[*]}{.status.numberReady}{.status.readyReplicas}/{.status.desiredNumberScheduled}{.spec.replicas} {end}') &&
+    for count in $counts; do [[ ${count%/*} == "${count#*/}" ]] || return; done
+}
+
+if [[ $role != agent ]]; then await all_vote && await api_ready; fi
 await node_ready
 await dns_answers
+if [[ $role == first ]]; then await addons_ready; fi

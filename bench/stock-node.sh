@@ -1,10 +1,10 @@
 # shellcheck shell=bash
 # Runs on a stock node: the same pod network as Quorate's, and kubeadm's configuration.
-# Arguments: NUMBER SERVERS NODES NETWORK TOKEN CERTIFICATE_KEY
+# Arguments: NUMBER SERVERS NODES NETWORK ENDPOINT TOKEN CERTIFICATE_KEY
 set -euo pipefail
-number=$1 servers=$2 nodes=$3 net=$4 token=$5 key=$6
+number=$1 servers=$2 nodes=$3 net=$4 endpoint=$5:6443 token=$6 key=$7
 
-# The first server's is put in place later: see stock.sh.
+# The first server's is put in place later: see stock-steps.sh.
 mkdir -p /etc/cni/net.d
 ((number == 1)) && folder=/etc/cni || folder=/etc/cni/net.d
 cat >"$folder/10-pods.conflist" <<JSON
@@ -18,7 +18,7 @@ if ((number > 1)); then
   cat >/kubeadm.yaml <<YAML
 apiVersion: kubeadm.k8s.io/v1beta4
 kind: JoinConfiguration
-discovery: {bootstrapToken: {token: "$token", apiServerEndpoint: "$net.2:6443", unsafeSkipCAVerification: true}}
+discovery: {bootstrapToken: {token: "$token", apiServerEndpoint: "$endpoint", unsafeSkipCAVerification: true}}
 $registration
 YAML
   ((number > servers)) || echo "controlPlane: {certificateKey: '$key', localAPIEndpoint: {advertiseAddress: $net.1$number}}" >>/kubeadm.yaml
@@ -38,14 +38,14 @@ $registration
 apiVersion: kubeadm.k8s.io/v1beta4
 kind: ClusterConfiguration
 kubernetesVersion: $(kubeadm version -o short)
-controlPlaneEndpoint: $net.2:6443
+controlPlaneEndpoint: $endpoint
 networking: {podSubnet: 10.244.0.0/16}
 etcd: {local: {imageTag: $(tag etcd)}}
 dns: {imageTag: $(tag coredns)}
 ---
 apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration
-cgroupRoot: /kubelet
+$([[ ! -f /etc/systemd/system/kubelet.slice ]] || echo "cgroupRoot: /kubelet")
 failSwapOn: false
 failCgroupV1: false
 imageGCHighThresholdPercent: 100

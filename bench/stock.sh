@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# kubeadm's documented procedure, done well: machines start together, agents join together, and nothing sleeps.
+# Stock kubeadm in containers, which start together.
 # Arguments: NODE_IMAGE BALANCER_IMAGE SERVERS AGENTS FIRST LAST. It adds the nodes from FIRST to LAST, of which the
 # servers come first. With no arguments, it removes what earlier runs made.
 set -euo pipefail
-here=$(dirname "$0") name=quorate-bench-stock net=172.30.0
+# shellcheck source=bench/stock-steps.sh
+source "$(dirname "$0")/stock-steps.sh"
+name=quorate-bench-stock net=172.30.0
 
 if (($# == 0)); then
   docker ps -aq --filter "label=$name" | while read -r id; do docker rm -fv "$id"; done
@@ -33,6 +35,8 @@ $(for i in $(seq "$servers"); do echo "  server s$i $net.1$i:6443"; done)"
 
 name_of() { if (($1 > servers)); then echo "$name-agent-$(($1 - servers))"; else echo "$name-server-$1"; fi; }
 
+on() { docker exec -i "$(name_of "$1")" "${@:2}"; }
+
 machine() {
   local node
   node=$(name_of "$1")
@@ -40,40 +44,17 @@ machine() {
     --privileged --cgroupns private --sysctl net.ipv4.ip_forward=1 --tmpfs /run --tmpfs /tmp -v /var \
     -v /lib/modules:/lib/modules:ro "$2"
   grep -q 'Reached target .*Multi-User System' < <(timeout 120 docker logs -f "$node" 2>/dev/null)
-  docker exec -i "$node" bash -s "$1" "$servers" $nodes $net "${secret:0:6}.${secret:6:16}" "${secret:64}" <"$here/stock-node.sh"
-}
-
-join() { docker exec "$(name_of "$1")" kubeadm join --config /kubeadm.yaml; }
-
-# As an add-on would, it comes once Services work. CoreDNS would otherwise start before them, and hang for 30 s.
-# containerd notices a file that is written, but not one that is moved in.
-install_network() {
-  docker exec $name-server-1 timeout 240 bash -c 'until timeout 0.3 bash -c ": 3<>/dev/tcp/10.96.0.1/443" 2>/dev/null; do
-    sleep 0.2; done; cp /etc/cni/10-pods.conflist /etc/cni/net.d/'
-}
-
-jobs=()
-beside() { "$@" & jobs+=($!); }
-await_all() {
-  for job in "${jobs[@]}"; do wait "$job"; done
-  jobs=()
+  configure "$1" $net.2
 }
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 # The token and the certificates' key stay with the network, for a later run that grows the cluster.
 if ((first == 1)); then
-  docker network create --label $name --label "secret=$(od -An -N64 -tx1 /dev/urandom | tr -d ' \n')" --subnet $net.0/24 $name
+  docker network create --label $name --label "secret=$(new_secret)" --subnet $net.0/24 $name
   beside balancer "$2"
 fi
 secret=$(docker network inspect --format '{{.Labels.secret}}' $name)
 for i in $(seq "$first" "$last"); do beside machine "$i" "$1"; done
 await_all
-
-if ((first == 1)); then
-  docker exec $name-server-1 kubeadm init --config /kubeadm.yaml --upload-certs --skip-token-print --skip-certificate-key-print
-  beside install_network
-fi
-for ((i = servers + 1; i <= last; i++)); do beside join $i; done
-for ((i = first > 1 ? first : 2; i <= servers && i <= last; i++)); do join $i; done
-await_all
+start_nodes "$first" "$last"

@@ -57,7 +57,7 @@ compile_parts() {
   local part
   compile "$K8S" "$KUBERNETES_TAGS" "$(version_flags)"
   compile "$CONTAINERD" no_btrfs,no_devmapper,no_zfs
-  for part in "$ETCD" ${ETCD_STEP:+"$ETCD_STEP"} "$COREDNS" "$NATS"; do compile "$part"; done
+  for part in "$ETCD" ${ETCD_STEP:+"$ETCD_STEP"} "$COREDNS" "$NATS" "$KIND"; do compile "$part"; done
   mkdir -p "$K8S/path"
-  ln -sf "$K8S/bin/kubectl" "$NATS/bin/nats-server" "$K8S/path/"
+  ln -sf "$K8S/bin/kubectl" "$NATS/bin/nats-server" "$KIND/bin/kind" "$K8S/path/"
 }

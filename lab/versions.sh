@@ -33,7 +33,7 @@ select_version() {
   ETCD_STEP=${ETCD_STEP_OF[$KUBERNETES]:+$LAB/etcd-${ETCD_STEP_OF[$KUBERNETES]}}
   if is_compiled; then
     ETCD=$LAB/etcd-${ETCD_OF[$KUBERNETES]} COREDNS=$LAB/coredns-1.14.3 CONTAINERD=$LAB/containerd-2.3.7
-    NATS=$LAB/nats-server-2.15.3
+    NATS=$LAB/nats-server-2.15.3 KIND=$LAB/kind-0.31.0
   else
     ETCD=$PARTS/usr COREDNS=$K8S CONTAINERD=$OS/usr
   fi

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import byHand from "../support/by-hand.sh";
+import byHand from "../support/by-hand.ts";
 import { awaitPhase, etcdVoters, eventually, timeToWrite } from "../support/cluster.ts";
 import { BUNDLE, cutOff, HOSTS, LATEST, listOf, NET, on, operatorOf } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";

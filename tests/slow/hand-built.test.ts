@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import byHand from "../support/by-hand.sh";
+import byHand from "../support/by-hand.ts";
 import { cisResultOf } from "../support/cis.ts";
 import { askEtcd, awaitPhase } from "../support/cluster.ts";
 import { BUNDLE, HOSTS, LATEST, listOf, NET, on, operatorOf } from "../support/hosts.ts";

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import byHand from "../support/by-hand.sh";
+import byHand from "../support/by-hand.ts";
 import { awaitEvent, awaitPhase } from "../support/cluster.ts";
 import { BUNDLE, EARLIER, HOSTS, LATEST, listOf, on, operatorOf } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";

@@ -1,51 +1,9 @@
 # shellcheck shell=bash
-# Argument: VERSION. Makes one server from the programs in /var/bundle.tar, as kubeadm's own guide does.
-set -euo pipefail
-mkdir -p /var/bundle /opt/cni/bin /etc/containerd /etc/cni/net.d
-cd /var/bundle
-tar -xf /var/bundle.tar
-install bin/* /usr/bin/
-install cni/* /opt/cni/bin/
-
-cat >/etc/containerd/config.toml <<TOML
-version = 2
-[plugins."io.containerd.grpc.v1.cri"]
-  sandbox_image = "registry.k8s.io/pause:3.10"
-  restrict_oom_score_adj = true
-  cni = {bin_dir = "/opt/cni/bin", conf_dir = "/etc/cni/net.d"}
-[plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc]
-  runtime_type = "io.containerd.runc.v2"
-  options = {SystemdCgroup = true}
-TOML
-cat >/lib/systemd/system/containerd.service <<UNIT
-[Service]
-Type=notify
-ExecStart=/usr/bin/containerd
-Delegate=yes
-KillMode=process
-[Install]
-WantedBy=multi-user.target
-UNIT
-cat >/lib/systemd/system/kubelet.service <<'UNIT'
-[Unit]
-StartLimitIntervalSec=0
-[Service]
-EnvironmentFile=-/var/lib/kubelet/kubeadm-flags.env
-ExecStart=/usr/bin/kubelet --bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf \
-  --kubeconfig=/etc/kubernetes/kubelet.conf --config=/var/lib/kubelet/config.yaml $KUBELET_KUBEADM_ARGS
-Restart=always
-RestartSec=1
-[Install]
-WantedBy=multi-user.target
-UNIT
-systemctl daemon-reload
-systemctl enable --now containerd
-systemctl enable kubelet
+# Follows lab/install-by-hand.sh. Argument: VERSION. Makes one server.
 # Not those of the balancer, which such a host has no reason to have.
 for image in images/registry* images/*busybox*; do ctr -n k8s.io images import "$image"; done
 tag_of() { ctr -n k8s.io images list -q | sed -n "s|.*/$1:||p"; }
 
-echo 1 >/proc/sys/net/ipv4/ip_forward
 cat >/etc/cni/net.d/20-own.conflist <<JSON
 {"cniVersion": "1.0.0", "name": "own", "plugins": [{"type": "ptp", "ipMasq": true,
   "ipam": {"type": "host-local", "ranges": [[{"subnet": "10.32.0.0/24"}]], "routes": [{"dst": "0.0.0.0/0"}]}}]}

@@ -1,0 +1,4 @@
+import install from "../../lab/install-by-hand.sh";
+import create from "./by-hand.sh";
+
+export default install + create;
