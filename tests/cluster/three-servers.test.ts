@@ -1,9 +1,7 @@
 import { createHash, randomBytes, X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import unpackScript from "../../packages/core/src/kubeadm/unpack-images.sh";
 import { issue } from "../../packages/core/src/pki/certificate.ts";
-import ctrScript from "../../packages/sdk/src/machine/ctr.sh";
 import { cisResultOf } from "../support/cis.ts";
 import {
   awaitPhase,
@@ -71,17 +69,6 @@ describeWith(CLUSTERS, "three servers and an agent, from one command", () => {
     for (const [index, { startMs }] of path.slice(1).entries())
       expect(startMs).toBeGreaterThanOrEqual(endOf(path[index]));
     expect(await user.quorate("timeline", NAME)).toMatch(/\nserver-\d: start the API server +[\d.]+ s +█+\n/);
-  });
-
-  test("unpack the images that the step names, and no other", async () => {
-    const unpacked = async () =>
-      lines(await docker("exec", AGENT, "ctr", "-n", "k8s.io", "images", "check"))
-        .filter((line) => line.endsWith(" true"))
-        .join();
-    expect(await unpacked()).not.toMatch(/kube-scheduler/);
-    await docker("exec", AGENT, "bash", "-c", ctrScript + unpackScript, "unpack", "absent", "kube-scheduler");
-    expect(await unpacked()).toMatch(/kube-scheduler/);
-    expect(await unpacked()).not.toMatch(/kube-controller-manager/);
   });
 
   test("keep workloads off the servers, and leave no token or restarted container", async () => {

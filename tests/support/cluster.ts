@@ -90,14 +90,17 @@ export const filesOn = (server) =>
 export const certificatesOf = async (user, name) =>
   JSON.parse((await user.try(["certs", "check", name, "--json"])).stdout).certificates;
 
-/** Every container, volume and network on the engine. */
+/** Every container, volume and network on the engine, but for the image caches, which outlive clusters. */
 export async function engineContents() {
   const lists = await Promise.all([
     docker("ps", "-a", "--format", "{{.Names}}"),
     docker("volume", "ls", "-q"),
     docker("network", "ls", "--format", "{{.Name}}"),
   ]);
-  return lists.flatMap(lines).sort();
+  return lists
+    .flatMap(lines)
+    .filter((name) => !name.startsWith("quorate-images-"))
+    .sort();
 }
 
 /** Kills the daemon once the operation has got that far, and has the next one finish it. */

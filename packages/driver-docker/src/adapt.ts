@@ -2,7 +2,9 @@
 import { buffer } from "node:stream/consumers";
 import type Docker from "dockerode";
 import tar from "tar-stream";
+import { SHARE_IMAGES } from "./image-cache.ts";
 import redirectDns from "./redirect-dns.sh";
+import shareImages from "./share-images.sh";
 
 const SCRIPT = "/usr/local/lib/redirect-dns.sh";
 /** Not named quorate-*, since resetting a node removes those units. */
@@ -33,6 +35,7 @@ export async function adapt(container: Docker.Container): Promise<void> {
   const link = (path: string, linkname: string): unknown =>
     archive.entry({ name: path.slice(1), type: "symlink", linkname });
 
+  file(SHARE_IMAGES, shareImages);
   file(SCRIPT, redirectDns);
   file(`${UNITS}/${UNIT}`, unitFor(container.id));
   link(`${UNITS}/multi-user.target.wants/${UNIT}`, `../${UNIT}`);

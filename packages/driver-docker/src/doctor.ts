@@ -5,6 +5,7 @@ import type { Call, Problem } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { type EngineInfo, explainEngineError, hasSecurityOption, openEngine, readInfo, tolerate } from "./engine.ts";
 import { DEFAULT_HOST } from "./environment.ts";
+import { type ImageCache, imageCaches, pruneImageCaches } from "./image-cache.ts";
 import { nodeImageFor } from "./images.ts";
 import { inotifyOfNodes } from "./inotify.ts";
 import { countInotify, readKernel } from "./kernel.ts";
@@ -24,6 +25,7 @@ export interface Engine {
   /** Instances in use, and the kernel's limit. Counting more than the nodes', or a non-local limit, takes the node image. */
   readonly inotify: { readonly inUse: number; readonly limit?: number };
   readonly clusters: readonly EngineCluster[];
+  readonly imageCaches: readonly ImageCache[];
 }
 
 /** The containers, networks and volumes that are labelled with one cluster's id. */
@@ -85,6 +87,7 @@ async function inspect(settings: Settings): Promise<Engine> {
     image: { name: image, present: hasImage },
     inotify: { inUse: Math.max(open, inotifyOfNodes(containers)), limit },
     clusters: await clustersOn(docker, containers),
+    imageCaches: await imageCaches(docker),
   };
 }
 
@@ -93,6 +96,8 @@ export const inspectEngine = (settings: Settings): Promise<Engine> =>
 
 export const removeFromEngine = (settings: Settings, cluster: EngineCluster, call: Call): Promise<void> =>
   release(openEngine(settings), cluster, "all", call);
+
+export const removeUnusedCaches = (settings: Settings): Promise<ImageCache[]> => pruneImageCaches(openEngine(settings));
 
 export { raiseInotify } from "./inotify.ts";
 export { ENGINE_MEMORY_BYTES, MORE_MEMORY } from "./preflight.ts";

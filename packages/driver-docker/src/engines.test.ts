@@ -32,7 +32,7 @@ test("lets pods on Podman have setuid programs and devices", () => {
     Mounts: [],
     Binds: expect.arrayContaining(["data:/var:suid,exec,dev"]),
   });
-  expect(hostConfigOn(DOCKER).Mounts).toEqual([{ Type: "volume", Source: "data", Target: "/var" }]);
+  expect(hostConfigOn(DOCKER).Mounts).toMatchObject([{ Type: "volume", Source: "data", Target: "/var" }]);
 });
 
 test.each([

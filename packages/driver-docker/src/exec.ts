@@ -48,7 +48,13 @@ function exitCodeOf(exec: Docker.Exec, nudge?: () => Promise<unknown>): Promise<
   });
 }
 
-export async function execIn(container: Docker.Container, command: Command, { signal }: Call): Promise<ExecResult> {
+/** If it is aborted, it runs what `kill` gives until the command has ended. The default kills all that it started. */
+export async function execIn(
+  container: Docker.Container,
+  command: Command,
+  { signal }: Call,
+  kill?: () => string[],
+): Promise<ExecResult> {
   const mark = commandMark();
   const attach = { AttachStdin: command.stdin !== undefined, AttachStdout: true, AttachStderr: true };
   const exec = await abortable(
@@ -61,11 +67,11 @@ export async function execIn(container: Docker.Container, command: Command, { si
     if (command.stdin) feed(socket, command.stdin);
     await abortable(demultiplex(outputOf(socket), command.stdout, command.stderr), signal);
   } catch (error) {
-    const kill = async (): Promise<unknown> =>
-      (await container.exec({ Cmd: mark.kill, User: "0" })).start({
+    const end = async (): Promise<unknown> =>
+      (await container.exec({ Cmd: kill?.() ?? mark.kill, User: "0" })).start({
         Detach: true,
       });
-    await exitCodeOf(exec, kill).catch(() => undefined);
+    await exitCodeOf(exec, end).catch(() => undefined);
     throw error;
   } finally {
     started.then((socket) => socket.destroy()).catch(() => undefined);

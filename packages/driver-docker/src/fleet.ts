@@ -37,21 +37,15 @@ import {
   unlessNameHeld,
 } from "./engine.ts";
 import { execIn } from "./exec.ts";
+import { offering, sharingFor } from "./image-cache.ts";
 import { nodeImageFor } from "./images.ts";
 import { inotifyProblems } from "./inotify.ts";
+import { formerSubnet, machinesIn, takeInventory } from "./inventory.ts";
+import { type Exec, KeptShells } from "./kept-shell.ts";
 import { countInotify, type Kernel, readKernel } from "./kernel.ts";
 import { shared } from "./memoise.ts";
-import {
-  addressesOf,
-  addressOf,
-  containerName,
-  ID_LABEL,
-  labelsOf,
-  MACHINE_LABEL,
-  NAME_LABEL,
-  ownedBy,
-} from "./names.ts";
-import { ensureNetwork, machineAddress, subnetAround } from "./network.ts";
+import { addressesOf, containerName, ID_LABEL, labelsOf, MACHINE_LABEL, NAME_LABEL } from "./names.ts";
+import { ensureNetwork, machineAddress } from "./network.ts";
 import { machineLabels, nodeOptions } from "./node.ts";
 import { setPower } from "./power.ts";
 import { engineProblems } from "./preflight.ts";
@@ -63,6 +57,9 @@ import { ensureSharedNetwork, join, releaseSharedNetwork } from "./shared-networ
 import { createDataVolume, dataVolumes, type Volume } from "./volumes.ts";
 
 const NAME_HELD_MS = 200;
+
+/** For all fleets, since the daemon opens a new one for each request. */
+const shells = new KeptShells();
 
 export class DockerFleet implements Fleet {
   private readonly docker: Docker;
@@ -84,7 +81,7 @@ export class DockerFleet implements Fleet {
       folder: this.fleet.folder,
       subnet: this.fleet.settings.subnet,
       ipv6: this.fleet.families?.includes("ipv6") ?? false,
-      formerSubnet: async () => this.formerSubnet(await this.containers(), await this.volumes()),
+      formerSubnet: async () => formerSubnet(this.fleet, await takeInventory(this.docker, this.fleet.cluster)),
       rangesToAvoid: async () => [...this.fleet.reservedRanges, ...(await this.kernel(call)).routes],
     }),
   );
@@ -128,27 +125,8 @@ export class DockerFleet implements Fleet {
 
   list(call: Call): Promise<Machine[]> {
     return this.explaining(call, async () => {
-      const asked = Promise.all([this.containers(), this.volumes(), this.isolation()]);
-      const [containers, volumes, isolation] = await abortable(asked, call.signal);
-      const whole = containers.flatMap((container): Machine[] => {
-        const name = container.Labels[MACHINE_LABEL];
-        const state = container.State === "running" ? "running" : "stopped";
-        return name ? [{ name, state, ...addressesOf(container.Labels), isolation }] : [];
-      });
-      const subnet = this.formerSubnet(containers, volumes);
-      const pruned = this.fleet.machines.flatMap(({ name, slot }): Machine[] =>
-        subnet && volumes.has(name) && !whole.some((machine) => machine.name === name)
-          ? [
-              {
-                name,
-                state: "stopped",
-                ...addressesOf(machineLabels({ ...this.fleet, subnet }, { name, slot })),
-                isolation,
-              },
-            ]
-          : [],
-      );
-      return [...whole, ...pruned];
+      const asked = Promise.all([takeInventory(this.docker, this.fleet.cluster), this.isolation()]);
+      return machinesIn(this.fleet, ...(await abortable(asked, call.signal)));
     });
   }
 
@@ -158,7 +136,8 @@ export class DockerFleet implements Fleet {
       const found = await findContainer(this.docker, cluster, containerName(cluster, machine), call);
       if (found?.State.Status !== "running")
         throw failure("machine-down", `${machine}'s container is ${found?.State.Status ?? "gone"}`);
-      return execIn(this.docker.getContainer(found.Id), command, call);
+      const exec: Exec = (...args) => execIn(this.docker.getContainer(found.Id), ...args);
+      return command.brief ? shells.run(found.Id + found.State.StartedAt, exec, command, call) : exec(command, call);
     });
   }
 
@@ -187,7 +166,8 @@ export class DockerFleet implements Fleet {
   pipeImage(machine: string, image: string, argv: readonly string[], call: Call): Promise<void> {
     return this.explaining(call, async () => {
       const input = await archiveOf(this.docker, image, call);
-      await run(this, machine, { purpose: `Importing ${image}`, argv, input }, call).finally(() => input.destroy());
+      const importing = { purpose: `Importing ${image}`, argv: offering(image, argv), input };
+      await run(this, machine, importing, call).finally(() => input.destroy());
     });
   }
 
@@ -241,28 +221,16 @@ export class DockerFleet implements Fleet {
     call.signal.throwIfAborted();
     const settings = settingsOf(this.fleet.settings, machine.settings);
     const place = { ...this.fleet, subnet };
+    const sharing = await sharingFor(this.docker, { image, info, mounts: settings.mounts, volume: volumes.get(name) });
     let volume = volumes.get(name)?.Name;
     if (isPodman(info))
       volume ??= await createDataVolume(this.docker, place.cluster, name, machineLabels(place, machine));
-    const options = nodeOptions({ ...place, machine, settings, image, info, volume });
+    const options = nodeOptions({ ...place, machine, settings, image, info, volume, sharing });
     return (await this.docker.createContainer(options)).inspect();
-  }
-
-  private containers(): Promise<Docker.ContainerInfo[]> {
-    return this.docker.listContainers({ all: true, filters: ownedBy(this.fleet.cluster) });
   }
 
   private volumes(): Promise<Map<string, Volume>> {
     return dataVolumes(this.docker, this.fleet.cluster);
-  }
-
-  /** The subnet that the remaining machines had their addresses in, in case the network has been pruned. */
-  private formerSubnet(containers: readonly Docker.ContainerInfo[], volumes: Map<string, Volume>): string | undefined {
-    const { settings, machines } = this.fleet;
-    if (volumes.size === 0) return undefined;
-    const labelled = [...containers, ...volumes.values()].map(({ Labels }) => addressOf(Labels));
-    const address = [...labelled, ...machines.map((machine) => machine.address)].find(Boolean);
-    return settings.subnet ?? (address && subnetAround(address));
   }
 
   private machine(name: string): MachineRequest<MachineSettings> {

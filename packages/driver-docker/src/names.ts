@@ -18,6 +18,11 @@ export const INOTIFY_LABEL = "quorate.inotify-instances";
 /** On a `driver.network` that Quorate made. It has no cluster's id, since several may come to use it. */
 export const SHARED_LABEL = "quorate.shared";
 
+/** On an image cache: the node image that it is of. It has no cluster's id. */
+export const CACHE_LABEL = "quorate.image-cache";
+/** On a machine's volume: the image cache that it has links into. */
+export const USES_CACHE_LABEL = "quorate.uses-image-cache";
+
 export const labelsOf = (cluster: Cluster): Record<string, string> => ({
   [NAME_LABEL]: cluster.name,
   [ID_LABEL]: cluster.id,

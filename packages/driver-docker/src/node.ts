@@ -3,6 +3,7 @@ import { HOST_NAME, type MachineRequest, mebibytesIn } from "@quorate/sdk";
 import type Docker from "dockerode";
 import { attached, ipv6At, type Place } from "./container.ts";
 import { type EngineInfo, hasSecurityOption, isPodman, usernsMode } from "./engine.ts";
+import type { Sharing } from "./image-cache.ts";
 import { inotifyNeed } from "./inotify.ts";
 import {
   ADDRESS_LABEL,
@@ -12,6 +13,7 @@ import {
   labelsOf,
   MACHINE_LABEL,
   REGISTRY_HOST,
+  USES_CACHE_LABEL,
 } from "./names.ts";
 import { machineAddress, registryAddress } from "./network.ts";
 import type { Mount, Settings } from "./settings.ts";
@@ -35,6 +37,7 @@ interface NodeRequest extends Place {
   readonly info: EngineInfo;
   /** The volume for /var that the machine's previous container had, or that was made for it. */
   readonly volume?: string;
+  readonly sharing?: Sharing;
 }
 
 function bindOf({ source, volume, path, readOnly, propagation, relabel }: Mount): string {
@@ -58,21 +61,23 @@ export function machineLabels(
 }
 
 export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions {
-  const { cluster, machine, image, subnet, info, volume } = request;
+  const { cluster, machine, image, subnet, info, volume, sharing } = request;
   const { mounts = [], env, hostAliases = [], cpus, memory } = request.settings;
   const address = machineAddress(subnet, machine.slot);
   const labels = machineLabels(request, machine);
   const aliased = hostAliases.flatMap(({ hostnames }) => hostnames);
   const fuse = { PathOnHost: "/dev/fuse", PathInContainer: "/dev/fuse", CgroupPermissions: "rwm" };
   // A new volume is anonymous, so it can never be one that an earlier cluster of the same name left.
-  const source = volume ? { Source: volume } : { VolumeOptions: { Labels: labels } };
-  const data = { Type: "volume", Target: "/var", ...source } as unknown as Docker.MountSettings;
+  const Labels = volume ? undefined : { ...labels, ...(sharing && { [USES_CACHE_LABEL]: sharing.mount.Source }) };
+  const VolumeOptions = { Labels, NoCopy: sharing !== undefined };
+  const data = { Type: "volume", Source: volume, Target: "/var", VolumeOptions } as unknown as Docker.MountSettings;
   // Pods' files are in /var. Podman's volumes are nosuid and nodev, and only a bind can say otherwise.
   const dataBinds = isPodman(info) ? [`${volume}:/var:suid,exec,dev`] : [];
   return {
     name: containerName(cluster, machine.name),
     Hostname: machine.name,
     Image: image,
+    Entrypoint: sharing?.entrypoint,
     // systemd writes its progress to the console only.
     Tty: true,
     Env: Object.entries({ KUBECONFIG: "/etc/kubernetes/admin.conf", ...env }).map((pair) => pair.join("=")),
@@ -83,7 +88,7 @@ export function nodeOptions(request: NodeRequest): Docker.ContainerCreateOptions
       CgroupnsMode: "private",
       Init: false,
       Tmpfs: { "/tmp": "", "/run": "" },
-      Mounts: isPodman(info) ? [] : [data],
+      Mounts: isPodman(info) ? [] : [data, ...(sharing ? [sharing.mount] : [])],
       Binds: [
         ...dataBinds,
         "/lib/modules:/lib/modules:ro",

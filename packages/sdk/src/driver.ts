@@ -74,6 +74,8 @@ export interface Command {
   /** The driver writes to these, respects their back-pressure, and leaves them open. */
   readonly stdout?: Writable;
   readonly stderr?: Writable;
+  /** A hint: the input is small and all there, and the outputs take whatever comes. So it can share a kept shell. */
+  readonly brief?: boolean;
 }
 
 export interface ExecResult {

@@ -1,5 +1,5 @@
 import { Flags } from "@oclif/core";
-import { type EngineCluster, removeFromEngine } from "@quorate/driver-docker/doctor";
+import { type EngineCluster, removeFromEngine, removeUnusedCaches } from "@quorate/driver-docker/doctor";
 import { within } from "@quorate/sdk/internal";
 import { EXIT } from "../command.ts";
 import { describeChecks } from "../doctor/check.ts";
@@ -24,6 +24,13 @@ async function prune({ settings = {} }: Report, orphans: readonly EngineCluster[
   }
 }
 
+/** They hold no data, so nobody is asked. */
+async function pruneCaches({ settings }: Report): Promise<string[]> {
+  const removed = settings ? await removeUnusedCaches(settings) : [];
+  for (const { image } of removed) tell(`Removed the image cache of ${image}.`);
+  return removed.map(({ volume }) => volume);
+}
+
 export class Doctor extends DiagnosticCommand {
   static override summary = "Check this machine and a cluster, and say how to fix what is wrong.";
   static override description = "It exits 1 if a check fails. Warnings do not change the exit status.";
@@ -37,7 +44,7 @@ export class Doctor extends DiagnosticCommand {
       options: ["docker", "ssh", "vm"],
     }),
     prune: Flags.boolean({
-      summary: "Remove the Docker objects of clusters that the daemon has no record of. It asks first.",
+      summary: "Remove unused image caches and, after asking, Docker's clusters that the daemon has no record of.",
     }),
     running: Flags.boolean({ summary: "Also prune such clusters that are still running.", dependsOn: ["prune"] }),
     ...yesFlag,
@@ -59,9 +66,10 @@ export class Doctor extends DiagnosticCommand {
       pruned = prunable(report, flags.running).filter(({ id }) => agreed.includes(id));
     }
     await prune(report, pruned);
-    const { checks, orphans = [] } = pruned.length > 0 ? await diagnose() : report;
+    const prunedCaches = flags.prune ? await pruneCaches(report) : [];
+    const { checks, orphans = [] } = pruned.length + prunedCaches.length > 0 ? await diagnose() : report;
     const healthy = checks.every(({ state }) => state !== "failed");
-    this.print({ healthy, checks, orphans, pruned }, describeChecks(checks));
+    this.print({ healthy, checks, orphans, pruned, prunedCaches }, describeChecks(checks));
     if (!healthy) process.exitCode = EXIT.failed;
   }
 }

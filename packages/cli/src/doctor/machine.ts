@@ -49,6 +49,14 @@ function inotifyCheck({ inotify: { inUse, limit } }: Engine): Check {
   return graded("inotify", state, message, raiseInotify(inUse + 3 * each));
 }
 
+function imageCacheCheck({ imageCaches }: Engine): Check {
+  const described = imageCaches.map(({ volume, image, clusters }) => {
+    const use = clusters.length > 0 ? `used by ${clusters.join(", ")}` : "unused, so `--prune` would remove it";
+    return `${volume} of ${image.split("@")[0]}, ${use}`;
+  });
+  return graded("image cache", "ok", described.join("; ") || "none");
+}
+
 /** `free` is the free space in Docker's data folder, if that is on this machine. */
 export function engineChecks(engine: Engine, free: number | undefined): Check[] {
   const { host, info, rootless, problems, image } = engine;
@@ -82,5 +90,6 @@ export function engineChecks(engine: Engine, free: number | undefined): Check[] 
       "ok",
       `${image.name.split("@")[0]} ${image.present ? "is there" : "will be pulled by the first create"}`,
     ),
+    imageCacheCheck(engine),
   ];
 }

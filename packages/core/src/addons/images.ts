@@ -1,7 +1,7 @@
 // Which images the add-ons run, and how they reach the nodes.
 import { basename } from "node:path/posix";
 import type { BundleManifest } from "@quorate/sdk/bundle";
-import { type Call, CTR, imagesOfAddons, messageOf, problemOf } from "@quorate/sdk/internal";
+import { bash, type Call, CTR, imagesOfAddons, messageOf, problemOf } from "@quorate/sdk/internal";
 import semver from "semver";
 import { wantedAddons } from "../cluster/addons.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
@@ -17,10 +17,11 @@ import imagesScript from "./images.sh";
 export const withoutDigest = (image: string): string => image.replace(/@.*/, "");
 const repositoryOf = (image: string): string => withoutDigest(image).replace(/:[^:/]+$/, "");
 
-const importing = (image = "") => script("Listing images", CTR + imagesScript, image);
-
-export const pinnedOn = async (session: Session, node: string, call: Call): Promise<string[]> =>
-  (await exec(session, node, importing(), call)).split("\n");
+/** Those of `pinning` that the node has are pinned first. */
+export async function pinnedOn(session: Session, node: string, call: Call, pinning: string[] = []): Promise<string[]> {
+  const listing = script("Listing images", CTR + imagesScript, ...pinning.map(withoutDigest));
+  return (await exec(session, node, listing, call)).split("\n");
+}
 
 /** The newest release of the image that has come with a bundle or a node image, or else the one that Quorate names. */
 export function chosen(image: string, pinned: readonly string[]): string {
@@ -58,6 +59,10 @@ export async function supplyImages(
     if (problemOf(error).code !== "image-missing" || !goesOn) throw error;
     call.warn(`${messageOf(error)}. ${node.name} is left to pull it.`);
   };
-  for (const image of missing)
-    await session.fleet.pipeImage?.(node.name, image, importing(withoutDigest(image)).argv, call).catch(leave);
+  // The machine may have some unpinned, from a driver's cache.
+  const had = await pinnedOn(session, node.name, call, missing);
+  const absent = missing.filter((image) => !had.includes(withoutDigest(image)));
+  for (const image of absent)
+    await session.fleet.pipeImage?.(node.name, image, bash(`${CTR}ctr images import -`), call).catch(leave);
+  if (absent.length > 0) await pinnedOn(session, node.name, call, absent);
 }

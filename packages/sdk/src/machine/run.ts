@@ -16,6 +16,7 @@ export interface Invocation {
 }
 
 const MOST_MIB = 32;
+const BRIEF_BYTES = 2 ** 20;
 
 /** Runs a command, and collects its output in memory. */
 export async function capture(
@@ -36,7 +37,8 @@ export async function capture(
       },
     });
   const stdin = input === undefined || input instanceof Readable ? input : Readable.from([Buffer.from(input)]);
-  const command = { argv, stdin, stdout: collectInto(stdout), stderr: collectInto(stderr) };
+  const brief = !(input instanceof Readable) && (input?.length ?? 0) <= BRIEF_BYTES;
+  const command = { argv, stdin, stdout: collectInto(stdout), stderr: collectInto(stderr), brief };
   const { exitCode } = await fleet.exec(machine, command, call);
   if (room < 0) throw failure("command-failed", `${argv[0]} printed over ${MOST_MIB} MiB on ${machine}`);
   return { exitCode, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
