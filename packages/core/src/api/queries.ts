@@ -2,6 +2,7 @@ import { type ClusterStatus, type ClusterSummary, problemOf, type ReplyOf, withi
 import { statusOf, summaryOf, unknownStatus } from "../cluster/health.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { timeoutScaleOf } from "../cluster/record-access.ts";
+import type { Pace } from "../engine/pace.ts";
 import { storeSeen } from "../monitor/cluster-monitor.ts";
 import type { Monitor } from "../monitor/monitor.ts";
 import type { Risks } from "../monitor/risks.ts";
@@ -23,6 +24,7 @@ export class Queries {
     private readonly sessions: Sessions,
     private readonly monitor: Monitor,
     private readonly risks: Risks,
+    private readonly pace: Pace,
   ) {}
 
   list(): ClusterSummary[] {
@@ -37,7 +39,9 @@ export class Queries {
   status(name: string): Promise<ClusterStatus> {
     const record = this.store.get(name);
     const key = `${record.operation.id} ${record.operation.state}`;
-    const status = this.pending.get(key) ?? this.observeStatus(record).finally(() => this.pending.delete(key));
+    const status =
+      this.pending.get(key) ??
+      this.pace.answer(() => this.observeStatus(record)).finally(() => this.pending.delete(key));
     this.pending.set(key, status);
     return status;
   }

@@ -143,12 +143,19 @@ function bindEngine(container: Container, home: string, log: Logger): void {
       [SERVICES, EVENTS, all(POLICY)],
     );
   container.bind(API).toResolvedValue(
-    (services: Services, admission: Admission, runner: Runner, monitor: Monitor, risks: Risks): ApiParts => ({
+    (
+      services: Services,
+      admission: Admission,
+      runner: Runner,
+      monitor: Monitor,
+      risks: Risks,
+      pace: Pace,
+    ): ApiParts => ({
       services,
       admission,
       runner,
-      queries: new Queries(services.store, services.sessions, monitor, risks),
+      queries: new Queries(services.store, services.sessions, monitor, risks, pace),
     }),
-    [SERVICES, Admission, Runner, Monitor, Risks],
+    [SERVICES, Admission, Runner, Monitor, Risks, Pace],
   );
 }

@@ -24,6 +24,15 @@ test("beyond that, begins more as work ends or turns out to be long, and so begi
   expect([await begunAfter(0), await begunAfter(100), await begunAfter(100)]).toEqual([6, 8, 10]);
 });
 
+test("begins no throttled work while a client waits for an answer, unless that takes long", async () => {
+  const { pace, begunAfter } = load([..."abcdefghij"]);
+  await begunAfter(0);
+  void pace.answer(() => new Promise((end) => setTimeout(end, 150)));
+  expect([await begunAfter(149), await begunAfter(1)]).toEqual([5, 7]);
+  void pace.answer(() => new Promise(() => {}));
+  expect([await begunAfter(249), await begunAfter(1)]).toEqual([7, 9]);
+});
+
 test("never begins work that was cancelled while it waited, and is then as free as before", async () => {
   const stop = new AbortController();
   const { pace, begun, runs, begunAfter } = load([..."abcdefghij"], stop.signal);

@@ -7,11 +7,27 @@ const FEW = 3;
 const SLOTS = 2;
 /** Work that lasts longer is waiting for a machine, and costs the daemon little. */
 const SLOT_MS = 100;
+/** The longest that an answer holds the slots back, since it may be waiting for a machine too. */
+const ANSWER_MS = 250;
 
 /** Staggers the start of work when many clusters are busy, so that the daemon still answers requests promptly. */
 export class Pace {
   private readonly slot = pLimit(SLOTS);
   private readonly unfinished = new Map<string, number>();
+  private readonly answers = new Set<Promise<unknown>>();
+
+  /** For work that a client is waiting for. While it runs, nothing that is throttled starts. */
+  async answer<T>(work: () => Promise<T>): Promise<T> {
+    const done = new AbortController();
+    const held = sleep(ANSWER_MS, done.signal).catch(() => undefined);
+    this.answers.add(held);
+    try {
+      return await work();
+    } finally {
+      done.abort();
+      this.answers.delete(held);
+    }
+  }
 
   async run<T>(cluster: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     this.count(cluster, 1);
@@ -27,7 +43,8 @@ export class Pace {
 
   private awaitSlot(done: AbortSignal, signal?: AbortSignal): Promise<void> {
     const granted = new Promise<void>((resolve) =>
-      this.slot(() => {
+      this.slot(async () => {
+        await Promise.all(this.answers);
         resolve();
         return sleep(SLOT_MS, done).catch(() => undefined);
       }),

@@ -4,6 +4,7 @@ import { failure, needsCredentials } from "@quorate/sdk/internal";
 import { afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { Queries } from "../api/queries.ts";
 import { builtCluster, healthy } from "../cluster/cluster.fixture.ts";
+import { Pace } from "../engine/pace.ts";
 import { createPki } from "../pki/authorities.ts";
 import { SecretCache } from "../session/secret-cache.ts";
 import { Session } from "../session/session.ts";
@@ -113,7 +114,7 @@ function watched(spec = {}) {
   return Object.assign(world, {
     secrets,
     count,
-    queries: new Queries(store, sessions, monitor, { notes: async () => [] }),
+    queries: new Queries(store, sessions, monitor, { notes: async () => [] }, new Pace()),
   });
 }
 
