@@ -23,14 +23,16 @@ export function supplyImages(planning: Planning, nodes: readonly PreparedNode[],
 }
 
 /** Each add-on is removed or installed beside the others. */
-export function planAddons(planning: Planning, start: readonly Gate[], manifests: Gate): void {
+export function planAddons(planning: Planning, start: readonly Gate[], services: Gate, manifests: Gate): void {
   const { graph, record } = planning;
   const step = (type: ClusterStepType, verb: string, name: AddonName, after = start): Gate =>
     graph.cluster(type, { detail: name, title: `${verb} ${OUTLINES[name].gives}`, after });
   for (const name of presentAddons(record)) if (!record.spec.addons?.[name]) step("addon.remove", "remove", name);
   for (const name of outdatedAddons(planning)) {
     // The user's manifests may bring a default StorageClass, which is to stay the default.
-    const after = name === "storage" ? [...start, manifests] : start;
+    const classes = name === "storage" ? manifests : [];
+    // The firewall alone reaches the API through its endpoint, and not through a Service.
+    const after = [...start, classes, name === "networkPolicy" ? [] : services];
     step("addon.wait", "wait for", name, [step("addon.install", "install", name, after)]);
   }
 }

@@ -37,7 +37,7 @@ export function makeUsable(
   });
   const charted = planEarlyCharts(planning, applied);
 
-  const usable = nodes.map(({ node, kubelet }) => {
+  const ready = nodes.map(({ node, kubelet }) => {
     const condition = observed.kubeNodes?.get(node.name)?.condition;
     if (!networked)
       return graph.node("node.wait-reported", node, {
@@ -45,17 +45,18 @@ export function makeUsable(
         unless: condition === "no-network" && joined(node),
       });
     const network = record.spec.network.cni === "none" ? charted : [];
-    const ready = graph.node("node.wait", node, {
-      after: [kubelet, network],
-      unless: condition === "ready" && joined(node),
-    });
-    return graph.node("services.wait", node, {
-      after: [ready, proxying, first.controlling],
-      unless: joined(node) && !drifted("kube-proxy"),
-    });
+    return graph.node("node.wait", node, { after: [kubelet, network], unless: condition === "ready" && joined(node) });
   });
+  const usable = nodes.map(({ node }, index) =>
+    networked
+      ? graph.node("services.wait", node, {
+          after: [ready[index] ?? [], proxying, first.controlling],
+          unless: joined(node) && !drifted("kube-proxy"),
+        })
+      : (ready[index] ?? []),
+  );
 
-  // CoreDNS, like the add-ons, hangs for 30 s if it starts on a node before Services work there.
+  // CoreDNS, like most add-ons, hangs for 30 s if it starts on a node before Services work there.
   const installed = graph.cluster("dns.install", {
     after: [...usable, reachable],
     unless: has("dns") || dns?.disabled,
@@ -69,7 +70,7 @@ export function makeUsable(
     unless: !checksDns || (!growing && answers),
   });
 
-  planAddons(planning, [...usable, first.controlling, reachable, supplied], applied);
+  planAddons(planning, [...ready, first.controlling, reachable, supplied], usable.flat(), applied);
   for (const [index, { node, controlling }] of nodes.entries()) {
     const unverified = !joined(node) || (index === 0 && !answers);
     const checked = graph.node("dns.check", node, { after: [answering], unless: !(checksDns && unverified) });
