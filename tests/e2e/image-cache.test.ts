@@ -56,14 +56,14 @@ describeWith(CLUSTERS, "the image cache", () => {
   test("is filled once by two clusters at a time, after one that was killed at it, and stays read-only", async () => {
     const killed = nodeOf("test-killed");
     const failed = expect(killed.boot()).rejects.toThrow();
-    await eventually(() => docker("exec", killed.container, "test", "-e", "/mnt/image-cache/work/mount-point"));
+    await eventually(() => docker("exec", killed.container, "test", "-e", "/quorate-image-cache/work/mount-point"));
     await docker("kill", killed.container);
     await failed;
 
     const nodes = [nodeOf("test-one"), nodeOf("test-two"), killed];
     await Promise.all(nodes.map(({ boot }) => boot()));
     const generation = await killed.origin();
-    expect(lines(await killed.shell("ls -d /mnt/image-cache/*-*"))).toEqual([generation]);
+    expect(lines(await killed.shell("ls -d /quorate-image-cache/*-*"))).toEqual([generation]);
     for (const node of nodes) {
       expect(await node.origin()).toBe(generation);
       expect(await node.unpacked()).toMatch(/kube-apiserver/);
@@ -76,11 +76,14 @@ describeWith(CLUSTERS, "the image cache", () => {
     expect(await nodes[0].echo()).toBe("ran");
   });
 
-  test("gives a later cluster what the driver has piped to one, and not what a node has imported", async () => {
+  test("gives a later cluster what the driver has piped to one, until its tag moves, and not a node's own", async () => {
     const [first, later] = [nodeOf("test-first"), nodeOf("test-later")];
     const piped = "docker.io/quorate-test/piped:1";
-    await run("bash", ["-c", `tar -c README.md | docker import - ${piped}`]);
-    onTestFinished(() => docker("rmi", piped));
+    const make = async (file) => {
+      const id = await run("bash", ["-c", `tar -c ${file} | docker import - ${piped}`]);
+      onTestFinished(() => docker("rmi", id));
+    };
+    await make("README.md");
     await first.boot();
     await first.fleet.pipeImage("node", piped, bash(`${CTR}ctr images import -`), call);
     await first.shell("ctr images tag docker.io/library/busybox:stable docker.io/library/own:1");
@@ -88,6 +91,10 @@ describeWith(CLUSTERS, "the image cache", () => {
     expect(await later.unpacked()).toContain(piped);
     expect(await later.unpacked()).not.toContain("own:1");
     expect([await first.echo(), await later.echo()]).toEqual(["ran", "ran"]);
+
+    await later.fleet.pipeImage("node", piped, ["false"], call);
+    await make("LICENSE");
+    await expect(later.fleet.pipeImage("node", piped, ["false"], call)).rejects.toThrow("exit status 1");
   });
 
   test("is shown by doctor, is not pruned under a cluster that has only its volume left, and can be lost", async () => {

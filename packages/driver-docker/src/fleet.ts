@@ -1,7 +1,9 @@
+import type { Readable } from "node:stream";
 import {
   abortable,
   type Call,
   type Command,
+  capture,
   type Endpoint,
   type ExecResult,
   type ExposeRequest,
@@ -37,7 +39,7 @@ import {
   unlessNameHeld,
 } from "./engine.ts";
 import { execIn } from "./exec.ts";
-import { offering, sharingFor } from "./image-cache.ts";
+import { hasFromCache, offering, sharingFor } from "./image-cache.ts";
 import { nodeImageFor } from "./images.ts";
 import { inotifyProblems } from "./inotify.ts";
 import { formerSubnet, machinesIn, takeInventory } from "./inventory.ts";
@@ -50,7 +52,7 @@ import { machineLabels, nodeOptions } from "./node.ts";
 import { setPower } from "./power.ts";
 import { engineProblems } from "./preflight.ts";
 import { faultsOf, publish, REGISTRY_IMAGE } from "./publish.ts";
-import { archiveOf, ensureImage } from "./pull.ts";
+import { addonImage, ensureImage } from "./pull.ts";
 import { release } from "./release.ts";
 import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
 import { ensureSharedNetwork, join, releaseSharedNetwork } from "./shared-network.ts";
@@ -165,8 +167,10 @@ export class DockerFleet implements Fleet {
 
   pipeImage(machine: string, image: string, argv: readonly string[], call: Call): Promise<void> {
     return this.explaining(call, async () => {
-      const input = await archiveOf(this.docker, image, call);
-      const importing = { purpose: `Importing ${image}`, argv: offering(image, argv), input };
+      const found = await addonImage(this.docker, image, call);
+      if ((await capture(this, machine, { argv: hasFromCache(found) }, call)).exitCode === 0) return;
+      const input = (await this.docker.getImage(found.name).get()) as Readable;
+      const importing = { purpose: `Importing ${image}`, argv: offering(found, argv), input };
       await run(this, machine, importing, call).finally(() => input.destroy());
     });
   }

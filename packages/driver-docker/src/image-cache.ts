@@ -3,6 +3,7 @@ import type Docker from "dockerode";
 import { type EngineInfo, hasSecurityOption, isPodman, tolerate } from "./engine.ts";
 import { CACHE_LABEL, NAME_LABEL, USES_CACHE_LABEL } from "./names.ts";
 import offerImageScript from "./offer-image.sh";
+import type { EngineImage } from "./pull.ts";
 import type { Mount } from "./settings.ts";
 import type { Volume } from "./volumes.ts";
 
@@ -36,15 +37,21 @@ export async function sharingFor(docker: Docker, node: Node): Promise<Sharing | 
   const Source = kept ? former : `quorate-images-${Id.replace("sha256:", "").slice(0, 12)}`;
   const VolumeOptions = { Labels: { [CACHE_LABEL]: node.image } };
   return {
-    mount: { Type: "volume", Source, Target: "/mnt/image-cache", VolumeOptions } as unknown as Docker.MountSettings,
+    mount: { Type: "volume", Source, Target: "/quorate-image-cache", VolumeOptions } as unknown as Docker.MountSettings,
     entrypoint: ["bash", SHARE_IMAGES, ...[Config.Entrypoint ?? [], Config.Cmd ?? []].flat()],
   };
 }
 
+/** Succeeds on a node that has this very image from its cache. The engine's tag may have moved since. */
+export const hasFromCache = ({ name, id }: EngineImage): string[] => [
+  ...["bash", "-c", '[[ $(<"/var/lib/containerd/piped/$1") == "$2" && $(ctr -n k8s.io images list -q "name==$3") ]]'],
+  ...["has-image", encodeURIComponent(name), id, name],
+];
+
 /** Wraps a command that reads the image's archive, so that later clusters find the image in the cache. */
-export const offering = (image: string, argv: readonly string[]): string[] => [
+export const offering = ({ name, id }: EngineImage, argv: readonly string[]): string[] => [
   ...["unshare", "--mount", "bash", "-c", offerImageScript],
-  ...["offer-image", encodeURIComponent(image), ...argv],
+  ...["offer-image", `${id}=${encodeURIComponent(name)}`, ...argv],
 ];
 
 export interface ImageCache {

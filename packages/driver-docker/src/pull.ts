@@ -63,11 +63,17 @@ export async function ensureImage(
   return image;
 }
 
-/** An archive of an add-on's image, which is pulled only once for the engine. */
-export async function archiveOf(docker: Docker, image: string, call: Call): Promise<Readable> {
+export interface EngineImage {
+  /** With its tag, and no digest. */
+  readonly name: string;
+  readonly id: string;
+}
+
+/** An add-on's image, which is pulled only once for the engine. */
+export async function addonImage(docker: Docker, image: string, call: Call): Promise<EngineImage> {
   const [name = image, repo = name, tag] = image.match(/^([^@]+):([^:@/]+)/) ?? [];
   // An image that is pulled by digest gets no tag, and its archive needs one.
   if (!(await docker.getImage(name).inspect().catch(tolerate(404))))
     await docker.getImage(await ensureImage(docker, image, call, "Or turn its add-on off.")).tag({ repo, tag });
-  return (await docker.getImage(name).get()) as Readable;
+  return { name, id: (await docker.getImage(name).inspect()).Id };
 }

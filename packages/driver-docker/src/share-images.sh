@@ -5,7 +5,7 @@
 # gets a copy of the databases, and links to the blobs and layers. So does the next generation, which adds the inbox.
 set -euo pipefail
 shopt -s nullglob
-cache=/mnt/image-cache own=/var/lib/containerd image=/run/node-image
+cache=/quorate-image-cache own=/var/lib/containerd image=/run/node-image
 blobs=io.containerd.content.v1.content/blobs/sha256 layers=io.containerd.snapshotter.v1.overlayfs/snapshots
 
 # copy FROM TO [TAR_OPTION...]
@@ -39,10 +39,16 @@ reserve_mount_point() {
   rm -r "${1:?}/${BASH_REMATCH[0]%/fs}"
 }
 
+# add ID=NAME.tar ROOT: notes the id that the image had on the engine.
+add() {
+  [[ $1 =~ ([^/]+)=(.+)\.tar$ ]] && ctr images import "$1" >/dev/null &&
+    mkdir -p "$2/piped" && echo "${BASH_REMATCH[1]}" >"$2/piped/${BASH_REMATCH[2]}"
+}
+
 fill() {
   local work=$cache/work generation archive archives
   exec 9<$cache
-  flock --wait 60 9
+  flock 9
   archives=("$cache"/inbox/*.tar)
   [[ ! -e $cache/current || ${#archives[@]} -gt 0 ]] || return 0
   rm -rf $work && mkdir -p $work $cache/inbox
@@ -57,10 +63,10 @@ fill() {
     reserve_mount_point $work
   fi
   # What fails here, a node imports or unpacks for itself.
-  for archive in "${archives[@]}"; do ctr images import "$archive" >/dev/null || true; done
+  for archive in "${archives[@]}"; do add "$archive" $work || true; done
   ctr images list | grep -o ' sha256:[0-9a-f]* ' | sort -u | xargs -rn1 -P"$(nproc)" ctr snapshots unpack >/dev/null || true
   stop_containerd
-  rm -f "${archives[@]}"
+  rm -f "${archives[@]}" $cache/inbox/tmp.*
   sync -f $work
   generation=$(</proc/sys/kernel/random/uuid)
   mv $work "$cache/$generation"

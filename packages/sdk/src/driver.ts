@@ -151,7 +151,8 @@ export interface Fleet {
   power?(machine: string, state: Power, call: Call): Promise<void>;
   /**
    * For `equipped` machines: runs the command with an archive of the image as its input, and throws if that fails.
-   * The archive names the image by its tag. Without this method, each node pulls the add-ons' images.
+   * The archive names the image by its tag. A machine whose containerd has that very image may be skipped. Without
+   * this method, each node pulls the add-ons' images.
    */
   pipeImage?(machine: string, image: string, argv: readonly string[], call: Call): Promise<void>;
   /** For `adopt`, when the id is lost: the ids of all clusters that may have this one's name. It changes nothing. */

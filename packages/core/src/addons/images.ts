@@ -59,10 +59,7 @@ export async function supplyImages(
     if (problemOf(error).code !== "image-missing" || !goesOn) throw error;
     call.warn(`${messageOf(error)}. ${node.name} is left to pull it.`);
   };
-  // The machine may have some unpinned, from a driver's cache.
-  const had = await pinnedOn(session, node.name, call, missing);
-  const absent = missing.filter((image) => !had.includes(withoutDigest(image)));
-  for (const image of absent)
+  for (const image of missing)
     await session.fleet.pipeImage?.(node.name, image, bash(`${CTR}ctr images import -`), call).catch(leave);
-  if (absent.length > 0) await pinnedOn(session, node.name, call, absent);
+  await pinnedOn(session, node.name, call, missing);
 }
