@@ -1,7 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { ECHO, withOwnHelm, writeChart } from "../support/charts.ts";
 import { eventually } from "../support/cluster.ts";
-import { on } from "../support/hosts.ts";
+import { cutOff, HOSTS, listOf, on, operatorOf } from "../support/hosts.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { userForSuite } from "../support/user.ts";
 
@@ -40,13 +40,22 @@ describeWith([...CLUSTERS, "the lab", "helm"], "a new cluster whose chart fails,
       expect(addons.filter(({ ready }) => ready).map(({ name }) => name)).toEqual(["networkPolicy", "storage"]);
     });
   });
+});
 
-  test("has an add-on turned off and on while that node is down", async () => {
-    const namespaces = () => user.kubectl("get", "namespaces", "-o", "name");
-    await user.quorate("addons", NAME, "--disable", "networkPolicy", "--yes");
-    expect(await namespaces()).not.toContain("quorate-network-policy");
-    await user.quorate("addons", NAME, "--enable", "networkPolicy");
-    const { status } = await user.get("daemonset", "kube-router", "-n", "quorate-network-policy");
-    expect(status.numberReady).toBe(1);
+describeWith(HOSTS, "a cluster on hosts, one of which is lost", () => {
+  const { user, file } = operatorOf(2);
+
+  test("has an add-on turned off and on, and says what stays on that host", async () => {
+    const spec = { servers: listOf("host1"), agents: listOf("host2") };
+    await user.quorate("apply", "-f", file(spec));
+    onTestFinished(await cutOff("host2"));
+    await user.kubectl("wait", "node/host2", "--for=condition=Ready=Unknown", "--timeout=2m");
+
+    const { status, stderr } = await user.try(["addons", "prod", "--disable", "networkPolicy", "--yes"]);
+    expect([status, stderr]).toEqual([0, expect.stringContaining("host2 keeps the rules of NetworkPolicies")]);
+    expect(await user.kubectl("get", "namespaces", "-o", "name")).not.toContain("quorate-network-policy");
+
+    await user.quorate("addons", "prod", "--enable", "networkPolicy");
+    expect((await user.get("daemonset", "kube-router", "-n", "quorate-network-policy")).status.numberReady).toBe(1);
   });
 });
