@@ -1,5 +1,5 @@
 // The built-in add-ons: which a cluster should have, which it has, and by what objects each is known.
-import { ADDON_NAMES, type AddonName, DEFAULT_STORAGE_CLASS, type FullSpec } from "@quorate/sdk/internal";
+import { ADDON_NAMES, type AddonName, DEFAULT_STORAGE_CLASS, type FullSpec, familiesOf } from "@quorate/sdk/internal";
 import { digestOf } from "./digests.ts";
 import type { ClusterRecord } from "./record.ts";
 import { nodesIn } from "./record-access.ts";
@@ -105,13 +105,24 @@ export const ingressServer = (record: ClusterRecord): string =>
 export function addonDigest(record: ClusterRecord, name: AddonName): string {
   const { addons, api, kubernetes, kubeadm } = record.spec;
   const inputs: Record<AddonName, unknown> = {
-    networkPolicy: [record.endpoint, kubeadm?.clusterConfiguration?.apiServer?.extraArgs?.filter(isNodePortRange)],
+    networkPolicy: [
+      record.endpoint,
+      kubeadm?.clusterConfiguration?.apiServer?.extraArgs?.filter(isNodePortRange),
+      kubeProxyTools(record.spec),
+    ],
     storage: [],
     loadBalancer: record.endpoint,
     ingress: addons?.loadBalancer ? [] : (api?.vip ?? ingressServer(record)),
     metrics: metricsReplicas(record),
   };
   return digestOf(addons?.[name], record.roll?.from ?? kubernetes?.version, inputs[name]);
+}
+
+/** What kube-proxy writes its rules with, where it runs in its default mode. */
+export function kubeProxyTools({ network, kubeadm }: FullSpec): string[] {
+  const mode = kubeadm?.kubeProxyConfiguration?.mode || "iptables";
+  if (mode !== "iptables" || kubeadm?.clusterConfiguration?.proxy?.disabled) return [];
+  return familiesOf({ network }).map((family) => (family === "ipv4" ? "iptables" : "ip6tables"));
 }
 
 export const isNodePortRange = ({ name }: { name: string }): boolean => name === "service-node-port-range";

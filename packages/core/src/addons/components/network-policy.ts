@@ -1,6 +1,6 @@
 // kube-router, as a firewall alone. It writes rules of iptables, and so works beside any pod network that routes.
 import { familiesOf } from "@quorate/sdk/internal";
-import { isNodePortRange } from "../../cluster/addons.ts";
+import { isNodePortRange, kubeProxyTools } from "../../cluster/addons.ts";
 import {
   account,
   allow,
@@ -12,7 +12,7 @@ import {
   viaEndpoint,
   WATCH,
 } from "./objects.ts";
-import tryFirewallScript from "./try-firewall.sh";
+import startFirewallScript from "./start-firewall.sh";
 
 const LOCK = "/run/xtables.lock";
 
@@ -23,7 +23,7 @@ export const networkPolicy: Component<"networkPolicy"> = {
     const nodePorts = kubeadm?.clusterConfiguration?.apiServer?.extraArgs?.filter(isNodePortRange) ?? [];
     const container = {
       image: images.kubeRouter,
-      command: ["sh", "-c", tryFirewallScript, "kube-router"],
+      command: ["sh", "-c", startFirewallScript, "kube-router"],
       args: [
         "--run-router=false",
         "--run-service-proxy=false",
@@ -34,7 +34,11 @@ export const networkPolicy: Component<"networkPolicy"> = {
         ),
         ...nodePorts.map(({ name, value }) => `--${name}=${value}`),
       ],
-      env: [fromPod("NODE_NAME", "spec.nodeName"), ...viaEndpoint(record)],
+      env: [
+        fromPod("NODE_NAME", "spec.nodeName"),
+        { name: "KUBE_PROXY_TOOLS", value: kubeProxyTools(record.spec).join(" ") },
+        ...viaEndpoint(record),
+      ],
       securityContext: onlyWith("NET_ADMIN", "NET_RAW"),
       volumeMounts: [{ name: "lock", mountPath: LOCK }],
       ...probes({ path: "/healthz", port: 20_244 }),

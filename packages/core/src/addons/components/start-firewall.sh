@@ -7,4 +7,11 @@ if ! ipset -exist create $set hash:net || ! printf '*filter\n:%s -\n-A %s %s\nCO
   exit 1
 fi
 iptables -w -F $chain && iptables -w -X $chain && ipset destroy $set
+
+# kube-router rewrites the whole filter table, which can undo a chain that kube-proxy has just made. kube-proxy does not
+# retry its first sync, so the node would have no Services. That sync ends by making KUBE-MARK-MASQ.
+tries=0
+for tool in $KUBE_PROXY_TOOLS; do
+  until "$tool" -w -t nat -S KUBE-MARK-MASQ >/dev/null 2>&1 || [ $((tries += 1)) -gt 100 ]; do sleep 0.3; done
+done
 exec kube-router "$@"
