@@ -56,7 +56,7 @@ import { addonImage, ensureImage } from "./pull.ts";
 import { release } from "./release.ts";
 import { type MachineSettings, type Settings, settingsOf } from "./settings.ts";
 import { ensureSharedNetwork, join, releaseSharedNetwork } from "./shared-network.ts";
-import { createDataVolume, dataVolumes, type Volume } from "./volumes.ts";
+import { createDataVolume, dataVolumes } from "./volumes.ts";
 
 const NAME_HELD_MS = 200;
 
@@ -157,7 +157,7 @@ export class DockerFleet implements Fleet {
 
   power(machine: string, state: Power, call: Call): Promise<void> {
     return this.explaining(call, async () => {
-      if (state === "on" && (await this.volumes()).has(machine)) {
+      if (state === "on" && (await dataVolumes(this.docker, this.fleet.cluster)).has(machine)) {
         await this.subnet(call);
         await this.prepared(machine, call);
       }
@@ -220,7 +220,7 @@ export class DockerFleet implements Fleet {
       this.nodeImage(call),
       this.subnet(call),
       this.info(),
-      this.volumes(),
+      dataVolumes(this.docker, this.fleet.cluster),
     ]);
     call.signal.throwIfAborted();
     const settings = settingsOf(this.fleet.settings, machine.settings);
@@ -231,10 +231,6 @@ export class DockerFleet implements Fleet {
       volume ??= await createDataVolume(this.docker, place.cluster, name, machineLabels(place, machine));
     const options = nodeOptions({ ...place, machine, settings, image, info, volume, sharing });
     return (await this.docker.createContainer(options)).inspect();
-  }
-
-  private volumes(): Promise<Map<string, Volume>> {
-    return dataVolumes(this.docker, this.fleet.cluster);
   }
 
   private machine(name: string): MachineRequest<MachineSettings> {

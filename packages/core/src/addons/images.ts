@@ -1,12 +1,13 @@
 // Which images the add-ons run, and how they reach the nodes.
 import { basename } from "node:path/posix";
 import type { BundleManifest } from "@quorate/sdk/bundle";
-import { bash, type Call, CTR, imagesOfAddons, messageOf, problemOf } from "@quorate/sdk/internal";
+import { type Call, CTR, imagesOfAddons, messageOf, problemOf } from "@quorate/sdk/internal";
 import semver from "semver";
 import { wantedAddons } from "../cluster/addons.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import type { Bundles } from "../node/bundles.ts";
 import { readHostFacts } from "../node/host-facts.ts";
+import { IMPORT_IMAGES } from "../node/import-archive.ts";
 import { bundleFor } from "../node/install.ts";
 import { stageBundle } from "../node/upgrade.ts";
 import type { StepCall } from "../session/action.ts";
@@ -59,7 +60,6 @@ export async function supplyImages(
     if (problemOf(error).code !== "image-missing" || !goesOn) throw error;
     call.warn(`${messageOf(error)}. ${node.name} is left to pull it.`);
   };
-  for (const image of missing)
-    await session.fleet.pipeImage?.(node.name, image, bash(`${CTR}ctr images import -`), call).catch(leave);
+  for (const image of missing) await session.fleet.pipeImage?.(node.name, image, IMPORT_IMAGES, call).catch(leave);
   await pinnedOn(session, node.name, call, missing);
 }

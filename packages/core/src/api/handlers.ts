@@ -1,6 +1,6 @@
 // The handlers of requests about clusters and operations. They know nothing of the bus.
 
-import type { Method, Operation, ReplyOf, RequestOf, StreamEnd } from "@quorate/sdk/internal";
+import type { Fleet, Method, Operation, ReplyOf, RequestOf, StreamEnd } from "@quorate/sdk/internal";
 import { refusal, runRelayed, within } from "@quorate/sdk/internal";
 import { masked } from "../cluster/masks.ts";
 import { nodeNamed } from "../cluster/membership.ts";
@@ -9,6 +9,7 @@ import type { Admission, OperationRequest } from "../engine/admission.ts";
 import { nameIn } from "../engine/admission.ts";
 import type { Runner } from "../engine/runner.ts";
 import type { Services } from "../engine/services.ts";
+import { importOnto } from "../node/import-archive.ts";
 import { forget } from "../operations/delete/forget.ts";
 import { exportKubeconfig } from "../pki/export.ts";
 import { silentCall } from "../session/session.ts";
@@ -99,6 +100,15 @@ export function clusterHandlers(parts: ApiParts, serveStream: ServeStream): Part
       serveStream(id, ["stdin"], (stream) =>
         runRelayed(stream, (streams) => fleet.exec(machine, { argv, ...streams }, silentCall(stream.signal))),
       );
+      return {};
+    },
+    async "image.import"({ name, nodes, stream: id }) {
+      const record = store.get(name);
+      const { fleet } = await sessions.open(record);
+      const exec: Fleet["exec"] = async (node, ...rest) => fleet.exec(nodeNamed(record, node), ...rest);
+      serveStream(id, ["archive"], async (stream) => ({
+        failures: await importOnto({ exec }, nodes, stream.readable("archive"), silentCall(stream.signal)),
+      }));
       return {};
     },
   };

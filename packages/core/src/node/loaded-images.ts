@@ -8,6 +8,7 @@ import { namesOf, nodesIn } from "../cluster/record-access.ts";
 import type { StepCall } from "../session/action.ts";
 import { MACHINES_AT_ONCE, type Session } from "../session/session.ts";
 import { exec, readIfThere, script } from "../session/shell.ts";
+import { IMPORT_IMAGES } from "./import-archive.ts";
 
 const NOTE = "/var/lib/quorate/loaded-images";
 const READ_WITHIN_MS = 20_000;
@@ -37,7 +38,7 @@ async function transfer(session: Session, image: string, from: string, to: strin
     if (exitCode !== 0) throw failure("command-failed", `Exporting failed on ${from}: ${fatalLine(said)}`);
     archive.end();
   };
-  const importing = { ...script("Importing", `${CTR}ctr images import -`), input: archive };
+  const importing = { purpose: "Importing", argv: IMPORT_IMAGES, input: archive };
   // The import may end before the archive's last padding.
   await Promise.all([exported(), exec(session, to, importing, call).then(() => archive.resume())]);
 }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
+import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { ErrorCode, headers, type NatsConnection, NatsError } from "nats";
 import type { Command, ExecResult } from "../driver.ts";
@@ -93,6 +94,17 @@ export class Client {
       void stream.watchPeer();
       await relayCommand(stream, command);
       return stream.result<ExecResult>();
+    });
+  }
+
+  /** Imports a tar archive of images on the nodes. Returns the cause for each node that failed, by the name given. */
+  importImages(name: string, nodes: string[], archive: Readable): Promise<Record<string, string>> {
+    return withStream(this.connection, ["result"], async (stream, id) => {
+      await this.request("image.import", { name, nodes, stream: id });
+      void stream.watchPeer();
+      // Not awaited, since the imports may end before the archive does.
+      pipeline(archive, stream.writable("archive")).catch((error: unknown) => stream.close(error));
+      return (await stream.result<{ failures: Record<string, string> }>()).failures;
     });
   }
 

@@ -202,6 +202,12 @@ export const protocol = {
     request: named.extend({ node: z.string(), argv: z.array(z.string()).min(1), stream: token }),
     reply: z.object({}),
   },
+  "image.import": {
+    summary: "Imports an archive of images on several nodes at once, over one stream.",
+    once: true,
+    request: named.extend({ nodes: z.array(z.string()).min(1).max(64), stream: token }),
+    reply: z.object({}),
+  },
   "driver.list": {
     summary: "Lists the drivers, and says which of them answer.",
     forViewers: true,

@@ -1,13 +1,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { clusterName, problem, refusal, within } from "@quorate/sdk/internal";
-import pLimit from "p-limit";
+import { abortable, clusterName, problem, refusal, within } from "@quorate/sdk/internal";
 import { EXIT } from "../../command.ts";
 import { nameArg, optionalArg, repeatedFlag, timeoutFlag } from "../../flags.ts";
-import { type LoadResult, loadOnto } from "../../image/load.ts";
+import { type Destination, type LoadResult, loadOnto } from "../../image/load.ts";
 import { sourceOf } from "../../image/sources.ts";
-import { NODES_AT_ONCE, NodeCommand } from "../../node/command.ts";
+import { NodeCommand } from "../../node/command.ts";
 import { plural, tell } from "../../render/terminal.ts";
 
 const WITHIN_MS = 60 * 60_000;
@@ -53,11 +52,15 @@ export class ImageLoad extends NodeCommand {
       .once("exit", () => rmSync(scratch, { recursive: true, force: true }))
       .once("SIGINT", () => process.exit(EXIT.interrupted));
     const given = [...new Set(images)];
-    const machines = await this.machines(name);
+    const [client, machines] = [await this.daemon(), await this.machines(name)];
     const nodes = await within(flags.timeout ?? WITHIN_MS, undefined, async (signal) => {
       const sources = await Promise.all(given.map((each, at) => sourceOf(each, join(scratch, `${at}.tar`), signal)));
-      const [loadedAt, call] = [flags.node ? undefined : Date.now(), { signal, progress: tell }];
-      return pLimit(NODES_AT_ONCE).map(names, (node) => loadOnto(machines, node, sources, loadedAt, call));
+      const destination: Destination = {
+        ...machines,
+        importOnto: (batch, archive) => abortable(client.importImages(name, batch, archive), signal),
+        loadedAt: flags.node ? undefined : Date.now(),
+      };
+      return loadOnto(destination, [...new Set(names)], sources, { signal, progress: tell });
     });
     const findings = nodes.flatMap(({ node, error }) => (error ? { path: node, message: error } : []));
     if (findings.length === 0) return this.print({ nodes }, describeLoads(nodes));
