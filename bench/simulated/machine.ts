@@ -14,7 +14,7 @@ import facts from "../../packages/core/src/session/facts.sh";
 import installFiles from "../../packages/sdk/src/machine/install-files.sh";
 import type { SimulatedCluster } from "./cluster.ts";
 
-const [ETCD_PORT, API_PORT] = [2379, 6443];
+const [ETCD_PORT, PEER_PORT, API_PORT] = [2379, 2380, 6443];
 const PKI = "etc/kubernetes/pki";
 
 /** It knows the daemon's commands by their scripts, and takes any other as done. */
@@ -62,6 +62,7 @@ export class SimulatedMachine {
     if (argv.join(" ").includes("phase etcd local")) {
       this.cluster.startMember(this.address, this.name);
       this.listen(ETCD_PORT, "etcd/server");
+      this.listen(PEER_PORT, "etcd/peer");
     }
     if (script === releaseManifests && args.includes("kube-apiserver")) this.listen(API_PORT, "apiserver");
     if (script === versions)

@@ -57,11 +57,22 @@ export async function startEtcd(session: Session, { name }: ClusterNode, call: C
   await awaitComponent(session, name, "etcd", call);
 }
 
+/**
+ * A new member that is sent a snapshot keeps clients waiting for 7 s, as the answer to its own announcement is lost in
+ * it. Its peer port answers at once, unless the user's flags close that to the daemon.
+ */
+const assertEtcdRuns = (session: Session, name: string, signal: AbortSignal): Promise<unknown> =>
+  session
+    .etcdPeerPort(name)
+    .send({ method: "GET", path: "/version" }, signal)
+    .catch(() => session.etcd(name).status(signal));
+
+/** Ends when the member votes. The wait for it to serve clients is left to its API server's step. */
 export async function joinServer(session: Session, node: ClusterNode, call: Call): Promise<void> {
   const { name } = node;
   const machine = session.machine(name);
   const url = peerUrl(machine.address);
-  const assertRuns = async (): Promise<void> => void (await session.etcd(name).status(call.signal));
+  const assertRuns = async (): Promise<void> => void (await assertEtcdRuns(session, name, call.signal));
   const start = async (members: readonly Member[]): Promise<void> => {
     const input = etcdJoinConfig(session.record, { ...node, peerUrl: url }, machine, members);
     const command = { purpose: "Writing etcd's manifest", argv: [...ETCD_MANIFEST, "/dev/stdin"], input };
@@ -76,7 +87,6 @@ export async function joinServer(session: Session, node: ClusterNode, call: Call
     call,
   );
   await session.commit(serverPromoted(name));
-  await awaitVoter(session, name, call);
 }
 
 /** As after `kubeadm join`, a server's kubelet uses that server's own API. It reads the file at its next start. */

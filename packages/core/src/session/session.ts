@@ -20,7 +20,7 @@ import { Connection } from "../clients/connection.ts";
 import { dialFromHere } from "../clients/dial.ts";
 import { EtcdClient } from "../clients/etcd/client.ts";
 import { KubeClient } from "../clients/kube/client.ts";
-import { ETCD_CLIENT_PORT } from "../cluster/addresses.ts";
+import { ETCD_CLIENT_PORT, ETCD_PEER_PORT } from "../cluster/addresses.ts";
 import type { Drift, Observation } from "../cluster/observation.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { nodesIn, serversBehindBalancer, timeoutScaleOf } from "../cluster/record-access.ts";
@@ -180,6 +180,11 @@ export class Session {
   etcd(server: string): EtcdClient {
     const identity = () => daemonIdentity(this.record, "etcd");
     return new EtcdClient(this.connect(server, { host: LOOPBACK, port: ETCD_CLIENT_PORT }, identity));
+  }
+
+  etcdPeerPort(server: string): Connection {
+    const identity = () => daemonIdentity(this.record, "etcd");
+    return this.connect(server, { host: this.machine(server).address, port: ETCD_PEER_PORT }, identity);
   }
 
   externalEtcd(via: string, endpoint: string): EtcdClient {

@@ -45,6 +45,7 @@ export async function joinEtcd(voter: () => Promise<Membership>, added: NewMembe
     const { etcd, member } = await readMembers();
     if (!member) throw new Error("its learner was removed from etcd by someone else");
     if (member.votes) return;
+    if (member.name === "") throw new Error("it has not announced itself");
     // etcd also promotes a learner that caught up and then died, which may cost quorum.
     await added.assertRuns();
     await etcd.promote(member, signal);
