@@ -5,7 +5,7 @@ import { atRest, inARow, startUp } from "./alone.ts";
 import { describe, isMet, type Verdict } from "./figures.ts";
 import { Operator } from "./operator.ts";
 import { manyAgents, manyClusters } from "./scale.ts";
-import { imageLoad, otherShape, threeServers } from "./versus-kind.ts";
+import { otherShape, threeServers } from "./versus-kind.ts";
 import { grow, onHosts, upgrade } from "./versus-stock.ts";
 
 const { values, positionals } = parseArgs({
@@ -18,7 +18,6 @@ const BENCHMARKS = new Map<string, (operator: Operator, pairs: number) => Promis
   ["three", threeServers],
   ["one", otherShape("Create 1 server", { servers: 1, agents: 0 }, 0.7)],
   ["seven", otherShape("Create 5 servers and 2 agents", { servers: 5, agents: 2 }, 0.3)],
-  ["load", imageLoad],
   ["grow", grow],
   ["ssh", onHosts],
   ["upgrade", upgrade],
