@@ -7,6 +7,9 @@ COPY kind-network.sh redirect-dns.sh /kind/
 COPY addons.json /kind/manifests/default-storage.yaml
 RUN kubeadm version -o short >/kind/version && \
     sed -i 's|^exec /sbin/init|bash /kind/kind-network.sh\n&|' /usr/local/bin/entrypoint
+# `kind load` asks containerd for its snapshotter, and refuses version 4 of the answer, which has it where version 3 does.
+RUN printf '#!/bin/sh\n/usr/bin/containerd "$@" | sed "s/^version = 4/version = 3/"\n' >/usr/local/bin/containerd && \
+    chmod +x /usr/local/bin/containerd
 
 FROM $BALANCER_IMAGE AS balancer
 USER 0
