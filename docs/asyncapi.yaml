@@ -3989,6 +3989,44 @@ channels:
           properties: {}
       error:
         $ref: "#/components/messages/Failure"
+  image.import:
+    address: quorate.v1.image.import
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            nodes:
+              minItems: 1
+              maxItems: 64
+              type: array
+              items:
+                type: string
+            stream:
+              type: string
+              pattern: ^[\w-]{1,64}$
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+            - nodes
+            - stream
+          additionalProperties: false
+  image.import.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties: {}
+      error:
+        $ref: "#/components/messages/Failure"
   driver.list:
     address: quorate.v1.driver.list
     messages:
@@ -5558,6 +5596,15 @@ operations:
     reply:
       channel:
         $ref: "#/channels/machine.exec.reply"
+    x-role: admin
+  image.import:
+    action: receive
+    summary: Imports an archive of images on several nodes at once, over one stream.
+    channel:
+      $ref: "#/channels/image.import"
+    reply:
+      channel:
+        $ref: "#/channels/image.import.reply"
     x-role: admin
   driver.list:
     action: receive

@@ -86,7 +86,8 @@ export const viaEndpoint = ({ endpoint }: ClusterRecord): object[] => [
 /** A startup probe is asked each second, so the pod is ready as soon as it answers. */
 export const probes = (httpGet: object, ready = httpGet): object => ({
   startupProbe: { httpGet: ready, periodSeconds: 1, timeoutSeconds: 5, failureThreshold: 300 },
-  readinessProbe: { httpGet: ready, timeoutSeconds: 5 },
+  // A kubelet that has just started holds the first probe back for up to a period.
+  readinessProbe: { httpGet: ready, periodSeconds: 1, timeoutSeconds: 5, failureThreshold: 10 },
   livenessProbe: { httpGet, timeoutSeconds: 5, failureThreshold: 6 },
 });
 
