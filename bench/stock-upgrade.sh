@@ -19,7 +19,9 @@ for i in 1 2 3; do beside stage $i; done
 await_all
 for i in 1 2 3; do
   if ((i == 1)); then upgrade=(apply "$version" --yes); else upgrade=(node); fi
-  on $i kubeadm upgrade "${upgrade[@]}" --ignore-preflight-errors SystemVerification,CoreDNSUnsupportedPlugins,CoreDNSMigration
+  # The lab's two minors have the same CoreDNS, which is newer than kubeadm knows.
+  on $i kubeadm upgrade "${upgrade[@]}" --skip-phases addon/coredns \
+    --ignore-preflight-errors SystemVerification,CoreDNSUnsupportedPlugins,CoreDNSMigration
   on $i "${admin[@]}" drain $server-$i --ignore-daemonsets
   on $i bash -ec 'install /var/bundle/bin/{kubelet,kubectl} /usr/local/bin/ && systemctl restart kubelet'
   on $i "${admin[@]}" uncordon $server-$i

@@ -64,7 +64,10 @@ function growThenShrink(record: ClusterRecord, observed: Observation, digests: D
     (node) => !isParked(record, node, observed) && ![...urgent, ...unreachable].includes(node.name),
   );
   const removals = present.filter((node) => node.leaving && !isNameReused(record, node));
-  const joining = serversIn(record).filter(({ leaving, voted }) => !leaving && !voted);
+  // One that has just been promoted may not answer yet. Its join waits for that, before any removal.
+  const isJoining = (server: ClusterNode): boolean =>
+    !server.voted || (!!observed.nodes.get(server.name)?.facts && !marksOf(observed, server).joined);
+  const joining = serversIn(record).filter((server) => !server.leaving && isJoining(server));
   assertQuorumHolds(record, observed, removals, namesOf(joining));
   const seed = unreachable.includes(record.seed) ? (present.find(isServer)?.name ?? record.seed) : record.seed;
   const growth = [

@@ -4,6 +4,7 @@ import { builtCluster, grown, healthy, NO_FILES, stop } from "../cluster/cluster
 import { destroy } from "../cluster/faults.fixture.ts";
 import { nodesBeingRemoved, withNodeParked, withoutNodes } from "../cluster/membership.ts";
 import { withNode } from "../cluster/record-access.ts";
+import { upTo } from "./graph.ts";
 import { plan } from "./plan.ts";
 
 const hosts = (...names) => names.map((name) => ({ name, machine: { host: name } }));
@@ -59,6 +60,16 @@ test("takes a server out in the order that keeps its pods, the API and quorum", 
     "node.delete",
     "machine.release",
   ]);
+});
+
+test("goes on with a swap whose new server votes, and does not answer yet", () => {
+  const record = builtCluster({ servers: hosts("a", "b") });
+  const observed = healthy(record);
+  const seen = observed.nodes.get("b");
+  const facts = { ...seen.facts, marks: { ...seen.facts.marks, joined: undefined } };
+  observed.nodes.set("b", { ...seen, facts, etcd: { ok: false, message: "no answer" }, api: undefined });
+  const { steps } = plan(grown(record, { servers: hosts("b") }), observed, NO_FILES);
+  expect(upTo(steps, "a: etcd.leave").map(({ id }) => id)).toContain("b: api.start");
 });
 
 test("swaps a live host by adding first, and one that keeps its name by removing first", () => {
