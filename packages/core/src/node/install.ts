@@ -1,7 +1,7 @@
 // Installs Kubernetes and containerd on a machine that has neither.
 
 import { createReadStream } from "node:fs";
-import { type Call, capture, failure, installFiles, ProblemError } from "@quorate/sdk/internal";
+import { type Call, CTR, capture, failure, installFiles, ProblemError } from "@quorate/sdk/internal";
 import { hasIpv6 } from "../cluster/addresses.ts";
 import type { ClusterNode } from "../cluster/record-access.ts";
 import { addressPinned } from "../cluster/transitions/nodes.ts";
@@ -84,6 +84,6 @@ export async function installBundle(session: Session, node: ClusterNode, bundles
 
   await upload(session, name, bundle, call);
   await change(session, name, await installFiles([CONTAINERD_UNIT, KUBELET_UNIT]), call);
-  const install = script("Installing the bundle", installScript + importScript, String(isolation !== "none"));
+  const install = script("Installing the bundle", installScript + CTR + importScript, String(isolation !== "none"));
   await change(session, name, { ...install, mark: "bundle" }, call);
 }

@@ -8,9 +8,8 @@ if [[ $(cat /etc/containerd/config.toml 2>/dev/null) =~ snapshotter\ =\ [\"\']([
 fi
 
 ctr() {
-  # containerd 2 leaves an import to its transfer service, which unpacks only for overlayfs. With --local, ctr does the work.
-  if [[ ${CONTAINERD_SNAPSHOTTER:-overlayfs} != overlayfs && "$1 ${2:-}" == "images import" ]] &&
-    [[ $(command ctr --version) != *\ ?(v)1.* ]]; then
+  # Without --local, containerd 2 leaves an import to its transfer service, which is slower and unpacks only for overlayfs.
+  if [[ "$1 ${2:-}" == "images import" && $(command ctr --version) != *\ ?(v)1.* ]]; then
     set -- images import --local "${@:3}"
   fi
   command ctr -n k8s.io "$@"
