@@ -1,5 +1,5 @@
 // Installs another version of Kubernetes on a node.
-import type { Call } from "@quorate/sdk/internal";
+import { type Call, CTR } from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { type ClusterNode, required } from "../cluster/record-access.ts";
 import type { Session } from "../session/session.ts";
@@ -25,7 +25,7 @@ export async function stageBundle(session: Session, node: ClusterNode, bundles: 
   const bundle = await bundleFor(session, await readHostFacts(session, node, call), bundles, call);
   if (session.record.borrowed && !node.handBuilt) await recordPaths(session, node.name, [], call);
   await upload(session, node.name, bundle, call);
-  await change(session, node.name, script("Importing images", importScript), call);
+  await change(session, node.name, script("Importing images", CTR + importScript), call);
 }
 
 export function installBinaries(session: Session, node: string, call: Call, withRuntime = false): Promise<void> {

@@ -63,13 +63,13 @@ test("takes a server out in the order that keeps its pods, the API and quorum", 
 });
 
 test("goes on with a swap whose new server votes, and does not answer yet", () => {
-  const record = builtCluster({ servers: hosts("a", "b") });
+  const record = builtCluster({ servers: hosts("a", "b", "c") });
   const observed = healthy(record);
-  const seen = observed.nodes.get("b");
+  const seen = observed.nodes.get("c");
   const facts = { ...seen.facts, marks: { ...seen.facts.marks, joined: undefined } };
-  observed.nodes.set("b", { ...seen, facts, etcd: { ok: false, message: "no answer" }, api: undefined });
-  const { steps } = plan(grown(record, { servers: hosts("b") }), observed, NO_FILES);
-  expect(upTo(steps, "a: etcd.leave").map(({ id }) => id)).toContain("b: api.start");
+  observed.nodes.set("c", { ...seen, facts, etcd: { ok: false, message: "no answer" }, api: undefined });
+  const { steps } = plan(grown(record, { servers: hosts("a", "c") }), observed, NO_FILES);
+  expect(upTo(steps, "b: etcd.leave").map(({ id }) => id)).toContain("c: api.start");
 });
 
 test("swaps a live host by adding first, and one that keeps its name by removing first", () => {
