@@ -55,6 +55,9 @@ channels:
           properties:
             spec:
               description: A cluster file as JSON, with absolute paths and no variables.
+            whole:
+              description: A key that the spec omits goes back to its default, and is not kept.
+              type: boolean
             secrets:
               type: object
               propertyNames:
@@ -114,6 +117,9 @@ channels:
           properties:
             spec:
               description: A cluster file as JSON, with absolute paths and no variables.
+            whole:
+              description: A key that the spec omits goes back to its default, and is not kept.
+              type: boolean
             secrets:
               type: object
               propertyNames:
@@ -173,6 +179,9 @@ channels:
           properties:
             spec:
               description: A cluster file as JSON, with absolute paths and no variables.
+            whole:
+              description: A key that the spec omits goes back to its default, and is not kept.
+              type: boolean
             secrets:
               type: object
               propertyNames:
@@ -1123,6 +1132,18 @@ channels:
               type:
                 - string
                 - number
+            short:
+              description: Leaves out each key that has the value which a new cluster would get.
+              type: boolean
+            defaults:
+              type: object
+              propertyNames:
+                type: string
+              additionalProperties:
+                type: object
+                propertyNames:
+                  type: string
+                additionalProperties: {}
             requestId:
               description: An id of your choice. A repeated request with it starts nothing new.
               type: string
@@ -4223,6 +4244,9 @@ channels:
             runtime:
               type: string
             home:
+              type: string
+            homeId:
+              description: Tells this state folder from any other, whatever their paths.
               type: string
             startedAt:
               type: string

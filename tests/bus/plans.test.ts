@@ -39,6 +39,12 @@ describeWith(["nats-server"], "three servers and an agent", () => {
     expect(await user.json("status", "demo")).toMatchObject({ phase: "Ready", faultTolerance: 1, problems: [] });
   });
 
+  test("refuse a plan other than the one whose digest a script has agreed to", async () => {
+    const { digest } = await planOf({ autoRepair: false });
+    expect(await apply({ agents: 0 }, "--digest", digest)).toMatchObject(refusedWith("[plan-changed]"));
+    expect((await user.json("status", "demo")).agents).toBe(1);
+  });
+
   test("have every changed key in a plan, though it takes no step", async () => {
     const off = { protect: false, autoRepair: false };
     expect(await planOf(off)).toMatchObject({

@@ -136,6 +136,11 @@ export const contextFlag = {
   "no-switch-context": Flags.boolean({ summary: "Leave kubectl's current context as it is." }),
 };
 
+export const mergeFlags = {
+  ...contextFlag,
+  "no-merge": Flags.boolean({ summary: "Leave your kubeconfig as it is." }),
+};
+
 export const yesFlag = {
   yes: Flags.boolean({ char: "y", summary: "Do not ask before anything is lost or interrupted." }),
 };

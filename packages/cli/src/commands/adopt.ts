@@ -1,7 +1,7 @@
 import { Flags } from "@oclif/core";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { contextFlag, fileFlag, plannedFlags } from "../flags.ts";
+import { fileFlag, mergeFlags, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Adopt extends PlannedCommand {
@@ -15,7 +15,7 @@ export class Adopt extends PlannedCommand {
   static override flags = {
     file: fileFlag({ required: true }),
     id: Flags.string({ summary: "The cluster's id, if its driver cannot find the cluster by name.", helpValue: "ID" }),
-    ...contextFlag,
+    ...mergeFlags,
     ...plannedFlags,
   };
 

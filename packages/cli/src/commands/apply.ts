@@ -1,8 +1,9 @@
+import { Flags } from "@oclif/core";
 import { refusal, type Spec } from "@quorate/sdk/internal";
 import { withoutNewAddons } from "../compat/implied-addons.ts";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
-import { allowEvenFlag, contextFlag, fileFlag, noSnapshotFlag, optionalArg, plannedFlags } from "../flags.ts";
+import { allowEvenFlag, fileFlag, mergeFlags, noSnapshotFlag, optionalArg, plannedFlags } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
 
 export class Apply extends PlannedCommand {
@@ -19,9 +20,15 @@ export class Apply extends PlannedCommand {
   };
   static override flags = {
     file: fileFlag(),
+    whole: Flags.boolean({ summary: "Put each key that the file omits back to its default.", dependsOn: ["file"] }),
+    digest: Flags.string({
+      summary: "Agree to the plan with this `digest`, from `--dry-run --json`, and refuse any other.",
+      helpValue: "DIGEST",
+      exclusive: ["yes", "dry-run"],
+    }),
     ...noSnapshotFlag,
     ...allowEvenFlag,
-    ...contextFlag,
+    ...mergeFlags,
     ...plannedFlags,
   };
 
@@ -29,7 +36,7 @@ export class Apply extends PlannedCommand {
     const { args, flags } = await this.parse(Apply);
     const draft = await Draft.read(flags.file, { ...flags, name: args.name });
     const spec = await (draft.file ? this.written(draft) : this.stored(args.name ?? (await this.onlyCluster())));
-    const wanted = { spec, defaults: draft.file && (await driverDefaults(spec.driver?.name)) };
+    const wanted = { spec, whole: flags.whole, defaults: draft.file && (await driverDefaults(spec.driver?.name)) };
     await this.runPlanned("apply", spec.name, wanted, { ...flags, draft });
   }
 

@@ -2,10 +2,10 @@ import { Flags } from "@oclif/core";
 import { driverDefaults } from "../drivers.ts";
 import { Draft } from "../file/draft.ts";
 import {
-  contextFlag,
   DEFAULT_NAME,
   dockerFlags,
   fileFlag,
+  mergeFlags,
   nameFlag,
   oneName,
   operationFlags,
@@ -38,7 +38,7 @@ export class Create extends OperationCommand {
     name: nameFlag,
     ...shapeFlags,
     ...dockerFlags,
-    ...contextFlag,
+    ...mergeFlags,
     ...operationFlags,
     wait: Flags.boolean({ summary: "Accepted for kind and k3d: create always waits. A time after it is ignored." }),
     retain: Flags.boolean({

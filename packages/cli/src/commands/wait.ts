@@ -1,4 +1,4 @@
-import { contextFlag, nameArg, timeoutFlag } from "../flags.ts";
+import { mergeFlags, nameArg, timeoutFlag } from "../flags.ts";
 import { OperationCommand } from "../operation/command.ts";
 
 export class Wait extends OperationCommand {
@@ -8,7 +8,7 @@ export class Wait extends OperationCommand {
   static override args = { name: nameArg };
   static override flags = {
     timeout: timeoutFlag({ summary: "Stop waiting after this long. The operation keeps running." }),
-    ...contextFlag,
+    ...mergeFlags,
   };
 
   async run(): Promise<void> {

@@ -24,6 +24,7 @@ export const ANSWER_WITHIN_MS = MOST_TIMEOUT_SCALE * 5 * 60_000;
 export interface FollowOptions {
   readonly detach?: boolean;
   readonly "no-switch-context"?: boolean;
+  readonly "no-merge"?: boolean;
   /** The file that the request was made from. */
   readonly draft?: Draft;
   /** How long the CLI waits. The operation's own timeout is in its request. */
@@ -71,18 +72,17 @@ export abstract class OperationCommand extends QuorateCommand {
         { operation },
       );
     const cluster = await this.summaryOf(operation.cluster);
-    const maySwitch = !how["no-switch-context"] && !how.draft?.file?.keepsContext;
     if (operation.drill) this.printText(describeDrill(operation.drill));
     if (operation.state !== "succeeded") {
       // The user needs kubectl to see why a chart has failed.
       if (operation.error?.code === "chart-failed" && cluster?.id === operation.clusterId)
-        await this.mergeOnce(operation, maySwitch).catch(() => undefined);
+        await this.mergeOnce(operation, how).catch(() => undefined);
       this.fail(failureOf(operation, cluster?.id === operation.clusterId), { operation });
       if (this.cancelled) process.exitCode = EXIT.interrupted;
       return;
     }
     if (cluster?.id !== operation.clusterId) return this.print({ operation }, `${operation.cluster} is deleted.`);
-    const kubeconfig = await this.mergeOnce(operation, maySwitch);
+    const kubeconfig = await this.mergeOnce(operation, how);
     this.print({ operation, cluster, kubeconfig }, describeSuccess(operation, cluster, kubeconfig));
   }
 
@@ -114,9 +114,9 @@ export abstract class OperationCommand extends QuorateCommand {
   /** Merges the kubeconfig if it is new or has changed. Only a cluster's first merge switches the current context. */
   private async mergeOnce(
     { kind, cluster: name, clusterId: id }: Operation,
-    maySwitch: boolean,
+    how: FollowOptions,
   ): Promise<MergedContext | undefined> {
-    if (kind === "stop") return undefined;
+    if (kind === "stop" || how["no-merge"]) return undefined;
     const merges = new Merges(this.home, name);
     const earlier = (await merges.list()).filter(({ clusterId }) => clusterId === id);
     const reply = await this.request("cluster.kubeconfig", { name }).catch((error: unknown) =>
@@ -125,7 +125,7 @@ export abstract class OperationCommand extends QuorateCommand {
     if (!reply) return undefined;
     const { context, kubeconfig } = reply;
     if (earlier.some(({ path, digest }) => path === merges.target && digest === sha256(kubeconfig))) return undefined;
-    const current = maySwitch && earlier.length === 0;
+    const current = !how["no-switch-context"] && !how.draft?.file?.keepsContext && earlier.length === 0;
     const path = await merges.add(kubeconfig, current).catch((error: unknown) => {
       const { code, message, hint } = problemOf(error);
       throw failure(

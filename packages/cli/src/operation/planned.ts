@@ -16,6 +16,8 @@ interface PlanOptions extends FollowOptions {
   readonly "dry-run"?: boolean;
   readonly "no-snapshot"?: boolean;
   readonly yes?: boolean;
+  /** The only plan that is agreed to. */
+  readonly digest?: string;
   readonly timeout?: number;
   /** Throws if the plan would do more than this command is meant to. */
   checkPlan?(plan: Plan): void;
@@ -49,13 +51,15 @@ export abstract class PlannedCommand extends OperationCommand {
     const asking = { yes: options.yes ?? false, implied: this.implied, repairs: kind === "repair" };
     const review = async (): Promise<Confirmation> => confirmPlan(await fetchPlan(), asking);
     let confirmation = DIRECT.some((each) => each === kind) && !options.checkPlan ? {} : await review();
+    const { digest } = options;
+    if (digest !== undefined) confirmation = { confirm: (await this.summaryOf(name))?.id, digest };
     const start = async (): Promise<{ operation: Operation }> => {
       for (let plans = 1; ; plans++) {
         try {
           const agreed = { ...fields, ...confirmation, timeoutMs: options.timeout };
           return await this.request(`cluster.${verb}`, agreed, ANSWER_WITHIN_MS).catch(explained);
         } catch (error) {
-          if (!NEEDS_CONFIRMATION.includes(problemOf(error).code) || plans === MOST_PLANS) throw error;
+          if (!NEEDS_CONFIRMATION.includes(problemOf(error).code) || plans === MOST_PLANS || digest) throw error;
           if (confirmation.confirm) tell("\nThe plan has changed since it was shown.\n");
           confirmation = await review();
         }

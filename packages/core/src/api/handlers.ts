@@ -1,6 +1,6 @@
 // The handlers of requests about clusters and operations. They know nothing of the bus.
 
-import type { Fleet, Method, Operation, ReplyOf, RequestOf, StreamEnd } from "@quorate/sdk/internal";
+import type { Fleet, FullSpec, Method, Operation, ReplyOf, RequestOf, StreamEnd } from "@quorate/sdk/internal";
 import { refusal, runRelayed, within } from "@quorate/sdk/internal";
 import { masked } from "../cluster/masks.ts";
 import { nodeNamed } from "../cluster/membership.ts";
@@ -10,6 +10,7 @@ import { nameIn } from "../engine/admission.ts";
 import type { Runner } from "../engine/runner.ts";
 import type { Services } from "../engine/services.ts";
 import { importOnto } from "../node/import-archive.ts";
+import { shortSpec } from "../operations/apply/defaults.ts";
 import { forget } from "../operations/delete/forget.ts";
 import { exportKubeconfig } from "../pki/export.ts";
 import { silentCall } from "../session/session.ts";
@@ -72,7 +73,10 @@ export function clusterHandlers(parts: ApiParts, serveStream: ServeStream): Part
     ...operationHandlers(parts),
     "cluster.list": () => ({ clusters: queries.list(), unreadable: store.unreadable().map(({ problem }) => problem) }),
     "cluster.status": ({ name }) => queries.status(name),
-    "cluster.spec": ({ name }) => ({ spec: masked(store.get(name).spec) }),
+    async "cluster.spec"({ name, short, defaults }) {
+      const { spec } = store.get(name);
+      return { spec: masked(short ? ((await shortSpec(spec, defaults, services.drivers)) as FullSpec) : spec) };
+    },
     "cluster.kubeconfig": ({ name, credential }) => exportKubeconfig(store.get(name), credential),
     "certs.check": ({ name }) => queries.certificates(name),
     "cluster.forget": ({ name, confirm }) =>

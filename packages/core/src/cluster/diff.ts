@@ -67,8 +67,8 @@ function* inNodes(from: FullSpec, to: FullSpec): Generator<FieldChange> {
       for (const key of NODE_KEYS)
         yield* inField(`nodes[].${key}` as SpecPath, differences(`${path}.${key}`, old[key], next[key]));
       // On a server, an empty list takes the control-plane taint away.
-      if (old.role === "server" && !old.taints && next.taints?.length === 0)
-        yield { field: "nodes[].taints", path: `${path}.taints`, to: [] };
+      if (old.role === "server" && !old.taints !== !next.taints && (old.taints ?? next.taints)?.length === 0)
+        yield { field: "nodes[].taints", path: `${path}.taints`, ...(old.taints ? { from: [] } : { to: [] }) };
       continue;
     }
     for (const [side, node] of Object.entries({ from: old, to: next })) {

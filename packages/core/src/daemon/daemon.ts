@@ -12,6 +12,7 @@ import { Monitor } from "../monitor/monitor.ts";
 import { SnapshotFolder } from "../snapshots/folder.ts";
 import { API, BUS, EVENTS } from "./container.ts";
 import { KnownDrivers } from "./drivers.ts";
+import { homeIdOf } from "./home-id.ts";
 import { PlugIns } from "./plug-ins.ts";
 
 const STOP_WITHIN_MS = 15_000;
@@ -54,6 +55,8 @@ export async function serve(
   const backups = await container.getAsync(Backups);
   void backups.run(stopping.signal);
 
+  // A full disk must not keep the daemon from starting.
+  const homeId = await homeIdOf(launch.home).catch(() => undefined);
   const startedAt = new Date().toISOString();
   const status = (): DaemonStatus => ({
     pid: process.pid,
@@ -61,6 +64,7 @@ export async function serve(
     build: BUILD.time,
     runtime: runtime(),
     ...launch,
+    homeId,
     startedAt,
     runningOperations: runner.busy,
     nats: { url: bus.address.url, pid: bus.pid, version: connection.info?.version ?? "" },

@@ -3,6 +3,7 @@
 import { sha256 } from "@quorate/sdk/internal";
 import { changesTo, removalsAmong } from "../cluster/changes.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
+import { isNew } from "../cluster/record-access.ts";
 import { withdrawable } from "../cluster/withdrawal.ts";
 import type { Plan, Preview } from "./operation-type.ts";
 
@@ -27,6 +28,6 @@ export function planOf(stored: ClusterRecord, base: ClusterRecord, preview: Prev
     steps: preview.steps.map(({ type: _type, detail: _detail, ...step }) => step),
     partial,
     // The digest leaves out the steps: they vary with the cluster's state, and the user agrees only to the losses.
-    digest: sha256(JSON.stringify([base.id, changes, losses])).slice(0, 16),
+    digest: sha256(JSON.stringify([isNew(base) || base.id, changes, losses])).slice(0, 16),
   };
 }

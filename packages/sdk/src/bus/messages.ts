@@ -201,6 +201,7 @@ export const daemonStatusSchema = z.object({
   build: z.number().describe("When this copy was built, which orders builds of one version."),
   runtime: z.string(),
   home: z.string(),
+  homeId: z.string().optional().describe("Tells this state folder from any other, whatever their paths."),
   startedAt: z.string(),
   foreground: z.boolean().describe("It was started by `quorate daemon run`, so the CLI never replaces it."),
   runningOperations: z.number(),

@@ -36,6 +36,7 @@ const count = z.union([z.number(), z.string()]).optional();
 const secrets = z.record(z.string(), z.string().regex(/^[^\n\0]*$/, "must be one line"));
 const wanted = z.strictObject({
   spec: z.unknown().describe("A cluster file as JSON, with absolute paths and no variables."),
+  whole: z.boolean().optional().describe("A key that the spec omits goes back to its default, and is not kept."),
   secrets: secrets.optional(),
   defaults: driverDefaultsSchema.optional(),
   snapshot: takesSnapshot,
@@ -155,7 +156,10 @@ export const protocol = {
   "cluster.spec": {
     summary: "Gives a cluster's stored spec, with its secrets masked.",
     forViewers: true,
-    request: named,
+    request: named.extend({
+      short: z.boolean().optional().describe("Leaves out each key that has the value which a new cluster would get."),
+      defaults: driverDefaultsSchema.optional(),
+    }),
     reply: z.object({ spec: z.looseObject({}) as unknown as z.ZodType<FullSpec> }),
   },
   "cluster.kubeconfig": {

@@ -1,6 +1,6 @@
 import { driverDefaults } from "../../drivers.ts";
 import { newHostsIn } from "../../file/draft.ts";
-import { contextFlag, identityFlag, lossFlags, plannedFlags, requiredArg, requiredNameArg } from "../../flags.ts";
+import { identityFlag, lossFlags, mergeFlags, plannedFlags, requiredArg, requiredNameArg } from "../../flags.ts";
 import { PlannedCommand } from "../../operation/planned.ts";
 import { bucketFlags } from "../../snapshot/bucket.ts";
 import { resolveSnapshot } from "../../snapshot/resolve.ts";
@@ -24,7 +24,7 @@ export class SnapshotRestore extends PlannedCommand {
     name: requiredNameArg,
     snapshot: requiredArg("A snapshot's file, its s3://BUCKET/KEY, or its id from `snapshot list`."),
   };
-  static override flags = { ...lossFlags, ...identityFlag, ...bucketFlags, ...contextFlag, ...plannedFlags };
+  static override flags = { ...lossFlags, ...identityFlag, ...bucketFlags, ...mergeFlags, ...plannedFlags };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(SnapshotRestore);

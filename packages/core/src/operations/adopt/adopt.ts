@@ -21,6 +21,7 @@ import { NO_REGISTRIES } from "../../plan/planning.ts";
 import type { ActionTable } from "../../session/action.ts";
 import type { Session } from "../../session/session.ts";
 import { change, script } from "../../session/shell.ts";
+import { withPatience } from "../apply/defaults.ts";
 import { checkDraft } from "../apply/preflight.ts";
 import { checkedSpec, newRecord, specForNew } from "../apply/spec.ts";
 import { assertUnattended } from "../apply/unattended.ts";
@@ -120,7 +121,7 @@ export const adopt: OperationType<"adopt"> = {
     const file = await checkedSpec(input, drivers);
     if (file.name !== name) throw refusal("usage", `The cluster file is of ${file.name}, and the request of ${name}`);
     // Ignore the file's version: after an upgrade it no longer matches the node image.
-    const spec = await specForNew({ ...file, kubernetes: undefined }, defaults, drivers);
+    const spec = await withPatience(await specForNew({ ...file, kubernetes: undefined }, defaults, drivers), drivers);
     return withSpec(await newRecord(spec, drivers, store.localPorts()), spec);
   },
   preview,

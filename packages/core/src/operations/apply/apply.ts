@@ -2,18 +2,19 @@
 
 import type { FullSpec, RequestOf } from "@quorate/sdk/internal";
 import { FIELDS, refusal } from "@quorate/sdk/internal";
-import { missingDefaults, withDefaultAddons } from "../../addons/checks.ts";
+import { missingDefaults } from "../../addons/checks.ts";
 import { canonicalForm } from "../../cluster/digests.ts";
 import { withSpec } from "../../cluster/membership.ts";
 import { isNew } from "../../cluster/record-access.ts";
 import { atLeg } from "../../cluster/rollout.ts";
 import { newKey } from "../../cluster/secret-keys.ts";
-import { isOn, withSafeDefaults } from "../../cluster/security.ts";
+import { isOn } from "../../cluster/security.ts";
 import { CLUSTER_PATHS, valueAt } from "../../cluster/spec-keys.ts";
 import { retryEndpoint } from "../../endpoint/retry.ts";
 import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
 import { sourcesOf } from "../../session/sources.ts";
 import { converge } from "./converge.ts";
+import { withNewDefaults } from "./defaults.ts";
 import { readLocalFiles } from "./local-files.ts";
 import { mayLoseData, previewChange, previewFromRecords } from "./preview.ts";
 import { newRecord, scaledSpec, specForExisting, specForNew } from "./spec.ts";
@@ -64,8 +65,7 @@ export const apply: OperationType<"apply"> = {
   readsFiles: true,
   movesNodes: true,
   async newRecord({ spec: input, defaults }, { drivers, store }) {
-    const given = withSafeDefaults(await specForNew(input, defaults, drivers));
-    const spec = await withDefaultAddons(given, (await drivers.get(given.driver.name)).supplies !== "equipped");
+    const spec = await withNewDefaults(await specForNew(input, defaults, drivers), drivers);
     const secretKeys = isOn({ spec }, "encryptSecrets") ? [newKey()] : undefined;
     return { ...(await newRecord(spec, drivers, store.localPorts())), secretKeys };
   },
@@ -75,7 +75,7 @@ export const apply: OperationType<"apply"> = {
       const preview = await previewWithFiles("apply", cluster, stored.spec, request);
       return { ...preview, kind: "create", findings: [...missingDefaults(stored.spec), ...(preview.findings ?? [])] };
     }
-    const wanted = await specForExisting(request.spec, stored, services.drivers);
+    const wanted = await specForExisting(request.spec, stored, services.drivers, request);
     const preview = await previewWithFiles("apply", cluster, wanted, request);
     return { ...preview, findings: [...omittedKeys(wanted, request.spec), ...(preview.findings ?? [])] };
   },

@@ -8,7 +8,6 @@ import {
   countOf,
   type DriverDefaults,
   driverFor,
-  driverNameIn,
   driverRules,
   type FullSpec,
   findingOf,
@@ -29,6 +28,7 @@ import { mergeSpec, resized, withDefaults } from "../../cluster/merge-spec.ts";
 import { type ClusterRecord, RECORD_VERSION } from "../../cluster/record.ts";
 import { newOperation } from "../../engine/admission.ts";
 import type { Drivers } from "../../session/sessions.ts";
+import { wholeSpec } from "./defaults.ts";
 import { withUpgrade } from "./upgrade.ts";
 
 export async function checkedSpec(
@@ -80,19 +80,20 @@ export async function specForNew(
   const { name: _name, ...settings } = (await checkedSpec(given, drivers, undefined, source)).driver ?? {};
   await assertAccepted(given, drivers);
   const completed = (await driver.complete?.(settings, spec.kubernetes?.version)) ?? settings;
-  const patience = spec.patience ?? (await driver.patience?.(completed)) ?? 1;
-  return {
-    ...spec,
-    driver: Object.assign({ name: "" }, completed, { name: driver.name }),
-    ...(patience > 1 && { patience }),
-  };
+  return { ...spec, driver: Object.assign({ name: "" }, completed, { name: driver.name }) };
 }
 
-export async function specForExisting(input: unknown, record: ClusterRecord, drivers: Drivers): Promise<FullSpec> {
-  const otherDriver = driverChange(record.spec, driverNameIn(input) ?? record.spec.driver.name);
+export async function specForExisting(
+  input: unknown,
+  record: ClusterRecord,
+  drivers: Drivers,
+  { whole, defaults }: Pick<RequestOf<"cluster.apply">, "whole" | "defaults"> = {},
+): Promise<FullSpec> {
+  const otherDriver = driverChange(record.spec, driverFor(input, whole ? undefined : record.spec));
   if (otherDriver.length > 0) throw cannotChange(record.name, otherDriver);
 
-  const wanted = mergeSpec(await checkedSpec(input, drivers, record.spec), record.spec);
+  const given = await checkedSpec(input, drivers, record.spec);
+  const wanted = whole ? await wholeSpec(given, record.spec, defaults, drivers) : mergeSpec(given, record.spec);
   if (record.borrowed) assertNone(driverRules(wanted, await drivers.get(wanted.driver.name), true));
   const impossible = impossibleChanges(record, wanted);
   if (impossible.length > 0) throw cannotChange(record.name, impossible);
