@@ -44,6 +44,16 @@ compile() {
   echo "$sources" >"$1/complete"
 }
 
+# What the Terraform provider's tests need. `npm test` runs on a packaged version, and does without.
+install_provider_tools() {
+  [[ -z ${LAB_NO_TESTS:-} ]] && is_compiled || return 0
+  conda "$TOFU" "${TOFU_PACKAGES[@]}"
+  compile "$LAB/tfplugindocs-0.25.0"
+  ln -sf "$TOFU"/bin/{tofu,golangci-lint} "$LAB/tfplugindocs-0.25.0/bin/tfplugindocs" "$LAB/bin/"
+  # The lab has no route out, so the tests could not download these.
+  go -C "$ROOT/terraform" mod download
+}
+
 # Kubernetes' programs learn their version from the linker.
 version_flags() {
   local package major minor

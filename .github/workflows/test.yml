@@ -32,4 +32,4 @@ jobs:
           sudo chmod +x /usr/local/bin/kubectl
           sudo sysctl fs.inotify.max_user_instances=1024
       - run: npm test
-      - run: npm run test:e2e -- --exclude 'tests/e2e/{ssh-*,conformance.*,k3d.*,kind.*,rollouts.*,systemd.*,vm*}'
+      - run: npm run test:e2e -- --exclude 'tests/e2e/{ssh-*,conformance.*,k3d.*,kind.*,rollouts.*,systemd.*,terraform*,vm*}'

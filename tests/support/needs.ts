@@ -6,6 +6,7 @@ import { describe, test } from "vitest";
 const works = (program, ...args) => spawnSync(program, args, { stdio: "ignore" }).status === 0;
 
 export const ETCD = process.env.LAB_ETCD ?? "etcd";
+export const TOFU = process.env.TERRAFORM ?? "tofu";
 
 const NEEDS = {
   "nats-server": () => works("nats-server", "--version"),
@@ -18,6 +19,8 @@ const NEEDS = {
     /Version: 3\.[6-9]/.test(spawnSync(ETCD, ["--version"], { encoding: "utf8" }).stdout ?? ""),
   "a mount namespace": () => works("unshare", "--mount", "mount", "-t", "tmpfs", "tmpfs", tmpdir()),
   helm: () => works("helm", "version"),
+  OpenTofu: () => works(TOFU, "version") && process.env.LAB_TOFU_PLUGINS !== undefined,
+  Go: () => works("go", "version"),
   openssl: () => works("openssl", "version"),
   SeaweedFS: () => works("weed", "version"),
   deno: () => works("deno", "--version"),

@@ -58,6 +58,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command.Class>>> = {
   status: async () => (await import("./commands/status.ts")).Status,
   stop: async () => (await import("./commands/stop.ts")).Stop,
   "support-bundle": async () => (await import("./commands/support-bundle.ts")).SupportBundle,
+  "terraform:install": async () => (await import("./commands/terraform/install.ts")).TerraformInstall,
   timeline: async () => (await import("./commands/timeline.ts")).Timeline,
   upgrade: async () => (await import("./commands/upgrade.ts")).Upgrade,
   validate: async () => (await import("./commands/validate.ts")).Validate,

@@ -1,0 +1,3 @@
+data "quorate_cluster" "prod" {
+  name = "prod"
+}

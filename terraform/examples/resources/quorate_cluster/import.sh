@@ -1,0 +1,1 @@
+terraform import quorate_cluster.prod prod
