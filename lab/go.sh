@@ -5,6 +5,8 @@
 # Without debugging information, the builds take less time and the images less room.
 GO_FLAGS=(-trimpath -buildvcs=false -gcflags=all=-dwarf=false)
 KUBERNETES_TAGS=selinux,notest,grpcnotrace
+TOFU_PACKAGES=(opentofu=1.11.5 terraform-provider-kubernetes=3.1.0 golangci-lint=2.12.2)
+TOFU=$LAB/tofu-$(fingerprint <<<"${TOFU_PACKAGES[*]}")
 
 # install_go MODULE: takes conda-forge's Go where the machine has none that is new enough for the module.
 install_go() {

@@ -16,8 +16,6 @@ KEEPALIVED=$LAB/keepalived
 FIREWALL=$LAB/firewall
 SEAWEEDFS=4.18
 HELM=4.2.0
-TOFU_PACKAGES=(opentofu=1.11.5 terraform-provider-kubernetes=3.1.0 golangci-lint=2.12.2)
-TOFU=$LAB/tofu-$(fingerprint <<<"${TOFU_PACKAGES[*]}")
 
 check_machine() {
   local missing=()

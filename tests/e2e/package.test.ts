@@ -1,16 +1,9 @@
+// The installed package makes its real cluster in terraform.test.ts.
 import { expect, test } from "vitest";
-import { expectCluster, INSTALLS } from "../support/installed.ts";
-import { CLUSTERS, describeWith } from "../support/needs.ts";
+import { INSTALLS } from "../support/installed.ts";
+import { describeWith } from "../support/needs.ts";
 import { run } from "../support/run.ts";
 import { userForTest } from "../support/user.ts";
-
-describeWith(
-  [...CLUSTERS, "the installed package"],
-  "the package, installed from a tarball outside the checkout",
-  () => {
-    test("creates a cluster", () => expectCluster([`${INSTALLS}/tarball/bin/quorate`], /^node /));
-  },
-);
 
 describeWith(["the installed package", "nats-server"], "a driver that the installed package has scaffolded", () => {
   const folder = `${INSTALLS}/quorate-driver-fresh`;

@@ -8,6 +8,12 @@ import { userForSuite } from "./user.ts";
 const NAME = "test-terraform";
 const UPDATE = ["update quorate_cluster.this"];
 
+function expectShrinking({ planned, warnings }) {
+  expect(planned).toEqual(UPDATE);
+  expect(warnings.join()).toContain(`This removes ${NAME}-server-2, ${NAME}-server-3`);
+  expect(warnings.join()).toContain("drops from 1 to 0");
+}
+
 /** One cluster on Docker, from its create to its destroy. Each apply is followed by an empty plan. */
 export function lifecycle(env, { whole }) {
   const user = userForSuite();
@@ -22,6 +28,7 @@ export function lifecycle(env, { whole }) {
     "server_nodes {}",
     "server_nodes {}",
   ];
+  const onlyWhole = whole ? test : () => undefined;
   let before: string[];
   let uid: string;
   const expectData = async () =>
@@ -58,9 +65,9 @@ export function lifecycle(env, { whole }) {
     await expectData();
   });
 
-  test("changes a label, and takes it off when the configuration drops it", async () => {
+  onlyWhole("changes a label, and takes it off when the configuration drops it", async () => {
     const zone = async () => (await user.get("node", `${NAME}-server-1`)).metadata.labels.zone;
-    for (const wanted of whole ? ["a", "b"] : ["a"]) {
+    for (const wanted of ["a", "b"]) {
       expect((await tofu.apply(withData(...zoned(wanted)))).planned).toEqual(UPDATE);
       expect(await zone()).toBe(wanted);
     }
@@ -68,23 +75,31 @@ export function lifecycle(env, { whole }) {
     expect(await zone()).toBeUndefined();
   });
 
-  if (whole)
-    test("upgrades", async () => {
-      settings += block("kubernetes", `version = "${LATEST}"`, `bundle = "${BUNDLE}"`);
-      const { planned, warnings } = await tofu.apply(withData("servers = 3"));
-      expect([planned, warnings.join()]).toEqual([UPDATE, expect.stringContaining(`from ${EARLIER} to ${LATEST}`)]);
-      await expectVersion(user, LATEST, 3);
-      await expectData();
-    });
+  onlyWhole("removes an agent that is taken out of the configuration", async () => {
+    await tofu.apply(withData("servers = 3", "agents = 1"));
+    expect((await tofu.apply(withData("servers = 3"))).warnings.join()).toContain(`This removes ${NAME}-agent-1`);
+    expect((await user.get("nodes")).items).toHaveLength(3);
+  });
 
-  test("warns of what shrinking loses, and then shrinks", async () => {
-    const { planned, warnings } = await tofu.apply(withData());
-    expect(planned).toEqual(UPDATE);
-    expect(warnings.join()).toContain(`This removes ${NAME}-server-2, ${NAME}-server-3`);
-    expect(warnings.join()).toContain("drops from 1 to 0");
+  onlyWhole("upgrades", async () => {
+    settings += block("kubernetes", `version = "${LATEST}"`, `bundle = "${BUNDLE}"`);
+    const { planned, warnings } = await tofu.apply(withData("servers = 3"));
+    expect([planned, warnings.join()]).toEqual([UPDATE, expect.stringContaining(`from ${EARLIER} to ${LATEST}`)]);
+    await expectVersion(user, LATEST, 3);
+    await expectData();
+  });
+
+  onlyWhole("warns of what shrinking loses, and then shrinks", async () => {
+    expectShrinking(await tofu.apply(withData()));
     expect(await etcdVoters(`${NAME}-server-1`)).toEqual(serversOf(NAME, 1));
     await expectData();
   });
+
+  if (!whole)
+    test("warns in the plan of what shrinking would lose", async () => {
+      expectShrinking(await tofu.write(withData()).plan());
+      tofu.write(withData("servers = 3"));
+    });
 
   test("is imported by its name, with nothing to change", async () => {
     await tofu.run("state", "rm", "quorate_cluster.this");

@@ -145,6 +145,6 @@ func (cli CLI) Finish(ctx context.Context, name string) error {
 
 // Delete removes a cluster with all its data.
 func (cli CLI) Delete(ctx context.Context, name string, timeout time.Duration) error {
-	_, err := run[any](ctx, cli, nil, withTimeout(timeout, "delete", "--name="+name, "cluster", "--yes")...)
+	_, err := run[any](ctx, cli, nil, withTimeout(timeout, "delete", "--name="+name, "--yes")...)
 	return err
 }
