@@ -33,6 +33,8 @@ describeWith(TERRAFORM, "the Terraform provider, on simulated machines", () => {
     ]);
     expect((await tofu.apply(late)).warnings.join()).toMatch(/This removes registries .*theirs/);
     expect(await storedHosts()).toEqual(["a.test"]);
+    // The value is unknown again, and turns out to change nothing.
+    expect((await tofu.try(["apply", "-auto-approve", "-replace=terraform_data.late"])).errors).toEqual([]);
   });
 
   test("applies a file whose content has changed, and says so", async () => {

@@ -20,7 +20,7 @@ export function lifecycle(env, { whole }) {
   const tofu = new Workspace(user, env);
   let settings = whole
     ? block("driver", `image = "quorate-lab/node:${EARLIER}"`)
-    : block("kubernetes", `version = "${LATEST.replace(/^v|\.\d+$/g, "")}"`) + WITHOUT_ADDONS;
+    : block("kubernetes", `version = "${LATEST}"`) + WITHOUT_ADDONS;
   const cluster = (...body) => clusterBlock(NAME, settings, ...body);
   const withData = (...body) => cluster(...body) + configMapFrom("quorate_cluster.this");
   const zoned = (zone) => [

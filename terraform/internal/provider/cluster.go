@@ -53,7 +53,7 @@ func (clusterResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 	attributes["confirmed_losses"] = schema.ListAttribute{
 		Computed:            true,
 		ElementType:         types.StringType,
-		MarkdownDescription: "What the latest change loses or interrupts. Its apply is confirmed for just these.",
+		MarkdownDescription: "What the planned change loses or interrupts. Its apply is confirmed for just these, and the next refresh empties it.",
 	}
 	for name, text := range credentials {
 		attributes[name] = schema.StringAttribute{Computed: true, Sensitive: true, MarkdownDescription: text}

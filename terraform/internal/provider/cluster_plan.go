@@ -2,6 +2,7 @@ package provider
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -16,6 +17,9 @@ import (
 )
 
 const nothingConfirmed = "The apply is confirmed for no loss. If it would lose or interrupt something, it stops before any change, and the next plan shows that."
+
+const noReplacement = "The provider replaces no cluster unasked. Keep the present value, or lose all the cluster's data: " +
+	"destroy it before this change, or `taint` it."
 
 // ModifyPlan runs Quorate's dry run. Terraform runs it again as it applies, and stops if `confirmed_losses` has changed.
 func (r clusterResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
@@ -86,14 +90,16 @@ func (r clusterResource) planUpdate(ctx context.Context, req resource.ModifyPlan
 	plan, err := r.cli.Plan(ctx, spec.Of(config))
 	switch {
 	case err == nil:
-		// Values that differ and change nothing are two spellings of one, such as 1.36 and v1.36.8.
-		same := spec.Alike(config, state) && spec.FieldsOf(config)["timeouts"].Equal(spec.FieldsOf(state)["timeouts"])
-		return plan, !plan.Empty() || !same
+		return plan, edited || !plan.Empty()
 	case quorate.HasCode(err, "busy") && edited:
 		diags.AddWarning(err.Error(), "The apply waits for that, and there is no dry run. "+nothingConfirmed)
 	case !edited && r.isUnwell(ctx, name, err):
 		diags.AddWarning(name+" has no dry run", err.Error())
 	default:
+		var problem *quorate.Problem
+		if errors.As(err, &problem) && problem.Code == "cannot-change" {
+			problem.Hint = noReplacement
+		}
 		failed(diags, err, config)
 	}
 	return plan, edited

@@ -119,6 +119,7 @@ func (r clusterResource) Read(ctx context.Context, req resource.ReadRequest, res
 		state = spec.Refreshed(state, before.Spec, now.Spec)
 	}
 	resp.State.Raw = spec.With(state, outputs)
+	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("confirmed_losses"), []string{})...)
 }
 
 func (r clusterResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
@@ -131,6 +132,5 @@ func (r clusterResource) ImportState(ctx context.Context, req resource.ImportSta
 		return
 	}
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("id"), status.ID)...)
-	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root("confirmed_losses"), []string{})...)
 	resp.State.Raw = spec.Imported(resp.State.Raw, short)
 }

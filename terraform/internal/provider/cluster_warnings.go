@@ -31,7 +31,7 @@ func warnOf(ctx context.Context, plan quorate.Plan, req resource.ModifyPlanReque
 	if req.State.Raw.IsNull() {
 		return
 	}
-	warn(name+" differs from its configuration in more than its attributes", unshown(plan, req))
+	warn("What Quorate's dry run would do to "+name, unshown(plan, req))
 
 	var now types.Int64
 	diags.Append(req.State.GetAttribute(ctx, path.Root("fault_tolerance"), &now)...)
@@ -47,7 +47,7 @@ func warnOf(ctx context.Context, plan quorate.Plan, req resource.ModifyPlanReque
 	}
 }
 
-// unshown lists the changes that no attribute shows, such as a manifest's content. With no change, it lists the steps.
+// unshown lists the changes that no attribute may show, such as a manifest's content. With no change, it lists the steps.
 func unshown(plan quorate.Plan, req resource.ModifyPlanRequest) (lines []string) {
 	for _, change := range plan.Changes {
 		if !spec.Differ(req.Config.Raw, req.State.Raw, change.Path) {

@@ -11,9 +11,6 @@ import (
 	"terraform-provider-quorate/internal/spec"
 )
 
-const noReplacement = "The provider replaces no cluster unasked. Keep the present value, or lose all the cluster's data: " +
-	"destroy it before this change, or `taint` it."
-
 func paragraphs(texts ...string) string { return strings.TrimSpace(strings.Join(texts, "\n\n")) }
 
 // failed reports an error, and each of its findings at its attribute in `config`. It says whether there was one.
@@ -25,18 +22,14 @@ func failed(diags *diag.Diagnostics, err error, config tftypes.Value) bool {
 		}
 		return err != nil
 	}
-	hint := problem.Hint
-	if problem.Code == "cannot-change" {
-		hint = noReplacement
-	}
 	if len(problem.Findings) == 0 {
 		summary, more, _ := strings.Cut(problem.Message, "\n")
-		diags.AddError(summary, paragraphs(more, hint))
+		diags.AddError(summary, paragraphs(more, problem.Hint))
 	}
 	for _, finding := range problem.Findings {
 		at, written := spec.Locate(config, finding.Path)
 		summary := strings.TrimPrefix(written+": "+finding.Message, ": ")
-		diags.AddAttributeError(at, summary, paragraphs(finding.Hint, hint))
+		diags.AddAttributeError(at, summary, paragraphs(finding.Hint, problem.Hint))
 	}
 	return true
 }

@@ -74,3 +74,16 @@ func TestAPathLeadsToTheNearestAttributeThatIsSet(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditShowsOnlyItsOwnKey(t *testing.T) {
+	state := configOf(t, `{"servers": 1, "files": [{"mode": "0600"}]}`)
+	config := configOf(t, `{"servers": [{}, {}], "addons": {"ingress": true}, "files": [{"mode": "0644"}]}`)
+	for specPath, want := range map[string]bool{
+		"servers": true, "addons.ingress": true,
+		"addons.networkPolicy": false, "security.harden": false, "files[/etc/motd].content": false,
+	} {
+		if Differ(config, state, specPath) != want {
+			t.Errorf("%s: want %v", specPath, want)
+		}
+	}
+}

@@ -27,24 +27,17 @@ func With(object tftypes.Value, changes Fields) tftypes.Value {
 	return tftypes.NewValue(object.Type(), fields)
 }
 
-// Alike says that two configurations have the same blocks and set the same attributes, to whatever values.
-func Alike(a, b tftypes.Value) bool { return cluster.alike(a, b) }
-
-func (s shape) alike(a, b tftypes.Value) bool {
-	if a.IsNull() || b.IsNull() {
-		return a.IsNull() == b.IsNull()
-	}
-	if s.isBlockList() {
-		return slices.EqualFunc(as[[]tftypes.Value](a), as[[]tftypes.Value](b), s.Of.alike)
-	}
-	return !slices.ContainsFunc(s.Attributes, func(each attribute) bool {
-		return !each.alike(FieldsOf(a)[each.Name], FieldsOf(b)[each.Name])
-	})
+// Differ says that two configurations differ at a path in the spec. It is false for one inside a list, whose entries
+// a path names by their own keys.
+func Differ(a, b tftypes.Value, specPath string) bool {
+	return cluster.differ(a, b, pathPart.FindAllString(specPath, -1))
 }
 
-// Differ says that two configurations differ in the top-level key that a path in the spec begins with.
-func Differ(a, b tftypes.Value, specPath string) bool {
-	return slices.ContainsFunc(cluster.Attributes, func(each attribute) bool {
-		return each.Key == pathPart.FindString(specPath) && !FieldsOf(a)[each.Name].Equal(FieldsOf(b)[each.Name])
+func (s shape) differ(a, b tftypes.Value, parts []string) bool {
+	if len(parts) == 0 || s.Type == "map" {
+		return (s.isSet(a) || s.isSet(b)) && !a.Equal(b)
+	}
+	return slices.ContainsFunc(s.Attributes, func(each attribute) bool {
+		return each.Key == parts[0] && each.differ(FieldsOf(a)[each.Name], FieldsOf(b)[each.Name], parts[1:])
 	})
 }

@@ -14,7 +14,7 @@ import { retryEndpoint } from "../../endpoint/retry.ts";
 import type { ClusterView, OperationType, Preview } from "../../engine/operation-type.ts";
 import { sourcesOf } from "../../session/sources.ts";
 import { converge } from "./converge.ts";
-import { withNewDefaults } from "./defaults.ts";
+import { lossesToDefaults, withNewDefaults } from "./defaults.ts";
 import { readLocalFiles } from "./local-files.ts";
 import { mayLoseData, previewChange, previewFromRecords } from "./preview.ts";
 import { newRecord, scaledSpec, specForExisting, specForNew } from "./spec.ts";
@@ -77,7 +77,11 @@ export const apply: OperationType<"apply"> = {
     }
     const wanted = await specForExisting(request.spec, stored, services.drivers, request);
     const preview = await previewWithFiles("apply", cluster, wanted, request);
-    return { ...preview, findings: [...omittedKeys(wanted, request.spec), ...(preview.findings ?? [])] };
+    return {
+      ...preview,
+      findings: [...omittedKeys(wanted, request.spec), ...(preview.findings ?? [])],
+      losses: [...(request.whole ? lossesToDefaults(stored, wanted) : []), ...(preview.losses ?? [])],
+    };
   },
   async run(job) {
     const wasBuilt = job.record.stage === "built";

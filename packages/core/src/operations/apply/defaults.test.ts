@@ -2,7 +2,7 @@ import { refusal, z } from "@quorate/sdk/internal";
 import { expect, test } from "vitest";
 import { changesTo } from "../../cluster/changes.ts";
 import { builtCluster } from "../../cluster/cluster.fixture.ts";
-import { shortSpec, withNewDefaults } from "./defaults.ts";
+import { lossesToDefaults, shortSpec, withNewDefaults } from "./defaults.ts";
 import { specForExisting, specForNew } from "./spec.ts";
 
 const settings = z.object({ image: z.string(), size: z.number(), mount: z.string() }).partial();
@@ -54,6 +54,15 @@ test.each(CHANGEABLE)("a whole file that omits %j gives what a new cluster would
 test.each(FIXED)("a whole file that omits %j is refused", async (file, path) =>
   expect(whole(await created(file), {})).rejects.toThrow(`cannot take the change to ${path}`),
 );
+
+test("a whole file says what an older cluster risks by the defaults, unless it turns them off", async () => {
+  const current = await created({});
+  const older = { ...current, spec: { ...current.spec, security: undefined, addons: undefined } };
+  const lossesOf = async (record, file) => lossesToDefaults(record, await whole(record, file)).join();
+  expect(await lossesOf(older, {})).toMatch(/restarted in turn.*token.*NetworkPolicies/);
+  expect(await lossesOf(older, { security: { harden: false }, addons: { networkPolicy: false } })).toMatch(/running$/);
+  expect(await lossesOf(current, {})).toBe("");
+});
 
 test("a whole file keeps the version, and what the driver had filled in", async () => {
   const record = await created({ driver: { ...LEAST.driver, size: 1 } });

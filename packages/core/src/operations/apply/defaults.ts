@@ -3,9 +3,29 @@ import { isDeepStrictEqual } from "node:util";
 import type { DriverDefaults, DriverSettings, FullSpec, Spec } from "@quorate/sdk/internal";
 import { withDefaultAddons } from "../../addons/checks.ts";
 import { mergeSpec, withDefaults } from "../../cluster/merge-spec.ts";
+import type { ClusterRecord } from "../../cluster/record.ts";
+import { needsRollout } from "../../cluster/rollout.ts";
 import { withSafeDefaults } from "../../cluster/security.ts";
 import { CLUSTER_PATHS, valueAt } from "../../cluster/spec-keys.ts";
 import type { Drivers } from "../../session/sessions.ts";
+
+const RESTARTS = "Each node is restarted in turn, and each server up to three times. Pods keep running";
+const SHORT_TOKENS = "A pod that reads its service account's token only once loses the API an hour after it starts";
+const POLICIES = "NetworkPolicies are enforced from now on, and block what they do not allow";
+
+/** Docker's settings that one shell may give and another not. */
+const FROM_SHELL = ["certPath", "registryImage"];
+
+/** What an older or an adopted cluster risks by the defaults that `wanted` gives it, for the user to confirm. */
+export function lossesToDefaults(record: ClusterRecord, wanted: FullSpec): string[] {
+  const gains = (path: string): boolean => valueAt(record.spec, path) === undefined && valueAt(wanted, path) === true;
+  const secures = Object.keys(wanted.security ?? {}).some((key) => gains(`security.${key}`));
+  return [
+    secures && needsRollout(record, wanted) && RESTARTS,
+    gains("security.harden") && SHORT_TOKENS,
+    gains("addons.networkPolicy") && POLICIES,
+  ].flatMap((loss) => loss || []);
+}
 
 export async function withPatience(spec: FullSpec, drivers: Drivers): Promise<FullSpec> {
   const { name, ...settings } = spec.driver;
@@ -42,7 +62,9 @@ export async function wholeSpec(
 ): Promise<FullSpec> {
   const given = withDefaults(spec);
   const filled = await filledIn(given.driver, defaults, drivers);
-  const driver = Object.fromEntries(Object.entries(stored.driver).filter(([key]) => key in filled));
+  const stays = (key: string): boolean =>
+    key in filled || (stored.driver.name === "docker" && FROM_SHELL.includes(key));
+  const driver = Object.fromEntries(Object.entries(stored.driver).filter(([key]) => stays(key)));
   const version = stored.kubernetes?.version;
   const kept = withDefaults({ name: stored.name, driver, ...(version && { kubernetes: { version } }) });
   return withNewDefaults(mergeSpec(given, kept), drivers);
