@@ -27,6 +27,17 @@ export const clients = {
     return new EtcdClient({ send });
   },
 
+  etcdPeerPort(server) {
+    const send = async ({ path }, signal) => {
+      const host = this.fleet.reach(server);
+      host.askedAt = this.driver.wire.site.clock.now;
+      return this.driver.wire.send({ what: `${path} at ${server}'s peer port`, kind: "look", host, signal }, () =>
+        host.runsEtcd ? { status: 200, body: "{}" } : refused(),
+      );
+    };
+    return { send };
+  },
+
   kube(server) {
     const send = async (request, signal) => {
       const host = this.fleet.reach(server);
