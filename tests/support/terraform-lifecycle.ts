@@ -40,7 +40,7 @@ export function lifecycle(env, { whole }) {
   });
 
   test("resumes a create that has timed out, and puts a ConfigMap in the cluster", async () => {
-    const failed = await tofu.write(withData(block("timeouts", 'create = "6s"'))).try(["apply", "-auto-approve"]);
+    const failed = await tofu.write(withData(block("timeouts", 'create = "3s"'))).try(["apply", "-auto-approve"]);
     expect(failed.errors).toEqual([expect.stringMatching(/timed out/)]);
     expect(failed.warnings.join()).toContain("the next apply resumes");
     const { id } = await user.json("status", NAME);
