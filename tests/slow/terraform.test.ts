@@ -33,7 +33,8 @@ describeWith([...CLUSTERS, ...HOSTS, ...TERRAFORM], "the Terraform provider", ()
           WITHOUT_ADDONS,
           ...hosts.map((host) => block("server_nodes", `host = "${host}"`)),
         ),
-        block('ephemeral "quorate_kubeconfig" "admin"', 'name = "prod"', "cluster_id = quorate_cluster.this.id"),
+        block('ephemeral "quorate_kubeconfig" "admin"', 'name = "prod"', "cluster_id = local.id"),
+        block("locals", "id = quorate_cluster.this.id"),
         configMapFrom("ephemeral.quorate_kubeconfig.admin"),
       ].join("");
 
@@ -45,7 +46,7 @@ describeWith([...CLUSTERS, ...HOSTS, ...TERRAFORM], "the Terraform provider", ()
       const { metadata } = await user.get("configmap", "precious");
 
       const { planned } = await tofu.apply(configuration("host1", "host2", "host3"));
-      expect(planned.filter((each) => !each.includes("ephemeral"))).toEqual(["update quorate_cluster.this"]);
+      expect(planned).toEqual(["update quorate_cluster.this"]);
       expect(await etcdVoters("host3")).toEqual(["host1", "host2", "host3"]);
       expect(await user.get("configmap", "precious")).toMatchObject({ metadata, data: { data: "kept" } });
       expect(tofu.state).not.toMatch(/PRIVATE KEY|LS0tLS1CRUdJTi/);

@@ -73,7 +73,7 @@ export class Workspace {
             : [],
         );
       const planned = messages.flatMap(({ type, change }) =>
-        type === "planned_change" ? `${change.action} ${change.resource.addr}` : [],
+        type === "planned_change" && change.action !== "open" ? `${change.action} ${change.resource.addr}` : [],
       );
       return { status, planned, errors: [...told("error"), ...lines(stderr)], warnings: told("warning") };
     };

@@ -23,7 +23,7 @@ func (kubeconfigResource) Schema(_ context.Context, _ ephemeral.SchemaRequest, r
 		"name": schema.StringAttribute{Required: true, MarkdownDescription: "The cluster's name."},
 		"cluster_id": schema.StringAttribute{
 			Optional:            true,
-			MarkdownDescription: "The `id` of its `quorate_cluster`. With it, this waits until the cluster has been made, and refuses any other of that name.",
+			MarkdownDescription: "The `id` of its `quorate_cluster`, through a local value. With it, this waits until the cluster has been made, and refuses any other of that name.",
 		},
 		"user":       schema.StringAttribute{Optional: true, MarkdownDescription: "Issue a new credential with this name, in place of the administrator's."},
 		"groups":     schema.ListAttribute{Optional: true, ElementType: types.StringType, MarkdownDescription: "That user's groups."},

@@ -1,6 +1,11 @@
-ephemeral "quorate_kubeconfig" "admin" {
-  name       = quorate_cluster.prod.name
+# With a direct reference to the cluster, OpenTofu would not open it while the cluster has a change planned.
+locals {
   cluster_id = quorate_cluster.prod.id
+}
+
+ephemeral "quorate_kubeconfig" "admin" {
+  name       = "prod"
+  cluster_id = local.cluster_id
 }
 
 provider "kubernetes" {

@@ -15,8 +15,8 @@ const drivers = {
     ipv6: true,
     settings,
     machineSettings: z.object({}),
-    complete(given) {
-      if (!given.image) throw refusal("invalid-spec", "It needs an image");
+    complete(given, version) {
+      if (!given.image || version) throw refusal("invalid-spec", "It needs an image of that version");
       return { size: 2, ...given };
     },
   }),

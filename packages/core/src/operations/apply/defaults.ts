@@ -47,7 +47,10 @@ async function filledIn(
   version?: string,
 ): Promise<DriverSettings> {
   const given = { ...(defaults?.[name] ?? (await drivers.defaults())[name]), ...settings };
-  return (await (await drivers.get(name)).complete?.(given, version)) ?? given;
+  const driver = await drivers.get(name);
+  const complete = async (at?: string): Promise<DriverSettings> => (await driver.complete?.(given, at)) ?? given;
+  // After an upgrade, the settings no longer fit the version: Docker's image has the one before.
+  return complete(version).catch(() => complete());
 }
 
 /**
