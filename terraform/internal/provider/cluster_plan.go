@@ -110,8 +110,11 @@ func (r clusterResource) isUnwell(ctx context.Context, name string, cause error)
 	if quorate.HasCode(cause, "invalid-spec") {
 		return false
 	}
+	if quorate.HasCode(cause, "busy") {
+		return true
+	}
 	status, err := r.cli.Status(ctx, name)
-	return quorate.HasCode(cause, "busy") || (err == nil && status != nil && status.Phase != "Ready")
+	return err == nil && status != nil && status.Phase != "Ready"
 }
 
 // keptOutputs stay known during an update, so that the providers which are chained to them can plan.

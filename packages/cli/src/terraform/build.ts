@@ -1,10 +1,11 @@
 // Builds the provider with the user's Go, into a folder that Terraform and OpenTofu take as a mirror of their registries.
 import { execFile } from "node:child_process";
-import { copyFile, mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { BUILD, cannotWrite, errnoOf, failure, messageOf, refusal } from "@quorate/sdk/internal";
+import { BUILD, cannotWrite, errnoOf, failure, messageOf, refusal, writeDurably } from "@quorate/sdk/internal";
 
 const REGISTRIES = ["registry.terraform.io", "registry.opentofu.org"];
 const GET_GO = "Install the current Go from https://go.dev/dl/, or with your package manager, and run this again.";
@@ -23,14 +24,6 @@ async function go(args: readonly string[], cwd: string): Promise<string> {
   }
 }
 
-/** Replaces the file in one step, since a Terraform may be running it. */
-async function install(program: string, path: string): Promise<void> {
-  const draft = join(dirname(path), ".draft");
-  await mkdir(dirname(path), { recursive: true });
-  await copyFile(program, draft);
-  await rename(draft, path);
-}
-
 /** `attributes` takes the place of the source's `attributes.json`. Returns the installed programs. */
 export async function buildProvider(source: string, attributes: string, mirror: string): Promise<string[]> {
   const platform = (await go(["env", "GOHOSTOS", "GOHOSTARCH"], source)).trim().replace(/\s+/, "_");
@@ -42,7 +35,10 @@ export async function buildProvider(source: string, attributes: string, mirror: 
     await go(["build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", program], source);
     const file = join("quorate/quorate", BUILD.version, platform, `terraform-provider-quorate_v${BUILD.version}`);
     const paths = REGISTRIES.map((registry) => join(mirror, registry, file));
-    for (const path of paths) await install(program, path).catch(cannotWrite(path));
+    for (const path of paths) {
+      await mkdir(dirname(path), { recursive: true }).catch(cannotWrite(path));
+      await writeDurably(path, createReadStream(program), { mode: 0o755 });
+    }
     return paths;
   } finally {
     await rm(work, { recursive: true });
