@@ -1,5 +1,5 @@
 // Creates a cluster unless it exists, shows the events, and runs a command on its first server.
-// Copy it into a package that has the SDK, as docs/bus.md says, and then:
+// Copy it into a package that has the SDK, as docs/extend/bus.md says, and then:
 //   eval "$(quorate daemon env)" && deno run -A typed.ts demo
 import { Client, followEvents } from "@quorate/sdk";
 

@@ -1,4 +1,4 @@
-# Tests an application on three servers. See docs/automation.md. This workflow has never run.
+# Tests an application on three servers. See docs/use/automation.md. This workflow has never run.
 name: cluster-test
 
 on:

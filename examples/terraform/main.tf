@@ -1,4 +1,4 @@
-# A cluster on Docker, and a ConfigMap in it. Run `quorate terraform install` first. See docs/terraform.md.
+# A cluster on Docker, and a ConfigMap in it. Run `quorate terraform install` first. See docs/use/terraform.md.
 terraform {
   required_providers {
     quorate    = { source = "quorate/quorate" }

@@ -1,4 +1,4 @@
-// docs/errors.md against the source. A code is read where it is a string, or a constant that holds one.
+// docs/fix/errors.md against the source. A code is read where it is a string, or a constant that holds one.
 import { readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
@@ -124,14 +124,14 @@ function without(items, others) {
 
 const expectNone = (faults, what) => expect.soft(faults, `${what}:\n  ${faults.join("\n  ")}\n`).toEqual([]);
 
-describe("docs/errors.md", () => {
+describe("docs/fix/errors.md", () => {
   const { codes, unread } = extract(productSources());
   const given = [...new Set([...codes, ...ACCOUNTED.flatMap(([, more]) => more)])].sort();
-  const rows = matches(read("../docs/errors.md"), /^\| `([^`]+)` \| \S.* \| \S.* \|$/gm);
+  const rows = matches(read("../docs/fix/errors.md"), /^\| `([^`]+)` \| \S.* \| \S.* \|$/gm);
 
   test("has one row for each code, and no other", () => {
-    expectNone(without(given, rows), "These codes lack a row in docs/errors.md");
-    expectNone(without(rows, given), "These rows of docs/errors.md have no code in the source, or are there twice");
+    expectNone(without(given, rows), "These codes lack a row in docs/fix/errors.md");
+    expectNone(without(rows, given), "These rows of docs/fix/errors.md have no code in the source, or are there twice");
   });
 
   test("is in alphabetical order", () => {

@@ -37,7 +37,7 @@ function typeOf(schema) {
   const { $ref, allOf, anyOf = allOf, items, properties, additionalProperties: values, type = "any" } = schema;
   const choices = schema.enum ?? schema.examples ?? (schema.const && [schema.const]);
   const name = $ref?.split("/").at(-1);
-  if (name) return `[${name}](bus-reference.md#${name.toLowerCase()})`;
+  if (name) return `[${name}](../reference/bus-reference.md#${name.toLowerCase()})`;
   if (choices) return choices.map((choice) => `\`${choice}\``).join(", ");
   if (anyOf) return anyOf.map(typeOf).join(" or ");
   if (items) return `list of ${typeOf(items)}`;
@@ -88,16 +88,16 @@ test("the command reference lists every command and flag", async () => {
   const index = commands.map(([name]) => `[${name}](#${name.replaceAll(" ", "-")})`).join(" ·\n");
   const page = [`${index}\n`, ...commands.map(([name, command]) => sectionOf(name, command))].join("\n");
   expect(page).not.toContain("undefined");
-  await expectGenerated("commands.md", page);
+  await expectGenerated("reference/commands.md", page);
 });
 
 const ON_CHANGE = {
   apply: "Applied. No node is restarted",
   resize: "Nodes are added, or [removed](#removing-nodes) once that is confirmed",
-  rollout: "[Rolled out](upgrades.md#a-rollout) to the nodes",
-  upgrade: "[Upgraded](upgrades.md)",
-  move: "[Moved](upgrades.md#a-new-endpoint)",
-  rotation: "Used at the next [rotation](certificates.md#replacing-the-cas)",
+  rollout: "[Rolled out](../operate/upgrades.md#a-rollout) to the nodes",
+  upgrade: "[Upgraded](../operate/upgrades.md)",
+  move: "[Moved](../operate/upgrades.md#a-new-endpoint)",
+  rotation: "Used at the next [rotation](../operate/certificates.md#replacing-the-cas)",
   refuse: "Refused by name",
 };
 
@@ -120,7 +120,8 @@ test("the cluster file's reference lists every described key, and what a change 
     ({ parent, schema }) => schema.description && !parent.startsWith("agents"),
   );
   const rows = keys.map(({ parent, key, schema }) => [`\`${dotted(parent, key)}\``, schema.description]);
-  await expectGenerated("cluster-file.md", table(["Key", "Meaning"], rows), tableOfChanges());
+  await expectGenerated("reference/cluster-file.md", table(["Key", "Meaning"], rows));
+  await expectGenerated("use/changes.md", tableOfChanges());
 });
 
 test("the bus's reference lists every request and type", async () => {
@@ -132,7 +133,10 @@ test("the bus's reference lists every request and type", async () => {
   const named = Object.entries(types).map(
     ([name, schema]) => `### ${name}\n\n${table(["Field", "Type", "Meaning"], rowsOf(schema))}`,
   );
-  await expectGenerated("bus-reference.md", ["## Requests\n", ...requests, "## Types\n", ...named].join("\n"));
+  await expectGenerated(
+    "reference/bus-reference.md",
+    ["## Requests\n", ...requests, "## Types\n", ...named].join("\n"),
+  );
 });
 
 test("the remote drivers' reference lists every question and call", async () => {
@@ -146,7 +150,7 @@ test("the remote drivers' reference lists every question and call", async () => 
       ]),
     );
   await expectGenerated(
-    "remote-drivers.md",
+    "extend/remote-drivers.md",
     [tableOf("Question", "Reply", questions), tableOf("Call", "Result", calls)].join("\n"),
   );
 });
@@ -156,6 +160,6 @@ test("the AsyncAPI document is valid and current", async () => {
   ajv.validate(specs.schemas["3.0.0"], asyncApi);
   expect(ajv.errors).toBeNull();
   await expect(stringify(asyncApi, { aliasDuplicateObjects: false, lineWidth: 120 })).toMatchFileSnapshot(
-    inDocs("asyncapi.yaml"),
+    inDocs("reference/asyncapi.yaml"),
   );
 });

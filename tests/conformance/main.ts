@@ -1,4 +1,4 @@
-// Runs upstream's e2e program against a new cluster, and keeps the results. See docs/conformance.md.
+// Runs upstream's e2e program against a new cluster, and keeps the results. See docs/reference/conformance.md.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";

@@ -1,4 +1,4 @@
-// The rules of docs/architecture.md that no linter knows. Biome checks that there is no import cycle.
+// The rules of docs/extend/architecture.md that no linter knows. Biome checks that there is no import cycle.
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";

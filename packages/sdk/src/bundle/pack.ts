@@ -63,7 +63,7 @@ export async function manifestOf(
     throw refusal(
       "bad-bundle",
       `The bundle would lack ${missing.join(", ")}`,
-      "docs/air-gap.md has the folder's layout.",
+      "docs/install/air-gap.md has the folder's layout.",
     );
   const arch = await architectureOf(contents.get("bin/kubelet") ?? "");
   if (!arch || arch !== (wanted ?? arch))

@@ -1,4 +1,4 @@
-// The wire protocol between a driver in another process and whoever calls it. docs/remote-drivers.md is its manual.
+// The wire protocol between a driver in another process and whoever calls it. docs/extend/remote-drivers.md is its manual.
 import { randomUUID } from "node:crypto";
 import { isIPv4 } from "node:net";
 import type { Msg } from "nats";
