@@ -1,4 +1,4 @@
-# All five add-ons, and a chart that uses each. Afterwards, http://localhost:8080 answers.
+# Five add-ons, and a chart that uses each. Afterwards, http://localhost:8080 answers.
 name: shop
 servers: 1
 agents: 2

@@ -14,6 +14,7 @@ PARTS=$LAB/parts-$(fingerprint <<<"$PART_PACKAGES")
 USERLAND=$LAB/userland-$(fingerprint <<<"$IMAGE_PACKAGES")
 KEEPALIVED=$LAB/keepalived
 FIREWALL=$LAB/firewall
+PROMETHEUS=$LAB/prometheus
 SEAWEEDFS=4.18
 HELM=4.2.0
 
@@ -98,4 +99,6 @@ install_test_parts() {
   ln -sf "$LAB/seaweedfs-$SEAWEEDFS/bin/weed" "$LAB/bin/"
   conda "$LAB/helm-$HELM" kubernetes-helm="$HELM"
   ln -sf "$LAB/helm-$HELM/bin/helm" "$LAB/bin/"
+  debian "$PROMETHEUS" extract prometheus
+  ln -sf "$PROMETHEUS"/usr/bin/{prometheus,promtool} "$LAB/bin/"
 }

@@ -1061,6 +1061,33 @@ channels:
                   - ready
                   - problem
               description: Every built-in add-on.
+            backups:
+              description: The newest snapshot that the daemon has, and whether each bucket or folder has a copy of them all.
+              type: object
+              properties:
+                lastSnapshotAt:
+                  type:
+                    - string
+                    - "null"
+                destinations:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      location:
+                        type: string
+                      state:
+                        type: string
+                        examples:
+                          - copied
+                          - copying
+                          - failing
+                    required:
+                      - location
+                      - state
+              required:
+                - lastSnapshotAt
+                - destinations
             externalEtcd:
               description: The members of an etcd that is not on the servers.
               type: array
@@ -1222,6 +1249,367 @@ channels:
             - context
             - kubeconfig
             - expiresAt
+      error:
+        $ref: "#/components/messages/Failure"
+  access.grant:
+    address: quorate.v1.access.grant
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            user:
+              type: string
+              pattern: ^[\p{L}\p{N}][\p{L}\p{N}._@+-]{0,54}$
+            role:
+              type: string
+              enum:
+                - view
+                - edit
+                - admin
+            ttlMs:
+              description: The default is 30 days, or the certificates' validity if less.
+              type: integer
+              minimum: 1000
+              maximum: 9007199254740991
+            server:
+              description: The API's URL from that person's machine, such as a tunnel's.
+              type: string
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+            - user
+            - role
+          additionalProperties: false
+  access.grant.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            grant:
+              type: object
+              properties:
+                id:
+                  type: string
+                user:
+                  type: string
+                role:
+                  type: string
+                  examples:
+                    - view
+                    - edit
+                    - admin
+                kubernetesUser:
+                  type: string
+                  description: "The name that Kubernetes and its audit log know: the user, `#` and the id."
+                grantedBy:
+                  type:
+                    - string
+                    - "null"
+                grantedAt:
+                  type: string
+                expiresAt:
+                  type: string
+              required:
+                - id
+                - user
+                - role
+                - kubernetesUser
+                - grantedBy
+                - grantedAt
+                - expiresAt
+            replaced:
+              type: array
+              items:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  user:
+                    type: string
+                  role:
+                    type: string
+                    examples:
+                      - view
+                      - edit
+                      - admin
+                  kubernetesUser:
+                    type: string
+                    description: "The name that Kubernetes and its audit log know: the user, `#` and the id."
+                  grantedBy:
+                    type:
+                      - string
+                      - "null"
+                  grantedAt:
+                    type: string
+                  expiresAt:
+                    type: string
+                required:
+                  - id
+                  - user
+                  - role
+                  - kubernetesUser
+                  - grantedBy
+                  - grantedAt
+                  - expiresAt
+            server:
+              type: string
+            context:
+              type: string
+            kubeconfig:
+              type: string
+            notes:
+              type: array
+              items:
+                type: string
+              description: What limits the address in `server`.
+          required:
+            - grant
+            - replaced
+            - server
+            - context
+            - kubeconfig
+            - notes
+      error:
+        $ref: "#/components/messages/Failure"
+  access.list:
+    address: quorate.v1.access.list
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+          additionalProperties: false
+  access.list.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            grants:
+              type: array
+              items:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  user:
+                    type: string
+                  role:
+                    type: string
+                    examples:
+                      - view
+                      - edit
+                      - admin
+                  kubernetesUser:
+                    type: string
+                    description: "The name that Kubernetes and its audit log know: the user, `#` and the id."
+                  grantedBy:
+                    type:
+                      - string
+                      - "null"
+                  grantedAt:
+                    type: string
+                  expiresAt:
+                    type: string
+                required:
+                  - id
+                  - user
+                  - role
+                  - kubernetesUser
+                  - grantedBy
+                  - grantedAt
+                  - expiresAt
+          required:
+            - grants
+      error:
+        $ref: "#/components/messages/Failure"
+  access.revoke:
+    address: quorate.v1.access.revoke
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              type:
+                - string
+                - number
+            user:
+              type: string
+              pattern: ^[\p{L}\p{N}][\p{L}\p{N}._@+-]{0,54}$
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          required:
+            - name
+            - user
+          additionalProperties: false
+  access.revoke.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            revoked:
+              type: array
+              items:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  user:
+                    type: string
+                  role:
+                    type: string
+                    examples:
+                      - view
+                      - edit
+                      - admin
+                  kubernetesUser:
+                    type: string
+                    description: "The name that Kubernetes and its audit log know: the user, `#` and the id."
+                  grantedBy:
+                    type:
+                      - string
+                      - "null"
+                  grantedAt:
+                    type: string
+                  expiresAt:
+                    type: string
+                required:
+                  - id
+                  - user
+                  - role
+                  - kubernetesUser
+                  - grantedBy
+                  - grantedAt
+                  - expiresAt
+          required:
+            - revoked
+      error:
+        $ref: "#/components/messages/Failure"
+  history.list:
+    address: quorate.v1.history.list
+    messages:
+      request:
+        payload:
+          type: object
+          properties:
+            name:
+              description: Only this cluster's entries.
+              type:
+                - string
+                - number
+            user:
+              description: Only this user's.
+              type: string
+            since:
+              type: string
+              format: date-time
+              pattern: ^(?:(?:\d\d[2468][048]|\d\d[13579][26]|\d\d0[48]|[02468][048]00|[13579][26]00)-02-29|\d{4}-(?:(?:0[13578]|1[02])-(?:0[1-9]|[12]\d|3[01])|(?:0[469]|11)-(?:0[1-9]|[12]\d|30)|(?:02)-(?:0[1-9]|1\d|2[0-8])))T(?:(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|([+-](?:[01]\d|2[0-3]):[0-5]\d)))$
+            limit:
+              description: Only the newest. The default is 1000.
+              type: integer
+              minimum: 1
+              maximum: 100000
+            requestId:
+              description: An id of your choice. A repeated request with it starts nothing new.
+              type: string
+              pattern: ^[\w-]{1,64}$
+          additionalProperties: false
+  history.list.reply:
+    address: null
+    messages:
+      reply:
+        payload:
+          type: object
+          properties:
+            entries:
+              type: array
+              items:
+                type: object
+                properties:
+                  id:
+                    type: string
+                    description: If the request started an operation, that has the same id.
+                  time:
+                    type: string
+                  user:
+                    description: Whom NATS authenticated, or `daemon` for what the daemon did by itself. Null if NATS did not say.
+                    type:
+                      - string
+                      - "null"
+                  action:
+                    type: string
+                    description: The request, such as `cluster.apply`.
+                  cluster:
+                    type: string
+                  details:
+                    description: Those fields of the request that hold no secret.
+                    type: object
+                    propertyNames:
+                      type: string
+                    additionalProperties: {}
+                  keys:
+                    description: The keys of the spec that changed, without their values.
+                    type: array
+                    items:
+                      type: string
+                  outcome:
+                    type: string
+                    examples:
+                      - running
+                      - succeeded
+                      - failed
+                      - refused
+                      - cancelled
+                      - repeated
+                      - unknown
+                    description: "`unknown` if the daemon stopped first. `repeated` if an earlier request had begun the operation."
+                  error:
+                    description: The error's code.
+                    type: string
+                  exitCode:
+                    type: number
+                required:
+                  - id
+                  - time
+                  - user
+                  - action
+                  - outcome
+            earlier:
+              type: number
+              description: How many more entries `limit` has left out.
+            damaged:
+              type: number
+              description: How many lines of the daemon's file cannot be read.
+          required:
+            - entries
+            - earlier
+            - damaged
       error:
         $ref: "#/components/messages/Failure"
   stop.plan:
@@ -2260,6 +2648,7 @@ channels:
                   - loadBalancer
                   - ingress
                   - metrics
+                  - controlPlaneMetrics
             disable:
               maxItems: 100
               type: array
@@ -2271,6 +2660,7 @@ channels:
                   - loadBalancer
                   - ingress
                   - metrics
+                  - controlPlaneMetrics
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
@@ -2382,6 +2772,7 @@ channels:
                   - loadBalancer
                   - ingress
                   - metrics
+                  - controlPlaneMetrics
             disable:
               maxItems: 100
               type: array
@@ -2393,6 +2784,7 @@ channels:
                   - loadBalancer
                   - ingress
                   - metrics
+                  - controlPlaneMetrics
             confirm:
               description: The cluster's id, for a request that destroys something.
               type: string
@@ -5272,13 +5664,49 @@ operations:
     x-role: viewer
   cluster.kubeconfig:
     action: receive
-    summary: Gives an administrator's kubeconfig, or one with a new `credential`.
+    summary: Gives an administrator's kubeconfig, in the sender's name if it is a named user, or one with a new `credential`.
     channel:
       $ref: "#/channels/cluster.kubeconfig"
     reply:
       channel:
         $ref: "#/channels/cluster.kubeconfig.reply"
     x-role: admin
+  access.grant:
+    action: receive
+    summary: Gives a person a kubeconfig with a role. It ends their grants of other roles.
+    channel:
+      $ref: "#/channels/access.grant"
+    reply:
+      channel:
+        $ref: "#/channels/access.grant.reply"
+    x-role: admin
+  access.list:
+    action: receive
+    summary: Asks the cluster for the grants that are in force.
+    channel:
+      $ref: "#/channels/access.list"
+    reply:
+      channel:
+        $ref: "#/channels/access.list.reply"
+    x-role: viewer
+  access.revoke:
+    action: receive
+    summary: Ends all of a person's grants, at once and for good.
+    channel:
+      $ref: "#/channels/access.revoke"
+    reply:
+      channel:
+        $ref: "#/channels/access.revoke.reply"
+    x-role: admin
+  history.list:
+    action: receive
+    summary: Gives who changed something, ran a command or took a credential, oldest first. It outlives a cluster.
+    channel:
+      $ref: "#/channels/history.list"
+    reply:
+      channel:
+        $ref: "#/channels/history.list.reply"
+    x-role: viewer
   stop.plan:
     action: receive
     summary: Says what `cluster.stop` would interrupt.
@@ -6082,6 +6510,9 @@ components:
             - cancelled
         requestId:
           description: The id of the request that started it.
+          type: string
+        user:
+          description: The user of the bus who started it, or `daemon`.
           type: string
         startedAt:
           type: string

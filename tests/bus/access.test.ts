@@ -12,6 +12,7 @@ const DENIED = /Permissions Violation/i;
 const FORGED = "quorate.v1.events.seen.forged";
 const DROP_EVENTS = "$JS.API.STREAM.DELETE.QUORATE_EVENTS_V1";
 const LOOKING = [
+  "access.list",
   "certs.check",
   "cluster.list",
   "cluster.spec",
@@ -19,6 +20,7 @@ const LOOKING = [
   "daemon.status",
   "driver.list",
   "event.list",
+  "history.list",
   "operation.get",
   "operation.wait",
   "snapshot.list",

@@ -51,6 +51,17 @@ describeWith(["nats-server"], "a daemon that joins a NATS cluster", () => {
     expect(await user.json("daemon", "user", "remove", "eyes")).toEqual({ removed: true, enforced: false });
   });
 
+  test("has an admin's requests under its name, and takes none without", async () => {
+    const { env, serverEntry } = await user.json("daemon", "user", "add", "alice", "--role", "admin");
+    cluster.users.push(serverEntry);
+    await cluster.configure();
+    const alice = await eventually(() => connectForTest(env, { noRandomize: true }), 30_000);
+    for (const method of ["cluster.delete", "as.client.cluster.delete"])
+      await expect(askOn(alice, method, { name: "kept" })).rejects.toThrow(/Permissions Violation/i);
+    await user.try(["create", "kept"], { env });
+    expect((await user.json("history", "kept")).entries.map((entry) => entry.user)).toEqual(["client", "alice"]);
+  });
+
   test("sends a reply that is past the megabyte in parts, to a client that takes parts", async () => {
     const long = `settings: z.object({ note: z.string().describe("n".repeat(600_000)) })`;
     for (const name of ["one", "two"])

@@ -98,7 +98,7 @@ const ON_CHANGE = {
   upgrade: "[Upgraded](../operate/upgrades.md)",
   move: "[Moved](../operate/upgrades.md#a-new-endpoint)",
   rotation: "Used at the next [rotation](../operate/certificates.md#replacing-the-cas)",
-  refuse: "Refused by name",
+  refuse: "Refused, since it cannot change",
 };
 
 function tableOfChanges() {
@@ -110,7 +110,7 @@ function tableOfChanges() {
     rows.set(cells, [...(rows.get(cells) ?? []), cell(path.replace("nodes[]", "servers[]"))]);
   }
   return table(
-    ["Key", "When it changes", "A removal asks", "Secrets are masked"],
+    ["Key", "When it changes", "Removing it needs confirmation", "Secrets are masked"],
     [...rows].map(([cells, keys]) => [keys.join(", "), cells]),
   );
 }

@@ -66,7 +66,9 @@ describeWith([...CLUSTERS, "SeaweedFS"], "one server, in a cluster with the long
     const snapshots = { recipients: [recipient], s3: { ...s3.address, prefix: "prod/", credentialsFile } };
     await user.quorate("apply", "-f", file({ snapshots }));
     await user.kubectl("create", "secret", "generic", "kept", "--from-literal=word=swordfish");
+    const granted = await user.json("access", "grant", NAME, "alice", "--role", "view");
     const { snapshot } = await user.json("snapshot", "save", NAME);
+    await user.quorate("access", "revoke", NAME, "alice");
 
     await user.quorate("delete", NAME, "--yes");
     await user.quorate("daemon", "stop");
@@ -77,6 +79,8 @@ describeWith([...CLUSTERS, "SeaweedFS"], "one server, in a cluster with the long
     const url = `s3://backups/prod/${NAME}/${snapshot.clusterId}/${snapshot.id}.tar`;
     await successor.quorate("snapshot", "restore", NAME, url, "--identity", successor.write("key.txt", identity));
     await expectWhole(successor);
+    const revoked = await successor.tryKubectl("--kubeconfig", user.write("alice", granted.kubeconfig), "get", "pods");
+    expect(revoked.stderr).toContain("Forbidden");
     expect(atob((await successor.get("secret", "kept")).data.word)).toBe("swordfish");
     expect((await successor.json("status", NAME)).problems).toContainEqual(expect.stringContaining(credentialsFile));
   });

@@ -50,14 +50,14 @@ export class Client {
     const noteDown = () => {
       for (const { name } of record.nodes) if (!site.isUp(name)) down.add(name);
     };
-    const start = async (_kind, { origin, ...request }) => {
+    const start = async (_kind, { sender, ...request }) => {
       const loses = (name) => request.only.includes(name) && down.has(name);
       site.log("daemon", `repairs ${request.only.join(", ")} unasked`);
       site.consent.give({ command: "an automatic repair", loses });
-      await this.#judged("repair", () => this.#operate("repair", request, origin));
+      await this.#judged("repair", () => this.#operate("repair", request, sender.origin));
       return {};
     };
-    const repair = autoRepair({ start }, { history: { operations: [] } }).start(record, () => undefined);
+    const repair = autoRepair({ start }, { recent: { operations: [] } }).start(record, () => undefined);
     for (const pause of [0, policy.afterMs]) {
       await site.clock.sleep(pause);
       noteDown();

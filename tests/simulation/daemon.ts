@@ -1,5 +1,6 @@
 // The product's own daemon, without NATS, through any number of crashes.
 
+import { randomUUID } from "node:crypto";
 import { clusterHandlers } from "../../packages/core/src/api/handlers.ts";
 import { API, compose, EVENTS } from "../../packages/core/src/daemon/container.ts";
 import { KnownDrivers } from "../../packages/core/src/daemon/drivers.ts";
@@ -41,7 +42,7 @@ export class Daemon {
 
   /** A request that is sent again keeps its id, as a client's does. */
   request(method, request, origin = { requestId: `request-${Date.now()}-${++this.#requests}`, requestDigest: "" }) {
-    return this.use(({ handlers }) => handlers[method](request, origin));
+    return this.use(({ handlers }) => handlers[method](request, { id: randomUUID(), user: "client", origin }));
   }
 
   /** Gives the operation as it has ended. */
@@ -79,7 +80,12 @@ export class Daemon {
     replace(EVENTS, { publish: (event) => wire.cut || this.#report(event), flush: nothing });
     this.bind?.(container);
     const services = await container.getAsync(SERVICES);
-    Object.assign(services, { forwards: { open: nothing, close: nothing }, snapshots: new SimulatedSnapshots(site) });
+    Object.assign(services, {
+      forwards: { open: nothing, close: nothing },
+      snapshots: new SimulatedSnapshots(site),
+      history: { addOperation: nothing },
+      access: { endUnknown: async () => [], forget: nothing },
+    });
     const actions = await container.getAsync(Actions);
     actions.perform = simulatedPerform(wire, actions);
 

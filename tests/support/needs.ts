@@ -20,6 +20,7 @@ const NEEDS = {
   "a mount namespace": () => works("unshare", "--mount", "mount", "-t", "tmpfs", "tmpfs", tmpdir()),
   helm: () => works("helm", "version"),
   OpenTofu: () => works(TOFU, "version") && process.env.LAB_TOFU_PLUGINS !== undefined,
+  Prometheus: () => works("prometheus", "--version") && works("promtool", "--version"),
   Go: () => works("go", "version"),
   openssl: () => works("openssl", "version"),
   SeaweedFS: () => works("weed", "version"),

@@ -1,6 +1,9 @@
 import type { Command } from "@oclif/core";
 
 const COMMANDS: Readonly<Record<string, () => Promise<Command.Class>>> = {
+  "access:grant": async () => (await import("./commands/access/grant.ts")).AccessGrant,
+  "access:list": async () => (await import("./commands/access/list.ts")).AccessList,
+  "access:revoke": async () => (await import("./commands/access/revoke.ts")).AccessRevoke,
   addons: async () => (await import("./commands/addons.ts")).Addons,
   adopt: async () => (await import("./commands/adopt.ts")).Adopt,
   apply: async () => (await import("./commands/apply.ts")).Apply,
@@ -34,6 +37,7 @@ const COMMANDS: Readonly<Record<string, () => Promise<Command.Class>>> = {
   events: async () => (await import("./commands/events.ts")).Events,
   exec: async () => (await import("./commands/exec.ts")).Exec,
   forget: async () => (await import("./commands/forget.ts")).Forget,
+  history: async () => (await import("./commands/history.ts")).History,
   "image:load": async () => (await import("./commands/image/load.ts")).ImageLoad,
   init: async () => (await import("./commands/init.ts")).Init,
   kubeconfig: async () => (await import("./commands/kubeconfig.ts")).Kubeconfig,

@@ -82,6 +82,16 @@ export const durationFlag = Flags.custom<number>({
   parse: async (input) => durationIn(input, 1000, Number.MAX_SAFE_INTEGER, "of 1s or more"),
 });
 
+/** Gives the time that long ago. */
+export const sinceFlag = Flags.custom<string>({
+  summary: "Start this long ago, such as 10m.",
+  helpValue: "DURATION",
+  async parse(input) {
+    const ms = durationIn(input, 1000, Number.MAX_SAFE_INTEGER, "of 1s or more");
+    return new Date(Math.max(0, Date.now() - ms)).toISOString();
+  },
+});
+
 /** A duration that `setTimeout` can hold. */
 export const timeoutFlag = Flags.custom<number>({
   helpValue: "DURATION",

@@ -5,8 +5,9 @@ import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 
 /** A folder imports only from those before it. */
-const ORDER = `yaml.ts cluster plan scheduler store programs pki clients session observe snapshots node endpoint kubeadm
-  addons charts engine operations monitor api bus daemon`.split(/\s+/);
+const ORDER =
+  `yaml.ts cluster plan scheduler store programs pki clients session observe access snapshots node endpoint kubeadm
+  addons charts engine operations monitor metrics api bus daemon`.split(/\s+/);
 
 const ROOT = dirname(fileURLToPath(import.meta.url));
 const files = readdirSync(ROOT, { recursive: true }).filter((path) => /(?<!\.test|\.fixture)\.ts$/.test(path));

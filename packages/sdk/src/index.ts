@@ -1,9 +1,11 @@
 // The public SDK. The built-in drivers use only this, except that the VM driver downloads images with `/bundle`.
 export { z } from "zod";
+export type { Grant } from "./bus/access.ts";
 export { type BusAddress, busFromEnvironment } from "./bus/address.ts";
 export { Client } from "./bus/client.ts";
 export type { DrillReport } from "./bus/drill.ts";
 export { type EventQuery, followEvents, replayEvents } from "./bus/follow.ts";
+export type { HistoryEntry } from "./bus/history.ts";
 export type * from "./bus/messages.ts";
 export type { Method, ReplyOf, RequestOf } from "./bus/protocol.ts";
 export type { Snapshot } from "./bus/snapshots.ts";

@@ -1,12 +1,14 @@
 // What the daemon and the CLI share beyond the public SDK. It is not published, and may change at any time.
 
 export * from "./addon-images.ts";
+export * from "./bus/access.ts";
 export { connectBus, inboxOf, isLoopback, variablesOf } from "./bus/address.ts";
 export type { AccessKey } from "./bus/backups.ts";
 export type { Certificate } from "./bus/certificates.ts";
 export { runRelayed } from "./bus/command.ts";
 export type { DrillRound } from "./bus/drill.ts";
 export { type DriverDefaults, token } from "./bus/fields.ts";
+export * from "./bus/history.ts";
 export * from "./bus/messages.ts";
 export * from "./bus/protocol.ts";
 export * from "./bus/snapshots.ts";

@@ -1,7 +1,7 @@
 import { Flags } from "@oclif/core";
 import { followEvents } from "@quorate/sdk/internal";
 import { QuorateCommand } from "../command.ts";
-import { durationFlag, nameArg } from "../flags.ts";
+import { nameArg, sinceFlag } from "../flags.ts";
 import { eventLine } from "../render/lines.ts";
 
 export class Events extends QuorateCommand {
@@ -14,16 +14,12 @@ export class Events extends QuorateCommand {
   static override flags = {
     follow: Flags.boolean({ char: "f", summary: "Keep printing new events until interrupted." }),
     after: Flags.integer({ summary: "Start after the event with this `seq`.", min: 0, helpValue: "SEQ" }),
-    since: durationFlag({ summary: "Start this long ago, such as 10m." }),
+    since: sinceFlag(),
   };
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Events);
-    const query = {
-      ...args,
-      after: flags.after,
-      since: flags.since === undefined ? undefined : new Date(Math.max(0, Date.now() - flags.since)).toISOString(),
-    };
+    const query = { ...args, after: flags.after, since: flags.since };
     if (!flags.follow) {
       const events = await this.pastEvents(query);
       return this.print({ events }, events.map(eventLine).join("\n"));

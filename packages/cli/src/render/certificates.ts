@@ -1,6 +1,6 @@
 import type { Certificate, ClusterStatus } from "@quorate/sdk/internal";
 import { fittedTable } from "./table.ts";
-import { inLargestUnit, printable } from "./terminal.ts";
+import { inLargestUnit, printable, toTheSecond } from "./terminal.ts";
 
 /** A certificate that expires within this time is reported. */
 export const EXPIRY_MARGIN_MS = 30 * 86_400_000;
@@ -20,7 +20,7 @@ export const describeCertificates = (certificates: readonly (Certificate & { rea
           node ?? "-",
           name,
           issuer,
-          expiresAt.replace(".000", ""),
+          toTheSecond(expiresAt),
           `${left(expiresAt)}${near ? " !" : ""}`,
         ]),
     ]),

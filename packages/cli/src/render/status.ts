@@ -2,6 +2,7 @@ import {
   type ClusterStatus,
   type ClusterSummary,
   formatBytes,
+  type NodeStatus,
   type Operation,
   pastEndOfLife,
 } from "@quorate/sdk/internal";
@@ -9,7 +10,8 @@ import { nounOf } from "./lines.ts";
 import { fittedTable } from "./table.ts";
 import { inLargestUnit, joined, paragraphs, plural } from "./terminal.ts";
 
-const ago = (time: string): string => `${inLargestUnit(Math.max(0, Date.now() - Date.parse(time))).join(" ")} ago`;
+export const ago = (time: string): string =>
+  `${inLargestUnit(Math.max(0, Date.now() - Date.parse(time))).join(" ")} ago`;
 
 const yesOrNo = (value: unknown): string => (value ? "yes" : "no");
 
@@ -28,7 +30,7 @@ function operationNote({ cluster, kind, state, error }: Operation): string | und
   if (state === "failed" || state === "cancelled") return `The last operation, ${kind}, ended: ${error?.message}`;
 }
 
-function etcdLine({ quorum, leader, alarms, database }: ClusterStatus): string | undefined {
+export function etcdLine({ quorum, leader, alarms, database }: ClusterStatus): string | undefined {
   if (quorum === null && !database) return undefined;
   const parts = [
     leader ? `led by ${leader}` : quorum ? "its leader does not answer the daemon" : "no leader",
@@ -58,9 +60,17 @@ export const describeAddons = (addons: Addons): string =>
     joined("\n", ...addons.map(({ name, problem }) => problem && `Problem: ${name}: ${problem}`)),
   );
 
-function addonsLine({ addons }: ClusterStatus): string | undefined {
+export function addonsLine({ addons }: ClusterStatus): string | undefined {
   const on = addons.filter(({ enabled }) => enabled).map((addon) => `${addon.name} (${healthOf(addon)})`);
   return on.length > 0 ? `Add-ons: ${on.join(", ")}` : undefined;
+}
+
+const COPIES: Readonly<Record<string, string>> = { copied: "copied to", copying: "being copied to" };
+
+export function backupLine({ backups }: ClusterStatus): string {
+  if (!backups?.lastSnapshotAt) return "Backup: no snapshot yet";
+  const copies = backups.destinations.map(({ location, state }) => `${COPIES[state] ?? "NOT copied to"} ${location}`);
+  return `Backup: last snapshot ${ago(backups.lastSnapshotAt)}, ${copies.join(", ") || "on the daemon's machine only"}`;
 }
 
 export function endOfLifeWarning(version: string | null | undefined, cluster?: string): string | undefined {
@@ -71,17 +81,20 @@ export function endOfLifeWarning(version: string | null | undefined, cluster?: s
 export const headlineOf = ({ phase, faultTolerance }: ClusterStatus): string =>
   `${phase}, fault tolerance ${faultTolerance ?? "unknown"}`;
 
+export const NODE_HEADING = ["NODE", "ROLE", "ADDRESS", "READY", "ETCD", "MACHINE"];
+
+export const nodeRow = ({ name, role, address, ready, etcd, machine }: NodeStatus): string[] => [
+  name,
+  role,
+  address ?? "-",
+  yesOrNo(ready),
+  etcd ?? "-",
+  machine,
+];
+
 export function describeStatus(status: ClusterStatus): string {
   const { kubernetesVersion: version, driver, endpoint } = status;
   const where = joined(" ", version && `Kubernetes ${version}`, `on ${driver}`, endpoint && `at ${endpoint}`);
-  const rows = status.nodes.map(({ name, role, address, ready, etcd, machine }) => [
-    name,
-    role,
-    address ?? "-",
-    yesOrNo(ready),
-    etcd ?? "-",
-    machine,
-  ]);
   const external = status.externalEtcd?.map((member) => [
     member.endpoint,
     yesOrNo(member.healthy),
@@ -91,13 +104,14 @@ export function describeStatus(status: ClusterStatus): string {
   const notes = status.notes.map((note) => `Note: ${note}`);
   return paragraphs(
     `${status.name}: ${headlineOf(status)}\n${where}`,
-    fittedTable([["NODE", "ROLE", "ADDRESS", "READY", "ETCD", "MACHINE"], ...rows]),
+    fittedTable([NODE_HEADING, ...status.nodes.map(nodeRow)]),
     external && fittedTable([["EXTERNAL ETCD", "HEALTHY", "LEADER"], ...external]),
     joined(
       "\n",
       etcdLine(status),
       certificatesLine(status),
       addonsLine(status),
+      backupLine(status),
       endOfLifeWarning(version, status.name),
     ),
     joined("\n", ...problems, ...notes, status.paused?.hint, operationNote(status.operation), status.advice),

@@ -49,6 +49,8 @@ export function inLargestUnit(ms: number): [count: number, unit: string] {
   return [Math.floor(ms / size), unit];
 }
 
+export const toTheSecond = (time: string): string => time.replace(/\.\d+/, "");
+
 export const oneLine = (text: string): string => text.replace(/\s*\n\s*/g, " ");
 
 /** Joins the text into one line, and cuts it to `most` characters with `…`. */

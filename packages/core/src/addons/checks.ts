@@ -48,6 +48,20 @@ async function assertPortsFree(kube: KubeClient, signal: AbortSignal): Promise<v
   }
 }
 
+/** The relay would take the port from a component that listens on the server's address itself. */
+function assertOnLoopback({ kubeadm }: FullSpec): void {
+  const { scheduler, controllerManager, etcd } = kubeadm?.clusterConfiguration ?? {};
+  const flag = [scheduler, controllerManager, etcd?.local]
+    .flatMap((component) => component?.extraArgs ?? [])
+    .find(({ name }) => ["bind-address", "secure-port", "listen-metrics-urls"].includes(name));
+  if (flag)
+    throw refusal(
+      "addon-conflict",
+      `\`addons.controlPlaneMetrics\` needs the control plane at its default addresses, and \`kubeadm\` sets \`${flag.name}\``,
+      "Remove that flag first, or leave the add-on off.",
+    );
+}
+
 export async function assertAddonsFit(session: Session, { kubeNodes }: Observation, { signal }: Call): Promise<void> {
   const { record } = session;
   if (record.spec.addons?.metrics && !hasCertifiedKubelets(record))
@@ -58,6 +72,7 @@ export async function assertAddonsFit(session: Session, { kubeNodes }: Observati
         ? `Set \`security.verifyKubelets: true\`, or run \`quorate secure ${record.name}\`.`
         : "Leave out `security.verifyKubelets: false`.",
     );
+  if (record.spec.addons?.controlPlaneMetrics) assertOnLoopback(record.spec);
   const added = kubeNodes ? wantedAddons(record.spec).filter((name) => !record.addons?.[name]) : [];
   if (added.includes("ingress")) await assertPortsFree(await session.anyKube(signal), signal);
   for (const name of added)

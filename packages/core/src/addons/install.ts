@@ -11,6 +11,7 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import { addonApplied } from "../cluster/transitions/setup.ts";
 import type { StepCall } from "../session/action.ts";
 import type { Session } from "../session/session.ts";
+import { controlPlaneMetrics } from "./components/control-plane-metrics.ts";
 import { ingress } from "./components/ingress.ts";
 import { loadBalancer } from "./components/load-balancer.ts";
 import { metrics } from "./components/metrics.ts";
@@ -20,7 +21,10 @@ import { storage } from "./components/storage.ts";
 import { chosen, pinnedOn, withoutDigest } from "./images.ts";
 import { poolOf } from "./pool.ts";
 
-const COMPONENTS = { networkPolicy, storage, loadBalancer, ingress, metrics } as Record<AddonName, Component>;
+const COMPONENTS = { networkPolicy, storage, loadBalancer, ingress, metrics, controlPlaneMetrics } as Record<
+  AddonName,
+  Component
+>;
 
 /** On an add-on's namespace: its key in the spec, and its digest. */
 const APPLIED = "quorate/applied";

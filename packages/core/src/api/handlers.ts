@@ -4,15 +4,14 @@ import type { Fleet, FullSpec, Method, Operation, ReplyOf, RequestOf, StreamEnd 
 import { refusal, runRelayed, within } from "@quorate/sdk/internal";
 import { masked } from "../cluster/masks.ts";
 import { nodeNamed } from "../cluster/membership.ts";
-import type { Origin } from "../cluster/record.ts";
 import type { Admission, OperationRequest } from "../engine/admission.ts";
 import { nameIn } from "../engine/admission.ts";
 import type { Runner } from "../engine/runner.ts";
+import type { Sender } from "../engine/sender.ts";
 import type { Services } from "../engine/services.ts";
 import { importOnto } from "../node/import-archive.ts";
 import { shortSpec } from "../operations/apply/defaults.ts";
 import { forget } from "../operations/delete/forget.ts";
-import { exportKubeconfig } from "../pki/export.ts";
 import { silentCall } from "../session/session.ts";
 import type { Queries } from "./queries.ts";
 
@@ -21,7 +20,7 @@ const LONGEST_WAIT_MS = 50_000;
 const MOST_WAITING = 1000;
 
 export type Handlers = {
-  readonly [M in Method]: (request: RequestOf<M>, origin: Origin | undefined) => ReplyOf<M> | Promise<ReplyOf<M>>;
+  readonly [M in Method]: (request: RequestOf<M>, sender: Sender) => ReplyOf<M> | Promise<ReplyOf<M>>;
 };
 
 /** Starts the work and returns at once. The work's data, then its result, go to the client's stream of this id. */
@@ -48,9 +47,10 @@ function operationHandlers({ services, admission, runner }: ApiParts): Partial<H
   };
   const plan = (kind: string) => (request: WithSecrets) => admission.plan(kind, keepSecrets(request));
   // A repeated request gets the operation that it has already started.
-  const start = (kind: string) => async (request: WithSecrets, origin: Origin | undefined) => ({
+  const start = (kind: string) => async (request: WithSecrets, sender: Sender) => ({
     operation:
-      (origin && runner.startedBy(origin)) ?? (await admission.start(kind, { ...keepSecrets(request), origin })),
+      (sender.origin && runner.startedBy(sender.origin)) ??
+      (await admission.start(kind, { ...keepSecrets(request), sender })),
   });
   const entries = admission.types.flatMap(({ kind }) => [
     [`cluster.${kind}`, start(kind)],
@@ -77,7 +77,6 @@ export function clusterHandlers(parts: ApiParts, serveStream: ServeStream): Part
       const { spec } = store.get(name);
       return { spec: masked(short ? ((await shortSpec(spec, defaults, services.drivers)) as FullSpec) : spec) };
     },
-    "cluster.kubeconfig": ({ name, credential }) => exportKubeconfig(store.get(name), credential),
     "certs.check": ({ name }) => queries.certificates(name),
     "cluster.forget": ({ name, confirm }) =>
       admission.inTurn(name, async (record) => ({

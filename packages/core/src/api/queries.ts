@@ -3,6 +3,7 @@ import { statusOf, summaryOf, unknownStatus } from "../cluster/health.ts";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { timeoutScaleOf } from "../cluster/record-access.ts";
 import type { Pace } from "../engine/pace.ts";
+import type { Backups } from "../monitor/backups.ts";
 import { storeSeen } from "../monitor/cluster-monitor.ts";
 import type { Monitor } from "../monitor/monitor.ts";
 import type { Risks } from "../monitor/risks.ts";
@@ -24,6 +25,7 @@ export class Queries {
     private readonly sessions: Sessions,
     private readonly monitor: Monitor,
     private readonly risks: Risks,
+    private readonly backups: Backups,
     private readonly pace: Pace,
   ) {}
 
@@ -71,6 +73,7 @@ export class Queries {
     if (record.operation.state !== "running" && !status.paused)
       await storeSeen(this.store, record, { phase: status.phase, at });
     const notes = [...status.notes, ...(await this.risks.notes(session, status))];
-    return this.monitor.withPolicyProblems(record, { ...status, notes, observedAt: at });
+    const whole = await this.monitor.withPolicyProblems(record, { ...status, notes, observedAt: at });
+    return { ...whole, backups: await this.backups.summary(record) };
   }
 }

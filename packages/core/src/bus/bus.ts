@@ -29,8 +29,9 @@ export const DAEMON_CONNECTION: ConnectionOptions = {
 /** One of the `users` in nats-server's configuration. */
 export const serverEntry = (
   account: Omit<Account, "createdAt">,
+  subjectRoot: string,
 ): { user: string; password: string; permissions: Permissions } => ({
   user: account.name,
   password: account.password,
-  permissions: permissionsOf(account),
+  permissions: permissionsOf(account, subjectRoot),
 });

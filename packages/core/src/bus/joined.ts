@@ -4,10 +4,12 @@ import {
   type DaemonStatus,
   homeFiles,
   refusal,
+  rootFor,
   subjectOf,
   writeDocument,
 } from "@quorate/sdk/internal";
 import { createInbox } from "nats";
+import { LOCAL_USER } from "../engine/sender.ts";
 import { type Bus, DAEMON_CONNECTION } from "./bus.ts";
 import { whyNotNats } from "./nats-version.ts";
 
@@ -35,6 +37,6 @@ export async function joinCluster(address: BusAddress, home: string): Promise<Bu
       "Give each daemon a NATS account of its own. To use that one, set QUORATE_URL.",
     );
   }
-  await writeDocument(homeFiles(home).address, { ...address, joined: true });
+  await writeDocument(homeFiles(home).address, { ...address, subjectRoot: rootFor(LOCAL_USER), joined: true });
   return { connection, address, pid: null, stop: () => connection.close() };
 }

@@ -1,12 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { type Account, serverEntry } from "./bus.ts";
+import { DAEMON_USER, LOCAL_USER } from "../engine/sender.ts";
+import { natsAccounts } from "./accounts.ts";
+import type { Account } from "./bus.ts";
 import type { Listener } from "./listener.ts";
 
 export const newPassword = (): string => randomBytes(24).toString("hex");
-
-export const DAEMON_USER = "daemon";
-/** The administrator whose password is in QUORATE_HOME. */
-export const LOCAL_USER = "client";
 
 export interface ServerSettings extends Listener {
   readonly passwords: { readonly daemon: string; readonly local: string };
@@ -14,11 +12,7 @@ export interface ServerSettings extends Listener {
 
 /** nats-server's configuration, of which JSON is a subset. */
 export function natsConfig({ listen, tls, passwords }: ServerSettings, accounts: readonly Account[]): string {
-  const users = [
-    { user: DAEMON_USER, password: passwords.daemon },
-    serverEntry({ name: LOCAL_USER, role: "admin", password: passwords.local }),
-    ...accounts.map(serverEntry),
-  ];
+  const local = { name: LOCAL_USER, role: "admin", password: passwords.local } as const;
   const config = {
     listen,
     tls: tls && { cert_file: tls.certFile, key_file: tls.keyFile, timeout: 5 },
@@ -26,7 +20,7 @@ export function natsConfig({ listen, tls, passwords }: ServerSettings, accounts:
     logtime: false,
     // The stream has its own limit. The default, a share of the free space, would refuse it on a full disk.
     jetstream: { store_dir: ".", max_file_store: 2 ** 50 },
-    authorization: { users },
+    accounts: natsAccounts({ user: DAEMON_USER, password: passwords.daemon }, [local, ...accounts]),
   };
   return JSON.stringify(config, null, 2);
 }

@@ -1,6 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { EventEmitter, once } from "node:events";
-import { mkdir } from "node:fs/promises";
+import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import {
@@ -8,8 +8,10 @@ import {
   type Config,
   cannotWrite,
   connectBus,
+  errnoOf,
   failure,
   homeFiles,
+  ifAbsent,
   messageOf,
   PermanentError,
   problem,
@@ -21,15 +23,24 @@ import {
 } from "@quorate/sdk/internal";
 import type { NatsConnection } from "nats";
 import type { Logger } from "pino";
+import { DAEMON_USER, LOCAL_USER } from "../engine/sender.ts";
 import exitWithParentScript from "../programs/exit-with-parent.sh";
+import { DAEMON_ACCOUNT } from "./accounts.ts";
 import { afterCrash, type BackOff } from "./back-off.ts";
 import { type Account, type Bus, DAEMON_CONNECTION } from "./bus.ts";
 import { listenerFor } from "./listener.ts";
-import { DAEMON_USER, LOCAL_USER, natsConfig, newPassword, type ServerSettings } from "./nats-config.ts";
+import { natsConfig, newPassword, type ServerSettings } from "./nats-config.ts";
 
 const START_WITHIN_MS = 30_000;
 const STOP_WITHIN_MS = 5000;
 const BACK_OFF: BackOff = { pausesMs: [100, 1000], longestPauseMs: 5000, stableAfterMs: 10_000 };
+
+/** Release 0.1.0 kept its events in NATS's default account. If this account has events already, those are newer. */
+async function migrateEvents(store: string): Promise<void> {
+  await rename(join(store, "$G"), join(store, DAEMON_ACCOUNT)).catch((error: unknown) =>
+    errnoOf(error) === "ENOTEMPTY" ? undefined : ifAbsent(error),
+  );
+}
 
 /** A nats-server that lives exactly as long as this process, and is restarted if it dies. */
 export class NatsServer implements Bus {
@@ -62,6 +73,7 @@ export class NatsServer implements Bus {
     const passwords = { daemon: newPassword(), local: last?.password ?? newPassword() };
     const server = new NatsServer(binary, join(home, "nats"), { ...listener, passwords }, log);
     await server.configure(accounts);
+    await migrateEvents(join(server.folder, "jetstream"));
     await writeDocument(homeFiles(home).address, { ...server.address, user: LOCAL_USER, password: passwords.local });
 
     const first = server.spawn(0);

@@ -3,6 +3,7 @@ import {
   type BusUser,
   driverSubject,
   endpointOf,
+  eventSubject,
   inboxOf,
   METHODS,
   SUBJECT_ROOT,
@@ -22,13 +23,30 @@ const ANSWERS = { max: 1, expires: "1h" };
 
 const ofDriver = (driver: string, ...rests: string[]): string[] => rests.map((rest) => driverSubject(driver, rest));
 
-export function permissionsOf({ name, role, driver = name }: Omit<BusUser, "createdAt">): Permissions {
+const LOOKING = METHODS.filter((method) => endpointOf(method).forViewers).map(subjectOf);
+
+/** Every request, after its subject's root. */
+export const REQUESTS = ["*", "*.*"];
+
+/** What an admin needs beside its requests and its inbox. No subject may match both ways: see accounts.ts. */
+export const ADMIN_SUBJECTS = {
+  sends: [`${SUBJECT_ROOT}.stream.*.daemon.*`, ...ofDriver("*", "*", "stream.*.driver.*"), ...DISCOVERY],
+  hears: [
+    "_INBOX.>",
+    eventSubject("*"),
+    `${SUBJECT_ROOT}.stream.*.client.*`,
+    ...ofDriver("*", "reply.*", "stream.*.caller.*"),
+  ],
+};
+
+/** An admin sends its requests below `root`. */
+export function permissionsOf({ name, role, driver = name }: Omit<BusUser, "createdAt">, root: string): Permissions {
   const inbox = `${inboxOf(name)}.>`;
   switch (role) {
     case "viewer":
       // No `allow_responses`: an event's reply subject is where the daemon waits for JetStream's acknowledgement.
       return {
-        publish: { allow: [...METHODS.filter((method) => endpointOf(method).forViewers).map(subjectOf), ...DISCOVERY] },
+        publish: { allow: [...LOOKING, ...DISCOVERY] },
         subscribe: { allow: [inbox, EVENTS] },
       };
     case "driver":
@@ -39,23 +57,11 @@ export function permissionsOf({ name, role, driver = name }: Omit<BusUser, "crea
     case "admin":
       return {
         publish: {
-          allow: [
-            ...["*", "*.*", "stream.*.daemon.*"].map((rest) => `${SUBJECT_ROOT}.${rest}`),
-            ...ofDriver("*", "*", "stream.*.driver.*"),
-            ...DISCOVERY,
-          ],
+          allow: [...REQUESTS.map((rest) => `${root}.${rest}`), ...LOOKING, ...ADMIN_SUBJECTS.sends],
           // An admin would receive such a message itself, and `allow_responses` would then let it publish anywhere.
           deny: [`${SUBJECT_ROOT}.events.*`],
         },
-        subscribe: {
-          allow: [
-            "_INBOX.>",
-            inbox,
-            EVENTS,
-            `${SUBJECT_ROOT}.stream.*.client.*`,
-            ...ofDriver("*", "reply.*", "stream.*.caller.*"),
-          ],
-        },
+        subscribe: { allow: [inbox, EVENTS, ...ADMIN_SUBJECTS.hears] },
         allow_responses: ANSWERS,
       };
   }

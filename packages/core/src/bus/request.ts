@@ -19,13 +19,14 @@ import type { Origin } from "../cluster/record.ts";
 
 const DEEPEST = 64;
 
-export function methodOf({ subject }: Msg): Method {
-  const method = subject.slice(SUBJECT_ROOT.length + 1);
-  if (Object.hasOwn(protocol, method)) return method as Method;
+/** The subject is all that says who has sent a request: see accounts.ts. */
+export function addressOf({ subject }: Msg): { method: Method; user: string | null } {
+  const [, user = null, method = ""] = subject.slice(SUBJECT_ROOT.length + 1).match(/^(?:as\.([^.]+)\.)?(.*)/) ?? [];
+  if (Object.hasOwn(protocol, method)) return { method: method as Method, user };
   const near = nearest(method, METHODS);
   throw refusal(
     "unknown-method",
-    `The daemon does not answer ${quote(subject)}`,
+    `The daemon does not answer ${quote(`${SUBJECT_ROOT}.${method}`)}`,
     near && `Did you mean ${SUBJECT_ROOT}.${near}?`,
   );
 }
@@ -49,7 +50,10 @@ function digestOf(method: Method, { secrets: _secrets, ...request }: Record<stri
   return sha256(JSON.stringify([method, request], sorted));
 }
 
-export function requestOf(method: Method, message: Msg): { request: unknown; origin: Origin | undefined } {
+export function requestOf(
+  method: Method,
+  message: Msg,
+): { request: Record<string, unknown>; origin: Origin | undefined } {
   if (message.data.length > LARGEST_REQUEST_BYTES)
     throw refusal(
       "request-too-large",

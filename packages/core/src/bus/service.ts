@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import {
   clientRoute,
   endpointOf,
@@ -8,6 +9,7 @@ import {
   type Problem,
   problemOf,
   redacted,
+  rootFor,
   StreamEnd,
   SUBJECT_ROOT,
   unknownOutcome,
@@ -16,7 +18,9 @@ import { headers, type Msg, type NatsConnection, type Subscription } from "nats"
 import type { Logger } from "pino";
 import type { Handlers, ServeStream } from "../api/handlers.ts";
 import { Discovery } from "./discovery.ts";
-import { methodOf, requestOf } from "./request.ts";
+import { REQUESTS } from "./permissions.ts";
+import type { Recorder } from "./recorder.ts";
+import { addressOf, requestOf } from "./request.ts";
 
 const REMEMBER_FOR_MS = 5 * 60_000;
 
@@ -33,13 +37,14 @@ export class Service {
   private readonly discovery: Discovery;
   private readonly subscriptions: readonly Subscription[];
   private readonly inFlight = new Set<Promise<void>>();
-  /** Replies by request id and digest, for answering repeated requests. */
+  /** Replies by user, request id and digest, for answering repeated requests. */
   private readonly replies = new Map<string, Promise<unknown>>();
   private closing = false;
 
   constructor(
     private readonly connection: NatsConnection,
     private readonly handlers: Partial<Handlers>,
+    private readonly recorder: Recorder,
     private readonly log: Logger,
   ) {
     const callback = (error: unknown, message: Msg): void => {
@@ -52,7 +57,9 @@ export class Service {
     this.discovery = new Discovery(connection);
     // No queue group: a stale subscription on a hung server would swallow half of the requests.
     this.subscriptions = [
-      ...["*", "*.*"].map((rest) => connection.subscribe(`${SUBJECT_ROOT}.${rest}`, { callback })),
+      ...[SUBJECT_ROOT, rootFor("*")].flatMap((root) =>
+        REQUESTS.map((rest) => connection.subscribe(`${root}.${rest}`, { callback })),
+      ),
       ...this.discovery.subscriptions,
     ];
   }
@@ -70,8 +77,9 @@ export class Service {
     let error: Problem | undefined;
     try {
       if (this.closing) throw unknownOutcome("daemon-unreachable", "The daemon is stopping");
-      method = methodOf(message);
-      this.respond(message, redacted(await this.replyTo(method, message)));
+      const address = addressOf(message);
+      ({ method } = address);
+      this.respond(message, redacted(await this.replyTo(method, address.user, message)));
     } catch (thrown) {
       error = redacted(problemOf(thrown));
       if (error.code === "unexpected") this.log.error({ err: thrown, subject: message.subject }, "a request failed");
@@ -85,13 +93,15 @@ export class Service {
   }
 
   /** A repeated request shares the first one's reply. A failure is not remembered, so the next repeat tries again. */
-  private replyTo(method: Method, message: Msg): Promise<unknown> {
+  private replyTo(method: Method, user: string | null, message: Msg): Promise<unknown> {
     const { request, origin } = requestOf(method, message);
     const handler = this.handlers[method];
     if (!handler) throw new Error(`No handler is bound for ${method}`);
-    const handle = async (): Promise<unknown> => handler(request as never, origin);
+    const sender = { id: randomUUID(), user, origin };
+    const handle = (): Promise<unknown> =>
+      this.recorder.record(method, request, sender, () => handler(request as never, sender));
     if (!origin) return handle();
-    const key = `${origin.requestId} ${origin.requestDigest}`;
+    const key = `${user} ${origin.requestId} ${origin.requestDigest}`;
     const known = this.replies.get(key);
     if (known) return known;
     const reply = handle();

@@ -8,6 +8,7 @@ import {
   type RequestOf,
   ROLES,
   refusal,
+  rootFor,
   userSchema,
   variablesOf,
   writeDocument,
@@ -15,9 +16,10 @@ import {
 import pLimit from "p-limit";
 import type { Logger } from "pino";
 import { z } from "zod";
+import { DAEMON_USER, LOCAL_USER } from "../engine/sender.ts";
 import { readOrSetAside } from "../store/salvage.ts";
 import { type Account, type Bus, serverEntry } from "./bus.ts";
-import { DAEMON_USER, LOCAL_USER, newPassword } from "./nats-config.ts";
+import { newPassword } from "./nats-config.ts";
 
 const fileSchema = z.object({ users: z.array(userSchema.extend({ role: z.enum(ROLES), password: z.string() })) });
 const pathIn = (home: string): string => join(home, "users.json");
@@ -64,10 +66,14 @@ export class Users {
       const account = { name, role, driver: served, createdAt: new Date().toISOString(), password: newPassword() };
       await this.change([...this.accounts, account]);
       const { url, caFile } = this.bus.address;
+      const joined = !this.bus.admit;
+      // Someone else's server adds no name to a request, so there an admin may send only on subjects that have its own.
+      const subjectRoot = joined && role === "admin" ? rootFor(name) : undefined;
+      const login = { user: name, password: account.password, inboxPrefix: inboxOf(name), subjectRoot };
       return {
         user: publicUser(account),
-        env: variablesOf({ url, caFile, user: name, password: account.password, inboxPrefix: inboxOf(name) }),
-        serverEntry: this.bus.admit ? undefined : serverEntry(account),
+        env: variablesOf({ url, caFile, ...login }),
+        serverEntry: joined ? serverEntry(account, rootFor(name)) : undefined,
       };
     });
   }

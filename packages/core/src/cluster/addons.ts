@@ -66,6 +66,12 @@ export const OUTLINES: Readonly<Record<AddonName, Outline>> = {
     hasSpare: true,
     offers: () => ["/apis/apiregistration.k8s.io/v1/apiservices/v1beta1.metrics.k8s.io"],
   },
+  controlPlaneMetrics: {
+    gives: "the relay for the control plane's metrics",
+    lostWithout: "Prometheus can no longer scrape etcd, the scheduler and the controller manager",
+    namespace: "quorate-control-plane-metrics",
+    workloads: ["daemonsets/control-plane"],
+  },
 };
 
 /** As kubectl names the object at an API path. */
@@ -114,6 +120,7 @@ export function addonDigest(record: ClusterRecord, name: AddonName): string {
     loadBalancer: record.endpoint,
     ingress: addons?.loadBalancer ? [] : (api?.vip ?? ingressServer(record)),
     metrics: metricsReplicas(record),
+    controlPlaneMetrics: [],
   };
   return digestOf(addons?.[name], record.roll?.from ?? kubernetes?.version, inputs[name]);
 }

@@ -2,6 +2,8 @@ import { join } from "node:path";
 import { type Config, readConfig } from "@quorate/sdk/internal";
 import { Container, type ServiceIdentifier } from "inversify";
 import type { Logger } from "pino";
+import { Access } from "../access/access.ts";
+import { Ledger } from "../access/ledger.ts";
 import type { ApiParts } from "../api/handlers.ts";
 import { Queries } from "../api/queries.ts";
 import type { Account, Bus } from "../bus/bus.ts";
@@ -36,6 +38,7 @@ import { SnapshotFolder } from "../snapshots/folder.ts";
 import { Snapshots } from "../snapshots/snapshots.ts";
 import { AppliedStore } from "../store/applied.ts";
 import { History } from "../store/history.ts";
+import { RecentOperations } from "../store/recent-operations.ts";
 import { Store } from "../store/store.ts";
 import { KnownDrivers } from "./drivers.ts";
 import { ACTIONS, DRIFT_CHECK, features, OPERATION, POLICY, SERVICES } from "./features.ts";
@@ -43,12 +46,13 @@ import { PlugIns } from "./plug-ins.ts";
 
 export const BUS: ServiceIdentifier<Bus> = Symbol("bus");
 export const API: ServiceIdentifier<ApiParts> = Symbol("api");
-const CONFIG: ServiceIdentifier<Config> = Symbol("config");
+export const CONFIG: ServiceIdentifier<Config> = Symbol("config");
 const ACCOUNTS: ServiceIdentifier<Account[]> = Symbol("accounts");
 /** These classes have private constructors, so inversify cannot use them as identifiers. */
 const STORE: ServiceIdentifier<Store> = Symbol("store");
 export const EVENTS: ServiceIdentifier<EventLog> = Symbol("events");
-const HISTORY: ServiceIdentifier<History> = Symbol("history");
+const LEDGER: ServiceIdentifier<Ledger> = Symbol("ledger");
+const RECENT: ServiceIdentifier<RecentOperations> = Symbol("recent operations");
 
 async function startBus(home: string, { nats }: Config, accounts: readonly Account[], log: Logger): Promise<Bus> {
   if (nats?.join) return joinCluster(nats.join, home);
@@ -66,7 +70,7 @@ export function compose(home: string, entry: URL, log: Logger, foreground = fals
     .toResolvedValue((...parts: [Config, Account[]]) => startBus(home, ...parts, log), [CONFIG, ACCOUNTS]);
   container.bind(Users).toResolvedValue((...parts: [Bus, Account[]]) => new Users(home, ...parts), [BUS, ACCOUNTS]);
   container.bind(STORE).toResolvedValue(() => Store.open(join(home, "clusters")));
-  container.bind(HISTORY).toResolvedValue(() => History.open(join(home, "operations.json"), log));
+  container.bind(RECENT).toResolvedValue(() => RecentOperations.open(join(home, "operations.json"), log));
   container
     .bind(PlugIns)
     .toResolvedValue((bus: Bus) => new PlugIns(new URL("driver-host.js", entry), home, bus, log), [BUS]);
@@ -107,17 +111,29 @@ export function compose(home: string, entry: URL, log: Logger, foreground = fals
 const all = <T>(serviceIdentifier: ServiceIdentifier<T>) => ({ serviceIdentifier, isMultiple: true as const });
 
 function bindEngine(container: Container, home: string, log: Logger): void {
+  container.bind(LEDGER).toResolvedValue(() => Ledger.open(join(home, "grants.json"), log));
   container.bind(Pace).toConstantValue(new Pace());
   container.bind(SnapshotFolder).toResolvedValue(() => new SnapshotFolder(join(home, "snapshots")));
   container.bind(SERVICES).toResolvedValue(
-    (store: Store, drivers: Drivers, files: SnapshotFolder, driftChecks: DriftCheck[]): Services => {
+    (store: Store, drivers: Drivers, files: SnapshotFolder, ledger: Ledger, driftChecks: DriftCheck[]): Services => {
       const sessions = new Sessions(drivers, new SecretCache(), new AppliedStore(join(home, "applied")), driftChecks);
       const bundles = new Bundles(join(home, "bundles"), async () => (await readConfig(home)).bundles ?? {});
       const forwards = new Forwards((record) => sessions.open(record));
       const snapshots = new Snapshots(files, store, sessions);
-      return { store, sessions, drivers, bundles, forwards, snapshots, helm: new Helm(home, log) };
+      const [helm, history] = [new Helm(home, log), new History(join(home, "history.jsonl"), log)];
+      return {
+        store,
+        sessions,
+        drivers,
+        bundles,
+        forwards,
+        snapshots,
+        helm,
+        history,
+        access: new Access(sessions, ledger),
+      };
     },
-    [STORE, KnownDrivers, SnapshotFolder, all(DRIFT_CHECK)],
+    [STORE, KnownDrivers, SnapshotFolder, LEDGER, all(DRIFT_CHECK)],
   );
   container
     .bind(Actions)
@@ -125,8 +141,8 @@ function bindEngine(container: Container, home: string, log: Logger): void {
   container
     .bind(Runner)
     .toResolvedValue(
-      (...parts: [OperationType[], Services, History, EventLog, Actions, Pace]) => new Runner(...parts),
-      [all(OPERATION), SERVICES, HISTORY, EVENTS, Actions, Pace],
+      (...parts: [OperationType[], Services, RecentOperations, EventLog, Actions, Pace]) => new Runner(...parts),
+      [all(OPERATION), SERVICES, RECENT, EVENTS, Actions, Pace],
     );
   container
     .bind(Admission)
@@ -149,13 +165,14 @@ function bindEngine(container: Container, home: string, log: Logger): void {
       runner: Runner,
       monitor: Monitor,
       risks: Risks,
+      backups: Backups,
       pace: Pace,
     ): ApiParts => ({
       services,
       admission,
       runner,
-      queries: new Queries(services.store, services.sessions, monitor, risks, pace),
+      queries: new Queries(services.store, services.sessions, monitor, risks, backups, pace),
     }),
-    [SERVICES, Admission, Runner, Monitor, Risks, Pace],
+    [SERVICES, Admission, Runner, Monitor, Risks, Backups, Pace],
   );
 }

@@ -1,16 +1,18 @@
 import { abortable, BUILD, type DaemonStatus, sleep, within } from "@quorate/sdk/internal";
 import type { Container } from "inversify";
 import type { Logger } from "pino";
+import { accessHandlers } from "../api/access.ts";
 import { backupHandlers } from "../api/backups.ts";
 import type { Handlers } from "../api/handlers.ts";
 import { clusterHandlers } from "../api/handlers.ts";
 import { snapshotHandlers } from "../api/snapshots.ts";
+import { Recorder } from "../bus/recorder.ts";
 import { Service, streamsOn } from "../bus/service.ts";
 import { Users } from "../bus/users.ts";
 import { Backups } from "../monitor/backups.ts";
 import { Monitor } from "../monitor/monitor.ts";
 import { SnapshotFolder } from "../snapshots/folder.ts";
-import { API, BUS, EVENTS } from "./container.ts";
+import { API, BUS, CONFIG, EVENTS } from "./container.ts";
 import { KnownDrivers } from "./drivers.ts";
 import { homeIdOf } from "./home-id.ts";
 import { PlugIns } from "./plug-ins.ts";
@@ -54,6 +56,9 @@ export async function serve(
   monitor.start();
   const backups = await container.getAsync(Backups);
   void backups.run(stopping.signal);
+  const { metrics } = await container.getAsync(CONFIG);
+  // Loaded only when asked for, since most daemons serve none.
+  if (metrics) (await import("../metrics/server.ts")).serveMetrics(metrics.listen, { store, monitor, backups }, log);
 
   // A full disk must not keep the daemon from starting.
   const homeId = await homeIdOf(launch.home).catch(() => undefined);
@@ -69,9 +74,11 @@ export async function serve(
     runningOperations: runner.busy,
     nats: { url: bus.address.url, pid: bus.pid, version: connection.info?.version ?? "" },
   });
-  const serveStream = streamsOn(connection);
+  const recorder = new Recorder(services.history);
+  const serveStream = recorder.watching(streamsOn(connection));
   const handlers: Partial<Handlers> = {
     ...clusterHandlers(api, serveStream),
+    ...accessHandlers(services),
     ...snapshotHandlers(services, container.get(SnapshotFolder), serveStream),
     ...backupHandlers(backups, store, container.get(SnapshotFolder)),
     async "event.list"(request) {
@@ -80,11 +87,16 @@ export async function serve(
       if (page.events.length === 0 && !request.after && !request.since && !request.operation) store.get(request.name);
       return page;
     },
+    "history.list": (request) => services.history.list(request),
     "driver.list": async () => ({ drivers: await drivers.statuses() }),
     "driver.reload": ({ name }) => drivers.reload(name).then(() => ({})),
     "user.list": () => ({ users: users.list() }),
     "user.add": async (request) => users.add(request, await drivers.plugIns()),
-    "user.remove": ({ name }) => users.remove(name),
+    async "user.remove"({ name }) {
+      const reply = await users.remove(name);
+      await services.access.endOwn(name, store.list());
+      return reply;
+    },
     "daemon.status": status,
     "daemon.stop"({ ifIdle }) {
       const stops = !(ifIdle && runner.busy > 0);
@@ -92,7 +104,7 @@ export async function serve(
       return { stopping: stops };
     },
   };
-  const service = new Service(connection, handlers, log);
+  const service = new Service(connection, handlers, recorder, log);
   await connection.flush();
   log.info(status(), "ready");
   // Load the drivers now: by their first use, an upgrade of Quorate may have replaced their files.

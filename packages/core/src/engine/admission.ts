@@ -12,7 +12,7 @@ import {
   assertStarted,
   assertUnprotected,
 } from "../cluster/guards.ts";
-import type { ClusterRecord, Origin, StoredOperation } from "../cluster/record.ts";
+import type { ClusterRecord, StoredOperation } from "../cluster/record.ts";
 import { isNew } from "../cluster/record-access.ts";
 import { deletionStarted, operationStarted } from "../cluster/transitions/operation.ts";
 import { withdrawn } from "../cluster/withdrawal.ts";
@@ -22,6 +22,7 @@ import { typeOf } from "./operation-type.ts";
 import type { Pace } from "./pace.ts";
 import { planOf } from "./plan.ts";
 import type { Runner } from "./runner.ts";
+import { DAEMON_USER, type Sender } from "./sender.ts";
 import type { Services } from "./services.ts";
 
 /** A preview may have to verify a large snapshot. */
@@ -42,7 +43,8 @@ export interface OperationRequest {
   readonly digest?: string;
   readonly snapshot?: unknown;
   readonly timeoutMs?: number;
-  readonly origin?: Origin;
+  /** Absent if the daemon acts by itself. */
+  readonly sender?: Sender;
 }
 
 interface Previewed {
@@ -69,6 +71,9 @@ export const newOperation = (
   steps: 0,
   ...more,
 });
+
+const askedFor = ({ sender, timeoutMs }: OperationRequest): Partial<StoredOperation> =>
+  sender ? { id: sender.id, user: sender.user ?? undefined, ...sender.origin, timeoutMs } : { user: DAEMON_USER };
 
 /** Checks the request's `digest` and `confirm`. Without a digest, it agrees to whatever the plan is now. */
 function assertAgreed({ base, plan }: Previewed, { confirm, digest }: OperationRequest): void {
@@ -142,8 +147,7 @@ export class Admission {
       wanted: preview.wanted ?? base.spec,
       intent: { ...preview.intent, skipsSnapshot: request.snapshot === false || undefined },
       changes: !isNew(base) && plan.changes.length > 0 ? plan.changes.map(withoutDigests) : undefined,
-      timeoutMs: request.timeoutMs,
-      ...request.origin,
+      ...askedFor(request),
     });
     const record = store.find(base.name)
       ? await store.update(base.name, operationStarted(base, operation))
@@ -158,7 +162,7 @@ export class Admission {
     if (running) await this.runner.cancel(running);
     // A create that is cancelled before it touches a machine drops its own record.
     if (!store.find(base.name)) return null;
-    const operation = newOperation(base, kind, { timeoutMs: request.timeoutMs, ...request.origin });
+    const operation = newOperation(base, kind, askedFor(request));
     // `insist` works on a full disk too, where deleting a cluster may be the way to make room.
     return this.runner.start(await store.updateEvenIfFull(base.name, deletionStarted(operation)), "started");
   }

@@ -16,7 +16,7 @@ import { publicOperation } from "../cluster/health.ts";
 import type { ClusterRecord, Origin } from "../cluster/record.ts";
 import { operationEnded, operationPaused } from "../cluster/transitions/operation.ts";
 import type { Sessions } from "../session/sessions.ts";
-import type { History } from "../store/history.ts";
+import type { RecentOperations } from "../store/recent-operations.ts";
 import type { Store } from "../store/store.ts";
 import type { Actions } from "./actions.ts";
 import { type EventSink, type Report, reporter } from "./events.ts";
@@ -46,7 +46,7 @@ export class Runner {
   constructor(
     private readonly types: readonly OperationType[],
     private readonly services: Services,
-    readonly history: History,
+    readonly recent: RecentOperations,
     private readonly events: EventSink,
     private readonly actions: Actions,
     private readonly pace: Pace,
@@ -73,14 +73,14 @@ export class Runner {
     const current = this.store.list().map(({ name, operation }) => this.running(name) ?? publicOperation(operation));
     // A run that has just removed its record is still running.
     const active = [...this.runs.values()].map(({ operation }) => operation);
-    return [...active, ...this.history.operations.map(publicOperation), ...current]
+    return [...active, ...this.recent.operations.map(publicOperation), ...current]
       .filter(matches)
       .sort((a, b) => b.startedAt.localeCompare(a.startedAt))[0];
   }
 
   /** The operation that an earlier copy of this request has started, if any. */
   startedBy({ requestId, requestDigest }: Origin): Operation | undefined {
-    const stored = [...this.store.list().map(({ operation }) => operation), ...this.history.operations];
+    const stored = [...this.store.list().map(({ operation }) => operation), ...this.recent.operations];
     const earlier = stored.find((operation) => operation.requestId === requestId);
     if (!earlier || earlier.requestDigest === requestDigest) return earlier && this.find(({ id }) => id === earlier.id);
     throw refusal(
@@ -122,6 +122,7 @@ export class Runner {
   async drop(name: string): Promise<void> {
     this.services.forwards.close(name);
     this.sessions.secrets.drop(name);
+    await this.services.access.forget(this.store.get(name)).catch(() => undefined);
     await this.store.remove(name);
     await this.sessions.applied.remove(name);
   }
@@ -135,6 +136,7 @@ export class Runner {
       publish(event);
     };
     report({ type: `operation.${how}`, message: `${operation.kind} ${how}` });
+    void this.services.history.addOperation(operation);
 
     const work = (signal: AbortSignal): Promise<void> => this.workUntilDone(record.name, how, signal, report);
     const thrown = await within(record.operation.timeoutMs ?? LONGEST_TIMEOUT_MS, stop, work).then(
@@ -145,6 +147,7 @@ export class Runner {
 
     const cause = thrown && stop.aborted ? problemOf(stop.reason) : thrown;
     const ended = await this.conclude({ ...operation, steps }, cause);
+    await this.services.history.addOperation(ended);
     const durationMs = Date.now() - Date.parse(operation.startedAt);
     const message = ended.error
       ? `${ended.kind} ${ended.state}: ${ended.error.message}`
@@ -214,7 +217,7 @@ export class Runner {
       changes: untouched ? undefined : operation.changes,
     };
     // A full disk must not keep a cluster from being deleted.
-    await this.history.add({ ...ended, requestDigest }).catch(() => undefined);
+    await this.recent.add({ ...ended, requestDigest }).catch(() => undefined);
     try {
       if (record.stage === "proposed" || (record.stage === "deleting" && !error)) {
         await this.drop(record.name);
@@ -226,7 +229,7 @@ export class Runner {
       return ended;
     } catch (unsaved) {
       const failed: Operation = { ...ended, state: "failed", error: error ?? problemOf(unsaved) };
-      await this.history.add({ ...failed, requestDigest }).catch(() => undefined);
+      await this.recent.add({ ...failed, requestDigest }).catch(() => undefined);
       return failed;
     }
   }

@@ -4,7 +4,8 @@ import type { ClusterRecord } from "../cluster/record.ts";
 import type { Admission } from "../engine/admission.ts";
 import type { Report } from "../engine/events.ts";
 import type { Runner } from "../engine/runner.ts";
-import type { History } from "../store/history.ts";
+import { DAEMON_USER } from "../engine/sender.ts";
+import type { RecentOperations } from "../store/recent-operations.ts";
 import type { Policy, PolicyRun } from "./policy.ts";
 import { AUTO_REPAIR, damageAfter, decide, NO_DAMAGE } from "./repair-decision.ts";
 import type { Probe } from "./status-changes.ts";
@@ -15,14 +16,14 @@ const subjectOf = (only: readonly string[]): string => only.join(", ") || "etcd'
 class AutoRepair implements PolicyRun {
   private damage = NO_DAMAGE;
   private held: string | undefined;
-  /** Refused repairs leave no operation in the history, but count towards the rate limit too. */
+  /** Refused repairs leave no operation behind, but count towards the rate limit too. */
   private readonly refused: Operation[] = [];
 
   constructor(
     private readonly record: ClusterRecord,
     private readonly policy: RepairPolicy,
     private readonly admission: Admission,
-    private readonly history: History,
+    private readonly recent: RecentOperations,
     private readonly report: Report,
   ) {}
 
@@ -34,7 +35,7 @@ class AutoRepair implements PolicyRun {
       const message = `${name} is due for repair if it stays down for ${formatDuration(policy.afterMs)}`;
       if (!before.down.has(name)) report({ type: "repair.pending", message });
     }
-    const decision = decide(policy, record, this.damage, [...this.history.operations, ...this.refused], now);
+    const decision = decide(policy, record, this.damage, [...this.recent.operations, ...this.refused], now);
     const held =
       decision.act === "hold"
         ? `the repair of ${subjectOf(decision.only)} waits until ${new Date(decision.until).toISOString()}, since autoRepair allows ${policy.atMost} in ${formatDuration(policy.perMs)}`
@@ -53,8 +54,8 @@ class AutoRepair implements PolicyRun {
     const { name, id, operation } = this.record;
     const [requestId, startedAt] = [`${AUTO_REPAIR}${randomUUID()}`, new Date().toISOString()];
     try {
-      const origin = { requestId, requestDigest: "" };
-      const started = await this.admission.start("repair", { name, confirm: id, only, origin });
+      const sender = { id: randomUUID(), user: DAEMON_USER, origin: { requestId, requestDigest: "" } };
+      const started = await this.admission.start("repair", { name, confirm: id, only, sender });
       this.report({ type: "repair.started", message: `repairing ${subjectOf(only)}, in operation ${started?.id}` });
     } catch (error) {
       this.startOver();
@@ -65,9 +66,9 @@ class AutoRepair implements PolicyRun {
   }
 }
 
-export const autoRepair = (admission: Admission, { history }: Runner): Policy => ({
+export const autoRepair = (admission: Admission, { recent }: Runner): Policy => ({
   start(record, report) {
     const policy = repairPolicyOf(record.spec);
-    return policy && new AutoRepair(record, policy, admission, history, report);
+    return policy && new AutoRepair(record, policy, admission, recent, report);
   },
 });

@@ -1,4 +1,15 @@
-import { abortable, type Problem, problemOf, type ReplyOf, sleep, Turns, WATCH, within } from "@quorate/sdk/internal";
+import {
+  abortable,
+  type ClusterStatus,
+  type Problem,
+  problemOf,
+  type ReplyOf,
+  type Snapshot,
+  sleep,
+  Turns,
+  WATCH,
+  within,
+} from "@quorate/sdk/internal";
 import type { ClusterRecord } from "../cluster/record.ts";
 import { timeoutScaleOf } from "../cluster/record-access.ts";
 import { type EventSink, reporter } from "../engine/events.ts";
@@ -29,6 +40,9 @@ interface Outcome {
 
 const isDue = ({ at, failures }: Outcome, now: number): boolean =>
   Math.abs(now - at) >= (failures ? Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS) : CHECK_EVERY_MS);
+
+const inputsOf = ({ spec }: ClusterRecord, snapshots: readonly Snapshot[]): string =>
+  JSON.stringify([spec.snapshots, snapshots.map(({ id }) => id)]);
 
 const keyOf = ({ id }: ClusterRecord, place: Place): string => JSON.stringify([id, place]);
 
@@ -82,17 +96,27 @@ export class Backups {
     });
   }
 
-  private async inputsOf(record: ClusterRecord): Promise<string> {
-    // If the state folder cannot be read, the pass reports that.
-    const snapshots = await ownSnapshots(this.files, record).catch(() => []);
-    return JSON.stringify([record.spec.snapshots, snapshots.map(({ id }) => id)]);
+  /** It asks no destination, and goes by the last pass over each. */
+  async summary(record: ClusterRecord): Promise<NonNullable<ClusterStatus["backups"]>> {
+    const snapshots = await this.snapshotsOf(record);
+    const destinations = placesOf(record.spec).map((place) => {
+      const { error, inputs } = this.outcomes.get(keyOf(record, place)) ?? {};
+      const state = error ? "failing" : inputs === inputsOf(record, snapshots) ? "copied" : "copying";
+      return { location: locationOf(place, record), state } as const;
+    });
+    return { lastSnapshotAt: snapshots[0]?.takenAt ?? null, destinations };
+  }
+
+  /** If the state folder cannot be read, the pass reports that. */
+  private snapshotsOf(record: ClusterRecord): Promise<Snapshot[]> {
+    return ownSnapshots(this.files, record).catch(() => []);
   }
 
   private async passIfDue(record: ClusterRecord, place: Place): Promise<void> {
     const key = keyOf(record, place);
     if (this.looking.has(key)) return;
     this.looking.add(key);
-    const inputs = await this.inputsOf(record);
+    const inputs = inputsOf(record, await this.snapshotsOf(record));
     const last = this.outcomes.get(key);
     if (last?.inputs !== inputs || isDue(last, Date.now())) await this.pass(record, place);
     this.looking.delete(key);
@@ -102,7 +126,7 @@ export class Backups {
   private async pass(record: ClusterRecord, place: Place): Promise<Outcome> {
     const key = keyOf(record, place);
     const report = reporter(this.events, { id: WATCH, cluster: record.name, clusterId: record.id });
-    const inputs = await this.inputsOf(record);
+    const inputs = inputsOf(record, await this.snapshotsOf(record));
     const error = await this.copyAll(record, place, (location) =>
       report({ type: "backup.saved", message: `copied a snapshot to ${location}, and read it back` }),
     ).then(() => undefined, problemOf);

@@ -34,6 +34,7 @@ export async function storeSeen(store: Store, { name, operation }: ClusterRecord
 export class ClusterMonitor {
   /** When a probe last confirmed the record's phase. */
   confirmedAt: string | undefined;
+  latest: Probe | undefined;
   private readonly stop = new AbortController();
   private readonly running = new Map<object, Promise<void>>();
   private readonly everyMs: number;
@@ -41,7 +42,6 @@ export class ClusterMonitor {
   private readonly prober: Prober;
   private readonly policies: readonly PolicyRun[];
   private nextProbeAt: number;
-  private latest: Probe | undefined;
   private invalidation: ((machine: string) => boolean) | undefined;
 
   constructor(

@@ -22,7 +22,7 @@ async function merged(change, edit = (text) => text) {
   const home = mkdtempSync(join(tmpdir(), "quorate-test-"));
   onTestFinished(() => rmSync(home, { recursive: true }));
   const [path, record] = [join(home, "config"), { ...built, authorities }];
-  const { kubeconfig } = await exportKubeconfig({ ...record, ...change }, undefined);
+  const { kubeconfig } = exportKubeconfig({ ...record, ...change });
   await new Merges(home, "demo", { KUBECONFIG: path }).add(kubeconfig, false);
   const before = edit(readFileSync(path, "utf8"));
   writeFileSync(path, before);

@@ -13,7 +13,7 @@ export const mergedKubeconfigs = (home: string): Policy => ({
       async onTick() {
         if (looked) return;
         looked = true;
-        const { kubeconfig } = await exportKubeconfig(record, undefined);
+        const { kubeconfig } = exportKubeconfig(record);
         await new Merges(home, record.name).renew(kubeconfig);
       },
     };

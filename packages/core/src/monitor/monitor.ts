@@ -34,6 +34,12 @@ export class Monitor {
     return monitor?.current ? monitor.confirmedAt : undefined;
   }
 
+  /** What the last probe found, if the cluster is monitored. */
+  latest({ id }: ClusterRecord): ClusterStatus | undefined {
+    const monitor = this.monitors.get(id);
+    return monitor?.current ? monitor.latest?.status : undefined;
+  }
+
   /** Adds the problem and advice of each failing policy to the status, and each policy's note. */
   async withPolicyProblems(record: ClusterRecord, status: ClusterStatus): Promise<ClusterStatus> {
     const found = await Promise.all(this.parts.policies.map((policy) => policy.trouble?.(record, status)));

@@ -1,30 +1,92 @@
-import { operationSchema, writeDocument } from "@quorate/sdk/internal";
+import { open } from "node:fs/promises";
+import {
+  type HistoryEntry,
+  historyEntrySchema,
+  ifAbsent,
+  type Operation,
+  parseJson,
+  type ReplyOf,
+  type RequestOf,
+} from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import type { Logger } from "pino";
-import { z } from "zod";
-import type { StoredOperation } from "../cluster/record.ts";
-import { readOrSetAside } from "./salvage.ts";
 
-const REMEMBERED = 500;
-const fileSchema = z.object({ operations: z.array(operationSchema.extend({ requestDigest: z.string().optional() })) });
+const WRITE_AGAIN_AFTER_MS = 2000;
 
-/** Finished operations, newest first. A record holds only its last operation, and is gone after a delete. */
+/** An entry's first line says what was asked for, and its last how that went. */
+const merged = ({ time, action, details }: HistoryEntry, last: HistoryEntry): HistoryEntry => ({
+  ...last,
+  time,
+  action,
+  details,
+});
+
+/** Who did what, as JSON lines that are only ever appended. A line is written before the work, and another after it. */
 export class History {
   private readonly oneAtATime = pLimit(1);
+  /** Lines wait here while the disk is full. */
+  private readonly unwritten: string[] = [];
+  /** A crash or a full disk may have left half a line, which must not swallow the next. */
+  private mayBeTorn = true;
+  private retry: NodeJS.Timeout | undefined;
 
-  private constructor(
+  constructor(
     private readonly path: string,
-    public operations: readonly StoredOperation[],
+    private readonly log: Logger,
   ) {}
 
-  static async open(path: string, log: Logger): Promise<History> {
-    const loss = "Earlier operations and their request ids are forgotten.";
-    const stored = await readOrSetAside(path, fileSchema, loss, log);
-    return new History(path, stored?.operations ?? []);
+  /** Never rejects, since a full disk must not keep anyone from deleting a cluster to make room. */
+  add(line: HistoryEntry): Promise<void> {
+    this.unwritten.push(JSON.stringify(line));
+    return this.flush();
   }
 
-  add(operation: StoredOperation): Promise<void> {
-    this.operations = [operation, ...this.operations.filter(({ id }) => id !== operation.id)].slice(0, REMEMBERED);
-    return this.oneAtATime(() => writeDocument(this.path, { operations: this.operations }));
+  addOperation({ id, startedAt, user, kind, cluster, state, changes, error }: Operation): Promise<void> {
+    const request = { id, time: startedAt, user: user ?? null, action: `cluster.${kind}`, cluster };
+    return this.add({ ...request, outcome: state, keys: changes?.map(({ path }) => path), error: error?.code });
+  }
+
+  async list({ name, user, since, limit = 1000 }: RequestOf<"history.list">): Promise<ReplyOf<"history.list">> {
+    const isWanted = (entry: HistoryEntry): boolean =>
+      (name === undefined || entry.cluster === name) &&
+      (user === undefined || entry.user === user) &&
+      (since === undefined || Date.parse(entry.time) >= Date.parse(since));
+    const entries = new Map<string, HistoryEntry>();
+    let damaged = 0;
+    for await (const text of this.lines()) {
+      const line = historyEntrySchema.safeParse(parseJson(text)).data;
+      if (!line && text !== "") damaged++;
+      if (line && isWanted(line)) entries.set(line.id, merged(entries.get(line.id) ?? line, line));
+    }
+    return { entries: [...entries.values()].slice(-limit), earlier: Math.max(0, entries.size - limit), damaged };
+  }
+
+  private async *lines(): AsyncGenerator<string> {
+    const waiting = [...this.unwritten];
+    const file = await open(this.path).catch(ifAbsent);
+    if (file) yield* file.readLines();
+    yield* waiting;
+  }
+
+  private flush(): Promise<void> {
+    return this.oneAtATime(() => this.append()).catch((err: unknown) => {
+      if (!this.retry) this.log.warn({ err }, "cannot write the history, which waits in memory");
+      this.mayBeTorn = true;
+      clearTimeout(this.retry);
+      this.retry = setTimeout(() => this.flush(), WRITE_AGAIN_AFTER_MS).unref();
+    });
+  }
+
+  private async append(): Promise<void> {
+    const lines = [...this.unwritten];
+    if (lines.length === 0) return;
+    const text = `${this.mayBeTorn ? "\n" : ""}${lines.join("\n")}\n`;
+    const file = await open(this.path, "a", 0o600);
+    await file
+      .appendFile(text)
+      .then(() => file.datasync())
+      .finally(() => file.close());
+    this.unwritten.splice(0, lines.length);
+    [this.mayBeTorn, this.retry] = [false, undefined];
   }
 }

@@ -17,9 +17,11 @@ export interface BusAddress {
   readonly certFile?: string;
   readonly keyFile?: string;
   readonly inboxPrefix?: string;
+  /** What requests' subjects begin with, in place of `quorate.v1`. An admin on a joined NATS cluster has its own. */
+  readonly subjectRoot?: string;
 }
 
-/** The `nats` CLI reads the same variables, except for NATS_INBOX_PREFIX. */
+/** The `nats` CLI reads the same variables, except for the last two. */
 const VARIABLES = {
   url: "NATS_URL",
   user: "NATS_USER",
@@ -29,6 +31,7 @@ const VARIABLES = {
   certFile: "NATS_CERT",
   keyFile: "NATS_KEY",
   inboxPrefix: "NATS_INBOX_PREFIX",
+  subjectRoot: "QUORATE_SUBJECT_ROOT",
 } as const satisfies Record<keyof BusAddress, string>;
 
 /** A user's name has no dot, so one user's inbox subjects never fall under another's prefix. */

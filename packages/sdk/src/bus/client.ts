@@ -14,7 +14,7 @@ import type { Operation } from "./messages.ts";
 import type { Method, ReplyOf, RequestOf } from "./protocol.ts";
 import { type SentSnapshot, SNAPSHOT_WITHIN_MS, type Snapshot } from "./snapshots.ts";
 import { type StreamEnd, withStream } from "./stream.ts";
-import { PARTS_HEADER, subjectOf } from "./subjects.ts";
+import { PARTS_HEADER, SUBJECT_ROOT } from "./subjects.ts";
 import { unwrap } from "./wire.ts";
 
 const REPLY_WITHIN_MS = 60_000;
@@ -41,11 +41,17 @@ async function receive<Result>(stream: StreamEnd, path: string): Promise<Result>
 }
 
 export class Client {
-  private constructor(readonly connection: NatsConnection) {}
+  private constructor(
+    readonly connection: NatsConnection,
+    private readonly root = SUBJECT_ROOT,
+  ) {}
 
   /** The connection survives a daemon restart or a lost NATS server. It closes after ten seconds with no server. */
   static async connect(address: BusAddress = busFromEnvironment()): Promise<Client> {
-    return new Client(await connectBus(address, { name: "quorate client", maxReconnectAttempts: 40 }));
+    return new Client(
+      await connectBus(address, { name: "quorate client", maxReconnectAttempts: 40 }),
+      address.subjectRoot,
+    );
   }
 
   /** Repeats the request until it is answered, under one `requestId`: yours, or else a new one. */
@@ -148,7 +154,9 @@ export class Client {
 
   private async send<M extends Method>(method: M, body: object, timeout: number): Promise<ReplyOf<M>> {
     try {
-      return unwrap((await this.connection.request(subjectOf(method), JSON.stringify(body), { timeout })).string());
+      return unwrap(
+        (await this.connection.request(`${this.root}.${method}`, JSON.stringify(body), { timeout })).string(),
+      );
     } catch (error) {
       if (problemOf(error).code !== "reply-too-large") throw error;
       return this.sendForParts(method, body, timeout);
@@ -159,7 +167,7 @@ export class Client {
     const options = { maxWait, headers: headers() };
     options.headers.set(PARTS_HEADER, "any");
     const parts: Uint8Array[] = [];
-    for await (const part of await this.connection.requestMany(subjectOf(method), JSON.stringify(body), options))
+    for await (const part of await this.connection.requestMany(`${this.root}.${method}`, JSON.stringify(body), options))
       if (parts.push(part.data) === Number(part.headers?.get(PARTS_HEADER) || 1))
         return unwrap(Buffer.concat(parts).toString());
     throw NatsError.errorForCode(ErrorCode.Timeout);

@@ -39,6 +39,7 @@ export const operationSchema = z.object({
   kind: z.string().describe("The verb that started it: `repair` for `cluster.repair`. A first apply is a `create`."),
   state: open("running", "succeeded", "failed", "refused", "cancelled"),
   requestId: z.string().optional().describe("The id of the request that started it."),
+  user: z.string().optional().describe("The user of the bus who started it, or `daemon`."),
   startedAt: z.string(),
   endedAt: z.string().optional(),
   steps: z
@@ -130,6 +131,13 @@ export const clusterStatusSchema = clusterSummarySchema.extend({
       }),
     )
     .describe("Every built-in add-on."),
+  backups: z
+    .object({
+      lastSnapshotAt: z.string().nullable(),
+      destinations: z.array(z.object({ location: z.string(), state: open("copied", "copying", "failing") })),
+    })
+    .optional()
+    .describe("The newest snapshot that the daemon has, and whether each bucket or folder has a copy of them all."),
   externalEtcd: z
     .array(z.object({ endpoint: z.string(), healthy: z.boolean(), leader: z.boolean() }))
     .optional()

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { problemSchema } from "../problem.ts";
 import type { FullSpec } from "../spec/nodes.ts";
 import { clusterName, driverName } from "../spec/values.ts";
+import { accessProtocol } from "./access.ts";
 import { addonProtocol } from "./addons.ts";
 import { backupProtocol } from "./backups.ts";
 import { certificateProtocol, credentialSchema } from "./certificates.ts";
@@ -17,6 +18,7 @@ import {
   timeoutMs,
   token,
 } from "./fields.ts";
+import { historyProtocol } from "./history.ts";
 import {
   clusterStatusSchema,
   clusterSummarySchema,
@@ -163,10 +165,13 @@ export const protocol = {
     reply: z.object({ spec: z.looseObject({}) as unknown as z.ZodType<FullSpec> }),
   },
   "cluster.kubeconfig": {
-    summary: "Gives an administrator's kubeconfig, or one with a new `credential`.",
+    summary:
+      "Gives an administrator's kubeconfig, in the sender's name if it is a named user, or one with a new `credential`.",
     request: named.extend({ credential: credentialSchema.optional() }),
     reply: z.object({ context: z.string(), kubeconfig: z.string(), expiresAt: z.string() }),
   },
+  ...accessProtocol,
+  ...historyProtocol,
   ...powerProtocol,
   ...repairProtocol,
   ...addonProtocol,

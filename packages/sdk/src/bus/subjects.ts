@@ -7,5 +7,8 @@ export const PARTS_HEADER = "Quorate-Parts";
 
 export const subjectOf = (method: Method): string => `${SUBJECT_ROOT}.${method}`;
 
+/** A request below this root is that user's, since the NATS server lets no other user's arrive there. */
+export const rootFor = (user: string): string => `${SUBJECT_ROOT}.as.${user}`;
+
 export const eventSubject = (cluster: string, operation = "*"): string =>
   `${SUBJECT_ROOT}.events.${cluster}.${operation}`;

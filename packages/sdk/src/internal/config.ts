@@ -79,6 +79,7 @@ const configSchema = z.strictObject({
     })
     .partial()
     .nullish(),
+  metrics: z.strictObject({ listen }).nullish(),
   bundles: z.strictObject({ mirror: mirrorUrl, registryMirror: mirrorUrl }).partial().nullish(),
   helm: z.strictObject({ path: absolutePath, mirror: mirrorUrl }).partial().nullish(),
   drivers: z

@@ -24,6 +24,7 @@ const addressSchema = z
     caFile: z.string(),
     certFile: z.string(),
     keyFile: z.string(),
+    subjectRoot: z.string(),
     /** The daemon has joined an existing NATS cluster, and runs no server of its own. */
     joined: z.boolean(),
   })

@@ -55,4 +55,7 @@ export const addons = some({
     .describe("An address for each LoadBalancer Service, with MetalLB. On Docker and VMs, `true` picks a range."),
   ingress: z.boolean().describe("A default IngressClass on each node's ports 80 and 443, with Traefik."),
   metrics: z.boolean().describe("`kubectl top` and autoscalers, with metrics-server."),
+  controlPlaneMetrics: z
+    .boolean()
+    .describe("Let a Prometheus with a Kubernetes token scrape etcd, the scheduler and the controller manager."),
 });

@@ -97,6 +97,7 @@ export const FIELDS: Readonly<Record<SpecPath, FieldRule>> = {
   "addons.loadBalancer": rule("apply"),
   "addons.ingress": rule("apply"),
   "addons.metrics": rule("apply"),
+  "addons.controlPlaneMetrics": rule("apply"),
   manifests: rule("apply", { secret: true }),
   charts: rule("apply", { secret: true }),
   files: rule("apply", { secret: true }),

@@ -4,13 +4,13 @@ import { QuorateCommand } from "../../command.ts";
 import { Draft } from "../../file/draft.ts";
 import { fileFlag, optionalArg } from "../../flags.ts";
 import { fittedTable } from "../../render/table.ts";
-import { table, tell } from "../../render/terminal.ts";
+import { table, tell, toTheSecond } from "../../render/terminal.ts";
 import { type BucketFlags, bucketFlags, bucketOf, isBucketUrl } from "../../snapshot/bucket.ts";
 
 const HEADING = ["TAKEN", "REASON", "REVISION", "SIZE", "ENCRYPTION"];
 
 const cellsOf = ({ takenAt, reason, uploaded, revision, bytes, encryption }: Snapshot): string[] => [
-  takenAt.replace(/\.\d+/, ""),
+  toTheSecond(takenAt),
   uploaded ? "uploaded" : reason,
   String(revision),
   formatBytes(bytes),

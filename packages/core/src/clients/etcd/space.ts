@@ -42,6 +42,6 @@ export async function freeSpace(clients: Members, call: Call): Promise<void> {
     throw failure(
       "etcd-full",
       `etcd is full again, with ${formatBytes(databaseBytes)} of live data`,
-      "Raise `--quota-backend-bytes` in /etc/kubernetes/manifests/etcd.yaml on each server in turn, or delete objects, and run `quorate repair` again. Then put the flag in the cluster file's `kubeadm.clusterConfiguration.etcd.local.extraArgs`, or the next rollout drops it.",
+      "Raise `--quota-backend-bytes` in /etc/kubernetes/manifests/etcd.yaml on each server in turn, or delete objects, and run `quorate repair` again. Then put the flag in the cluster file's `kubeadm.clusterConfiguration.etcd.local.extraArgs`.",
     );
 }

@@ -167,13 +167,18 @@ async function pruneCopies(session: Session, call: StepCall): Promise<void> {
     );
 }
 
-/** The restored data has the Nodes, endpoint and CAs of its own time. This brings them in line with the record. */
-async function forgetLostNodes(session: Session, call: StepCall): Promise<void> {
+/** The restored data has the Nodes, grants, endpoint and CAs of its own time. This brings them in line with the record. */
+async function forgetLostNodes(session: Session, access: Services["access"], call: StepCall): Promise<void> {
   const { record } = session;
   const { renewed = [], before, otherTrust } = required(record, "rebuild");
   const blocks = new Map(record.nodes.map(({ name, podCIDR }) => [name, podCIDR]));
   await waitFor("the API to delete the lost Nodes", call, async () => {
     const kube = await session.anyKube(call.signal);
+    const ended = await access.endUnknown(record, kube, call.signal);
+    if (ended.length > 0)
+      call.warn(
+        `The restored data gave access to ${ended.join(", ")}. That is ended, since it was revoked or granted elsewhere.`,
+      );
     if (before.endpoint) await moveEndpoint(kube, before.endpoint, required(record, "endpoint"), call.signal);
     if (otherTrust) {
       await renewTokenSecrets(kube, call.signal);
@@ -187,7 +192,7 @@ async function forgetLostNodes(session: Session, call: StepCall): Promise<void> 
   await session.commit(recoveryFinished());
 }
 
-export const recoveryActions = ({ snapshots }: Services): ActionTable => ({
+export const recoveryActions = ({ snapshots, access }: Services): ActionTable => ({
   "etcd.check-tools": tryTools,
   async "snapshot.load"(session, node, call) {
     const snapshot = await snapshots.open(session.record.name, required(session.record, "rebuild").snapshot ?? "");
@@ -197,5 +202,5 @@ export const recoveryActions = ({ snapshots }: Services): ActionTable => ({
   "control-plane.remove": halt,
   "etcd.restore": restoreEtcd,
   "etcd.set-aside": setDataAside,
-  "recovery.finish": forgetLostNodes,
+  "recovery.finish": (session, call) => forgetLostNodes(session, access, call),
 });
