@@ -7,6 +7,7 @@ import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { commandsFor } from "../../packages/cli/src/commands.ts";
 import { DRIVERS } from "../../packages/cli/src/drivers.ts";
+import { GAUGES } from "../../packages/core/src/metrics/gauges.ts";
 import {
   calls,
   dotted,
@@ -153,6 +154,15 @@ test("the remote drivers' reference lists every question and call", async () => 
     "extend/remote-drivers.md",
     [tableOf("Question", "Reply", questions), tableOf("Call", "Result", calls)].join("\n"),
   );
+});
+
+test("the page on monitoring lists every metric", async () => {
+  const rows = Object.entries(GAUGES).map(([name, { labels = [], help }]) => [
+    cell(`quorate_${name}`),
+    labels.map(cell).join(", "),
+    help,
+  ]);
+  await expectGenerated("operate/monitoring.md", table(["Metric", "Other labels", "Meaning"], rows));
 });
 
 test("the AsyncAPI document is valid and current", async () => {

@@ -3,7 +3,7 @@ import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { engineContents, eventually, serversOf } from "../support/cluster.ts";
+import { engineContents, eventually, serversOf, timeToWrite } from "../support/cluster.ts";
 import { INSTALLS } from "../support/installed.ts";
 import { CLUSTERS, describeWith } from "../support/needs.ts";
 import { serveMetrics, startPrometheus } from "../support/prometheus.ts";
@@ -20,7 +20,7 @@ describeWith([...CLUSTERS, "the lab", "the installed package", "Prometheus"], "t
     sections.map((text) => [text.split("\n")[0], text.match(/(?<=^```sh\n).*?(?=^```)/gms).join("")]),
   );
   const as = (kubeconfig, ...args) => attempt("kubectl", ["--kubeconfig", kubeconfig, ...args]);
-  const isRefused = { status: 1, stderr: expect.stringContaining("Forbidden") };
+  const isRefused = { status: 1, stderr: expect.stringContaining("is forbidden") };
   /** The lab's version of Kubernetes comes to its end of life some day. */
   const firing = async () => (await prometheus.firing()).filter((name) => name !== "QuorateKubernetesEndOfLife");
   let [prometheus, metrics, before] = [];
@@ -149,7 +149,13 @@ describeWith([...CLUSTERS, "the lab", "the installed package", "Prometheus"], "t
   });
 
   test("loses a server, and the alert fires", async () => {
-    expect(await follow("Lose a server")).toMatch(/Degraded, fault tolerance 0.*Hello from web-/s);
+    // A person takes longer to type the next command than etcd does to elect a leader.
+    const [loss] = left.get("Lose a server").split("\n");
+    await run("bash", ["-c", loss]);
+    await timeToWrite(user, "after-the-loss");
+    expect(await follow("Lose a server", (commands) => commands.replace(loss, ""))).toMatch(
+      /Degraded, fault tolerance 0.*Hello from web-/s,
+    );
     expect(await user.try(["status", "demo", "--check"])).toMatchObject({ status: 1 });
     await eventually(async () => expect(await firing()).toContain("QuorateNoFaultTolerance"));
   });

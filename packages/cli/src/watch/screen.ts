@@ -10,6 +10,7 @@ export interface Size {
   readonly rows: number;
 }
 
+const CLUSTER_HEADING = ["CLUSTER", "PHASE", "READY", "VERSION", "SNAPSHOT", "RUNNING"];
 const FEWEST_EVENTS = 3;
 const MOST_PROBLEM_LINES = 5;
 
@@ -28,23 +29,21 @@ function narrowTable(rows: readonly (readonly string[])[], columns: number): str
   return table(rows.map(([name = "", ...rest]) => [tail(name), ...rest])).split("\n");
 }
 
-function clusterRow(
-  { summary: { name, phase, kubernetesVersion, operation }, status }: View,
-  shown: boolean,
-): string[] {
+function clusterRow({ summary: { name, phase, kubernetesVersion, operation }, status }: View): string[] {
   const nodes = status && `${status.nodes.filter(({ ready }) => ready).length}/${status.nodes.length}`;
   const snapshot = status?.backups?.lastSnapshotAt;
   const running = operation.state === "running" ? operation.kind : undefined;
   const cells = [status?.phase ?? phase, nodes, kubernetesVersion, snapshot && ago(snapshot), running];
-  return [`${shown ? ">" : " "} ${name}`, ...cells.map((cell) => cell ?? "-")];
+  return [name, ...cells.map((cell) => cell ?? "-")];
 }
 
 function clusterLines(views: readonly View[], shown: View, { columns, rows }: Size): string[] {
   if (views.length === 1) return [];
   const most = Math.max(2, Math.floor(rows / 6));
   const first = Math.max(0, views.indexOf(shown) - most + 1);
-  const listed = views.slice(first, first + most).map((view) => clusterRow(view, view === shown));
-  return [...narrowTable([["  CLUSTER", "PHASE", "READY", "VERSION", "SNAPSHOT", "RUNNING"], ...listed], columns), ""];
+  const listed = views.slice(first, first + most);
+  const lines = narrowTable([CLUSTER_HEADING, ...listed.map(clusterRow)], columns - 2);
+  return [...lines.map((line, row) => `${listed[row - 1] === shown ? ">" : " "} ${line}`), ""];
 }
 
 function operationLines({ summary: { operation }, progress: { done, planned, running } }: View, now: number): string[] {
@@ -69,7 +68,9 @@ function linesOf(views: readonly View[], shown: View, size: Size, now: number): 
     joined(", ", `${summary.name}: ${status ? headlineOf(status) : summary.phase}`, summary.kubernetesVersion),
     "",
   ];
-  const said = [trouble, ...(status?.problems ?? [])].flatMap((problem) => (problem ? `Problem: ${problem}` : []));
+  // What an operation has yet to put right is no problem.
+  const { problems = [], advice } = (summary.operation.state !== "running" && status) || {};
+  const said = [trouble, ...problems].flatMap((problem) => (problem ? `Problem: ${problem}` : []));
   const facts = [
     "",
     ...(status ? [etcdLine(status), addonsLine(status), backupLine(status)] : []).flatMap((line) =>
@@ -80,7 +81,7 @@ function linesOf(views: readonly View[], shown: View, size: Size, now: number): 
       said.flatMap((problem) => wrapped(problem, size.columns)),
       Math.min(MOST_PROBLEM_LINES, Math.floor(size.rows / 8)),
     ),
-    ...(status?.advice && summary.operation.state !== "running" ? wrapped(status.advice, size.columns) : []),
+    ...(advice ? wrapped(advice, size.columns) : []),
     "",
   ];
   const room = size.rows - 1 - head.length - facts.length;

@@ -29,7 +29,7 @@ const isRecorded = (method: Method): boolean => !endpointOf(method).forViewers &
 /** Of a command, only the program: any argument may be a password. */
 function detailsOf(method: Method, request: Request): HistoryEntry["details"] {
   const fields = [...(ABOUT_THE_DAEMON.test(method) ? ["name"] : []), ...HARMLESS];
-  const details = fields.flatMap((field) => (request[field] === undefined ? [] : [[field, request[field]]]));
+  const details = fields.flatMap((field) => (String(request[field] ?? "") === "" ? [] : [[field, request[field]]]));
   if (Array.isArray(request.argv)) details.push(["program", redact(request.argv[0].split(/[\s=]/)[0]).slice(0, 200)]);
   return details.length > 0 ? Object.fromEntries(details) : undefined;
 }

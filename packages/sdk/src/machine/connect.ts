@@ -53,7 +53,9 @@ async function relay(fleet: Fleet, machine: string, { host, port }: Endpoint, ca
       .exec(machine, { argv, stdin, stdout, stderr }, { ...call, signal: aborter.signal })
       .then(({ exitCode }) => {
         const cause =
-          exitCode === REFUSED ? `nothing answers at ${host}:${port}` : `no relay to port ${port}: ${output.trim()}`;
+          exitCode === REFUSED
+            ? `nothing answers at ${host}:${port}`
+            : `no relay to port ${port}: ${output.trim() || `it ended with status ${exitCode}`}`;
         reject(failure("connection-refused", cause));
       }, reject)
       .finally(() => stream.push(null));
