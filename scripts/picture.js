@@ -28,7 +28,7 @@ function textOf(line, row) {
     const [, code, text] = part.match(/^([\d;]*)m(.*)/);
     return COLOURS[code] ? `<tspan fill="${COLOURS[code]}">${text}</tspan>` : text;
   });
-  return `<text x="14" y="${(row + 1.4) * CELL.height}">${plain}${spans.join("")}</text>`;
+  return `<text x="14" y="${row * CELL.height + 24}">${plain}${spans.join("")}</text>`;
 }
 
 tmux("new-session", "-d", "-x", String(COLUMNS), "-y", String(ROWS), "PS1='$ ' bash --norc");
@@ -38,9 +38,10 @@ try {
   const live = await type("quorate status --watch", /Degraded, fault.*demo is Degraded/s);
   const lines = [...before.slice(0, -1), "$ quorate status --watch", ...live.slice(0, -1)];
   const shown = lines.join("\n").trimEnd().split("\n");
-  const size = `width="${COLUMNS * CELL.width + 28}" height="${(shown.length + 1.4) * CELL.height}"`;
+  const size = `width="${COLUMNS * CELL.width + 28}" height="${shown.length * CELL.height + 24}"`;
   const style = 'font-family="Menlo, Consolas, DejaVu Sans Mono, monospace" font-size="13" fill="#e6edf3"';
-  const body = [`<rect ${size} rx="8" fill="#161b22"/>`, ...shown.map(textOf)].join("\n");
+  const title = "<title>Quorate creates three servers, and one of them is stopped</title>";
+  const body = [title, `<rect ${size} rx="8" fill="#161b22"/>`, ...shown.map(textOf)].join("\n");
   writeFileSync(
     new URL("../docs/demo.svg", import.meta.url),
     `<svg xmlns="http://www.w3.org/2000/svg" ${size} ${style} xml:space="preserve" style="white-space: pre">\n${body}\n</svg>\n`,

@@ -1,5 +1,6 @@
 // What the built CLI and daemon show and ask, on the benchmark's simulated machines.
 import { renameSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 import { beforeAll, expect, test } from "vitest";
 import { busFromEnvironment, Client } from "../../packages/sdk/src/index.ts";
 import { describeWith } from "../support/needs.ts";
@@ -37,6 +38,14 @@ describeWith(["nats-server"], "three servers and an agent", () => {
 
   test("are Ready", async () => {
     expect(await user.json("status", "demo")).toMatchObject({ phase: "Ready", faultTolerance: 1, problems: [] });
+    expect(await user.try(["status", "--check"])).toMatchObject({ status: 0 });
+  });
+
+  test("are on one screen of a terminal, which is given back at the end", async () => {
+    const answers = [["create succeeded", "q"]];
+    const { status, shown } = await user.tryOnTerminal(["status", "--watch"], { answers, columns: 80 });
+    expect([status, shown.startsWith("\x1b[?1049h"), shown.trimEnd().endsWith("\x1b[?1049l")]).toEqual([0, true, true]);
+    expect(stripVTControlCharacters(shown.split("\x1b[H").at(-1))).toMatch(/^demo: Ready.*demo-agent-1.*led by/s);
   });
 
   test("refuse a plan other than the one whose digest a script has agreed to", async () => {

@@ -111,6 +111,9 @@ describeWith(["nats-server", "a mount namespace"], "a full disk", () => {
     free();
     await expectEventsKept(user, "second");
     await user.quorate("forget", "demo", "--yes");
+    await user.quorate("daemon", "stop");
+    const { entries } = await user.json("history", "demo");
+    expect(entries.filter(({ action }) => action === "cluster.kubeconfig")).toHaveLength(3);
   });
 
   test("lets the daemon start on its reserve, and is named once that is gone too", async () => {

@@ -122,6 +122,15 @@ test("an add-on is refused where another installation has its class or its ports
   await expect(fits({ metrics: true })).rejects.toThrow("self-signed");
 });
 
+test("the control plane's metrics are refused where a component has the server's address already", async () => {
+  const scheduler = { extraArgs: [{ name: "bind-address", value: "0.0.0.0" }] };
+  const record = builtCluster({
+    addons: { controlPlaneMetrics: true },
+    kubeadm: { clusterConfiguration: { scheduler } },
+  });
+  await expect(assertAddonsFit({ record }, {}, { signal })).rejects.toThrow("`bind-address`");
+});
+
 test("policies are named as unenforced, unless the cluster's own pod network enforces them", async () => {
   const notesBeside = (image) => {
     const kube = kubeWith({
