@@ -10,6 +10,23 @@ groups:
           summary: "{{ $labels.cluster }} has lost quorum, so its API takes no writes."
           description: "Run `quorate status {{ $labels.cluster }}`, and follow docs/fix/runbook.md."
 
+      - alert: QuorateApiUnavailable
+        expr: quorate_cluster_info{phase="Unavailable"} unless on (instance, cluster) quorate_etcd_has_leader == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "The API of {{ $labels.cluster }} does not answer at its endpoint."
+          description: "Run `quorate status {{ $labels.cluster }}`, and follow docs/fix/runbook.md."
+
+      # Every node is ready, so it is DNS, an add-on, an external etcd or one of etcd's alarms.
+      - alert: QuorateDegraded
+        expr: quorate_cluster_info{phase="Degraded"} unless on (instance, cluster) quorate_node_ready == 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.cluster }} is degraded, though its nodes are ready."
+          description: "`quorate status {{ $labels.cluster }}` has the cause."
+
       # A cluster of one or two servers never has any.
       - alert: QuorateNoFaultTolerance
         expr: >-
@@ -47,9 +64,12 @@ groups:
           summary: "Snapshots of {{ $labels.cluster }} do not reach {{ $labels.location }}."
           description: "`quorate status {{ $labels.cluster }}` has the cause."
 
-      # By default, the daemon renews certificates 30 days ahead.
+      # It stays quiet until a renewal by the daemon, which is 30 days ahead by default, is well overdue.
       - alert: QuorateCertificateExpiring
-        expr: min without (certificate) (quorate_certificate_expiry_timestamp_seconds) - time() < 21 * 86400
+        expr: >-
+          min without (certificate) (quorate_certificate_expiry_timestamp_seconds) - time() < 21 * 86400
+          unless min without (certificate) (quorate_certificate_expiry_timestamp_seconds) - time()
+          > 0.7 * quorate_certificate_renew_before_seconds
         for: 15m
         labels: { severity: warning }
         annotations:

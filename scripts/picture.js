@@ -6,13 +6,19 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const [COLUMNS, ROWS] = [100, 20];
 const CELL = { width: 7.8, height: 17 };
+/** @type {Record<string, string>} */
 const COLOURS = { 31: "#ff7b72", 32: "#7ee787" };
 const folder = mkdtempSync("/tmp/demo-");
 const env = { ...process.env, QUORATE_HOME: `${folder}/home`, KUBECONFIG: `${folder}/kubeconfig` };
+/** @type {(program: string, ...args: string[]) => string} */
 const run = (program, ...args) => execFileSync(program, args, { env, encoding: "utf8" });
+/** @type {(...args: string[]) => string} */
 const tmux = (...args) => run("tmux", "-u", "-S", `${folder}/tmux`, ...args);
 
-/** Types a command, and gives the screen once it shows `until`. */
+/**
+ * Types a command, and gives the screen once it shows `until`.
+ * @type {(command: string, until: RegExp) => Promise<string[]>}
+ */
 async function type(command, until) {
   tmux("send-keys", command, "Enter");
   for (let tries = 0; tries < 120; tries++) {
@@ -22,10 +28,11 @@ async function type(command, until) {
   throw new Error(`${command} did not show ${until}:\n${tmux("capture-pane", "-p")}`);
 }
 
+/** @type {(line: string, row: number) => string} */
 function textOf(line, row) {
   const [plain, ...styled] = line.replaceAll("&", "&amp;").replaceAll("<", "&lt;").split("\x1b[");
   const spans = styled.map((part) => {
-    const [, code, text] = part.match(/^([\d;]*)m(.*)/);
+    const [, code = "", text] = part.match(/^([\d;]*)m(.*)/) ?? [];
     return COLOURS[code] ? `<tspan fill="${COLOURS[code]}">${text}</tspan>` : text;
   });
   return `<text x="14" y="${row * CELL.height + 24}">${plain}${spans.join("")}</text>`;

@@ -1588,7 +1588,7 @@ channels:
                       - cancelled
                       - repeated
                       - unknown
-                    description: "`unknown` if the daemon stopped first. `repeated` if an earlier request had begun the operation."
+                    description: "`unknown` until the request ends, and for good if the daemon stopped first. `repeated` for a retry."
                   error:
                     description: The error's code.
                     type: string

@@ -14,6 +14,8 @@ const [HOUR, DAY] = [3600, 86_400];
 
 /** Time begins at 0. */
 const WELL = {
+  cluster_info: 1,
+  certificate_renew_before_seconds: 30 * DAY,
   cluster_created_timestamp_seconds: -DAY,
   cluster_servers: 3,
   cluster_observed: 1,
@@ -32,8 +34,10 @@ const WELL = {
 
 const CASES = [
   [{}, []],
-  [{ etcd_has_leader: 0, cluster_fault_tolerance: 0, node_ready: 0 }, ["NoQuorum"]],
-  [{ cluster_fault_tolerance: 0, node_ready: 0 }, ["NoFaultTolerance", "NodeNotReady"]],
+  [{ phase: "Unavailable" }, ["ApiUnavailable"]],
+  [{ phase: "Degraded" }, ["Degraded"]],
+  [{ phase: "Unavailable", etcd_has_leader: 0, cluster_fault_tolerance: 0, node_ready: 0 }, ["NoQuorum"]],
+  [{ phase: "Degraded", cluster_fault_tolerance: 0, node_ready: 0 }, ["NoFaultTolerance", "NodeNotReady"]],
   [{ cluster_fault_tolerance: 0, cluster_servers: 1 }, []],
   [{ snapshot_last_success_timestamp_seconds: -5 * HOUR }, ["SnapshotLate"]],
   [{ snapshot_last_success_timestamp_seconds: -3.5 * HOUR }, []],
@@ -42,6 +46,8 @@ const CASES = [
   [{ snapshot_last_success_timestamp_seconds: null, snapshot_interval_seconds: null }, []],
   [{ backup_up_to_date: 0 }, ["BackupLate"]],
   [{ certificate_expiry_timestamp_seconds: 20 * DAY }, ["CertificateExpiring"]],
+  [{ certificate_expiry_timestamp_seconds: 20 * DAY, certificate_renew_before_seconds: null }, ["CertificateExpiring"]],
+  [{ certificate_expiry_timestamp_seconds: 20 * DAY, certificate_renew_before_seconds: 10 * DAY }, []],
   [{ kubernetes_end_of_life_timestamp_seconds: 59 * DAY }, ["KubernetesEndOfLife"]],
   [{ etcd_database_size_bytes: 81 }, ["DatabaseFilling"]],
   [{ cluster_observed: 0 }, ["DaemonBlind"]],
@@ -52,9 +58,11 @@ const CASES = [
 ];
 
 /** The series have the names and labels that the daemon gives them. */
-function seriesOf({ up = 1, unreadable = 0, ...changed }) {
+function seriesOf({ up = 1, unreadable = 0, phase = "Ready", ...changed }) {
   const own = Object.entries({ ...WELL, ...changed }).map(([name, value]) => {
-    const labels = ["cluster", ...(GAUGES[name].labels ?? [])].map((label) => `${label}="x"`);
+    const labels = ["cluster", ...(GAUGES[name].labels ?? [])].map(
+      (label) => `${label}="${label === "phase" ? phase : "x"}"`,
+    );
     return [`quorate_${name}{job="quorate",${labels.join()}}`, value];
   });
   return [...own, ['up{job="quorate"}', up], ['quorate_unreadable_records{job="quorate"}', unreadable]]

@@ -20,6 +20,8 @@ describeWith([...CLUSTERS, "the lab", "the installed package", "Prometheus"], "t
     sections.map((text) => [text.split("\n")[0], text.match(/(?<=^```sh\n).*?(?=^```)/gms).join("")]),
   );
   const as = (kubeconfig, ...args) => attempt("kubectl", ["--kubeconfig", kubeconfig, ...args]);
+  /** Each API server learns of a new binding a moment later. */
+  const works = (...args) => eventually(async () => expect(await as(...args)).toMatchObject({ status: 0 }), 5000);
   const isRefused = { status: 1, stderr: expect.stringContaining("is forbidden") };
   /** The lab's version of Kubernetes comes to its end of life some day. */
   const firing = async () => (await prometheus.firing()).filter((name) => name !== "QuorateKubernetesEndOfLife");
@@ -71,7 +73,7 @@ describeWith([...CLUSTERS, "the lab", "the installed package", "Prometheus"], "t
     // RBAC that names her by hand must not outlast the revocation.
     await user.kubectl("create", "clusterrolebinding", "by-hand", "--clusterrole=edit", "--user=alice");
     const first = await grant("alice", "view");
-    expect(await as(first, "get", "deployment", "web")).toMatchObject({ status: 0 });
+    await works(first, "get", "deployment", "web");
     expect(await as(first, "create", "configmap", "hers")).toMatchObject(isRefused);
     expect((await user.json("access", "list")).grants).toMatchObject([{ user: "alice", role: "view" }]);
 
@@ -80,7 +82,7 @@ describeWith([...CLUSTERS, "the lab", "the installed package", "Prometheus"], "t
     expect((await user.json("access", "list")).grants).toEqual([]);
 
     const second = await grant("alice", "edit");
-    expect(await as(second, "create", "configmap", "hers")).toMatchObject({ status: 0 });
+    await works(second, "create", "configmap", "hers");
     expect(await as(first, "get", "pods")).toMatchObject(isRefused);
     expect(await audited("hers")).toEqual([expect.stringMatching(/^alice#/)]);
 
@@ -94,7 +96,7 @@ describeWith([...CLUSTERS, "the lab", "the installed package", "Prometheus"], "t
     const take = async () => (await user.try(["kubeconfig", "demo"], { env })).stdout;
     const his = user.write("bob.kubeconfig", await take());
     expect(await take()).toBe(readFileSync(his, "utf8"));
-    expect(await as(his, "create", "namespace", "his")).toMatchObject({ status: 0 });
+    await works(his, "create", "namespace", "his");
     expect(await audited("his")).toContainEqual(expect.stringMatching(/^bob#/));
     await user.quorate("daemon", "user", "remove", "bob");
     await eventually(async () => expect(await as(his, "get", "pods")).toMatchObject(isRefused), 5000);

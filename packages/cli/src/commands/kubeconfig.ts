@@ -35,7 +35,9 @@ export class Kubeconfig extends QuorateCommand {
     const { args, flags } = await this.parse(Kubeconfig);
     const { user, group: groups, ttl: ttlMs = DEFAULT_TTL_MS } = flags;
     const credential = user === undefined ? undefined : { user, groups, ttlMs };
-    const reply = await this.request("cluster.kubeconfig", { name: args.name, credential });
+    const reply = await (await this.credentials(args.name)).using(() =>
+      this.request("cluster.kubeconfig", { name: args.name, credential }),
+    );
     const { context, kubeconfig } = reply;
     if (!flags.merge) return this.print(reply, kubeconfig);
     const current = !flags["no-switch-context"];

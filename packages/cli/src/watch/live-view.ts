@@ -1,12 +1,13 @@
 // `status --watch` on a terminal: one screen, drawn again in place.
 import { emitKeypressEvents, type Key } from "node:readline";
 import { styleText } from "node:util";
-import { type Client, type ClusterStatus, sleep } from "@quorate/sdk/internal";
+import { abortable, type Client, type ClusterStatus, type ReplyOf, sleep } from "@quorate/sdk/internal";
 import { EXIT } from "../command.ts";
-import { screenOf } from "./screen.ts";
+import { noticeOf, screenOf } from "./screen.ts";
 import { Watched } from "./watched.ts";
 
 const REDRAW_EVERY_MS = 1000;
+const ANSWER_WITHIN_MS = 3000;
 /** The alternate screen, without a cursor or line wrapping. */
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l";
 const LEAVE = "\x1b[?7h\x1b[?25h\x1b[?1049l";
@@ -49,6 +50,7 @@ export async function showLive(
 ): Promise<void> {
   const quit = new AbortController();
   let views = first ? [new Watched(client, first, first)] : [];
+  let heardAt = Date.now();
   let chosen: Watched | undefined;
   // Until the user chooses, the details are those of a cluster that needs attention.
   const shown = (): Watched | undefined =>
@@ -56,8 +58,23 @@ export async function showLive(
     views.find(({ summary }) => !/^(Ready|Stopped)$/.test(summary.phase)) ??
     views[0];
   const draw = (): void => {
-    const lines = screenOf(views, shown(), { columns: stdout.columns || 80, rows: stdout.rows || 24 }, Date.now());
+    const size = { columns: stdout.columns || 80, rows: stdout.rows || 24 };
+    // What was last known is not shown, since it may no longer be true.
+    const silent = Date.now() - heardAt > ANSWER_WITHIN_MS;
+    const lines = silent
+      ? noticeOf("Problem: the daemon does not answer.", size, Date.now())
+      : screenOf(views, shown(), size, Date.now());
     stdout.write(HOME + lines.map((line) => CLEAR_LINE + coloured(line)).join("\r\n"));
+  };
+  const update = ({ clusters }: ReplyOf<"cluster.list">): void => {
+    const wanted = clusters.filter(({ name }) => only === undefined || name === only);
+    for (const view of views) if (!wanted.some(({ id }) => id === view.summary.id)) view.end();
+    views = wanted.map((summary) => {
+      const view = views.find((each) => each.summary.id === summary.id) ?? new Watched(client, summary);
+      view.tick(summary);
+      return view;
+    });
+    heardAt = Date.now();
   };
   const leave = takeTerminal(({ name, ctrl }) => {
     if (ctrl && name === "c") process.exitCode = EXIT.interrupted;
@@ -67,14 +84,12 @@ export async function showLive(
   }, draw);
   try {
     while (!quit.signal.aborted) {
-      const { clusters } = await client.request("cluster.list", {});
-      const wanted = clusters.filter(({ name }) => only === undefined || name === only);
-      for (const view of views) if (!wanted.some(({ id }) => id === view.summary.id)) view.end();
-      views = wanted.map((summary) => {
-        const view = views.find((each) => each.summary.id === summary.id) ?? new Watched(client, summary);
-        view.tick(summary);
-        return view;
-      });
+      await abortable(client.probe("cluster.list", {}, ANSWER_WITHIN_MS), quit.signal).then(
+        update,
+        (error: unknown) => {
+          if (client.connection.isClosed()) throw error;
+        },
+      );
       draw();
       await sleep(REDRAW_EVERY_MS, quit.signal).catch(() => undefined);
     }

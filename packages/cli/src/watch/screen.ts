@@ -90,9 +90,13 @@ function linesOf(views: readonly View[], shown: View, size: Size, now: number): 
   return [...head, ...nodes, ...facts, ...recent.map((event) => `${clock(event.time)}  ${describeEvent(event)}`)];
 }
 
-export function screenOf(views: readonly View[], shown: View | undefined, size: Size, now: number): string[] {
-  const lines = shown ? linesOf(views, shown, size, now) : ["There is no cluster."];
-  const keys = joined("   ", clock(now), views.length > 1 && `Tab: next of ${views.length} clusters`, "q: quit");
-  const body = Array.from({ length: size.rows - 1 }, (_, row) => lines[row] ?? "");
-  return [...body, keys].map((line) => shortened(printable(line).replaceAll("\t", " "), size.columns));
+function framed(lines: readonly string[], clusters: number, { columns, rows }: Size, now: number): string[] {
+  const keys = joined("   ", clock(now), clusters > 1 && `Tab: next of ${clusters} clusters`, "q: quit");
+  const body = Array.from({ length: rows - 1 }, (_, row) => lines[row] ?? "");
+  return [...body, keys].map((line) => shortened(printable(line).replaceAll("\t", " "), columns));
 }
+
+export const noticeOf = (notice: string, size: Size, now: number): string[] => framed([notice], 0, size, now);
+
+export const screenOf = (views: readonly View[], shown: View | undefined, size: Size, now: number): string[] =>
+  framed(shown ? linesOf(views, shown, size, now) : ["There is no cluster."], views.length, size, now);

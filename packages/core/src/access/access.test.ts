@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
+import { retryRevocations } from "../monitor/revocations.ts";
 import { savedCluster } from "../store/record.fixture.ts";
 import { Access } from "./access.ts";
 import { sharedAddress } from "./address.ts";
@@ -49,15 +50,17 @@ test("a grant's certificate has no group, and a name that only its own binding h
   expect(clusters[0].cluster).toMatchObject({ server: "https://nat.example.com:443", "tls-server-name": "kubernetes" });
 });
 
-test("a revocation during an outage fails, and is finished afterwards, also by the next daemon", async () => {
+test("a revocation during an outage fails, and is finished afterwards, also by the next daemon during an operation", async () => {
   const { api, daemon, bound } = site();
   const access = await daemon();
   for (const user of ["alice", "bob"]) await grant(access, user);
   api.up = false;
   await expect(access.revoke(record, "alice")).rejects.toMatchObject({ problem: { code: "revocation-pending" } });
   api.up = true;
-  await (await daemon()).finishRevocations(record);
-  expect(bound()).toEqual(["bob"]);
+  const stop = new AbortController();
+  const busy = { ...record, operation: { state: "running" } };
+  void retryRevocations({ store: { list: () => [busy] }, access: await daemon() }, stop.signal);
+  await vi.waitFor(() => expect(bound()).toEqual(["bob"])).finally(() => stop.abort());
 });
 
 test("restored data keeps the grants that are still good, and another state folder trusts none", async () => {
@@ -95,10 +98,24 @@ test("a bus admin has one credential, also in an outage, and a new one once that
   const { cert } = await access.own(record, "alice");
   api.up = false;
   expect(await access.own(record, "alice")).toMatchObject({ cert });
+  const renewed = { ...record, authorities: { ...record.authorities, admin: { cert: "another" } } };
+  expect(await access.own(renewed, "alice")).toMatchObject({ cert });
   await expect(access.own(record, "bob")).rejects.toThrow("no server answers");
   api.up = true;
   await access.revoke(record, "alice");
   expect((await access.own(record, "alice")).cert).not.toBe(cert);
+});
+
+test("removing a bus admin fails while its grant cannot be ended, and ends one that another daemon made", async () => {
+  const { api, daemon, bound } = site();
+  const access = await daemon();
+  for (const user of ["alice", "bob"]) await access.own(record, user);
+  await grant(access, "alice", { role: "admin" });
+  await (await daemon("other")).endOwn("alice", [record]);
+  expect(bound()).toEqual(["bob", "alice"]);
+  api.up = false;
+  await access.endOwn("nobody", [record]);
+  await expect(access.endOwn("bob", [record])).rejects.toThrow("bob's access to demo is not ended yet");
 });
 
 test.each([

@@ -1,8 +1,9 @@
 import { randomBytes, X509Certificate } from "node:crypto";
 import {
-  failure,
   type Grant,
   grantSchema,
+  ProblemError,
+  problem,
   problemOf,
   type ReplyOf,
   type RequestOf,
@@ -35,11 +36,13 @@ interface Api {
 const keyDigest = ({ cert }: KeyPair): string =>
   sha256(String(new X509Certificate(cert).publicKey.export({ type: "spki", format: "pem" })));
 
+const hasExpired = ({ expiresAt }: Grant): boolean => Date.parse(expiresAt) <= Date.now();
+
 /** A grant also ends with its certificate: when that expires, or its CA is rotated out. */
 function isInForce(record: ClusterRecord, { grant, authority }: Bound): boolean {
   const { cluster, rotation } = required(record, "authorities");
   const trusted = [cluster, rotation?.others?.cluster ?? cluster].map(keyDigest);
-  return trusted.includes(authority) && Date.parse(grant.expiresAt) > Date.now();
+  return trusted.includes(authority) && !hasExpired(grant);
 }
 
 /** Gives named people access to clusters, and takes it back. */
@@ -74,58 +77,48 @@ export class Access {
     });
   }
 
-  /** If the API is down, this fails, and the daemon ends the grants as soon as it is back. */
   async revoke(record: ClusterRecord, user: string): Promise<Grant[]> {
     const isTheirs = (grant: Grant): boolean => grant.user === user;
-    const known = this.ledger.of(record.id).some(isTheirs);
-    await this.markRevoked(record, isTheirs);
-    return this.withApi(record, async (api) => {
-      const all = await this.inForce(record, api);
-      const revoked = all.filter(isTheirs);
-      if (revoked.length === 0 && !known) {
-        const others = [...new Set(all.map((grant) => grant.user))].join(", ");
-        throw refusal(
-          "not-found",
-          `${user} has no grant in ${record.name}`,
-          others && `Those who have are: ${others}.`,
-        );
-      }
-      await this.markRevoked(record, isTheirs, revoked);
-      await this.sweep(record, api);
-      return revoked;
-    }).catch((error: unknown) => {
-      const { message, needs } = problemOf(error);
-      if (!known || needs) throw error;
-      const hint = "The daemon ends it as soon as the API answers. `quorate access list` shows when it has.";
-      throw failure("revocation-pending", `${user}'s access is not ended yet: ${message}`, hint);
-    });
+    // The daemon's own retry may delete these bindings before `end` has listed them.
+    const known = this.ledger.of(record.id).filter(isTheirs);
+    const { revoked, kept } = await this.end(record, user, isTheirs);
+    const all = new Map([...known, ...revoked].map((grant) => [grant.id, grantSchema.parse(grant)]));
+    if (all.size > 0) return [...all.values()];
+    const others = [...new Set(kept.map((grant) => grant.user))].join(", ");
+    throw refusal("not-found", `${user} has no grant in ${record.name}`, others && `Those who have are: ${others}.`);
   }
 
   /** A bus admin's own credential. It stays the same from one request to the next, and so is at hand in an outage. */
   async own(record: ClusterRecord, user: string): Promise<KeyPair> {
     assertHasApi(record);
     const admin = sha256(required(record, "authorities").admin.cert);
-    const stored = (): Entry | undefined =>
+    const newest = (): Entry | undefined =>
       this.ledger
         .of(record.id)
-        .findLast((entry) => entry.user === user && entry.own?.admin === admin && !entry.revoked);
+        .findLast((entry) => entry.user === user && entry.own && !entry.revoked && !hasExpired(entry));
     return this.withApi(record, async (api) => {
-      const kept = stored();
-      if (kept?.own && (await this.inForce(record, api)).some(({ id }) => id === kept.id)) return kept.own;
+      const kept = newest();
+      if (kept?.own?.admin === admin && (await this.inForce(record, api)).some(({ id }) => id === kept.id))
+        return kept.own;
       const { validForMs } = leafOptions(record.spec);
       return (await this.issue(record, api, { user, role: "admin", grantedBy: user }, validForMs, admin)).credential;
-    }).catch((error: unknown) => stored()?.own ?? Promise.reject(error));
+    }).catch((error: unknown) => newest()?.own ?? Promise.reject(error));
   }
 
-  /** Revokes the credentials that a user of the bus took for itself. The monitor retries where that fails. */
+  /** Revokes what a user of the bus has granted to itself. A cluster that is down matters only if it is known to have any. */
   async endOwn(user: string, records: readonly ClusterRecord[]): Promise<void> {
-    for (const record of records) await this.markRevoked(record, (entry) => entry.user === user && !!entry.own);
-    await Promise.allSettled(records.map((record) => this.finishRevocations(record)));
+    const isOwn = (grant: Grant): boolean => grant.user === user && grant.grantedBy === user;
+    const ends = records.map((record) => this.end(record, user, isOwn).then(() => undefined, problemOf));
+    const pending = (await Promise.all(ends)).filter((cause) => cause?.code === "revocation-pending");
+    if (pending[0]) throw new ProblemError({ ...pending[0], message: pending.map((each) => each?.message).join("; ") });
   }
 
-  async finishRevocations(record: ClusterRecord): Promise<void> {
-    if (this.ledger.of(record.id).some(({ revoked }) => revoked))
-      await this.withApi(record, (api) => this.sweep(record, api));
+  hasPending({ id }: ClusterRecord): boolean {
+    return this.ledger.of(id).some(({ revoked }) => revoked);
+  }
+
+  finishRevocations(record: ClusterRecord): Promise<void> {
+    return this.withApi(record, (api) => this.sweep(record, api));
   }
 
   /** For restored data, in which a revoked grant may be back. Returns whose grants it has ended. */
@@ -139,6 +132,28 @@ export class Access {
 
   forget({ id }: ClusterRecord): Promise<void> {
     return this.ledger.change(id, () => []);
+  }
+
+  /** If the API is down, this fails, and the grants that the ledger has are ended when it is back. */
+  private async end(record: ClusterRecord, user: string, matches: (grant: Grant) => boolean) {
+    await this.markRevoked(record, matches);
+    return this.withApi(record, async (api) => {
+      const all = await this.inForce(record, api);
+      const revoked = all.filter(matches);
+      await this.markRevoked(record, matches, revoked);
+      await this.sweep(record, api);
+      return { revoked, kept: all.filter((grant) => !matches(grant)) };
+    }).catch((error: unknown) => {
+      if (!this.ledger.of(record.id).some(matches)) throw error;
+      const { message, needs } = problemOf(error);
+      const hint = `The daemon ends it when it reaches the API. \`quorate access list ${record.name}\` shows when it has.`;
+      const pending = problem(
+        "revocation-pending",
+        `${user}'s access to ${record.name} is not ended yet: ${message}`,
+        hint,
+      );
+      throw new ProblemError({ ...pending, needs });
+    });
   }
 
   private async inForce(record: ClusterRecord, { kube, signal }: Api): Promise<Grant[]> {
@@ -169,7 +184,7 @@ export class Access {
       [...entries, ...found.map((grant) => ({ ...grant, clusterId: id }))].map((entry) =>
         matches(entry) ? { ...entry, revoked: true } : entry,
       );
-    return this.ledger.change(id, marked).catch(() => undefined);
+    return this.ledger.change(id, marked);
   }
 
   /** Deletes the bindings that are revoked or no longer in force. */
@@ -179,7 +194,7 @@ export class Access {
     const lapsed = (await listBound(kube, signal)).flatMap((bound) => (isInForce(record, bound) ? [] : bound.grant));
     for (const grant of lapsed) await unbind(kube, grant, signal);
     const gone = new Set([...revoked, ...lapsed].map(({ id }) => id));
-    await this.ledger.change(record.id, (entries) => entries.filter(({ id }) => !gone.has(id))).catch(() => undefined);
+    await this.ledger.change(record.id, (entries) => entries.filter(({ id }) => !gone.has(id)));
   }
 
   /** One cluster's requests take turns. */

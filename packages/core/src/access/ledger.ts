@@ -4,6 +4,8 @@ import type { Logger } from "pino";
 import { z } from "zod";
 import { readOrSetAside } from "../store/salvage.ts";
 
+const WRITE_AGAIN_AFTER_MS = 2000;
+
 const entrySchema = grantSchema.extend({
   clusterId: z.string(),
   /** It is revoked, and its binding has yet to be deleted. */
@@ -17,6 +19,7 @@ export type Entry = z.infer<typeof entrySchema>;
 /** The grants that this daemon has made. A cluster's own list of them goes back in time with a restore, and this does not. */
 export class Ledger {
   private readonly oneAtATime = pLimit(1);
+  private retry: NodeJS.Timeout | undefined;
 
   private constructor(
     private readonly path: string,
@@ -33,11 +36,18 @@ export class Ledger {
     return this.entries.filter(({ clusterId }) => clusterId === cluster);
   }
 
-  /** The change holds in memory even if it cannot be written, so that a full disk does not undo a revocation. */
+  /** Never rejects, since a full disk must not keep a grant from being revoked. The write is tried again instead. */
   change(cluster: string, change: (entries: Entry[]) => Entry[]): Promise<void> {
     const entries = [...this.entries.filter(({ clusterId }) => clusterId !== cluster), ...change(this.of(cluster))];
     if (entries.length + this.entries.length === 0) return Promise.resolve();
     this.entries = entries;
-    return this.oneAtATime(() => writeDocument(this.path, { grants: this.entries }));
+    return this.write();
+  }
+
+  private write(): Promise<void> {
+    return this.oneAtATime(() => writeDocument(this.path, { grants: this.entries })).catch(() => {
+      clearTimeout(this.retry);
+      this.retry = setTimeout(() => this.write(), WRITE_AGAIN_AFTER_MS).unref();
+    });
   }
 }

@@ -11,6 +11,7 @@ import { Service, streamsOn } from "../bus/service.ts";
 import { Users } from "../bus/users.ts";
 import { Backups } from "../monitor/backups.ts";
 import { Monitor } from "../monitor/monitor.ts";
+import { retryRevocations } from "../monitor/revocations.ts";
 import { SnapshotFolder } from "../snapshots/folder.ts";
 import { API, BUS, CONFIG, EVENTS } from "./container.ts";
 import { KnownDrivers } from "./drivers.ts";
@@ -56,6 +57,7 @@ export async function serve(
   monitor.start();
   const backups = await container.getAsync(Backups);
   void backups.run(stopping.signal);
+  void retryRevocations(services, stopping.signal);
   const { metrics } = await container.getAsync(CONFIG);
   // Loaded only when asked for, since most daemons serve none.
   if (metrics) (await import("../metrics/server.ts")).serveMetrics(metrics.listen, { store, monitor, backups }, log);
@@ -93,8 +95,10 @@ export async function serve(
     "user.list": () => ({ users: users.list() }),
     "user.add": async (request) => users.add(request, await drivers.plugIns()),
     async "user.remove"({ name }) {
+      const role = users.list().find((user) => user.name === name)?.role;
       const reply = await users.remove(name);
-      await services.access.endOwn(name, store.list());
+      // A user who is gone already may be an admin whose revocation is pending.
+      if (role === "admin" || !role) await services.access.endOwn(name, store.list());
       return reply;
     },
     "daemon.status": status,

@@ -122,7 +122,7 @@ export class Runner {
   async drop(name: string): Promise<void> {
     this.services.forwards.close(name);
     this.sessions.secrets.drop(name);
-    await this.services.access.forget(this.store.get(name)).catch(() => undefined);
+    await this.services.access.forget(this.store.get(name));
     await this.store.remove(name);
     await this.sessions.applied.remove(name);
   }

@@ -23,11 +23,11 @@ test("a stopped server shows with its reason, and a failing bucket by its name",
   expect(text.match(/^quorate_node_problem.*/gm)).toEqual([expect.stringContaining('reason="MachineStopped"} 1')]);
 });
 
-test("a daemon that sees nothing says so, and claims nothing of etcd", async () => {
+test("a daemon that sees nothing says so, and claims nothing of etcd or the nodes", async () => {
   for (const status of [undefined, unknownStatus(record, { message: "no route" })]) {
     const text = await scrape(status);
     expect(text).toContain('quorate_cluster_observed{cluster="demo"} 0');
-    expect(text).not.toMatch(/^quorate_(etcd|cluster_fault|snapshot_last)/m);
+    expect(text).not.toMatch(/^quorate_(etcd|node|cluster_fault|snapshot_last)/m);
   }
 });
 

@@ -1,5 +1,5 @@
 // What /metrics says of each cluster. A value that the daemon does not know is left out, and never guessed.
-import { type ClusterStatus, type ClusterSummary, snapshotIntervalOf } from "@quorate/sdk/internal";
+import { type ClusterStatus, type ClusterSummary, renewalMarginOf, snapshotIntervalOf } from "@quorate/sdk/internal";
 import { Gauge, Registry } from "prom-client";
 import type { ClusterRecord } from "../cluster/record.ts";
 
@@ -21,6 +21,10 @@ interface Definition {
 }
 
 const secondsAt = (time: string | null | undefined): Value => (time ? Date.parse(time) / 1000 : undefined);
+/** If the daemon cannot tell how etcd is, the fault may be its own connection, and not the nodes'. */
+const nodesSeen = (status: Known["status"]): ClusterStatus["nodes"] =>
+  status && status.quorum !== null ? status.nodes : [];
+const inSeconds = (ms: number | undefined): Value => (ms ? ms / 1000 : undefined);
 const shouldRun = ({ stage, stopped }: ClusterRecord): boolean => stage === "built" && !stopped;
 
 /** By name, after `quorate_`. Each has the label `cluster` too. */
@@ -52,12 +56,13 @@ export const GAUGES: Readonly<Record<string, Definition>> = {
   node_ready: {
     help: "Whether the node's machine, kubelet and, on a server, control plane work.",
     labels: ["node", "role"],
-    read: ({ status }) => status?.nodes.map(({ name, role, ready }) => [ready, { node: name, role }]),
+    read: ({ status }) => nodesSeen(status).map(({ name, role, ready }) => [ready, { node: name, role }]),
   },
   node_problem: {
     help: "1 for a node that is not ready, with the reason.",
     labels: ["node", "reason"],
-    read: ({ status }) => status?.nodes.map(({ name, reason }) => [reason && 1, { node: name, reason: reason ?? "" }]),
+    read: ({ status }) =>
+      nodesSeen(status).map(({ name, reason }) => [reason && 1, { node: name, reason: reason ?? "" }]),
   },
   addon_ready: {
     help: "Whether an add-on that is on works.",
@@ -79,6 +84,10 @@ export const GAUGES: Readonly<Record<string, Definition>> = {
     read: ({ status }) =>
       status?.certificates.map(({ name, expiresAt }) => [secondsAt(expiresAt), { certificate: name }]),
   },
+  certificate_renew_before_seconds: {
+    help: "How long before their expiry the daemon renews certificates. Absent if it does not.",
+    read: ({ record }) => inSeconds(renewalMarginOf(record.spec)),
+  },
   kubernetes_end_of_life_timestamp_seconds: {
     help: "When the cluster's minor version of Kubernetes gets its last fixes.",
     read: ({ summary }) => secondsAt(summary.endOfLife?.date),
@@ -89,10 +98,7 @@ export const GAUGES: Readonly<Record<string, Definition>> = {
   },
   snapshot_interval_seconds: {
     help: "How often a snapshot is due. Absent if none is.",
-    read({ record }) {
-      const everyMs = shouldRun(record) ? snapshotIntervalOf(record.spec) : undefined;
-      return everyMs ? everyMs / 1000 : undefined;
-    },
+    read: ({ record }) => (shouldRun(record) ? inSeconds(snapshotIntervalOf(record.spec)) : undefined),
   },
   backup_up_to_date: {
     help: "Whether a bucket or folder has a verified copy of each snapshot.",

@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { type FileHandle, open } from "node:fs/promises";
 import {
   type HistoryEntry,
   historyEntrySchema,
@@ -21,13 +21,17 @@ const merged = ({ time, action, details }: HistoryEntry, last: HistoryEntry): Hi
   details,
 });
 
+/** A crash or a full disk may have left half a line, which must not swallow the next. */
+async function endsMidLine(file: FileHandle): Promise<boolean> {
+  const { size } = await file.stat();
+  return size > 0 && String((await file.read(Buffer.alloc(1), 0, 1, size - 1)).buffer) !== "\n";
+}
+
 /** Who did what, as JSON lines that are only ever appended. A line is written before the work, and another after it. */
 export class History {
   private readonly oneAtATime = pLimit(1);
   /** Lines wait here while the disk is full. */
   private readonly unwritten: string[] = [];
-  /** A crash or a full disk may have left half a line, which must not swallow the next. */
-  private mayBeTorn = true;
   private retry: NodeJS.Timeout | undefined;
 
   constructor(
@@ -71,7 +75,6 @@ export class History {
   private flush(): Promise<void> {
     return this.oneAtATime(() => this.append()).catch((err: unknown) => {
       if (!this.retry) this.log.warn({ err }, "cannot write the history, which waits in memory");
-      this.mayBeTorn = true;
       clearTimeout(this.retry);
       this.retry = setTimeout(() => this.flush(), WRITE_AGAIN_AFTER_MS).unref();
     });
@@ -80,13 +83,12 @@ export class History {
   private async append(): Promise<void> {
     const lines = [...this.unwritten];
     if (lines.length === 0) return;
-    const text = `${this.mayBeTorn ? "\n" : ""}${lines.join("\n")}\n`;
-    const file = await open(this.path, "a", 0o600);
-    await file
-      .appendFile(text)
+    const file = await open(this.path, "a+", 0o600);
+    await endsMidLine(file)
+      .then((torn) => file.appendFile(`${torn ? "\n" : ""}${lines.join("\n")}\n`))
       .then(() => file.datasync())
       .finally(() => file.close());
     this.unwritten.splice(0, lines.length);
-    [this.mayBeTorn, this.retry] = [false, undefined];
+    this.retry = undefined;
   }
 }

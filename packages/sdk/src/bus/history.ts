@@ -18,7 +18,7 @@ export const historyEntrySchema = z.object({
   outcome: z
     .string()
     .meta({ examples: ["running", "succeeded", "failed", "refused", "cancelled", "repeated", "unknown"] })
-    .describe("`unknown` if the daemon stopped first. `repeated` if an earlier request had begun the operation."),
+    .describe("`unknown` until the request ends, and for good if the daemon stopped first. `repeated` for a retry."),
   error: z.string().optional().describe("The error's code."),
   exitCode: z.number().optional(),
 });
