@@ -2,8 +2,9 @@
 groups:
   - name: quorate
     rules:
+      # It goes on firing through a recovery, during which the daemon does not probe.
       - alert: QuorateNoQuorum
-        expr: quorate_etcd_has_leader == 0
+        expr: last_over_time(quorate_etcd_has_leader[6h]) == 0 and quorate_cluster_observed
         for: 30s
         labels: { severity: critical }
         annotations:
@@ -97,7 +98,7 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: "Quorate's daemon does not answer, so nothing watches, backs up or repairs its clusters."
-          description: "On its machine, run `quorate daemon start` and `quorate daemon logs`."
+          description: "On its machine, read `quorate daemon logs`, and start its service."
 
       - alert: QuorateDaemonBlind
         expr: quorate_cluster_observed == 0 unless quorate_operation_running == 1 or quorate_unreadable_records > 0

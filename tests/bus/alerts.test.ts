@@ -53,6 +53,8 @@ const CASES = [
   [{ cluster_observed: 0 }, ["DaemonBlind"]],
   [{ unreadable: 1 }, ["DaemonBlind"]],
   [{ cluster_observed: 0, operation_running: 1 }, ["OperationStuck"]],
+  [{ etcd_has_leader: "0+0x60 stale", cluster_observed: 0, operation_running: 1 }, ["NoQuorum", "OperationStuck"]],
+  [{ etcd_has_leader: "0+0x60 stale", cluster_observed: null }, []],
   [{ up: 0 }, ["DaemonDown"]],
   [{ up: null }, ["DaemonDown"]],
 ];
@@ -67,7 +69,7 @@ function seriesOf({ up = 1, unreadable = 0, phase = "Ready", ...changed }) {
   });
   return [...own, ['up{job="quorate"}', up], ['quorate_unreadable_records{job="quorate"}', unreadable]]
     .filter(([, value]) => value !== null)
-    .map(([series, value]) => ({ series, values: `${value}+0x180` }));
+    .map(([series, value]) => ({ series, values: typeof value === "string" ? value : `${value}+0x180` }));
 }
 
 describeWith(["Prometheus", "nats-server"], "the alert rules", () => {

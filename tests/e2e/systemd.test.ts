@@ -102,7 +102,7 @@ describeWith(HOSTS, "the daemon under systemd", () => {
     expect(units.ops).not.toBe(units.root);
   });
 
-  test("a unit that the user has set up is recognised, and left alone", async () => {
+  test("a unit that the user has set up is recognised, left alone, and missed when a command starts the daemon", async () => {
     await on(HOST, `cp /opt/quorate/systemd/quorate@.service /etc/systemd/system/; systemctl start ${OWN_UNIT}`);
     await svc.awaitDaemon();
     expect(await svc.notes()).toEqual([expect.stringContaining(`sudo systemctl enable ${OWN_UNIT}`)]);
@@ -112,6 +112,8 @@ describeWith(HOSTS, "the daemon under systemd", () => {
       status: 2,
       stderr: expect.stringContaining(`${OWN_UNIT}.service already runs`),
     });
+    await svc.json("daemon", "stop");
+    expect((await svc.json("status", "demo")).notes).toContainEqual(expect.stringContaining(`outside ${OWN_UNIT}`));
   });
 
   test("each starts at boot, and again after kill -9", async () => {

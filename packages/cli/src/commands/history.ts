@@ -15,6 +15,10 @@ function detailsOf({ keys = [], details = {} }: HistoryEntry): string {
 const outcomeOf = ({ outcome, error, exitCode }: HistoryEntry): string =>
   joined(": ", outcome, error, exitCode && `exit ${exitCode}`);
 
+/** The CLI learns that a request needs confirmation by sending it without. */
+const isQuestion = ({ error, user, action, cluster }: HistoryEntry, next: HistoryEntry | undefined): boolean =>
+  error === "needs-confirmation" && next?.user === user && next.action === action && next.cluster === cluster;
+
 export class History extends QuorateCommand {
   static override summary = "Show who changed something, ran a command or took a credential, and when.";
   static override description =
@@ -41,14 +45,16 @@ export class History extends QuorateCommand {
     const reply = await this.request("history.list", { ...args, user, since, limit });
     const { entries, earlier, damaged } = reply;
     const ofAll = <T>(cell: T): T[] => (args.name === undefined ? [cell] : []);
-    const rows = entries.map((entry) => [
-      toTheSecond(entry.time),
-      entry.user ?? "(unknown)",
-      ...ofAll(entry.cluster ?? "-"),
-      entry.action,
-      outcomeOf(entry),
-      detailsOf(entry),
-    ]);
+    const rows = entries
+      .filter((entry, at) => !isQuestion(entry, entries[at + 1]))
+      .map((entry) => [
+        toTheSecond(entry.time),
+        entry.user ?? "(unknown)",
+        ...ofAll(entry.cluster ?? "-"),
+        entry.action,
+        outcomeOf(entry),
+        detailsOf(entry),
+      ]);
     const heading = ["TIME", "USER", ...ofAll("CLUSTER"), "ACTION", "OUTCOME", "DETAILS"];
     this.print(reply, rows.length > 0 ? printable(fittedTable([heading, ...rows])) : "");
     if (damaged > 0) tell(`Warning: ${plural(damaged, "line")} of the daemon's history.jsonl cannot be read.`);

@@ -2,6 +2,7 @@ import { Flags } from "@oclif/core";
 import { newHostsIn } from "../file/draft.ts";
 import { identityFlag, lossFlags, plannedFlags, requiredNameArg } from "../flags.ts";
 import { PlannedCommand } from "../operation/planned.ts";
+import { tell } from "../render/terminal.ts";
 import { bucketFlags } from "../snapshot/bucket.ts";
 import { resolveSnapshot } from "../snapshot/resolve.ts";
 
@@ -21,7 +22,7 @@ export class Recover extends PlannedCommand {
     ...lossFlags,
     snapshot: Flags.string({
       summary: "Start from this snapshot: a file, s3://BUCKET/KEY, or an id from `snapshot list`.",
-      helpValue: "FILE",
+      helpValue: "SNAPSHOT",
     }),
     ...identityFlag,
     ...bucketFlags,
@@ -33,6 +34,7 @@ export class Recover extends PlannedCommand {
     const spec = await newHostsIn(flags.file, args.name);
     const snapshot =
       flags.snapshot && (await resolveSnapshot(await this.daemon(), args.name, flags.snapshot, flags, spec));
+    tell("Checking which machines answer. One that is down takes a while.");
     await this.runPlanned("recover", args.name, { name: args.name, lost: flags.lost, snapshot, spec }, flags);
   }
 }

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { parse } from "yaml";
-import { retryRevocations } from "../monitor/revocations.ts";
+import { retryRevocations, revocationTrouble } from "../monitor/revocations.ts";
 import { savedCluster } from "../store/record.fixture.ts";
 import { Access } from "./access.ts";
 import { sharedAddress } from "./address.ts";
@@ -59,8 +59,11 @@ test("a revocation during an outage fails, and is finished afterwards, also by t
   api.up = true;
   const stop = new AbortController();
   const busy = { ...record, operation: { state: "running" } };
-  void retryRevocations({ store: { list: () => [busy] }, access: await daemon() }, stop.signal);
-  await vi.waitFor(() => expect(bound()).toEqual(["bob"])).finally(() => stop.abort());
+  const services = { store: { list: () => [busy] }, access: await daemon(), history: { add: vi.fn() } };
+  expect((await revocationTrouble(services).trouble(record)).problem).toContain("alice");
+  void retryRevocations(services, stop.signal);
+  await vi.waitFor(() => expect(services.history.add).toHaveBeenCalled(), 30_000).finally(() => stop.abort());
+  expect([bound(), services.history.add.mock.calls]).toMatchObject([["bob"], [[{ details: { user: "alice" } }]]]);
 });
 
 test("restored data keeps the grants that are still good, and another state folder trusts none", async () => {

@@ -48,6 +48,8 @@ function isInForce(record: ClusterRecord, { grant, authority }: Bound): boolean 
 /** Gives named people access to clusters, and takes it back. */
 export class Access {
   private readonly turns = new Turns();
+  /** The revocations that are under way. */
+  private readonly requests = new Set<{ readonly cluster: string }>();
 
   constructor(
     private readonly sessions: Sessions,
@@ -78,12 +80,9 @@ export class Access {
   }
 
   async revoke(record: ClusterRecord, user: string): Promise<Grant[]> {
-    const isTheirs = (grant: Grant): boolean => grant.user === user;
-    // The daemon's own retry may delete these bindings before `end` has listed them.
-    const known = this.ledger.of(record.id).filter(isTheirs);
-    const { revoked, kept } = await this.end(record, user, isTheirs);
-    const all = new Map([...known, ...revoked].map((grant) => [grant.id, grantSchema.parse(grant)]));
-    if (all.size > 0) return [...all.values()];
+    const known = this.ledger.of(record.id).some((entry) => entry.user === user);
+    const { revoked, kept } = await this.end(record, user, (grant) => grant.user === user);
+    if (revoked.length > 0 || known) return revoked;
     const others = [...new Set(kept.map((grant) => grant.user))].join(", ");
     throw refusal("not-found", `${user} has no grant in ${record.name}`, others && `Those who have are: ${others}.`);
   }
@@ -113,8 +112,10 @@ export class Access {
     if (pending[0]) throw new ProblemError({ ...pending[0], message: pending.map((each) => each?.message).join("; ") });
   }
 
-  hasPending({ id }: ClusterRecord): boolean {
-    return this.ledger.of(id).some(({ revoked }) => revoked);
+  /** Whose grants are revoked and not yet ended, unless a request is about to end them. */
+  pending({ id }: ClusterRecord): string[] {
+    if ([...this.requests].some(({ cluster }) => cluster === id)) return [];
+    return [...new Set(this.ledger.of(id).flatMap(({ user, revoked }) => (revoked ? user : [])))];
   }
 
   finishRevocations(record: ClusterRecord): Promise<void> {
@@ -136,17 +137,20 @@ export class Access {
 
   /** If the API is down, this fails, and the grants that the ledger has are ended when it is back. */
   private async end(record: ClusterRecord, user: string, matches: (grant: Grant) => boolean) {
+    const request = { cluster: record.id };
+    this.requests.add(request);
     await this.markRevoked(record, matches);
-    return this.withApi(record, async (api) => {
+    const ending = this.withApi(record, async (api) => {
       const all = await this.inForce(record, api);
       const revoked = all.filter(matches);
       await this.markRevoked(record, matches, revoked);
       await this.sweep(record, api);
       return { revoked, kept: all.filter((grant) => !matches(grant)) };
-    }).catch((error: unknown) => {
+    }).finally(() => this.requests.delete(request));
+    return ending.catch((error: unknown) => {
       if (!this.ledger.of(record.id).some(matches)) throw error;
       const { message, needs } = problemOf(error);
-      const hint = `The daemon ends it when it reaches the API. \`quorate access list ${record.name}\` shows when it has.`;
+      const hint = `The daemon ends it when it reaches the API. Until then, \`quorate status ${record.name}\` has it as a problem.`;
       const pending = problem(
         "revocation-pending",
         `${user}'s access to ${record.name} is not ended yet: ${message}`,

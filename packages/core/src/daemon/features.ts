@@ -18,6 +18,7 @@ import { autoRenew } from "../monitor/auto-renew.ts";
 import { autoRepair } from "../monitor/auto-repair.ts";
 import { kubeletCertificates } from "../monitor/kubelet-certificates.ts";
 import type { Policy } from "../monitor/policy.ts";
+import { revocationTrouble } from "../monitor/revocations.ts";
 import { ScheduledSnapshots } from "../monitor/snapshot-schedule.ts";
 import { nodeActions } from "../node/actions.ts";
 import { adopt, adoptionActions } from "../operations/adopt/adopt.ts";
@@ -90,6 +91,7 @@ export const features = new ContainerModule(({ bind }) => {
   for (const table of ACTION_TABLES) bind(ACTIONS).toResolvedValue(table, [SERVICES]);
   for (const check of [portDrift, kubeadmDrift, unenforcedPolicies]) bind(DRIFT_CHECK).toConstantValue(check);
   bind(POLICY).toResolvedValue(kubeletCertificates, [SERVICES]);
+  bind(POLICY).toResolvedValue(revocationTrouble, [SERVICES]);
   bind(POLICY).toResolvedValue(autoRepair, [Admission, Runner]);
   bind(POLICY).toResolvedValue(autoRenew, [Admission]);
   bind(POLICY).toResolvedValue((services: Services) => new ScheduledSnapshots(services), [SERVICES]);

@@ -21,6 +21,8 @@ const ASK_WITHIN_MS = 3000;
 export interface NotAtBoot {
   readonly why: string;
   readonly fix: string;
+  /** Set if it does start at boot, and only a crash would end it. */
+  readonly unsupervised?: true;
 }
 
 const NOT_SET = "the daemon is not set to start at boot";
@@ -31,10 +33,12 @@ const DECLARE = `${STARTS_AT_BOOT}=1 in the daemon's environment`;
 const isEnabled = async (unit: Unit, signal: AbortSignal): Promise<boolean> =>
   (await propertyOf(unit, "UnitFileState", signal)) === "enabled" && (!unit.user || lingers());
 
-async function startsUnderSystemd(home: string, signal: AbortSignal): Promise<boolean> {
-  if (installedFile(home) && (await isEnabled(unitOf(home), signal))) return true;
-  // The unit that comes with the package serves the default home, also while a command has started the daemon instead.
-  return home === homeFolder({}) && isEnabled({ name: `quorate@${userInfo().username}.service`, user: false }, signal);
+/** The unit that comes with the package serves the default home. Only root can start it, so a command does without. */
+async function outsidePackagedUnit(home: string, signal: AbortSignal): Promise<NotAtBoot | undefined> {
+  const name = `quorate@${userInfo().username}.service`;
+  if (home !== homeFolder({}) || !(await isEnabled({ name, user: false }, signal))) return undefined;
+  const fix = `run \`quorate daemon stop && sudo systemctl start ${name}\` there`;
+  return { why: `the daemon runs outside ${name}`, fix, unsupervised: true };
 }
 
 async function ask(home: string, foreground: boolean, signal: AbortSignal): Promise<NotAtBoot | undefined> {
@@ -50,7 +54,8 @@ async function ask(home: string, foreground: boolean, signal: AbortSignal): Prom
       fix: `have its init system or container engine run \`quorate daemon run\`, with ${DECLARE}`,
     };
   const own = foreground ? await unitRunning(process.pid, signal) : undefined;
-  if (!own) return (await startsUnderSystemd(home, signal)) ? undefined : unset;
+  if (!own && installedFile(home) && (await isEnabled(unitOf(home), signal))) return undefined;
+  if (!own) return (await outsidePackagedUnit(home, signal)) ?? unset;
   if (await isEnabled(own, signal)) return undefined;
   const enable = own.user ? "loginctl enable-linger && systemctl --user enable" : "sudo systemctl enable";
   return { why: NOT_SET, fix: `run \`${enable} ${own.name}\` there` };

@@ -33,7 +33,8 @@ export class Risks {
   private async bootNote(record: ClusterRecord): Promise<string | undefined> {
     const work = [...policiesOf(record), ...(record.access === "forwarded" ? ["the API's forwarded port"] : [])];
     const off = work.length > 0 ? await this.whyNotAtBoot() : undefined;
-    return off && `${off.why}, so a reboot of its machine would stop ${listed(work)}: ${off.fix}`;
+    const event = off?.unsupervised ? "a crash" : "a reboot of its machine";
+    return off && `${off.why}, so ${event} would stop ${listed(work)}: ${off.fix}`;
   }
 
   private async lockoutNote(session: Session, { paused }: ClusterStatus): Promise<string | undefined> {

@@ -56,7 +56,7 @@ export function assertAccountedFor(record: ClusterRecord, observed: Observation,
   throw refusal(
     "not-seen-gone",
     `Quorate cannot reach ${listed(unreachable)}, and servers that it cannot reach may still be a quorum`,
-    `Bring each machine back, or make sure that it is off and stays off, and add ${asFlags(unreachable)}.`,
+    `Bring each machine back, or make sure that it is off and stays off, and add ${asFlags(unreachable)}.${record.borrowed ? " To replace hosts, add -f with a cluster file that lists the new ones." : ""}`,
   );
 }
 

@@ -121,7 +121,7 @@ const NODE_STEPS = {
   "machine.off": { label: "turn the machine off" },
   "machine.on": { label: "turn the machine on" },
   "drill.start-writes": { label: "start a stream of writes" },
-  "drill.cut": { label: "cut its power" },
+  "drill.cut": { label: "cut it off" },
   "drill.keep-writing": { label: "check that writes go on" },
   "drill.check": { label: "check that no write was lost" },
 } as const satisfies Record<string, StepType>;

@@ -7,6 +7,7 @@ import {
   parseJson,
   type ReplyOf,
   type RequestOf,
+  type SpecChange,
 } from "@quorate/sdk/internal";
 import pLimit from "p-limit";
 import type { Logger } from "pino";
@@ -20,6 +21,12 @@ const merged = ({ time, action, details }: HistoryEntry, last: HistoryEntry): Hi
   action,
   details,
 });
+
+/** A node that is added or removed is named. No other value is, since it may be a secret. */
+function keyOf({ path, from, to }: SpecChange): string {
+  const { name } = (to ?? from ?? {}) as { name?: string };
+  return name && /^(server|agent)s$/.test(path) ? `${path}[${name}]` : path;
+}
 
 /** A crash or a full disk may have left half a line, which must not swallow the next. */
 async function endsMidLine(file: FileHandle): Promise<boolean> {
@@ -47,7 +54,12 @@ export class History {
 
   addOperation({ id, startedAt, user, kind, cluster, state, changes, error }: Operation): Promise<void> {
     const request = { id, time: startedAt, user: user ?? null, action: `cluster.${kind}`, cluster };
-    return this.add({ ...request, outcome: state, keys: changes?.map(({ path }) => path), error: error?.code });
+    return this.add({
+      ...request,
+      outcome: state,
+      keys: changes && [...new Set(changes.map(keyOf))],
+      error: error?.code,
+    });
   }
 
   async list({ name, user, since, limit = 1000 }: RequestOf<"history.list">): Promise<ReplyOf<"history.list">> {

@@ -57,7 +57,7 @@ async function linger(signal: AbortSignal): Promise<void> {
     throw refusal(
       "service-failed",
       `The services of ${username} would not start at boot, since ${messageOf(error)}`,
-      `Run \`sudo loginctl enable-linger ${username}\`, and then this command again.`,
+      `Run \`sudo loginctl enable-linger ${username}\`, and then this command again. Or use the system unit in docs/install/service.md.`,
     );
   });
 }

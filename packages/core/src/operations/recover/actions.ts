@@ -176,9 +176,7 @@ async function forgetLostNodes(session: Session, access: Services["access"], cal
     const kube = await session.anyKube(call.signal);
     const ended = await access.endUnknown(record, kube, call.signal);
     if (ended.length > 0)
-      call.warn(
-        `The restored data gave access to ${ended.join(", ")}. That is ended, since it was revoked or granted elsewhere.`,
-      );
+      call.warn(`Grants that are revoked, or that another daemon made, do not come back: ${ended.join(", ")}.`);
     if (before.endpoint) await moveEndpoint(kube, before.endpoint, required(record, "endpoint"), call.signal);
     if (otherTrust) {
       await renewTokenSecrets(kube, call.signal);

@@ -4,7 +4,7 @@ import { assertReadable } from "../../cluster/key-guards.ts";
 import { nodeNamed, nodesBeingRemoved } from "../../cluster/membership.ts";
 import { type Observation, unmanagedMembers } from "../../cluster/observation.ts";
 import type { ClusterRecord, Recovery } from "../../cluster/record.ts";
-import { nodesIn } from "../../cluster/record-access.ts";
+import { nodesIn, specsByName } from "../../cluster/record-access.ts";
 import { needsRollout, unfinishedRollout } from "../../cluster/rollout.ts";
 import { nodesLost, nodesToDestroy, volumesLost } from "../../engine/losses.ts";
 import type { Preview } from "../../engine/operation-type.ts";
@@ -38,6 +38,9 @@ const differ = (saved: OpenSnapshot["cluster"], record: ClusterRecord): boolean 
 
 const trustOf = ({ authorities }: Pick<ClusterRecord, "authorities">): string =>
   `${authorities?.cluster.cert}${authorities?.serviceAccount.pub}`;
+
+const leftBehind = (host: string): string =>
+  `${host} is given up with its keys and data. Keep it off the network until you have run /etc/quorate/uninstall there`;
 
 export interface Recovering {
   /** The recovery, under its stored key. It moves into the record once the operation is accepted. */
@@ -123,11 +126,14 @@ export async function previewRecovery(
 
   const exists = (name: string): boolean => session.machines.has(name);
   const abandoned = lost.filter((name) => exists(name) && !session.isRunning(name));
+  const listed = specsByName(record.spec);
   const fate = record.borrowed ? "wiped if it answers again while the cluster file lists it" : "destroyed";
   const removed = nodesToDestroy(record).filter((name) => exists(name) && !abandoned.includes(name));
   const loss = [
     ...losses,
-    ...abandoned.map((name) => `${name} is ${fate}, with all the data there`),
+    ...abandoned.map((name) =>
+      record.borrowed && !listed.has(name) ? leftBehind(name) : `${name} is ${fate}, with all the data there`,
+    ),
     ...lost
       .filter((name) => session.isRunning(name))
       .map((name) => `${name} answers now. If it stops during this, it is ${fate}, with all the data there`),
@@ -138,7 +144,12 @@ export async function previewRecovery(
   const untouched = record.stage === "proposed" && !record.nodes.some(({ name }) => exists(name));
   const renewed = nodesIn(record).filter(({ name, leaving }) => !exists(name) && !leaving);
   return {
-    findings: [...findings, ...renewed.map(({ name }) => `${name} has no machine, and gets a new one.`)],
+    findings: [
+      ...findings,
+      ...renewed.map(
+        ({ name }) => `${name} ${record.borrowed ? "is set up afresh" : "has no machine, and gets a new one"}.`,
+      ),
+    ],
     losses: untouched ? [] : loss,
     steps: planRecovery(withRecovery(record, observed, recovery), observed),
     partial: true,

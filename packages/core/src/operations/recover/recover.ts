@@ -36,6 +36,7 @@ async function preview(
 }
 
 async function accept(kind: Kind, job: Job, asked: Recovery): Promise<void> {
+  job.call.progress("checking which machines answer");
   const wanted = draftOf(job.record);
   const draft = await job.session.drafting(wanted, async (session) => {
     const observed = await job.observe(session);
