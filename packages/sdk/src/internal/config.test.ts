@@ -34,6 +34,8 @@ test.each([
   ["events: {days: 0}", "events.days: must be over 0"],
   ["nats: {sever: /x}", 'nats: unknown key "sever"'],
   ["version: 1\n---\nversion: 1", /line 2: a second document begins here$/],
+  ["```yaml\nmetrics:\n  listen: a:1\n```", "line 1: a Markdown code fence"],
+  ["version: 1\nmetrics:\u00a0{listen: a:1}", "line 2: U+00A0"],
   ["version: 2", "this Quorate reads version 1"],
 ])("%s is refused with the cause", async (content, cause) => {
   await expect(read(content)).rejects.toThrow(cause);

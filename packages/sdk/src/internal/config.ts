@@ -13,7 +13,7 @@ import { failure, fileFault, ifAbsent } from "../problem.ts";
 import { absolutePath, decimal, driverName, whole } from "../spec/values.ts";
 import { homeFiles } from "./home.ts";
 import { mirrorUrl } from "./http.ts";
-import { yamlFault } from "./parse-errors.ts";
+import { codeFence, strangeSpace, yamlFault } from "./parse-errors.ts";
 import { decodeText } from "./text.ts";
 
 export const BUILT_IN_DRIVERS: readonly string[] = ["docker", "ssh", "vm"];
@@ -102,8 +102,12 @@ export async function readConfigDocument(home: string): Promise<{ config: Config
   const bytes = await readFile(path)
     .catch(ifAbsent)
     .catch((error: unknown) => Promise.reject(invalid(fileFault(error))));
-  const document = (await import("yaml")).parseDocument(bytes ? decodeText(bytes, path) : "");
+  const source = bytes ? decodeText(bytes, path) : "";
+  const document = (await import("yaml")).parseDocument(source);
   const [syntax] = document.errors;
+  const [pasted] = [...strangeSpace(source), ...(syntax ? codeFence(source) : [])];
+  if (pasted)
+    throw invalid(`line ${source.slice(0, pasted.offset).split("\n").length}: ${pasted.message}`, pasted.hint);
   if (syntax) {
     const { message, hint } = yamlFault(syntax);
     throw invalid(`line ${syntax.linePos?.[0].line}: ${message}`, hint);
