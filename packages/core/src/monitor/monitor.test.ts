@@ -101,7 +101,7 @@ function watched(spec = {}) {
   const events = { publish: (event) => world.events.push(event) };
   const admission = { start: (_kind, request) => world.repair(request) };
   const policies = [
-    autoRepair(admission, { history: { operations: [] } }),
+    autoRepair(admission, { recent: { operations: [] } }),
     new ScheduledSnapshots({ store, sessions, snapshots }),
   ];
   const monitor = new Monitor({ store, sessions, events, policies, complain });
@@ -114,7 +114,14 @@ function watched(spec = {}) {
   return Object.assign(world, {
     secrets,
     count,
-    queries: new Queries(store, sessions, monitor, { notes: async () => [] }, new Pace()),
+    queries: new Queries(
+      store,
+      sessions,
+      monitor,
+      { notes: async () => [] },
+      { summary: async () => undefined },
+      new Pace(),
+    ),
   });
 }
 
@@ -185,7 +192,9 @@ test("does not count the time for which the daemon was suspended", async () => {
   expect(world.repair).not.toHaveBeenCalled();
   await pass(10);
   const origin = { requestId: expect.stringMatching(/^auto-repair-/) };
-  expect(world.repair.mock.calls).toMatchObject([[{ name: "demo", confirm: "id", only: [THIRD], origin }]]);
+  expect(world.repair.mock.calls).toMatchObject([
+    [{ name: "demo", confirm: "id", only: [THIRD], sender: { user: "daemon", origin } }],
+  ]);
 });
 
 test("keeps to the rate limit when its repairs are refused, and says so once", async () => {
