@@ -57,7 +57,12 @@ export function permissionsOf({ name, role, driver = name }: Omit<BusUser, "crea
     case "admin":
       return {
         publish: {
-          allow: [...REQUESTS.map((rest) => `${root}.${rest}`), ...LOOKING, ...ADMIN_SUBJECTS.sends],
+          allow: [
+            ...REQUESTS.map((rest) => `${root}.${rest}`),
+            // Listed only where they add something: beside them, nats-server 2.10 denies `quorate.v1.cluster` to `*`.
+            ...(root === SUBJECT_ROOT ? [] : LOOKING),
+            ...ADMIN_SUBJECTS.sends,
+          ],
           // An admin would receive such a message itself, and `allow_responses` would then let it publish anywhere.
           deny: [`${SUBJECT_ROOT}.events.*`],
         },
