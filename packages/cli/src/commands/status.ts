@@ -6,7 +6,8 @@ import { optionalArg } from "../flags.ts";
 import { kubeconfigNotes } from "../render/certificates.ts";
 import { eventLine } from "../render/lines.ts";
 import { describeStatus } from "../render/status.ts";
-import { canShowLive, showLive } from "../watch/live-view.ts";
+import { canRedraw } from "../render/terminal.ts";
+import { showLive } from "../watch/live-view.ts";
 import { isStatusChange, STATUS_WITHIN_MS } from "../watch/watched.ts";
 
 export class Status extends QuorateCommand {
@@ -33,7 +34,7 @@ export class Status extends QuorateCommand {
 
   async run(): Promise<void> {
     const { args, flags } = await this.parse(Status);
-    if (flags.watch && !this.json && canShowLive()) {
+    if (flags.watch && !this.json && canRedraw(process.stdout)) {
       const { clusters } = await this.listClusters();
       const name = args.name ?? (clusters.length === 1 ? clusters[0]?.name : undefined);
       // Only the probe of a single cluster prompts for passwords.

@@ -19,9 +19,12 @@ const NOUNS: Partial<Record<Operation["kind"], string>> = {
 
 export const nounOf = (kind: Operation["kind"]): string => NOUNS[kind] ?? kind;
 
+export const stepLabel = ({ node, title }: NonNullable<ClusterEvent["step"]>): string =>
+  node ? `${node}: ${title}` : title;
+
 export function describeEvent({ type, step, message, durationMs }: ClusterEvent): string {
   if (!step) return printable(type === "operation.warning" ? `warning: ${message}` : message);
-  const what = step.node ? `${step.node}: ${step.title}` : step.title;
+  const what = stepLabel(step);
   if (type === "step.succeeded") return `${what} (${formatDuration(durationMs ?? 0)})`;
   return printable(`${what}: ${type === "step.failed" ? "failed: " : ""}${message}`);
 }

@@ -10,7 +10,8 @@ export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/g
 
 export const canAsk = (): boolean => process.stdin.isTTY === true && process.stderr.isTTY === true;
 
-export const canRedraw = (): boolean => process.stderr.isTTY === true && process.env.TERM !== "dumb";
+export const canRedraw = (stream: NodeJS.WriteStream = process.stderr): boolean =>
+  stream.isTTY === true && process.env.TERM !== "dumb";
 
 /** The end of input, or Ctrl-C, is an empty answer. */
 async function ask(question: string, output: Writable): Promise<string> {

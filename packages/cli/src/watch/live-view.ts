@@ -16,8 +16,6 @@ const CLEAR_LINE = "\x1b[2K";
 
 const { stdin, stdout } = process;
 
-export const canShowLive = (): boolean => stdout.isTTY === true && process.env.TERM !== "dumb";
-
 const coloured = (line: string): string =>
   stdout.hasColors()
     ? line

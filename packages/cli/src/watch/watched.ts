@@ -8,6 +8,7 @@ import {
   messageOf,
   WATCH,
 } from "@quorate/sdk/internal";
+import { stepLabel } from "../render/lines.ts";
 
 const EVENTS_KEPT = 50;
 const EVENTS_SINCE_MS = 60 * 60_000;
@@ -92,8 +93,7 @@ export class Watched implements View {
     const total = Object.values(planned ?? {}).reduce((sum, steps) => sum + steps, 0);
     if (planned || type === "operation.started") this.progress = { done: 0, planned: total, running: new Map() };
     if (!step || type === "step.progress") return;
-    if (type === "step.started")
-      this.progress.running.set(step.id, step.node ? `${step.node}: ${step.title}` : step.title);
+    if (type === "step.started") this.progress.running.set(step.id, stepLabel(step));
     else this.progress.running.delete(step.id);
     if (type === "step.succeeded") this.progress.done++;
   }

@@ -1,10 +1,8 @@
 import { grantSchema, writeDocument } from "@quorate/sdk/internal";
-import pLimit from "p-limit";
 import type { Logger } from "pino";
 import { z } from "zod";
+import { RetriedWrite } from "../store/retried-write.ts";
 import { readOrSetAside } from "../store/salvage.ts";
-
-const WRITE_AGAIN_AFTER_MS = 2000;
 
 const entrySchema = grantSchema.extend({
   clusterId: z.string(),
@@ -18,8 +16,7 @@ export type Entry = z.infer<typeof entrySchema>;
 
 /** The grants that this daemon has made. A cluster's own list of them goes back in time with a restore, and this does not. */
 export class Ledger {
-  private readonly oneAtATime = pLimit(1);
-  private retry: NodeJS.Timeout | undefined;
+  private readonly write = new RetriedWrite(() => writeDocument(this.path, { grants: this.entries }));
 
   private constructor(
     private readonly path: string,
@@ -41,13 +38,6 @@ export class Ledger {
     const entries = [...this.entries.filter(({ clusterId }) => clusterId !== cluster), ...change(this.of(cluster))];
     if (entries.length + this.entries.length === 0) return Promise.resolve();
     this.entries = entries;
-    return this.write();
-  }
-
-  private write(): Promise<void> {
-    return this.oneAtATime(() => writeDocument(this.path, { grants: this.entries })).catch(() => {
-      clearTimeout(this.retry);
-      this.retry = setTimeout(() => this.write(), WRITE_AGAIN_AFTER_MS).unref();
-    });
+    return this.write.run();
   }
 }

@@ -1,4 +1,4 @@
-import { createServer, type Server } from "node:http";
+import { createServer } from "node:http";
 import { messageOf } from "@quorate/sdk/internal";
 import type { Logger } from "pino";
 import type { Registry } from "prom-client";
@@ -26,7 +26,7 @@ async function scrape({ store, monitor, backups }: Sources): Promise<Registry> {
 }
 
 /** A port that is taken must not keep the daemon from repairing clusters. Prometheus then reports it as down. */
-export function serveMetrics({ host, port }: { host: string; port: number }, sources: Sources, log: Logger): Server {
+export function serveMetrics({ host, port }: { host: string; port: number }, sources: Sources, log: Logger): void {
   const server = createServer(async (request, response) => {
     if (request.url?.split("?")[0] !== "/metrics") return void response.writeHead(404).end("See /metrics\n");
     try {
@@ -42,5 +42,5 @@ export function serveMetrics({ host, port }: { host: string; port: number }, sou
   server.on("error", (error) =>
     log.warn({ announce: true }, `Warning: Metrics are not served on ${host}:${port}: ${messageOf(error)}. ${fix}`),
   );
-  return server.listen(port, host).unref();
+  server.listen(port, host).unref();
 }

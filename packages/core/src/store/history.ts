@@ -9,10 +9,8 @@ import {
   type RequestOf,
   type SpecChange,
 } from "@quorate/sdk/internal";
-import pLimit from "p-limit";
 import type { Logger } from "pino";
-
-const WRITE_AGAIN_AFTER_MS = 2000;
+import { RetriedWrite } from "./retried-write.ts";
 
 /** An entry's first line says what was asked for, and its last how that went. */
 const merged = ({ time, action, details }: HistoryEntry, last: HistoryEntry): HistoryEntry => ({
@@ -36,10 +34,12 @@ async function endsMidLine(file: FileHandle): Promise<boolean> {
 
 /** Who did what, as JSON lines that are only ever appended. A line is written before the work, and another after it. */
 export class History {
-  private readonly oneAtATime = pLimit(1);
   /** Lines wait here while the disk is full. */
   private readonly unwritten: string[] = [];
-  private retry: NodeJS.Timeout | undefined;
+  private readonly write = new RetriedWrite(
+    () => this.append(),
+    (err) => this.log.warn({ err }, "cannot write the history, which waits in memory"),
+  );
 
   constructor(
     private readonly path: string,
@@ -49,7 +49,7 @@ export class History {
   /** Never rejects, since a full disk must not keep anyone from deleting a cluster to make room. */
   add(line: HistoryEntry): Promise<void> {
     this.unwritten.push(JSON.stringify(line));
-    return this.flush();
+    return this.write.run();
   }
 
   addOperation({ id, startedAt, user, kind, cluster, state, changes, error }: Operation): Promise<void> {
@@ -84,14 +84,6 @@ export class History {
     yield* waiting;
   }
 
-  private flush(): Promise<void> {
-    return this.oneAtATime(() => this.append()).catch((err: unknown) => {
-      if (!this.retry) this.log.warn({ err }, "cannot write the history, which waits in memory");
-      clearTimeout(this.retry);
-      this.retry = setTimeout(() => this.flush(), WRITE_AGAIN_AFTER_MS).unref();
-    });
-  }
-
   private async append(): Promise<void> {
     const lines = [...this.unwritten];
     if (lines.length === 0) return;
@@ -101,6 +93,5 @@ export class History {
       .then(() => file.datasync())
       .finally(() => file.close());
     this.unwritten.splice(0, lines.length);
-    this.retry = undefined;
   }
 }
